@@ -1,0 +1,1 @@
+"""Digits & Danger: everything but the commands and cards, which are in `cogs`."""

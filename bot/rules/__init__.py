@@ -1,0 +1,1 @@
+"""The two games as pure functions on frozen values. Standard library only."""

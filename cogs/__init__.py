@@ -1,0 +1,1 @@
+"""What players see and touch: commands, buttons and cards."""
