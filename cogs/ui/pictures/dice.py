@@ -38,7 +38,7 @@ def _draw_die(canvas: Canvas, die: Die, middle: int, top: int) -> None:
     if die.raised:
         _draw_raise(canvas, die, middle, top - 20)
     if die.cancelled:
-        label("cancelled", 20, Ink.CHALK).press(canvas, (middle, top + CARD_HEIGHT + 7))
+        label("cancelled", 19, Ink.CHALK).press(canvas, (middle, top + CARD_HEIGHT + 7))
 
 
 def _draw_raise(canvas: Canvas, die: Die, middle: int, row: int) -> None:

@@ -34,11 +34,8 @@ def die_card(face: int, reading: Reading, *, cancelled: bool) -> Canvas:
         _draw_solid_die(card, face, Ink.SLATE, pips=Ink.CHALK)
     else:
         _draw_solid_die(card, face, ink, pips=Ink.PANEL)
-    word = label(reading, 23, ink)
-    word.press(card, _WORD)
-    if cancelled:
-        stamp(tile(word.pixels.width + 8, 2, 0), Ink.CHALK).press(card, (_WORD[0], _WORD[1] + 2))
-    else:
+    label(reading, 23, ink).press(card, _WORD)
+    if not cancelled:
         draw_badge(card, reading, _BADGE)
     return card
 

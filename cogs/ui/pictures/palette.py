@@ -10,11 +10,11 @@ class Ink(Enum):
     SLATE = (47, 52, 67)
     MUTED = (164, 172, 190)
     CHALK = (244, 245, 248)
-    REACH = (128, 92, 50)
+    REACH = (146, 86, 66)
     ATTACK = (255, 200, 102)
     DEFENCE = (150, 214, 255)
     HIT = (150, 230, 184)
-    FUMBLE = (232, 106, 106)
+    FUMBLE = (238, 116, 116)
 
 
 # A palette image cannot blend, so smooth edges need a run of shades for each pair that meets.

@@ -22,12 +22,14 @@ _ATTACKER_ROW, _DEFENDER_ROW, _REACH_ROW = 46, 106, 166
 _VERDICT = (376, 230)
 
 
-# Keeping all 500 exchanges would take about 4 MB.
+# Keeping all 500 exchanges would take about 6 MB.
 @lru_cache(maxsize=64)
 def ring_picture(exchange: Exchange) -> Picture:
     canvas = _backdrop().copy()
     _draw_ring(canvas, exchange)
-    _draw_count(canvas, exchange)
+    if not exchange.critical:
+        _draw_count(canvas, exchange)
+    label(str(exchange.distance), 42, Ink.CHALK).press(canvas, (_CENTRE[0], _CENTRE[1] - 14))
     _fill_in_key(canvas, exchange)
     return Picture("ring.png", png(canvas), describe_ring(exchange))
 
@@ -46,7 +48,8 @@ def _draw_seat(canvas: Canvas, exchange: Exchange, seat: int, under: Ink) -> Non
     spot = _spot(seat)
     ink = Ink.CHALK if under is Ink.REACH or seat == exchange.defence else Ink.MUTED
     if seat == exchange.defence:
-        _defender_frame(under).press(canvas, spot)
+        frame = _shared_frame() if exchange.critical else _defender_frame(under)
+        frame.press(canvas, spot)
     if seat == exchange.attack:
         _attacker_diamond(under).press(canvas, spot)
         ink, under = Ink.PANEL, Ink.ATTACK
@@ -60,7 +63,6 @@ def _draw_count(canvas: Canvas, exchange: Exchange) -> None:
         _link(seat, _COUNT_ORBIT, _THREAD, Ink.CHALK).press(canvas, _CENTRE)
     for seat in counted:
         _dot(_BEAD, Ink.CHALK).press(canvas, _spot(seat, _COUNT_ORBIT))
-    label(str(exchange.distance), 42, Ink.CHALK).press(canvas, (_CENTRE[0], _CENTRE[1] - 16))
 
 
 def _fill_in_key(canvas: Canvas, exchange: Exchange) -> None:
@@ -81,7 +83,7 @@ def _verdict(exchange: Exchange) -> Stamp:
 def _backdrop() -> Canvas:
     canvas = blank(WIDTH, _HEIGHT)
     stamp(hoop(_SEAT_ORBIT + _BAND, rim=2 * _BAND), Ink.SLATE).press(canvas, _CENTRE)
-    stamp(words("distance", 21), Ink.MUTED).press(canvas, (_CENTRE[0], _CENTRE[1] + 16))
+    stamp(words("distance", 21), Ink.MUTED).press(canvas, (_CENTRE[0], _CENTRE[1] + 17))
     _attacker_diamond(Ink.PANEL).press(canvas, (_KEY_MARK, _ATTACKER_ROW))
     _defender_frame(Ink.PANEL).press(canvas, (_KEY_MARK, _DEFENDER_ROW))
     stamp(tile(50, 30, 14), Ink.REACH).press(canvas, (_KEY_MARK, _REACH_ROW))
@@ -95,7 +97,6 @@ def _write_in_key(canvas: Canvas, text: Stamp, row: int) -> None:
     text.press(canvas, (_KEY_WORDS - text.offset[0], row))
 
 
-# One mark is solid and the other hollow, so that both show when the throws are equal.
 @cache
 def _attacker_diamond(under: Ink) -> Stamp:
     return stamp(diamond(54), Ink.ATTACK, under)
@@ -104,6 +105,12 @@ def _attacker_diamond(under: Ink) -> Stamp:
 @cache
 def _defender_frame(under: Ink) -> Stamp:
     return stamp(tile(46, 46, 12, rim=4), Ink.DEFENCE, under)
+
+
+@cache
+def _shared_frame() -> Stamp:
+    """The defender's frame, grown to hold the attacker's diamond when the throws are equal."""
+    return stamp(tile(64, 64, 16, rim=4), Ink.DEFENCE)
 
 
 @cache
