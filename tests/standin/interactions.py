@@ -1,0 +1,118 @@
+"""One thing that a player did, and what came of it."""
+
+import asyncio
+import time
+from enum import IntEnum
+
+from tests.standin.limits import MAX_FILE_BYTES
+from tests.standin.snowflakes import snowflake
+
+
+class Kind(IntEnum):
+    COMMAND = 2
+    COMPONENT = 3
+    AUTOCOMPLETE = 4
+    SUBMIT = 5
+
+
+class Answer(IntEnum):
+    MESSAGE = 4
+    DEFERRED_MESSAGE = 5
+    DEFERRED_UPDATE = 6
+    UPDATE = 7
+    CHOICES = 8
+    MODAL = 9
+
+
+class Interaction:
+    """Await it to wait until it is answered or its time is up; either way it gives itself."""
+
+    def __init__(self, kind, user, channel, source=None):
+        self.id = snowflake()
+        self.token = f"interaction-{self.id:x}"
+        self.kind = kind
+        self.user = user
+        self.channel = channel
+        self.source = source  # the message whose control was used
+        self.sent_at = None
+        self.answered_at = None
+        self.answer = None
+        self.data = None  # the answer's body as it came, whatever later edits do to the message
+        self.message = None
+        self.followups = []
+        self._settled = asyncio.Event()
+        self._timer = None
+
+    def __repr__(self):
+        return f"<{self.kind.name} by {self.user.name}: {self.answer!r} {self.data!r}>"
+
+    def __await__(self):
+        yield from self._settled.wait().__await__()
+        return self
+
+    @property
+    def latency(self):
+        return None if self.answered_at is None else self.answered_at - self.sent_at
+
+    @property
+    def content(self):
+        return self.message.content if self.message else None
+
+    @property
+    def expired(self):
+        return self._settled.is_set() and self.answer is None
+
+    def start_clock(self, window):
+        self.sent_at = time.perf_counter()
+        self._timer = asyncio.get_running_loop().call_later(window, self._settled.set)
+
+    def settle(self, answer, data, message, arrived_at):
+        self.answer, self.data, self.message, self.answered_at = answer, data, message, arrived_at
+        self._timer.cancel()
+        self._settled.set()
+
+    def metadata(self):
+        metadata = {
+            "id": str(self.id),
+            "type": self.kind,
+            "user": self.user.payload(),
+            "authorizing_integration_owners": self._owners(),
+        }
+        if self.kind is Kind.COMPONENT:
+            metadata["interacted_message_id"] = str(self.source.id)
+        return metadata
+
+    def payload(self, application_id, data):
+        payload = {
+            "id": str(self.id),
+            "application_id": str(application_id),
+            "type": self.kind,
+            "token": self.token,
+            "version": 1,
+            "data": data,
+            "channel_id": str(self.channel.id),
+            "channel": self.channel.payload(),
+            "app_permissions": str(self.channel.app_permissions.value),
+            "locale": "en-US",
+            "entitlements": [],
+            "authorizing_integration_owners": self._owners(),
+            "attachment_size_limit": MAX_FILE_BYTES,
+        }
+        if self.source:
+            payload["message"] = self.source.payload()
+        return payload | self._whereabouts()
+
+    def _whereabouts(self):
+        if self.channel.guild is None:
+            return {"context": 1, "user": self.user.payload()}
+        guild_id = str(self.channel.guild.id)
+        return {
+            "context": 0,
+            "guild_id": guild_id,
+            "guild": {"id": guild_id, "locale": "en-US", "features": []},
+            "guild_locale": "en-US",
+            "member": self.user.member(),
+        }
+
+    def _owners(self):
+        return {"0": str(self.channel.guild.id) if self.channel.guild else "0"}

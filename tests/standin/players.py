@@ -1,0 +1,78 @@
+"""Acting as players. Each act is sent at once and returns its `Interaction`."""
+
+from tests.standin.commands import command_data, resolved, wire_value
+from tests.standin.interactions import Interaction, Kind
+from tests.standin.limits import BUTTON
+
+TEXT_INPUT = 4
+
+
+class Players:
+    def __init__(self, world):
+        self.world = world
+
+    def slash(self, user, channel, line, /, **options):
+        data = command_data(self.world.commands, line, options, in_guild=bool(channel.guild))
+        return self._send(Interaction(Kind.COMMAND, user, channel), data)
+
+    def autocomplete(self, user, channel, line, focused, /, **options):
+        data = command_data(
+            self.world.commands, line, options, in_guild=bool(channel.guild), focused=focused
+        )
+        return self._send(Interaction(Kind.AUTOCOMPLETE, user, channel), data)
+
+    def click(self, user, message, label):
+        buttons = message.buttons
+        if label not in buttons:
+            raise LookupError(f"No button {label!r} among {list(buttons)} on {message}")
+        return self.press(user, message, buttons[label])
+
+    def press(self, user, message, custom_id):
+        """Click by id, as on a screen that still shows a button which has since gone."""
+        data = {"component_type": BUTTON, "custom_id": custom_id}
+        return self._send(Interaction(Kind.COMPONENT, user, message.channel, message), data)
+
+    def choose(self, user, message, *values):
+        [menu] = [control for control in message.controls if control["type"] != BUTTON]
+        data = {
+            "component_type": menu["type"],
+            "custom_id": menu["custom_id"],
+            "values": [wire_value(value) for value in values],
+            **resolved(values, in_guild=bool(message.channel.guild)),
+        }
+        return self._send(Interaction(Kind.COMPONENT, user, message.channel, message), data)
+
+    def submit(self, opened, *values):
+        """Fill in the form that answered `opened`: a text or a list for each field, in order."""
+        fields = [part for part in opened.data["components"] if _field_of(part)]
+        picked = [each for value in values if not isinstance(value, str) for each in value]
+        data = {
+            "custom_id": opened.data["custom_id"],
+            "components": [_filled(*pair) for pair in zip(fields, values, strict=True)],
+            **resolved(picked, in_guild=bool(opened.channel.guild)),
+        }
+        interaction = Interaction(Kind.SUBMIT, opened.user, opened.channel, opened.source)
+        return self._send(interaction, data)
+
+    def _send(self, interaction, data):
+        world = self.world
+        world.interactions[interaction.token] = interaction
+        payload = interaction.payload(world.bot.id, data)
+        world.gateway.dispatch(interaction.channel.guild, "INTERACTION_CREATE", payload)
+        interaction.start_clock(world.answer_window)
+        return interaction
+
+
+def _field_of(part):
+    return part["components"][0] if "components" in part else part.get("component")
+
+
+def _filled(part, value):
+    field = _field_of(part)
+    filled = {"type": field["type"], "custom_id": field["custom_id"]}
+    if field["type"] == TEXT_INPUT:
+        filled["value"] = value
+    else:
+        filled["values"] = [wire_value(each) for each in value]
+    inside = {"components": [filled]} if "components" in part else {"component": filled}
+    return {"type": part["type"], **inside}
