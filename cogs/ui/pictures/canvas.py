@@ -1,5 +1,6 @@
 """Inks stencils into stamps, presses stamps onto a canvas and encodes it."""
 
+import zlib
 from dataclasses import dataclass
 from functools import cache
 from io import BytesIO
@@ -51,5 +52,6 @@ def png(canvas: Canvas) -> bytes:
     file = BytesIO()
     # Given a name, Pillow loads the PNG plugin alone; given a format, it loads five.
     file.name = "picture.png"
-    canvas.save(file, compress_level=2)
+    # Flat colour is nearly all runs, and looking only for runs is the quickest way to deflate.
+    canvas.save(file, compress_level=1, compress_type=zlib.Z_RLE)
     return file.getvalue()

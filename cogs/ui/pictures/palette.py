@@ -18,7 +18,7 @@ class Ink(Enum):
 
 
 # A palette image cannot blend, so smooth edges need a run of shades for each pair that meets.
-_SHADES = 12
+_SHADES = 8
 _PAIRS = (
     *((ink, Ink.PANEL) for ink in Ink),
     *((ink, Ink.SLATE) for ink in (Ink.MUTED, Ink.CHALK, Ink.DEFENCE)),
