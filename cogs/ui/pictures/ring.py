@@ -23,7 +23,7 @@ _VERDICT = (376, 230)
 
 
 # Keeping all 500 exchanges would take about 6 MB.
-@lru_cache(maxsize=128)
+@lru_cache(maxsize=64)
 def ring_picture(exchange: Exchange) -> Picture:
     canvas = _backdrop().copy()
     _draw_ring(canvas, exchange)
