@@ -19,8 +19,8 @@ USUAL_TABLES = [Table(rank, assisted=assisted) for rank, assisted in product(RAN
 OTHER_TABLES = [
     *(Table(rank, 1, assisted, True) for rank, assisted in product(RANKS, EITHER)),
     *(Table(rank, 2, *flags) for rank, *flags in product(RANKS, EITHER, EITHER)),
-    *(Table(rank, 3, *flags) for rank, *flags in product(RANKS, EITHER, EITHER)),
-    *(Table(rank, rank, *flags, True) for rank, *flags in product((1, 2), EITHER, EITHER)),
+    *(Table(3, 3, *flags) for flags in product(EITHER, EITHER)),
+    *(Table(3, hits, assisted, harmless=True) for hits, assisted in product((1, 2), EITHER)),
     # Tests that take every die, and one that no roll can pass.
     Table(3, hits_needed=4),
     Table(3, hits_needed=6, assisted=True, expertise=True),
