@@ -1,0 +1,1 @@
+"""The SQLite file: its connection, transactions, migrations and backups."""

@@ -1,0 +1,52 @@
+"""Copies of the database, made while the bot plays on."""
+
+import glob
+import os
+from datetime import UTC, datetime
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import aiosqlite
+
+KEPT = 14
+
+
+def read_only(path: Path) -> str:
+    return f"{path.resolve().as_uri()}?mode=ro"
+
+
+def folder(database: Path) -> Path:
+    return database.parent / "backups"
+
+
+def stamp(now: int) -> str:
+    return f"{datetime.fromtimestamp(now, UTC):%Y%m%d-%H%M%S}"
+
+
+def listed(database: Path) -> list[Path]:
+    """This database's backups, oldest first."""
+    return sorted(folder(database).glob(f"{glob.escape(database.stem)}-{'[0-9]' * 8}-*.db"))
+
+
+async def make(database: Path, now: int, *, label: str) -> Path:
+    """Back up, and only then prune. A backup has its name only once it is whole."""
+    backup = folder(database) / f"{database.stem}-{stamp(now)}-{label}.db"
+    backup.parent.mkdir(mode=0o700, exist_ok=True)
+    await copy(database, backup)
+    for old in [each for each in listed(database) if each != backup][: 1 - KEPT]:
+        old.unlink()
+    return backup
+
+
+async def copy(database: Path, target: Path) -> None:
+    with TemporaryDirectory(dir=target.parent, prefix=".unfinished-") as scratch:
+        unfinished = Path(scratch) / target.name
+        unfinished.touch(mode=0o600)
+        async with aiosqlite.connect(read_only(database), uri=True) as connection:
+            try:
+                await connection.execute("VACUUM INTO ?", [str(unfinished)])
+            finally:
+                await connection.interrupt()  # a long copy must not hold up a shutdown
+        with unfinished.open("rb+") as written:
+            os.fsync(written.fileno())
+        unfinished.replace(target)

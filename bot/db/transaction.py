@@ -1,0 +1,60 @@
+"""What an action may do with the database while it has the connection to itself."""
+
+from collections.abc import Mapping
+from typing import Any, cast
+
+import aiosqlite
+
+Row = dict[str, Any]
+
+
+class Transaction:
+    """One action's statements. Each is a hop to aiosqlite's thread, so none is spent idly."""
+
+    def __init__(self, connection: aiosqlite.Connection) -> None:
+        self._connection = connection
+        self._shares_commit = connection.in_transaction
+        self._wrote = False
+
+    async def all(self, sql: str, *values: object) -> list[Row]:
+        return cast(list[Row], await self._connection.execute_fetchall(sql, values))
+
+    async def one(self, sql: str, *values: object) -> Row | None:
+        return next(iter(await self.all(sql, *values)), None)
+
+    async def count(self, sql: str, *values: object) -> int:
+        """The value of a query that selects a single number."""
+        (row,) = await self.all(sql, *values)
+        (number,) = row.values()
+        return int(number)
+
+    async def write(self, sql: str, *values: object) -> list[Row]:
+        """Run an INSERT, UPDATE or DELETE. `sqlite3` begins the transaction in the same hop."""
+        if self._shares_commit and not self._wrote:
+            await self.all("SAVEPOINT action")
+        self._wrote = True
+        return await self.all(sql, *values)
+
+    async def insert(self, table: str, *rows: Mapping[str, object], then: str = "") -> list[Row]:
+        """Insert rows that have the same columns, in one statement that ends with `then`."""
+        if not rows:
+            return []
+        columns = list(rows[0])
+        values = ", ".join([f"({', '.join('?' * len(columns))})"] * len(rows))
+        return await self.write(
+            f"INSERT INTO {table} ({', '.join(columns)}) VALUES {values} {then}",
+            *(row[column] for row in rows for column in columns),
+        )
+
+    async def update(self, table: str, row_id: int, **changes: object) -> None:
+        assignments = ", ".join(f"{column} = ?" for column in changes)
+        await self.write(
+            f"UPDATE {table} SET {assignments} WHERE id = ?", *changes.values(), row_id
+        )
+
+    async def undo(self) -> None:
+        """Take back this action's writes, and nobody else's."""
+        if self._wrote and self._shares_commit:
+            await self.all("ROLLBACK TO action")
+        elif self._wrote:
+            await self._connection.rollback()
