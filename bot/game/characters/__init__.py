@@ -1,0 +1,1 @@
+"""Character sheets: who has which, their strain and wounds, and their files."""

@@ -1,0 +1,125 @@
+"""An import is previewed first, and then is all or nothing."""
+
+import json
+from collections import Counter
+from dataclasses import dataclass
+from typing import TypedDict
+
+from bot.game import drafts, outbox, servers, text
+from bot.game.characters import editing, ledger, roster, strain
+from bot.game.characters.editing import SheetChange
+from bot.game.characters.ledger import Cause, Operation
+from bot.game.characters.sheet import MOST_PER_PLAYER, Character, Sheet
+from bot.game.characters.sheet_files import BadFile, SheetRow, problem
+from bot.game.owed import Kind
+from bot.game.refusal import Refusal
+from bot.game.turn import Actor, Turn
+
+
+@dataclass(frozen=True)
+class _Step:
+    row: int
+    before: Character | None
+    after: Sheet
+
+
+@dataclass(frozen=True)
+class Preview:
+    draft_id: int
+    changes: list[SheetChange]
+    unchanged: int
+
+
+class Import(TypedDict):
+    by_id: int
+    changes: list[SheetChange]
+
+
+async def exportable(turn: Turn, actor: Actor) -> list[Character]:
+    """Every sheet that the actor may change."""
+    everyone = await roster.listed(turn, actor.guild_id)
+    if await servers.is_gm(turn, actor):
+        return everyone
+    if actor.manages_channel:
+        return [each for each in everyone if await roster.may_change(turn, actor, each)]
+    return [each for each in everyone if each.player_id == actor.id]
+
+
+async def preview(turn: Turn, actor: Actor, rows: list[SheetRow]) -> Preview:
+    changes = _changes(actor, await _plan(turn, actor, rows))
+    if not changes:
+        raise Refusal("Every sheet in that file is already as it says, so there is nothing to do.")
+    draft = {"rows": [vars(row) for row in rows], "shown": json.dumps(changes)}
+    return Preview(await drafts.keep(turn, actor, draft), changes, len(rows) - len(changes))
+
+
+async def confirm(turn: Turn, actor: Actor, draft_id: int) -> None:
+    draft = await drafts.take(turn, actor, draft_id)
+    steps = await _plan(turn, actor, [SheetRow(**row) for row in draft["rows"]])
+    changes = _changes(actor, steps)
+    if json.dumps(changes) != draft["shown"]:
+        raise Refusal("Some of those sheets have changed since the preview. Import the file again.")
+    await _carry_out(turn, actor, steps)
+    outbox.announce(turn, Kind.IMPORT, actor, Import(by_id=actor.id, changes=changes))
+
+
+def _changes(actor: Actor, steps: list[_Step]) -> list[SheetChange]:
+    return [editing.sheet_change(actor, step.before, step.after) for step in steps]
+
+
+async def _plan(turn: Turn, actor: Actor, rows: list[SheetRow]) -> list[_Step]:
+    """What the file leaves unsaid about a character who exists stays as it is, the player too."""
+    existing = {text.key(each.name): each for each in await roster.listed(turn, actor.guild_id)}
+    steps = []
+    for row in rows:
+        before = existing.get(text.key(row.lines["name"]))
+        unsaid = before.facts() if before else {"player_id": actor.id, "wounds": ()}
+        after = Sheet.from_facts(unsaid | row.lines)
+        if before is None or before.facts() != after.facts():
+            steps.append(_Step(row.number, before, after))
+    held = Counter(each.player_id for each in existing.values())
+    if problems := await _beyond_rights(turn, actor, steps) + _beyond_limit(held, steps):
+        raise BadFile(problems)
+    return steps
+
+
+async def _beyond_rights(turn: Turn, actor: Actor, steps: list[_Step]) -> list[str]:
+    if await servers.is_gm(turn, actor):
+        return []
+    problems = []
+    for step in steps:
+        if step.before and not await roster.may_change(turn, actor, step.before):
+            why = "This is another player's character, which only their GM can change."
+            problems.append(problem(step.row, "name", why))
+        elif not step.before and step.after.player_id != actor.id and not actor.manages_channel:
+            why = "Only a GM can make a character for someone else. Leave this cell empty."
+            problems.append(problem(step.row, "player", why))
+    return problems
+
+
+def _beyond_limit(held: Counter[int], steps: list[_Step]) -> list[str]:
+    held.subtract(step.before.player_id for step in steps if step.before)
+    problems = []
+    for step in steps:
+        held[step.after.player_id] += 1
+        if held[step.after.player_id] == MOST_PER_PLAYER + 1:
+            why = f"This takes its player past the limit of {MOST_PER_PLAYER} characters."
+            problems.append(problem(step.row, "player", why))
+    return problems
+
+
+async def _carry_out(turn: Turn, actor: Actor, steps: list[_Step]) -> None:
+    new = [step.after for step in steps if not step.before]
+    pairs = list(zip(await editing.add(turn, actor, *new), new, strict=True))
+    for step in steps:
+        if step.before:
+            await editing.save(turn, step.before, step.after)
+            pairs.append((step.before, step.after))
+    entries = (
+        strain.entry(
+            turn, actor, stored, strain.Adjustment(Operation.SET, sheet.strain, ""), Cause.IMPORT
+        )
+        for stored, sheet in pairs
+        if stored.strain != sheet.strain
+    )
+    await ledger.record(turn, *entries)

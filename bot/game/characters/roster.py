@@ -1,0 +1,178 @@
+"""Finding characters: by name, by player, and the one who acts."""
+
+import json
+from collections.abc import Iterable
+from typing import Protocol
+
+from bot.db.transaction import Row
+from bot.game import servers, text
+from bot.game.characters.sheet import Character
+from bot.game.outbox import Place
+from bot.game.refusal import Refusal
+from bot.game.turn import Actor, Turn
+
+
+class Venue(Place, Protocol):
+    @property
+    def home_id(self) -> int: ...
+
+
+class WhichCharacter(Refusal):
+    """The player has several characters and has not said who plays here."""
+
+    def __init__(self, characters: list[Character]) -> None:
+        names = ", ".join(each.name for each in characters[:8])
+        super().__init__(
+            "Which character? You have {names}" + " and more" * (len(characters) > 8) + ". "
+            "Pick one for this channel with `/character use`, or name one in `character`.",
+            names=names,
+        )
+        self.characters = characters
+
+
+def _from_row(row: Row) -> Character:
+    del row["name_key"]
+    return Character.from_facts(row | {"wounds": json.loads(row["wounds"])})
+
+
+async def _select(turn: Turn, where: str, *values: object) -> list[Character]:
+    rows = await turn.db.all(f"SELECT * FROM characters WHERE {where}", *values)
+    return [_from_row(row) for row in rows]
+
+
+async def by_id(turn: Turn, character_id: int | None) -> Character | None:
+    return next(iter(await _select(turn, "id = ?", character_id)), None)
+
+
+async def find(turn: Turn, guild_id: int, name: str) -> Character | None:
+    found = await _select(turn, "guild_id = ? AND name_key = ?", guild_id, text.key(name))
+    return next(iter(found), None)
+
+
+async def named(turn: Turn, guild_id: int, name: str) -> Character:
+    if character := await find(turn, guild_id, name):
+        return character
+    raise Refusal(
+        "No character in this server is called “{name}”. `/character list` shows them all.",
+        name=text.shortened(text.one_line(name)),
+    )
+
+
+async def listed(
+    turn: Turn, guild_id: int, player_id: int | None = None, *, skip: int = 0, most: int = -1
+) -> list[Character]:
+    """The server's characters or one player's, by name."""
+    if player_id is None:
+        return await _select(
+            turn, "guild_id = ? ORDER BY name_key LIMIT ? OFFSET ?", guild_id, most, skip
+        )
+    # The + keeps SQLite from walking the whole server's names to save itself a small sort.
+    where = "player_id = ? AND guild_id = ? ORDER BY +name_key LIMIT ? OFFSET ?"
+    return await _select(turn, where, player_id, guild_id, most, skip)
+
+
+async def suggest(turn: Turn, actor: Actor, typed: str, *, own: bool) -> list[str]:
+    """Names that contain what was typed, the actor's own first."""
+    rows = await turn.db.all(
+        """SELECT name FROM characters
+           WHERE guild_id = ?1 AND instr(name_key, ?2) AND (player_id = ?3 OR NOT ?4)
+           ORDER BY player_id <> ?3, instr(name_key, ?2) > 1, name_key LIMIT 25""",
+        actor.guild_id,
+        text.key(typed),
+        actor.id,
+        own,
+    )
+    return [row["name"] for row in rows]
+
+
+async def in_play(turn: Turn, venue: Venue, player_ids: Iterable[int]) -> dict[int, Character]:
+    """Who each player plays here. Anyone without one clear character is left out."""
+    rows = await turn.db.all(
+        """SELECT characters.* FROM json_each(?1) AS player
+           JOIN characters ON characters.id = coalesce(
+               (SELECT character_id FROM in_use
+                WHERE player_id = player.value AND place_id = ?2 AND NOT is_default),
+               (SELECT character_id FROM in_use
+                WHERE player_id = player.value AND place_id = ?3 AND NOT is_default),
+               (SELECT character_id FROM in_use
+                WHERE player_id = player.value AND place_id = ?4 AND is_default),
+               (SELECT min(id) FROM characters WHERE player_id = player.value AND guild_id = ?4
+                GROUP BY player_id HAVING count(*) = 1))""",
+        json.dumps(list(player_ids)),
+        venue.channel_id,
+        venue.home_id,
+        venue.guild_id,
+    )
+    return {row["player_id"]: _from_row(row) for row in rows}
+
+
+async def acting(turn: Turn, actor: Actor, name: str | None) -> Character:
+    """The character named, else the one the actor plays here. It never guesses."""
+    if name is not None:
+        return await named(turn, actor.guild_id, name)
+    if character := (await in_play(turn, actor, [actor.id])).get(actor.id):
+        return character
+    if several := await listed(turn, actor.guild_id, actor.id):
+        raise WhichCharacter(several)
+    raise Refusal("You have no character in this server yet. Make one with `/character create`.")
+
+
+async def own(turn: Turn, actor: Actor, name: str | None) -> Character:
+    character = await acting(turn, actor, name)
+    if character.player_id != actor.id:
+        raise Refusal(
+            f"{{name}} is <@{character.player_id}>'s character. Choose one of your own.",
+            name=character.name,
+        )
+    return character
+
+
+async def changeable(turn: Turn, actor: Actor, name: str | None) -> Character:
+    character = await acting(turn, actor, name)
+    await require_rights(turn, actor, character)
+    return character
+
+
+async def require_rights(turn: Turn, actor: Actor, character: Character) -> None:
+    if not await may_change(turn, actor, character):
+        raise Refusal(
+            f"{{name}} is <@{character.player_id}>'s character. Ask them, or a GM of their game.",
+            name=character.name,
+        )
+
+
+async def may_change(turn: Turn, actor: Actor, character: Character) -> bool:
+    if character.player_id == actor.id or await servers.is_gm(turn, actor):
+        return True
+    return actor.manages_channel and bool(
+        await turn.db.count(
+            """SELECT EXISTS (SELECT 1 FROM in_use WHERE character_id = ?1 AND home_id = ?2)
+                   OR EXISTS (SELECT 1 FROM tests WHERE character_id = ?1 AND home_id = ?2)""",
+            character.id,
+            actor.home_id,
+        )
+    )
+
+
+async def put_in_use(
+    turn: Turn, actor: Actor, *characters: Character, everywhere: bool = False
+) -> None:
+    where = {
+        "place_id": actor.guild_id if everywhere else actor.channel_id,
+        "home_id": None if everywhere else actor.home_id,
+        "is_default": everywhere,
+    }
+    await turn.db.insert(
+        "in_use",
+        *(where | {"player_id": each.player_id, "character_id": each.id} for each in characters),
+        then="ON CONFLICT DO UPDATE SET character_id = excluded.character_id",
+    )
+
+
+async def use(
+    turn: Turn, actor: Actor, name: str, *, everywhere: bool
+) -> tuple[Character, Character]:
+    """Return the character chosen and who now plays here: a channel's choice outranks a default."""
+    character = await own(turn, actor, name)
+    await put_in_use(turn, actor, character, everywhere=everywhere)
+    return character, await acting(turn, actor, None)

@@ -1,0 +1,196 @@
+"""Character sheets as CSV."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from bot.game import spreadsheets, text
+from bot.game.characters.sheet import MOST_WOUNDS, Sheet
+from bot.game.refusal import Refusal
+from bot.rules.wid import Attribute
+
+MOST_BYTES = 2**20
+MOST_ROWS = 2000
+
+COLUMNS = ("name", "player", *Attribute, "expertise", "item", "second_item", "strain", "wounds")
+_REQUIRED = ("name", *Attribute)
+
+
+class BadFile(Refusal):
+    """Each problem is plain text that names its row and column."""
+
+    def __init__(self, problems: list[str]) -> None:
+        count = f"{len(problems)} problem{'s' * (len(problems) > 1)}"
+        super().__init__(f"Nothing was imported. Mend the file's {count} and import it again.")
+        self.problems = problems
+
+
+@dataclass(frozen=True)
+class SheetRow:
+    number: int
+    lines: dict[str, Any]  # only those of a sheet's lines that the row gives
+
+
+@dataclass(frozen=True)
+class SheetFile:
+    rows: list[SheetRow]
+    ignored: list[str]  # headings that mean nothing to the bot
+
+
+def problem(row: int, column: str, what: str) -> str:
+    return f"Row {row}, {column}: {what}"
+
+
+def write(sheets: Iterable[Sheet]) -> bytes:
+    rows = (
+        [
+            sheet.name,
+            f"<@{sheet.player_id}>",
+            *map(sheet.rank, Attribute),
+            sheet.expertise,
+            sheet.item,
+            sheet.second_item,
+            sheet.strain,
+            "\n".join(sheet.wounds),
+        ]
+        for sheet in sheets
+    )
+    return spreadsheets.write(COLUMNS, rows)
+
+
+def require_small(size: int) -> None:
+    if size > MOST_BYTES:
+        raise Refusal("That file is over the limit of 1 MB. Split it, and import each part.")
+
+
+def read(data: bytes) -> SheetFile:
+    require_small(len(data))
+    filled = [
+        (number, cells)
+        for number, cells in enumerate(spreadsheets.read(data, COLUMNS), start=1)
+        if any(cells)
+    ]
+    at = next(
+        (at for at, row in enumerate(filled) if spreadsheets.is_header(row[1], COLUMNS)), None
+    )
+    if at is None:
+        raise Refusal(
+            "I found no header row. Save the file as CSV, with the columns "
+            "`name, athleticism, composure, reasoning`. `/character export` gives an example."
+        )
+    (header_row, headings), *body = filled[at:]
+    if len(body) > MOST_ROWS:
+        raise Refusal(f"That file is over the limit of {MOST_ROWS:,} rows. Import it in parts.")
+    if not body:
+        raise Refusal("That file has a header but no characters. Add a row for each.")
+    header = _read_header(header_row, headings)
+    problems: list[str] = []
+    rows = [_read_row(number, header, cells, problems) for number, cells in body]
+    if problems := problems + _repeated_names(rows):
+        raise BadFile(problems)
+    ignored = [
+        each for each, name in zip(headings, header, strict=True) if each and name not in COLUMNS
+    ]
+    return SheetFile(rows, ignored)
+
+
+def _read_header(number: int, headings: list[str]) -> list[str]:
+    header = [spreadsheets.column_name(heading) for heading in headings]
+    missing = [
+        problem(number, name, "This column is missing.") for name in _REQUIRED if name not in header
+    ]
+    doubled = [
+        problem(number, name, "This column appears twice.")
+        for name in COLUMNS
+        if header.count(name) > 1
+    ]
+    if missing or doubled:
+        raise BadFile(missing + doubled)
+    return header
+
+
+def _read_row(number: int, header: list[str], cells: list[str], problems: list[str]) -> SheetRow:
+    if any(cells[len(header) :]):
+        why = "There is no heading for this cell. If a name holds the separator, put it in quotes."
+        problems.append(problem(number, f"column {len(cells)}", why))
+    lines: dict[str, Any] = {}
+    for column, cell in zip(header, cells + [""] * len(header), strict=False):
+        try:
+            if column in _READERS and (value := _READERS[column](cell)) is not None:
+                lines["player_id" if column == "player" else column] = value
+        except Refusal as refusal:
+            problems.append(problem(number, column, refusal.worded(str)))
+    ranks = {each: lines.pop(each) for each in Attribute if each in lines}
+    if len(set(ranks.values())) < len(ranks):
+        problems.append(problem(number, ", ".join(ranks), "Use the ranks 1, 2 and 3 once each."))
+    by_rank = {rank: attribute for attribute, rank in ranks.items()}
+    lines |= {"best": by_rank.get(1), "worst": by_rank.get(3)}
+    return SheetRow(number, lines)
+
+
+def _repeated_names(rows: list[SheetRow]) -> list[str]:
+    first: dict[str, int] = {}
+    return [
+        problem(row.number, "name", f"Row {earlier} has the same name.")
+        for row in rows
+        if "name" in row.lines
+        and (earlier := first.setdefault(text.key(row.lines["name"]), row.number)) != row.number
+    ]
+
+
+def _whole_number(cell: str) -> int | None:
+    # A spreadsheet that shows decimals saves them. "1,000" could mean two things, and is neither.
+    match = re.fullmatch(r"(\d{1,9})([.,]00?)?", cell)
+    return int(match[1]) if match else None
+
+
+def _rank(cell: str) -> int:
+    rank = _whole_number(cell)
+    if rank is None or not 1 <= rank <= len(Attribute):
+        raise Refusal("A rank is 1 (best), 2 or 3 (worst), not “{cell}”.", cell=_quoted(cell))
+    return rank
+
+
+def _strain(cell: str) -> int | None:
+    strain = _whole_number(cell)
+    if cell and strain is None:
+        raise Refusal("Strain is a whole number from 0 up, not “{cell}”.", cell=_quoted(cell))
+    return strain
+
+
+def _player(cell: str) -> int | None:
+    match = re.fullmatch(r"<@!?(\d{1,19})>", cell)
+    if match and 0 < int(match[1]) < 2**63:
+        return int(match[1])
+    if cell:
+        raise Refusal(
+            "Write a player as <@id>, with their Discord user id, not “{cell}”. "
+            "Spreadsheets round a bare id.",
+            cell=_quoted(cell),
+        )
+    return None
+
+
+def _wounds(cell: str) -> list[str]:
+    wounds = [text.within(text.WOUND_LIMIT, "A wound", line) for line in cell.splitlines()]
+    wounds = [wound for wound in wounds if wound]
+    if len(wounds) > MOST_WOUNDS:
+        raise Refusal(f"A sheet holds at most {MOST_WOUNDS} wounds.")
+    return wounds
+
+
+def _quoted(cell: str) -> str:
+    return text.shortened(text.one_line(cell), 24)
+
+
+_READERS: dict[str, Callable[[str], object]] = {
+    "name": lambda cell: text.required(text.NAME_LIMIT, "A name", cell),
+    "player": _player,
+    **dict.fromkeys(Attribute, _rank),
+    "expertise": lambda cell: text.within(text.NAME_LIMIT, "An expertise", cell),
+    "item": lambda cell: text.within(text.NAME_LIMIT, "An item", cell),
+    "second_item": lambda cell: text.within(text.NAME_LIMIT, "An item", cell),
+    "strain": _strain,
+    "wounds": _wounds,
+}

@@ -1,0 +1,54 @@
+"""A message that the game owes to Discord."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any
+
+
+class Kind(StrEnum):
+    """Names the card that draws a message. These values are stored."""
+
+    CHALLENGE = "challenge"
+    PAD = "pad"
+    NUDGE = "nudge"
+    REVEAL = "reveal"
+    CALL = "call"
+    ALL_IN = "all_in"
+    RESULT = "result"
+    OFFER = "offer"
+    WITHDRAWAL = "withdrawal"
+    CORRECTION = "correction"
+    REMINDER = "reminder"
+    CANCELLATION = "cancellation"
+    SHEET = "sheet"
+    STRAIN = "strain"
+    IMPORT = "import"
+    SETTINGS = "settings"
+
+
+@dataclass
+class Owed:
+    """A card shows its subject's current state. An announcement tells its facts, once."""
+
+    guild_id: int
+    channel_id: int
+    kind: Kind
+    subject_id: int | None
+    facts: Any
+    pings: tuple[int, ...]
+    is_card: bool
+    nonce: str
+    created_at: int
+    user_id: int | None = None  # set for a DM
+    is_fallback: bool = False
+    interaction_id: int | None = None
+    message_id: int | None = None
+    version: int = 0
+    id: int = 0  # given when it is stored
+    # What the card needs, where the action had it in hand. It may hold a secret throw.
+    state: Any = field(default=None, repr=False)
+
+    @property
+    def lane(self) -> int:
+        """Messages in one lane go in order; lanes do not wait for each other."""
+        return self.user_id or self.channel_id

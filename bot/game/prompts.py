@@ -1,0 +1,157 @@
+"""A prompt waits on people: a DIGITS challenge or a WiD call. Each of them has a seat in it."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, field, fields, replace
+from enum import StrEnum
+from itertools import groupby
+from typing import Any, Literal
+
+from bot.db.transaction import Row
+from bot.game import outbox, timers
+from bot.game.refusal import Refusal
+from bot.game.turn import FORGOTTEN, Turn
+
+PromptKind = Literal["challenge", "call"]
+
+
+class Status(StrEnum):
+    OPEN = "open"
+    DONE = "done"
+    CANCELLED = "cancelled"
+    VOID = "void"
+
+
+class SeatState(StrEnum):
+    AWAITED = "awaited"
+    ANSWERED = "answered"
+    ABSENT = "absent"  # the bot threw or rolled for them
+    SKIPPED = "skipped"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Seat:
+    position: int
+    player_id: int | None  # None is the bot
+    nickname: str = ""  # for menus, where a mention cannot be shown
+    name: str = ""  # their character or NPC
+    character_id: int | None = None
+    state: SeatState = SeatState.AWAITED
+    muted: bool = False
+    throw: int | None = field(default=None, repr=False)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Prompt:
+    id: int
+    kind: PromptKind
+    guild_id: int
+    number: int
+    channel_id: int
+    home_id: int
+    caller_id: int
+    by_gm: bool
+    terms: dict[str, Any]
+    note: str
+    status: Status = Status.OPEN
+    opened_at: int
+    remind_at: int | None
+    deadline_at: int | None
+    sequel_id: int | None = None
+    voided_by: int | None = None
+    seats: tuple[Seat, ...]
+
+    @property
+    def is_open(self) -> bool:
+        return self.status is Status.OPEN
+
+    @property
+    def awaited(self) -> list[Seat]:
+        return [seat for seat in self.seats if seat.state is SeatState.AWAITED]
+
+    @property
+    def span(self) -> int | None:
+        """How long it was given."""
+        return self.deadline_at - self.opened_at if self.deadline_at else None
+
+    def seat_of(self, player_id: int) -> Seat | None:
+        return next((seat for seat in self.seats if seat.player_id == player_id), None)
+
+    @property
+    def player_ids(self) -> list[int]:
+        ids = (seat.player_id for seat in self.seats)
+        return [each for each in ids if each is not None and each != FORGOTTEN]
+
+    def require_open(self) -> None:
+        if not self.is_open:
+            how = "was cancelled" if self.status is Status.CANCELLED else "is already over"
+            raise Refusal(f"#{self.number} {how}. `/waiting` shows what still needs you.")
+
+
+_SEAT_COLUMNS = [each.name for each in fields(Seat)]
+
+
+async def select(turn: Turn, where: str, *values: object) -> list[Prompt]:
+    """Prompts with their seats, oldest first."""
+    rows = await turn.db.all(
+        f"""SELECT * FROM prompts JOIN seats ON prompt_id = id WHERE {where}
+            ORDER BY +guild_id, +number, position""",
+        *values,
+    )
+    return [_from_rows(list(group)) for _, group in groupby(rows, key=lambda row: row["id"])]
+
+
+def _from_rows(rows: list[Row]) -> Prompt:
+    seats = []
+    for row in rows:
+        columns = {name: row.pop(name) for name in _SEAT_COLUMNS}
+        seats.append(Seat(state=SeatState(columns.pop("state")), **columns))
+    del row["prompt_id"]
+    row |= {"terms": json.loads(row["terms"]), "status": Status(row["status"])}
+    return Prompt(**row, seats=tuple(seats))
+
+
+async def by_id(turn: Turn, prompt_id: int | None) -> Prompt | None:
+    return next(iter(await select(turn, "id = ?", prompt_id)), None)
+
+
+async def numbered(turn: Turn, guild_id: int, number: int) -> Prompt | None:
+    return next(iter(await select(turn, "guild_id = ? AND number = ?", guild_id, number)), None)
+
+
+async def clicked(turn: Turn, prompt_id: int, guild_id: int | None) -> Prompt:
+    """The prompt that a button names. `guild_id` is None for a click in a DM."""
+    prompt = await by_id(turn, prompt_id)
+    if prompt is None or guild_id not in (None, prompt.guild_id):
+        raise Refusal("I no longer have that game. `/waiting` shows what still needs you.")
+    return prompt
+
+
+async def awaiting(turn: Turn, player_id: int, where: str = "1", *values: object) -> list[Prompt]:
+    waits = "id IN (SELECT prompt_id FROM seats WHERE player_id = ? AND state = 'awaited')"
+    return await select(turn, f"{waits} AND {where}", player_id, *values)
+
+
+async def store(turn: Turn, prompt: Prompt) -> None:
+    row = vars(prompt) | {"terms": json.dumps(prompt.terms)}
+    del row["seats"]
+    await turn.db.insert("prompts", row)
+    await turn.db.insert("seats", *(vars(seat) | {"prompt_id": prompt.id} for seat in prompt.seats))
+
+
+async def reseat(turn: Turn, prompt: Prompt, changed: Sequence[Seat]) -> Prompt:
+    """Store what has become of some seats."""
+    await turn.db.insert(
+        "seats",
+        *(vars(seat) | {"prompt_id": prompt.id} for seat in changed),
+        then="ON CONFLICT DO UPDATE SET state = excluded.state, throw = excluded.throw",
+    )
+    seats = {seat.position: seat for seat in (*prompt.seats, *changed)}
+    return replace(prompt, seats=tuple(seats.values()))
+
+
+async def end(turn: Turn, prompt: Prompt, status: Status) -> Prompt:
+    await turn.db.update("prompts", prompt.id, status=status)
+    await timers.stop(turn, prompt.id)
+    await outbox.refresh(turn, prompt.id)
+    return replace(prompt, status=status)

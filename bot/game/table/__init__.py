@@ -1,0 +1,1 @@
+"""Running the table across both games: chasing, correcting, the log, and forgetting."""

@@ -1,0 +1,97 @@
+"""What keeps a prompt from hanging: its reminder, its deadline, Resolve now and Cancel."""
+
+from dataclasses import replace
+from typing import TypedDict
+
+from bot.game import calling, challenges, outbox, prompts, servers
+from bot.game.owed import Kind
+from bot.game.prompts import Prompt, SeatState, Status
+from bot.game.refusal import Refusal
+from bot.game.turn import Actor, Turn
+from bot.game.wid import offers, rolling
+
+
+class Cancellation(TypedDict):
+    kind: str
+    number: int
+    by_id: int | None  # None when it could not go on
+    told: list[int]
+
+
+async def remind(turn: Turn, prompt_id: int) -> None:
+    prompt = await prompts.by_id(turn, prompt_id)
+    # After downtime both may be overdue, and then a reminder would only be noise.
+    if prompt is None or (prompt.deadline_at and prompt.deadline_at <= turn.now):
+        return
+    if pings := calling.to_alert(turn, prompt, prompt.awaited):
+        outbox.reply(turn, Kind.REMINDER, prompt, None, pings=pings)
+    # This is how a card that someone deleted is noticed, and posted again.
+    await outbox.refresh(turn, prompt.id, dms=False)
+
+
+async def pass_deadline(turn: Turn, prompt_id: int) -> None:
+    if (prompt := await prompts.by_id(turn, prompt_id)) and prompt.is_open:
+        await _resolve(turn, prompt)
+
+
+async def resolve_now(turn: Turn, actor: Actor, prompt_id: int) -> None:
+    prompt = await prompts.clicked(turn, prompt_id, actor.guild_id)
+    prompt.require_open()
+    if not await servers.is_gm(turn, actor, prompt.home_id):
+        if actor.id != prompt.caller_id:
+            raise Refusal(f"Only a GM or its caller can resolve #{prompt.number}. Ask one of them.")
+        if prompt.remind_at is None:
+            raise Refusal(
+                "Reminders are off here, so only a GM can resolve this. You can Cancel it."
+            )
+        if turn.now < prompt.remind_at:
+            raise Refusal(
+                f"You can resolve #{prompt.number} after its reminder, <t:{prompt.remind_at}:R>. "
+                "Until then a GM can, or you can Cancel it."
+            )
+    await _resolve(turn, prompt)
+
+
+async def _resolve(turn: Turn, prompt: Prompt) -> None:
+    if prompt.kind == "challenge":
+        await challenges.reveal(turn, prompt)
+    else:
+        await rolling.resolve(turn, prompt)
+
+
+async def cancel(turn: Turn, actor: Actor, prompt_id: int) -> int:
+    """Returns the number of what was cancelled."""
+    prompt = await prompts.clicked(turn, prompt_id, actor.guild_id)
+    prompt.require_open()
+    if actor.id != prompt.caller_id and not await servers.is_gm(turn, actor, prompt.home_id):
+        raise Refusal(f"Only a GM or its caller can cancel #{prompt.number}. Ask one of them.")
+    await call_off(turn, prompt, by_id=actor.id)
+    return prompt.number
+
+
+async def call_off(
+    turn: Turn, prompt: Prompt, *, by_id: int | None, sparing: int | None = None
+) -> None:
+    """End a prompt without a result. Any throw already made is wiped, unseen."""
+    answered = [seat.player_id for seat in prompt.seats if seat.state is SeatState.ANSWERED]
+    told = [
+        each
+        for each in dict.fromkeys([prompt.caller_id, *answered])
+        if each and each not in (by_id, sparing)
+    ]
+    seats = [
+        replace(seat, throw=None, state=SeatState.SKIPPED if seat in prompt.awaited else seat.state)
+        for seat in prompt.seats
+    ]
+    await prompts.end(turn, await prompts.reseat(turn, prompt, seats), Status.CANCELLED)
+    await offers.lapse_with(turn, prompt)
+    facts = Cancellation(kind=prompt.kind, number=prompt.number, by_id=by_id, told=told)
+    outbox.reply(turn, Kind.CANCELLATION, prompt, facts, pings=told)
+
+
+async def lose_channel(turn: Turn, channel_id: int) -> None:
+    """Cancel what nobody can answer now. A challenge goes on if its players have their pads."""
+    for prompt in await prompts.select(turn, "channel_id = ? AND status = 'open'", channel_id):
+        pads = await outbox.dm_cards(turn, prompt.id)
+        if any(seat.player_id not in pads for seat in prompt.awaited):
+            await call_off(turn, prompt, by_id=None)

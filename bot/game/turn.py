@@ -1,0 +1,48 @@
+"""What every action is given: who acts, and the database, time and dice to act with."""
+
+import secrets
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from bot.db.transaction import Transaction
+from bot.game.owed import Owed
+
+Roll = Callable[[int], int]
+
+# Stands in for a person who used /game forget, in records that other people share.
+FORGOTTEN = 0
+
+
+@dataclass(frozen=True)
+class Person:
+    id: int
+    nickname: str
+
+
+@dataclass(frozen=True)
+class Actor:
+    """Someone acting in a server's channel, with the rights that Discord gave them there."""
+
+    id: int
+    guild_id: int
+    channel_id: int
+    home_id: int  # a thread's parent, else the channel itself
+    role_ids: frozenset[int]
+    manages_server: bool
+    manages_channel: bool
+
+
+@dataclass
+class Turn:
+    """One action's transaction. `now` is in Unix seconds."""
+
+    db: Transaction
+    now: int
+    roll: Roll
+    posts: list[Owed] = field(default_factory=list)  # new messages, stored as the action ends
+    edits: list[Owed] = field(default_factory=list)  # cards that it made stale
+    wake_at: int | None = None  # the earliest timer that it set
+
+
+def new_id() -> int:
+    return secrets.randbelow(2**63 - 1) + 1

@@ -1,0 +1,1 @@
+"""We're in Danger at the table: tests, assists, calls and gear."""

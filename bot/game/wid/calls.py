@@ -1,0 +1,106 @@
+"""A call asks one player, or a party, for a test."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+from bot.game import calling, drafts, outbox, parties, prompts, text
+from bot.game.calling import Deadline
+from bot.game.characters import roster
+from bot.game.owed import Kind
+from bot.game.parties import PartyForm
+from bot.game.prompts import Prompt, Seat, SeatState, Status
+from bot.game.turn import Actor, Person, Turn
+from bot.game.wid import offers, results
+from bot.game.wid.results import Result
+from bot.rules.wid import Attribute
+
+
+@dataclass(frozen=True)
+class Ask:
+    """What a test is for."""
+
+    attribute: Attribute
+    hits_needed: int
+    harmless: bool
+    reason: str
+
+    @classmethod
+    def typed(cls, attribute: str, hits_needed: int, harmless: bool, reason: str) -> Self:
+        tidy = text.within(text.NOTE_LIMIT, "A reason", reason)
+        return cls(Attribute(attribute), hits_needed, harmless, tidy)
+
+    @classmethod
+    def of(cls, call: Prompt) -> Self:
+        return cls.typed(**call.terms, reason=call.note)
+
+
+@dataclass(frozen=True)
+class Standing:
+    """A call and the results so far, by player."""
+
+    call: Prompt
+    results: dict[int | None, Result]
+
+
+async def call(
+    turn: Turn, actor: Actor, party: Sequence[Person], ask: Ask, deadline: Deadline
+) -> None:
+    playing = await roster.in_play(turn, actor, (person.id for person in party))
+    seats = [
+        Seat(
+            position=position,
+            player_id=person.id,
+            nickname=person.nickname,
+            name=playing[person.id].name if person.id in playing else "",
+        )
+        for position, person in enumerate(party)
+    ]
+    terms = {"attribute": ask.attribute, "hits_needed": ask.hits_needed, "harmless": ask.harmless}
+    made = await calling.open_prompt(
+        turn, actor, "call", seats=seats, terms=terms, note=ask.reason, deadline=deadline
+    )
+    pings = calling.to_alert(turn, made, made.seats)
+    outbox.post_card(turn, Kind.CALL, made, pings=pings, state=Standing(made, {}))
+
+
+async def begin_for_party(turn: Turn, actor: Actor, ask: Ask, deadline: Deadline) -> PartyForm:
+    await calling.require_room(turn, actor)
+    return await parties.form(turn, actor, {"ask": vars(ask), "deadline": deadline})
+
+
+async def call_party(turn: Turn, actor: Actor, draft_id: int, party: Sequence[Person]) -> None:
+    options = await drafts.take(turn, actor, draft_id)
+    await call(turn, actor, party, Ask.typed(**options["ask"]), options["deadline"])
+    await parties.remember(turn, actor, party)
+
+
+async def standing(turn: Turn, call_id: int | None) -> Standing | None:
+    made = await prompts.by_id(turn, call_id)
+    if made is None:
+        return None
+    rolled = await results.select(turn, "call_id = ? AND NOT void", call_id)
+    return Standing(made, {result.player_id: result for result in rolled})
+
+
+async def fill(turn: Turn, made: Prompt, seats: Sequence[Seat]) -> None:
+    """Note who is in. When that is everyone, the caller is told."""
+    made = await prompts.reseat(turn, made, seats)
+    if made.awaited:
+        await outbox.refresh(turn, made.id)
+        return
+    await prompts.end(turn, made, Status.DONE)
+    await offers.lapse_with(turn, made)
+    outbox.reply(turn, Kind.ALL_IN, made, None, pings=[made.caller_id])
+
+
+async def reopen_place(turn: Turn, voided: Result) -> bool:
+    """Ask again for a voided test, unless its call was cancelled."""
+    made = await prompts.by_id(turn, voided.call_id)
+    seat = made.seat_of(voided.player_id) if made else None
+    if made is None or seat is None or made.status is Status.CANCELLED:
+        return False
+    await prompts.reseat(turn, made, [replace(seat, state=SeatState.AWAITED)])
+    if not made.is_open:
+        await calling.reopen(turn, made)
+    return True

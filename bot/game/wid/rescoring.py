@@ -1,0 +1,101 @@
+"""Any change to a result: the same dice scored again, strain put right, and the table told."""
+
+from dataclasses import fields, replace
+from typing import Literal, TypedDict
+
+from bot.game import outbox
+from bot.game.characters import ledger, roster
+from bot.game.characters.ledger import Cause, Shift
+from bot.game.owed import Kind
+from bot.game.turn import Actor, Turn
+from bot.game.wid.results import Gear, Result
+
+
+class Outcome(TypedDict):
+    success: bool
+    strain: int
+    attribute: str
+    rank: int
+    hits_needed: int
+    harmless: bool
+    gear: list[str]
+    cautious: bool
+
+
+class Correction(TypedDict):
+    """The trace that a change leaves. A voided challenge has no outcomes."""
+
+    cause: Literal[Cause.GEAR, Cause.AMENDMENT, Cause.VOID]
+    by_id: int
+    number: int
+    name: str
+    before: Outcome | None
+    after: Outcome | None
+    shifts: list[Shift]
+    strain_alert: int | None
+    told: list[int]
+    reopened: int | None  # the number of the call that wants the roll again
+
+
+def _outcome(result: Result) -> Outcome:
+    return Outcome(
+        success=result.score.success,
+        strain=result.score.strain,
+        attribute=result.attribute,
+        rank=result.rank,
+        hits_needed=result.hits_needed,
+        harmless=bool(result.harmless),
+        gear=result.names(result.gear),
+        cautious=result.score != result.score_with(result.gear & ~Gear.CAUTION),
+    )
+
+
+async def rescore(
+    turn: Turn,
+    actor: Actor,
+    before: Result,
+    after: Result,
+    cause: Literal[Cause.GEAR, Cause.AMENDMENT, Cause.VOID],
+    *,
+    reopened: bool = False,
+) -> None:
+    costs = {before.character_id: 0 if after.void else after.score.strain}
+    if after.void:
+        costs[before.helper_character_id] = 0
+    shifts = {}
+    for character_id, amount in costs.items():
+        if character := await roster.by_id(turn, character_id):
+            shifts[character_id] = await ledger.correct(
+                turn, character, number=before.number, amount=amount, cause=cause, by_id=actor.id
+            )
+    if shift := shifts.get(before.character_id):
+        after = replace(after, strain_total=shift["after"])
+    await _save(turn, before, after)
+    involved = [before.caller_id, before.player_id, before.helper_id if after.void else None]
+    told = [each for each in dict.fromkeys(involved) if each and each != actor.id]
+    facts = Correction(
+        cause=cause,
+        by_id=actor.id,
+        number=before.number,
+        name=before.name,
+        before=_outcome(before),
+        after=None if after.void else _outcome(after),
+        shifts=list(shifts.values()),
+        strain_alert=before.strain_alert,
+        told=told,
+        reopened=before.call_number if reopened else None,
+    )
+    outbox.reply(turn, Kind.CORRECTION, before, facts, pings=told)
+
+
+async def _save(turn: Turn, before: Result, after: Result) -> None:
+    names = [each.name for each in fields(Result)]
+    changes = {
+        name: getattr(after, name)
+        for name in names
+        if getattr(after, name) != getattr(before, name)
+    }
+    await turn.db.update("tests", before.id, **changes)
+    await outbox.refresh(turn, before.id)
+    if before.call_id:
+        await outbox.refresh(turn, before.call_id)

@@ -1,0 +1,138 @@
+"""A rolled test. Its dice are stored, and its outcome is always worked out from them."""
+
+import json
+from dataclasses import dataclass
+from enum import IntFlag
+from functools import cached_property
+
+from bot.db.transaction import Row
+from bot.game.turn import Turn
+from bot.rules import wid
+from bot.rules.wid import Attribute, Score
+
+
+class Gear(IntFlag):
+    """What the roller brings to bear. These values are stored, and are in buttons' ids."""
+
+    NONE = 0
+    EXPERTISE = 1
+    ITEM = 2
+    SECOND_ITEM = 4
+    CAUTION = 8  # place the items to fail for less strain
+
+    @property
+    def items(self) -> int:
+        return (Gear.ITEM in self) + (Gear.SECOND_ITEM in self)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    id: int
+    guild_id: int
+    number: int
+    channel_id: int
+    home_id: int
+    created_at: int
+    player_id: int
+    character_id: int | None
+    name: str
+    attribute: Attribute
+    rank: int
+    hits_needed: int
+    harmless: bool
+    reason: str
+    dice: tuple[int, ...]
+    expertise: str
+    item: str
+    second_item: str
+    declared: Gear
+    gear: Gear
+    strain_total: int = 0
+    strain_alert: int | None
+    helper_id: int | None = None
+    helper_character_id: int | None = None
+    helper_name: str = ""
+    helper_total: int = 0
+    call_id: int | None = None
+    call_number: int | None = None
+    caller_id: int | None = None
+    proxy_id: int | None = None
+    absent: bool = False
+    corrected_by: int | None = None
+    void: bool = False
+    # Whether this is still its character's last test, and the character still its player's.
+    is_latest: bool = True
+
+    @property
+    def assisted(self) -> bool:
+        return self.helper_id is not None
+
+    @property
+    def gear_is_open(self) -> bool:
+        return self.is_latest and self.corrected_by is None
+
+    @cached_property
+    def score(self) -> Score:
+        return self.score_with(self.gear)
+
+    def score_with(self, gear: Gear) -> Score:
+        terms = wid.Terms(
+            self.rank, self.hits_needed, self.assisted, Gear.EXPERTISE in gear, bool(self.harmless)
+        )
+        if Gear.CAUTION in gear and (safer := wid.safer_failure(terms, self.dice, gear.items)):
+            return safer
+        return wid.place_items(terms, self.dice, gear.items)
+
+    @property
+    def carried(self) -> dict[Gear, str]:
+        """The gear that was on the sheet, by name."""
+        names = {
+            Gear.EXPERTISE: self.expertise,
+            Gear.ITEM: self.item,
+            Gear.SECOND_ITEM: self.second_item,
+        }
+        return {piece: name for piece, name in names.items() if name}
+
+    def names(self, gear: Gear) -> list[str]:
+        """A GM may have granted gear that the sheet never named."""
+        unnamed = {Gear.EXPERTISE: "expertise", Gear.ITEM: "an item", Gear.SECOND_ITEM: "an item"}
+        return [name for piece, name in (unnamed | self.carried).items() if piece in gear]
+
+
+async def select(turn: Turn, where: str, *values: object) -> list[Result]:
+    rows = await turn.db.all(
+        f"""SELECT *,
+                EXISTS (SELECT 1 FROM characters
+                        WHERE id = tests.character_id AND player_id = tests.player_id)
+                AND NOT EXISTS (SELECT 1 FROM tests AS later
+                        WHERE character_id = tests.character_id AND number > tests.number)
+                AS is_latest
+            FROM tests WHERE {where}""",
+        *values,
+    )
+    return [_from_row(row) for row in rows]
+
+
+def _from_row(row: Row) -> Result:
+    decoded: Row = {
+        "attribute": Attribute(row["attribute"]),
+        "dice": tuple(json.loads(row["dice"])),
+        "declared": Gear(row["declared"]),
+        "gear": Gear(row["gear"]),
+    }
+    return Result(**row | decoded)
+
+
+async def by_id(turn: Turn, test_id: int | None) -> Result | None:
+    return next(iter(await select(turn, "id = ?", test_id)), None)
+
+
+async def numbered(turn: Turn, guild_id: int, number: int) -> Result | None:
+    return next(iter(await select(turn, "guild_id = ? AND number = ?", guild_id, number)), None)
+
+
+async def store(turn: Turn, result: Result) -> None:
+    row = vars(result) | {"dice": json.dumps(result.dice)}
+    row.pop("score", None)
+    del row["is_latest"]
+    await turn.db.insert("tests", row)
