@@ -1,0 +1,49 @@
+"""Answers that are not rows: nothing has changed, or only one person needs to know."""
+
+import logging
+from collections.abc import Awaitable
+
+import discord
+
+from bot.delivery import failures, layout
+from bot.delivery.message import Message
+
+log = logging.getLogger(__name__)
+
+
+def permissions(interaction: discord.Interaction) -> discord.Permissions:
+    return interaction.app_permissions if interaction.guild_id else layout.EVERYTHING
+
+
+async def whisper(interaction: discord.Interaction, message: Message | str) -> None:
+    """Answer privately. A private answer may embed and attach whatever the channel allows."""
+    if isinstance(message, str):
+        message = Message(message)
+    arguments = layout.for_sending(message, layout.EVERYTHING)
+    if interaction.response.is_done():
+        await attempt(interaction.followup.send(ephemeral=True, **arguments))
+    else:
+        await attempt(interaction.response.send_message(ephemeral=True, **arguments))
+
+
+async def show(interaction: discord.Interaction, message: Message) -> None:
+    """Answer for all to see."""
+    arguments = layout.for_sending(message, permissions(interaction))
+    await attempt(interaction.response.send_message(**arguments))
+
+
+async def replace(interaction: discord.Interaction, message: Message) -> None:
+    """Answer a click on a private message by rewriting it."""
+    await attempt(
+        interaction.response.edit_message(**layout.for_editing(message, layout.EVERYTHING))
+    )
+
+
+async def attempt(answer: Awaitable[object]) -> None:
+    """A lost answer is not retried: its token allows one, and the player can ask again."""
+    try:
+        await answer
+    except failures.MISHAPS as error:
+        if getattr(error, "code", None) == failures.INVALID_FORM_BODY:
+            raise  # our fault, not the network's
+        log.warning("An answer was lost (%s)", failures.describe(error))

@@ -1,0 +1,62 @@
+"""How a row in the outbox becomes a message."""
+
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Generic, TypeVar
+
+from bot.delivery.message import Message
+from bot.game import outbox
+from bot.game.owed import Kind, Owed
+from bot.game.turn import Turn
+
+State = TypeVar("State")
+
+
+async def _stored_facts(turn: Turn, owed: Owed) -> Any:
+    return owed.facts
+
+
+@dataclass(frozen=True)
+class Card(Generic[State]):
+    """`load` gives None when there is no longer anything to say."""
+
+    draw: Callable[[State], Message]
+    load: Callable[[Turn, Owed], Awaitable[State | None]] = _stored_facts
+
+
+Cards = Mapping[Kind, Card[Any]]
+
+
+@dataclass(frozen=True)
+class Parcel:
+    """All that must be read to deliver a row, so that no transaction waits on Discord."""
+
+    owed: Owed
+    card: Card[Any]
+    state: Any = field(repr=False)
+    replies_to: int | None
+
+    def message(self, *, by_answer: bool = False) -> Message:
+        """Where it cannot be a reply to its card, it links there instead."""
+        owed = self.owed
+        message = self.card.draw(self.state)
+        if owed.user_id and owed.is_fallback:
+            note = f"-# I couldn't post this in <#{owed.channel_id}>, so here it is."
+            return replace(message, story=f"{message.story}\n{note}", rows=())
+        if owed.user_id or (by_answer and self.replies_to):
+            return replace(message, story=f"{message.story}\n{link(owed, self.replies_to)}")
+        return message
+
+
+def link(place: outbox.Place, message_id: int | None) -> str:
+    channel = f"https://discord.com/channels/{place.guild_id}/{place.channel_id}"
+    return f"{channel}/{message_id}" if message_id else channel
+
+
+async def pack(turn: Turn, cards: Cards, owed: Owed) -> Parcel:
+    card = cards[owed.kind]
+    if owed.state is not None:  # a subject's first card, fresh from the action that made it
+        return Parcel(owed, card, owed.state, None)
+    needs_link = owed.subject_id and (owed.user_id or not owed.message_id)
+    first = await outbox.first_card(turn, owed.subject_id) if needs_link else None
+    return Parcel(owed, card, await card.load(turn, owed), first.message_id if first else None)

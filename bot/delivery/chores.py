@@ -1,0 +1,75 @@
+"""What is done when each kind of timer falls due."""
+
+import logging
+import sqlite3
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+
+import discord
+
+from bot.db import backups
+from bot.delivery.turns import Turns, now
+from bot.game import drafts, timers
+from bot.game.spans import DAY, HOUR
+from bot.game.table import chasing, forgetting
+from bot.game.timers import Chore, Timer
+from bot.game.turn import Turn
+
+log = logging.getLogger(__name__)
+
+Job = Callable[[Turn, int], Awaitable[None]]
+
+_JOBS: dict[Chore, Job] = {
+    Chore.REMIND: chasing.remind,
+    Chore.DEADLINE: chasing.pass_deadline,
+    Chore.EXPIRE_DRAFT: drafts.expire,
+    Chore.PURGE_SERVER: forgetting.purge,
+}
+
+
+class Chores:
+    def __init__(self, client: discord.Client, turns: Turns, database: Path) -> None:
+        self._client = client
+        self._turns = turns
+        self._database = database
+
+    async def start(self) -> None:
+        await self._turns.play(lambda turn: _next_backup(turn, DAY, keep_running=True))
+
+    async def do(self, timer: Timer) -> None:
+        if timer.chore is Chore.BACK_UP:
+            await self._back_up()
+        elif timer.chore is Chore.PURGE_SERVER and await self._still_in(timer.subject_id):
+            await self._turns.play(lambda turn: forgetting.note_return(turn, timer.subject_id))
+        else:
+            await self._turns.play(lambda turn: _once(turn, timer))
+
+    async def _back_up(self) -> None:
+        wait = DAY
+        try:
+            await backups.make(self._database, int(now()), label="daily")
+        except (OSError, sqlite3.Error) as error:
+            wait = HOUR
+            log.error(
+                "The backup failed (%s). Check the disk, and run `digits-and-danger check`.", error
+            )
+        await self._turns.play(lambda turn: _next_backup(turn, wait))
+
+    async def _still_in(self, guild_id: int) -> bool:
+        """Only Discord's plain word that the bot is out deletes a server. An outage raises."""
+        try:
+            await self._client.fetch_guild(guild_id, with_counts=False)
+        except (discord.NotFound, discord.Forbidden) as error:
+            if error.code in (10004, 50001):  # Unknown Guild, Missing Access
+                return False
+            raise
+        return True
+
+
+async def _once(turn: Turn, timer: Timer) -> None:
+    if await timers.claim(turn, timer):
+        await _JOBS[timer.chore](turn, timer.subject_id)
+
+
+async def _next_backup(turn: Turn, wait: int, *, keep_running: bool = False) -> None:
+    await timers.start(turn, Timer(0, Chore.BACK_UP, turn.now + wait), keep_running=keep_running)

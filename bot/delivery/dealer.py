@@ -1,0 +1,102 @@
+"""The one path for every action: commit, answer the interaction, then call the courier."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+import discord
+
+from bot.delivery import answers, layout
+from bot.delivery.cards import Parcel, link
+from bot.delivery.courier import Courier
+from bot.delivery.message import Message
+from bot.delivery.turns import Action, Turns
+from bot.game.owed import Owed
+from bot.game.turn import Turn
+
+T = TypeVar("T")
+
+
+class Dealer:
+    """An answer is instant and outside the rate limit, so it pays one row wherever it can."""
+
+    def __init__(self, turns: Turns, courier: Courier) -> None:
+        self._turns = turns
+        self._courier = courier
+
+    async def play(self, action: Action[T]) -> T:
+        """For a handler that answers by itself."""
+        return await self._turns.play(action)
+
+    async def announce(self, interaction: discord.Interaction, action: Action[object]) -> None:
+        """Answer with the first message that the action posts, if that belongs in this channel."""
+
+        def first_post(turn: Turn) -> Owed | None:
+            return turn.posts[0] if turn.posts[0].lane == interaction.channel_id else None
+
+        def elsewhere(turn: Turn, _: object) -> Message:
+            return Message(f"Done. I'm telling the table in {link(turn.posts[0], None)}.")
+
+        await self._deal(interaction, action, first_post, elsewhere)
+
+    async def update(
+        self,
+        interaction: discord.Interaction,
+        action: Action[T],
+        otherwise: Callable[[T], Message] = lambda _: Message("Done."),
+    ) -> None:
+        """Answer a click by redrawing its card or, if that has not changed, privately."""
+
+        def clicked_card(turn: Turn) -> Owed | None:
+            clicked = interaction.message.id if interaction.message else 0
+            return next((owed for owed in turn.edits[::-1] if owed.message_id == clicked), None)
+
+        await self._deal(interaction, action, clicked_card, lambda _, result: otherwise(result))
+
+    async def confirm(
+        self, interaction: discord.Interaction, action: Action[T], say: Callable[[T], Message]
+    ) -> None:
+        """Answer privately, and leave everything public to the courier."""
+        await self._deal(interaction, action, lambda _: None, lambda _, result: say(result))
+
+    async def _deal(
+        self,
+        interaction: discord.Interaction,
+        action: Action[T],
+        choose: Callable[[Turn], Owed | None],
+        privately: Callable[[Turn, T], Message],
+    ) -> None:
+        held: list[Owed] = []
+
+        async def act(turn: Turn) -> Parcel | Message:
+            result = await action(turn)
+            # Held before the commit, so that no lane can get to them first. All of them wait,
+            # because the others link or reply to the one that the answer carries.
+            held.extend([*turn.posts, *turn.edits])
+            self._courier.hold(held)
+            owed = choose(turn)
+            if owed is None:
+                return privately(turn, result)
+            if owed.message_id is None:
+                owed.interaction_id = interaction.id
+            return await self._courier.pack(turn, owed)
+
+        try:
+            answer = await self._turns.play(act)
+            if isinstance(answer, Message):
+                await answers.whisper(interaction, answer)
+            else:
+                await self._courier.pay_by_answer(answer.owed, lambda: _carry(interaction, answer))
+        finally:
+            self._courier.release(held)
+
+
+async def _carry(interaction: discord.Interaction, parcel: Parcel) -> int | None:
+    owed = parcel.owed
+    may = answers.permissions(interaction)
+    if owed.message_id:
+        await interaction.response.edit_message(
+            **layout.for_editing(parcel.message(), may, owed.pings)
+        )
+        return owed.message_id
+    arguments = layout.for_sending(parcel.message(by_answer=True), may, owed.pings)
+    return (await interaction.response.send_message(**arguments)).message_id

@@ -1,0 +1,102 @@
+"""Fits a message to what Discord allows, and to what the bot may do in the channel."""
+
+import io
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import discord
+
+from bot.delivery.message import Button, Menu, Message
+
+CONTENT_LIMIT = 2000
+DESCRIPTION_LIMIT = 4096
+
+EVERYTHING = discord.Permissions(embed_links=True, attach_files=True)
+TEXT_ONLY = discord.Permissions.none()
+
+
+def for_sending(
+    message: Message, may: discord.Permissions, pings: Iterable[int] = ()
+) -> dict[str, Any]:
+    """Keyword arguments for any of discord.py's ways to send."""
+    files = []
+    if picture := message.picture if may.attach_files else None:
+        files.append(
+            discord.File(
+                io.BytesIO(picture.data), picture.filename, description=picture.description
+            )
+        )
+    if message.document:
+        files.append(discord.File(io.BytesIO(message.document.data), message.document.filename))
+    embeds = _embeds(message) if may.embed_links else []
+    if embeds and picture:
+        embeds[-1].set_image(url=f"attachment://{picture.filename}")
+    return {
+        "content": message.story if may.embed_links else _all_in_content(message),
+        "embeds": embeds,
+        "files": files,
+        "view": _view(message.rows),
+        "allowed_mentions": discord.AllowedMentions(
+            everyone=False,
+            roles=False,
+            replied_user=False,
+            users=[discord.Object(user_id) for user_id in pings],
+        ),
+    }
+
+
+def for_editing(
+    message: Message, may: discord.Permissions, pings: Iterable[int] = ()
+) -> dict[str, Any]:
+    """An edit alerts nobody. Its pings only keep the message highlighted for the same people."""
+    arguments = for_sending(message, may, pings)
+    arguments["attachments"] = arguments.pop("files")
+    return arguments
+
+
+def pages(lines: Iterable[str], limit: int) -> list[str]:
+    """Join whole lines into as few texts as fit the limit."""
+    texts: list[str] = []
+    for line in lines:
+        if texts and len(texts[-1]) + 1 + len(line) <= limit:
+            texts[-1] += f"\n{line}"
+        else:
+            texts.append(line)
+    return texts
+
+
+def _embeds(message: Message) -> list[discord.Embed]:
+    return [
+        discord.Embed(description=text, colour=message.colour)
+        for text in pages(message.detail, DESCRIPTION_LIMIT)
+    ]
+
+
+def _all_in_content(message: Message) -> str:
+    cut = "\n-# The rest needs the Embed Links permission."
+    first, *rest = pages([message.story, *message.detail], CONTENT_LIMIT - len(cut))
+    return first + cut if rest else first
+
+
+def _view(rows: Sequence[Sequence[Button | Menu]]) -> discord.ui.View:
+    view = discord.ui.View(timeout=None)
+    for at, row in enumerate(rows):
+        for control in row:
+            view.add_item(_item(control, at))
+    # Clicks are routed by custom_id and checked against the database. A view that has stopped
+    # is only a drawing, which discord.py does not keep.
+    view.stop()
+    return view
+
+
+def _item(control: Button | Menu, row: int) -> discord.ui.Item[discord.ui.View]:
+    if isinstance(control, Button):
+        return discord.ui.Button(
+            label=control.label, custom_id=control.custom_id, style=control.style, row=row
+        )
+    options = [
+        discord.SelectOption(label=label, value=value) for value, label in control.labels.items()
+    ]
+    return discord.ui.Select(
+        placeholder=control.prompt, custom_id=control.custom_id, options=options, row=row
+    )

@@ -1,0 +1,50 @@
+"""A message as a card describes it, before Discord's limits and permissions shape it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import discord
+
+
+@dataclass(frozen=True)
+class Picture:
+    filename: str
+    data: bytes
+    description: str  # the alt text
+
+
+@dataclass(frozen=True)
+class Document:
+    filename: str
+    data: bytes
+
+
+@dataclass(frozen=True)
+class Button:
+    label: str
+    custom_id: str
+    style: discord.ButtonStyle = discord.ButtonStyle.secondary
+
+
+@dataclass(frozen=True)
+class Menu:
+    prompt: str
+    custom_id: str
+    labels: dict[str, str]  # by value
+
+
+@dataclass(frozen=True)
+class Message:
+    """`story` is the plain content, which is all that a notification shows.
+
+    Its first word must be the same whatever state the card is in: after a fault, that is how
+    the courier knows the message in a channel's history.
+    """
+
+    story: str
+    detail: Sequence[str] = ()
+    colour: int | None = None
+    picture: Picture | None = None
+    document: Document | None = None
+    rows: Sequence[Sequence[Button | Menu]] = ()
+    vital: bool = False  # play cannot go on without it, so it is posted again if deleted
