@@ -176,7 +176,7 @@ def test_hit_miss_fumble_and_cancelled_fumble_differ_without_colour() -> None:
 def test_the_ring_alt_text_tells_the_throws_and_the_reach() -> None:
     assert ring_picture(Exchange(4, 2, 9)).description == (
         "A ring of the numbers 1 to 10, on which the attacker's 2 reaches 9, 10, 1, 2, 3, 4, 5 "
-        "at CR 4. The defender's 9 is within reach, at distance 4."
+        "at rating 4. The defender's 9 is within reach, at distance 4."
     )
     assert ring_picture(Exchange(2, 4, 9)).description.endswith("out of reach, at distance 6.")
     assert ring_picture(Exchange(2, 3, 3)).description.endswith("a critical success.")

@@ -11,7 +11,7 @@ def describe_ring(exchange: Exchange) -> str:
     critical = ": equal throws, a critical success" if exchange.critical else ""
     return (
         f"A ring of the numbers 1 to 10, on which the attacker's {exchange.attack} reaches "
-        f"{reach} at CR {exchange.rating}. The defender's {exchange.defence} is {where}, "
+        f"{reach} at rating {exchange.rating}. The defender's {exchange.defence} is {where}, "
         f"at distance {exchange.distance}{critical}."
     )
 

@@ -69,7 +69,7 @@ def _fill_in_key(canvas: Canvas, exchange: Exchange) -> None:
     attack = label(str(exchange.attack), _NUMERAL, Ink.PANEL, Ink.ATTACK)
     attack.press(canvas, (_KEY_MARK, _ATTACKER_ROW))
     label(str(exchange.defence), _NUMERAL, Ink.CHALK).press(canvas, (_KEY_MARK, _DEFENDER_ROW))
-    _write_in_key(canvas, label(f"at CR {exchange.rating}", 21, Ink.MUTED), _REACH_ROW + 14)
+    _write_in_key(canvas, label(f"rating {exchange.rating}", 21, Ink.MUTED), _REACH_ROW + 14)
     _verdict(exchange).press(canvas, _VERDICT)
 
 

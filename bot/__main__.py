@@ -1,0 +1,80 @@
+"""The command line."""
+
+import argparse
+import sqlite3
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NoReturn
+
+import discord
+
+from bot import settings
+from bot.db.schema import UnusableDatabase
+from bot.hosting import checking, serving, upkeep
+from bot.settings import SetupProblem
+
+# Told apart so that a supervisor restarts only what may pass: Discord rations logins.
+MAY_PASS = 1
+NEEDS_THE_HOST = 2
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    options = _parser().parse_args(arguments)
+    # The bot has no use for voice, and a warning that it is missing would only worry the host.
+    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+    try:
+        _run(options)
+    except (SetupProblem, UnusableDatabase) as problem:
+        _stop(str(problem), NEEDS_THE_HOST)
+    except serving.Unreachable as problem:
+        _stop(str(problem), MAY_PASS)
+    except (OSError, sqlite3.Error) as error:
+        _stop(
+            f"A file could not be used ({error}): check the disk's space and permissions.", MAY_PASS
+        )
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="digits-and-danger",
+        description="A Discord bot for DIGITS and We're in Danger. With no command, it runs.",
+        epilog="DISCORD_TOKEN, DATABASE_PATH and LOG_LEVEL come from the environment or .env.",
+    )
+    commands = parser.add_subparsers(dest="command", metavar="command")
+    demo = commands.add_parser("demo", help="play both games in a browser, with no token")
+    demo.add_argument("--transcript", action="store_true", help="play in the terminal, and exit")
+    demo.add_argument("--port", type=int, help="serve the page on this port of 127.0.0.1")
+    commands.add_parser("check", help="verify the settings, token and database")
+    commands.add_parser("backup", help="back up the database now, even while the bot runs")
+    restore = commands.add_parser("restore", help="put a backup in the database's place")
+    restore.add_argument("file", type=Path, help="the backup")
+    return parser
+
+
+def _run(options: argparse.Namespace) -> None:
+    match options.command:
+        case "demo":
+            _demo(options)
+        case "check":
+            if not checking.check(settings.load()):
+                sys.exit(NEEDS_THE_HOST)
+        case "backup":
+            print(upkeep.back_up(settings.load().database))
+        case "restore":
+            print(upkeep.restore(settings.load().database, options.file))
+        case _:
+            serving.run(settings.load())
+
+
+def _demo(options: argparse.Namespace) -> None:
+    raise SetupProblem("The demo is not built yet.")
+
+
+def _stop(sentence: str, status: int) -> NoReturn:
+    print(sentence, file=sys.stderr)
+    sys.exit(status)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,141 @@
+"""Puts the bot together, and takes it apart in good order."""
+
+import asyncio
+import logging
+import secrets
+from contextlib import AsyncExitStack, suppress
+from pathlib import Path
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot import registration
+from bot.db import schema
+from bot.db.database import Database
+from bot.delivery import answers
+from bot.delivery.chores import Chores
+from bot.delivery.clock import Clock
+from bot.delivery.courier import Courier
+from bot.delivery.dealer import Dealer
+from bot.delivery.turns import Turns, now
+from bot.game.turn import Roll
+from cogs import characters, digits, table, wid
+from cogs.ui import guard, reach
+from cogs.ui.base import Interaction, TableBot
+
+log = logging.getLogger(__name__)
+
+FEATURES = (digits.FEATURE, wid.FEATURE, characters.FEATURE, table.FEATURE)
+CARDS = {kind: card for feature in FEATURES for kind, card in feature.cards.items()}
+CLICKS = {route: click for feature in FEATURES for route, click in feature.clicks.items()}
+
+# Seconds. With the database's own wait, they keep a shutdown under five.
+_WAIT_FOR_HANDLERS = 1.5
+_WAIT_FOR_COURIER = 1.0
+_WAIT_FOR_GATEWAY = 0.75
+
+
+def fair_roll(sides: int) -> int:
+    return secrets.randbelow(sides) + 1
+
+
+def create_bot(database: Path, *, roll: Roll = fair_roll) -> "Bot":
+    """The bot, not yet logged in. `roll(sides)` gives one face and is its only source of chance."""
+    # At DEBUG these two log each click and each statement, and so the secret throws.
+    for library in map(logging.getLogger, ("discord", "aiosqlite")):
+        library.setLevel(max(logging.INFO, library.getEffectiveLevel()))
+    return Bot(database, roll)
+
+
+def invite_link(application_id: int) -> str:
+    return discord.utils.oauth_url(application_id, permissions=reach.NEEDED)
+
+
+class _Tree(app_commands.CommandTree[TableBot]):
+    async def on_error(
+        self, interaction: Interaction, error: app_commands.AppCommandError, /
+    ) -> None:
+        """Only what fails before a command's own guard comes here."""
+        if interaction.type is discord.InteractionType.autocomplete:
+            await answers.attempt(interaction.response.autocomplete([]))
+        elif isinstance(
+            error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch
+        ):
+            await answers.whisper(
+                interaction, "My commands have changed. Reload Discord and try again."
+            )
+        else:
+            await guard.apologise(interaction, error)
+
+
+class Bot(TableBot):
+    def __init__(self, database: Path, roll: Roll) -> None:
+        super().__init__(
+            command_prefix=commands.when_mentioned,
+            help_command=None,
+            tree_cls=_Tree,
+            intents=discord.Intents(guilds=True),
+            max_messages=None,
+            member_cache_flags=discord.MemberCacheFlags.none(),
+            allowed_mentions=discord.AllowedMentions.none(),
+            allowed_contexts=app_commands.AppCommandContext(guild=True, dm_channel=True),
+            allowed_installs=app_commands.AppInstallationType(guild=True),
+        )
+        self._path = Path(database)
+        self._roll = roll
+        self._parts = AsyncExitStack()
+        self._closing = asyncio.Lock()
+        self._clock: Clock | None = None
+        self.command_ids = {}
+        self.in_hand = set()
+        self.stopping = False
+
+    async def setup_hook(self) -> None:
+        await schema.prepare(self._path, int(now()))
+        database = await Database.open(self._path)
+        self._parts.push_async_callback(database.close)
+        try:
+            await self._start(Turns(database, self._roll))
+        except BaseException:
+            await self._parts.aclose()
+            raise
+        if self.application_id:
+            log.info("Invite the bot to a server with %s", invite_link(self.application_id))
+
+    async def _start(self, turns: Turns) -> None:
+        courier, chores = Courier(self, turns, CARDS), Chores(self, turns, self._path)
+        self._parts.push_async_callback(courier.close, _WAIT_FOR_COURIER)
+        self.dealer = Dealer(turns, courier)
+        for feature in FEATURES:
+            for cog in feature.cogs:
+                await self.add_cog(cog(self))
+        self.command_ids = await registration.register(self)
+        await chores.start()
+        await courier.start()
+        self._clock = Clock(turns, chores.do)
+        self._parts.push_async_callback(self._clock.close)
+        self._clock.wake()
+
+    async def on_interaction(self, interaction: Interaction) -> None:
+        await guard.route(interaction, CLICKS)
+
+    async def on_shard_connect(self, shard_id: int) -> None:
+        """A machine that wakes from sleep reconnects, and its alarm is then late."""
+        if self._clock:
+            self._clock.wake()
+
+    on_shard_resumed = on_shard_connect
+
+    async def close(self) -> None:
+        """Finish the work in hand first: discord.py does not wait for handlers."""
+        async with self._closing:
+            if self.stopping:
+                return
+            self.stopping = True
+            if self.in_hand:
+                await asyncio.wait(self.in_hand, timeout=_WAIT_FOR_HANDLERS)
+            await self._parts.aclose()
+            with suppress(TimeoutError):
+                await asyncio.wait_for(super().close(), _WAIT_FOR_GATEWAY)
+            await self.http.close()

@@ -1,0 +1,65 @@
+"""`digits-and-danger check`: is everything ready, and if not, what should be done?"""
+
+import asyncio
+import os
+from pathlib import Path
+
+import discord
+
+from bot.client import invite_link
+from bot.db import backups, schema
+from bot.db.schema import UnusableDatabase
+from bot.hosting.serving import Unreachable, explained
+from bot.settings import Settings, SetupProblem
+
+
+def check(settings: Settings) -> bool:
+    """Print a line for each check, changing nothing. True if all passed."""
+    print("ok   Settings can be read.")
+    passed = True
+    for step in (_check_database, _check_token):
+        try:
+            print(f"ok   {step(settings)}")
+        except (SetupProblem, UnusableDatabase, Unreachable) as problem:
+            print(f"FIX  {problem}")
+            passed = False
+    return passed
+
+
+def _check_database(settings: Settings) -> str:
+    path = settings.database
+    folder = next(each for each in path.resolve().parents if each.exists())
+    if not folder.is_dir() or not all(
+        os.access(each, os.W_OK) for each in (folder, path) if each.exists()
+    ):
+        raise SetupProblem(f"Can't write to {path}: set DATABASE_PATH to somewhere writable.")
+    version = schema.inspect(path, thorough=True)
+    if not version:
+        return f"The database will be created at {path}."
+    upgrade = " It will be backed up and upgraded at the next start." * (
+        version < len(schema.migrations())
+    )
+    return f"The database {path} is sound (format {version}).{upgrade} {_newest_backup(path)}"
+
+
+def _newest_backup(path: Path) -> str:
+    made = backups.listed(path)
+    return f"Its newest backup is {made[-1].name}." if made else "It has no backup yet."
+
+
+def _check_token(settings: Settings) -> str:
+    with explained():
+        application = asyncio.run(_log_in(settings.require_token()))
+    if application.interactions_endpoint_url:
+        raise SetupProblem(
+            "Commands would never reach the bot: in the Developer Portal, under General "
+            "Information, clear the Interactions Endpoint URL."
+        )
+    return f"The token is {application.name}'s. Invite it with {invite_link(application.id)}"
+
+
+async def _log_in(token: str) -> discord.AppInfo:
+    """Without the gateway, so it is safe beside a running bot and spends none of its logins."""
+    async with discord.Client(intents=discord.Intents.none()) as client:
+        await client.login(token)
+        return await client.application_info()

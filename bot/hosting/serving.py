@@ -1,0 +1,75 @@
+"""Runs the bot until it is told to stop."""
+
+import asyncio
+import logging
+import signal
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import aiohttp
+import discord
+
+from bot.client import create_bot
+from bot.db import schema
+from bot.delivery import failures
+from bot.hosting.lock import exclusive
+from bot.settings import Settings, rejected_token
+
+log = logging.getLogger(__name__)
+
+_AUTHENTICATION_FAILED = 4004
+
+
+class Unreachable(Exception):
+    """Discord could not be reached. Unlike a SetupProblem, this may pass by itself."""
+
+
+@contextmanager
+def explained() -> Iterator[None]:
+    """Turn a failure to log in into one sentence for the host."""
+    try:
+        yield
+    except discord.LoginFailure:
+        raise rejected_token() from None
+    except discord.ConnectionClosed as error:
+        if error.code == _AUTHENTICATION_FAILED:
+            raise rejected_token() from None
+        raise
+    except (
+        aiohttp.ClientError,
+        TimeoutError,
+        discord.HTTPException,
+        discord.GatewayNotFound,
+    ) as error:
+        raise Unreachable(
+            f"Could not reach Discord ({failures.describe(error)}): check the network."
+        ) from None
+
+
+def run(settings: Settings) -> None:
+    token = settings.require_token()
+    logging.basicConfig(
+        level=settings.log_level, format="%(asctime)s %(levelname)s %(name)s: %(message)s"
+    )
+    with exclusive(settings.database), explained():
+        schema.inspect(settings.database)  # before logging in, which Discord rations
+        asyncio.run(_serve(settings, token))
+
+
+async def _serve(settings: Settings, token: str) -> None:
+    stop, loop = asyncio.Event(), asyncio.get_running_loop()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        # Not loop.add_signal_handler, which Windows lacks.
+        signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+    bot = create_bot(settings.database)
+    playing, stopping = asyncio.create_task(bot.start(token)), asyncio.create_task(stop.wait())
+    try:
+        await asyncio.wait([playing, stopping], return_when=asyncio.FIRST_COMPLETED)
+        if playing.done():
+            playing.result()
+    finally:
+        # The gateway's own tasks read on, so that clicks are still answered while work finishes.
+        playing.cancel()
+        await asyncio.wait([playing])
+        await bot.close()
+    log.info("Stopped")

@@ -1,0 +1,60 @@
+"""The host's settings, from the environment or a .env file in the working directory."""
+
+import io
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from charset_normalizer import from_bytes
+from dotenv import dotenv_values
+
+WHERE_TO_GET_A_TOKEN = "get one at https://discord.com/developers/applications (Bot, Reset Token)"
+LOG_LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR")
+
+
+class SetupProblem(Exception):
+    """Something that only the host can mend. Its message is one sentence that says how."""
+
+
+@dataclass(frozen=True)
+class Settings:
+    token: str = field(repr=False)
+    database: Path
+    log_level: str
+
+    def require_token(self) -> str:
+        if not self.token:
+            raise SetupProblem(
+                f"DISCORD_TOKEN is not set: {WHERE_TO_GET_A_TOKEN} and put it in .env."
+            )
+        if not self.token.isascii() or not self.token.isprintable():
+            raise rejected_token()
+        return self.token
+
+
+def rejected_token() -> SetupProblem:
+    return SetupProblem(f"DISCORD_TOKEN was rejected: {WHERE_TO_GET_A_TOKEN} and put it in .env.")
+
+
+def load() -> Settings:
+    values = _read_file(Path(".env")) | {name: value for name, value in os.environ.items() if value}
+    log_level = values.get("LOG_LEVEL", "INFO").strip().upper()
+    if log_level not in LOG_LEVELS:
+        raise SetupProblem(f"LOG_LEVEL must be one of {', '.join(LOG_LEVELS)}.")
+    return Settings(
+        token=values.get("DISCORD_TOKEN", "").strip(),
+        database=Path(values.get("DATABASE_PATH", "data/digits-and-danger.db")).expanduser(),
+        log_level=log_level,
+    )
+
+
+def _read_file(path: Path) -> dict[str, str]:
+    if not path.is_file():
+        if path.with_suffix(".txt").is_file() and not os.environ.get("DISCORD_TOKEN"):
+            raise SetupProblem("Your settings were saved as .env.txt: rename the file to .env.")
+        return {}
+    decoded = from_bytes(path.read_bytes(), cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    if decoded is None:
+        raise SetupProblem(".env is not a text file: save it again as plain text.")
+    values = dotenv_values(stream=io.StringIO(str(decoded), newline=None))
+    return {name.upper(): value for name, value in values.items() if value}

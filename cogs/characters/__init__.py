@@ -1,0 +1,8 @@
+"""Character sheets on Discord."""
+
+from cogs.characters import cards, import_cards
+from cogs.characters.buttons import CLICKS
+from cogs.characters.commands import Characters
+from cogs.ui.base import Feature
+
+FEATURE = Feature([Characters], {**cards.CARDS, **import_cards.CARDS}, CLICKS)

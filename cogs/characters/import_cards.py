@@ -1,0 +1,111 @@
+"""Exports, and an import's problems, preview and announcement."""
+
+from collections.abc import Callable, Sequence
+
+from discord import ButtonStyle
+
+from bot.delivery.cards import Card, Cards
+from bot.delivery.message import Button, Document, Message
+from bot.game.characters import sheet_files
+from bot.game.characters.editing import SheetChange
+from bot.game.characters.importing import Import, Preview
+from bot.game.characters.sheet import Sheet
+from bot.game.characters.sheet_files import BadFile
+from bot.game.owed import Kind
+from bot.game.text import one_line, shortened
+from bot.rules.wid import Attribute
+from cogs.characters.cards import differences, sheets_of
+from cogs.ui import words
+from cogs.ui.routes import Route
+from cogs.ui.words import counted, escape, lines, listed, mention
+
+# More than this is a wall on a phone, and goes in a file.
+_MOST_SHOWN = 1500
+
+
+def export(sheets: Sequence[Sheet]) -> Message:
+    story = (
+        f"{counted(len(sheets), 'character')}."
+        if sheets
+        else "You have no characters yet, so here is an empty sheet."
+    )
+    return Message(
+        f"{story} Edit the file in a spreadsheet, and bring it back with `/character import`.",
+        document=Document("characters.csv", sheet_files.write(sheets)),
+    )
+
+
+def problems(bad: BadFile) -> Message:
+    detail, document = _fit(lambda shown: [shown(each) for each in bad.problems], "problems.txt")
+    return Message(bad.template, detail, words.BAD, document=document)
+
+
+def preview(planned: Preview, ignored: list[str]) -> Message:
+    names = escape(shortened(one_line(", ".join(ignored)), 200))
+    story = lines(
+        f"This would {_summary(planned.changes, 'create', 'change')}. Nothing has changed yet.",
+        f"{counted(planned.unchanged, 'other sheet')} would stay the same."
+        if planned.unchanged
+        else "",
+        f"I'm ignoring columns that I don't know: {names}." if ignored else "",
+    )
+    detail, document = _fit(lambda shown: _changes(planned.changes, shown), "changes.txt")
+    buttons = [
+        Button("Import", Route.IMPORT.id(planned.draft_id), ButtonStyle.primary),
+        Button("Cancel", Route.DISMISS.id()),
+    ]
+    return Message(story, detail, words.OPEN, document=document, rows=[buttons])
+
+
+def imported(facts: Import) -> Message:
+    summary = _summary(facts["changes"], "created", "changed")
+    story = f"📋 {mention(facts['by_id'])} imported a file, which {summary}."
+    detail, document = _fit(lambda shown: _changes(facts["changes"], shown), "changes.txt")
+    return Message(story, detail, words.GOOD, document=document)
+
+
+def _summary(changes: list[SheetChange], create: str, change: str) -> str:
+    new = sum(each["before"] is None for each in changes)
+    counts = {create: new, change: len(changes) - new}
+    return listed(
+        f"{verb} {counted(count, 'character')}" for verb, count in counts.items() if count
+    )
+
+
+def _changes(changes: list[SheetChange], shown: Callable[[str], str]) -> list[str]:
+    said = []
+    for before, after in map(sheets_of, changes):
+        assert after is not None
+        if before:
+            said.append(f"Change {shown(before.name)}:")
+            said.extend(f"• {each}" for each in differences(before, after, shown))
+        else:
+            said.append(f"New: {shown(after.name)} ({mention(after.player_id)})")
+            said.append(f"• {_new_sheet(after, shown)}")
+    return said
+
+
+def _new_sheet(sheet: Sheet, shown: Callable[[str], str]) -> str:
+    parts = [f"{each} {sheet.rank(each)}" for each in Attribute]
+    parts += [shown(each) for each in (sheet.expertise, *sheet.items) if each]
+    parts += [f"strain {sheet.strain}"] * bool(sheet.strain)
+    parts += [counted(len(sheet.wounds), "wound")] * bool(sheet.wounds)
+    return ", ".join(parts)
+
+
+def _fit(
+    write: Callable[[Callable[[str], str]], list[str]], filename: str
+) -> tuple[list[str], Document | None]:
+    """As many lines as suit a message and, if that is not all of them, a file of all."""
+    fitting: list[str] = []
+    length = 0
+    for line in write(escape):
+        length += len(line) + 1
+        if length > _MOST_SHOWN:
+            whole = Document(filename, "\n".join(write(str)).encode())
+            return [*fitting, f"-# … and more, all in {filename}"], whole
+        fitting.append(line)
+    return fitting, None
+
+
+CARDS: Cards = {Kind.IMPORT: Card(imported)}

@@ -1,0 +1,38 @@
+"""/character list, a page at a time."""
+
+from bot.delivery.message import Message
+from bot.game.characters import roster
+from bot.game.characters.sheet import Character
+from cogs.ui import paging, words
+from cogs.ui.base import Interaction
+from cogs.ui.paging import PAGE
+from cogs.ui.people import actor_of
+from cogs.ui.routes import Route
+from cogs.ui.words import counted, mention, who
+
+
+async def page(interaction: Interaction, player_id: int, number: int) -> Message:
+    """`player_id` is 0 for everyone's characters."""
+    guild_id = actor_of(interaction).guild_id
+    found = await interaction.client.dealer.play(
+        lambda turn: roster.listed(
+            turn, guild_id, player_id or None, skip=number * PAGE, most=PAGE + 1
+        )
+    )
+    if not found and not number:
+        return Message("No characters yet. Make one with `/character create`.")
+    more = len(found) > PAGE
+    title = (
+        f"**Characters** of {mention(player_id)}" if player_id else "**Characters** in this server"
+    )
+    return Message(
+        paging.heading(title, number, more=more),
+        [_line(each) for each in found[:PAGE]],
+        words.OPEN,
+        rows=[paging.turners(Route.LIST, player_id, page=number, more=more)],
+    )
+
+
+def _line(character: Character) -> str:
+    wounds = f", {counted(len(character.wounds), 'wound')}" if character.wounds else ""
+    return f"{who(character.name, character.player_id)}: strain {character.strain}{wounds}"

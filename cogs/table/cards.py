@@ -1,0 +1,145 @@
+"""Reminders, cancellations, corrections and settings."""
+
+from dataclasses import dataclass
+
+from discord import ButtonStyle
+
+from bot.delivery.cards import Card, Cards
+from bot.delivery.message import Button, Message
+from bot.game import spans
+from bot.game.characters.ledger import Cause
+from bot.game.owed import Kind, Owed
+from bot.game.prompts import Prompt
+from bot.game.servers import Settings, SettingsChange
+from bot.game.table.chasing import Cancellation
+from bot.game.turn import Turn
+from bot.game.wid.calls import Ask
+from bot.game.wid.rescoring import Correction, Outcome
+from cogs.ui import chase, strain, words
+from cogs.ui.routes import Route
+from cogs.ui.words import bold, escape, heads_up, lines, mention, mentions, tag
+
+DMS_ON = "DMs are on. I'll send you a number pad for each challenge."
+DMS_OFF = "DMs are off. I'll mention you in the channel instead, and you can throw on the card."
+FORGOTTEN = "Done. I no longer hold anything about you."
+
+
+@dataclass(frozen=True)
+class Reminder:
+    prompt: Prompt
+    awaited: list[int]
+
+
+def reminder(due: Reminder) -> Message:
+    prompt = due.prompt
+    if prompt.kind == "challenge":
+        what = "throw. Tap a number on the card, or in my DM"
+    else:
+        what = f"{Ask.of(prompt).attribute} test. Tap Roll on the card"
+    story = (
+        f"{tag(prompt.number)} 🔔 {mentions(due.awaited)}, the table is waiting for your {what}."
+    )
+    return Message(lines(story, *chase.deadline(prompt)))
+
+
+def cancellation(facts: Cancellation) -> Message:
+    if facts["by_id"] is None:
+        said = f"This {facts['kind']} is cancelled, because a player or its channel is gone."
+    else:
+        said = f"{mention(facts['by_id'])} cancelled this {facts['kind']}."
+    return Message(lines(f"{tag(facts['number'])} {said}", *heads_up(facts["told"])))
+
+
+def correction(facts: Correction) -> Message:
+    by, before, after = mention(facts["by_id"]), facts["before"], facts["after"]
+    test = f"{bold(facts['name'])}'s test"
+    if before is None:
+        said = [f"{by} voided this challenge. Its result no longer stands."]
+    elif after is None:
+        said = [f"{by} voided {test}: ~~{_outcome(before)}~~."]
+    else:
+        verb = "amended" if facts["cause"] == Cause.AMENDMENT else "changed the gear on"
+        said = [
+            f"{by} {verb} {test}: {_outcome(before).replace('*', '')} → {_outcome(after)}.",
+            *_changed_terms(before, after),
+        ]
+    said += strain.shifts(facts["shifts"], facts["strain_alert"])
+    if facts["reopened"]:
+        said.append(f"#{facts['reopened']} wants this roll again: tap Roll on its card.")
+    return Message(f"{tag(facts['number'])} {lines(*said, *heads_up(facts['told']))}")
+
+
+def _outcome(outcome: Outcome) -> str:
+    return strain.outcome(outcome["success"], outcome["strain"])
+
+
+def _changed_terms(before: Outcome, after: Outcome) -> list[str]:
+    def terms(outcome: Outcome) -> dict[str, str]:
+        return {
+            "Attribute": f"{outcome['attribute']} (rank {outcome['rank']})",
+            "Hits needed": str(outcome["hits_needed"]),
+            "Harmless": "yes" if outcome["harmless"] else "no",
+            "Gear": ", ".join(map(escape, outcome["gear"])) or "none",
+            "Items placed for": "least strain" if outcome["cautious"] else "success",
+        }
+
+    return words.changed(terms(before), terms(after))
+
+
+def _settings(shown: Settings) -> dict[str, str]:
+    return {
+        "GM role": f"<@&{shown.gm_role_id}>" if shown.gm_role_id else "none",
+        "Remind after": spans.spelled(shown.remind_after),
+        "Deadline": spans.spelled(shown.deadline),
+        "Strain alert": str(shown.strain_alert or "off"),
+    }
+
+
+def settings(current: Settings) -> Message:
+    return Message(
+        lines("⚙️ **Settings**", *(f"{name}: {value}" for name, value in _settings(current).items()))
+    )
+
+
+def settings_change(facts: SettingsChange) -> Message:
+    changed = words.changed(
+        _settings(Settings(**facts["before"])), _settings(Settings(**facts["after"]))
+    )
+    if not changed:
+        return settings(Settings(**facts["after"]))
+    return Message(lines(f"⚙️ {mention(facts['by_id'])} changed the settings.", *changed))
+
+
+def really_forget(user_id: int) -> Message:
+    buttons = [
+        Button("Forget me", Route.FORGET.id(user_id), ButtonStyle.danger),
+        Button("Keep", Route.DISMISS.id()),
+    ]
+    return Message(
+        "Delete what I hold about you, **in every server**? This can't be undone.",
+        [
+            "• Your characters, tests, offers and DM setting are deleted.",
+            "• Your open challenges, and the calls you made, are cancelled.",
+            "• Results that you share with others stay, without you.",
+            "• Messages already posted stay in Discord.",
+            "-# `/character export` saves your sheets first.",
+        ],
+        words.BAD,
+        rows=[buttons],
+    )
+
+
+async def _load_reminder(turn: Turn, owed: Owed) -> Reminder | None:
+    """A reminder that was held up leaves out whoever has answered meanwhile."""
+    prompt = await chase.load_prompt(turn, owed)
+    awaited = [seat.player_id for seat in prompt.awaited] if prompt else []
+    still = [each for each in owed.pings if each in awaited]
+    return Reminder(prompt, still) if prompt and still else None
+
+
+CARDS: Cards = {
+    Kind.REMINDER: Card(reminder, _load_reminder),
+    Kind.CANCELLATION: Card(cancellation),
+    Kind.CORRECTION: Card(correction),
+    Kind.SETTINGS: Card(settings_change),
+}

@@ -1,0 +1,85 @@
+"""/game log: a page of this channel's results, or all of them as a file."""
+
+import asyncio
+
+from bot.delivery.message import Document, Message
+from bot.game.challenges import exchange_of, verdict
+from bot.game.prompts import Prompt, Status
+from bot.game.refusal import Refusal
+from bot.game.table import log, log_file
+from bot.game.table.log import Entry
+from bot.game.wid.results import Result
+from cogs.ui import paging, strain, words
+from cogs.ui.base import Interaction
+from cogs.ui.paging import PAGE
+from cogs.ui.people import actor_of
+from cogs.ui.routes import Route
+from cogs.ui.words import counted, escape, mention, tag
+
+# A long log is read in pieces, so that other tables' actions get their turn in between.
+_PIECE = 200
+_EMPTY = "No results in this channel yet. `/wid test` or `/digits challenge` makes the first."
+
+
+async def page(interaction: Interaction, character_id: int, number: int) -> Message:
+    """`character_id` is 0 for everyone's results."""
+    found = await _read(interaction, character_id, most=PAGE + 1, skip=number * PAGE)
+    if not found and not number:
+        return Message(_EMPTY)
+    more = len(found) > PAGE
+    return Message(
+        paging.heading("**Results** in this channel, newest first", number, more=more),
+        [_test(each) if isinstance(each, Result) else _challenge(each) for each in found[:PAGE]],
+        words.OPEN,
+        rows=[paging.turners(Route.LOG, character_id, page=number, more=more)],
+    )
+
+
+async def whole(interaction: Interaction, character_id: int) -> Message:
+    found = piece = await _read(interaction, character_id, most=_PIECE)
+    while len(piece) == _PIECE:
+        piece = await _read(interaction, character_id, most=_PIECE, below=piece[-1].number)
+        found = found + piece
+    if not found:
+        return Message(_EMPTY)
+    filename, data = await asyncio.to_thread(
+        log_file.write, found[::-1], interaction.filesize_limit
+    )
+    story = f"{counted(len(found), 'result')} from this channel, oldest first."
+    return Message(story, document=Document(filename, data))
+
+
+async def _read(interaction: Interaction, character_id: int, **window: int) -> list[Entry]:
+    channel_id = actor_of(interaction).channel_id
+    if not interaction.permissions.read_message_history:
+        raise Refusal(
+            "The log is this channel's past, so it needs Read Message History. Ask an admin."
+        )
+    return await interaction.client.dealer.play(
+        lambda turn: log.entries(turn, channel_id, character_id or None, **window)
+    )
+
+
+def _test(result: Result) -> str:
+    outcome = strain.outcome(result.score.success, result.score.strain)
+    said = f"{escape(result.name)}, {result.attribute}: {outcome}"
+    if result.void:
+        return _struck(result.number, said, result.corrected_by)
+    amended = f" (amended by {mention(result.corrected_by)})" * (result.corrected_by is not None)
+    return f"{tag(result.number)} {said}{amended}"
+
+
+def _challenge(challenge: Prompt) -> str:
+    exchange = exchange_of(challenge)
+    assert exchange is not None
+    sides = (
+        f"{escape(seat.name) or mention(seat.player_id)} {seat.throw}" for seat in challenge.seats
+    )
+    said = f"{' against '.join(sides)}: **{verdict(exchange)}**"
+    if challenge.status is Status.VOID:
+        return _struck(challenge.number, said, challenge.voided_by)
+    return f"{tag(challenge.number)} {said}"
+
+
+def _struck(number: int, said: str, by_id: int | None) -> str:
+    return f"{tag(number)} ~~{said}~~ (voided by {mention(by_id)})"

@@ -1,0 +1,99 @@
+"""No interaction goes unanswered: a refusal is explained, and an error is apologised for."""
+
+import asyncio
+import functools
+import logging
+import sqlite3
+from collections.abc import Awaitable, Callable, Coroutine, Mapping
+from typing import Any, Concatenate, ParamSpec, TypeVar, cast
+
+import discord
+from discord import app_commands
+
+from bot.delivery import answers
+from bot.game.refusal import Refusal
+from cogs.ui import routes
+from cogs.ui.base import Click, Interaction
+from cogs.ui.routes import Route
+from cogs.ui.words import escape
+
+log = logging.getLogger(__name__)
+
+P = ParamSpec("P")
+Cog = TypeVar("Cog")
+
+APOLOGY = "Sorry, something went wrong on my side. It's in my log for whoever hosts me."
+NOT_SAVED = (
+    "Sorry, I couldn't save that, so nothing has changed. Try again in a moment, "
+    "and if it keeps happening tell whoever hosts me."
+)
+RESTARTING = "I'm restarting, so nothing has changed. Try again in a minute."
+UNKNOWN = "I don't know that one any more. `/help` shows what I can do."
+
+
+async def handle(interaction: Interaction, work: Callable[[], Awaitable[None]]) -> None:
+    bot, task = interaction.client, asyncio.current_task()
+    assert task is not None
+    bot.in_hand.add(task)
+    try:
+        if bot.stopping:
+            raise Refusal(RESTARTING)
+        await work()
+    except Refusal as refusal:
+        await answers.whisper(interaction, refusal.worded(escape))
+    except Exception as error:
+        await apologise(interaction, error)
+    finally:
+        bot.in_hand.discard(task)
+
+
+async def apologise(interaction: Interaction, error: Exception) -> None:
+    # The interaction is not described: a button's id may be a secret throw.
+    log.error("An interaction failed", exc_info=error)
+    await answers.whisper(interaction, NOT_SAVED if isinstance(error, sqlite3.Error) else APOLOGY)
+
+
+def guarded(
+    command: Callable[Concatenate[Cog, Interaction, P], Awaitable[None]],
+) -> Callable[Concatenate[Cog, Interaction, P], Coroutine[Any, Any, None]]:
+    @functools.wraps(command)
+    async def run(cog: Cog, interaction: Interaction, /, *args: P.args, **kwargs: P.kwargs) -> None:
+        await handle(interaction, lambda: command(cog, interaction, *args, **kwargs))
+
+    return run
+
+
+def suggests(
+    suggest: Callable[[Interaction, str], Awaitable[list[str]]],
+) -> Callable[[Interaction, str], Coroutine[Any, Any, list[app_commands.Choice[str]]]]:
+    """Makes an autocomplete. Label and value are the same, since Discord may submit either."""
+
+    async def complete(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
+        try:
+            texts = await suggest(interaction, typed)
+        except Refusal:
+            return []
+        except Exception:
+            log.exception("An autocomplete failed")
+            return []
+        return [app_commands.Choice(name=text, value=text) for text in dict.fromkeys(texts)]
+
+    return complete
+
+
+async def route(interaction: Interaction, clicks: Mapping[Route, Click]) -> None:
+    """Buttons, menus and forms all come here, so none depends on anything kept in memory."""
+
+    async def work() -> None:
+        data = cast(dict[str, Any], interaction.data)
+        try:
+            clicked, numbers = routes.parse(":".join([data["custom_id"], *data.get("values", ())]))
+        except ValueError:
+            raise Refusal(UNKNOWN) from None
+        await clicks[clicked](interaction, *numbers)
+
+    if interaction.type in (
+        discord.InteractionType.component,
+        discord.InteractionType.modal_submit,
+    ):
+        await handle(interaction, work)

@@ -1,0 +1,58 @@
+"""Options that several commands share, and their autocompletes."""
+
+from discord import app_commands
+
+from bot.game import text
+from bot.game.characters import roster
+from bot.game.characters.sheet import Character
+from bot.rules.wid import Attribute
+from cogs.ui.base import Interaction
+from cogs.ui.guard import suggests
+from cogs.ui.people import actor_of
+
+ATTRIBUTES = [app_commands.Choice(name=each.value, value=each.value) for each in Attribute]
+
+CHARACTER = "Which character, if not the one you play here"
+DEADLINE = "How long to wait before I act for the absent: 90m, 36 hours, 2d or off"
+
+
+def attribute(chosen: str | None) -> Attribute | None:
+    return Attribute(chosen) if chosen else None
+
+
+@suggests
+async def any_character(interaction: Interaction, typed: str) -> list[str]:
+    return await _names(interaction, typed, own=False)
+
+
+@suggests
+async def own_character(interaction: Interaction, typed: str) -> list[str]:
+    return await _names(interaction, typed, own=True)
+
+
+@suggests
+async def carried_item(interaction: Interaction, typed: str) -> list[str]:
+    return _containing(typed, (await _character(interaction)).items)
+
+
+@suggests
+async def noted_wound(interaction: Interaction, typed: str) -> list[str]:
+    return _containing(typed, list((await _character(interaction)).wounds))
+
+
+async def _names(interaction: Interaction, typed: str, *, own: bool) -> list[str]:
+    actor = actor_of(interaction)
+    return await interaction.client.dealer.play(
+        lambda turn: roster.suggest(turn, actor, typed, own=own)
+    )
+
+
+async def _character(interaction: Interaction) -> Character:
+    actor, name = actor_of(interaction), interaction.namespace.character
+    return await interaction.client.dealer.play(
+        lambda turn: roster.acting(turn, actor, name or None)
+    )
+
+
+def _containing(typed: str, texts: list[str]) -> list[str]:
+    return [each for each in texts if text.key(typed) in text.key(each)]

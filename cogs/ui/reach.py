@@ -1,0 +1,55 @@
+"""A command can arrive from where the bot cannot post. A game must not start there."""
+
+import discord
+
+from bot.game.refusal import Refusal
+from cogs.ui.base import Interaction
+from cogs.ui.words import listed
+
+NEEDED = discord.Permissions(
+    view_channel=True,
+    send_messages=True,
+    send_messages_in_threads=True,
+    read_message_history=True,
+    embed_links=True,
+    attach_files=True,
+)
+
+
+async def require_reach(interaction: Interaction) -> None:
+    may, channel = interaction.app_permissions, interaction.channel
+    thread = channel if isinstance(channel, discord.Thread) else None
+    held = {
+        "View Channel": may.view_channel,
+        "Send Messages": may.send_messages or thread,
+        "Send Messages in Threads": may.send_messages_in_threads or not thread,
+        # For replies, and for checking after a fault whether a result was already posted.
+        "Read Message History": may.read_message_history,
+        "Manage Threads (this thread is locked)": may.manage_threads
+        or not (thread and thread.locked),
+    }
+    if missing := [f"**{name}**" for name, has in held.items() if not has]:
+        raise Refusal(
+            f"I couldn't post the result here later, because I lack {listed(missing)}. "
+            "Ask an admin to allow that, or play in another channel."
+        )
+    if (
+        thread
+        and thread.is_private()
+        and not may.manage_threads
+        and not await _is_in(interaction, thread)
+    ):
+        raise Refusal(
+            "I'm not in this private thread, so I couldn't post the result later. "
+            "Mention me here to add me, or give me **Manage Threads**, and try again."
+        )
+
+
+async def _is_in(interaction: Interaction, thread: discord.Thread) -> bool:
+    if thread.me:
+        return True
+    try:
+        await interaction.client.fetch_channel(thread.id)
+    except (discord.Forbidden, discord.NotFound):
+        return False
+    return True

@@ -1,0 +1,32 @@
+"""Every button, menu and form. A custom_id that was ever posted must keep its meaning."""
+
+from enum import StrEnum
+
+
+class Route(StrEnum):
+    THROW = "digits:throw"  # challenge, number (0 for Random)
+    AGAIN = "digits:again"  # challenge, 1 to swap sides
+    ROLL = "wid:roll"  # call, [which menu, character chosen]
+    ASSIST = "wid:assist"  # call, [player chosen]
+    WITHDRAW = "wid:withdraw"  # offer
+    GEAR = "wid:gear"  # test, gear
+    CALL_PARTY = "wid:call"  # draft
+    STRAIN_PARTY = "wid:strain"  # draft
+    LIST = "character:list"  # player (0 for all), page
+    DELETE = "character:delete"  # character
+    IMPORT = "character:import"  # draft
+    RESOLVE = "game:resolve"  # prompt
+    CANCEL = "game:cancel"  # prompt, in the id or chosen
+    LOG = "game:log"  # character (0 for all), page
+    WAITING = "game:waiting"  # page
+    FORGET = "game:forget"  # user
+    DISMISS = "game:dismiss"
+
+    def id(self, *numbers: int) -> str:
+        return ":".join([self.value, *(str(int(number)) for number in numbers)])
+
+
+def parse(custom_id: str) -> tuple[Route, list[int]]:
+    """Raises ValueError for an id that is not ours."""
+    group, name, *numbers = custom_id.split(":")
+    return Route(f"{group}:{name}"), [int(number) for number in numbers]

@@ -1,0 +1,80 @@
+"""Wording that every card shares."""
+
+import re
+from collections.abc import Iterable
+from fractions import Fraction
+
+from bot.game.turn import FORGOTTEN
+
+# Short of the 2,000 that Discord allows, to leave room for a link or a note.
+STORY_LIMIT = 1800
+
+OPEN = 0x5865F2
+GOOD = 0x2E9E6B
+BAD = 0xD9534F
+OVER = 0x80848E
+
+# discord.py's escape_markdown misses timestamps, channel and command links, lists and URLs.
+_MARKUP = re.compile(r"[\\*_~`|\[\]]|^[#>+-]|(?<=^\d)\.|(?<=^\d\d)\.|(?<=^\d\d\d)\.")
+_MENTIONS_AND_LINKS = re.compile(
+    r"[<@]|:(?=/)|(?<=discord)(?=\.)|(?<=discordapp)(?=\.)", re.IGNORECASE
+)
+
+
+def escape(text: str) -> str:
+    """Make one line of a player's text inert. It at most doubles in length."""
+    return _MENTIONS_AND_LINKS.sub("\\g<0>\u200b", _MARKUP.sub(r"\\\g<0>", text))
+
+
+def bold(text: str) -> str:
+    return f"**{escape(text)}**"
+
+
+def quoted(text: str) -> list[str]:
+    return [f"> {escape(text)}"] if text else []
+
+
+def mention(user_id: int | None) -> str:
+    if user_id is None:
+        return "the bot"
+    return "a former player" if user_id == FORGOTTEN else f"<@{user_id}>"
+
+
+def who(name: str, user_id: int | None) -> str:
+    """A character and its player, or whichever of them there is."""
+    if not name:
+        return mention(user_id)
+    return bold(name) if user_id is None else f"{bold(name)} ({mention(user_id)})"
+
+
+def tag(number: int) -> str:
+    return f"**#{number}**"
+
+
+def listed(parts: Iterable[str]) -> str:
+    *most, last = parts
+    return f"{', '.join(most)} and {last}" if most else last
+
+
+def mentions(user_ids: Iterable[int | None]) -> str:
+    return listed(map(mention, user_ids))
+
+
+def heads_up(user_ids: list[int]) -> list[str]:
+    return [f"-# For {mentions(user_ids)}"] if user_ids else []
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
+
+
+def percent(chance: Fraction, places: int = 0) -> str:
+    return f"{float(chance):.{places}%}"
+
+
+def lines(*parts: str) -> str:
+    return "\n".join(part for part in parts if part)
+
+
+def changed(before: dict[str, str], after: dict[str, str]) -> list[str]:
+    return [f"{name}: {was} → {after[name]}" for name, was in before.items() if was != after[name]]

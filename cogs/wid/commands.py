@@ -1,0 +1,227 @@
+"""/wid"""
+
+import asyncio
+
+import discord
+from discord import app_commands
+from discord.app_commands import Range
+
+from bot.delivery import answers
+from bot.game import calling
+from bot.game.characters import editing, strain
+from bot.game.refusal import Refusal
+from bot.game.table import corrections
+from bot.game.wid import calls, offers, rolling
+from bot.game.wid.calls import Ask
+from cogs.ui import options
+from cogs.ui.base import Interaction, TableCog
+from cogs.ui.guard import guarded
+from cogs.ui.people import actor_of, ask_for_party, person_of
+from cogs.ui.reach import require_reach
+from cogs.ui.routes import Route
+from cogs.wid import odds
+
+ATTRIBUTE = "The attribute to test"
+HITS_NEEDED = "How many hits it takes to succeed (1 unless you say)"
+HARMLESS = "Fumbles cost no strain"
+REASON = "What the test is for"
+
+
+class Wid(TableCog):
+    group = app_commands.Group(name="wid", description="We're in Danger: tests, assists and strain")
+    wound = app_commands.Group(name="wound", description="A character's wounds", parent=group)
+
+    @group.command(description="Roll a test now")
+    @app_commands.describe(
+        attribute=ATTRIBUTE,
+        hits_needed=HITS_NEEDED,
+        expertise="Your expertise applies, and adds a hit",
+        item="An item that helps: it raises a die by 1",
+        second_item="Your other item, if that helps too",
+        harmless=HARMLESS,
+        reason=REASON,
+        character=options.CHARACTER,
+    )
+    @app_commands.choices(attribute=options.ATTRIBUTES)
+    @app_commands.autocomplete(
+        item=options.carried_item, second_item=options.carried_item, character=options.any_character
+    )
+    @guarded
+    async def test(
+        self,
+        interaction: Interaction,
+        attribute: str,
+        hits_needed: Range[int, 1, 6] = 1,
+        expertise: bool = False,
+        item: str | None = None,
+        second_item: str | None = None,
+        harmless: bool = False,
+        reason: str = "",
+        character: str | None = None,
+    ) -> None:
+        actor, ask = actor_of(interaction), Ask.typed(attribute, hits_needed, harmless, reason)
+        items = [each for each in (item, second_item) if each]
+        await self.dealer.announce(
+            interaction,
+            lambda turn: rolling.take_test(
+                turn, actor, character, ask, expertise=expertise, items=items
+            ),
+        )
+
+    @group.command(
+        description="Help with a player's next test here. You take 1 strain when they roll"
+    )
+    @app_commands.describe(player="Whom to help", character=options.CHARACTER)
+    @app_commands.autocomplete(character=options.own_character)
+    @guarded
+    async def assist(
+        self, interaction: Interaction, player: discord.User, character: str | None = None
+    ) -> None:
+        actor, roller = actor_of(interaction), person_of(player)
+        await self.dealer.announce(
+            interaction, lambda turn: offers.offer(turn, actor, roller.id, character)
+        )
+
+    @group.command(description="Ask one player, or a party, to roll")
+    @app_commands.describe(
+        attribute=ATTRIBUTE,
+        player="Who rolls. Leave this out to pick a party",
+        hits_needed=HITS_NEEDED,
+        harmless=HARMLESS,
+        reason=REASON,
+        deadline=options.DEADLINE,
+    )
+    @app_commands.choices(attribute=options.ATTRIBUTES)
+    @guarded
+    async def call(
+        self,
+        interaction: Interaction,
+        attribute: str,
+        player: discord.User | None = None,
+        hits_needed: Range[int, 1, 6] = 1,
+        harmless: bool = False,
+        reason: str = "",
+        deadline: str | None = None,
+    ) -> None:
+        actor, ask = actor_of(interaction), Ask.typed(attribute, hits_needed, harmless, reason)
+        span = calling.read_deadline(deadline)
+        await require_reach(interaction)
+        if player:
+            party = [person_of(player)]
+            await self.dealer.announce(
+                interaction, lambda turn: calls.call(turn, actor, party, ask, span)
+            )
+        else:
+            form = await self.dealer.play(
+                lambda turn: calls.begin_for_party(turn, actor, ask, span)
+            )
+            await ask_for_party(interaction, f"Who tests {attribute}?", Route.CALL_PARTY, form)
+
+    @group.command(name="strain", description="Add, remove or set strain")
+    @app_commands.rename(set_to="set")
+    @app_commands.describe(
+        add="Strain to add",
+        remove="Strain to remove. It never goes below 0",
+        set_to="The new total",
+        character=options.CHARACTER,
+        reason="Why, such as a night's rest",
+        party="GM: pick several players in a form",
+    )
+    @app_commands.autocomplete(character=options.any_character)
+    @guarded
+    async def change_strain(
+        self,
+        interaction: Interaction,
+        add: Range[int, 1, 999] | None = None,
+        remove: Range[int, 1, 999] | None = None,
+        set_to: Range[int, 0, 999] | None = None,
+        character: str | None = None,
+        reason: str = "",
+        party: bool = False,
+    ) -> None:
+        actor, change = actor_of(interaction), strain.adjustment(add, remove, set_to, reason)
+        if party and character:
+            raise Refusal("Give either `character` or `party`, not both.")
+        if party:
+            form = await self.dealer.play(lambda turn: strain.begin_for_party(turn, actor, change))
+            await ask_for_party(interaction, "Whose strain changes?", Route.STRAIN_PARTY, form)
+        else:
+            await self.dealer.announce(
+                interaction, lambda turn: strain.adjust(turn, actor, character, change)
+            )
+
+    @wound.command(name="add", description="Note a wound on a sheet")
+    @app_commands.describe(text="The wound, such as: twisted ankle", character=options.CHARACTER)
+    @app_commands.autocomplete(character=options.any_character)
+    @guarded
+    async def add_wound(
+        self, interaction: Interaction, text: str, character: str | None = None
+    ) -> None:
+        actor = actor_of(interaction)
+        await self.dealer.announce(
+            interaction, lambda turn: editing.add_wound(turn, actor, character, text)
+        )
+
+    @wound.command(name="remove", description="Take a wound off a sheet")
+    @app_commands.describe(wound="The wound that has healed", character=options.CHARACTER)
+    @app_commands.autocomplete(wound=options.noted_wound, character=options.any_character)
+    @guarded
+    async def remove_wound(
+        self, interaction: Interaction, wound: str, character: str | None = None
+    ) -> None:
+        actor = actor_of(interaction)
+        await self.dealer.announce(
+            interaction, lambda turn: editing.remove_wound(turn, actor, character, wound)
+        )
+
+    @group.command(description="GM: score a test's dice again on other terms")
+    @app_commands.describe(
+        number="The test's number: 12 for #12",
+        attribute="The attribute it should have tested",
+        hits_needed="How many hits it should have needed",
+        expertise="Whether expertise applies",
+        item_count="How many items apply",
+        harmless="Whether its fumbles cost nothing",
+    )
+    @app_commands.choices(attribute=options.ATTRIBUTES)
+    @guarded
+    async def amend(
+        self,
+        interaction: Interaction,
+        number: int,
+        attribute: str | None = None,
+        hits_needed: Range[int, 1, 6] | None = None,
+        expertise: bool | None = None,
+        item_count: Range[int, 0, 2] | None = None,
+        harmless: bool | None = None,
+    ) -> None:
+        actor = actor_of(interaction)
+        change = corrections.Amendment(
+            options.attribute(attribute), hits_needed, expertise, item_count, harmless
+        )
+        await self.dealer.announce(
+            interaction, lambda turn: corrections.amend(turn, actor, number, change)
+        )
+
+    @group.command(name="odds", description="Exact odds alone, with gear and with help")
+    @app_commands.describe(
+        attribute="Use your character's rank in this attribute",
+        hits_needed=HITS_NEEDED,
+        character=options.CHARACTER,
+    )
+    @app_commands.choices(attribute=options.ATTRIBUTES)
+    @app_commands.autocomplete(character=options.any_character)
+    @guarded
+    async def show_odds(
+        self,
+        interaction: Interaction,
+        attribute: str | None = None,
+        hits_needed: Range[int, 1, 6] = 1,
+        character: str | None = None,
+    ) -> None:
+        sheet = await odds.sheet_for(interaction, character)
+        # Counting every pool takes long enough to hold up other players' answers.
+        table = await asyncio.to_thread(
+            odds.table, sheet, options.attribute(attribute), hits_needed
+        )
+        await answers.whisper(interaction, table)

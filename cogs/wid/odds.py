@@ -1,0 +1,57 @@
+"""The odds of a test, counted from the rules."""
+
+from bot.delivery.message import Message
+from bot.game.characters import roster
+from bot.game.characters.sheet import Sheet
+from bot.rules import wid
+from bot.rules.wid import Attribute
+from cogs.ui import words
+from cogs.ui.base import Interaction
+from cogs.ui.people import actor_of
+from cogs.ui.words import bold, counted, percent
+
+# Assisted, expertise, items.
+_WAYS = {
+    "Alone": (False, False, 0),
+    "One item": (False, False, 1),
+    "Two items": (False, False, 2),
+    "Expertise": (False, True, 0),
+    "Assisted": (True, False, 0),
+    "Assisted, one item": (True, False, 1),
+    "Assisted, all gear": (True, True, 2),
+}
+
+
+async def sheet_for(interaction: Interaction, name: str | None) -> Sheet | None:
+    """Odds need no character, so none is asked for."""
+    if interaction.guild_id is None and name is None:
+        return None
+    actor, dealer = actor_of(interaction), interaction.client.dealer
+    if name is not None:
+        return await dealer.play(lambda turn: roster.named(turn, actor.guild_id, name))
+    return (await dealer.play(lambda turn: roster.in_play(turn, actor, [actor.id]))).get(actor.id)
+
+
+def table(sheet: Sheet | None, attribute: Attribute | None, hits_needed: int) -> Message:
+    needing = f"needing {counted(hits_needed, 'hit')}"
+    if sheet and attribute:
+        ranks = [sheet.rank(attribute)]
+        story = f"**Odds** for {bold(sheet.name)} in {attribute} (rank {ranks[0]}), {needing}."
+        key = "Chance of success, then average strain."
+    else:
+        ranks = [1, 2, 3]
+        story = f"**Odds** of a test {needing}."
+        key = "Chance of success, then average strain at ranks 1 / 2 / 3."
+        if sheet:
+            order = " / ".join(sorted(Attribute, key=sheet.rank))
+            key += f" For {bold(sheet.name)} those are {order}."
+    rows = [_row(way, ranks, hits_needed) for way in _WAYS]
+    return Message(f"{story}\n-# {key}", [*rows, "-# A helper always takes 1 strain."], words.OPEN)
+
+
+def _row(way: str, ranks: list[int], hits_needed: int) -> str:
+    assisted, expertise, items = _WAYS[way]
+    odds = [wid.odds(wid.Terms(rank, hits_needed, assisted, expertise), items) for rank in ranks]
+    strain = " / ".join(f"{float(each.mean_strain):.2f}" for each in odds)
+    # A rank decides fumbles and never hits, so the chance of success is the same at each.
+    return f"{way}: **{percent(odds[0].success, 1)}** · {strain}"

@@ -1,0 +1,140 @@
+"""A test's result, with the gear that could still change it."""
+
+from discord import ButtonStyle
+
+from bot.delivery.cards import Card, Cards
+from bot.delivery.message import Button, Message
+from bot.game.owed import Kind, Owed
+from bot.game.text import shortened
+from bot.game.turn import Turn
+from bot.game.wid import gear, results
+from bot.game.wid.gear import Choice
+from bot.game.wid.results import Gear, Result
+from bot.rules.wid import Score
+from cogs.ui import strain, words
+from cogs.ui.pictures import dice_picture
+from cogs.ui.routes import Route
+from cogs.ui.words import bold, counted, escape, lines, listed, mention, tag, who
+
+_LABEL_LIMIT = 80
+
+
+def result_card(result: Result) -> Message:
+    score = result.score
+    outcome = strain.outcome(score.success, score.strain)
+    headline = f"{bold(result.name)} tests {result.attribute}: {outcome}."
+    if result.void:
+        voided = f"Voided by {mention(result.corrected_by)}."
+        story = lines(f"{tag(result.number)} 🎲 ~~{headline}~~", voided)
+        return Message(story, [*words.quoted(result.reason), _dice(score)], words.OVER)
+    story = lines(
+        f"{tag(result.number)} 🎲 {headline}",
+        _rolled_for(result),
+        f"{who(result.helper_name, result.helper_id)} assists, and takes 1 strain."
+        * result.assisted,
+        strain.alert(result.name, result.strain_total, result.strain_alert),
+        strain.alert(result.helper_name, result.helper_total, result.strain_alert),
+    )
+    detail = [
+        *words.quoted(result.reason),
+        _dice(score),
+        *_gear(result),
+        _totals(result),
+        _terms(result),
+    ]
+    colour = words.GOOD if score.success else words.BAD
+    return Message(story, detail, colour, dice_picture(score), rows=_buttons(result))
+
+
+def _rolled_for(result: Result) -> str:
+    if result.absent:
+        return f"I rolled for {mention(result.player_id)}, who hadn't answered."
+    if result.proxy_id is not None:
+        return f"Rolled for {mention(result.player_id)} by {mention(result.proxy_id)}."
+    return ""
+
+
+def _dice(score: Score) -> str:
+    faces = [
+        str(was) if was == now else f"{was}→{now}"
+        for was, now in zip(score.rolled, score.dice, strict=True)
+    ]
+    return " · ".join(
+        f"**{face}** {reading}" for face, reading in zip(faces, score.readings, strict=True)
+    )
+
+
+def _raises(score: Score) -> str:
+    pairs = zip(score.rolled, score.dice, strict=True)
+    return ", ".join(f"{was}→{now}" for was, now in pairs if was != now)
+
+
+def _gear(result: Result) -> list[str]:
+    score, said = result.score, []
+    if Gear.EXPERTISE in result.gear:
+        named = f" ({escape(result.expertise)})" if result.expertise else ""
+        said.append(f"Expertise{named} adds a hit.")
+    if items := [escape(name) for name in result.names(result.gear & ~Gear.EXPERTISE)]:
+        said.append(f"With {listed(items)}: {_raises(score) or 'no die gains by it'}.")
+    if score.cancelled and not result.harmless:
+        said.append(f"{counted(score.cancelled, 'fumble')} cancelled by spare hits.")
+    return said
+
+
+def _totals(result: Result) -> str:
+    totals = [f"{escape(result.name)} **{result.strain_total}**"]
+    if result.helper_name:
+        totals.append(f"{escape(result.helper_name)} **{result.helper_total}**")
+    return f"Strain now: {', '.join(totals)}"
+
+
+def _terms(result: Result) -> str:
+    terms = [f"Rank {result.rank}", f"{counted(result.hits_needed, 'hit')} needed"]
+    if result.harmless:
+        terms.append("harmless")
+    if result.call_number:
+        terms.append(f"called by {mention(result.caller_id)} in #{result.call_number}")
+    if result.corrected_by is not None:
+        terms.append(f"amended by {mention(result.corrected_by)}")
+    return f"-# {' · '.join(terms)}"
+
+
+def _buttons(result: Result) -> list[list[Button]]:
+    if not result.gear_is_open:
+        return []
+    buttons = [
+        Button(
+            _improvement(result, choice), Route.GEAR.id(result.id, choice.gear), ButtonStyle.primary
+        )
+        for choice in gear.improvements(result)
+    ]
+    if safer := gear.safer_failure(result):
+        label = f"Fail instead: {_raises(safer.score)}, {strain.cost(safer.score.strain)}"
+        buttons.append(Button(label, Route.GEAR.id(result.id, safer.gear)))
+    if result.gear != result.declared:
+        buttons.append(Button("Undo", Route.GEAR.id(result.id, result.declared)))
+    # Two to a row, so that a phone shows the labels whole.
+    return [buttons[at : at + 2] for at in range(0, len(buttons), 2)]
+
+
+def _improvement(result: Result, choice: Choice) -> str:
+    """Such as "Rope: 4→5, success"."""
+    now, then = result.score, choice.score
+    effects = ["+1 hit"] if Gear.EXPERTISE in choice.added else []
+    if choice.added.items:
+        effects.append(_raises(then))
+    if then.success and not now.success:
+        effects.append("success")
+    if then.strain != now.strain:
+        effects.append(strain.cost(then.strain))
+    how = ", ".join(effects)
+    return (
+        f"{shortened(' + '.join(result.names(choice.added)), _LABEL_LIMIT - len(how) - 2)}: {how}"
+    )
+
+
+async def _load(turn: Turn, owed: Owed) -> Result | None:
+    return await results.by_id(turn, owed.subject_id)
+
+
+CARDS: Cards = {Kind.RESULT: Card(result_card, _load)}

@@ -1,0 +1,207 @@
+"""A table for tests to play at: the real bot, on a SQLite file, in SimCord's Discord."""
+
+import random
+import re
+import sqlite3
+from collections import deque
+from contextlib import asynccontextmanager, closing
+
+import discord
+from simcord import ChannelHandle, Env, ResponseMessage, UserHandle
+
+from bot.client import create_bot
+
+MINUTE = 60
+HOUR = 60 * MINUTE
+DAY = 24 * HOUR
+
+
+class Dice:
+    """Gives the faces that a test has lined up, and then seeded ones."""
+
+    def __init__(self):
+        self.lined_up = deque()
+        self.rolled = []
+        self._random = random.Random(0)
+
+    def next(self, *faces):
+        self.lined_up.extend(faces)
+
+    def __call__(self, sides):
+        face = self.lined_up.popleft() if self.lined_up else self._random.randint(1, sides)
+        assert 1 <= face <= sides
+        self.rolled.append(face)
+        return face
+
+
+class Table:
+    """A GM with Manage Server, four players, and one channel. Nobody has a character yet."""
+
+    def __init__(self, env, database, dice):
+        self.env, self.database, self.dice = env, database, dice
+        self.guild = env.create_guild("The Lantern")
+        self.channel = self.guild.create_text_channel("tavern")
+        self.gm = self.join("gm", manage_guild=True)
+        self.ann, self.bob, self.cat, self.dan = map(self.join, ("ann", "bob", "cat", "dan"))
+        self.bot = UserHandle(env, env.backend.bot_user)
+
+    def join(self, name, *, roles=(), **permissions):
+        if permissions:
+            granted = discord.Permissions(**permissions)
+            roles = [*roles, self.guild.create_role(f"{name}'s role", permissions=granted)]
+        return self.guild.add_member(self.env.create_user(name), roles=roles)
+
+    def thread(self, parent=None, *, private=False):
+        kind = discord.ChannelType.private_thread if private else discord.ChannelType.public_thread
+        made = self.env.backend.create_thread(
+            (parent or self.channel).id, "scene", self.gm.id, type=kind.value
+        )
+        return ChannelHandle(self.env, self.guild, made)
+
+    async def restart(self, *, down_for=0):
+        await self.env.bot.close()
+        self.env.backend.advance_clock(down_for)
+        await self.env.restart_bot(create_bot(self.database, roll=self.dice))
+
+    async def wait(self, seconds):
+        await self.env.advance_time(seconds)
+
+    async def do(self, who, command, /, *, where=None, **options):
+        """Use a command that must work, and return its answer."""
+        return answer(await who.slash(where or self.channel, command, **options))
+
+    async def refuse(self, who, command, /, *, where=None, **options):
+        """Use a command that must be refused privately and change nothing. Returns the words."""
+        return await self.refused(who.slash(where or self.channel, command, **options))
+
+    async def refused(self, attempt):
+        before = self.dump(), self.public_ids()
+        refusal = answer(await attempt)
+        assert refusal.ephemeral, refusal.content
+        assert (self.dump(), self.public_ids()) == before
+        return text(refusal)
+
+    async def create(self, who, name, /, *, best="reasoning", worst="athleticism", **options):
+        """By default athleticism is rank 3, composure 2 and reasoning 1."""
+        made = await self.do(who, "character create", name=name, best=best, worst=worst, **options)
+        assert not made.ephemeral, made.content
+        return made
+
+    async def roll(self, who, *faces, attribute="athleticism", **options):
+        self.dice.next(*faces)
+        result = await self.do(who, "wid test", attribute=attribute, **options)
+        assert not result.ephemeral, result.content
+        assert not self.dice.lined_up
+        return result
+
+    async def challenge(self, attacker=None, defender=None, *, by=None, rating=4, **options):
+        """By default the GM sets Ann against Bob. Returns the card."""
+        sides = {"attacker": attacker or self.ann, "defender": defender or self.bob}
+        card = await self.do(by or self.gm, "digits challenge", rating=rating, **sides, **options)
+        assert not card.ephemeral, card.content
+        return card
+
+    async def call(self, *party, by=None, where=None, attribute="athleticism", **options):
+        """Call a party through the form. Returns the card."""
+        by = by or self.gm
+        form = await by.slash(where or self.channel, "wid call", attribute=attribute, **options)
+        return answer(await by.submit_modal(form, {"party": list(party)}))
+
+    async def strain(self, name):
+        sheet = await self.do(self.gm, "character show", character=name)
+        return int(re.search(r"Strain: (\d+)", sheet.content)[1])
+
+    def messages(self, where=None):
+        """The bot's messages that everyone there can see, oldest first. They stay up to date."""
+        stored = self.env.backend.messages.get((where or self.channel).id, {}).values()
+        return [
+            ResponseMessage(self.env, message)
+            for message in stored
+            if message.author_id == self.bot.id and not message.is_ephemeral
+        ]
+
+    def last(self, where=None):
+        return self.messages(where)[-1]
+
+    def dms(self, who):
+        return self.messages(who.user.dm_channel)
+
+    def saying(self, words, where=None):
+        return [message for message in self.messages(where) if words in text(message)]
+
+    def public_ids(self):
+        channels = self.env.backend.messages.values()
+        return [
+            each.id for channel in channels for each in channel.values() if not each.is_ephemeral
+        ]
+
+    def pinged(self, message):
+        """The names of those whom a message alerts."""
+        stored = self.env.backend.get_message(message.channel_id, message.id)
+        assert not stored.ping_role_ids
+        assert not stored.mention_everyone
+        return {self.env.backend.users[user_id].name for user_id in stored.ping_user_ids}
+
+    def replies_to(self, message):
+        reference = self.env.backend.get_message(message.channel_id, message.id).reference
+        return int(reference["message_id"]) if reference else None
+
+    def file(self, message):
+        (attachment,) = message.attachments
+        return self.env.backend.cdn.get(attachment.url)
+
+    def fail_sends(self, where, code, *, status=403, times=None):
+        path = f"/channels/{where.id}/messages"
+        self.env.inject_error("POST", path, status=status, code=code, times=times)
+
+    def close_dms(self, who):
+        self.fail_sends(who.user.dm_channel, 50007)
+
+    def mend_discord(self):
+        self.env.backend.faults.clear()
+
+    def query(self, sql, *values):
+        with closing(sqlite3.connect(self.database)) as connection:
+            return connection.execute(sql, values).fetchall()
+
+    def dump(self):
+        with closing(sqlite3.connect(self.database)) as connection:
+            return list(connection.iterdump())
+
+
+@asynccontextmanager
+async def seated(database):
+    dice = Dice()
+    env = Env(create_bot(database, roll=dice), shard_count=1)
+    await env.start()
+    try:
+        table = Table(env, database, dice)
+        await env.settle()
+        yield table
+    finally:
+        await env.shutdown()
+        await env.bot.close()
+    env.raise_errors()
+
+
+def answer(result):
+    assert result.acknowledged
+    return result.response
+
+
+def text(message):
+    """All the words of a message, without its bold marks."""
+    parts = [message.content, *(embed.description or "" for embed in message.embeds)]
+    return "\n".join(parts).replace("**", "")
+
+
+def controls(message):
+    return [control for row in message.components for control in row["components"]]
+
+
+def labels(message):
+    return [control["label"] for control in controls(message) if "label" in control]
+
+
+def number_of(message):
+    return int(re.match(r"\*\*#(\d+)", message.content)[1])
