@@ -43,8 +43,9 @@ def _parser() -> argparse.ArgumentParser:
     )
     commands = parser.add_subparsers(dest="command", metavar="command")
     demo = commands.add_parser("demo", help="play both games in a browser, with no token")
-    demo.add_argument("--transcript", action="store_true", help="play in the terminal, and exit")
-    demo.add_argument("--port", type=int, help="serve the page on this port of 127.0.0.1")
+    where = demo.add_mutually_exclusive_group()
+    where.add_argument("--transcript", action="store_true", help="play in the terminal, and exit")
+    where.add_argument("--port", type=int, help="serve the page on this port of 127.0.0.1")
     commands.add_parser("check", help="verify the settings, token and database")
     commands.add_parser("backup", help="back up the database now, even while the bot runs")
     restore = commands.add_parser("restore", help="put a backup in the database's place")
@@ -68,7 +69,19 @@ def _run(options: argparse.Namespace) -> None:
 
 
 def _demo(options: argparse.Namespace) -> None:
-    raise SetupProblem("The demo is not built yet.")
+    try:
+        from bot.demo import page, transcript
+    except ModuleNotFoundError as missing:
+        if missing.name != "simcord":
+            raise
+        raise SetupProblem(
+            "The demo needs its extra: in the project's folder, "
+            'run `make demo` or `pip install ".[demo]"`.'
+        ) from None
+    if options.transcript:
+        transcript.run()
+    else:
+        page.run(options.port)
 
 
 def _stop(sentence: str, status: int) -> NoReturn:

@@ -1,0 +1,155 @@
+"""`digits-and-danger demo`, as a newcomer meets it."""
+
+import asyncio
+import os
+import re
+import signal
+import socket
+import sys
+from asyncio.subprocess import PIPE
+from contextlib import asynccontextmanager
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+import pytest
+from playwright.async_api import expect
+
+from bot.demo import page, transcript
+from bot.demo.plain import plain
+from bot.demo.table import seated
+from tests.browser import CHROMIUM, NO_CHROMIUM, visit
+from tests.table import DAY, Dice
+
+needs_chromium = pytest.mark.skipif(not CHROMIUM, reason=NO_CHROMIUM)
+
+WITHOUT_SIMCORD = "import sys; sys.modules['simcord'] = None; import bot.__main__ as m; m.main()"
+
+
+@asynccontextmanager
+async def demo(folder, *options, python=("-m", "bot"), **environment):
+    """The command, with `folder` as both its working directory and its temporary one."""
+    environment |= {"TMPDIR": str(folder), "PYTHONPATH": str(Path(__file__).parents[1])}
+    command = sys.executable, *python, "demo", *options
+    process = await asyncio.create_subprocess_exec(
+        *command, cwd=folder, env=os.environ | environment, stdout=PIPE, stderr=PIPE
+    )
+    try:
+        async with asyncio.timeout(180):
+            yield process
+    finally:
+        if process.returncode is None:
+            process.kill()
+            await process.communicate()
+
+
+async def address(process):
+    return re.search(r"http://127\.0\.0\.1:\d+/\S+", (await process.stdout.readline()).decode())[0]
+
+
+async def ending(process):
+    out, err = await process.communicate()
+    return process.returncode, out.decode(), err.decode()
+
+
+async def test_the_transcript_tells_both_games_with_the_dice_that_fell(capsys):
+    dice = Dice()
+    dice.next(10, 2, 1, 2, 3, 4, 3)
+    await transcript.play(dice)
+    told = capsys.readouterr().out
+    assert "Attacker wins, 4 damage" in told
+    assert "Mira (Ann) threw 2 and Bridge troll (GM) threw 10" in told
+    assert "Mira tests athleticism: Success, 2 strain" in told
+    assert "Tobin (Bob) assists" in told
+    assert not re.search(r"<[@#/t]|\*\*|-#|\\", told)
+
+
+async def test_the_transcript_suits_an_ascii_terminal_and_leaves_no_files(tmp_path):
+    async with demo(tmp_path, "--transcript", PYTHONIOENCODING="ascii:strict") as process:
+        status, told, errors = await ending(process)
+    assert (status, errors) == (0, "")
+    assert re.search(r"(Attacker|Defender) wins.*(Success|Failure)", told, re.DOTALL)
+    assert not list(tmp_path.iterdir())
+
+
+def test_plain_text_has_names_and_no_markup():
+    markup = "**#1** ⚔️ **Zoë\\_2** (<@7>)\n> Jump!\n-# 4→5 · hit"
+    assert plain(markup, {7: "Ann"}) == '#1 Zoe_2 (Ann)\n"Jump!"\n4->5 | hit'
+
+
+async def test_without_its_extra_the_demo_says_how_to_install_it(tmp_path):
+    async with demo(tmp_path, python=("-c", WITHOUT_SIMCORD)) as process:
+        status, _, errors = await ending(process)
+    (sentence,) = errors.splitlines()
+    assert status == 2
+    assert 'pip install ".[demo]"' in sentence
+
+
+async def test_a_port_in_use_is_explained_in_a_sentence(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        async with demo(tmp_path, "--port", str(port)) as process:
+            status, _, errors = await ending(process)
+    (sentence,) = errors.splitlines()
+    assert status == 2
+    assert f"port {port} is taken" in sentence
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM], ids=lambda each: each.name)
+async def test_stopping_the_demo_is_quiet_and_leaves_no_files(tmp_path, stop):
+    async with demo(tmp_path) as process:
+        await address(process)
+        assert list(tmp_path.glob("*/demo.db"))
+        process.send_signal(stop)
+        status, _, errors = await ending(process)
+    assert (status, errors) == (0, "")
+    assert not list(tmp_path.iterdir())
+
+
+async def test_the_table_starts_today_and_can_still_be_played_days_later():
+    async with seated() as table, page.opened(table):
+        assert abs(table.env.now() - datetime.now(UTC)) < timedelta(minutes=1)
+        challenge, _ = table.channel.history(viewer=table.bob)
+        await table.env.advance_time(3 * DAY)
+        await table.ann.click(challenge, label="7")
+        assert " wins" in table.channel.history(viewer=table.bob)[-1].content
+        table.env.raise_errors()
+
+
+@needs_chromium
+async def test_a_visitor_plays_both_games_by_tapping(tmp_path):
+    async with demo(tmp_path) as process, visit(await address(process)) as visitor:
+        await expect(visitor.message("set by")).to_contain_text("set by @GM")
+        await expect(visitor.message("set by").locator("blockquote")).not_to_contain_text("Rating")
+
+        await visitor.tap("7", on="Waiting for")
+        reveal = visitor.message(re.compile("(Attacker|Defender) wins"))
+        await expect(reveal).to_contain_text("Mira (@Ann) threw 7")
+        await expect(reveal.locator("figure img")).to_be_visible()
+        await visitor.tap("Roll", on="to roll")
+        await expect(visitor.message("Mira tests athleticism")).to_be_visible()
+
+        await expect(visitor.message("You threw 7")).to_be_visible()
+        await visitor.become("Bob")
+        await expect(visitor.message("You threw 7")).to_have_count(0)
+        await visitor.tap("Roll", on="to roll")
+        await expect(visitor.message("Tobin tests athleticism")).to_be_visible()
+        await expect(visitor.message("all are in")).to_be_visible()
+
+        process.terminate()
+        status, _, errors = await ending(process)
+    assert (status, errors) == (0, "")
+
+
+@needs_chromium
+async def test_a_visitor_plays_both_games_by_typing(tmp_path):
+    async with demo(tmp_path) as process, visit(await address(process)) as visitor:
+        await visitor.type_command("wid test", attribute="reasoning")
+        await expect(visitor.message("Mira tests reasoning")).to_be_visible()
+
+        await visitor.become("GM")
+        await visitor.type_command("digits challenge", attacker="Bob", rating="4")
+        await visitor.tap("2", on="Waiting for @Bob and @GM")
+        await visitor.become("Bob")
+        await visitor.tap("9", on="Waiting for @Bob")
+        await expect(visitor.message("Attacker wins")).to_contain_text("Distance 4 at rating 4")
