@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: run demo test soak bench
+.PHONY: run demo test soak bench screenshot
 
 run: .venv/.run
 	@$(BIN)/digits-and-danger
@@ -22,6 +22,9 @@ soak: .venv/.dev
 
 bench: .venv/.dev
 	$(BIN)/python -m tests.bench
+
+screenshot: .venv/.dev
+	$(BIN)/python -m tests.screenshot
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
