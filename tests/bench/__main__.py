@@ -1,0 +1,24 @@
+"""Measure the bot against its targets. docs/performance.md gives the method."""
+
+import argparse
+import asyncio
+import tempfile
+from pathlib import Path
+
+from tests.bench import budget, burst, machine, scale, speed
+
+PARTS = {"speed": speed, "scale": scale, "burst": burst, "requests": budget}
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="python -m tests.bench", description=__doc__)
+    parser.add_argument("--only", choices=PARTS, help="run one part")
+    only = parser.parse_args().only
+    print(machine.described())
+    for part in [PARTS[only]] if only else PARTS.values():
+        with tempfile.TemporaryDirectory(prefix="digits-bench-") as scratch:
+            asyncio.run(part.measure(Path(scratch)))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,47 @@
+"""Requests that count toward Discord's 50 a second, which is what limits one bot's tables."""
+
+import asyncio
+
+from tests.bench import report, rig, scenes
+from tests.bench.report import COUNT
+
+IDLE_SECONDS = 10
+SCENES = (
+    ("a DIGITS challenge, thrown by DM", scenes.challenge_by_dm, 3, 7),
+    ("a DIGITS challenge, thrown on the card", scenes.challenge_on_the_card, 3, 7),
+    ("a plain /wid test", scenes.plain_test, 1, 0),
+)
+
+
+async def measure(scratch):
+    report.heading("Rate-limited requests")
+    size = {"servers": 1, "playing": 1}
+    async with (
+        rig.real(scratch / "bot", **size) as bot,
+        rig.baseline(scratch / "bare", **size) as bare,
+    ):
+        await rig.start_both(bot, bare)
+        for name, scene, length, most in SCENES:
+            counts = await _count(_play(scene, length, bot, bare), bot, bare)
+            report.bound(name, *counts, COUNT, at_most=most)
+        counts = await _count(asyncio.sleep(IDLE_SECONDS), bot, bare)
+        report.bound(f"{IDLE_SECONDS} idle seconds", *counts, COUNT, at_most=0)
+
+
+async def _count(work, *rigs):
+    for each in rigs:
+        each.standin.requests.clear()
+    await work
+    return [len(each.standin.limited_requests()) for each in rigs]
+
+
+async def _play(scene, length, bot, bare):
+    """Each act waits for the last one's messages, so that no two edits are merged into one."""
+    acts, message = scene(bot.tables[0]), None
+    for _ in range(length):
+        act = acts.send(message)
+        interaction = await act.send(bot.standin)
+        act.check(interaction)
+        message = interaction.message
+        await bot.delivered()
+        await act.send(bare.standin)

@@ -1,0 +1,99 @@
+"""A database with a past, written straight in SQL: playing a million results would take hours."""
+
+import sqlite3
+import time
+from contextlib import closing
+
+from bot.db import schema
+
+# What each server holds. Tests and finished challenges make its 100 results.
+CHARACTERS, TESTS, FINISHED, OPEN = 10, 80, 20, 5
+GUILD, CHANNEL, PLAYER, DM, MESSAGE = (kind * 10**17 for kind in range(2, 7))
+ITEM = "Rope"
+
+# Columns are SQL. `n` counts a table's rows, which go round the servers as play would.
+_SERVER, _NTH = "(n % :servers)", "(n / :servers)"
+_PERSON = f"({_SERVER} * {CHARACTERS} + {_NTH} % {CHARACTERS})"
+_NAME = f"'Hero ' || ({_NTH} % {CHARACTERS})"
+_PLACE = {"guild_id": f"{GUILD} + {_SERVER}", "channel_id": f"{CHANNEL} + {_SERVER}"}
+_HOME = {**_PLACE, "home_id": _PLACE["channel_id"]}
+_GEAR = {"expertise": "'Climbing'", "item": f"'{ITEM}'", "second_item": "'Lantern'"}
+_IS_OPEN = f"{_NTH} >= {FINISHED}"
+
+
+def _scattered(number, kind):
+    """An id that falls anywhere in its table, as the bot's random ones do."""
+    return f"((({number}) * 2654435761 % 4294967291 << 31) + {kind})"
+
+
+_CHARACTER, _TEST, _PROMPT = _scattered(_PERSON, 1), _scattered("n", 2), _scattered("n", 3)
+
+
+async def write(path, servers):
+    now = int(time.time())
+    await schema.prepare(path, now)
+    with closing(sqlite3.connect(path)) as db:
+        db.executescript("PRAGMA journal_mode = OFF; PRAGMA cache_size = -500000")
+        for table, each, columns in (*_people(), *_tests(), *_challenges()):
+            db.execute(
+                f"""WITH RECURSIVE counted(n) AS
+                        (SELECT 0 UNION ALL SELECT n + 1 FROM counted LIMIT {each} * :servers)
+                    INSERT INTO {table} ({", ".join(columns)})
+                    SELECT {", ".join(map(str, columns.values()))} FROM counted""",
+                {"servers": servers, "now": now},
+            )
+        db.execute(
+            "INSERT INTO timers SELECT id, 'remind', remind_at FROM prompts WHERE status = 'open'"
+        )
+        db.commit()
+
+
+def _people():
+    player = f"{PLAYER} + {_PERSON}"
+    yield "servers", 1, {"id": _PLACE["guild_id"], "last_number": TESTS + FINISHED + OPEN}
+    yield "users", CHARACTERS, {"id": player, "dm_channel_id": f"{DM} + {_PERSON}"}
+    sheet = {"name": _NAME, "name_key": f"lower({_NAME})", "wounds": "'[]'", **_GEAR}
+    ranks = {"best": "'reasoning'", "worst": "'athleticism'"}
+    owner = {"id": _CHARACTER, "guild_id": _PLACE["guild_id"], "player_id": player}
+    yield "characters", CHARACTERS, owner | sheet | ranks
+    place = {"place_id": _HOME["home_id"], "home_id": _HOME["home_id"], "is_default": 0}
+    yield "in_use", CHARACTERS, {"player_id": player, "character_id": _CHARACTER, **place}
+
+
+def _tests():
+    shared = {"character_id": _CHARACTER, "number": f"{_NTH} + 1", "reason": "''"}
+    shared["created_at"] = ":now - 86400"
+    roller = {"id": _TEST, "player_id": f"{PLAYER} + {_PERSON}", "name": _NAME, **_HOME, **_GEAR}
+    roll = {"attribute": "'composure'", "rank": 2, "hits_needed": 1, "dice": "'[5, 3, 1, 4]'"}
+    unused = dict.fromkeys(["harmless", "declared", "gear", "helper_total", "absent", "void"], 0)
+    totals = {"strain_total": f"{_NTH} / {CHARACTERS} + 1", "helper_name": "''"}
+    yield "tests", TESTS, shared | roller | roll | unused | totals
+    cost = {"operation": "'add'", "amount": 1, "delta": 1, "cause": "'test'"}
+    yield "ledger", TESTS, shared | cost
+    yield "messages", TESTS, _card("result", _TEST)
+
+
+def _challenges():
+    count = FINISHED + OPEN
+    caller = {"caller_id": f"{PLAYER} + {_SERVER} * {CHARACTERS}", "by_gm": 1, **_HOME}
+    terms = {"kind": "'challenge'", "terms": """'{"rating": 3, "damage": null}'""", "note": "''"}
+    times = {"opened_at": ":now - 7200", "remind_at": ":now + 79200"}
+    state = {"number": f"{TESTS} + {_NTH} + 1", "status": f"iif({_IS_OPEN}, 'open', 'done')"}
+    yield "prompts", count, {"id": _PROMPT} | caller | terms | times | state
+    yield "messages", count, _card("challenge", _PROMPT)
+    for position in (0, 1):
+        person = f"({_SERVER} * {CHARACTERS} + ({_NTH} + {position}) % {CHARACTERS})"
+        player = f"{PLAYER} + {person}"
+        seat = {"prompt_id": _PROMPT, "position": position, "player_id": player, "muted": 0}
+        who = {"nickname": "''", "name": _NAME, "character_id": _scattered(person, 1)}
+        throw = {"state": f"iif({_IS_OPEN}, 'awaited', 'answered')"}
+        yield "seats", count, seat | who | throw | {"throw": f"iif({_IS_OPEN}, NULL, n % 10 + 1)"}
+        yield "messages", count, _card("pad", _PROMPT) | {"user_id": player, "lane": player}
+    yield "messages", FINISHED, _card("reveal", _PROMPT)
+
+
+def _card(kind, subject):
+    what = {"kind": f"'{kind}'", "subject_id": subject, "facts": "'null'", "pings": "'[]'"}
+    sent = {"nonce": "hex(randomblob(12))", "message_id": f"{MESSAGE} + n", "owed": 0}
+    road = {"lane": _PLACE["channel_id"], "is_card": 1, "is_fallback": 0, **_PLACE}
+    return what | sent | road | {"created_at": ":now - 7200"}

@@ -1,0 +1,68 @@
+"""Answer time and start-up with a large past, against a tenth of it."""
+
+from statistics import median
+
+from tests.bench import history, report, rig
+from tests.bench.report import MIB, MS, SECONDS, p99, shown
+from tests.bench.rig import latencies
+
+LARGE, SMALL = 10_000, 1_000
+ROUNDS, ACTS, STARTS = 5, 200, 3
+TARGET = 1.2
+
+
+async def measure(scratch):
+    async with (
+        rig.real(scratch / "large", servers=LARGE) as large,
+        rig.real(scratch / "small", servers=SMALL) as small,
+        rig.baseline(scratch / "bare-large", servers=LARGE) as bare_large,
+        rig.baseline(scratch / "bare-small", servers=SMALL) as bare_small,
+    ):
+        report.heading(_title(), "all that", "a tenth")
+        await _compare_answers(large, small)
+        await _compare_starts(large, small, bare_large, bare_small)
+        sizes = (shown(each.bot.database.stat().st_size, MIB) for each in (large, small))
+        report.note(f"database files: {' and '.join(sizes)}")
+
+
+def _title():
+    return (
+        f"With {LARGE:,} servers, {LARGE * history.CHARACTERS:,} characters, "
+        f"{LARGE * (history.TESTS + history.FINISHED):,} results "
+        f"and {LARGE * history.OPEN:,} open challenges"
+    )
+
+
+async def _compare_answers(*rigs):
+    times = {each: [] for each in rigs}
+    for each in rigs:
+        await each.start()
+        await each.play(rig.TABLES)  # to warm up
+    for _ in range(ROUNDS):
+        for each in rigs:
+            times[each] += latencies(await each.play(ACTS))
+    report.compare("median answer time", *map(median, times.values()), MS, at_most=TARGET)
+    report.compare("99th percentile", *map(p99, times.values()), MS)
+    report.compare("resident memory", *(each.bot.rss() for each in rigs), MIB)
+    for each in rigs:
+        await each.bot.terminate()
+
+
+async def _compare_starts(*rigs):
+    starts = [[await _start(each) for each in rigs] for _ in range(STARTS)]
+    connecting, ready = (
+        [median(start[at][stage] for start in starts) for at in range(len(rigs))]
+        for stage in (0, 1)
+    )
+    report.compare("start-up, until it connects", *connecting[:2], SECONDS, at_most=TARGET)
+    report.compare("start-up, until it has every server", *ready[:2], SECONDS, at_most=TARGET)
+    report.compare("the baseline's, until it has every server", *ready[2:], SECONDS)
+
+
+async def _start(each):
+    """Seconds until it asks for the gateway, with its database open, and until it is ready."""
+    each.standin.requests.clear()
+    ready = await each.bot.spawn().ready()
+    asked = next(request for request in each.standin.requests if request.route == "gateway")
+    await each.bot.terminate()
+    return asked.arrived_at - each.bot.started_at, ready
