@@ -89,6 +89,6 @@ async def prepare(path: Path, now: int) -> None:
             await backups.make(path, now, label=f"before-format-{number}")
         async with aiosqlite.connect(path, isolation_level=None) as connection:
             await connection.executescript(
-                f"BEGIN IMMEDIATE; {script}; PRAGMA application_id = {APPLICATION_ID};"
+                f"BEGIN IMMEDIATE; {script}\n; PRAGMA application_id = {APPLICATION_ID};"
                 f"PRAGMA user_version = {number}; COMMIT;"
             )

@@ -13,7 +13,6 @@ from bot.game.prompts import Prompt
 from bot.game.servers import Settings, SettingsChange
 from bot.game.table.chasing import Cancellation
 from bot.game.turn import Turn
-from bot.game.wid.calls import Ask
 from bot.game.wid.rescoring import Correction, Outcome
 from cogs.ui import chase, strain, words
 from cogs.ui.routes import Route
@@ -31,13 +30,10 @@ class Reminder:
 
 
 def reminder(due: Reminder) -> Message:
-    prompt = due.prompt
-    if prompt.kind == "challenge":
-        what = "throw. Tap a number on the card, or in my DM"
-    else:
-        what = f"{Ask.of(prompt).attribute} test. Tap Roll on the card"
+    prompt, wording = due.prompt, chase.wording(due.prompt)
     story = (
-        f"{tag(prompt.number)} 🔔 {mentions(due.awaited)}, the table is waiting for your {what}."
+        f"{tag(prompt.number)} 🔔 {mentions(due.awaited)}, the table is waiting for your "
+        f"{wording.awaited}. {wording.how_to_answer}."
     )
     return Message(lines(story, *chase.deadline(prompt)))
 

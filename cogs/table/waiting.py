@@ -5,8 +5,7 @@ from bot.delivery.message import Button, Menu, Message
 from bot.game.prompts import Prompt
 from bot.game.table import waiting
 from bot.game.table.waiting import Wait
-from bot.game.wid.calls import Ask
-from cogs.ui import paging, words
+from cogs.ui import chase, paging, words
 from cogs.ui.base import Interaction
 from cogs.ui.paging import PAGE
 from cogs.ui.routes import Route
@@ -30,19 +29,19 @@ async def page(interaction: Interaction, number: int) -> Message:
     # The way out when a card cannot be reached: its thread is locked, say.
     own = [wait.prompt for wait in shown if wait.prompt.caller_id == user_id]
     if own and guild_id:
-        labels = {str(each.id): f"#{each.number} {_what(each)}" for each in own}
+        labels = {str(each.id): _title(each) for each in own}
         rows.append([Menu("Cancel one of yours", Route.CANCEL.id(), labels)])
     title = f"⏳ Open {where}" if guild_id else "⏳ Open in all your servers"
     return Message(paging.heading(title, number, more=more), detail, words.OPEN, rows=rows)
 
 
-def _what(prompt: Prompt) -> str:
-    return "DIGITS throw" if prompt.kind == "challenge" else f"{Ask.of(prompt).attribute} test"
+def _title(prompt: Prompt) -> str:
+    return f"#{prompt.number} {chase.wording(prompt).awaited}"
 
 
 def _line(wait: Wait, reader_id: int) -> str:
     prompt = wait.prompt
-    title = f"[#{prompt.number} {_what(prompt)}]({link(prompt, wait.card_id)})"
+    title = f"[{_title(prompt)}]({link(prompt, wait.card_id)})"
     parts = [f"{title} in <#{prompt.channel_id}>"]
     others = [seat.player_id for seat in prompt.awaited if seat.player_id != reader_id]
     if others and prompt.caller_id == reader_id:

@@ -70,7 +70,7 @@ def suggests(
 
     async def complete(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
         try:
-            texts = await suggest(interaction, typed)
+            texts = [] if interaction.client.stopping else await suggest(interaction, typed)
         except Refusal:
             return []
         except Exception:

@@ -15,7 +15,8 @@ BAD = 0xD9534F
 OVER = 0x80848E
 
 # discord.py's escape_markdown misses timestamps, channel and command links, lists and URLs.
-_MARKUP = re.compile(r"[\\*_~`|\[\]]|^[#>+-]|(?<=^\d)\.|(?<=^\d\d)\.|(?<=^\d\d\d)\.")
+_MARKUP = re.compile(r"[\\*_~`|\[\]]|^[#>+-]")
+_NUMBERED_LIST = re.compile(r"^\d+(?=[.)])")
 _MENTIONS_AND_LINKS = re.compile(
     r"[<@]|:(?=/)|(?<=discord)(?=\.)|(?<=discordapp)(?=\.)", re.IGNORECASE
 )
@@ -23,7 +24,8 @@ _MENTIONS_AND_LINKS = re.compile(
 
 def escape(text: str) -> str:
     """Make one line of a player's text inert. It at most doubles in length."""
-    return _MENTIONS_AND_LINKS.sub("\\g<0>\u200b", _MARKUP.sub(r"\\\g<0>", text))
+    unformatted = _NUMBERED_LIST.sub(r"\g<0>\\", _MARKUP.sub(r"\\\g<0>", text))
+    return _MENTIONS_AND_LINKS.sub("\\g<0>\u200b", unformatted)
 
 
 def bold(text: str) -> str:

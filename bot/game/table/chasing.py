@@ -1,7 +1,7 @@
 """What keeps a prompt from hanging: its reminder, its deadline, Resolve now and Cancel."""
 
 from dataclasses import replace
-from typing import TypedDict
+from typing import TypedDict, assert_never
 
 from bot.game import calling, challenges, outbox, prompts, servers
 from bot.game.owed import Kind
@@ -53,10 +53,13 @@ async def resolve_now(turn: Turn, actor: Actor, prompt_id: int) -> None:
 
 
 async def _resolve(turn: Turn, prompt: Prompt) -> None:
-    if prompt.kind == "challenge":
-        await challenges.reveal(turn, prompt)
-    else:
-        await rolling.resolve(turn, prompt)
+    match prompt.kind:
+        case "challenge":
+            await challenges.reveal(turn, prompt)
+        case "call":
+            await rolling.resolve(turn, prompt)
+        case _:
+            assert_never(prompt.kind)
 
 
 async def cancel(turn: Turn, actor: Actor, prompt_id: int) -> int:

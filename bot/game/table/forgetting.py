@@ -34,7 +34,7 @@ _ERASURES = (
     "DELETE FROM users WHERE id = ?1",
     f"UPDATE tests SET caller_id = {FORGOTTEN}, reason = '' WHERE call_id IN ({_CALLED})",
     f"UPDATE tests SET helper_id = {FORGOTTEN}, helper_name = '' WHERE helper_id = ?1",
-    f"UPDATE tests SET proxy_id = {FORGOTTEN} WHERE proxy_id = ?1",
+    f"UPDATE tests SET proxy_id = {FORGOTTEN}, reason = '' WHERE proxy_id = ?1",
     f"UPDATE tests SET corrected_by = {FORGOTTEN} WHERE corrected_by = ?1",
     f"UPDATE prompts SET caller_id = {FORGOTTEN}, note = '' WHERE caller_id = ?1",
     f"UPDATE prompts SET voided_by = {FORGOTTEN} WHERE voided_by = ?1",
