@@ -7,7 +7,9 @@ from collections import deque
 from contextlib import asynccontextmanager, closing
 
 import discord
-from simcord import ChannelHandle, Env, ResponseMessage, UserHandle
+from simcord import ChannelHandle, Env, InteractionResult, ResponseMessage, UserHandle
+from simcord.backend.serializers import message_payload
+from simcord.interactions import base_payload
 
 from bot.client import create_bot
 
@@ -107,6 +109,36 @@ class Table:
         form = await by.slash(where or self.channel, "wid call", attribute=attribute, **options)
         return answer(await by.submit_modal(form, {"party": list(party)}))
 
+    async def tap(self, who, message, label):
+        """Click a button, in a channel or a DM, and return its answer."""
+        in_dm = self.env.backend.get_channel(message.channel_id).guild_id is None
+        return answer(await (who.user if in_dm else who).click(message, label=label))
+
+    async def at_once(self, message, *clicks):
+        """Deliver (who, custom_id) clicks before any is handled, whether or not still shown."""
+        backend, results = self.env.backend, []
+        for who, custom_id in clicks:
+            record, payload = base_payload(
+                backend,
+                type=discord.InteractionType.component.value,
+                channel_id=message.channel_id,
+                guild_id=backend.get_channel(message.channel_id).guild_id,
+                user_id=who.id,
+                data={"custom_id": custom_id, "component_type": 2},
+            )
+            record.source_message_id = message.id
+            shown = message_payload(backend, backend.get_message(message.channel_id, message.id))
+            backend.emit("INTERACTION_CREATE", payload | {"message": dict(shown)})
+            results.append(InteractionResult(self.env, record))
+        await self.env.settle()
+        assert all(result.acknowledged for result in results)
+        return results
+
+    async def stale(self, who, message, custom_id):
+        """Click a button that the player's screen still shows."""
+        (result,) = await self.at_once(message, (who, custom_id))
+        return result
+
     async def strain(self, name):
         sheet = await self.do(self.gm, "character show", character=name)
         return int(re.search(r"Strain: (\d+)", sheet.content)[1])
@@ -201,6 +233,10 @@ def controls(message):
 
 def labels(message):
     return [control["label"] for control in controls(message) if "label" in control]
+
+
+def id_of(message, label):
+    return next(each["custom_id"] for each in controls(message) if each.get("label") == label)
 
 
 def number_of(message):

@@ -1,0 +1,134 @@
+import csv
+import io
+
+import discord
+import pytest
+
+from tests.table import HOUR, id_of, labels, text
+
+
+@pytest.fixture
+async def table(table):
+    await table.create(table.ann, "Mara", item="Rope")
+    await table.create(table.bob, "Bo")
+    return table
+
+
+@pytest.mark.parametrize("rest", [{"set": 0}, {"remove": 3}])
+async def test_strain_becomes_what_it_would_have_been(table, rest):
+    first = await table.roll(table.ann, 2, 2, 3, 5)
+    await table.do(table.ann, "wid strain", **rest)
+    await table.roll(table.ann, 2, 2, 4, 5)
+    await table.do(table.gm, "game void", number=1)
+    assert await table.strain("Mara") == 2
+    assert f"Voided by {table.gm.mention}" in first.content
+
+
+async def test_corrections_build_on_each_other(table):
+    await table.roll(table.ann, 1, 1, 1, 1, harmless=True)
+    await table.do(table.ann, "wid strain", remove=1)
+    await table.roll(table.ann, 1, 1, 4, 4)
+    await table.do(table.gm, "wid amend", number=1, harmless=False)
+    assert await table.strain("Mara") == 5
+    await table.do(table.gm, "game void", number=2)
+    assert await table.strain("Mara") == 3
+
+
+async def test_an_amendment_scores_the_same_dice_and_leaves_a_trace(table):
+    result = await table.roll(table.ann, 1, 2, 3, 4)
+    rope = id_of(result, labels(result)[0])
+    trace = await table.do(table.gm, "wid amend", number=1, attribute="reasoning", item_count=1)
+    assert f"{table.gm.mention} amended Mara's test: Failure, 3 strain → Success, 1 strain" in text(
+        trace
+    )
+    assert "athleticism (rank 3) → reasoning (rank 1)" in trace.content
+    assert table.pinged(trace) == {"ann"}
+    assert "1 fumble · 2 miss · 3 miss · 4→5 hit" in text(result)
+    assert (len(table.dice.rolled), labels(result), await table.strain("Mara")) == (4, [], 1)
+    assert "GM has corrected" in await table.refused(table.stale(table.ann, result, rope))
+
+
+async def test_a_gm_can_grant_gear_that_the_sheet_lacks(table):
+    result = await table.roll(table.bob, 1, 1, 3, 3)
+    await table.do(table.gm, "wid amend", number=1, expertise=True, item_count=2)
+    assert "Success, 2 strain" in text(result)
+
+
+async def test_a_void_repays_the_helper_and_reopens_the_call_with_a_new_deadline(table):
+    card = await table.call(table.ann, deadline="2h")
+    await table.tap(table.bob, card, "Assist")
+    table.dice.next(1, 1, 1, 1, 1)
+    await table.tap(table.ann, card, "Roll")
+    await table.wait(5 * HOUR)
+    trace = await table.do(table.gm, "game void", number=2)
+    assert table.pinged(trace) == {"ann", "bob"}
+    assert (await table.strain("Mara"), await table.strain("Bo")) == (0, 0)
+    assert "Roll" in labels(card)
+    await table.wait(2 * HOUR)
+    assert (labels(card), len(table.dice.rolled)) == ([], 9)
+
+
+async def test_a_void_does_not_revive_a_cancelled_call(table):
+    card = await table.call(table.ann, table.bob)
+    await table.tap(table.ann, card, "Roll")
+    await table.tap(table.gm, card, "Cancel")
+    await table.do(table.gm, "game void", number=2)
+    assert labels(card) == []
+
+
+async def test_a_challenge_can_be_voided_from_another_channel(table):
+    card = await table.challenge()
+    await table.tap(table.gm, card, "Resolve now")
+    reveal, backstage = table.last(), table.guild.create_text_channel("backstage")
+    assert (await table.do(table.gm, "game void", number=1, where=backstage)).ephemeral
+    assert ("~~" in reveal.content, labels(reveal)) == (True, [])
+    assert "voided this challenge" in table.last().content
+
+
+async def test_what_cannot_be_corrected_is_refused(table):
+    await table.roll(table.ann, 5, 5, 5, 5)
+    await table.challenge()
+    other = table.env.create_guild("Other", owner=table.gm.user)
+    gm_there, inn = other.add_member(table.gm.user), other.create_text_channel("inn")
+    assert "no #1" in await table.refuse(gm_there, "game void", number=1, where=inn)
+    assert "no #9" in await table.refuse(table.gm, "wid amend", number=9, harmless=True)
+    assert "Only a GM" in await table.refuse(table.ann, "wid amend", number=1, harmless=True)
+    assert "change nothing" in await table.refuse(table.gm, "wid amend", number=1, hits_needed=1)
+    assert "only a test" in await table.refuse(table.gm, "wid amend", number=2, harmless=True)
+    assert "Cancel" in await table.refuse(table.gm, "game void", number=2)
+    await table.do(table.gm, "game void", number=1)
+    assert "already void" in await table.refuse(table.gm, "game void", number=1)
+    assert "already void" in await table.refuse(table.gm, "wid amend", number=1, harmless=True)
+
+
+async def test_the_log_pages_this_channels_results_only(table):
+    await table.roll(table.bob, 1, 1, 1, 1, where=table.thread())
+    for _ in range(11):
+        await table.roll(table.ann, 5, 5, 5, 5)
+    await table.tap(table.gm, await table.challenge(), "Resolve now")
+    log = await table.do(table.cat, "game log")
+    assert [line.split()[0] for line in text(log).splitlines()[1:]] == [
+        f"#{n}" for n in range(13, 3, -1)
+    ]
+    await table.tap(table.cat, log, "Next")
+    assert [line.split()[0] for line in text(log).splitlines()[1:]] == ["#3", "#2"]
+    bos = await table.do(table.cat, "game log", character="Bo")
+    assert [line.split()[0] for line in text(bos).splitlines()[1:]] == ["#13"]
+
+
+async def test_the_log_needs_the_right_to_read_the_past(table):
+    blind = {table.cat: discord.PermissionOverwrite(read_message_history=False)}
+    channel = table.guild.create_text_channel("fresh", overwrites=blind)
+    assert "Read Message History" in await table.refuse(table.cat, "game log", where=channel)
+
+
+async def test_the_logs_file_has_every_result_and_no_formula(table, monkeypatch):
+    monkeypatch.setattr("cogs.table.log._PIECE", 2)
+    for _ in range(4):
+        await table.roll(table.ann, 2, 2, 3, 5, reason="=1+1")
+    await table.tap(table.ann, await table.challenge(), "7")
+    await table.do(table.gm, "game void", number=2)
+    data = table.file(await table.do(table.cat, "game log", file=True))
+    rows = list(csv.DictReader(io.StringIO(data.decode("utf-8-sig"))))
+    assert [row["status"] for row in rows] == ["stands", "void", "stands", "stands"]
+    assert (rows[0]["dice"], rows[0]["strain"], rows[0]["note"]) == ("2 2 3 5", "3", "'=1+1")

@@ -1,0 +1,81 @@
+"""Faults that SimCord can stage. tests/sockets has those that need a real process."""
+
+import pytest
+
+from tests.table import HOUR, answer, id_of, text
+
+
+async def test_a_reveal_waits_out_an_outage_and_a_restart(table, monkeypatch):
+    monkeypatch.setattr("bot.delivery.courier.BACKOFF", (600,))
+    card = await table.challenge()
+    table.fail_sends(table.channel, 0, status=503)
+    await table.tap(table.ann, card, "2")
+    await table.tap(table.bob, card, "9")
+    await table.restart()
+    assert not table.saying("Attacker wins")
+    table.mend_discord()
+    await table.wait(HOUR)
+    assert len(table.saying("Attacker wins")) == 1
+
+
+async def test_a_result_whose_answer_is_lost_is_posted_with_the_same_dice(table):
+    await table.create(table.ann, "Mara")
+    table.env.inject_error("POST", "/interactions/*", status=404, code=10062)
+    table.dice.next(2, 2, 3, 5)
+    await table.ann.slash(table.channel, "wid test", attribute="athleticism")
+    await table.wait(10)
+    assert len(table.saying("Success, 3 strain")) == 1
+    assert (len(table.dice.rolled), await table.strain("Mara")) == (4, 3)
+
+
+@pytest.mark.logs_errors
+async def test_an_unexpected_error_is_logged_apologised_for_and_changes_nothing(table, caplog):
+    await table.create(table.ann, "Mara")
+    card = await table.challenge()
+    table.dice.next(99, 99)  # no die has this face
+    assert "Sorry" in await table.refuse(table.ann, "wid test", attribute="composure")
+    assert "Sorry" in await table.refused(table.ann.click(card, label="Random"))
+    assert caplog.text.count("Traceback") == 2
+
+
+@pytest.mark.logs_errors
+async def test_one_action_failing_does_not_undo_those_that_share_its_commit(table):
+    await table.create(table.ann, "Mara")
+    await table.create(table.bob, "Bo")
+    await table.create(table.cat, "Cy")
+    card = await table.call(table.ann, table.bob, table.cat)
+    table.dice.next(1, 1, 1, 1, 99, 1, 1, 4, 4)
+    await table.at_once(
+        card, *[(who, id_of(card, "Roll")) for who in (table.ann, table.bob, table.cat)]
+    )
+    assert [await table.strain(name) for name in ("Mara", "Bo", "Cy")] == [4, 0, 2]
+    assert table.query("SELECT number FROM tests ORDER BY number") == [(2,), (3,)]
+
+
+async def test_a_button_that_names_nothing_here_is_answered(table):
+    card = await table.challenge()
+    other = table.env.create_guild("Other", owner=table.gm.user)
+    gm_there, inn = other.add_member(table.gm.user), other.create_text_channel("inn")
+    there = await table.do(gm_there, "digits challenge", attacker=gm_there, rating=1, where=inn)
+    assert "no longer have" in await table.refused(
+        table.stale(gm_there, there, id_of(card, "Cancel"))
+    )
+    assert "no longer have" in await table.refused(table.stale(table.ann, card, "digits:throw:1:1"))
+    assert "/help" in await table.refused(table.stale(table.ann, card, "from-another-bot"))
+
+
+@pytest.mark.parametrize(
+    ("command", "options"),
+    [
+        ("wid test", {"attribute": "composure"}),
+        ("character list", {}),
+        ("game log", {}),
+        ("game settings", {}),
+    ],
+)
+async def test_a_command_that_needs_a_server_says_so_in_a_dm(table, command, options):
+    assert "needs a server" in await table.refused(table.ann.user.slash(command, **options))
+
+
+async def test_help_works_in_a_dm(table):
+    assert "two games" in text(answer(await table.ann.user.slash("help")))

@@ -1,0 +1,161 @@
+import pytest
+
+from tests.table import labels, text
+
+PARTY = (
+    'name,athleticism,composure,reasoning,item,strain\nZoë,1,2,3,"Rope, silk",2\nRené,3,1,2,,0\n'
+)
+HEADER = "name,athleticism,composure,reasoning"
+
+
+async def offer(table, data, who=None):
+    data = data.encode() if isinstance(data, str) else data
+    return await table.do(who or table.gm, "character import", file=("party.csv", data))
+
+
+async def bring_in(table, data, who=None):
+    return await table.tap(who or table.gm, await offer(table, data, who), "Import")
+
+
+async def export(table, who=None):
+    return table.file(await table.do(who or table.gm, "character export"))
+
+
+async def refusal(table, data, who=None):
+    data = data.encode() if isinstance(data, str) else data
+    return await table.refuse(who or table.gm, "character import", file=("party.csv", data))
+
+
+async def test_an_import_shows_what_it_would_do_and_waits(table):
+    await table.create(table.ann, "Zoë", expertise="Maps")
+    preview = await offer(table, PARTY)
+    assert "would create 1 character and change 1 character" in preview.content
+    assert "Strain: 0 → 2" in text(preview)
+    assert (await table.strain("Zoë"), labels(preview)) == (0, ["Import", "Cancel"])
+
+    await table.restart()
+    assert not (await table.tap(table.gm, preview, "Import")).ephemeral
+    zoe = text(await table.do(table.ann, "character show"))
+    assert "Strain: 2" in zoe
+    assert "Expertise: Maps\nItems: Rope, silk" in zoe
+    assert "René" in text(await table.do(table.gm, "character show"))
+    assert "already done" in await table.refused(table.gm.click(preview, label="Import"))
+
+
+async def test_an_import_does_only_what_its_preview_showed(table):
+    preview = await offer(table, PARTY)
+    await table.create(table.ann, "René")
+    assert "changed since" in await table.refused(table.gm.click(preview, label="Import"))
+
+
+async def test_export_then_import_gives_the_same_sheets_and_formulas_stay_text(table):
+    names = ["=SUM(A1)", "'=quoted", "-", '@home; "x"', "龍 🐉"]
+    for name in names:
+        await table.create(table.ann, name, expertise="+1", second_item="'tis")
+    for wound in ("=cut", "-burn, deep"):
+        await table.do(table.ann, "wid wound add", text=wound)
+    await table.roll(table.ann, 2, 2, 3, 5)
+    exported, before = (
+        await export(table),
+        table.query("SELECT name, wounds, strain FROM characters ORDER BY name"),
+    )
+    assert b"'=SUM(A1)" in exported
+    assert b",'+1," in exported
+    assert "nothing to do" in await refusal(table, exported)
+
+    for name in names:
+        await table.tap(
+            table.ann, await table.do(table.ann, "character delete", character=name), "Delete"
+        )
+    await bring_in(table, exported)
+    assert await export(table) == exported
+    assert table.query("SELECT name, wounds, strain FROM characters ORDER BY name") == before
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        PARTY.encode("utf-8-sig"),
+        PARTY.encode("cp1252"),
+        PARTY.replace("\n", "\r").encode(),
+        PARTY.replace(",", "\t").replace("\t silk", ", silk").encode("utf-16"),
+        PARTY.replace(",", ";").replace('"Rope; silk"', "Rope, silk").encode(),
+        PARTY.replace("name,athleticism", '"Name ", ATHLETICISM')
+        .replace(",1,", ", 1.0 ,")
+        .encode(),
+        f"Our party; by name\n\n,,,\n{PARTY}\n,,,,,\n".encode(),
+        f"sep=,\n{PARTY}".encode(),
+    ],
+)
+async def test_a_file_reads_the_same_however_it_was_saved(table, saved):
+    await bring_in(table, saved)
+    assert (await export(table)).decode("utf-8-sig").splitlines()[1:] == [
+        f"René,{table.gm.mention},3,1,2,,,,0,",
+        f'Zoë,{table.gm.mention},1,2,3,,"Rope, silk",,2,',
+    ]
+
+
+async def test_every_problem_is_named_by_row_and_column_and_nothing_is_imported(table):
+    said = await refusal(
+        table,
+        f"Title\n{HEADER},player,strain\nGood,1,2,3\n\n,1,2,3\nA,1,1,3\nB,1,2,x\n"
+        "C,1,2,3,1.45607E+18\nD,1,2,3,,-1\ngood,1,2,3\nE,1,2,3,,,extra",
+    )
+    places = [line.split(":")[0] for line in said.splitlines()[1:]]
+    assert places == [
+        "Row 5, name",
+        "Row 6, athleticism, composure, reasoning",
+        "Row 7, reasoning",
+        "Row 8, player",
+        "Row 9, strain",
+        "Row 11, column 7",
+        "Row 10, name",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        ("", "no header row"),
+        (HEADER, "no characters"),
+        ("name,athleticism,composure\nA,1,2", "Row 1, reasoning: This column is missing"),
+        (f'{HEADER}\nA,1,2,3\n"B,1,2,3\nC,1,2,3', "Row 3 has a quotation mark"),
+        (b"PK\x03\x04" + bytes(range(256)) * 8, "CSV"),
+        (HEADER + "\nA,1,2,3" * 2001, "2,000 rows"),
+        (HEADER + "".join(f"\nA{n},1,2,3" for n in range(51)), "Row 52, player"),
+    ],
+    ids=lambda value: repr(value)[:30],
+)
+async def test_a_file_that_cannot_be_used_gets_its_cause(table, data, cause):
+    assert cause in await refusal(table, data)
+
+
+async def test_a_file_over_the_limit_is_refused_unread(table, monkeypatch):
+    monkeypatch.delattr("discord.Attachment.read")
+    assert "1 MB" in await refusal(table, b"x" * (2**20 + 1))
+
+
+async def test_the_largest_import_lists_its_changes_in_a_file(table):
+    rows = "".join(f"\nGuard {n},1,2,3,<@{n // 50 + 1}>,1" for n in range(2000))
+    done = await bring_in(table, f"{HEADER},player,strain{rows}")
+    assert "created 2000 characters" in done.content
+    assert table.file(done).decode().count("New: ") == 2000
+    assert await table.strain("Guard 1999") == 1
+
+
+async def test_unknown_columns_are_pointed_out(table):
+    assert "expertese" in (await offer(table, f"{HEADER},expertese\nA,1,2,3,Maps")).content
+
+
+async def test_a_player_moves_only_their_own_sheets(table):
+    await table.create(table.ann, "Mara")
+    await bring_in(table, f"{HEADER}\nBo,1,2,3", table.bob)
+    said = await refusal(
+        table, f"{HEADER},player\nmara,1,2,3\nCy,1,2,3,{table.cat.mention}", table.bob
+    )
+    assert "Row 2, name" in said
+    assert "Row 3, player" in said
+    assert (b"Mara" in await export(table, table.bob), b"Mara" in await export(table)) == (
+        False,
+        True,
+    )

@@ -1,0 +1,93 @@
+import pytest
+
+from tests.table import DAY, answer, text
+
+
+def held_about(table, person):
+    return [line for line in table.dump() if str(person.id) in line]
+
+
+async def test_forget_leaves_no_trace_and_no_game_hanging(table):
+    keeper = table.join("keeper", manage_guild=True)
+    for who, name in ((keeper, "Secretname"), (table.ann, "Mara"), (table.bob, "Bo")):
+        await table.create(who, name, item="Rope")
+    await table.do(keeper, "wid assist", player=table.ann)
+    await table.roll(table.ann, 1, 1, 1, 1, 1)
+    await table.do(table.bob, "wid assist", player=keeper)
+    await table.roll(keeper, 1, 1, 1, 1, 1, reason="Secretreason")
+    await table.roll(keeper, 5, 5, 5, 5, character="Bo", reason="Secretreason")
+    await table.do(keeper, "wid amend", number=1, harmless=True)
+    await table.do(keeper, "wid strain", add=1, character="Bo", reason="Secretreason")
+    await table.tap(keeper, await table.challenge(by=keeper, stakes="Secretreason"), "Resolve now")
+    await table.do(keeper, "game void", number=4)
+    await table.tap(
+        keeper, await table.call(table.ann, by=keeper, reason="Secretreason"), "Resolve now"
+    )
+    duel, own_call = (
+        await table.challenge(keeper, table.bob),
+        await table.call(table.bob, by=keeper),
+    )
+    party_call = await table.call(keeper, table.ann)
+    await table.do(keeper, "wid assist", player=table.bob)
+    await table.tap(table.ann, party_call, "Roll")
+    await keeper.slash(table.channel, "wid call", attribute="composure")
+    strain = await table.strain("Bo")
+
+    question = answer(await keeper.user.slash("game forget"))
+    assert held_about(table, keeper)
+    await table.tap(keeper, question, "Forget me")
+
+    assert held_about(table, keeper) == []
+    assert not [line for line in table.dump() if "Secret" in line or "keeper" in line]
+    assert "Cancelled" in duel.content
+    assert "Cancelled" in own_call.content
+    assert "Nobody is left" in party_call.content
+    assert await table.strain("Bo") == strain
+    assert "a former player" in text(await table.do(table.ann, "game log"))
+    await table.do(table.gm, "game void", number=1)
+
+
+@pytest.fixture
+async def played(table):
+    await table.create(table.ann, "Mara")
+    await table.roll(table.ann, 1, 1, 1, 1)
+    await table.tap(table.gm, await table.challenge(), "Resolve now")
+    await table.call(table.ann)
+    return table
+
+
+def stored(table):
+    kept = ('INSERT INTO "notes"', 'INSERT INTO "sqlite_sequence"')
+    return [
+        line
+        for line in table.dump()
+        if line.startswith("INSERT") and not line.startswith(kept) and "back_up" not in line
+    ]
+
+
+@pytest.mark.parametrize("while_down", [False, True])
+async def test_a_servers_data_goes_30_days_after_the_bot_is_removed(played, while_down):
+    if while_down:
+        played.env.backend.subscribers.clear()
+    played.env.backend.remove_guild(played.guild.id)
+    await played.restart()
+    await played.wait(15 * DAY)
+    await played.restart()
+    await played.wait(14 * DAY)
+    assert played.query("SELECT name FROM characters") == [("Mara",)]
+    await played.wait(DAY + 60)
+    assert stored(played) == []
+
+
+async def test_a_server_that_took_the_bot_back_while_it_was_down_keeps_its_data(played):
+    played.env.backend.emit("GUILD_DELETE", {"id": str(played.guild.id)})
+    await played.env.settle()
+    await played.restart(down_for=40 * DAY)
+    assert await played.strain("Mara") == 4
+
+
+async def test_an_outage_deletes_nothing(played):
+    played.env.backend.emit("GUILD_DELETE", {"id": str(played.guild.id), "unavailable": True})
+    for _ in range(3):
+        await played.wait(11 * DAY)
+    assert played.query("SELECT strain FROM characters") == [(4,)]

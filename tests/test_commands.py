@@ -1,0 +1,102 @@
+"""The command tree is a public interface, and its manual is made from it."""
+
+import re
+from pathlib import Path
+
+from bot.client import CARDS, CLICKS
+from bot.game.owed import Kind
+from cogs.table.help import TOPICS
+from cogs.ui.routes import Route
+from tests.manual import MANUAL, leaves, render
+from tests.table import text
+
+RELEASED = """
+digits challenge attacker rating [defender] [npc] [stakes] [damage] [deadline]
+digits odds
+wid test attribute [hits_needed] [expertise] [item] [second_item] [harmless] [reason] [character]
+wid assist player [character]
+wid call attribute [player] [hits_needed] [harmless] [reason] [deadline]
+wid strain [add] [remove] [set] [character] [reason] [party]
+wid wound add text [character]
+wid wound remove wound [character]
+wid amend number [attribute] [hits_needed] [expertise] [item_count] [harmless]
+wid odds [attribute] [hits_needed] [character]
+character create name best worst [expertise] [item] [second_item] [player]
+character edit [character] [name] [best] [worst] [expertise] [item] [second_item] [player]
+character show [character]
+character list [player]
+character use character [everywhere]
+character delete character
+character export
+character import file
+waiting
+game void number
+game log [character] [file]
+game settings [gm_role] [remind_after] [deadline] [strain_alert]
+game notifications dms
+game forget
+help [topic]
+"""
+
+
+def usage(command):
+    options = (
+        each.display_name if each.required else f"[{each.display_name}]"
+        for each in command.parameters
+    )
+    return " ".join([command.qualified_name, *options])
+
+
+async def test_released_commands_keep_their_names_and_options(table):
+    assert sorted(map(usage, leaves(table.env.bot))) == sorted(RELEASED.strip().splitlines())
+
+
+async def test_every_command_and_option_is_described(table):
+    for command in table.env.bot.tree.walk_commands():
+        for described in (command, *getattr(command, "parameters", ())):
+            assert 10 <= len(described.description) <= 100, (command.qualified_name, described.name)
+            assert not described.description.endswith("…")
+
+
+async def test_the_manual_matches_the_command_tree(table):
+    assert MANUAL.read_text(encoding="utf-8") == render(table.env.bot), (
+        "run `python -m tests.manual`"
+    )
+
+
+async def test_help_makes_every_command_tappable_and_each_topic_fits_a_phone(table):
+    await table.restart()
+    registered = {each["name"]: each["id"] for each in table.env.backend.commands[None].values()}
+    linked = set()
+    for topic in TOPICS:
+        said = text(await table.do(table.ann, "help", **{"topic": topic} if topic else {}))
+        for name, command_id in re.findall(r"</(.+?):(\d+)>", said):
+            assert registered[name.split()[0]] == command_id
+            linked.add(name)
+        assert len(re.sub(r":\d+>", "", said)) < 650
+    assert linked == {command.qualified_name for command in leaves(table.env.bot)}
+
+
+async def test_commands_are_registered_again_only_when_they_change(table, monkeypatch):
+    def registrations():
+        return sum(each.method == "PUT" for each in table.env.http_requests)
+
+    await table.restart()
+    assert registrations() == 1
+    monkeypatch.setattr("cogs.digits.commands.Digits.group.description", "Something else")
+    await table.restart()
+    assert registrations() == 2
+    table.env.backend.commands.clear()
+    await table.restart()
+    assert registrations() == 3
+
+
+def test_every_kind_of_message_has_a_card_and_every_button_a_handler():
+    assert (set(CARDS), set(CLICKS)) == (set(Kind), set(Route))
+
+
+def test_links_between_docs_lead_somewhere():
+    root = Path(__file__).parent.parent
+    for page in (root / "README.md", *root.glob("docs/*.md"), root / "data/README.md"):
+        for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8")):
+            assert (page.parent / target).exists(), (page.name, target)
