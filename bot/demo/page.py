@@ -22,7 +22,7 @@ You are Ann, who plays Mira. A challenge and a call are waiting for you.
   2. Tap Roll to take a We're in Danger test.
   3. Switch "Viewing as" to Bob or the GM, and type / for the commands, such as /help.
 
-Results arrive at the bottom of the channel; those of a deadline, on "Refresh preview".
+Scroll down for results. Those of a deadline show once you press "Refresh preview".
 The page shows no DMs, but each card has the same number pad.
 Ctrl-C stops the demo, and nothing is kept."""
 

@@ -38,7 +38,7 @@ class Table:
         self.env = env
         self.guild = env.create_guild("The Lantern")
         self.channel = self.guild.create_text_channel(
-            "the-old-bridge", topic="Tap a number or Roll, or type /help"
+            "the-old-bridge", topic="Tap a number or Roll, then scroll down. Type /help for more."
         )
         gm_role = self.guild.create_role("GM", permissions=discord.Permissions(manage_guild=True))
         self.gm = self.guild.add_member(env.create_user("GM"), roles=[gm_role])
