@@ -5,8 +5,9 @@ import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from charset_normalizer import from_bytes
 from dotenv import dotenv_values
+
+from bot.game.text import decoded
 
 WHERE_TO_GET_A_TOKEN = "get one at https://discord.com/developers/applications (Bot, Reset Token)"
 LOG_LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR")
@@ -53,8 +54,8 @@ def _read_file(path: Path) -> dict[str, str]:
         if path.with_suffix(".txt").is_file() and not os.environ.get("DISCORD_TOKEN"):
             raise SetupProblem("Your settings were saved as .env.txt: rename the file to .env.")
         return {}
-    decoded = from_bytes(path.read_bytes(), cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if decoded is None:
+    text = decoded(path.read_bytes())
+    if text is None:
         raise SetupProblem(".env is not a text file: save it again as plain text.")
-    values = dotenv_values(stream=io.StringIO(str(decoded), newline=None))
+    values = dotenv_values(stream=io.StringIO(text, newline=None))
     return {name.upper(): value for name, value in values.items() if value}

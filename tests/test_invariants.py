@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 from tests.table import DAY, HOUR, controls, number_of, seated, text
 
@@ -51,12 +51,10 @@ class Game(RuleBasedStateMachine):
         return things[choice % len(things)]
 
     def numbered(self):
-        return [
-            number
-            for (number,) in self.table.query(
-                "SELECT number FROM tests UNION SELECT number FROM prompts"
-            )
-        ]
+        """Mostly the latest tests, so that corrections pile up on one sheet."""
+        latest = self.table.query("SELECT number FROM tests ORDER BY number DESC LIMIT 3")
+        prompts = self.table.query("SELECT number FROM prompts ORDER BY number DESC LIMIT 1")
+        return [number for (number,) in latest + prompts]
 
     def awaited(self):
         return self.table.query(
@@ -89,6 +87,12 @@ class Game(RuleBasedStateMachine):
     @rule(who=players, attribute=attributes, expertise=st.booleans(), harmless=st.booleans())
     def roll(self, who, **options):
         self.do(who, "wid test", **options)
+
+    @initialize(helpers=st.lists(players, min_size=3, max_size=3))
+    def ann_rolls_with_help(self, helpers):
+        for helper in helpers:
+            self.assist(helper, "ann")
+            self.roll("ann", attribute="athleticism", hits_needed=3)
 
     @rule(who=players, whom=players)
     def assist(self, who, whom):

@@ -5,9 +5,8 @@ import io
 import re
 from collections.abc import Collection, Iterable, Sequence
 
-from charset_normalizer import from_bytes
-
 from bot.game.refusal import Refusal
+from bot.game.text import decoded
 
 # Apostrophes are included so that a name which really begins with one survives the round trip.
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
@@ -40,10 +39,9 @@ def is_header(cells: Iterable[str], columns: Collection[str]) -> bool:
 
 def read(data: bytes, columns: Collection[str]) -> list[list[str]]:
     """Every row, empty ones too, so that row numbers match the spreadsheet's."""
-    decoded = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if decoded is None:
+    text = decoded(data)
+    if text is None:
         raise Refusal("That file isn't text. In your spreadsheet, save it as CSV and attach that.")
-    text = str(decoded)
     reader = csv.reader(
         io.StringIO(text, newline=""),
         delimiter=_separator(text, columns),

@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from charset_normalizer import from_bytes
+
 from bot.game.refusal import Refusal
 
 NAME_LIMIT = 64
@@ -12,6 +14,15 @@ WOUND_LIMIT = 100
 # Controls, and the direction overrides that would turn the rest of a card backwards.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\u200b\ufeff]")
 _STRAIGHT_QUOTES = str.maketrans("‘’‚‛ʼ“”„‟", "'''''\"\"\"\"")
+
+
+def decoded(data: bytes) -> str | None:
+    """A file's text, or None if it has none."""
+    # With more than one character to judge by, the library takes some short UTF-8 for cp1252.
+    best = from_bytes(
+        data, steps=1, chunk_size=1, cp_isolation=["utf_8", "utf_16", "cp1252"]
+    ).best()
+    return None if best is None else str(best)
 
 
 def one_line(text: str) -> str:

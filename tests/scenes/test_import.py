@@ -95,6 +95,12 @@ async def test_a_file_reads_the_same_however_it_was_saved(table, saved):
     ]
 
 
+@pytest.mark.parametrize("names", [["€"], ["Яна", "Müller"], ["🐉🔥", "¿¡"]])
+async def test_a_short_utf8_file_is_never_taken_for_another_encoding(table, names):
+    await bring_in(table, HEADER + "".join(f"\r\n{name},1,2,3" for name in names))
+    assert [await table.strain(name) for name in names] == [0] * len(names)
+
+
 async def test_every_problem_is_named_by_row_and_column_and_nothing_is_imported(table):
     said = await refusal(
         table,

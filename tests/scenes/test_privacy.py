@@ -86,6 +86,13 @@ async def test_a_server_that_took_the_bot_back_while_it_was_down_keeps_its_data(
     assert await played.strain("Mara") == 4
 
 
+async def test_a_server_is_kept_unless_discord_says_that_the_bot_is_out(played):
+    played.env.backend.emit("GUILD_DELETE", {"id": str(played.guild.id)})
+    for _ in range(3):
+        await played.wait(11 * DAY)
+    assert played.query("SELECT strain FROM characters") == [(4,)]
+
+
 async def test_an_outage_deletes_nothing(played):
     played.env.backend.emit("GUILD_DELETE", {"id": str(played.guild.id), "unavailable": True})
     for _ in range(3):
