@@ -1,8 +1,5 @@
 # Never built: it was written on a machine with no Docker engine.
-#
-#   docker build -t digits-and-danger .
-#   docker run -d --name digits-and-danger --restart on-failure:5 \
-#       -e DISCORD_TOKEN -v digits-and-danger:/data digits-and-danger
+# docs/hosting.md gives the commands.
 
 FROM python:3.11-slim AS build
 WORKDIR /source

@@ -44,7 +44,8 @@ class Parcel:
             note = f"-# I couldn't post this in <#{owed.channel_id}>, so here it is."
             return replace(message, story=f"{message.story}\n{note}", rows=())
         if owed.user_id or (by_answer and self.replies_to):
-            return replace(message, story=f"{message.story}\n{link(owed, self.replies_to)}")
+            way_back = f"-# [Go to the card]({link(owed, self.replies_to)})"
+            return replace(message, story=f"{message.story}\n{way_back}")
         return message
 
 

@@ -40,7 +40,7 @@ async def open_prompt(
             f"Only a GM can start a {kind} for other people here. Take part, or ask a GM."
         )
     await require_room(turn, actor)
-    muted = set() if by_gm else await _tired_of(turn, actor)
+    muted = set() if by_gm else await tired_of(turn, actor)
     remind_at, deadline_at = _schedule(
         turn, settings, settings.deadline if deadline == "default" else deadline
     )
@@ -105,7 +105,7 @@ async def require_room(turn: Turn, actor: Actor) -> None:
         )
 
 
-async def _tired_of(turn: Turn, actor: Actor) -> set[int]:
+async def tired_of(turn: Turn, actor: Actor) -> set[int]:
     """Who has ignored enough of this caller's alerts within the hour."""
     rows = await turn.db.all(
         """SELECT player_id FROM prompts JOIN seats ON prompt_id = id

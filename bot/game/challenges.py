@@ -62,15 +62,7 @@ async def start(
     npc_side = None if None in sides else actor.id
     if npc and npc_side not in sides:
         raise Refusal("`npc` names my side or yours, and neither of us is in this. Leave it out.")
-    playing = await roster.in_play(turn, actor, filter(None, sides))
-    seats = []
-    for position, player_id in enumerate(sides):
-        seat = Seat(position=position, player_id=player_id)
-        if npc and player_id == npc_side:
-            seat = replace(seat, name=npc)
-        elif player_id and (character := playing.get(player_id)):
-            seat = replace(seat, name=character.name, character_id=character.id)
-        seats.append(seat)
+    seats = await _seats(turn, actor, {side: npc if side == npc_side else "" for side in sides})
     await _open(turn, actor, seats, terms, stakes, deadline)
 
 
@@ -86,22 +78,31 @@ async def again(turn: Turn, actor: Actor, challenge_id: int, *, swap: bool) -> N
         raise Refusal("One of its players has left. Start afresh with `/digits challenge`.")
     if (sequel := await prompts.by_id(turn, last.sequel_id)) and sequel.is_open:
         raise Refusal(f"This fight has already gone on as #{sequel.number}. Finish or cancel that.")
-    seats = [
-        replace(seat, position=position, throw=None)
-        for position, seat in enumerate(last.seats[::-1] if swap else last.seats)
-    ]
+    sides = last.seats[::-1] if swap else last.seats
+    npcs = {seat.player_id: "" if seat.character_id else seat.name for seat in sides}
+    seats = await _seats(turn, actor, npcs)
     sequel = await _open(turn, actor, seats, Terms.of(last), last.note, last.span)
     await turn.db.update("prompts", last.id, sequel_id=sequel.id)
+
+
+async def _seats(turn: Turn, actor: Actor, npcs: dict[int | None, str]) -> list[Seat]:
+    """Seat each side in order, as its NPC if it has one, or else as whom it plays here."""
+    playing = await roster.in_play(turn, actor, filter(None, npcs))
+    seats = []
+    for position, (player_id, npc) in enumerate(npcs.items()):
+        seat = Seat(position=position, player_id=player_id, name=npc)
+        if player_id is None:
+            # The bot is always ready. It throws at the reveal: one secret fewer to keep.
+            seat = replace(seat, state=SeatState.ANSWERED)
+        elif not npc and (character := playing.get(player_id)):
+            seat = replace(seat, name=character.name, character_id=character.id)
+        seats.append(seat)
+    return seats
 
 
 async def _open(
     turn: Turn, actor: Actor, seats: list[Seat], terms: Terms, stakes: str, deadline: Deadline
 ) -> Prompt:
-    # The bot is always ready. It throws at the reveal, which leaves one secret fewer to keep.
-    seats = [
-        replace(seat, state=SeatState.AWAITED if seat.player_id else SeatState.ANSWERED)
-        for seat in seats
-    ]
     challenge = await calling.open_prompt(
         turn, actor, "challenge", seats=seats, terms=vars(terms), note=stakes, deadline=deadline
     )

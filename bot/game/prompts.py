@@ -132,6 +132,12 @@ async def awaiting(turn: Turn, player_id: int, where: str = "1", *values: object
     return await select(turn, f"{waits} AND {where}", player_id, *values)
 
 
+async def calls_on(turn: Turn, player_id: int, channel_id: int) -> list[Prompt]:
+    """The calls that await a player here: GMs' first, then the oldest."""
+    found = await awaiting(turn, player_id, "+kind = 'call' AND +channel_id = ?", channel_id)
+    return sorted(found, key=lambda call: not call.by_gm)
+
+
 async def store(turn: Turn, prompt: Prompt) -> None:
     row = vars(prompt) | {"terms": json.dumps(prompt.terms)}
     del row["seats"]

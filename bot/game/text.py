@@ -1,5 +1,6 @@
 """What players type: tidied, held to its limit, and matched forgivingly."""
 
+import math
 import re
 import unicodedata
 
@@ -11,6 +12,7 @@ NAME_LIMIT = 64
 NOTE_LIMIT = 500
 WOUND_LIMIT = 100
 
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 # Controls, and the direction overrides that would turn the rest of a card backwards.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\u200b\ufeff]")
 _STRAIGHT_QUOTES = str.maketrans("‘’‚‛ʼ“”„‟", "'''''\"\"\"\"")
@@ -18,11 +20,11 @@ _STRAIGHT_QUOTES = str.maketrans("‘’‚‛ʼ“”„‟", "'''''\"\"\"\"")
 
 def decoded(data: bytes) -> str | None:
     """A file's text, or None if it has none."""
-    # With more than one character to judge by, the library takes some short UTF-8 for cp1252.
-    best = from_bytes(
-        data, steps=1, chunk_size=1, cp_isolation=["utf_8", "utf_16", "cp1252"]
-    ).best()
-    return None if best is None else str(best)
+    # The first encoding that fits. Left to judge by looks, the library takes some short UTF-8
+    # for cp1252.
+    fits = from_bytes(data, threshold=math.inf, cp_isolation=_ENCODINGS)
+    first = min(fits, key=lambda fit: _ENCODINGS.index(fit.encoding), default=None)
+    return None if first is None else str(first)
 
 
 def one_line(text: str) -> str:
@@ -44,7 +46,7 @@ def within(limit: int, what: str, text: str) -> str:
 def required(limit: int, what: str, text: str) -> str:
     if tidy := within(limit, what, text):
         return tidy
-    raise Refusal(f"{what} can't be blank. Type something and try again.")
+    raise Refusal(f"{what} can't be blank. Fill it in and try again.")
 
 
 def key(text: str) -> str:

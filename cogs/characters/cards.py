@@ -75,11 +75,19 @@ def sheet_change(change: SheetChange) -> Message:
     if before and after:
         return Message(lines(f"📋 {by} changed {whose}.", *differences(before, after, escape)))
     if after:
-        return Message(f"📋 {by} made {whose} · Strain: {after.strain}", _sheet(after), words.GOOD)
+        return Message(f"📋 {by} made {whose}.", _sheet(after), words.GOOD)
     return Message(
         f"📋 {by} deleted {whose}. `/character import` brings them back from this file.",
-        document=Document("character.csv", sheet_files.write([sheet])),
+        document=_file(sheet),
     )
+
+
+def handed_back(sheet: Sheet) -> Message:
+    return Message(f"{bold(sheet.name)} is deleted. Here is your copy.", document=_file(sheet))
+
+
+def _file(sheet: Sheet) -> Document:
+    return Document("character.csv", sheet_files.write([sheet]))
 
 
 def differences(before: Sheet, after: Sheet, shown: Callable[[str], str]) -> list[str]:
@@ -94,7 +102,6 @@ def differences(before: Sheet, after: Sheet, shown: Callable[[str], str]) -> lis
             "Item": shown(sheet.item) or "none",
             "Second item": shown(sheet.second_item) or "none",
             "Strain": str(sheet.strain),
-            "Wounds": str(len(sheet.wounds)),
         }
 
     had, has = Counter(before.wounds), Counter(after.wounds)

@@ -125,7 +125,7 @@ class Characters(TableCog):
         doomed = await self.dealer.play(lambda turn: roster.changeable(turn, actor, character))
         await answers.whisper(interaction, cards.really_delete(doomed))
 
-    @group.command(description="Your sheets as a CSV file. A GM gets the whole server's")
+    @group.command(description="Your sheets as a CSV file. A GM gets all that they may change")
     @guarded
     async def export(self, interaction: Interaction) -> None:
         actor = actor_of(interaction)

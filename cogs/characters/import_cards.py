@@ -36,7 +36,9 @@ def export(sheets: Sequence[Sheet]) -> Message:
 
 
 def problems(bad: BadFile) -> Message:
-    detail, document = _fit(lambda shown: [shown(each) for each in bad.problems], "problems.txt")
+    detail, document = _fit(
+        lambda shown: [f"• {shown(each)}" for each in bad.problems], "problems.txt"
+    )
     return Message(bad.template, detail, words.BAD, document=document)
 
 
@@ -48,6 +50,7 @@ def preview(planned: Preview, ignored: list[str]) -> Message:
         if planned.unchanged
         else "",
         f"I'm ignoring columns that I don't know: {names}." if ignored else "",
+        "-# If names look wrong, save the file as CSV UTF-8.",
     )
     detail, document = _fit(lambda shown: _changes(planned.changes, shown), "changes.txt")
     buttons = [
@@ -61,7 +64,9 @@ def imported(facts: Import) -> Message:
     summary = _summary(facts["changes"], "created", "changed")
     story = f"📋 {mention(facts['by_id'])} imported a file, which {summary}."
     detail, document = _fit(lambda shown: _changes(facts["changes"], shown), "changes.txt")
-    return Message(story, detail, words.GOOD, document=document)
+    return Message(
+        lines(story, *words.heads_up(facts["told"])), detail, words.GOOD, document=document
+    )
 
 
 def _summary(changes: list[SheetChange], create: str, change: str) -> str:
@@ -77,10 +82,10 @@ def _changes(changes: list[SheetChange], shown: Callable[[str], str]) -> list[st
     for before, after in map(sheets_of, changes):
         assert after is not None
         if before:
-            said.append(f"Change {shown(before.name)}:")
+            said.append(f"✏️ {shown(before.name)}")
             said.extend(f"• {each}" for each in differences(before, after, shown))
         else:
-            said.append(f"New: {shown(after.name)} ({mention(after.player_id)})")
+            said.append(f"🆕 {shown(after.name)} ({mention(after.player_id)})")
             said.append(f"• {_new_sheet(after, shown)}")
     return said
 

@@ -20,7 +20,8 @@ async def page(interaction: Interaction, player_id: int, number: int) -> Message
         )
     )
     if not found and not number:
-        return Message("No characters yet. Make one with `/character create`.")
+        whose = f"{mention(player_id)} has" if player_id else "This server has"
+        return Message(f"{whose} no characters yet. `/character create` makes one.")
     more = len(found) > PAGE
     title = (
         f"**Characters** of {mention(player_id)}" if player_id else "**Characters** in this server"

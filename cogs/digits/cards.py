@@ -15,7 +15,7 @@ from bot.rules.digits import Exchange
 from cogs.ui import chase, words
 from cogs.ui.pictures import ring_picture
 from cogs.ui.routes import Route
-from cogs.ui.words import bold, lines, listed, mention, mentions, percent, tag, who
+from cogs.ui.words import bold, lines, listed, mention, mentions, percent, sentence, tag, who
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,9 @@ def pad_card(pad: Pad) -> Message:
     if throw:
         prompt = f"You threw **{throw}**. It stays secret until the reveal."
     else:
-        prompt = f"You {'defend' if pad.seat.position else 'attack'}. Throw a secret number."
+        prompt = (
+            f"You {'defend' if pad.seat.position else 'attack'}. Tap a number, here or on the card."
+        )
     return Message(
         lines(_matchup(challenge), prompt),
         _terms(challenge),
@@ -87,10 +89,9 @@ def reveal(challenge: Prompt) -> Message:
         f"I threw at random for {mentions(absent)}, who hadn't thrown." if absent else "",
         f"-# Called by {mention(challenge.caller_id)}" if onlooker else "",
     )
-    within = "is within" if exchange.attacker_wins else "is beyond"
     return Message(
         story,
-        [*words.quoted(challenge.note), f"{exchange.defence} {within} the attacker's reach."],
+        words.quoted(challenge.note),
         words.GOOD if exchange.attacker_wins else words.BAD,
         ring_picture(exchange),
         rows=[
@@ -119,7 +120,7 @@ def odds_table() -> Message:
 def _matchup(challenge: Prompt) -> str:
     attacker, defender = (who(seat.name, seat.player_id) for seat in challenge.seats)
     rating = Terms.of(challenge).rating
-    return f"{tag(challenge.number)} ⚔️ {attacker} attacks {defender} at rating {rating}."
+    return f"{tag(challenge.number)} ⚔️ {sentence(attacker)} attacks {defender} at rating {rating}."
 
 
 def _short(seat: Seat) -> str:
@@ -129,7 +130,7 @@ def _short(seat: Seat) -> str:
 def _progress(challenge: Prompt) -> str:
     thrown = [_short(seat) for seat in challenge.seats if seat not in challenge.awaited]
     waiting = f"⏳ Waiting for {mentions(seat.player_id for seat in challenge.awaited)} to throw."
-    return lines(f"✅ {listed(thrown)} has thrown." if thrown else "", waiting)
+    return lines(f"✅ {sentence(listed(thrown))} has thrown." if thrown else "", waiting)
 
 
 def _ending(challenge: Prompt) -> str:
@@ -151,7 +152,7 @@ def _throws(challenge: Prompt) -> str:
     attack, defence = (
         f"{who(seat.name, seat.player_id)} threw **{seat.throw}**" for seat in challenge.seats
     )
-    return f"{attack[0].upper()}{attack[1:]} and {defence}."
+    return f"{sentence(attack)} and {defence}."
 
 
 def _terms(challenge: Prompt) -> list[str]:

@@ -114,9 +114,9 @@ def really_forget(user_id: int) -> Message:
     return Message(
         "Delete what I hold about you, **in every server**? This can't be undone.",
         [
-            "• Your characters, tests, offers and DM setting are deleted.",
+            "• Your characters, all their tests and your DM setting are deleted.",
             "• Your open challenges, and the calls you made, are cancelled.",
-            "• Results that you share with others stay, without you.",
+            "• Challenges, and tests that you helped with, stay without your name.",
             "• Messages already posted stay in Discord.",
             "-# `/character export` saves your sheets first.",
         ],

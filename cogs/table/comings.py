@@ -26,7 +26,7 @@ class Comings(TableCog):
 
     @commands.Cog.listener()
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
-        await self._note(lambda turn: chasing.lose_channel(turn, channel.id))
+        await self._note(lambda turn: chasing.lose_home(turn, channel.guild.id, channel.id))
 
     @commands.Cog.listener()
     async def on_raw_thread_delete(self, deleted: discord.RawThreadDeleteEvent) -> None:

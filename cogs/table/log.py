@@ -18,14 +18,13 @@ from cogs.ui.words import counted, escape, mention, tag
 
 # A long log is read in pieces, so that other tables' actions get their turn in between.
 _PIECE = 200
-_EMPTY = "No results in this channel yet. `/wid test` or `/digits challenge` makes the first."
 
 
 async def page(interaction: Interaction, character_id: int, number: int) -> Message:
     """`character_id` is 0 for everyone's results."""
     found = await _read(interaction, character_id, most=PAGE + 1, skip=number * PAGE)
     if not found and not number:
-        return Message(_EMPTY)
+        return _empty(character_id)
     more = len(found) > PAGE
     return Message(
         paging.heading("**Results** in this channel, newest first", number, more=more),
@@ -41,12 +40,18 @@ async def whole(interaction: Interaction, character_id: int) -> Message:
         piece = await _read(interaction, character_id, most=_PIECE, below=piece[-1].number)
         found = found + piece
     if not found:
-        return Message(_EMPTY)
+        return _empty(character_id)
     filename, data = await asyncio.to_thread(
         log_file.write, found[::-1], interaction.filesize_limit
     )
     story = f"{counted(len(found), 'result')} from this channel, oldest first."
     return Message(story, document=Document(filename, data))
+
+
+def _empty(character_id: int) -> Message:
+    if character_id:
+        return Message("That character has no results in this channel yet.")
+    return Message("No results in this channel yet. `/wid test` or `/digits challenge` makes one.")
 
 
 async def _read(interaction: Interaction, character_id: int, **window: int) -> list[Entry]:
@@ -73,7 +78,7 @@ def _challenge(challenge: Prompt) -> str:
     exchange = exchange_of(challenge)
     assert exchange is not None
     sides = (
-        f"{escape(seat.name) or mention(seat.player_id)} {seat.throw}" for seat in challenge.seats
+        f"{escape(seat.name) or mention(seat.player_id)} ({seat.throw})" for seat in challenge.seats
     )
     said = f"{' against '.join(sides)}: **{verdict(exchange)}**"
     if challenge.status is Status.VOID:

@@ -25,7 +25,7 @@ class Wording:
 def wording(prompt: Prompt) -> Wording:
     match prompt.kind:
         case "challenge":
-            return Wording("DIGITS throw", "Tap a number on the card, or in my DM", "throw for")
+            return Wording("DIGITS throw", "Tap a number on the card", "throw for")
         case "call":
             awaited = f"{Ask.of(prompt).attribute} test"
             return Wording(awaited, "Tap Roll on the card", "roll for" if prompt.by_gm else "skip")

@@ -15,7 +15,7 @@ def cost(strain: int) -> str:
 
 
 def alert(name: str, strain: int, threshold: int | None) -> str:
-    if threshold is None or strain < threshold:
+    if not name or threshold is None or strain < threshold:
         return ""
     return f"⚠️ {bold(name)} has reached the strain alert of {threshold}."
 
@@ -27,5 +27,5 @@ def shifts(changed: Iterable[Shift], threshold: int | None) -> list[str]:
 def _shift(shift: Shift, threshold: int | None) -> str:
     before, after = shift["before"], shift["after"]
     moved = f"stays {after}" if before == after else f"{before} → {after}"
-    flag = f" ⚠️ strain alert of {threshold}" if threshold and after >= threshold else ""
+    flag = f" ⚠️ (the alert is at {threshold})" if threshold and after >= threshold else ""
     return f"{bold(shift['name'])}: strain {moved}{flag}"

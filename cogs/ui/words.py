@@ -74,6 +74,11 @@ def percent(chance: Fraction, places: int = 0) -> str:
     return f"{float(chance):.{places}%}"
 
 
+def sentence(text: str) -> str:
+    """For one that may begin with "the bot" or "a former player"."""
+    return text[:1].upper() + text[1:]
+
+
 def lines(*parts: str) -> str:
     return "\n".join(part for part in parts if part)
 

@@ -25,7 +25,7 @@ def call_card(standing: Standing) -> Message:
     terms = f"-# {counted(ask.hits_needed, 'hit')} needed" + " · harmless" * ask.harmless
     detail = [*words.quoted(ask.reason), *_places(standing), *chase.deadline(call), terms]
     if not call.is_open:
-        ending = "Cancelled." if call.status is Status.CANCELLED else "Nobody is left to roll."
+        ending = "Cancelled." if call.status is Status.CANCELLED else "Finished."
         return Message(lines(story, ending), detail, words.OVER)
     answer = [
         Button("Roll", Route.ROLL.id(call.id), ButtonStyle.primary),

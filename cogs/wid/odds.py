@@ -34,19 +34,16 @@ async def sheet_for(interaction: Interaction, name: str | None) -> Sheet | None:
 
 def table(sheet: Sheet | None, attribute: Attribute | None, hits_needed: int) -> Message:
     needing = f"needing {counted(hits_needed, 'hit')}"
+    ranks, story = [1, 2, 3], f"**Odds** of success, {needing}."
     if sheet and attribute:
         ranks = [sheet.rank(attribute)]
         story = f"**Odds** for {bold(sheet.name)} in {attribute} (rank {ranks[0]}), {needing}."
-        key = "Chance of success, then average strain."
-    else:
-        ranks = [1, 2, 3]
-        story = f"**Odds** of a test {needing}."
-        key = "Chance of success, then average strain at ranks 1 / 2 / 3."
-        if sheet:
-            order = " / ".join(sorted(Attribute, key=sheet.rank))
-            key += f" For {bold(sheet.name)} those are {order}."
+    elif sheet:
+        ranked = ", ".join(f"{each} {sheet.rank(each)}" for each in Attribute)
+        story += f"\n-# The ranks of {bold(sheet.name)}: {ranked}."
+    key = "Strain is an average" + ", at ranks 1 / 2 / 3" * (len(ranks) > 1)
     rows = [_row(way, ranks, hits_needed) for way in _WAYS]
-    return Message(f"{story}\n-# {key}", [*rows, "-# A helper always takes 1 strain."], words.OPEN)
+    return Message(story, [*rows, "", f"{key}. A helper always takes 1."], words.OPEN)
 
 
 def _row(way: str, ranks: list[int], hits_needed: int) -> str:
@@ -54,4 +51,4 @@ def _row(way: str, ranks: list[int], hits_needed: int) -> str:
     odds = [wid.odds(wid.Terms(rank, hits_needed, assisted, expertise), items) for rank in ranks]
     strain = " / ".join(f"{float(each.mean_strain):.2f}" for each in odds)
     # A rank decides fumbles and never hits, so the chance of success is the same at each.
-    return f"{way}: **{percent(odds[0].success, 1)}** · {strain}"
+    return f"{way}: **{percent(odds[0].success, 1)}**\n-# strain {strain}"

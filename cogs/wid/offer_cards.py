@@ -7,7 +7,7 @@ from bot.game.turn import Turn
 from bot.game.wid import offers
 from bot.game.wid.offers import Offer, OfferStatus, Withdrawal
 from cogs.ui.routes import Route
-from cogs.ui.words import lines, mention, who
+from cogs.ui.words import lines, mention, sentence, who
 
 _NOTES = {
     OfferStatus.OPEN: "A fifth die, and 4s are hits. The helper takes 1 strain at the roll.",
@@ -22,7 +22,7 @@ def offer_card(offer: Offer) -> Message:
     test = f"#{offer.call_number}" if offer.call_number else "their next test here"
     helper = f"{who(offer.helper_name, offer.helper_id)} {'offers' if is_open else 'offered'}"
     story = lines(
-        f"🤝 {helper} to assist {mention(offer.player_id)} with {test}.",
+        f"🤝 {sentence(helper)} to assist {mention(offer.player_id)} with {test}.",
         f"-# {_NOTES[offer.status]}",
     )
     rows = [[Button("Withdraw", Route.WITHDRAW.id(offer.id))]] if is_open else []

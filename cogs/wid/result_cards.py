@@ -14,7 +14,7 @@ from bot.rules.wid import Score
 from cogs.ui import strain, words
 from cogs.ui.pictures import dice_picture
 from cogs.ui.routes import Route
-from cogs.ui.words import bold, counted, escape, lines, listed, mention, tag, who
+from cogs.ui.words import bold, counted, escape, lines, listed, mention, sentence, tag, who
 
 _LABEL_LIMIT = 80
 
@@ -30,7 +30,7 @@ def result_card(result: Result) -> Message:
     story = lines(
         f"{tag(result.number)} 🎲 {headline}",
         _rolled_for(result),
-        f"{who(result.helper_name, result.helper_id)} assists, and takes 1 strain."
+        f"{sentence(who(result.helper_name, result.helper_id))} assists, and takes 1 strain."
         * result.assisted,
         strain.alert(result.name, result.strain_total, result.strain_alert),
         strain.alert(result.helper_name, result.helper_total, result.strain_alert),
@@ -59,14 +59,19 @@ def _dice(score: Score) -> str:
         str(was) if was == now else f"{was}→{now}"
         for was, now in zip(score.rolled, score.dice, strict=True)
     ]
-    return " · ".join(
+    return "Dice: " + " · ".join(
         f"**{face}** {reading}" for face, reading in zip(faces, score.readings, strict=True)
     )
 
 
-def _raises(score: Score) -> str:
-    pairs = zip(score.rolled, score.dice, strict=True)
-    return ", ".join(f"{was}→{now}" for was, now in pairs if was != now)
+def _raises(score: Score, *, since: Score | None = None) -> str:
+    """What items do to the dice. Where `since` is on the way there, only the rest is told."""
+    start = score.rolled
+    if since and all(was <= now for was, now in zip(since.dice, score.dice, strict=True)):
+        start = since.dice
+    return ", ".join(
+        f"{was}→{now}" for was, now in zip(start, score.dice, strict=True) if was != now
+    )
 
 
 def _gear(result: Result) -> list[str]:
@@ -75,9 +80,9 @@ def _gear(result: Result) -> list[str]:
         named = f" ({escape(result.expertise)})" if result.expertise else ""
         said.append(f"Expertise{named} adds a hit.")
     if items := [escape(name) for name in result.names(result.gear & ~Gear.EXPERTISE)]:
-        said.append(f"With {listed(items)}: {_raises(score) or 'no die gains by it'}.")
+        said.append(f"With {listed(items)}: {_raises(score) or 'no change'}.")
     if score.cancelled and not result.harmless:
-        said.append(f"{counted(score.cancelled, 'fumble')} cancelled by spare hits.")
+        said.append(f"Spare hits cancel {counted(score.cancelled, 'fumble')}.")
     return said
 
 
@@ -122,7 +127,7 @@ def _improvement(result: Result, choice: Choice) -> str:
     now, then = result.score, choice.score
     effects = ["+1 hit"] if Gear.EXPERTISE in choice.added else []
     if choice.added.items:
-        effects.append(_raises(then))
+        effects.append(_raises(then, since=now))
     if then.success and not now.success:
         effects.append("success")
     if then.strain != now.strain:

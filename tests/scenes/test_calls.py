@@ -96,3 +96,21 @@ async def test_absent_players_who_help_each_other_each_pay_once(table):
     await table.tap(table.gm, card, "Resolve now")
     assert "Strain now: Bo 1, Mara 5" in text(table.saying("Bo tests")[0])
     assert (await table.strain("Mara"), await table.strain("Bo")) == (5, 1)
+
+
+async def test_a_gms_call_is_helped_and_answered_before_a_players(table):
+    await table.call(table.ann, by=table.cat)
+    await table.call(table.ann)
+    assert "with #2" in (await table.do(table.bob, "wid assist", player=table.ann)).content
+    assert "in #2" in text(await table.roll(table.ann, 5, 5, 5, 5, 5))
+
+
+async def test_choosing_a_deleted_character_rolls_for_no_other(table):
+    other = table.guild.create_text_channel("other")
+    await table.create(table.ann, "Nell")
+    question = await table.tap(table.ann, await table.call(table.ann, where=other), "Roll")
+    await table.tap(
+        table.ann, await table.do(table.ann, "character delete", character="Mara"), "Delete"
+    )
+    mara = controls(question)[0]["options"][0]["value"]
+    assert "deleted" in await table.refused(table.ann.select(question, [mara]))

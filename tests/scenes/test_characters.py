@@ -1,6 +1,6 @@
 import pytest
 
-from tests.table import answer, labels, text
+from tests.table import answer, id_of, labels, text
 
 
 async def playing(table, who, where=None):
@@ -97,9 +97,12 @@ async def test_deleting_asks_first_and_hands_back_a_file_that_restores_the_sheet
     question = await table.do(table.ann, "character delete", character="Mara")
     assert await table.strain("Mara") == 3
 
-    deleted = await table.tap(table.ann, question, "Delete")
+    button = id_of(question, "Delete")
+    await table.tap(table.ann, question, "Delete")
+    deleted = table.last()
+    assert (labels(question), table.file(question)) == ([], table.file(deleted))
     assert "No character" in await table.refuse(table.ann, "character show", character="Mara")
-    assert "already deleted" in await table.refused(table.ann.click(question, label="Delete"))
+    assert "already deleted" in await table.refused(table.stale(table.ann, question, button))
     assert "Mara, athleticism" in text(await table.do(table.ann, "game log"))
 
     preview = await table.do(table.ann, "character import", file=("mara.csv", table.file(deleted)))

@@ -97,6 +97,8 @@ async def test_three_ignored_in_an_hour_stop_a_players_alerts_but_not_a_gms(tabl
         await table.challenge(table.cat, table.bob, by=table.cat)
     assert (len(table.dms(table.bob)), len(table.dms(table.cat))) == (3, 5)
     assert table.pinged(await table.call(table.bob, table.ann, by=table.cat)) == {"ann"}
+    await table.create(table.cat, "Cy")
+    assert table.pinged(await table.do(table.cat, "wid assist", player=table.bob)) == set()
     for _ in range(4):
         assert table.pinged(await table.call(table.bob)) == {"bob"}
     await table.wait(HOUR)

@@ -132,3 +132,9 @@ async def test_the_logs_file_has_every_result_and_no_formula(table, monkeypatch)
     rows = list(csv.DictReader(io.StringIO(data.decode("utf-8-sig"))))
     assert [row["status"] for row in rows] == ["stands", "void", "stands", "stands"]
     assert (rows[0]["dice"], rows[0]["strain"], rows[0]["note"]) == ("2 2 3 5", "3", "'=1+1")
+
+
+async def test_whoever_plays_a_character_now_hears_of_its_correction(table):
+    await table.roll(table.ann, 1, 1, 1, 1)
+    await table.do(table.ann, "character edit", player=table.cat)
+    assert table.pinged(await table.do(table.gm, "game void", number=1)) == {"ann", "cat"}

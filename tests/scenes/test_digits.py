@@ -9,7 +9,7 @@ async def test_a_throw_survives_a_restart_and_a_week(table):
     card = await table.challenge(rating=4)
     (anns,), (bobs,) = table.dms(table.ann), table.dms(table.bob)
     assert labels(anns) == labels(bobs) == PAD
-    assert anns.content.endswith(f"/{table.channel.id}/{card.id}")
+    assert anns.content.endswith(f"/{table.channel.id}/{card.id})")
 
     assert "You threw 2" in text(await table.tap(table.ann, anns, "2"))
     await table.restart()
@@ -190,3 +190,12 @@ async def test_the_odds_are_shown_for_every_rating(table):
     odds = text(await table.do(table.ann, "digits odds"))
     for rating, chance in enumerate((10, 30, 50, 70, 90), start=1):
         assert f"Rating {rating}: attacker {chance}%" in odds
+
+
+async def test_again_seats_whom_each_player_plays_now_and_keeps_the_npc(table):
+    await table.create(table.ann, "Mara")
+    await table.tap(table.gm, await table.challenge(table.ann, table.gm, npc="Ogre"), "Resolve now")
+    reveal = table.last()
+    await table.create(table.ann, "Nell")
+    again = await table.tap(table.gm, reveal, "Again")
+    assert f"Nell ({table.ann.mention}) attacks Ogre" in text(again)

@@ -56,3 +56,11 @@ async def test_a_channels_gm_rules_that_game_and_no_other(table):
     await table.roll(table.ann, 5, 5, 5, 5, character="Nell", where=cats)
     await table.do(table.cat, "wid strain", set=0, character="Nell", where=cats)
     assert await table.strain("Nell") == 0
+
+
+async def test_rolling_for_an_absent_player_wins_a_moderator_no_rights(table):
+    cats = game_of(table, table.cat, "cats-game")
+    await table.create(table.ann, "Mara")
+    await table.tap(table.cat, await table.call(table.ann, by=table.cat, where=cats), "Resolve now")
+    grab = {"character": "Mara", "player": table.cat}
+    assert "`/character use`" in await table.refuse(table.cat, "character edit", where=cats, **grab)

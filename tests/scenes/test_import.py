@@ -1,6 +1,6 @@
 import pytest
 
-from tests.table import labels, text
+from tests.table import id_of, labels, text
 
 PARTY = (
     'name,athleticism,composure,reasoning,item,strain\nZoë,1,2,3,"Rope, silk",2\nRené,3,1,2,,0\n'
@@ -14,7 +14,8 @@ async def offer(table, data, who=None):
 
 
 async def bring_in(table, data, who=None):
-    return await table.tap(who or table.gm, await offer(table, data, who), "Import")
+    await table.tap(who or table.gm, await offer(table, data, who), "Import")
+    return table.last()
 
 
 async def export(table, who=None):
@@ -34,12 +35,14 @@ async def test_an_import_shows_what_it_would_do_and_waits(table):
     assert (await table.strain("Zoë"), labels(preview)) == (0, ["Import", "Cancel"])
 
     await table.restart()
-    assert not (await table.tap(table.gm, preview, "Import")).ephemeral
+    button = id_of(preview, "Import")
+    await table.tap(table.gm, preview, "Import")
+    assert (labels(preview), table.pinged(table.last())) == ([], {"ann"})
     zoe = text(await table.do(table.ann, "character show"))
     assert "Strain: 2" in zoe
     assert "Expertise: Maps\nItems: Rope, silk" in zoe
     assert "René" in text(await table.do(table.gm, "character show"))
-    assert "already done" in await table.refused(table.gm.click(preview, label="Import"))
+    assert "already done" in await table.refused(table.stale(table.gm, preview, button))
 
 
 async def test_an_import_does_only_what_its_preview_showed(table):
@@ -107,7 +110,7 @@ async def test_every_problem_is_named_by_row_and_column_and_nothing_is_imported(
         f"Title\n{HEADER},player,strain\nGood,1,2,3\n\n,1,2,3\nA,1,1,3\nB,1,2,x\n"
         "C,1,2,3,1.45607E+18\nD,1,2,3,,-1\ngood,1,2,3\nE,1,2,3,,,extra",
     )
-    places = [line.split(":")[0] for line in said.splitlines()[1:]]
+    places = [line[2:].split(":")[0] for line in said.splitlines()[1:]]
     assert places == [
         "Row 5, name",
         "Row 6, athleticism, composure, reasoning",
@@ -145,7 +148,7 @@ async def test_the_largest_import_lists_its_changes_in_a_file(table):
     rows = "".join(f"\nGuard {n},1,2,3,<@{n // 50 + 1}>,1" for n in range(2000))
     done = await bring_in(table, f"{HEADER},player,strain{rows}")
     assert "created 2000 characters" in done.content
-    assert table.file(done).decode().count("New: ") == 2000
+    assert table.file(done).decode().count("🆕 ") == 2000
     assert await table.strain("Guard 1999") == 1
 
 

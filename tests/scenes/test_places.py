@@ -125,3 +125,22 @@ async def test_when_a_channel_goes_its_calls_end_and_its_challenges_finish_by_dm
     assert "Nothing" in text(await table.do(table.cat, "waiting"))
     await throw_by_dm(table)
     assert "Attacker wins" in table.dms(table.gm)[1].content
+
+
+async def test_a_deleted_channel_takes_its_archived_threads_calls_too(table):
+    doomed = table.guild.create_text_channel("doomed")
+    thread = table.thread(doomed)
+    await table.call(table.cat, where=thread)
+    table.env.backend.get_channel(thread.id).thread_metadata.archived = True
+    table.env.backend.announce_channel_update(thread.id)
+    table.env.backend.delete_channel(doomed.id)
+    await table.env.settle()
+    assert "Nothing" in text(await table.do(table.cat, "waiting"))
+
+
+async def test_a_void_brings_back_the_deleted_card_of_the_call_it_reopens(table):
+    await table.create(table.ann, "Mara")
+    table.env.backend.delete_message(table.channel.id, (await table.call(table.ann)).id)
+    await table.roll(table.ann, 5, 5, 5, 5)
+    await table.do(table.gm, "game void", number=2)
+    assert "Roll" in labels(table.last())

@@ -28,7 +28,7 @@ async def test_forget_leaves_no_trace_and_no_game_hanging(table):
         await table.call(table.bob, by=keeper),
     )
     party_call = await table.call(keeper, table.ann)
-    await table.do(keeper, "wid assist", player=table.bob)
+    offer = await table.do(keeper, "wid assist", player=table.bob)
     await table.tap(table.ann, party_call, "Roll")
     await keeper.slash(table.channel, "wid call", attribute="composure")
     strain = await table.strain("Bo")
@@ -39,9 +39,10 @@ async def test_forget_leaves_no_trace_and_no_game_hanging(table):
 
     assert held_about(table, keeper) == []
     assert not [line for line in table.dump() if "Secret" in line or "keeper" in line]
+    assert "Lapsed" in offer.content
     assert "Cancelled" in duel.content
     assert "Cancelled" in own_call.content
-    assert "Nobody is left" in party_call.content
+    assert "Finished" in party_call.content
     assert await table.strain("Bo") == strain
     assert "a former player" in text(await table.do(table.ann, "game log"))
     await table.do(table.gm, "game void", number=1)

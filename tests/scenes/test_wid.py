@@ -91,6 +91,14 @@ async def test_only_gear_that_helps_gets_a_button(table, dice, hits_needed, offe
     assert labels(result) == offered
 
 
+async def test_a_second_items_button_tells_only_what_it_adds(table):
+    result = await table.roll(table.ann, 1, 3, 4, 4, item="Rope", hits_needed=2)
+    assert "With Rope: 3→4" in text(result)
+    assert "Knife: 4→5, 4→5, success, 2 strain" in labels(result)
+    result = await table.roll(table.ann, 1, 3, 5, 5, item="Rope", hits_needed=3)
+    assert "Knife: 4→5, success" in labels(result)
+
+
 async def test_gear_buttons_are_the_rollers_until_their_next_test(table):
     result = await table.roll(table.ann, 1, 1, 1, 4)
     rope = "Rope: 4→5, success"
@@ -213,8 +221,8 @@ async def test_wounds_are_noted_and_removed(table):
 
 async def test_the_odds_are_the_rulebooks(table):
     mine = text(await table.do(table.ann, "wid odds", attribute="athleticism"))
-    assert "Alone: 80.2% · 1.65" in mine
-    assert "Assisted, one item: 99.6% · 0.69" in mine
+    assert "Alone: 80.2%\n-# strain 1.65" in mine
+    assert "Assisted, one item: 99.6%\n-# strain 0.69" in mine
     anyones = text((await table.cat.user.slash("wid odds")).response)
-    assert "One item: 93.8% · 0.22 / 0.65 / 1.17" in anyones
+    assert "One item: 93.8%\n-# strain 0.22 / 0.65 / 1.17" in anyones
     assert "Alone: 40.7%" in text(await table.do(table.cat, "wid odds", hits_needed=2))

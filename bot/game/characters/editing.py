@@ -90,7 +90,7 @@ async def remove_wound(turn: Turn, actor: Actor, name: str | None, typed: str) -
     await _rewrite(turn, actor, before, replace(before, wounds=wounds))
 
 
-async def delete(turn: Turn, actor: Actor, character_id: int) -> None:
+async def delete(turn: Turn, actor: Actor, character_id: int) -> Character:
     character = await roster.by_id(turn, character_id)
     if character is None or character.guild_id != actor.guild_id:
         raise Refusal("That character is already deleted. `/character list` shows who is left.")
@@ -98,6 +98,7 @@ async def delete(turn: Turn, actor: Actor, character_id: int) -> None:
     await offers.lapse_from(turn, character.id)
     await turn.db.write("DELETE FROM characters WHERE id = ?", character.id)
     _announce(turn, actor, character, None)
+    return character
 
 
 async def add(turn: Turn, actor: Actor, *sheets: Sheet) -> list[Character]:

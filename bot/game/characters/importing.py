@@ -15,6 +15,9 @@ from bot.game.owed import Kind
 from bot.game.refusal import Refusal
 from bot.game.turn import Actor, Turn
 
+# A party is told that its sheets changed. A whole server is not woken by one file.
+_MOST_TOLD = 20
+
 
 @dataclass(frozen=True)
 class _Step:
@@ -33,6 +36,7 @@ class Preview:
 class Import(TypedDict):
     by_id: int
     changes: list[SheetChange]
+    told: list[int]
 
 
 async def exportable(turn: Turn, actor: Actor) -> list[Character]:
@@ -60,7 +64,12 @@ async def confirm(turn: Turn, actor: Actor, draft_id: int) -> None:
     if json.dumps(changes) != draft["shown"]:
         raise Refusal("Some of those sheets have changed since the preview. Import the file again.")
     await _carry_out(turn, actor, steps)
-    outbox.announce(turn, Kind.IMPORT, actor, Import(by_id=actor.id, changes=changes))
+    players = {sheet.player_id for step in steps for sheet in (step.before, step.after) if sheet}
+    others = sorted(players - {actor.id})
+    told = others if len(others) <= _MOST_TOLD else []
+    outbox.announce(
+        turn, Kind.IMPORT, actor, Import(by_id=actor.id, changes=changes, told=told), pings=told
+    )
 
 
 def _changes(actor: Actor, steps: list[_Step]) -> list[SheetChange]:

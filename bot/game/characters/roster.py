@@ -24,7 +24,7 @@ class WhichCharacter(Refusal):
         names = ", ".join(each.name for each in characters[:8])
         super().__init__(
             "Which character? You have {names}" + " and more" * (len(characters) > 8) + ". "
-            "Pick one for this channel with `/character use`, or name one in `character`.",
+            "Pick one for this channel with `/character use`, and try again.",
             names=names,
         )
         self.characters = characters
@@ -136,7 +136,8 @@ async def changeable(turn: Turn, actor: Actor, name: str | None) -> Character:
 async def require_rights(turn: Turn, actor: Actor, character: Character) -> None:
     if not await may_change(turn, actor, character):
         raise Refusal(
-            f"{{name}} is <@{character.player_id}>'s character. Ask them, or a GM of their game.",
+            f"{{name}} is <@{character.player_id}>'s character. Ask them, or a GM of their game."
+            + " To GM them, have them `/character use` it here." * actor.manages_channel,
             name=character.name,
         )
 
@@ -144,10 +145,12 @@ async def require_rights(turn: Turn, actor: Actor, character: Character) -> None
 async def may_change(turn: Turn, actor: Actor, character: Character) -> bool:
     if character.player_id == actor.id or await servers.is_gm(turn, actor):
         return True
+    # A roll made for the absent does not count, or a call would win any moderator any sheet.
     return actor.manages_channel and bool(
         await turn.db.count(
             """SELECT EXISTS (SELECT 1 FROM in_use WHERE character_id = ?1 AND home_id = ?2)
-                   OR EXISTS (SELECT 1 FROM tests WHERE character_id = ?1 AND home_id = ?2)""",
+                   OR EXISTS (SELECT 1 FROM tests
+                              WHERE character_id = ?1 AND home_id = ?2 AND NOT absent)""",
             character.id,
             actor.home_id,
         )

@@ -93,8 +93,17 @@ async def call_off(
 
 
 async def lose_channel(turn: Turn, channel_id: int) -> None:
+    await _lose(turn, "channel_id = ?", channel_id)
+
+
+async def lose_home(turn: Turn, guild_id: int, home_id: int) -> None:
+    """A channel takes its threads with it, and nothing reports the archived ones."""
+    await _lose(turn, "guild_id = ? AND home_id = ?", guild_id, home_id)
+
+
+async def _lose(turn: Turn, where: str, *values: int) -> None:
     """Cancel what nobody can answer now. A challenge goes on if its players have their pads."""
-    for prompt in await prompts.select(turn, "channel_id = ? AND status = 'open'", channel_id):
+    for prompt in await prompts.select(turn, f"{where} AND status = 'open'", *values):
         pads = await outbox.dm_cards(turn, prompt.id)
         if any(seat.player_id not in pads for seat in prompt.awaited):
             await call_off(turn, prompt, by_id=None)

@@ -70,6 +70,8 @@ async def void(turn: Turn, actor: Actor, number: int) -> None:
     reopened = await calls.reopen_place(turn, found)
     after = replace(found, void=True, corrected_by=actor.id)
     await rescoring.rescore(turn, actor, found, after, Cause.VOID, reopened=reopened)
+    if reopened:
+        await calls.restore_card(turn, found.call_id)
 
 
 async def _void_challenge(turn: Turn, actor: Actor, challenge: Prompt) -> None:

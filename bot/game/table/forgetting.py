@@ -9,24 +9,23 @@ from bot.game.spans import DAY
 from bot.game.table import chasing
 from bot.game.timers import Chore, Timer
 from bot.game.turn import FORGOTTEN, Turn
-from bot.game.wid import calls
+from bot.game.wid import calls, offers
 
 KEPT_AFTER_REMOVAL = 30 * DAY
 
 # In each statement ?1 is the person. What is theirs alone is deleted; what they shared with
 # others stays, without them.
-_OWN = """SELECT id FROM tests WHERE player_id = ?1
-          UNION SELECT id FROM offers WHERE player_id = ?1 OR helper_id = ?1"""
+_OWN = "SELECT id FROM tests WHERE player_id = ?1"
 _CALLED = "SELECT id FROM prompts WHERE caller_id = ?1"
 _SHARED = f"""{_CALLED} UNION SELECT prompt_id FROM seats WHERE player_id = ?1
-              UNION SELECT id FROM tests WHERE helper_id = ?1"""
+              UNION SELECT id FROM tests WHERE helper_id = ?1
+              UNION SELECT id FROM offers WHERE player_id = ?1 OR helper_id = ?1"""
 _WITHOUT_THEM = "pings = (SELECT json_group_array(value) FROM json_each(pings) WHERE value <> ?1)"
 _ERASURES = (
     "DELETE FROM messages WHERE user_id = ?1",
     f"DELETE FROM messages WHERE subject_id IN ({_OWN})",
     f"UPDATE messages SET {_WITHOUT_THEM} WHERE subject_id IN ({_SHARED})",
     "DELETE FROM tests WHERE player_id = ?1",
-    "DELETE FROM offers WHERE player_id = ?1 OR helper_id = ?1",
     "DELETE FROM characters WHERE player_id = ?1",
     "DELETE FROM parties WHERE player_id = ?1",
     "DELETE FROM drafts WHERE user_id = ?1",
@@ -36,6 +35,8 @@ _ERASURES = (
     f"UPDATE tests SET helper_id = {FORGOTTEN}, helper_name = '' WHERE helper_id = ?1",
     f"UPDATE tests SET proxy_id = {FORGOTTEN}, reason = '' WHERE proxy_id = ?1",
     f"UPDATE tests SET corrected_by = {FORGOTTEN} WHERE corrected_by = ?1",
+    f"UPDATE offers SET player_id = {FORGOTTEN} WHERE player_id = ?1",
+    f"UPDATE offers SET helper_id = {FORGOTTEN}, helper_name = '' WHERE helper_id = ?1",
     f"UPDATE prompts SET caller_id = {FORGOTTEN}, note = '' WHERE caller_id = ?1",
     f"UPDATE prompts SET voided_by = {FORGOTTEN} WHERE voided_by = ?1",
     f"UPDATE seats SET player_id = {FORGOTTEN}, name = '', nickname = '' WHERE player_id = ?1",
@@ -51,6 +52,7 @@ async def forget(turn: Turn, user_id: int) -> None:
 
 async def _leave_open_games(turn: Turn, user_id: int) -> None:
     """So that nobody is left waiting on someone who is gone."""
+    await offers.lapse_involving(turn, user_id)
     for prompt in await prompts.select(turn, f"+status = 'open' AND id IN ({_SHARED})", user_id):
         seat = prompt.seat_of(user_id)
         if prompt.kind == "challenge" or prompt.caller_id == user_id:

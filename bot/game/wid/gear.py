@@ -54,7 +54,7 @@ async def choose(turn: Turn, actor: Actor, test_id: int, gear: Gear) -> None:
         why = (
             "a GM has corrected it"
             if result.corrected_by is not None
-            else "its character has moved on"
+            else "its character has rolled again or changed hands"
         )
         raise Refusal(f"#{result.number} is settled: {why}. A GM can still use `/wid amend`.")
     if gear == result.gear:

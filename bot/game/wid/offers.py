@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import TypedDict
 
-from bot.game import outbox, prompts
+from bot.game import calling, outbox, prompts
 from bot.game.characters import roster
 from bot.game.owed import Kind
 from bot.game.prompts import Prompt, Seat
@@ -72,10 +72,8 @@ async def waiting_for(
 
 
 async def offer(turn: Turn, actor: Actor, player_id: int, name: str | None) -> None:
-    """Offer help with the player's oldest open call here, or else their next test here."""
-    calls = await prompts.awaiting(
-        turn, player_id, "+kind = 'call' AND +channel_id = ?", actor.channel_id
-    )
+    """Offer help with a call that awaits the player here, or else their next test here."""
+    calls = await prompts.calls_on(turn, player_id, actor.channel_id)
     await _make(turn, actor, player_id, name, next(iter(calls), None))
 
 
@@ -96,11 +94,12 @@ async def offer_on_call(turn: Turn, actor: Actor, call_id: int, player_id: int |
         others = unhelped or others
     chosen = next((seat for seat in others if player_id in (None, seat.player_id)), None)
     if chosen is None or chosen.player_id is None:
-        who = "They have already rolled" if player_id else "Nobody else is still to roll"
-        raise Refusal(
-            f"{who} on #{call.number}, and you can't assist yourself. "
-            "`/wid assist` offers help with someone's next test."
+        why = (
+            "They have already rolled"
+            if player_id
+            else "You can't assist yourself, and nobody else is left"
         )
+        raise Refusal(f"{why} in #{call.number}. `/wid assist` offers help with a later test.")
     await _make(turn, actor, chosen.player_id, None, call)
 
 
@@ -128,7 +127,8 @@ async def _make(
         call_number=call.number if call else None,
     )
     await turn.db.insert("offers", vars(made))
-    outbox.post_card(turn, Kind.OFFER, made, pings=[player_id], state=made)
+    pings = {player_id} - await calling.tired_of(turn, actor)
+    outbox.post_card(turn, Kind.OFFER, made, pings=pings, state=made)
 
 
 async def withdraw(turn: Turn, actor: Actor, offer_id: int) -> None:
@@ -140,7 +140,8 @@ async def withdraw(turn: Turn, actor: Actor, offer_id: int) -> None:
         raise Refusal("Only the helper or the roller can withdraw this. Ask one of them.")
     await close(turn, made, OfferStatus.WITHDRAWN)
     facts = Withdrawal(by_id=actor.id, player_id=made.player_id, helper_id=made.helper_id)
-    outbox.reply(turn, Kind.WITHDRAWAL, made, facts, pings=both - {actor.id})
+    pings = both - {actor.id} - await calling.tired_of(turn, actor)
+    outbox.reply(turn, Kind.WITHDRAWAL, made, facts, pings=pings)
 
 
 async def close(turn: Turn, made: Offer, status: OfferStatus) -> None:
@@ -155,6 +156,10 @@ async def lapse_with(turn: Turn, call: Prompt) -> None:
 async def lapse_from(turn: Turn, character_id: int) -> None:
     """A character who is deleted or handed over is no longer the helper's to spend."""
     await _lapse(turn, "character_id = ?", character_id)
+
+
+async def lapse_involving(turn: Turn, user_id: int) -> None:
+    await _lapse(turn, "(player_id = ?1 OR helper_id = ?1)", user_id)
 
 
 async def _lapse(turn: Turn, where: str, value: int) -> None:

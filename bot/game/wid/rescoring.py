@@ -63,15 +63,16 @@ async def rescore(
     if after.void:
         costs[before.helper_character_id] = 0
     shifts = {}
+    involved = [before.caller_id, before.player_id]
     for character_id, amount in costs.items():
         if character := await roster.by_id(turn, character_id):
+            involved.append(character.player_id)
             shifts[character_id] = await ledger.correct(
                 turn, character, number=before.number, amount=amount, cause=cause, by_id=actor.id
             )
     if shift := shifts.get(before.character_id):
         after = replace(after, strain_total=shift["after"])
     await _save(turn, before, after)
-    involved = [before.caller_id, before.player_id, before.helper_id if after.void else None]
     told = [each for each in dict.fromkeys(involved) if each and each != actor.id]
     facts = Correction(
         cause=cause,

@@ -35,9 +35,7 @@ async def take_test(
     """Roll now. If the player is called here on this attribute, this is their answer."""
     character = await roster.changeable(turn, actor, name)
     gear = _declare(character, expertise, items)
-    called = await prompts.awaiting(
-        turn, character.player_id, "+kind = 'call' AND +channel_id = ?", actor.channel_id
-    )
+    called = await prompts.calls_on(turn, character.player_id, actor.channel_id)
     call = next((each for each in called if Ask.of(each).attribute is ask.attribute), None)
     proxy_id = None if character.player_id == actor.id else actor.id
     await _roll(
@@ -54,9 +52,13 @@ async def answer_call(turn: Turn, actor: Actor, call_id: int, character_id: int 
     if seat is None:
         raise Refusal(f"You weren't called in #{call.number}. You can Assist, or use `/wid test`.")
     call.require_open()
+    if seat.state is SeatState.SKIPPED:
+        raise Refusal(f"You were skipped in #{call.number}. You can still roll with `/wid test`.")
     if seat.state is not SeatState.AWAITED:
         raise Refusal(f"You've already rolled for #{call.number}. Your gear is on your result.")
     chosen = await roster.by_id(turn, character_id)
+    if character_id and not chosen:
+        raise Refusal("That character has been deleted. Tap Roll again.")
     character = await roster.own(turn, actor, chosen.name if chosen else None)
     if chosen:
         await roster.put_in_use(turn, actor, character)
