@@ -1,0 +1,82 @@
+"""Every release opens what every earlier one stored, and its posted buttons still work."""
+
+import json
+import re
+import sqlite3
+from contextlib import closing
+from types import SimpleNamespace
+
+import pytest
+from simcord import ResponseMessage
+
+from bot.db import schema
+from tests.formats.record import FOLDER, cast
+from tests.table import DAY, text
+
+VERSIONS = range(1, len(schema.migrations()) + 1)
+
+
+@pytest.fixture(params=VERSIONS)
+async def old(request, table):
+    """Restarts the table on a recorded database, with its Discord ids changed to this world's."""
+    stem, backend = FOLDER / str(request.param), table.env.backend
+    held = json.loads(stem.with_suffix(".json").read_text(encoding="utf-8"))
+    ids = {held["ids"][name]: each.id for name, each in cast(table).items()}
+    cards = {}
+    for name, card in held["cards"].items():
+        posted = backend.create_message(ids[card["channel_id"]], table.bot.id, f"An old {name}")
+        cards[name], ids[card["id"]] = ResponseMessage(table.env, posted), posted.id
+
+    def here(path):
+        saved = path.read_bytes().decode()
+        return re.sub(r"\d{17,}", lambda found: str(ids.get(int(found[0]), found[0])), saved)
+
+    async def tap(who, name, label):
+        button = held["cards"][name]["buttons"][label]
+        return (await table.stale(who, cards[name], button)).response
+
+    table.database = table.database.with_name("old.db")
+    with closing(sqlite3.connect(table.database)) as connection:
+        connection.executescript(here(stem.with_suffix(".sql")))
+    await table.restart(down_for=max(0, held["time"] - table.env.now().timestamp()))
+    return SimpleNamespace(tap=tap, export=here(stem.with_suffix(".csv")).encode())
+
+
+async def test_an_open_challenge_is_finished_on_its_old_pad(table, old):
+    await old.tap(table.bob, "pad", "9")
+    assert "Attacker wins, 6 damage" in text(table.last())
+    assert f"Zoë ({table.ann.mention}) threw 2" in text(table.last())
+
+
+async def test_what_was_owed_is_sent_and_what_was_due_is_done(table, old):
+    assert len(table.saying("changed the gear")) == 1
+    table.dice.next(1, 4, 4, 4, 4)
+    await table.wait(3 * DAY + 60)
+    assert "Bo: Success" in text(table.last())
+    assert await table.strain("Zoë") == 4
+
+
+@pytest.mark.parametrize(
+    ("who", "card", "label", "said"),
+    [
+        ("gm", "reveal", "Swap sides", "Ogre attacks"),
+        ("gm", "challenge", "Cancel", "Cancelled"),
+        ("gm", "challenge", "Resolve now", "Won by"),
+        ("bob", "challenge", "Random", "You threw"),
+        ("ann", "result", "Undo", "Failure, 3 strain"),
+        ("bob", "call", "Roll", "assists"),
+        ("bob", "call", "Assist", "offers to assist"),
+        ("ann", "offer", "Withdraw", "Withdrawn"),
+    ],
+)
+async def test_posted_buttons_still_work(table, old, who, card, label, said):
+    assert said in text(await old.tap(getattr(table, who), card, label))
+
+
+async def test_sheets_and_their_export_are_whole(table, old):
+    assert "nothing to do" in await table.refuse(
+        table.gm, "character import", file=("old.csv", old.export)
+    )
+    assert "Twisted ankle" in text(await table.do(table.ann, "character show"))
+    await table.do(table.gm, "game void", number=2)
+    assert await table.strain("Zoë") == 0
