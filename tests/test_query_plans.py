@@ -1,0 +1,180 @@
+"""No player waits on a query that reads a whole table, so answers keep their speed as it grows."""
+
+import re
+import sqlite3
+from contextlib import closing
+
+from discord import app_commands
+
+from bot.db.transaction import Transaction
+from cogs.ui import routes
+from cogs.ui.paging import PAGE
+from cogs.ui.routes import Route
+from tests.table import DAY, answer, controls, labels, number_of
+
+# Either a list of ids that the query was given, or no table at all.
+NOT_A_TABLE = re.compile(r"VIRTUAL TABLE|CONSTANT ROW")
+EXCUSED = (
+    "SELECT * FROM timers ORDER BY due_at LIMIT 1",  # it stops at the index's first row
+    "DELETE FROM users WHERE wants_dms",  # once for a server, 30 days after the bot's removal
+)
+
+
+async def test_no_command_button_or_reminder_scans_a_table(table, monkeypatch):
+    statements, played = watch_statements(monkeypatch), watch_play(table.env.bot)
+    for scene in (sheets, rolls, calls, challenges, lookups, mishaps, leaving):
+        await scene(table)
+
+    commands = table.env.bot.tree.walk_commands()
+    names = {each.qualified_name for each in commands if isinstance(each, app_commands.Command)}
+    assert played == {*names, *Route}, "Add what is new to a scene below."
+    assert len(statements) > 80
+    for sql, values in statements.items():
+        assert sql.startswith(EXCUSED) or not scans(table, sql, values), sql
+
+
+async def test_a_query_that_has_no_index_is_caught(table):
+    assert scans(table, "SELECT * FROM tests WHERE reason = ?", [""])
+    assert scans(table, "SELECT * FROM tests ORDER BY player_id", [])
+
+
+async def test_every_foreign_key_is_indexed(table):
+    """A plan does not show what a deletion cascades to."""
+    unindexed = table.query(
+        """SELECT child.name, link."from"
+           FROM sqlite_master AS child, pragma_foreign_key_list(child.name) AS link
+           WHERE link."from" NOT IN (
+               SELECT part.name
+               FROM pragma_index_list(child.name) AS each, pragma_index_info(each.name) AS part
+               WHERE part.seqno = 0)"""
+    )
+    assert unindexed == []
+
+
+def watch_statements(monkeypatch):
+    """Not SQLite's trace, which writes the values in: a literal can get a better plan than a ?."""
+    statements, run = {}, Transaction.all
+
+    def record(transaction, sql, *values):
+        statements[sql] = values
+        return run(transaction, sql, *values)
+
+    monkeypatch.setattr(Transaction, "all", record)
+    return statements
+
+
+def watch_play(bot):
+    played = set()
+
+    async def on_interaction(interaction):
+        if custom_id := interaction.data.get("custom_id"):
+            played.add(routes.parse(custom_id)[0])
+        else:
+            played.add(interaction.command.qualified_name)
+
+    bot.add_listener(on_interaction)
+    return played
+
+
+def scans(table, sql, values):
+    with closing(sqlite3.connect(table.database)) as connection:
+        plan = [step for *_, step in connection.execute(f"EXPLAIN QUERY PLAN {sql}", values)]
+    # An automatic index is built by a scan, and a search that names no key is one.
+    whole = re.compile(r"^SCAN|AUTOMATIC|^SEARCH [^(]*$")
+    return [step for step in plan if whole.search(step) and not NOT_A_TABLE.search(step)]
+
+
+async def sheets(table):
+    ann, gm = table.ann, table.gm
+    await table.create(ann, "Mara", expertise="Climbing", item="Rope")
+    await table.create(table.bob, "Tam")
+    await table.do(ann, "character use", character="Mara", everywhere=True)
+    await table.do(ann, "character edit", name="Marah")
+    await table.do(ann, "wid wound add", text="Bruised")
+    await table.do(ann, "wid wound remove", wound="Bruised")
+    await table.do(ann, "wid strain", add=1)
+    await gm.submit_modal(
+        await gm.slash(table.channel, "wid strain", set=0, party=True), {"party": [ann]}
+    )
+    extras = "".join(f"Extra {at},1,2,3,1\n" for at in range(PAGE))
+    file = "extras.csv", f"name,athleticism,composure,reasoning,strain\n{extras}".encode()
+    await table.tap(gm, await table.do(gm, "character import", file=file), "Import")
+    await table.do(gm, "character edit", character="Extra 0", player=table.cat)
+    await table.tap(gm, await table.do(gm, "character delete", character="Extra 1"), "Delete")
+    await table.do(table.join("host", manage_messages=True), "character export")
+
+
+async def rolls(table):
+    ann, bob, gm = table.ann, table.bob, table.gm
+    await table.tap(bob, await table.do(bob, "wid assist", player=ann), "Withdraw")
+    await table.do(bob, "wid assist", player=ann)
+    result = await table.roll(ann, 3, 3, 2, 1, 1)
+    await table.tap(ann, result, labels(result)[0])
+    await table.do(gm, "wid amend", number=number_of(result), attribute="reasoning")
+    for _ in range(PAGE):
+        await table.roll(bob)
+
+
+async def calls(table):
+    ann, bob, cat, gm = table.ann, table.bob, table.cat, table.gm
+    card = await table.call(ann, bob)
+    await cat.select(await table.tap(cat, card, "Assist"), [str(bob.id)])
+    result = await table.tap(ann, card, "Roll")
+    await table.tap(gm, card, "Resolve now")
+    await table.do(gm, "game void", number=number_of(result))
+    await table.tap(gm, card, "Cancel")
+
+
+async def challenges(table):
+    ann, bob, gm = table.ann, table.bob, table.gm
+    await table.do(gm, "game settings", deadline="2d")
+    card = await table.challenge(by=ann)
+    await table.tap(ann, table.dms(ann)[-1], "3")
+    await table.tap(bob, card, "Random")
+    await table.tap(ann, table.last(), "Again")
+    await table.do(gm, "game void", number=number_of(card))
+    await gm.slash(table.channel, "wid call", attribute="composure")  # a draft, left to expire
+    await table.do(gm, "wid call", attribute="composure", player=ann)
+    await table.wait(DAY + 1)
+    await table.wait(DAY)
+
+
+async def lookups(table):
+    ann, gm = table.ann, table.gm
+    for _ in range(PAGE + 1):
+        await table.challenge(gm, table.bot)
+    for command in ("character list", "game log", "waiting"):
+        await table.tap(gm, await table.do(gm, command), "Next")
+    waiting = await table.do(gm, "waiting")
+    answer(await gm.select(waiting, [controls(waiting)[-1]["options"][0]["value"]]))
+    for command in ("character show", "digits odds", "wid odds", "help"):
+        await table.do(ann, command)
+    await table.do(ann, "character list", player=ann)
+    await table.do(ann, "game log", character="Marah", file=True)
+    await ann.user.slash("waiting")
+    await ann.autocomplete(table.channel, "character show", "character", "m")
+
+
+async def mishaps(table):
+    table.close_dms(table.cat)
+    table.fail_sends(table.dan.user.dm_channel, 0, status=503, times=1)
+    card = await table.challenge(table.cat, table.dan)
+    await table.wait(10)
+    table.env.backend.delete_message(table.channel.id, card.id)
+    await table.tap(table.dan, table.dms(table.dan)[-1], "1")
+    doomed = table.guild.create_text_channel("doomed")
+    await table.call(table.ann, where=doomed)
+    table.env.backend.delete_channel(doomed.id)
+    await table.env.settle()
+
+
+async def leaving(table):
+    ann = table.ann
+    await table.do(ann, "game notifications", dms=False)
+    await table.call(ann, table.bob)
+    await table.tap(ann, await table.do(ann, "game forget"), "Keep")
+    await table.tap(ann, await table.do(ann, "game forget"), "Forget me")
+    table.env.backend.remove_guild(table.guild.id)
+    await table.env.settle()
+    await table.wait(31 * DAY)
+    assert table.query("SELECT * FROM servers") == []

@@ -1,0 +1,45 @@
+"""Discord allows a bot 50 requests a second, so these counts set how many tables one can serve."""
+
+from contextlib import contextmanager
+
+import pytest
+
+from tests.table import DAY
+
+ANSWERS = ("/interactions/", "/webhooks/")  # exempt from the limit
+
+
+@contextmanager
+def costs(table, requests):
+    before = len(table.env.http_requests)
+    yield
+    made = [f"{each.method} {each.path}" for each in table.env.http_requests[before:]]
+    limited = [each for each in made if not each.partition(" ")[2].startswith(ANSWERS)]
+    assert len(limited) == requests, limited
+
+
+async def play_challenge(table, *, by_dm):
+    card = await table.challenge()
+    for player in (table.ann, table.bob):
+        await table.tap(player, table.dms(player)[-1] if by_dm else card, "3")
+    assert "Attacker wins" in table.last().content
+
+
+@pytest.mark.parametrize(("by_dm", "requests"), [(True, 6), (False, 7)])
+async def test_a_challenge_costs_at_most_seven_requests_once_dms_are_known(table, by_dm, requests):
+    await play_challenge(table, by_dm=by_dm)
+    await table.restart()  # discord.py forgets the DM channels, and the database must not
+    with costs(table, requests):
+        await play_challenge(table, by_dm=by_dm)
+
+
+async def test_a_plain_test_costs_none(table):
+    await table.create(table.ann, "Mara")
+    with costs(table, 0):
+        await table.roll(table.ann, 5, 4, 2, 1)
+
+
+async def test_an_idle_bot_makes_none(table):
+    await play_challenge(table, by_dm=True)
+    with costs(table, 0):
+        await table.wait(3 * DAY)
