@@ -3,9 +3,10 @@
 import asyncio
 import sqlite3
 from collections import deque
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
@@ -25,6 +26,8 @@ PRAGMA journal_mode = WAL;
 PRAGMA synchronous = FULL;
 PRAGMA foreign_keys = ON;
 PRAGMA secure_delete = ON;
+PRAGMA temp_store = MEMORY;  -- or a large shared commit keeps its savepoints in a file
+PRAGMA cache_size = -512;  -- KiB. The system caches the file too, and more was no faster
 """
 
 
@@ -34,6 +37,7 @@ class _Job:
     future: asyncio.Future[Any]
     result: Any = None
     error: Exception | None = None
+    meanwhile: Sequence[Callable[[], None]] = ()
 
     def report(self) -> None:
         if self.future.done():
@@ -49,11 +53,12 @@ def _as_row(cursor: sqlite3.Cursor, values: tuple[Any, ...]) -> Row:
 
 
 class Database:
-    """Runs actions in order. Those already waiting share one commit, and so one fsync."""
+    """Runs actions in order, the urgent ones first. Those waiting share one commit and fsync."""
 
     def __init__(self, connection: aiosqlite.Connection) -> None:
         self._connection = connection
-        self._waiting: deque[_Job] = deque()
+        self._urgent: deque[_Job] = deque()
+        self._patient: deque[_Job] = deque()
         self._worker: asyncio.Task[None] | None = None
 
     @classmethod
@@ -69,13 +74,15 @@ class Database:
         connection.row_factory = _as_row  # type: ignore[assignment]
         return cls(connection)
 
-    async def run(self, action: Callable[[Transaction], Awaitable[T]]) -> T:
+    async def run(
+        self, action: Callable[[Transaction], Awaitable[T]], *, urgent: bool = False
+    ) -> T:
         """Return once the action is on disk. If it raises, it changed nothing.
 
         The action runs in the database's own task, so cancelling its caller cannot cut it short.
         """
         future: asyncio.Future[T] = asyncio.get_running_loop().create_future()
-        self._waiting.append(_Job(action, future))
+        (self._urgent if urgent else self._patient).append(_Job(action, future))
         if self._worker is None or self._worker.done():
             self._worker = asyncio.create_task(self._work(), name="database")
         return await future
@@ -86,7 +93,7 @@ class Database:
         await self._connection.close()
 
     async def _work(self) -> None:
-        while self._waiting:
+        while self._urgent or self._patient:
             for job in await self._run_batch():
                 job.report()
             # Let the callers answer Discord before more work is begun.
@@ -95,31 +102,46 @@ class Database:
     async def _run_batch(self) -> list[_Job]:
         batch: list[_Job] = []
         try:
-            for _ in range(min(len(self._waiting), MOST_PER_COMMIT)):
-                batch.append(self._waiting.popleft())
-                await self._attempt(batch[-1])
+            for job in islice(self._boarding(), MOST_PER_COMMIT):
+                batch.append(job)
+                await self._attempt(job)
             if self._connection.in_transaction:
-                await self._connection.commit()
+                await self._commit(batch)
         except Exception as error:
             await self._abandon(batch, error)
         return batch
+
+    def _boarding(self) -> Iterator[_Job]:
+        """Nothing patient starts while an urgent action waits, for its turn or for its commit."""
+        while self._patient and not self._urgent:
+            yield self._patient.popleft()
+        for _ in range(len(self._urgent)):
+            yield self._urgent.popleft()
 
     async def _attempt(self, job: _Job) -> None:
         transaction = Transaction(self._connection)
         try:
             job.result = await job.action(transaction)
+            job.meanwhile = transaction.meanwhile
         except sqlite3.OperationalError:
             raise  # a full or failing disk can roll back the whole batch, savepoints and all
         except Exception as error:
             job.error = error
             await transaction.undo()
 
+    async def _commit(self, batch: list[_Job]) -> None:
+        for job in batch:
+            for work in job.meanwhile:
+                asyncio.get_running_loop().call_soon(work)
+        await self._connection.commit()
+
     async def _abandon(self, batch: list[_Job], error: Exception) -> None:
         with suppress(sqlite3.Error, ValueError):
             await self._connection.rollback()
         if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:
             # Each would wait out the same lock in turn, and so miss its answer.
-            batch.extend(self._waiting)
-            self._waiting.clear()
+            for queue in (self._urgent, self._patient):
+                batch.extend(queue)
+                queue.clear()
         for job in batch:
             job.error = error

@@ -1,6 +1,6 @@
 """What an action may do with the database while it has the connection to itself."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, cast
 
 import aiosqlite
@@ -15,6 +15,8 @@ class Transaction:
         self._connection = connection
         self._shares_commit = connection.in_transaction
         self._wrote = False
+        # For the event loop to do while the disk is busy with the commit, which may yet fail.
+        self.meanwhile: list[Callable[[], None]] = []
 
     async def all(self, sql: str, *values: object) -> list[Row]:
         return cast(list[Row], await self._connection.execute_fetchall(sql, values))

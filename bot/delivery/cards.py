@@ -1,7 +1,9 @@
 """How a row in the outbox becomes a message."""
 
 from collections.abc import Awaitable, Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Generic, TypeVar
 
 from bot.delivery.message import Message
@@ -36,10 +38,17 @@ class Parcel:
     state: Any = field(repr=False)
     replies_to: int | None
 
+    @cached_property
+    def _drawn(self) -> Message:
+        return self.card.draw(self.state)
+
+    def draw_ahead(self) -> None:
+        with suppress(Exception):  # `message` will meet the same error, where it can be handled
+            _ = self._drawn
+
     def message(self, *, by_answer: bool = False) -> Message:
         """Where it cannot be a reply to its card, it links there instead."""
-        owed = self.owed
-        message = self.card.draw(self.state)
+        owed, message = self.owed, self._drawn
         if owed.user_id and owed.is_fallback:
             note = f"-# I couldn't post this in <#{owed.channel_id}>, so here it is."
             return replace(message, story=f"{message.story}\n{note}", rows=())

@@ -25,7 +25,7 @@ class Dealer:
 
     async def play(self, action: Action[T]) -> T:
         """For a handler that answers by itself."""
-        return await self._turns.play(action)
+        return await self._turns.play(action, urgent=True)
 
     async def announce(self, interaction: discord.Interaction, action: Action[object]) -> None:
         """Answer with the first message that the action posts, if that belongs in this channel."""
@@ -78,10 +78,12 @@ class Dealer:
                 return privately(turn, result)
             if owed.message_id is None:
                 owed.interaction_id = interaction.id
-            return await self._courier.pack(turn, owed)
+            parcel = await self._courier.pack(turn, owed)
+            turn.db.meanwhile.append(parcel.draw_ahead)
+            return parcel
 
         try:
-            answer = await self._turns.play(act)
+            answer = await self._turns.play(act, urgent=True)
             if isinstance(answer, Message):
                 await answers.whisper(interaction, answer)
             else:

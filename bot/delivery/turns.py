@@ -25,14 +25,16 @@ class Turns:
         self._roll = roll
         self.after_commit: list[Callable[[Turn], None]] = []
 
-    async def play(self, action: Action[T]) -> T:
+    async def play(self, action: Action[T], *, urgent: bool = False) -> T:
+        """It is `urgent` if someone is waiting for their answer."""
+
         async def transact(db: Transaction) -> tuple[Turn, T]:
             turn = Turn(db, int(now()), self._roll)
             result = await action(turn)
             await outbox.store(turn)
             return turn, result
 
-        turn, result = await self._database.run(transact)
+        turn, result = await self._database.run(transact, urgent=urgent)
         for listener in self.after_commit:
             listener(turn)
         return result
