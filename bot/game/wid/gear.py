@@ -23,12 +23,16 @@ def improvements(result: Result) -> list[Choice]:
     in_use = result.gear & ~Gear.CAUTION
     unused = [piece for piece in result.carried if piece not in in_use]
     now = result.score_with(in_use)
+    if now.success and not now.strain:
+        return []
     choices: list[Choice] = []
     for size in range(1, len(unused) + 1):
         for added in (Gear(sum(pieces)) for pieces in combinations(unused, size)):
-            score = result.score_with(in_use | added)
             parts = [choice.score for choice in choices if choice.added in added]
-            if score.merit > now.merit and all(score.success > part.success for part in parts):
+            if any(part.success for part in parts):
+                continue
+            score = result.score_with(in_use | added)
+            if score.merit > now.merit and (score.success or not parts):
                 choices.append(Choice(in_use | added, added, score))
     return choices
 

@@ -3,12 +3,15 @@
 import json
 from dataclasses import dataclass
 from enum import IntFlag
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from bot.db.transaction import Row
 from bot.game.turn import Turn
 from bot.rules import wid
 from bot.rules.wid import Attribute, Score
+
+# One card asks for the same placement many times: either item does what the other would.
+_place_items = lru_cache(maxsize=256)(wid.place_items)
 
 
 class Gear(IntFlag):
@@ -81,7 +84,7 @@ class Result:
         )
         if Gear.CAUTION in gear and (safer := wid.safer_failure(terms, self.dice, gear.items)):
             return safer
-        return wid.place_items(terms, self.dice, gear.items)
+        return _place_items(terms, self.dice, gear.items)
 
     @property
     def carried(self) -> dict[Gear, str]:
