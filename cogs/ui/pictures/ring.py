@@ -1,6 +1,6 @@
 """The DIGITS reveal: the ring of ten, with a key beside it to keep the picture short."""
 
-from functools import cache, lru_cache
+from functools import cache
 from math import cos, radians, sin
 
 from bot.delivery.message import Picture
@@ -22,8 +22,6 @@ _ATTACKER_ROW, _DEFENDER_ROW, _REACH_ROW = 46, 106, 166
 _VERDICT = (376, 230)
 
 
-# Keeping all 500 exchanges would take about 6 MB.
-@lru_cache(maxsize=64)
 def ring_picture(exchange: Exchange) -> Picture:
     canvas = _backdrop().copy()
     _draw_ring(canvas, exchange)
