@@ -51,6 +51,8 @@ class Rig:
             played.append(Played(act, table.send(act, self.standin), pause))
         await _check(played)
         await self.delivered()
+        if " ERROR " in self.bot.log():
+            raise RuntimeError(f"The bot logged an error:\n{self.bot.log()[-4000:]}")
         return played
 
     async def burst(self):
@@ -82,10 +84,7 @@ async def _rig(directory, entry, servers, playing):
     async with StandIn() as standin:
         # Held back by a limit, the bot would have less to do while it answers.
         standin.rate_limits.turn_off()
-        rig = Rig(standin, standin.bot(directory, entry), servers, playing)
-        yield rig
-        if rig.bot.log_path.exists() and " ERROR " in rig.bot.log():
-            raise RuntimeError(f"The bot logged an error:\n{rig.bot.log()[-4000:]}")
+        yield Rig(standin, standin.bot(directory, entry), servers, playing)
 
 
 @asynccontextmanager
