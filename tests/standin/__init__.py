@@ -27,6 +27,7 @@ The bot: `standin.bot(directory, entry=REAL_BOT, args=(), env=None)`
     await ready()       seconds from the spawn until every shard had read its servers;
                         discord.py's `on_ready` follows 2 seconds later
     await kill(), await terminate(timeout), await wait(timeout)      each gives the exit code
+    kill_now()          SIGKILL without waiting, for `faults.after`
     pid, running, exit_code, rss() in bytes, log() of all its runs
 
 What exists: `standin.world`
@@ -39,7 +40,8 @@ What exists: `standin.world`
     nonce_window (120 s; 0 keeps every duplicate), answer_window (3 s), token_lifetime (900 s)
     bot (its user), token, commands
     `channel.messages` and `user.dm.messages` are oldest first, without ephemeral ones. A message
-    has content, embeds, buttons, attachments, reply_to, ephemeral and the interaction it answers.
+    has content, embeds, buttons, attachments, reply_to, ephemeral and the interaction it answers;
+    `text` is its content with its embeds, and `versions` each text that it has shown.
 
 Playing: `standin.players`
     slash(user, channel, "wid wound add", **options)    values are str, int, bool or a user
@@ -57,6 +59,8 @@ Faults: `standin.faults`, with `faults.Fault`
                                                         in which the bot's requests meet them
     stall(channel), release(channel)    holds its channel routes, then carries them out, even
                                         for a bot that has died; answers are not held
+    stall_route(route), release_route(route)    the same for one route, in every channel
+    after(route, action)    calls `action` once, between carrying a request out and replying
     clear()
     HTTP_429, HTTP_500 and HTTP_503 change nothing. ACCEPT_THEN_DROP and ACCEPT_THEN_500 carry
     the request out first. A route is named by its function in `*_routes.py`: "send", "edit",
@@ -72,6 +76,8 @@ Rate limits: `standin.rate_limits`
     per_second (50), per_channel ((5, 5.0): requests and seconds, for each route), turn_off()
     `standin.requests` logs each request's route, channel_id, arrived_at, status, code and fault,
     and may be cleared. `standin.limited_requests()` leaves out the interaction routes.
+
+The database: `stored.rows(bot, sql, *values)` and `await stored.all_delivered(bot)`
 
 Not modelled: mentions and pings, role, channel and attachment options, file downloads, Embed
 Links, private threads and forums, Components V2, gateway compression, the limits on identifying

@@ -27,6 +27,7 @@ class Faults:
         self._random_routes = frozenset()
         self._random = None
         self._stalls = {}
+        self._triggers = {}
 
     def once(self, fault, route, *, channel=None, times=1):
         self._check_known({route})
@@ -37,21 +38,38 @@ class Faults:
         self._random = random.Random(seed)
         self._chances, self._random_routes = dict(chances), frozenset(routes)
 
+    def after(self, route, action):
+        """Call `action` once, when a request has been carried out and the bot has not yet heard."""
+        self._check_known({route})
+        self._triggers[route] = action
+
     def stall(self, channel):
         self._stalls.setdefault(channel.id, asyncio.Event())
 
     def release(self, channel):
         self._stalls.pop(channel.id).set()
 
+    def stall_route(self, route):
+        self._check_known({route})
+        self._stalls.setdefault(route, asyncio.Event())
+
+    def release_route(self, route):
+        self._stalls.pop(route).set()
+
     def clear(self):
         self._planned.clear()
+        self._triggers.clear()
         self._random_routes = frozenset()
         while self._stalls:
             self._stalls.popitem()[1].set()
 
-    async def hold(self, channel_id):
-        if released := self._stalls.get(channel_id):
+    async def hold(self, channel_id_or_route):
+        if released := self._stalls.get(channel_id_or_route):
             await released.wait()
+
+    def strike_after(self, route):
+        if action := self._triggers.pop(route, None):
+            action()
 
     def draw(self, route, channel_id):
         for plan in self._planned:

@@ -45,10 +45,15 @@ class Message:
     interaction: object = field(default=None, repr=False)
     edited_at: str | None = None
     deleted: bool = False
+    versions: list[str] = field(default_factory=list, repr=False)  # each text it has shown
 
     @property
     def ephemeral(self):
         return bool(self.flags & EPHEMERAL)
+
+    @property
+    def text(self):
+        return "\n".join([self.content, *(each.get("description", "") for each in self.embeds)])
 
     @property
     def controls(self):
@@ -75,6 +80,7 @@ class Message:
         self.content, self.embeds = content, embeds
         self.components, self.attachments = components, attachments
         self.flags &= ~LOADING
+        self.versions.append(self.text)
 
     def _attachments_after(self, listed, files):
         """A listed id keeps an old file or describes an upload; with no list, all old ones stay."""

@@ -77,8 +77,11 @@ class BotProcess:
         await until(lambda: not self.running, timeout)
         return self.exit_code
 
-    async def kill(self):
+    def kill_now(self):
         self._process.kill()
+
+    async def kill(self):
+        self.kill_now()
         return await self.wait()
 
     async def terminate(self, timeout=30.0):

@@ -45,6 +45,7 @@ class Rest:
         call = await read_call(request, arrived_at)
         entry = Logged(route.__name__, self._channel_id(call), limited, arrived_at)
         self.log.append(entry)
+        await self.faults.hold(entry.route)
         if limited:
             await self.faults.hold(entry.channel_id)
         response = self._respond(route, call, entry, request.headers.get("Authorization"))
@@ -63,6 +64,7 @@ class Rest:
             entry.fault = self.faults.draw(entry.route, entry.channel_id)
             self.faults.strike_before(entry.fault)
             body = route(self.world, call)
+            self.faults.strike_after(entry.route)
             if entry.fault is Fault.ACCEPT_THEN_500:
                 raise refuse(Refusal.SERVER_ERROR)
         except ApiError as error:

@@ -1,0 +1,121 @@
+"""The bot's many short lives: play, faults and a kill, over and over."""
+
+import asyncio
+import time
+from contextlib import suppress
+from random import Random
+
+from tests.soak.audit import audit
+from tests.soak.party import Party
+from tests.soak.report import Report
+from tests.standin.faults import Fault
+from tests.standin.server import StandIn
+from tests.standin.stored import all_delivered
+
+CHANCES = dict.fromkeys(Fault, 0.02)
+MOVES_A_SECOND = 25
+# Lives come in stretches. After each life of every other stretch, Discord has forgotten the nonces.
+STRETCH = 5
+# The moment between Discord's act and the bot's record of it is too short to be hit by luck.
+AMBUSHES = ("send", "send", "callback", "edit", None, None, None)
+
+
+async def soak(directory, kills, seed, progress=lambda line: None):
+    async with StandIn() as standin:
+        ordeal = Ordeal(standin, standin.bot(directory), Random(seed))
+        await ordeal.begin()
+        for life in range(kills):
+            await ordeal.live_and_die(nonces_lapse=life // STRETCH % 2 == 0)
+            if (life + 1) % 20 == 0:
+                progress(f"{life + 1} of {kills} kills")
+        await ordeal.end()
+        audit(standin.world, ordeal.bot, ordeal.report)
+        return ordeal.report
+
+
+class Ordeal:
+    def __init__(self, standin, bot, random):
+        self.bot, self.report = bot, Report()
+        self._standin, self._faults, self._random = standin, standin.faults, random
+        self._party = Party(standin, random)
+        # A life lasts about a second, so the five-second buckets are shortened to match.
+        standin.rate_limits.per_channel = 5, 1.0
+
+    async def begin(self):
+        await self.bot.start()
+        await self._party.make_characters()
+        self._loose_faults()
+
+    async def live_and_die(self, *, nonces_lapse):
+        if route := self._random.choice(AMBUSHES):
+            self._arm_later(route)
+        await self._play(self._lifetime(), mishaps=True)
+        await self.bot.kill()
+        self.report.counts["kills"] += 1
+        if nonces_lapse:
+            self._standin.world.nonces.clear()
+            self.report.counts["restarts after the nonces had lapsed"] += 1
+        self._faults.clear()
+        self._loose_faults()
+        if self._chance(0.1):
+            await self._die_starting()
+        await self.bot.start()
+
+    async def end(self):
+        """The last life must recover from its faults by itself: a restart would hide a hang."""
+        await self._play(1.5, mishaps=False)
+        self._faults.clear()
+        world = self._standin.world
+        await asyncio.gather(*world.interactions.values())
+        with suppress(TimeoutError):  # the audit says what is missing
+            await all_delivered(self.bot, timeout=120)
+        await self.bot.terminate()
+        self._count_traffic()
+
+    def _lifetime(self):
+        """Some are long enough for retries and for answers that went astray."""
+        return self._random.uniform(*((3, 5) if self._chance(0.08) else (0.1, 1.2)))
+
+    def _arm_later(self, route):
+        """Let a few requests by first."""
+        if self._chance(0.75):
+            self._faults.after(route, lambda: self._arm_later(route))
+        else:
+            self._faults.after(route, self._ambush)
+
+    def _ambush(self):
+        self.bot.kill_now()
+        self.report.counts["kills between Discord's act and its reply"] += 1
+
+    async def _die_starting(self):
+        self.bot.spawn()
+        await asyncio.sleep(self._random.uniform(0.3, 1.2))
+        await self.bot.kill()
+        self.report.counts["further kills while starting"] += 1
+
+    async def _play(self, seconds, *, mishaps):
+        if mishaps and self._chance(0.2):
+            self._faults.stall(self._random.choice(self._party.channels))
+            self.report.counts["stalled channels"] += 1
+        ends = time.monotonic() + seconds
+        while time.monotonic() < ends and self.bot.running:
+            self._party.move()
+            if mishaps and self._chance(0.01):
+                self._standin.gateway.drop()
+                self.report.counts["gateway drops"] += 1
+            await asyncio.sleep(self._random.expovariate(MOVES_A_SECOND))
+
+    def _loose_faults(self):
+        self._faults.randomly(self._random.random(), CHANCES)
+
+    def _chance(self, chance):
+        return self._random.random() < chance
+
+    def _count_traffic(self):
+        counts, requests = self.report.counts, self._standin.requests
+        for fault in Fault:
+            counts[f"faults: {fault.name}"] = sum(each.fault is fault for each in requests)
+        counts["history searches"] = sum(each.route == "history" for each in requests)
+        interactions = self._standin.world.interactions.values()
+        counts["interactions"] = len(interactions)
+        counts["interactions answered"] = sum(bool(each.answer) for each in interactions)

@@ -1,0 +1,29 @@
+"""What a soak did, and what its audit found."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+
+class Flaw(StrEnum):
+    ERROR = "errors logged"
+    STALE = "stale cards"
+    STRAIN = "strain mismatches"
+    REROLLED = "rolled again"
+    LOST = "lost"
+    DOUBLED = "doubled"
+
+
+@dataclass
+class Report:
+    counts: Counter = field(default_factory=Counter)
+    findings: list = field(default_factory=list)
+
+    def require(self, holds, flaw, what):
+        if not holds:
+            self.findings.append((flaw, what))
+
+    @property
+    def verdict(self):
+        found = Counter(flaw for flaw, _ in self.findings)
+        return ", ".join(f"{found[flaw]} {flaw}" for flaw in Flaw)
