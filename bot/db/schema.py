@@ -39,18 +39,26 @@ def inspect(path: Path, *, thorough: bool = False) -> int:
     if not path.exists():
         return 0
     try:
-        with closing(sqlite3.connect(backups.read_only(path), uri=True)) as connection:
+        with closing(_connect(path)) as connection:
             version = _version(connection, path)
             if thorough or path.stat().st_size <= CHECK_WHOLE_UP_TO:
                 _check_pages(connection)
     except sqlite3.OperationalError as error:
         raise UnusableDatabase(f"{path} could not be opened ({error}).") from error
-    except sqlite3.DatabaseError as error:
+    # SQLite's complaint quotes the damage, which may not be text.
+    except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
         raise UnusableDatabase(
             f"{path} is corrupt ({error}) and was left untouched; "
             "put a backup in its place with `digits-and-danger restore FILE`."
         ) from error
     return version
+
+
+def _connect(path: Path) -> sqlite3.Connection:
+    """A journal is a migration that a crash cut short, which only a writer can roll back."""
+    if Path(f"{path.resolve()}-journal").exists():
+        return sqlite3.connect(path)
+    return sqlite3.connect(backups.read_only(path), uri=True)
 
 
 def _version(connection: sqlite3.Connection, path: Path) -> int:

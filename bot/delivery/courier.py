@@ -60,11 +60,14 @@ class Courier:
 
     async def pay_by_answer(self, owed: Owed, answer: Callable[[], Awaitable[int | None]]) -> None:
         """Let a held row go as an interaction's answer. If that fails, its lane takes over."""
+        # An earlier edit that is still on its way may land after this one, and undo it.
+        alone = owed.id not in self._in_doubt and self._held[owed.nonce] == 1
         self._in_doubt.add(owed.id)
         try:
-            if message_id := await answer():
-                await self._turns.play(lambda turn: outbox.paid(turn, owed, message_id))
-                self._in_doubt.discard(owed.id)
+            if sent := await answer():
+                await self._turns.play(lambda turn: outbox.paid(turn, owed, sent, current=alone))
+                if alone:
+                    self._in_doubt.discard(owed.id)
         except failures.MISHAPS as error:
             log.warning("An answer failed (%s); the courier takes over", failures.describe(error))
 
@@ -134,21 +137,32 @@ class Courier:
 
     async def _deliver(self, parcel: Parcel) -> None:
         owed = parcel.owed
+        in_doubt = owed.id in self._in_doubt
         if parcel.state is None:
-            await self._turns.play(lambda turn: outbox.drop(turn, owed))
+            await self._drop(parcel, may_be_there=in_doubt and not owed.message_id)
             return
+        if owed.message_id:
+            self._in_doubt.add(owed.id)
         await self._lanes.take_turn()
         channel = await self._post.address(owed)
         if message_id := owed.message_id:
             await self._post.edit(channel, parcel, message_id)
             await self._turns.play(lambda turn: outbox.paid(turn, owed, message_id))
             return
-        in_doubt = owed.id in self._in_doubt
         found = await self._post.find(channel, parcel) if in_doubt else None
         self._in_doubt.add(owed.id)
         sent = found or await self._post.send(channel, parcel)
         # A repeated nonce is answered with the old message, so only a first try is surely current.
         await self._turns.play(lambda turn: _note_sent(turn, owed, sent, current=not in_doubt))
+
+    async def _drop(self, parcel: Parcel, *, may_be_there: bool) -> None:
+        """A message left off the record would be mistaken for the next one in its lane."""
+        owed = parcel.owed
+        if may_be_there:
+            await self._lanes.take_turn()
+            if found := await self._post.find(await self._post.address(owed), parcel):
+                await self._turns.play(lambda turn: outbox.note_sent(turn, owed, found))
+        await self._turns.play(lambda turn: outbox.drop(turn, owed))
 
     def _set_aside(self, owed: Owed) -> None:
         log.exception("Could not deliver a %s; it will be tried again at the next start", owed.kind)
@@ -162,6 +176,9 @@ async def _note_sent(turn: Turn, owed: Owed, message_id: int, *, current: bool) 
 
 async def _give_up(turn: Turn, parcel: Parcel, failure: Failure) -> None:
     owed = parcel.owed
+    if parcel.state is None:
+        await outbox.drop(turn, owed)
+        return
     if failure is Failure.MESSAGE_GONE and owed.message_id:
         replace_it = outbox.post_again if parcel.message().vital else outbox.drop
         await replace_it(turn, owed)

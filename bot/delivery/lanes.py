@@ -9,6 +9,7 @@ from bot.delivery.turns import now
 # lanes cannot ask that often; a backlog of many must take turns.
 UNPACED_LANES = 8
 PACE = 1 / 45
+_CANCEL_AGAIN_AFTER = 0.05
 
 
 class Lanes:
@@ -45,9 +46,12 @@ class Lanes:
         self._closed = True
         for retry in self._retries.values():
             retry.cancel()
-        for task in self._running.values():
-            task.cancel()
-        await asyncio.gather(*self._running.values(), return_exceptions=True)
+        # Cancelled once, discord.py may still sleep until its rate limit's bucket is refilled.
+        unfinished = set(self._running.values())
+        while unfinished:
+            for task in unfinished:
+                task.cancel()
+            _, unfinished = await asyncio.wait(unfinished, timeout=_CANCEL_AGAIN_AFTER)
 
     async def _run(self, lane: int) -> None:
         delay = None

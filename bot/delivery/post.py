@@ -60,14 +60,17 @@ class Post:
         """Look for an attempt whose fate is unknown. Fetched messages do not carry their nonce.
 
         An answer is known by its interaction. A lane sends one message at a time, so a send is
-        whatever the bot posted after the last one on record, if it begins with the same word.
+        the first that the bot posted after the last one on record, if it begins with the same
+        word. There can be several only after a restore.
         """
         owed = parcel.owed
         written = datetime.fromtimestamp(owed.created_at - _CLOCK_SLACK, UTC)
         last_sent = await self._turns.play(lambda turn: outbox.last_sent(turn, owed.lane))
         sent_after = max(last_sent, discord.utils.time_snowflake(written))
         floor = min(sent_after, owed.interaction_id or sent_after)
-        opening = parcel.message().story.split()[:1]
+        # A row with nothing left to say cannot be drawn, so any opening will do.
+        opening = [] if parcel.state is None else parcel.message().story.split()[:1]
+        earliest = None
         async for seen in channel.history(limit=None):
             if seen.id <= floor:
                 break
@@ -77,10 +80,10 @@ class Post:
             elif (
                 seen.id > sent_after
                 and seen.author == self._client.user
-                and seen.content.split()[:1] == opening
+                and seen.content.split()[: len(opening)] == opening
             ):
-                return seen.id
-        return None
+                earliest = seen.id
+        return earliest
 
     def _permissions(self, owed: Owed) -> discord.Permissions:
         """As far as the cache knows. If it is too hopeful, `send` tries again with text alone."""

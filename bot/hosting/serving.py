@@ -51,6 +51,8 @@ def run(settings: Settings) -> None:
     logging.basicConfig(
         level=settings.log_level, format="%(asctime)s %(levelname)s %(name)s: %(message)s"
     )
+    # Its "logging in" would come before the one sentence about a rejected token.
+    logging.getLogger("discord.client").setLevel(max(logging.WARNING, logging.root.level))
     with exclusive(settings.database), explained():
         schema.inspect(settings.database)  # before logging in, which Discord rations
         asyncio.run(_serve(settings, token))

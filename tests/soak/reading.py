@@ -3,7 +3,7 @@
 import re
 
 _KINDS = {
-    "correction": r"voided|changed the gear",
+    "correction": r"> (voided|changed the gear)",
     "cancellation": r"cancelled this",
     "nudge": r"your throw",
     "reveal": r"(Attacker|Defender) wins",

@@ -1,0 +1,1 @@
+"""The real bot, as its own process, against the stand-in Discord."""

@@ -1,0 +1,8 @@
+from tests.soak.ordeal import soak
+
+
+async def test_a_short_soak_loses_nothing_and_doubles_nothing(tmp_path):
+    report = await soak(tmp_path, kills=4, seed=1)
+
+    assert report.findings == []
+    assert report.counts["interactions answered"]
