@@ -2,6 +2,8 @@
 
 import argparse
 import asyncio
+import gc
+import os
 import tempfile
 from pathlib import Path
 
@@ -15,9 +17,13 @@ def main():
     parser.add_argument("--only", choices=PARTS, help="run one part")
     only = parser.parse_args().only
     print(machine.described())
+    # This process holds the stopwatch, so it tidies up only between parts.
+    gc.disable()
     for part in [PARTS[only]] if only else PARTS.values():
         with tempfile.TemporaryDirectory(prefix="digits-bench-") as scratch:
             asyncio.run(part.measure(Path(scratch)))
+        gc.collect()
+        os.sync()
 
 
 if __name__ == "__main__":

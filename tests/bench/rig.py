@@ -1,7 +1,6 @@
 """A bot, its stand-in, and the tables that play with it."""
 
 import asyncio
-import gc
 import sqlite3
 import time
 from contextlib import asynccontextmanager, closing
@@ -109,17 +108,12 @@ def latencies(played):
 
 
 async def _paced(pauses):
-    # The stand-in holds the stopwatch, so its own collector must not stop it.
-    gc.disable()
     due = time.perf_counter()
-    try:
-        for pause in pauses:
-            due += pause
-            if pause:
-                await asyncio.sleep(due - time.perf_counter())
-            yield pause
-    finally:
-        gc.enable()
+    for pause in pauses:
+        due += pause
+        if pause:
+            await asyncio.sleep(due - time.perf_counter())
+        yield pause
 
 
 async def _check(played, *, allow_late=False):

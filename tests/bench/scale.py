@@ -7,7 +7,7 @@ from tests.bench.report import MIB, MS, SECONDS, p99, shown
 from tests.bench.rig import latencies
 
 LARGE, SMALL = 10_000, 1_000
-ROUNDS, ACTS, STARTS = 5, 200, 3
+ROUNDS, ACTS, STARTS = 5, 200, 5
 TARGET = 1.2
 
 
