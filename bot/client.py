@@ -95,6 +95,7 @@ class Bot(TableBot):
         await schema.prepare(self._path, int(now()))
         database = await Database.open(self._path)
         self._parts.push_async_callback(database.close)
+        self._parts.callback(self._cancel_handlers)
         try:
             await self._start(Turns(database, self._roll))
         except BaseException:
@@ -116,6 +117,11 @@ class Bot(TableBot):
         self._clock = Clock(turns, chores.do)
         self._parts.push_async_callback(self._clock.close)
         self._clock.wake()
+
+    def _cancel_handlers(self) -> None:
+        """None may outlive the database. What they committed is sent at the next start."""
+        for handler in self.in_hand:
+            handler.cancel()
 
     async def on_interaction(self, interaction: Interaction) -> None:
         await guard.route(interaction, CLICKS)
