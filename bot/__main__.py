@@ -1,38 +1,20 @@
 """The command line."""
 
 import argparse
-import sqlite3
+import signal
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NoReturn
-
-import discord
-
-from bot import settings
-from bot.db.schema import UnusableDatabase
-from bot.hosting import checking, serving, upkeep
-from bot.settings import SetupProblem
-
-# Told apart so that a supervisor restarts only what may pass: Discord rations logins.
-MAY_PASS = 1
-NEEDS_THE_HOST = 2
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
     options = _parser().parse_args(arguments)
-    # The bot has no use for voice, and a warning that it is missing would only worry the host.
-    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
-    try:
-        _run(options)
-    except (SetupProblem, UnusableDatabase) as problem:
-        _stop(str(problem), NEEDS_THE_HOST)
-    except serving.Unreachable as problem:
-        _stop(str(problem), MAY_PASS)
-    except (OSError, sqlite3.Error) as error:
-        _stop(
-            f"A file could not be used ({error}): check the disk's space and permissions.", MAY_PASS
-        )
+    if options.command is None:
+        # Importing the bot takes a second, in which there is no work in hand to finish.
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    from bot.hosting.dispatch import carry_out
+
+    carry_out(options)
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -51,42 +33,6 @@ def _parser() -> argparse.ArgumentParser:
     restore = commands.add_parser("restore", help="put a backup in the database's place")
     restore.add_argument("file", type=Path, help="the backup")
     return parser
-
-
-def _run(options: argparse.Namespace) -> None:
-    match options.command:
-        case "demo":
-            _demo(options)
-        case "check":
-            if not checking.check(settings.load()):
-                sys.exit(NEEDS_THE_HOST)
-        case "backup":
-            print(upkeep.back_up(settings.load().database))
-        case "restore":
-            print(upkeep.restore(settings.load().database, options.file))
-        case _:
-            serving.run(settings.load())
-
-
-def _demo(options: argparse.Namespace) -> None:
-    try:
-        from bot.demo import page, transcript
-    except ModuleNotFoundError as missing:
-        if missing.name != "simcord":
-            raise
-        raise SetupProblem(
-            "The demo needs its extra: in the project's folder, "
-            'run `make demo` or `pip install ".[demo]"`.'
-        ) from None
-    if options.transcript:
-        transcript.run()
-    else:
-        page.run(options.port)
-
-
-def _stop(sentence: str, status: int) -> NoReturn:
-    print(sentence, file=sys.stderr)
-    sys.exit(status)
 
 
 if __name__ == "__main__":

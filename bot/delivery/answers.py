@@ -44,6 +44,6 @@ async def attempt(answer: Awaitable[object]) -> None:
     try:
         await answer
     except failures.MISHAPS as error:
-        if getattr(error, "code", None) == failures.INVALID_FORM_BODY:
-            raise  # our fault, not the network's
+        if failures.sort(error) is failures.Failure.MALFORMED:
+            raise
         log.warning("An answer was lost (%s)", failures.describe(error))

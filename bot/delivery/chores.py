@@ -45,15 +45,17 @@ class Chores:
             await self._turns.play(lambda turn: _once(turn, timer))
 
     async def _back_up(self) -> None:
-        wait = DAY
+        # The retry is set first. If even that cannot be written, no copy is made to push the
+        # older backups out.
+        await self._turns.play(lambda turn: _next_backup(turn, HOUR))
         try:
             await backups.make(self._database, int(now()), label="daily")
         except (OSError, sqlite3.Error) as error:
-            wait = HOUR
             log.error(
                 "The backup failed (%s). Check the disk, and run `digits-and-danger check`.", error
             )
-        await self._turns.play(lambda turn: _next_backup(turn, wait))
+        else:
+            await self._turns.play(lambda turn: _next_backup(turn, DAY))
 
     async def _still_in(self, guild_id: int) -> bool:
         """Only Discord's plain word that the bot is out deletes a server. An outage raises."""

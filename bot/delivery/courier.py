@@ -20,8 +20,8 @@ from bot.game.turn import Turn
 log = logging.getLogger(__name__)
 
 BACKOFF = (1, 2, 10, 30, 60, 300)
-# An answer that went astray can still land until this long after its interaction.
-ANSWER_WINDOW = 3
+# An answer that went astray can still land for 3 seconds, and a row's time is rounded down.
+ANSWER_WINDOW = 4
 
 
 class Courier:
@@ -123,6 +123,9 @@ class Courier:
                 raise
             if failure is Failure.ARCHIVED and parcel.owed.message_id:
                 return False
+            if failure is Failure.MALFORMED:
+                self._set_aside(parcel.owed)
+                return True
             log.info(
                 "Gave up on a %s in %d (%s)",
                 parcel.owed.kind,

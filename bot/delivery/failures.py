@@ -14,7 +14,7 @@ _UNKNOWN_MESSAGE = 10008
 _TOO_MANY_OLD_EDITS = 30046
 _OPENING_DMS_TOO_FAST = 40003
 _MISSING_PERMISSIONS = 50013
-INVALID_FORM_BODY = 50035
+_INVALID_FORM_BODY = 50035
 _THREAD_ARCHIVED = 50083
 _REPLY_NEEDS_HISTORY = 160002
 
@@ -25,6 +25,7 @@ class Failure(Enum):
     MESSAGE_GONE = auto()
     CHANNEL_GONE = auto()
     FORBIDDEN = auto()  # perhaps only the picture or the reply is
+    MALFORMED = auto()  # a fault in this program after all
     LASTING = auto()
 
 
@@ -34,6 +35,7 @@ _BY_CODE = {
     _TOO_MANY_OLD_EDITS: Failure.PASSING,
     _OPENING_DMS_TOO_FAST: Failure.PASSING,
     _MISSING_PERMISSIONS: Failure.FORBIDDEN,
+    _INVALID_FORM_BODY: Failure.MALFORMED,
     _THREAD_ARCHIVED: Failure.ARCHIVED,
     _REPLY_NEEDS_HISTORY: Failure.FORBIDDEN,
 }

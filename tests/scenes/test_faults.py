@@ -79,3 +79,15 @@ async def test_a_command_that_needs_a_server_says_so_in_a_dm(table, command, opt
 
 async def test_help_works_in_a_dm(table):
     assert "two games" in text(answer(await table.ann.user.slash("help")))
+
+
+@pytest.mark.logs_errors
+async def test_a_message_that_discord_calls_malformed_is_kept_and_holds_up_no_other(table, caplog):
+    card = await table.challenge()
+    table.fail_sends(table.channel, 50035, status=400, times=1)
+    await table.tap(table.gm, card, "Resolve now")
+    await table.tap(table.gm, await table.challenge(), "Cancel")
+    assert "Could not deliver a reveal" in caplog.text
+    assert (len(table.saying(" wins")), len(table.saying("cancelled this"))) == (0, 1)
+    await table.restart()
+    assert len(table.saying(" wins")) == 1
