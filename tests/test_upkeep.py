@@ -1,5 +1,6 @@
 """Backups and migrations, as the running bot does them."""
 
+import os
 import sqlite3
 from contextlib import closing
 
@@ -71,3 +72,11 @@ async def test_a_migration_that_fails_changes_nothing(table, monkeypatch):
     with pytest.raises(sqlite3.OperationalError):
         await schema.prepare(table.database, 0)
     assert (table.dump(), table.query("PRAGMA user_version")) == before
+
+
+async def test_what_a_killed_backup_left_behind_is_cleared(table):
+    scratch = backups.folder(table.database) / ".unfinished-old"
+    scratch.mkdir(parents=True)
+    os.utime(scratch, (0, 0))
+    await table.wait(DAY)
+    assert not scratch.exists()

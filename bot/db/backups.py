@@ -2,6 +2,7 @@
 
 import glob
 import os
+import shutil
 from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -9,6 +10,9 @@ from tempfile import TemporaryDirectory
 import aiosqlite
 
 KEPT = 14
+
+_SCRATCH = ".unfinished-"
+_ABANDONED_AFTER = 3600  # seconds; a copy that was killed leaves its scratch folder behind
 
 
 def read_only(path: Path) -> str:
@@ -33,13 +37,21 @@ async def make(database: Path, now: int, *, label: str) -> Path:
     backup = folder(database) / f"{database.stem}-{stamp(now)}-{label}.db"
     backup.parent.mkdir(mode=0o700, exist_ok=True)
     await copy(database, backup)
-    for old in [each for each in listed(database) if each != backup][: 1 - KEPT]:
-        old.unlink()
+    _prune(database, sparing=backup, now=now)
     return backup
 
 
+def _prune(database: Path, *, sparing: Path, now: int) -> None:
+    newest_first = [sparing, *(each for each in reversed(listed(database)) if each != sparing)]
+    for old in newest_first[KEPT:]:
+        old.unlink()
+    for scratch in folder(database).glob(f"{_SCRATCH}*"):
+        if scratch.stat().st_mtime < now - _ABANDONED_AFTER:
+            shutil.rmtree(scratch)
+
+
 async def copy(database: Path, target: Path) -> None:
-    with TemporaryDirectory(dir=target.parent, prefix=".unfinished-") as scratch:
+    with TemporaryDirectory(dir=target.parent, prefix=_SCRATCH) as scratch:
         unfinished = Path(scratch) / target.name
         unfinished.touch(mode=0o600)
         async with aiosqlite.connect(read_only(database), uri=True) as connection:

@@ -19,11 +19,16 @@ async def whisper(interaction: discord.Interaction, message: Message | str) -> N
     """Answer privately. A private answer may embed and attach whatever the channel allows."""
     if isinstance(message, str):
         message = Message(message)
-    arguments = layout.for_sending(message, layout.EVERYTHING)
-    if interaction.response.is_done():
-        await attempt(interaction.followup.send(ephemeral=True, **arguments))
-    else:
-        await attempt(interaction.response.send_message(ephemeral=True, **arguments))
+    if interaction.response.type is discord.InteractionResponseType.deferred_channel_message:
+        edit = layout.for_editing(message, layout.EVERYTHING)
+        await attempt(interaction.edit_original_response(**edit))
+        return
+    send = (
+        interaction.followup.send
+        if interaction.response.is_done()
+        else interaction.response.send_message
+    )
+    await attempt(send(ephemeral=True, **layout.for_sending(message, layout.EVERYTHING)))
 
 
 async def show(interaction: discord.Interaction, message: Message) -> None:

@@ -8,6 +8,7 @@ from pathlib import Path
 import discord
 
 from bot.db import backups
+from bot.delivery import failures
 from bot.delivery.turns import Turns, now
 from bot.game import drafts, timers
 from bot.game.spans import DAY, HOUR
@@ -61,8 +62,8 @@ class Chores:
         """Only Discord's plain word that the bot is out deletes a server. An outage raises."""
         try:
             await self._client.fetch_guild(guild_id, with_counts=False)
-        except (discord.NotFound, discord.Forbidden) as error:
-            if error.code in (10004, 50001):  # Unknown Guild, Missing Access
+        except discord.HTTPException as error:
+            if failures.sort(error) is failures.Failure.SHUT_OUT:
                 return False
             raise
         return True

@@ -1,4 +1,4 @@
-"""Pays the outbox: each row once, in order within its lane, whatever fails on the way."""
+"""Pays the outbox: decides which row goes next in each lane, and when to try again."""
 
 import logging
 from collections import Counter
@@ -8,13 +8,13 @@ import discord
 
 from bot.delivery import cards, failures
 from bot.delivery.cards import Cards, Parcel
+from bot.delivery.errands import Errands
 from bot.delivery.failures import Failure
 from bot.delivery.lanes import Lanes
 from bot.delivery.post import Post
 from bot.delivery.turns import Turns, now
-from bot.game import outbox, users
+from bot.game import outbox
 from bot.game.owed import Owed
-from bot.game.table import chasing, fallbacks
 from bot.game.turn import Turn
 
 log = logging.getLogger(__name__)
@@ -28,10 +28,9 @@ class Courier:
     def __init__(self, client: discord.Client, turns: Turns, known_cards: Cards) -> None:
         self._turns = turns
         self._cards = known_cards
-        self._post = Post(client, turns)
         self._lanes = Lanes(self._drain)
+        self._errands = Errands(turns, Post(client, turns, self._lanes.take_turn))
         self._held: Counter[str] = Counter()  # by nonce: rows whose handler is still running
-        self._in_doubt: set[int] = set()  # rows that Discord may already have
         self._broken: set[int] = set()  # rows that hit a bug, kept for the release that mends it
         self._setbacks: Counter[int] = Counter()  # by lane
         turns.after_commit.append(lambda turn: self._wake_for([*turn.posts, *turn.edits]))
@@ -39,7 +38,7 @@ class Courier:
     async def start(self) -> None:
         """The last process may have been stopped between any send and its record."""
         for row_id, lane in await self._turns.play(outbox.backlog):
-            self._in_doubt.add(row_id)
+            self._errands.doubt(row_id)
             self._lanes.wake(lane)
 
     async def close(self, patience: float) -> None:
@@ -60,14 +59,8 @@ class Courier:
 
     async def pay_by_answer(self, owed: Owed, answer: Callable[[], Awaitable[int | None]]) -> None:
         """Let a held row go as an interaction's answer. If that fails, its lane takes over."""
-        # An earlier edit that is still on its way may land after this one, and undo it.
-        alone = owed.id not in self._in_doubt and self._held[owed.nonce] == 1
-        self._in_doubt.add(owed.id)
         try:
-            if sent := await answer():
-                await self._turns.play(lambda turn: outbox.paid(turn, owed, sent, current=alone))
-                if alone:
-                    self._in_doubt.discard(owed.id)
+            await self._errands.answer(owed, answer, contested=self._held[owed.nonce] > 1)
         except failures.MISHAPS as error:
             log.warning("An answer failed (%s); the courier takes over", failures.describe(error))
 
@@ -114,80 +107,23 @@ class Courier:
         return owed.created_at + ANSWER_WINDOW - now()
 
     async def _attempt(self, parcel: Parcel) -> bool:
-        """False if the lane must rest until something new is sent in it."""
+        """Whether the lane can go on. A passing failure is raised, to be tried again later."""
         try:
-            await self._deliver(parcel)
+            await self._errands.deliver(parcel)
         except failures.MISHAPS as error:
-            failure = failures.sort(error)
-            if failure is Failure.PASSING:
-                raise
-            if failure is Failure.ARCHIVED and parcel.owed.message_id:
-                return False
-            if failure is Failure.MALFORMED:
-                self._set_aside(parcel.owed)
-                return True
-            log.info(
-                "Gave up on a %s in %d (%s)",
-                parcel.owed.kind,
-                parcel.owed.lane,
-                failures.describe(error),
-            )
-            await self._turns.play(lambda turn: _give_up(turn, parcel, failure))
+            match failures.sort(error):
+                case Failure.PASSING:
+                    raise
+                case Failure.ARCHIVED if parcel.owed.message_id:
+                    return False  # until a send reopens the thread
+                case Failure.MALFORMED:
+                    self._set_aside(parcel.owed)
+                case _:
+                    await self._errands.give_up(parcel, error)
         except Exception:
             self._set_aside(parcel.owed)
-        self._in_doubt.discard(parcel.owed.id)
         return True
-
-    async def _deliver(self, parcel: Parcel) -> None:
-        owed = parcel.owed
-        in_doubt = owed.id in self._in_doubt
-        if parcel.state is None:
-            await self._drop(parcel, may_be_there=in_doubt and not owed.message_id)
-            return
-        if owed.message_id:
-            self._in_doubt.add(owed.id)
-        await self._lanes.take_turn()
-        channel = await self._post.address(owed)
-        if message_id := owed.message_id:
-            await self._post.edit(channel, parcel, message_id)
-            await self._turns.play(lambda turn: outbox.paid(turn, owed, message_id))
-            return
-        found = await self._post.find(channel, parcel) if in_doubt else None
-        self._in_doubt.add(owed.id)
-        sent = found or await self._post.send(channel, parcel)
-        # A repeated nonce is answered with the old message, so only a first try is surely current.
-        await self._turns.play(lambda turn: _note_sent(turn, owed, sent, current=not in_doubt))
-
-    async def _drop(self, parcel: Parcel, *, may_be_there: bool) -> None:
-        """A message left off the record would be mistaken for the next one in its lane."""
-        owed = parcel.owed
-        if may_be_there:
-            await self._lanes.take_turn()
-            if found := await self._post.find(await self._post.address(owed), parcel):
-                await self._turns.play(lambda turn: outbox.note_sent(turn, owed, found))
-        await self._turns.play(lambda turn: outbox.drop(turn, owed))
 
     def _set_aside(self, owed: Owed) -> None:
         log.exception("Could not deliver a %s; it will be tried again at the next start", owed.kind)
         self._broken.add(owed.id)
-
-
-async def _note_sent(turn: Turn, owed: Owed, message_id: int, *, current: bool) -> None:
-    await outbox.paid(turn, owed, message_id, current=current)
-    await outbox.note_sent(turn, owed, message_id)
-
-
-async def _give_up(turn: Turn, parcel: Parcel, failure: Failure) -> None:
-    owed = parcel.owed
-    if parcel.state is None:
-        await outbox.drop(turn, owed)
-        return
-    if failure is Failure.MESSAGE_GONE and owed.message_id:
-        replace_it = outbox.post_again if parcel.message().vital else outbox.drop
-        await replace_it(turn, owed)
-        return
-    await fallbacks.give_up(turn, owed)
-    if failure is Failure.CHANNEL_GONE and owed.user_id:
-        await users.keep_dm_channel(turn, owed.user_id, None)
-    elif failure is Failure.CHANNEL_GONE:
-        await chasing.lose_channel(turn, owed.channel_id)

@@ -9,35 +9,33 @@ import discord
 # Faults of the world, as opposed to faults in this program.
 MISHAPS = (discord.HTTPException, aiohttp.ClientError, OSError, TimeoutError, sqlite3.Error)
 
-_UNKNOWN_CHANNEL = 10003
-_UNKNOWN_MESSAGE = 10008
-_TOO_MANY_OLD_EDITS = 30046
-_OPENING_DMS_TOO_FAST = 40003
-_MISSING_PERMISSIONS = 50013
-_INVALID_FORM_BODY = 50035
-_THREAD_ARCHIVED = 50083
-_REPLY_NEEDS_HISTORY = 160002
-
 
 class Failure(Enum):
     PASSING = auto()  # and the message may have arrived all the same
     ARCHIVED = auto()
     MESSAGE_GONE = auto()
     CHANNEL_GONE = auto()
-    FORBIDDEN = auto()  # perhaps only the picture or the reply is
+    SHUT_OUT = auto()
+    FORBIDDEN = auto()  # perhaps only the picture, the embed or the reply is
     MALFORMED = auto()  # a fault in this program after all
     LASTING = auto()
 
 
 _BY_CODE = {
-    _UNKNOWN_CHANNEL: Failure.CHANNEL_GONE,
-    _UNKNOWN_MESSAGE: Failure.MESSAGE_GONE,
-    _TOO_MANY_OLD_EDITS: Failure.PASSING,
-    _OPENING_DMS_TOO_FAST: Failure.PASSING,
-    _MISSING_PERMISSIONS: Failure.FORBIDDEN,
-    _INVALID_FORM_BODY: Failure.MALFORMED,
-    _THREAD_ARCHIVED: Failure.ARCHIVED,
-    _REPLY_NEEDS_HISTORY: Failure.FORBIDDEN,
+    10003: Failure.CHANNEL_GONE,
+    10004: Failure.SHUT_OUT,  # Unknown Guild
+    10008: Failure.MESSAGE_GONE,
+    30046: Failure.PASSING,  # too many edits to old messages
+    40003: Failure.PASSING,  # opening DMs too fast
+    40004: Failure.PASSING,  # sending is switched off for a while
+    40062: Failure.PASSING,  # a resource is rate limited
+    40333: Failure.PASSING,  # blocked by Cloudflare
+    50001: Failure.SHUT_OUT,  # Missing Access
+    50013: Failure.FORBIDDEN,  # Missing Permissions
+    50035: Failure.MALFORMED,
+    50083: Failure.ARCHIVED,
+    160002: Failure.FORBIDDEN,  # a reply needs Read Message History
+    400001: Failure.FORBIDDEN,  # the server's uploads are limited
 }
 
 
@@ -45,7 +43,10 @@ def sort(error: Exception) -> Failure:
     # 401 passes too: the host will put in a new token, and nothing should be lost meanwhile.
     if not isinstance(error, discord.HTTPException) or error.status in (401, 408, 429):
         return Failure.PASSING
-    return Failure.PASSING if error.status >= 500 else _BY_CODE.get(error.code, Failure.LASTING)
+    # An error with no code is not Discord's word, but that of something standing in between.
+    if error.status >= 500 or not error.code:
+        return Failure.PASSING
+    return _BY_CODE.get(error.code, Failure.LASTING)
 
 
 def describe(error: Exception) -> str:

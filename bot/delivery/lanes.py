@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable
 from bot.delivery.turns import now
 
 # Discord allows 50 requests a second, and bans an address that keeps asking for more. A few
-# lanes cannot ask that often; a backlog of many must take turns.
+# lanes are held back by their channels' own limits; a backlog of many must take turns.
 UNPACED_LANES = 8
 PACE = 1 / 45
 _CANCEL_AGAIN_AFTER = 0.05

@@ -1,6 +1,8 @@
-"""The courier's errands on Discord: send, edit, and look for what may already be there."""
+"""The requests that delivery makes of Discord: send, edit, and search the history."""
 
+from collections.abc import Awaitable, Callable
 from datetime import UTC, datetime
+from typing import TypeVar
 
 import discord
 
@@ -12,58 +14,52 @@ from bot.game import outbox, users
 from bot.game.owed import Owed
 from bot.game.spans import HOUR
 
+T = TypeVar("T")
+
 # How wrong the host's clock may be before a search of the history stops too soon.
 _CLOCK_SLACK = HOUR
 
 
 class Post:
-    def __init__(self, client: discord.Client, turns: Turns) -> None:
+    """`pace` is awaited before each request."""
+
+    def __init__(
+        self, client: discord.Client, turns: Turns, pace: Callable[[], Awaitable[None]]
+    ) -> None:
         self._client = client
         self._turns = turns
+        self._pace = pace
 
-    async def address(self, owed: Owed) -> discord.PartialMessageable:
-        """Never the cached channel: an archived thread is not in the cache."""
-        user_id = owed.user_id
-        if user_id is None:
-            return self._client.get_partial_messageable(owed.channel_id, guild_id=owed.guild_id)
-        channel_id = await self._turns.play(lambda turn: users.dm_channel(turn, user_id))
-        if channel_id is None:
-            channel_id = (await self._client.create_dm(discord.Object(user_id))).id
-            await self._turns.play(lambda turn: users.keep_dm_channel(turn, user_id, channel_id))
-        return self._client.get_partial_messageable(channel_id, type=discord.ChannelType.private)
+    async def send(self, parcel: Parcel) -> int:
+        owed, channel = parcel.owed, await self._address(parcel.owed)
 
-    async def send(self, channel: discord.PartialMessageable, parcel: Parcel) -> int:
-        owed, message = parcel.owed, parcel.message()
-        arguments = layout.for_sending(message, self._permissions(owed), owed.pings)
-        if parcel.replies_to and not owed.user_id:
-            arguments["reference"] = discord.MessageReference(
-                message_id=parcel.replies_to, channel_id=channel.id, fail_if_not_exists=False
-            )
-        try:
+        async def attempt(may: discord.Permissions) -> int:
+            arguments = layout.for_sending(parcel.message(), may, owed.pings)
+            if may == layout.TEXT_ONLY:
+                del arguments["files"]
+            elif parcel.replies_to and not owed.user_id:
+                arguments["reference"] = discord.MessageReference(
+                    message_id=parcel.replies_to, channel_id=channel.id, fail_if_not_exists=False
+                )
             return int((await channel.send(nonce=owed.nonce, **arguments)).id)
-        except discord.HTTPException as error:
-            has_frills = arguments["files"] or "reference" in arguments
-            if failures.sort(error) is not Failure.FORBIDDEN or not has_frills:
-                raise
-        bare = layout.for_sending(message, layout.TEXT_ONLY, owed.pings)
-        del bare["files"]
-        return int((await channel.send(nonce=owed.nonce, **bare)).id)
 
-    async def edit(
-        self, channel: discord.PartialMessageable, parcel: Parcel, message_id: int
-    ) -> None:
-        owed = parcel.owed
-        arguments = layout.for_editing(parcel.message(), self._permissions(owed), owed.pings)
-        await channel.get_partial_message(message_id).edit(**arguments)
+        return await self._plainly_if_need_be(owed, attempt)
 
-    async def find(self, channel: discord.PartialMessageable, parcel: Parcel) -> int | None:
+    async def edit(self, parcel: Parcel, message_id: int) -> None:
+        owed, channel = parcel.owed, await self._address(parcel.owed)
+        edit = channel.get_partial_message(message_id).edit
+        await self._plainly_if_need_be(
+            owed, lambda may: edit(**layout.for_editing(parcel.message(), may, owed.pings))
+        )
+
+    async def find(self, parcel: Parcel) -> int | None:
         """Look for an attempt whose fate is unknown. Fetched messages do not carry their nonce.
 
         An answer is known by its interaction. A lane sends one message at a time, so a send is
         the first that the bot posted after the last one on record, if it begins with the same
         word. There can be several only after a restore.
         """
-        owed = parcel.owed
+        owed, channel = parcel.owed, await self._address(parcel.owed)
         written = datetime.fromtimestamp(owed.created_at - _CLOCK_SLACK, UTC)
         last_sent = await self._turns.play(lambda turn: outbox.last_sent(turn, owed.lane))
         sent_after = max(last_sent, discord.utils.time_snowflake(written))
@@ -71,6 +67,7 @@ class Post:
         # A row with nothing left to say cannot be drawn, so any opening will do.
         opening = [] if parcel.state is None else parcel.message().story.split()[:1]
         earliest = None
+        await self._pace()
         async for seen in channel.history(limit=None):
             if seen.id <= floor:
                 break
@@ -85,8 +82,32 @@ class Post:
                 earliest = seen.id
         return earliest
 
+    async def _address(self, owed: Owed) -> discord.PartialMessageable:
+        """Never the cached channel: an archived thread is not in the cache."""
+        user_id = owed.user_id
+        if user_id is None:
+            return self._client.get_partial_messageable(owed.channel_id, guild_id=owed.guild_id)
+        channel_id = await self._turns.play(lambda turn: users.dm_channel(turn, user_id))
+        if channel_id is None:
+            await self._pace()
+            channel_id = (await self._client.create_dm(discord.Object(user_id))).id
+            await self._turns.play(lambda turn: users.keep_dm_channel(turn, user_id, channel_id))
+        return self._client.get_partial_messageable(channel_id, type=discord.ChannelType.private)
+
+    async def _plainly_if_need_be(
+        self, owed: Owed, attempt: Callable[[discord.Permissions], Awaitable[T]]
+    ) -> T:
+        await self._pace()
+        try:
+            return await attempt(self._permissions(owed))
+        except discord.HTTPException as error:
+            if failures.sort(error) is not Failure.FORBIDDEN:
+                raise
+        await self._pace()
+        return await attempt(layout.TEXT_ONLY)
+
     def _permissions(self, owed: Owed) -> discord.Permissions:
-        """As far as the cache knows. If it is too hopeful, `send` tries again with text alone."""
+        """As far as the cache knows, which for an archived thread is nothing."""
         guild = None if owed.user_id else self._client.get_guild(owed.guild_id)
         channel = guild.get_channel_or_thread(owed.channel_id) if guild and guild.me else None
         if guild is None or channel is None:

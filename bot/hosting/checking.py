@@ -36,10 +36,10 @@ def _check_database(settings: Settings) -> str:
     version = schema.inspect(path, thorough=True)
     if not version:
         return f"The database will be created at {path}."
-    upgrade = " It will be backed up and upgraded at the next start." * (
-        version < len(schema.migrations())
-    )
-    return f"The database {path} is sound (format {version}).{upgrade} {_newest_backup(path)}"
+    sound = f"The database {path} is sound (format {version}). {_newest_backup(path)}"
+    if version < len(schema.migrations()):
+        return f"{sound} It will be backed up and upgraded at the next start."
+    return sound
 
 
 def _newest_backup(path: Path) -> str:

@@ -8,12 +8,14 @@ from contextlib import contextmanager
 
 import aiohttp
 import discord
+from discord import app_commands
 
 from bot.client import create_bot
 from bot.db import schema
 from bot.delivery import failures
+from bot.hosting import logs
 from bot.hosting.lock import exclusive
-from bot.settings import Settings, rejected_token
+from bot.settings import Settings, SetupProblem, rejected_token
 
 log = logging.getLogger(__name__)
 
@@ -31,6 +33,10 @@ def explained() -> Iterator[None]:
         yield
     except discord.LoginFailure:
         raise rejected_token() from None
+    except app_commands.CommandSyncFailure as error:
+        raise SetupProblem(
+            f"Discord refused the slash commands, so please report this: {error}"
+        ) from None
     except discord.ConnectionClosed as error:
         if error.code == _AUTHENTICATION_FAILED:
             raise rejected_token() from None
@@ -48,11 +54,7 @@ def explained() -> Iterator[None]:
 
 def run(settings: Settings) -> None:
     token = settings.require_token()
-    logging.basicConfig(
-        level=settings.log_level, format="%(asctime)s %(levelname)s %(name)s: %(message)s"
-    )
-    # Its "logging in" would come before the one sentence about a rejected token.
-    logging.getLogger("discord.client").setLevel(max(logging.WARNING, logging.root.level))
+    logs.start(settings.log_level)
     with exclusive(settings.database), explained():
         schema.inspect(settings.database)  # before logging in, which Discord rations
         asyncio.run(_serve(settings, token))

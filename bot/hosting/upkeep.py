@@ -26,8 +26,10 @@ def restore(database: Path, backup: Path) -> str:
         asyncio.run(backups.copy(backup, incoming))
         aside = database.with_name(f"{database.name}.replaced-{backups.stamp(int(now()))}")
         # A write-ahead log left beside the restored file would be played into it.
-        present = [end for end in ("-shm", "-wal", "") if Path(f"{database}{end}").exists()]
-        for end in present:
-            shutil.move(f"{database}{end}", f"{aside}{end}")
+        for end in ("-shm", "-wal", ""):
+            if Path(f"{database}{end}").exists():
+                shutil.move(f"{database}{end}", f"{aside}{end}")
         incoming.replace(database)
-    return f"Restored {backup}." + f" What it replaced is now {aside}." * ("" in present)
+    if aside.exists():
+        return f"Restored {backup}. What it replaced is now {aside}."
+    return f"Restored {backup}."

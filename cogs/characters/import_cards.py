@@ -93,8 +93,10 @@ def _changes(changes: list[SheetChange], shown: Callable[[str], str]) -> list[st
 def _new_sheet(sheet: Sheet, shown: Callable[[str], str]) -> str:
     parts = [f"{each} {sheet.rank(each)}" for each in Attribute]
     parts += [shown(each) for each in (sheet.expertise, *sheet.items) if each]
-    parts += [f"strain {sheet.strain}"] * bool(sheet.strain)
-    parts += [counted(len(sheet.wounds), "wound")] * bool(sheet.wounds)
+    if sheet.strain:
+        parts.append(f"strain {sheet.strain}")
+    if sheet.wounds:
+        parts.append(counted(len(sheet.wounds), "wound"))
     return ", ".join(parts)
 
 

@@ -70,8 +70,9 @@ def _test(result: Result) -> str:
     said = f"{escape(result.name)}, {result.attribute}: {outcome}"
     if result.void:
         return _struck(result.number, said, result.corrected_by)
-    amended = f" (amended by {mention(result.corrected_by)})" * (result.corrected_by is not None)
-    return f"{tag(result.number)} {said}{amended}"
+    if result.corrected_by is not None:
+        said += f" (amended by {mention(result.corrected_by)})"
+    return f"{tag(result.number)} {said}"
 
 
 def _challenge(challenge: Prompt) -> str:

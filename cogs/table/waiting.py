@@ -45,7 +45,7 @@ def _line(wait: Wait, reader_id: int) -> str:
     parts = [f"{title} in <#{prompt.channel_id}>"]
     others = [seat.player_id for seat in prompt.awaited if seat.player_id != reader_id]
     if others and prompt.caller_id == reader_id:
-        parts.append(f"{'also waits on ' * wait.on_you}{mentions(others)}")
+        parts.append(f"also waits on {mentions(others)}" if wait.on_you else mentions(others))
     if prompt.deadline_at:
         parts.append(f"due <t:{prompt.deadline_at}:R>")
     return f"• {' · '.join(parts)}"

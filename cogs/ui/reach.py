@@ -19,15 +19,16 @@ NEEDED = discord.Permissions(
 async def require_reach(interaction: Interaction) -> None:
     may, channel = interaction.app_permissions, interaction.channel
     thread = channel if isinstance(channel, discord.Thread) else None
-    held = {
-        "View Channel": may.view_channel,
-        "Send Messages": may.send_messages or thread,
-        "Send Messages in Threads": may.send_messages_in_threads or not thread,
-        # For replies, and for checking after a fault whether a result was already posted.
-        "Read Message History": may.read_message_history,
-        "Manage Threads (this thread is locked)": may.manage_threads
-        or not (thread and thread.locked),
-    }
+    # The history is for replies, and for checking after a fault whether a result was posted.
+    held = {"View Channel": may.view_channel, "Read Message History": may.read_message_history}
+    if thread is None:
+        held["Send Messages"] = may.send_messages
+    else:
+        held["Send Messages in Threads"] = may.send_messages_in_threads
+    if thread and thread.locked:
+        held["Manage Threads (this thread is locked)"] = may.manage_threads
+    if isinstance(channel, discord.VoiceChannel | discord.StageChannel):
+        held["Connect (to read this chat's history)"] = may.connect
     if missing := [f"**{name}**" for name, has in held.items() if not has]:
         raise Refusal(
             f"I couldn't post the result here later, because I lack {listed(missing)}. "

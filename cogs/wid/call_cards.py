@@ -22,7 +22,7 @@ def call_card(standing: Standing) -> Message:
         f"{tag(call.number)} 📣 {mention(call.caller_id)} calls on "
         f"{mentions(seat.player_id for seat in call.seats)} to test **{ask.attribute}**."
     )
-    terms = f"-# {counted(ask.hits_needed, 'hit')} needed" + " · harmless" * ask.harmless
+    terms = f"-# {counted(ask.hits_needed, 'hit')} needed" + (" · harmless" if ask.harmless else "")
     detail = [*words.quoted(ask.reason), *_places(standing), *chase.deadline(call), terms]
     if not call.is_open:
         ending = "Cancelled." if call.status is Status.CANCELLED else "Finished."

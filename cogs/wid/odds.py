@@ -41,7 +41,7 @@ def table(sheet: Sheet | None, attribute: Attribute | None, hits_needed: int) ->
     elif sheet:
         ranked = ", ".join(f"{each} {sheet.rank(each)}" for each in Attribute)
         story += f"\n-# The ranks of {bold(sheet.name)}: {ranked}."
-    key = "Strain is an average" + ", at ranks 1 / 2 / 3" * (len(ranks) > 1)
+    key = "Strain is an average" + (", at ranks 1 / 2 / 3" if len(ranks) > 1 else "")
     rows = [_row(way, ranks, hits_needed) for way in _WAYS]
     return Message(story, [*rows, "", f"{key}. A helper always takes 1."], words.OPEN)
 

@@ -30,8 +30,7 @@ def result_card(result: Result) -> Message:
     story = lines(
         f"{tag(result.number)} 🎲 {headline}",
         _rolled_for(result),
-        f"{sentence(who(result.helper_name, result.helper_id))} assists, and takes 1 strain."
-        * result.assisted,
+        _helped_by(result),
         strain.alert(result.name, result.strain_total, result.strain_alert),
         strain.alert(result.helper_name, result.helper_total, result.strain_alert),
     )
@@ -52,6 +51,11 @@ def _rolled_for(result: Result) -> str:
     if result.proxy_id is not None:
         return f"Rolled for {mention(result.player_id)} by {mention(result.proxy_id)}."
     return ""
+
+
+def _helped_by(result: Result) -> str:
+    helper = sentence(who(result.helper_name, result.helper_id))
+    return f"{helper} assists, and takes 1 strain." if result.assisted else ""
 
 
 def _dice(score: Score) -> str:

@@ -91,3 +91,26 @@ async def test_a_message_that_discord_calls_malformed_is_kept_and_holds_up_no_ot
     assert (len(table.saying(" wins")), len(table.saying("cancelled this"))) == (0, 1)
     await table.restart()
     assert len(table.saying(" wins")) == 1
+
+
+@pytest.mark.parametrize("code", [0, 40004, 40333])
+async def test_a_block_that_passes_loses_nothing(table, monkeypatch, code):
+    monkeypatch.setattr("bot.delivery.courier.BACKOFF", (600,))
+    card = await table.challenge()
+    table.fail_sends(table.channel, code, times=1)
+    await table.tap(table.gm, card, "Resolve now")
+    await table.wait(HOUR)
+    assert (len(table.saying(" wins")), len(table.dms(table.ann))) == (1, 1)
+
+
+@pytest.mark.parametrize("code", [50013, 160002, 400001])
+async def test_a_reveal_goes_as_plain_text_if_that_is_all_that_is_allowed(table, code):
+    card = await table.challenge(stakes="The key")
+    table.fail_sends(table.channel, code, times=1)
+    table.env.inject_error(
+        "PATCH", f"/channels/{table.channel.id}/messages/*", status=403, code=code
+    )
+    await table.tap(table.ann, table.dms(table.ann)[0], "2")
+    assert ("has thrown" in card.content, card.embeds) == (True, [])
+    await table.tap(table.bob, card, "9")
+    assert ("The key" in table.last().content, table.last().attachments) == (True, [])

@@ -81,3 +81,12 @@ async def test_an_outage_never_starts_deletion_even_across_a_restart(scene):
     scene.world.restore_guild(scene.guild)
     await scene.finish(card)
     await until(lambda: scene.posted("reveal"))
+
+
+async def test_a_removal_while_the_gateway_was_down_is_noticed_on_reconnecting(scene):
+    left = scene.world.add_guild()
+    await scene.challenge()
+    await scene.challenge(scene.world.add_channel(left))
+    scene.standin.gateway.drop(resumable=False)
+    scene.world.remove_guild(left)
+    assert await until(lambda: scene.rows(PURGES), timeout=60) == [{"subject_id": left.id}]

@@ -21,11 +21,10 @@ class WhichCharacter(Refusal):
     """The player has several characters and has not said who plays here."""
 
     def __init__(self, characters: list[Character]) -> None:
-        names = ", ".join(each.name for each in characters[:8])
         super().__init__(
-            "Which character? You have {names}" + " and more" * (len(characters) > 8) + ". "
+            "Which character? You have {names}. "
             "Pick one for this channel with `/character use`, and try again.",
-            names=names,
+            names=text.shortened(", ".join(each.name for each in characters), 300),
         )
         self.characters = characters
 
@@ -135,10 +134,11 @@ async def changeable(turn: Turn, actor: Actor, name: str | None) -> Character:
 
 async def require_rights(turn: Turn, actor: Actor, character: Character) -> None:
     if not await may_change(turn, actor, character):
+        advice = "Ask them, or a GM of their game."
+        if actor.manages_channel:
+            advice += " To GM them, have them `/character use` it here."
         raise Refusal(
-            f"{{name}} is <@{character.player_id}>'s character. Ask them, or a GM of their game."
-            + " To GM them, have them `/character use` it here." * actor.manages_channel,
-            name=character.name,
+            f"{{name}} is <@{character.player_id}>'s character. {advice}", name=character.name
         )
 
 

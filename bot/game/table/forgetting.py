@@ -1,6 +1,6 @@
 """Deleting what the bot holds about a person, or about a server that it has left."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import replace
 
 from bot.game import prompts, timers
@@ -69,13 +69,13 @@ async def note_return(turn: Turn, guild_id: int) -> None:
     await timers.stop(turn, guild_id)
 
 
-async def reconcile(turn: Turn, present: Collection[int]) -> None:
+async def reconcile(turn: Turn, present: Collection[int], *, among: Callable[[int], bool]) -> None:
     """Catch up with removals and returns that happened while the bot was away."""
     rows = await turn.db.all(
         """SELECT id, EXISTS (SELECT 1 FROM timers WHERE subject_id = id) AS removed
            FROM servers"""
     )
-    for row in rows:
+    for row in (each for each in rows if among(each["id"])):
         if row["removed"] and row["id"] in present:
             await note_return(turn, row["id"])
         elif not row["removed"] and row["id"] not in present:

@@ -1,0 +1,94 @@
+"""Delivering one row so that it arrives once, and giving up on one that cannot arrive."""
+
+import logging
+from collections.abc import Awaitable, Callable
+
+from bot.delivery import failures
+from bot.delivery.cards import Parcel
+from bot.delivery.failures import Failure
+from bot.delivery.post import Post
+from bot.delivery.turns import Turns
+from bot.game import outbox, users
+from bot.game.owed import Owed
+from bot.game.table import chasing, fallbacks
+from bot.game.turn import Turn
+
+log = logging.getLogger(__name__)
+
+
+class Errands:
+    """A row is in doubt from the moment Discord may have it until that is on record."""
+
+    def __init__(self, turns: Turns, post: Post) -> None:
+        self._turns = turns
+        self._post = post
+        self._in_doubt: set[int] = set()
+
+    def doubt(self, row_id: int) -> None:
+        self._in_doubt.add(row_id)
+
+    async def answer(
+        self, owed: Owed, carry: Callable[[], Awaitable[int | None]], *, contested: bool
+    ) -> None:
+        """It is `contested` if another click's answer is redrawing the same card."""
+        # An earlier edit that is still on its way may land after this one, and undo it.
+        alone = not contested and owed.id not in self._in_doubt
+        self.doubt(owed.id)
+        if sent := await carry():
+            await self._turns.play(lambda turn: outbox.paid(turn, owed, sent, current=alone))
+            if alone:
+                self._in_doubt.discard(owed.id)
+
+    async def deliver(self, parcel: Parcel) -> None:
+        owed = parcel.owed
+        tried_before = owed.id in self._in_doubt
+        self.doubt(owed.id)
+        if parcel.state is None:
+            await self._drop(parcel, may_be_there=tried_before and not owed.message_id)
+        elif message_id := owed.message_id:
+            await self._post.edit(parcel, message_id)
+            await self._turns.play(lambda turn: outbox.paid(turn, owed, message_id))
+        else:
+            await self._send(parcel, tried_before=tried_before)
+        self._in_doubt.discard(owed.id)
+
+    async def give_up(self, parcel: Parcel, error: Exception) -> None:
+        owed = parcel.owed
+        log.info("Gave up on a %s in %d (%s)", owed.kind, owed.lane, failures.describe(error))
+        await self._turns.play(lambda turn: _give_up(turn, parcel, failures.sort(error)))
+        self._in_doubt.discard(owed.id)
+
+    async def _send(self, parcel: Parcel, *, tried_before: bool) -> None:
+        found = await self._post.find(parcel) if tried_before else None
+        sent = found or await self._post.send(parcel)
+        # A repeated nonce is answered with the old message, so only a first try is surely current.
+        await self._turns.play(
+            lambda turn: _note_sent(turn, parcel.owed, sent, current=not tried_before)
+        )
+
+    async def _drop(self, parcel: Parcel, *, may_be_there: bool) -> None:
+        """A message left off the record would be mistaken for the next one in its lane."""
+        if may_be_there and (found := await self._post.find(parcel)):
+            await self._turns.play(lambda turn: outbox.note_sent(turn, parcel.owed, found))
+        await self._turns.play(lambda turn: outbox.drop(turn, parcel.owed))
+
+
+async def _note_sent(turn: Turn, owed: Owed, message_id: int, *, current: bool) -> None:
+    await outbox.paid(turn, owed, message_id, current=current)
+    await outbox.note_sent(turn, owed, message_id)
+
+
+async def _give_up(turn: Turn, parcel: Parcel, failure: Failure) -> None:
+    owed = parcel.owed
+    if parcel.state is None:
+        await outbox.drop(turn, owed)
+        return
+    if failure is Failure.MESSAGE_GONE and owed.message_id:
+        replace_it = outbox.post_again if parcel.message().vital else outbox.drop
+        await replace_it(turn, owed)
+        return
+    await fallbacks.give_up(turn, owed)
+    if failure is Failure.CHANNEL_GONE and owed.user_id:
+        await users.keep_dm_channel(turn, owed.user_id, None)
+    elif failure is Failure.CHANNEL_GONE:
+        await chasing.lose_channel(turn, owed.channel_id)
