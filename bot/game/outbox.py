@@ -136,9 +136,9 @@ async def drop(turn: Turn, owed: Owed) -> None:
 
 
 async def shelve(turn: Turn, owed: Owed) -> None:
-    """Stop trying. A card in a channel gets another try, quietly, when its subject next changes."""
-    if owed.is_card and (owed.message_id or not owed.user_id):
-        await turn.db.update("messages", owed.id, owed=False, pings="[]")
+    """Stop trying. A card that was posted gets another try when its subject next changes."""
+    if owed.message_id:
+        await turn.db.update("messages", owed.id, owed=False)
     else:
         await drop(turn, owed)
 

@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 from bot.db.transaction import Row
 from bot.game import outbox, timers
+from bot.game.owed import Kind
 from bot.game.refusal import Refusal
 from bot.game.turn import FORGOTTEN, Turn
 
@@ -154,6 +155,12 @@ async def reseat(turn: Turn, prompt: Prompt, changed: Sequence[Seat]) -> Prompt:
     )
     seats = {seat.position: seat for seat in (*prompt.seats, *changed)}
     return replace(prompt, seats=tuple(seats.values()))
+
+
+async def restore_card(turn: Turn, prompt: Prompt) -> None:
+    """Quietly post a card for an open prompt that has none, because Discord lost or refused it."""
+    if not await outbox.first_card(turn, prompt.id):
+        outbox.post_card(turn, Kind(prompt.kind), prompt)
 
 
 async def end(turn: Turn, prompt: Prompt, status: Status) -> Prompt:

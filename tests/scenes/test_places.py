@@ -144,3 +144,12 @@ async def test_a_void_brings_back_the_deleted_card_of_the_call_it_reopens(table)
     await table.roll(table.ann, 5, 5, 5, 5)
     await table.do(table.gm, "game void", number=2)
     assert "Roll" in labels(table.last())
+
+
+async def test_a_card_that_discord_refused_is_tried_again_at_the_reminder(table):
+    table.env.inject_error("POST", "/interactions/*", status=404, code=10062)
+    table.fail_sends(table.channel, 200000, status=400, times=1)
+    await table.gm.slash(table.channel, "wid call", attribute="composure", player=table.ann)
+    await table.wait(DAY)
+    card, reminder = table.messages()
+    assert ("Roll" in labels(card), table.replies_to(reminder)) == (True, card.id)

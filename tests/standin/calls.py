@@ -2,6 +2,7 @@
 
 import json
 import re
+import time
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -29,8 +30,9 @@ class Logged:
     fault: object = None
 
 
-async def read_call(request, arrived_at):
+async def read_call(request):
     body = await request.read()
+    arrived_at = time.perf_counter()  # a picture's body comes well after its headers
     if request.content_type == "multipart/form-data":
         boundary = request.headers["Content-Type"].partition("boundary=")[2].strip('"')
         data, files = _split_form(body, boundary)

@@ -42,7 +42,7 @@ class Rest:
             raise
 
     async def _attend(self, route, limited, request, arrived_at):
-        call = await read_call(request, arrived_at)
+        call = await read_call(request)
         entry = Logged(route.__name__, self._channel_id(call), limited, arrived_at)
         self.log.append(entry)
         await self.faults.hold(entry.route)

@@ -23,6 +23,7 @@ async def remind(turn: Turn, prompt_id: int) -> None:
     # After downtime both may be overdue, and then a reminder would only be noise.
     if prompt is None or (prompt.deadline_at and prompt.deadline_at <= turn.now):
         return
+    await prompts.restore_card(turn, prompt)
     if pings := calling.to_alert(turn, prompt, prompt.awaited):
         outbox.reply(turn, Kind.REMINDER, prompt, None, pings=pings)
     # This is how a card that someone deleted is noticed, and posted again.

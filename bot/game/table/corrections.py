@@ -70,8 +70,8 @@ async def void(turn: Turn, actor: Actor, number: int) -> None:
     reopened = await calls.reopen_place(turn, found)
     after = replace(found, void=True, corrected_by=actor.id)
     await rescoring.rescore(turn, actor, found, after, Cause.VOID, reopened=reopened)
-    if reopened:
-        await calls.restore_card(turn, found.call_id)
+    if reopened and (call := await prompts.by_id(turn, found.call_id)):
+        await prompts.restore_card(turn, call)
 
 
 async def _void_challenge(turn: Turn, actor: Actor, challenge: Prompt) -> None:

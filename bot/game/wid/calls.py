@@ -104,10 +104,3 @@ async def reopen_place(turn: Turn, voided: Result) -> bool:
     if not made.is_open:
         await calling.reopen(turn, made)
     return True
-
-
-async def restore_card(turn: Turn, call_id: int | None) -> None:
-    """A card that was deleted is let go once its call is over. A reopened call needs one."""
-    made = await prompts.by_id(turn, call_id)
-    if made and not await outbox.first_card(turn, call_id):
-        outbox.post_card(turn, Kind.CALL, made)
