@@ -41,7 +41,7 @@ def fair_roll(sides: int) -> int:
 
 
 def create_bot(database: Path, *, roll: Roll = fair_roll) -> "Bot":
-    """The bot, not yet logged in. `roll(sides)` gives one face and is its only source of chance."""
+    """Build the bot without logging it in. Every die and random throw is a call of `roll`."""
     # At DEBUG these two log each click and each statement, and so the secret throws.
     for library in map(logging.getLogger, ("discord", "aiosqlite")):
         library.setLevel(max(logging.INFO, library.getEffectiveLevel()))

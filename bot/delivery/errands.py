@@ -74,8 +74,8 @@ class Errands:
 
 
 async def _note_sent(turn: Turn, owed: Owed, message_id: int, *, current: bool) -> None:
-    await outbox.paid(turn, owed, message_id, current=current)
     await outbox.note_sent(turn, owed, message_id)
+    await outbox.paid(turn, owed, message_id, current=current)
 
 
 async def _give_up(turn: Turn, parcel: Parcel, failure: Failure) -> None:

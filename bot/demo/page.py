@@ -23,7 +23,7 @@ You are Ann, who plays Mira. A challenge and a call are waiting for you.
   3. Switch "Viewing as" to Bob or the GM, and type / for the commands, such as /help.
 
 Scroll down for results. Those of a deadline show once you press "Refresh preview".
-The page shows no DMs, but each card has the same number pad.
+The page shows no DMs, but a challenge's card has the same number pad.
 Ctrl-C stops the demo, and nothing is kept."""
 
 _TICK = 1.0

@@ -67,7 +67,7 @@ async def start(
 
 
 async def again(turn: Turn, actor: Actor, challenge_id: int, *, swap: bool) -> None:
-    """Start the next exchange of a fight, on the same terms."""
+    """Go on with a fight: a new challenge with the same sides, rating and stakes."""
     last = await prompts.clicked(turn, challenge_id, actor.guild_id)
     if actor.id != last.caller_id and not await servers.is_gm(turn, actor, last.home_id):
         raise Refusal(
@@ -132,7 +132,7 @@ async def throw(
     challenge = await prompts.reseat(turn, challenge, [seat])
     if challenge.awaited:
         # A pad is edited only where the click's own answer can do it, which costs no request.
-        await outbox.refresh(turn, challenge.id, dms=False, dm=None if guild_id else player_id)
+        await prompts.redraw(turn, challenge, dm=None if guild_id else player_id)
     else:
         challenge = await reveal(turn, challenge)
     return Thrown(challenge, seat, repeated=False)

@@ -169,12 +169,12 @@ async def last_sent(turn: Turn, lane: int) -> int:
 
 
 async def note_sent(turn: Turn, owed: Owed, message_id: int) -> None:
+    """Only while the row exists: its reader may have been forgotten while it was on its way."""
     await turn.db.write(
-        """INSERT INTO lanes SELECT ?1, id, ?2 FROM servers WHERE id = ?3
-           ON CONFLICT DO UPDATE SET last_message_id = max(last_message_id, ?2)""",
-        owed.lane,
+        """INSERT INTO lanes SELECT lane, guild_id, ?1 FROM messages WHERE id = ?2
+           ON CONFLICT DO UPDATE SET last_message_id = max(last_message_id, ?1)""",
         message_id,
-        owed.guild_id,
+        owed.id,
     )
 
 

@@ -157,9 +157,10 @@ async def reseat(turn: Turn, prompt: Prompt, changed: Sequence[Seat]) -> Prompt:
     return replace(prompt, seats=tuple(seats.values()))
 
 
-async def restore_card(turn: Turn, prompt: Prompt) -> None:
-    """Quietly post a card for an open prompt that has none, because Discord lost or refused it."""
-    if not await outbox.first_card(turn, prompt.id):
+async def redraw(turn: Turn, prompt: Prompt, *, dm: int | None = None) -> None:
+    """Owe an edit of an open prompt's card, or a new one if Discord lost or refused the last."""
+    await outbox.refresh(turn, prompt.id, dms=False, dm=dm)
+    if not any(card.subject_id == prompt.id and not card.user_id for card in turn.edits):
         outbox.post_card(turn, Kind(prompt.kind), prompt)
 
 

@@ -35,6 +35,11 @@ async def stop(turn: Turn, subject_id: int) -> None:
     await turn.db.write("DELETE FROM timers WHERE subject_id = ?", subject_id)
 
 
+async def is_set(turn: Turn, subject_id: int, chore: Chore) -> bool:
+    where = "subject_id = ? AND chore = ?"
+    return bool(await turn.db.one(f"SELECT 1 FROM timers WHERE {where}", subject_id, chore))
+
+
 async def claim(turn: Turn, timer: Timer) -> bool:
     """Take a timer off the books, in the transaction that does its chore. False if it is gone."""
     rows = await turn.db.write(

@@ -1,1 +1,1 @@
-"""The two games as pure functions on frozen values. Standard library only."""
+"""The rulebooks. Nothing here has side effects or imports a third party."""

@@ -77,7 +77,7 @@ def sheet_change(change: SheetChange) -> Message:
     if after:
         return Message(f"📋 {by} made {whose}.", _sheet(after), words.GOOD)
     return Message(
-        f"📋 {by} deleted {whose}. `/character import` brings them back from this file.",
+        f"📋 {by} deleted {whose}. `/character import` brings them back from their file.",
         document=_file(sheet),
     )
 

@@ -1,13 +1,10 @@
 """Servers and channels come and go."""
 
-from collections.abc import Awaitable
-
 import discord
 from discord.ext import commands
 
 from bot.delivery.turns import Action
 from bot.game.table import chasing, forgetting
-from bot.game.turn import Turn
 from cogs.ui.base import TableBot, TableCog
 
 
@@ -15,36 +12,34 @@ class Comings(TableCog):
     def __init__(self, bot: TableBot) -> None:
         super().__init__(bot)
         # discord.py's own list keeps a server that was lost while its shard was disconnected.
-        self._announced: set[int] = set()
+        # So when a shard connects again, its servers count as gone until Discord names them.
+        self._shards_seen: set[int] = set()
+        self._unconfirmed: set[int] = set()
 
     @commands.Cog.listener()
     async def on_shard_connect(self, shard_id: int) -> None:
-        self._announced -= {guild.id for guild in self.bot.guilds if guild.shard_id == shard_id}
+        if shard_id in self._shards_seen:
+            self._unconfirmed |= {each.id for each in self.bot.guilds if each.shard_id == shard_id}
+        self._shards_seen.add(shard_id)
 
     @commands.Cog.listener()
     async def on_guild_available(self, guild: discord.Guild) -> None:
-        self._announced.add(guild.id)
+        self._unconfirmed.discard(guild.id)
 
     @commands.Cog.listener()
     async def on_shard_ready(self, shard_id: int) -> None:
         def on_shard(guild_id: int) -> bool:
             return (guild_id >> 22) % (self.bot.shard_count or 1) == shard_id
 
-        def reconcile(turn: Turn) -> Awaitable[None]:
-            # A server that is down in an outage is still listed, as unavailable.
-            down = {guild.id for guild in self.bot.guilds if guild.unavailable}
-            return forgetting.reconcile(turn, self._announced | down, among=on_shard)
-
-        await self._note(reconcile)
+        await self._note(lambda turn: forgetting.reconcile(turn, self._present(), among=on_shard))
 
     @commands.Cog.listener()
     async def on_guild_remove(self, guild: discord.Guild) -> None:
-        self._announced.discard(guild.id)
         await self._note(lambda turn: forgetting.note_removal(turn, guild.id))
 
     @commands.Cog.listener()
     async def on_guild_join(self, guild: discord.Guild) -> None:
-        self._announced.add(guild.id)
+        self._unconfirmed.discard(guild.id)
         await self._note(lambda turn: forgetting.note_return(turn, guild.id))
 
     @commands.Cog.listener()
@@ -58,6 +53,11 @@ class Comings(TableCog):
     @commands.Cog.listener()
     async def on_thread_remove(self, thread: discord.Thread) -> None:
         thread.me = None  # discord.py leaves it set, and `require_reach` believes it
+
+    def _present(self) -> set[int]:
+        """A server that is down in an outage is still listed, as unavailable."""
+        guilds = self.bot.guilds
+        return {each.id for each in guilds if each.unavailable or each.id not in self._unconfirmed}
 
     async def _note(self, action: Action[None]) -> None:
         # What a shutdown misses is found later: by `on_shard_ready`, or by a send that fails.

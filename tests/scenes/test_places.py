@@ -153,3 +153,13 @@ async def test_a_card_that_discord_refused_is_tried_again_at_the_reminder(table)
     await table.wait(DAY)
     card, reminder = table.messages()
     assert ("Roll" in labels(card), table.replies_to(reminder)) == (True, card.id)
+
+
+async def test_a_card_that_could_not_be_replaced_comes_back_at_the_next_roll(table):
+    await table.create(table.ann, "Mara")
+    table.env.backend.delete_message(table.channel.id, (await table.call(table.ann, table.bob)).id)
+    table.fail_sends(table.channel, 50013)
+    await table.wait(DAY)
+    table.mend_discord()
+    await table.roll(table.ann, 5, 5, 5, 5)
+    assert "Roll" in labels(table.last())

@@ -99,3 +99,16 @@ async def test_an_outage_deletes_nothing(played):
     for _ in range(3):
         await played.wait(11 * DAY)
     assert played.query("SELECT strain FROM characters") == [(4,)]
+
+
+async def test_nobody_is_chased_or_rolled_for_in_a_server_that_the_bot_has_left(played):
+    await played.call(played.ann, deadline="2d")
+    played.env.backend.remove_guild(played.guild.id)
+    dms, dice = len(played.dms(played.ann)), len(played.dice.rolled)
+    await played.wait(5 * DAY)
+    assert (len(played.dms(played.ann)), len(played.dice.rolled)) == (dms, dice)
+
+
+async def test_a_restart_is_not_taken_for_a_removal(played):
+    await played.restart()
+    assert played.query("SELECT * FROM timers WHERE chore = 'purge_server'") == []

@@ -3,10 +3,12 @@
 from dataclasses import replace
 from typing import TypedDict, assert_never
 
-from bot.game import calling, challenges, outbox, prompts, servers
+from bot.game import calling, challenges, outbox, prompts, servers, timers
 from bot.game.owed import Kind
 from bot.game.prompts import Prompt, SeatState, Status
 from bot.game.refusal import Refusal
+from bot.game.spans import DAY
+from bot.game.timers import Chore, Timer
 from bot.game.turn import Actor, Turn
 from bot.game.wid import offers, rolling
 
@@ -19,20 +21,29 @@ class Cancellation(TypedDict):
 
 
 async def remind(turn: Turn, prompt_id: int) -> None:
-    prompt = await prompts.by_id(turn, prompt_id)
+    prompt = await _to_chase(turn, prompt_id, Chore.REMIND)
     # After downtime both may be overdue, and then a reminder would only be noise.
     if prompt is None or (prompt.deadline_at and prompt.deadline_at <= turn.now):
         return
-    await prompts.restore_card(turn, prompt)
+    await prompts.redraw(turn, prompt)  # which is how a card that someone deleted is noticed
     if pings := calling.to_alert(turn, prompt, prompt.awaited):
         outbox.reply(turn, Kind.REMINDER, prompt, None, pings=pings)
-    # This is how a card that someone deleted is noticed, and posted again.
-    await outbox.refresh(turn, prompt.id, dms=False)
 
 
 async def pass_deadline(turn: Turn, prompt_id: int) -> None:
-    if (prompt := await prompts.by_id(turn, prompt_id)) and prompt.is_open:
+    if prompt := await _to_chase(turn, prompt_id, Chore.DEADLINE):
         await _resolve(turn, prompt)
+
+
+async def _to_chase(turn: Turn, prompt_id: int, chore: Chore) -> Prompt | None:
+    """Nobody can answer in a server that the bot has left, so there the chore is put off."""
+    prompt = await prompts.by_id(turn, prompt_id)
+    if prompt is None or not prompt.is_open:
+        return None
+    if await timers.is_set(turn, prompt.guild_id, Chore.PURGE_SERVER):
+        await timers.start(turn, Timer(prompt.id, chore, turn.now + DAY))
+        return None
+    return prompt
 
 
 async def resolve_now(turn: Turn, actor: Actor, prompt_id: int) -> None:

@@ -71,7 +71,7 @@ async def void(turn: Turn, actor: Actor, number: int) -> None:
     after = replace(found, void=True, corrected_by=actor.id)
     await rescoring.rescore(turn, actor, found, after, Cause.VOID, reopened=reopened)
     if reopened and (call := await prompts.by_id(turn, found.call_id)):
-        await prompts.restore_card(turn, call)
+        await prompts.redraw(turn, call)
 
 
 async def _void_challenge(turn: Turn, actor: Actor, challenge: Prompt) -> None:

@@ -87,7 +87,7 @@ async def fill(turn: Turn, made: Prompt, seats: Sequence[Seat]) -> None:
     """Note who is in. When that is everyone, the caller is told."""
     made = await prompts.reseat(turn, made, seats)
     if made.awaited:
-        await outbox.refresh(turn, made.id)
+        await prompts.redraw(turn, made)
         return
     await prompts.end(turn, made, Status.DONE)
     await offers.lapse_with(turn, made)
