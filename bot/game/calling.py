@@ -77,7 +77,6 @@ async def reopen(turn: Turn, prompt: Prompt) -> None:
         remind_at=remind_at,
         deadline_at=deadline_at,
     )
-    await timers.stop(turn, prompt.id)
     await _start_timers(turn, replace(prompt, remind_at=remind_at, deadline_at=deadline_at))
 
 

@@ -2,7 +2,7 @@
 
 import json
 import secrets
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Protocol
 
 from bot.db.transaction import Row
@@ -26,10 +26,17 @@ def _nonce() -> str:
     return secrets.token_hex(12)
 
 
+def people(ids: Iterable[int | None], *, but: Collection[int | None] = ()) -> list[int]:
+    """Those who can be mentioned, once each and in order: not the bot, nor anyone forgotten."""
+    return [
+        each for each in dict.fromkeys(ids) if each is not None and each not in (FORGOTTEN, *but)
+    ]
+
+
 def _post(turn: Turn, kind: Kind, place: Place, facts: object, pings: Iterable[int | None]) -> Owed:
-    people = tuple(dict.fromkeys(each for each in pings if each is not None and each != FORGOTTEN))
+    told = tuple(people(pings))
     owed = Owed(
-        place.guild_id, place.channel_id, kind, None, facts, people, False, _nonce(), turn.now
+        place.guild_id, place.channel_id, kind, None, facts, told, False, _nonce(), turn.now
     )
     turn.posts.append(owed)
     return owed

@@ -11,7 +11,7 @@ from bot.db.transaction import Row
 from bot.game import outbox, timers
 from bot.game.owed import Kind
 from bot.game.refusal import Refusal
-from bot.game.turn import FORGOTTEN, Turn
+from bot.game.turn import Turn
 
 PromptKind = Literal["challenge", "call"]
 
@@ -80,8 +80,7 @@ class Prompt:
 
     @property
     def player_ids(self) -> list[int]:
-        ids = (seat.player_id for seat in self.seats)
-        return [each for each in ids if each is not None and each != FORGOTTEN]
+        return outbox.people(seat.player_id for seat in self.seats)
 
     def require_open(self) -> None:
         if not self.is_open:

@@ -89,11 +89,7 @@ async def call_off(
 ) -> None:
     """End a prompt without a result. Any throw already made is wiped, unseen."""
     answered = [seat.player_id for seat in prompt.seats if seat.state is SeatState.ANSWERED]
-    told = [
-        each
-        for each in dict.fromkeys([prompt.caller_id, *answered])
-        if each and each not in (by_id, sparing)
-    ]
+    told = outbox.people([prompt.caller_id, *answered], but=[by_id, sparing])
     seats = [
         replace(seat, throw=None, state=SeatState.SKIPPED if seat in prompt.awaited else seat.state)
         for seat in prompt.seats

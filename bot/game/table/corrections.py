@@ -84,8 +84,7 @@ async def _void_challenge(turn: Turn, actor: Actor, challenge: Prompt) -> None:
         raise Refusal(f"#{number} was cancelled, so it has no result. `/game log` lists results.")
     await turn.db.update("prompts", challenge.id, status=Status.VOID, voided_by=actor.id)
     await outbox.refresh(turn, challenge.id)
-    involved = dict.fromkeys([challenge.caller_id, *challenge.player_ids])
-    told = [each for each in involved if each and each != actor.id]
+    told = outbox.people([challenge.caller_id, *challenge.player_ids], but=[actor.id])
     facts = Correction(
         cause=Cause.VOID,
         by_id=actor.id,

@@ -73,7 +73,7 @@ async def rescore(
     if shift := shifts.get(before.character_id):
         after = replace(after, strain_total=shift["after"])
     await _save(turn, before, after)
-    told = [each for each in dict.fromkeys(involved) if each and each != actor.id]
+    told = outbox.people(involved, but=[actor.id])
     facts = Correction(
         cause=cause,
         by_id=actor.id,
