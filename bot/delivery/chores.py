@@ -12,7 +12,7 @@ from bot.delivery import failures
 from bot.delivery.turns import Turns, now
 from bot.game import drafts, timers
 from bot.game.spans import DAY, HOUR
-from bot.game.table import chasing, forgetting
+from bot.game.table import chasing, forgetting, presence
 from bot.game.timers import Chore, Timer
 from bot.game.turn import Turn
 
@@ -41,7 +41,7 @@ class Chores:
         if timer.chore is Chore.BACK_UP:
             await self._back_up()
         elif timer.chore is Chore.PURGE_SERVER and await self._still_in(timer.subject_id):
-            await self._turns.play(lambda turn: forgetting.note_return(turn, timer.subject_id))
+            await self._turns.play(lambda turn: presence.note_return(turn, timer.subject_id))
         else:
             await self._turns.play(lambda turn: _once(turn, timer))
 

@@ -4,7 +4,7 @@ import discord
 from discord.ext import commands
 
 from bot.delivery.turns import Action
-from bot.game.table import chasing, forgetting
+from bot.game.table import chasing, presence
 from cogs.ui.base import TableBot, TableCog
 
 
@@ -31,16 +31,16 @@ class Comings(TableCog):
         def on_shard(guild_id: int) -> bool:
             return (guild_id >> 22) % (self.bot.shard_count or 1) == shard_id
 
-        await self._note(lambda turn: forgetting.reconcile(turn, self._present(), among=on_shard))
+        await self._note(lambda turn: presence.reconcile(turn, self._present(), among=on_shard))
 
     @commands.Cog.listener()
     async def on_guild_remove(self, guild: discord.Guild) -> None:
-        await self._note(lambda turn: forgetting.note_removal(turn, guild.id))
+        await self._note(lambda turn: presence.note_removal(turn, guild.id))
 
     @commands.Cog.listener()
     async def on_guild_join(self, guild: discord.Guild) -> None:
         self._unconfirmed.discard(guild.id)
-        await self._note(lambda turn: forgetting.note_return(turn, guild.id))
+        await self._note(lambda turn: presence.note_return(turn, guild.id))
 
     @commands.Cog.listener()
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:

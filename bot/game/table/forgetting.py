@@ -1,17 +1,16 @@
 """Deleting what the bot holds about a person, or about a server that it has left."""
 
-from collections.abc import Callable, Collection
 from dataclasses import replace
 
-from bot.game import prompts, timers
+from bot.game import prompts
 from bot.game.prompts import SeatState
-from bot.game.spans import DAY
 from bot.game.table import chasing
-from bot.game.timers import Chore, Timer
+from bot.game.table.presence import KEPT_AFTER_REMOVAL, note_removal, note_return, reconcile
 from bot.game.turn import FORGOTTEN, Turn
 from bot.game.wid import calls, offers
 
-KEPT_AFTER_REMOVAL = 30 * DAY
+# The names from `presence` were released here.
+__all__ = ["KEPT_AFTER_REMOVAL", "forget", "note_removal", "note_return", "purge", "reconcile"]
 
 # In each statement ?1 is the person. What is theirs alone is deleted; what they shared with
 # others stays, without them.
@@ -59,27 +58,6 @@ async def _leave_open_games(turn: Turn, user_id: int) -> None:
             await chasing.call_off(turn, prompt, by_id=None, sparing=user_id)
         elif seat and seat.state is SeatState.AWAITED:
             await calls.fill(turn, prompt, [replace(seat, state=SeatState.SKIPPED)])
-
-
-async def note_removal(turn: Turn, guild_id: int) -> None:
-    await timers.start(turn, Timer(guild_id, Chore.PURGE_SERVER, turn.now + KEPT_AFTER_REMOVAL))
-
-
-async def note_return(turn: Turn, guild_id: int) -> None:
-    await timers.stop(turn, guild_id)
-
-
-async def reconcile(turn: Turn, present: Collection[int], *, among: Callable[[int], bool]) -> None:
-    """Catch up with removals and returns that happened while the bot was away."""
-    rows = await turn.db.all(
-        """SELECT id, EXISTS (SELECT 1 FROM timers WHERE subject_id = id) AS removed
-           FROM servers"""
-    )
-    for row in (each for each in rows if among(each["id"])):
-        if row["removed"] and row["id"] in present:
-            await note_return(turn, row["id"])
-        elif not row["removed"] and row["id"] not in present:
-            await note_removal(turn, row["id"])
 
 
 async def purge(turn: Turn, guild_id: int) -> None:
