@@ -15,7 +15,7 @@ from tests.table import DAY, answer, controls, labels, number_of
 # Either a list of ids that the query was given, or no table at all.
 NOT_A_TABLE = re.compile(r"VIRTUAL TABLE|CONSTANT ROW")
 EXCUSED = (
-    "SELECT * FROM timers ORDER BY due_at LIMIT 1",  # it stops at the index's first row
+    "SELECT subject_id, chore, due_at FROM timers ORDER BY",  # it stops at the index's first row
     "DELETE FROM users WHERE wants_dms",  # once for a server, 30 days after the bot's removal
 )
 

@@ -101,4 +101,4 @@ async def _carry(interaction: discord.Interaction, parcel: Parcel) -> int | None
         )
         return owed.message_id
     arguments = layout.for_sending(parcel.message(by_answer=True), may, owed.pings)
-    return (await interaction.response.send_message(**arguments)).message_id
+    return (await interaction.response.send_message(silent=owed.silent, **arguments)).message_id

@@ -41,7 +41,7 @@ class Post:
                 arguments["reference"] = discord.MessageReference(
                     message_id=parcel.replies_to, channel_id=channel.id, fail_if_not_exists=False
                 )
-            return int((await channel.send(nonce=owed.nonce, **arguments)).id)
+            return int((await channel.send(nonce=owed.nonce, silent=owed.silent, **arguments)).id)
 
         return await self._plainly_if_need_be(owed, attempt)
 

@@ -9,6 +9,26 @@ from bot.db.transaction import Row
 from bot.game.owed import Kind, Owed
 from bot.game.turn import FORGOTTEN, Turn
 
+# The columns of `messages` that are fields of `Owed`. SQLite gives the id.
+_COLUMNS = (
+    "guild_id",
+    "channel_id",
+    "user_id",
+    "kind",
+    "subject_id",
+    "facts",
+    "pings",
+    "is_card",
+    "is_fallback",
+    "silent",
+    "nonce",
+    "interaction_id",
+    "created_at",
+    "message_id",
+    "version",
+)
+_SELECTED = ", ".join(("id", *_COLUMNS))
+
 
 class Place(Protocol):
     @property
@@ -50,10 +70,15 @@ def post_card(
     pings: Iterable[int | None] = (),
     dm: int | None = None,
     state: object = None,
+    silent: bool = False,
 ) -> None:
-    """Owe a message that follows its subject. Later cards of one subject reply to the first."""
+    """Owe a message that follows its subject. Later cards of one subject reply to the first.
+
+    A `silent` card makes no notification. This runs no statement: `store` writes every post.
+    """
     owed = _post(turn, kind, subject, None, pings)
     owed.subject_id, owed.is_card, owed.user_id, owed.state = subject.id, True, dm, state
+    owed.silent = silent
 
 
 def reply(
@@ -69,13 +94,19 @@ def announce(
     _post(turn, kind, place, facts, pings)
 
 
-async def refresh(turn: Turn, subject_id: int, *, dms: bool = True, dm: int | None = None) -> None:
-    """Owe an edit of a subject's cards. With `dms` off, only the DM to `dm` is included."""
+async def refresh(
+    turn: Turn, subject_id: int, *others: int, dms: bool = True, dm: int | None = None
+) -> None:
+    """Owe an edit of the subjects' cards, in one statement.
+
+    With `dms` off, only the DM to `dm` is included.
+    """
     rows = await turn.db.write(
-        """UPDATE messages SET version = version + 1, owed = 1
-           WHERE subject_id = ? AND is_card AND (user_id IS NULL OR ? OR user_id = ?)
-           RETURNING *""",
-        subject_id,
+        f"""UPDATE messages SET version = version + 1, owed = 1
+            WHERE subject_id IN (SELECT value FROM json_each(?))
+              AND is_card AND (+user_id IS NULL OR ? OR +user_id = ?)
+            RETURNING {_SELECTED}""",
+        json.dumps([subject_id, *others]),
         dms,
         dm,
     )
@@ -99,7 +130,7 @@ async def backlog(turn: Turn) -> list[tuple[int, int]]:
 async def next_in(turn: Turn, lane: int, *, skipping: Iterable[int]) -> Owed | None:
     """Sends go before edits, because a send reopens an archived thread and an edit cannot."""
     row = await turn.db.one(
-        """SELECT * FROM messages
+        f"""SELECT {_SELECTED} FROM messages
            WHERE owed AND lane = ? AND id NOT IN (SELECT value FROM json_each(?))
            ORDER BY message_id IS NOT NULL, id LIMIT 1""",
         lane,
@@ -110,7 +141,7 @@ async def next_in(turn: Turn, lane: int, *, skipping: Iterable[int]) -> Owed | N
 
 async def first_card(turn: Turn, subject_id: int | None) -> Owed | None:
     row = await turn.db.one(
-        """SELECT * FROM messages WHERE subject_id = ? AND is_card AND user_id IS NULL
+        f"""SELECT {_SELECTED} FROM messages WHERE subject_id = ? AND is_card AND user_id IS NULL
            ORDER BY id LIMIT 1""",
         subject_id,
     )
@@ -186,16 +217,15 @@ async def note_sent(turn: Turn, owed: Owed, message_id: int) -> None:
 
 
 def _to_row(owed: Owed) -> Row:
-    row = vars(owed) | {"facts": json.dumps(owed.facts), "pings": json.dumps(owed.pings)}
-    del row["id"], row["state"]
-    return row | {"lane": owed.lane}
+    encoded = {"facts": json.dumps(owed.facts), "pings": json.dumps(owed.pings), "lane": owed.lane}
+    return {column: getattr(owed, column) for column in _COLUMNS} | encoded
 
 
 def _from_row(row: Row) -> Owed:
-    del row["lane"], row["owed"]
     decoded = {
         "kind": Kind(row["kind"]),
         "facts": json.loads(row["facts"]),
         "pings": tuple(json.loads(row["pings"])),
+        "silent": bool(row["silent"]),
     }
     return Owed(**row | decoded)

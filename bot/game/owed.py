@@ -47,6 +47,7 @@ class Owed:
     id: int = 0  # given when it is stored
     # What the card needs, where the action had it in hand. It may hold a secret throw.
     state: Any = field(default=None, repr=False)
+    silent: bool = False  # sent without a notification
 
     @property
     def lane(self) -> int:

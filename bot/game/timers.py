@@ -23,10 +23,14 @@ class Timer:
     due_at: int
 
 
+_COLUMNS = ("subject_id", "chore", "due_at")
+
+
 async def start(turn: Turn, *timers: Timer, keep_running: bool = False) -> None:
     """Set timers. With `keep_running`, one that is already set keeps its time."""
     clash = "NOTHING" if keep_running else "UPDATE SET due_at = excluded.due_at"
-    await turn.db.insert("timers", *map(vars, timers), then=f"ON CONFLICT DO {clash}")
+    rows = ({column: getattr(timer, column) for column in _COLUMNS} for timer in timers)
+    await turn.db.insert("timers", *rows, then=f"ON CONFLICT DO {clash}")
     for timer in timers:
         turn.wake_at = min(timer.due_at, turn.wake_at or timer.due_at)
 
@@ -52,5 +56,5 @@ async def claim(turn: Turn, timer: Timer) -> bool:
 
 
 async def earliest(turn: Turn) -> Timer | None:
-    row = await turn.db.one("SELECT * FROM timers ORDER BY due_at LIMIT 1")
+    row = await turn.db.one(f"SELECT {', '.join(_COLUMNS)} FROM timers ORDER BY due_at LIMIT 1")
     return Timer(row["subject_id"], Chore(row["chore"]), row["due_at"]) if row else None
