@@ -1,9 +1,11 @@
 """CSV as spreadsheets read and write it."""
 
+import codecs
 import csv
 import io
 import re
 from collections.abc import Collection, Iterable, Sequence
+from typing import IO
 
 from bot.game.refusal import Refusal
 from bot.game.text import decoded
@@ -13,12 +15,23 @@ _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _SEPARATORS = ",;\t|"
 
 
+class Writer:
+    """Writes a CSV file to an open binary file, a few rows at a time. The caller closes it."""
+
+    def __init__(self, file: IO[bytes], header: Sequence[str]) -> None:
+        file.write(codecs.BOM_UTF8)  # without the mark, Excel garbles accents
+        self._csv = csv.writer(codecs.getwriter("utf-8")(file))
+        self._csv.writerow(header)
+
+    def add(self, rows: Iterable[Sequence[object]]) -> None:
+        self._csv.writerows([_as_text(cell) for cell in row] for row in rows)
+
+
 def write(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
-    out = io.StringIO(newline="")
-    writer = csv.writer(out)
-    writer.writerow(header)
-    writer.writerows([_as_text(cell) for cell in row] for row in rows)
-    return out.getvalue().encode("utf-8-sig")  # without the mark, Excel garbles accents
+    """A whole CSV file."""
+    file = io.BytesIO()
+    Writer(file, header).add(rows)
+    return file.getvalue()
 
 
 def _as_text(cell: object) -> object:

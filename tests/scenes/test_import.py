@@ -168,3 +168,15 @@ async def test_a_player_moves_only_their_own_sheets(table):
         False,
         True,
     )
+
+
+async def test_a_forgotten_player_is_taken_out_of_a_preview_and_the_rest_imports(table):
+    ann, bob = table.ann, table.bob
+    await table.create(ann, "Handed", item="Secretrope")
+    rows = f"Secretname,1,2,3,{ann.mention}\nHanded,1,2,3,{bob.mention}\nBo,1,2,3,{bob.mention}"
+    preview = await offer(table, f"{HEADER},player\n{rows}")
+    await table.tap(ann, await table.do(ann, "game forget"), "Forget me")
+    assert not [line for line in table.dump() if "Secret" in line or str(ann.id) in line]
+
+    await table.tap(table.gm, preview, "Import")
+    assert table.query("SELECT name FROM characters") == [("Bo",)]

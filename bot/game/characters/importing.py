@@ -50,18 +50,25 @@ async def exportable(turn: Turn, actor: Actor) -> list[Character]:
 
 
 async def preview(turn: Turn, actor: Actor, rows: list[SheetRow]) -> Preview:
-    changes = _changes(actor, await _plan(turn, actor, rows))
-    if not changes:
+    """Work out what the rows would change, and keep that as a draft."""
+    steps = await _plan(turn, actor, rows)
+    if not steps:
         raise Refusal("Every sheet in that file is already as it says, so there is nothing to do.")
-    draft = {"rows": [vars(row) for row in rows], "shown": json.dumps(changes)}
-    return Preview(await drafts.keep(turn, actor, draft), changes, len(rows) - len(changes))
+    changes = _changes(actor, steps)
+    parts = (
+        drafts.Part(step.row, step.after.player_id, (step.before or step.after).player_id, change)
+        for step, change in zip(steps, changes, strict=True)
+    )
+    return Preview(await drafts.keep(turn, actor, {}, parts), changes, len(rows) - len(changes))
 
 
 async def confirm(turn: Turn, actor: Actor, draft_id: int) -> None:
-    draft = await drafts.take(turn, actor, draft_id)
-    steps = await _plan(turn, actor, [SheetRow(**row) for row in draft["rows"]])
+    """Make the changes that a preview showed, unless any of its sheets has changed since."""
+    shown = await drafts.parts_of(turn, draft_id)
+    await drafts.take(turn, actor, draft_id)
+    steps = await _plan(turn, actor, [SheetRow(row, each["after"]) for row, each in shown.items()])
     changes = _changes(actor, steps)
-    if json.dumps(changes) != draft["shown"]:
+    if not changes or json.dumps(changes) != json.dumps(list(shown.values())):
         raise Refusal("Some of those sheets have changed since the preview. Import the file again.")
     await _carry_out(turn, actor, steps)
     players = {sheet.player_id for step in steps for sheet in (step.before, step.after) if sheet}

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bot.game import prompts
+from bot.game import drafts, prompts
 from bot.game.prompts import SeatState
 from bot.game.table import chasing
 from bot.game.table.presence import KEPT_AFTER_REMOVAL, note_removal, note_return, reconcile
@@ -27,7 +27,6 @@ _ERASURES = (
     "DELETE FROM tests WHERE player_id = ?1",
     "DELETE FROM characters WHERE player_id = ?1",
     "DELETE FROM parties WHERE player_id = ?1",
-    "DELETE FROM drafts WHERE user_id = ?1",
     "DELETE FROM lanes WHERE id = ?1",
     "DELETE FROM users WHERE id = ?1",
     f"UPDATE tests SET caller_id = {FORGOTTEN}, reason = '' WHERE call_id IN ({_CALLED})",
@@ -45,6 +44,7 @@ _ERASURES = (
 
 async def forget(turn: Turn, user_id: int) -> None:
     await _leave_open_games(turn, user_id)
+    await drafts.forget(turn, user_id)
     for statement in _ERASURES:
         await turn.db.write(statement, user_id)
 
