@@ -90,6 +90,7 @@ class Bot(TableBot):
         self.command_ids = {}
         self.in_hand = set()
         self.stopping = False
+        self.questions = [feature.questions for feature in FEATURES]
 
     async def setup_hook(self) -> None:
         await schema.prepare(self._path, int(now()))
@@ -111,6 +112,7 @@ class Bot(TableBot):
         for feature in FEATURES:
             for cog in feature.cogs:
                 await self.add_cog(cog(self))
+        guard.guard_all(self.tree)
         self.command_ids = await registration.register(self)
         await chores.start()
         await courier.start()

@@ -15,6 +15,11 @@ def permissions(interaction: discord.Interaction) -> discord.Permissions:
     return interaction.app_permissions if interaction.guild_id else layout.EVERYTHING
 
 
+async def defer(interaction: discord.Interaction) -> None:
+    """Acknowledge now, before work that is known to be slow."""
+    await interaction.response.defer(ephemeral=True)
+
+
 async def whisper(interaction: discord.Interaction, message: Message | str) -> None:
     """Answer privately. A private answer may embed and attach whatever the channel allows."""
     if isinstance(message, str):

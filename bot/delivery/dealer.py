@@ -27,14 +27,24 @@ class Dealer:
         """For a handler that answers by itself."""
         return await self._turns.play(action, urgent=True)
 
-    async def announce(self, interaction: discord.Interaction, action: Action[object]) -> None:
-        """Answer with the first message that the action posts, if that belongs in this channel."""
+    async def announce(
+        self,
+        interaction: discord.Interaction,
+        action: Action[T],
+        otherwise: Callable[[T], Message] | None = None,
+    ) -> None:
+        """Answer with the action's first post or, if there is none for this channel, privately."""
 
         def first_post(turn: Turn) -> Owed | None:
-            return turn.posts[0] if turn.posts[0].lane == interaction.channel_id else None
+            here = turn.posts and turn.posts[0].lane == interaction.channel_id
+            return turn.posts[0] if here else None
 
-        def elsewhere(turn: Turn, _: object) -> Message:
-            return Message(f"Done. I'm telling the table in {link(turn.posts[0], None)}.")
+        def elsewhere(turn: Turn, result: T) -> Message:
+            if otherwise:
+                return otherwise(result)
+            if turn.posts:
+                return Message(f"Done. I'm telling the table in {link(turn.posts[0], None)}.")
+            return Message("Done.")
 
         await self._deal(interaction, action, first_post, elsewhere)
 

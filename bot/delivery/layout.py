@@ -6,7 +6,7 @@ from typing import Any
 
 import discord
 
-from bot.delivery.message import Button, Menu, Message
+from bot.delivery.message import Button, Form, Menu, Message, PeopleMenu
 
 CONTENT_LIMIT = 2000
 DESCRIPTION_LIMIT = 4096
@@ -54,6 +54,14 @@ def for_editing(
     return arguments
 
 
+def modal(form: Form) -> discord.ui.Modal:
+    drawn = discord.ui.Modal(title=form.title, custom_id=form.custom_id)
+    for menu in form.menus:
+        drawn.add_item(discord.ui.Label(text=menu.prompt, component=_select(menu)))
+    drawn.stop()  # its submit is routed like a click
+    return drawn
+
+
 def pages(lines: Iterable[str], limit: int) -> list[str]:
     """Join whole lines into as few texts as fit the limit."""
     texts: list[str] = []
@@ -92,11 +100,27 @@ def _view(rows: Sequence[Sequence[Button | Menu]]) -> discord.ui.View:
 def _item(control: Button | Menu, row: int) -> discord.ui.Item[discord.ui.View]:
     if isinstance(control, Button):
         return discord.ui.Button(
-            label=control.label, custom_id=control.custom_id, style=control.style, row=row
+            label=control.label,
+            custom_id=control.custom_id,
+            style=control.style,
+            disabled=control.disabled,
+            row=row,
         )
+    return _select(control, placeholder=control.prompt, row=row)
+
+
+def _select(menu: Menu | PeopleMenu, **placing: Any) -> discord.ui.Item[Any]:
+    common: dict[str, Any] = placing | {
+        "custom_id": menu.custom_id,
+        "min_values": menu.least,
+        "max_values": menu.most,
+        "required": menu.least > 0,
+    }
+    if isinstance(menu, PeopleMenu):
+        chosen = [discord.Object(user_id) for user_id in menu.chosen]
+        return discord.ui.UserSelect(default_values=chosen, **common)
     options = [
-        discord.SelectOption(label=label, value=value) for value, label in control.labels.items()
+        discord.SelectOption(label=label, value=value, default=value in menu.chosen)
+        for value, label in menu.labels.items()
     ]
-    return discord.ui.Select(
-        placeholder=control.prompt, custom_id=control.custom_id, options=options, row=row
-    )
+    return discord.ui.Select(options=options, **common)

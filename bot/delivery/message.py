@@ -24,6 +24,7 @@ class Button:
     label: str
     custom_id: str
     style: discord.ButtonStyle = discord.ButtonStyle.secondary
+    disabled: bool = False
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,29 @@ class Menu:
     prompt: str
     custom_id: str
     labels: dict[str, str]  # by value
+    least: int = 1
+    most: int = 1
+    chosen: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class PeopleMenu:
+    """A menu of the server's members, which Discord fills in."""
+
+    prompt: str
+    custom_id: str
+    least: int = 1
+    most: int = 1
+    chosen: Sequence[int] = ()
+
+
+@dataclass(frozen=True)
+class Form:
+    """A pop-up of up to five menus. Each menu's custom_id is its name within the form."""
+
+    title: str
+    custom_id: str
+    menus: Sequence[Menu | PeopleMenu]
 
 
 @dataclass(frozen=True)

@@ -8,13 +8,17 @@ from discord import app_commands
 from bot.delivery import answers
 from bot.game.characters import editing, importing, roster, sheet_files, strain
 from bot.game.characters.editing import CLEAR, Edit
-from bot.game.characters.sheet_files import BadFile
 from bot.rules.wid import Attribute
 from cogs.characters import cards, import_cards, listing
 from cogs.ui import options
+from cogs.ui.acting import (
+    announce,
+    confirm,
+    play,
+    show,
+)
 from cogs.ui.base import Interaction, TableCog
-from cogs.ui.guard import guarded
-from cogs.ui.people import actor_of, person_of
+from cogs.ui.people import person_of
 
 BEST = "The attribute at rank 1, which fumbles least"
 WORST = "The attribute at rank 3, which fumbles most"
@@ -34,7 +38,6 @@ class Characters(TableCog):
         player="GM: whose character this is",
     )
     @app_commands.choices(best=options.ATTRIBUTES, worst=options.ATTRIBUTES)
-    @guarded
     async def create(
         self,
         interaction: Interaction,
@@ -46,11 +49,11 @@ class Characters(TableCog):
         second_item: str | None = None,
         player: discord.User | None = None,
     ) -> None:
-        actor, player_id = actor_of(interaction), person_of(player).id if player else None
+        player_id = person_of(player).id if player else None
         sheet = Edit(
             name, player_id, Attribute(best), Attribute(worst), expertise, item, second_item
         )
-        await self.dealer.announce(interaction, lambda turn: editing.create(turn, actor, sheet))
+        await announce(interaction, editing.create, sheet)
 
     @group.command(description="Change a sheet, or hand it to another player")
     @app_commands.describe(
@@ -65,7 +68,6 @@ class Characters(TableCog):
     )
     @app_commands.choices(best=options.ATTRIBUTES, worst=options.ATTRIBUTES)
     @app_commands.autocomplete(character=options.any_character)
-    @guarded
     async def edit(
         self,
         interaction: Interaction,
@@ -78,25 +80,19 @@ class Characters(TableCog):
         second_item: str | None = None,
         player: discord.User | None = None,
     ) -> None:
-        actor, player_id = actor_of(interaction), person_of(player).id if player else None
+        player_id = person_of(player).id if player else None
         ranks = options.attribute(best), options.attribute(worst)
         edit = Edit(name, player_id, *ranks, expertise, item, second_item)
-        await self.dealer.announce(
-            interaction, lambda turn: editing.change(turn, actor, character, edit)
-        )
+        await announce(interaction, editing.change, character, edit)
 
     @group.command(description="Show a sheet: ranks, gear, strain and wounds")
     @app_commands.describe(character=options.CHARACTER)
     @app_commands.autocomplete(character=options.any_character)
-    @guarded
     async def show(self, interaction: Interaction, character: str | None = None) -> None:
-        actor = actor_of(interaction)
-        open_sheet = await self.dealer.play(lambda turn: strain.open_sheet(turn, actor, character))
-        await answers.show(interaction, cards.sheet_card(open_sheet))
+        await show(interaction, cards.sheet_card, strain.open_sheet, character)
 
     @group.command(name="list", description="List this server's characters")
     @app_commands.describe(player="Only this player's")
-    @guarded
     async def list_all(self, interaction: Interaction, player: discord.User | None = None) -> None:
         await answers.whisper(
             interaction, await listing.page(interaction, player.id if player else 0, 0)
@@ -108,43 +104,27 @@ class Characters(TableCog):
         everywhere="Make them your default, for channels where you have chosen nobody",
     )
     @app_commands.autocomplete(character=options.own_character)
-    @guarded
     async def use(self, interaction: Interaction, character: str, everywhere: bool = False) -> None:
-        actor = actor_of(interaction)
-        chosen, here = await self.dealer.play(
-            lambda turn: roster.use(turn, actor, character, everywhere=everywhere)
-        )
+        chosen, here = await play(interaction, roster.use, character, everywhere=everywhere)
         await answers.whisper(interaction, cards.now_playing(chosen, here, everywhere=everywhere))
 
     @group.command(description="Delete a character. I ask first, and hand the sheet back as a file")
     @app_commands.describe(character="The character to delete")
     @app_commands.autocomplete(character=options.any_character)
-    @guarded
     async def delete(self, interaction: Interaction, character: str) -> None:
-        actor = actor_of(interaction)
-        doomed = await self.dealer.play(lambda turn: roster.changeable(turn, actor, character))
-        await answers.whisper(interaction, cards.really_delete(doomed))
+        await confirm(interaction, cards.really_delete, roster.changeable, character)
 
     @group.command(description="Your sheets as a CSV file. A GM gets all that they may change")
-    @guarded
     async def export(self, interaction: Interaction) -> None:
-        actor = actor_of(interaction)
-        sheets = await self.dealer.play(lambda turn: importing.exportable(turn, actor))
-        await answers.whisper(interaction, import_cards.export(sheets))
+        await confirm(interaction, import_cards.export, importing.exportable)
 
     @group.command(
         name="import", description="Make or change characters from a CSV file, after a preview"
     )
     @app_commands.describe(file="A CSV file like the one /character export gives")
-    @guarded
     async def import_file(self, interaction: Interaction, file: discord.Attachment) -> None:
-        actor = actor_of(interaction)
         sheet_files.require_small(file.size)
-        await interaction.response.defer(ephemeral=True)
-        try:
-            read = await asyncio.to_thread(sheet_files.read, await file.read())
-            preview = await self.dealer.play(lambda turn: importing.preview(turn, actor, read.rows))
-        except BadFile as bad:
-            await answers.whisper(interaction, import_cards.problems(bad))
-        else:
-            await answers.whisper(interaction, import_cards.preview(preview, read.ignored))
+        await answers.defer(interaction)
+        read = await asyncio.to_thread(sheet_files.read, await file.read())
+        preview = await play(interaction, importing.preview, read.rows)
+        await answers.whisper(interaction, import_cards.preview(preview, read.ignored))

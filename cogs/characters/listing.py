@@ -4,20 +4,19 @@ from bot.delivery.message import Message
 from bot.game.characters import roster
 from bot.game.characters.sheet import Character
 from cogs.ui import paging, words
+from cogs.ui.acting import (
+    for_server,
+)
 from cogs.ui.base import Interaction
 from cogs.ui.paging import PAGE
-from cogs.ui.people import actor_of
 from cogs.ui.routes import Route
 from cogs.ui.words import counted, mention, who
 
 
 async def page(interaction: Interaction, player_id: int, number: int) -> Message:
     """`player_id` is 0 for everyone's characters."""
-    guild_id = actor_of(interaction).guild_id
-    found = await interaction.client.dealer.play(
-        lambda turn: roster.listed(
-            turn, guild_id, player_id or None, skip=number * PAGE, most=PAGE + 1
-        )
+    found = await for_server.play(
+        interaction, roster.listed, player_id or None, skip=number * PAGE, most=PAGE + 1
     )
     if not found and not number:
         whose = f"{mention(player_id)} has" if player_id else "This server has"

@@ -8,8 +8,10 @@ from bot.game import calling, challenges
 from bot.rules import digits
 from cogs.digits import cards
 from cogs.ui import options
+from cogs.ui.acting import (
+    announce,
+)
 from cogs.ui.base import Interaction, TableCog
-from cogs.ui.guard import guarded
 from cogs.ui.people import actor_of, person_of
 from cogs.ui.reach import require_reach
 from cogs.ui.words import percent
@@ -39,7 +41,6 @@ class Digits(TableCog):
         deadline=options.DEADLINE,
     )
     @app_commands.choices(rating=RATINGS)
-    @guarded
     async def challenge(
         self,
         interaction: Interaction,
@@ -51,20 +52,16 @@ class Digits(TableCog):
         damage: app_commands.Range[int, 1, 999] | None = None,
         deadline: str | None = None,
     ) -> None:
-        actor = actor_of(interaction)
-        usual_defender = None if attacker.id == actor.id else actor.id
+        caller_id = actor_of(interaction).id
+        usual_defender = None if attacker.id == caller_id else caller_id
         sides = self._side(attacker), self._side(defender) if defender else usual_defender
         terms, span = challenges.Terms(rating, damage), calling.read_deadline(deadline)
         await require_reach(interaction)
-        await self.dealer.announce(
-            interaction,
-            lambda turn: challenges.start(
-                turn, actor, sides, terms, npc=npc, stakes=stakes, deadline=span
-            ),
+        await announce(
+            interaction, challenges.start, sides, terms, npc=npc, stakes=stakes, deadline=span
         )
 
     @group.command(description="The odds of each rating")
-    @guarded
     async def odds(self, interaction: Interaction) -> None:
         await answers.whisper(interaction, cards.odds_table())
 

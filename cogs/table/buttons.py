@@ -5,32 +5,29 @@ from bot.delivery.message import Message
 from bot.game.refusal import Refusal
 from bot.game.table import chasing, forgetting
 from cogs.table import cards, log, waiting
+from cogs.ui.acting import (
+    anywhere,
+    update,
+    update_or,
+)
 from cogs.ui.base import Click, Interaction
-from cogs.ui.people import actor_of
 from cogs.ui.routes import Route
 
 
 async def resolve(interaction: Interaction, prompt_id: int) -> None:
-    actor = actor_of(interaction)
-    await interaction.client.dealer.update(
-        interaction, lambda turn: chasing.resolve_now(turn, actor, prompt_id)
-    )
+    await update(interaction, chasing.resolve_now, prompt_id)
 
 
 async def cancel(interaction: Interaction, prompt_id: int) -> None:
-    actor = actor_of(interaction)
-    await interaction.client.dealer.update(
-        interaction,
-        lambda turn: chasing.cancel(turn, actor, prompt_id),
-        lambda number: Message(f"#{number} is cancelled."),
+    await update_or(
+        interaction, lambda number: Message(f"#{number} is cancelled."), chasing.cancel, prompt_id
     )
 
 
 async def forget(interaction: Interaction, user_id: int) -> None:
     if user_id != interaction.user.id:
         raise Refusal("That button is someone else's. Use `/game forget` yourself.")
-    await interaction.client.dealer.play(lambda turn: forgetting.forget(turn, user_id))
-    await answers.replace(interaction, Message(cards.FORGOTTEN))
+    await anywhere.rewrite(interaction, lambda _: Message(cards.FORGOTTEN), forgetting.forget)
 
 
 async def dismiss(interaction: Interaction) -> None:

@@ -10,8 +10,12 @@ from bot.game.characters import roster
 from bot.game.table import corrections
 from cogs.table import cards, log, waiting
 from cogs.ui import options
+from cogs.ui.acting import (
+    announce,
+    anywhere,
+    for_server,
+)
 from cogs.ui.base import Interaction, TableCog
-from cogs.ui.guard import guarded
 from cogs.ui.people import actor_of
 
 
@@ -23,31 +27,25 @@ class Table(TableCog):
     @app_commands.command(
         name="waiting", description="What waits on you, and whom your calls wait on"
     )
-    @guarded
     async def show_waiting(self, interaction: Interaction) -> None:
         await answers.whisper(interaction, await waiting.page(interaction, 0))
 
     @group.command(description="GM: strike out a result and return its strain")
     @app_commands.describe(number="The result's number: 12 for #12")
-    @guarded
     async def void(self, interaction: Interaction, number: int) -> None:
-        actor = actor_of(interaction)
-        await self.dealer.announce(interaction, lambda turn: corrections.void(turn, actor, number))
+        await announce(interaction, corrections.void, number)
 
     @group.command(name="log", description="This channel's results")
     @app_commands.describe(character="Only this character's", file="Attach them all as a CSV file")
     @app_commands.autocomplete(character=options.any_character)
-    @guarded
     async def show_log(
         self, interaction: Interaction, character: str | None = None, file: bool = False
     ) -> None:
-        guild_id, character_id = actor_of(interaction).guild_id, 0
+        character_id = 0
         if character is not None:
-            character_id = (
-                await self.dealer.play(lambda turn: roster.named(turn, guild_id, character))
-            ).id
+            character_id = (await for_server.play(interaction, roster.named, character)).id
         if file:
-            await interaction.response.defer(ephemeral=True)
+            await answers.defer(interaction)
             await answers.whisper(interaction, await log.whole(interaction, character_id))
         else:
             await answers.whisper(interaction, await log.page(interaction, character_id, 0))
@@ -59,7 +57,6 @@ class Table(TableCog):
         deadline="The usual deadline of challenges and calls: 90m, 36 hours, 2d or off",
         strain_alert="Flag a character whose strain reaches this. 0 turns it off",
     )
-    @guarded
     async def settings(
         self,
         interaction: Interaction,
@@ -68,8 +65,7 @@ class Table(TableCog):
         deadline: str | None = None,
         strain_alert: Range[int, 0, 999] | None = None,
     ) -> None:
-        actor = actor_of(interaction)
-        servers.require_manager(actor)
+        servers.require_manager(actor_of(interaction))
         typed = {"remind_after": remind_after, "deadline": deadline}
         changes = {name: spans.read(span) for name, span in typed.items() if span is not None}
         if gm_role is not None:
@@ -77,21 +73,16 @@ class Table(TableCog):
         if strain_alert is not None:
             changes["strain_alert"] = strain_alert or None
         if changes:
-            await self.dealer.announce(
-                interaction, lambda turn: servers.change(turn, actor, changes)
-            )
+            await announce(interaction, servers.change, changes)
         else:
-            current = await self.dealer.play(lambda turn: servers.settings(turn, actor.guild_id))
-            await answers.whisper(interaction, cards.settings(current))
+            await for_server.confirm(interaction, cards.settings, servers.settings)
 
     @group.command(description="Turn my DMs to you off or on")
     @app_commands.describe(dms="False stops them, and I mention you in the channel instead")
-    @guarded
     async def notifications(self, interaction: Interaction, dms: bool) -> None:
-        await self.dealer.play(lambda turn: users.set_dms(turn, interaction.user.id, wanted=dms))
+        await anywhere.play(interaction, users.set_dms, wanted=dms)
         await answers.whisper(interaction, cards.DMS_ON if dms else cards.DMS_OFF)
 
     @group.command(description="Delete what I hold about you, in every server. I ask first")
-    @guarded
     async def forget(self, interaction: Interaction) -> None:
         await answers.whisper(interaction, cards.really_forget(interaction.user.id))

@@ -9,7 +9,6 @@ from bot.delivery import answers
 from bot.delivery.message import Message
 from cogs.ui import words
 from cogs.ui.base import Interaction, TableCog
-from cogs.ui.guard import guarded
 
 # A command in braces becomes one that can be tapped.
 TOPICS = {
@@ -52,7 +51,6 @@ Expertise adds a hit, and an item raises a die by 1. Buttons offer them after th
 class Help(TableCog):
     @app_commands.command(description="Both games and the commands, a screen each")
     @app_commands.describe(topic="What to explain")
-    @guarded
     async def help(
         self,
         interaction: Interaction,

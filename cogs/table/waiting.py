@@ -6,6 +6,9 @@ from bot.game.prompts import Prompt
 from bot.game.table import waiting
 from bot.game.table.waiting import Wait
 from cogs.ui import chase, paging, words
+from cogs.ui.acting import (
+    anywhere,
+)
 from cogs.ui.base import Interaction
 from cogs.ui.paging import PAGE
 from cogs.ui.routes import Route
@@ -14,8 +17,8 @@ from cogs.ui.words import mentions
 
 async def page(interaction: Interaction, number: int) -> Message:
     user_id, guild_id = interaction.user.id, interaction.guild_id
-    found = await interaction.client.dealer.play(
-        lambda turn: waiting.waits(turn, user_id, guild_id, skip=number * PAGE, most=PAGE + 1)
+    found = await anywhere.play(
+        interaction, waiting.waits, guild_id, skip=number * PAGE, most=PAGE + 1
     )
     where = "in this server" if guild_id else "in any server"
     if not found and not number:

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import discord
@@ -10,6 +10,8 @@ from discord.ext import commands
 
 from bot.delivery.cards import Cards
 from bot.delivery.dealer import Dealer
+from bot.delivery.message import Message
+from bot.game.refusal import Refusal
 from cogs.ui.routes import Route
 
 
@@ -18,6 +20,7 @@ class TableBot(commands.AutoShardedBot):
     command_ids: dict[str, int]
     in_hand: set[asyncio.Task[Any]]  # the handlers that a shutdown waits for
     stopping: bool
+    questions: Sequence["Questions"]
 
 
 Interaction = discord.Interaction[TableBot]
@@ -25,12 +28,17 @@ Interaction = discord.Interaction[TableBot]
 # Given the interaction, then the numbers in the custom_id, then a menu's choice.
 Click = Callable[..., Awaitable[None]]
 
+# Draws a kind of refusal as a private message of its own, such as a question with buttons.
+# A function that returns None leaves it to another feature's, or to the refusal's plain words.
+Questions = Mapping[type[Refusal], Callable[[Interaction, Any], Message | None]]
+
 
 @dataclass(frozen=True)
 class Feature:
     cogs: Sequence[Callable[[TableBot], commands.Cog]]
     cards: Cards
     clicks: Mapping[Route, Click]
+    questions: Questions = field(default_factory=dict)
 
 
 class TableCog(commands.Cog):

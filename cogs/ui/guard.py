@@ -11,9 +11,10 @@ import discord
 from discord import app_commands
 
 from bot.delivery import answers
+from bot.delivery.message import Message
 from bot.game.refusal import Refusal
 from cogs.ui import routes
-from cogs.ui.base import Click, Interaction
+from cogs.ui.base import Click, Interaction, TableBot
 from cogs.ui.routes import Route
 from cogs.ui.words import escape
 
@@ -36,15 +37,23 @@ async def handle(interaction: Interaction, work: Callable[[], Awaitable[None]]) 
     assert task is not None
     bot.in_hand.add(task)
     try:
-        if bot.stopping:
-            raise Refusal(RESTARTING)
-        await work()
-    except Refusal as refusal:
-        await answers.whisper(interaction, refusal.worded(escape))
+        try:
+            if bot.stopping:
+                raise Refusal(RESTARTING)
+            await work()
+        except Refusal as refusal:
+            await answers.whisper(interaction, _drawn(interaction, refusal))
     except Exception as error:
         await apologise(interaction, error)
     finally:
         bot.in_hand.discard(task)
+
+
+def _drawn(interaction: Interaction, refusal: Refusal) -> Message:
+    for questions in interaction.client.questions:
+        if (draw := questions.get(type(refusal))) and (message := draw(interaction, refusal)):
+            return message
+    return Message(refusal.worded(escape))
 
 
 async def apologise(interaction: Interaction, error: Exception) -> None:
@@ -61,6 +70,14 @@ def guarded(
         await handle(interaction, lambda: command(cog, interaction, *args, **kwargs))
 
     return run
+
+
+def guard_all(tree: app_commands.CommandTree[TableBot]) -> None:
+    """Puts every command behind `handle`, so that none can forget it."""
+    for command in tree.walk_commands():
+        if isinstance(command, app_commands.Command):
+            # discord.py has hooks before a command and after its failure, but none around it.
+            command._callback = guarded(command.callback)
 
 
 def suggests(
@@ -81,16 +98,22 @@ def suggests(
     return complete
 
 
+def clicked(interaction: Interaction) -> tuple[Route, list[int]] | None:
+    """The route of one of our buttons, menus or forms, with its numbers and a menu's choices."""
+    data = cast(dict[str, Any], interaction.data)
+    try:
+        return routes.parse(":".join([data.get("custom_id", ""), *data.get("values", ())]))
+    except ValueError:
+        return None
+
+
 async def route(interaction: Interaction, clicks: Mapping[Route, Click]) -> None:
     """Buttons, menus and forms all come here, so none depends on anything kept in memory."""
 
     async def work() -> None:
-        data = cast(dict[str, Any], interaction.data)
-        try:
-            clicked, numbers = routes.parse(":".join([data["custom_id"], *data.get("values", ())]))
-        except ValueError:
-            raise Refusal(UNKNOWN) from None
-        await clicks[clicked](interaction, *numbers)
+        if (click := clicked(interaction)) is None:
+            raise Refusal(UNKNOWN)
+        await clicks[click[0]](interaction, *click[1])
 
     if interaction.type in (
         discord.InteractionType.component,

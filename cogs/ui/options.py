@@ -6,9 +6,11 @@ from bot.game import text
 from bot.game.characters import roster
 from bot.game.characters.sheet import Character
 from bot.rules.wid import Attribute
+from cogs.ui.acting import (
+    play,
+)
 from cogs.ui.base import Interaction
 from cogs.ui.guard import suggests
-from cogs.ui.people import actor_of
 
 ATTRIBUTES = [app_commands.Choice(name=each.value, value=each.value) for each in Attribute]
 
@@ -41,17 +43,11 @@ async def noted_wound(interaction: Interaction, typed: str) -> list[str]:
 
 
 async def _names(interaction: Interaction, typed: str, *, own: bool) -> list[str]:
-    actor = actor_of(interaction)
-    return await interaction.client.dealer.play(
-        lambda turn: roster.suggest(turn, actor, typed, own=own)
-    )
+    return await play(interaction, roster.suggest, typed, own=own)
 
 
 async def _character(interaction: Interaction) -> Character:
-    actor, name = actor_of(interaction), interaction.namespace.character
-    return await interaction.client.dealer.play(
-        lambda turn: roster.acting(turn, actor, name or None)
-    )
+    return await play(interaction, roster.acting, interaction.namespace.character or None)
 
 
 def _containing(typed: str, texts: list[str]) -> list[str]:

@@ -4,11 +4,13 @@ from typing import Any, cast
 
 import discord
 
+from bot.delivery.message import Form, Menu, PeopleMenu
 from bot.game import parties
 from bot.game.parties import PartyForm
 from bot.game.refusal import Refusal
 from bot.game.turn import Actor, Person
 from cogs.ui.base import Interaction
+from cogs.ui.forms import open_form, picked
 from cogs.ui.routes import Route
 
 
@@ -40,31 +42,29 @@ def _require_player(user_id: int, *, is_bot: bool, is_member: bool) -> None:
 
 
 async def ask_for_party(
-    interaction: Interaction, title: str, route: Route, form: PartyForm
+    interaction: Interaction, title: str, route: Route, form: PartyForm, *more: Menu | PeopleMenu
 ) -> None:
-    modal = discord.ui.Modal(title=title, custom_id=route.id(form.draft_id))
-    players: discord.ui.UserSelect[discord.ui.Modal] = discord.ui.UserSelect(
-        custom_id="party",
-        max_values=parties.LARGEST,
-        required=True,
-        default_values=[discord.Object(user_id) for user_id in form.last_party],
+    players = PeopleMenu(
+        f"Players (up to {parties.LARGEST})", "party", most=parties.LARGEST, chosen=form.last_party
     )
-    modal.add_item(discord.ui.Label(text=f"Players (up to {parties.LARGEST})", component=players))
-    modal.stop()  # its submit is routed like a click
-    await interaction.response.send_modal(modal)
+    await open_form(interaction, Form(title, route.id(form.draft_id), [players, *more]))
 
 
 def party_of(interaction: Interaction) -> list[Person]:
     """The players picked in the form that `ask_for_party` showed."""
-    data = cast(dict[str, Any], interaction.data)
-    resolved = data.get("resolved", {})
+    if party := people_of(interaction, "party"):
+        return party
+    raise Refusal("Nobody was picked. Run the command again and pick at least one player.")
+
+
+def people_of(interaction: Interaction, custom_id: str) -> list[Person]:
+    """The players picked in one of a submitted form's menus."""
+    resolved = cast(dict[str, Any], interaction.data).get("resolved", {})
     party = []
-    for user_id in data["components"][0]["component"]["values"]:
+    for user_id in picked(interaction, custom_id):
         user, member = resolved["users"][user_id], resolved.get("members", {}).get(user_id)
-        _require_player(user_id, is_bot=user.get("bot", False), is_member=member is not None)
+        _require_player(int(user_id), is_bot=user.get("bot", False), is_member=member is not None)
         party.append(
             Person(int(user_id), member.get("nick") or user.get("global_name") or user["username"])
         )
-    if not party:
-        raise Refusal("Nobody was picked. Run the command again and pick at least one player.")
     return party

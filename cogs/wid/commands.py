@@ -14,9 +14,12 @@ from bot.game.table import corrections
 from bot.game.wid import calls, offers, rolling
 from bot.game.wid.calls import Ask
 from cogs.ui import options
+from cogs.ui.acting import (
+    announce,
+    play,
+)
 from cogs.ui.base import Interaction, TableCog
-from cogs.ui.guard import guarded
-from cogs.ui.people import actor_of, ask_for_party, person_of
+from cogs.ui.people import ask_for_party, person_of
 from cogs.ui.reach import require_reach
 from cogs.ui.routes import Route
 from cogs.wid import odds
@@ -46,7 +49,6 @@ class Wid(TableCog):
     @app_commands.autocomplete(
         item=options.carried_item, second_item=options.carried_item, character=options.any_character
     )
-    @guarded
     async def test(
         self,
         interaction: Interaction,
@@ -59,13 +61,10 @@ class Wid(TableCog):
         reason: str = "",
         character: str | None = None,
     ) -> None:
-        actor, ask = actor_of(interaction), Ask.typed(attribute, hits_needed, harmless, reason)
+        ask = Ask.typed(attribute, hits_needed, harmless, reason)
         items = [each for each in (item, second_item) if each]
-        await self.dealer.announce(
-            interaction,
-            lambda turn: rolling.take_test(
-                turn, actor, character, ask, expertise=expertise, items=items
-            ),
+        await announce(
+            interaction, rolling.take_test, character, ask, expertise=expertise, items=items
         )
 
     @group.command(
@@ -73,14 +72,11 @@ class Wid(TableCog):
     )
     @app_commands.describe(player="Whom to help", character=options.CHARACTER)
     @app_commands.autocomplete(character=options.own_character)
-    @guarded
     async def assist(
         self, interaction: Interaction, player: discord.User, character: str | None = None
     ) -> None:
-        actor, roller = actor_of(interaction), person_of(player)
-        await self.dealer.announce(
-            interaction, lambda turn: offers.offer(turn, actor, roller.id, character)
-        )
+        roller = person_of(player)
+        await announce(interaction, offers.offer, roller.id, character)
 
     @group.command(description="Ask one player, or a party, to roll")
     @app_commands.describe(
@@ -92,7 +88,6 @@ class Wid(TableCog):
         deadline=options.DEADLINE,
     )
     @app_commands.choices(attribute=options.ATTRIBUTES)
-    @guarded
     async def call(
         self,
         interaction: Interaction,
@@ -103,18 +98,14 @@ class Wid(TableCog):
         reason: str = "",
         deadline: str | None = None,
     ) -> None:
-        actor, ask = actor_of(interaction), Ask.typed(attribute, hits_needed, harmless, reason)
+        ask = Ask.typed(attribute, hits_needed, harmless, reason)
         span = calling.read_deadline(deadline)
         await require_reach(interaction)
         if player:
             party = [person_of(player)]
-            await self.dealer.announce(
-                interaction, lambda turn: calls.call(turn, actor, party, ask, span)
-            )
+            await announce(interaction, calls.call, party, ask, span)
         else:
-            form = await self.dealer.play(
-                lambda turn: calls.begin_for_party(turn, actor, ask, span)
-            )
+            form = await play(interaction, calls.begin_for_party, ask, span)
             await ask_for_party(interaction, f"Who tests {attribute}?", Route.CALL_PARTY, form)
 
     @group.command(name="strain", description="Add, remove or set strain")
@@ -128,7 +119,6 @@ class Wid(TableCog):
         party="GM: pick several players in a form",
     )
     @app_commands.autocomplete(character=options.any_character)
-    @guarded
     async def change_strain(
         self,
         interaction: Interaction,
@@ -139,40 +129,30 @@ class Wid(TableCog):
         reason: str = "",
         party: bool = False,
     ) -> None:
-        actor, change = actor_of(interaction), strain.adjustment(add, remove, set_to, reason)
+        change = strain.adjustment(add, remove, set_to, reason)
         if party and character:
             raise Refusal("Give either `character` or `party`, not both.")
         if party:
-            form = await self.dealer.play(lambda turn: strain.begin_for_party(turn, actor, change))
+            form = await play(interaction, strain.begin_for_party, change)
             await ask_for_party(interaction, "Whose strain changes?", Route.STRAIN_PARTY, form)
         else:
-            await self.dealer.announce(
-                interaction, lambda turn: strain.adjust(turn, actor, character, change)
-            )
+            await announce(interaction, strain.adjust, character, change)
 
     @wound.command(name="add", description="Note a wound on a sheet")
     @app_commands.describe(text="The wound, such as: twisted ankle", character=options.CHARACTER)
     @app_commands.autocomplete(character=options.any_character)
-    @guarded
     async def add_wound(
         self, interaction: Interaction, text: str, character: str | None = None
     ) -> None:
-        actor = actor_of(interaction)
-        await self.dealer.announce(
-            interaction, lambda turn: editing.add_wound(turn, actor, character, text)
-        )
+        await announce(interaction, editing.add_wound, character, text)
 
     @wound.command(name="remove", description="Take a wound off a sheet")
     @app_commands.describe(wound="The wound that has healed", character=options.CHARACTER)
     @app_commands.autocomplete(wound=options.noted_wound, character=options.any_character)
-    @guarded
     async def remove_wound(
         self, interaction: Interaction, wound: str, character: str | None = None
     ) -> None:
-        actor = actor_of(interaction)
-        await self.dealer.announce(
-            interaction, lambda turn: editing.remove_wound(turn, actor, character, wound)
-        )
+        await announce(interaction, editing.remove_wound, character, wound)
 
     @group.command(description="GM: score a test's dice again on other terms")
     @app_commands.describe(
@@ -184,7 +164,6 @@ class Wid(TableCog):
         harmless="Whether its fumbles cost nothing",
     )
     @app_commands.choices(attribute=options.ATTRIBUTES)
-    @guarded
     async def amend(
         self,
         interaction: Interaction,
@@ -195,13 +174,10 @@ class Wid(TableCog):
         item_count: Range[int, 0, 2] | None = None,
         harmless: bool | None = None,
     ) -> None:
-        actor = actor_of(interaction)
         change = corrections.Amendment(
             options.attribute(attribute), hits_needed, expertise, item_count, harmless
         )
-        await self.dealer.announce(
-            interaction, lambda turn: corrections.amend(turn, actor, number, change)
-        )
+        await announce(interaction, corrections.amend, number, change)
 
     @group.command(name="odds", description="Exact odds alone, with gear and with help")
     @app_commands.describe(
@@ -211,7 +187,6 @@ class Wid(TableCog):
     )
     @app_commands.choices(attribute=options.ATTRIBUTES)
     @app_commands.autocomplete(character=options.any_character)
-    @guarded
     async def show_odds(
         self,
         interaction: Interaction,

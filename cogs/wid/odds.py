@@ -6,8 +6,11 @@ from bot.game.characters.sheet import Sheet
 from bot.rules import wid
 from bot.rules.wid import Attribute
 from cogs.ui import words
+from cogs.ui.acting import (
+    for_server,
+    play,
+)
 from cogs.ui.base import Interaction
-from cogs.ui.people import actor_of
 from cogs.ui.words import bold, counted, percent
 
 # Assisted, expertise, items.
@@ -26,10 +29,10 @@ async def sheet_for(interaction: Interaction, name: str | None) -> Sheet | None:
     """Odds need no character, so none is asked for."""
     if interaction.guild_id is None and name is None:
         return None
-    actor, dealer = actor_of(interaction), interaction.client.dealer
     if name is not None:
-        return await dealer.play(lambda turn: roster.named(turn, actor.guild_id, name))
-    return (await dealer.play(lambda turn: roster.in_play(turn, actor, [actor.id]))).get(actor.id)
+        return await for_server.play(interaction, roster.named, name)
+    player_id = interaction.user.id
+    return (await play(interaction, roster.in_play, [player_id])).get(player_id)
 
 
 def table(sheet: Sheet | None, attribute: Attribute | None, hits_needed: int) -> Message:

@@ -1,0 +1,162 @@
+"""How a command, button, menu or form plays an action and answers.
+
+Each way takes the interaction, then the card that draws the result if it needs one, then the
+action and its arguments. The action is given the turn and who is acting.
+"""
+
+from collections.abc import Awaitable, Callable
+from typing import Concatenate, Generic, ParamSpec, TypeVar
+
+from bot.delivery import answers
+from bot.delivery.message import Message
+from bot.delivery.turns import Action
+from bot.game.turn import Turn
+from cogs.ui.base import Interaction
+from cogs.ui.people import actor_of
+
+P = ParamSpec("P")
+T = TypeVar("T")
+Who = TypeVar("Who")
+
+
+class Ways(Generic[Who]):
+    """The ways to answer, for actions that know who is acting as a `Who`."""
+
+    def __init__(self, who: Callable[[Interaction], Who]) -> None:
+        self._who = who
+
+    async def announce(
+        self,
+        interaction: Interaction,
+        action: Callable[Concatenate[Turn, Who, P], Awaitable[object]],
+        /,
+        *args: P.args,
+        **kwargs: P.kwargs,
+    ) -> None:
+        """Answer with the first message that the action posts."""
+        await interaction.client.dealer.announce(
+            interaction, self._bind(interaction, action, *args, **kwargs)
+        )
+
+    async def announce_or(
+        self,
+        interaction: Interaction,
+        card: Callable[[T], Message],
+        action: Callable[Concatenate[Turn, Who, P], Awaitable[T]],
+        /,
+        *args: P.args,
+        **kwargs: P.kwargs,
+    ) -> None:
+        """Like `announce`, but answer privately with the card if nothing is posted here first."""
+        await interaction.client.dealer.announce(
+            interaction, self._bind(interaction, action, *args, **kwargs), card
+        )
+
+    async def update(
+        self,
+        interaction: Interaction,
+        action: Callable[Concatenate[Turn, Who, P], Awaitable[object]],
+        /,
+        *args: P.args,
+        **kwargs: P.kwargs,
+    ) -> None:
+        """Answer a click by redrawing the card that was clicked."""
+        await interaction.client.dealer.update(
+            interaction, self._bind(interaction, action, *args, **kwargs)
+        )
+
+    async def update_or(
+        self,
+        interaction: Interaction,
+        card: Callable[[T], Message],
+        action: Callable[Concatenate[Turn, Who, P], Awaitable[T]],
+        /,
+        *args: P.args,
+        **kwargs: P.kwargs,
+    ) -> None:
+        """Like `update`, but answer privately with the card if the clicked one is unchanged."""
+        await interaction.client.dealer.update(
+            interaction, self._bind(interaction, action, *args, **kwargs), card
+        )
+
+    async def confirm(
+        self,
+        interaction: Interaction,
+        card: Callable[[T], Message],
+        action: Callable[Concatenate[Turn, Who, P], Awaitable[T]],
+        /,
+        *args: P.args,
+        **kwargs: P.kwargs,
+    ) -> None:
+        """Answer privately with the card. The courier sends whatever the action posts."""
+        await interaction.client.dealer.confirm(
+            interaction, self._bind(interaction, action, *args, **kwargs), card
+        )
+
+    async def rewrite(
+        self,
+        interaction: Interaction,
+        card: Callable[[T], Message],
+        action: Callable[Concatenate[Turn, Who, P], Awaitable[T]],
+        /,
+        *args: P.args,
+        **kwargs: P.kwargs,
+    ) -> None:
+        """Answer a click on a private message by putting the card in its place."""
+        await answers.replace(
+            interaction, card(await self.play(interaction, action, *args, **kwargs))
+        )
+
+    async def show(
+        self,
+        interaction: Interaction,
+        card: Callable[[T], Message],
+        action: Callable[Concatenate[Turn, Who, P], Awaitable[T]],
+        /,
+        *args: P.args,
+        **kwargs: P.kwargs,
+    ) -> None:
+        """Answer publicly with the card. It is not retried, so the action should only read."""
+        await answers.show(interaction, card(await self.play(interaction, action, *args, **kwargs)))
+
+    async def play(
+        self,
+        interaction: Interaction,
+        action: Callable[Concatenate[Turn, Who, P], Awaitable[T]],
+        /,
+        *args: P.args,
+        **kwargs: P.kwargs,
+    ) -> T:
+        """Return the action's result, and leave the answer to the caller."""
+        return await interaction.client.dealer.play(
+            self._bind(interaction, action, *args, **kwargs)
+        )
+
+    def _bind(
+        self,
+        interaction: Interaction,
+        action: Callable[Concatenate[Turn, Who, P], Awaitable[T]],
+        /,
+        *args: P.args,
+        **kwargs: P.kwargs,
+    ) -> Action[T]:
+        who = self._who(interaction)
+        return lambda turn: action(turn, who, *args, **kwargs)
+
+
+# For actions that take `(turn, user_id, ...)`, which work in a DM too.
+anywhere: Ways[int] = Ways(lambda interaction: interaction.user.id)
+
+# For actions that take `(turn, guild_id, ...)`. They are refused outside a server.
+for_server: Ways[int] = Ways(lambda interaction: actor_of(interaction).guild_id)
+
+# For actions that take `(turn, actor, ...)`, as most do. They too are refused outside a server.
+_as_actor = Ways(actor_of)
+announce = _as_actor.announce
+announce_or = _as_actor.announce_or
+update = _as_actor.update
+update_or = _as_actor.update_or
+confirm = _as_actor.confirm
+rewrite = _as_actor.rewrite
+show = _as_actor.show
+play = _as_actor.play
