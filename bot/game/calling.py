@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, Literal
 
-from bot.game import prompts, servers, spans, timers
+from bot.game import permissions, prompts, scopes, servers, spans, timers
 from bot.game.prompts import Prompt, PromptKind, Seat, SeatState, Status
 from bot.game.refusal import Refusal
 from bot.game.servers import Settings
@@ -32,10 +32,11 @@ async def open_prompt(
     note: str,
     deadline: Deadline,
 ) -> Prompt:
+    scope = await scopes.of(turn, actor)
     number, settings = await servers.take_number(turn, actor.guild_id)
-    by_gm = settings.makes_gm(actor, actor.home_id)
+    by_gm = permissions.is_gm(scope)
     takes_part = any(seat.player_id == actor.id for seat in seats)
-    if settings.gm_role_id and not by_gm and not takes_part:
+    if not takes_part and not permissions.may_call_others(scope):
         raise Refusal(
             f"Only a GM can start a {kind} for other people here. Take part, or ask a GM."
         )
@@ -92,12 +93,7 @@ def to_alert(turn: Turn, prompt: Prompt, seats: Sequence[Seat]) -> list[int]:
 
 
 async def require_room(turn: Turn, actor: Actor) -> None:
-    count = await turn.db.count(
-        "SELECT count(*) FROM prompts WHERE caller_id = ? AND guild_id = ? AND status = 'open'",
-        actor.id,
-        actor.guild_id,
-    )
-    if count >= MOST_OPEN:
+    if (await scopes.of(turn, actor)).open_prompts >= MOST_OPEN:
         raise Refusal(
             f"You already have {MOST_OPEN} open challenges and calls in this server, which is the "
             "limit. `/waiting` lists them, and can cancel one."

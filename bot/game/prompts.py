@@ -1,12 +1,12 @@
 """A prompt waits on people: a DIGITS challenge or a WiD call. Each of them has a seat in it."""
 
-import json
 from collections.abc import Sequence
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from itertools import groupby
 from typing import Any, Literal
 
+from bot.db.columns import Columns
 from bot.db.transaction import Row
 from bot.game import outbox, timers
 from bot.game.owed import Kind
@@ -88,13 +88,15 @@ class Prompt:
             raise Refusal(f"#{self.number} {how}. `/waiting` shows what still needs you.")
 
 
-_SEAT_COLUMNS = [each.name for each in fields(Seat)]
+_PROMPTS = Columns("prompts", Prompt, as_json=["terms"], types={"status": Status}, apart=["seats"])
+_SEATS = Columns("seats", Seat, types={"state": SeatState})
 
 
 async def select(turn: Turn, where: str, *values: object) -> list[Prompt]:
     """Prompts with their seats, oldest first."""
     rows = await turn.db.all(
-        f"""SELECT * FROM prompts JOIN seats ON prompt_id = id WHERE {where}
+        f"""SELECT {_PROMPTS.selected()}, {_SEATS.selected()}
+            FROM prompts JOIN seats ON prompt_id = id WHERE {where}
             ORDER BY +guild_id, +number, position""",
         *values,
     )
@@ -102,13 +104,11 @@ async def select(turn: Turn, where: str, *values: object) -> list[Prompt]:
 
 
 def _from_rows(rows: list[Row]) -> Prompt:
-    seats = []
-    for row in rows:
-        columns = {name: row.pop(name) for name in _SEAT_COLUMNS}
-        seats.append(Seat(state=SeatState(columns.pop("state")), **columns))
-    del row["prompt_id"]
-    row |= {"terms": json.loads(row["terms"]), "status": Status(row["status"])}
-    return Prompt(**row, seats=tuple(seats))
+    return _PROMPTS.read(rows[0], seats=tuple(map(_SEATS.read, rows)))
+
+
+def _seat_rows(prompt: Prompt, seats: Sequence[Seat]) -> list[Row]:
+    return [_SEATS.row(seat) | {"prompt_id": prompt.id} for seat in seats]
 
 
 async def by_id(turn: Turn, prompt_id: int | None) -> Prompt | None:
@@ -139,17 +139,15 @@ async def calls_on(turn: Turn, player_id: int, channel_id: int) -> list[Prompt]:
 
 
 async def store(turn: Turn, prompt: Prompt) -> None:
-    row = vars(prompt) | {"terms": json.dumps(prompt.terms)}
-    del row["seats"]
-    await turn.db.insert("prompts", row)
-    await turn.db.insert("seats", *(vars(seat) | {"prompt_id": prompt.id} for seat in prompt.seats))
+    await turn.db.insert("prompts", _PROMPTS.row(prompt))
+    await turn.db.insert("seats", *_seat_rows(prompt, prompt.seats))
 
 
 async def reseat(turn: Turn, prompt: Prompt, changed: Sequence[Seat]) -> Prompt:
     """Store what has become of some seats."""
     await turn.db.insert(
         "seats",
-        *(vars(seat) | {"prompt_id": prompt.id} for seat in changed),
+        *_seat_rows(prompt, changed),
         then="ON CONFLICT DO UPDATE SET state = excluded.state, throw = excluded.throw",
     )
     seats = {seat.position: seat for seat in (*prompt.seats, *changed)}

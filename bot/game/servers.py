@@ -1,31 +1,25 @@
 """A server's settings, its count of challenges, calls and tests, and who is a GM in it."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, replace
 from typing import Any, TypedDict
 
-from bot.game import outbox
+from bot.game import outbox, permissions, scopes
 from bot.game.owed import Kind
 from bot.game.refusal import Refusal
-from bot.game.spans import DAY
+from bot.game.settings import COLUMNS, Settings
 from bot.game.turn import Actor, Turn
 
-_SETTINGS = "gm_role_id, remind_after, deadline, strain_alert"
-
-
-@dataclass(frozen=True)
-class Settings:
-    gm_role_id: int | None = None
-    remind_after: int | None = DAY
-    deadline: int | None = None
-    strain_alert: int | None = None
-
-    def makes_gm(self, actor: Actor, home_id: int | None = None) -> bool:
-        """Whether the actor is a GM of the whole server or, given one, of that channel."""
-        return (
-            actor.manages_server
-            or self.gm_role_id in actor.role_ids
-            or (actor.manages_channel and actor.home_id == home_id)
-        )
+# `Settings` was released here.
+__all__ = [
+    "Settings",
+    "SettingsChange",
+    "change",
+    "enrol",
+    "is_gm",
+    "require_manager",
+    "settings",
+    "take_number",
+]
 
 
 class SettingsChange(TypedDict):
@@ -35,12 +29,14 @@ class SettingsChange(TypedDict):
 
 
 async def settings(turn: Turn, guild_id: int) -> Settings:
-    row = await turn.db.one(f"SELECT {_SETTINGS} FROM servers WHERE id = ?", guild_id)
-    return Settings(**row or {})
+    row = await turn.db.one(f"SELECT {COLUMNS.selected()} FROM servers WHERE id = ?", guild_id)
+    return COLUMNS.read(row) if row else Settings()
 
 
 async def is_gm(turn: Turn, actor: Actor, home_id: int | None = None) -> bool:
-    return (await settings(turn, actor.guild_id)).makes_gm(actor, home_id)
+    """Whether the actor is a GM of the whole server or, given the actor's own, of that channel."""
+    ask = permissions.is_gm if home_id == actor.home_id else permissions.is_server_gm
+    return ask(await scopes.of(turn, actor))
 
 
 async def enrol(turn: Turn, guild_id: int) -> None:
@@ -52,14 +48,14 @@ async def take_number(turn: Turn, guild_id: int) -> tuple[int, Settings]:
     (row,) = await turn.db.write(
         f"""INSERT INTO servers (id, last_number) VALUES (?, 1)
             ON CONFLICT DO UPDATE SET last_number = last_number + 1
-            RETURNING last_number, {_SETTINGS}""",
+            RETURNING last_number, {COLUMNS.selected()}""",
         guild_id,
     )
-    return row.pop("last_number"), Settings(**row)
+    return row["last_number"], COLUMNS.read(row)
 
 
 def require_manager(actor: Actor) -> None:
-    if not actor.manages_server:
+    if not permissions.may_set_up_server(actor):
         raise Refusal("The settings need the Manage Server permission. Ask someone who has it.")
 
 

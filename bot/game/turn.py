@@ -1,11 +1,15 @@
 """What every action is given: who acts, and the database, time and dice to act with."""
 
 import secrets
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable, Hashable
 from dataclasses import dataclass, field
+from typing import Any, TypeVar, cast
 
 from bot.db.transaction import Transaction
 from bot.game.owed import Owed
+
+Key = TypeVar("Key", bound=Hashable)
+T = TypeVar("T")
 
 Roll = Callable[[int], int]
 
@@ -42,6 +46,13 @@ class Turn:
     posts: list[Owed] = field(default_factory=list)  # new messages, stored as the action ends
     edits: list[Owed] = field(default_factory=list)  # cards that it made stale
     wake_at: int | None = None  # the earliest timer that it set
+    known: dict[object, Any] = field(default_factory=dict)  # what `once` has read
+
+    async def once(self, read: Callable[["Turn", Key], Awaitable[T]], key: Key) -> T:
+        """Read something the first time that this action asks for it, and keep it."""
+        if (read, key) not in self.known:
+            self.known[read, key] = await read(self, key)
+        return cast(T, self.known[read, key])
 
 
 def new_id() -> int:

@@ -1,6 +1,6 @@
 """The number pad, Again and Swap sides."""
 
-from bot.game import challenges
+from bot.game.digits import challenges
 from cogs.digits import cards
 from cogs.ui.acting import (
     announce,

@@ -6,7 +6,7 @@ from discord import ButtonStyle
 
 from bot.delivery.cards import Card, Cards
 from bot.delivery.message import Button, Message
-from bot.game.challenges import Terms, Thrown, exchange_of, verdict
+from bot.game.digits.challenges import Terms, Thrown, exchange_of, verdict
 from bot.game.owed import Kind, Owed
 from bot.game.prompts import Prompt, Seat, SeatState, Status
 from bot.game.turn import Turn

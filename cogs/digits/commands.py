@@ -4,7 +4,8 @@ import discord
 from discord import app_commands
 
 from bot.delivery import answers
-from bot.game import calling, challenges
+from bot.game import calling
+from bot.game.digits import challenges
 from bot.rules import digits
 from cogs.digits import cards
 from cogs.ui import options

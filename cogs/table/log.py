@@ -3,7 +3,7 @@
 import asyncio
 
 from bot.delivery.message import Document, Message
-from bot.game.challenges import exchange_of, verdict
+from bot.game.digits.challenges import exchange_of, verdict
 from bot.game.prompts import Prompt, Status
 from bot.game.refusal import Refusal
 from bot.game.table import log, log_file

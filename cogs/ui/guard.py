@@ -16,7 +16,7 @@ from bot.game.refusal import Refusal
 from cogs.ui import routes
 from cogs.ui.base import Click, Interaction, TableBot
 from cogs.ui.routes import Route
-from cogs.ui.words import escape
+from cogs.ui.words import filled_in
 
 log = logging.getLogger(__name__)
 
@@ -53,7 +53,7 @@ def _drawn(interaction: Interaction, refusal: Refusal) -> Message:
     for questions in interaction.client.questions:
         if (draw := questions.get(type(refusal))) and (message := draw(interaction, refusal)):
             return message
-    return Message(refusal.worded(escape))
+    return Message(refusal.worded(filled_in))
 
 
 async def apologise(interaction: Interaction, error: Exception) -> None:

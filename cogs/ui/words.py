@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from fractions import Fraction
 
+from bot.game.refusal import Mention, Moment
 from bot.game.turn import FORGOTTEN
 
 # Short of the 2,000 that Discord allows, to leave room for a link or a note.
@@ -85,3 +86,10 @@ def lines(*parts: str) -> str:
 
 def changed(before: dict[str, str], after: dict[str, str]) -> list[str]:
     return [f"{name}: {was} → {after[name]}" for name, was in before.items() if was != after[name]]
+
+
+def filled_in(value: str) -> str:
+    """One of a refusal's values, in Discord's markup."""
+    if isinstance(value, Mention):
+        return mentions(map(int, value.split()))
+    return f"<t:{value}:R>" if isinstance(value, Moment) else escape(value)

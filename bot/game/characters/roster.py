@@ -4,11 +4,11 @@ import json
 from collections.abc import Iterable
 from typing import Protocol
 
-from bot.db.transaction import Row
-from bot.game import servers, text
+from bot.game import permissions, scopes, text
 from bot.game.characters.sheet import Character
+from bot.game.characters.stored import COLUMNS, who_plays
 from bot.game.outbox import Place
-from bot.game.refusal import Refusal
+from bot.game.refusal import Mention, Refusal
 from bot.game.turn import Actor, Turn
 
 
@@ -29,14 +29,9 @@ class WhichCharacter(Refusal):
         self.characters = characters
 
 
-def _from_row(row: Row) -> Character:
-    del row["name_key"]
-    return Character.from_facts(row | {"wounds": json.loads(row["wounds"])})
-
-
 async def _select(turn: Turn, where: str, *values: object) -> list[Character]:
-    rows = await turn.db.all(f"SELECT * FROM characters WHERE {where}", *values)
-    return [_from_row(row) for row in rows]
+    rows = await turn.db.all(f"SELECT {COLUMNS.selected()} FROM characters WHERE {where}", *values)
+    return [COLUMNS.read(row) for row in rows]
 
 
 async def by_id(turn: Turn, character_id: int | None) -> Character | None:
@@ -87,29 +82,21 @@ async def suggest(turn: Turn, actor: Actor, typed: str, *, own: bool) -> list[st
 async def in_play(turn: Turn, venue: Venue, player_ids: Iterable[int]) -> dict[int, Character]:
     """Who each player plays here. Anyone without one clear character is left out."""
     rows = await turn.db.all(
-        """SELECT characters.* FROM json_each(?1) AS player
-           JOIN characters ON characters.id = coalesce(
-               (SELECT character_id FROM in_use
-                WHERE player_id = player.value AND place_id = ?2 AND NOT is_default),
-               (SELECT character_id FROM in_use
-                WHERE player_id = player.value AND place_id = ?3 AND NOT is_default),
-               (SELECT character_id FROM in_use
-                WHERE player_id = player.value AND place_id = ?4 AND is_default),
-               (SELECT min(id) FROM characters WHERE player_id = player.value AND guild_id = ?4
-                GROUP BY player_id HAVING count(*) = 1))""",
-        json.dumps(list(player_ids)),
+        f"""SELECT {COLUMNS.selected()} FROM json_each(?4) AS player
+            JOIN characters ON characters.id = {who_plays("player.value")}""",
+        venue.guild_id,
         venue.channel_id,
         venue.home_id,
-        venue.guild_id,
+        json.dumps(list(player_ids)),
     )
-    return {row["player_id"]: _from_row(row) for row in rows}
+    return {row["player_id"]: COLUMNS.read(row) for row in rows}
 
 
 async def acting(turn: Turn, actor: Actor, name: str | None) -> Character:
     """The character named, else the one the actor plays here. It never guesses."""
     if name is not None:
         return await named(turn, actor.guild_id, name)
-    if character := (await in_play(turn, actor, [actor.id])).get(actor.id):
+    if character := (await scopes.of(turn, actor)).playing:
         return character
     if several := await listed(turn, actor.guild_id, actor.id):
         raise WhichCharacter(several)
@@ -120,8 +107,9 @@ async def own(turn: Turn, actor: Actor, name: str | None) -> Character:
     character = await acting(turn, actor, name)
     if character.player_id != actor.id:
         raise Refusal(
-            f"{{name}} is <@{character.player_id}>'s character. Choose one of your own.",
+            "{name} is {player}'s character. Choose one of your own.",
             name=character.name,
+            player=Mention(character.player_id),
         )
     return character
 
@@ -135,26 +123,47 @@ async def changeable(turn: Turn, actor: Actor, name: str | None) -> Character:
 async def require_rights(turn: Turn, actor: Actor, character: Character) -> None:
     if not await may_change(turn, actor, character):
         advice = "Ask them, or a GM of their game."
-        if actor.manages_channel:
+        if permissions.is_gm(await scopes.of(turn, actor)):
             advice += " To GM them, have them `/character use` it here."
         raise Refusal(
-            f"{{name}} is <@{character.player_id}>'s character. {advice}", name=character.name
+            f"{{name}} is {{player}}'s character. {advice}",
+            name=character.name,
+            player=Mention(character.player_id),
         )
 
 
 async def may_change(turn: Turn, actor: Actor, character: Character) -> bool:
-    if character.player_id == actor.id or await servers.is_gm(turn, actor):
-        return True
+    return bool(await within_rights(turn, actor, [character]))
+
+
+async def within_rights(turn: Turn, actor: Actor, characters: list[Character]) -> list[Character]:
+    """Those of the characters that the actor may change."""
+    scope = await scopes.of(turn, actor)
+    in_doubt = [
+        each.id
+        for each in characters
+        if permissions.may_change(scope, each, played_here=True)
+        and not permissions.may_change(scope, each, played_here=False)
+    ]
+    here = await _played_in(turn, actor.home_id, in_doubt) if in_doubt else set()
+    return [
+        each
+        for each in characters
+        if permissions.may_change(scope, each, played_here=each.id in here)
+    ]
+
+
+async def _played_in(turn: Turn, home_id: int, character_ids: list[int]) -> set[int]:
     # A roll made for the absent does not count, or a call would win any moderator any sheet.
-    return actor.manages_channel and bool(
-        await turn.db.count(
-            """SELECT EXISTS (SELECT 1 FROM in_use WHERE character_id = ?1 AND home_id = ?2)
-                   OR EXISTS (SELECT 1 FROM tests
-                              WHERE character_id = ?1 AND home_id = ?2 AND NOT absent)""",
-            character.id,
-            actor.home_id,
-        )
+    rows = await turn.db.all(
+        """SELECT value FROM json_each(?1)
+           WHERE EXISTS (SELECT 1 FROM in_use WHERE character_id = value AND home_id = ?2)
+              OR EXISTS (SELECT 1 FROM tests
+                         WHERE character_id = value AND home_id = ?2 AND NOT absent)""",
+        json.dumps(character_ids),
+        home_id,
     )
+    return {row["value"] for row in rows}
 
 
 async def put_in_use(
@@ -178,4 +187,4 @@ async def use(
     """Return the character chosen and who now plays here: a channel's choice outranks a default."""
     character = await own(turn, actor, name)
     await put_in_use(turn, actor, character, everywhere=everywhere)
-    return character, await acting(turn, actor, None)
+    return character, (await in_play(turn, actor, [actor.id]))[actor.id]

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import TypedDict
 
-from bot.game import drafts, outbox, parties, servers, text
+from bot.game import drafts, outbox, parties, scopes, servers, text
 from bot.game.characters import ledger, roster
 from bot.game.characters.ledger import Cause, Entry, Operation, Shift
 from bot.game.characters.sheet import Character
 from bot.game.owed import Kind
 from bot.game.parties import PartyForm
-from bot.game.refusal import Refusal
+from bot.game.refusal import Mention, Refusal
 from bot.game.turn import Actor, Person, Turn
 
 CHANGES_SHOWN = 5
@@ -45,7 +45,7 @@ async def open_sheet(turn: Turn, actor: Actor, name: str | None) -> OpenSheet:
         each if each.channel_id == actor.channel_id else replace(each, reason="")
         for each in await ledger.latest(turn, character, CHANGES_SHOWN)
     ]
-    return OpenSheet(character, latest, (await servers.settings(turn, actor.guild_id)).strain_alert)
+    return OpenSheet(character, latest, (await scopes.of(turn, actor)).settings.strain_alert)
 
 
 def adjustment(add: int | None, remove: int | None, set_to: int | None, reason: str) -> Adjustment:
@@ -71,10 +71,11 @@ async def adjust_party(turn: Turn, actor: Actor, draft_id: int, party: Sequence[
     await _require_gm(turn, actor)
     options = await drafts.take(turn, actor, draft_id)
     playing = await roster.in_play(turn, actor, (person.id for person in party))
-    if unclear := [f"<@{person.id}>" for person in party if person.id not in playing]:
+    if unclear := [person.id for person in party if person.id not in playing]:
         raise Refusal(
-            f"I can't tell who {', '.join(unclear)} would be playing here. Leave them out, "
-            "or have them pick with `/character use`."
+            "I can't tell who {players} would be playing here. Leave them out, "
+            "or have them pick with `/character use`.",
+            players=Mention.of(*unclear),
         )
     for character in playing.values():
         await roster.require_rights(turn, actor, character)
@@ -112,7 +113,7 @@ async def _apply(turn: Turn, actor: Actor, characters: list[Character], change: 
         by_id=actor.id,
         reason=change.reason,
         shifts=[ledger.shift(character, made.delta) for character, made in entries.items()],
-        strain_alert=(await servers.settings(turn, actor.guild_id)).strain_alert,
+        strain_alert=(await scopes.of(turn, actor)).settings.strain_alert,
         told=[each.player_id for each in characters if each.player_id != actor.id],
     )
     outbox.announce(turn, Kind.STRAIN, actor, facts, pings=facts["told"])

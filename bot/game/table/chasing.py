@@ -1,16 +1,17 @@
 """What keeps a prompt from hanging: its reminder, its deadline, Resolve now and Cancel."""
 
 from dataclasses import replace
-from typing import TypedDict, assert_never
+from typing import TypedDict
 
-from bot.game import calling, challenges, outbox, prompts, servers, timers
+from bot.game import calling, outbox, permissions, prompts, scopes, timers
 from bot.game.owed import Kind
 from bot.game.prompts import Prompt, SeatState, Status
-from bot.game.refusal import Refusal
+from bot.game.refusal import Moment, Refusal
 from bot.game.spans import DAY
+from bot.game.table import kinds
 from bot.game.timers import Chore, Timer
 from bot.game.turn import Actor, Turn
-from bot.game.wid import offers, rolling
+from bot.game.wid import offers
 
 
 class Cancellation(TypedDict):
@@ -32,7 +33,7 @@ async def remind(turn: Turn, prompt_id: int) -> None:
 
 async def pass_deadline(turn: Turn, prompt_id: int) -> None:
     if prompt := await _to_chase(turn, prompt_id, Chore.DEADLINE):
-        await _resolve(turn, prompt)
+        await kinds.of(prompt).resolve(turn, prompt)
 
 
 async def _to_chase(turn: Turn, prompt_id: int, chore: Chore) -> Prompt | None:
@@ -49,8 +50,9 @@ async def _to_chase(turn: Turn, prompt_id: int, chore: Chore) -> Prompt | None:
 async def resolve_now(turn: Turn, actor: Actor, prompt_id: int) -> None:
     prompt = await prompts.clicked(turn, prompt_id, actor.guild_id)
     prompt.require_open()
-    if not await servers.is_gm(turn, actor, prompt.home_id):
-        if actor.id != prompt.caller_id:
+    scope = await scopes.of(turn, actor)
+    if not permissions.is_gm_of(scope, prompt):
+        if not permissions.may_steer(scope, prompt):
             raise Refusal(f"Only a GM or its caller can resolve #{prompt.number}. Ask one of them.")
         if prompt.remind_at is None:
             raise Refusal(
@@ -58,27 +60,18 @@ async def resolve_now(turn: Turn, actor: Actor, prompt_id: int) -> None:
             )
         if turn.now < prompt.remind_at:
             raise Refusal(
-                f"You can resolve #{prompt.number} after its reminder, <t:{prompt.remind_at}:R>. "
-                "Until then a GM can, or you can Cancel it."
+                f"You can resolve #{prompt.number} after its reminder, {{then}}. "
+                "Until then a GM can, or you can Cancel it.",
+                then=Moment(prompt.remind_at),
             )
-    await _resolve(turn, prompt)
-
-
-async def _resolve(turn: Turn, prompt: Prompt) -> None:
-    match prompt.kind:
-        case "challenge":
-            await challenges.reveal(turn, prompt)
-        case "call":
-            await rolling.resolve(turn, prompt)
-        case _:
-            assert_never(prompt.kind)
+    await kinds.of(prompt).resolve(turn, prompt)
 
 
 async def cancel(turn: Turn, actor: Actor, prompt_id: int) -> int:
     """Returns the number of what was cancelled."""
     prompt = await prompts.clicked(turn, prompt_id, actor.guild_id)
     prompt.require_open()
-    if actor.id != prompt.caller_id and not await servers.is_gm(turn, actor, prompt.home_id):
+    if not permissions.may_steer(await scopes.of(turn, actor), prompt):
         raise Refusal(f"Only a GM or its caller can cancel #{prompt.number}. Ask one of them.")
     await call_off(turn, prompt, by_id=actor.id)
     return prompt.number

@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass, replace
 
-from bot.game import outbox, prompts, servers
+from bot.game import outbox, permissions, prompts, scopes, servers
 from bot.game.characters import roster
 from bot.game.characters.ledger import Cause
 from bot.game.owed import Kind
 from bot.game.prompts import Prompt, Status
 from bot.game.refusal import Refusal
+from bot.game.table import kinds
 from bot.game.turn import Actor, Turn
 from bot.game.wid import calls, rescoring, results
 from bot.game.wid.rescoring import Correction
@@ -78,7 +79,7 @@ async def _void_challenge(turn: Turn, actor: Actor, challenge: Prompt) -> None:
     number = challenge.number
     if challenge.is_open:
         raise Refusal(f"#{number} has no result yet. To end it, tap Cancel on its card.")
-    if challenge.kind == "call":
+    if not kinds.of(challenge).is_result:
         raise Refusal(f"#{number} is a call. Void one of its tests; its card gives their numbers.")
     if challenge.status is Status.CANCELLED:
         raise Refusal(f"#{number} was cancelled, so it has no result. `/game log` lists results.")
@@ -109,7 +110,7 @@ async def _find(turn: Turn, actor: Actor, number: int) -> Result | Prompt:
     )
     if found is None:
         raise Refusal(f"This server has no #{number}. `/game log` shows this channel's numbers.")
-    if not await servers.is_gm(turn, actor, found.home_id):
+    if not permissions.is_gm_of(await scopes.of(turn, actor), found):
         raise Refusal(f"#{number} was played in another channel. Ask that game's GM, or try there.")
     if found.void if isinstance(found, Result) else found.status is Status.VOID:
         raise Refusal(f"#{number} is already void, which is final. Roll or throw it afresh.")

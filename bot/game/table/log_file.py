@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 
 from bot.game import spreadsheets
-from bot.game.challenges import Terms, exchange_of, verdict
+from bot.game.digits.challenges import Terms, exchange_of, verdict
 from bot.game.prompts import Prompt, Status
 from bot.game.table.log import Entry
 from bot.game.wid.results import Result

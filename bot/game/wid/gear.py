@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 
 from bot.game.characters.ledger import Cause
-from bot.game.refusal import Refusal
+from bot.game.refusal import Mention, Refusal
 from bot.game.turn import Actor, Turn
 from bot.game.wid import rescoring, results
 from bot.game.wid.results import Gear, Result
@@ -52,7 +52,8 @@ async def choose(turn: Turn, actor: Actor, test_id: int, gear: Gear) -> None:
         raise Refusal("I no longer have that test. `/game log` shows this channel's results.")
     if actor.id not in (result.player_id, result.proxy_id):
         raise Refusal(
-            f"Those buttons are <@{result.player_id}>'s. A GM can use `/wid amend {result.number}`."
+            f"Those buttons are {{player}}'s. A GM can use `/wid amend {result.number}`.",
+            player=Mention(result.player_id),
         )
     if not result.gear_is_open:
         why = (

@@ -4,11 +4,12 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import TypedDict
 
+from bot.db.columns import Columns
 from bot.game import calling, outbox, prompts
 from bot.game.characters import roster
 from bot.game.owed import Kind
 from bot.game.prompts import Prompt, Seat
-from bot.game.refusal import Refusal
+from bot.game.refusal import Mention, Refusal
 from bot.game.turn import Actor, Turn, new_id
 
 
@@ -47,9 +48,12 @@ class AssistWhom(Refusal):
         self.seats = seats
 
 
+_COLUMNS = Columns("offers", Offer, types={"status": OfferStatus})
+
+
 async def select(turn: Turn, where: str, *values: object) -> list[Offer]:
-    rows = await turn.db.all(f"SELECT * FROM offers WHERE {where}", *values)
-    return [Offer(status=OfferStatus(row.pop("status")), **row) for row in rows]
+    rows = await turn.db.all(f"SELECT {_COLUMNS.selected()} FROM offers WHERE {where}", *values)
+    return [_COLUMNS.read(row) for row in rows]
 
 
 async def by_id(turn: Turn, offer_id: int | None) -> Offer | None:
@@ -111,9 +115,10 @@ async def _make(
     helper = await roster.own(turn, actor, name)
     if first := await waiting_for(turn, player_id, actor.channel_id, call):
         raise Refusal(
-            f"{{name}} is already helping <@{player_id}>, and a test has only one helper. "
+            "{name} is already helping {player}, and a test has only one helper. "
             "Either of them can Withdraw that offer.",
             name=first.helper_name,
+            player=Mention(player_id),
         )
     made = Offer(
         id=new_id(),
@@ -126,7 +131,7 @@ async def _make(
         call_id=call.id if call else None,
         call_number=call.number if call else None,
     )
-    await turn.db.insert("offers", vars(made))
+    await turn.db.insert("offers", _COLUMNS.row(made))
     pings = {player_id} - await calling.tired_of(turn, actor)
     outbox.post_card(turn, Kind.OFFER, made, pings=pings, state=made)
 

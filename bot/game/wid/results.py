@@ -1,11 +1,10 @@
 """A rolled test. Its dice are stored, and its outcome is always worked out from them."""
 
-import json
 from dataclasses import dataclass
 from enum import IntFlag
 from functools import cached_property, lru_cache
 
-from bot.db.transaction import Row
+from bot.db.columns import Columns
 from bot.game.turn import Turn
 from bot.rules import wid
 from bot.rules.wid import Attribute, Score
@@ -102,28 +101,24 @@ class Result:
         return [name for piece, name in (unnamed | self.carried).items() if piece in gear]
 
 
-async def select(turn: Turn, where: str, *values: object) -> list[Result]:
-    rows = await turn.db.all(
-        f"""SELECT *,
-                EXISTS (SELECT 1 FROM characters
+_IS_LATEST = """EXISTS (SELECT 1 FROM characters
                         WHERE id = tests.character_id AND player_id = tests.player_id)
                 AND NOT EXISTS (SELECT 1 FROM tests AS later
-                        WHERE character_id = tests.character_id AND number > tests.number)
-                AS is_latest
-            FROM tests WHERE {where}""",
-        *values,
-    )
-    return [_from_row(row) for row in rows]
+                                WHERE character_id = tests.character_id
+                                  AND number > tests.number)"""
+
+COLUMNS = Columns(
+    "tests",
+    Result,
+    as_json=["dice"],
+    types={"attribute": Attribute, "dice": tuple, "declared": Gear, "gear": Gear},
+    derived={"is_latest": _IS_LATEST},
+)
 
 
-def _from_row(row: Row) -> Result:
-    decoded: Row = {
-        "attribute": Attribute(row["attribute"]),
-        "dice": tuple(json.loads(row["dice"])),
-        "declared": Gear(row["declared"]),
-        "gear": Gear(row["gear"]),
-    }
-    return Result(**row | decoded)
+async def select(turn: Turn, where: str, *values: object) -> list[Result]:
+    rows = await turn.db.all(f"SELECT {COLUMNS.selected()} FROM tests WHERE {where}", *values)
+    return [COLUMNS.read(row) for row in rows]
 
 
 async def by_id(turn: Turn, test_id: int | None) -> Result | None:
@@ -135,7 +130,4 @@ async def numbered(turn: Turn, guild_id: int, number: int) -> Result | None:
 
 
 async def store(turn: Turn, result: Result) -> None:
-    row = vars(result) | {"dice": json.dumps(result.dice)}
-    row.pop("score", None)
-    del row["is_latest"]
-    await turn.db.insert("tests", row)
+    await turn.db.insert("tests", COLUMNS.row(result))
