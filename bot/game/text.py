@@ -3,6 +3,8 @@
 import math
 import re
 import unicodedata
+from collections.abc import Iterable
+from itertools import filterfalse
 
 from charset_normalizer import from_bytes
 
@@ -11,11 +13,24 @@ from bot.game.refusal import Refusal
 NAME_LIMIT = 64
 NOTE_LIMIT = 500
 WOUND_LIMIT = 100
+MOST_SUGGESTED = 25  # Discord's limit
 
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 # Controls, and the direction overrides that would turn the rest of a card backwards.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\u200b\ufeff]")
 _STRAIGHT_QUOTES = str.maketrans("‘’‚‛ʼ“”„‟", "'''''\"\"\"\"")
+# Letters that Unicode does not split into a plain letter and an accent.
+_PLAIN_LETTERS = str.maketrans(
+    dict(zip("øłđðħŧı", "olddhti", strict=True)) | {"æ": "ae", "œ": "oe", "þ": "th"}
+)
+# Spaces, format characters, and marks that have no letter to sit on.
+_INVISIBLE_CATEGORIES = {"Zs", "Cf", "Mn", "Me"}
+# Hangul fillers, the empty Braille cell, the empty notehead, and ranges reserved as invisible.
+_DRAWN_BLANK = re.compile(
+    "[\u115f\u1160\u3164\uffa0\u2800\U0001d159\u2065\ufff0-\ufff8\U000e0000-\U000e0fff]"
+)
+# Normalising joins at most this many characters into one.
+_MOST_COMPOSED = 4
 
 
 def decoded(data: bytes) -> str | None:
@@ -28,30 +43,67 @@ def decoded(data: bytes) -> str | None:
 
 
 def one_line(text: str) -> str:
-    printable = _UNPRINTABLE.sub("", " ".join(text.split()))
-    return unicodedata.normalize("NFC", " ".join(printable.split()))
+    """Text on one line, without controls, in Unicode's composed form.
+
+    Composing a long run of accents takes quadratic time, so text from a file goes through
+    `within` or `shortened` first.
+    """
+    return unicodedata.normalize("NFC", _printable(text))
+
+
+def _printable(text: str) -> str:
+    return " ".join(_UNPRINTABLE.sub("", " ".join(text.split())).split())
+
+
+def _is_blank(text: str) -> bool:
+    return all(
+        unicodedata.category(each) in _INVISIBLE_CATEGORIES or _DRAWN_BLANK.match(each)
+        for each in text
+    )
 
 
 def within(limit: int, what: str, text: str) -> str:
-    """Tidy `text`, refusing it if it is too long. `what` begins a sentence: "A wound"."""
-    tidy = one_line(text)
+    """Tidy `text`, refusing it if it is too long. `what` begins a sentence: "A wound".
+
+    Text with nothing to see in it comes back empty.
+    """
+    tidy = _printable(text)
+    if len(tidy) <= limit * _MOST_COMPOSED:
+        tidy = one_line(tidy)
     if len(tidy) > limit:
         raise Refusal(
-            f"{what} can be at most {limit} characters, and this has {len(tidy)}. "
+            f"{what} can be at most {limit} characters, and this has {len(tidy):,}. "
             "Shorten it and try again."
         )
-    return tidy
+    return "" if _is_blank(tidy) else tidy
 
 
 def required(limit: int, what: str, text: str) -> str:
+    """As `within`, but blank text is refused too."""
     if tidy := within(limit, what, text):
         return tidy
     raise Refusal(f"{what} can't be blank. Fill it in and try again.")
 
 
 def key(text: str) -> str:
-    """What two spellings of one name have in common."""
+    """What two spellings of one name have in common. Keys are stored, so this never changes."""
     return one_line(text).casefold().translate(_STRAIGHT_QUOTES)
+
+
+def suggestions(typed: str, candidates: Iterable[str]) -> list[str]:
+    """The candidates that contain what was typed, overlooking accents and letter case.
+
+    The very text comes first, then those that begin with it. Otherwise they keep their order.
+    """
+    exact, sought = key(typed), _unaccented(typed)
+    places = {each: _unaccented(each).find(sought) for each in candidates}
+    found = [each for each, place in places.items() if place >= 0]
+    return sorted(found, key=lambda each: (key(each) != exact, places[each] > 0))[:MOST_SUGGESTED]
+
+
+def _unaccented(text: str) -> str:
+    apart = unicodedata.normalize("NFKD", key(text)).casefold()
+    return "".join(filterfalse(unicodedata.combining, apart)).translate(_PLAIN_LETTERS)
 
 
 def shortened(text: str, limit: int = NAME_LIMIT) -> str:

@@ -109,7 +109,7 @@ def _fit(
     for line in write(escape):
         length += len(line) + 1
         if length > _MOST_SHOWN:
-            whole = Document(filename, "\n".join(write(str)).encode())
+            whole = Document(filename, "\n".join(write(words.isolated)).encode())
             return [*fitting, f"-# … and more, all in {filename}"], whole
         fitting.append(line)
     return fitting, None

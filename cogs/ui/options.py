@@ -34,12 +34,12 @@ async def own_character(interaction: Interaction, typed: str) -> list[str]:
 
 @suggests
 async def carried_item(interaction: Interaction, typed: str) -> list[str]:
-    return _containing(typed, (await _character(interaction)).items)
+    return text.suggestions(typed, (await _character(interaction)).items)
 
 
 @suggests
 async def noted_wound(interaction: Interaction, typed: str) -> list[str]:
-    return _containing(typed, list((await _character(interaction)).wounds))
+    return text.suggestions(typed, (await _character(interaction)).wounds)
 
 
 async def _names(interaction: Interaction, typed: str, *, own: bool) -> list[str]:
@@ -48,7 +48,3 @@ async def _names(interaction: Interaction, typed: str, *, own: bool) -> list[str
 
 async def _character(interaction: Interaction) -> Character:
     return await play(interaction, roster.acting, interaction.namespace.character or None)
-
-
-def _containing(typed: str, texts: list[str]) -> list[str]:
-    return [each for each in texts if text.key(typed) in text.key(each)]

@@ -1,6 +1,7 @@
 """Wording that every card shares."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from fractions import Fraction
 
@@ -21,12 +22,23 @@ _NUMBERED_LIST = re.compile(r"^\d+(?=[.)])")
 _MENTIONS_AND_LINKS = re.compile(
     r"[<@]|:(?=/)|(?<=discord)(?=\.)|(?<=discordapp)(?=\.)", re.IGNORECASE
 )
+_RIGHT_TO_LEFT = {"R", "AL", "AN"}  # Unicode's bidirectional classes
 
 
 def escape(text: str) -> str:
-    """Make one line of a player's text inert. It at most doubles in length."""
+    """Make one line of a player's text inert, and isolate it. It about doubles at most."""
     unformatted = _NUMBERED_LIST.sub(r"\g<0>\\", _MARKUP.sub(r"\\\g<0>", text))
-    return _MENTIONS_AND_LINKS.sub("\\g<0>\u200b", unformatted)
+    return isolated(_MENTIONS_AND_LINKS.sub("\\g<0>\u200b", unformatted))
+
+
+def isolated(text: str) -> str:
+    """Wrap right-to-left text in Unicode isolates, or it would reverse a "4→5" beside it.
+
+    For players' text where there is no markup to escape: on a button, or in a file.
+    """
+    if text.isascii() or _RIGHT_TO_LEFT.isdisjoint(map(unicodedata.bidirectional, text)):
+        return text
+    return f"\N{FIRST STRONG ISOLATE}{text}\N{POP DIRECTIONAL ISOLATE}"
 
 
 def bold(text: str) -> str:
@@ -76,7 +88,7 @@ def percent(chance: Fraction, places: int = 0) -> str:
 
 
 def sentence(text: str) -> str:
-    """For one that may begin with "the bot" or "a former player"."""
+    """Capitalise a sentence that may begin with "the bot" or "a former player"."""
     return text[:1].upper() + text[1:]
 
 
@@ -85,7 +97,16 @@ def lines(*parts: str) -> str:
 
 
 def changed(before: dict[str, str], after: dict[str, str]) -> list[str]:
-    return [f"{name}: {was} → {after[name]}" for name, was in before.items() if was != after[name]]
+    """A line such as "Item: Rope → Torch" for each value that differs."""
+    return [
+        f"{name}: {_arrow(was, after[name])}" for name, was in before.items() if was != after[name]
+    ]
+
+
+def _arrow(was: str, now: str) -> str:
+    # Discord draws a mention as a name, and two right-to-left names would swap sides.
+    mark = "\N{LEFT-TO-RIGHT MARK}" if was.startswith("<@") and now.startswith("<@") else ""
+    return f"{was}{mark} → {now}"
 
 
 def filled_in(value: str) -> str:

@@ -14,7 +14,18 @@ from bot.rules.wid import Score
 from cogs.ui import strain, words
 from cogs.ui.pictures import dice_picture
 from cogs.ui.routes import Route
-from cogs.ui.words import bold, counted, escape, lines, listed, mention, sentence, tag, who
+from cogs.ui.words import (
+    bold,
+    counted,
+    escape,
+    isolated,
+    lines,
+    listed,
+    mention,
+    sentence,
+    tag,
+    who,
+)
 
 _LABEL_LIMIT = 80
 
@@ -137,9 +148,8 @@ def _improvement(result: Result, choice: Choice) -> str:
     if then.strain != now.strain:
         effects.append(strain.cost(then.strain))
     how = ", ".join(effects)
-    return (
-        f"{shortened(' + '.join(result.names(choice.added)), _LABEL_LIMIT - len(how) - 2)}: {how}"
-    )
+    room = _LABEL_LIMIT - len(how) - 4  # a colon, a space and two isolates
+    return f"{isolated(shortened(' + '.join(result.names(choice.added)), room))}: {how}"
 
 
 async def _load(turn: Turn, owed: Owed) -> Result | None:

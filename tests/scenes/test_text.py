@@ -1,5 +1,7 @@
 """Players' text stays text, and the worst of it still fits."""
 
+import re
+
 import pytest
 from markdown_it import MarkdownIt
 
@@ -93,3 +95,80 @@ async def test_the_longest_text_and_the_largest_party_fit_every_card(table, capl
     assert len(table.saying(" → 999")) == 1
     assert table.query("SELECT * FROM messages WHERE owed OR is_fallback") == []
     assert caplog.records == []
+
+
+async def suggested(table, command, option, typed):
+    choices = await table.ann.autocomplete(table.channel, command, option, typed)
+    return [choice["value"] for choice in choices]
+
+
+async def test_suggestions_overlook_accents_and_case_in_any_language(table):
+    names = {
+        "renee": "Renée",
+        "soren": "Søren",
+        "lukasz": "Łukasz",
+        "isik": "IŞIK",
+        "ilkay": "İlkay",
+        "yildiz": "Yıldız",
+        "STRAUSS": "Strauß",
+        "dang": "Đặng",
+        "οδυσσευς": "ΟΔΥΣΣΕΎΣ",
+        "петр": "Пётр",
+        "שרה": "שָׂרָה",
+        "o'n": "O’Neil",
+    }
+    for name in names.values():
+        await table.create(table.bob, name)
+    for typed, name in names.items():
+        assert await suggested(table, "character show", "character", typed) == [name]
+
+    await table.create(table.ann, "Renee", item="Épée")
+    await table.do(table.ann, "wid wound add", text="Brûlure")
+    assert await suggested(table, "character show", "character", "RENÉ") == ["Renee", "Renée"]
+    assert await suggested(table, "wid test", "item", "epee") == ["Épée"]
+    assert await suggested(table, "wid wound remove", "wound", "brul") == ["Brûlure"]
+
+
+async def test_the_very_name_typed_is_suggested_before_all_that_resemble_it(table):
+    for name in ["Zoë", *(f"Zoe {number}" for number in range(30))]:
+        await table.create(table.bob, name)
+    names = await suggested(table, "character show", "character", "zoë")
+    assert (names[0], len(names)) == ("Zoë", 25)
+
+
+@pytest.mark.parametrize(
+    "blank", ["\u3164", "\u2800 \u2800", "\u200d\u2060", "\ufe0f", "\u115f\u1160", "\U000e0020\xad"]
+)
+async def test_text_that_cannot_be_seen_is_blank(table, blank):
+    ranks = {"best": "composure", "worst": "reasoning"}
+    assert "blank" in await table.refuse(table.ann, "character create", name=blank, **ranks)
+    assert "Items: none" in text(await table.create(table.ann, "👨‍💻", item=blank))
+    assert "blank" in await table.refuse(table.ann, "character edit", name=blank)
+    assert "blank" in await table.refuse(table.ann, "wid wound add", text=blank)
+    file = "a.csv", f"name,athleticism,composure,reasoning\n{blank},1,2,3".encode()
+    assert "blank" in await table.refuse(table.ann, "character import", file=file)
+
+
+def turned_round(said):
+    """Lines with an arrow, and right-to-left letters that no isolate keeps away from it."""
+    arrows = [line for line in said.splitlines() if "→" in line]
+    assert arrows
+    return [line for line in arrows if re.search("[א-ي]", re.sub("\u2068.*?\u2069", "", line))]
+
+
+async def test_a_change_reads_left_to_right_beside_hebrew_and_arabic(table):
+    ann = table.ann
+    await table.create(ann, "שרה", item="חבל")
+    renamed = await table.do(ann, "character edit", name="רחל", item="حبل")
+    result = await table.roll(ann, 4, 3, 3, 3)
+    offered = "\n".join(labels(result))
+    await table.tap(ann, result, labels(result)[0])
+    strained = await table.do(ann, "wid strain", add=1)
+    rows = "".join(f"Extra {at},1,2,3,\n" for at in range(45))
+    file = "a.csv", f"name,athleticism,composure,reasoning,item\n{rows}רחל,3,2,1,סכין".encode()
+    changes = table.file(await table.do(ann, "character import", file=file)).decode()
+    for said in (text(renamed), offered, text(result), text(strained), changes):
+        assert turned_round(said) == []
+
+    handed = await table.do(ann, "character edit", player=table.bob)
+    assert f"{ann.mention}\u200e → {table.bob.mention}" in text(handed)

@@ -68,15 +68,15 @@ async def listed(
 async def suggest(turn: Turn, actor: Actor, typed: str, *, own: bool) -> list[str]:
     """Names that contain what was typed, the actor's own first."""
     rows = await turn.db.all(
-        """SELECT name FROM characters
-           WHERE guild_id = ?1 AND instr(name_key, ?2) AND (player_id = ?3 OR NOT ?4)
-           ORDER BY player_id <> ?3, instr(name_key, ?2) > 1, name_key LIMIT 25""",
+        """SELECT name, player_id = ?2 AS mine FROM characters
+           WHERE guild_id = ?1 AND (player_id = ?2 OR NOT ?3) ORDER BY name_key""",
         actor.guild_id,
-        text.key(typed),
         actor.id,
         own,
     )
-    return [row["name"] for row in rows]
+    mine = text.suggestions(typed, (row["name"] for row in rows if row["mine"]))
+    others = text.suggestions(typed, (row["name"] for row in rows if not row["mine"]))
+    return (mine + others)[: text.MOST_SUGGESTED]
 
 
 async def in_play(turn: Turn, venue: Venue, player_ids: Iterable[int]) -> dict[int, Character]:
