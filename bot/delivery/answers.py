@@ -7,6 +7,7 @@ import discord
 
 from bot.delivery import failures, layout
 from bot.delivery.message import Message
+from bot.game.refusal import Refusal
 
 log = logging.getLogger(__name__)
 
@@ -54,6 +55,8 @@ async def attempt(answer: Awaitable[object]) -> None:
     try:
         await answer
     except failures.MISHAPS as error:
+        if isinstance(error, discord.HTTPException) and error.status == 413:
+            raise Refusal("That file is over Discord's upload limit, so I can't send it.") from None
         if failures.sort(error) is failures.Failure.MALFORMED:
             raise
         log.warning("An answer was lost (%s)", failures.describe(error))

@@ -1,4 +1,4 @@
-"""A command's options, kept while its form or preview is open, so that both survive a restart."""
+"""Drafts: a command's options, stored while its form or preview is open, to outlast a restart."""
 
 import json
 from collections.abc import Iterable
@@ -6,12 +6,15 @@ from dataclasses import dataclass
 from typing import Any
 
 from bot.game import timers
-from bot.game.refusal import Refusal
-from bot.game.spans import DAY
+from bot.game.refusal import Moment, Refusal
+from bot.game.spans import DAY, MINUTE
 from bot.game.timers import Chore, Timer
 from bot.game.turn import Actor, Turn, new_id
 
 LIFETIME = DAY
+MOST_PER_PERSON = 10
+# Discord does not say when a form is closed, so at the limit a draft this old gives way.
+_ABANDONED_AFTER = 5 * MINUTE
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,7 @@ class Part:
 
 async def keep(turn: Turn, actor: Actor, options: object, parts: Iterable[Part] = ()) -> int:
     """Store a draft for a day, and return its id. `options` must be about nobody but the actor."""
+    await _make_room(turn, actor)
     draft_id = new_id()
     row = {"id": draft_id, "user_id": actor.id, "options": json.dumps(options)}
     await turn.db.insert("drafts", row)
@@ -35,6 +39,27 @@ async def keep(turn: Turn, actor: Actor, options: object, parts: Iterable[Part] 
     await turn.db.insert("draft_parts", *rows)
     await timers.start(turn, Timer(draft_id, Chore.EXPIRE_DRAFT, turn.now + LIFETIME))
     return draft_id
+
+
+async def _make_room(turn: Turn, actor: Actor) -> None:
+    """At the limit, drop the person's oldest draft, or refuse if they may still be using it."""
+    held = await turn.db.all(
+        """SELECT id, due_at - ? AS made_at FROM drafts JOIN timers ON subject_id = id
+           WHERE user_id = ? ORDER BY +due_at""",
+        LIFETIME,
+        actor.id,
+    )
+    if len(held) < MOST_PER_PERSON:
+        return
+    oldest = held[0]
+    if (free_at := oldest["made_at"] + _ABANDONED_AFTER) > turn.now:
+        raise Refusal(
+            f"You can have at most {MOST_PER_PERSON} previews and forms unfinished. "
+            "Finish one, or try again {when}.",
+            when=Moment(free_at),
+        )
+    await expire(turn, oldest["id"])
+    await timers.stop(turn, oldest["id"])
 
 
 async def parts_of(turn: Turn, draft_id: int) -> dict[int, Any]:

@@ -4,15 +4,24 @@ import codecs
 import csv
 import io
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import islice
 from typing import IO
 
 from bot.game.refusal import Refusal
 from bot.game.text import decoded
 
+MOST_COLUMNS = 256
+HEADER_WITHIN = 100  # filled rows from the top
+
 # Apostrophes are included so that a name which really begins with one survives the round trip.
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _SEPARATORS = ",;\t|"
+_WORDY_LINE = re.compile(r"\w[^\r\n]*")
+_LONGEST_HEADING = 100
+
+# Each cell is held to its own column's limit, by name. The reader's would pass for bad quoting.
+csv.field_size_limit(2**30)
 
 
 class Writer:
@@ -43,39 +52,62 @@ def _as_typed(cell: str) -> str:
 
 
 def column_name(heading: str) -> str:
-    return "_".join(re.findall(r"\w+", heading.casefold()))
+    """A heading as the bot names its column: "Second Item" is `second_item`."""
+    return "_".join(re.findall(r"\w+", heading[:_LONGEST_HEADING].casefold()))
 
 
 def is_header(cells: Iterable[str], columns: Collection[str]) -> bool:
     return sum(column_name(cell) in columns for cell in cells) >= 2
 
 
-def read(data: bytes, columns: Collection[str]) -> list[list[str]]:
-    """Every row, empty ones too, so that row numbers match the spreadsheet's."""
+def read(data: bytes, columns: Collection[str], *, most: int | None = None) -> list[list[str]]:
+    """Every row, empty ones too, so that row numbers match the spreadsheet's.
+
+    It stops after `most` filled rows.
+    """
     text = decoded(data)
     if text is None:
-        raise Refusal("That file isn't text. In your spreadsheet, save it as CSV and attach that.")
-    reader = csv.reader(
-        io.StringIO(text, newline=""),
-        delimiter=_separator(text, columns),
-        skipinitialspace=True,
-        strict=True,
-    )
-    rows: list[list[str]] = []
-    try:
-        rows.extend([_as_typed(cell.strip()) for cell in row] for row in reader)
-    except csv.Error as error:
         raise Refusal(
-            f"Row {len(rows) + 1} has a quotation mark that is stray or never closed. "
-            "Mend it, or save the file from a spreadsheet."
-        ) from error
+            "I can't read that file as text. In your spreadsheet, save it as CSV UTF-8, "
+            "and attach that."
+        )
+    rows: list[list[str]] = []
+    empty: list[str] = []  # shared, since a file can hold a million
+    filled = 0
+    for row in _split(text, _separator(text, columns)):
+        if filled == most:
+            break
+        if "".join(row).strip():
+            rows.append([_as_typed(cell.strip()) for cell in row])
+            filled += 1
+        else:
+            rows.append(empty)
     return rows
 
 
+def _split(text: str, separator: str) -> Iterator[list[str]]:
+    lines = io.StringIO(text, newline="")
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    number = 0
+    try:
+        for number, row in enumerate(reader, start=1):
+            if len(row) > MOST_COLUMNS:
+                raise Refusal(
+                    f"Row {number} is over the limit of {MOST_COLUMNS} columns. "
+                    "Delete the columns that you don't use, empty ones too."
+                )
+            yield row
+    except csv.Error as error:
+        raise Refusal(
+            f"Row {number + 1} has a quotation mark that is stray or never closed. "
+            "Mend it, or save the file from a spreadsheet."
+        ) from error
+
+
 def _separator(text: str, columns: Collection[str]) -> str:
-    """Only the header is asked: commas in the cells below would outvote a semicolon."""
-    for line in text.splitlines():
+    """The header's separator. Commas in the cells below would outvote a semicolon."""
+    for line in islice(_WORDY_LINE.finditer(text), HEADER_WITHIN):
         for separator in _SEPARATORS:
-            if separator in line and is_header(line.split(separator), columns):
+            if is_header(map(str.strip, line[0].split(separator, MOST_COLUMNS)), columns):
                 return separator
     return ","

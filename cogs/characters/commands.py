@@ -1,15 +1,13 @@
 """/character"""
 
-import asyncio
-
 import discord
 from discord import app_commands
 
 from bot.delivery import answers
-from bot.game.characters import editing, importing, roster, sheet_files, strain
+from bot.game.characters import editing, roster, strain
 from bot.game.characters.editing import CLEAR, Edit
 from bot.rules.wid import Attribute
-from cogs.characters import cards, import_cards, listing
+from cogs.characters import cards, files, listing
 from cogs.ui import options
 from cogs.ui.acting import (
     announce,
@@ -116,15 +114,11 @@ class Characters(TableCog):
 
     @group.command(description="Your sheets as a CSV file. A GM gets all that they may change")
     async def export(self, interaction: Interaction) -> None:
-        await confirm(interaction, import_cards.export, importing.exportable)
+        await files.export(interaction)
 
     @group.command(
         name="import", description="Make or change characters from a CSV file, after a preview"
     )
     @app_commands.describe(file="A CSV file like the one /character export gives")
     async def import_file(self, interaction: Interaction, file: discord.Attachment) -> None:
-        sheet_files.require_small(file.size)
-        await answers.defer(interaction)
-        read = await asyncio.to_thread(sheet_files.read, await file.read())
-        preview = await play(interaction, importing.preview, read.rows)
-        await answers.whisper(interaction, import_cards.preview(preview, read.ignored))
+        await files.offer(interaction, file)

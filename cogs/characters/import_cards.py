@@ -1,6 +1,6 @@
 """Exports, and an import's problems, preview and announcement."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from discord import ButtonStyle
 
@@ -8,19 +8,21 @@ from bot.delivery.cards import Card, Cards
 from bot.delivery.message import Button, Document, Message
 from bot.game.characters import sheet_files
 from bot.game.characters.editing import SheetChange
-from bot.game.characters.importing import Import, Preview
+from bot.game.characters.importing import Import, NothingToDo, Preview
 from bot.game.characters.sheet import Sheet
-from bot.game.characters.sheet_files import BadFile
+from bot.game.characters.sheet_files import BadFile, SheetFile
 from bot.game.owed import Kind
-from bot.game.text import one_line, shortened
+from bot.game.text import shortened
 from bot.rules.wid import Attribute
 from cogs.characters.cards import differences, sheets_of
+from cogs.characters.members import Lookup
 from cogs.ui import words
 from cogs.ui.routes import Route
 from cogs.ui.words import counted, escape, lines, listed, mention
 
 # More than this is a wall on a phone, and goes in a file.
 _MOST_SHOWN = 1500
+_MOST_NAMED = 10
 
 
 def export(sheets: Sequence[Sheet]) -> Message:
@@ -37,19 +39,26 @@ def export(sheets: Sequence[Sheet]) -> Message:
 
 def problems(bad: BadFile) -> Message:
     detail, document = _fit(
-        lambda shown: [f"• {shown(each)}" for each in bad.problems], "problems.txt"
+        lambda shown: (f"• {shown(each)}" for each in bad.problems), "problems.txt"
     )
     return Message(bad.template, detail, words.BAD, document=document)
 
 
-def preview(planned: Preview, ignored: list[str]) -> Message:
-    names = escape(shortened(one_line(", ".join(ignored)), 200))
+def nothing_to_do(refusal: NothingToDo, file: SheetFile) -> Message:
+    return Message(lines(refusal.template, *_left_out(file.ignored, file.skipped)))
+
+
+def preview(
+    planned: Preview, ignored: list[str], *, skipped: int = 0, players: Lookup | None = None
+) -> Message:
+    """What an import would do, with what it leaves out and whom it cannot find."""
     story = lines(
         f"This would {_summary(planned.changes, 'create', 'change')}. Nothing has changed yet.",
         f"{counted(planned.unchanged, 'other sheet')} would stay the same."
         if planned.unchanged
         else "",
-        f"I'm ignoring columns that I don't know: {names}." if ignored else "",
+        *_left_out(ignored, skipped),
+        _absent(planned.changes, players) if players else "",
         "-# If names look wrong, save the file as CSV UTF-8.",
     )
     detail, document = _fit(lambda shown: _changes(planned.changes, shown), "changes.txt")
@@ -58,6 +67,26 @@ def preview(planned: Preview, ignored: list[str]) -> Message:
         Button("Cancel", Route.DISMISS.id()),
     ]
     return Message(story, detail, words.OPEN, document=document, rows=[buttons])
+
+
+def _left_out(ignored: list[str], skipped: int) -> list[str]:
+    names = escape(shortened(", ".join(ignored), 200))
+    return [
+        f"I'm ignoring columns that I don't know: {names}." if ignored else "",
+        f"I'm ignoring {counted(skipped, 'row')} above the header." if skipped else "",
+    ]
+
+
+def _absent(changes: list[SheetChange], players: Lookup) -> str:
+    if players.failed:
+        return "⚠️ I couldn't check that the players are people in this server."
+    owners = dict.fromkeys(each["after"]["player_id"] for each in changes if each["after"])
+    absent = [mention(each) for each in owners if each in players.absent]
+    if len(absent) > _MOST_NAMED:
+        absent[_MOST_NAMED:] = [f"{len(absent) - _MOST_NAMED} more"]
+    if not absent:
+        return ""
+    return f"⚠️ Not in this server: {listed(absent)}. Check the ids, or import them all the same."
 
 
 def imported(facts: Import) -> Message:
@@ -77,17 +106,15 @@ def _summary(changes: list[SheetChange], create: str, change: str) -> str:
     )
 
 
-def _changes(changes: list[SheetChange], shown: Callable[[str], str]) -> list[str]:
-    said = []
+def _changes(changes: list[SheetChange], shown: Callable[[str], str]) -> Iterator[str]:
     for before, after in map(sheets_of, changes):
         assert after is not None
         if before:
-            said.append(f"✏️ {shown(before.name)}")
-            said.extend(f"• {each}" for each in differences(before, after, shown))
+            yield f"✏️ {shown(before.name)}"
+            yield from (f"• {each}" for each in differences(before, after, shown))
         else:
-            said.append(f"🆕 {shown(after.name)} ({mention(after.player_id)})")
-            said.append(f"• {_new_sheet(after, shown)}")
-    return said
+            yield f"🆕 {shown(after.name)} ({mention(after.player_id)})"
+            yield f"• {_new_sheet(after, shown)}"
 
 
 def _new_sheet(sheet: Sheet, shown: Callable[[str], str]) -> str:
@@ -101,7 +128,7 @@ def _new_sheet(sheet: Sheet, shown: Callable[[str], str]) -> str:
 
 
 def _fit(
-    write: Callable[[Callable[[str], str]], list[str]], filename: str
+    write: Callable[[Callable[[str], str]], Iterable[str]], filename: str
 ) -> tuple[list[str], Document | None]:
     """As many lines as suit a message and, if that is not all of them, a file of all."""
     fitting: list[str] = []

@@ -1,5 +1,11 @@
+import json
+import sqlite3
+from contextlib import closing
+
 import pytest
 
+from bot.db import schema
+from cogs.ui.routes import Route
 from tests.table import id_of, labels, text
 
 PARTY = (
@@ -88,6 +94,7 @@ async def test_export_then_import_gives_the_same_sheets_and_formulas_stay_text(t
         .encode(),
         f"Our party; by name\n\n,,,\n{PARTY}\n,,,,,\n".encode(),
         f"sep=,\n{PARTY}".encode(),
+        PARTY.replace(",1,", ",1.00E+00,").replace(",2\n", ",2.000000e0\n").encode(),
     ],
 )
 async def test_a_file_reads_the_same_however_it_was_saved(table, saved):
@@ -130,6 +137,8 @@ async def test_every_problem_is_named_by_row_and_column_and_nothing_is_imported(
         ("name,athleticism,composure\nA,1,2", "Row 1, reasoning: This column is missing"),
         (f'{HEADER}\nA,1,2,3\n"B,1,2,3\nC,1,2,3', "Row 3 has a quotation mark"),
         (b"PK\x03\x04" + bytes(range(256)) * 8, "CSV"),
+        (f"{HEADER}\nJürgen,1,2,3".encode("cp850"), "CSV UTF-8"),
+        (f"{HEADER},strain\nA,1,2,3,1.200", "without separators"),
         (HEADER + "\nA,1,2,3" * 2001, "2,000 rows"),
         (HEADER + "".join(f"\nA{n},1,2,3" for n in range(51)), "Row 52, player"),
     ],
@@ -180,3 +189,61 @@ async def test_a_forgotten_player_is_taken_out_of_a_preview_and_the_rest_imports
 
     await table.tap(table.gm, preview, "Import")
     assert table.query("SELECT name FROM characters") == [("Bo",)]
+
+
+async def test_a_dash_means_none_as_it_does_in_a_command(table):
+    await table.create(table.ann, "Mara", expertise="Maps", item="Rope")
+    await bring_in(
+        table, f"{HEADER},player,expertise,item,second_item,strain,wounds\nMara,1,2,3,-,-,-,-,-,-"
+    )
+    assert (await export(table)).decode().splitlines()[1] == f"Mara,{table.ann.mention},1,2,3,,,,0,"
+
+
+async def test_no_filled_cell_is_ignored_in_silence(table):
+    said = await refusal(table, f"{HEADER},item,\nOdile,1,2,3,Rope,Lantern")
+    assert "Row 2, column 6: There is no heading" in said
+    preview = await offer(table, f"Ann,1,2,3\n\nOur party\n{HEADER}\nOdile,1,2,3")
+    assert "ignoring 2 rows above the header" in preview.content
+
+    await table.tap(table.gm, preview, "Import")
+    said = await refusal(table, f"{HEADER},expertese,itme\nOdile,1,2,3,Maps,Rope")
+    assert "don't know: expertese, itme" in said
+
+
+async def test_a_bot_is_given_no_character(table):
+    said = await refusal(table, f"{HEADER},player\nA,1,2,3,\nB,1,2,3,{table.bot.mention}")
+    assert "Row 3, player: This is a bot" in said
+
+
+async def test_a_player_who_is_not_in_the_server_is_pointed_out_and_still_imported(table):
+    members = [table.join(f"player{at}") for at in range(120)]
+    rows = "".join(f"\nP{each.id},1,2,3,{each.mention}" for each in members)
+    preview = await offer(table, f"{HEADER},player{rows}\nGone,1,2,3,<@77>")
+    assert "Not in this server: <@77>." in preview.content
+    await table.tap(table.gm, preview, "Import")
+    assert await table.strain("Gone") == 0
+
+
+async def test_a_preview_says_when_discord_did_not_name_the_players(table, monkeypatch):
+    async def silent(*_, **__):
+        raise TimeoutError
+
+    monkeypatch.setattr("discord.Guild.query_members", silent)
+    preview = await offer(table, f"{HEADER},player\nA,1,2,3,{table.ann.mention}")
+    assert "couldn't check" in preview.content
+    assert "Not in this server" not in preview.content
+
+
+async def test_a_preview_made_by_the_first_release_still_imports(table):
+    sheet = {"name": "Zoë", "player_id": table.ann.id, "best": "composure", "worst": "reasoning"}
+    sheet |= {"expertise": "", "item": "Rope", "second_item": "", "strain": 2, "wounds": ["Cut"]}
+    shown = json.dumps([{"by_id": table.gm.id, "before": None, "after": sheet}])
+    draft = json.dumps({"rows": [{"number": 2, "lines": sheet}], "shown": shown})
+    preview = await offer(table, PARTY)
+    table.database = table.database.with_name("old.db")
+    with closing(sqlite3.connect(table.database, isolation_level=None)) as old:
+        old.executescript(f"{schema.migrations()[0]}; PRAGMA user_version = 1")
+        old.execute("INSERT INTO drafts VALUES (7, ?, ?)", (table.gm.id, draft))
+    await table.restart()
+    await table.stale(table.gm, preview, Route.IMPORT.id(7))
+    assert await table.strain("Zoë") == 2

@@ -2,13 +2,20 @@
 
 import json
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, TypedDict
 
 from bot.db.transaction import Row
 from bot.game import outbox, servers, text
 from bot.game.characters import roster
-from bot.game.characters.sheet import MOST_PER_PLAYER, MOST_WOUNDS, Character, Sheet
+from bot.game.characters.sheet import (
+    MOST_PER_PLAYER,
+    MOST_PER_SERVER,
+    MOST_WOUNDS,
+    Character,
+    Sheet,
+)
 from bot.game.owed import Kind
 from bot.game.refusal import Refusal
 from bot.game.turn import Actor, Turn, new_id
@@ -47,6 +54,7 @@ async def create(turn: Turn, actor: Actor, edit: Edit) -> None:
         raise Refusal("Only a GM can make a character for someone else. Leave out `player`.")
     await _require_free_name(turn, actor, sheet.name)
     await _require_room(turn, actor, sheet.player_id)
+    await _require_room_in_server(turn, actor)
     await add(turn, actor, sheet)
     _announce(turn, actor, None, sheet)
 
@@ -117,10 +125,22 @@ async def add(turn: Turn, actor: Actor, *sheets: Sheet) -> list[Character]:
 
 async def save(turn: Turn, before: Character, after: Sheet) -> None:
     """Store everything on a sheet but its strain, which is the ledger's to move."""
-    await turn.db.update("characters", before.id, **_columns(after))
-    if after.player_id != before.player_id:
-        await turn.db.write("DELETE FROM in_use WHERE character_id = ?", before.id)
-        await offers.lapse_from(turn, before.id)
+    await save_all(turn, [(before, after)])
+
+
+async def save_all(turn: Turn, pairs: Sequence[tuple[Character, Sheet]]) -> None:
+    """As `save`, for any number of sheets in the same few statements."""
+    if not pairs:
+        return
+    rows = [_columns(after) | {"id": was.id, "guild_id": was.guild_id} for was, after in pairs]
+    anew = ", ".join(f"{column} = excluded.{column}" for column in _columns(pairs[0][1]))
+    await turn.db.insert("characters", *rows, then=f"ON CONFLICT (id) DO UPDATE SET {anew}")
+    if handed := [was.id for was, after in pairs if after.player_id != was.player_id]:
+        await turn.db.write(
+            "DELETE FROM in_use WHERE character_id IN (SELECT value FROM json_each(?))",
+            json.dumps(handed),
+        )
+        await offers.lapse_from(turn, *handed)
 
 
 async def _rewrite(turn: Turn, actor: Actor, before: Character, after: Sheet) -> None:
@@ -171,6 +191,15 @@ async def _require_room(turn: Turn, actor: Actor, player_id: int) -> None:
     if len(await roster.listed(turn, actor.guild_id, player_id)) >= MOST_PER_PLAYER:
         raise Refusal(
             f"A player can have at most {MOST_PER_PLAYER} characters in a server. "
+            "Make room with `/character delete`."
+        )
+
+
+async def _require_room_in_server(turn: Turn, actor: Actor) -> None:
+    held = await turn.db.count("SELECT count(*) FROM characters WHERE guild_id = ?", actor.guild_id)
+    if held >= MOST_PER_SERVER:
+        raise Refusal(
+            f"A server can have at most {MOST_PER_SERVER:,} characters. "
             "Make room with `/character delete`."
         )
 

@@ -1,7 +1,8 @@
-"""An import is previewed first, and then is all or nothing."""
+"""Importing and exporting sheets. An import is previewed first, and then is all or nothing."""
 
 import json
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import TypedDict
 
@@ -9,7 +10,7 @@ from bot.game import drafts, outbox, servers, text
 from bot.game.characters import editing, ledger, roster, strain
 from bot.game.characters.editing import SheetChange
 from bot.game.characters.ledger import Cause, Operation
-from bot.game.characters.sheet import MOST_PER_PLAYER, Character, Sheet
+from bot.game.characters.sheet import MOST_PER_PLAYER, MOST_PER_SERVER, Character, Sheet
 from bot.game.characters.sheet_files import BadFile, SheetRow, problem
 from bot.game.owed import Kind
 from bot.game.refusal import Refusal
@@ -17,6 +18,15 @@ from bot.game.turn import Actor, Turn
 
 # A party is told that its sheets changed. A whole server is not woken by one file.
 _MOST_TOLD = 20
+
+
+class NothingToDo(Refusal):
+    """A file refused because it would change no sheet."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            "Every sheet in that file is already as it says, so there is nothing to do."
+        )
 
 
 @dataclass(frozen=True)
@@ -49,11 +59,15 @@ async def exportable(turn: Turn, actor: Actor) -> list[Character]:
     return [each for each in everyone if each.player_id == actor.id]
 
 
-async def preview(turn: Turn, actor: Actor, rows: list[SheetRow]) -> Preview:
-    """Work out what the rows would change, and keep that as a draft."""
+async def preview(
+    turn: Turn, actor: Actor, rows: list[SheetRow], *, bots: Collection[int] = ()
+) -> Preview:
+    """Work out what the rows would change, and keep that as a draft. `bots` get no character."""
     steps = await _plan(turn, actor, rows)
     if not steps:
-        raise Refusal("Every sheet in that file is already as it says, so there is nothing to do.")
+        raise NothingToDo
+    if problems := _given_to_bots(steps, bots):
+        raise BadFile(problems)
     changes = _changes(actor, steps)
     parts = (
         drafts.Part(step.row, step.after.player_id, (step.before or step.after).player_id, change)
@@ -84,7 +98,7 @@ def _changes(actor: Actor, steps: list[_Step]) -> list[SheetChange]:
 
 
 async def _plan(turn: Turn, actor: Actor, rows: list[SheetRow]) -> list[_Step]:
-    """What the file leaves unsaid about a character who exists stays as it is, the player too."""
+    """The sheets that the rows change. What a row leaves unsaid stays, the player too."""
     existing = {text.key(each.name): each for each in await roster.listed(turn, actor.guild_id)}
     steps = []
     for row in rows:
@@ -94,7 +108,8 @@ async def _plan(turn: Turn, actor: Actor, rows: list[SheetRow]) -> list[_Step]:
         if before is None or before.facts() != after.facts():
             steps.append(_Step(row.number, before, after))
     held = Counter(each.player_id for each in existing.values())
-    if problems := await _beyond_rights(turn, actor, steps) + _beyond_limit(held, steps):
+    beyond_limits = _beyond_limit(held, steps) + _beyond_server_limit(len(existing), steps)
+    if problems := await _beyond_rights(turn, actor, steps) + beyond_limits:
         raise BadFile(problems)
     return steps
 
@@ -124,18 +139,30 @@ def _beyond_limit(held: Counter[int], steps: list[_Step]) -> list[str]:
     return problems
 
 
+def _beyond_server_limit(held: int, steps: list[_Step]) -> list[str]:
+    new, room = [step for step in steps if not step.before], max(0, MOST_PER_SERVER - held)
+    why = f"This takes the server past the limit of {MOST_PER_SERVER:,} characters."
+    return [problem(new[room].row, "name", why)] if len(new) > room else []
+
+
+def _given_to_bots(steps: list[_Step], bots: Collection[int]) -> list[str]:
+    return [
+        problem(step.row, "player", "This is a bot, which can't play. Choose a person.")
+        for step in steps
+        if step.after.player_id in bots
+    ]
+
+
 async def _carry_out(turn: Turn, actor: Actor, steps: list[_Step]) -> None:
     new = [step.after for step in steps if not step.before]
-    pairs = list(zip(await editing.add(turn, actor, *new), new, strict=True))
-    for step in steps:
-        if step.before:
-            await editing.save(turn, step.before, step.after)
-            pairs.append((step.before, step.after))
+    added = list(zip(await editing.add(turn, actor, *new), new, strict=True))
+    changed = [(step.before, step.after) for step in steps if step.before]
+    await editing.save_all(turn, changed)
     entries = (
         strain.entry(
             turn, actor, stored, strain.Adjustment(Operation.SET, sheet.strain, ""), Cause.IMPORT
         )
-        for stored, sheet in pairs
+        for stored, sheet in added + changed
         if stored.strain != sheet.strain
     )
     await ledger.record(turn, *entries)

@@ -9,6 +9,7 @@ from bot.rules.wid import Attribute
 
 MOST_WOUNDS = 20
 MOST_PER_PLAYER = 50
+MOST_PER_SERVER = 2000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,7 +33,7 @@ class Sheet:
 
     def facts(self) -> dict[str, Any]:
         """The sheet alone, fit for JSON."""
-        return {each.name: getattr(self, each.name) for each in fields(Sheet)}
+        return {line: getattr(self, line) for line in _LINES}
 
     @classmethod
     def from_facts(cls, facts: Mapping[str, Any]) -> Self:
@@ -42,6 +43,9 @@ class Sheet:
             "wounds": tuple(facts["wounds"]),
         }
         return cls(**{**facts, **decoded})
+
+
+_LINES = [each.name for each in fields(Sheet)]
 
 
 @dataclass(frozen=True, kw_only=True)

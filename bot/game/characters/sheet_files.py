@@ -3,9 +3,12 @@
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from decimal import Decimal
+from itertools import islice
 from typing import Any
 
 from bot.game import spreadsheets, text
+from bot.game.characters.editing import CLEAR
 from bot.game.characters.sheet import MOST_WOUNDS, Sheet
 from bot.game.refusal import Refusal
 from bot.rules.wid import Attribute
@@ -15,10 +18,11 @@ MOST_ROWS = 2000
 
 COLUMNS = ("name", "player", *Attribute, "expertise", "item", "second_item", "strain", "wounds")
 _REQUIRED = ("name", *Attribute)
+_TOO_MANY_ROWS = f"That file is over the limit of {MOST_ROWS:,} rows. Import it in parts."
 
 
 class BadFile(Refusal):
-    """Each problem is plain text that names its row and column."""
+    """A file refused for its problems. Each is plain text that names its row and column."""
 
     def __init__(self, problems: list[str]) -> None:
         count = f"{len(problems)} problem{'s' * (len(problems) > 1)}"
@@ -36,6 +40,7 @@ class SheetRow:
 class SheetFile:
     rows: list[SheetRow]
     ignored: list[str]  # headings that mean nothing to the bot
+    skipped: int = 0  # filled rows above the header
 
 
 def problem(row: int, column: str, what: str) -> str:
@@ -65,37 +70,44 @@ def require_small(size: int) -> None:
 
 
 def read(data: bytes) -> SheetFile:
+    """A file's sheets, or a refusal that names every problem. A large file needs a thread."""
     require_small(len(data))
-    filled = [
-        (number, cells)
-        for number, cells in enumerate(spreadsheets.read(data, COLUMNS), start=1)
-        if any(cells)
-    ]
-    at = next(
-        (at for at, row in enumerate(filled) if spreadsheets.is_header(row[1], COLUMNS)), None
-    )
-    if at is None:
-        raise Refusal(
-            "I found no header row. Save the file as CSV, with the columns "
-            "`name, athleticism, composure, reasoning`. `/character export` gives an example."
-        )
+    most = spreadsheets.HEADER_WITHIN + MOST_ROWS + 1
+    table = spreadsheets.read(data, COLUMNS, most=most)
+    filled = [(number, cells) for number, cells in enumerate(table, start=1) if cells]
+    if len(filled) == most:
+        raise Refusal(_TOO_MANY_ROWS)
+    at = _find_header(cells for _, cells in filled)
     (header_row, headings), *body = filled[at:]
     if len(body) > MOST_ROWS:
-        raise Refusal(f"That file is over the limit of {MOST_ROWS:,} rows. Import it in parts.")
+        raise Refusal(_TOO_MANY_ROWS)
     if not body:
         raise Refusal("That file has a header but no characters. Add a row for each.")
-    header = _read_header(header_row, headings)
+    places = _read_header(header_row, headings)
     problems: list[str] = []
-    rows = [_read_row(number, header, cells, problems) for number, cells in body]
+    rows = []
+    for number, cells in body:
+        rows.append(_read_row(number, places, cells, problems))
+        problems += _without_heading(number, headings, cells)
     if problems := problems + _repeated_names(rows):
         raise BadFile(problems)
-    ignored = [
-        each for each, name in zip(headings, header, strict=True) if each and name not in COLUMNS
-    ]
-    return SheetFile(rows, ignored)
+    unknown = (each for place, each in enumerate(headings) if each and place not in places.values())
+    return SheetFile(rows, [_quoted(each) for each in unknown], skipped=at)
 
 
-def _read_header(number: int, headings: list[str]) -> list[str]:
+def _find_header(rows: Iterable[list[str]]) -> int:
+    for at, cells in enumerate(islice(rows, spreadsheets.HEADER_WITHIN)):
+        if spreadsheets.is_header(cells, COLUMNS):
+            return at
+    raise Refusal(
+        f"I found no header row in the first {spreadsheets.HEADER_WITHIN} rows. Save the file as "
+        "CSV UTF-8, with the columns `name, athleticism, composure, reasoning`. "
+        "`/character export` gives an example."
+    )
+
+
+def _read_header(number: int, headings: list[str]) -> dict[str, int]:
+    """Where each known column is."""
     header = [spreadsheets.column_name(heading) for heading in headings]
     missing = [
         problem(number, name, "This column is missing.") for name in _REQUIRED if name not in header
@@ -107,17 +119,31 @@ def _read_header(number: int, headings: list[str]) -> list[str]:
     ]
     if missing or doubled:
         raise BadFile(missing + doubled)
-    return header
+    return {name: place for place, name in enumerate(header) if name in COLUMNS}
 
 
-def _read_row(number: int, header: list[str], cells: list[str], problems: list[str]) -> SheetRow:
-    if any(cells[len(header) :]):
-        why = "There is no heading for this cell. If a name holds the separator, put it in quotes."
-        problems.append(problem(number, f"column {len(cells)}", why))
+def _without_heading(number: int, headings: list[str], cells: list[str]) -> list[str]:
+    """The problem with a row's first filled cell that has no heading, if there is one."""
+    for place, cell in enumerate(cells):
+        if cell and not (place < len(headings) and headings[place]):
+            why = (
+                "There is no heading for this cell. Add one or, if a name holds the separator, "
+                "put it in quotes."
+            )
+            return [problem(number, f"column {place + 1}", why)]
+    return []
+
+
+def _read_row(
+    number: int, places: dict[str, int], cells: list[str], problems: list[str]
+) -> SheetRow:
     lines: dict[str, Any] = {}
-    for column, cell in zip(header, cells + [""] * len(header), strict=False):
+    for column, place in places.items():
+        cell = cells[place] if place < len(cells) else ""
+        if cell == CLEAR and column not in _REQUIRED:
+            cell = ""
         try:
-            if column in _READERS and (value := _READERS[column](cell)) is not None:
+            if (value := _READERS[column](cell)) is not None:
                 lines["player_id" if column == "player" else column] = value
         except Refusal as refusal:
             problems.append(problem(number, column, refusal.worded(str)))
@@ -140,9 +166,11 @@ def _repeated_names(rows: list[SheetRow]) -> list[str]:
 
 
 def _whole_number(cell: str) -> int | None:
-    # A spreadsheet that shows decimals saves them. "1,000" could mean two things, and is neither.
-    match = re.fullmatch(r"(\d{1,9})([.,]00?)?", cell)
-    return int(match[1]) if match else None
+    """A number as a spreadsheet shows it: 2, 2.00 or 2.00E+00. "1,000" could mean two things."""
+    if not re.fullmatch(r"\d{1,9}([.,]00?)?|\d([.,]\d{1,15})?[eE]\+?0?[0-8]", cell):
+        return None
+    number = Decimal(cell.replace(",", "."))
+    return int(number) if number == int(number) else None
 
 
 def _rank(cell: str) -> int:
@@ -155,7 +183,10 @@ def _rank(cell: str) -> int:
 def _strain(cell: str) -> int | None:
     strain = _whole_number(cell)
     if cell and strain is None:
-        raise Refusal("Strain is a whole number from 0 up, not “{cell}”.", cell=_quoted(cell))
+        raise Refusal(
+            "Strain is a whole number from 0 up, without separators, not “{cell}”.",
+            cell=_quoted(cell),
+        )
     return strain
 
 
@@ -173,15 +204,14 @@ def _player(cell: str) -> int | None:
 
 
 def _wounds(cell: str) -> list[str]:
-    wounds = [text.within(text.WOUND_LIMIT, "A wound", line) for line in cell.splitlines()]
-    wounds = [wound for wound in wounds if wound]
-    if len(wounds) > MOST_WOUNDS:
+    lines = list(filter(str.strip, cell.splitlines()))
+    if len(lines) > MOST_WOUNDS:
         raise Refusal(f"A sheet holds at most {MOST_WOUNDS} wounds.")
-    return wounds
+    return [wound for line in lines if (wound := text.within(text.WOUND_LIMIT, "A wound", line))]
 
 
 def _quoted(cell: str) -> str:
-    return text.shortened(text.one_line(cell), 24)
+    return text.one_line(text.shortened(cell, 24))
 
 
 _READERS: dict[str, Callable[[str], object]] = {

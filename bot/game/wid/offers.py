@@ -1,5 +1,6 @@
 """An offer to assist. It costs the helper nothing until a roll uses it."""
 
+import json
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import TypedDict
@@ -158,15 +159,16 @@ async def lapse_with(turn: Turn, call: Prompt) -> None:
     await _lapse(turn, "call_id = ?", call.id)
 
 
-async def lapse_from(turn: Turn, character_id: int) -> None:
+async def lapse_from(turn: Turn, character_id: int, *others: int) -> None:
     """A character who is deleted or handed over is no longer the helper's to spend."""
-    await _lapse(turn, "character_id = ?", character_id)
+    ids = json.dumps([character_id, *others])
+    await _lapse(turn, "character_id IN (SELECT value FROM json_each(?))", ids)
 
 
 async def lapse_involving(turn: Turn, user_id: int) -> None:
     await _lapse(turn, "(player_id = ?1 OR helper_id = ?1)", user_id)
 
 
-async def _lapse(turn: Turn, where: str, value: int) -> None:
+async def _lapse(turn: Turn, where: str, value: int | str) -> None:
     for made in await select(turn, f"{where} AND status = 'open'", value):
         await close(turn, made, OfferStatus.LAPSED)
