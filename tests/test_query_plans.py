@@ -16,7 +16,7 @@ from tests.table import DAY, answer, controls, labels, number_of
 NOT_A_TABLE = re.compile(r"VIRTUAL TABLE|CONSTANT ROW")
 EXCUSED = (
     "SELECT subject_id, chore, due_at FROM timers ORDER BY",  # it stops at the index's first row
-    "DELETE FROM users WHERE wants_dms",  # once for a server, 30 days after the bot's removal
+    "SELECT id FROM users WHERE wants_dms",  # only as a server's purge ends
 )
 
 

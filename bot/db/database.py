@@ -3,7 +3,7 @@
 import asyncio
 import sqlite3
 from collections import deque
-from collections.abc import Awaitable, Callable, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
@@ -12,7 +12,7 @@ from typing import Any, Self, TypeVar
 
 import aiosqlite
 
-from bot.db.transaction import Row, Transaction
+from bot.db.transaction import NotReadYet, Row, Transaction
 
 T = TypeVar("T")
 
@@ -33,8 +33,11 @@ PRAGMA cache_size = -512;  -- KiB. The system caches the file too, and more was 
 
 @dataclass
 class _Job:
+    """An action in the queue, and then its outcome."""
+
     action: Callable[[Transaction], Awaitable[Any]]
     future: asyncio.Future[Any]
+    already_read: Mapping[Hashable, object]
     result: Any = None
     error: Exception | None = None
     meanwhile: Sequence[Callable[[], None]] = ()
@@ -60,6 +63,7 @@ class Database:
         self._urgent: deque[_Job] = deque()
         self._patient: deque[_Job] = deque()
         self._worker: asyncio.Task[None] | None = None
+        self._log_holds_erased = True  # a crash may have left some
 
     @classmethod
     async def open(cls, path: Path) -> Self:
@@ -77,12 +81,29 @@ class Database:
     async def run(
         self, action: Callable[[Transaction], Awaitable[T]], *, urgent: bool = False
     ) -> T:
-        """Return once the action is on disk. If it raises, it changed nothing.
+        """Run an action, and return once it is on disk. If it raises, it changed nothing.
 
         The action runs in the database's own task, so cancelling its caller cannot cut it short.
         """
+        already_read: dict[Hashable, object] = {}
+        while True:
+            try:
+                return await self._queue(action, already_read, urgent=urgent)
+            except NotReadYet as wanted:
+                already_read[wanted.key] = await wanted.reading(self._read)
+
+    async def _read(self, sql: str, *values: object) -> list[Row]:
+        return await self.run(lambda transaction: transaction.all(sql, *values))
+
+    async def _queue(
+        self,
+        action: Callable[[Transaction], Awaitable[T]],
+        already_read: Mapping[Hashable, object],
+        *,
+        urgent: bool,
+    ) -> T:
         future: asyncio.Future[T] = asyncio.get_running_loop().create_future()
-        (self._urgent if urgent else self._patient).append(_Job(action, future))
+        (self._urgent if urgent else self._patient).append(_Job(action, future, already_read))
         if self._worker is None or self._worker.done():
             self._worker = asyncio.create_task(self._work(), name="database")
         return await future
@@ -102,27 +123,41 @@ class Database:
     async def _run_batch(self) -> list[_Job]:
         batch: list[_Job] = []
         try:
-            for job in islice(self._boarding(), MOST_PER_COMMIT):
+            for job in islice(self._next_batch(), MOST_PER_COMMIT):
                 batch.append(job)
                 await self._attempt(job)
             if self._connection.in_transaction:
                 await self._commit(batch)
         except Exception as error:
             await self._abandon(batch, error)
+        if self._log_holds_erased:
+            with suppress(sqlite3.Error, ValueError):  # the batch stands, and the next tries again
+                await self._empty_log()
         return batch
 
-    def _boarding(self) -> Iterator[_Job]:
-        """Nothing patient starts while an urgent action waits, for its turn or for its commit."""
+    async def _empty_log(self) -> None:
+        """Empty the write-ahead log, unless it has a reader such as a backup: nobody waits."""
+        query = self._connection.execute_fetchall
+        await query("PRAGMA busy_timeout = 0")
+        try:
+            (outcome,) = await query("PRAGMA wal_checkpoint(TRUNCATE)")
+            self._log_holds_erased = bool(outcome["busy"])
+        finally:
+            await query(f"PRAGMA busy_timeout = {BUSY_SECONDS * 1000:.0f}")
+
+    def _next_batch(self) -> Iterator[_Job]:
+        """The next batch. Nothing patient starts while an urgent action waits for its commit."""
         while self._patient and not self._urgent:
             yield self._patient.popleft()
         for _ in range(len(self._urgent)):
             yield self._urgent.popleft()
 
     async def _attempt(self, job: _Job) -> None:
-        transaction = Transaction(self._connection)
+        transaction = Transaction(self._connection, job.already_read)
         try:
             job.result = await job.action(transaction)
             job.meanwhile = transaction.meanwhile
+            self._log_holds_erased |= transaction.erases
         except sqlite3.OperationalError:
             raise  # a full or failing disk can roll back the whole batch, savepoints and all
         except Exception as error:

@@ -1,22 +1,44 @@
 """What an action may do with the database while it has the connection to itself."""
 
-from collections.abc import Callable, Mapping
-from typing import Any, cast
+from collections.abc import Awaitable, Callable, Hashable, Mapping
+from typing import Any, Protocol, TypeVar, cast
 
 import aiosqlite
 
 Row = dict[str, Any]
+T = TypeVar("T")
+
+
+class Read(Protocol):
+    """Runs one query and returns its rows."""
+
+    async def __call__(self, sql: str, *values: object) -> list[Row]: ...
+
+
+class NotReadYet(Exception):
+    """Asks the database to undo an action, do its long reading, and run it again."""
+
+    def __init__(self, key: Hashable, reading: Callable[[Read], Awaitable[object]]) -> None:
+        super().__init__()
+        self.key, self.reading = key, reading
 
 
 class Transaction:
     """One action's statements. Each is a hop to aiosqlite's thread, so none is spent idly."""
 
-    def __init__(self, connection: aiosqlite.Connection) -> None:
+    def __init__(
+        self,
+        connection: aiosqlite.Connection,
+        already_read: Mapping[Hashable, object] | None = None,
+    ) -> None:
+        self._already_read = already_read or {}
         self._connection = connection
         self._shares_commit = connection.in_transaction
         self._wrote = False
         # For the event loop to do while the disk is busy with the commit, which may yet fail.
         self.meanwhile: list[Callable[[], None]] = []
+        # Set by an action whose deleted rows must not linger in the write-ahead log.
+        self.erases = False
 
     async def all(self, sql: str, *values: object) -> list[Row]:
         return cast(list[Row], await self._connection.execute_fetchall(sql, values))
@@ -29,6 +51,16 @@ class Transaction:
         (row,) = await self.all(sql, *values)
         (number,) = row.values()
         return int(number)
+
+    async def read_ahead(self, key: Hashable, reading: Callable[[Read], Awaitable[T]]) -> T:
+        """The result of a reading that is too long for one transaction.
+
+        The first call undoes the action. The reading then takes turns with other actions, a query
+        at a time, and the action runs again. `key` must change whenever the result would.
+        """
+        if key not in self._already_read:
+            raise NotReadYet(key, reading)
+        return cast(T, self._already_read[key])
 
     async def write(self, sql: str, *values: object) -> list[Row]:
         """Run an INSERT, UPDATE or DELETE. `sqlite3` begins the transaction in the same hop."""

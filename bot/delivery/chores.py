@@ -25,6 +25,8 @@ _JOBS: dict[Chore, Job] = {
     Chore.DEADLINE: chasing.pass_deadline,
     Chore.EXPIRE_DRAFT: drafts.expire,
     Chore.PURGE_SERVER: forgetting.purge,
+    Chore.GO_ON_FORGETTING: forgetting.FORGETTING.resume,
+    Chore.GO_ON_PURGING: forgetting.PURGING.resume,
 }
 
 

@@ -54,6 +54,7 @@ class Prompt:
     by_gm: bool
     terms: dict[str, Any]
     note: str
+    note_by: int | None = None  # who wrote it, if it was copied from an earlier prompt
     status: Status = Status.OPEN
     opened_at: int
     remind_at: int | None

@@ -14,6 +14,8 @@ class Chore(StrEnum):
     EXPIRE_DRAFT = "expire_draft"
     PURGE_SERVER = "purge_server"
     BACK_UP = "back_up"
+    GO_ON_FORGETTING = "go_on_forgetting"
+    GO_ON_PURGING = "go_on_purging"
 
 
 @dataclass(frozen=True)

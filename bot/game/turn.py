@@ -15,6 +15,8 @@ Roll = Callable[[int], int]
 
 # Stands in for a person who used /game forget, in records that other people share.
 FORGOTTEN = 0
+# And for the name of their character, in a test.
+FORGOTTEN_NAME = "Someone"
 
 
 @dataclass(frozen=True)

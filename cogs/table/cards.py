@@ -21,6 +21,9 @@ from cogs.ui.words import bold, escape, heads_up, lines, mention, mentions, tag
 DMS_ON = "DMs are on. I'll send you a number pad for each challenge."
 DMS_OFF = "DMs are off. I'll mention you in the channel instead, and you can throw on the card."
 FORGOTTEN = "Done. I no longer hold anything about you."
+FORGETTING = (
+    "I've begun, and will finish within a few minutes. Anything you play until then goes too."
+)
 
 
 @dataclass(frozen=True)
@@ -60,6 +63,10 @@ def correction(facts: Correction) -> Message:
             *_changed_terms(before, after),
         ]
     said += strain.shifts(facts["shifts"], facts["strain_alert"])
+    said += [
+        f"No strain moved for {bold(name)}: the sheet that took it was deleted."
+        for name in facts.get("sheetless", [])
+    ]
     if facts["reopened"]:
         said.append(f"#{facts['reopened']} wants this roll again: tap Roll on its card.")
     return Message(f"{tag(facts['number'])} {lines(*said, *heads_up(facts['told']))}")
@@ -114,9 +121,9 @@ def really_forget(user_id: int) -> Message:
     return Message(
         "Delete what I hold about you, **in every server**? This can't be undone.",
         [
-            "• Your characters, all their tests and your DM setting are deleted.",
-            "• Your open challenges, and the calls you made, are cancelled.",
-            "• Challenges, and tests that you helped with, stay without your name.",
+            "• Your characters, the tests that were yours alone and your DM setting are deleted.",
+            "• Challenges that await your throw are cancelled, and calls skip you.",
+            "• What others took part in or now own stays, without your name or your words.",
             "• Messages already posted stay in Discord.",
             "-# `/character export` saves your sheets first.",
         ],

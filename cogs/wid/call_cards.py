@@ -35,7 +35,7 @@ def call_card(standing: Standing) -> Message:
 
 
 def all_in(standing: Standing) -> Message:
-    call, rolled = standing.call, list(standing.results.values())
+    call, rolled = standing.call, standing.rolled
     if len(rolled) == 1:
         tally = f" {_told(rolled[0])}."
     else:
@@ -59,7 +59,7 @@ def _places(standing: Standing) -> list[str]:
 
 
 def _place(standing: Standing, seat: Seat) -> str:
-    if result := standing.results.get(seat.player_id):
+    if result := standing.result_of(seat):
         return f"{'✅' if result.score.success else '❌'} {_told(result)} (#{result.number})"
     if seat.state is SeatState.AWAITED:
         return f"⏳ {who(seat.name, seat.player_id)}: to roll"

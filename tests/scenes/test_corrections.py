@@ -138,3 +138,72 @@ async def test_whoever_plays_a_character_now_hears_of_its_correction(table):
     await table.roll(table.ann, 1, 1, 1, 1)
     await table.do(table.ann, "character edit", player=table.cat)
     assert table.pinged(await table.do(table.gm, "game void", number=1)) == {"ann", "cat"}
+
+
+async def delete(table, who, name):
+    """Returns the file that is handed back."""
+    question = await table.do(who, "character delete", character=name)
+    return "sheet.csv", table.file(await table.tap(who, question, "Delete"))
+
+
+async def bring_back(table, who, file):
+    await table.tap(who, await table.do(who, "character import", file=file), "Import")
+
+
+async def logged(table, name):
+    lines = text(await table.do(table.gm, "game log", character=name)).splitlines()
+    return [line.split()[0] for line in lines[1:]]
+
+
+async def test_a_sheet_that_is_imported_again_takes_back_its_results_and_its_rests(table):
+    await table.roll(table.ann, 1, 1, 1, 1)
+    await table.do(table.ann, "wid strain", set=0)
+    await table.do(table.ann, "wid assist", player=table.bob)
+    await table.roll(table.bob, 5, 5, 5, 5, 5)
+    await table.tap(table.gm, await table.challenge(), "Resolve now")
+    await table.do(table.ann, "character edit", name="Marah")
+    result = await table.roll(table.ann, 2, 2, 3, 5)
+    await bring_back(table, table.ann, await delete(table, table.ann, "Marah"))
+    assert await logged(table, "Marah") == ["#4", "#3", "#2", "#1"]
+    await table.tap(table.ann, result, labels(result)[0])
+    assert await table.strain("Marah") == 3
+    for number, strain in ((1, 3), (2, 2), (4, 0)):
+        await table.do(table.gm, "game void", number=number)
+        assert await table.strain("Marah") == strain
+
+
+async def test_a_sheet_made_anew_takes_back_its_results_but_starts_without_strain(table):
+    await table.roll(table.ann, 1, 1, 1, 1)
+    await delete(table, table.ann, "Mara")
+    await table.create(table.ann, "MARA")
+    assert (await logged(table, "Mara"), await table.strain("Mara")) == (["#1"], 0)
+    assert "strain stays 0" in text(await table.do(table.gm, "game void", number=1))
+
+
+async def test_another_players_sheet_of_that_name_takes_nothing(table):
+    await table.roll(table.ann, 1, 1, 1, 1)
+    await delete(table, table.ann, "Mara")
+    await table.create(table.cat, "Mara")
+    assert await logged(table, "Mara") == []
+    amended = await table.do(table.gm, "wid amend", number=1, harmless=True)
+    assert "No strain moved for Mara" in text(amended)
+
+
+async def test_a_void_names_the_helper_whose_sheet_it_could_not_change(table):
+    await table.do(table.bob, "wid assist", player=table.ann)
+    await table.roll(table.ann, 1, 1, 1, 1, 1)
+    await delete(table, table.bob, "Bo")
+    said = text(await table.do(table.gm, "game void", number=1))
+    assert ("Mara: strain 5 → 0" in said, "No strain moved for Bo" in said) == (True, True)
+
+
+async def test_a_long_ledger_is_replayed_in_pieces(table, monkeypatch):
+    monkeypatch.setattr("bot.game.replay._PIECE_SIZE", 2)
+    await table.roll(table.ann, 1, 1, 1, 1)
+    await table.do(table.ann, "wid strain", remove=3)
+    for _ in range(4):
+        await table.roll(table.ann, 2, 2, 4, 5)
+    await table.do(table.gm, "game void", number=3)
+    await table.do(table.gm, "game void", number=1)
+    assert await table.strain("Mara") == 6
+    assert len(table.saying("voided")) == 2

@@ -8,7 +8,7 @@ from typing import Any, TypedDict
 
 from bot.db.transaction import Row
 from bot.game import outbox, servers, text
-from bot.game.characters import roster
+from bot.game.characters import deleted, roster
 from bot.game.characters.sheet import (
     MOST_PER_PLAYER,
     MOST_PER_SERVER,
@@ -55,7 +55,8 @@ async def create(turn: Turn, actor: Actor, edit: Edit) -> None:
     await _require_free_name(turn, actor, sheet.name)
     await _require_room(turn, actor, sheet.player_id)
     await _require_room_in_server(turn, actor)
-    await add(turn, actor, sheet)
+    (added,) = await add(turn, actor, sheet)
+    await deleted.clear_strain(turn, added, actor.id)
     _announce(turn, actor, None, sheet)
 
 
@@ -104,19 +105,26 @@ async def delete(turn: Turn, actor: Actor, character_id: int) -> Character:
         raise Refusal("That character is already deleted. `/character list` shows who is left.")
     await roster.require_rights(turn, actor, character)
     await offers.lapse_from(turn, character.id)
-    await turn.db.write("DELETE FROM characters WHERE id = ?", character.id)
+    await deleted.remove(turn, [character.id])
     _announce(turn, actor, character, None)
     return character
 
 
 async def add(turn: Turn, actor: Actor, *sheets: Sheet) -> list[Character]:
-    """Store new sheets, without strain. A player's one new character is put in use here."""
+    """Store new sheets. A player's one new character is put in use here.
+
+    Each has no strain, or else that of the deleted character whose results it takes back.
+    """
     added = [
         Character(id=new_id(), guild_id=actor.guild_id, **replace(sheet, strain=0).facts())
         for sheet in sheets
     ]
     await servers.enrol(turn, actor.guild_id)
-    rows = (_columns(each) | {"id": each.id, "guild_id": each.guild_id} for each in added)
+    added = await deleted.take_back(turn, actor.guild_id, added)
+    rows = (
+        _columns(each) | {"id": each.id, "guild_id": each.guild_id, "strain": each.strain}
+        for each in added
+    )
     await turn.db.insert("characters", *rows)
     counts = Counter(each.player_id for each in added)
     await roster.put_in_use(turn, actor, *(each for each in added if counts[each.player_id] == 1))

@@ -1,26 +1,18 @@
-"""Strain is a ledger. A trigger moves the sheet with each entry, and nothing else does."""
+"""The record of each change of strain. A trigger moves the sheet with each entry."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from enum import StrEnum
 from typing import TypedDict
 
+from bot.game import replay
 from bot.game.characters.sheet import Character
+from bot.game.replay import Operation as Operation  # released here
 from bot.game.turn import Turn
 
 
-class Operation(StrEnum):
-    ADD = "add"
-    REMOVE = "remove"
-    SET = "set"
-    CORRECT = "correct"  # its amount is what an earlier test costs now
-
-    def applied(self, strain: int, amount: int) -> int:
-        if self is Operation.SET:
-            return amount
-        return max(0, strain - amount) if self is Operation.REMOVE else strain + amount
-
-
 class Cause(StrEnum):
+    """Why strain changed. These values are stored."""
+
     TEST = "test"
     ASSIST = "assist"
     BY_HAND = "by hand"
@@ -32,6 +24,8 @@ class Cause(StrEnum):
 
 @dataclass(frozen=True, kw_only=True)
 class Entry:
+    """One change: `amount` is what was asked for, and `delta` what that did to the sheet."""
+
     character_id: int
     operation: Operation
     amount: int
@@ -75,10 +69,16 @@ async def record(turn: Turn, *entries: Entry) -> None:
 
 async def correct(
     turn: Turn, character: Character, *, number: int, amount: int, cause: Cause, by_id: int
-) -> Shift:
-    """Make strain what it would have been, had test `number` cost `amount` all along."""
-    entries = await _select(turn, "character_id = ? ORDER BY id", character.id)
-    delta = _replay(entries, {number: amount}) - character.strain
+) -> Shift | None:
+    """Make strain what it would have been, had test `number` cost `amount` all along.
+
+    Returns None if the sheet's ledger does not have that test.
+    """
+    account = replay.Account("ledger", "character_id", character.id, character.strain)
+    strain = await replay.corrected(turn, account, number=number, amount=amount)
+    if strain is None:
+        return None
+    delta = strain - character.strain
     correction = Entry(
         character_id=character.id,
         operation=Operation.CORRECT,
@@ -93,25 +93,15 @@ async def correct(
     return shift(character, delta)
 
 
-def _replay(entries: list[Entry], changed: dict[int | None, int]) -> int:
-    costs = {each.number: each.amount for each in entries if each.operation is Operation.CORRECT}
-    costs |= changed
-    strain = 0
-    for entry in entries:
-        if entry.operation is not Operation.CORRECT:
-            strain = entry.operation.applied(strain, costs.get(entry.number, entry.amount))
-    return strain
-
-
 async def latest(turn: Turn, character: Character, most: int) -> list[Entry]:
-    where = "character_id = ? AND delta <> 0 ORDER BY id DESC LIMIT ?"
-    return await _select(turn, where, character.id, most)
-
-
-async def _select(turn: Turn, where: str, *values: object) -> list[Entry]:
-    entries = []
-    for row in await turn.db.all(f"SELECT * FROM ledger WHERE {where}", *values):
-        del row["id"]
-        row |= {"operation": Operation(row["operation"]), "cause": Cause(row["cause"])}
-        entries.append(Entry(**row))
-    return entries
+    """The last entries that moved the sheet, newest first."""
+    rows = await turn.db.all(
+        f"""SELECT {", ".join(each.name for each in fields(Entry))} FROM ledger
+            WHERE character_id = ? AND delta <> 0 ORDER BY id DESC LIMIT ?""",
+        character.id,
+        most,
+    )
+    return [
+        Entry(operation=Operation(row.pop("operation")), cause=Cause(row.pop("cause")), **row)
+        for row in rows
+    ]

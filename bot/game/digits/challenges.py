@@ -83,6 +83,8 @@ async def again(turn: Turn, actor: Actor, challenge_id: int, *, swap: bool) -> N
     seats = await _seats(turn, actor, npcs)
     sequel = await _open(turn, actor, seats, Terms.of(last), last.note, last.span)
     await turn.db.update("prompts", last.id, sequel_id=sequel.id)
+    if last.note:
+        await turn.db.update("prompts", sequel.id, note_by=last.note_by or last.caller_id)
 
 
 async def _seats(turn: Turn, actor: Actor, npcs: dict[int | None, str]) -> list[Seat]:

@@ -1,73 +1,193 @@
 """Deleting what the bot holds about a person, or about a server that it has left."""
 
+import json
 from dataclasses import replace
 
-from bot.game import drafts, prompts
+from bot.game import outbox, prompts, timers
+from bot.game.characters import deleted
+from bot.game.long_work import FOUND, LongWork, Step, deleting, updating
 from bot.game.prompts import SeatState
 from bot.game.table import chasing
 from bot.game.table.presence import KEPT_AFTER_REMOVAL, note_removal, note_return, reconcile
-from bot.game.turn import FORGOTTEN, Turn
+from bot.game.timers import Chore
+from bot.game.turn import FORGOTTEN, FORGOTTEN_NAME, Turn
 from bot.game.wid import calls, offers
 
 # The names from `presence` were released here.
-__all__ = ["KEPT_AFTER_REMOVAL", "forget", "note_removal", "note_return", "purge", "reconcile"]
-
-# In each statement ?1 is the person. What is theirs alone is deleted; what they shared with
-# others stays, without them.
-_OWN = "SELECT id FROM tests WHERE player_id = ?1"
-_CALLED = "SELECT id FROM prompts WHERE caller_id = ?1"
-_SHARED = f"""{_CALLED} UNION SELECT prompt_id FROM seats WHERE player_id = ?1
-              UNION SELECT id FROM tests WHERE helper_id = ?1
-              UNION SELECT id FROM offers WHERE player_id = ?1 OR helper_id = ?1"""
-_WITHOUT_THEM = "pings = (SELECT json_group_array(value) FROM json_each(pings) WHERE value <> ?1)"
-_ERASURES = (
-    "DELETE FROM messages WHERE user_id = ?1",
-    f"DELETE FROM messages WHERE subject_id IN ({_OWN})",
-    f"UPDATE messages SET {_WITHOUT_THEM} WHERE subject_id IN ({_SHARED})",
-    "DELETE FROM tests WHERE player_id = ?1",
-    "DELETE FROM characters WHERE player_id = ?1",
-    "DELETE FROM parties WHERE player_id = ?1",
-    "DELETE FROM lanes WHERE id = ?1",
-    "DELETE FROM users WHERE id = ?1",
-    f"UPDATE tests SET caller_id = {FORGOTTEN}, reason = '' WHERE call_id IN ({_CALLED})",
-    f"UPDATE tests SET helper_id = {FORGOTTEN}, helper_name = '' WHERE helper_id = ?1",
-    f"UPDATE tests SET proxy_id = {FORGOTTEN}, reason = '' WHERE proxy_id = ?1",
-    f"UPDATE tests SET corrected_by = {FORGOTTEN} WHERE corrected_by = ?1",
-    f"UPDATE offers SET player_id = {FORGOTTEN} WHERE player_id = ?1",
-    f"UPDATE offers SET helper_id = {FORGOTTEN}, helper_name = '' WHERE helper_id = ?1",
-    f"UPDATE prompts SET caller_id = {FORGOTTEN}, note = '' WHERE caller_id = ?1",
-    f"UPDATE prompts SET voided_by = {FORGOTTEN} WHERE voided_by = ?1",
-    f"UPDATE seats SET player_id = {FORGOTTEN}, name = '', nickname = '' WHERE player_id = ?1",
-    f"UPDATE ledger SET by_id = {FORGOTTEN}, reason = '' WHERE by_id = ?1",
-)
+__all__ = [
+    "FORGETTING",
+    "KEPT_AFTER_REMOVAL",
+    "PURGING",
+    "forget",
+    "note_removal",
+    "note_return",
+    "purge",
+    "reconcile",
+]
 
 
-async def forget(turn: Turn, user_id: int) -> None:
-    await _leave_open_games(turn, user_id)
-    await drafts.forget(turn, user_id)
-    for statement in _ERASURES:
-        await turn.db.write(statement, user_id)
-
-
-async def _leave_open_games(turn: Turn, user_id: int) -> None:
-    """So that nobody is left waiting on someone who is gone."""
-    await offers.lapse_involving(turn, user_id)
-    for prompt in await prompts.select(turn, f"+status = 'open' AND id IN ({_SHARED})", user_id):
-        seat = prompt.seat_of(user_id)
-        if prompt.kind == "challenge" or prompt.caller_id == user_id:
-            await chasing.call_off(turn, prompt, by_id=None, sparing=user_id)
-        elif seat and seat.state is SeatState.AWAITED:
-            await calls.fill(turn, prompt, [replace(seat, state=SeatState.SKIPPED)])
+async def forget(turn: Turn, user_id: int) -> bool:
+    """Delete what is a person's alone, and take them out of the rest. False if more is to come."""
+    return await FORGETTING.begin(turn, user_id)
 
 
 async def purge(turn: Turn, guild_id: int) -> None:
-    await turn.db.write(
-        "DELETE FROM timers WHERE subject_id IN (SELECT id FROM prompts WHERE guild_id = ?)",
-        guild_id,
-    )
-    await turn.db.write("DELETE FROM servers WHERE id = ?", guild_id)
+    """Delete everything of a server's. Once begun, this is not called off."""
+    await PURGING.begin(turn, guild_id)
+
+
+async def _stop_waiting(turn: Turn, user_id: int, prompt_ids: list[int]) -> None:
+    """Cancel the challenges that await a person, and skip them in calls."""
+    given = "id IN (SELECT value FROM json_each(?))"
+    for prompt in await prompts.select(turn, given, json.dumps(prompt_ids)):
+        if prompt.kind == "challenge":
+            await chasing.call_off(turn, prompt, by_id=None, sparing=user_id)
+        elif seat := prompt.seat_of(user_id):
+            await calls.fill(turn, prompt, [replace(seat, state=SeatState.SKIPPED)])
+
+
+async def _redraw_open(turn: Turn, user_id: int, prompt_ids: list[int]) -> None:
+    still_open = "id IN (SELECT value FROM json_each(?)) AND +status = 'open'"
+    for row in await turn.db.all(
+        f"SELECT id FROM prompts WHERE {still_open}", json.dumps(prompt_ids)
+    ):
+        await outbox.refresh(turn, row["id"])
+
+
+async def _lapse_offers(turn: Turn, user_id: int, _: list[int]) -> None:
+    await offers.lapse_involving(turn, user_id)
+
+
+async def _delete_sheets(turn: Turn, _: int, character_ids: list[int]) -> None:
+    await deleted.remove(turn, character_ids)
+
+
+def _handed_over(column: str) -> str:
+    """SQL for whether the character in a column is now someone else's."""
+    return f"""coalesce((SELECT player_id FROM characters WHERE id = {column}),
+                        (SELECT player_id FROM deleted_characters WHERE id = {column}), ?1) <> ?1"""
+
+
+def _ledgers(whose: str) -> list[Step]:
+    """The steps that delete what is kept of some deleted characters."""
+    return [
+        deleting("ledger", f"character_id IN (SELECT id FROM deleted_characters WHERE {whose})"),
+        deleting("deleted_characters", whose),
+    ]
+
+
+_UNPING = f"""UPDATE messages
+    SET pings = (SELECT json_group_array(value) FROM json_each(pings) WHERE value <> ?1)
+    WHERE subject_id IN {FOUND}"""
+_THEIRS_ALONE = f"""SELECT id FROM tests
+    WHERE id IN {FOUND} AND helper_id IS NULL AND call_id IS NULL AND proxy_id IS NULL
+      AND NOT {_handed_over("tests.character_id")}"""
+
+# ?1 is the person. They leave the caller's place first, so that no later step tells them anything.
+_FORGETTING_STEPS = [
+    Step(
+        "SELECT id FROM prompts WHERE caller_id = ?1",
+        _UNPING,
+        _redraw_open,
+        f"UPDATE tests SET caller_id = {FORGOTTEN}, reason = '' WHERE call_id IN {FOUND}",
+        f"""UPDATE prompts SET caller_id = {FORGOTTEN}, note = iif(note_by IS NULL, '', note)
+            WHERE id IN {FOUND}""",
+        weight=3,
+    ),
+    Step(
+        "SELECT id FROM prompts WHERE note_by = ?1",
+        _redraw_open,
+        f"UPDATE prompts SET note_by = {FORGOTTEN}, note = '' WHERE id IN {FOUND}",
+    ),
+    Step(
+        """SELECT id FROM seats JOIN prompts ON id = prompt_id
+           WHERE player_id = ?1 AND state = 'awaited' AND +status = 'open'""",
+        _stop_waiting,
+        weight=20,
+    ),
+    Step(
+        "SELECT id FROM offers WHERE player_id = ?1 OR helper_id = ?1",
+        _lapse_offers,
+        _UNPING,
+        f"UPDATE offers SET player_id = {FORGOTTEN} WHERE id IN {FOUND} AND +player_id = ?1",
+        f"""UPDATE offers SET helper_id = {FORGOTTEN}, helper_name = ''
+            WHERE id IN {FOUND} AND +helper_id = ?1""",
+    ),
+    Step("SELECT id FROM characters WHERE player_id = ?1", _delete_sheets),
+    Step(
+        "SELECT prompt_id FROM seats WHERE player_id = ?1",
+        _UNPING,
+        _redraw_open,
+        f"""UPDATE seats SET player_id = {FORGOTTEN}, nickname = '',
+                name = iif({_handed_over("seats.character_id")}, name, '')
+            WHERE prompt_id IN {FOUND} AND +player_id = ?1""",
+    ),
+    Step(
+        "SELECT id FROM tests WHERE player_id = ?1",
+        f"DELETE FROM messages WHERE subject_id IN ({_THEIRS_ALONE})",
+        f"DELETE FROM tests WHERE id IN ({_THEIRS_ALONE})",
+        _UNPING,
+        f"""UPDATE tests SET name = '{FORGOTTEN_NAME}', expertise = '', item = '', second_item = ''
+            WHERE id IN {FOUND} AND NOT {_handed_over("tests.character_id")}""",
+        # The reason of a test that was called, or rolled for them, is in someone else's words.
+        f"""UPDATE tests SET player_id = {FORGOTTEN},
+                reason = iif(call_id IS NULL AND proxy_id IS NULL, '', reason)
+            WHERE id IN {FOUND}""",
+    ),
+    Step(
+        "SELECT id FROM tests WHERE helper_id = ?1",
+        _UNPING,
+        f"""UPDATE tests SET helper_id = {FORGOTTEN},
+                helper_name = iif({_handed_over("tests.helper_character_id")}, helper_name, '')
+            WHERE id IN {FOUND}""",
+    ),
+    updating(
+        "tests",
+        f"proxy_id = {FORGOTTEN}, reason = iif(call_id IS NULL, '', reason)",
+        "proxy_id = ?1",
+    ),
+    updating("tests", f"corrected_by = {FORGOTTEN}", "corrected_by = ?1"),
+    updating("prompts", f"voided_by = {FORGOTTEN}", "voided_by = ?1"),
+    *_ledgers("player_id = ?1"),
+    updating("ledger", f"by_id = {FORGOTTEN}, reason = ''", "by_id = ?1"),
+    Step(
+        "SELECT channel_id FROM parties WHERE player_id = ?1",
+        f"DELETE FROM parties WHERE channel_id IN {FOUND} AND player_id = ?1",
+    ),
+    deleting("messages", "user_id = ?1"),
+    deleting("lanes", "id = ?1"),
+    deleting("users", "id = ?1"),
+]
+
+# ?1 is the server. A small table needs no step: it goes with the server's own row.
+_PURGING_STEPS = [
+    Step(
+        "SELECT id FROM prompts WHERE guild_id = ?1",
+        f"DELETE FROM timers WHERE subject_id IN {FOUND}",
+        f"DELETE FROM prompts WHERE id IN {FOUND}",
+        weight=2,
+    ),
+    deleting("messages", "guild_id = ?1"),
+    deleting("tests", "guild_id = ?1"),
+    deleting("offers", "guild_id = ?1"),
+    Step("SELECT id FROM characters WHERE guild_id = ?1", _delete_sheets),
+    *_ledgers("guild_id = ?1"),
+    deleting("lanes", "guild_id = ?1"),
     # A DM channel is only a shortcut. A wish for no DMs is kept until its owner says otherwise.
-    await turn.db.write(
-        "DELETE FROM users WHERE wants_dms AND NOT EXISTS "
-        "(SELECT 1 FROM messages WHERE user_id = users.id)"
-    )
+    deleting("users", "wants_dms AND NOT EXISTS (SELECT 1 FROM messages WHERE user_id = users.id)"),
+]
+
+
+async def _finish_forgetting(turn: Turn, user_id: int) -> None:
+    await turn.db.write("DELETE FROM drafts WHERE user_id = ?", user_id)
+    turn.db.erases = True
+
+
+async def _finish_purging(turn: Turn, guild_id: int) -> None:
+    await timers.stop(turn, guild_id)
+    await turn.db.write("DELETE FROM servers WHERE id = ?", guild_id)
+    turn.db.erases = True
+
+
+FORGETTING = LongWork(Chore.GO_ON_FORGETTING, _FORGETTING_STEPS, _finish_forgetting)
+PURGING = LongWork(Chore.GO_ON_PURGING, _PURGING_STEPS, _finish_purging)

@@ -10,7 +10,7 @@ from bot.game.characters import roster
 from bot.game.owed import Kind
 from bot.game.parties import PartyForm
 from bot.game.prompts import Prompt, Seat, SeatState, Status
-from bot.game.turn import Actor, Person, Turn
+from bot.game.turn import FORGOTTEN, Actor, Person, Turn
 from bot.game.wid import offers, results
 from bot.game.wid.results import Result
 from bot.rules.wid import Attribute
@@ -41,6 +41,21 @@ class Standing:
 
     call: Prompt
     results: dict[int | None, Result]
+    of_forgotten: Sequence[Result] = ()  # they all have one id, so they cannot be keys
+
+    @property
+    def rolled(self) -> list[Result]:
+        return [*self.results.values(), *self.of_forgotten]
+
+    def result_of(self, seat: Seat) -> Result | None:
+        """A seat's result. Forgotten people's are dealt out in order, since any fits any."""
+        seats = (
+            each
+            for each in self.call.seats
+            if each.player_id == FORGOTTEN and each.state is not SeatState.SKIPPED
+        )
+        dealt = dict(zip(seats, self.of_forgotten, strict=False))
+        return dealt.get(seat) or self.results.get(seat.player_id)
 
 
 async def call(
@@ -80,7 +95,10 @@ async def standing(turn: Turn, call_id: int | None) -> Standing | None:
     if made is None:
         return None
     rolled = await results.select(turn, "call_id = ? AND NOT void", call_id)
-    return Standing(made, {result.player_id: result for result in rolled})
+    by_player: dict[int | None, Result] = {
+        each.player_id: each for each in rolled if each.player_id != FORGOTTEN
+    }
+    return Standing(made, by_player, [each for each in rolled if each.player_id == FORGOTTEN])
 
 
 async def fill(turn: Turn, made: Prompt, seats: Sequence[Seat]) -> None:
@@ -95,9 +113,9 @@ async def fill(turn: Turn, made: Prompt, seats: Sequence[Seat]) -> None:
 
 
 async def reopen_place(turn: Turn, voided: Result) -> bool:
-    """Ask again for a voided test, unless its call was cancelled."""
+    """Ask again for a voided test, unless its call was cancelled or its player forgotten."""
     made = await prompts.by_id(turn, voided.call_id)
-    seat = made.seat_of(voided.player_id) if made else None
+    seat = made.seat_of(voided.player_id) if made and voided.player_id != FORGOTTEN else None
     if made is None or seat is None or made.status is Status.CANCELLED:
         return False
     await prompts.reseat(turn, made, [replace(seat, state=SeatState.AWAITED)])

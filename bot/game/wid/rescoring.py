@@ -1,17 +1,19 @@
 """Any change to a result: the same dice scored again, strain put right, and the table told."""
 
 from dataclasses import fields, replace
-from typing import Literal, TypedDict
+from typing import Literal, NotRequired, TypedDict
 
 from bot.game import outbox
 from bot.game.characters import ledger, roster
 from bot.game.characters.ledger import Cause, Shift
 from bot.game.owed import Kind
-from bot.game.turn import Actor, Turn
+from bot.game.turn import FORGOTTEN_NAME, Actor, Turn
 from bot.game.wid.results import Gear, Result
 
 
 class Outcome(TypedDict):
+    """A test's terms and score, as an announcement stores them."""
+
     success: bool
     strain: int
     attribute: str
@@ -23,7 +25,7 @@ class Outcome(TypedDict):
 
 
 class Correction(TypedDict):
-    """The trace that a change leaves. A voided challenge has no outcomes."""
+    """The announcement of a change. A voided challenge has no outcomes."""
 
     cause: Literal[Cause.GEAR, Cause.AMENDMENT, Cause.VOID]
     by_id: int
@@ -35,6 +37,7 @@ class Correction(TypedDict):
     strain_alert: int | None
     told: list[int]
     reopened: int | None  # the number of the call that wants the roll again
+    sheetless: NotRequired[list[str]]  # characters with no sheet that bears the test's strain
 
 
 def _outcome(result: Result) -> Outcome:
@@ -59,17 +62,23 @@ async def rescore(
     *,
     reopened: bool = False,
 ) -> None:
-    costs = {before.character_id: 0 if after.void else after.score.strain}
-    if after.void:
-        costs[before.helper_character_id] = 0
-    shifts = {}
+    """Store a changed result, correct the sheets that it cost strain, and announce both."""
+    costs = [(before.character_id, before.name, 0 if after.void else after.score.strain)]
+    if after.void and before.assisted:
+        costs.append((before.helper_character_id, before.helper_name or FORGOTTEN_NAME, 0))
+    shifts, sheetless = {}, []
     involved = [before.caller_id, before.player_id]
-    for character_id, amount in costs.items():
+    for character_id, name, amount in costs:
+        shift = None
         if character := await roster.by_id(turn, character_id):
             involved.append(character.player_id)
-            shifts[character_id] = await ledger.correct(
+            shift = await ledger.correct(
                 turn, character, number=before.number, amount=amount, cause=cause, by_id=actor.id
             )
+        if shift:
+            shifts[character_id] = shift
+        else:
+            sheetless.append(name)
     if shift := shifts.get(before.character_id):
         after = replace(after, strain_total=shift["after"])
     await _save(turn, before, after)
@@ -85,6 +94,7 @@ async def rescore(
         strain_alert=before.strain_alert,
         told=told,
         reopened=before.call_number if reopened else None,
+        sheetless=sheetless,
     )
     outbox.reply(turn, Kind.CORRECTION, before, facts, pings=told)
 
