@@ -27,7 +27,7 @@ async def cancel(interaction: Interaction, prompt_id: int) -> None:
 async def forget(interaction: Interaction, user_id: int) -> None:
     if user_id != interaction.user.id:
         raise Refusal("That button is someone else's. Use `/game forget` yourself.")
-    await anywhere.rewrite(interaction, lambda _: Message(cards.FORGOTTEN), forgetting.forget)
+    await anywhere.rewrite(interaction, cards.forgotten, forgetting.forget)
 
 
 async def dismiss(interaction: Interaction) -> None:

@@ -21,7 +21,7 @@ from cogs.ui.words import bold, escape, heads_up, lines, mention, mentions, tag
 DMS_ON = "DMs are on. I'll send you a number pad for each challenge."
 DMS_OFF = "DMs are off. I'll mention you in the channel instead, and you can throw on the card."
 FORGOTTEN = "Done. I no longer hold anything about you."
-FORGETTING = (
+_FORGETTING = (
     "I've begun, and will finish within a few minutes. Anything you play until then goes too."
 )
 
@@ -132,8 +132,12 @@ def really_forget(user_id: int) -> Message:
     )
 
 
+def forgotten(finished: bool) -> Message:
+    return Message(FORGOTTEN if finished else _FORGETTING)
+
+
 async def _load_reminder(turn: Turn, owed: Owed) -> Reminder | None:
-    """A reminder that was held up leaves out whoever has answered meanwhile."""
+    """A reminder's prompt and people, less any who answered while it was held up."""
     prompt = await chase.load_prompt(turn, owed)
     awaited = [seat.player_id for seat in prompt.awaited] if prompt else []
     still = [each for each in owed.pings if each in awaited]

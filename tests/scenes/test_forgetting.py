@@ -193,3 +193,10 @@ async def test_a_server_is_purged_in_pieces_across_a_restart(table, party, monke
     assert table.query("SELECT * FROM ledger") == []
     assert held_about(table, table.guild) + held_about(table, table.ann) == []
     assert b"Secret" not in on_disk(table)
+
+
+async def test_a_sheet_in_someone_elses_import_preview_is_forgotten(table, party):
+    file = "party.csv", b"name,athleticism,composure,reasoning\nSecretname,1,2,3\n"
+    assert "Import" in labels(await table.do(table.gm, "character import", file=file))
+    await forget(table, table.ann)
+    assert (held_about(table, table.ann), b"Secret" in on_disk(table)) == ([], False)

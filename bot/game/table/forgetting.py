@@ -3,7 +3,7 @@
 import json
 from dataclasses import replace
 
-from bot.game import outbox, prompts, timers
+from bot.game import drafts, outbox, prompts, timers
 from bot.game.characters import deleted
 from bot.game.long_work import FOUND, LongWork, Step, deleting, updating
 from bot.game.prompts import SeatState
@@ -179,7 +179,7 @@ _PURGING_STEPS = [
 
 
 async def _finish_forgetting(turn: Turn, user_id: int) -> None:
-    await turn.db.write("DELETE FROM drafts WHERE user_id = ?", user_id)
+    await drafts.forget(turn, user_id)
     turn.db.erases = True
 
 
