@@ -1,6 +1,5 @@
 """The core test of We're in Danger, by Jeff Baker. docs/rules.md lists our rulings."""
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
@@ -121,10 +120,21 @@ class Odds:
 def odds(terms: Terms, items: int = 0) -> Odds:
     """The exact odds, with items placed as `place_items` does."""
     size = pool_size(assisted=terms.assisted)
+    pools = combinations_with_replacement(range(1, SIDES + 1), size)
+    merits = {pool: score(terms, pool).merit for pool in pools}
+    # A raised pool is another pool, so each is scored once, however many items there are.
+    for _ in range(items):
+        merits = {pool: max(map(merits.__getitem__, _with_an_item(pool))) for pool in merits}
     successes = strain = 0
-    for rolled in combinations_with_replacement(range(1, SIDES + 1), size):
-        orderings = factorial(size) // prod(map(factorial, Counter(rolled).values()))
-        best = place_items(terms, rolled, items)
-        successes += orderings * best.success
-        strain += orderings * best.strain
+    for pool, (success, negated_strain) in merits.items():
+        orderings = factorial(size) // prod(factorial(pool.count(die)) for die in set(pool))
+        successes += orderings * success
+        strain -= orderings * negated_strain
     return Odds(Fraction(successes, SIDES**size), Fraction(strain, SIDES**size))
+
+
+def _with_an_item(pool: tuple[int, ...]) -> Iterator[tuple[int, ...]]:
+    """Each sorted pool that one item can make of this one, which it may also leave alone."""
+    yield pool
+    for at, die in enumerate(pool):
+        yield tuple(sorted((*pool[:at], min(SIDES, die + 1), *pool[at + 1 :])))

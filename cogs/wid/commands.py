@@ -1,7 +1,5 @@
 """/wid"""
 
-import asyncio
-
 import discord
 from discord import app_commands
 from discord.app_commands import Range
@@ -195,8 +193,5 @@ class Wid(TableCog):
         character: str | None = None,
     ) -> None:
         sheet = await odds.sheet_for(interaction, character)
-        # Counting every pool takes long enough to hold up other players' answers.
-        table = await asyncio.to_thread(
-            odds.table, sheet, options.attribute(attribute), hits_needed
-        )
+        table = await odds.table_in_pieces(sheet, options.attribute(attribute), hits_needed)
         await answers.whisper(interaction, table)

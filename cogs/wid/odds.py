@@ -1,5 +1,7 @@
 """The odds of a test, counted from the rules."""
 
+import asyncio
+
 from bot.delivery.message import Message
 from bot.game.characters import roster
 from bot.game.characters.sheet import Sheet
@@ -35,11 +37,20 @@ async def sheet_for(interaction: Interaction, name: str | None) -> Sheet | None:
     return (await play(interaction, roster.in_play, [player_id])).get(player_id)
 
 
+async def table_in_pieces(
+    sheet: Sheet | None, attribute: Attribute | None, hits_needed: int
+) -> Message:
+    """Counts a row at a time, with other players' answers in between. `wid.odds` keeps each."""
+    for way in _WAYS:
+        _row(way, _ranks(sheet, attribute), hits_needed)
+        await asyncio.sleep(0)
+    return table(sheet, attribute, hits_needed)
+
+
 def table(sheet: Sheet | None, attribute: Attribute | None, hits_needed: int) -> Message:
     needing = f"needing {counted(hits_needed, 'hit')}"
-    ranks, story = [1, 2, 3], f"**Odds** of success, {needing}."
+    ranks, story = _ranks(sheet, attribute), f"**Odds** of success, {needing}."
     if sheet and attribute:
-        ranks = [sheet.rank(attribute)]
         story = f"**Odds** for {bold(sheet.name)} in {attribute} (rank {ranks[0]}), {needing}."
     elif sheet:
         ranked = ", ".join(f"{each} {sheet.rank(each)}" for each in Attribute)
@@ -47,6 +58,10 @@ def table(sheet: Sheet | None, attribute: Attribute | None, hits_needed: int) ->
     key = "Strain is an average" + (", at ranks 1 / 2 / 3" if len(ranks) > 1 else "")
     rows = [_row(way, ranks, hits_needed) for way in _WAYS]
     return Message(story, [*rows, "", f"{key}. A helper always takes 1."], words.OPEN)
+
+
+def _ranks(sheet: Sheet | None, attribute: Attribute | None) -> list[int]:
+    return [sheet.rank(attribute)] if sheet and attribute else [1, 2, 3]
 
 
 def _row(way: str, ranks: list[int], hits_needed: int) -> str:
