@@ -30,7 +30,9 @@ def for_sending(
         files.append(discord.File(io.BytesIO(message.document.data), message.document.filename))
     embeds = _embeds(message) if may.embed_links else []
     if embeds and picture:
-        embeds[-1].set_image(url=f"attachment://{picture.filename}")
+        # An embed's image has a description of its own, which `set_image` cannot give.
+        image = {"url": f"attachment://{picture.filename}", "description": picture.description}
+        embeds[-1] = discord.Embed.from_dict({**embeds[-1].to_dict(), "image": image})
     return {
         "content": message.story if may.embed_links else _all_in_content(message),
         "embeds": embeds,

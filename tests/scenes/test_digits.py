@@ -199,3 +199,11 @@ async def test_again_seats_whom_each_player_plays_now_and_keeps_the_npc(table):
     await table.create(table.ann, "Nell")
     again = await table.tap(table.gm, reveal, "Again")
     assert f"Nell ({table.ann.mention}) attacks Ogre" in text(again)
+
+
+async def test_a_picture_inside_an_embed_keeps_its_description(table):
+    await table.tap(table.ann, await table.challenge(table.ann, table.bot, stakes="A bridge"), "7")
+
+    reveal = table.env.backend.get_message(table.channel.id, table.last().id)
+
+    assert reveal.embeds[-1]["image"]["description"] == table.last().attachments[0].description
