@@ -14,6 +14,7 @@ from bot import registration
 from bot.db import schema
 from bot.db.database import Database
 from bot.delivery import answers
+from bot.delivery.acknowledging import Acknowledger
 from bot.delivery.chores import Chores
 from bot.delivery.clock import Clock
 from bot.delivery.courier import Courier
@@ -21,14 +22,16 @@ from bot.delivery.dealer import Dealer
 from bot.delivery.turns import Turns, now
 from bot.game.turn import Roll
 from cogs import characters, digits, table, wid
-from cogs.ui import guard, reach
+from cogs.ui import forms, guard, reach
 from cogs.ui.base import Interaction, TableBot
 
 log = logging.getLogger(__name__)
 
 FEATURES = (digits.FEATURE, wid.FEATURE, characters.FEATURE, table.FEATURE)
 CARDS = {kind: card for feature in FEATURES for kind, card in feature.cards.items()}
-CLICKS = {route: click for feature in FEATURES for route, click in feature.clicks.items()}
+CLICKS = {
+    route: click for feature in FEATURES for route, click in feature.clicks.items()
+} | forms.CLICKS
 
 # Seconds. With the database's own wait, they keep a shutdown under five.
 _WAIT_FOR_HANDLERS = 1.5
@@ -77,6 +80,7 @@ class Bot(TableBot):
             tree_cls=_Tree,
             intents=discord.Intents(guilds=True),
             max_messages=None,
+            http_trace=answers.single_follow_ups(),
             member_cache_flags=discord.MemberCacheFlags.none(),
             allowed_mentions=discord.AllowedMentions.none(),
             allowed_contexts=app_commands.AppCommandContext(guild=True, dm_channel=True),
@@ -89,6 +93,7 @@ class Bot(TableBot):
         self._clock: Clock | None = None
         self.command_ids = {}
         self.in_hand = set()
+        self.acknowledger = Acknowledger()
         self.stopping = False
         self.questions = [feature.questions for feature in FEATURES]
 

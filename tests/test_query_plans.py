@@ -3,6 +3,7 @@
 import re
 import sqlite3
 from contextlib import closing
+from unittest.mock import patch
 
 from discord import app_commands
 
@@ -22,7 +23,7 @@ EXCUSED = (
 
 async def test_no_command_button_or_reminder_scans_a_table(table, monkeypatch):
     statements, played = watch_statements(monkeypatch), watch_play(table.env.bot)
-    for scene in (sheets, rolls, calls, challenges, lookups, mishaps, leaving):
+    for scene in (sheets, rolls, calls, challenges, lookups, mishaps, lateness, leaving):
         await scene(table)
 
     commands = table.env.bot.tree.walk_commands()
@@ -166,6 +167,12 @@ async def mishaps(table):
     await table.call(table.ann, where=doomed)
     table.env.backend.delete_channel(doomed.id)
     await table.env.settle()
+
+
+async def lateness(table):
+    with patch("bot.delivery.acknowledging.LONG_QUEUE", 0):
+        offer = await table.do(table.gm, "wid call", attribute="composure")
+    assert (await table.gm.click(offer, label="Open the form")).modal
 
 
 async def leaving(table):

@@ -1,15 +1,20 @@
-"""Answers that are not rows: nothing has changed, or only one person needs to know."""
+"""Answers an interaction, as publicly or privately after a deferral as without one."""
 
 import logging
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Iterable
 
+import aiohttp
 import discord
 
-from bot.delivery import failures, layout
+from bot.delivery import acknowledging, failures, layout
+from bot.delivery.acknowledging import Stage
 from bot.delivery.message import Message
 from bot.game.refusal import Refusal
 
 log = logging.getLogger(__name__)
+
+# Fills a private placeholder when the answer is public.
+SEE_BELOW = "Thanks for waiting. My answer follows."
 
 
 def permissions(interaction: discord.Interaction) -> discord.Permissions:
@@ -18,36 +23,60 @@ def permissions(interaction: discord.Interaction) -> discord.Permissions:
 
 async def defer(interaction: discord.Interaction) -> None:
     """Acknowledge now, before work that is known to be slow."""
-    await interaction.response.defer(ephemeral=True)
+    acknowledgement = acknowledging.of(interaction)
+    acknowledgement.defer()
+    await acknowledgement.claim()
 
 
 async def whisper(interaction: discord.Interaction, message: Message | str) -> None:
     """Answer privately. A private answer may embed and attach whatever the channel allows."""
     if isinstance(message, str):
         message = Message(message)
-    if interaction.response.type is discord.InteractionResponseType.deferred_channel_message:
-        edit = layout.for_editing(message, layout.EVERYTHING)
-        await attempt(interaction.edit_original_response(**edit))
+    stage = await acknowledging.of(interaction).claim()
+    if stage is Stage.THINKING:
+        await attempt(_fill_placeholder(interaction, message))
         return
-    send = (
-        interaction.followup.send
-        if interaction.response.is_done()
-        else interaction.response.send_message
-    )
+    send = interaction.response.send_message if stage is Stage.FRESH else interaction.followup.send
     await attempt(send(ephemeral=True, **layout.for_sending(message, layout.EVERYTHING)))
 
 
 async def show(interaction: discord.Interaction, message: Message) -> None:
     """Answer for all to see."""
-    arguments = layout.for_sending(message, permissions(interaction))
-    await attempt(interaction.response.send_message(**arguments))
+    await attempt(post(interaction, message))
 
 
 async def replace(interaction: discord.Interaction, message: Message) -> None:
     """Answer a click on a private message by rewriting it."""
-    await attempt(
-        interaction.response.edit_message(**layout.for_editing(message, layout.EVERYTHING))
-    )
+    await attempt(edit(interaction, message, layout.EVERYTHING))
+
+
+async def post(
+    interaction: discord.Interaction, message: Message, pings: Iterable[int] = ()
+) -> int | None:
+    """Send a public message and return its id. A failure is raised."""
+    stage = await acknowledging.of(interaction).claim()
+    arguments = layout.for_sending(message, permissions(interaction), pings)
+    if stage is Stage.FRESH:
+        return (await interaction.response.send_message(**arguments)).message_id
+    if stage is Stage.THINKING:
+        # Otherwise the follow-up would take the placeholder's place, and be private.
+        await _fill_placeholder(interaction, Message(SEE_BELOW))
+    return int((await interaction.followup.send(wait=True, **arguments)).id)
+
+
+async def edit(
+    interaction: discord.Interaction,
+    message: Message,
+    may: discord.Permissions,
+    pings: Iterable[int] = (),
+) -> None:
+    """Rewrite the message that was clicked. A failure is raised."""
+    stage = await acknowledging.of(interaction).claim()
+    arguments = layout.for_editing(message, may, pings)
+    if stage is Stage.FRESH:
+        await interaction.response.edit_message(**arguments)
+    else:
+        await interaction.edit_original_response(**arguments)
 
 
 async def attempt(answer: Awaitable[object]) -> None:
@@ -60,3 +89,27 @@ async def attempt(answer: Awaitable[object]) -> None:
         if failures.sort(error) is failures.Failure.MALFORMED:
             raise
         log.warning("An answer was lost (%s)", failures.describe(error))
+
+
+def single_follow_ups() -> aiohttp.TraceConfig:
+    """An `http_trace` that makes a follow-up fail on a server error.
+
+    discord.py would send it again, and a follow-up has no nonce to keep it from arriving twice.
+    """
+
+    async def fail(_: object, __: object, request: aiohttp.TraceRequestEndParams) -> None:
+        if (
+            request.response.status >= 500
+            and request.method == "POST"
+            and "webhooks" in request.url.parts
+        ):
+            request.response.raise_for_status()
+
+    trace = aiohttp.TraceConfig()
+    trace.on_request_end.append(fail)
+    return trace
+
+
+async def _fill_placeholder(interaction: discord.Interaction, message: Message) -> None:
+    await interaction.edit_original_response(**layout.for_editing(message, layout.EVERYTHING))
+    acknowledging.of(interaction).fill()

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 import discord
 
-from bot.delivery import answers, layout
+from bot.delivery import answers
 from bot.delivery.cards import Parcel, link
 from bot.delivery.courier import Courier
 from bot.delivery.message import Message
@@ -17,7 +17,10 @@ T = TypeVar("T")
 
 
 class Dealer:
-    """An answer is instant and outside the rate limit, so it pays one row wherever it can."""
+    """Runs an action and answers its interaction.
+
+    The answer carries one outbox message where it can, since answers are not rate-limited.
+    """
 
     def __init__(self, turns: Turns, courier: Courier) -> None:
         self._turns = turns
@@ -104,11 +107,9 @@ class Dealer:
 
 async def _carry(interaction: discord.Interaction, parcel: Parcel) -> int | None:
     owed = parcel.owed
-    may = answers.permissions(interaction)
     if owed.message_id:
-        await interaction.response.edit_message(
-            **layout.for_editing(parcel.message(), may, owed.pings)
+        await answers.edit(
+            interaction, parcel.message(), answers.permissions(interaction), owed.pings
         )
         return owed.message_id
-    arguments = layout.for_sending(parcel.message(by_answer=True), may, owed.pings)
-    return (await interaction.response.send_message(silent=owed.silent, **arguments)).message_id
+    return await answers.post(interaction, parcel.message(by_answer=True), owed.pings)

@@ -9,7 +9,7 @@ from bot.game import timers
 from bot.game.refusal import Moment, Refusal
 from bot.game.spans import DAY, MINUTE
 from bot.game.timers import Chore, Timer
-from bot.game.turn import Actor, Turn, new_id
+from bot.game.turn import Actor, Person, Turn, new_id
 
 LIFETIME = DAY
 MOST_PER_PERSON = 10
@@ -27,7 +27,9 @@ class Part:
     content: Any
 
 
-async def keep(turn: Turn, actor: Actor, options: object, parts: Iterable[Part] = ()) -> int:
+async def keep(
+    turn: Turn, actor: Actor | Person, options: object, parts: Iterable[Part] = ()
+) -> int:
     """Store a draft for a day, and return its id. `options` must be about nobody but the actor."""
     await _make_room(turn, actor)
     draft_id = new_id()
@@ -41,7 +43,7 @@ async def keep(turn: Turn, actor: Actor, options: object, parts: Iterable[Part] 
     return draft_id
 
 
-async def _make_room(turn: Turn, actor: Actor) -> None:
+async def _make_room(turn: Turn, actor: Actor | Person) -> None:
     """At the limit, drop the person's oldest draft, or refuse if they may still be using it."""
     held = await turn.db.all(
         """SELECT id, due_at - ? AS made_at FROM drafts JOIN timers ON subject_id = id

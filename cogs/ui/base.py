@@ -8,6 +8,7 @@ from typing import Any
 import discord
 from discord.ext import commands
 
+from bot.delivery.acknowledging import Acknowledger
 from bot.delivery.cards import Cards
 from bot.delivery.dealer import Dealer
 from bot.delivery.message import Message
@@ -17,6 +18,7 @@ from cogs.ui.routes import Route
 
 class TableBot(commands.AutoShardedBot):
     dealer: Dealer
+    acknowledger: Acknowledger
     command_ids: dict[str, int]
     in_hand: set[asyncio.Task[Any]]  # the handlers that a shutdown waits for
     stopping: bool

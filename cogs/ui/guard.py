@@ -10,10 +10,10 @@ from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 import discord
 from discord import app_commands
 
-from bot.delivery import answers
+from bot.delivery import acknowledging, answers
 from bot.delivery.message import Message
 from bot.game.refusal import Refusal
-from cogs.ui import routes
+from cogs.ui import markup, routes
 from cogs.ui.base import Click, Interaction, TableBot
 from cogs.ui.routes import Route
 from cogs.ui.words import filled_in
@@ -33,20 +33,26 @@ UNKNOWN = "I don't know that one any more. `/help` shows what I can do."
 
 
 async def handle(interaction: Interaction, work: Callable[[], Awaitable[None]]) -> None:
+    """Does the work of a command, button, menu or form, and sees that it is answered in time."""
     bot, task = interaction.client, asyncio.current_task()
     assert task is not None
     bot.in_hand.add(task)
-    try:
+    with bot.acknowledger.watching(interaction):
         try:
-            if bot.stopping:
-                raise Refusal(RESTARTING)
-            await work()
-        except Refusal as refusal:
-            await answers.whisper(interaction, _drawn(interaction, refusal))
-    except Exception as error:
-        await apologise(interaction, error)
-    finally:
-        bot.in_hand.discard(task)
+            await _work_or_refuse(interaction, work)
+        except Exception as error:
+            await apologise(interaction, error)
+        finally:
+            bot.in_hand.discard(task)
+
+
+async def _work_or_refuse(interaction: Interaction, work: Callable[[], Awaitable[None]]) -> None:
+    try:
+        if interaction.client.stopping:
+            raise Refusal(RESTARTING)
+        await work()
+    except Refusal as refusal:
+        await answers.whisper(interaction, _drawn(interaction, refusal))
 
 
 def _drawn(interaction: Interaction, refusal: Refusal) -> Message:
@@ -67,9 +73,21 @@ def guarded(
 ) -> Callable[Concatenate[Cog, Interaction, P], Coroutine[Any, Any, None]]:
     @functools.wraps(command)
     async def run(cog: Cog, interaction: Interaction, /, *args: P.args, **kwargs: P.kwargs) -> None:
-        await handle(interaction, lambda: command(cog, interaction, *args, **kwargs))
+        async def work() -> None:
+            await _read_as_seen(interaction, kwargs)
+            await command(cog, interaction, *args, **kwargs)
+
+        await handle(interaction, work)
 
     return run
+
+
+async def _read_as_seen(interaction: Interaction, options: dict[str, Any]) -> None:
+    """An option with autocomplete is left alone: it names something as that was stored."""
+    command = interaction.command
+    for option in command.parameters if isinstance(command, app_commands.Command) else ():
+        if isinstance(typed := options.get(option.name), str) and not option.autocomplete:
+            options[option.name] = await markup.as_seen(interaction, typed)
 
 
 def guard_all(tree: app_commands.CommandTree[TableBot]) -> None:
@@ -86,9 +104,12 @@ def suggests(
     """Makes an autocomplete. Label and value are the same, since Discord may submit either."""
 
     async def complete(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
+        if interaction.client.stopping or interaction.client.acknowledger.busy:
+            return []
         try:
-            texts = [] if interaction.client.stopping else await suggest(interaction, typed)
-        except Refusal:
+            async with asyncio.timeout(acknowledging.PATIENCE):  # it cannot be deferred
+                texts = await suggest(interaction, typed)
+        except (Refusal, TimeoutError):
             return []
         except Exception:
             log.exception("An autocomplete failed")

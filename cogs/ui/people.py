@@ -11,6 +11,7 @@ from bot.game.refusal import Refusal
 from bot.game.turn import Actor, Person
 from cogs.ui.base import Interaction
 from cogs.ui.forms import open_form, picked
+from cogs.ui.markup import display_name
 from cogs.ui.routes import Route
 
 
@@ -64,7 +65,5 @@ def people_of(interaction: Interaction, custom_id: str) -> list[Person]:
     for user_id in picked(interaction, custom_id):
         user, member = resolved["users"][user_id], resolved.get("members", {}).get(user_id)
         _require_player(int(user_id), is_bot=user.get("bot", False), is_member=member is not None)
-        party.append(
-            Person(int(user_id), member.get("nick") or user.get("global_name") or user["username"])
-        )
+        party.append(Person(int(user_id), display_name(resolved, user_id)))
     return party

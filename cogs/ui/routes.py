@@ -21,6 +21,7 @@ class Route(StrEnum):
     WAITING = "game:waiting"  # page
     FORGET = "game:forget"  # user
     DISMISS = "game:dismiss"
+    FORM = "form:open"  # draft
 
     def id(self, *numbers: int) -> str:
         return ":".join([self.value, *(str(int(number)) for number in numbers)])

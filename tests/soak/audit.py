@@ -54,8 +54,7 @@ def _each_once(kind, owed, seen, report):
 
 def _private_texts(world):
     for interaction in world.interactions.values():
-        if interaction.message and interaction.message.ephemeral:
-            yield interaction.user, interaction.message.text
+        yield from ((interaction.user, each.text) for each in interaction.replies if each.ephemeral)
     for user in world.users.values():
         for message in user.dm.messages if user.dm else ():
             yield from ((user, text) for text in message.versions)

@@ -5,6 +5,7 @@ import time
 from contextlib import suppress
 from random import Random
 
+from tests.soak import overloaded
 from tests.soak.audit import audit
 from tests.soak.party import Party
 from tests.soak.report import Report
@@ -18,6 +19,9 @@ MOVES_A_SECOND = 25
 STRETCH = 5
 # The moment between Discord's act and the bot's record of it is too short to be hit by luck.
 AMBUSHES = ("send", "send", "callback", "edit", None, None, None)
+LATE_AMBUSHES = ("followup", "followup", "callback", "edit_answer", "send", None)
+# In one life of this many, every interaction is deferred.
+OVERLOADED_EVERY = 3
 
 
 async def soak(directory, kills, seed, progress=lambda line: None):
@@ -38,6 +42,7 @@ class Ordeal:
         self.bot, self.report = bot, Report()
         self._standin, self._faults, self._random = standin, standin.faults, random
         self._party = Party(standin, random)
+        self._usual, self._overloaded = bot, standin.bot(bot.directory, overloaded.ENTRY)
         # A life lasts about a second, so the five-second buckets are shortened to match.
         standin.rate_limits.per_channel = 5, 1.0
 
@@ -47,7 +52,9 @@ class Ordeal:
         self._loose_faults()
 
     async def live_and_die(self, *, nonces_lapse):
-        if route := self._random.choice(AMBUSHES):
+        if route := self._random.choice(
+            LATE_AMBUSHES if self.bot is self._overloaded else AMBUSHES
+        ):
             self._arm_later(route)
         await self._play(self._lifetime(), mishaps=True)
         await self.bot.kill()
@@ -57,6 +64,8 @@ class Ordeal:
             self.report.counts["restarts after the nonces had lapsed"] += 1
         self._faults.clear()
         self._loose_faults()
+        overload = self.report.counts["kills"] % OVERLOADED_EVERY == 1
+        self.bot = self._overloaded if overload else self._usual
         if self._chance(0.1):
             await self._die_starting()
         await self.bot.start()
@@ -66,7 +75,7 @@ class Ordeal:
         await self._play(1.5, mishaps=False)
         self._faults.clear()
         world = self._standin.world
-        await asyncio.gather(*world.interactions.values())
+        await asyncio.gather(*(each.acknowledged() for each in world.interactions.values()))
         with suppress(TimeoutError):  # the audit says what is missing
             await all_delivered(self.bot, timeout=120)
         await self.bot.terminate()
@@ -119,3 +128,4 @@ class Ordeal:
         interactions = self._standin.world.interactions.values()
         counts["interactions"] = len(interactions)
         counts["interactions answered"] = sum(bool(each.answer) for each in interactions)
+        counts["interactions deferred"] = sum(each.deferred for each in interactions)

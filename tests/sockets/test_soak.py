@@ -6,3 +6,4 @@ async def test_a_short_soak_loses_nothing_and_doubles_nothing(tmp_path):
 
     assert report.findings == []
     assert report.counts["interactions answered"]
+    assert report.counts["interactions deferred"]

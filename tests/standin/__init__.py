@@ -51,6 +51,9 @@ Playing: `standin.players`
     Each sends at once and returns an `Interaction`, so a list of 500 is a burst. Awaiting one
     waits for its answer or its 3 seconds. It has sent_at, answered_at, latency, answer (an
     `interactions.Answer`, or None), data (the answer as sent), message, content and followups.
+    After a deferral, awaiting goes on until something is said, and data, message and content are
+    that. `await acknowledged()` stops at the deferral, and `replies` lists all that was said.
+    With the entry `stuck_disk.ENTRY`, a test decides how long a commit takes.
     Options that the registered command would not take raise ValueError.
 
 Faults: `standin.faults`, with `faults.Fault`

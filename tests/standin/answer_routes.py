@@ -20,11 +20,13 @@ def callback(world, call):
 
 def followup(world, call):
     interaction = _answered(world, call)
-    if interaction.message and interaction.message.flags & LOADING:
+    if interaction.original and interaction.original.flags & LOADING:
         # The first follow-up takes the place of the "thinking" message, and keeps its privacy.
-        return rewrite(interaction.message, call.data, call.files).payload()
-    message = _post(world, interaction, call.data, call.files)
-    interaction.followups.append(message)
+        message = rewrite(interaction.original, call.data, call.files)
+    else:
+        message = _post(world, interaction, call.data, call.files)
+        interaction.followups.append(message)
+    interaction.reply(message, call.data, call.arrived_at)
     return message.payload()
 
 
@@ -33,7 +35,9 @@ def get_answer(world, call):
 
 
 def edit_answer(world, call):
-    return rewrite(_message(world, call), call.data, call.files).payload()
+    message = rewrite(_message(world, call), call.data, call.files)
+    _answered(world, call).reply(message, call.data, call.arrived_at)
+    return message.payload()
 
 
 def delete_answer(world, call):
@@ -63,8 +67,8 @@ def _answered(world, call):
 def _message(world, call):
     interaction = _answered(world, call)
     messages = {str(each.id): each for each in interaction.followups}
-    if interaction.message:
-        messages["@original"] = messages[str(interaction.message.id)] = interaction.message
+    if interaction.original:
+        messages["@original"] = messages[str(interaction.original.id)] = interaction.original
     message = messages.get(call.path["message"])
     if message is None or message.deleted:
         raise refuse(Refusal.UNKNOWN_MESSAGE)
@@ -121,7 +125,7 @@ def _post(world, interaction, data, files):
 def _receipt(interaction):
     summary = {"id": str(interaction.id), "type": interaction.kind}
     resource = {"type": interaction.answer}
-    if message := interaction.message:
+    if message := interaction.original:
         summary["response_message_id"] = str(message.id)
         summary["response_message_loading"] = bool(message.flags & LOADING)
         summary["response_message_ephemeral"] = message.ephemeral

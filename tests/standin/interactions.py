@@ -4,8 +4,11 @@ import asyncio
 import time
 from enum import IntEnum
 
+from bot.delivery.answers import SEE_BELOW
 from tests.standin.limits import MAX_FILE_BYTES
 from tests.standin.snowflakes import snowflake
+
+PATIENCE = 30
 
 
 class Kind(IntEnum):
@@ -25,7 +28,10 @@ class Answer(IntEnum):
 
 
 class Interaction:
-    """Await it to wait until it is answered or its time is up; either way it gives itself."""
+    """Await it to wait until it is answered or its time is up; either way it gives itself.
+
+    A deferral is not yet an answer: what is then said has `PATIENCE` seconds to arrive.
+    """
 
     def __init__(self, kind, user, channel, source=None):
         self.id = snowflake()
@@ -38,17 +44,32 @@ class Interaction:
         self.answered_at = None
         self.answer = None
         self.data = None  # the answer's body as it came, whatever later edits do to the message
-        self.message = None
+        self.original = None
+        self.replies = []  # the messages that answered it, placeholders aside
+        self.replied_at = None
         self.followups = []
-        self._settled = asyncio.Event()
+        self._settled, self._replied = asyncio.Event(), asyncio.Event()
         self._timer = None
 
     def __repr__(self):
         return f"<{self.kind.name} by {self.user.name}: {self.answer!r} {self.data!r}>"
 
     def __await__(self):
-        yield from self._settled.wait().__await__()
+        yield from self._replied.wait().__await__()
         return self
+
+    async def acknowledged(self):
+        """Wait only for the first answer, which may be a deferral, or for its time to be up."""
+        await self._settled.wait()
+        return self
+
+    @property
+    def deferred(self):
+        return self.answer in (Answer.DEFERRED_MESSAGE, Answer.DEFERRED_UPDATE)
+
+    @property
+    def message(self):
+        return self.replies[0] if self.replies else self.original
 
     @property
     def latency(self):
@@ -64,12 +85,29 @@ class Interaction:
 
     def start_clock(self, window):
         self.sent_at = time.perf_counter()
-        self._timer = asyncio.get_running_loop().call_later(window, self._settled.set)
+        self._timer = asyncio.get_running_loop().call_later(window, self._stop_waiting)
 
     def settle(self, answer, data, message, arrived_at):
-        self.answer, self.data, self.message, self.answered_at = answer, data, message, arrived_at
+        self.answer, self.data, self.original, self.answered_at = answer, data, message, arrived_at
+        self._timer.cancel()
+        if self.deferred:
+            self._settled.set()
+            self._timer = asyncio.get_running_loop().call_later(PATIENCE, self._stop_waiting)
+        else:
+            self.reply(message, data, arrived_at)
+
+    def reply(self, message, data, arrived_at):
+        if message and message.content == SEE_BELOW:
+            return
+        if self.replied_at is None:
+            self.data, self.replied_at = data, arrived_at
+        self.replies += [message] if message else []
+        self._stop_waiting()
+
+    def _stop_waiting(self):
         self._timer.cancel()
         self._settled.set()
+        self._replied.set()
 
     def metadata(self):
         metadata = {

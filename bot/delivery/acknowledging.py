@@ -1,0 +1,104 @@
+"""Defers an interaction whose answer may miss Discord's 3 seconds, so that it is only late."""
+
+import asyncio
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from enum import Enum, auto
+
+import discord
+
+from bot.delivery import failures
+
+log = logging.getLogger(__name__)
+
+PATIENCE = 2.0  # seconds
+LONG_QUEUE = 100  # interactions in hand
+
+_ALREADY_ACKNOWLEDGED = 40060
+_KEY = "acknowledgement"
+
+
+class Stage(Enum):
+    """How far an interaction has got, which decides how the next message must be sent."""
+
+    FRESH = auto()
+    THINKING = auto()  # deferred with a private placeholder, which must be filled first
+    ACKNOWLEDGED = auto()  # answered, or deferred as an update of the message clicked
+
+
+class Acknowledgement:
+    """One interaction's deferral, which either goes before its answer or is never sent."""
+
+    def __init__(self, interaction: discord.Interaction) -> None:
+        self._interaction = interaction
+        self._deferral: asyncio.Task[None] | None = None
+        self._claimed = False
+        self._stage = Stage.FRESH
+
+    def defer(self) -> None:
+        if not (self._claimed or self._deferral):
+            self._deferral = asyncio.create_task(self._defer())
+
+    async def claim(self) -> Stage:
+        """Call this before each message. From now on no deferral begins."""
+        self._claimed = True
+        if self._deferral:
+            await self._deferral
+        if self._stage is Stage.FRESH and self._interaction.response.is_done():
+            return Stage.ACKNOWLEDGED
+        return self._stage
+
+    def fill(self) -> None:
+        """Note that the placeholder has been replaced."""
+        self._stage = Stage.ACKNOWLEDGED
+
+    async def _defer(self) -> None:
+        # A deferral fixes whether its placeholder is private, and that is not yet known.
+        thinking = self._interaction.message is None
+        # After a failure Discord may have it all the same, and says so when asked again.
+        if await self._accepted(thinking=thinking) or await self._accepted(thinking=thinking):
+            self._stage = Stage.THINKING if thinking else Stage.ACKNOWLEDGED
+
+    async def _accepted(self, *, thinking: bool) -> bool:
+        try:
+            await self._interaction.response.defer(ephemeral=True, thinking=thinking)
+        except failures.MISHAPS as error:
+            if isinstance(error, discord.HTTPException) and error.code == _ALREADY_ACKNOWLEDGED:
+                return True
+            log.warning("An acknowledgement failed (%s)", failures.describe(error))
+            return False
+        return True
+
+
+def of(interaction: discord.Interaction) -> Acknowledgement:
+    found: Acknowledgement = interaction.extras.setdefault(_KEY, Acknowledgement(interaction))
+    return found
+
+
+class Acknowledger:
+    """Watches the interactions in hand: defers each after `PATIENCE`, and all in a long queue."""
+
+    def __init__(self) -> None:
+        self._in_hand = 0
+        self._undeferred: set[Acknowledgement] = set()
+
+    @property
+    def busy(self) -> bool:
+        return self._in_hand >= LONG_QUEUE
+
+    @contextmanager
+    def watching(self, interaction: discord.Interaction) -> Iterator[None]:
+        acknowledgement = of(interaction)
+        timer = asyncio.get_running_loop().call_later(PATIENCE, acknowledgement.defer)
+        self._in_hand += 1
+        self._undeferred.add(acknowledgement)
+        while self.busy and self._undeferred:
+            self._undeferred.pop().defer()
+        try:
+            yield
+        finally:
+            timer.cancel()
+            self._in_hand -= 1
+            self._undeferred.discard(acknowledgement)
+            del interaction.extras[_KEY]  # a cycle, which would keep the payload until a collection
