@@ -86,6 +86,7 @@ async def take(turn: Turn, actor: Actor, draft_id: int) -> Any:
 
 
 async def expire(turn: Turn, draft_id: int) -> None:
+    """Delete a draft that nobody finished."""
     await turn.db.write("DELETE FROM drafts WHERE id = ?", draft_id)
 
 

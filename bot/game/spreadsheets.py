@@ -14,7 +14,7 @@ from bot.game.text import decoded
 MOST_COLUMNS = 256
 HEADER_WITHIN = 100  # filled rows from the top
 
-# Apostrophes are included so that a name which really begins with one survives the round trip.
+# What a spreadsheet would run. Apostrophes count, so that a name which begins with one survives.
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _SEPARATORS = ",;\t|"
 _WORDY_LINE = re.compile(r"\w[^\r\n]*")

@@ -20,7 +20,7 @@ from cogs.ui import words
 from cogs.ui.routes import Route
 from cogs.ui.words import counted, escape, lines, listed, mention
 
-# More than this is a wall on a phone, and goes in a file.
+# Characters of detail in a message. More would fill a phone's screen, and goes in a file.
 _MOST_SHOWN = 1500
 _MOST_NAMED = 10
 

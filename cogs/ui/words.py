@@ -8,7 +8,7 @@ from fractions import Fraction
 from bot.game.refusal import Mention, Moment
 from bot.game.turn import FORGOTTEN
 
-# Short of the 2,000 that Discord allows, to leave room for a link or a note.
+# The longest story. Discord allows 2,000, and a link or a note may follow.
 STORY_LIMIT = 1800
 
 OPEN = 0x5865F2
@@ -16,7 +16,7 @@ GOOD = 0x2E9E6B
 BAD = 0xD9534F
 OVER = 0x80848E
 
-# discord.py's escape_markdown misses timestamps, channel and command links, lists and URLs.
+# What `escape` breaks up. discord.py's escape_markdown misses timestamps, links, lists and URLs.
 _MARKUP = re.compile(r"[\\*_~`|\[\]]|^[#>+-]")
 _NUMBERED_LIST = re.compile(r"^\d+(?=[.)])")
 _MENTIONS_AND_LINKS = re.compile(

@@ -247,3 +247,15 @@ async def test_a_preview_made_by_the_first_release_still_imports(table):
     await table.restart()
     await table.stale(table.gm, preview, Route.IMPORT.id(7))
     assert await table.strain("Zoë") == 2
+
+
+async def test_an_import_overwrites_no_change_made_since_its_preview(table):
+    await table.create(table.ann, "Zoë")
+    await table.do(table.ann, "wid wound add", text="Cut")
+    preview = await offer(table, PARTY)
+    await table.do(table.ann, "wid wound add", text="Burn")
+    assert "changed since" in await table.refused(table.gm.click(preview, label="Import"))
+
+    await table.do(table.ann, "wid wound remove", wound="Burn")
+    await table.tap(table.gm, preview, "Import")
+    assert await table.strain("Zoë") == 2

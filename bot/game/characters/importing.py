@@ -1,6 +1,5 @@
 """Importing and exporting sheets. An import is previewed first, and then is all or nothing."""
 
-import json
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -16,7 +15,7 @@ from bot.game.owed import Kind
 from bot.game.refusal import Refusal
 from bot.game.turn import Actor, Turn
 
-# A party is told that its sheets changed. A whole server is not woken by one file.
+# The most players that an import alerts, so that one file cannot wake a whole server.
 _MOST_TOLD = 20
 
 
@@ -68,7 +67,7 @@ async def preview(
         raise NothingToDo
     if problems := _given_to_bots(steps, bots):
         raise BadFile(problems)
-    changes = _changes(actor, steps)
+    changes = [editing.sheet_change(actor, step.before, step.after) for step in steps]
     parts = (
         drafts.Part(step.row, step.after.player_id, (step.before or step.after).player_id, change)
         for step, change in zip(steps, changes, strict=True)
@@ -81,8 +80,8 @@ async def confirm(turn: Turn, actor: Actor, draft_id: int) -> None:
     shown = await drafts.parts_of(turn, draft_id)
     await drafts.take(turn, actor, draft_id)
     steps = await _plan(turn, actor, [SheetRow(row, each["after"]) for row, each in shown.items()])
-    changes = _changes(actor, steps)
-    if not changes or json.dumps(changes) != json.dumps(list(shown.values())):
+    changes: list[SheetChange] = list(shown.values())
+    if not steps or len(steps) != len(changes) or not all(map(_is_as_shown, steps, changes)):
         raise Refusal("Some of those sheets have changed since the preview. Import the file again.")
     await _carry_out(turn, actor, steps)
     players = {sheet.player_id for step in steps for sheet in (step.before, step.after) if sheet}
@@ -93,8 +92,11 @@ async def confirm(turn: Turn, actor: Actor, draft_id: int) -> None:
     )
 
 
-def _changes(actor: Actor, steps: list[_Step]) -> list[SheetChange]:
-    return [editing.sheet_change(actor, step.before, step.after) for step in steps]
+def _is_as_shown(step: _Step, shown: SheetChange) -> bool:
+    """Whether the sheet that a step changes is still as the preview found it."""
+    if step.before is None:
+        return shown["before"] is None
+    return shown["before"] == step.before.facts() | {"wounds": list(step.before.wounds)}
 
 
 async def _plan(turn: Turn, actor: Actor, rows: list[SheetRow]) -> list[_Step]:
@@ -105,7 +107,7 @@ async def _plan(turn: Turn, actor: Actor, rows: list[SheetRow]) -> list[_Step]:
         before = existing.get(text.key(row.lines["name"]))
         unsaid = before.facts() if before else {"player_id": actor.id, "wounds": ()}
         after = Sheet.from_facts(unsaid | row.lines)
-        if before is None or before.facts() != after.facts():
+        if before is None or unsaid != after.facts():
             steps.append(_Step(row.number, before, after))
     held = Counter(each.player_id for each in existing.values())
     beyond_limits = _beyond_limit(held, steps) + _beyond_server_limit(len(existing), steps)
