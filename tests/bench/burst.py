@@ -1,16 +1,20 @@
-"""500 tables act at the same instant."""
+"""1,000 tables act at the same instant."""
+
+from math import inf
 
 from tests.bench import report, rig, slow_disk
-from tests.bench.report import SECONDS
-from tests.bench.rig import latencies
+from tests.bench.report import COUNT, SECONDS
+from tests.standin.interactions import Answer
 from tests.standin.process import REAL_BOT
 
-SIZE = 500
-DISKS = {"this disk": REAL_BOT, "5 ms more for each commit": f"{slow_disk.__name__}:main"}
+SIZE = 1000
+DISKS = {
+    "this disk": REAL_BOT,
+    "a disk that takes 5 ms more for each commit": f"{slow_disk.__name__}:main",
+}
 
 
 async def measure(scratch):
-    report.heading(f"The last answer to a burst of {SIZE}, in the slower of two")
     for name, entry in DISKS.items():
         size = {"servers": SIZE, "playing": SIZE}
         async with (
@@ -21,9 +25,27 @@ async def measure(scratch):
             ours, theirs = await _two_bursts(bot, bare)
             if entry != REAL_BOT and slow_disk.PROOF not in bot.bot.log():
                 raise RuntimeError("The bot's commits were not slowed.")
-        report.bound(name, max(ours), max(theirs), SECONDS, at_most=3)
-        if late := ours.count(float("inf")):
-            report.note(f"{late} of {len(ours)} were not answered in time")
+        report.heading(f"Two bursts of {SIZE:,} on {name}")
+        _report(ours, theirs)
+
+
+def _report(*both):
+    missed = (sum(each.expired for each in interactions) for interactions in both)
+    report.bound("not acknowledged in 3 s", *missed, COUNT, at_most=0)
+    odd = (sum(not _answered_once(each) for each in interactions) for interactions in both)
+    report.bound("not answered exactly once", *odd, COUNT, at_most=0)
+    acknowledged = (max(each.latency or inf for each in interactions) for interactions in both)
+    report.compare("the last acknowledgement", *acknowledged, SECONDS)
+    answered = (
+        max((each.replied_at or inf) - each.sent_at for each in interactions)
+        for interactions in both
+    )
+    report.compare("the last answer", *answered, SECONDS)
+    report.note(f"{sum(each.deferred for each in both[0]):,} of {len(both[0]):,} were deferred")
+
+
+def _answered_once(interaction):
+    return interaction.answer is Answer.CHOICES or len(interaction.replies) == 1
 
 
 async def _two_bursts(bot, bare):
@@ -34,6 +56,7 @@ async def _two_bursts(bot, bare):
     else:
         await bot.delivered()
         played = [first, await bot.burst()]
+        await bot.delivered()
     await bot.bot.kill()  # or its courier would compete with the baseline
     echoed = [await bare.echo(each) for each in played]
-    return ([at for each in bursts for at in latencies(each)] for bursts in (played, echoed))
+    return ([each.interaction for burst in bursts for each in burst] for bursts in (played, echoed))

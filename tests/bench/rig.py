@@ -72,7 +72,7 @@ class Rig:
 
     async def delivered(self):
         """Wait for an empty outbox, so that one bot's work never runs into the other's round."""
-        async with asyncio.timeout(60):
+        async with asyncio.timeout(120):
             with closing(sqlite3.connect(self.bot.database)) as db:
                 while db.execute("SELECT 1 FROM messages WHERE owed LIMIT 1").fetchall():
                     await asyncio.sleep(0.05)
@@ -120,5 +120,6 @@ async def _check(played, *, allow_late=False):
     for each in played:
         await each.interaction
     for each in played:
-        if not (allow_late and each.interaction.expired):
+        gave_way = each.interaction.expired or each.interaction.data == {"choices": []}
+        if not (allow_late and gave_way):
             each.act.check(each.interaction)

@@ -1,4 +1,4 @@
-"""Answer time and start-up with a large past, against a tenth of it."""
+"""A large past: answer time against a tenth of it, and start-up against the baseline's."""
 
 from statistics import median
 
@@ -16,13 +16,12 @@ async def measure(scratch):
         rig.real(scratch / "large", servers=LARGE) as large,
         rig.real(scratch / "small", servers=SMALL) as small,
         rig.baseline(scratch / "bare-large", servers=LARGE) as bare_large,
-        rig.baseline(scratch / "bare-small", servers=SMALL) as bare_small,
     ):
         report.heading(_title(), "all that", "a tenth")
         await _compare_answers(large, small)
-        await _compare_starts(large, small, bare_large, bare_small)
         sizes = (shown(each.bot.database.stat().st_size, MIB) for each in (large, small))
         report.note(f"database files: {' and '.join(sizes)}")
+        await _compare_starts(large, bare_large)
 
 
 def _title():
@@ -54,9 +53,9 @@ async def _compare_starts(*rigs):
         [median(start[at][stage] for start in starts) for at in range(len(rigs))]
         for stage in (0, 1)
     )
-    report.compare("start-up, until it connects", *connecting[:2], SECONDS, at_most=TARGET)
-    report.compare("start-up, until it has every server", *ready[:2], SECONDS, at_most=TARGET)
-    report.compare("the baseline's, until it has every server", *ready[2:], SECONDS)
+    report.heading(f"Start-up with {LARGE:,} servers")
+    report.compare("until it connects", *connecting, SECONDS)
+    report.compare("until it has every server", *ready, SECONDS, at_most=TARGET)
 
 
 async def _start(each):

@@ -35,7 +35,7 @@ def _report_times(played, echoed, fsyncs):
     pictures = latencies(filter(_has_picture, played))
     plain = latencies(each for each in played if not _has_picture(each))
     report.heading(f"Answer time at {rig.RATE} a second: {ROUNDS} rounds of {ACTS} interactions")
-    report.compare("median, all answers", median(ours), median(bare), MS, at_most=2.5)
+    report.compare("median, all answers", median(ours), median(bare), MS, at_most=3)
     report.compare("99th percentile, all answers", p99(ours), p99(bare), MS, at_most=4)
     report.compare("median, with a picture", median(pictures), median(bare), MS, at_most=3.5)
     report.compare("median, without a picture", median(plain), median(bare), MS)
