@@ -5,6 +5,7 @@ import logging
 import secrets
 from contextlib import AsyncExitStack, suppress
 from pathlib import Path
+from typing import cast
 
 import discord
 from discord import app_commands
@@ -17,11 +18,13 @@ from bot.delivery import answers
 from bot.delivery.acknowledging import Acknowledger
 from bot.delivery.chores import Chores
 from bot.delivery.clock import Clock
+from bot.delivery.connections import Connector
 from bot.delivery.courier import Courier
 from bot.delivery.dealer import Dealer
 from bot.delivery.turns import Turns, now
 from bot.game.turn import Roll
 from cogs import characters, digits, table, wid
+from cogs.table.comings import Comings
 from cogs.ui import forms, guard, reach
 from cogs.ui.base import Interaction, TableBot
 
@@ -97,6 +100,10 @@ class Bot(TableBot):
         self.stopping = False
         self.questions = [feature.questions for feature in FEATURES]
 
+    async def login(self, token: str) -> None:
+        self.http.connector = Connector(limit=0)  # which can be made only inside the event loop
+        await super().login(token)
+
     async def setup_hook(self) -> None:
         await schema.prepare(self._path, int(now()))
         database = await Database.open(self._path)
@@ -121,7 +128,8 @@ class Bot(TableBot):
         self.command_ids = await registration.register(self)
         await chores.start()
         await courier.start()
-        self._clock = Clock(turns, chores.do)
+        comings = cast(Comings, self.get_cog(Comings.__name__))
+        self._clock = Clock(turns, chores.do, ready=comings.is_up_to_date, set_back=chores.start)
         self._parts.push_async_callback(self._clock.close)
         self._clock.wake()
 
@@ -138,7 +146,7 @@ class Bot(TableBot):
         if self._clock:
             self._clock.wake()
 
-    on_shard_resumed = on_shard_connect
+    on_shard_resumed = on_shard_reconciled = on_shard_connect
 
     async def close(self) -> None:
         """Finish the work in hand first: discord.py does not wait for handlers."""

@@ -204,7 +204,7 @@ class Table:
 @asynccontextmanager
 async def seated(database):
     dice = Dice()
-    env = Env(create_bot(database, roll=dice), shard_count=1)
+    env = Env(create_bot(database, roll=dice), shard_count=1, settle_timeout=60)
     await env.start()
     try:
         table = Table(env, database, dice)

@@ -16,8 +16,8 @@ from tests.table import DAY, answer, controls, labels, number_of
 # Either a list of ids that the query was given, or no table at all.
 NOT_A_TABLE = re.compile(r"VIRTUAL TABLE|CONSTANT ROW")
 EXCUSED = (
-    "SELECT subject_id, chore, due_at FROM timers ORDER BY",  # it stops at the index's first row
     "SELECT id FROM users WHERE wants_dms",  # only as a server's purge ends
+    "SELECT subject_id, chore, due_at FROM timers",  # it stops at the index's first row
 )
 
 

@@ -41,9 +41,16 @@ async def make(database: Path, now: int, *, label: str) -> Path:
     return backup
 
 
+def _stamp_of(backup: Path, database: Path) -> str:
+    return backup.name.removeprefix(f"{database.stem}-")[: len(stamp(0))]
+
+
 def _prune(database: Path, *, sparing: Path, now: int) -> None:
-    newest_first = [sparing, *(each for each in reversed(listed(database)) if each != sparing)]
-    for old in newest_first[KEPT:]:
+    others = [each for each in reversed(listed(database)) if each != sparing]
+    # One that is dated in the future goes first, or a clock that was once ahead would leave no
+    # room for the daily ones.
+    others.sort(key=lambda each: _stamp_of(each, database) > stamp(now))
+    for old in others[KEPT - 1 :]:
         old.unlink()
     for scratch in folder(database).glob(f"{_SCRATCH}*"):
         if scratch.stat().st_mtime < now - _ABANDONED_AFTER:

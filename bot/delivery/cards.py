@@ -20,7 +20,7 @@ async def _stored_facts(turn: Turn, owed: Owed) -> Any:
 
 @dataclass(frozen=True)
 class Card(Generic[State]):
-    """`load` gives None when there is no longer anything to say."""
+    """How one kind of message is read and drawn. `load` gives None if nothing is left to say."""
 
     draw: Callable[[State], Message]
     load: Callable[[Turn, Owed], Awaitable[State | None]] = _stored_facts
@@ -31,7 +31,7 @@ Cards = Mapping[Kind, Card[Any]]
 
 @dataclass(frozen=True)
 class Parcel:
-    """All that must be read to deliver a row, so that no transaction waits on Discord."""
+    """A row with all that must be read to deliver it, so that no transaction waits on Discord."""
 
     owed: Owed
     card: Card[Any]
@@ -40,14 +40,17 @@ class Parcel:
 
     @cached_property
     def _drawn(self) -> Message:
-        return self.card.draw(self.state)
+        try:
+            return self.card.draw(self.state)
+        except OSError as error:  # Pillow's, which would pass for the network's and be retried
+            raise RuntimeError(f"A {self.owed.kind} could not be drawn") from error
 
     def draw_ahead(self) -> None:
         with suppress(Exception):  # `message` will meet the same error, where it can be handled
             _ = self._drawn
 
     def message(self, *, by_answer: bool = False) -> Message:
-        """Where it cannot be a reply to its card, it links there instead."""
+        """The message as drawn, with a link to its card where it cannot be a reply to it."""
         owed, message = self.owed, self._drawn
         if owed.user_id and owed.is_fallback:
             note = f"-# I couldn't post this in <#{owed.channel_id}>, so here it is."

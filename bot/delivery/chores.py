@@ -31,13 +31,16 @@ _JOBS: dict[Chore, Job] = {
 
 
 class Chores:
+    """Does a due timer's chore. Most are one of `_JOBS`, which runs in one transaction."""
+
     def __init__(self, client: discord.Client, turns: Turns, database: Path) -> None:
         self._client = client
         self._turns = turns
         self._database = database
 
     async def start(self) -> None:
-        await self._turns.play(lambda turn: _next_backup(turn, DAY, keep_running=True))
+        """Have a backup due within a day, even if a clock that was ahead has put it further off."""
+        await self._turns.play(lambda turn: timers.bring_forward(turn, _backup_in(turn, DAY)))
 
     async def do(self, timer: Timer) -> None:
         if timer.chore is Chore.BACK_UP:
@@ -50,7 +53,7 @@ class Chores:
     async def _back_up(self) -> None:
         # The retry is set first. If even that cannot be written, no copy is made to push the
         # older backups out.
-        await self._turns.play(lambda turn: _next_backup(turn, HOUR))
+        await self._turns.play(lambda turn: timers.start(turn, _backup_in(turn, HOUR)))
         try:
             await backups.make(self._database, int(now()), label="daily")
         except (OSError, sqlite3.Error) as error:
@@ -58,10 +61,10 @@ class Chores:
                 "The backup failed (%s). Check the disk, and run `digits-and-danger check`.", error
             )
         else:
-            await self._turns.play(lambda turn: _next_backup(turn, DAY))
+            await self._turns.play(lambda turn: timers.start(turn, _backup_in(turn, DAY)))
 
     async def _still_in(self, guild_id: int) -> bool:
-        """Only Discord's plain word that the bot is out deletes a server. An outage raises."""
+        """Ask Discord whether the bot is in a server. An outage raises, and so deletes nothing."""
         try:
             await self._client.fetch_guild(guild_id, with_counts=False)
         except discord.HTTPException as error:
@@ -76,5 +79,5 @@ async def _once(turn: Turn, timer: Timer) -> None:
         await _JOBS[timer.chore](turn, timer.subject_id)
 
 
-async def _next_backup(turn: Turn, wait: int, *, keep_running: bool = False) -> None:
-    await timers.start(turn, Timer(0, Chore.BACK_UP, turn.now + wait), keep_running=keep_running)
+def _backup_in(turn: Turn, seconds: int) -> Timer:
+    return Timer(0, Chore.BACK_UP, turn.now + seconds)

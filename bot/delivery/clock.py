@@ -1,4 +1,4 @@
-"""One timer, asleep until the earliest row is due."""
+"""One alarm, which sleeps until the earliest timer is due."""
 
 import asyncio
 import logging
@@ -14,12 +14,27 @@ from bot.game.turn import Turn
 log = logging.getLogger(__name__)
 
 RETRY_AFTER = 60
+# The event loop's timers do not notice the host's clock being set, so the alarm compares the two.
+_LOOK_EVERY = 14 * 60
 
 
 class Clock:
-    """`do` must claim the timer that it is given."""
+    """Calls `do` with each timer as it falls due. `do` must claim the timer.
 
-    def __init__(self, turns: Turns, do: Callable[[Timer], Awaitable[None]]) -> None:
+    Nothing is done while `ready` is false. `set_back` is called if the host's clock goes back.
+    """
+
+    def __init__(
+        self,
+        turns: Turns,
+        do: Callable[[Timer], Awaitable[None]],
+        *,
+        ready: Callable[[], bool] = lambda: True,
+        set_back: Callable[[], Awaitable[None]] | None = None,
+    ) -> None:
+        self._ready = ready
+        self._set_back = set_back
+        self._latest_time = now()
         self._turns = turns
         self._do = do
         self._alarm: asyncio.TimerHandle | None = None
@@ -50,7 +65,19 @@ class Clock:
         if due_at < self._alarm_at and not self._closed:
             self._clear_alarm()
             self._alarm_at = due_at
-            self._alarm = asyncio.get_running_loop().call_later(due_at - now(), self.wake)
+            self._sleep()
+
+    def _sleep(self) -> None:
+        self._latest_time = max(self._latest_time, now())
+        seconds = min(self._alarm_at - now(), _LOOK_EVERY)
+        self._alarm = asyncio.get_running_loop().call_later(seconds, self._look)
+
+    def _look(self) -> None:
+        """Compare the time with the alarm's, without reading the database."""
+        if self._latest_time <= now() < self._alarm_at:
+            self._sleep()
+        else:
+            self.wake()
 
     def _clear_alarm(self) -> None:
         if self._alarm:
@@ -59,9 +86,15 @@ class Clock:
 
     async def _catch_up(self) -> None:
         try:
+            if now() < self._latest_time and self._set_back:
+                await self._set_back()
+            self._latest_time = now()
             while timer := await self._turns.play(timers.earliest):
                 if timer.due_at > now():
                     self._wake_by(timer.due_at)
+                    return
+                if not self._ready():
+                    self._wake_by(now() + RETRY_AFTER)
                     return
                 await self._attempt(timer)
         except Exception:
@@ -77,6 +110,6 @@ class Clock:
 
 
 async def _postpone(turn: Turn, timer: Timer) -> None:
-    """So that one failing chore holds up no other."""
+    """Move a failed timer a minute on, so that it holds up no other."""
     if await timers.claim(turn, timer):
         await timers.start(turn, replace(timer, due_at=turn.now + RETRY_AFTER))

@@ -1,4 +1,4 @@
-"""Pays the outbox: decides which row goes next in each lane, and when to try again."""
+"""Sends what the outbox holds: decides which row goes next in each lane, and when to try again."""
 
 import logging
 from collections import Counter
@@ -12,6 +12,7 @@ from bot.delivery.errands import Errands
 from bot.delivery.failures import Failure
 from bot.delivery.lanes import Lanes
 from bot.delivery.post import Post
+from bot.delivery.refusals import TooManyRefusals
 from bot.delivery.turns import Turns, now
 from bot.game import outbox
 from bot.game.owed import Owed
@@ -22,9 +23,12 @@ log = logging.getLogger(__name__)
 BACKOFF = (1, 2, 10, 30, 60, 300)
 # An answer that went astray can still land for 3 seconds, and a row's time is rounded down.
 ANSWER_WINDOW = 4
+_WAIT_AFTER_REFUSALS = 10
 
 
 class Courier:
+    """Delivers each owed message once, in order within its channel or DM."""
+
     def __init__(self, client: discord.Client, turns: Turns, known_cards: Cards) -> None:
         self._turns = turns
         self._cards = known_cards
@@ -36,7 +40,7 @@ class Courier:
         turns.after_commit.append(lambda turn: self._wake_for([*turn.posts, *turn.edits]))
 
     async def start(self) -> None:
-        """The last process may have been stopped between any send and its record."""
+        """Take up the backlog, all of it in doubt: a send may not have been put on record."""
         for row_id, lane in await self._turns.play(outbox.backlog):
             self._errands.doubt(row_id)
             self._lanes.wake(lane)
@@ -45,6 +49,7 @@ class Courier:
         await self._lanes.close(patience)
 
     def hold(self, rows: Iterable[Owed]) -> None:
+        """Keep rows from their lanes until the interaction that made them has been answered."""
         self._held.update(owed.nonce for owed in rows)
 
     def release(self, rows: list[Owed]) -> None:
@@ -52,7 +57,7 @@ class Courier:
             self._held[owed.nonce] -= 1
             if not self._held[owed.nonce]:
                 del self._held[owed.nonce]
-        self._wake_for(rows)
+        self._wake_for(rows, urgent=True)
 
     async def pack(self, turn: Turn, owed: Owed) -> Parcel:
         return await cards.pack(turn, self._cards, owed)
@@ -64,10 +69,10 @@ class Courier:
         except failures.MISHAPS as error:
             log.warning("An answer failed (%s); the courier takes over", failures.describe(error))
 
-    def _wake_for(self, rows: Iterable[Owed]) -> None:
+    def _wake_for(self, rows: Iterable[Owed], *, urgent: bool = False) -> None:
         for owed in rows:
             if owed.nonce not in self._held:
-                self._lanes.wake(owed.lane)
+                self._lanes.wake(owed.lane, urgent=urgent)
 
     async def _drain(self, lane: int) -> float | None:
         try:
@@ -77,6 +82,8 @@ class Courier:
                 if not await self._attempt(parcel):
                     break
                 self._setbacks.pop(lane, None)
+        except TooManyRefusals:
+            return _WAIT_AFTER_REFUSALS
         except failures.MISHAPS as error:
             delay = BACKOFF[min(self._setbacks[lane], len(BACKOFF) - 1)]
             self._setbacks[lane] += 1
@@ -90,16 +97,18 @@ class Courier:
         return None
 
     async def _next(self, turn: Turn, lane: int) -> Parcel | None:
-        while owed := await outbox.next_in(turn, lane, skipping=self._broken):
-            if owed.nonce in self._held:
-                break
+        """The lane's next row that can be read, unless it is held."""
+        while True:
             try:
+                owed = await outbox.next_in(turn, lane, skipping=self._broken)
+                if owed is None or owed.nonce in self._held:
+                    return None
                 return await self.pack(turn, owed)
-            except failures.MISHAPS:
-                raise
-            except Exception:
-                self._set_aside(owed)
-        return None
+            except Exception as error:
+                if failures.is_storage_trouble(error):
+                    raise
+                row_id = await outbox.next_id_in(turn, lane, skipping=self._broken)
+                self._set_aside(row_id, "message")
 
     def _answer_in_flight(self, owed: Owed) -> float:
         if owed.interaction_id is None or owed.message_id or owed.created_at > now():
@@ -110,6 +119,8 @@ class Courier:
         """Whether the lane can go on. A passing failure is raised, to be tried again later."""
         try:
             await self._errands.deliver(parcel)
+        except TooManyRefusals:
+            raise
         except failures.MISHAPS as error:
             match failures.sort(error):
                 case Failure.PASSING:
@@ -117,13 +128,13 @@ class Courier:
                 case Failure.ARCHIVED if parcel.owed.message_id:
                     return False  # until a send reopens the thread
                 case Failure.MALFORMED:
-                    self._set_aside(parcel.owed)
+                    self._set_aside(parcel.owed.id, parcel.owed.kind)
                 case _:
                     await self._errands.give_up(parcel, error)
         except Exception:
-            self._set_aside(parcel.owed)
+            self._set_aside(parcel.owed.id, parcel.owed.kind)
         return True
 
-    def _set_aside(self, owed: Owed) -> None:
-        log.exception("Could not deliver a %s; it will be tried again at the next start", owed.kind)
-        self._broken.add(owed.id)
+    def _set_aside(self, row_id: int, what: str) -> None:
+        log.exception("Could not deliver a %s; it will be tried again at the next start", what)
+        self._broken.add(row_id)

@@ -86,6 +86,8 @@ class Dealer:
             # because the others link or reply to the one that the answer carries.
             held.extend([*turn.posts, *turn.edits])
             self._courier.hold(held)
+            for post in turn.posts:
+                post.caused_by = interaction.id
             owed = choose(turn)
             if owed is None:
                 return privately(turn, result)

@@ -17,7 +17,10 @@ log = logging.getLogger(__name__)
 
 
 class Errands:
-    """A row is in doubt from the moment Discord may have it until that is on record."""
+    """Makes each attempt at a row, and records how it went.
+
+    A row is in doubt from the moment Discord may have it until that is on record.
+    """
 
     def __init__(self, turns: Turns, post: Post) -> None:
         self._turns = turns
@@ -30,7 +33,7 @@ class Errands:
     async def answer(
         self, owed: Owed, carry: Callable[[], Awaitable[int | None]], *, contested: bool
     ) -> None:
-        """It is `contested` if another click's answer is redrawing the same card."""
+        """Deliver a row as an answer. It is `contested` if another answer redraws the same card."""
         # An earlier edit that is still on its way may land after this one, and undo it.
         alone = not contested and owed.id not in self._in_doubt
         self.doubt(owed.id)
@@ -67,7 +70,7 @@ class Errands:
         )
 
     async def _drop(self, parcel: Parcel, *, may_be_there: bool) -> None:
-        """A message left off the record would be mistaken for the next one in its lane."""
+        """Drop a row, recording any earlier send, which would be mistaken for the lane's next."""
         if may_be_there and (found := await self._post.find(parcel)):
             await self._turns.play(lambda turn: outbox.note_sent(turn, parcel.owed, found))
         await self._turns.play(lambda turn: outbox.drop(turn, parcel.owed))
@@ -84,8 +87,8 @@ async def _give_up(turn: Turn, parcel: Parcel, failure: Failure) -> None:
         await outbox.drop(turn, owed)
         return
     if failure is Failure.MESSAGE_GONE and owed.message_id:
-        replace_it = outbox.post_again if parcel.message().vital else outbox.drop
-        await replace_it(turn, owed)
+        is_needed = parcel.message().vital and not owed.user_id
+        await (outbox.post_again if is_needed else outbox.drop)(turn, owed)
         return
     await fallbacks.give_up(turn, owed)
     if failure is Failure.CHANNEL_GONE and owed.user_id:

@@ -9,8 +9,21 @@ import discord
 # Faults of the world, as opposed to faults in this program.
 MISHAPS = (discord.HTTPException, aiohttp.ClientError, OSError, TimeoutError, sqlite3.Error)
 
+_STORAGE_TROUBLES = (
+    sqlite3.SQLITE_BUSY,
+    sqlite3.SQLITE_LOCKED,
+    sqlite3.SQLITE_NOMEM,
+    sqlite3.SQLITE_READONLY,
+    sqlite3.SQLITE_IOERR,
+    sqlite3.SQLITE_FULL,
+    sqlite3.SQLITE_CANTOPEN,
+    sqlite3.SQLITE_PROTOCOL,
+)
+
 
 class Failure(Enum):
+    """What a failed request means for its message."""
+
     PASSING = auto()  # and the message may have arrived all the same
     ARCHIVED = auto()
     MESSAGE_GONE = auto()
@@ -49,8 +62,14 @@ def sort(error: Exception) -> Failure:
     return _BY_CODE.get(error.code, Failure.LASTING)
 
 
+def is_storage_trouble(error: Exception) -> bool:
+    """Whether the database as a whole failed for now, as opposed to one row being unreadable."""
+    primary_code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    return primary_code in _STORAGE_TROUBLES
+
+
 def describe(error: Exception) -> str:
-    """Safe to log. aiohttp's own text can hold a URL, and an interaction's URL holds its token."""
+    """A few words that are safe to log. aiohttp's own can hold a URL, and so a token."""
     if isinstance(error, discord.HTTPException):
         return f"HTTP {error.status}, code {error.code}"
     return str(error) if isinstance(error, sqlite3.Error) else type(error).__name__

@@ -1,57 +1,99 @@
-"""One task for each channel that has mail, so that a stuck channel holds up no other."""
+"""One task for each channel or DM that is owed messages, so that a stuck one holds up no other."""
 
 import asyncio
+from collections import deque
 from collections.abc import Awaitable, Callable
-
-from bot.delivery.turns import now
+from typing import Any
 
 # Discord allows 50 requests a second, and bans an address that keeps asking for more. A few
-# lanes are held back by their channels' own limits; a backlog of many must take turns.
+# lanes are held back by their channels' own limits; many must take turns.
 UNPACED_LANES = 8
 PACE = 1 / 45
+_URGENT_FOR = 5.0  # seconds after a player's action
 _CANCEL_AGAIN_AFTER = 0.05
 
 
 class Lanes:
-    """Runs `drain(lane)`, which returns the seconds until it wants another go, if it does."""
+    """Runs `drain(lane)`, which returns the seconds until it wants another go, if it does.
+
+    An urgent lane starts at once and has its turns first. The rest are a backlog, and start only
+    as fast as their requests can go, so that they crowd neither the database nor the memory.
+    """
 
     def __init__(self, drain: Callable[[int], Awaitable[float | None]]) -> None:
         self._drain = drain
         self._running: dict[int, asyncio.Task[None]] = {}
         self._woken: set[int] = set()
         self._retries: dict[int, asyncio.TimerHandle] = {}
-        self._next_slot = 0.0
+        self._backlog: dict[int, None] = {}  # lanes yet to start, in order
+        self._urgent_until: dict[asyncio.Task[Any] | None, float] = {}
+        self._urgent_turns: deque[asyncio.Future[None]] = deque()
+        self._other_turns: deque[asyncio.Future[None]] = deque()
+        self._pacer: asyncio.Task[None] | None = None
         self._closed = False
 
-    def wake(self, lane: int) -> None:
+    def wake(self, lane: int, *, urgent: bool = False) -> None:
+        """Have a lane drained. It is `urgent` if a player is waiting for it."""
         if self._closed:
             return
         self._woken.add(lane)
         if retry := self._retries.pop(lane, None):
             retry.cancel()
         if lane not in self._running:
-            self._running[lane] = asyncio.create_task(self._run(lane), name=f"lane {lane}")
+            self._backlog[lane] = None
+            if urgent or not self._is_crowded():
+                self._start(lane)
+            else:
+                self._keep_pace()
+        if urgent:
+            self._urgent_until[self._running[lane]] = _moment() + _URGENT_FOR
 
     async def take_turn(self) -> None:
-        if len(self._running) > UNPACED_LANES:
-            # No lane can be further back than all the others, whatever the host's clock did.
-            wait = min(max(0.0, self._next_slot - now()), len(self._running) * PACE)
-            self._next_slot = now() + wait + PACE
-            await asyncio.sleep(wait)
+        """Wait, in a lane's own task, until it may make a request."""
+        if self._is_crowded():
+            urgent = _moment() < self._urgent_until.get(asyncio.current_task(), 0)
+            turn: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+            (self._urgent_turns if urgent else self._other_turns).append(turn)
+            self._keep_pace()
+            await turn
 
     async def close(self, patience: float) -> None:
-        """What is not sent in time is still in the outbox at the next start."""
+        """Stop every lane. What is not sent in time is still in the outbox at the next start."""
         if self._running:
             await asyncio.wait(self._running.values(), timeout=patience)
         self._closed = True
+        self._backlog.clear()
         for retry in self._retries.values():
             retry.cancel()
         # Cancelled once, discord.py may still sleep until its rate limit's bucket is refilled.
-        unfinished = set(self._running.values())
+        unfinished = {*self._running.values(), *filter(None, [self._pacer])}
         while unfinished:
             for task in unfinished:
                 task.cancel()
             _, unfinished = await asyncio.wait(unfinished, timeout=_CANCEL_AGAIN_AFTER)
+
+    def _is_crowded(self) -> bool:
+        return len(self._running) + len(self._backlog) > UNPACED_LANES
+
+    def _keep_pace(self) -> None:
+        if self._pacer is None or self._pacer.done():
+            self._pacer = asyncio.create_task(self._give_turns(), name="pace")
+
+    async def _give_turns(self) -> None:
+        next_at = _moment()
+        while self._urgent_turns or self._other_turns or self._backlog:
+            if turns := self._urgent_turns or self._other_turns:
+                turn = turns.popleft()
+                if not turn.cancelled():
+                    turn.set_result(None)
+            if self._backlog and len(self._urgent_turns) + len(self._other_turns) < UNPACED_LANES:
+                self._start(next(iter(self._backlog)))
+            next_at = max(next_at + PACE, _moment())
+            await asyncio.sleep(next_at - _moment())
+
+    def _start(self, lane: int) -> None:
+        del self._backlog[lane]
+        self._running[lane] = asyncio.create_task(self._run(lane), name=f"lane {lane}")
 
     async def _run(self, lane: int) -> None:
         delay = None
@@ -60,6 +102,11 @@ class Lanes:
                 self._woken.remove(lane)
                 delay = await self._drain(lane)
         finally:
-            del self._running[lane]
+            self._urgent_until.pop(self._running.pop(lane), None)
         if delay is not None:
             self._retries[lane] = asyncio.get_running_loop().call_later(delay, self.wake, lane)
+
+
+def _moment() -> float:
+    """The event loop's time, which setting the host's clock does not move."""
+    return asyncio.get_running_loop().time()

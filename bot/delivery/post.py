@@ -1,7 +1,7 @@
 """The requests that delivery makes of Discord: send, edit, and search the history."""
 
-from collections.abc import Awaitable, Callable
-from datetime import UTC, datetime
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
 from typing import TypeVar
 
 import discord
@@ -9,19 +9,22 @@ import discord
 from bot.delivery import failures, layout
 from bot.delivery.cards import Parcel
 from bot.delivery.failures import Failure
+from bot.delivery.refusals import Refusals
 from bot.delivery.turns import Turns
 from bot.game import outbox, users
 from bot.game.owed import Owed
-from bot.game.spans import HOUR
+from bot.game.spans import DAY
 
 T = TypeVar("T")
 
-# How wrong the host's clock may be before a search of the history stops too soon.
-_CLOCK_SLACK = HOUR
+# The host's clock may be wrong, so it ends a search of the history only past both of these.
+_CLOCK_SLACK = DAY
+_ALWAYS_SEARCHED = 1000  # messages
+_PAGE = 100
 
 
 class Post:
-    """`pace` is awaited before each request."""
+    """Makes the requests, each after awaiting `pace` and within the limit on refusals."""
 
     def __init__(
         self, client: discord.Client, turns: Turns, pace: Callable[[], Awaitable[None]]
@@ -29,6 +32,7 @@ class Post:
         self._client = client
         self._turns = turns
         self._pace = pace
+        self._refusals = Refusals()
 
     async def send(self, parcel: Parcel) -> int:
         owed, channel = parcel.owed, await self._address(parcel.owed)
@@ -56,21 +60,17 @@ class Post:
         """Look for an attempt whose fate is unknown. Fetched messages do not carry their nonce.
 
         An answer is known by its interaction. A lane sends one message at a time, so a send is
-        the first that the bot posted after the last one on record, if it begins with the same
-        word. There can be several only after a restore.
+        the first that the bot posted after the last one on record and after the interaction that
+        caused it, if it begins with the same word. There can be several only after a restore.
         """
         owed, channel = parcel.owed, await self._address(parcel.owed)
-        written = datetime.fromtimestamp(owed.created_at - _CLOCK_SLACK, UTC)
         last_sent = await self._turns.play(lambda turn: outbox.last_sent(turn, owed.lane))
-        sent_after = max(last_sent, discord.utils.time_snowflake(written))
+        sent_after = max(last_sent, owed.caused_by or owed.interaction_id or 0)
         floor = min(sent_after, owed.interaction_id or sent_after)
         # A row with nothing left to say cannot be drawn, so any opening will do.
         opening = [] if parcel.state is None else parcel.message().story.split()[:1]
         earliest = None
-        await self._pace()
-        async for seen in channel.history(limit=None):
-            if seen.id <= floor:
-                break
+        async for seen in self._history(owed, channel, floor):
             if seen.interaction_metadata:
                 if seen.interaction_metadata.id == owed.interaction_id:
                     return seen.id
@@ -82,32 +82,57 @@ class Post:
                 earliest = seen.id
         return earliest
 
+    async def _history(
+        self, owed: Owed, channel: discord.PartialMessageable, floor: int
+    ) -> AsyncIterator[discord.Message]:
+        """The messages that could be a row's, newest first, down to the id `floor`."""
+        before, read = None, 0
+        while True:
+            async with self._request(owed):
+                page = [each async for each in channel.history(limit=_PAGE, before=before)]
+            for seen in page:
+                if seen.id <= floor:
+                    return
+                yield seen
+            if len(page) < _PAGE:
+                return
+            before, read = page[-1], read + _PAGE
+            too_old = before.created_at.timestamp() < owed.created_at - _CLOCK_SLACK
+            if too_old and read >= _ALWAYS_SEARCHED:
+                return
+
+    @asynccontextmanager
+    async def _request(self, owed: Owed) -> AsyncIterator[None]:
+        await self._pace()
+        with self._refusals.counting(owed):
+            yield
+
     async def _address(self, owed: Owed) -> discord.PartialMessageable:
-        """Never the cached channel: an archived thread is not in the cache."""
+        """A row's channel or DM. Never the cached channel, since an archived thread has none."""
         user_id = owed.user_id
         if user_id is None:
             return self._client.get_partial_messageable(owed.channel_id, guild_id=owed.guild_id)
         channel_id = await self._turns.play(lambda turn: users.dm_channel(turn, user_id))
         if channel_id is None:
-            await self._pace()
-            channel_id = (await self._client.create_dm(discord.Object(user_id))).id
+            async with self._request(owed):
+                channel_id = (await self._client.create_dm(discord.Object(user_id))).id
             await self._turns.play(lambda turn: users.keep_dm_channel(turn, user_id, channel_id))
         return self._client.get_partial_messageable(channel_id, type=discord.ChannelType.private)
 
     async def _plainly_if_need_be(
         self, owed: Owed, attempt: Callable[[discord.Permissions], Awaitable[T]]
     ) -> T:
-        await self._pace()
         try:
-            return await attempt(self._permissions(owed))
+            async with self._request(owed):
+                return await attempt(self._permissions(owed))
         except discord.HTTPException as error:
             if failures.sort(error) is not Failure.FORBIDDEN:
                 raise
-        await self._pace()
-        return await attempt(layout.TEXT_ONLY)
+        async with self._request(owed):
+            return await attempt(layout.TEXT_ONLY)
 
     def _permissions(self, owed: Owed) -> discord.Permissions:
-        """As far as the cache knows, which for an archived thread is nothing."""
+        """What the bot may do there, as far as the cache knows. Otherwise it tries everything."""
         guild = None if owed.user_id else self._client.get_guild(owed.guild_id)
         channel = guild.get_channel_or_thread(owed.channel_id) if guild and guild.me else None
         if guild is None or channel is None:

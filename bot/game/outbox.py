@@ -1,9 +1,10 @@
-"""Messages owed are rows, written in the transaction that made them true."""
+"""The messages owed to Discord, as rows written in the transaction that made them true."""
 
 import json
 import secrets
-from collections.abc import Collection, Iterable
-from typing import Protocol
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
+from typing import NamedTuple, Protocol
 
 from bot.db.transaction import Row
 from bot.game.owed import Kind, Owed
@@ -23,11 +24,16 @@ _COLUMNS = (
     "silent",
     "nonce",
     "interaction_id",
+    "caused_by",
     "created_at",
     "message_id",
     "version",
 )
 _SELECTED = ", ".join(("id", *_COLUMNS))
+# Sends go before edits, because a send reopens an archived thread and an edit cannot.
+_NEXT_IN_LANE = """FROM messages
+    WHERE owed AND lane = ? AND id NOT IN (SELECT value FROM json_each(?))
+    ORDER BY message_id IS NOT NULL, id LIMIT 1"""
 
 
 class Place(Protocol):
@@ -40,6 +46,12 @@ class Place(Protocol):
 class Subject(Place, Protocol):
     @property
     def id(self) -> int: ...
+
+
+class _Located(NamedTuple):
+    id: int
+    guild_id: int
+    channel_id: int
 
 
 def _nonce() -> str:
@@ -110,7 +122,20 @@ async def refresh(
         dms,
         dm,
     )
-    turn.edits.extend(map(_from_row, rows))
+    turn.edits.extend(_readable(rows))
+
+
+async def redraw(
+    turn: Turn, kind: Kind, subject: Subject, *, dm: int | None = None, silent: bool = False
+) -> None:
+    """Owe an edit of a subject's card, and of its DM to `dm`. A lost card is posted afresh.
+
+    A card that Discord deleted or refused has no row. Its replacement mentions nobody again.
+    """
+    await refresh(turn, subject.id, dms=False, dm=dm)
+    cards = (each for each in (*turn.edits, *turn.posts) if each.is_card and not each.user_id)
+    if not any(card.subject_id == subject.id and card.kind is kind for card in cards):
+        post_card(turn, kind, subject, silent=silent)
 
 
 async def store(turn: Turn) -> None:
@@ -128,24 +153,24 @@ async def backlog(turn: Turn) -> list[tuple[int, int]]:
 
 
 async def next_in(turn: Turn, lane: int, *, skipping: Iterable[int]) -> Owed | None:
-    """Sends go before edits, because a send reopens an archived thread and an edit cannot."""
-    row = await turn.db.one(
-        f"""SELECT {_SELECTED} FROM messages
-           WHERE owed AND lane = ? AND id NOT IN (SELECT value FROM json_each(?))
-           ORDER BY message_id IS NOT NULL, id LIMIT 1""",
-        lane,
-        json.dumps(list(skipping)),
-    )
+    """The row that a lane should deliver next. Raises if that row cannot be read."""
+    row = await turn.db.one(f"SELECT {_SELECTED} {_NEXT_IN_LANE}", lane, json.dumps([*skipping]))
     return _from_row(row) if row else None
+
+
+async def next_id_in(turn: Turn, lane: int, *, skipping: Iterable[int]) -> int:
+    """The id of the row that `next_in` chose, however damaged the rest of it is."""
+    return await turn.db.count(f"SELECT id {_NEXT_IN_LANE}", lane, json.dumps([*skipping]))
 
 
 async def first_card(turn: Turn, subject_id: int | None) -> Owed | None:
-    row = await turn.db.one(
+    """The card in the channel that a subject's other messages reply or link to."""
+    rows = await turn.db.all(
         f"""SELECT {_SELECTED} FROM messages WHERE subject_id = ? AND is_card AND user_id IS NULL
-           ORDER BY id LIMIT 1""",
+            ORDER BY id LIMIT 1""",
         subject_id,
     )
-    return _from_row(row) if row else None
+    return next(_readable(rows), None)
 
 
 async def dm_cards(turn: Turn, subject_id: int) -> set[int]:
@@ -157,7 +182,7 @@ async def dm_cards(turn: Turn, subject_id: int) -> set[int]:
 
 
 async def paid(turn: Turn, owed: Owed, message_id: int, *, current: bool = True) -> None:
-    """Discord has the message. A card is owed again if its subject has moved on meanwhile."""
+    """Record that Discord has a message. A card is owed again if it has changed meanwhile."""
     if not owed.is_card:
         await drop(turn, owed)
         return
@@ -182,20 +207,15 @@ async def shelve(turn: Turn, owed: Owed) -> None:
 
 
 async def post_again(turn: Turn, owed: Owed) -> None:
-    """Owe a deleted card afresh, without alerting anyone a second time."""
-    await turn.db.update(
-        "messages",
-        owed.id,
-        message_id=None,
-        interaction_id=None,
-        pings="[]",
-        nonce=_nonce(),
-        created_at=turn.now,
-    )
+    """Replace a card that someone deleted from its channel."""
+    await drop(turn, owed)
+    if owed.subject_id is not None:
+        subject = _Located(owed.subject_id, owed.guild_id, owed.channel_id)
+        await redraw(turn, owed.kind, subject, silent=owed.silent)
 
 
 def reroute(turn: Turn, owed: Owed, kind: Kind, *, dm: int | None, pings: Iterable[int]) -> None:
-    """Owe by another road what could not go by its own. A fallback has no fallback."""
+    """Owe by DM what a channel refused, or the other way round. A fallback has no fallback."""
     copy = _post(turn, kind, owed, owed.facts, pings)
     copy.subject_id, copy.user_id, copy.is_fallback = owed.subject_id, dm, True
 
@@ -207,7 +227,7 @@ async def last_sent(turn: Turn, lane: int) -> int:
 
 
 async def note_sent(turn: Turn, owed: Owed, message_id: int) -> None:
-    """Only while the row exists: its reader may have been forgotten while it was on its way."""
+    """Record a lane's latest message, unless its reader was forgotten while it was on its way."""
     await turn.db.write(
         """INSERT INTO lanes SELECT lane, guild_id, ?1 FROM messages WHERE id = ?2
            ON CONFLICT DO UPDATE SET last_message_id = max(last_message_id, ?1)""",
@@ -229,3 +249,10 @@ def _from_row(row: Row) -> Owed:
         "silent": bool(row["silent"]),
     }
     return Owed(**row | decoded)
+
+
+def _readable(rows: Iterable[Row]) -> Iterator[Owed]:
+    """The rows that can be read, so that a damaged one stops no game. The courier reports it."""
+    for row in rows:
+        with suppress(ValueError, TypeError):
+            yield _from_row(row)

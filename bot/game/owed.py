@@ -48,6 +48,7 @@ class Owed:
     # What the card needs, where the action had it in hand. It may hold a secret throw.
     state: Any = field(default=None, repr=False)
     silent: bool = False  # sent without a notification
+    caused_by: int | None = None  # the interaction that made it owed, which dates it by Discord
 
     @property
     def lane(self) -> int:

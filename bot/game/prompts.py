@@ -157,9 +157,7 @@ async def reseat(turn: Turn, prompt: Prompt, changed: Sequence[Seat]) -> Prompt:
 
 async def redraw(turn: Turn, prompt: Prompt, *, dm: int | None = None) -> None:
     """Owe an edit of an open prompt's card, or a new one if Discord lost or refused the last."""
-    await outbox.refresh(turn, prompt.id, dms=False, dm=dm)
-    if not any(card.subject_id == prompt.id and not card.user_id for card in turn.edits):
-        outbox.post_card(turn, Kind(prompt.kind), prompt)
+    await outbox.redraw(turn, Kind(prompt.kind), prompt, dm=dm)
 
 
 async def end(turn: Turn, prompt: Prompt, status: Status) -> Prompt:

@@ -1,5 +1,7 @@
-"""Time is rows too: each says which chore falls due when."""
+"""Timers, as rows: each says which chore falls due for which subject, and when."""
 
+import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -7,7 +9,7 @@ from bot.game.turn import Turn
 
 
 class Chore(StrEnum):
-    """These values are stored."""
+    """What a timer does. These values are stored, and `bot.delivery.chores` has their handlers."""
 
     REMIND = "remind"
     DEADLINE = "deadline"
@@ -30,15 +32,26 @@ _COLUMNS = ("subject_id", "chore", "due_at")
 
 async def start(turn: Turn, *timers: Timer, keep_running: bool = False) -> None:
     """Set timers. With `keep_running`, one that is already set keeps its time."""
-    clash = "NOTHING" if keep_running else "UPDATE SET due_at = excluded.due_at"
+    await _set(turn, timers, "NOTHING" if keep_running else "UPDATE SET due_at = excluded.due_at")
+
+
+async def _set(turn: Turn, timers: Sequence[Timer], on_clash: str) -> None:
     rows = ({column: getattr(timer, column) for column in _COLUMNS} for timer in timers)
-    await turn.db.insert("timers", *rows, then=f"ON CONFLICT DO {clash}")
+    await turn.db.insert("timers", *rows, then=f"ON CONFLICT DO {on_clash}")
     for timer in timers:
         turn.wake_at = min(timer.due_at, turn.wake_at or timer.due_at)
 
 
-async def stop(turn: Turn, subject_id: int) -> None:
-    await turn.db.write("DELETE FROM timers WHERE subject_id = ?", subject_id)
+async def stop(turn: Turn, subject_id: int, *, only: Chore | None = None) -> None:
+    """Delete a subject's timers, or `only` one of them."""
+    await turn.db.write(
+        "DELETE FROM timers WHERE subject_id = ? AND chore = coalesce(?, chore)", subject_id, only
+    )
+
+
+async def bring_forward(turn: Turn, timer: Timer) -> None:
+    """Set a timer, unless it is already set for sooner."""
+    await _set(turn, [timer], "UPDATE SET due_at = min(due_at, excluded.due_at)")
 
 
 async def is_set(turn: Turn, subject_id: int, chore: Chore) -> bool:
@@ -47,7 +60,7 @@ async def is_set(turn: Turn, subject_id: int, chore: Chore) -> bool:
 
 
 async def claim(turn: Turn, timer: Timer) -> bool:
-    """Take a timer off the books, in the transaction that does its chore. False if it is gone."""
+    """Delete a timer that is due, in the transaction that does its chore. False if it is gone."""
     rows = await turn.db.write(
         "DELETE FROM timers WHERE subject_id = ? AND chore = ? AND due_at = ? RETURNING 1",
         timer.subject_id,
@@ -58,5 +71,10 @@ async def claim(turn: Turn, timer: Timer) -> bool:
 
 
 async def earliest(turn: Turn) -> Timer | None:
-    row = await turn.db.one(f"SELECT {', '.join(_COLUMNS)} FROM timers ORDER BY due_at LIMIT 1")
+    """The timer that is due first. One with an unknown chore is passed over, and stops no other."""
+    row = await turn.db.one(
+        f"""SELECT {", ".join(_COLUMNS)} FROM timers
+            WHERE +chore IN (SELECT value FROM json_each(?)) ORDER BY due_at LIMIT 1""",
+        json.dumps(list(Chore)),
+    )
     return Timer(row["subject_id"], Chore(row["chore"]), row["due_at"]) if row else None

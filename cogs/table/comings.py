@@ -1,4 +1,4 @@
-"""Servers and channels come and go."""
+"""Keeps track of the servers and channels that come and go."""
 
 import discord
 from discord.ext import commands
@@ -15,9 +15,25 @@ class Comings(TableCog):
         # So when a shard connects again, its servers count as gone until Discord names them.
         self._shards_seen: set[int] = set()
         self._unconfirmed: set[int] = set()
+        self._reconciled: set[int] = set()  # shards whose removals are all on record
+        self._disconnected: set[int] = set()
+
+    def is_up_to_date(self) -> bool:
+        """Whether every removal is known, so that no deadline fires where nobody could answer."""
+        return len(self._reconciled - self._disconnected) >= (self.bot.shard_count or 1)
+
+    @commands.Cog.listener()
+    async def on_shard_disconnect(self, shard_id: int) -> None:
+        self._disconnected.add(shard_id)
+
+    @commands.Cog.listener()
+    async def on_shard_resumed(self, shard_id: int) -> None:
+        self._disconnected.discard(shard_id)
 
     @commands.Cog.listener()
     async def on_shard_connect(self, shard_id: int) -> None:
+        self._reconciled.discard(shard_id)
+        self._disconnected.discard(shard_id)
         if shard_id in self._shards_seen:
             self._unconfirmed |= {each.id for each in self.bot.guilds if each.shard_id == shard_id}
         self._shards_seen.add(shard_id)
@@ -31,7 +47,11 @@ class Comings(TableCog):
         def on_shard(guild_id: int) -> bool:
             return (guild_id >> 22) % (self.bot.shard_count or 1) == shard_id
 
-        await self._note(lambda turn: presence.reconcile(turn, self._present(), among=on_shard))
+        try:
+            await self._note(lambda turn: presence.reconcile(turn, self._present(), among=on_shard))
+        finally:  # a database that was locked just then must not stop the timers for good
+            self._reconciled.add(shard_id)
+            self.bot.dispatch("shard_reconciled", shard_id)
 
     @commands.Cog.listener()
     async def on_guild_remove(self, guild: discord.Guild) -> None:
@@ -55,7 +75,7 @@ class Comings(TableCog):
         thread.me = None  # discord.py leaves it set, and `require_reach` believes it
 
     def _present(self) -> set[int]:
-        """A server that is down in an outage is still listed, as unavailable."""
+        """The servers that the bot is in, counting those that are down in an outage."""
         guilds = self.bot.guilds
         return {each.id for each in guilds if each.unavailable or each.id not in self._unconfirmed}
 

@@ -1,8 +1,14 @@
 """Faults that SimCord can stage. tests/sockets has those that need a real process."""
 
+import sqlite3
+from contextlib import closing
+from dataclasses import replace
+
 import pytest
 
-from tests.table import HOUR, answer, id_of, text
+from bot.client import CARDS
+from bot.game.owed import Kind
+from tests.table import HOUR, answer, id_of, number_of, text
 
 
 async def test_a_reveal_waits_out_an_outage_and_a_restart(table, monkeypatch):
@@ -114,3 +120,62 @@ async def test_a_reveal_goes_as_plain_text_if_that_is_all_that_is_allowed(table,
     assert ("has thrown" in card.content, card.embeds) == (True, [])
     await table.tap(table.bob, card, "9")
     assert ("The key" in table.last().content, table.last().attachments) == (True, [])
+
+
+async def owe_two_reveals(table, monkeypatch):
+    """Both wait in one channel, as after an outage."""
+    monkeypatch.setattr("bot.delivery.courier.BACKOFF", (600,))
+    cards = [await table.challenge(), await table.challenge()]
+    table.fail_sends(table.channel, 0, status=503)
+    for card in cards:
+        await table.tap(table.gm, card, "Resolve now")
+    table.mend_discord()
+
+
+def damage(table, sql):
+    with closing(sqlite3.connect(table.database)) as connection, connection:
+        assert connection.execute(sql).rowcount == 1
+
+
+@pytest.mark.logs_errors
+@pytest.mark.parametrize(
+    "change", ["kind = 'sonnet'", "facts = '{'", "pings = CAST(x'ff' AS TEXT)"]
+)
+async def test_a_row_that_cannot_be_read_is_kept_and_holds_up_no_other(table, monkeypatch, change):
+    await owe_two_reveals(table, monkeypatch)
+    first = "SELECT min(id) FROM messages WHERE kind = 'reveal'"
+    damage(table, f"UPDATE messages SET {change} WHERE id = ({first})")
+    await table.wait(HOUR)
+    assert [number_of(each) for each in table.saying(" wins")] == [2]
+    assert len(table.query("SELECT id FROM messages WHERE owed")) == 1
+
+
+@pytest.mark.logs_errors
+async def test_a_row_that_cannot_be_drawn_holds_up_no_other(table, monkeypatch):
+    await owe_two_reveals(table, monkeypatch)
+    reveal, drawn = CARDS[Kind.REVEAL], []
+
+    def draw_all_but_the_first(state):
+        drawn.append(state)
+        if state == drawn[0]:
+            raise OSError("encoder error")  # which is how Pillow fails
+        return reveal.draw(state)
+
+    monkeypatch.setitem(CARDS, Kind.REVEAL, replace(reveal, draw=draw_all_but_the_first))
+    await table.wait(HOUR)
+    assert [number_of(each) for each in table.saying(" wins")] == [2]
+
+
+@pytest.mark.logs_errors
+async def test_a_card_whose_row_cannot_be_read_is_replaced_and_play_goes_on(table):
+    await table.challenge()
+    damage(table, "UPDATE messages SET pings = '[' WHERE kind = 'challenge'")
+    await table.tap(table.ann, table.dms(table.ann)[0], "2")
+    assert "has thrown" in table.last().content
+
+
+async def test_a_timer_that_cannot_be_read_holds_up_no_other(table):
+    await table.challenge(deadline="1h")
+    damage(table, "INSERT INTO timers (subject_id, chore, due_at) VALUES (1, 'sonnet', 1)")
+    await table.wait(2 * HOUR)
+    assert table.saying(" wins")

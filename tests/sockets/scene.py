@@ -21,6 +21,11 @@ class Scene:
         self.bot = standin.bot(directory, env={"LOG_LEVEL": "DEBUG"})
         self._runs = count()
 
+    async def start_as(self, entry):
+        """Start on the same database from another entry point, such as those in `altered`."""
+        self.bot = await self.standin.bot(self.bot.directory, entry).start()
+        return self
+
     def start_challenge(self, channel=None):
         sides = {"attacker": self.ann, "defender": self.bob}
         return self.players.slash(

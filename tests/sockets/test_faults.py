@@ -112,3 +112,19 @@ async def test_stalled_channels_hold_up_no_other_and_catch_up_afterwards(scene):
     scene.faults.clear()
     await scene.settled()
     assert [len(scene.posted("reveal", channel)) for channel in stuck] == [1] * len(stuck)
+
+
+@pytest.mark.parametrize(("clock", "chatter"), [("two_hours_fast", 0), ("a_year_fast", 600)])
+async def test_a_kill_doubles_no_reveal_when_the_hosts_clock_is_wrong(unstarted, clock, chatter):
+    scene = await unstarted.start_as(f"tests.sockets.altered:{clock}")
+    card = await scene.half_thrown()
+    scene.faults.after("send", scene.bot.kill_now)
+    await scene.finish(card)
+    await scene.bot.wait()
+    for _ in range(chatter):
+        scene.world.add_message(scene.channel, "Close!", author=scene.ann)
+
+    await scene.restart_much_later()
+    await scene.settled()
+
+    assert len(scene.posted("reveal")) == 1

@@ -90,3 +90,23 @@ async def test_a_removal_while_the_gateway_was_down_is_noticed_on_reconnecting(s
     scene.standin.gateway.drop(resumable=False)
     scene.world.remove_guild(left)
     assert await until(lambda: scene.rows(PURGES), timeout=60) == [{"subject_id": left.id}]
+
+
+async def test_no_deadline_fires_for_a_server_that_removed_the_bot_while_it_was_down(scene):
+    left = scene.world.add_guild()
+    for channel in (scene.world.add_channel(left), scene.channel):
+        sides = {"attacker": scene.ann, "defender": scene.bob}
+        await scene.players.slash(
+            scene.gm, channel, "digits challenge", rating=2, deadline="1h", **sides
+        )
+    await scene.settled()
+    await scene.bot.kill()
+    scene.world.remove_guild(left)
+
+    await scene.start_as("tests.sockets.altered:two_hours_fast")
+    await until(lambda: scene.posted("reveal"))
+    await until(lambda: scene.rows(PURGES))
+
+    assert scene.rows("SELECT guild_id FROM prompts WHERE status = 'open'") == [
+        {"guild_id": left.id}
+    ]

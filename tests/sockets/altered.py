@@ -1,0 +1,35 @@
+"""The real bot, with a limit lowered or its clock set wrong."""
+
+from datetime import timedelta
+
+import discord
+
+from bot.__main__ import main
+
+
+def short_silence():
+    from bot.delivery import connections
+
+    connections.SILENCE = 0.5
+    main()
+
+
+def few_refusals():
+    from bot.delivery import refusals
+
+    refusals.ALLOWED, refusals.FORGOTTEN_PER_SECOND = 30, 0
+    main()
+
+
+def two_hours_fast():
+    _run_ahead(timedelta(hours=2))
+
+
+def a_year_fast():
+    _run_ahead(timedelta(days=365))
+
+
+def _run_ahead(by):
+    true_time = discord.utils.utcnow
+    discord.utils.utcnow = lambda: true_time() + by
+    main()

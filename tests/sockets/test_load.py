@@ -1,0 +1,71 @@
+"""A backlog, a silent connection or a flood of refusals holds up nobody else."""
+
+import asyncio
+
+from tests.standin.faults import Fault
+from tests.standin.process import REAL_BOT
+from tests.standin.waiting import until
+
+LATER = "tests.sockets.altered:two_hours_fast"
+SHORT_SILENCE = "tests.sockets.altered:short_silence"
+FEW_REFUSALS = "tests.sockets.altered:few_refusals"
+
+
+async def test_a_fresh_reveal_goes_ahead_of_a_backlog(scene):
+    card = await scene.half_thrown()
+    others = [scene.world.add_channel(scene.guild) for _ in range(200)]
+    scene.world.answer_window = 0  # so that each announcement is left to the courier
+    scene.faults.randomly(0, {Fault.HTTP_503: 1}, routes={"send", "history"})
+    for channel in others:
+        scene.players.slash(scene.gm, channel, "game settings", strain_alert=5)
+    await until(lambda: len(scene.rows("SELECT 1 FROM messages WHERE owed")) == len(others))
+    await scene.bot.kill()
+    scene.world.answer_window = 30
+    scene.faults.clear()
+    scene.standin.requests.clear()
+    await scene.start_as(LATER)
+    await until(lambda: scene.requests("history"))
+
+    scene.standin.requests.clear()
+    await scene.finish(card)
+    await scene.settled()
+
+    asked_about = [each.channel_id for each in scene.standin.limited_requests()]
+    assert asked_about.index(scene.channel.id) < len(others) / 2
+    assert {len(channel.messages) for channel in others} == {1}
+
+
+async def test_a_connection_that_goes_silent_is_given_up_and_the_reveal_arrives_once(unstarted):
+    scene = await unstarted.start_as(SHORT_SILENCE)
+    card = await scene.half_thrown()
+    scene.faults.stall_route("send")
+    await scene.finish(card)
+
+    await scene.stalled("send", times=2)
+    scene.faults.clear()
+    await scene.settled()
+
+    assert len(scene.posted("reveal")) == 1
+    assert (scene.standin.gateway.identifies, scene.standin.gateway.resumes) == (1, 0)
+
+
+async def test_refusals_hold_back_dms_and_not_channels_and_nothing_is_lost(unstarted):
+    scene = await unstarted.start_as(FEW_REFUSALS)
+    card = await scene.half_thrown()
+    closed = [scene.world.add_user(f"Shy {at}", dms_open=False) for at in range(30)]
+    await asyncio.gather(
+        *(
+            scene.players.slash(each, scene.channel, "digits challenge", attacker=each, rating=2)
+            for each in closed
+        )
+    )
+    await until(lambda: "refused many requests" in scene.bot.log())
+
+    await scene.finish(card)
+    await until(lambda: scene.posted("reveal"))
+    assert sum(each.status == 403 for each in scene.requests("send")) < len(closed)
+
+    await scene.bot.terminate()
+    await scene.start_as(REAL_BOT)
+    await scene.settled()
+    assert len(scene.posted("nudge")) == len(closed)
