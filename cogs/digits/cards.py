@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-from discord import ButtonStyle
-
 from bot.delivery.cards import Card, Cards
 from bot.delivery.message import Button, Message
 from bot.game.digits.challenges import Terms, Thrown, exchange_of, verdict
@@ -12,7 +10,8 @@ from bot.game.prompts import Prompt, Seat, SeatState, Status
 from bot.game.turn import Turn
 from bot.rules import digits
 from bot.rules.digits import Exchange
-from cogs.ui import chase, words
+from cogs.ui import chase, scores, words
+from cogs.ui.pad import number_pad
 from cogs.ui.pictures import ring_picture
 from cogs.ui.routes import Route
 from cogs.ui.words import bold, lines, listed, mention, mentions, percent, sentence, tag, who
@@ -33,7 +32,7 @@ def challenge_card(challenge: Prompt) -> Message:
         lines(_matchup(challenge), _progress(challenge)),
         _terms(challenge),
         words.OPEN,
-        rows=[*_numbers(challenge), [_random(challenge), *chase.buttons(challenge)]],
+        rows=number_pad(Route.THROW, challenge.id, beside=chase.buttons(challenge)),
         vital=True,
     )
 
@@ -56,7 +55,7 @@ def pad_card(pad: Pad) -> Message:
         lines(_matchup(challenge), prompt),
         _terms(challenge),
         words.OPEN,
-        rows=[*_numbers(challenge, chosen=throw), [_random(challenge)]],
+        rows=number_pad(Route.THROW, challenge.id, chosen=throw),
     )
 
 
@@ -157,30 +156,13 @@ def _throws(challenge: Prompt) -> str:
 
 def _terms(challenge: Prompt) -> list[str]:
     terms = Terms.of(challenge)
-    odds = digits.odds(terms.rating).attacker_wins
     return [
         *words.quoted(challenge.note),
         f"**Rating {terms.rating}**, set by {mention(challenge.caller_id)}",
-        f"Odds: attacker {percent(odds)}, defender {percent(1 - odds)}",
+        scores.odds(terms.rating),
         *([f"Damage: {terms.damage}, doubled on a match"] if terms.damage else []),
         *chase.deadline(challenge),
     ]
-
-
-def _numbers(challenge: Prompt, chosen: int | None = None) -> list[list[Button]]:
-    buttons = [
-        Button(
-            str(number),
-            Route.THROW.id(challenge.id, number),
-            ButtonStyle.success if number == chosen else ButtonStyle.primary,
-        )
-        for number in digits.THROWS
-    ]
-    return [buttons[:5], buttons[5:]]
-
-
-def _random(challenge: Prompt) -> Button:
-    return Button("Random", Route.THROW.id(challenge.id, 0), ButtonStyle.primary)
 
 
 async def _load_pad(turn: Turn, owed: Owed) -> Pad | None:

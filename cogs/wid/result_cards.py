@@ -10,8 +10,7 @@ from bot.game.turn import Turn
 from bot.game.wid import gear, results
 from bot.game.wid.gear import Choice
 from bot.game.wid.results import Gear, Result
-from bot.rules.wid import Score
-from cogs.ui import strain, words
+from cogs.ui import scores, strain, words
 from cogs.ui.pictures import dice_picture
 from cogs.ui.routes import Route
 from cogs.ui.words import (
@@ -37,7 +36,7 @@ def result_card(result: Result) -> Message:
     if result.void:
         voided = f"Voided by {mention(result.corrected_by)}."
         story = lines(f"{tag(result.number)} 🎲 ~~{headline}~~", voided)
-        return Message(story, [*words.quoted(result.reason), _dice(score)], words.OVER)
+        return Message(story, [*words.quoted(result.reason), scores.dice(score)], words.OVER)
     story = lines(
         f"{tag(result.number)} 🎲 {headline}",
         _rolled_for(result),
@@ -47,7 +46,7 @@ def result_card(result: Result) -> Message:
     )
     detail = [
         *words.quoted(result.reason),
-        _dice(score),
+        scores.dice(score),
         *_gear(result),
         _totals(result),
         _terms(result),
@@ -69,33 +68,13 @@ def _helped_by(result: Result) -> str:
     return f"{helper} assists, and takes 1 strain." if result.assisted else ""
 
 
-def _dice(score: Score) -> str:
-    faces = [
-        str(was) if was == now else f"{was}→{now}"
-        for was, now in zip(score.rolled, score.dice, strict=True)
-    ]
-    return "Dice: " + " · ".join(
-        f"**{face}** {reading}" for face, reading in zip(faces, score.readings, strict=True)
-    )
-
-
-def _raises(score: Score, *, since: Score | None = None) -> str:
-    """What items do to the dice. Where `since` is on the way there, only the rest is told."""
-    start = score.rolled
-    if since and all(was <= now for was, now in zip(since.dice, score.dice, strict=True)):
-        start = since.dice
-    return ", ".join(
-        f"{was}→{now}" for was, now in zip(start, score.dice, strict=True) if was != now
-    )
-
-
 def _gear(result: Result) -> list[str]:
     score, said = result.score, []
     if Gear.EXPERTISE in result.gear:
         named = f" ({escape(result.expertise)})" if result.expertise else ""
         said.append(f"Expertise{named} adds a hit.")
     if items := [escape(name) for name in result.names(result.gear & ~Gear.EXPERTISE)]:
-        said.append(f"With {listed(items)}: {_raises(score) or 'no change'}.")
+        said.append(f"With {listed(items)}: {scores.raises(score) or 'no change'}.")
     if score.cancelled and not result.harmless:
         said.append(f"Spare hits cancel {counted(score.cancelled, 'fumble')}.")
     return said
@@ -129,7 +108,7 @@ def _buttons(result: Result) -> list[list[Button]]:
         for choice in gear.improvements(result)
     ]
     if safer := gear.safer_failure(result):
-        label = f"Fail instead: {_raises(safer.score)}, {strain.cost(safer.score.strain)}"
+        label = f"Fail instead: {scores.raises(safer.score)}, {strain.cost(safer.score.strain)}"
         buttons.append(Button(label, Route.GEAR.id(result.id, safer.gear)))
     if result.gear != result.declared:
         buttons.append(Button("Undo", Route.GEAR.id(result.id, result.declared)))
@@ -142,7 +121,7 @@ def _improvement(result: Result, choice: Choice) -> str:
     now, then = result.score, choice.score
     effects = ["+1 hit"] if Gear.EXPERTISE in choice.added else []
     if choice.added.items:
-        effects.append(_raises(then, since=now))
+        effects.append(scores.raises(then, since=now))
     if then.success and not now.success:
         effects.append("success")
     if then.strain != now.strain:

@@ -1,0 +1,25 @@
+"""The number pad on which a DIGITS throw is made."""
+
+from collections.abc import Sequence
+
+from discord import ButtonStyle
+
+from bot.delivery.message import Button
+from bot.rules import digits
+from cogs.ui.routes import Route
+
+
+def number_pad(
+    route: Route, subject_id: int, *, chosen: int | None = None, beside: Sequence[Button] = ()
+) -> list[list[Button]]:
+    """Two rows of numbers, then Random and the buttons `beside` it. Random's number is 0."""
+    numbers = [
+        Button(
+            str(number),
+            route.id(subject_id, number),
+            ButtonStyle.success if number == chosen else ButtonStyle.primary,
+        )
+        for number in digits.THROWS
+    ]
+    random = Button("Random", route.id(subject_id, 0), ButtonStyle.primary)
+    return [numbers[:5], numbers[5:], [random, *beside]]
