@@ -36,6 +36,8 @@ What exists: `standin.world`
     add_message(channel, content, author=user, buttons={label: custom_id})
         All of these take `id=`, to match a prepared database.
     remove_guild(guild), begin_outage(guild), restore_guild(guild)
+        A removed server still sends interactions, as one with only the commands does.
+    application         fields that override those of the application
     archive(thread, locked=False), reopen(thread), delete_channel(channel), delete_message(message)
     nonce_window (120 s; 0 keeps every duplicate), answer_window (3 s), token_lifetime (900 s)
     bot (its user), token, commands
@@ -82,7 +84,7 @@ Rate limits: `standin.rate_limits`
 
 The database: `stored.rows(bot, sql, *values)` and `await stored.all_delivered(bot)`
 
-Not modelled: mentions and pings, role, channel and attachment options, file downloads, Embed
+Not modelled: mentions and pings, channel and attachment options, file downloads, Embed
 Links, private threads and forums, Components V2, gateway compression, the limits on identifying
 and on servers to a shard, REST errors during an outage, and errors 30046, 40003 and 50278.
 Discord's documents do not say whether a click may update a message in an archived thread; here

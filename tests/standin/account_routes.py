@@ -20,6 +20,7 @@ def application(world, call):
         "owner": {**world.bot.payload(), "id": str(world.bot.id + 1), "bot": False},
         "verify_key": "",
         "flags": 0,
+        **world.application,
     }
 
 

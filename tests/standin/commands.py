@@ -1,9 +1,9 @@
 """A slash command as typed, turned into the data that Discord sends for it."""
 
-from tests.standin.entities import User
+from tests.standin.entities import Role, User
 
 SUBCOMMAND, GROUP = 1, 2
-OPTION_TYPES = {str: 3, int: 4, bool: 5, User: 6, float: 10}
+OPTION_TYPES = {str: 3, int: 4, bool: 5, User: 6, Role: 8, float: 10}
 
 
 def command_data(registered, line, values, *, in_guild, focused=None):
@@ -21,16 +21,17 @@ def command_data(registered, line, values, *, in_guild, focused=None):
 
 def resolved(values, *, in_guild):
     users = [value for value in values if isinstance(value, User)]
-    if not users:
+    roles = {str(value.id): value.payload() for value in values if isinstance(value, Role)}
+    if not users and not roles:
         return {}
-    found = {"users": {str(user.id): user.payload() for user in users}}
+    found = {"users": {str(user.id): user.payload() for user in users}, "roles": roles}
     if in_guild:
         found["members"] = {str(user.id): user.partial_member() for user in users}
     return {"resolved": found}
 
 
 def wire_value(value):
-    return str(value.id) if isinstance(value, User) else value
+    return str(value.id) if isinstance(value, User | Role) else value
 
 
 def _option(name, value, focused):

@@ -52,6 +52,14 @@ class User:
         return {**self.partial_member(), "user": self.payload(), "deaf": False, "mute": False}
 
 
+@dataclass(frozen=True)
+class Role:
+    id: int
+
+    def payload(self):
+        return {"id": str(self.id), "name": "A role", "permissions": "0", "position": 1}
+
+
 @dataclass(eq=False)
 class Guild:
     id: int
@@ -59,6 +67,7 @@ class Guild:
     channels: list["Channel"] = field(default_factory=list, repr=False)
     removed: bool = False
     unavailable: bool = False
+    has_commands: bool = True  # if not, its interactions come through a member's own install
 
     def payload(self):
         everyone = {

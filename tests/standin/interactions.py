@@ -153,4 +153,6 @@ class Interaction:
         }
 
     def _owners(self):
+        if self.channel.guild and not self.channel.guild.has_commands:
+            return {"1": str(self.user.id)}
         return {"0": str(self.channel.guild.id) if self.channel.guild else "0"}

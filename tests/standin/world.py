@@ -21,6 +21,7 @@ class World:
         self.guilds = {}
         self.channels = {}
         self.commands = []
+        self.application = {}
         self.interactions = {}  # by token
         self.nonces = {}
         self.gateway = Gateway(self, shards)
