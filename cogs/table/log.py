@@ -1,13 +1,13 @@
 """/game log: a page of this channel's results, or all of them as a file."""
 
-import asyncio
+from collections.abc import AsyncIterator
+from functools import partial
 
 from bot.delivery.message import Document, Message
 from bot.game.digits.challenges import exchange_of, verdict
 from bot.game.prompts import Prompt, Status
 from bot.game.refusal import Refusal
 from bot.game.table import log, log_file
-from bot.game.table.log import Entry
 from bot.game.wid.results import Result
 from cogs.ui import paging, strain, words
 from cogs.ui.base import Interaction
@@ -16,13 +16,18 @@ from cogs.ui.people import actor_of
 from cogs.ui.routes import Route
 from cogs.ui.words import counted, escape, mention, tag
 
-# A long log is read in pieces, so that other tables' actions get their turn in between.
-_PIECE = 200
+# Those whose file is being written. One each bounds the time and memory that a person can take.
+_being_served: set[int] = set()
 
 
 async def page(interaction: Interaction, character_id: int, number: int) -> Message:
-    """`character_id` is 0 for everyone's results."""
-    found = await _read(interaction, character_id, most=PAGE + 1, skip=number * PAGE)
+    """A page of the log. `character_id` is 0 for everyone's results."""
+    channel_id = _readable_channel(interaction)
+    found = await interaction.client.dealer.play(
+        lambda turn: log.entries(
+            turn, channel_id, character_id or None, most=PAGE + 1, skip=number * PAGE
+        )
+    )
     if not found and not number:
         return _empty(character_id)
     more = len(found) > PAGE
@@ -35,17 +40,32 @@ async def page(interaction: Interaction, character_id: int, number: int) -> Mess
 
 
 async def whole(interaction: Interaction, character_id: int) -> Message:
-    found = piece = await _read(interaction, character_id, most=_PIECE)
-    while len(piece) == _PIECE:
-        piece = await _read(interaction, character_id, most=_PIECE, below=piece[-1].number)
-        found = found + piece
-    if not found:
-        return _empty(character_id)
-    filename, data = await asyncio.to_thread(
-        log_file.write, found[::-1], interaction.filesize_limit
-    )
-    story = f"{counted(len(found), 'result')} from this channel, oldest first."
-    return Message(story, document=Document(filename, data))
+    """The log as a file."""
+    if interaction.user.id in _being_served:
+        raise Refusal("I'm still writing your last log. Ask again once you have it.")
+    _being_served.add(interaction.user.id)
+    try:
+        with log_file.LogFile(interaction.filesize_limit) as file:
+            async for piece in _pieces(interaction, character_id):
+                file.add(piece.entries)
+            if not file.count:
+                return _empty(character_id)
+            story = f"{counted(file.count, 'result')} from this channel, oldest first."
+            return Message(story, document=Document(*file.finish()))
+    finally:
+        _being_served.remove(interaction.user.id)
+
+
+async def _pieces(interaction: Interaction, character_id: int) -> AsyncIterator[log.Piece]:
+    """Reads the log in short transactions, so that other tables play on in between."""
+    channel_id, number = _readable_channel(interaction), 0
+    while piece := await interaction.client.dealer.play(
+        partial(
+            log.piece_after, channel_id=channel_id, character_id=character_id or None, number=number
+        )
+    ):
+        yield piece
+        number = piece.last_number
 
 
 def _empty(character_id: int) -> Message:
@@ -54,15 +74,13 @@ def _empty(character_id: int) -> Message:
     return Message("No results in this channel yet. `/wid test` or `/digits challenge` makes one.")
 
 
-async def _read(interaction: Interaction, character_id: int, **window: int) -> list[Entry]:
+def _readable_channel(interaction: Interaction) -> int:
     channel_id = actor_of(interaction).channel_id
     if not interaction.permissions.read_message_history:
         raise Refusal(
             "The log is this channel's past, so it needs Read Message History. Ask an admin."
         )
-    return await interaction.client.dealer.play(
-        lambda turn: log.entries(turn, channel_id, character_id or None, **window)
-    )
+    return channel_id
 
 
 def _test(result: Result) -> str:

@@ -1,5 +1,6 @@
 import csv
 import io
+import zipfile
 
 import discord
 import pytest
@@ -123,7 +124,7 @@ async def test_the_log_needs_the_right_to_read_the_past(table):
 
 
 async def test_the_logs_file_has_every_result_and_no_formula(table, monkeypatch):
-    monkeypatch.setattr("cogs.table.log._PIECE", 2)
+    monkeypatch.setattr("bot.game.table.log._MOST_LOADED", 2)
     for _ in range(4):
         await table.roll(table.ann, 2, 2, 3, 5, reason="=1+1")
     await table.tap(table.ann, await table.challenge(), "7")
@@ -132,6 +133,28 @@ async def test_the_logs_file_has_every_result_and_no_formula(table, monkeypatch)
     rows = list(csv.DictReader(io.StringIO(data.decode("utf-8-sig"))))
     assert [row["status"] for row in rows] == ["stands", "void", "stands", "stands"]
     assert (rows[0]["dice"], rows[0]["strain"], rows[0]["note"]) == ("2 2 3 5", "3", "'=1+1")
+
+
+async def test_a_characters_results_are_found_far_back_in_the_log(table, monkeypatch):
+    monkeypatch.setattr("bot.game.table.log._MOST_LOADED", 2)
+    monkeypatch.setattr("bot.game.table.log._MOST_SEARCHED", 2)
+    for who in (table.bob, *[table.ann] * 4, table.bob, table.ann, table.ann):
+        await table.roll(who)
+    assert await logged(table, "Bo") == ["#6", "#1"]
+    data = table.file(await table.do(table.cat, "game log", character="Bo", file=True))
+    assert [line.split(b",")[0] for line in data.splitlines()[1:]] == [b"1", b"6"]
+
+
+async def test_a_log_too_large_to_attach_is_zipped_or_else_refused(table, monkeypatch):
+    monkeypatch.setattr("bot.game.table.log._MOST_LOADED", 2)
+    for _ in range(9):
+        await table.roll(table.ann, reason="to cross the bridge " * 8)
+    plain = table.file(await table.do(table.cat, "game log", file=True))
+    monkeypatch.setattr("bot.game.table.log_file.MOST_BYTES", len(plain) // 2)
+    zipped = table.file(await table.do(table.cat, "game log", file=True))
+    assert zipfile.ZipFile(io.BytesIO(zipped)).read("log.csv") == plain
+    monkeypatch.setattr("bot.game.table.log_file.MOST_BYTES", len(zipped) - 1)
+    assert "over the limit" in await table.refuse(table.cat, "game log", file=True)
 
 
 async def test_whoever_plays_a_character_now_hears_of_its_correction(table):

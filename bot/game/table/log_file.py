@@ -4,10 +4,12 @@ import io
 import zipfile
 from collections.abc import Iterable
 from datetime import UTC, datetime
+from typing import Self
 
 from bot.game import spreadsheets
 from bot.game.digits.challenges import Terms, exchange_of, verdict
 from bot.game.prompts import Prompt, Status
+from bot.game.refusal import Refusal
 from bot.game.table.log import Entry
 from bot.game.wid.results import Result
 
@@ -17,18 +19,67 @@ COLUMNS = (
     *("defender", "defender_player", "rating", "attack", "defence", "distance", "damage"),
     "corrected_by",
 )
+# The file is held in memory, so a server whose own limit is higher still gets this one.
+MOST_BYTES = 10 * 2**20
+
+
+class LogFile:
+    """A log's file, written a few results at a time. It is zipped if it outgrows `most_bytes`."""
+
+    def __init__(self, most_bytes: int) -> None:
+        self.count = 0
+        self._most_bytes = min(most_bytes, MOST_BYTES)
+        self._unzipped = io.BytesIO()
+        self._writer = spreadsheets.Writer(self._unzipped, COLUMNS)
+        # Zipping keeps pace from the start, since catching up later would hold up the bot.
+        self._zipped = io.BytesIO()
+        self._archive = zipfile.ZipFile(self._zipped, "w", zipfile.ZIP_DEFLATED)
+        self._member = self._archive.open("log.csv", "w")
+        self._size = self._zipped_up_to = 0
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._close()
+
+    def add(self, entries: Iterable[Entry]) -> None:
+        rows = [_test(each) if isinstance(each, Result) else _challenge(each) for each in entries]
+        self._writer.add([row.get(column) for column in COLUMNS] for row in rows)
+        self.count += len(rows)
+        self._unzipped.seek(self._zipped_up_to)
+        self._size += self._member.write(self._unzipped.read())
+        if self._size > self._most_bytes:  # only the zip can be sent now
+            self._unzipped.seek(0)
+            self._unzipped.truncate()
+        self._zipped_up_to = self._unzipped.tell()
+        self._require_room()
+
+    def finish(self) -> tuple[str, bytes]:
+        """The file's name and bytes."""
+        self._close()
+        if self._size <= self._most_bytes:
+            return "log.csv", self._unzipped.getvalue()
+        self._require_room()
+        return "log.zip", self._zipped.getvalue()
+
+    def _close(self) -> None:
+        self._member.close()
+        self._archive.close()
+
+    def _require_room(self) -> None:
+        if min(self._size, self._zipped.tell()) > self._most_bytes:
+            raise Refusal(
+                f"Even zipped, this log is over the limit of {self._most_bytes / 2**20:.3g} MiB. "
+                "Ask for one `character` at a time."
+            )
 
 
 def write(entries: Iterable[Entry], most_bytes: int) -> tuple[str, bytes]:
-    """A file's name and bytes. It is zipped if that is the only way to attach it."""
-    rows = (_test(each) if isinstance(each, Result) else _challenge(each) for each in entries)
-    data = spreadsheets.write(COLUMNS, ([row.get(column) for column in COLUMNS] for row in rows))
-    if len(data) <= most_bytes:
-        return "log.csv", data
-    zipped = io.BytesIO()
-    with zipfile.ZipFile(zipped, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("log.csv", data)
-    return "log.zip", zipped.getvalue()
+    """The name and bytes of a short log's file, all at once."""
+    with LogFile(most_bytes) as file:
+        file.add(entries)
+        return file.finish()
 
 
 def _person(user_id: int | None) -> str:
