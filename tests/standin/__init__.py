@@ -46,7 +46,8 @@ What exists: `standin.world`
     `text` is its content with its embeds, and `versions` each text that it has shown.
 
 Playing: `standin.players`
-    slash(user, channel, "wid wound add", **options)    values are str, int, bool or a user
+    slash(user, channel, "wid wound add", **options)    values are str, int, bool, a user
+                                                        or a `standin.upload(filename, data)`
     autocomplete(user, channel, command, focused_option, **options)
     click(user, message, label), press(user, message, custom_id), choose(user, message, *values)
     submit(interaction_answered_with_a_form, *values)
@@ -84,7 +85,7 @@ Rate limits: `standin.rate_limits`
 
 The database: `stored.rows(bot, sql, *values)` and `await stored.all_delivered(bot)`
 
-Not modelled: mentions and pings, channel and attachment options, file downloads, Embed
+Not modelled: mentions and pings, channel options, downloads of the bot's files, Embed
 Links, private threads and forums, Components V2, gateway compression, the limits on identifying
 and on servers to a shard, REST errors during an outage, and errors 30046, 40003 and 50278.
 Discord's documents do not say whether a click may update a message in an archived thread; here

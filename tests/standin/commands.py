@@ -1,9 +1,26 @@
 """A slash command as typed, turned into the data that Discord sends for it."""
 
+from dataclasses import dataclass, field
+
 from tests.standin.entities import Role, User
 
+
+@dataclass(frozen=True)
+class Upload:
+    """A file for an attachment option. `StandIn.upload` makes one."""
+
+    id: int
+    filename: str
+    url: str
+    data: bytes = field(repr=False)
+
+    def payload(self):
+        described = {"id": str(self.id), "filename": self.filename, "size": len(self.data)}
+        return described | {"url": self.url, "proxy_url": self.url}
+
+
 SUBCOMMAND, GROUP = 1, 2
-OPTION_TYPES = {str: 3, int: 4, bool: 5, User: 6, Role: 8, float: 10}
+OPTION_TYPES = {str: 3, int: 4, bool: 5, User: 6, Role: 8, float: 10, Upload: 11}
 
 
 def command_data(registered, line, values, *, in_guild, focused=None):
@@ -21,17 +38,20 @@ def command_data(registered, line, values, *, in_guild, focused=None):
 
 def resolved(values, *, in_guild):
     users = [value for value in values if isinstance(value, User)]
-    roles = {str(value.id): value.payload() for value in values if isinstance(value, Role)}
-    if not users and not roles:
-        return {}
-    found = {"users": {str(user.id): user.payload() for user in users}, "roles": roles}
-    if in_guild:
-        found["members"] = {str(user.id): user.partial_member() for user in users}
-    return {"resolved": found}
+    found = {
+        "users": {str(user.id): user.payload() for user in users},
+        "members": {str(user.id): user.partial_member() for user in users if in_guild},
+        "roles": {str(each.id): each.payload() for each in values if isinstance(each, Role)},
+        "attachments": {
+            str(each.id): each.payload() for each in values if isinstance(each, Upload)
+        },
+    }
+    found = {kind: by_id for kind, by_id in found.items() if by_id}
+    return {"resolved": found} if found else {}
 
 
 def wire_value(value):
-    return str(value.id) if isinstance(value, User | Role) else value
+    return str(value.id) if isinstance(value, User | Role | Upload) else value
 
 
 def _option(name, value, focused):

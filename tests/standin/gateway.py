@@ -9,6 +9,7 @@ from aiohttp import WSMsgType, web
 from tests.standin.snowflakes import snowflake
 
 DISPATCH, HEARTBEAT, IDENTIFY, RESUME, INVALID_SESSION, HELLO, ACK = 0, 1, 2, 6, 9, 10, 11
+REQUEST_MEMBERS = 8
 HEARTBEAT_INTERVAL_MS = 41_250
 AUTHENTICATION_FAILED, INVALID_SHARD = 4004, 4010
 
@@ -127,6 +128,14 @@ class Gateway:
             await self._identify(link, *data.get("shard", (0, 1)))
         elif op == RESUME:
             self._resume(link, data["session_id"], data["seq"])
+        elif op == REQUEST_MEMBERS:
+            link.session.dispatch("GUILD_MEMBERS_CHUNK", self._members(data))
+
+    def _members(self, asked):
+        """Every user that the world has is a member of every server."""
+        users = filter(None, (self.world.users.get(int(each)) for each in asked["user_ids"]))
+        chunk = {"guild_id": str(asked["guild_id"]), "chunk_index": 0, "chunk_count": 1}
+        return chunk | {"nonce": asked["nonce"], "members": [user.member() for user in users]}
 
     async def _identify(self, link, shard, shards):
         if shards != self.shards:

@@ -2,10 +2,12 @@
 
 from aiohttp import web
 
+from tests.standin.commands import Upload
 from tests.standin.limits import MAX_FILE_BYTES
 from tests.standin.players import Players
 from tests.standin.process import REAL_BOT, BotProcess
 from tests.standin.rest import Rest
+from tests.standin.snowflakes import snowflake
 from tests.standin.world import World
 
 HOST = "127.0.0.1"
@@ -25,10 +27,12 @@ class StandIn:
         self.url = None
         self._runner = None
         self._bots = []
+        self._uploads = {}
 
     async def __aenter__(self):
         app = web.Application(client_max_size=3 * MAX_FILE_BYTES)
         app.router.add_get("/gateway", self.gateway.serve)
+        app.router.add_get("/attachments/{id}", self._download)
         self._rest.add_routes(app.router)
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
         await self._runner.setup()
@@ -52,6 +56,17 @@ class StandIn:
         bot = BotProcess(self.url, self.world, directory, entry, args, env or {})
         self._bots.append(bot)
         return bot
+
+    def upload(self, filename, data):
+        """A file that a player can attach to a command, and that the bot can then download."""
+        file_id = snowflake()
+        self._uploads[file_id] = Upload(
+            file_id, filename, f"{self.url}/attachments/{file_id}", data
+        )
+        return self._uploads[file_id]
+
+    async def _download(self, request):
+        return web.Response(body=self._uploads[int(request.match_info["id"])].data)
 
     def limited_requests(self):
         """The requests that count toward Discord's 50 a second."""
