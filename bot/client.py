@@ -25,8 +25,9 @@ from bot.delivery.turns import Turns, now
 from bot.game.turn import Roll
 from cogs import characters, digits, table, wid
 from cogs.table.comings import Comings
-from cogs.ui import forms, guard, reach
+from cogs.ui import forms, guard
 from cogs.ui.base import Interaction, TableBot
+from cogs.ui.reach import invite_link
 
 log = logging.getLogger(__name__)
 
@@ -52,10 +53,6 @@ def create_bot(database: Path, *, roll: Roll = fair_roll) -> "Bot":
     for library in map(logging.getLogger, ("discord", "aiosqlite")):
         library.setLevel(max(logging.INFO, library.getEffectiveLevel()))
     return Bot(database, roll)
-
-
-def invite_link(application_id: int) -> str:
-    return discord.utils.oauth_url(application_id, permissions=reach.NEEDED)
 
 
 class _Tree(app_commands.CommandTree[TableBot]):

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import discord
 
-from bot.client import invite_link
 from bot.db import backups, schema
 from bot.db.schema import UnusableDatabase
 from bot.hosting.serving import Unreachable, explained
 from bot.settings import Settings, SetupProblem
+from cogs.ui.reach import invite_link
 
 
 def check(settings: Settings) -> bool:

@@ -5,7 +5,8 @@ from discord.ext import commands
 
 from bot.delivery.turns import Action
 from bot.game.table import chasing, presence
-from cogs.ui.base import TableBot, TableCog
+from cogs.ui.base import Interaction, TableBot, TableCog
+from cogs.ui.reach import lacks_bot
 
 
 class Comings(TableCog):
@@ -61,6 +62,14 @@ class Comings(TableCog):
     async def on_guild_join(self, guild: discord.Guild) -> None:
         self._unconfirmed.discard(guild.id)
         await self._note(lambda turn: presence.note_return(turn, guild.id))
+
+    @commands.Cog.listener()
+    async def on_interaction(self, interaction: Interaction) -> None:
+        """Keep a server that installed only the commands. Its use is all that shows it is alive."""
+        guild_id = interaction.guild_id or 0
+        is_absent = lacks_bot(interaction) or guild_id in self._unconfirmed
+        if is_absent and interaction.is_guild_integration():
+            await self._note(lambda turn: presence.note_return(turn, guild_id))
 
     @commands.Cog.listener()
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:

@@ -7,7 +7,7 @@ from discord import app_commands
 
 from bot.delivery import answers
 from bot.delivery.message import Message
-from cogs.ui import words
+from cogs.ui import reach, words
 from cogs.ui.base import Interaction, TableCog
 
 # A command in braces becomes one that can be tapped.
@@ -57,6 +57,8 @@ class Help(TableCog):
         topic: Literal["digits", "wid", "characters", "table"] | None = None,
     ) -> None:
         story, *paragraphs = re.sub(r"{(.+?)}", self._tappable, TOPICS[topic]).splitlines()
+        if topic is None and reach.lacks_bot(interaction):
+            story += f"\n{reach.invitation(interaction)}"
         await answers.whisper(interaction, Message(story, ["\n\n".join(paragraphs)], words.OPEN))
 
     def _tappable(self, match: re.Match[str]) -> str:

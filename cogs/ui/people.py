@@ -24,7 +24,8 @@ def actor_of(interaction: Interaction) -> Actor:
         guild_id=member.guild.id,
         channel_id=channel.id,
         home_id=channel.parent_id if isinstance(channel, discord.Thread) else channel.id,
-        role_ids=frozenset(role.id for role in member.roles),
+        # `member.roles` is empty where the bot is not a member. The server's id is @everyone's.
+        role_ids=frozenset([member.guild.id, *member._roles]),
         manages_server=interaction.permissions.manage_guild,
         manages_channel=interaction.permissions.manage_messages,
     )

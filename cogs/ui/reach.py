@@ -3,6 +3,8 @@
 import discord
 
 from bot.game.refusal import Refusal
+from bot.game.spans import DAY
+from bot.game.table.presence import KEPT_AFTER_REMOVAL
 from cogs.ui.base import Interaction
 from cogs.ui.words import listed
 
@@ -16,7 +18,29 @@ NEEDED = discord.Permissions(
 )
 
 
+def invite_link(application_id: int) -> str:
+    return discord.utils.oauth_url(application_id, permissions=NEEDED)
+
+
+def lacks_bot(interaction: Interaction) -> bool:
+    """Whether it comes from a server that the bot is not in, where it can only answer."""
+    guild_id = interaction.guild_id
+    return guild_id is not None and interaction.client.get_guild(guild_id) is None
+
+
+def invitation(interaction: Interaction) -> str:
+    """What inviting the bot would add, for a server that lacks it."""
+    return (
+        "I'm not a member of this server, so I can only answer commands here. Someone with "
+        f"Manage Server can [invite me](<{invite_link(interaction.application_id)}>) to add "
+        "challenges, calls, reminders and deadlines, and to keep your sheets through a break of "
+        f"more than {KEPT_AFTER_REMOVAL // DAY} days."
+    )
+
+
 async def require_reach(interaction: Interaction) -> None:
+    if lacks_bot(interaction):
+        raise Refusal(f"I couldn't post the result here later. {invitation(interaction)}")
     may, channel = interaction.app_permissions, interaction.channel
     thread = channel if isinstance(channel, discord.Thread) else None
     # The history is for replies, and for checking after a fault whether a result was posted.

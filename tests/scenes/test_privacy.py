@@ -51,6 +51,8 @@ async def test_a_server_is_kept_unless_discord_says_that_the_bot_is_out(played):
 
 async def test_an_outage_deletes_nothing(played):
     played.env.backend.emit("GUILD_DELETE", {"id": str(played.guild.id), "unavailable": True})
+    # So that nothing but the word "unavailable" tells this from a removal.
+    played.env.inject_error("GET", "/guilds/*", status=404, code=10004, times=None)
     for _ in range(3):
         await played.wait(11 * DAY)
     assert played.query("SELECT strain FROM characters") == [(4,)]

@@ -15,14 +15,16 @@ async def note_removal(turn: Turn, guild_id: int) -> None:
 
 
 async def note_return(turn: Turn, guild_id: int) -> None:
-    await timers.stop(turn, guild_id)
+    """Call off a purge: the bot is back, or the server still uses its commands."""
+    await timers.stop(turn, guild_id, only=Chore.PURGE_SERVER)
 
 
 async def reconcile(turn: Turn, present: Collection[int], *, among: Callable[[int], bool]) -> None:
     """Catch up with removals and returns that happened while the bot was away."""
     rows = await turn.db.all(
-        """SELECT id, EXISTS (SELECT 1 FROM timers WHERE subject_id = id) AS removed
-           FROM servers"""
+        """SELECT id, EXISTS (SELECT 1 FROM timers WHERE subject_id = id AND chore = ?) AS removed
+           FROM servers""",
+        Chore.PURGE_SERVER,
     )
     for row in (each for each in rows if among(each["id"])):
         if row["removed"] and row["id"] in present:
