@@ -4,7 +4,7 @@ import asyncio
 import shutil
 from pathlib import Path
 
-from bot.db import backups, schema
+from bot.db import backups, restoring, schema
 from bot.delivery.turns import now
 from bot.hosting.lock import exclusive
 from bot.settings import SetupProblem
@@ -24,6 +24,7 @@ def restore(database: Path, backup: Path) -> str:
     with exclusive(database):
         incoming = database.with_name(f"{database.name}.incoming")
         asyncio.run(backups.copy(backup, incoming))
+        restoring.catch_up(incoming, database)
         aside = database.with_name(f"{database.name}.replaced-{backups.stamp(int(now()))}")
         # A write-ahead log left beside the restored file would be played into it.
         for end in ("-shm", "-wal", ""):
