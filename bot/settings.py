@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -11,6 +12,9 @@ from bot.game.text import decoded
 
 WHERE_TO_GET_A_TOKEN = "get one at https://discord.com/developers/applications (Bot, Reset Token)"
 LOG_LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR")
+
+_NAMES = ("DISCORD_TOKEN", "DATABASE_PATH", "LOG_LEVEL")
+_QUOTED_VALUE = re.compile(r"""^([^=\n]*=[ \t]*)(".*?"|'.*?')""", re.MULTILINE)
 
 
 class SetupProblem(Exception):
@@ -44,9 +48,16 @@ def load() -> Settings:
         raise SetupProblem(f"LOG_LEVEL must be one of {', '.join(LOG_LEVELS)}.")
     return Settings(
         token=values.get("DISCORD_TOKEN", "").strip(),
-        database=Path(values.get("DATABASE_PATH", "data/digits-and-danger.db")).expanduser(),
+        database=_path(values.get("DATABASE_PATH", "data/digits-and-danger.db")),
         log_level=log_level,
     )
+
+
+def _path(setting: str) -> Path:
+    """Curly quotes are not quotes to .env, nor are any to Docker's --env-file or cmd's `set`."""
+    if setting[0] in "\"'“”„‘’«":
+        raise SetupProblem("DATABASE_PATH begins with a quotation mark: take the marks off.")
+    return Path(setting).expanduser()
 
 
 def _read_file(path: Path) -> dict[str, str]:
@@ -57,5 +68,23 @@ def _read_file(path: Path) -> dict[str, str]:
     text = decoded(path.read_bytes())
     if text is None:
         raise SetupProblem(".env is not a text file: save it again as plain text.")
-    values = dotenv_values(stream=io.StringIO(text, newline=None))
-    return {name.upper(): value for name, value in values.items() if value}
+    return _parse(io.StringIO(text, newline=None).read())
+
+
+def _parse(text: str) -> dict[str, str]:
+    read = dotenv_values(stream=io.StringIO(_QUOTED_VALUE.sub(_keep_backslashes, text)))
+    values = {name.upper(): value for name, value in read.items() if value is not None}
+    for name in _NAMES:
+        is_written = re.search(rf"^[^#=\n]*\b{name}\b", text, re.IGNORECASE | re.MULTILINE)
+        if is_written and name not in values and not os.environ.get(name):
+            raise SetupProblem(
+                f"{name} in .env can't be read: write it as {name}=value, with any quotes in pairs."
+            )
+    return {name: value for name, value in values.items() if value}
+
+
+def _keep_backslashes(setting: re.Match[str]) -> str:
+    """Escape a quoted value's backslashes for dotenv, unless the host has doubled them all."""
+    name, value = setting.groups()
+    has_a_single_one = "\\" in value.replace("\\\\", "")
+    return name + (value.replace("\\", "\\\\") if has_a_single_one else value)

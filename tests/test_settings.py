@@ -46,3 +46,31 @@ def test_an_unknown_log_level_is_refused(monkeypatch):
     monkeypatch.setenv("LOG_LEVEL", "loud")
     with pytest.raises(settings.SetupProblem, match="DEBUG, INFO"):
         settings.load()
+
+
+@pytest.mark.parametrize("quote", ["", '"', "'"])
+@pytest.mark.parametrize("path", [r"C:\bots\new\table.db", r"\\nas\bots\table.db"])
+def test_a_windows_path_is_kept_as_written(path, quote):
+    Path(".env").write_text(f"DATABASE_PATH={quote}{path}{quote} # ours\n", encoding="utf-8")
+    assert settings.load().database == Path(path)
+
+
+def test_a_path_whose_backslashes_were_all_doubled_reads_as_before():
+    Path(".env").write_text(r'DATABASE_PATH="\\\\nas\\bots\\table.db"', encoding="utf-8")
+    assert settings.load().database == Path(r"\\nas\bots\table.db")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        'DATABASE_PATH="secret.db',
+        "DATABASE_PATH: secret.db",
+        "set DATABASE_PATH=secret.db",
+        "DATABASE_PATH=“secret.db”",
+    ],
+)
+def test_a_setting_that_cannot_be_read_is_refused_by_name_and_not_shown(line):
+    Path(".env").write_text(f"Notes: a b\n{line}\n", encoding="utf-8")
+    with pytest.raises(settings.SetupProblem, match="DATABASE_PATH") as refused:
+        settings.load()
+    assert "secret" not in str(refused.value)

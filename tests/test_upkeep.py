@@ -3,6 +3,7 @@
 import os
 import sqlite3
 from contextlib import closing
+from pathlib import PureWindowsPath
 
 import pytest
 
@@ -80,3 +81,15 @@ async def test_what_a_killed_backup_left_behind_is_cleared(table):
     os.utime(scratch, (0, 0))
     await table.wait(DAY)
     assert not scratch.exists()
+
+
+@pytest.mark.skipif(os.name != "posix", reason="it takes //tmp/... for a share")
+@pytest.mark.filterwarnings("ignore:.*as_uri")
+async def test_a_database_on_a_network_share_can_be_backed_up(table, tmp_path):
+    class OnAShare(PureWindowsPath):
+        def resolve(self):
+            return self
+
+    await table.create(table.ann, "Mara")
+    await backups.copy(OnAShare(f"/{table.database}"), tmp_path / "copy.db")
+    assert in_file(tmp_path / "copy.db", "SELECT name FROM characters") == [("Mara",)]

@@ -16,7 +16,12 @@ _ABANDONED_AFTER = 3600  # seconds; a copy that was killed leaves its scratch fo
 
 
 def read_only(path: Path) -> str:
-    return f"{path.resolve().as_uri()}?mode=ro"
+    """The URI that opens a database for reading."""
+    uri = path.resolve().as_uri()
+    # SQLite takes no host, so a share's server goes in the path: file:////server/share.
+    if not uri.startswith("file:///"):
+        uri = uri.replace("//", "////", 1)
+    return f"{uri}?mode=ro"
 
 
 def folder(database: Path) -> Path:
