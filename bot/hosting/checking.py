@@ -50,12 +50,27 @@ def _newest_backup(path: Path) -> str:
 def _check_token(settings: Settings) -> str:
     with explained():
         application = asyncio.run(_log_in(settings.require_token()))
+    _check_application(application)
+    return f"The token is {application.name}'s. Invite it with {invite_link(application.id)}"
+
+
+def _check_application(application: discord.AppInfo) -> None:
     if application.interactions_endpoint_url:
         raise SetupProblem(
             "Commands would never reach the bot: in the Developer Portal, under General "
             "Information, clear the Interactions Endpoint URL."
         )
-    return f"The token is {application.name}'s. Invite it with {invite_link(application.id)}"
+    if application.bot_require_code_grant:
+        raise SetupProblem(
+            "The invite link would add no bot: in the Developer Portal, under Bot, "
+            "turn off Requires OAuth2 Code Grant."
+        )
+    # An application that lists no installs at all has the default, which is the server's.
+    if application.user_integration_config and not application.guild_integration_config:
+        raise SetupProblem(
+            "The invite link would add no bot: in the Developer Portal, under Installation, "
+            "turn on Guild Install."
+        )
 
 
 async def _log_in(token: str) -> discord.AppInfo:

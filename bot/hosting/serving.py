@@ -41,6 +41,12 @@ def explained() -> Iterator[None]:
         if error.code == _AUTHENTICATION_FAILED:
             raise rejected_token() from None
         raise
+    except aiohttp.ClientConnectorCertificateError:
+        raise Unreachable(
+            "Discord's certificate could not be verified: check this machine's clock, and that "
+            "Python has root certificates (on macOS, run its Install Certificates.command; "
+            "behind a proxy, set SSL_CERT_FILE)."
+        ) from None
     except (
         aiohttp.ClientError,
         TimeoutError,

@@ -1,7 +1,11 @@
 """What the host sees on starting the bot, rightly or wrongly."""
 
+import ssl
+
+import aiohttp
 import pytest
 
+from bot.hosting.serving import Unreachable, explained
 from tests.sockets.scene import is_one_sentence
 
 
@@ -62,3 +66,28 @@ async def test_check_names_both_a_bad_database_and_a_bad_token(unstarted):
     assert database.startswith("FIX")
     assert "is corrupt" in database
     assert token.startswith("FIX  DISCORD_TOKEN was rejected")
+
+
+@pytest.mark.parametrize(
+    ("application", "fix"),
+    [
+        ({"bot_require_code_grant": True}, "turn off Requires OAuth2 Code Grant"),
+        ({"integration_types_config": {"1": {}}}, "turn on Guild Install"),
+        ({"integration_types_config": {"0": {}, "1": {}}}, None),
+    ],
+)
+async def test_check_fails_if_the_invite_link_cannot_work(unstarted, application, fix):
+    unstarted.world.application |= application
+
+    run = await unstarted.command_line("check")
+
+    assert run.exit_code == (2 if fix else 0)
+    assert (fix or "Invite it with") in run.log().splitlines()[-1]
+
+
+def test_a_certificate_error_is_not_blamed_on_the_network():
+    error = aiohttp.ClientConnectorCertificateError(None, ssl.SSLCertVerificationError())
+    with pytest.raises(Unreachable, match="certificate") as raised, explained():
+        raise error
+    assert is_one_sentence(str(raised.value))
+    assert "check the network" not in str(raised.value)
