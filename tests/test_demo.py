@@ -26,12 +26,12 @@ WITHOUT_SIMCORD = "import sys; sys.modules['simcord'] = None; import bot.__main_
 
 
 @asynccontextmanager
-async def demo(folder, *options, python=("-m", "bot"), **environment):
+async def demo(folder, *options, python=("-m", "bot"), stdout=PIPE, **environment):
     """The command, with `folder` as both its working directory and its temporary one."""
     environment |= {"TMPDIR": str(folder), "PYTHONPATH": str(Path(__file__).parents[1])}
     command = sys.executable, *python, "demo", *options
     process = await asyncio.create_subprocess_exec(
-        *command, cwd=folder, env=os.environ | environment, stdout=PIPE, stderr=PIPE
+        *command, cwd=folder, env=os.environ | environment, stdout=stdout, stderr=PIPE
     )
     try:
         async with asyncio.timeout(180):
@@ -153,3 +153,22 @@ async def test_a_visitor_plays_both_games_by_typing(tmp_path):
         await visitor.become("Bob")
         await visitor.tap("9", on="Waiting for @Bob")
         await expect(visitor.message("Attacker wins")).to_contain_text("Distance 4 at rating 4")
+
+
+async def test_the_transcript_ends_quietly_when_its_reader_has_had_enough(tmp_path):
+    reader, writer = os.pipe()
+    os.close(reader)
+    async with demo(tmp_path, "--transcript", stdout=writer) as process:
+        os.close(writer)
+        _, errors = await process.communicate()
+    assert (process.returncode, errors) == (0, b"")
+
+
+@needs_chromium
+async def test_the_address_without_its_token_says_where_to_find_the_rest(tmp_path):
+    async with demo(tmp_path) as process, visit(await address(process)) as visitor:
+        bare, token = visitor.page.url.split("#")
+        await visitor.page.goto("about:blank")
+        await visitor.page.goto(bare)
+        await expect(visitor.page.get_by_text("whole address")).to_be_visible()
+        assert token not in await visitor.page.content()

@@ -10,7 +10,7 @@ from contextlib import AsyncExitStack, asynccontextmanager
 
 from simcord import Env, Preview, SetupError
 
-from bot.demo import markup
+from bot.demo import address, markup
 from bot.demo.table import Table, catch_up, seated
 from bot.settings import SetupProblem
 
@@ -37,6 +37,7 @@ def run(port: int | None) -> None:
 async def opened(table: Table, port: int | None = None) -> AsyncIterator[Preview]:
     """The page, with each game one tap from a result."""
     markup.draw_as_discord_does()
+    address.explain_a_missing_token()
     await table.gm.click(await table.challenge_ann(), label="Random")
     await table.call_for_a_leap(table.ann, table.bob)
     async with AsyncExitStack() as cleanup:

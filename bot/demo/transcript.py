@@ -1,6 +1,8 @@
 """The demo in a terminal: one round of each game."""
 
 import asyncio
+import os
+import sys
 import textwrap
 
 import discord
@@ -15,7 +17,12 @@ _WIDTH = 79
 
 
 def run() -> None:
-    asyncio.run(play())
+    try:
+        asyncio.run(play())
+        sys.stdout.flush()
+    except BrokenPipeError:  # a reader such as `head` has had enough
+        # Python flushes again as it exits, and would report that failure too.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 async def play(roll: Roll = fair_roll) -> None:
