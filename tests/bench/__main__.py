@@ -7,9 +7,9 @@ import os
 import tempfile
 from pathlib import Path
 
-from tests.bench import budget, burst, machine, scale, speed
+from tests.bench import budget, burst, heavy, machine, scale, speed
 
-PARTS = {"speed": speed, "scale": scale, "burst": burst, "requests": budget}
+PARTS = {"speed": speed, "scale": scale, "burst": burst, "requests": budget, "heavy": heavy}
 
 
 def main():
