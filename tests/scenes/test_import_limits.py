@@ -5,12 +5,12 @@ import unicodedata
 import pytest
 
 from bot.db.transaction import Transaction
-from tests.scenes.test_import import HEADER, bring_in, offer, refusal
+from tests.scenes.test_import import HEADER, bring_in, export, offer, refusal
 from tests.table import MINUTE, labels, text
 
 
-def guards(count, *, strain=0, first_player=1):
-    rows = (f"\nGuard {n},1,2,3,<@{n // 50 + first_player}>,{strain}" for n in range(count))
+def guards(count, *, strain=0, first_player=1, each=50):
+    rows = (f"\nGuard {n},1,2,3,<@{n // each + first_player}>,{strain}" for n in range(count))
     return f"{HEADER},player,strain{''.join(rows)}"
 
 
@@ -67,15 +67,31 @@ async def test_a_full_server_takes_no_new_sheet_but_its_sheets_still_change(tabl
     assert await table.strain("Guard 0") == 3
 
 
-async def test_the_statements_of_an_import_do_not_grow_with_its_rows(table, monkeypatch):
-    await bring_in(table, guards(500))
-    statements, run = [], Transaction.all
+@pytest.fixture
+def statements(monkeypatch):
+    """Every statement that the bot runs."""
+    ran, run = [], Transaction.all
 
     def record(transaction, sql, *values):
-        statements.append(sql)
+        ran.append(sql)
         return run(transaction, sql, *values)
 
     monkeypatch.setattr(Transaction, "all", record)
+    return ran
+
+
+async def test_a_channel_gm_moves_many_sheets_in_a_few_statements(table, statements):
+    moderator = table.join("moderator", manage_messages=True)
+    await bring_in(table, guards(200, each=1), moderator)
+    statements.clear()
+    await bring_in(table, guards(200, each=1, strain=2), moderator)
+    assert (await export(table, moderator)).count(b"Guard") == 200
+    assert len(statements) < 60
+
+
+async def test_the_statements_of_an_import_do_not_grow_with_its_rows(table, statements):
+    await bring_in(table, guards(500))
+    statements.clear()
     await bring_in(table, guards(500, strain=2, first_player=100))
     assert len(statements) < 60
     assert "(<@109>) · Strain: 2" in text(

@@ -50,12 +50,7 @@ class Import(TypedDict):
 
 async def exportable(turn: Turn, actor: Actor) -> list[Character]:
     """Every sheet that the actor may change."""
-    everyone = await roster.listed(turn, actor.guild_id)
-    if await servers.is_gm(turn, actor):
-        return everyone
-    if actor.manages_channel:
-        return [each for each in everyone if await roster.may_change(turn, actor, each)]
-    return [each for each in everyone if each.player_id == actor.id]
+    return await roster.within_rights(turn, actor, await roster.listed(turn, actor.guild_id))
 
 
 async def preview(
@@ -119,9 +114,11 @@ async def _plan(turn: Turn, actor: Actor, rows: list[SheetRow]) -> list[_Step]:
 async def _beyond_rights(turn: Turn, actor: Actor, steps: list[_Step]) -> list[str]:
     if await servers.is_gm(turn, actor):
         return []
+    existing = [step.before for step in steps if step.before]
+    allowed = {each.id for each in await roster.within_rights(turn, actor, existing)}
     problems = []
     for step in steps:
-        if step.before and not await roster.may_change(turn, actor, step.before):
+        if step.before and step.before.id not in allowed:
             why = "This is another player's character, which only their GM can change."
             problems.append(problem(step.row, "name", why))
         elif not step.before and step.after.player_id != actor.id and not actor.manages_channel:
