@@ -30,6 +30,10 @@ class Dealer:
         """For a handler that answers by itself."""
         return await self._turns.play(action, urgent=True)
 
+    async def play_piece(self, action: Action[T]) -> T:
+        """For one of many actions in a row, which would keep the courier waiting if urgent."""
+        return await self._turns.play(action)
+
     async def announce(
         self,
         interaction: discord.Interaction,

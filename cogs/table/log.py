@@ -59,7 +59,7 @@ async def whole(interaction: Interaction, character_id: int) -> Message:
 async def _pieces(interaction: Interaction, character_id: int) -> AsyncIterator[log.Piece]:
     """Reads the log in short transactions, so that other tables play on in between."""
     channel_id, number = _readable_channel(interaction), 0
-    while piece := await interaction.client.dealer.play(
+    while piece := await interaction.client.dealer.play_piece(
         partial(
             log.piece_after, channel_id=channel_id, character_id=character_id or None, number=number
         )

@@ -1,19 +1,46 @@
 """A long log's file, while others play."""
 
+import pytest
+
 from tests.bench import heavy_past
 from tests.bench.tables import Table
 from tests.standin.server import StandIn
 from tests.standin.waiting import until
 
 
-async def test_a_person_gets_one_long_log_at_a_time(tmp_path):
+@pytest.fixture
+async def standin():
     async with StandIn() as standin:
-        bot, table = standin.bot(tmp_path), Table(standin.world, 0).seat()
-        await heavy_past.write(bot.database, results=10_000)
-        await bot.start()
-        asked = [
-            standin.players.slash(table.gm, table.channel, "game log", file=True) for _ in range(2)
-        ]
-        await until(lambda: all(each.content for each in asked))
-        given, refused = sorted(each.content for each in asked)
-        assert (given.startswith("10100 results"), "still writing" in refused) == (True, True)
+        standin.world.answer_window = 30  # a busy machine must not matter
+        yield standin
+
+
+@pytest.fixture
+async def table(standin, tmp_path):
+    """A table whose channel holds 20,100 results."""
+    bot, table = standin.bot(tmp_path), Table(standin.world, 0).seat()
+    await heavy_past.write(bot.database, results=20_000)
+    await bot.start()
+    return table
+
+
+async def test_a_person_gets_one_long_log_at_a_time(standin, table):
+    asked = [
+        standin.players.slash(table.gm, table.channel, "game log", file=True) for _ in range(2)
+    ]
+    await until(lambda: all(each.content for each in asked))
+    given, refused = sorted(each.content for each in asked)
+    assert given.startswith("20100 results")
+    assert "still writing" in refused
+
+
+async def test_a_reveal_does_not_wait_for_a_long_log(standin, table):
+    players, (ann, bob) = standin.players, table.pair()
+    terms = {"attacker": ann, "defender": bob, "rating": 3}
+    card = (await players.slash(table.gm, table.channel, "digits challenge", **terms)).message
+    await players.click(ann, card, "3")
+    log = await players.slash(table.gm, table.channel, "game log", file=True).acknowledged()
+    await players.click(bob, card, "9")
+    await until(lambda: any(each.reply_to == card.id for each in table.channel.messages))
+    assert not log.content
+    assert (await log).content.startswith("20101 results")
