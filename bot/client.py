@@ -23,7 +23,7 @@ from bot.delivery.courier import Courier
 from bot.delivery.dealer import Dealer
 from bot.delivery.turns import Turns, now
 from bot.game.turn import Roll
-from cogs import characters, digits, table, wid
+from cogs import characters, digits, quick, table, wid
 from cogs.table.comings import Comings
 from cogs.ui import forms, guard
 from cogs.ui.base import Interaction, TableBot
@@ -31,7 +31,7 @@ from cogs.ui.reach import invite_link
 
 log = logging.getLogger(__name__)
 
-FEATURES = (digits.FEATURE, wid.FEATURE, characters.FEATURE, table.FEATURE)
+FEATURES = (digits.FEATURE, wid.FEATURE, characters.FEATURE, table.FEATURE, quick.FEATURE)
 CARDS = {kind: card for feature in FEATURES for kind, card in feature.cards.items()}
 CLICKS = {
     route: click for feature in FEATURES for route, click in feature.clicks.items()
@@ -53,6 +53,12 @@ def create_bot(database: Path, *, roll: Roll = fair_roll) -> "Bot":
     for library in map(logging.getLogger, ("discord", "aiosqlite")):
         library.setLevel(max(logging.INFO, library.getEffectiveLevel()))
     return Bot(database, roll)
+
+
+def account_link(application_id: int) -> str:
+    """The link that adds the app to a person's own account."""
+    url = discord.utils.oauth_url(application_id, scopes=["applications.commands"])
+    return f"{url}&integration_type=1"
 
 
 class _Tree(app_commands.CommandTree[TableBot]):
@@ -113,6 +119,8 @@ class Bot(TableBot):
             raise
         if self.application_id:
             log.info("Invite the bot to a server with %s", invite_link(self.application_id))
+        if self.application_id and registration.has_user_install(self):
+            log.info("Add /quick to your own account with %s", account_link(self.application_id))
 
     async def _start(self, turns: Turns) -> None:
         courier, chores = Courier(self, turns, CARDS), Chores(self, turns, self._path)

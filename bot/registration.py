@@ -13,8 +13,17 @@ from cogs.ui.base import TableBot
 log = logging.getLogger(__name__)
 
 
+def has_user_install(bot: TableBot) -> bool:
+    """Whether the application can be added to an account, as the Developer Portal sets it."""
+    return bot.application is not None and bot.application.user_integration_config is not None
+
+
 async def register(bot: TableBot) -> dict[str, int]:
     """Returns each command's id, by name."""
+    if not has_user_install(bot):
+        # Discord refuses every command if one asks for an install that the application lacks.
+        for command in bot.tree.get_commands():
+            command.allowed_installs = command.allowed_contexts = None  # the tree's own
     payload = [command.to_dict(bot.tree) for command in bot.tree.get_commands()]
     described = json.dumps([bot.application_id, payload], sort_keys=True)
     digest = hashlib.sha256(described.encode()).hexdigest()

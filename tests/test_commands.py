@@ -36,6 +36,8 @@ game settings [gm_role] [remind_after] [deadline] [strain_alert]
 game notifications dms
 game forget
 help [topic]
+quick digits rating [opponent] [defend] [stakes]
+quick wid rank [player] [hits_needed] [expertise] [item_count] [assisted] [harmless] [reason]
 """
 
 

@@ -23,7 +23,7 @@ EXCUSED = (
 
 async def test_no_command_button_or_reminder_scans_a_table(table, monkeypatch):
     statements, played = watch_statements(monkeypatch), watch_play(table.env.bot)
-    for scene in (sheets, rolls, calls, challenges, lookups, mishaps, lateness, leaving):
+    for scene in (sheets, rolls, calls, challenges, quick, lookups, mishaps, lateness, leaving):
         await scene(table)
 
     commands = table.env.bot.tree.walk_commands()
@@ -138,6 +138,17 @@ async def challenges(table):
     await table.do(gm, "wid call", attribute="composure", player=ann)
     await table.wait(DAY + 1)
     await table.wait(DAY)
+
+
+async def quick(table):
+    ann, bob = table.ann, table.bob
+    card = await table.do(ann, "quick digits", rating=3)
+    await table.tap(ann, card, "3")
+    await table.tap(bob, card, "Random")
+    await table.tap(ann, await table.tap(bob, card, "Again"), "Cancel")
+    for label in ("Roll", "Cancel"):
+        await table.tap(bob, await table.do(ann, "quick wid", rank=2, player=bob), label)
+    await table.do(ann, "quick digits", rating=3)  # left for her to forget
 
 
 async def lookups(table):

@@ -8,6 +8,7 @@ import sys
 
 import pytest
 import yarl
+from discord import Permissions
 
 from tests.standin.entities import GM
 from tests.standin.errors import ApiError
@@ -81,6 +82,22 @@ async def test_players_use_commands_buttons_menus_and_forms(table):
     assert typed.data["choices"] == [{"name": "RO", "value": "ro"}]
     with pytest.raises(ValueError, match="does not take"):
         table.slash("answer now", rating=2)
+
+
+async def test_a_persons_own_install_allows_only_a_few_answers(table):
+    group = table.world.add_group_dm()
+    for action in ("send", "history", "channel"):
+        assert await table.rest(action, group) == "403 50001"
+    with pytest.raises(ValueError, match="not offered"):
+        table.players.slash(table.ann, group, "answer now")
+
+    table.channel.guild.has_commands = False
+    assert await table.rest("send", table.channel) == "403 50001"
+    chatter = await table.slash("answer chatter")
+    await table.refusal(40094)
+    assert (chatter.message.ephemeral, len(chatter.followups)) == (False, 5)
+    table.ann.permissions = Permissions(use_application_commands=True)
+    assert (await table.slash("answer now")).message.ephemeral
 
 
 async def test_an_interaction_is_answered_once_and_in_time(table):

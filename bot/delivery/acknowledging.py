@@ -49,6 +49,11 @@ class Acknowledgement:
             return Stage.ACKNOWLEDGED
         return self._stage
 
+    async def recover(self) -> None:
+        """Acknowledge after a failed answer, which Discord may or may not have taken."""
+        if await self.claim() is Stage.FRESH:
+            await self._defer()
+
     def fill(self) -> None:
         """Note that the placeholder has been replaced."""
         self._stage = Stage.ACKNOWLEDGED

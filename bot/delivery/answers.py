@@ -1,7 +1,8 @@
 """Answers an interaction, as publicly or privately after a deferral as without one."""
 
+import dataclasses
 import logging
-from collections.abc import Awaitable, Iterable
+from collections.abc import Awaitable, Collection, Iterable
 
 import aiohttp
 import discord
@@ -15,6 +16,7 @@ log = logging.getLogger(__name__)
 
 # Fills a private placeholder when the answer is public.
 SEE_BELOW = "Thanks for waiting. My answer follows."
+_MAYBE_LOST = "Discord may have lost my answer. If you don't see it, please try again."
 
 
 def permissions(interaction: discord.Interaction) -> discord.Permissions:
@@ -79,8 +81,38 @@ async def edit(
         await interaction.edit_original_response(**arguments)
 
 
+async def post_or_explain(
+    interaction: discord.Interaction, message: Message, pings: Collection[int] = ()
+) -> None:
+    """Answer for all to see, where no courier could make up for a failure."""
+    if await _arrives(post(interaction, message, pings)):
+        return
+    if await acknowledging.of(interaction).claim() is Stage.FRESH:
+        # Discord takes only one first answer, so this cannot double it.
+        await attempt(post(interaction, _lighter(message), pings))
+    else:
+        await whisper(interaction, _MAYBE_LOST)  # a follow-up could arrive twice
+
+
+async def redraw(interaction: discord.Interaction, message: Message) -> bool:
+    """Rewrite the message that was clicked, in two tries. True if it is known to be rewritten."""
+    if await _arrives(edit(interaction, message, permissions(interaction))):
+        return True
+    await acknowledging.of(interaction).recover()
+    return await _arrives(edit(interaction, _lighter(message), permissions(interaction)))
+
+
+def _lighter(message: Message) -> Message:
+    """For a second try: a server may refuse uploads, and a picture says nothing new."""
+    return dataclasses.replace(message, picture=None)
+
+
 async def attempt(answer: Awaitable[object]) -> None:
     """A lost answer is not retried: its token allows one, and the player can ask again."""
+    await _arrives(answer)
+
+
+async def _arrives(answer: Awaitable[object]) -> bool:
     try:
         await answer
     except failures.MISHAPS as error:
@@ -89,6 +121,8 @@ async def attempt(answer: Awaitable[object]) -> None:
         if failures.sort(error) is failures.Failure.MALFORMED:
             raise
         log.warning("An answer was lost (%s)", failures.describe(error))
+        return False
+    return True
 
 
 def single_follow_ups() -> aiohttp.TraceConfig:

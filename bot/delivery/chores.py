@@ -11,6 +11,7 @@ from bot.db import backups
 from bot.delivery import failures
 from bot.delivery.turns import Turns, now
 from bot.game import drafts, timers
+from bot.game.quick import games as quick_games
 from bot.game.spans import DAY, HOUR
 from bot.game.table import chasing, forgetting, presence
 from bot.game.timers import Chore, Timer
@@ -24,6 +25,7 @@ _JOBS: dict[Chore, Job] = {
     Chore.REMIND: chasing.remind,
     Chore.DEADLINE: chasing.pass_deadline,
     Chore.EXPIRE_DRAFT: drafts.expire,
+    Chore.EXPIRE_QUICK_GAME: quick_games.delete,
     Chore.PURGE_SERVER: forgetting.purge,
     Chore.GO_ON_FORGETTING: forgetting.FORGETTING.resume,
     Chore.GO_ON_PURGING: forgetting.PURGING.resume,

@@ -14,6 +14,7 @@ class Chore(StrEnum):
     REMIND = "remind"
     DEADLINE = "deadline"
     EXPIRE_DRAFT = "expire_draft"
+    EXPIRE_QUICK_GAME = "expire_quick_game"
     PURGE_SERVER = "purge_server"
     BACK_UP = "back_up"
     GO_ON_FORGETTING = "go_on_forgetting"

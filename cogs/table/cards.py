@@ -123,6 +123,7 @@ def really_forget(user_id: int) -> Message:
         [
             "• Your characters, the tests that were yours alone and your DM setting are deleted.",
             "• Challenges that await your throw are cancelled, and calls skip you.",
+            "• Quick games that you are in are deleted.",
             "• What others took part in or now own stays, without your name or your words.",
             "• Messages already posted stay in Discord.",
             "-# `/character export` saves your sheets first.",

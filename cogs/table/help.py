@@ -16,6 +16,7 @@ TOPICS = {
 **DIGITS**: two people throw a secret number, and I reveal both at once. Try {digits challenge}.
 **We're in Danger**: dice, help and strain. Try {character create}, then {wid test}.
 No button grows old, so answer when you can. {waiting} shows what needs you.
+With no sheet or set-up, use {quick digits} and {quick wid}.
 For more, give {help} a topic: digits, wid, characters or table.""",
     "digits": """**DIGITS**: each side throws a secret number from 1 to 10.
 The numbers form a ring, 10 beside 1. Count the shorter way round, both ends included: from 2 to 9 is 4.

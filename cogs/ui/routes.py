@@ -22,6 +22,11 @@ class Route(StrEnum):
     FORGET = "game:forget"  # user
     DISMISS = "game:dismiss"
     FORM = "form:open"  # draft
+    QUICK_THROW = "quick:throw"  # quick game, number (0 for Random)
+    QUICK_AGAIN = "quick:again"  # quick game, rating, attacker, defender (-1 for the bot)
+    QUICK_CANCEL = "quick:cancel"  # quick game
+    QUICK_ROLL = "quick:roll"  # quick game
+    QUICK_CANCEL_ROLL = "quick:cancel-roll"  # quick game
 
     def id(self, *numbers: int) -> str:
         return ":".join([self.value, *(str(int(number)) for number in numbers)])

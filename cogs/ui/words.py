@@ -49,6 +49,12 @@ def quoted(text: str) -> list[str]:
     return [f"> {escape(text)}"] if text else []
 
 
+def unquoted(shown: str) -> str:
+    """The text that `quoted` put among a card's lines, but for the marks that show as nothing."""
+    quote = re.search(r"^> (.*)", shown, re.MULTILINE)
+    return re.sub(r"\\(.)", r"\1", quote[1]) if quote else ""
+
+
 def mention(user_id: int | None) -> str:
     if user_id is None:
         return "the bot"

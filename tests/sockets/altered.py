@@ -25,6 +25,10 @@ def two_hours_fast():
     _run_ahead(timedelta(hours=2))
 
 
+def a_week_fast():
+    _run_ahead(timedelta(weeks=1))
+
+
 def a_year_fast():
     _run_ahead(timedelta(days=365))
 

@@ -37,6 +37,10 @@ What exists: `standin.world`
         All of these take `id=`, to match a prepared database.
     remove_guild(guild), begin_outage(guild), restore_guild(guild)
         A removed server still sends interactions, as one with only the commands does.
+    allow_user_install(), add_group_dm(), add_user(name, has_app=True)
+        In a group DM, and in a removed server with `has_commands = False`, the app is only a
+        person's own. Every channel route is refused, an interaction has 5 follow-ups, and a
+        member without Use External Apps gets only private messages.
     application         fields that override those of the application
     archive(thread, locked=False), reopen(thread), delete_channel(channel), delete_message(message)
     nonce_window (120 s; 0 keeps every duplicate), answer_window (3 s), token_lifetime (900 s)

@@ -1,6 +1,7 @@
 """The routes about the bot itself: its login, its commands and its servers."""
 
-from tests.standin.errors import Refusal, refuse
+from tests.standin.commands import PRIVATE_CHANNEL, USER_INSTALL
+from tests.standin.errors import Refusal, invalid, refuse
 from tests.standin.limits import at_most
 from tests.standin.snowflakes import snowflake
 
@@ -41,6 +42,7 @@ def get_commands(world, call):
 def put_commands(world, call):
     for command in call.data:
         _check_command(command)
+        _check_installs(world, command)
     ids = {command["name"]: command["id"] for command in world.commands}
     stamp = {"application_id": str(world.bot.id), "version": str(snowflake())}
     world.commands = [
@@ -55,6 +57,15 @@ def get_guild(world, call):
     if guild is None or guild.removed:
         raise refuse(Refusal.UNKNOWN_GUILD)
     return guild.payload()
+
+
+def _check_installs(world, command):
+    supported = {int(each) for each in world.application.get("integration_types_config", ["0"])}
+    asked = set(command.get("integration_types") or supported)
+    if not asked <= supported:
+        raise invalid("integration_types", "The application does not support this install.")
+    if PRIVATE_CHANNEL in (command.get("contexts") or ()) and USER_INSTALL not in asked:
+        raise invalid("contexts", "Private channels need the user install.")
 
 
 def _check_command(command):

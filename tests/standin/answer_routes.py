@@ -6,6 +6,8 @@ from tests.standin.interactions import Answer, Kind
 from tests.standin.limits import check_choices, check_modal
 from tests.standin.messages import EPHEMERAL, LOADING, Message
 
+MOST_FOLLOWUPS = 5  # through a person's own install
+
 
 def callback(world, call):
     interaction = _awaiting_answer(world, call)
@@ -23,6 +25,8 @@ def followup(world, call):
     if interaction.original and interaction.original.flags & LOADING:
         # The first follow-up takes the place of the "thinking" message, and keeps its privacy.
         message = rewrite(interaction.original, call.data, call.files)
+    elif interaction.channel.lacks_app and len(interaction.followups) >= MOST_FOLLOWUPS:
+        raise refuse(Refusal.TOO_MANY_FOLLOWUPS)
     else:
         message = _post(world, interaction, call.data, call.files)
         interaction.followups.append(message)
@@ -109,6 +113,8 @@ def _carry_out(world, interaction, answer, data, files):
 def _blank(world, interaction, flags):
     if interaction.channel.id not in world.channels:
         raise refuse(Refusal.UNKNOWN_CHANNEL)
+    if interaction.forced_private:
+        flags |= EPHEMERAL
     reply_to = interaction.source.id if interaction.source else None
     return Message(
         interaction.channel, world.bot, flags=flags, reply_to=reply_to, interaction=interaction

@@ -72,7 +72,8 @@ def _channel(world, call):
     channel = world.channels.get(int(call.path["channel"]))
     if channel is None:
         raise refuse(Refusal.UNKNOWN_CHANNEL)
-    if (channel.guild and channel.guild.removed) or not channel.app_permissions.view_channel:
+    shut_out = channel.lacks_app or (channel.guild and channel.guild.removed)
+    if shut_out or not channel.app_permissions.view_channel:
         raise refuse(Refusal.MISSING_ACCESS)
     return channel
 

@@ -20,6 +20,8 @@ class Upload:
 
 
 SUBCOMMAND, GROUP = 1, 2
+USER_INSTALL = 1  # an integration type
+PRIVATE_CHANNEL = 2  # a context
 OPTION_TYPES = {str: 3, int: 4, bool: 5, User: 6, Role: 8, float: 10, Upload: 11}
 
 
@@ -34,6 +36,13 @@ def command_data(registered, line, values, *, in_guild, focused=None):
     command_id = next((each["id"] for each in registered if each["name"] == name), "1")
     data = {"id": command_id, "name": name, "type": 1, "options": options}
     return data | resolved(values.values(), in_guild=in_guild)
+
+
+def check_offered_in_group(registered, line, user):
+    name = line.removeprefix("/").split()[0]
+    contexts = next((each.get("contexts") for each in registered if each["name"] == name), None)
+    if not user.has_app or PRIVATE_CHANNEL not in (contexts or ()):
+        raise ValueError(f"{user.name} is not offered /{name} in a group DM")
 
 
 def resolved(values, *, in_guild):

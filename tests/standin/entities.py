@@ -7,7 +7,7 @@ from discord import Permissions
 from tests.standin.snowflakes import timestamp
 
 LONG_AGO = "2020-01-01T00:00:00+00:00"
-TEXT, DM, THREAD = 0, 1, 11
+TEXT, DM, GROUP_DM, THREAD = 0, 1, 3, 11
 EVERYONE = Permissions(
     view_channel=True,
     send_messages=True,
@@ -16,7 +16,10 @@ EVERYONE = Permissions(
     attach_files=True,
     read_message_history=True,
     use_application_commands=True,
+    use_external_apps=True,
 )
+# All that an app may do where it is only a person's own.
+ANSWERING = Permissions(attach_files=True, embed_links=True, mention_everyone=True)
 GM = EVERYONE | Permissions(manage_guild=True, manage_messages=True)
 
 
@@ -27,6 +30,7 @@ class User:
     permissions: Permissions = EVERYONE
     roles: tuple[int, ...] = ()
     dms_open: bool = True
+    has_app: bool = False  # added to their own account
     bot: bool = False
     dm: "Channel | None" = field(default=None, repr=False)
 
@@ -104,6 +108,11 @@ class Channel:
     by_id: dict = field(default_factory=dict, repr=False)
 
     @property
+    def lacks_app(self):
+        """Whether the app comes here only through a person's own install."""
+        return self.type == GROUP_DM or bool(self.guild and not self.guild.has_commands)
+
+    @property
     def messages(self):
         """What everyone in the channel can see, oldest first."""
         return list(self.by_id.values())
@@ -112,6 +121,8 @@ class Channel:
         common = {"id": str(self.id), "type": self.type}
         if self.type == DM:
             return {**common, "recipients": [self.recipient.payload()]}
+        if self.type == GROUP_DM:
+            return {**common, "name": self.name, "icon": None}
         common |= {"guild_id": str(self.guild.id), "name": self.name}
         if self.type == THREAD:
             return common | self._thread_fields()

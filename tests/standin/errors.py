@@ -15,6 +15,7 @@ class Refusal(Enum):
     UNKNOWN_INTERACTION = 404, 10062, "Unknown interaction"
     TOO_LARGE = 413, 40005, "Request entity too large"
     ALREADY_ANSWERED = 400, 40060, "Interaction has already been acknowledged."
+    TOO_MANY_FOLLOWUPS = 400, 40094, "This interaction has hit the maximum number of follow ups"
     MISSING_ACCESS = 403, 50001, "Missing Access"
     NOT_THE_AUTHOR = 403, 50005, "Cannot edit a message authored by another user"
     EMPTY_MESSAGE = 400, 50006, "Cannot send an empty message"

@@ -5,6 +5,8 @@ import time
 from enum import IntEnum
 
 from bot.delivery.answers import SEE_BELOW
+from tests.standin.commands import PRIVATE_CHANNEL
+from tests.standin.entities import ANSWERING, GROUP_DM
 from tests.standin.limits import MAX_FILE_BYTES
 from tests.standin.snowflakes import snowflake
 
@@ -83,6 +85,11 @@ class Interaction:
     def expired(self):
         return self._settled.is_set() and self.answer is None
 
+    @property
+    def forced_private(self):
+        outside = self.channel.guild and self.channel.lacks_app
+        return bool(outside and not self.user.permissions.use_external_apps)
+
     def start_clock(self, window):
         self.sent_at = time.perf_counter()
         self._timer = asyncio.get_running_loop().call_later(window, self._stop_waiting)
@@ -130,7 +137,7 @@ class Interaction:
             "data": data,
             "channel_id": str(self.channel.id),
             "channel": self.channel.payload(),
-            "app_permissions": str(self.channel.app_permissions.value),
+            "app_permissions": str(self._app_permissions().value),
             "locale": "en-US",
             "entitlements": [],
             "authorizing_integration_owners": self._owners(),
@@ -140,7 +147,15 @@ class Interaction:
             payload["message"] = self.source.payload()
         return payload | self._whereabouts()
 
+    def _app_permissions(self):
+        may = self.channel.app_permissions
+        if self.channel.type == GROUP_DM:
+            return ANSWERING
+        return may & ANSWERING if self.channel.lacks_app else may
+
     def _whereabouts(self):
+        if self.channel.type == GROUP_DM:
+            return {"context": PRIVATE_CHANNEL, "user": self.user.payload()}
         if self.channel.guild is None:
             return {"context": 1, "user": self.user.payload()}
         guild_id = str(self.channel.guild.id)
@@ -153,6 +168,8 @@ class Interaction:
         }
 
     def _owners(self):
-        if self.channel.guild and not self.channel.guild.has_commands:
-            return {"1": str(self.user.id)}
+        if self.channel.lacks_app:
+            # A click comes through the install that made the message, whoever clicks.
+            made_by = self.source and self.source.interaction
+            return made_by._owners() if made_by else {"1": str(self.user.id)}
         return {"0": str(self.channel.guild.id) if self.channel.guild else "0"}

@@ -1,6 +1,7 @@
 """Acting as players. Each act is sent at once and returns its `Interaction`."""
 
-from tests.standin.commands import command_data, resolved, wire_value
+from tests.standin.commands import check_offered_in_group, command_data, resolved, wire_value
+from tests.standin.entities import GROUP_DM
 from tests.standin.interactions import Interaction, Kind
 from tests.standin.limits import BUTTON
 
@@ -12,6 +13,8 @@ class Players:
         self.world = world
 
     def slash(self, user, channel, line, /, **options):
+        if channel.type == GROUP_DM:
+            check_offered_in_group(self.world.commands, line, user)
         data = command_data(self.world.commands, line, options, in_guild=bool(channel.guild))
         return self._send(Interaction(Kind.COMMAND, user, channel), data)
 

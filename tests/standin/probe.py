@@ -125,6 +125,13 @@ async def now(interaction):
     await interaction.response.send_message("Now")
 
 
+@answer.command(description="Answer, and then follow up six times")
+async def chatter(interaction):
+    await interaction.response.send_message("Now")
+    for _ in range(6):
+        await interaction.followup.send("And")
+
+
 def form():
     modal = ui.Modal(title="Form", custom_id="Submitted")
     modal.add_item(ui.Label(text="Party", component=ui.UserSelect(custom_id="party")))

@@ -1,6 +1,6 @@
 """What exists on this Discord, and the changes that people other than the bot make to it."""
 
-from tests.standin.entities import DM, TEXT, THREAD, Channel, Guild, User
+from tests.standin.entities import DM, GROUP_DM, TEXT, THREAD, Channel, Guild, User
 from tests.standin.gateway import Gateway
 from tests.standin.limits import BUTTON
 from tests.standin.messages import Message
@@ -70,6 +70,14 @@ class World:
             user.dm = Channel(id or snowflake(), DM, recipient=user)
             self.channels[user.dm.id] = user.dm
         return user.dm
+
+    def add_group_dm(self, name="friends", *, id=None):
+        group = Channel(id or snowflake(), GROUP_DM, name)
+        self.channels[group.id] = group
+        return group
+
+    def allow_user_install(self):
+        self.application["integration_types_config"] = {"0": {}, "1": {}}
 
     def archive(self, thread, *, locked=False):
         thread.archived, thread.locked = True, locked

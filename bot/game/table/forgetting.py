@@ -7,6 +7,7 @@ from bot.game import drafts, outbox, prompts, timers
 from bot.game.characters import deleted
 from bot.game.long_work import FOUND, LongWork, Step, deleting, updating
 from bot.game.prompts import SeatState
+from bot.game.quick import games as quick_games
 from bot.game.table import chasing
 from bot.game.table.presence import KEPT_AFTER_REMOVAL, note_removal, note_return, reconcile
 from bot.game.timers import Chore
@@ -154,6 +155,7 @@ _FORGETTING_STEPS = [
         "SELECT channel_id FROM parties WHERE player_id = ?1",
         f"DELETE FROM parties WHERE channel_id IN {FOUND} AND player_id = ?1",
     ),
+    quick_games.FORGETTING_STEP,
     deleting("messages", "user_id = ?1"),
     deleting("lanes", "id = ?1"),
     deleting("users", "id = ?1"),

@@ -1,0 +1,1 @@
+"""Quick games, which need no server, sheet or outbox."""

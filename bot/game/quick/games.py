@@ -1,0 +1,95 @@
+"""A quick game's row, from its start until it is shown, cancelled, forgotten or too old."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from bot.db.columns import Columns
+from bot.game import timers
+from bot.game.long_work import FOUND, Step
+from bot.game.refusal import Refusal
+from bot.game.spans import DAY
+from bot.game.timers import Chore, Timer
+from bot.game.turn import Turn, new_id
+
+LIFETIME = 90 * DAY
+MOST_OPEN = 100
+THE_BOT = -1  # in place of a player's id. It is stored, and is in buttons' ids
+
+
+@dataclass(frozen=True)
+class QuickGame:
+    """A challenge, which has throws, or a call for a test, which has dice."""
+
+    caller_id: int
+    other_id: int | None  # None while the seat is open
+    terms: dict[str, Any]
+    note: str
+    caller_throw: int | None = None
+    other_throw: int | None = None
+    dice: tuple[int, ...] = ()
+    previous_id: int | None = None
+    id: int = field(default_factory=new_id)
+
+    @property
+    def finished(self) -> bool:
+        return bool(self.dice or (self.caller_throw and self.other_throw))
+
+    @property
+    def people(self) -> list[int]:
+        return [each for each in (self.caller_id, self.other_id) if each and each != THE_BOT]
+
+
+_COLUMNS = Columns("quick_games", QuickGame, as_json=["terms", "dice"], types={"dice": tuple})
+
+FORGETTING_STEP = Step(
+    "SELECT id FROM quick_games WHERE caller_id = ?1 OR other_id = ?1",
+    f"DELETE FROM timers WHERE subject_id IN {FOUND}",
+    f"DELETE FROM quick_games WHERE id IN {FOUND}",
+)
+
+
+async def add(turn: Turn, game: QuickGame) -> QuickGame:
+    """Store a new game. Only its caller's limit counts it, so nobody can use up another's."""
+    started = "SELECT count(*) FROM quick_games WHERE caller_id = ?"
+    if await turn.db.count(started, game.caller_id) >= MOST_OPEN:
+        raise Refusal(
+            f"You have started {MOST_OPEN} quick games that are still open, which is the most. "
+            "Finish or cancel one first."
+        )
+    await turn.db.insert("quick_games", _COLUMNS.row(game))
+    await timers.start(turn, Timer(game.id, Chore.EXPIRE_QUICK_GAME, turn.now + LIFETIME))
+    return game
+
+
+async def clicked(turn: Turn, game_id: int) -> QuickGame:
+    row = await turn.db.one(f"SELECT {_COLUMNS.selected()} FROM quick_games WHERE id = ?", game_id)
+    if row is None:
+        raise Refusal(
+            "This quick game is over: it was finished, cancelled or deleted, "
+            f"or is more than {LIFETIME // DAY} days old. Start another with `/quick`."
+        )
+    return _COLUMNS.read(row)
+
+
+async def has_sequel(turn: Turn, game_id: int) -> bool:
+    return bool(await turn.db.one("SELECT 1 FROM quick_games WHERE previous_id = ?", game_id))
+
+
+async def save(turn: Turn, before: QuickGame, after: QuickGame) -> QuickGame:
+    await turn.db.update("quick_games", before.id, **_COLUMNS.changes(before, after))
+    return after
+
+
+async def cancel(turn: Turn, user_id: int, game_id: int) -> QuickGame:
+    """Delete a game, unless it is finished: a result stands though its card never showed it."""
+    game = await clicked(turn, game_id)
+    if user_id not in game.people:
+        raise Refusal("Only the people in this game can cancel it.")
+    if not game.finished:
+        await delete(turn, game_id)
+    return game
+
+
+async def delete(turn: Turn, game_id: int) -> None:
+    await turn.db.write("DELETE FROM quick_games WHERE id = ?", game_id)
+    await timers.stop(turn, game_id)

@@ -1,0 +1,99 @@
+"""/quick"""
+
+import discord
+from discord import app_commands
+from discord.app_commands import Range
+
+from bot.game.quick import challenges, rolls
+from bot.game.quick.games import THE_BOT
+from bot.game.refusal import Mention, Refusal
+from bot.rules.wid import Terms
+from cogs.digits.commands import RATINGS
+from cogs.quick import challenge_cards, roll_cards, showing
+from cogs.ui.acting import anywhere
+from cogs.ui.base import Interaction, TableCog
+from cogs.ui.people import person_of
+from cogs.wid.commands import HARMLESS, HITS_NEEDED, REASON
+
+
+class Quick(TableCog):
+    # `bot.registration` narrows these for an application that has no user install.
+    group = app_commands.Group(
+        name="quick",
+        description="Either game with no sheet, even in a group DM",
+        allowed_installs=app_commands.AppInstallationType(guild=True, user=True),
+        allowed_contexts=app_commands.AppCommandContext(
+            guild=True, dm_channel=True, private_channel=True
+        ),
+    )
+
+    @group.command(description="A DIGITS challenge that needs no set-up. The others only tap")
+    @app_commands.describe(
+        rating="A higher rating is easier for the attacker",
+        opponent="Who plays against you. By default, the first other person to throw",
+        defend="You defend, and they attack",
+        stakes="What is at stake",
+    )
+    @app_commands.choices(rating=RATINGS)
+    async def digits(
+        self,
+        interaction: Interaction,
+        rating: int,
+        opponent: discord.User | None = None,
+        defend: bool = False,
+        stakes: str = "",
+    ) -> None:
+        showing.require_audience(interaction)
+        other_id, terms = _opponent_id(interaction, opponent), challenges.Terms(rating, defend)
+        game = await anywhere.play(interaction, challenges.start, other_id, terms, stakes)
+        await showing.post(interaction, game, challenge_cards.card)
+
+    @group.command(description="A We're in Danger test that needs no sheet, and keeps no strain")
+    @app_commands.describe(
+        rank="The attribute's rank: 1 is the best, and fumbles least",
+        player="Who is to roll. Leave this out to roll now yourself",
+        hits_needed=HITS_NEEDED,
+        expertise="Expertise applies, and adds a hit",
+        item_count="How many items help: each raises a die by 1",
+        assisted="Someone helps: a fifth die, and 4s are hits",
+        harmless=HARMLESS,
+        reason=REASON,
+    )
+    async def wid(
+        self,
+        interaction: Interaction,
+        rank: Range[int, 1, 3],
+        player: discord.User | None = None,
+        hits_needed: Range[int, 1, 6] = 1,
+        expertise: bool = False,
+        item_count: Range[int, 0, 2] = 0,
+        assisted: bool = False,
+        harmless: bool = False,
+        reason: str = "",
+    ) -> None:
+        showing.require_audience(interaction)
+        test = Terms(rank, hits_needed, assisted, expertise, harmless), item_count, reason
+        if player:
+            player_id = _player_id(interaction, player)
+            game = await anywhere.play(interaction, rolls.call, player_id, *test)
+        else:
+            game = await anywhere.play(interaction, rolls.roll_now, *test)
+        await showing.post(interaction, game, roll_cards.card)
+
+
+def _opponent_id(interaction: Interaction, opponent: discord.User | None) -> int | None:
+    if opponent is None:
+        return THE_BOT if interaction.context.dm_channel else None
+    return THE_BOT if opponent == interaction.client.user else _player_id(interaction, opponent)
+
+
+def _player_id(interaction: Interaction, user: discord.User) -> int:
+    """Refuses a bot, and anyone who is known to be unable to see the card."""
+    if interaction.guild_id or user.bot:
+        return person_of(user).id
+    if interaction.context.dm_channel and user != interaction.user:
+        raise Refusal(
+            "{player} can't see this DM. Use `/quick` in a chat that you are both in.",
+            player=Mention.of(user.id),
+        )
+    return user.id

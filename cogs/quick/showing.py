@@ -1,0 +1,63 @@
+"""Shows a quick game. Nothing else can post or edit its card, so each answer has to count."""
+
+import asyncio
+import logging
+import sqlite3
+from collections.abc import Callable
+from weakref import WeakValueDictionary
+
+from bot.delivery import answers
+from bot.delivery.message import Message
+from bot.game.quick import games
+from bot.game.quick.games import QuickGame
+from bot.game.refusal import Refusal
+from cogs.ui.base import Interaction
+from cogs.ui.reach import lacks_bot
+from cogs.ui.words import lines
+
+log = logging.getLogger(__name__)
+
+Draw = Callable[[QuickGame], Message]
+
+_TAP_AGAIN = "I couldn't put this on the card, but it stands. Tap the card again to show everyone."
+
+_locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+
+
+def one_tap_at_a_time(game_id: int) -> asyncio.Lock:
+    """Held from a tap's action to its answer, or an earlier drawing could cover the result."""
+    return _locks.setdefault(game_id, asyncio.Lock())
+
+
+def require_audience(interaction: Interaction) -> None:
+    """Refuse where Discord would make a new card private: in a server that lacks the app."""
+    is_external = lacks_bot(interaction) and not interaction.is_guild_integration()
+    if is_external and not interaction.permissions.use_external_apps:
+        raise Refusal(
+            "Only you would see the card, because you lack **Use External Apps** here. "
+            "Ask an admin to allow that, or play in a group DM."
+        )
+
+
+async def post(interaction: Interaction, game: QuickGame, card: Draw) -> None:
+    await answers.post_or_explain(interaction, card(game), _others(interaction, game))
+
+
+async def finish(interaction: Interaction, game: QuickGame, card: Draw, reveal: Draw) -> None:
+    """Put the result on the card, alert the other player, and delete the game.
+
+    If the card cannot be redrawn the game is kept, and its players' next tap comes here again.
+    """
+    if not await answers.redraw(interaction, card(game)):
+        await answers.whisper(interaction, lines(reveal(game).story, _TAP_AGAIN))
+        return
+    if others := _others(interaction, game):
+        await answers.attempt(answers.post(interaction, reveal(game), others))
+    try:
+        await interaction.client.dealer.play(lambda turn: games.delete(turn, game.id))
+    except sqlite3.Error as error:  # the players have their result, so no apology is due
+        log.warning("A finished quick game is kept until it expires (%s)", error)
+
+
+def _others(interaction: Interaction, game: QuickGame) -> list[int]:
+    return [each for each in game.people if each != interaction.user.id]
