@@ -46,8 +46,8 @@ def reveal(game: QuickGame) -> Message:
     return Message(
         lines(
             f"⚔️ **{verdict(exchange)}**. {sentence(winner)} beats {loser}.",
-            f"Attack **{exchange.attack}**, defence **{exchange.defence}**: "
-            f"distance {exchange.distance} at rating {exchange.rating}.",
+            f"Attack **{exchange.attack}**, defence **{exchange.defence}**.",
+            f"-# Distance {exchange.distance} at rating {exchange.rating}",
         )
     )
 
@@ -90,5 +90,5 @@ def _progress(game: QuickGame) -> list[str]:
         said.append(f"⏳ Waiting for {mentions(awaited)} to throw.")
     if game.other_id is None:
         role = "attack" if Terms.of(game).caller_defends else "defend"
-        said.append(f"🪑 Anyone else: tap a number to {role}.")
+        said.append(f"🪑 Anyone else: throw to {role}.")
     return said

@@ -45,7 +45,7 @@ async def test_two_people_throw_in_secret_and_the_card_becomes_the_result(table)
     (reveal,) = (await bob.click(card, label="9")).followups
     for message in (card, reveal):
         assert f"Attacker wins. <@{ann.id}> beats <@{bob.id}>." in text(message)
-        assert "Attack 7, defence 9: distance 3 at rating 3" in text(message)
+        assert "Attack 7, defence 9.\n-# Distance 3 at rating 3" in text(message)
     assert "The last biscuit" in text(card)
     assert (labels(card), len(card.attachments)) == (["Again"], 1)
     assert (reveal.ephemeral, table.pinged(reveal)) == (False, {"ann"})
@@ -55,7 +55,7 @@ async def test_two_people_throw_in_secret_and_the_card_becomes_the_result(table)
 
 async def test_the_first_other_person_to_throw_takes_the_open_seat(table):
     card = await start(table, defend=True, rating=1)
-    assert "Anyone else: tap a number to attack" in card.content
+    assert "Anyone else: throw to attack" in card.content
     await table.tap(table.cat, card, "2")
     assert f"<@{table.cat.id}> attacks <@{table.ann.id}>" in card.content
 
