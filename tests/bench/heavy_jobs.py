@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from discord import Permissions
 
-from bot.game.characters.sheet import MOST_PER_SERVER
+from bot.game.characters.sheet import MOST_PER_PLAYER, MOST_PER_SERVER, MOST_WOUNDS
 from bot.game.characters.sheet_files import MOST_BYTES
 from bot.game.drafts import MOST_PER_PERSON
 from tests.bench import heavy_past, history
@@ -86,23 +86,30 @@ def _long_cell(size):
     return f"{HEADER}{'a' * (size - 100)},1,2,3,\n".encode()
 
 
-def _sheets(scene, count):
-    world = scene.standin.world
-    players = [world.add_user(f"Stranger {at}", id=STRANGER + at) for at in range(count)]
-    lines = (f"Extra {at},1,2,3,<@{each.id}>\n" for at, each in enumerate(players))
-    return (HEADER + "".join(lines)).encode()
+def _sheets(scene, count, *, each=1):
+    """A file of sheets, `each` to a player. At 2,000 it is nearly as large as a file may be."""
+    wounds = "\n".join(f"A bruise, number {at}" for at in range(MOST_WOUNDS))
+    lines = [HEADER.replace("\n", ",expertise,item,second_item,strain,wounds\n")]
+    for at in range(count):
+        player = scene.standin.world.add_user(f"Stranger {at}", id=STRANGER + at // each)
+        lines.append(f'Extra {at},1,2,3,<@{player.id}>,Sailing,Compass,Oar,4,"{wounds}"\n')
+    return "".join(lines).encode()
 
 
-async def _import(scene, size):
-    data = _sheets(scene, size)
-    yield
-    preview = await scene.offer(data, f"would create {size} ")
-    await scene.click(scene.table.gm, preview, "Import", "Imported")
-    await scene.gone("SELECT 1 FROM messages WHERE owed AND kind = 'import'")
+def _import(verb):
+    async def work(scene, size):
+        data = _sheets(scene, size)
+        yield
+        preview = await scene.offer(data, f"would {verb} {size} ")
+        await scene.click(scene.table.gm, preview, "Import", "Imported")
+        await scene.gone("SELECT 1 FROM messages WHERE owed AND kind = 'import'")
+
+    return work
 
 
 async def _previews(scene, size):
-    data = _sheets(scene, size)
+    # With more players, the time would go in waiting to look them up.
+    data = _sheets(scene, size, each=MOST_PER_PLAYER)
     yield
     for _ in range(MOST_PER_PERSON):
         await scene.offer(data, f"would create {size} ")
@@ -205,7 +212,8 @@ JOBS = [
     Job(
         "an oversize upload, {:,} bytes", _refused(_long_cell), (MOST_BYTES + 100, 10 * MOST_BYTES)
     ),
-    Job("importing {:,} sheets", _import, _SHEETS),
+    Job("importing {:,} new sheets", _import("create"), _SHEETS),
+    Job("importing over {:,} full sheets", _import("change"), _SHEETS, "sheets"),
     Job(f"{MOST_PER_PERSON} previews of {{:,}} sheets", _previews, _SHEETS),
     Job("a channel GM's export of {:,}", _export, _SHEETS, "sheets"),
     Job("a log file of {:,} results", _log_file, _RESULTS, "results"),

@@ -5,6 +5,8 @@ import sqlite3
 import time
 from contextlib import closing
 
+from bot.game.characters.sheet import MOST_WOUNDS
+from bot.game.text import WOUND_LIMIT
 from tests.bench import history
 from tests.bench.history import CHANNEL, GUILD, PLAYER
 
@@ -61,10 +63,13 @@ def _add_results(db, count):
 
 
 def _add_sheets(db, count):
-    """Each has a player of its own, who uses it in the table's channel."""
+    """Each is as full as can be, and has a player of its own, who uses it in the channel."""
+    wounds = json.dumps([f"Wound {at}".ljust(WOUND_LIMIT, "!") for at in range(MOST_WOUNDS)])
     player, named = f"{STRANGER} + n", {"name": "'Extra ' || n", "name_key": "'extra ' || n"}
     first = f"player_id = {PLAYER}"
-    _copy(db, "characters", first, count, id="n + 10", player_id=player, **named)
+    _copy(
+        db, "characters", first, count, id="n + 10", player_id=player, wounds=f"'{wounds}'", **named
+    )
     _copy(db, "in_use", first, count, character_id="n + 10", player_id=player)
 
 
