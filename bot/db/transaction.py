@@ -1,12 +1,16 @@
 """What an action may do with the database while it has the connection to itself."""
 
 from collections.abc import Awaitable, Callable, Hashable, Mapping
+from itertools import chain
 from typing import Any, Protocol, TypeVar, cast
 
 import aiosqlite
 
 Row = dict[str, Any]
 T = TypeVar("T")
+
+# Rows in one INSERT. A longer one is slow to compile, and `sqlite3` then caches megabytes for it.
+_MOST_IN_ONE = 50
 
 
 class Read(Protocol):
@@ -70,15 +74,18 @@ class Transaction:
         return await self.all(sql, *values)
 
     async def insert(self, table: str, *rows: Mapping[str, object], then: str = "") -> list[Row]:
-        """Insert rows that have the same columns, in one statement that ends with `then`."""
+        """Insert rows that have the same columns, with a statement that ends with `then`."""
         if not rows:
             return []
         columns = list(rows[0])
-        values = ", ".join([f"({', '.join('?' * len(columns))})"] * len(rows))
-        return await self.write(
-            f"INSERT INTO {table} ({', '.join(columns)}) VALUES {values} {then}",
-            *(row[column] for row in rows for column in columns),
-        )
+        values = [[row[column] for column in columns] for row in rows]
+        together = 1 if len(rows) > _MOST_IN_ONE and "RETURNING" not in then else len(rows)
+        blanks = ", ".join([f"({', '.join('?' * len(columns))})"] * together)
+        sql = f"INSERT INTO {table} ({', '.join(columns)}) VALUES {blanks} {then}"
+        returned = await self.write(sql, *chain.from_iterable(values[:together]))
+        if rest := values[together:]:
+            await self._connection.executemany(sql, rest)
+        return returned
 
     async def update(self, table: str, row_id: int, **changes: object) -> None:
         assignments = ", ".join(f"{column} = ?" for column in changes)
