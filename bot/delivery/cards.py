@@ -1,5 +1,6 @@
 """How a row in the outbox becomes a message."""
 
+import asyncio
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -24,6 +25,7 @@ class Card(Generic[State]):
 
     draw: Callable[[State], Message]
     load: Callable[[Turn, Owed], Awaitable[State | None]] = _stored_facts
+    is_long: bool = False  # if so, the courier draws it in a thread
 
 
 Cards = Mapping[Kind, Card[Any]]
@@ -48,6 +50,11 @@ class Parcel:
     def draw_ahead(self) -> None:
         with suppress(Exception):  # `message` will meet the same error, where it can be handled
             _ = self._drawn
+
+    async def drawn_in_thread(self) -> "Parcel":
+        # Not through `_drawn`: before Python 3.12, all parcels share that property's lock.
+        drawn = await asyncio.to_thread(self.card.draw, self.state)
+        return replace(self, card=Card(lambda _: drawn))
 
     def message(self, *, by_answer: bool = False) -> Message:
         """The message as drawn, with a link to its card where it cannot be a reply to it."""

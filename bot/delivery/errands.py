@@ -43,6 +43,8 @@ class Errands:
                 self._in_doubt.discard(owed.id)
 
     async def deliver(self, parcel: Parcel) -> None:
+        if parcel.card.is_long:
+            parcel = await parcel.drawn_in_thread()
         owed = parcel.owed
         tried_before = owed.id in self._in_doubt
         self.doubt(owed.id)

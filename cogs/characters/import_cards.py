@@ -142,4 +142,4 @@ def _fit(
     return fitting, None
 
 
-CARDS: Cards = {Kind.IMPORT: Card(imported)}
+CARDS: Cards = {Kind.IMPORT: Card(imported, is_long=True)}

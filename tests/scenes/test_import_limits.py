@@ -1,10 +1,12 @@
 """No file, and no number of sheets or previews, is large enough to hold up other tables."""
 
+import threading
 import unicodedata
 
 import pytest
 
 from bot.db.transaction import Transaction
+from cogs.characters import import_cards
 from tests.scenes.test_import import HEADER, bring_in, export, offer, refusal
 from tests.table import MINUTE, labels, text
 
@@ -67,6 +69,28 @@ async def test_a_full_server_takes_no_new_sheet_but_its_sheets_still_change(tabl
     assert await table.strain("Guard 0") == 3
 
 
+async def test_a_small_file_rewrites_no_more_than_a_large_one_could_hold(table, monkeypatch):
+    wounds = "\n".join(["A long cut " * 9] * 20)
+    await bring_in(table, f'{HEADER},wounds\nGuard 0,1,2,3,"{wounds}"\nGuard 1,1,2,3,"{wounds}"')
+    monkeypatch.setattr("bot.game.characters.sheet_files.MOST_BYTES", 3000)
+    assert "hold more than the limit" in await refusal(table, guards(2, strain=3))
+    await bring_in(table, guards(1, strain=3))
+    assert (await table.strain("Guard 0"), await table.strain("Guard 1")) == (3, 0)
+
+
+async def test_an_imports_list_of_changes_is_never_written_on_the_event_loop(table, monkeypatch):
+    threads, write = set(), import_cards._changes
+
+    def record(*arguments):
+        threads.add(threading.current_thread())
+        return write(*arguments)
+
+    monkeypatch.setattr(import_cards, "_changes", record)
+    assert "Guard 1" in text(await bring_in(table, guards(2)))
+    assert threads
+    assert threading.main_thread() not in threads
+
+
 @pytest.fixture
 def statements(monkeypatch):
     """Every statement that the bot runs."""
@@ -94,6 +118,7 @@ async def test_the_statements_of_an_import_do_not_grow_with_its_rows(table, stat
     statements.clear()
     await bring_in(table, guards(500, strain=2, first_player=100))
     assert len(statements) < 60
+    assert max(map(len, statements)) < 5000
     assert "(<@109>) · Strain: 2" in text(
         await table.do(table.gm, "character show", character="Guard 499")
     )

@@ -37,11 +37,12 @@ async def take_back(turn: Turn, guild_id: int, new: Sequence[Character]) -> list
         json.dumps([each.player_id for each in new]),
         guild_id,
     )
+    if not rows:
+        return list(new)
     latest = {(row.pop("player_id"), text.key(row.pop("name"))): row for row in rows}
     found = [replace(each, **latest.get((each.player_id, text.key(each.name)), {})) for each in new]
-    if latest:
-        ids = json.dumps([each.id for each in found])
-        await turn.db.write(f"DELETE FROM deleted_characters WHERE id IN {_GIVEN}", ids)
+    ids = json.dumps([each.id for each in found])
+    await turn.db.write(f"DELETE FROM deleted_characters WHERE id IN {_GIVEN}", ids)
     return found
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TypedDict
 
 from bot.game import drafts, outbox, servers, text
-from bot.game.characters import editing, ledger, roster, strain
+from bot.game.characters import editing, ledger, roster, sheet_files, strain
 from bot.game.characters.editing import SheetChange
 from bot.game.characters.ledger import Cause, Operation
 from bot.game.characters.sheet import MOST_PER_PLAYER, MOST_PER_SERVER, Character, Sheet
@@ -60,6 +60,7 @@ async def preview(
     steps = await _plan(turn, actor, rows)
     if not steps:
         raise NothingToDo
+    sheet_files.require_small_sheets(step.before for step in steps if step.before)
     if problems := _given_to_bots(steps, bots):
         raise BadFile(problems)
     changes = [editing.sheet_change(actor, step.before, step.after) for step in steps]

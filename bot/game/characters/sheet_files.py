@@ -69,6 +69,16 @@ def require_small(size: int) -> None:
         raise Refusal("That file is over the limit of 1 MB. Split it, and import each part.")
 
 
+def require_small_sheets(sheets: Iterable[Sheet]) -> None:
+    """Refuse to rewrite more than one file could hold, since every old line is announced."""
+    texts = ("".join((each.name, each.expertise, *each.items, *each.wounds)) for each in sheets)
+    if sum(len(each.encode()) for each in texts) > MOST_BYTES:
+        raise Refusal(
+            "The sheets that this file would change hold more than the limit of 1 MB. "
+            "Split it, and import each part."
+        )
+
+
 def read(data: bytes) -> SheetFile:
     """A file's sheets, or a refusal that names every problem. A large file needs a thread."""
     require_small(len(data))
