@@ -96,15 +96,32 @@ def _sheets(scene, count, *, each=1):
     return "".join(lines).encode()
 
 
-def _import(verb):
-    async def work(scene, size):
-        data = _sheets(scene, size)
-        yield
-        preview = await scene.offer(data, f"would {verb} {size} ")
-        await scene.click(scene.table.gm, preview, "Import", "Imported")
-        await scene.gone("SELECT 1 FROM messages WHERE owed AND kind = 'import'")
+async def _bring_in(scene, data, expects):
+    preview = await scene.offer(data, expects)
+    await scene.click(scene.table.gm, preview, "Import", "Imported")
+    await scene.gone("SELECT 1 FROM messages WHERE owed AND kind = 'import'")
 
-    return work
+
+async def _import(scene, size):
+    data = _sheets(scene, size)
+    yield
+    await _bring_in(scene, data, f"would create {size} ")
+
+
+async def _import_changes(scene, size):
+    data = _sheets(scene, size)
+    await _bring_in(scene, data.replace(b"bruise", b"sprain").replace(b",4,", b",3,"), "create")
+    await scene.bot.terminate()  # or the memory that this took would count
+    await scene.bot.start()
+    await asyncio.sleep(WATCHED)
+    yield
+    await _bring_in(scene, data, f"would change {size} ")
+
+
+async def _import_over_full_sheets(scene, size):
+    data = _sheets(scene, size)
+    yield
+    await scene.offer(data, "more than the limit")
 
 
 async def _previews(scene, size):
@@ -196,7 +213,7 @@ class Job:
 
     name: str
     work: object
-    sizes: tuple[int, int]
+    sizes: tuple[int, ...]
     past: str | None = None  # what of that size the server must already hold
     logs_errors: bool = False
 
@@ -212,8 +229,9 @@ JOBS = [
     Job(
         "an oversize upload, {:,} bytes", _refused(_long_cell), (MOST_BYTES + 100, 10 * MOST_BYTES)
     ),
-    Job("importing {:,} new sheets", _import("create"), _SHEETS),
-    Job("importing over {:,} full sheets", _import("change"), _SHEETS, "sheets"),
+    Job("importing {:,} new sheets", _import, _SHEETS),
+    Job("importing changes to {:,} sheets", _import_changes, _SHEETS),
+    Job("a file over {:,} full sheets", _import_over_full_sheets, _SHEETS[1:], "sheets"),
     Job(f"{MOST_PER_PERSON} previews of {{:,}} sheets", _previews, _SHEETS),
     Job("a channel GM's export of {:,}", _export, _SHEETS, "sheets"),
     Job("a log file of {:,} results", _log_file, _RESULTS, "results"),
