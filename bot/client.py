@@ -23,7 +23,7 @@ from bot.delivery.courier import Courier
 from bot.delivery.dealer import Dealer
 from bot.delivery.turns import Turns, now
 from bot.game.turn import Roll
-from cogs import characters, digits, quick, table, wid
+from cogs import characters, counters, digits, games, quick, table, wid
 from cogs.table.comings import Comings
 from cogs.ui import forms, guard
 from cogs.ui.base import Interaction, TableBot
@@ -31,7 +31,15 @@ from cogs.ui.reach import invite_link
 
 log = logging.getLogger(__name__)
 
-FEATURES = (digits.FEATURE, wid.FEATURE, characters.FEATURE, table.FEATURE, quick.FEATURE)
+FEATURES = (
+    digits.FEATURE,
+    wid.FEATURE,
+    characters.FEATURE,
+    counters.FEATURE,
+    table.FEATURE,
+    games.FEATURE,
+    quick.FEATURE,
+)
 CARDS = {kind: card for feature in FEATURES for kind, card in feature.cards.items()}
 CLICKS = {
     route: click for feature in FEATURES for route, click in feature.clicks.items()

@@ -18,6 +18,7 @@ commands to use.
 """
 
 TAKES = {
+    AppCommandOptionType.channel: "a thread, channel, forum or category",
     AppCommandOptionType.string: "text",
     AppCommandOptionType.integer: "a number",
     AppCommandOptionType.boolean: "True or False",

@@ -12,10 +12,13 @@ from tests.table import text
 
 RELEASED = """
 digits challenge attacker rating [defender] [npc] [stakes] [damage] [deadline]
+digits call rating [player] [npc] [defend] [choose_target] [damage] [stakes] [deadline]
+digits character name [points] [damage] [player]
+digits points [add] [remove] [set] [character] [reason] [party]
 digits odds
 wid test attribute [hits_needed] [expertise] [item] [second_item] [harmless] [reason] [character]
 wid assist player [character]
-wid call attribute [player] [hits_needed] [harmless] [reason] [deadline]
+wid call [attribute] [player] [hits_needed] [harmless] [reason] [deadline]
 wid strain [add] [remove] [set] [character] [reason] [party]
 wid wound add text [character]
 wid wound remove wound [character]
@@ -23,7 +26,7 @@ wid amend number [attribute] [hits_needed] [expertise] [item_count] [harmless]
 wid odds [attribute] [hits_needed] [character]
 character create name best worst [expertise] [item] [second_item] [player]
 character edit [character] [name] [best] [worst] [expertise] [item] [second_item] [player]
-character show [character]
+character show [character] [private]
 character list [player]
 character use character [everywhere]
 character delete character
@@ -32,7 +35,17 @@ character import file
 waiting
 game void number
 game log [character] [file]
-game settings [gm_role] [remind_after] [deadline] [strain_alert]
+game settings [gm_role] [remind_after] [deadline] [strain_alert] [reset]
+game start name [place]
+game edit [name] [add_place] [remove_place] [add_gm] [remove_gm] [remove_player]
+game status [public]
+game pause [duration]
+game away [duration]
+game excuse player [number]
+game end
+counter add name total [damage] [count] [hidden]
+counter change name [add] [remove] [set] [hidden]
+counter remove name
 game notifications dms
 game forget
 help [topic]

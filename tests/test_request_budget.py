@@ -25,8 +25,8 @@ async def play_challenge(table, *, by_dm):
     assert "Attacker wins" in table.last().content
 
 
-@pytest.mark.parametrize(("by_dm", "requests"), [(True, 6), (False, 7)])
-async def test_a_challenge_costs_at_most_seven_requests_once_dms_are_known(table, by_dm, requests):
+@pytest.mark.parametrize(("by_dm", "requests"), [(True, 6), (False, 8)])
+async def test_a_challenge_costs_at_most_eight_requests_once_dms_are_known(table, by_dm, requests):
     await play_challenge(table, by_dm=by_dm)
     await table.restart()  # discord.py forgets the DM channels, and the database must not
     with costs(table, requests):

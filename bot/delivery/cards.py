@@ -26,6 +26,9 @@ class Card(Generic[State]):
     draw: Callable[[State], Message]
     load: Callable[[Turn, Owed], Awaitable[State | None]] = _stored_facts
     is_long: bool = False  # if so, the courier draws it in a thread
+    follows: Kind | None = None  # which of its subject's cards it replies to, if not the first
+    # Whether it may be for someone whom it does not mention, such as a GM standing in for another.
+    names_its_readers: bool = False
 
 
 Cards = Mapping[Kind, Card[Any]]
@@ -59,6 +62,9 @@ class Parcel:
     def message(self, *, by_answer: bool = False) -> Message:
         """The message as drawn, with a link to its card where it cannot be a reply to it."""
         owed, message = self.owed, self._drawn
+        unnamed = [tag for each in owed.pings if (tag := f"<@{each}>") not in message.story]
+        if unnamed and self.card.names_its_readers:
+            message = replace(message, story=f"{message.story}\n-# For {' '.join(unnamed)}")
         if owed.user_id and owed.is_fallback:
             note = f"-# I couldn't post this in <#{owed.channel_id}>, so here it is."
             return replace(message, story=f"{message.story}\n{note}", rows=())
@@ -78,5 +84,5 @@ async def pack(turn: Turn, cards: Cards, owed: Owed) -> Parcel:
     if owed.state is not None:  # a subject's first card, fresh from the action that made it
         return Parcel(owed, card, owed.state, None)
     needs_link = owed.subject_id and (owed.user_id or not owed.message_id)
-    first = await outbox.first_card(turn, owed.subject_id) if needs_link else None
-    return Parcel(owed, card, await card.load(turn, owed), first.message_id if first else None)
+    replies_to = await outbox.card_id(turn, owed.subject_id, card.follows) if needs_link else None
+    return Parcel(owed, card, await card.load(turn, owed), replies_to)

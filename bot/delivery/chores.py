@@ -11,11 +11,14 @@ from bot.db import backups
 from bot.delivery import failures
 from bot.delivery.turns import Turns, now
 from bot.game import drafts, timers
+from bot.game.games import away
 from bot.game.quick import games as quick_games
+from bot.game.running import moving, pausing
 from bot.game.spans import DAY, HOUR
 from bot.game.table import chasing, forgetting, presence
 from bot.game.timers import Chore, Timer
 from bot.game.turn import Turn
+from bot.game.wid import calls, offers
 
 log = logging.getLogger(__name__)
 
@@ -24,6 +27,12 @@ Job = Callable[[Turn, int], Awaitable[None]]
 _JOBS: dict[Chore, Job] = {
     Chore.REMIND: chasing.remind,
     Chore.DEADLINE: chasing.pass_deadline,
+    Chore.STALL: chasing.notice_stall,
+    Chore.SUM_UP: calls.stop_waiting_for_gear,
+    Chore.LAPSE_OFFER: offers.expire,
+    Chore.RESUME: pausing.run_out,
+    Chore.COME_BACK: away.run_out,
+    Chore.GO_ON_MOVING: moving.resume,
     Chore.EXPIRE_DRAFT: drafts.expire,
     Chore.EXPIRE_QUICK_GAME: quick_games.delete,
     Chore.PURGE_SERVER: forgetting.purge,

@@ -44,7 +44,7 @@ class Dealer:
 
         def first_post(turn: Turn) -> Owed | None:
             here = turn.posts and turn.posts[0].lane == interaction.channel_id
-            return turn.posts[0] if here else None
+            return turn.posts[0] if here and not turn.discreet else None
 
         def elsewhere(turn: Turn, result: T) -> Message:
             if otherwise:

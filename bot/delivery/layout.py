@@ -10,6 +10,7 @@ from bot.delivery.message import Button, Form, Menu, Message, PeopleMenu
 
 CONTENT_LIMIT = 2000
 DESCRIPTION_LIMIT = 4096
+_ALL_EMBEDS_LIMIT = 6000
 
 EVERYTHING = discord.Permissions(embed_links=True, attach_files=True)
 TEXT_ONLY = discord.Permissions.none()
@@ -76,9 +77,12 @@ def pages(lines: Iterable[str], limit: int) -> list[str]:
 
 
 def _embeds(message: Message) -> list[discord.Embed]:
+    detail, cut = list(message.detail), "-# The rest is more than one message can hold."
+    if len("\n".join(detail)) > _ALL_EMBEDS_LIMIT:
+        detail = [*pages(detail, _ALL_EMBEDS_LIMIT - len(cut) - 1)[0].split("\n"), cut]
     return [
         discord.Embed(description=text, colour=message.colour)
-        for text in pages(message.detail, DESCRIPTION_LIMIT)
+        for text in pages(detail, DESCRIPTION_LIMIT)
     ]
 
 

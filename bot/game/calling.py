@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, Literal
 
-from bot.game import permissions, prompts, scopes, servers, spans, timers
+from bot.game import names, permissions, prompts, scopes, servers, spans, stalls, timers
+from bot.game.games import game as games
+from bot.game.games.game import Game
 from bot.game.prompts import Prompt, PromptKind, Seat, SeatState, Status
 from bot.game.refusal import Refusal
-from bot.game.servers import Settings
 from bot.game.timers import Chore, Timer
 from bot.game.turn import Actor, Turn, new_id
 
@@ -31,54 +32,72 @@ async def open_prompt(
     terms: dict[str, Any],
     note: str,
     deadline: Deadline,
+    after: Prompt | None = None,
 ) -> Prompt:
+    """Store a prompt and start its timers. `after` is the one that Again carries on."""
     scope = await scopes.of(turn, actor)
-    number, settings = await servers.take_number(turn, actor.guild_id)
-    by_gm = permissions.is_gm(scope)
-    takes_part = any(seat.player_id == actor.id for seat in seats)
-    if not takes_part and not permissions.may_call_others(scope):
-        raise Refusal(
-            f"Only a GM can start a {kind} for other people here. Take part, or ask a GM."
-        )
+    game, by_gm = scope.game, permissions.is_gm(scope)
     await require_room(turn, actor)
+    number, _ = await servers.take_number(turn, actor.guild_id)
     muted = set() if by_gm else await tired_of(turn, actor)
-    remind_at, deadline_at = _schedule(
-        turn, settings, settings.deadline if deadline == "default" else deadline
-    )
+    span = game.settings.deadline if deadline == "default" else deadline
     prompt = Prompt(
         id=new_id(),
         kind=kind,
         guild_id=actor.guild_id,
+        game_id=game.id,
         number=number,
         channel_id=actor.channel_id,
         home_id=actor.home_id,
+        private=actor.private,
         caller_id=actor.id,
+        caller_name=actor.nickname_of(actor.id),
         by_gm=by_gm,
         terms=terms,
         note=note,
-        opened_at=turn.now,
-        remind_at=remind_at,
-        deadline_at=deadline_at,
-        seats=tuple(replace(seat, muted=seat.player_id in muted) for seat in seats),
+        note_by=_writer(after) if after and note else None,
+        origin_id=(after.origin_id or after.id) if after else None,
+        seats=tuple(
+            replace(seat, muted=seat.player_id in muted, away=seat.player_id in game.away)
+            for seat in seats
+        ),
+        **_schedule(turn, game, span),
     )
+    if not prompt.seat_of(actor.id) and not permissions.may_call_others(scope):
+        raise permissions.only_a_gm(
+            scope,
+            f"Only a GM can start a {prompt.noun} for other people here. Take part, or ask one.",
+        )
     await prompts.store(turn, prompt)
-    await _start_timers(turn, prompt)
+    await start_timers(turn, prompt)
+    await names.note(turn, actor)
+    if after:
+        await turn.db.update("prompts", after.id, sequel_id=prompt.id)
     return prompt
+
+
+def _writer(prompt: Prompt) -> int:
+    return prompt.caller_id if prompt.note_by is None else prompt.note_by
+
+
+async def require_sequel_rights(turn: Turn, actor: Actor, last: Prompt, command: str) -> None:
+    """Refuse an Again that is not the actor's to tap. `command` is how to start afresh."""
+    scope = await scopes.of(turn, actor)
+    if not permissions.may_steer(scope, last):
+        raise permissions.only_a_gm(
+            scope, f"Only the caller or a GM can carry this on. Start your own with `{command}`."
+        )
+    if scope.game.id != last.game_id:
+        raise Refusal(
+            f"#{last.number}'s game has ended or left this place. Start afresh with `{command}`."
+        )
 
 
 async def reopen(turn: Turn, prompt: Prompt) -> None:
     """Wait again, for as long as the first time."""
-    settings = await servers.settings(turn, prompt.guild_id)
-    remind_at, deadline_at = _schedule(turn, settings, prompt.span)
-    await turn.db.update(
-        "prompts",
-        prompt.id,
-        status=Status.OPEN,
-        opened_at=turn.now,
-        remind_at=remind_at,
-        deadline_at=deadline_at,
-    )
-    await _start_timers(turn, replace(prompt, remind_at=remind_at, deadline_at=deadline_at))
+    times = _schedule(turn, await games.by_id(turn, prompt.game_id), prompt.span)
+    await turn.db.update("prompts", prompt.id, status=Status.OPEN, stall_told=False, **times)
+    await start_timers(turn, replace(prompt, **times))
 
 
 def to_alert(turn: Turn, prompt: Prompt, seats: Sequence[Seat]) -> list[int]:
@@ -105,7 +124,7 @@ async def tired_of(turn: Turn, actor: Actor) -> set[int]:
     rows = await turn.db.all(
         """SELECT player_id FROM prompts JOIN seats ON prompt_id = id
            WHERE caller_id = ?1 AND opened_at > ?2 AND NOT by_gm
-             AND +player_id <> ?1 AND state <> 'answered' AND NOT muted
+             AND +player_id <> ?1 AND state NOT IN ('answered', 'passed', 'assisted') AND NOT muted
            GROUP BY +player_id HAVING count(*) >= ?3""",
         actor.id,
         turn.now - spans.HOUR,
@@ -114,14 +133,27 @@ async def tired_of(turn: Turn, actor: Actor) -> set[int]:
     return {row["player_id"] for row in rows}
 
 
-def _schedule(turn: Turn, settings: Settings, span: int | None) -> tuple[int | None, int | None]:
-    """When to remind, and when to resolve."""
-    wait = settings.remind_after
+def _schedule(turn: Turn, game: Game, span: int | None) -> dict[str, Any]:
+    """The times of a prompt that begins to wait now."""
+    wait = game.settings.remind_after
     if wait and span:
         wait = min(wait, span // 2)
-    return turn.now + wait if wait else None, turn.now + span if span else None
+    return {
+        "opened_at": turn.now,
+        "remind_at": turn.now + wait if wait else None,
+        "deadline_at": turn.now + span if span else None,
+        "held_at": turn.now if game.pause_id else None,
+    }
 
 
-async def _start_timers(turn: Turn, prompt: Prompt) -> None:
-    times = {Chore.REMIND: prompt.remind_at, Chore.DEADLINE: prompt.deadline_at}
-    await timers.start(turn, *(Timer(prompt.id, chore, at) for chore, at in times.items() if at))
+async def start_timers(turn: Turn, *waiting: Prompt) -> None:
+    """Set the timers that these prompts still have ahead of them."""
+    await timers.start(turn, *(timer for prompt in waiting for timer in _timers(turn, prompt)))
+
+
+def _timers(turn: Turn, prompt: Prompt) -> list[Timer]:
+    times = {Chore.REMIND: prompt.remind_at, Chore.STALL: stalls.due_at(prompt)}
+    due = [Timer(prompt.id, chore, at) for chore, at in times.items() if at and at > turn.now]
+    if prompt.deadline_at:
+        due.append(Timer(prompt.id, Chore.DEADLINE, prompt.deadline_at))
+    return due

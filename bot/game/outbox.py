@@ -48,7 +48,9 @@ class Subject(Place, Protocol):
     def id(self) -> int: ...
 
 
-class _Located(NamedTuple):
+class About(NamedTuple):
+    """A subject that has no place of its own, and where its card goes."""
+
     id: int
     guild_id: int
     channel_id: int
@@ -66,7 +68,7 @@ def people(ids: Iterable[int | None], *, but: Collection[int | None] = ()) -> li
 
 
 def _post(turn: Turn, kind: Kind, place: Place, facts: object, pings: Iterable[int | None]) -> Owed:
-    told = tuple(people(pings))
+    told = tuple(people(pings, but=[turn.by_id]))
     owed = Owed(
         place.guild_id, place.channel_id, kind, None, facts, told, False, _nonce(), turn.now
     )
@@ -83,12 +85,13 @@ def post_card(
     dm: int | None = None,
     state: object = None,
     silent: bool = False,
+    facts: object = None,
 ) -> None:
     """Owe a message that follows its subject. Later cards of one subject reply to the first.
 
     A `silent` card makes no notification. This runs no statement: `store` writes every post.
     """
-    owed = _post(turn, kind, subject, None, pings)
+    owed = _post(turn, kind, subject, facts, pings)
     owed.subject_id, owed.is_card, owed.user_id, owed.state = subject.id, True, dm, state
     owed.silent = silent
 
@@ -122,7 +125,7 @@ async def refresh(
         dms,
         dm,
     )
-    turn.edits.extend(_readable(rows))
+    turn.edits = list({owed.id: owed for owed in (*turn.edits, *_readable(rows))}.values())
 
 
 async def redraw(
@@ -163,14 +166,24 @@ async def next_id_in(turn: Turn, lane: int, *, skipping: Iterable[int]) -> int:
     return await turn.db.count(f"SELECT id {_NEXT_IN_LANE}", lane, json.dumps([*skipping]))
 
 
-async def first_card(turn: Turn, subject_id: int | None) -> Owed | None:
-    """The card in the channel that a subject's other messages reply or link to."""
+async def first_card(turn: Turn, subject_id: int | None, kind: Kind | None = None) -> Owed | None:
+    """The card in the channel that a subject's other messages reply or link to.
+
+    That is its latest card of `kind` if it has one, and otherwise the one that it began with.
+    """
     rows = await turn.db.all(
-        f"""SELECT {_SELECTED} FROM messages WHERE subject_id = ? AND is_card AND user_id IS NULL
-            ORDER BY id LIMIT 1""",
+        f"""SELECT {_SELECTED} FROM messages WHERE subject_id = ?1 AND is_card AND user_id IS NULL
+            ORDER BY iif(kind = ?2, id, 0) DESC, kind = '{Kind.STALL}', id LIMIT 1""",
         subject_id,
+        kind,
     )
     return next(_readable(rows), None)
+
+
+async def card_id(turn: Turn, subject_id: int | None, kind: Kind | None = None) -> int | None:
+    """The Discord message that `first_card` is, once it has been posted."""
+    card = await first_card(turn, subject_id, kind)
+    return card.message_id if card else None
 
 
 async def dm_cards(turn: Turn, subject_id: int) -> set[int]:
@@ -210,7 +223,7 @@ async def post_again(turn: Turn, owed: Owed) -> None:
     """Replace a card that someone deleted from its channel."""
     await drop(turn, owed)
     if owed.subject_id is not None:
-        subject = _Located(owed.subject_id, owed.guild_id, owed.channel_id)
+        subject = About(owed.subject_id, owed.guild_id, owed.channel_id)
         await redraw(turn, owed.kind, subject, silent=owed.silent)
 
 

@@ -24,6 +24,20 @@ class Kind(StrEnum):
     STRAIN = "strain"
     IMPORT = "import"
     SETTINGS = "settings"
+    DIGITS_CALL = "digits_call"
+    CALL_PAD = "call_pad"
+    DIGITS_SUMMARY = "digits_summary"
+    VOIDING = "voiding"
+    STALL = "stall"
+    EXCUSAL = "excusal"
+    GAME = "game"
+    GAME_CHANGE = "game_change"
+    GAME_END = "game_end"
+    PARTY_CHANGE = "party_change"
+    PAUSE = "pause"
+    RESUMPTION = "resumption"
+    POINTS = "points"
+    COUNTER = "counter"
 
 
 @dataclass

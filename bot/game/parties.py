@@ -1,12 +1,15 @@
-"""The party last called in each channel, which the form for picking players remembers."""
+"""The form for picking players, and the parties that it remembers."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bot.game import drafts
+from bot.game import drafts, permissions, scopes
+from bot.game.games import members
+from bot.game.scopes import Scope
 from bot.game.turn import Actor, Person, Turn
 
 LARGEST = 10
+_THE_GMS = 0  # in place of a caller's id: a place's GMs share one party
 
 
 @dataclass(frozen=True)
@@ -16,14 +19,46 @@ class PartyForm:
 
 
 async def form(turn: Turn, actor: Actor, options: object) -> PartyForm:
-    rows = await turn.db.all(
-        "SELECT player_id FROM parties WHERE channel_id = ? ORDER BY position", actor.channel_id
-    )
-    return PartyForm(await drafts.keep(turn, actor, options), [row["player_id"] for row in rows])
+    """Keep a command's options while its form is open, and say whom the form opens with."""
+    return PartyForm(await drafts.keep(turn, actor, options), await _usual(turn, actor))
 
 
 async def remember(turn: Turn, actor: Actor, party: Sequence[Person]) -> None:
-    await turn.db.write("DELETE FROM parties WHERE channel_id = ?", actor.channel_id)
-    here = {"channel_id": actor.channel_id, "guild_id": actor.guild_id}
-    rows = (here | {"position": at, "player_id": person.id} for at, person in enumerate(party))
+    """Keep a party for the next form. Whoever was left out for being away keeps their place."""
+    scope = await scopes.of(turn, actor)
+    whose = {"channel_id": actor.channel_id, "caller_id": _keeper(scope)}
+    away = [each for each in await _opening(turn, scope) if each in scope.game.away]
+    await turn.db.write(
+        "DELETE FROM parties WHERE channel_id = ? AND caller_id = ?", *whose.values()
+    )
+    rows = (
+        whose | {"guild_id": actor.guild_id, "position": at, "player_id": player_id}
+        for at, player_id in enumerate(dict.fromkeys([*(each.id for each in party), *away]))
+    )
     await turn.db.insert("parties", *rows)
+
+
+def _keeper(scope: Scope) -> int:
+    return _THE_GMS if permissions.is_gm(scope) else scope.actor.id
+
+
+async def _usual(turn: Turn, actor: Actor) -> list[int]:
+    scope = await scopes.of(turn, actor)
+    return [each for each in await _opening(turn, scope) if scope.game.is_present(each)][:LARGEST]
+
+
+async def _opening(turn: Turn, scope: Scope) -> list[int]:
+    """The party that a GM last called here, else the actor's own, else the game's if it fits."""
+    actor = scope.actor
+    rows = await turn.db.all(
+        """SELECT caller_id, player_id FROM parties WHERE channel_id = ? AND caller_id IN (?, ?)
+           ORDER BY caller_id, position""",
+        actor.channel_id,
+        _THE_GMS,
+        actor.id,
+    )
+    if rows:
+        return [row["player_id"] for row in rows if row["caller_id"] == rows[0]["caller_id"]]
+    gm_id = actor.id if permissions.is_gm(scope) else None
+    party = await members.party(turn, scope.game, gm_id=gm_id)
+    return party if len(set(party) - set(scope.game.away)) <= LARGEST else []

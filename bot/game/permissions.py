@@ -3,13 +3,16 @@
 from typing import Protocol
 
 from bot.game.characters.sheet import Character
+from bot.game.refusal import Refusal
 from bot.game.scopes import Scope
 from bot.game.turn import Actor
 
 
 class Played(Protocol):
-    """A result, a prompt or an offer."""
+    """A result, a prompt, an offer or a counter."""
 
+    @property
+    def game_id(self) -> int: ...
     @property
     def home_id(self) -> int: ...
 
@@ -25,11 +28,20 @@ def is_server_gm(scope: Scope) -> bool:
 
 def is_gm(scope: Scope) -> bool:
     """Whether they are a GM where they are acting."""
-    return scope.settings.makes_gm(scope.actor, scope.actor.home_id)
+    return scope.settings.makes_gm(scope.actor, scope.actor.home_id) or scope.game.id in scope.runs
+
+
+def runs(scope: Scope, game_id: int) -> bool:
+    """Whether they are a GM of all of a game.
+
+    A channel's moderator is not one of the server's own game, which other tables may share.
+    """
+    is_here = scope.game.is_named and scope.game.id == game_id
+    return is_server_gm(scope) or game_id in scope.runs or (is_here and is_gm(scope))
 
 
 def is_gm_of(scope: Scope, played: Played) -> bool:
-    return scope.settings.makes_gm(scope.actor, played.home_id)
+    return runs(scope, played.game_id) or scope.settings.makes_gm(scope.actor, played.home_id)
 
 
 def may_steer(scope: Scope, prompt: Called) -> bool:
@@ -43,13 +55,47 @@ def may_call_others(scope: Scope) -> bool:
 
 
 def may_change(scope: Scope, character: Character, *, played_here: bool) -> bool:
-    """`played_here` is whether its player has chosen it or rolled with it in this channel."""
+    """`played_here` is whether it was made, chosen or rolled in this channel."""
     return (
         character.player_id == scope.actor.id
-        or is_server_gm(scope)
-        or (played_here and is_gm(scope))
+        or any(runs(scope, each) for each in character.game_ids or [character.guild_id])
+        or (played_here and scope.actor.manages_channel and not character.named_game_ids)
     )
+
+
+def may_dispose_of(scope: Scope, character: Character, played_in: set[int]) -> bool:
+    """Whether someone who may change a sheet may also delete it or hand it over.
+
+    `played_in` is every game that it is in or has rolled in.
+    """
+    return (
+        character.player_id == scope.actor.id
+        or not character.named_game_ids
+        or all(runs(scope, each) for each in played_in)
+    )
+
+
+def may_claim_place(scope: Scope) -> bool:
+    """Whether they may start a game in the scope's place, or add that place to one."""
+    may_as_owner = not scope.game.is_named and not scope.settings.gm_role_id
+    return is_gm(scope) or (scope.actor.owns_thread and may_as_owner)
+
+
+def may_appoint(scope: Scope) -> bool:
+    """Whether they may add or remove this game's GMs."""
+    return is_gm(scope) if scope.game.is_named else may_set_up_server(scope.actor)
 
 
 def may_set_up_server(actor: Actor) -> bool:
     return actor.manages_server
+
+
+def only_a_gm(scope: Scope, template: str, **typed: str) -> Refusal:
+    """A refusal for want of a GM's rights, which ends with how to get them."""
+    appointer = "One of this game's GMs" if scope.game.is_named else "Someone with Manage Server"
+    return Refusal(f"{template}\n{appointer} can make you a GM with `/game edit add_gm`.", **typed)
+
+
+def require_gm(scope: Scope, template: str) -> None:
+    if not is_gm(scope):
+        raise only_a_gm(scope, template)

@@ -1,4 +1,4 @@
-"""A prompt waits on people: a DIGITS challenge or a WiD call. Each of them has a seat in it."""
+"""A prompt is anything that waits on people: a challenge or a call. Each has a seat in it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -9,11 +9,13 @@ from typing import Any, Literal
 from bot.db.columns import Columns
 from bot.db.transaction import Row
 from bot.game import outbox, timers
+from bot.game.characters.sheet import Character
 from bot.game.owed import Kind
+from bot.game.points import Toll
 from bot.game.refusal import Refusal
-from bot.game.turn import Turn
+from bot.game.turn import Actor, Turn
 
-PromptKind = Literal["challenge", "call"]
+PromptKind = Literal["challenge", "call", "digits_call"]
 
 
 class Status(StrEnum):
@@ -28,6 +30,10 @@ class SeatState(StrEnum):
     ANSWERED = "answered"
     ABSENT = "absent"  # the bot threw or rolled for them
     SKIPPED = "skipped"
+    EXCUSED = "excused"
+    PASSED = "passed"
+    ASSISTED = "assisted"  # they answered by offering help
+    SPARED = "spared"  # no enemy was left to attack them
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,6 +46,20 @@ class Seat:
     state: SeatState = SeatState.AWAITED
     muted: bool = False
     throw: int | None = field(default=None, repr=False)
+    damage: int | None = None  # what this seat's attack deals, or the attack on it
+    counter_id: int | None = None  # the counter that it is, or in a call the one that it faces
+    foe: str = ""  # in a DIGITS call, the name of whom it faces
+    away: bool = False
+
+    @property
+    def may_answer(self) -> bool:
+        """Whether its player may roll or throw, while the prompt is open."""
+        return self.state in (SeatState.AWAITED, SeatState.PASSED, SeatState.ASSISTED)
+
+    def taken_by(self, character: Character | None) -> "Seat":
+        if character is None:
+            return replace(self, name="", character_id=None)
+        return replace(self, name=character.name, character_id=character.id)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,6 +82,21 @@ class Prompt:
     sequel_id: int | None = None
     voided_by: int | None = None
     seats: tuple[Seat, ...]
+    game_id: int = 0
+    private: bool = False
+    caller_name: str = ""
+    held_at: int | None = None  # since when a pause has held its reminder and deadline
+    stall_told: bool = False
+    ended_at: int | None = None
+    endings: int = 0  # a void can reopen a call, so it may end more than once
+    origin_id: int | None = None  # the first of the calls that Again led from
+    call_id: int | None = None  # the DIGITS call of which this challenge is one exchange
+    toll: Toll | None = None  # what its damage did
+
+    @property
+    def noun(self) -> str:
+        """What players call it: "digits_call" is a call."""
+        return self.kind.rpartition("_")[2]
 
     @property
     def is_open(self) -> bool:
@@ -83,14 +118,37 @@ class Prompt:
     def player_ids(self) -> list[int]:
         return outbox.people(seat.player_id for seat in self.seats)
 
+    def acted_on_by(self, actor: Actor) -> Actor:
+        """The actor in this prompt's game, which may no longer be the one that holds its place."""
+        return replace(actor, game_id=self.game_id)
+
     def require_open(self) -> None:
         if not self.is_open:
             how = "was cancelled" if self.status is Status.CANCELLED else "is already over"
             raise Refusal(f"#{self.number} {how}. `/waiting` shows what still needs you.")
 
 
-_PROMPTS = Columns("prompts", Prompt, as_json=["terms"], types={"status": Status}, apart=["seats"])
-_SEATS = Columns("seats", Seat, types={"state": SeatState})
+_PROMPTS = Columns(
+    "prompts",
+    Prompt,
+    as_json=["terms", "toll"],
+    types={"status": Status},
+    derived={
+        "caller_name": """coalesce((SELECT name FROM names
+            WHERE guild_id = prompts.guild_id AND user_id = caller_id), '')"""
+    },
+    apart=["seats"],
+)
+_SEATS = Columns(
+    "seats",
+    Seat,
+    types={"state": SeatState},
+    derived={
+        "away": """EXISTS (SELECT 1 FROM members
+            WHERE game_id = prompts.game_id AND player_id = seats.player_id AND away)"""
+    },
+)
+_CHANGEABLE = ("state", "throw", "name", "character_id", "counter_id", "foe")
 
 
 async def select(turn: Turn, where: str, *values: object) -> list[Prompt]:
@@ -133,8 +191,19 @@ async def awaiting(turn: Turn, player_id: int, where: str = "1", *values: object
     return await select(turn, f"{waits} AND {where}", player_id, *values)
 
 
+async def answerable(turn: Turn, player_id: int, game_id: int) -> list[Prompt]:
+    """A game's open prompts that a player may answer. After a pass or an assist they still may."""
+    theirs = """id IN (SELECT prompt_id FROM seats
+                       WHERE player_id = ? AND state IN ('awaited', 'passed', 'assisted'))"""
+    return await select(turn, f"{theirs} AND +status = 'open' AND +game_id = ?", player_id, game_id)
+
+
+async def open_in(turn: Turn, game_id: int) -> list[Prompt]:
+    return await select(turn, "game_id = ? AND status = 'open'", game_id)
+
+
 async def calls_on(turn: Turn, player_id: int, channel_id: int) -> list[Prompt]:
-    """The calls that await a player here: GMs' first, then the oldest."""
+    """The WiD calls that await a player here: GMs' first, then the oldest."""
     found = await awaiting(turn, player_id, "+kind = 'call' AND +channel_id = ?", channel_id)
     return sorted(found, key=lambda call: not call.by_gm)
 
@@ -146,10 +215,11 @@ async def store(turn: Turn, prompt: Prompt) -> None:
 
 async def reseat(turn: Turn, prompt: Prompt, changed: Sequence[Seat]) -> Prompt:
     """Store what has become of some seats."""
+    anew = ", ".join(f"{column} = excluded.{column}" for column in _CHANGEABLE)
     await turn.db.insert(
         "seats",
         *_seat_rows(prompt, changed),
-        then="ON CONFLICT DO UPDATE SET state = excluded.state, throw = excluded.throw",
+        then=f"ON CONFLICT DO UPDATE SET {anew}",
     )
     seats = {seat.position: seat for seat in (*prompt.seats, *changed)}
     return replace(prompt, seats=tuple(seats.values()))
@@ -160,8 +230,10 @@ async def redraw(turn: Turn, prompt: Prompt, *, dm: int | None = None) -> None:
     await outbox.redraw(turn, Kind(prompt.kind), prompt, dm=dm)
 
 
-async def end(turn: Turn, prompt: Prompt, status: Status) -> Prompt:
-    await turn.db.update("prompts", prompt.id, status=status)
+async def end(turn: Turn, prompt: Prompt, status: Status, *, dms: bool = True) -> Prompt:
+    """Stop a prompt's timers and redraw its cards, but with `dms` off not its pads."""
+    ended = replace(prompt, status=status, ended_at=turn.now, endings=prompt.endings + 1)
+    await turn.db.update("prompts", prompt.id, **_PROMPTS.changes(prompt, ended))
     await timers.stop(turn, prompt.id)
-    await outbox.refresh(turn, prompt.id)
-    return replace(prompt, status=status)
+    await outbox.refresh(turn, prompt.id, dms=dms)
+    return ended

@@ -1,7 +1,7 @@
 """A server's settings, its count of challenges, calls and tests, and who is a GM in it."""
 
 from dataclasses import asdict, replace
-from typing import Any, TypedDict
+from typing import Any, NotRequired, TypedDict
 
 from bot.game import outbox, permissions, scopes
 from bot.game.owed import Kind
@@ -26,6 +26,7 @@ class SettingsChange(TypedDict):
     by_id: int
     before: dict[str, Any]
     after: dict[str, Any]
+    game: NotRequired[str]  # the name of the game, if the settings are one's own
 
 
 async def settings(turn: Turn, guild_id: int) -> Settings:

@@ -19,6 +19,12 @@ class Chore(StrEnum):
     BACK_UP = "back_up"
     GO_ON_FORGETTING = "go_on_forgetting"
     GO_ON_PURGING = "go_on_purging"
+    GO_ON_MOVING = "go_on_moving"
+    STALL = "stall"
+    SUM_UP = "sum_up"
+    LAPSE_OFFER = "lapse_offer"
+    RESUME = "resume"
+    COME_BACK = "come_back"
 
 
 @dataclass(frozen=True)

@@ -36,6 +36,14 @@ class Actor:
     role_ids: frozenset[int]
     manages_server: bool
     manages_channel: bool
+    category_id: int | None = None
+    private: bool = False  # whether this is a private thread
+    owns_thread: bool = False
+    seen: tuple[Person, ...] = ()  # the actor, and whoever else their interaction names
+    game_id: int | None = None  # set to act in that game, whichever one holds the place now
+
+    def nickname_of(self, user_id: int | None) -> str:
+        return next((each.nickname for each in self.seen if each.id == user_id), "")
 
 
 @dataclass
@@ -49,6 +57,8 @@ class Turn:
     edits: list[Owed] = field(default_factory=list)  # cards that it made stale
     wake_at: int | None = None  # the earliest timer that it set
     known: dict[object, Any] = field(default_factory=dict)  # what `once` has read
+    by_id: int | None = None  # whose command or tap this is. It alerts everyone but them
+    discreet: bool = False  # set if the command's options are secret, which a public answer shows
 
     async def once(self, read: Callable[["Turn", Key], Awaitable[T]], key: Key) -> T:
         """Read something the first time that this action asks for it, and keep it."""

@@ -1,8 +1,8 @@
-"""Delete, Import, and turning the list's pages."""
+"""Delete, Import, choosing a character, and turning the list's pages."""
 
 from bot.delivery import answers
 from bot.delivery.message import Message
-from bot.game.characters import editing, importing
+from bot.game.characters import editing, importing, roster
 from bot.game.characters.sheet_files import BadFile
 from cogs.characters import cards, import_cards, listing
 from cogs.ui.acting import (
@@ -32,7 +32,12 @@ async def turn_page(interaction: Interaction, player_id: int, page: int) -> None
     await answers.replace(interaction, await listing.page(interaction, player_id, page))
 
 
+async def use(interaction: Interaction, _menu: int, character_id: int) -> None:
+    await rewrite(interaction, cards.chosen_here, roster.answer, character_id)
+
+
 CLICKS: dict[Route, Click] = {
+    Route.USE: use,
     Route.DELETE: delete,
     Route.IMPORT: confirm_import,
     Route.LIST: turn_page,

@@ -1,7 +1,7 @@
 """A character's sheet, and the changes made to it."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from discord import ButtonStyle
 
@@ -9,24 +9,29 @@ from bot.delivery.cards import Card, Cards
 from bot.delivery.message import Button, Document, Message
 from bot.game.characters import sheet_files
 from bot.game.characters.editing import SheetChange
+from bot.game.characters.hit_points import PointsChange
 from bot.game.characters.ledger import Cause, Entry
 from bot.game.characters.sheet import Character, Sheet
 from bot.game.characters.strain import OpenSheet, StrainChange
 from bot.game.owed import Kind
 from bot.game.text import shortened
 from bot.rules.wid import Attribute
-from cogs.ui import strain, words
+from cogs.ui import points, strain, words
 from cogs.ui.routes import Route
-from cogs.ui.words import bold, escape, lines, mention, who
+from cogs.ui.words import bold, escape, known_as, lines, mention, who
 
 
 def sheet_card(shown: OpenSheet) -> Message:
     sheet = shown.character
     story = lines(
-        f"📋 {who(sheet.name, sheet.player_id)} · Strain: {sheet.strain}",
+        " · ".join([f"📋 {who(sheet.name, sheet.player_id)}", *points.totals(sheet)]),
         strain.alert(sheet.name, sheet.strain, shown.strain_alert),
     )
-    history = ["", "**Last strain changes**", *map(_entry, shown.latest)] if shown.latest else []
+    history = (
+        ["", "**Last strain changes**", *(_entry(each, shown.names) for each in shown.latest)]
+        if shown.latest
+        else []
+    )
     return Message(story, [*_sheet(sheet), *history], words.OPEN)
 
 
@@ -44,16 +49,21 @@ def _sheet(sheet: Sheet) -> list[str]:
     wounds = (
         ["", "**Wounds**", *(f"• {escape(each)}" for each in sheet.wounds)] if sheet.wounds else []
     )
-    return [*ranks, *gear, *wounds]
+    damage = [f"Damage: {sheet.damage}"] if sheet.damage else []
+    if sheet.ranked:
+        return [*ranks, *gear, *damage, *wounds]
+    unranked = "-# No ranks for We're in Danger. `/character edit` adds them."
+    return [*damage, *(gear if sheet.expertise or sheet.items else []), unranked, *wounds]
 
 
-def _entry(entry: Entry) -> str:
+def _entry(entry: Entry, names: Mapping[int, str]) -> str:
     if entry.number:
         why = f"{entry.cause} #{entry.number}"
     elif entry.cause is Cause.IMPORT:
         why = "import"
     else:
-        why = escape(shortened(entry.reason, 40)) or f"by {mention(entry.by_id)}"
+        by = known_as(names.get(entry.by_id or 0, ""), entry.by_id)
+        why = escape(shortened(entry.reason, 40)) or f"by {by}"
     return f"`{entry.delta:+}` {why} · <t:{entry.created_at}:R>"
 
 
@@ -75,7 +85,8 @@ def sheet_change(change: SheetChange) -> Message:
     if before and after:
         return Message(lines(f"📋 {by} changed {whose}.", *differences(before, after, escape)))
     if after:
-        return Message(f"📋 {by} made {whose}.", _sheet(after), words.GOOD)
+        kept = [points.of_sheet(after)] if after.total_points else []
+        return Message(f"📋 {by} made {whose}.", [*kept, *_sheet(after)], words.GOOD)
     return Message(
         f"📋 {by} deleted {whose}. `/character import` brings them back from their file.",
         document=_file(sheet),
@@ -97,11 +108,16 @@ def differences(before: Sheet, after: Sheet, shown: Callable[[str], str]) -> lis
         return {
             "Name": shown(sheet.name),
             "Player": mention(sheet.player_id),
-            **{each.title(): f"rank {sheet.rank(each)}" for each in Attribute},
+            **{
+                each.title(): f"rank {sheet.rank(each)}" if sheet.ranked else "none"
+                for each in Attribute
+            },
             "Expertise": shown(sheet.expertise) or "none",
             "Item": shown(sheet.item) or "none",
             "Second item": shown(sheet.second_item) or "none",
             "Strain": str(sheet.strain),
+            "Points": f"{sheet.points}/{sheet.total_points}" if sheet.total_points else "none",
+            "Damage": str(sheet.damage or "none"),
         }
 
     had, has = Counter(before.wounds), Counter(after.wounds)
@@ -113,15 +129,31 @@ def differences(before: Sheet, after: Sheet, shown: Callable[[str], str]) -> lis
 
 
 def strain_change(change: StrainChange) -> Message:
-    shifts = strain.shifts(change["shifts"], change["strain_alert"])
+    return _adjustment(
+        "💢", "Strain has", strain.shifts(change["shifts"], change["strain_alert"]), change
+    )
+
+
+def points_change(change: PointsChange) -> Message:
+    shifts = [points.shift(name, toll) for name, toll in change["tolls"].items()]
+    return _adjustment("❤️", "Points have", shifts, change)
+
+
+def _adjustment(
+    mark: str, what: str, shifts: list[str], change: StrainChange | PointsChange
+) -> Message:
     by = f"-# By {mention(change['by_id'])}"
     if change["told"]:
         by += f", for {words.mentions(change['told'])}"
-    whole = lines(f"💢 {shifts[0]}", *shifts[1:], by)
+    whole = lines(f"{mark} {shifts[0]}", *shifts[1:], by)
     if len(whole) <= words.STORY_LIMIT:
         return Message(whole, words.quoted(change["reason"]), words.OVER)
-    summary = lines(f"💢 Strain has changed for {len(shifts)} characters.", by)
+    summary = lines(f"{mark} {what} changed for {len(shifts)} characters.", by)
     return Message(summary, [*words.quoted(change["reason"]), *shifts], words.OVER)
+
+
+def chosen_here(character: Character) -> Message:
+    return Message(f"You now play {bold(character.name)} here. Use your command again.")
 
 
 def now_playing(chosen: Character, here: Character, *, everywhere: bool) -> str:
@@ -145,4 +177,8 @@ def really_delete(character: Character) -> Message:
     )
 
 
-CARDS: Cards = {Kind.SHEET: Card(sheet_change), Kind.STRAIN: Card(strain_change)}
+CARDS: Cards = {
+    Kind.SHEET: Card(sheet_change),
+    Kind.STRAIN: Card(strain_change),
+    Kind.POINTS: Card(points_change),
+}

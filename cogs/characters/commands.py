@@ -83,11 +83,15 @@ class Characters(TableCog):
         edit = Edit(name, player_id, *ranks, expertise, item, second_item)
         await announce(interaction, editing.change, character, edit)
 
-    @group.command(description="Show a sheet: ranks, gear, strain and wounds")
-    @app_commands.describe(character=options.CHARACTER)
+    @group.command(description="Show a sheet: ranks, gear, strain, points and wounds")
+    @app_commands.describe(character=options.CHARACTER, private="Show it to you alone")
     @app_commands.autocomplete(character=options.any_character)
-    async def show(self, interaction: Interaction, character: str | None = None) -> None:
-        await show(interaction, cards.sheet_card, strain.open_sheet, character)
+    async def show(
+        self, interaction: Interaction, character: str | None = None, private: bool = False
+    ) -> None:
+        await (confirm if private else show)(
+            interaction, cards.sheet_card, strain.open_sheet, character
+        )
 
     @group.command(name="list", description="List this server's characters")
     @app_commands.describe(player="Only this player's")
@@ -110,7 +114,7 @@ class Characters(TableCog):
     @app_commands.describe(character="The character to delete")
     @app_commands.autocomplete(character=options.any_character)
     async def delete(self, interaction: Interaction, character: str) -> None:
-        await confirm(interaction, cards.really_delete, roster.changeable, character)
+        await confirm(interaction, cards.really_delete, roster.deletable, character)
 
     @group.command(description="Your sheets as a CSV file. A GM gets all that they may change")
     async def export(self, interaction: Interaction) -> None:

@@ -3,9 +3,10 @@
 from bot.delivery.message import Message
 from bot.game.characters import roster
 from bot.game.characters.sheet import Character
-from cogs.ui import paging, words
+from cogs.ui import paging, points, words
 from cogs.ui.acting import (
     for_server,
+    play,
 )
 from cogs.ui.base import Interaction
 from cogs.ui.paging import PAGE
@@ -22,17 +23,21 @@ async def page(interaction: Interaction, player_id: int, number: int) -> Message
         whose = f"{mention(player_id)} has" if player_id else "This server has"
         return Message(f"{whose} no characters yet. `/character create` makes one.")
     more = len(found) > PAGE
+    here = await play(interaction, roster.cast, {each.player_id for each in found})
     title = (
         f"**Characters** of {mention(player_id)}" if player_id else "**Characters** in this server"
     )
     return Message(
         paging.heading(title, number, more=more),
-        [_line(each) for each in found[:PAGE]],
+        [_line(each, in_use=each in here.values()) for each in found[:PAGE]],
         words.OPEN,
         rows=[paging.turners(Route.LIST, player_id, page=number, more=more)],
     )
 
 
-def _line(character: Character) -> str:
-    wounds = f", {counted(len(character.wounds), 'wound')}" if character.wounds else ""
-    return f"{who(character.name, character.player_id)}: strain {character.strain}{wounds}"
+def _line(character: Character, *, in_use: bool) -> str:
+    notes = [each.lower().replace(":", "") for each in points.totals(character)]
+    if character.wounds:
+        notes.append(counted(len(character.wounds), "wound"))
+    named = who(character.name, character.player_id)
+    return f"{named}{': ' * bool(notes)}{', '.join(notes)}{' · ▶️ in use here' * in_use}"

@@ -1,12 +1,16 @@
-"""The number pad, Again and Swap sides."""
+"""The number pads, the menu of targets, Again, Swap sides, and the forms that pick a party."""
 
-from bot.game.digits import challenges
-from cogs.digits import cards
+from bot.game.characters import hit_points
+from bot.game.digits import calls, challenges, exchanges
+from cogs.digits import call_cards, cards
 from cogs.ui.acting import (
     announce,
     anywhere,
 )
 from cogs.ui.base import Click, Interaction
+from cogs.ui.forms import picked
+from cogs.ui.people import party_of
+from cogs.ui.places import point_out_stray_post
 from cogs.ui.reach import require_reach
 from cogs.ui.routes import Route
 
@@ -25,4 +29,49 @@ async def again(interaction: Interaction, challenge_id: int, swap: int) -> None:
     await announce(interaction, challenges.again, challenge_id, swap=bool(swap))
 
 
-CLICKS: dict[Route, Click] = {Route.THROW: throw, Route.AGAIN: again}
+async def throw_in_call(
+    interaction: Interaction, call_id: int, number: int, target_id: int | None = None
+) -> None:
+    # With a target, this answers a private question, which the result then replaces.
+    answer = anywhere.rewrite if target_id else anywhere.update_or
+    await answer(
+        interaction,
+        call_cards.thrown,
+        exchanges.throw,
+        interaction.guild_id,
+        call_id,
+        number or None,
+        target_id,
+    )
+
+
+async def aim(interaction: Interaction, call_id: int, target_id: int) -> None:
+    await anywhere.update_or(
+        interaction, call_cards.aimed, exchanges.aim, interaction.guild_id, call_id, target_id
+    )
+
+
+async def call_party(interaction: Interaction, draft_id: int) -> None:
+    target_ids = [int(each) for each in picked(interaction, "targets")]
+    await announce(interaction, calls.call_party, draft_id, party_of(interaction), target_ids)
+    await point_out_stray_post(interaction)
+
+
+async def call_again(interaction: Interaction, call_id: int) -> None:
+    await require_reach(interaction)
+    await announce(interaction, calls.again, call_id)
+
+
+async def points_party(interaction: Interaction, draft_id: int) -> None:
+    await announce(interaction, hit_points.adjust_party, draft_id, party_of(interaction))
+
+
+CLICKS: dict[Route, Click] = {
+    Route.THROW: throw,
+    Route.AGAIN: again,
+    Route.CALL_THROW: throw_in_call,
+    Route.AIM: aim,
+    Route.DIGITS_PARTY: call_party,
+    Route.DIGITS_AGAIN: call_again,
+    Route.POINTS_PARTY: points_party,
+}

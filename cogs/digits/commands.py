@@ -1,20 +1,32 @@
 """/digits"""
 
+from dataclasses import replace
+
 import discord
 from discord import app_commands
+from discord.app_commands import Range
 
 from bot.delivery import answers
+from bot.delivery.message import Menu
 from bot.game import calling
-from bot.game.digits import challenges
+from bot.game.characters import editing, hit_points, strain
+from bot.game.characters.editing import Edit
+from bot.game.digits import calls, challenges
+from bot.game.digits.calls import CallForm
+from bot.game.digits.targets import CallTerms
+from bot.game.turn import Person
 from bot.rules import digits
 from cogs.digits import cards
 from cogs.ui import options
 from cogs.ui.acting import (
     announce,
+    play,
 )
 from cogs.ui.base import Interaction, TableCog
-from cogs.ui.people import actor_of, person_of
+from cogs.ui.people import actor_of, ask_for_party, person_of
+from cogs.ui.places import point_out_stray_post
 from cogs.ui.reach import require_reach
+from cogs.ui.routes import Route
 from cogs.ui.words import percent
 
 RATINGS = [
@@ -42,6 +54,7 @@ class Digits(TableCog):
         deadline=options.DEADLINE,
     )
     @app_commands.choices(rating=RATINGS)
+    @app_commands.autocomplete(npc=options.standing_foe)
     async def challenge(
         self,
         interaction: Interaction,
@@ -61,6 +74,93 @@ class Digits(TableCog):
         await announce(
             interaction, challenges.start, sides, terms, npc=npc, stakes=stakes, deadline=span
         )
+        await point_out_stray_post(interaction)
+
+    @group.command(description="Have one player, or a party, each throw against me")
+    @app_commands.describe(
+        rating="A higher rating is easier for the attacker",
+        player="Who throws. Leave this out to pick a party",
+        npc="Whom they face: a counter, a group of them, or just a name",
+        defend="They are attacked. Unless you say, they attack",
+        choose_target="GM: pick several targets in the form, for each player to choose from",
+        damage="The damage of a win, if not each attacker's own. Doubled on a critical",
+        stakes="What is at stake",
+        deadline=options.DEADLINE,
+    )
+    @app_commands.choices(rating=RATINGS)
+    @app_commands.autocomplete(npc=options.standing_foe_or_group)
+    async def call(
+        self,
+        interaction: Interaction,
+        rating: int,
+        player: discord.User | None = None,
+        npc: str = "",
+        defend: bool = False,
+        choose_target: bool = False,
+        damage: Range[int, 1, 999] | None = None,
+        stakes: str = "",
+        deadline: str | None = None,
+    ) -> None:
+        terms = CallTerms(rating, damage, defend, npc)
+        order = calls.order(terms, stakes, calling.read_deadline(deadline))
+        party = [person_of(player)] if player else []
+        await require_reach(interaction)
+        if party and not choose_target:
+            await announce(interaction, calls.call, party, order)
+            await point_out_stray_post(interaction)
+        else:
+            form = await play(interaction, calls.begin, order, choose_target=choose_target)
+            await _ask_who_fights(interaction, form, party, defend=defend)
+
+    @group.command(
+        description="Make a character who needs no ranks, or set one's points and damage"
+    )
+    @app_commands.describe(
+        name="A new name, or that of a character to change",
+        points="Their total of points, or 0 to keep none",
+        damage="The damage that their attacks deal, or 0 for none",
+        player="GM: whose character this is",
+    )
+    async def character(
+        self,
+        interaction: Interaction,
+        name: str,
+        points: Range[int, 0, 9999] | None = None,
+        damage: Range[int, 0, 999] | None = None,
+        player: discord.User | None = None,
+    ) -> None:
+        player_id = person_of(player).id if player else None
+        edit = Edit(name, player_id, total_points=points, damage=damage)
+        await announce(interaction, editing.set_up_for_digits, edit)
+
+    @group.command(name="points", description="Add, remove or set a character's points")
+    @app_commands.rename(set_to="set")
+    @app_commands.describe(
+        add="Points to add. They never pass the total",
+        remove="Points to remove. They never go below 0",
+        set_to="The new figure",
+        character=options.CHARACTER,
+        reason="Why, such as a healing draught",
+        party="GM: pick several players in a form",
+    )
+    @app_commands.autocomplete(character=options.any_character)
+    async def change_points(
+        self,
+        interaction: Interaction,
+        add: Range[int, 1, 9999] | None = None,
+        remove: Range[int, 1, 9999] | None = None,
+        set_to: Range[int, 0, 9999] | None = None,
+        character: str | None = None,
+        reason: str = "",
+        party: bool = False,
+    ) -> None:
+        change = strain.adjustment(add, remove, set_to, reason)
+        options.require_one_of(character, party=party)
+        if party:
+            form = await play(interaction, hit_points.begin_for_party, change)
+            await ask_for_party(interaction, "Whose points change?", Route.POINTS_PARTY, form)
+        else:
+            await announce(interaction, hit_points.adjust, character, change)
 
     @group.command(description="The odds of each rating")
     async def odds(self, interaction: Interaction) -> None:
@@ -68,3 +168,15 @@ class Digits(TableCog):
 
     def _side(self, user: discord.User) -> int | None:
         return None if self.bot.user and user.id == self.bot.user.id else person_of(user).id
+
+
+async def _ask_who_fights(
+    interaction: Interaction, form: CallForm, party: list[Person], *, defend: bool
+) -> None:
+    opening = replace(form.party, last_party=[each.id for each in party]) if party else form.party
+    names = {str(each.id): each.name for each in form.targets}
+    menus = (
+        [Menu("Targets", "targets", names, most=len(names), chosen=list(names))] if names else []
+    )
+    title = "Who defends?" if defend else "Who attacks?"
+    await ask_for_party(interaction, title, Route.DIGITS_PARTY, opening, *menus)

@@ -4,10 +4,12 @@ from dataclasses import dataclass
 
 from discord import ButtonStyle
 
-from bot.delivery.cards import Card, Cards
+from bot.delivery.cards import Card, Cards, link
 from bot.delivery.message import Button, Message
 from bot.game import spans
 from bot.game.characters.ledger import Cause
+from bot.game.games.game import Game
+from bot.game.outbox import About
 from bot.game.owed import Kind, Owed
 from bot.game.prompts import Prompt
 from bot.game.servers import Settings, SettingsChange
@@ -16,9 +18,9 @@ from bot.game.turn import Turn
 from bot.game.wid.rescoring import Correction, Outcome
 from cogs.ui import chase, strain, words
 from cogs.ui.routes import Route
-from cogs.ui.words import bold, escape, heads_up, lines, mention, mentions, tag
+from cogs.ui.words import bold, escape, heads_up, lines, listed, mention, mentions, tag
 
-DMS_ON = "DMs are on. I'll send you a number pad for each challenge."
+DMS_ON = "DMs are on. I'll send you a number pad for each throw."
 DMS_OFF = "DMs are off. I'll mention you in the channel instead, and you can throw on the card."
 FORGOTTEN = "Done. I no longer hold anything about you."
 _FORGETTING = (
@@ -39,6 +41,17 @@ def reminder(due: Reminder) -> Message:
         f"{wording.awaited}. {wording.how_to_answer}."
     )
     return Message(lines(story, *chase.deadline(prompt)))
+
+
+def stall(prompt: Prompt) -> Message:
+    if not prompt.is_open or not prompt.awaited:
+        return Message(f"{tag(prompt.number)} 🕰️ This had stalled, and has since moved on.")
+    awaited = listed(f"{mention(seat.player_id)}{' (away)' * seat.away}" for seat in prompt.awaited)
+    story = lines(
+        f"{tag(prompt.number)} 🕰️ This {prompt.noun} still waits on {awaited}.",
+        f"Resolve now, and I {chase.wording(prompt).for_the_absent} them.",
+    )
+    return Message(story, rows=[chase.buttons(prompt)[:1]])
 
 
 def cancellation(facts: Cancellation) -> Message:
@@ -68,7 +81,10 @@ def correction(facts: Correction) -> Message:
         for name in facts.get("sheetless", [])
     ]
     if facts["reopened"]:
-        said.append(f"#{facts['reopened']} wants this roll again: tap Roll on its card.")
+        card = "its card"
+        if at := facts.get("call_card"):
+            card = f"[{card}](<{link(About(0, at[0], at[1]), at[2])}>)"
+        said.append(f"#{facts['reopened']} wants this roll again: answer on {card}.")
     return Message(f"{tag(facts['number'])} {lines(*said, *heads_up(facts['told']))}")
 
 
@@ -89,6 +105,9 @@ def _changed_terms(before: Outcome, after: Outcome) -> list[str]:
     return words.changed(terms(before), terms(after))
 
 
+_LABELS = {"remind_after": "Remind after", "deadline": "Deadline", "strain_alert": "Strain alert"}
+
+
 def _settings(shown: Settings) -> dict[str, str]:
     return {
         "GM role": f"<@&{shown.gm_role_id}>" if shown.gm_role_id else "none",
@@ -104,13 +123,30 @@ def settings(current: Settings) -> Message:
     )
 
 
+def settings_in(game: Game) -> Message:
+    if not game.is_named:
+        return settings(game.settings)
+    following = _settings(game.server)
+    own = {_LABELS[name] for name in game.own_settings}
+    shown = (
+        f"{label}: {value}" + (f" (the server's is {following[label]})" if label in own else "")
+        for label, value in _settings(game.settings).items()
+    )
+    return Message(lines(f"⚙️ **Settings** of {bold(game.name)}", *shown))
+
+
 def settings_change(facts: SettingsChange) -> Message:
     changed = words.changed(
         _settings(Settings(**facts["before"])), _settings(Settings(**facts["after"]))
     )
     if not changed:
         return settings(Settings(**facts["after"]))
-    return Message(lines(f"⚙️ {mention(facts['by_id'])} changed the settings.", *changed))
+    whose = f"the settings of {bold(facts['game'])}" if "game" in facts else "the settings"
+    is_of_pace = any(
+        facts["before"][each] != facts["after"][each] for each in ("remind_after", "deadline")
+    )
+    note = " Open calls and challenges keep the old values." if is_of_pace else ""
+    return Message(lines(f"⚙️ {mention(facts['by_id'])} changed {whose}.{note}", *changed))
 
 
 def really_forget(user_id: int) -> Message:
@@ -147,6 +183,7 @@ async def _load_reminder(turn: Turn, owed: Owed) -> Reminder | None:
 
 CARDS: Cards = {
     Kind.REMINDER: Card(reminder, _load_reminder),
+    Kind.STALL: Card(stall, chase.load_prompt, names_its_readers=True),
     Kind.CANCELLATION: Card(cancellation),
     Kind.CORRECTION: Card(correction),
     Kind.SETTINGS: Card(settings_change),

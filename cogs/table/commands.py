@@ -5,24 +5,24 @@ from discord import app_commands
 from discord.app_commands import Range
 
 from bot.delivery import answers
-from bot.game import servers, spans, users
+from bot.game import spans, users
 from bot.game.characters import roster
+from bot.game.running import own_settings
 from bot.game.table import corrections
+from cogs.games.commands import GameCommands
 from cogs.table import cards, log, waiting
 from cogs.ui import options
 from cogs.ui.acting import (
     announce,
     anywhere,
+    confirm,
     for_server,
 )
-from cogs.ui.base import Interaction, TableCog
-from cogs.ui.people import actor_of
+from cogs.ui.base import Interaction
 
 
-class Table(TableCog):
-    group = app_commands.Group(
-        name="game", description="The log, corrections and settings, for both games"
-    )
+class Table(GameCommands):
+    group = GameCommands.group
 
     @app_commands.command(
         name="waiting", description="What waits on you, and whom your calls wait on"
@@ -30,7 +30,7 @@ class Table(TableCog):
     async def show_waiting(self, interaction: Interaction) -> None:
         await answers.whisper(interaction, await waiting.page(interaction, 0))
 
-    @group.command(description="GM: strike out a result and return its strain")
+    @group.command(description="GM: strike out a result and return its strain or damage")
     @app_commands.describe(number="The result's number: 12 for #12")
     async def void(self, interaction: Interaction, number: int) -> None:
         await announce(interaction, corrections.void, number)
@@ -50,12 +50,13 @@ class Table(TableCog):
         else:
             await answers.whisper(interaction, await log.page(interaction, character_id, 0))
 
-    @group.command(description="Manage Server: show or change this server's defaults")
+    @group.command(description="Show the settings here, or change this game's or the server's")
     @app_commands.describe(
         gm_role="The role that makes a GM. Choose @everyone to have none",
         remind_after="When to remind those still awaited: 90m, 36 hours, 2d or off",
         deadline="The usual deadline of challenges and calls: 90m, 36 hours, 2d or off",
         strain_alert="Flag a character whose strain reaches this. 0 turns it off",
+        reset="In a named game: follow the server's settings again",
     )
     async def settings(
         self,
@@ -64,18 +65,18 @@ class Table(TableCog):
         remind_after: str | None = None,
         deadline: str | None = None,
         strain_alert: Range[int, 0, 999] | None = None,
+        reset: bool = False,
     ) -> None:
-        servers.require_manager(actor_of(interaction))
         typed = {"remind_after": remind_after, "deadline": deadline}
         changes = {name: spans.read(span) for name, span in typed.items() if span is not None}
         if gm_role is not None:
             changes["gm_role_id"] = None if gm_role.is_default() else gm_role.id
         if strain_alert is not None:
             changes["strain_alert"] = strain_alert or None
-        if changes:
-            await announce(interaction, servers.change, changes)
+        if changes or reset:
+            await announce(interaction, own_settings.change, changes, reset=reset)
         else:
-            await for_server.confirm(interaction, cards.settings, servers.settings)
+            await confirm(interaction, cards.settings_in, own_settings.shown)
 
     @group.command(description="Turn my DMs to you off or on")
     @app_commands.describe(dms="False stops them, and I mention you in the channel instead")

@@ -52,6 +52,29 @@ class Ways(Generic[Who]):
             interaction, self._bind(interaction, action, *args, **kwargs), card
         )
 
+    async def announce_and(
+        self,
+        interaction: Interaction,
+        card: Callable[[T], Message | None],
+        action: Callable[Concatenate[Turn, Who, P], Awaitable[T]],
+        /,
+        *args: P.args,
+        **kwargs: P.kwargs,
+    ) -> None:
+        """Like `announce`, and then say the card privately, if there is one."""
+        bound = self._bind(interaction, action, *args, **kwargs)
+        said: list[Message | None] = []
+
+        async def act(turn: Turn) -> None:
+            said[:] = [card(await bound(turn))]
+
+        def instead(_: None) -> Message:
+            return said.pop() or Message("Done.")
+
+        await interaction.client.dealer.announce(interaction, act, instead)
+        for message in filter(None, said):
+            await answers.whisper(interaction, message)
+
     async def update(
         self,
         interaction: Interaction,
@@ -141,7 +164,12 @@ class Ways(Generic[Who]):
         **kwargs: P.kwargs,
     ) -> Action[T]:
         who = self._who(interaction)
-        return lambda turn: action(turn, who, *args, **kwargs)
+
+        def act(turn: Turn) -> Awaitable[T]:
+            turn.by_id = interaction.user.id
+            return action(turn, who, *args, **kwargs)
+
+        return act
 
 
 # For actions that take `(turn, user_id, ...)`, which work in a DM too.
@@ -154,6 +182,7 @@ for_server: Ways[int] = Ways(lambda interaction: actor_of(interaction).guild_id)
 _as_actor = Ways(actor_of)
 announce = _as_actor.announce
 announce_or = _as_actor.announce_or
+announce_and = _as_actor.announce_and
 update = _as_actor.update
 update_or = _as_actor.update_or
 confirm = _as_actor.confirm

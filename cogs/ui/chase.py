@@ -1,14 +1,16 @@
-"""What the cards of challenges and calls have in common."""
+"""What the cards of every kind of prompt have in common."""
 
 from dataclasses import dataclass
 
 from bot.delivery.message import Button
-from bot.game import prompts
+from bot.game import prompts, spans
 from bot.game.owed import Owed
-from bot.game.prompts import Prompt
+from bot.game.prompts import Prompt, Seat, SeatState
+from bot.game.spans import MINUTE
 from bot.game.turn import Turn
 from bot.game.wid.calls import Ask
 from cogs.ui.routes import Route
+from cogs.ui.words import known_as, who
 
 
 async def load_prompt(turn: Turn, owed: Owed) -> Prompt | None:
@@ -24,16 +26,41 @@ class Wording:
 
 def wording(prompt: Prompt) -> Wording:
     match prompt.kind:
-        case "challenge":
+        case "challenge" | "digits_call":
             return Wording("DIGITS throw", "Tap a number on the card", "throw for")
+        case "call" if attribute := Ask.of(prompt).attribute:
+            absent = "roll for" if prompt.by_gm else "skip"
+            return Wording(f"{attribute} test", "Tap Roll on the card", absent)
         case "call":
-            awaited = f"{Ask.of(prompt).attribute} test"
-            return Wording(awaited, "Tap Roll on the card", "roll for" if prompt.by_gm else "skip")
+            return Wording("action", "Tap an attribute, Assist or Pass on the card", "pass for")
+
+
+def seated(seat: Seat) -> str:
+    """Who is in a seat, with a name beside the mention."""
+    return who(seat.name, seat.player_id) if seat.name else known_as(seat.nickname, seat.player_id)
+
+
+def unplayed(seat: Seat, to_do: str) -> str:
+    """The line of a call's seat that has no result."""
+    if seat.state is SeatState.AWAITED:
+        return f"🌙 {seated(seat)}: away" if seat.away else f"⏳ {seated(seat)}: {to_do}"
+    return f"➖ {seated(seat)}: {_WITHOUT_RESULT.get(seat.state, 'no result')}"
+
+
+_WITHOUT_RESULT = {
+    SeatState.SKIPPED: "skipped",
+    SeatState.EXCUSED: "excused",
+    SeatState.PASSED: "passed",
+    SeatState.SPARED: "not attacked",
+}
 
 
 def deadline(prompt: Prompt) -> list[str]:
     if not prompt.is_open or not prompt.deadline_at:
         return []
+    if prompt.held_at:
+        left = spans.spelled(-(-(prompt.deadline_at - prompt.held_at) // MINUTE) * MINUTE)
+        return [f"⏸️ Paused. The deadline is {left} after the game resumes."]
     when = f"<t:{prompt.deadline_at}:f> (<t:{prompt.deadline_at}:R>)"
     return [f"⏰ Deadline {when}. Then I {wording(prompt).for_the_absent} anyone absent."]
 

@@ -83,10 +83,11 @@ def guarded(
 
 
 async def _read_as_seen(interaction: Interaction, options: dict[str, Any]) -> None:
-    """An option with autocomplete is left alone: it names something as that was stored."""
+    """An option that only names something stored is left alone. `npc` can also be a new name."""
     command = interaction.command
     for option in command.parameters if isinstance(command, app_commands.Command) else ():
-        if isinstance(typed := options.get(option.name), str) and not option.autocomplete:
+        is_free = not option.autocomplete or option.name == "npc"
+        if isinstance(typed := options.get(option.name), str) and is_free:
             options[option.name] = await markup.as_seen(interaction, typed)
 
 

@@ -3,8 +3,10 @@
 from discord import app_commands
 
 from bot.game import text
-from bot.game.characters import roster
+from bot.game.characters import roster, wounds
 from bot.game.characters.sheet import Character
+from bot.game.counters import counter as counters
+from bot.game.refusal import Refusal
 from bot.rules.wid import Attribute
 from cogs.ui.acting import (
     play,
@@ -20,6 +22,11 @@ DEADLINE = "How long to wait before I act for the absent: 90m, 36 hours, 2d or o
 
 def attribute(chosen: str | None) -> Attribute | None:
     return Attribute(chosen) if chosen else None
+
+
+def require_one_of(character: str | None, *, party: bool) -> None:
+    if party and character:
+        raise Refusal("Give either `character` or `party`, not both.")
 
 
 @suggests
@@ -39,7 +46,17 @@ async def carried_item(interaction: Interaction, typed: str) -> list[str]:
 
 @suggests
 async def noted_wound(interaction: Interaction, typed: str) -> list[str]:
-    return text.suggestions(typed, (await _character(interaction)).wounds)
+    return await play(interaction, wounds.suggest, interaction.namespace.character or None, typed)
+
+
+@suggests
+async def standing_foe(interaction: Interaction, typed: str) -> list[str]:
+    return await play(interaction, counters.suggest, typed, groups=False, fallen=False)
+
+
+@suggests
+async def standing_foe_or_group(interaction: Interaction, typed: str) -> list[str]:
+    return await play(interaction, counters.suggest, typed, groups=True, fallen=False)
 
 
 async def _names(interaction: Interaction, typed: str, *, own: bool) -> list[str]:

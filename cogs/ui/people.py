@@ -19,16 +19,35 @@ def actor_of(interaction: Interaction) -> Actor:
     member, channel = interaction.user, interaction.channel
     if not isinstance(member, discord.Member) or channel is None:
         raise Refusal("That needs a server. Use it in the channel where you play.")
+    thread = channel if isinstance(channel, discord.Thread) else None
+    # A thread's payload has no category, and its parent's is known only from the cache.
+    home = member.guild.get_channel(thread.parent_id) if thread else channel
     return Actor(
         id=member.id,
         guild_id=member.guild.id,
         channel_id=channel.id,
-        home_id=channel.parent_id if isinstance(channel, discord.Thread) else channel.id,
+        home_id=thread.parent_id if thread else channel.id,
         # `member.roles` is empty where the bot is not a member. The server's id is @everyone's.
         role_ids=frozenset([member.guild.id, *member._roles]),
         manages_server=interaction.permissions.manage_guild,
         manages_channel=interaction.permissions.manage_messages,
+        category_id=getattr(home, "category_id", None),
+        private=thread is not None and thread.is_private(),
+        owns_thread=thread is not None and thread.owner_id == member.id,
+        seen=_seen(interaction),
     )
+
+
+def _seen(interaction: Interaction) -> tuple[Person, ...]:
+    """The user, and the members whom their options or form picked."""
+    resolved = cast(dict[str, Any], interaction.data or {}).get("resolved", {})
+    names = {
+        int(user_id): display_name(resolved, user_id)
+        for user_id in resolved.get("members", ())
+        if not resolved["users"][user_id].get("bot")
+    }
+    names[interaction.user.id] = interaction.user.display_name
+    return tuple(Person(*each) for each in names.items())
 
 
 def person_of(user: discord.User | discord.Member) -> Person:

@@ -7,7 +7,7 @@ class Route(StrEnum):
     THROW = "digits:throw"  # challenge, number (0 for Random)
     AGAIN = "digits:again"  # challenge, 1 to swap sides
     ROLL = "wid:roll"  # call, [which menu, character chosen]
-    ASSIST = "wid:assist"  # call, [player chosen]
+    ASSIST = "wid:assist"  # call, [player chosen, [which menu, character chosen]]
     WITHDRAW = "wid:withdraw"  # offer
     GEAR = "wid:gear"  # test, gear
     CALL_PARTY = "wid:call"  # draft
@@ -22,6 +22,24 @@ class Route(StrEnum):
     FORGET = "game:forget"  # user
     DISMISS = "game:dismiss"
     FORM = "form:open"  # draft
+    CALL_THROW = "digits:call-throw"  # call, number (0 for Random), [target chosen]
+    AIM = "digits:aim"  # call, target chosen
+    DIGITS_PARTY = "digits:call"  # draft
+    DIGITS_AGAIN = "digits:call-again"  # call
+    POINTS_PARTY = "digits:points"  # draft
+    PASS = "wid:pass"  # call
+    KEEP = "wid:keep"  # test
+    SETTLE = "wid:settle"  # call
+    WID_AGAIN = "wid:again"  # call
+    LEAVE = "game:leave"  # game
+    RESUME = "game:resume"  # pause
+    END = "game:end"  # game
+    # These end with the answer to "Which character?", if it was asked: which menu, and who.
+    ROLL_ON = "wid:roll-on"  # call, attribute
+    TEST = "wid:test"  # attribute, hits needed, harmless, expertise, draft, call chosen
+    OFFER = "wid:offer"  # player, character named, call chosen
+    USE = "character:use"
+    JOIN = "game:join"  # game
     QUICK_THROW = "quick:throw"  # quick game, number (0 for Random)
     QUICK_AGAIN = "quick:again"  # quick game, rating, attacker, defender (-1 for the bot)
     QUICK_CANCEL = "quick:cancel"  # quick game

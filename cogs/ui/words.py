@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from itertools import accumulate
 
 from bot.game.refusal import Mention, Moment
 from bot.game.turn import FORGOTTEN
@@ -66,6 +67,19 @@ def who(name: str, user_id: int | None) -> str:
     if not name:
         return mention(user_id)
     return bold(name) if user_id is None else f"{bold(name)} ({mention(user_id)})"
+
+
+def known_as(nickname: str, user_id: int | None) -> str:
+    """A person in an embed or a DM, where a mention alone can show as a bare number."""
+    return f"{mention(user_id)} ({escape(nickname)})" if nickname and user_id else mention(user_id)
+
+
+def fitted(parts: Sequence[str], room: int) -> list[str]:
+    """As many of these lines as fit in `room` characters, and then a count of the rest."""
+    shown = [
+        part for part, used in zip(parts, accumulate(map(len, parts)), strict=True) if used <= room
+    ]
+    return shown if len(shown) == len(parts) else [*shown, f"… and {len(parts) - len(shown)} more"]
 
 
 def tag(number: int) -> str:

@@ -5,12 +5,14 @@ from discord import app_commands
 from discord.app_commands import Range
 
 from bot.delivery import answers
-from bot.game import calling
+from bot.game import calling, drafts
 from bot.game.characters import editing, strain
-from bot.game.refusal import Refusal
+from bot.game.characters.roster import WhichCharacter
 from bot.game.table import corrections
 from bot.game.wid import calls, offers, rolling
 from bot.game.wid.calls import Ask
+from bot.game.wid.offers import WhichCall
+from bot.rules.wid import Attribute
 from cogs.ui import options
 from cogs.ui.acting import (
     announce,
@@ -18,9 +20,10 @@ from cogs.ui.acting import (
 )
 from cogs.ui.base import Interaction, TableCog
 from cogs.ui.people import ask_for_party, person_of
+from cogs.ui.places import point_out_stray_post
 from cogs.ui.reach import require_reach
 from cogs.ui.routes import Route
-from cogs.wid import odds
+from cogs.wid import odds, questions
 
 ATTRIBUTE = "The attribute to test"
 HITS_NEEDED = "How many hits it takes to succeed (1 unless you say)"
@@ -61,9 +64,16 @@ class Wid(TableCog):
     ) -> None:
         ask = Ask.typed(attribute, hits_needed, harmless, reason)
         items = [each for each in (item, second_item) if each]
-        await announce(
-            interaction, rolling.take_test, character, ask, expertise=expertise, items=items
-        )
+        try:
+            await announce(
+                interaction, rolling.take_test, character, ask, expertise=expertise, items=items
+            )
+        except (WhichCharacter, WhichCall) as question:
+            typed = {"character": character, "reason": ask.reason, "items": items}
+            draft_id = await play(interaction, drafts.keep, typed) if any(typed.values()) else 0
+            at = list(Attribute).index(Attribute(attribute))
+            numbers = [at, hits_needed, harmless, expertise, draft_id]
+            await answers.whisper(interaction, questions.draw(question, Route.TEST, numbers))
 
     @group.command(
         description="Help with a player's next test here. You take 1 strain when they roll"
@@ -74,11 +84,14 @@ class Wid(TableCog):
         self, interaction: Interaction, player: discord.User, character: str | None = None
     ) -> None:
         roller = person_of(player)
-        await announce(interaction, offers.offer, roller.id, character)
+        try:
+            await announce(interaction, offers.offer, roller.id, character)
+        except (WhichCharacter, WhichCall) as question:
+            await answers.whisper(interaction, questions.draw(question, Route.OFFER, [roller.id]))
 
     @group.command(description="Ask one player, or a party, to roll")
     @app_commands.describe(
-        attribute=ATTRIBUTE,
+        attribute="The attribute to test. Leave this out and each player chooses how to act",
         player="Who rolls. Leave this out to pick a party",
         hits_needed=HITS_NEEDED,
         harmless=HARMLESS,
@@ -89,7 +102,7 @@ class Wid(TableCog):
     async def call(
         self,
         interaction: Interaction,
-        attribute: str,
+        attribute: str | None = None,
         player: discord.User | None = None,
         hits_needed: Range[int, 1, 6] = 1,
         harmless: bool = False,
@@ -102,9 +115,11 @@ class Wid(TableCog):
         if player:
             party = [person_of(player)]
             await announce(interaction, calls.call, party, ask, span)
+            await point_out_stray_post(interaction)
         else:
             form = await play(interaction, calls.begin_for_party, ask, span)
-            await ask_for_party(interaction, f"Who tests {attribute}?", Route.CALL_PARTY, form)
+            title = f"Who tests {attribute}?" if attribute else "Who acts?"
+            await ask_for_party(interaction, title, Route.CALL_PARTY, form)
 
     @group.command(name="strain", description="Add, remove or set strain")
     @app_commands.rename(set_to="set")
@@ -128,8 +143,7 @@ class Wid(TableCog):
         party: bool = False,
     ) -> None:
         change = strain.adjustment(add, remove, set_to, reason)
-        if party and character:
-            raise Refusal("Give either `character` or `party`, not both.")
+        options.require_one_of(character, party=party)
         if party:
             form = await play(interaction, strain.begin_for_party, change)
             await ask_for_party(interaction, "Whose strain changes?", Route.STRAIN_PARTY, form)

@@ -3,6 +3,7 @@
 import asyncio
 
 from bot.delivery.message import Message
+from bot.game import scopes
 from bot.game.characters import roster
 from bot.game.characters.sheet import Sheet
 from bot.rules import wid
@@ -32,9 +33,11 @@ async def sheet_for(interaction: Interaction, name: str | None) -> Sheet | None:
     if interaction.guild_id is None and name is None:
         return None
     if name is not None:
-        return await for_server.play(interaction, roster.named, name)
-    player_id = interaction.user.id
-    return (await play(interaction, roster.in_play, [player_id])).get(player_id)
+        named = await for_server.play(interaction, roster.named, name)
+        named.require_ranks()
+        return named
+    playing = (await play(interaction, scopes.of)).playing
+    return playing if playing and playing.ranked else None
 
 
 async def table_in_pieces(

@@ -32,8 +32,15 @@ def offer_card(offer: Offer) -> Message:
 def withdrawal(facts: Withdrawal) -> Message:
     helper, player = mention(facts["helper_id"]), mention(facts["player_id"])
     if facts["by_id"] == facts["helper_id"]:
-        return Message(f"↩️ {helper} withdrew their offer to assist {player}.")
-    return Message(f"↩️ {player} will roll without {helper}'s help.")
+        said = f"{helper} withdrew their offer to assist {player}."
+    elif facts["by_id"] == facts["player_id"]:
+        said = f"{player} will roll without {helper}'s help."
+    else:
+        said = f"{mention(facts['by_id'])} withdrew {helper}'s offer to assist {player}."
+    number = facts.get("awaited_in")
+    return Message(
+        lines(f"↩️ {said}", f"#{number} needs {helper}'s answer again." if number else "")
+    )
 
 
 async def _load(turn: Turn, owed: Owed) -> Offer | None:

@@ -1,32 +1,53 @@
-"""The private questions that Roll and Assist ask when they cannot tell who is meant."""
+"""The private questions that a roll or an offer asks when it cannot tell who or what is meant."""
 
-from bot.delivery.message import Menu, Message
+from discord import ButtonStyle
+
+from bot.delivery.message import Button, Menu, Message
 from bot.game.characters.roster import WhichCharacter
-from bot.game.wid.offers import AssistWhom
+from bot.game.prompts import Prompt
+from bot.game.text import shortened
+from bot.game.wid.offers import AssistWhom, WhichCall
+from cogs.ui import asking, chase
 from cogs.ui.base import Interaction, Questions
 from cogs.ui.guard import clicked
 from cogs.ui.routes import Route
+from cogs.ui.words import isolated
 
-_MENU_LIMIT = 25
+# How many numbers each route has before the answer to "Which character?", and what it is doing.
+_ASKERS = {
+    Route.ROLL: (1, "rolls"),
+    Route.ROLL_ON: (2, "rolls"),
+    Route.TEST: (6, "rolls"),
+    Route.ASSIST: (2, "helps"),
+    Route.OFFER: (3, "helps"),
+}
+_MOST_CALLS = 5  # a row each, so that a phone shows the labels whole
 
 
-def _which_character(interaction: Interaction, question: WhichCharacter) -> Message | None:
-    match clicked(interaction):
-        case Route.ROLL, [call_id, *_]:
-            names = [(str(each.id), each.name) for each in question.characters]
-            menus = [
-                [
-                    Menu(
-                        "Choose a character",
-                        Route.ROLL.id(call_id, at),
-                        dict(names[at : at + _MENU_LIMIT]),
-                    )
-                ]
-                for at in range(0, len(names), _MENU_LIMIT)
-            ]
-            asking = "Which character rolls? They'll be the one you play in this channel."
-            return Message(asking, rows=menus)
-    return None
+def draw(question: WhichCharacter | WhichCall, route: Route, numbers: list[int]) -> Message:
+    """A question whose answer comes to `route`, with the `numbers` that it has so far."""
+    count, verb = _ASKERS[route]
+    fixed, answer = [*numbers, *[0] * count][:count], numbers[count:]
+    if isinstance(question, WhichCharacter):
+        return asking.which_character(question, verb, route, *fixed)
+    if route is Route.OFFER:
+        fixed[1] = question.character_id or 0
+    rows = [
+        [Button(_title(call), route.id(*fixed[:-1], call.id, *answer), ButtonStyle.primary)]
+        for call in question.calls[:_MOST_CALLS]
+    ]
+    more = " For any other, use the buttons on its card." * (len(question.calls) > _MOST_CALLS)
+    return Message(f"{question.template}{more}", rows=rows)
+
+
+def _title(call: Prompt) -> str:
+    title = f"#{call.number} {chase.wording(call).awaited}"
+    return f"{title}: {isolated(shortened(call.note, 40))}" if call.note else title
+
+
+def _after_click(interaction: Interaction, question: WhichCharacter | WhichCall) -> Message | None:
+    click = clicked(interaction)
+    return draw(question, *click) if click and click[0] in _ASKERS else None
 
 
 def _assist_whom(interaction: Interaction, question: AssistWhom) -> Message | None:
@@ -43,4 +64,8 @@ def _assist_whom(interaction: Interaction, question: AssistWhom) -> Message | No
     return None
 
 
-QUESTIONS: Questions = {WhichCharacter: _which_character, AssistWhom: _assist_whom}
+QUESTIONS: Questions = {
+    WhichCharacter: _after_click,
+    WhichCall: _after_click,
+    AssistWhom: _assist_whom,
+}

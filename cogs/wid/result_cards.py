@@ -2,8 +2,9 @@
 
 from discord import ButtonStyle
 
-from bot.delivery.cards import Card, Cards
+from bot.delivery.cards import Card, Cards, link
 from bot.delivery.message import Button, Message
+from bot.game.outbox import About
 from bot.game.owed import Kind, Owed
 from bot.game.text import shortened
 from bot.game.turn import Turn
@@ -32,7 +33,8 @@ _LABEL_LIMIT = 80
 def result_card(result: Result) -> Message:
     score = result.score
     outcome = strain.outcome(score.success, score.strain)
-    headline = f"{bold(result.name)} tests {result.attribute}: {outcome}."
+    pending = " Not final." if result.is_provisional else ""
+    headline = f"{bold(result.name)} tests {result.attribute}: {outcome}.{pending}"
     if result.void:
         voided = f"Voided by {mention(result.corrected_by)}."
         story = lines(f"{tag(result.number)} 🎲 ~~{headline}~~", voided)
@@ -43,14 +45,20 @@ def result_card(result: Result) -> Message:
         _helped_by(result),
         strain.alert(result.name, result.strain_total, result.strain_alert),
         strain.alert(result.helper_name, result.helper_total, result.strain_alert),
+        _overruled(result),
+        _also_called(result),
     )
     detail = [
         *words.quoted(result.reason),
         scores.dice(score),
         *_gear(result),
         _totals(result),
-        _terms(result),
     ]
+    # In an embed a mention can show as a bare number, so terms that have one go in the story.
+    if result.call_number or result.corrected_by is not None:
+        story = lines(story, _terms(result))
+    else:
+        detail.append(_terms(result))
     colour = words.GOOD if score.success else words.BAD
     return Message(story, detail, colour, dice_picture(score), rows=_buttons(result))
 
@@ -61,6 +69,20 @@ def _rolled_for(result: Result) -> str:
     if result.proxy_id is not None:
         return f"Rolled for {mention(result.player_id)} by {mention(result.proxy_id)}."
     return ""
+
+
+def _overruled(result: Result) -> str:
+    if not result.overruled:
+        return ""
+    return f"This answers #{result.call_number}, so it took that call's terms, not those typed."
+
+
+def _also_called(result: Result) -> str:
+    calls = [
+        f"[#{number}](<{link(About(0, result.guild_id, channel_id), card_id)}>)"
+        for number, channel_id, card_id in result.also_called
+    ]
+    return f"⏳ This roll left {listed(calls)} still waiting." if calls else ""
 
 
 def _helped_by(result: Result) -> str:
@@ -108,8 +130,12 @@ def _buttons(result: Result) -> list[list[Button]]:
         for choice in gear.improvements(result)
     ]
     if safer := gear.safer_failure(result):
-        label = f"Fail instead: {scores.raises(safer.score)}, {strain.cost(safer.score.strain)}"
+        both = " with both items" if safer.added.items else ""
+        how = f"{scores.raises(safer.score)}{both}, {strain.cost(safer.score.strain)}"
+        label = f"Fail instead: {how}"
         buttons.append(Button(label, Route.GEAR.id(result.id, safer.gear)))
+    if result.is_provisional:
+        buttons.append(Button("Keep it", Route.KEEP.id(result.id)))
     if result.gear != result.declared:
         buttons.append(Button("Undo", Route.GEAR.id(result.id, result.declared)))
     # Two to a row, so that a phone shows the labels whole.
@@ -120,7 +146,11 @@ def _improvement(result: Result, choice: Choice) -> str:
     """Such as "Rope: 4→5, success"."""
     now, then = result.score, choice.score
     effects = ["+1 hit"] if Gear.EXPERTISE in choice.added else []
+    named = choice.added
     if choice.added.items:
+        raised = sum(max(0, die - was) for was, die in zip(now.dice, then.dice, strict=True))
+        if raised > choice.added.items:
+            named |= choice.gear & ~Gear.EXPERTISE  # the items in use move too
         effects.append(scores.raises(then, since=now))
     if then.success and not now.success:
         effects.append("success")
@@ -128,11 +158,11 @@ def _improvement(result: Result, choice: Choice) -> str:
         effects.append(strain.cost(then.strain))
     how = ", ".join(effects)
     room = _LABEL_LIMIT - len(how) - 4  # a colon, a space and two isolates
-    return f"{isolated(shortened(' + '.join(result.names(choice.added)), room))}: {how}"
+    return f"{isolated(shortened(' + '.join(result.names(named)), room))}: {how}"
 
 
 async def _load(turn: Turn, owed: Owed) -> Result | None:
     return await results.by_id(turn, owed.subject_id)
 
 
-CARDS: Cards = {Kind.RESULT: Card(result_card, _load)}
+CARDS: Cards = {Kind.RESULT: Card(result_card, _load, names_its_readers=True)}

@@ -98,10 +98,12 @@ async def test_absent_players_who_help_each_other_each_pay_once(table):
     assert (await table.strain("Mara"), await table.strain("Bo")) == (5, 1)
 
 
-async def test_a_gms_call_is_helped_and_answered_before_a_players(table):
+async def test_an_assist_asks_which_call_and_a_gms_is_answered_before_a_players(table):
     await table.call(table.ann, by=table.cat)
     await table.call(table.ann)
-    assert "with #2" in (await table.do(table.bob, "wid assist", player=table.ann)).content
+    question = await table.do(table.bob, "wid assist", player=table.ann)
+    assert labels(question) == ["#2 athleticism test", "#1 athleticism test"]
+    assert "with #2" in (await table.tap(table.bob, question, "#2 athleticism test")).content
     assert "in #2" in text(await table.roll(table.ann, 5, 5, 5, 5, 5))
 
 

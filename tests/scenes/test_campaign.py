@@ -1,6 +1,6 @@
 """Three weeks of play by post, in a forum post."""
 
-from tests.table import DAY, HOUR, text
+from tests.table import DAY, HOUR, MINUTE, text
 
 
 async def test_a_three_week_campaign(table):
@@ -36,13 +36,14 @@ async def test_a_three_week_campaign(table):
     await table.tap(cat, await rolls(cat, cliff, 1, 4, 4, 4), "Rope: 4→5, success")  # #4: 1
     await table.wait(2 * DAY)
     await rolls(dan, cliff, 1, 1, 4, 4)  # #5: 2
+    await table.wait(10 * MINUTE)  # for Dee's rope
     assert alerts() == [
         (0, "ann", "bob", "cat", "dan"),
         (0, "bob"),  # the offer
         (0, "ann"),  # its cost
-        (0, "gm"),  # Cy's rope
         (1, "dan"),
-        (2, "gm"),
+        (2, "gm"),  # that Dan has stalled it
+        (2, "gm"),  # the summary
     ]
 
     # Week two: Dan vanishes, and the bot is down when the deadline passes.

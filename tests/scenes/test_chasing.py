@@ -3,7 +3,7 @@ import pytest
 from tests.table import DAY, HOUR, MINUTE, answer, controls, labels, text
 
 
-async def test_whoever_is_awaited_gets_one_reminder_after_a_day(table):
+async def test_the_awaited_get_one_reminder_after_a_day_and_the_caller_one_word_after_two(table):
     card = await table.challenge()
     await table.tap(table.ann, card, "2")
     await table.wait(DAY - 10)
@@ -11,7 +11,8 @@ async def test_whoever_is_awaited_gets_one_reminder_after_a_day(table):
     await table.wait(20)
     await table.restart()
     await table.wait(10 * DAY)
-    (reminder,) = table.messages()[1:]
+    reminder, stall = table.messages()[1:]
+    assert (table.pinged(stall), labels(stall)) == ({"gm"}, ["Resolve now"])
     assert (table.pinged(reminder), table.replies_to(reminder)) == ({"bob"}, card.id)
 
 
@@ -46,7 +47,7 @@ async def test_a_gms_call_rolls_for_the_absent_and_skips_whom_it_cannot(table):
     await table.wait(HOUR)
     result, told = table.messages()[-2:]
     assert "Failure, 1 strain" in text(result)
-    assert (table.pinged(result), labels(result)) == ({"ann"}, ["Rope: 4→5, success"])
+    assert (table.pinged(result), labels(result)) == ({"ann"}, ["Rope: 4→5, success", "Keep it"])
     assert f"I skipped {table.bob.mention} and {table.cat.mention}" in told.content
 
 
@@ -135,12 +136,13 @@ async def test_waiting_covers_this_server_or_in_a_dm_all_of_them(table):
     assert f"/{there.id})" in everywhere
     callers = text(await table.do(table.gm, "waiting"))
     assert (table.ann.mention in callers, table.bob.mention in callers) == (True, False)
-    assert "Nothing" in text(await table.do(table.bob, "waiting"))
+    assert f"waits on {table.ann.mention}" in text(await table.do(table.bob, "waiting"))
+    assert "Nothing" in text(await table.do(table.cat, "waiting"))
 
 
 async def test_an_idle_bot_makes_no_requests(table):
     await table.challenge()
-    await table.wait(DAY + 1)
+    await table.wait(2 * DAY + 1)
     before = len(table.env.http_requests)
     await table.wait(5 * DAY)
     assert len(table.env.http_requests) == before

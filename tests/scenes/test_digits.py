@@ -20,7 +20,7 @@ async def test_a_throw_survives_a_restart_and_a_week(table):
     assert f"{table.ann.mention} threw 2 and {table.bob.mention} threw 9" in text(reveal)
     assert "Distance 4" in reveal.content
     assert table.replies_to(reveal) == card.id
-    assert table.pinged(reveal) == {"ann", "bob", "gm"}
+    assert table.pinged(reveal) == {"ann", "gm"}
     assert "attack 2, defence 9" in card.content
     assert "Attacker wins" in anns.content
     assert "Attacker wins" in bobs.content
@@ -192,13 +192,13 @@ async def test_the_odds_are_shown_for_every_rating(table):
         assert f"Rating {rating}: attacker {chance}%" in odds
 
 
-async def test_again_seats_whom_each_player_plays_now_and_keeps_the_npc(table):
+async def test_again_keeps_the_character_and_the_npc(table):
     await table.create(table.ann, "Mara")
     await table.tap(table.gm, await table.challenge(table.ann, table.gm, npc="Ogre"), "Resolve now")
     reveal = table.last()
     await table.create(table.ann, "Nell")
     again = await table.tap(table.gm, reveal, "Again")
-    assert f"Nell ({table.ann.mention}) attacks Ogre" in text(again)
+    assert f"Mara ({table.ann.mention}) attacks Ogre" in text(again)
 
 
 async def test_a_picture_inside_an_embed_keeps_its_description(table):

@@ -47,6 +47,7 @@ async def test_forget_leaves_no_trace_and_no_game_hanging(table):
     )
     party_call = await table.call(keeper, table.ann)
     offer = await table.do(keeper, "wid assist", player=table.bob)
+    table.dice.next(5, 5, 5, 5)
     await table.tap(table.ann, party_call, "Roll")
     await keeper.slash(table.channel, "wid call", attribute="composure")
     strain = await table.strain("Bo")
@@ -133,7 +134,7 @@ async def test_stakes_go_with_whoever_wrote_them_however_often_they_were_copied(
     await table.tap(table.gm, card, "Resolve now")
     first = table.last()
     await again(await again(first))
-    await again(first)
+    assert "gone on as #2" in await table.refused(table.gm.click(first, label="Again"))
     own = await table.challenge(stakes="Secretstakes")
     await forget(table, table.cat)
     assert table.query("SELECT number FROM prompts WHERE note <> ''") == [(number_of(own),)]

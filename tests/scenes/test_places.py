@@ -88,10 +88,11 @@ async def test_a_reveal_that_a_locked_thread_refuses_goes_by_dm(table):
     table.fail_sends(thread, 160005)
     table.close_dms(table.gm)
     await throw_by_dm(table)
-    for player in (table.ann, table.bob):
-        _pad, reveal = table.dms(player)
-        assert "Attacker wins" in reveal.content
-        assert "couldn't post this" in reveal.content
+    _pad, reveal = table.dms(table.ann)
+    assert "Attacker wins" in reveal.content
+    assert "couldn't post this" in reveal.content
+    (pad,) = table.dms(table.bob)  # he threw last, so his pad told him
+    assert "Attacker wins" in pad.content
     assert table.query("SELECT * FROM messages WHERE owed") == []
 
 

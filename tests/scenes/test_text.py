@@ -77,6 +77,7 @@ async def test_the_longest_text_and_the_largest_party_fit_every_card(table, capl
     await table.tap(first, result, labels(result)[0])
     await table.challenge(first, second, stakes=long_note, damage=999, deadline="2d")
     await table.wait(2 * DAY)
+    assert len(table.saying("all are in")) == 1
     await table.do(table.gm, "wid amend", number=2, harmless=False, expertise=True, item_count=2)
     await table.do(table.gm, "game void", number=2)
     await table.do(
@@ -90,7 +91,7 @@ async def test_the_longest_text_and_the_largest_party_fit_every_card(table, capl
     for command in ("character list", "game log", "waiting"):
         assert (await table.do(table.gm, command)).embeds
 
-    assert len(table.saying("all are in")) == len(table.saying(" wins")) == 1
+    assert len(table.saying("no longer stands")) == len(table.saying(" wins")) == 1
     assert text(call).count("(#") == 9
     assert len(table.saying(" → 999")) == 1
     assert table.query("SELECT * FROM messages WHERE owed OR is_fallback") == []

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.table import id_of, labels, text
+from tests.table import HOUR, id_of, labels, text
 
 
 @pytest.fixture
@@ -94,7 +94,7 @@ async def test_only_gear_that_helps_gets_a_button(table, dice, hits_needed, offe
 async def test_a_second_items_button_tells_only_what_it_adds(table):
     result = await table.roll(table.ann, 1, 3, 4, 4, item="Rope", hits_needed=2)
     assert "With Rope: 3→4" in text(result)
-    assert "Knife: 4→5, 4→5, success, 2 strain" in labels(result)
+    assert "Rope + Knife: 4→5, 4→5, success, 2 strain" in labels(result)
     result = await table.roll(table.ann, 1, 3, 5, 5, item="Rope", hits_needed=3)
     assert "Knife: 4→5, success" in labels(result)
 
@@ -107,14 +107,18 @@ async def test_gear_buttons_are_the_rollers_until_their_next_test(table):
     await table.restart()
     await table.tap(table.ann, result, rope)
     assert "Success" in result.content
+    undo = id_of(result, "Undo")
     await table.roll(table.ann, 5, 5, 5, 5)
-    assert "settled" in await table.refused(table.ann.click(result, label="Undo"))
+    assert labels(result) == []
+    assert "settled" in await table.refused(table.stale(table.ann, result, undo))
 
 
 async def test_gear_buttons_stay_behind_when_a_character_is_handed_over(table):
     result = await table.roll(table.ann, 1, 1, 1, 4)
+    rope = id_of(result, labels(result)[0])
     await table.do(table.ann, "character edit", player=table.cat)
-    assert "settled" in await table.refused(table.ann.click(result, label=labels(result)[0]))
+    assert labels(result) == []
+    assert "settled" in await table.refused(table.stale(table.ann, result, rope))
 
 
 async def test_gear_that_is_not_on_the_sheet_is_refused(table):
@@ -151,6 +155,7 @@ async def test_nobody_helps_themselves_or_second_or_with_anothers_strain(table):
 async def test_helper_and_roller_can_withdraw_an_offer(table, withdrawer):
     offer = await table.do(table.bob, "wid assist", player=table.ann)
     button = id_of(offer, "Withdraw")
+    await table.wait(HOUR + 1)
     assert "helper or the roller" in await table.refused(table.cat.click(offer, label="Withdraw"))
     await table.tap(getattr(table, withdrawer), offer, "Withdraw")
     assert table.pinged(table.last()) == {"ann", "bob"} - {withdrawer}

@@ -21,6 +21,7 @@ async def remove(turn: Turn, character_ids: Sequence[int]) -> None:
             SELECT id, guild_id, player_id, name, strain, ?2 FROM characters
             WHERE id IN {_GIVEN}
               AND (EXISTS (SELECT 1 FROM ledger WHERE character_id = characters.id)
+                OR EXISTS (SELECT 1 FROM point_entries WHERE owner_id = characters.id)
                 OR EXISTS (SELECT 1 FROM seats WHERE character_id = characters.id)
                 OR EXISTS (SELECT 1 FROM tests WHERE character_id = characters.id))""",
         ids,

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from typing import Any, TypedDict
 
 from bot.db.transaction import Row
-from bot.game import outbox, servers, text
-from bot.game.characters import deleted, roster
+from bot.game import names, outbox, permissions, points, scopes, servers, text
+from bot.game.characters import deleted, roster, wounds
 from bot.game.characters.sheet import (
     MOST_PER_PLAYER,
     MOST_PER_SERVER,
@@ -16,14 +16,17 @@ from bot.game.characters.sheet import (
     Character,
     Sheet,
 )
+from bot.game.games import members
 from bot.game.owed import Kind
 from bot.game.refusal import Refusal
 from bot.game.turn import Actor, Turn, new_id
-from bot.game.wid import offers
+from bot.game.wid import gear, gear_buttons, offers
 from bot.rules.wid import Attribute
 
 # Discord cannot send an empty option.
 CLEAR = "-"
+# How many sheets that one import brings back get their last tests' gear buttons back too.
+_MOST_REDRAWN = 20
 
 
 class SheetChange(TypedDict):
@@ -43,21 +46,41 @@ class Edit:
     expertise: str | None = None
     item: str | None = None
     second_item: str | None = None
+    total_points: int | None = None
+    damage: int | None = None
 
 
-async def create(turn: Turn, actor: Actor, edit: Edit) -> None:
+async def create(turn: Turn, actor: Actor, edit: Edit, *, ranked: bool = True) -> None:
     blank = Sheet(
-        name="", player_id=actor.id, best=Attribute.ATHLETICISM, worst=Attribute.REASONING
+        name="",
+        player_id=actor.id,
+        best=Attribute.ATHLETICISM,
+        worst=Attribute.REASONING,
+        ranked=ranked,
     )
-    sheet = Sheet.from_facts(blank.facts() | _changes(blank, edit))
-    if sheet.player_id != actor.id and not await servers.is_gm(turn, actor, actor.home_id):
-        raise Refusal("Only a GM can make a character for someone else. Leave out `player`.")
+    sheet = replace(blank, **_changes(blank, edit))
+    if sheet.player_id != actor.id:
+        permissions.require_gm(
+            await scopes.of(turn, actor),
+            "Only a GM can make a character for someone else. Leave out `player`.",
+        )
     await _require_free_name(turn, actor, sheet.name)
     await _require_room(turn, actor, sheet.player_id)
     await _require_room_in_server(turn, actor)
-    (added,) = await add(turn, actor, sheet)
-    await deleted.clear_strain(turn, added, actor.id)
+    # The announcement comes first, since a call's card may be posted afresh to name the sheet.
     _announce(turn, actor, None, sheet)
+    (added,) = await add(turn, actor, sheet, chosen=sheet.player_id == actor.id)
+    await deleted.clear_strain(turn, added, actor.id)
+    await names.note(turn, actor)
+
+
+async def set_up_for_digits(turn: Turn, actor: Actor, edit: Edit) -> None:
+    """Make a character who has no ranks or, if the name is taken, change that one."""
+    name = text.required(text.NAME_LIMIT, "A name", edit.name or "")
+    if await roster.find(turn, actor.guild_id, name):
+        await change(turn, actor, name, replace(edit, name=None))
+    else:
+        await create(turn, actor, edit, ranked=False)
 
 
 async def change(turn: Turn, actor: Actor, name: str | None, edit: Edit) -> None:
@@ -71,7 +94,9 @@ async def change(turn: Turn, actor: Actor, name: str | None, edit: Edit) -> None
     if text.key(after.name) != text.key(before.name):
         await _require_free_name(turn, actor, after.name)
     if after.player_id != before.player_id:
+        await roster.require_disposal(turn, actor, before)
         await _require_room(turn, actor, after.player_id)
+        await names.note(turn, actor)
     await _rewrite(turn, actor, before, after)
 
 
@@ -86,6 +111,8 @@ async def add_wound(turn: Turn, actor: Actor, name: str | None, typed: str) -> N
 
 
 async def remove_wound(turn: Turn, actor: Actor, name: str | None, typed: str) -> None:
+    if name is None and (found := await wounds.find(turn, actor, typed)):
+        name, typed = found
     before = await roster.changeable(turn, actor, name)
     keys = [text.key(wound) for wound in before.wounds]
     if text.key(typed) not in keys:
@@ -95,8 +122,8 @@ async def remove_wound(turn: Turn, actor: Actor, name: str | None, typed: str) -
             wound=text.shortened(text.one_line(typed), text.WOUND_LIMIT),
         )
     at = keys.index(text.key(typed))
-    wounds = before.wounds[:at] + before.wounds[at + 1 :]
-    await _rewrite(turn, actor, before, replace(before, wounds=wounds))
+    left = before.wounds[:at] + before.wounds[at + 1 :]
+    await _rewrite(turn, actor, before, replace(before, wounds=left))
 
 
 async def delete(turn: Turn, actor: Actor, character_id: int) -> Character:
@@ -104,31 +131,51 @@ async def delete(turn: Turn, actor: Actor, character_id: int) -> Character:
     if character is None or character.guild_id != actor.guild_id:
         raise Refusal("That character is already deleted. `/character list` shows who is left.")
     await roster.require_rights(turn, actor, character)
-    await offers.lapse_from(turn, character.id)
-    await deleted.remove(turn, [character.id])
+    await roster.require_disposal(turn, actor, character)
     _announce(turn, actor, character, None)
+    await offers.lapse_from(turn, character.id)
+    await gear_buttons.end_for(turn, [character.id])
+    await deleted.remove(turn, [character.id])
+    await roster.recast(turn, actor.guild_id, [character.player_id])
     return character
 
 
-async def add(turn: Turn, actor: Actor, *sheets: Sheet) -> list[Character]:
-    """Store new sheets. A player's one new character is put in use here.
+async def add(turn: Turn, actor: Actor, *sheets: Sheet, chosen: bool = False) -> list[Character]:
+    """Store new sheets in this game. Unless `chosen` by its player, none takes another's place.
 
     Each has no strain, or else that of the deleted character whose results it takes back.
     """
+    await servers.enrol(turn, actor.guild_id)
+    game = await roster.game_at(turn, actor)
+    seated = set() if chosen else await members.with_sheets(turn, game)
+    given = 0 if chosen else await _next_given(turn, actor.guild_id)
     added = [
         Character(id=new_id(), guild_id=actor.guild_id, **replace(sheet, strain=0).facts())
         for sheet in sheets
     ]
-    await servers.enrol(turn, actor.guild_id)
+    fresh = {each.id for each in added}
     added = await deleted.take_back(turn, actor.guild_id, added)
     rows = (
-        _columns(each) | {"id": each.id, "guild_id": each.guild_id, "strain": each.strain}
+        _columns(each)
+        | {"id": each.id, "guild_id": each.guild_id, "strain": each.strain, "given": given}
         for each in added
     )
     await turn.db.insert("characters", *rows)
-    counts = Counter(each.player_id for each in added)
+    await points.note_set(
+        turn, [(replace(each, points=0), each) for each in added if each.total_points]
+    )
+    await members.bring_in(turn, game, actor.home_id, added)
+    for returned in [each for each in added if each.id not in fresh][:_MOST_REDRAWN]:
+        await gear.revive(turn, returned.id)
+    counts = Counter(each.player_id for each in added if each.player_id not in seated)
     await roster.put_in_use(turn, actor, *(each for each in added if counts[each.player_id] == 1))
+    await roster.recast(turn, actor.guild_id, (each.player_id for each in added))
     return added
+
+
+async def _next_given(turn: Turn, guild_id: int) -> int:
+    sql = "SELECT coalesce(max(given), 0) + 1 FROM characters WHERE guild_id = ?"
+    return await turn.db.count(sql, guild_id)
 
 
 async def save(turn: Turn, before: Character, after: Sheet) -> None:
@@ -140,20 +187,35 @@ async def save_all(turn: Turn, pairs: Sequence[tuple[Character, Sheet]]) -> None
     """As `save`, for any number of sheets in the same few statements."""
     if not pairs:
         return
-    rows = [_columns(after) | {"id": was.id, "guild_id": was.guild_id} for was, after in pairs]
+    guild_id = pairs[0][0].guild_id
+    rows = [_columns(after) | {"id": was.id, "guild_id": guild_id} for was, after in pairs]
     anew = ", ".join(f"{column} = excluded.{column}" for column in _columns(pairs[0][1]))
     await turn.db.insert("characters", *rows, then=f"ON CONFLICT (id) DO UPDATE SET {anew}")
+    await points.note_set(turn, [pair for pair in pairs if _points(pair[0]) != _points(pair[1])])
     if handed := [was.id for was, after in pairs if after.player_id != was.player_id]:
-        await turn.db.write(
-            "DELETE FROM in_use WHERE character_id IN (SELECT value FROM json_each(?))",
-            json.dumps(handed),
-        )
-        await offers.lapse_from(turn, *handed)
+        await _hand_over(turn, guild_id, handed)
+    if moved := [(was, now) for was, now in pairs if was.id in handed or was.name != now.name]:
+        await roster.recast(turn, guild_id, (each.player_id for pair in moved for each in pair))
+
+
+def _points(sheet: Sheet) -> tuple[int, int]:
+    return sheet.points, sheet.total_points
+
+
+async def _hand_over(turn: Turn, guild_id: int, character_ids: list[int]) -> None:
+    """End what the former players had going with these sheets, which are stored as handed over."""
+    ids, among = json.dumps(character_ids), "IN (SELECT value FROM json_each(?1))"
+    given = await _next_given(turn, guild_id)
+    await turn.db.write(f"UPDATE characters SET given = ?2 WHERE id {among}", ids, given)
+    await turn.db.write(f"DELETE FROM in_use WHERE character_id {among}", ids)
+    await members.welcome_holders(turn, character_ids)
+    await offers.lapse_from(turn, *character_ids)
+    await gear_buttons.end_for(turn, character_ids)
 
 
 async def _rewrite(turn: Turn, actor: Actor, before: Character, after: Sheet) -> None:
-    await save(turn, before, after)
     _announce(turn, actor, before, after)
+    await save(turn, before, after)
 
 
 def _columns(sheet: Sheet) -> Row:
@@ -164,7 +226,14 @@ def _columns(sheet: Sheet) -> Row:
 
 def _changes(sheet: Sheet, edit: Edit) -> dict[str, Any]:
     changes: dict[str, Any] = {"player_id": edit.player_id or sheet.player_id}
-    changes["best"], changes["worst"] = _ranks(sheet, edit)
+    if edit.best or edit.worst:
+        changes |= {"ranked": True}
+        changes["best"], changes["worst"] = _ranks(sheet, edit)
+    if edit.total_points is not None:
+        changes["total_points"] = edit.total_points
+        changes["points"] = sheet.points_out_of(edit.total_points)
+    if edit.damage is not None:
+        changes["damage"] = edit.damage
     if edit.name is not None:
         changes["name"] = text.required(text.NAME_LIMIT, "A name", edit.name)
     for line, what in (
@@ -180,6 +249,8 @@ def _changes(sheet: Sheet, edit: Edit) -> dict[str, Any]:
 
 def _ranks(sheet: Sheet, edit: Edit) -> tuple[Attribute, Attribute]:
     """Naming only the worst attribute as the best, or the reverse, swaps the two."""
+    if not sheet.ranked and not (edit.best and edit.worst):
+        raise Refusal("{name} has no ranks yet, so give both `best` and `worst`.", name=sheet.name)
     best = edit.best or (sheet.worst if edit.worst == sheet.best else sheet.best)
     worst = edit.worst or (sheet.best if edit.best == sheet.worst else sheet.worst)
     if best == worst:

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import TypedDict
 
-from bot.game import drafts, outbox, servers, text
+from bot.game import drafts, outbox, permissions, scopes, text
 from bot.game.characters import editing, ledger, roster, sheet_files, strain
 from bot.game.characters.editing import SheetChange
 from bot.game.characters.ledger import Cause, Operation
@@ -92,7 +92,8 @@ def _is_as_shown(step: _Step, shown: SheetChange) -> bool:
     """Whether the sheet that a step changes is still as the preview found it."""
     if step.before is None:
         return shown["before"] is None
-    return shown["before"] == step.before.facts() | {"wounds": list(step.before.wounds)}
+    was = shown["before"]
+    return was is not None and Sheet.from_facts(was).facts() == step.before.facts()
 
 
 async def _plan(turn: Turn, actor: Actor, rows: list[SheetRow]) -> list[_Step]:
@@ -113,16 +114,20 @@ async def _plan(turn: Turn, actor: Actor, rows: list[SheetRow]) -> list[_Step]:
 
 
 async def _beyond_rights(turn: Turn, actor: Actor, steps: list[_Step]) -> list[str]:
-    if await servers.is_gm(turn, actor):
-        return []
-    existing = [step.before for step in steps if step.before]
-    allowed = {each.id for each in await roster.within_rights(turn, actor, existing)}
+    changed = [step.before for step in steps if step.before]
+    theirs = {each.id for each in await roster.within_rights(turn, actor, changed)}
+    shared = await roster.beyond_disposal(turn, actor, changed)
+    is_gm = permissions.is_gm(await scopes.of(turn, actor))
     problems = []
     for step in steps:
-        if step.before and step.before.id not in allowed:
+        before, player_id = step.before, step.after.player_id
+        if before and before.id not in theirs:
             why = "This is another player's character, which only their GM can change."
             problems.append(problem(step.row, "name", why))
-        elif not step.before and step.after.player_id != actor.id and not actor.manages_channel:
+        elif before and before.id in shared and player_id != before.player_id:
+            why = "This character is also played outside your game, so you can't hand it over."
+            problems.append(problem(step.row, "player", why))
+        elif not before and player_id != actor.id and not is_gm:
             why = "Only a GM can make a character for someone else. Leave this cell empty."
             problems.append(problem(step.row, "player", why))
     return problems

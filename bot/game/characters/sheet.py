@@ -4,12 +4,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Any, Self
 
+from bot.game.refusal import Refusal
 from bot.rules import wid
 from bot.rules.wid import Attribute
 
 MOST_WOUNDS = 20
 MOST_PER_PLAYER = 50
 MOST_PER_SERVER = 2000
+MOST_POINTS = 9999
+MOST_DAMAGE = 999
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,6 +26,26 @@ class Sheet:
     second_item: str = ""
     strain: int = 0
     wounds: tuple[str, ...] = ()
+    ranked: bool = True  # False for one made for DIGITS, whose `best` and `worst` mean nothing
+    points: int = 0
+    total_points: int = 0  # 0 if it keeps no points
+    damage: int = 0
+
+    @property
+    def is_down(self) -> bool:
+        return bool(self.total_points) and not self.points
+
+    def points_out_of(self, total: int) -> int:
+        """Its points once its total is changed. One that is unhurt stays so."""
+        return total if self.points == self.total_points else min(self.points, total)
+
+    def require_ranks(self) -> None:
+        if not self.ranked:
+            raise Refusal(
+                "{name} has no ranks for We're in Danger. Add them with `/character edit`, "
+                "giving `best` and `worst`.",
+                name=self.name,
+            )
 
     def rank(self, attribute: Attribute) -> int:
         return wid.rank(attribute, best=self.best, worst=self.worst)
@@ -54,3 +77,13 @@ class Character(Sheet):
 
     id: int
     guild_id: int
+    game_ids: frozenset[int] = frozenset()  # the games that it was brought into
+    # 0 once its player has made or chosen it. Until then, its turn among the sheets handed out.
+    given: int = 0
+
+    @property
+    def named_game_ids(self) -> frozenset[int]:
+        return self.game_ids - {self.guild_id}
+
+    def is_in(self, game_id: int) -> bool:
+        return game_id in (self.game_ids or {self.guild_id})

@@ -1,16 +1,16 @@
 """Looking at strain and changing it by hand, for one character or a party."""
 
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
 from typing import TypedDict
 
-from bot.game import drafts, outbox, parties, scopes, servers, text
+from bot.game import drafts, names, outbox, parties, permissions, scopes, text
 from bot.game.characters import ledger, roster
 from bot.game.characters.ledger import Cause, Entry, Operation, Shift
 from bot.game.characters.sheet import Character
 from bot.game.owed import Kind
 from bot.game.parties import PartyForm
-from bot.game.refusal import Mention, Refusal
+from bot.game.refusal import Refusal
 from bot.game.turn import Actor, Person, Turn
 
 CHANGES_SHOWN = 5
@@ -36,6 +36,7 @@ class OpenSheet:
     character: Character
     latest: list[Entry]
     strain_alert: int | None
+    names: Mapping[int, str] = field(default_factory=dict)  # of those who made the entries
 
 
 async def open_sheet(turn: Turn, actor: Actor, name: str | None) -> OpenSheet:
@@ -45,7 +46,9 @@ async def open_sheet(turn: Turn, actor: Actor, name: str | None) -> OpenSheet:
         each if each.channel_id == actor.channel_id else replace(each, reason="")
         for each in await ledger.latest(turn, character, CHANGES_SHOWN)
     ]
-    return OpenSheet(character, latest, (await scopes.of(turn, actor)).settings.strain_alert)
+    alert = (await scopes.of(turn, actor)).settings.strain_alert
+    authors = await names.of(turn, actor.guild_id, (each.by_id for each in latest))
+    return OpenSheet(character, latest, alert, authors)
 
 
 def adjustment(add: int | None, remove: int | None, set_to: int | None, reason: str) -> Adjustment:
@@ -53,7 +56,7 @@ def adjustment(add: int | None, remove: int | None, set_to: int | None, reason: 
     given = [(operation, amount) for operation, amount in amounts.items() if amount is not None]
     if len(given) != 1:
         raise Refusal(
-            "Give exactly one of `add`, `remove` and `set`. To see strain, use `/character show`."
+            "Give exactly one of `add`, `remove` and `set`. `/game status` shows how things stand."
         )
     return Adjustment(*given[0], text.within(text.NOTE_LIMIT, "A reason", reason))
 
@@ -69,25 +72,21 @@ async def begin_for_party(turn: Turn, actor: Actor, change: Adjustment) -> Party
 
 async def adjust_party(turn: Turn, actor: Actor, draft_id: int, party: Sequence[Person]) -> None:
     await _require_gm(turn, actor)
+    change = await drafted(turn, actor, draft_id)
+    await _apply(turn, actor, await roster.of_party(turn, actor, party), change)
+
+
+async def drafted(turn: Turn, actor: Actor, draft_id: int) -> Adjustment:
+    """The adjustment that a party's form was opened for."""
     options = await drafts.take(turn, actor, draft_id)
-    playing = await roster.in_play(turn, actor, (person.id for person in party))
-    if unclear := [person.id for person in party if person.id not in playing]:
-        raise Refusal(
-            "I can't tell who {players} would be playing here. Leave them out, "
-            "or have them pick with `/character use`.",
-            players=Mention.of(*unclear),
-        )
-    for character in playing.values():
-        await roster.require_rights(turn, actor, character)
-    change = Adjustment(Operation(options["operation"]), options["amount"], options["reason"])
-    await _apply(turn, actor, [playing[person.id] for person in party], change)
+    return Adjustment(Operation(options["operation"]), options["amount"], options["reason"])
 
 
 async def _require_gm(turn: Turn, actor: Actor) -> None:
-    if not await servers.is_gm(turn, actor, actor.home_id):
-        raise Refusal(
-            "Only a GM can change a party's strain. Leave out `party` to change your own."
-        )
+    permissions.require_gm(
+        await scopes.of(turn, actor),
+        "Only a GM can change a party's strain. Leave out `party` to change your own.",
+    )
 
 
 def entry(
@@ -107,13 +106,17 @@ def entry(
 
 
 async def _apply(turn: Turn, actor: Actor, characters: list[Character], change: Adjustment) -> None:
+    game = (await scopes.of(turn, actor)).game
     entries = {each: entry(turn, actor, each, change, Cause.BY_HAND) for each in characters}
     await ledger.record(turn, *entries.values())
+    await names.note(turn, actor)
+    shifts = [ledger.shift(character, made.delta) for character, made in entries.items()]
+    warned = [gm for each in shifts for gm in game.to_warn(each["before"], each["after"])]
     facts = StrainChange(
         by_id=actor.id,
         reason=change.reason,
-        shifts=[ledger.shift(character, made.delta) for character, made in entries.items()],
-        strain_alert=(await scopes.of(turn, actor)).settings.strain_alert,
-        told=[each.player_id for each in characters if each.player_id != actor.id],
+        shifts=shifts,
+        strain_alert=game.settings.strain_alert,
+        told=outbox.people([*(each.player_id for each in characters), *warned], but=[actor.id]),
     )
     outbox.announce(turn, Kind.STRAIN, actor, facts, pings=facts["told"])

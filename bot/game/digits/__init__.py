@@ -1,1 +1,1 @@
-"""DIGITS at the table: challenges, and their reveals."""
+"""DIGITS at the table: challenges, calls, and the damage that they deal."""

@@ -3,7 +3,8 @@
 from dataclasses import replace
 from typing import TypedDict
 
-from bot.game import calling, outbox, permissions, prompts, scopes, timers
+from bot.game import calling, outbox, permissions, prompts, scopes, stalls, timers
+from bot.game.games import game as games
 from bot.game.owed import Kind
 from bot.game.prompts import Prompt, SeatState, Status
 from bot.game.refusal import Moment, Refusal
@@ -27,8 +28,14 @@ async def remind(turn: Turn, prompt_id: int) -> None:
     if prompt is None or (prompt.deadline_at and prompt.deadline_at <= turn.now):
         return
     await prompts.redraw(turn, prompt)  # which is how a card that someone deleted is noticed
-    if pings := calling.to_alert(turn, prompt, prompt.awaited):
+    if pings := calling.to_alert(turn, prompt, [seat for seat in prompt.awaited if not seat.away]):
         outbox.reply(turn, Kind.REMINDER, prompt, None, pings=pings)
+
+
+async def notice_stall(turn: Turn, prompt_id: int) -> None:
+    prompt = await _to_chase(turn, prompt_id, Chore.STALL)
+    if prompt and not (prompt.deadline_at and prompt.deadline_at <= turn.now):
+        await stalls.tell(turn, prompt)
 
 
 async def pass_deadline(turn: Turn, prompt_id: int) -> None:
@@ -37,9 +44,12 @@ async def pass_deadline(turn: Turn, prompt_id: int) -> None:
 
 
 async def _to_chase(turn: Turn, prompt_id: int, chore: Chore) -> Prompt | None:
-    """Nobody can answer in a server that the bot has left, so there the chore is put off."""
+    """The prompt, unless the chore is to wait. The end of a pause sets its timers again.
+
+    Nobody can answer in a server that the bot has left, so there it is put off by a day.
+    """
     prompt = await prompts.by_id(turn, prompt_id)
-    if prompt is None or not prompt.is_open:
+    if prompt is None or not prompt.is_open or prompt.held_at:
         return None
     if await timers.is_set(turn, prompt.guild_id, Chore.PURGE_SERVER):
         await timers.start(turn, Timer(prompt.id, chore, turn.now + DAY))
@@ -48,31 +58,41 @@ async def _to_chase(turn: Turn, prompt_id: int, chore: Chore) -> Prompt | None:
 
 
 async def resolve_now(turn: Turn, actor: Actor, prompt_id: int) -> None:
+    prompt = await _steerable(turn, actor, prompt_id, "resolve")
+    is_gm = permissions.is_gm_of(await scopes.of(turn, actor), prompt)
+    if not is_gm and prompt.awaited and not prompt.stall_told:
+        _require_reminded(turn, prompt)
+    await kinds.of(prompt).resolve(turn, prompt)
+
+
+def _require_reminded(turn: Turn, prompt: Prompt) -> None:
+    """A caller who is no GM must give the others until their reminder."""
+    if prompt.remind_at is None:
+        raise Refusal("Reminders are off here, so only a GM can resolve this. You can Cancel it.")
+    if prompt.held_at and prompt.held_at < prompt.remind_at:
+        raise Refusal("The game is paused, so only a GM can resolve this now. You can Cancel it.")
+    if turn.now < prompt.remind_at:
+        raise Refusal(
+            f"You can resolve #{prompt.number} after its reminder, {{then}}. "
+            "Until then a GM can, or you can Cancel it.",
+            then=Moment(prompt.remind_at),
+        )
+
+
+async def _steerable(turn: Turn, actor: Actor, prompt_id: int, verb: str) -> Prompt:
     prompt = await prompts.clicked(turn, prompt_id, actor.guild_id)
     prompt.require_open()
     scope = await scopes.of(turn, actor)
-    if not permissions.is_gm_of(scope, prompt):
-        if not permissions.may_steer(scope, prompt):
-            raise Refusal(f"Only a GM or its caller can resolve #{prompt.number}. Ask one of them.")
-        if prompt.remind_at is None:
-            raise Refusal(
-                "Reminders are off here, so only a GM can resolve this. You can Cancel it."
-            )
-        if turn.now < prompt.remind_at:
-            raise Refusal(
-                f"You can resolve #{prompt.number} after its reminder, {{then}}. "
-                "Until then a GM can, or you can Cancel it.",
-                then=Moment(prompt.remind_at),
-            )
-    await kinds.of(prompt).resolve(turn, prompt)
+    if not permissions.may_steer(scope, prompt):
+        raise permissions.only_a_gm(
+            scope, f"Only a GM or its caller can {verb} #{prompt.number}. Ask one of them."
+        )
+    return prompt
 
 
 async def cancel(turn: Turn, actor: Actor, prompt_id: int) -> int:
     """Returns the number of what was cancelled."""
-    prompt = await prompts.clicked(turn, prompt_id, actor.guild_id)
-    prompt.require_open()
-    if not permissions.may_steer(await scopes.of(turn, actor), prompt):
-        raise Refusal(f"Only a GM or its caller can cancel #{prompt.number}. Ask one of them.")
+    prompt = await _steerable(turn, actor, prompt_id, "cancel")
     await call_off(turn, prompt, by_id=actor.id)
     return prompt.number
 
@@ -80,17 +100,34 @@ async def cancel(turn: Turn, actor: Actor, prompt_id: int) -> int:
 async def call_off(
     turn: Turn, prompt: Prompt, *, by_id: int | None, sparing: int | None = None
 ) -> None:
-    """End a prompt without a result. Any throw already made is wiped, unseen."""
+    """End a prompt without a result, and tell its caller and those who had answered."""
     answered = [seat.player_id for seat in prompt.seats if seat.state is SeatState.ANSWERED]
-    told = outbox.people([prompt.caller_id, *answered], but=[by_id, sparing])
+    callers = (await games.by_id(turn, prompt.game_id)).on_behalf_of(prompt.caller_id)
+    told = outbox.people([*callers, *answered], but=[by_id, sparing])
+    await drop(turn, prompt)
+    facts = Cancellation(kind=prompt.noun, number=prompt.number, by_id=by_id, told=told)
+    outbox.reply(turn, Kind.CANCELLATION, prompt, facts, pings=told)
+
+
+async def drop(turn: Turn, prompt: Prompt) -> None:
+    """End a prompt without a result or a word. Any throw already made is wiped, unseen."""
     seats = [
         replace(seat, throw=None, state=SeatState.SKIPPED if seat in prompt.awaited else seat.state)
         for seat in prompt.seats
     ]
     await prompts.end(turn, await prompts.reseat(turn, prompt, seats), Status.CANCELLED)
     await offers.lapse_with(turn, prompt)
-    facts = Cancellation(kind=prompt.kind, number=prompt.number, by_id=by_id, told=told)
-    outbox.reply(turn, Kind.CANCELLATION, prompt, facts, pings=told)
+
+
+async def go_on_without(
+    turn: Turn, prompt: Prompt, player_id: int, state: SeatState, *, by_id: int | None
+) -> None:
+    """Stop waiting for one player. A prompt that needs them is cancelled."""
+    seats = [replace(seat, state=state) for seat in prompt.awaited if seat.player_id == player_id]
+    if excuse := kinds.of(prompt).excuse:
+        await excuse(turn, prompt, seats)
+    else:
+        await call_off(turn, prompt, by_id=by_id, sparing=player_id)
 
 
 async def lose_channel(turn: Turn, channel_id: int) -> None:

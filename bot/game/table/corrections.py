@@ -2,16 +2,14 @@
 
 from dataclasses import dataclass, replace
 
-from bot.game import outbox, permissions, prompts, scopes, servers
+from bot.game import names, permissions, prompts, scopes
 from bot.game.characters import roster
 from bot.game.characters.ledger import Cause
-from bot.game.owed import Kind
 from bot.game.prompts import Prompt, Status
 from bot.game.refusal import Refusal
 from bot.game.table import kinds
 from bot.game.turn import Actor, Turn
-from bot.game.wid import calls, rescoring, results
-from bot.game.wid.rescoring import Correction
+from bot.game.wid import calls, gear, rescoring, results
 from bot.game.wid.results import Gear, Result
 from bot.rules.wid import Attribute
 
@@ -31,7 +29,7 @@ async def amend(turn: Turn, actor: Actor, number: int, change: Amendment) -> Non
     before = await _find(turn, actor, number)
     if isinstance(before, Prompt):
         raise Refusal(
-            f"#{number} is a {before.kind}, and only a test can be amended. See `/game log`."
+            f"#{number} is a {before.noun}, and only a test can be amended. See `/game log`."
         )
     after = replace(
         before,
@@ -46,6 +44,7 @@ async def amend(turn: Turn, actor: Actor, number: int, change: Amendment) -> Non
             raise Refusal(
                 f"#{number}'s character is deleted, so I lack its ranks. Use `/game void`."
             )
+        character.require_ranks()
         after = replace(after, attribute=change.attribute, rank=character.rank(change.attribute))
     if after == before:
         raise Refusal(f"That would change nothing about #{number}. Fill in the terms to change.")
@@ -54,64 +53,52 @@ async def amend(turn: Turn, actor: Actor, number: int, change: Amendment) -> Non
 
 
 def _amended_gear(result: Result, change: Amendment) -> Gear:
-    gear = result.gear
+    used = result.gear
     if change.expertise is not None:
-        gear = gear | Gear.EXPERTISE if change.expertise else gear & ~Gear.EXPERTISE
-    if change.item_count not in (None, gear.items):
+        used = used | Gear.EXPERTISE if change.expertise else used & ~Gear.EXPERTISE
+    if change.item_count not in (None, used.items):
         items = sorted((Gear.ITEM, Gear.SECOND_ITEM), key=lambda item: item not in result.carried)
-        gear = gear & Gear.EXPERTISE | Gear(sum(items[: change.item_count]))
-    return gear
+        used = used & Gear.EXPERTISE | Gear(sum(items[: change.item_count]))
+    return used
 
 
 async def void(turn: Turn, actor: Actor, number: int) -> None:
     found = await _find(turn, actor, number)
     if isinstance(found, Prompt):
-        await _void_challenge(turn, actor, found)
+        await _void_prompt(turn, actor, found)
         return
     reopened = await calls.reopen_place(turn, found)
     after = replace(found, void=True, corrected_by=actor.id)
     await rescoring.rescore(turn, actor, found, after, Cause.VOID, reopened=reopened)
-    if reopened and (call := await prompts.by_id(turn, found.call_id)):
-        await prompts.redraw(turn, call)
+    await gear.revive(turn, found.character_id)
 
 
-async def _void_challenge(turn: Turn, actor: Actor, challenge: Prompt) -> None:
-    number = challenge.number
-    if challenge.is_open:
+async def _void_prompt(turn: Turn, actor: Actor, prompt: Prompt) -> None:
+    number, strike_out = prompt.number, kinds.of(prompt).void
+    if prompt.is_open:
         raise Refusal(f"#{number} has no result yet. To end it, tap Cancel on its card.")
-    if not kinds.of(challenge).is_result:
-        raise Refusal(f"#{number} is a call. Void one of its tests; its card gives their numbers.")
-    if challenge.status is Status.CANCELLED:
+    if strike_out is None:
+        raise Refusal(
+            f"#{number} is a call. Void one of its results; its card gives their numbers."
+        )
+    if prompt.status is Status.CANCELLED:
         raise Refusal(f"#{number} was cancelled, so it has no result. `/game log` lists results.")
-    await turn.db.update("prompts", challenge.id, status=Status.VOID, voided_by=actor.id)
-    await outbox.refresh(turn, challenge.id)
-    told = outbox.people([challenge.caller_id, *challenge.player_ids], but=[actor.id])
-    facts = Correction(
-        cause=Cause.VOID,
-        by_id=actor.id,
-        number=number,
-        name="",
-        before=None,
-        after=None,
-        shifts=[],
-        strain_alert=None,
-        told=told,
-        reopened=None,
-    )
-    outbox.reply(turn, Kind.CORRECTION, challenge, facts, pings=told)
+    await strike_out(turn, actor, prompt)
 
 
 async def _find(turn: Turn, actor: Actor, number: int) -> Result | Prompt:
     """What this GM may correct under that number."""
-    if not await servers.is_gm(turn, actor, actor.home_id):
-        raise Refusal("Only a GM can amend or void a result. Ask yours.")
+    scope = await scopes.of(turn, actor)
     found = await results.numbered(turn, actor.guild_id, number) or await prompts.numbered(
         turn, actor.guild_id, number
     )
+    if not permissions.is_gm(scope) and not (found and permissions.is_gm_of(scope, found)):
+        raise permissions.only_a_gm(scope, "Only a GM can amend or void a result. Ask yours.")
     if found is None:
         raise Refusal(f"This server has no #{number}. `/game log` shows this channel's numbers.")
-    if not permissions.is_gm_of(await scopes.of(turn, actor), found):
+    if not permissions.is_gm_of(scope, found):
         raise Refusal(f"#{number} was played in another channel. Ask that game's GM, or try there.")
     if found.void if isinstance(found, Result) else found.status is Status.VOID:
         raise Refusal(f"#{number} is already void, which is final. Roll or throw it afresh.")
+    await names.note(turn, actor)
     return found

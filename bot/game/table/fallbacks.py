@@ -8,7 +8,7 @@ from bot.game.turn import Turn
 async def give_up(turn: Turn, owed: Owed) -> None:
     """A pad becomes a mention in the channel, and a mention in the channel becomes a DM."""
     await outbox.shelve(turn, owed)
-    if owed.is_fallback or owed.message_id:
+    if owed.is_fallback or owed.message_id or owed.silent:
         return
     if owed.user_id:
         outbox.reroute(turn, owed, Kind.NUDGE, dm=None, pings=[owed.user_id])

@@ -1,7 +1,6 @@
 """Deleting what the bot holds about a person, or about a server that it has left."""
 
 import json
-from dataclasses import replace
 
 from bot.game import drafts, outbox, prompts, timers
 from bot.game.characters import deleted
@@ -12,7 +11,7 @@ from bot.game.table import chasing
 from bot.game.table.presence import KEPT_AFTER_REMOVAL, note_removal, note_return, reconcile
 from bot.game.timers import Chore
 from bot.game.turn import FORGOTTEN, FORGOTTEN_NAME, Turn
-from bot.game.wid import calls, offers
+from bot.game.wid import offers
 
 # The names from `presence` were released here.
 __all__ = [
@@ -41,10 +40,7 @@ async def _stop_waiting(turn: Turn, user_id: int, prompt_ids: list[int]) -> None
     """Cancel the challenges that await a person, and skip them in calls."""
     given = "id IN (SELECT value FROM json_each(?))"
     for prompt in await prompts.select(turn, given, json.dumps(prompt_ids)):
-        if prompt.kind == "challenge":
-            await chasing.call_off(turn, prompt, by_id=None, sparing=user_id)
-        elif seat := prompt.seat_of(user_id):
-            await calls.fill(turn, prompt, [replace(seat, state=SeatState.SKIPPED)])
+        await chasing.go_on_without(turn, prompt, user_id, SeatState.SKIPPED, by_id=None)
 
 
 async def _redraw_open(turn: Turn, user_id: int, prompt_ids: list[int]) -> None:
@@ -57,6 +53,16 @@ async def _redraw_open(turn: Turn, user_id: int, prompt_ids: list[int]) -> None:
 
 async def _lapse_offers(turn: Turn, user_id: int, _: list[int]) -> None:
     await offers.lapse_involving(turn, user_id)
+
+
+async def _leave_games(turn: Turn, _: int, member_ids: list[int]) -> None:
+    ids, among = json.dumps(member_ids), "IN (SELECT value FROM json_each(?))"
+    await turn.db.write(f"DELETE FROM timers WHERE subject_id {among}", ids)
+    rows = await turn.db.write(
+        f"DELETE FROM members WHERE id {among} RETURNING game_id, is_gm", ids
+    )
+    if ran := [row["game_id"] for row in rows if row["is_gm"]]:
+        await outbox.refresh(turn, *ran)
 
 
 async def _delete_sheets(turn: Turn, _: int, character_ids: list[int]) -> None:
@@ -72,14 +78,15 @@ def _handed_over(column: str) -> str:
 def _ledgers(whose: str) -> list[Step]:
     """The steps that delete what is kept of some deleted characters."""
     return [
+        deleting("point_entries", f"owner_id IN (SELECT id FROM deleted_characters WHERE {whose})"),
         deleting("ledger", f"character_id IN (SELECT id FROM deleted_characters WHERE {whose})"),
         deleting("deleted_characters", whose),
     ]
 
 
-_UNPING = f"""UPDATE messages
-    SET pings = (SELECT json_group_array(value) FROM json_each(pings) WHERE value <> ?1)
-    WHERE subject_id IN {FOUND}"""
+_WITHOUT_PING = "pings = (SELECT json_group_array(value) FROM json_each(pings) WHERE value <> ?1)"
+_UNPING = f"UPDATE messages SET {_WITHOUT_PING} WHERE subject_id IN {FOUND}"
+_CALLS_WORDS = "reason IS (SELECT note FROM prompts WHERE id = tests.call_id)"
 _THEIRS_ALONE = f"""SELECT id FROM tests
     WHERE id IN {FOUND} AND helper_id IS NULL AND call_id IS NULL AND proxy_id IS NULL
       AND NOT {_handed_over("tests.character_id")}"""
@@ -90,7 +97,8 @@ _FORGETTING_STEPS = [
         "SELECT id FROM prompts WHERE caller_id = ?1",
         _UNPING,
         _redraw_open,
-        f"UPDATE tests SET caller_id = {FORGOTTEN}, reason = '' WHERE call_id IN {FOUND}",
+        f"""UPDATE tests SET caller_id = {FORGOTTEN}, reason = iif({_CALLS_WORDS}, '', reason)
+            WHERE call_id IN {FOUND}""",
         f"""UPDATE prompts SET caller_id = {FORGOTTEN}, note = iif(note_by IS NULL, '', note)
             WHERE id IN {FOUND}""",
         weight=3,
@@ -98,6 +106,7 @@ _FORGETTING_STEPS = [
     Step(
         "SELECT id FROM prompts WHERE note_by = ?1",
         _redraw_open,
+        f"UPDATE tests SET reason = '' WHERE call_id IN {FOUND} AND {_CALLS_WORDS}",
         f"UPDATE prompts SET note_by = {FORGOTTEN}, note = '' WHERE id IN {FOUND}",
     ),
     Step(
@@ -132,7 +141,7 @@ _FORGETTING_STEPS = [
             WHERE id IN {FOUND} AND NOT {_handed_over("tests.character_id")}""",
         # The reason of a test that was called, or rolled for them, is in someone else's words.
         f"""UPDATE tests SET player_id = {FORGOTTEN},
-                reason = iif(call_id IS NULL AND proxy_id IS NULL, '', reason)
+                reason = iif({_CALLS_WORDS} OR proxy_id IS NOT NULL, reason, '')
             WHERE id IN {FOUND}""",
     ),
     Step(
@@ -144,7 +153,7 @@ _FORGETTING_STEPS = [
     ),
     updating(
         "tests",
-        f"proxy_id = {FORGOTTEN}, reason = iif(call_id IS NULL, '', reason)",
+        f"proxy_id = {FORGOTTEN}, reason = iif({_CALLS_WORDS}, reason, '')",
         "proxy_id = ?1",
     ),
     updating("tests", f"corrected_by = {FORGOTTEN}", "corrected_by = ?1"),
@@ -156,11 +165,29 @@ _FORGETTING_STEPS = [
         f"DELETE FROM parties WHERE channel_id IN {FOUND} AND player_id = ?1",
     ),
     quick_games.FORGETTING_STEP,
+    Step(
+        "SELECT channel_id FROM parties WHERE caller_id = ?1",
+        f"DELETE FROM parties WHERE channel_id IN {FOUND} AND caller_id = ?1",
+    ),
+    updating("games", "founder_id = NULL", "founder_id = ?1"),
+    Step("SELECT id FROM members WHERE player_id = ?1", _leave_games),
+    # A GM is also pinged about what they had no part in: a strain alert, or an absent GM's call.
+    updating(
+        "messages",
+        _WITHOUT_PING,
+        """guild_id IN (SELECT guild_id FROM names WHERE user_id = ?1)
+           AND instr(pings, ?1) AND ?1 IN (SELECT value FROM json_each(pings))""",
+    ),
+    Step(
+        "SELECT guild_id FROM names WHERE user_id = ?1",
+        f"DELETE FROM names WHERE guild_id IN {FOUND} AND user_id = ?1",
+    ),
     deleting("messages", "user_id = ?1"),
     deleting("lanes", "id = ?1"),
     deleting("users", "id = ?1"),
 ]
 
+_IN_ITS_GAMES = "game_id IN (SELECT id FROM games WHERE guild_id = ?1)"
 # ?1 is the server. A small table needs no step: it goes with the server's own row.
 _PURGING_STEPS = [
     Step(
@@ -171,7 +198,23 @@ _PURGING_STEPS = [
     ),
     deleting("messages", "guild_id = ?1"),
     deleting("tests", "guild_id = ?1"),
-    deleting("offers", "guild_id = ?1"),
+    Step(
+        "SELECT id FROM offers WHERE guild_id = ?1",
+        f"DELETE FROM timers WHERE subject_id IN {FOUND}",
+        f"DELETE FROM offers WHERE id IN {FOUND}",
+    ),
+    deleting("point_entries", f"owner_id IN (SELECT id FROM counters WHERE {_IN_ITS_GAMES})"),
+    Step(
+        f"SELECT id FROM members WHERE {_IN_ITS_GAMES}",
+        f"DELETE FROM timers WHERE subject_id IN {FOUND}",
+        f"DELETE FROM members WHERE id IN {FOUND}",
+    ),
+    deleting("places", _IN_ITS_GAMES),
+    deleting("counters", _IN_ITS_GAMES),
+    Step(
+        "SELECT user_id FROM names WHERE guild_id = ?1",
+        f"DELETE FROM names WHERE guild_id = ?1 AND user_id IN {FOUND}",
+    ),
     Step("SELECT id FROM characters WHERE guild_id = ?1", _delete_sheets),
     *_ledgers("guild_id = ?1"),
     deleting("lanes", "guild_id = ?1"),
@@ -187,6 +230,8 @@ async def _finish_forgetting(turn: Turn, user_id: int) -> None:
 
 async def _finish_purging(turn: Turn, guild_id: int) -> None:
     await timers.stop(turn, guild_id)
+    pauses = "SELECT pause_id FROM games WHERE guild_id = ?"
+    await turn.db.write(f"DELETE FROM timers WHERE subject_id IN ({pauses})", guild_id)
     await turn.db.write("DELETE FROM servers WHERE id = ?", guild_id)
     turn.db.erases = True
 

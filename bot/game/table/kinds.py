@@ -1,28 +1,32 @@
 """What each kind of prompt does. A kind that is missing here, or lacks a part, fails mypy."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from typing import assert_never
 
-from bot.game.digits import challenges
-from bot.game.prompts import Prompt
-from bot.game.turn import Turn
-from bot.game.wid import rolling
+from bot.game.digits import challenges, exchanges, targets
+from bot.game.prompts import Prompt, Seat
+from bot.game.turn import Actor, Turn
+from bot.game.wid import calls, rolling
 
 
 @dataclass(frozen=True, kw_only=True)
 class Behaviour:
     # Ends it without waiting any longer, at its deadline or on Resolve now.
     resolve: Callable[[Turn, Prompt], Awaitable[object]]
-    # Whether it ends as one result, which is logged and can be voided. If not, it gathers several.
-    is_result: bool
+    # Goes on without the seats given. None if it cannot, and is cancelled instead.
+    excuse: Callable[[Turn, Prompt, Sequence[Seat]], Awaitable[None]] | None
+    # Strikes out its result. None if it has no result of its own, but gathers numbered ones.
+    void: Callable[[Turn, Actor, Prompt], Awaitable[None]] | None
 
 
 def of(prompt: Prompt) -> Behaviour:
     match prompt.kind:
         case "challenge":
-            return Behaviour(resolve=challenges.reveal, is_result=True)
+            return Behaviour(resolve=challenges.reveal, excuse=None, void=challenges.void)
         case "call":
-            return Behaviour(resolve=rolling.resolve, is_result=False)
+            return Behaviour(resolve=rolling.resolve, excuse=calls.fill, void=None)
+        case "digits_call":
+            return Behaviour(resolve=exchanges.resolve, excuse=targets.fill, void=None)
         case _:
             assert_never(prompt.kind)

@@ -4,35 +4,58 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
-from bot.game import calling, drafts, outbox, parties, prompts, text
+from bot.game import (
+    calling,
+    drafts,
+    outbox,
+    parties,
+    permissions,
+    prompts,
+    rounds,
+    scopes,
+    stalls,
+    text,
+    timers,
+)
 from bot.game.calling import Deadline
 from bot.game.characters import roster
+from bot.game.games import game as games
 from bot.game.owed import Kind
 from bot.game.parties import PartyForm
 from bot.game.prompts import Prompt, Seat, SeatState, Status
+from bot.game.refusal import Refusal
+from bot.game.rounds import Totals
+from bot.game.spans import MINUTE
+from bot.game.timers import Chore, Timer
 from bot.game.turn import FORGOTTEN, Actor, Person, Turn
-from bot.game.wid import offers, results
+from bot.game.wid import gear_buttons, offers, results
 from bot.game.wid.results import Result
 from bot.rules.wid import Attribute
+
+# How long after the last roll a summary waits for failures that gear could still turn.
+GEAR_WAIT = 10 * MINUTE
 
 
 @dataclass(frozen=True)
 class Ask:
     """What a test is for."""
 
-    attribute: Attribute
+    attribute: Attribute | None  # None in a call that lets each player choose
     hits_needed: int
     harmless: bool
     reason: str
 
     @classmethod
-    def typed(cls, attribute: str, hits_needed: int, harmless: bool, reason: str) -> Self:
+    def typed(cls, attribute: str | None, hits_needed: int, harmless: bool, reason: str) -> Self:
         tidy = text.within(text.NOTE_LIMIT, "A reason", reason)
-        return cls(Attribute(attribute), hits_needed, harmless, tidy)
+        return cls(Attribute(attribute) if attribute else None, hits_needed, harmless, tidy)
 
     @classmethod
     def of(cls, call: Prompt) -> Self:
         return cls.typed(**call.terms, reason=call.note)
+
+    def has_terms_of(self, other: "Ask") -> bool:
+        return (self.hits_needed, self.harmless) == (other.hits_needed, other.harmless)
 
 
 @dataclass(frozen=True)
@@ -42,6 +65,7 @@ class Standing:
     call: Prompt
     results: dict[int | None, Result]
     of_forgotten: Sequence[Result] = ()  # they all have one id, so they cannot be keys
+    totals: Totals | None = None  # for its summary
 
     @property
     def rolled(self) -> list[Result]:
@@ -52,31 +76,61 @@ class Standing:
         seats = (
             each
             for each in self.call.seats
-            if each.player_id == FORGOTTEN and each.state is not SeatState.SKIPPED
+            if each.player_id == FORGOTTEN and each.state in (SeatState.ANSWERED, SeatState.ABSENT)
         )
         dealt = dict(zip(seats, self.of_forgotten, strict=False))
         return dealt.get(seat) or self.results.get(seat.player_id)
 
 
 async def call(
-    turn: Turn, actor: Actor, party: Sequence[Person], ask: Ask, deadline: Deadline
+    turn: Turn,
+    actor: Actor,
+    party: Sequence[Person],
+    ask: Ask,
+    deadline: Deadline,
+    *,
+    after: Prompt | None = None,
 ) -> None:
-    playing = await roster.in_play(turn, actor, (person.id for person in party))
+    playing = await roster.cast(turn, actor, (person.id for person in party))
     seats = [
-        Seat(
-            position=position,
-            player_id=person.id,
-            nickname=person.nickname,
-            name=playing[person.id].name if person.id in playing else "",
+        Seat(position=position, player_id=person.id, nickname=person.nickname).taken_by(
+            playing.get(person.id)
         )
         for position, person in enumerate(party)
     ]
     terms = {"attribute": ask.attribute, "hits_needed": ask.hits_needed, "harmless": ask.harmless}
     made = await calling.open_prompt(
-        turn, actor, "call", seats=seats, terms=terms, note=ask.reason, deadline=deadline
+        turn,
+        actor,
+        "call",
+        seats=seats,
+        terms=terms,
+        note=ask.reason,
+        deadline=deadline,
+        after=after,
     )
     pings = calling.to_alert(turn, made, made.seats)
     outbox.post_card(turn, Kind.CALL, made, pings=pings, state=Standing(made, {}))
+    await stalls.check(turn, made)
+
+
+async def again(turn: Turn, actor: Actor, call_id: int) -> None:
+    """Settle a round, and call its party on the same terms."""
+    last, party = await rounds.go_again(turn, actor, call_id, "/wid call")
+    await gear_buttons.settle(turn, last.id)
+    await call(turn, actor, party, Ask.of(last), last.span, after=last)
+
+
+async def settle(turn: Turn, actor: Actor, call_id: int) -> None:
+    """End a round's gear buttons, so that what the GM narrates stays true."""
+    made = await prompts.clicked(turn, call_id, actor.guild_id)
+    scope = await scopes.of(turn, actor)
+    if not permissions.may_steer(scope, made):
+        raise permissions.only_a_gm(scope, f"Only a GM or its caller can settle #{made.number}.")
+    if made.is_open:
+        raise Refusal(f"#{made.number} is open again. Settle it from its next summary.")
+    await gear_buttons.settle(turn, made.id)
+    await outbox.refresh(turn, made.id)
 
 
 async def begin_for_party(turn: Turn, actor: Actor, ask: Ask, deadline: Deadline) -> PartyForm:
@@ -101,24 +155,63 @@ async def standing(turn: Turn, call_id: int | None) -> Standing | None:
     return Standing(made, by_player, [each for each in rolled if each.player_id == FORGOTTEN])
 
 
+async def summary(turn: Turn, call_id: int | None, ending: int | None) -> Standing | None:
+    """A call's standing, with the totals that its summary gives."""
+    found = await standing(turn, call_id)
+    if found is None:
+        return None
+    involved = [each.character_id for each in found.call.seats]
+    involved += [
+        id_ for each in found.rolled for id_ in (each.character_id, each.helper_character_id)
+    ]
+    return replace(found, totals=await rounds.totals(turn, found.call, ending, involved))
+
+
 async def fill(turn: Turn, made: Prompt, seats: Sequence[Seat]) -> None:
     """Note who is in. When that is everyone, the caller is told."""
     made = await prompts.reseat(turn, made, seats)
+    for seat in seats:
+        if seat.state is not SeatState.ANSWERED:
+            await offers.lapse_for(turn, made, seat.player_id)
+    await review(turn, made)
+
+
+async def review(turn: Turn, made: Prompt) -> None:
+    """Sum up an open call, unless it still waits on someone or, briefly, on their gear."""
     if made.awaited:
-        await prompts.redraw(turn, made)
+        await stalls.wait_on(turn, made)
         return
-    await prompts.end(turn, made, Status.DONE)
+    rolled = await results.select(turn, "call_id = ? AND NOT void", made.id)
+    due = max((each.created_at for each in rolled), default=0) + GEAR_WAIT
+    if due > turn.now and any(each.is_provisional for each in rolled):
+        await timers.start(turn, Timer(made.id, Chore.SUM_UP, due))
+        await prompts.redraw(turn, made)
+    else:
+        await sum_up(turn, made)
+
+
+async def stop_waiting_for_gear(turn: Turn, call_id: int) -> None:
+    made = await prompts.by_id(turn, call_id)
+    if made and made.is_open and not made.awaited:
+        await sum_up(turn, made)
+
+
+async def sum_up(turn: Turn, made: Prompt) -> None:
     await offers.lapse_with(turn, made)
-    outbox.reply(turn, Kind.ALL_IN, made, None, pings=[made.caller_id])
+    await rounds.sum_up(turn, made, Kind.ALL_IN)
 
 
 async def reopen_place(turn: Turn, voided: Result) -> bool:
-    """Ask again for a voided test, unless its call was cancelled or its player forgotten."""
+    """Ask again for a voided test, unless its call or its player has gone."""
     made = await prompts.by_id(turn, voided.call_id)
     seat = made.seat_of(voided.player_id) if made and voided.player_id != FORGOTTEN else None
-    if made is None or seat is None or made.status is Status.CANCELLED:
+    if made is None or seat is None or made.status is Status.CANCELLED or made.sequel_id:
+        return False
+    game = await games.by_id(turn, made.game_id)
+    if game.ended or seat.player_id in game.gone:
         return False
     await prompts.reseat(turn, made, [replace(seat, state=SeatState.AWAITED)])
     if not made.is_open:
         await calling.reopen(turn, made)
+    await roster.recast(turn, made.guild_id, [voided.player_id])
     return True

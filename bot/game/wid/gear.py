@@ -3,12 +3,16 @@
 from dataclasses import dataclass, replace
 from itertools import combinations
 
+from bot.game import prompts
 from bot.game.characters.ledger import Cause
 from bot.game.refusal import Mention, Refusal
 from bot.game.turn import Actor, Turn
-from bot.game.wid import rescoring, results
+from bot.game.wid import calls, gear_buttons, rescoring, results
 from bot.game.wid.results import Gear, Result
 from bot.rules.wid import Score
+
+# A run of rolls made for an absent player all keep their buttons.
+_MOST_REVIVED = 10
 
 
 @dataclass(frozen=True)
@@ -38,15 +42,54 @@ def improvements(result: Result) -> list[Choice]:
 
 
 def safer_failure(result: Result) -> Choice | None:
+    """The way to fail for less strain. It takes the unused item too, if that saves more."""
     if not result.gear.items or Gear.CAUTION in result.gear:
         return None
-    gear = result.gear | Gear.CAUTION
-    score = result.score_with(gear)
-    return Choice(gear, Gear.CAUTION, score) if score != result.score else None
+    unused = Gear(sum(result.carried)) & ~result.gear & ~Gear.EXPERTISE
+    choices = [
+        Choice(result.gear | added, added, result.score_with(result.gear | added))
+        for added in (Gear.CAUTION, Gear.CAUTION | unused)
+    ]
+    safer = [each for each in choices if not each.score.success and result.score.success]
+    return min(safer, key=lambda each: each.score.strain, default=None)
+
+
+def with_buttons(result: Result) -> Result:
+    """The result, marked with whether its card will have any gear button."""
+    return replace(
+        result,
+        has_buttons=result.gear_is_open
+        and bool(result.gear != result.declared or improvements(result) or safer_failure(result)),
+    )
 
 
 async def choose(turn: Turn, actor: Actor, test_id: int, gear: Gear) -> None:
     """A button names all the gear it wants in use, so a second click changes nothing."""
+    result = await _own_and_open(turn, actor, test_id)
+    if gear == result.gear:
+        raise Refusal(f"That's already how #{result.number} stands. There's nothing more to do.")
+    after = with_buttons(replace(result, gear=gear))
+    await rescoring.rescore(turn, actor, result, after, Cause.GEAR)
+
+
+async def keep(turn: Turn, actor: Actor, test_id: int) -> None:
+    """Keep it: the result is final as it stands, so its round need not wait for it."""
+    result = await _own_and_open(turn, actor, test_id)
+    await turn.db.update("tests", result.id, settled=True)
+    await gear_buttons.mark(turn, [result], False)
+    if (call := await prompts.by_id(turn, result.call_id)) and call.is_open:
+        await calls.review(turn, call)
+
+
+async def revive(turn: Turn, character_id: int | None) -> None:
+    """Give back buttons that work again, because a later test is void or the sheet is back."""
+    where = "character_id = ? ORDER BY number DESC LIMIT ?"
+    latest = await results.select(turn, where, character_id, _MOST_REVIVED)
+    revived = [each for each in latest if not each.has_buttons and with_buttons(each).has_buttons]
+    await gear_buttons.mark(turn, revived, True)
+
+
+async def _own_and_open(turn: Turn, actor: Actor, test_id: int) -> Result:
     result = await results.by_id(turn, test_id)
     if result is None or result.guild_id != actor.guild_id:
         raise Refusal("I no longer have that test. `/game log` shows this channel's results.")
@@ -56,12 +99,15 @@ async def choose(turn: Turn, actor: Actor, test_id: int, gear: Gear) -> None:
             player=Mention(result.player_id),
         )
     if not result.gear_is_open:
-        why = (
-            "a GM has corrected it"
-            if result.corrected_by is not None
-            else "its character has rolled again or changed hands"
+        raise Refusal(
+            f"#{result.number} is settled: {_why(result)}. A GM can still use `/wid amend`."
         )
-        raise Refusal(f"#{result.number} is settled: {why}. A GM can still use `/wid amend`.")
-    if gear == result.gear:
-        raise Refusal(f"That's already how #{result.number} stands. There's nothing more to do.")
-    await rescoring.rescore(turn, actor, result, replace(result, gear=gear), Cause.GEAR)
+    return result
+
+
+def _why(result: Result) -> str:
+    if result.corrected_by is not None:
+        return "a GM has corrected it"
+    if result.settled:
+        return "it was kept, or its round has moved on"
+    return "its character has rolled again or changed hands"

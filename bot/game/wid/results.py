@@ -1,5 +1,6 @@
 """A rolled test. Its dice are stored, and its outcome is always worked out from them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntFlag
 from functools import cached_property, lru_cache
@@ -62,8 +63,17 @@ class Result:
     absent: bool = False
     corrected_by: int | None = None
     void: bool = False
-    # Whether this is still its character's last test, and the character still its player's.
+    # Whether its player still has the character, and has not rolled for it since.
     is_latest: bool = True
+    game_id: int = 0
+    private: bool = False
+    has_buttons: bool = False  # whether its card was last drawn with any
+    settled: bool = False  # by Keep it, Settle or Again
+    flipped: bool = (
+        False  # whether gear has told its caller that success and failure changed places
+    )
+    overruled: bool = False  # whether its call's terms replaced others that were typed
+    also_called: Sequence[Sequence[int]] = ()  # number, channel and card of calls left waiting
 
     @property
     def assisted(self) -> bool:
@@ -71,7 +81,19 @@ class Result:
 
     @property
     def gear_is_open(self) -> bool:
-        return self.is_latest and self.corrected_by is None
+        return self.is_latest and self.corrected_by is None and not self.settled
+
+    @property
+    def gear_could_save(self) -> bool:
+        """Whether this is a failure in a call, not chosen as one, that all its gear would turn."""
+        if self.call_id is None or self.score.success or Gear.CAUTION in self.gear:
+            return False
+        return self.score_with(self.gear | Gear(sum(self.carried))).success
+
+    @property
+    def is_provisional(self) -> bool:
+        """Whether it is shown as not final."""
+        return self.gear_is_open and self.gear_could_save
 
     @cached_property
     def score(self) -> Score:
@@ -105,12 +127,13 @@ _IS_LATEST = """EXISTS (SELECT 1 FROM characters
                         WHERE id = tests.character_id AND player_id = tests.player_id)
                 AND NOT EXISTS (SELECT 1 FROM tests AS later
                                 WHERE character_id = tests.character_id
-                                  AND number > tests.number)"""
+                                  AND number > tests.number
+                                  AND NOT (absent OR void) AND proxy_id IS NULL)"""
 
 COLUMNS = Columns(
     "tests",
     Result,
-    as_json=["dice"],
+    as_json=["dice", "also_called"],
     types={"attribute": Attribute, "dice": tuple, "declared": Gear, "gear": Gear},
     derived={"is_latest": _IS_LATEST},
 )
@@ -129,5 +152,13 @@ async def numbered(turn: Turn, guild_id: int, number: int) -> Result | None:
     return next(iter(await select(turn, "guild_id = ? AND number = ?", guild_id, number)), None)
 
 
-async def store(turn: Turn, result: Result) -> None:
-    await turn.db.insert("tests", COLUMNS.row(result))
+async def store(turn: Turn, result: Result) -> bool:
+    """Store a test. Returns whether an earlier one of its character's still has buttons."""
+    (row,) = await turn.db.insert(
+        "tests",
+        COLUMNS.row(result),
+        then="""RETURNING EXISTS (SELECT 1 FROM tests AS earlier
+                                  WHERE has_buttons AND character_id = tests.character_id
+                                    AND id <> tests.id) AS any_earlier""",
+    )
+    return bool(row["any_earlier"])

@@ -1,83 +1,221 @@
-"""Rolling a test. The dice, the roller's strain and the helper's are one transaction."""
+"""The ways that a test comes to be rolled: typed, tapped on a call, or made for the absent."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from bot.game import outbox, prompts, servers, text
-from bot.game.characters import ledger, roster
-from bot.game.characters.ledger import Cause
-from bot.game.characters.roster import Venue
+from bot.game import drafts, names, outbox, permissions, prompts, scopes, text
+from bot.game.characters import roster
 from bot.game.characters.sheet import Character
-from bot.game.owed import Kind
+from bot.game.games import away
 from bot.game.prompts import Prompt, Seat, SeatState
 from bot.game.refusal import Refusal
-from bot.game.turn import Actor, Turn, new_id
-from bot.game.wid import calls, offers, results
+from bot.game.turn import Actor, Turn
+from bot.game.wid import attempts, calls, results
+from bot.game.wid.attempts import Attempt
 from bot.game.wid.calls import Ask
-from bot.game.wid.offers import OfferStatus
-from bot.game.wid.results import Gear, Result
-from bot.rules import wid
+from bot.game.wid.offers import WhichCall
+from bot.game.wid.results import Gear
+from bot.rules.wid import Attribute
+
+_MOST_LINKED = 3
 
 
 @dataclass(frozen=True)
-class _Attempt:
-    character: Character
-    ask: Ask
-    call: Prompt | None
-    gear: Gear = Gear.NONE
-    proxy_id: int | None = None
-    absent: bool = False
+class Answers:
+    """What a player answered when a typed test asked which character or call. 0 is unasked."""
+
+    question_id: int  # becomes the test's id, so that one question gives one roll
+    draft_id: int  # holds the options that are text
+    call_id: int
+    character_id: int
 
 
 async def take_test(
-    turn: Turn, actor: Actor, name: str | None, ask: Ask, *, expertise: bool, items: Sequence[str]
+    turn: Turn,
+    actor: Actor,
+    name: str | None,
+    ask: Ask,
+    *,
+    expertise: bool,
+    items: Sequence[str],
+    answers: Answers | None = None,
 ) -> None:
-    """Roll now. If the player is called here on this attribute, this is their answer."""
+    """Roll now. If a call here wants this test of this character, this is its answer."""
+    assert ask.attribute is not None
     character = await roster.changeable(turn, actor, name)
-    gear = _declare(character, expertise, items)
-    called = await prompts.calls_on(turn, character.player_id, actor.channel_id)
-    call = next((each for each in called if Ask.of(each).attribute is ask.attribute), None)
-    proxy_id = None if character.player_id == actor.id else actor.id
-    await _roll(
-        turn, actor, _Attempt(character, Ask.of(call) if call else ask, call, gear, proxy_id)
+    await _require_able(turn, actor, character, named=name is not None)
+    attempt = Attempt(character, ask.attribute, ask, None, _declare(character, expertise, items))
+    if character.player_id != actor.id:
+        attempt = replace(attempt, proxy_id=actor.id)
+    if answers:
+        attempt = replace(attempt, id=answers.question_id)
+    game = await roster.game_at(turn, actor)
+    waiting = await prompts.answerable(turn, character.player_id, game.id)
+    if call := _answered(actor, attempt, waiting, answers.call_id if answers else 0):
+        called = replace(Ask.of(call), reason=ask.reason or call.note)
+        attempt = replace(attempt, ask=called, call=call, overruled=not called.has_terms_of(ask))
+    links = await _links(turn, actor, character, [each for each in waiting if each is not call])
+    await _roll(turn, actor, replace(attempt, also_called=links))
+
+
+async def take_test_as_answered(
+    turn: Turn, actor: Actor, ask: Ask, answers: Answers, *, expertise: bool
+) -> None:
+    """Go on with a `take_test` that asked a question."""
+    if rolled := await results.by_id(turn, answers.question_id):
+        raise Refusal(f"You've already rolled that, as #{rolled.number}.")
+    typed = await drafts.take(turn, actor, answers.draft_id) if answers.draft_id else {}
+    if answers.character_id:
+        await roster.answer(turn, actor, answers.character_id)
+    await take_test(
+        turn,
+        actor,
+        typed.get("character"),
+        replace(ask, reason=typed.get("reason", "")),
+        expertise=expertise,
+        items=typed.get("items", ()),
+        answers=answers,
     )
-    if call and (seat := call.seat_of(character.player_id)):
-        await calls.fill(turn, call, [replace(seat, state=SeatState.ANSWERED)])
 
 
-async def answer_call(turn: Turn, actor: Actor, call_id: int, character_id: int | None) -> None:
-    """The Roll button. `character_id` is the answer to "Which character?"."""
+def _answered(actor: Actor, attempt: Attempt, waiting: list[Prompt], call_id: int) -> Prompt | None:
+    """The call that a typed test answers. Another player's call cannot set its terms."""
+    fitting = [each for each in waiting if _wants(each, actor, attempt) and call_id in (0, each.id)]
+    if call_id and not fitting:
+        raise Refusal("That call no longer waits on this character. Use `/wid test` again.")
+    binding = [each for each in fitting if each.by_gm or each.caller_id == actor.id]
+    found = binding or [each for each in fitting if Ask.of(each).has_terms_of(attempt.ask)]
+    # A call that is still waiting comes before one that was passed or assisted in.
+    found = [each for each in found if _awaits(each, attempt.character)] or found
+    if len(found) > 1:
+        raise WhichCall(found)
+    return next(iter(found), None)
+
+
+def _wants(call: Prompt, actor: Actor, attempt: Attempt) -> bool:
+    seat = call.seat_of(attempt.character.player_id)
+    return (
+        call.kind == "call"
+        and call.channel_id == actor.channel_id
+        and Ask.of(call).attribute in (None, attempt.attribute)
+        and seat is not None
+        and seat.character_id in (None, attempt.character.id)
+    )
+
+
+def _awaits(prompt: Prompt, character: Character) -> bool:
+    return any(seat.player_id == character.player_id for seat in prompt.awaited)
+
+
+async def _links(
+    turn: Turn, actor: Actor, character: Character, others: list[Prompt]
+) -> list[list[int]]:
+    """Where the calls that still await a roller are, but for any in another, private, thread."""
+    shown = [
+        each
+        for each in others
+        if each.noun == "call"
+        and _awaits(each, character)
+        and (each.channel_id == actor.channel_id or not each.private)
+    ]
+    return [
+        [each.number, each.channel_id, await outbox.card_id(turn, each.id) or 0]
+        for each in shown[:_MOST_LINKED]
+    ]
+
+
+async def answer_call(
+    turn: Turn,
+    actor: Actor,
+    call_id: int,
+    character_id: int | None,
+    attribute: Attribute | None = None,
+) -> None:
+    """Roll, or an attribute's button. `character_id` is the answer to "Which character?"."""
+    call, seat = await _own_seat(turn, actor, call_id)
+    actor, ask = call.acted_on_by(actor), Ask.of(call)
+    if not (attribute := ask.attribute or attribute):
+        raise Refusal(f"#{call.number} lets you choose. Tap an attribute on its card.")
+    if character_id:
+        character = await roster.answer(turn, actor, character_id)
+    else:
+        character = await _called(turn, actor, seat)
+    await _require_able(turn, actor, character, named=False)
+    await _roll(turn, actor, Attempt(character, attribute, ask, call))
+
+
+async def _called(turn: Turn, actor: Actor, seat: Seat) -> Character:
+    """The character that a call's card names or, if it names none, the one who plays here."""
+    playing = (await scopes.of(turn, actor)).playing
+    if seat.character_id and not (playing and playing.id == seat.character_id):
+        named = await roster.by_id(turn, seat.character_id)
+        if named and named.player_id == actor.id:
+            return named
+    return await roster.own(turn, actor, None)
+
+
+async def pass_call(turn: Turn, actor: Actor, call_id: int) -> None:
+    """Answer a call by doing nothing."""
+    call, seat = await _own_seat(turn, actor, call_id)
+    if seat.state is not SeatState.AWAITED:
+        raise Refusal(
+            f"You've already answered #{call.number}. You can still roll until its summary."
+        )
+    await calls.fill(turn, call, [replace(seat, state=SeatState.PASSED)])
+
+
+async def _own_seat(turn: Turn, actor: Actor, call_id: int) -> tuple[Prompt, Seat]:
     call = await prompts.clicked(turn, call_id, actor.guild_id)
     seat = call.seat_of(actor.id)
     if seat is None:
         raise Refusal(f"You weren't called in #{call.number}. You can Assist, or use `/wid test`.")
     call.require_open()
-    if seat.state is SeatState.SKIPPED:
-        raise Refusal(f"You were skipped in #{call.number}. You can still roll with `/wid test`.")
-    if seat.state is not SeatState.AWAITED:
+    if seat.state in (SeatState.SKIPPED, SeatState.EXCUSED):
+        raise Refusal(f"You were {seat.state} in #{call.number}. You can still use `/wid test`.")
+    if not seat.may_answer:
         raise Refusal(f"You've already rolled for #{call.number}. Your gear is on your result.")
-    chosen = await roster.by_id(turn, character_id)
-    if character_id and not chosen:
-        raise Refusal("That character has been deleted. Tap Roll again.")
-    character = await roster.own(turn, actor, chosen.name if chosen else None)
-    if chosen:
-        await roster.put_in_use(turn, actor, character)
-    await _roll(turn, call, _Attempt(character, Ask.of(call), call))
-    await calls.fill(turn, call, [replace(seat, state=SeatState.ANSWERED)])
+    return call, seat
 
 
 async def resolve(turn: Turn, call: Prompt) -> None:
-    """Stop waiting. Only a GM's call may cost the absent strain; any other skips them."""
+    """Stop waiting. Only a GM's call may cost the absent strain, and only on a set attribute."""
+    ask, seats = Ask.of(call), []
     playing = await roster.in_play(turn, call, call.player_ids) if call.by_gm else {}
-    seats: list[Seat] = []
     for seat in call.awaited:
-        character = playing.get(seat.player_id) if seat.player_id else None
-        if character:
-            # Read afresh: helping with the last roll may have changed this one's strain.
-            character = await roster.by_id(turn, character.id) or character
-            await _roll(turn, call, _Attempt(character, Ask.of(call), call, absent=True))
-        seats.append(replace(seat, state=SeatState.ABSENT if character else SeatState.SKIPPED))
-    await calls.fill(turn, call, seats)
+        state = SeatState.SKIPPED if ask.attribute else SeatState.PASSED
+        usual = playing.get(seat.player_id or 0)
+        # Read afresh: helping with the last roll may have changed this one's strain.
+        character = await roster.by_id(turn, seat.character_id or (usual.id if usual else None))
+        if ask.attribute and character and _may_roll_for(call, seat, character):
+            attempt = Attempt(character, ask.attribute, ask, call, absent=True)
+            await attempts.roll(turn, call, attempt)
+            seat, state = seat.taken_by(character), SeatState.ABSENT
+        seats.append(replace(seat, state=state))
+    await calls.sum_up(turn, await prompts.reseat(turn, call, seats))
+
+
+def _may_roll_for(call: Prompt, seat: Seat, character: Character) -> bool:
+    is_theirs = character.player_id == seat.player_id
+    return bool(call.by_gm) and is_theirs and character.ranked and character.is_in(call.game_id)
+
+
+async def _require_able(turn: Turn, actor: Actor, character: Character, *, named: bool) -> None:
+    await roster.require_in_game(turn, actor, character, named=named)
+    character.require_ranks()
+
+
+async def _roll(turn: Turn, actor: Actor, attempt: Attempt) -> None:
+    """Roll at someone's own word, and answer the attempt's call."""
+    scope, character = await scopes.of(turn, actor), attempt.character
+    await attempts.roll(turn, actor, attempt)
+    await names.note(turn, actor)
+    if attempt.is_own:
+        # A GM rolls for a sheet in their keeping without playing it.
+        if character.given and not permissions.is_gm(scope):
+            await turn.db.update("characters", character.id, given=0)
+        await away.come_back(turn, scope.game, actor.id)
+    if (call := attempt.call) and (seat := call.seat_of(character.player_id)):
+        await calls.fill(turn, call, [replace(seat.taken_by(character), state=SeatState.ANSWERED)])
 
 
 def _declare(character: Character, expertise: bool, items: Sequence[str]) -> Gear:
@@ -105,56 +243,3 @@ def _declare(character: Character, expertise: bool, items: Sequence[str]) -> Gea
             raise Refusal("Each item works once a test. Name it once, or name the other item.")
         gear |= unused[0]
     return gear
-
-
-async def _roll(turn: Turn, venue: Venue, attempt: _Attempt) -> None:
-    character = attempt.character
-    offer = await offers.waiting_for(turn, character.player_id, venue.channel_id, attempt.call)
-    helper = await roster.by_id(turn, offer.character_id) if offer else None
-    result = await _throw_dice(turn, venue, attempt, helper)
-    strain = result.score.strain
-    result = replace(result, strain_total=character.strain + strain)
-    await results.store(turn, result)
-    costs = [ledger.cost(turn, character, strain, Cause.TEST, result.number)]
-    if offer and helper:
-        costs.append(ledger.cost(turn, helper, wid.HELPER_STRAIN, Cause.ASSIST, result.number))
-        await offers.close(turn, offer, OfferStatus.USED)
-    await ledger.record(turn, *costs)
-    rolled_for = character.player_id if attempt.absent or attempt.proxy_id else None
-    outbox.post_card(turn, Kind.RESULT, result, pings=[rolled_for, result.helper_id], state=result)
-
-
-async def _throw_dice(
-    turn: Turn, venue: Venue, attempt: _Attempt, helper: Character | None
-) -> Result:
-    character, call = attempt.character, attempt.call
-    number, settings = await servers.take_number(turn, venue.guild_id)
-    return Result(
-        id=new_id(),
-        guild_id=venue.guild_id,
-        number=number,
-        channel_id=venue.channel_id,
-        home_id=venue.home_id,
-        created_at=turn.now,
-        player_id=character.player_id,
-        character_id=character.id,
-        name=character.name,
-        rank=character.rank(attempt.ask.attribute),
-        **vars(attempt.ask),
-        dice=tuple(turn.roll(wid.SIDES) for _ in range(wid.pool_size(assisted=bool(helper)))),
-        expertise=character.expertise,
-        item=character.item,
-        second_item=character.second_item,
-        declared=attempt.gear,
-        gear=attempt.gear,
-        strain_alert=settings.strain_alert,
-        helper_id=helper.player_id if helper else None,
-        helper_character_id=helper.id if helper else None,
-        helper_name=helper.name if helper else "",
-        helper_total=helper.strain + wid.HELPER_STRAIN if helper else 0,
-        call_id=call.id if call else None,
-        call_number=call.number if call else None,
-        caller_id=call.caller_id if call else None,
-        proxy_id=attempt.proxy_id,
-        absent=attempt.absent,
-    )

@@ -1,0 +1,58 @@
+"""Changing characters' points by hand, for one or for a party."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import TypedDict
+
+from bot.game import outbox, parties, permissions, points, scopes
+from bot.game.characters import roster, strain
+from bot.game.characters.sheet import Character
+from bot.game.characters.strain import Adjustment
+from bot.game.owed import Kind
+from bot.game.parties import PartyForm
+from bot.game.points import Toll
+from bot.game.refusal import Refusal
+from bot.game.turn import Actor, Person, Turn
+
+
+class PointsChange(TypedDict):
+    by_id: int
+    reason: str
+    tolls: dict[str, Toll]  # by the character's name
+    told: list[int]
+
+
+async def adjust(turn: Turn, actor: Actor, name: str | None, change: Adjustment) -> None:
+    await _apply(turn, actor, [await roster.changeable(turn, actor, name)], change)
+
+
+async def begin_for_party(turn: Turn, actor: Actor, change: Adjustment) -> PartyForm:
+    await _require_gm(turn, actor)
+    return await parties.form(turn, actor, asdict(change))
+
+
+async def adjust_party(turn: Turn, actor: Actor, draft_id: int, party: Sequence[Person]) -> None:
+    await _require_gm(turn, actor)
+    change = await strain.drafted(turn, actor, draft_id)
+    await _apply(turn, actor, await roster.of_party(turn, actor, party), change)
+
+
+async def _require_gm(turn: Turn, actor: Actor) -> None:
+    permissions.require_gm(
+        await scopes.of(turn, actor),
+        "Only a GM can change a party's points. Leave out `party` to change your own.",
+    )
+
+
+async def _apply(turn: Turn, actor: Actor, characters: list[Character], change: Adjustment) -> None:
+    tolls = {}
+    for each in characters:
+        if not each.total_points:
+            raise Refusal(
+                "{name} has no points. Give them a total with `/digits character`.", name=each.name
+            )
+        after = await points.move(turn, "characters", each, change.operation, change.amount)
+        tolls[each.name] = points.toll("characters", each, after)
+    told = outbox.people((each.player_id for each in characters), but=[actor.id])
+    facts = PointsChange(by_id=actor.id, reason=change.reason, tolls=tolls, told=told)
+    outbox.announce(turn, Kind.POINTS, actor, facts, pings=told)

@@ -1,0 +1,89 @@
+"""A counter, and finding one by its name or its group's."""
+
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from bot.db.columns import Columns
+from bot.game import permissions, scopes, text
+from bot.game.turn import Actor, Turn
+
+MOST_PER_GAME = 25
+
+
+@dataclass(frozen=True, kw_only=True)
+class Counter:
+    id: int
+    game_id: int
+    home_id: int
+    position: int
+    name: str
+    group_name: str  # "Goblin" for Goblin 2, and empty for one that stands alone
+    points: int
+    total_points: int
+    damage: int | None
+    hidden: bool  # whether its figures are the GMs' secret
+    known: bool  # whether the table has heard its name
+
+    @property
+    def stands(self) -> bool:
+        return self.points > 0
+
+
+COLUMNS = Columns("counters", Counter, types={"hidden": bool, "known": bool})
+
+
+async def _select(turn: Turn, where: str, value: object) -> list[Counter]:
+    sql = f"SELECT {COLUMNS.selected()} FROM counters WHERE {where} ORDER BY position"
+    return [COLUMNS.read(row) for row in await turn.db.all(sql, value)]
+
+
+async def of_game(turn: Turn, game_id: int) -> list[Counter]:
+    return await _select(turn, "game_id = ?", game_id)
+
+
+async def by_ids(turn: Turn, counter_ids: Sequence[int | None]) -> list[Counter]:
+    """Those of the counters that have not been removed."""
+    if not any(counter_ids):
+        return []
+    return await _select(turn, "id IN (SELECT value FROM json_each(?))", json.dumps(counter_ids))
+
+
+async def usable(turn: Turn, actor: Actor) -> list[Counter]:
+    """The counters that someone may name: a GM those that they run, and a player those known."""
+    scope = await scopes.of(turn, actor)
+    is_player = not permissions.is_gm(scope)
+    return [
+        each
+        for each in await of_game(turn, scope.game.id)
+        if permissions.is_gm_of(scope, each) or (is_player and each.known)
+    ]
+
+
+def called(name: str, among: Iterable[Counter]) -> list[Counter]:
+    """The counter of this name, or the members of this group."""
+    sought = text.key(name)
+    return [
+        each
+        for each in among
+        if name and sought in (text.key(each.name), text.key(each.group_name))
+    ]
+
+
+async def suggest(turn: Turn, actor: Actor, typed: str, *, groups: bool, fallen: bool) -> list[str]:
+    found = [each for each in await usable(turn, actor) if fallen or each.stands]
+    names = (name for each in found for name in (each.group_name if groups else "", each.name))
+    return text.suggestions(typed, dict.fromkeys(filter(None, names)))
+
+
+async def make_known(turn: Turn, used: Iterable[Counter]) -> None:
+    """Note that a card has named these counters."""
+    for each in used:
+        if not each.known:
+            await turn.db.update("counters", each.id, known=True)
+
+
+async def delete(turn: Turn, counter_ids: Sequence[int]) -> None:
+    ids, among = json.dumps(counter_ids), "IN (SELECT value FROM json_each(?))"
+    await turn.db.write(f"DELETE FROM point_entries WHERE owner_id {among}", ids)
+    await turn.db.write(f"DELETE FROM counters WHERE id {among}", ids)

@@ -1,0 +1,159 @@
+"""Opening a DIGITS call, in which each of a party throws against the bot."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+
+from bot.game import calling, drafts, parties, permissions, rounds, scopes, text
+from bot.game.calling import Deadline
+from bot.game.characters import roster
+from bot.game.counters import counter as counters
+from bot.game.counters.counter import Counter
+from bot.game.digits import pads
+from bot.game.digits.exchanges import Standing
+from bot.game.digits.targets import CallTerms
+from bot.game.owed import Kind
+from bot.game.parties import PartyForm
+from bot.game.prompts import Prompt, Seat, SeatState
+from bot.game.refusal import Refusal
+from bot.game.turn import Actor, Person, Turn
+
+
+@dataclass(frozen=True)
+class Order:
+    """What `/digits call` was given, but for whom it calls."""
+
+    terms: CallTerms
+    stakes: str
+    deadline: Deadline
+
+
+@dataclass(frozen=True)
+class CallForm:
+    party: PartyForm
+    targets: list[Counter]  # to pick from. Empty unless the GM chooses
+
+
+def order(terms: CallTerms, stakes: str, deadline: Deadline) -> Order:
+    npc = text.within(text.NAME_LIMIT, "An NPC's name", terms.npc)
+    return Order(
+        replace(terms, npc=npc), text.within(text.NOTE_LIMIT, "The stakes", stakes), deadline
+    )
+
+
+async def begin(turn: Turn, actor: Actor, given: Order, *, choose_target: bool) -> CallForm:
+    """Check what can be checked before the form, and keep the order until it comes back."""
+    await calling.require_room(turn, actor)
+    await _foes(turn, actor, given.terms)
+    choices = await _choices(turn, actor, given.terms) if choose_target else []
+    return CallForm(await parties.form(turn, actor, asdict(given)), choices)
+
+
+async def _choices(turn: Turn, actor: Actor, terms: CallTerms) -> list[Counter]:
+    permissions.require_gm(
+        await scopes.of(turn, actor), "Only a GM can pick the targets. Name one in `npc` instead."
+    )
+    if terms.defend or terms.npc:
+        raise Refusal("`choose_target` picks whom the party attacks. Leave out `defend` and `npc`.")
+    if choices := [each for each in await counters.usable(turn, actor) if each.stands]:
+        return choices
+    raise Refusal("No counter is standing, so there is no target. Add one with `/counter add`.")
+
+
+async def call_party(
+    turn: Turn, actor: Actor, draft_id: int, party: Sequence[Person], target_ids: Sequence[int]
+) -> None:
+    kept = await drafts.take(turn, actor, draft_id)
+    terms = CallTerms(**kept.pop("terms") | {"counter_ids": target_ids})
+    await call(turn, actor, party, Order(terms, **kept))
+    if len(party) > 1 or not target_ids:  # a form for targets alone may have had its one player set
+        await parties.remember(turn, actor, party)
+
+
+async def again(turn: Turn, actor: Actor, call_id: int) -> None:
+    """Call a round's party on the same terms, against whoever still stands."""
+    last, party = await rounds.go_again(turn, actor, call_id, "/digits call")
+    await call(turn, actor, party, Order(CallTerms.of(last), last.note, last.span), after=last)
+
+
+async def call(
+    turn: Turn, actor: Actor, party: Sequence[Person], given: Order, *, after: Prompt | None = None
+) -> None:
+    terms = await _named_as_kept(turn, actor, given.terms)
+    foes = await _foes(turn, actor, terms)
+    terms = replace(terms, counter_ids=[each.id for each in foes])
+    seats = await _seats(turn, actor, party, terms, foes)
+    made = await calling.open_prompt(
+        turn,
+        actor,
+        "digits_call",
+        seats=seats,
+        terms=vars(terms),
+        note=given.stakes,
+        deadline=given.deadline,
+        after=after,
+    )
+    facing = {seat.counter_id for seat in seats}
+    await counters.make_known(
+        turn, (each for each in foes if not terms.defend or each.id in facing)
+    )
+    await pads.deal(turn, made, Kind.CALL_PAD, Standing(made, [], [] if terms.defend else foes))
+
+
+async def _named_as_kept(turn: Turn, actor: Actor, terms: CallTerms) -> CallTerms:
+    """The terms, with `npc` spelt as its counter or group is."""
+    for each in counters.called(terms.npc, await counters.usable(turn, actor))[:1]:
+        is_group = text.key(each.group_name) == text.key(terms.npc)
+        return replace(terms, npc=each.group_name if is_group else each.name)
+    return terms
+
+
+async def _foes(turn: Turn, actor: Actor, terms: CallTerms) -> list[Counter]:
+    """The standing counters that a call names. There are none if its `npc` is only a name."""
+    usable = await counters.usable(turn, actor)
+    if terms.npc:
+        named = counters.called(terms.npc, usable)
+    else:
+        named = [each for each in usable if each.id in terms.counter_ids]
+    if standing := [each for each in named if each.stands]:
+        return standing
+    if named or terms.counter_ids:
+        raise Refusal(
+            "{name} is down or removed. `/counter add` brings on another.",
+            name=terms.npc or "Every target",
+        )
+    # Where counters are kept, a misspelt target would take a round's damage nowhere.
+    if terms.npc and not terms.defend and any(each.stands for each in usable):
+        raise Refusal(
+            "This game has no counter called “{name}”. Pick one of those that `npc` suggests, "
+            "add it with `/counter add`, or leave `npc` out.",
+            name=terms.npc,
+        )
+    return []
+
+
+async def _seats(
+    turn: Turn, actor: Actor, party: Sequence[Person], terms: CallTerms, foes: list[Counter]
+) -> list[Seat]:
+    """Fix each player's character, their foe if that is not theirs to pick, and the damage."""
+    playing = await roster.cast(turn, actor, (person.id for person in party))
+    seats = []
+    for at, person in enumerate(party):
+        character = playing.get(person.id)
+        seat = Seat(position=at, player_id=person.id, nickname=person.nickname).taken_by(character)
+        if terms.defend:
+            seats.append(_attacked(seat, terms, foes))
+        else:
+            damage = terms.damage or (character.damage if character else None)
+            seats.append(replace(seat, damage=damage, foe="" if foes else terms.npc))
+    return seats
+
+
+def _attacked(seat: Seat, terms: CallTerms, foes: list[Counter]) -> Seat:
+    """One NPC attacks everyone. A group's members take one player each, in order."""
+    if not foes:
+        return replace(seat, foe=terms.npc, damage=terms.damage)
+    at = seat.position if foes[0].group_name == terms.npc else 0
+    if at >= len(foes):
+        return replace(seat, state=SeatState.SPARED)
+    foe = foes[at]
+    return replace(seat, foe=foe.name, counter_id=foe.id, damage=terms.damage or foe.damage)

@@ -1,0 +1,180 @@
+"""Throwing in a DIGITS call. Each exchange is stored as a challenge that is already over."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from bot.game import prompts, rounds, servers
+from bot.game.counters.counter import Counter
+from bot.game.digits import challenges, targets
+from bot.game.digits.challenges import Terms
+from bot.game.digits.targets import CallTerms
+from bot.game.games import away
+from bot.game.games import game as games
+from bot.game.prompts import Prompt, Seat, SeatState, Status
+from bot.game.refusal import Refusal
+from bot.game.rounds import Totals
+from bot.game.turn import Turn, new_id
+from bot.rules import digits
+
+
+@dataclass(frozen=True)
+class Standing:
+    """A DIGITS call, its exchanges so far, and the targets that stand."""
+
+    call: Prompt
+    exchanges: Sequence[Prompt]
+    targets: Sequence[Counter]
+    totals: Totals | None = None  # for its summary
+
+    def exchange_of(self, seat: Seat) -> Prompt | None:
+        found = (each for each in self.exchanges if each.terms["seat"] == seat.position)
+        return next(found, None)
+
+
+class WhichTarget(Refusal):
+    """Asks whom a player attacks. `number` is what they tried to throw, or 0 for Random."""
+
+    def __init__(
+        self, call: Prompt, seat: Seat, among: Sequence[Counter], number: int | None
+    ) -> None:
+        fallen = "{name} is down. " if seat.counter_id else ""
+        super().__init__(f"{fallen}Whom do you attack in #{call.number}?", name=seat.foe)
+        self.call, self.among, self.number = call, among, number
+
+
+async def standing(turn: Turn, call_id: int | None) -> Standing | None:
+    call = await prompts.by_id(turn, call_id)
+    if call is None:
+        return None
+    exchanges = await prompts.select(turn, "call_id = ?", call.id)
+    return Standing(call, exchanges, await targets.standing(turn, call))
+
+
+async def summary(turn: Turn, call_id: int | None, ending: int | None) -> Standing | None:
+    """A call's standing, with the totals that its summary gives."""
+    found = await standing(turn, call_id)
+    if found is None:
+        return None
+    involved = (seat.character_id for seat in found.call.seats)
+    return replace(found, totals=await rounds.totals(turn, found.call, ending, involved))
+
+
+async def aim(
+    turn: Turn, player_id: int, guild_id: int | None, call_id: int, target_id: int
+) -> str:
+    """Pick a target, and return its name. `guild_id` is None on the DM's pad."""
+    call, seat = await _own_seat(turn, player_id, guild_id, call_id)
+    seat = _picked(call, seat, await targets.standing(turn, call), target_id, None)
+    await prompts.redraw(turn, await prompts.reseat(turn, call, [seat]), dm=player_id)
+    return seat.foe
+
+
+async def throw(
+    turn: Turn,
+    player_id: int,
+    guild_id: int | None,
+    call_id: int,
+    number: int | None,
+    target_id: int | None = None,
+) -> Prompt:
+    """Throw `number`, or at random, and return the exchange. `target_id` answers `WhichTarget`."""
+    call, seat = await _own_seat(turn, player_id, guild_id, call_id)
+    if among := await targets.standing(turn, call):
+        seat = _picked(call, seat, among, target_id, number or 0)
+    if seat.away:
+        await away.come_back(turn, await games.by_id(turn, call.game_id), player_id)
+    seat = replace(seat, state=SeatState.ANSWERED)
+    exchange = await _exchange(turn, call, seat, number)
+    await _carry_on(turn, call, [seat], [exchange])
+    return exchange
+
+
+async def resolve(turn: Turn, call: Prompt) -> None:
+    """Stop waiting, and throw at random for the absent. One with no target attacks the first."""
+    seats, exchanges = [], []
+    for seat in call.awaited:
+        if among := await targets.standing(turn, call):
+            seat = _facing(seat, targets.aimed_at(seat, among) or among[0])
+        elif CallTerms.of(call).target_ids:
+            break
+        seats.append(replace(seat, state=SeatState.ABSENT))
+        exchanges.append(await _exchange(turn, call, seats[-1], None))
+    await _carry_on(turn, call, seats, exchanges)
+
+
+async def _own_seat(
+    turn: Turn, player_id: int, guild_id: int | None, call_id: int
+) -> tuple[Prompt, Seat]:
+    call = await prompts.clicked(turn, call_id, guild_id)
+    seat = call.seat_of(player_id)
+    if seat is None:
+        raise Refusal(f"You weren't called in #{call.number}. `/waiting` shows what needs you.")
+    call.require_open()
+    if seat.state is SeatState.ANSWERED:
+        raise Refusal(f"You've already thrown in #{call.number}, and a first throw is final.")
+    if seat.state is not SeatState.AWAITED:
+        raise Refusal(f"You were {seat.state} in #{call.number}, so there is nothing to throw.")
+    return call, seat
+
+
+def _picked(
+    call: Prompt, seat: Seat, among: Sequence[Counter], target_id: int | None, number: int | None
+) -> Seat:
+    """The seat facing its target. A pad's menu outlasts the targets, so each pick is checked."""
+    if target_id is None:
+        target = targets.aimed_at(seat, among)
+    else:
+        target = next((each for each in among if each.id == target_id), None)
+    if target:
+        return _facing(seat, target)
+    if not among:
+        raise Refusal(f"#{call.number} has no targets to pick from. Tap a number.")
+    if target_id is not None:
+        seat = replace(seat, counter_id=target_id, foe="That target")
+    raise WhichTarget(call, seat, among, number)
+
+
+def _facing(seat: Seat, target: Counter) -> Seat:
+    return replace(seat, counter_id=target.id, foe=target.name)
+
+
+async def _exchange(turn: Turn, call: Prompt, seat: Seat, throw: int | None) -> Prompt:
+    """Throw for a seat and for the bot, and reveal both under a number of their own."""
+    terms = CallTerms.of(call)
+    player = replace(seat, throw=throw or turn.roll(digits.RING), counter_id=None, foe="")
+    foe = Seat(
+        position=0,
+        player_id=None,
+        name=seat.foe,
+        counter_id=seat.counter_id,
+        state=SeatState.ANSWERED,
+        throw=turn.roll(digits.RING),
+    )
+    attacker, defender = (foe, player) if terms.defend else (player, foe)
+    number, _ = await servers.take_number(turn, call.guild_id)
+    exchange = replace(
+        call,
+        id=new_id(),
+        kind="challenge",
+        number=number,
+        call_id=call.id,
+        terms=vars(Terms(terms.rating, terms.damage, seat=seat.position)),
+        status=Status.DONE,
+        ended_at=turn.now,
+        seats=(
+            replace(attacker, position=0, damage=seat.damage),
+            replace(defender, position=1, damage=None),
+        ),
+    )
+    await prompts.store(turn, exchange)
+    return await challenges.show(turn, exchange)
+
+
+async def _carry_on(
+    turn: Turn, call: Prompt, seats: Sequence[Seat], exchanges: Sequence[Prompt]
+) -> None:
+    await targets.fill(turn, call, seats)
+    if felled := [
+        each.seats[1].counter_id for each in exchanges if each.toll and each.toll["down"]
+    ]:
+        await targets.review(turn, call.game_id, felled)

@@ -1,0 +1,101 @@
+"""A game: a table's GMs, places, party and settings. Each server has its own, and may name more."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from bot.db.columns import Columns
+from bot.db.transaction import Row
+from bot.game import settings
+from bot.game.settings import Settings
+from bot.game.turn import FORGOTTEN, Turn
+
+
+@dataclass(frozen=True, kw_only=True)
+class Game:
+    id: int
+    guild_id: int
+    name: str = ""
+    own_settings: dict[str, int | None] = field(default_factory=dict)
+    pause_id: int | None = None
+    resume_at: int | None = None
+    ended: bool = False
+    gm_ids: tuple[int, ...] = ()  # its starter and those added. Discord's roles make others
+    away: tuple[int, ...] = ()
+    gone: tuple[int, ...] = ()  # those who left it or were removed
+    server: Settings = field(default_factory=Settings)
+
+    @property
+    def is_named(self) -> bool:
+        return self.id != self.guild_id
+
+    @cached_property
+    def settings(self) -> Settings:
+        """Those in force: its own, and otherwise the server's."""
+        return replace(self.server, **self.own_settings)
+
+    def is_present(self, player_id: int | None) -> bool:
+        return player_id not in (None, FORGOTTEN, *self.away, *self.gone)
+
+    @property
+    def present_gms(self) -> list[int]:
+        return [each for each in self.gm_ids if each not in self.away]
+
+    def on_behalf_of(self, caller_id: int) -> list[int]:
+        """Who gets a caller's pings: they do or, while they are away or gone, the other GMs."""
+        if self.is_present(caller_id) or caller_id in self.present_gms:
+            return [caller_id]
+        return self.present_gms or [caller_id]
+
+    def to_warn(self, before: int, after: int) -> list[int]:
+        """The GMs to tell if a change of strain, outside any call, reaches the alert."""
+        alert = self.settings.strain_alert
+        return self.present_gms if self.is_named and alert and before < alert <= after else []
+
+
+def _members(flag: str) -> str:
+    return f"(SELECT json_group_array(player_id) FROM members WHERE game_id = games.id AND +{flag})"
+
+
+_FLAGS = {"gm_ids": "is_gm", "away": "away", "gone": "gone"}
+_COLUMNS = Columns(
+    "games",
+    Game,
+    as_json=["own_settings", *_FLAGS],
+    types=dict.fromkeys(_FLAGS, tuple),
+    derived={name: _members(flag) for name, flag in _FLAGS.items()},
+    apart=["server"],
+)
+# What to select from `games` joined to `servers`, for `from_row`.
+SELECTED = f"{_COLUMNS.selected('game_')}, {settings.COLUMNS.selected()}"
+
+
+def from_row(row: Row) -> Game:
+    return _COLUMNS.read(row, "game_", server=settings.COLUMNS.read(row))
+
+
+async def find(turn: Turn, where: str, *values: object) -> Game | None:
+    """A game as it is now."""
+    row = await turn.db.one(
+        f"SELECT {SELECTED} FROM games JOIN servers ON servers.id = guild_id WHERE {where}", *values
+    )
+    return from_row(row) if row else None
+
+
+async def by_id(turn: Turn, game_id: int) -> Game:
+    """A game, read once for an action. After changing one, call `changed`."""
+    return await turn.once(_read, game_id)
+
+
+def keep(turn: Turn, game: Game) -> None:
+    """Save `by_id` from reading a game that is already in hand."""
+    turn.known[_read, game.id] = game
+
+
+def changed(turn: Turn) -> None:
+    """Have this action read its games and scopes afresh."""
+    turn.known.clear()
+
+
+async def _read(turn: Turn, game_id: int) -> Game:
+    # A server gets its rows with the first thing that is stored for it.
+    return await find(turn, "games.id = ?", game_id) or Game(id=game_id, guild_id=game_id)

@@ -1,0 +1,1 @@
+"""Running a game: starting, changing, joining, pausing and ending it, and its status."""

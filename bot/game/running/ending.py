@@ -1,0 +1,60 @@
+"""Ending a game. It deletes no sheet and no result."""
+
+from dataclasses import dataclass
+from typing import TypedDict
+
+from bot.game import outbox, permissions, prompts, scopes
+from bot.game.characters import roster
+from bot.game.characters.sheet import Character
+from bot.game.counters import counter as counters
+from bot.game.games import game as games
+from bot.game.games.game import Game
+from bot.game.owed import Kind
+from bot.game.refusal import Refusal
+from bot.game.running import pausing
+from bot.game.table import chasing
+from bot.game.turn import Actor, Turn
+from bot.game.wid import offers
+
+
+@dataclass(frozen=True)
+class Ended:
+    game: Game
+    sheets: list[Character]
+
+
+class Ending(TypedDict):
+    by_id: int
+    game: str
+
+
+async def endable(turn: Turn, actor: Actor) -> Game:
+    scope = await scopes.of(turn, actor)
+    if not scope.game.is_named:
+        raise Refusal(
+            "This place is in the server's own game, which never ends. Use this in a named game."
+        )
+    permissions.require_gm(scope, "Only a GM can end a game. `/game status` has Leave.")
+    return scope.game
+
+
+async def end(turn: Turn, actor: Actor, game_id: int) -> Ended:
+    """Cancel what is open and free the places. Its sheets go back to the server's own game."""
+    if (await scopes.of(turn, actor)).game.id != game_id:
+        raise Refusal("That game has already ended, or left this place.")
+    game = await endable(turn, actor)
+    sheets = await roster.of_game(turn, game)
+    outbox.announce(turn, Kind.GAME_END, actor, Ending(by_id=actor.id, game=game.name))
+    for prompt in await prompts.open_in(turn, game.id):
+        await chasing.drop(turn, prompt)
+    await offers.lapse_in(turn, game.id)
+    await pausing.lift(turn, game)
+    await counters.delete(turn, [each.id for each in await counters.of_game(turn, game.id)])
+    its_members = "SELECT id FROM members WHERE game_id = ?"
+    await turn.db.write(f"DELETE FROM timers WHERE subject_id IN ({its_members})", game.id)
+    for table in ("places", "members", "game_sheets", "moves"):
+        await turn.db.write(f"DELETE FROM {table} WHERE game_id = ?", game.id)
+    await turn.db.update("games", game.id, ended=True, name_key=None, founder_id=None)
+    await outbox.refresh(turn, game.id)
+    games.changed(turn)
+    return Ended(game, sheets)

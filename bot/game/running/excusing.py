@@ -1,0 +1,50 @@
+"""Taking one player out of the calls that wait on them, at no cost."""
+
+from typing import TypedDict
+
+from bot.game import outbox, permissions, prompts, scopes
+from bot.game.owed import Kind
+from bot.game.prompts import Prompt, SeatState
+from bot.game.refusal import Mention, Refusal
+from bot.game.table import chasing, kinds
+from bot.game.turn import Actor, Turn
+
+
+class Excusal(TypedDict):
+    number: int
+    by_id: int
+    player_id: int
+
+
+async def excuse(turn: Turn, actor: Actor, player_id: int, number: int | None) -> int:
+    """Excuse a player from one call, or all within the actor's reach here. Returns how many."""
+    scope = await scopes.of(turn, actor)
+    if number is None:
+        waiting = await prompts.awaiting(turn, player_id, "+game_id = ?", scope.game.id)
+    else:
+        where = "+guild_id = ? AND +number = ?"
+        waiting = await prompts.awaiting(turn, player_id, where, actor.guild_id, number)
+    theirs = [each for each in waiting if permissions.may_steer(scope, each)]
+    if theirs:
+        await excuse_from(turn, actor, player_id, theirs)
+        return len(theirs)
+    which = "No call" if number is None else f"No call #{number}"
+    if permissions.is_gm(scope):
+        raise Refusal(
+            f"{which} that you run waits on {{player}}. `/game status` shows what is open.",
+            player=Mention(player_id),
+        )
+    raise permissions.only_a_gm(
+        scope,
+        f"{which} of yours waits on {{player}}, and only a GM can excuse them from anyone else's.",
+        player=Mention(player_id),
+    )
+
+
+async def excuse_from(turn: Turn, actor: Actor, player_id: int, waiting: list[Prompt]) -> None:
+    """Each call is told in its own place. Those here go first, since the answer carries one."""
+    for prompt in sorted(waiting, key=lambda each: each.channel_id != actor.channel_id):
+        if kinds.of(prompt).excuse:
+            facts = Excusal(number=prompt.number, by_id=actor.id, player_id=player_id)
+            outbox.reply(turn, Kind.EXCUSAL, prompt, facts)
+        await chasing.go_on_without(turn, prompt, player_id, SeatState.EXCUSED, by_id=actor.id)

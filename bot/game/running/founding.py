@@ -1,0 +1,214 @@
+"""Starting a game, and changing its name, places, GMs and party."""
+
+from dataclasses import dataclass
+from typing import TypedDict
+
+from bot.game import names, outbox, permissions, prompts, scopes, servers, text
+from bot.game.games import game as games
+from bot.game.games import members
+from bot.game.games.game import Game
+from bot.game.outbox import About
+from bot.game.owed import Kind
+from bot.game.refusal import Mention, Refusal
+from bot.game.running import joining, places
+from bot.game.running.places import Held, Place
+from bot.game.scopes import Scope
+from bot.game.turn import Actor, Turn, new_id
+
+MOST_PER_SERVER = 1000
+MOST_PER_THREAD_OWNER = 10
+MOST_GMS = 10
+
+
+@dataclass(frozen=True)
+class Edit:
+    """None leaves that as it is."""
+
+    name: str | None = None
+    add_place: Place | None = None
+    remove_place: int | None = None
+    add_gm: int | None = None
+    remove_gm: int | None = None
+    remove_player: int | None = None
+
+
+class GameChange(TypedDict, total=False):
+    """The announcement of an edit. It has `by_id`, `game`, and whatever changed."""
+
+    by_id: int
+    game: str
+    former_name: str
+    add_place: Held
+    remove_place: Held
+    add_gm: int
+    remove_gm: int
+    remove_player: int
+
+
+@dataclass(frozen=True)
+class Overview:
+    """What a game's card shows."""
+
+    game: Game
+    places: list[Held]
+
+
+async def overview(turn: Turn, game_id: int | None) -> Overview | None:
+    game = await games.find(turn, "games.id = ?", game_id)
+    return Overview(game, await places.of_game(turn, game.id)) if game else None
+
+
+async def start(turn: Turn, actor: Actor, name: str, place: Place) -> None:
+    """Start a game in a place, or add the place to the actor's own game of that name."""
+    name = text.required(text.NAME_LIMIT, "A game's name", name)
+    taken = await _named(turn, actor, name)
+    if taken and permissions.runs(await scopes.of(turn, actor), taken.id):
+        await _apply(turn, actor, taken, Edit(add_place=place))
+        return
+    there = await places.require_claim(turn, place)
+    _require_free(taken)
+    as_owner = not permissions.is_gm(there)
+    await _require_room(turn, actor, as_owner=as_owner)
+    game = Game(id=new_id(), guild_id=actor.guild_id, name=name)
+    outbox.post_card(turn, Kind.GAME, About(game.id, actor.guild_id, actor.channel_id))
+    await servers.enrol(turn, actor.guild_id)
+    row = {"id": game.id, "guild_id": game.guild_id, "name": name, "name_key": text.key(name)}
+    await turn.db.insert("games", row | {"founder_id": actor.id if as_owner else None})
+    await places.add(turn, game, place)
+    await members.mark(turn, game, actor.id, is_gm=True)
+    await names.note(turn, actor)
+
+
+async def run_in(turn: Turn, actor: Actor) -> list[str]:
+    """The games that the actor runs in this thread's channel, if the thread itself is in none."""
+    scope = await scopes.of(turn, actor)
+    if scope.game.is_named:
+        return []
+    rows = await turn.db.all(
+        """SELECT name FROM members JOIN games ON games.id = game_id
+           WHERE player_id = ?1 AND is_gm = 1
+             AND EXISTS (SELECT 1 FROM places WHERE game_id = games.id AND +home_id = ?2)
+           LIMIT 3""",
+        actor.id,
+        actor.home_id,
+    )
+    return [row["name"] for row in rows]
+
+
+async def edit(turn: Turn, actor: Actor, change: Edit) -> None:
+    scope = await scopes.of(turn, actor)
+    if change == Edit():
+        raise Refusal("Fill in what you want to change. `/game status` shows the game as it is.")
+    _require_rights(scope, change)
+    await _apply(turn, actor, scope.game, change)
+
+
+def _require_rights(scope: Scope, change: Edit) -> None:
+    if not permissions.runs(scope, scope.game.id):
+        raise permissions.only_a_gm(scope, "Only a GM of this whole game can change it.")
+    if (change.add_gm or change.remove_gm) and not permissions.may_appoint(scope):
+        raise Refusal("Outside a named game, changing the GMs needs the Manage Server permission.")
+    if not scope.game.is_named and (change.name or change.add_place or change.remove_place):
+        raise Refusal(
+            "This place is in the server's own game, which has no name or places of its own. "
+            "`/game start` starts a named one."
+        )
+
+
+async def _apply(turn: Turn, actor: Actor, game: Game, change: Edit) -> None:
+    # The announcement is owed first, so that it is the answer, and filled in as the edit goes.
+    facts = GameChange(by_id=actor.id, game=game.name)
+    outbox.announce(turn, Kind.GAME_CHANGE, actor, facts)
+    if change.name is not None:
+        facts["former_name"], facts["game"] = (
+            game.name,
+            await _rename(turn, actor, game, change.name),
+        )
+    if change.add_place:
+        await places.add(turn, game, change.add_place)
+        facts["add_place"] = places.held(change.add_place)
+    if change.remove_place:
+        facts["remove_place"] = await places.remove(turn, game, change.remove_place)
+    if change.remove_gm:
+        await _dismiss(turn, game, change.remove_gm)
+        facts["remove_gm"] = change.remove_gm
+    if change.add_gm:
+        await _appoint(turn, await games.by_id(turn, game.id), change.add_gm)
+        facts["add_gm"] = change.add_gm
+    if change.remove_player:
+        await _remove_player(turn, actor, game, change.remove_player)
+        facts["remove_player"] = change.remove_player
+    await outbox.refresh(turn, game.id, *filter(None, [game.pause_id]))
+    await names.note(turn, actor)
+
+
+async def _named(turn: Turn, actor: Actor, name: str) -> Game | None:
+    return await games.find(turn, "guild_id = ? AND name_key = ?", actor.guild_id, text.key(name))
+
+
+def _require_free(taken: Game | None) -> None:
+    if taken:
+        raise Refusal(
+            "This server already has a game called {name}. Choose another name.", name=taken.name
+        )
+
+
+async def _require_room(turn: Turn, actor: Actor, *, as_owner: bool) -> None:
+    (held,) = await turn.db.all(
+        """SELECT count(*) AS in_all, count(nullif(founder_id = ?, 0)) AS theirs FROM games
+           WHERE guild_id = ? AND name_key NOT NULL""",
+        actor.id,
+        actor.guild_id,
+    )
+    if held["in_all"] >= MOST_PER_SERVER:
+        raise Refusal(
+            f"A server can have at most {MOST_PER_SERVER:,} games. Make room with `/game end`."
+        )
+    if as_owner and held["theirs"] >= MOST_PER_THREAD_OWNER:
+        raise Refusal(
+            f"You can start at most {MOST_PER_THREAD_OWNER} games in threads of your own. "
+            "Finish one with `/game end`, or add this thread to one by giving its name."
+        )
+
+
+async def _rename(turn: Turn, actor: Actor, game: Game, typed: str) -> str:
+    name = text.required(text.NAME_LIMIT, "A game's name", typed)
+    if name == game.name:
+        raise Refusal("That is already this game's name. Give another, or leave `name` out.")
+    if text.key(name) != text.key(game.name):
+        _require_free(await _named(turn, actor, name))
+    await turn.db.update("games", game.id, name=name, name_key=text.key(name))
+    return name
+
+
+async def _appoint(turn: Turn, game: Game, user_id: int) -> None:
+    if user_id in game.gm_ids:
+        raise Refusal(
+            "{user} is already a GM of this game. Choose someone else.", user=Mention(user_id)
+        )
+    if len(game.gm_ids) >= MOST_GMS:
+        raise Refusal(
+            f"A game can have at most {MOST_GMS} GMs. Make room with `/game edit remove_gm`."
+        )
+    await members.mark(turn, game, user_id, is_gm=True)
+
+
+async def _dismiss(turn: Turn, game: Game, user_id: int) -> None:
+    if user_id not in game.gm_ids:
+        raise Refusal(
+            "{user} was not added as a GM of this game. One who is a GM by a role or permission "
+            "loses that in Discord's own settings.",
+            user=Mention(user_id),
+        )
+    plays = user_id in await members.party(turn, game)
+    await members.mark(turn, game, user_id, is_gm=False, gone=not plays)
+
+
+async def _remove_player(turn: Turn, actor: Actor, game: Game, player_id: int) -> None:
+    is_called = await prompts.awaiting(turn, player_id, "+game_id = ?", game.id)
+    if not is_called and player_id not in await members.party(turn, game):
+        raise Refusal(
+            "{player} isn't in this game's party. `/game status` shows who is.",
+            player=Mention(player_id),
+        )
+    await joining.remove(turn, actor, game, player_id)

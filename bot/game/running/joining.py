@@ -1,0 +1,103 @@
+"""Joining and leaving a game's party."""
+
+from dataclasses import dataclass, replace
+
+from bot.game import names, outbox, prompts, scopes, timers
+from bot.game.characters import roster
+from bot.game.characters.sheet import Character
+from bot.game.games import members
+from bot.game.games.away import PartyChange
+from bot.game.games.game import Game
+from bot.game.owed import Kind
+from bot.game.refusal import Refusal
+from bot.game.running import excusing
+from bot.game.scopes import Scope
+from bot.game.turn import Actor, Turn
+from bot.game.wid import offers
+
+
+@dataclass(frozen=True)
+class Joined:
+    game: Game
+    to_choose_from: list[Character]  # their sheets, if it is not clear which to bring
+
+
+async def join(turn: Turn, actor: Actor, game_id: int, character_id: int | None = None) -> Joined:
+    """Join, with the sheet chosen or else the one they play, unless that is another game's."""
+    scope = await _scope_in(turn, actor, game_id)
+    game, theirs = scope.game, await roster.listed(turn, actor.guild_id, actor.id)
+    is_in = actor.id in await members.party(turn, game)
+    inside = [each for each in theirs if roster.may_act_in(game, each)]
+    bringing = next((each for each in theirs if each.id == character_id), None)
+    if character_id and not bringing:
+        raise Refusal("That character is no longer yours. Tap Join again.")
+    if not (bringing or inside) and scope.playing and not scope.playing.named_game_ids:
+        bringing = scope.playing
+    unsure = [] if bringing or inside else theirs
+    if is_in and (bringing is None or bringing in inside):
+        if unsure:
+            return Joined(game, unsure)
+        raise Refusal("You're already in this game. `/game status` shows it, and has Leave.")
+    sheets = [each.name for each in ([bringing] if bringing else inside if game.is_named else [])]
+    facts = PartyChange(
+        what="joined", game=game.name, by_id=actor.id, player_id=actor.id, sheets=sheets
+    )
+    outbox.announce(turn, Kind.PARTY_CHANGE, actor, facts)
+    await members.mark(turn, game, actor.id, joined=True, gone=False)
+    await names.note(turn, actor)
+    if bringing:
+        await _bring(turn, actor, game, bringing)
+    return Joined(game, unsure)
+
+
+async def _bring(turn: Turn, actor: Actor, game: Game, character: Character) -> None:
+    """A game's card may be outside its places, and there joining does not change who plays."""
+    if (await roster.game_at(turn, actor)).id == game.id:
+        await roster.choose(turn, actor, character)
+    else:
+        await members.bring_in(turn, game, actor.home_id, [character])
+        await roster.recast(turn, actor.guild_id, [actor.id])
+
+
+async def leave(turn: Turn, actor: Actor, game_id: int) -> None:
+    game = (await _scope_in(turn, actor, game_id)).game
+    if actor.id not in await members.party(turn, game):
+        raise Refusal("You aren't in this game's party, so there is nothing to leave.")
+    if await prompts.awaiting(turn, actor.id, "+game_id = ?", game.id):
+        raise Refusal(
+            "A call in this game still waits on you, and `/waiting` shows it. Answer it, "
+            "or have a GM excuse you, and then leave."
+        )
+    theirs = await roster.listed(turn, actor.guild_id, actor.id)
+    sheets = [each.name for each in theirs if game.is_named and each.is_in(game.id)]
+    facts = PartyChange(
+        what="left", game=game.name, by_id=actor.id, player_id=actor.id, sheets=sheets
+    )
+    outbox.announce(turn, Kind.PARTY_CHANGE, actor, facts)
+    await turn.db.write(
+        """DELETE FROM game_sheets WHERE +game_id = ?
+           AND character_id IN (SELECT id FROM characters WHERE player_id = ? AND guild_id = ?)""",
+        *(game.id, actor.id, actor.guild_id),
+    )
+    await _take_out(turn, game, actor.id)
+
+
+async def remove(turn: Turn, actor: Actor, game: Game, player_id: int) -> None:
+    """Take a player out, and excuse them everywhere. Their sheet stays, to be handed over."""
+    waiting = await prompts.awaiting(turn, player_id, "+game_id = ?", game.id)
+    await _take_out(turn, game, player_id)
+    await excusing.excuse_from(turn, actor, player_id, waiting)
+
+
+async def _take_out(turn: Turn, game: Game, player_id: int) -> None:
+    marks = {"joined": False, "gone": True, "away": False, "back_at": None}
+    await timers.stop(turn, await members.mark(turn, game, player_id, **marks))
+    await offers.lapse_in(turn, game.id, player_id)
+
+
+async def _scope_in(turn: Turn, actor: Actor, game_id: int) -> Scope:
+    scope = await scopes.of(turn, replace(actor, game_id=game_id))
+    game = scope.game
+    if game.id != game_id or game.guild_id != actor.guild_id or game.ended:
+        raise Refusal("That game has ended. `/game status` shows the one that is here now.")
+    return scope

@@ -1,0 +1,104 @@
+"""A pause holds a game's reminders and deadlines. Afterwards each has the time that it had left."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TypedDict
+
+from bot.game import calling, outbox, permissions, prompts, scopes, servers, stalls, timers
+from bot.game.games import game as games
+from bot.game.games.game import Game
+from bot.game.outbox import About
+from bot.game.owed import Kind
+from bot.game.prompts import Prompt
+from bot.game.refusal import Refusal
+from bot.game.timers import Chore, Timer
+from bot.game.turn import Actor, Turn, new_id
+
+_AMONG = "id IN (SELECT value FROM json_each(?1))"
+
+
+class Resumption(TypedDict):
+    by_id: int
+    game: str
+
+
+async def pause(turn: Turn, actor: Actor, span: int | None) -> None:
+    """Pause for `span` seconds, or until further notice. A second pause replaces the first."""
+    scope = await scopes.of(turn, actor)
+    permissions.require_gm(
+        scope, "Only a GM can pause a game. `/game away` is for a player's break."
+    )
+    waiting = await prompts.open_in(turn, scope.game.id)
+    if not all(permissions.is_gm_of(scope, each) for each in waiting):
+        raise permissions.only_a_gm(
+            scope,
+            "Only a GM of the whole server can pause it while other channels have calls open. "
+            "`/game start` gives this channel a game of its own, which you can pause.",
+        )
+    await servers.enrol(turn, actor.guild_id)
+    pause_id = new_id()
+    game = await _set(turn, scope.game, pause_id, turn.now + span if span else None)
+    if game.resume_at:
+        await timers.start(turn, Timer(pause_id, Chore.RESUME, game.resume_at))
+    outbox.post_card(turn, Kind.PAUSE, About(pause_id, actor.guild_id, actor.channel_id))
+    await follow(turn, game, waiting)
+
+
+async def resume(turn: Turn, actor: Actor, pause_id: int | None = None) -> None:
+    """End this game's pause, or the one whose button was tapped."""
+    game = await by_pause(turn, pause_id) if pause_id else (await scopes.of(turn, actor)).game
+    if game is None or game.pause_id is None or game.guild_id != actor.guild_id:
+        raise Refusal(
+            "This game isn't paused, or not by that pause. `/game status` shows how it is."
+        )
+    scope = await scopes.of(turn, actor)
+    if not (
+        permissions.runs(scope, game.id) or (scope.game.id == game.id and permissions.is_gm(scope))
+    ):
+        raise permissions.only_a_gm(scope, "Only a GM can resume a game. Ask yours.")
+    if pause_id is None:
+        outbox.announce(turn, Kind.RESUMPTION, actor, Resumption(by_id=actor.id, game=game.name))
+    await lift(turn, game)
+
+
+async def run_out(turn: Turn, pause_id: int) -> None:
+    if game := await by_pause(turn, pause_id):
+        await lift(turn, game)
+
+
+async def by_pause(turn: Turn, pause_id: int | None) -> Game | None:
+    """The game that this pause still holds."""
+    return await games.find(turn, "pause_id = ?", pause_id)
+
+
+async def lift(turn: Turn, game: Game) -> None:
+    await follow(turn, await _set(turn, game, None, None), await prompts.open_in(turn, game.id))
+
+
+async def _set(turn: Turn, game: Game, pause_id: int | None, resume_at: int | None) -> Game:
+    if game.pause_id:
+        await timers.stop(turn, game.pause_id)
+        await outbox.refresh(turn, game.pause_id)
+    await turn.db.update("games", game.id, pause_id=pause_id, resume_at=resume_at)
+    games.changed(turn)
+    return replace(game, pause_id=pause_id, resume_at=resume_at)
+
+
+async def follow(turn: Turn, game: Game, waiting: Sequence[Prompt]) -> None:
+    """Hold these open prompts if their game is paused, and let them run if it is not."""
+    changed = [each for each in waiting if bool(each.held_at) != bool(game.pause_id)]
+    ids = json.dumps([each.id for each in changed])
+    if dated := [each.id for each in changed if each.deadline_at]:
+        await outbox.refresh(turn, *dated)
+    if game.pause_id:
+        await turn.db.write(f"UPDATE prompts SET held_at = ?2 WHERE {_AMONG}", ids, turn.now)
+        return
+    later = ", ".join(
+        f"{at} = {at} + ?2 - held_at" for at in ("opened_at", "remind_at", "deadline_at")
+    )
+    await turn.db.write(f"UPDATE prompts SET {later}, held_at = NULL WHERE {_AMONG}", ids, turn.now)
+    running = await prompts.select(turn, _AMONG, ids)
+    await calling.start_timers(turn, *running)
+    for prompt in running:
+        await stalls.check(turn, prompt)

@@ -1,0 +1,102 @@
+"""The threads, channels and categories that a game holds."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TypedDict
+
+from bot.game import outbox, permissions, scopes
+from bot.game.games import game as games
+from bot.game.games.game import Game
+from bot.game.refusal import Refusal
+from bot.game.running import moving
+from bot.game.scopes import Scope
+from bot.game.turn import Actor, Turn
+
+MOST_PER_GAME = 250
+
+
+@dataclass(frozen=True)
+class Place:
+    """A thread, channel or category, as one person stands in it."""
+
+    actor: Actor  # as if they were acting there
+    moderated: Mapping[
+        int, bool
+    ]  # its home channels, and whether they have Manage Messages in each
+
+
+class Held(TypedDict):
+    """A place, as a card needs it."""
+
+    id: int
+    private: bool
+
+
+def held(place: Place) -> Held:
+    return Held(id=place.actor.channel_id, private=place.actor.private)
+
+
+async def of_game(turn: Turn, game_id: int) -> list[Held]:
+    rows = await turn.db.all("SELECT id, private FROM places WHERE game_id = ?", game_id)
+    return [Held(id=row["id"], private=bool(row["private"])) for row in rows]
+
+
+async def require_claim(turn: Turn, place: Place) -> Scope:
+    """The scope in a place that its actor may give to a game."""
+    scope = await scopes.of(turn, place.actor)
+    if await turn.db.one("SELECT 1 FROM places WHERE id = ?", place.actor.channel_id):
+        raise Refusal(
+            "That place already belongs to {game}. One of its GMs can free it with "
+            "`/game edit remove_place` or `/game end`.",
+            game=scope.game.name,
+        )
+    if permissions.may_claim_place(scope):
+        return scope
+    if scope.game.is_named:
+        raise permissions.only_a_gm(
+            scope, "That place is inside {game}, so only its GMs can do that.", game=scope.game.name
+        )
+    owners = "" if scope.settings.gm_role_id else " You can in a thread or forum post of your own."
+    raise permissions.only_a_gm(
+        scope,
+        f"Only a GM, or someone with Manage Messages there, can put a game in that place.{owners}",
+    )
+
+
+async def add(turn: Turn, game: Game, place: Place) -> None:
+    """Give a place to a game, with its past if the actor was already a GM there."""
+    scope, there = await require_claim(turn, place), place.actor
+    if len(await of_game(turn, game.id)) >= MOST_PER_GAME:
+        raise Refusal(
+            f"A game can have at most {MOST_PER_GAME} places. Add a whole channel or category, "
+            "or make room with `/game edit remove_place`."
+        )
+    row = {"id": there.channel_id, "game_id": game.id, "home_id": there.home_id}
+    await turn.db.insert("places", row | {"private": there.private})
+    runs_it = permissions.runs(scope, scope.game.id)
+    if homes := [home for home, moderated in place.moderated.items() if runs_it or moderated]:
+        thread_id = there.channel_id if there.channel_id != there.home_id else None
+        await moving.begin(turn, scope.game, game, homes, thread_id)
+    games.changed(turn)
+
+
+async def remove(turn: Turn, game: Game, place_id: int) -> Held:
+    """Free a place. What was played there stays the game's."""
+    places = await of_game(turn, game.id)
+    removed = next((each for each in places if each["id"] == place_id), None)
+    if removed is None:
+        raise Refusal(
+            "That is not one of this game's own places. If it is inside one, remove that one."
+        )
+    if len(places) == 1:
+        raise Refusal("That is this game's only place. Add another first, or use `/game end`.")
+    await turn.db.write("DELETE FROM places WHERE id = ?", place_id)
+    games.changed(turn)
+    return removed
+
+
+async def lose(turn: Turn, place_id: int) -> None:
+    """Let go of a place that was deleted, and of its threads. Their games go on."""
+    sql = "DELETE FROM places WHERE id = ?1 OR home_id = ?1 RETURNING game_id"
+    if rows := await turn.db.write(sql, place_id):
+        await outbox.refresh(turn, *(row["game_id"] for row in rows))

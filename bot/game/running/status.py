@@ -1,0 +1,78 @@
+"""A game on one screen: its GMs, party, counters, and what is open."""
+
+import json
+from dataclasses import dataclass, replace
+
+from bot.game import names, outbox, permissions, prompts, scopes
+from bot.game.characters import roster
+from bot.game.characters.sheet import Character
+from bot.game.counters import counter as counters
+from bot.game.counters.counter import Counter
+from bot.game.games import members
+from bot.game.games.game import Game
+from bot.game.games.sight import Sight
+from bot.game.table.waiting import Wait
+from bot.game.turn import Actor, Turn
+
+MOST_PLAYERS = 12
+MOST_OPEN = 6
+
+
+@dataclass(frozen=True)
+class Player:
+    id: int
+    character: Character | None
+    back_at: int | None  # if they are away for a set time
+
+
+@dataclass(frozen=True)
+class GameStatus:
+    game: Game
+    party: list[Player]
+    party_size: int
+    counters: list[Counter]  # those known, with the figures of any that are not `hidden`
+    secrets: list[Counter]  # those whose figures only this reader is shown
+    waits: list[Wait]
+    open_count: int
+    names: dict[int, str]
+    reader_is_in: bool | None  # None when it is for everyone to read
+
+
+async def read(turn: Turn, actor: Actor, sight: Sight, *, public: bool) -> GameStatus:
+    scope = await scopes.of(turn, actor)
+    game = scope.game
+    party = await members.party(turn, game, gm_id=actor.id if permissions.is_gm(scope) else None)
+    shown = sorted(party, key=lambda each: each != actor.id or len(party) <= MOST_PLAYERS)
+    kept = await counters.of_game(turn, game.id)
+    secrets = [
+        each for each in kept if each.hidden and not public and permissions.is_gm_of(scope, each)
+    ]
+    waiting = [each for each in await prompts.open_in(turn, game.id) if sight.reaches(each)]
+    waits = [Wait(each, False, await outbox.card_id(turn, each.id)) for each in waiting[:MOST_OPEN]]
+    return GameStatus(
+        game=game,
+        party=await _players(turn, actor, game, shown[:MOST_PLAYERS]),
+        party_size=len(party),
+        counters=[each for each in kept if each.known and each not in secrets],
+        secrets=secrets,
+        waits=waits,
+        open_count=len(waiting),
+        names=await names.of(turn, game.guild_id, [*game.gm_ids, *shown[:MOST_PLAYERS]]),
+        reader_is_in=None if public else actor.id in party,
+    )
+
+
+async def _players(turn: Turn, actor: Actor, game: Game, player_ids: list[int]) -> list[Player]:
+    # Whom they play here or, failing that, in the game: no place's choice reaches place 0.
+    playing = await roster.cast(
+        turn, replace(actor, game_id=game.id, channel_id=0, home_id=0), player_ids
+    )
+    playing |= await roster.cast(turn, actor, player_ids)
+    rows = await turn.db.all(
+        """SELECT player_id, back_at FROM members
+           WHERE game_id = ? AND player_id IN (SELECT value FROM json_each(?))""",
+        game.id,
+        json.dumps(player_ids),
+    )
+    back = {row["player_id"]: row["back_at"] for row in rows}
+    return [Player(each, playing.get(each), back.get(each)) for each in player_ids]

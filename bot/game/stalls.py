@@ -1,0 +1,41 @@
+"""Tells a caller, once, that their prompt is waiting on people who are not going to answer."""
+
+from bot.game import outbox, prompts
+from bot.game.games import game as games
+from bot.game.owed import Kind
+from bot.game.prompts import Prompt
+from bot.game.turn import Turn
+
+
+def due_at(prompt: Prompt) -> int | None:
+    """When its reminder will have waited as long again, unless its deadline comes by then."""
+    if prompt.remind_at is None:
+        return None
+    due = 2 * prompt.remind_at - prompt.opened_at
+    # A reminder at half time is rounded down, so twice that can be a second short.
+    return None if prompt.deadline_at and due >= prompt.deadline_at - 1 else due
+
+
+async def wait_on(turn: Turn, prompt: Prompt, *, dm: int | None = None) -> None:
+    """Redraw a prompt that is still open after someone's answer, and see whether it has stalled."""
+    await prompts.redraw(turn, prompt, dm=dm)
+    await check(turn, prompt)
+
+
+async def check(turn: Turn, prompt: Prompt) -> None:
+    """Tell the caller if only players who are away remain."""
+    if not prompt.held_at and all(seat.away for seat in prompt.awaited):
+        await tell(turn, prompt)
+
+
+async def tell(turn: Turn, prompt: Prompt) -> None:
+    awaited = [seat.player_id for seat in prompt.awaited]
+    if prompt.stall_told or not awaited:
+        return
+    game = await games.by_id(turn, prompt.game_id)
+    told = outbox.people(game.on_behalf_of(prompt.caller_id))
+    if awaited == told:  # it waits on the caller alone, who has had their reminder
+        told = outbox.people(game.present_gms, but=awaited)
+    if told:
+        await turn.db.update("prompts", prompt.id, stall_told=True)
+        outbox.post_card(turn, Kind.STALL, prompt, pings=told)

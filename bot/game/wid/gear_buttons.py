@@ -1,0 +1,39 @@
+"""Takes gear buttons off a test's card once they no longer work."""
+
+import json
+from collections.abc import Sequence
+
+from bot.game import outbox
+from bot.game.turn import Turn
+from bot.game.wid import results
+from bot.game.wid.results import Result
+
+_AMONG = "IN (SELECT value FROM json_each(?1))"
+
+
+async def end_before(turn: Turn, latest: Result) -> None:
+    """For a character who has rolled again."""
+    where = "has_buttons AND character_id = ? AND id <> ?"
+    await mark(turn, await results.select(turn, where, latest.character_id, latest.id), False)
+
+
+async def end_for(turn: Turn, character_ids: Sequence[int]) -> None:
+    """For characters who are deleted or handed over."""
+    where = f"has_buttons AND character_id {_AMONG}"
+    await mark(turn, await results.select(turn, where, json.dumps(character_ids)), False)
+
+
+async def settle(turn: Turn, call_id: int) -> None:
+    """For every test of a round, for good."""
+    await mark(turn, await results.select(turn, "call_id = ? AND +has_buttons", call_id), False)
+    await turn.db.write("UPDATE tests SET settled = 1 WHERE call_id = ?", call_id)
+
+
+async def mark(turn: Turn, tests: Sequence[Result], has_buttons: bool) -> None:
+    """Redraw tests that have lost or regained their buttons, and the calls that mark them."""
+    if tests:
+        ids = [each.id for each in tests]
+        sql = f"UPDATE tests SET has_buttons = ?2 WHERE id {_AMONG}"
+        await turn.db.write(sql, json.dumps(ids), has_buttons)
+        calls = [each.call_id for each in tests if each.call_id and each.gear_could_save]
+        await outbox.refresh(turn, *ids, *calls)

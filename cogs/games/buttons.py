@@ -1,0 +1,37 @@
+"""Join, Leave, Resume and End game."""
+
+from bot.delivery import answers
+from bot.game.running import ending, joining, pausing
+from cogs.games import cards
+from cogs.ui import asking
+from cogs.ui.acting import announce, announce_and, play, update
+from cogs.ui.base import Click, Interaction
+from cogs.ui.routes import Route
+
+
+async def join(interaction: Interaction, game_id: int, *chosen: int) -> None:
+    await announce_and(
+        interaction, cards.which_to_bring, joining.join, game_id, asking.chosen(chosen)
+    )
+
+
+async def leave(interaction: Interaction, game_id: int) -> None:
+    await announce(interaction, joining.leave, game_id)
+
+
+async def resume(interaction: Interaction, pause_id: int) -> None:
+    await update(interaction, pausing.resume, pause_id)
+
+
+async def end(interaction: Interaction, game_id: int) -> None:
+    await answers.replace(
+        interaction, cards.handed_over(await play(interaction, ending.end, game_id))
+    )
+
+
+CLICKS: dict[Route, Click] = {
+    Route.JOIN: join,
+    Route.LEAVE: leave,
+    Route.RESUME: resume,
+    Route.END: end,
+}
