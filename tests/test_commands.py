@@ -84,7 +84,9 @@ async def test_help_makes_every_command_tappable_and_each_topic_fits_a_phone(tab
     registered = {each["name"]: each["id"] for each in table.env.backend.commands[None].values()}
     linked = set()
     for topic in TOPICS:
-        said = text(await table.do(table.ann, "help", **{"topic": topic} if topic else {}))
+        shown = await table.do(table.ann, "help", **{"topic": topic} if topic else {})
+        assert not shown.embeds, "a phone may not open a command in an embed"
+        said = text(shown)
         for name, command_id in re.findall(r"</(.+?):(\d+)>", said):
             assert registered[name.split()[0]] == command_id
             linked.add(name)

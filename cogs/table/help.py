@@ -7,45 +7,56 @@ from discord import app_commands
 
 from bot.delivery import answers
 from bot.delivery.message import Message
-from cogs.ui import reach, words
+from cogs.ui import reach
 from cogs.ui.base import Interaction, TableCog
 
 # A command in braces becomes one that can be tapped.
 TOPICS = {
-    None: """**Digits & Danger** runs two games, live or by post.
-**DIGITS**: two people throw a secret number, and I reveal both at once. Try {digits challenge}.
-**We're in Danger**: dice, help and strain. Try {character create}, then {wid test}.
-No button grows old, so answer when you can. {waiting} shows what needs you.
-With no sheet or set-up, use {quick digits} and {quick wid}.
-For more, give {help} a topic: digits, wid, characters or table.""",
+    None: """**Digits & Danger** runs two games, live or by post. A new table needs three commands:
+{digits call}: the GM asks the party for a round of **DIGITS**. Each player taps a secret number.
+{wid call}: the same for **We're in Danger**. Each player taps to roll.
+{character create}: a player's sheet. DIGITS can do without.
+No button grows old, and {waiting} shows what needs you.
+In a group DM, play {quick digits} or {quick wid}.
+For more, give {help} a topic: digits, wid, rounds, characters, games or table.""",
     "digits": """**DIGITS**: each side throws a secret number from 1 to 10.
 The numbers form a ring, 10 beside 1. Count the shorter way round, both ends included: from 2 to 9 is 4.
-The attacker wins if that is at most the **rating**, so a higher rating is easier. A match is a critical success.
-{digits challenge} starts one. Throw in my DM or on the card: nobody sees your tap.
-{digits odds} gives each rating's odds.
+The attacker wins if that is at most the **rating**. A match is a critical success. {digits odds} gives the odds.
+{digits challenge} sets two sides against each other, and {digits call} a party against me. Throw in my DM or on the card: nobody sees your tap.
+{digits character} gives you points and damage, and {digits points} heals or hurts.
 -# DIGITS is from DNDIY.xyz.""",
     "wid": """**We're in Danger**: roll four dice against an attribute.
 5 and 6 are **hits**, and you usually need one. A die at or under your rank is a **fumble**, which costs 1 strain unless a spare hit cancels it.
 Expertise adds a hit, and an item raises a die by 1. Buttons offer them after the roll.
-{wid test} rolls, and {wid call} asks others to.
+{wid test} rolls, {wid call} asks others to, and {wid odds} gives your chances.
 {wid assist} adds a die and makes 4s hits, for 1 strain of your own.
 {wid strain}, {wid wound add} and {wid wound remove} keep the sheet.
-{wid odds} gives your chances.
 -# A game by Jeff Baker. I'm an unofficial aid.""",
+    "rounds": """**A round** is one call to the party. They answer in any order, and one summary pings the GM. Its **Again** calls the next round.
+{digits call}: they attack the `npc`, or with `defend` it attacks them.
+{wid call}: leave out `attribute`, and each picks their own. **Settle** on the summary ends the gear buttons.
+{counter add} keeps an enemy's hit points, or a Danger's hits. DIGITS damage comes off by itself. {counter change} and {counter remove} do the rest.
+{game excuse} takes a player out of a round.""",
     "characters": """**Characters** belong to one server.
-{character create}: your best attribute gets rank 1, and your worst rank 3.
+{character create}: your best attribute gets rank 1, and your worst rank 3. For DIGITS alone, use {digits character}.
 {character show} and {character list} show them.
 {character edit} changes a sheet or hands it over.
-{character use} picks who you play in this channel.
+{character use} picks who you play here.
 {character export} and {character import} go to and from a spreadsheet.
 {character delete} asks first.""",
+    "games": """**A game** has its own GMs, party, counters and pace. A server with one table has one already.
+{game start} names another, in a thread, channel, forum or category. Players tap **Join**.
+{game edit} adds places and GMs.
+{game status} shows the party, the counters and what is open.
+{game pause} holds reminders and deadlines, and {game away} tells the table not to wait for you.
+{game end} hands its GM the log and the sheets.""",
     "table": """**The table**
-{waiting} lists what is open. I remind the absent once, and act for them at a deadline or on Resolve now.
-{game log} lists this channel's results.
+{waiting} lists what is open. I remind the absent once, and go on without them at a deadline or on **Resolve now**.
+{game log} lists the results here.
 {game notifications} turns my DMs off, and {game forget} deletes your data.
-**GMs** have Manage Server, the GM role, or Manage Messages in their game's channel.
-{wid amend} scores a test again, and {game void} strikes a result out. Both put strain right.
-{game settings} sets the GM role, reminders and deadlines.""",
+**GMs** started the game or were added to it, or have Manage Server, the GM role, or Manage Messages here.
+{wid amend} scores a test again, and {game void} strikes a result out. Strain and damage are put right.
+{game settings} has the GM role, reminders and deadlines.""",
 }
 
 
@@ -55,12 +66,13 @@ class Help(TableCog):
     async def help(
         self,
         interaction: Interaction,
-        topic: Literal["digits", "wid", "characters", "table"] | None = None,
+        topic: Literal["digits", "wid", "rounds", "characters", "games", "table"] | None = None,
     ) -> None:
-        story, *paragraphs = re.sub(r"{(.+?)}", self._tappable, TOPICS[topic]).splitlines()
+        paragraphs = re.sub(r"{(.+?)}", self._tappable, TOPICS[topic]).splitlines()
         if topic is None and reach.lacks_bot(interaction):
-            story += f"\n{reach.invitation(interaction)}"
-        await answers.whisper(interaction, Message(story, ["\n\n".join(paragraphs)], words.OPEN))
+            paragraphs.insert(0, reach.invitation(interaction))
+        # All of it is plain content: on a phone, a command in an embed may not open.
+        await answers.whisper(interaction, Message("\n\n".join(paragraphs)))
 
     def _tappable(self, match: re.Match[str]) -> str:
         command_id = self.bot.command_ids.get(match[1].split()[0])
