@@ -118,7 +118,7 @@ def _changes(changes: list[SheetChange], shown: Callable[[str], str]) -> Iterato
 
 
 def _new_sheet(sheet: Sheet, shown: Callable[[str], str]) -> str:
-    parts = [f"{each} {sheet.rank(each)}" for each in Attribute]
+    parts = [f"{each} {sheet.rank(each)}" for each in Attribute] if sheet.ranked else ["no ranks"]
     parts += [shown(each) for each in (sheet.expertise, *sheet.items) if each]
     if sheet.strain:
         parts.append(f"strain {sheet.strain}")

@@ -51,13 +51,7 @@ class Edit:
 
 
 async def create(turn: Turn, actor: Actor, edit: Edit, *, ranked: bool = True) -> None:
-    blank = Sheet(
-        name="",
-        player_id=actor.id,
-        best=Attribute.ATHLETICISM,
-        worst=Attribute.REASONING,
-        ranked=ranked,
-    )
+    blank = replace(Sheet.blank(actor.id), ranked=ranked)
     sheet = replace(blank, **_changes(blank, edit))
     if sheet.player_id != actor.id:
         permissions.require_gm(

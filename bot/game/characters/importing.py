@@ -75,7 +75,9 @@ async def confirm(turn: Turn, actor: Actor, draft_id: int) -> None:
     """Make the changes that a preview showed, unless any of its sheets has changed since."""
     shown = await drafts.parts_of(turn, draft_id)
     await drafts.take(turn, actor, draft_id)
-    steps = await _plan(turn, actor, [SheetRow(row, each["after"]) for row, each in shown.items()])
+    # The first release's previews have no `ranked`, which reading them as sheets fills in.
+    rows = [SheetRow(row, Sheet.from_facts(each["after"]).facts()) for row, each in shown.items()]
+    steps = await _plan(turn, actor, rows)
     changes: list[SheetChange] = list(shown.values())
     if not steps or len(steps) != len(changes) or not all(map(_is_as_shown, steps, changes)):
         raise Refusal("Some of those sheets have changed since the preview. Import the file again.")
@@ -102,7 +104,7 @@ async def _plan(turn: Turn, actor: Actor, rows: list[SheetRow]) -> list[_Step]:
     steps = []
     for row in rows:
         before = existing.get(text.key(row.lines["name"]))
-        unsaid = before.facts() if before else {"player_id": actor.id, "wounds": ()}
+        unsaid = (before or Sheet.blank(actor.id)).facts()
         after = Sheet.from_facts(unsaid | row.lines)
         if before is None or unsaid != after.facts():
             steps.append(_Step(row.number, before, after))

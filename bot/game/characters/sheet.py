@@ -59,6 +59,12 @@ class Sheet:
         return {line: getattr(self, line) for line in _LINES}
 
     @classmethod
+    def blank(cls, player_id: int) -> Self:
+        """A sheet with no name and no ranks."""
+        best, _, worst = Attribute
+        return cls(name="", player_id=player_id, best=best, worst=worst, ranked=False)
+
+    @classmethod
     def from_facts(cls, facts: Mapping[str, Any]) -> Self:
         decoded: dict[str, Any] = {
             "best": Attribute(facts["best"]),

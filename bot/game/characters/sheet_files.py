@@ -17,7 +17,6 @@ MOST_BYTES = 2**20
 MOST_ROWS = 2000
 
 COLUMNS = ("name", "player", *Attribute, "expertise", "item", "second_item", "strain", "wounds")
-_REQUIRED = ("name", *Attribute)
 _TOO_MANY_ROWS = f"That file is over the limit of {MOST_ROWS:,} rows. Import it in parts."
 
 
@@ -52,7 +51,7 @@ def write(sheets: Iterable[Sheet]) -> bytes:
         [
             sheet.name,
             f"<@{sheet.player_id}>",
-            *map(sheet.rank, Attribute),
+            *(sheet.rank(each) if sheet.ranked else "" for each in Attribute),
             sheet.expertise,
             sheet.item,
             sheet.second_item,
@@ -111,7 +110,7 @@ def _find_header(rows: Iterable[list[str]]) -> int:
             return at
     raise Refusal(
         f"I found no header row in the first {spreadsheets.HEADER_WITHIN} rows. Save the file as "
-        "CSV UTF-8, with the columns `name, athleticism, composure, reasoning`. "
+        "CSV UTF-8, with `name` and at least one more of a sheet's columns. "
         "`/character export` gives an example."
     )
 
@@ -119,8 +118,9 @@ def _find_header(rows: Iterable[list[str]]) -> int:
 def _read_header(number: int, headings: list[str]) -> dict[str, int]:
     """Where each known column is."""
     header = [spreadsheets.column_name(heading) for heading in headings]
+    required = ("name", *Attribute) if any(each in header for each in Attribute) else ("name",)
     missing = [
-        problem(number, name, "This column is missing.") for name in _REQUIRED if name not in header
+        problem(number, name, "This column is missing.") for name in required if name not in header
     ]
     doubled = [
         problem(number, name, "This column appears twice.")
@@ -150,19 +150,30 @@ def _read_row(
     lines: dict[str, Any] = {}
     for column, place in places.items():
         cell = cells[place] if place < len(cells) else ""
-        if cell == CLEAR and column not in _REQUIRED:
+        if cell == CLEAR and column != "name":
             cell = ""
         try:
             if (value := _READERS[column](cell)) is not None:
                 lines["player_id" if column == "player" else column] = value
         except Refusal as refusal:
             problems.append(problem(number, column, refusal.worded(str)))
-    ranks = {each: lines.pop(each) for each in Attribute if each in lines}
-    if len(set(ranks.values())) < len(ranks):
-        problems.append(problem(number, ", ".join(ranks), "Use the ranks 1, 2 and 3 once each."))
-    by_rank = {rank: attribute for attribute, rank in ranks.items()}
-    lines |= {"best": by_rank.get(1), "worst": by_rank.get(3)}
+    try:
+        lines |= _ranking({each: lines.pop(each) for each in Attribute if each in lines})
+    except Refusal as refusal:
+        problems.append(problem(number, ", ".join(Attribute), refusal.worded(str)))
     return SheetRow(number, lines)
+
+
+def _ranking(ranks: dict[Attribute, int]) -> dict[str, Any]:
+    """A sheet's lines for a row's ranks, in which 0 is an empty cell."""
+    if not any(ranks.values()):
+        return {"ranked": False} if ranks else {}
+    if not all(ranks.values()):
+        raise Refusal("Give all three ranks, or none.")
+    by_rank = {rank: attribute for attribute, rank in ranks.items()}
+    if len(by_rank) < len(ranks):
+        raise Refusal("Use the ranks 1, 2 and 3 once each.")
+    return {"ranked": True, "best": by_rank.get(1), "worst": by_rank.get(3)}
 
 
 def _repeated_names(rows: list[SheetRow]) -> list[str]:
@@ -184,6 +195,8 @@ def _whole_number(cell: str) -> int | None:
 
 
 def _rank(cell: str) -> int:
+    if not cell:
+        return 0
     rank = _whole_number(cell)
     if rank is None or not 1 <= rank <= len(Attribute):
         raise Refusal("A rank is 1 (best), 2 or 3 (worst), not “{cell}”.", cell=_quoted(cell))
