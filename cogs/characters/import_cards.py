@@ -122,6 +122,10 @@ def _new_sheet(sheet: Sheet, shown: Callable[[str], str]) -> str:
     parts += [shown(each) for each in (sheet.expertise, *sheet.items) if each]
     if sheet.strain:
         parts.append(f"strain {sheet.strain}")
+    if sheet.total_points:
+        parts.append(f"points {sheet.points}/{sheet.total_points}")
+    if sheet.damage:
+        parts.append(f"damage {sheet.damage}")
     if sheet.wounds:
         parts.append(counted(len(sheet.wounds), "wound"))
     return ", ".join(parts)

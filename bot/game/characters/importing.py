@@ -104,13 +104,12 @@ async def _plan(turn: Turn, actor: Actor, rows: list[SheetRow]) -> list[_Step]:
     steps = []
     for row in rows:
         before = existing.get(text.key(row.lines["name"]))
-        unsaid = (before or Sheet.blank(actor.id)).facts()
-        after = Sheet.from_facts(unsaid | row.lines)
-        if before is None or unsaid != after.facts():
+        after = row.applied_to(before or Sheet.blank(actor.id))
+        if before is None or before.facts() != after.facts():
             steps.append(_Step(row.number, before, after))
     held = Counter(each.player_id for each in existing.values())
     beyond_limits = _beyond_limit(held, steps) + _beyond_server_limit(len(existing), steps)
-    if problems := await _beyond_rights(turn, actor, steps) + beyond_limits:
+    if problems := await _beyond_rights(turn, actor, steps) + _over_total(steps) + beyond_limits:
         raise BadFile(problems)
     return steps
 
@@ -133,6 +132,15 @@ async def _beyond_rights(turn: Turn, actor: Actor, steps: list[_Step]) -> list[s
             why = "Only a GM can make a character for someone else. Leave this cell empty."
             problems.append(problem(step.row, "player", why))
     return problems
+
+
+def _over_total(steps: list[_Step]) -> list[str]:
+    why = "{0.points} is more than the total of {0.total_points}. Lower it, or raise the total."
+    return [
+        problem(step.row, "points", why.format(step.after))
+        for step in steps
+        if step.after.points > step.after.total_points
+    ]
 
 
 def _beyond_limit(held: Counter[int], steps: list[_Step]) -> list[str]:

@@ -1,22 +1,20 @@
 """Character sheets as CSV."""
 
-import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
-from decimal import Decimal
 from itertools import islice
 from typing import Any
 
 from bot.game import spreadsheets, text
-from bot.game.characters.editing import CLEAR
-from bot.game.characters.sheet import MOST_WOUNDS, Sheet
+from bot.game.characters import sheet_cells
+from bot.game.characters.sheet import Sheet
 from bot.game.refusal import Refusal
 from bot.rules.wid import Attribute
 
 MOST_BYTES = 2**20
 MOST_ROWS = 2000
 
-COLUMNS = ("name", "player", *Attribute, "expertise", "item", "second_item", "strain", "wounds")
+COLUMNS = tuple(sheet_cells.READERS)
 _TOO_MANY_ROWS = f"That file is over the limit of {MOST_ROWS:,} rows. Import it in parts."
 
 
@@ -33,6 +31,15 @@ class BadFile(Refusal):
 class SheetRow:
     number: int
     lines: dict[str, Any]  # only those of a sheet's lines that the row gives
+
+    def applied_to(self, sheet: Sheet) -> Sheet:
+        """The sheet as this row would leave it. One that has no total takes its points as that."""
+        points = self.lines.get("points")
+        total = self.lines.get("total_points", sheet.total_points or points or 0)
+        points = sheet.points_out_of(total) if points is None else points
+        return Sheet.from_facts(
+            sheet.facts() | self.lines | {"points": points, "total_points": total}
+        )
 
 
 @dataclass(frozen=True)
@@ -57,6 +64,9 @@ def write(sheets: Iterable[Sheet]) -> bytes:
             sheet.second_item,
             sheet.strain,
             "\n".join(sheet.wounds),
+            sheet.points if sheet.total_points else "",
+            sheet.total_points or "",
+            sheet.damage or "",
         ]
         for sheet in sheets
     )
@@ -101,7 +111,7 @@ def read(data: bytes) -> SheetFile:
     if problems := problems + _repeated_names(rows):
         raise BadFile(problems)
     unknown = (each for place, each in enumerate(headings) if each and place not in places.values())
-    return SheetFile(rows, [_quoted(each) for each in unknown], skipped=at)
+    return SheetFile(rows, [sheet_cells.quoted(each) for each in unknown], skipped=at)
 
 
 def _find_header(rows: Iterable[list[str]]) -> int:
@@ -147,33 +157,22 @@ def _without_heading(number: int, headings: list[str], cells: list[str]) -> list
 def _read_row(
     number: int, places: dict[str, int], cells: list[str], problems: list[str]
 ) -> SheetRow:
-    lines: dict[str, Any] = {}
+    values: dict[str, Any] = {}
     for column, place in places.items():
-        cell = cells[place] if place < len(cells) else ""
-        if cell == CLEAR and column != "name":
-            cell = ""
         try:
-            if (value := _READERS[column](cell)) is not None:
-                lines["player_id" if column == "player" else column] = value
+            values[column] = sheet_cells.read(column, cells[place] if place < len(cells) else "")
         except Refusal as refusal:
             problems.append(problem(number, column, refusal.worded(str)))
-    try:
-        lines |= _ranking({each: lines.pop(each) for each in Attribute if each in lines})
-    except Refusal as refusal:
-        problems.append(problem(number, ", ".join(Attribute), refusal.worded(str)))
+    lines = sheet_cells.plain_lines(values)
+    for columns, combine in (
+        (", ".join(Attribute), sheet_cells.rank_lines),
+        ("points", sheet_cells.point_lines),
+    ):
+        try:
+            lines |= combine(values)
+        except Refusal as refusal:
+            problems.append(problem(number, columns, refusal.worded(str)))
     return SheetRow(number, lines)
-
-
-def _ranking(ranks: dict[Attribute, int]) -> dict[str, Any]:
-    """A sheet's lines for a row's ranks, in which 0 is an empty cell."""
-    if not any(ranks.values()):
-        return {"ranked": False} if ranks else {}
-    if not all(ranks.values()):
-        raise Refusal("Give all three ranks, or none.")
-    by_rank = {rank: attribute for attribute, rank in ranks.items()}
-    if len(by_rank) < len(ranks):
-        raise Refusal("Use the ranks 1, 2 and 3 once each.")
-    return {"ranked": True, "best": by_rank.get(1), "worst": by_rank.get(3)}
 
 
 def _repeated_names(rows: list[SheetRow]) -> list[str]:
@@ -184,66 +183,3 @@ def _repeated_names(rows: list[SheetRow]) -> list[str]:
         if "name" in row.lines
         and (earlier := first.setdefault(text.key(row.lines["name"]), row.number)) != row.number
     ]
-
-
-def _whole_number(cell: str) -> int | None:
-    """A number as a spreadsheet shows it: 2, 2.00 or 2.00E+00. "1,000" could mean two things."""
-    if not re.fullmatch(r"\d{1,9}([.,]00?)?|\d([.,]\d{1,15})?[eE]\+?0?[0-8]", cell):
-        return None
-    number = Decimal(cell.replace(",", "."))
-    return int(number) if number == int(number) else None
-
-
-def _rank(cell: str) -> int:
-    if not cell:
-        return 0
-    rank = _whole_number(cell)
-    if rank is None or not 1 <= rank <= len(Attribute):
-        raise Refusal("A rank is 1 (best), 2 or 3 (worst), not “{cell}”.", cell=_quoted(cell))
-    return rank
-
-
-def _strain(cell: str) -> int | None:
-    strain = _whole_number(cell)
-    if cell and strain is None:
-        raise Refusal(
-            "Strain is a whole number from 0 up, without separators, not “{cell}”.",
-            cell=_quoted(cell),
-        )
-    return strain
-
-
-def _player(cell: str) -> int | None:
-    match = re.fullmatch(r"<@!?(\d{1,19})>", cell)
-    if match and 0 < int(match[1]) < 2**63:
-        return int(match[1])
-    if cell:
-        raise Refusal(
-            "Write a player as <@id>, with their Discord user id, not “{cell}”. "
-            "Spreadsheets round a bare id.",
-            cell=_quoted(cell),
-        )
-    return None
-
-
-def _wounds(cell: str) -> list[str]:
-    lines = list(filter(str.strip, cell.splitlines()))
-    if len(lines) > MOST_WOUNDS:
-        raise Refusal(f"A sheet holds at most {MOST_WOUNDS} wounds.")
-    return [wound for line in lines if (wound := text.within(text.WOUND_LIMIT, "A wound", line))]
-
-
-def _quoted(cell: str) -> str:
-    return text.one_line(text.shortened(cell, 24))
-
-
-_READERS: dict[str, Callable[[str], object]] = {
-    "name": lambda cell: text.required(text.NAME_LIMIT, "A name", cell),
-    "player": _player,
-    **dict.fromkeys(Attribute, _rank),
-    "expertise": lambda cell: text.within(text.NAME_LIMIT, "An expertise", cell),
-    "item": lambda cell: text.within(text.NAME_LIMIT, "An item", cell),
-    "second_item": lambda cell: text.within(text.NAME_LIMIT, "An item", cell),
-    "strain": _strain,
-    "wounds": _wounds,
-}
