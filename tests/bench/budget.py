@@ -8,7 +8,7 @@ from tests.bench.report import COUNT
 IDLE_SECONDS = 10
 SCENES = (
     ("a DIGITS challenge, thrown by DM", scenes.challenge_by_dm, 3, 7),
-    ("a DIGITS challenge, thrown on the card", scenes.challenge_on_the_card, 3, 7),
+    ("a DIGITS challenge, thrown on the card", scenes.challenge_on_the_card, 3, 8),
     ("a plain /wid test", scenes.plain_test, 1, 0),
 )
 

@@ -16,7 +16,7 @@ _SERVER, _NTH = "(n % :servers)", "(n / :servers)"
 _PERSON = f"({_SERVER} * {CHARACTERS} + {_NTH} % {CHARACTERS})"
 _NAME = f"'Hero ' || ({_NTH} % {CHARACTERS})"
 _PLACE = {"guild_id": f"{GUILD} + {_SERVER}", "channel_id": f"{CHANNEL} + {_SERVER}"}
-_HOME = {**_PLACE, "home_id": _PLACE["channel_id"]}
+_HOME = {**_PLACE, "home_id": _PLACE["channel_id"], "game_id": _PLACE["guild_id"]}
 _GEAR = {"expertise": "'Climbing'", "item": f"'{ITEM}'", "second_item": "'Lantern'"}
 _IS_OPEN = f"{_NTH} >= {FINISHED}"
 
@@ -58,6 +58,10 @@ def _people():
     yield "characters", CHARACTERS, owner | sheet | ranks
     place = {"place_id": _HOME["home_id"], "home_id": _HOME["home_id"], "is_default": 0}
     yield "in_use", CHARACTERS, {"player_id": player, "character_id": _CHARACTER, **place}
+    in_game = {"game_id": _HOME["game_id"], "home_id": _HOME["home_id"]}
+    yield "game_sheets", CHARACTERS, {"character_id": _CHARACTER, **in_game}
+    named = {"guild_id": _PLACE["guild_id"], "user_id": player, "name": f"'Player ' || {_PERSON}"}
+    yield "names", CHARACTERS, named
 
 
 def _tests():
@@ -79,7 +83,8 @@ def _challenges():
     terms = {"kind": "'challenge'", "terms": """'{"rating": 3, "damage": null}'""", "note": "''"}
     times = {"opened_at": ":now - 7200", "remind_at": ":now + 79200"}
     state = {"number": f"{TESTS} + {_NTH} + 1", "status": f"iif({_IS_OPEN}, 'open', 'done')"}
-    yield "prompts", count, {"id": _PROMPT} | caller | terms | times | state
+    ending = {"ended_at": f"iif({_IS_OPEN}, NULL, :now - 3600)", "endings": f"NOT {_IS_OPEN}"}
+    yield "prompts", count, {"id": _PROMPT} | caller | terms | times | state | ending
     yield "messages", count, _card("challenge", _PROMPT)
     for position in (0, 1):
         person = f"({_SERVER} * {CHARACTERS} + ({_NTH} + {position}) % {CHARACTERS})"
