@@ -11,7 +11,8 @@ from bot.db.transaction import Transaction
 from cogs.ui import routes
 from cogs.ui.paging import PAGE
 from cogs.ui.routes import Route
-from tests.table import DAY, answer, controls, labels, number_of
+from tests.games import post
+from tests.table import DAY, HOUR, MINUTE, answer, controls, labels, number_of
 
 # Either a list of ids that the query was given, or no table at all.
 NOT_A_TABLE = re.compile(r"VIRTUAL TABLE|CONSTANT ROW")
@@ -23,15 +24,19 @@ EXCUSED = (
 
 async def test_no_command_button_or_reminder_scans_a_table(table, monkeypatch):
     statements, played = watch_statements(monkeypatch), watch_play(table.env.bot)
-    for scene in (sheets, rolls, calls, challenges, quick, lookups, mishaps, lateness, leaving):
+    for scene in (sheets, rolls, calls, challenges, questions, wid_rounds, digits_rounds):
+        await scene(table)
+    for scene in (quick, lookups, games, pace, ending, mishaps, lateness, leaving):
         await scene(table)
 
     commands = table.env.bot.tree.walk_commands()
     names = {each.qualified_name for each in commands if isinstance(each, app_commands.Command)}
     assert played == {*names, *Route}, "Add what is new to a scene below."
     assert len(statements) > 80
-    for sql, values in statements.items():
-        assert sql.startswith(EXCUSED) or not scans(table, sql, values), sql
+    found = {sql: scans(table, sql, values) for sql, values in statements.items()}
+    assert {
+        sql: steps for sql, steps in found.items() if steps and not sql.startswith(EXCUSED)
+    } == {}
 
 
 async def test_a_query_that_has_no_index_is_caught(table):
@@ -138,6 +143,119 @@ async def challenges(table):
     await table.do(gm, "wid call", attribute="composure", player=ann)
     await table.wait(DAY + 1)
     await table.wait(DAY)
+
+
+async def questions(table):
+    dan = table.dan
+    for name in ("Dov", "Dee"):
+        await table.create(dan, name)
+    for command, options in (
+        ("wid assist", {"player": table.bob}),
+        ("wid test", {"attribute": "composure"}),
+        ("wid strain", {"add": 1}),
+    ):
+        elsewhere = table.guild.create_text_channel("elsewhere")
+        await pick_first(dan, await table.do(dan, command, where=elsewhere, **options))
+
+
+async def wid_rounds(table):
+    ann, bob, cat, gm = table.ann, table.bob, table.cat, table.gm
+    form = await gm.slash(table.channel, "wid call")
+    card = answer(await gm.submit_modal(form, {"party": [ann, bob, cat]}))
+    await table.tap(cat, card, "Pass")
+    await table.tap(bob, await table.tap(bob, card, "Assist"), "Withdraw")
+    await table.tap(bob, card, "Assist")
+    table.dice.next(1, 1, 1, 1, 1)
+    await table.tap(ann, await table.tap(ann, card, "Athleticism"), "Keep it")
+    card = await table.tap(gm, table.last(), "Again")
+    table.dice.next(1, 1, 1, 4)
+    await table.tap(ann, card, "Athleticism")
+    for who in (bob, cat):
+        await table.tap(who, card, "Pass")
+    await table.wait(11 * MINUTE)
+    await table.tap(gm, table.last(), "Settle")
+
+
+async def digits_rounds(table):
+    ann, bob, gm = table.ann, table.bob, table.gm
+    await table.do(ann, "digits character", name="Marah", points=10, damage=3)
+    await table.do(ann, "digits points", remove=1)
+    form = await gm.slash(table.channel, "digits points", add=1, party=True)
+    await gm.submit_modal(form, {"party": [ann]})
+    await table.do(gm, "counter add", name="Goblin", total=3, damage=2, count=2)
+    await table.do(gm, "counter add", name="Ogre", total=20, hidden=True)
+    await table.do(gm, "counter change", name="Ogre", remove=1)
+    await gm.autocomplete(table.channel, "digits call", "npc", "g")
+
+    form = await gm.slash(table.channel, "digits call", rating=4, npc="Goblin")
+    card = answer(await gm.submit_modal(form, {"party": [ann, bob]}))
+    await pick_first(ann, card)
+    table.dice.next(9)
+    await table.tap(ann, card, "2")
+    blow = number_of(table.last())
+    await table.tap(gm, card, "Resolve now")
+    await table.tap(gm, await table.tap(gm, table.last(), "Again"), "Cancel")
+    await table.do(gm, "game void", number=blow)
+
+    card = await table.do(gm, "digits call", rating=4, player=ann, npc="Goblin", defend=True)
+    table.dice.next(2)
+    await table.tap(ann, card, "9")
+    await table.do(gm, "game void", number=number_of(card) + 1)
+    await table.do(gm, "counter remove", name="Ogre")
+
+
+async def games(table):
+    ann, bob, dan, gm = table.ann, table.bob, table.dan, table.gm
+    with patch("bot.game.running.moving._PIECE_SIZE", 20):
+        card = await table.do(gm, "game start", name="Saltmarsh")
+    annex = table.guild.create_text_channel("annex")
+    await table.do(gm, "game start", name="Saltmarsh", where=annex)
+    await table.do(gm, "game edit", name="Salt", remove_place=annex, add_gm=table.cat)
+    await table.do(gm, "game settings", deadline="3d", strain_alert=1)
+
+    newcomer = table.join("newcomer")
+    await table.create(newcomer, "Nell", where=annex)
+    await table.tap(newcomer, card, "Join")
+    await table.do(ann, "wid wound add", text="Cut")
+    await gm.autocomplete(table.channel, "wid wound remove", "wound", "c")
+    await table.do(table.cat, "character edit", character="Nell", player=dan)
+    await table.do(table.cat, "character delete", character="Nell")
+    await table.tap(newcomer, await table.do(newcomer, "game status"), "Leave")
+    await table.call(ann, bob)
+    await table.do(gm, "game edit", remove_player=bob, remove_gm=table.cat)
+    await table.do(gm, "game status", public=True)
+
+    forum = table.guild.create_forum_channel("forum")
+    await table.do(dan, "game start", name="Dan's", where=post(table, forum, dan))
+    await table.call(ann, by=dan, where=post(table, forum, dan))
+
+
+async def pace(table):
+    ann, cat, gm = table.ann, table.cat, table.gm
+    await table.call(ann, cat)
+    await table.tap(gm, await table.do(gm, "game pause"), "Resume")
+    await table.do(gm, "game pause", duration="1h")
+    await table.do(ann, "game away", duration="2h")
+    await table.do(cat, "game away")
+    await table.wait(HOUR)
+    await table.wait(HOUR)
+    await table.do(cat, "game away", duration="off")
+    await table.do(gm, "game excuse", player=cat)
+    card = await table.call(cat, deadline="off")
+    await table.wait(2 * DAY)
+    await table.do(gm, "game excuse", player=cat, number=number_of(card))
+
+
+async def ending(table):
+    gm, brief = table.gm, table.guild.create_text_channel("brief")
+    await table.do(gm, "game start", name="Brief", where=brief)
+    await table.call(table.ann, where=brief)
+    await table.tap(gm, await table.do(gm, "game end", where=brief), "End game")
+
+
+async def pick_first(who, message):
+    menu = next(each for each in controls(message) if "options" in each)
+    return answer(await who.select(message, [menu["options"][0]["value"]]))
 
 
 async def quick(table):
