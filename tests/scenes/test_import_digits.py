@@ -132,7 +132,7 @@ async def test_points_are_read_as_people_write_them(table, file, change):
         ("7/10000,,", "points: Write points as 7 or 7/10, from 0 to 9999"),
         (",10000,", "total_points: A total is a whole number from 0 to 9999"),
         (",1.5,", "total_points: A total is a whole number"),
-        (",,1d6", "damage: Damage is a whole number from 0 to 999, not “1d6”"),
+        (",,1d6", "damage: Damage is a whole number from 0 to 999, in digits only, not “1d6”"),
         (",,1000", "damage: Damage is a whole number from 0 to 999"),
     ],
 )
@@ -148,3 +148,9 @@ async def test_an_import_does_not_undo_a_blow_taken_since_its_preview(table):
     preview = await offer(table, "name,damage\nBrick,5")
     await table.do(table.ann, "digits points", remove=1)
     assert "changed since" in await table.refused(table.gm.click(preview, label="Import"))
+
+
+@pytest.mark.parametrize("header", [HEADER, "name,points,total_points,damage"])
+async def test_a_note_under_the_rows_does_not_become_a_character(table, header):
+    said = await refusal(table, f"{header}\nBrick,1,2,3\nAs of Tuesday")
+    assert "Row 3, name: There is nothing else in this row" in said

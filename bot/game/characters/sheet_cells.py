@@ -63,7 +63,8 @@ def _up_to(most: int, what: str, cell: str) -> int | None:
     number = _whole_number(cell)
     if cell and (number is None or number > most):
         raise Refusal(
-            f"{what} is a whole number from 0 to {most}, not “{{cell}}”.", cell=quoted(cell)
+            f"{what} is a whole number from 0 to {most}, in digits only, not “{{cell}}”.",
+            cell=quoted(cell),
         )
     return number
 
@@ -76,7 +77,7 @@ def _points(cell: str) -> dict[str, int] | None:
     figures = [each for each in typed if each is not None and each <= MOST_POINTS]
     if figures != typed:
         raise Refusal(
-            f"Write points as 7 or 7/10, from 0 to {MOST_POINTS}, not “{{cell}}”. "
+            f"Write points as 7 or 7/10, from 0 to {MOST_POINTS}, in digits only, not “{{cell}}”. "
             "If a spreadsheet turns 7/10 into a date, put the 10 under total_points.",
             cell=quoted(cell),
         )

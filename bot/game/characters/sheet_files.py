@@ -108,6 +108,9 @@ def read(data: bytes) -> SheetFile:
     for number, cells in body:
         rows.append(_read_row(number, places, cells, problems))
         problems += _without_heading(number, headings, cells)
+        if len(cells) == 1:
+            why = "There is nothing else in this row. Delete it if it is a note, or fill it in."
+            problems.append(problem(number, "name", why))
     if problems := problems + _repeated_names(rows):
         raise BadFile(problems)
     unknown = (each for place, each in enumerate(headings) if each and place not in places.values())
