@@ -1,7 +1,7 @@
 """The number pads, the menu of targets, Again, Swap sides, and the forms that pick a party."""
 
 from bot.game.characters import hit_points
-from bot.game.digits import calls, challenges, exchanges
+from bot.game.digits import calls, duels, exchanges, throwing
 from cogs.digits import call_cards, cards
 from cogs.ui.acting import (
     announce,
@@ -20,13 +20,13 @@ async def throw(interaction: Interaction, challenge_id: int, number: int) -> Non
     # A DM is private already, so there the pad itself can show the throw.
     answer = anywhere.confirm if guild_id else anywhere.update_or
     await answer(
-        interaction, cards.confirmation, challenges.throw, guild_id, challenge_id, number or None
+        interaction, cards.confirmation, throwing.throw, guild_id, challenge_id, number or None
     )
 
 
 async def again(interaction: Interaction, challenge_id: int, swap: int) -> None:
     await require_reach(interaction)
-    await announce(interaction, challenges.again, challenge_id, swap=bool(swap))
+    await announce(interaction, duels.again, challenge_id, swap=bool(swap))
 
 
 async def throw_in_call(

@@ -5,15 +5,9 @@ from dataclasses import dataclass
 
 from bot.delivery.cards import Card, Cards
 from bot.delivery.message import Button, Message
-from bot.game.digits.challenges import (
-    Terms,
-    Thrown,
-    Voiding,
-    damage_of,
-    dealt,
-    exchange_of,
-    verdict,
-)
+from bot.game.digits.challenges import Terms, damage_of, dealt, exchange_of, verdict
+from bot.game.digits.throwing import Thrown
+from bot.game.digits.voiding import Voiding
 from bot.game.owed import Kind, Owed
 from bot.game.prompts import Prompt, Seat, SeatState, Status
 from bot.game.turn import FORGOTTEN_NAME, Turn

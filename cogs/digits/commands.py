@@ -11,7 +11,7 @@ from bot.delivery.message import Menu
 from bot.game import calling
 from bot.game.characters import editing, hit_points, strain
 from bot.game.characters.editing import Edit
-from bot.game.digits import calls, challenges
+from bot.game.digits import calls, challenges, duels
 from bot.game.digits.calls import CallForm
 from bot.game.digits.targets import CallTerms
 from bot.game.turn import Person
@@ -72,7 +72,7 @@ class Digits(TableCog):
         terms, span = challenges.Terms(rating, damage), calling.read_deadline(deadline)
         await require_reach(interaction)
         await announce(
-            interaction, challenges.start, sides, terms, npc=npc, stakes=stakes, deadline=span
+            interaction, duels.start, sides, terms, npc=npc, stakes=stakes, deadline=span
         )
         await point_out_stray_post(interaction)
 

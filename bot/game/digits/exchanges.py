@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from bot.game import prompts, rounds, servers
 from bot.game.counters.counter import Counter
-from bot.game.digits import challenges, targets
+from bot.game.digits import targets, throwing
 from bot.game.digits.challenges import Terms
 from bot.game.digits.targets import CallTerms
 from bot.game.games import away
@@ -167,7 +167,7 @@ async def _exchange(turn: Turn, call: Prompt, seat: Seat, throw: int | None) -> 
         ),
     )
     await prompts.store(turn, exchange)
-    return await challenges.show(turn, exchange)
+    return await throwing.show(turn, exchange)
 
 
 async def _carry_on(

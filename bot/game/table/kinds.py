@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from typing import assert_never
 
-from bot.game.digits import challenges, exchanges, targets
+from bot.game.digits import exchanges, targets, throwing, voiding
 from bot.game.prompts import Prompt, Seat
 from bot.game.turn import Actor, Turn
 from bot.game.wid import calls, rolling
@@ -23,7 +23,7 @@ class Behaviour:
 def of(prompt: Prompt) -> Behaviour:
     match prompt.kind:
         case "challenge":
-            return Behaviour(resolve=challenges.reveal, excuse=None, void=challenges.void)
+            return Behaviour(resolve=throwing.reveal, excuse=None, void=voiding.void)
         case "call":
             return Behaviour(resolve=rolling.resolve, excuse=calls.fill, void=None)
         case "digits_call":

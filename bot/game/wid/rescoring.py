@@ -4,13 +4,12 @@ from dataclasses import replace
 from typing import Literal, NotRequired, TypedDict
 
 from bot.game import outbox, prompts
-from bot.game.characters import ledger, roster
 from bot.game.characters.ledger import Cause, Shift
-from bot.game.characters.sheet import Character
 from bot.game.games import game as games
 from bot.game.owed import Kind
-from bot.game.turn import FORGOTTEN_NAME, Actor, Turn
-from bot.game.wid import calls, results
+from bot.game.turn import Actor, Turn
+from bot.game.wid import calls, recosting, results
+from bot.game.wid.recosting import Moved
 from bot.game.wid.results import Gear, Result
 
 
@@ -72,28 +71,12 @@ async def rescore(
     """
     call = await prompts.by_id(turn, before.call_id) if before.call_id else None
     in_round = call is not None and call.is_open
-    sheets = await roster.by_ids(turn, [before.character_id, before.helper_character_id])
-    shifts, sheetless = await _correct_strain(turn, actor, after, sheets, cause)
     is_news = after.void or (not in_round and _turns_the_story(before, after, cause))
-    totals = {id_: each.strain for id_, each in sheets.items()}
-    totals |= {id_: shift["after"] for id_, shift in shifts.items()}
-    after = replace(
-        after,
-        strain_total=totals.get(after.character_id, after.strain_total),
-        helper_total=totals.get(after.helper_character_id, after.helper_total),
-        flipped=after.flipped or (is_news and cause is Cause.GEAR),
-        has_buttons=after.has_buttons and after.gear_is_open,
-    )
-    await turn.db.update("tests", before.id, **results.COLUMNS.changes(before, after))
-    later = await _restate_totals(turn, before, shifts)
-    await outbox.refresh(turn, before.id, *later, *([call.id] if call else []))
+    if is_news and cause is Cause.GEAR:
+        after = replace(after, flipped=True)
+    moved = await recosting.correct(turn, actor, after, cause)
+    await _store(turn, before, after, moved)
     if not (in_round and cause is Cause.GEAR):
-        game = await games.by_id(turn, before.game_id)
-        told = [before.player_id, *(sheets[id_].player_id for id_ in shifts)]
-        if call is None:
-            told += [gm for at in shifts.values() for gm in game.to_warn(at["before"], at["after"])]
-        elif is_news:
-            told += game.on_behalf_of(call.caller_id)
         facts = Correction(
             cause=cause,
             by_id=actor.id,
@@ -101,11 +84,11 @@ async def rescore(
             name=before.name,
             before=_outcome(before),
             after=None if after.void else _outcome(after),
-            shifts=list(shifts.values()),
+            shifts=list(moved.shifts.values()),
             strain_alert=before.strain_alert,
-            told=outbox.people(told, but=[actor.id]),
+            told=outbox.people(await _readers(turn, before, moved, is_news), but=[actor.id]),
             reopened=before.call_number if reopened else None,
-            sheetless=sheetless,
+            sheetless=moved.sheetless,
         )
         await _announce(turn, before, facts)
     if call and in_round:
@@ -118,45 +101,27 @@ def _turns_the_story(before: Result, after: Result, cause: Cause) -> bool:
     return flips and not (cause is Cause.GEAR and before.flipped)
 
 
-async def _correct_strain(
-    turn: Turn, actor: Actor, after: Result, sheets: dict[int | None, Character], cause: Cause
-) -> tuple[dict[int | None, Shift], list[str]]:
-    """How each sheet's strain moved, by its id, and the names of those who no longer have one."""
-    costs = [(after.character_id, after.name, 0 if after.void else after.score.strain)]
-    if after.void and after.assisted:
-        costs.append((after.helper_character_id, after.helper_name or FORGOTTEN_NAME, 0))
-    shifts, sheetless = {}, []
-    for character_id, name, amount in costs:
-        shift = None
-        if character := sheets.get(character_id):
-            shift = await ledger.correct(
-                turn, character, number=after.number, amount=amount, cause=cause, by_id=actor.id
-            )
-        if shift:
-            shifts[character_id] = shift
-        else:
-            sheetless.append(name)
-    return shifts, sheetless
+async def _store(turn: Turn, before: Result, after: Result, moved: Moved) -> None:
+    """Write the result with its new totals, and redraw each card that it outdates."""
+    after = replace(
+        after,
+        strain_total=moved.totals.get(after.character_id, after.strain_total),
+        helper_total=moved.totals.get(after.helper_character_id, after.helper_total),
+        has_buttons=after.has_buttons and after.gear_is_open,
+    )
+    await turn.db.update("tests", before.id, **results.COLUMNS.changes(before, after))
+    later = await recosting.restate_totals(turn, before, moved)
+    await outbox.refresh(turn, before.id, *later, *([before.call_id] if before.call_id else []))
 
 
-async def _restate_totals(
-    turn: Turn, corrected: Result, shifts: dict[int | None, Shift]
-) -> list[int]:
-    """Put right "Strain now" on the last test that each sheet took part in. Returns those tests."""
-    restated = []
-    for character_id, shift in shifts.items():
-        if shift["before"] != shift["after"]:
-            rows = await turn.db.write(
-                """UPDATE tests SET strain_total = iif(character_id = ?1, ?2, strain_total),
-                                    helper_total = iif(character_id = ?1, helper_total, ?2)
-                   WHERE guild_id = ?3 AND number > ?4 AND number = (
-                       SELECT number FROM ledger WHERE character_id = ?1
-                         AND cause IN ('test', 'assist') ORDER BY id DESC LIMIT 1)
-                   RETURNING id""",
-                *(character_id, shift["after"], corrected.guild_id, corrected.number),
-            )
-            restated += [row["id"] for row in rows]
-    return restated
+async def _readers(turn: Turn, test: Result, moved: Moved, is_news: bool) -> list[int]:
+    """Whom a change alerts: the sheets' players, and whoever must narrate it."""
+    game = await games.by_id(turn, test.game_id)
+    told = [test.player_id, *(moved.sheets[id_].player_id for id_ in moved.shifts)]
+    if test.caller_id is not None:
+        return told + (game.on_behalf_of(test.caller_id) if is_news else [])
+    shifts = moved.shifts.values()
+    return told + [gm for each in shifts for gm in game.to_warn(each["before"], each["after"])]
 
 
 async def _announce(turn: Turn, test: Result, facts: Correction) -> None:

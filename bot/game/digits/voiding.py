@@ -1,0 +1,45 @@
+"""Striking out a revealed challenge, or one exchange of a call."""
+
+from typing import TypedDict
+
+from bot.game import outbox
+from bot.game.digits import blows, targets
+from bot.game.games import game as games
+from bot.game.owed import Kind
+from bot.game.points import Toll
+from bot.game.prompts import Prompt, Status
+from bot.game.turn import Actor, Turn
+
+
+class Voiding(TypedDict):
+    """The announcement that a challenge was voided. `toll` is what its defender got back."""
+
+    by_id: int
+    number: int
+    name: str
+    had_toll: bool
+    toll: Toll | None
+    told: list[int]
+
+
+async def void(turn: Turn, actor: Actor, challenge: Prompt) -> None:
+    """Strike out a revealed challenge, and give back its damage."""
+    toll, defender = await blows.take_back(turn, challenge), challenge.seats[1]
+    await turn.db.update("prompts", challenge.id, status=Status.VOID, voided_by=actor.id)
+    await outbox.refresh(turn, challenge.id)
+    if challenge.call_id:
+        thrower_id = next(iter(challenge.player_ids), None)
+        await outbox.refresh(turn, challenge.call_id, dms=False, dm=thrower_id)
+    game = await games.by_id(turn, challenge.game_id)
+    callers = game.on_behalf_of(challenge.caller_id)
+    facts = Voiding(
+        by_id=actor.id,
+        number=challenge.number,
+        name=defender.name,
+        had_toll=challenge.toll is not None,
+        toll=toll,
+        told=outbox.people([*callers, *challenge.player_ids], but=[actor.id]),
+    )
+    outbox.reply(turn, Kind.VOIDING, challenge, facts, pings=facts["told"])
+    if toll and defender.counter_id:
+        await targets.review(turn, challenge.game_id, [defender.counter_id])
