@@ -2,7 +2,7 @@
 
 from bot.delivery import answers
 from bot.game.running import ending, joining, pausing
-from cogs.games import cards
+from cogs.games import cards, log_files
 from cogs.ui import asking
 from cogs.ui.acting import announce, announce_and, play, update
 from cogs.ui.base import Click, Interaction
@@ -27,6 +27,7 @@ async def end(interaction: Interaction, game_id: int) -> None:
     await answers.replace(
         interaction, cards.handed_over(await play(interaction, ending.end, game_id))
     )
+    await log_files.hand_over(interaction, game_id)  # last: a long log is slow, and may not fit
 
 
 CLICKS: dict[Route, Click] = {

@@ -5,6 +5,7 @@ from bot.delivery.message import Message
 from bot.game.refusal import Refusal
 from bot.game.table import chasing, forgetting
 from cogs.table import cards, log, waiting
+from cogs.ui import paging
 from cogs.ui.acting import (
     anywhere,
     update,
@@ -34,8 +35,13 @@ async def dismiss(interaction: Interaction) -> None:
     await answers.replace(interaction, Message("All right. I've left everything as it is."))
 
 
-async def turn_log(interaction: Interaction, character_id: int, page: int) -> None:
-    await answers.replace(interaction, await log.page(interaction, character_id, page))
+async def turn_log(
+    interaction: Interaction, character_id: int, page: int, whole_game: int | None = None
+) -> None:
+    if whole_game is None:  # such a button counts in pages of ten
+        page = page * paging.PAGE // log.PAGE
+    shown = await log.page(interaction, character_id, page, whole_game=bool(whole_game))
+    await answers.replace(interaction, shown)
 
 
 async def turn_waiting(interaction: Interaction, page: int) -> None:

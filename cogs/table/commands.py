@@ -35,20 +35,29 @@ class Table(GameCommands):
     async def void(self, interaction: Interaction, number: int) -> None:
         await announce(interaction, corrections.void, number)
 
-    @group.command(name="log", description="This channel's results")
-    @app_commands.describe(character="Only this character's", file="Attach them all as a CSV file")
+    @group.command(name="log", description="This channel's results, or the whole game's")
+    @app_commands.describe(
+        character="Only this character's",
+        file="Attach them all as a CSV file",
+        whole_game="Add the game's other places that you can read",
+    )
     @app_commands.autocomplete(character=options.any_character)
     async def show_log(
-        self, interaction: Interaction, character: str | None = None, file: bool = False
+        self,
+        interaction: Interaction,
+        character: str | None = None,
+        file: bool = False,
+        whole_game: bool = False,
     ) -> None:
         character_id = 0
         if character is not None:
             character_id = (await for_server.play(interaction, roster.named, character)).id
         if file:
             await answers.defer(interaction)
-            await answers.whisper(interaction, await log.whole(interaction, character_id))
+            shown = await log.whole(interaction, character_id, whole_game=whole_game)
         else:
-            await answers.whisper(interaction, await log.page(interaction, character_id, 0))
+            shown = await log.page(interaction, character_id, 0, whole_game=whole_game)
+        await answers.whisper(interaction, shown)
 
     @group.command(description="Show the settings here, or change this game's or the server's")
     @app_commands.describe(

@@ -1,77 +1,74 @@
-"""/game log: a page of this channel's results, or all of them as a file."""
+"""/game log: a page of results, or all of them as a file."""
 
-from collections.abc import AsyncIterator
-from functools import partial
-
-from bot.delivery.message import Document, Message
-from bot.game.digits.challenges import exchange_of, verdict
-from bot.game.prompts import Prompt, Status
+from bot.delivery.message import Message
+from bot.game import scopes
 from bot.game.refusal import Refusal
-from bot.game.table import log, log_file
-from bot.game.wid.results import Result
-from cogs.ui import paging, strain, words
+from bot.game.table import log
+from bot.game.turn import Turn
+from cogs.games import log_files
+from cogs.table import log_lines
+from cogs.ui import paging, words
+from cogs.ui.acting import play
 from cogs.ui.base import Interaction
-from cogs.ui.paging import PAGE
 from cogs.ui.people import actor_of
+from cogs.ui.places import sight_of
 from cogs.ui.routes import Route
-from cogs.ui.words import counted, escape, mention, tag
+from cogs.ui.words import counted
 
-# Those whose file is being written. One each bounds the time and memory that a person can take.
-_being_served: set[int] = set()
+# Fewer than in other lists, since one result can take six rows of a phone's screen.
+PAGE = 5
 
 
-async def page(interaction: Interaction, character_id: int, number: int) -> Message:
+async def page(
+    interaction: Interaction, character_id: int, number: int, *, whole_game: bool = False
+) -> Message:
     """A page of the log. `character_id` is 0 for everyone's results."""
     channel_id = _readable_channel(interaction)
-    found = await interaction.client.dealer.play(
-        lambda turn: log.entries(
-            turn, channel_id, character_id or None, most=PAGE + 1, skip=number * PAGE
+    game = await _game_here(interaction) if whole_game else None
+
+    async def read(turn: Turn) -> list[log.Line]:
+        found = await log.entries(
+            turn, channel_id, character_id or None, most=PAGE + 1, skip=number * PAGE, game=game
         )
-    )
+        return await log.lines(turn, found)
+
+    found = await interaction.client.dealer.play(read)
     if not found and not number:
-        return _empty(character_id)
+        return _empty(character_id, whole_game)
     more = len(found) > PAGE
     return Message(
-        paging.heading("**Results** in this channel, newest first", number, more=more),
-        [_test(each) if isinstance(each, Result) else _challenge(each) for each in found[:PAGE]],
+        paging.heading(f"**Results** in {_where(whole_game)}, newest first", number, more=more),
+        [log_lines.worded(each) for each in found[:PAGE]],
         words.OPEN,
-        rows=[paging.turners(Route.LOG, character_id, page=number, more=more)],
+        rows=[paging.turners(Route.LOG, character_id, page=number, more=more, then=[whole_game])],
     )
 
 
-async def whole(interaction: Interaction, character_id: int) -> Message:
+async def whole(
+    interaction: Interaction, character_id: int, *, whole_game: bool = False
+) -> Message:
     """The log as a file."""
-    if interaction.user.id in _being_served:
+    channel_id = _readable_channel(interaction)
+    game = await _game_here(interaction) if whole_game else None
+    if log_files.is_writing(interaction.user.id):
         raise Refusal("I'm still writing your last log. Ask again once you have it.")
-    _being_served.add(interaction.user.id)
-    try:
-        with log_file.LogFile(interaction.filesize_limit) as file:
-            async for piece in _pieces(interaction, character_id):
-                file.add(piece.entries)
-            if not file.count:
-                return _empty(character_id)
-            story = f"{counted(file.count, 'result')} from this channel, oldest first."
-            return Message(story, document=Document(*file.finish()))
-    finally:
-        _being_served.remove(interaction.user.id)
+    selection = log.Selection(channel_id, game, character_id or None)
+    written = await log_files.write(interaction, selection)
+    if not written.count:
+        return _empty(character_id, whole_game)
+    story = f"{counted(written.count, 'result')} from {_where(whole_game)}, oldest first."
+    return Message(story, document=written.document)
 
 
-async def _pieces(interaction: Interaction, character_id: int) -> AsyncIterator[log.Piece]:
-    """Reads the log in short transactions, so that other tables play on in between."""
-    channel_id, number = _readable_channel(interaction), 0
-    while piece := await interaction.client.dealer.play_piece(
-        partial(
-            log.piece_after, channel_id=channel_id, character_id=character_id or None, number=number
-        )
-    ):
-        yield piece
-        number = piece.last_number
+def _where(whole_game: bool) -> str:
+    return "this game's places that I can show you here" if whole_game else "this channel"
 
 
-def _empty(character_id: int) -> Message:
+def _empty(character_id: int, whole_game: bool) -> Message:
+    where = _where(whole_game)
     if character_id:
-        return Message("That character has no results in this channel yet.")
-    return Message("No results in this channel yet. `/wid test` or `/digits challenge` makes one.")
+        return Message(f"That character has no results in {where} yet.")
+    return Message(f"No results in {where} yet. `/wid test` or `/digits challenge` makes one.")
 
 
 def _readable_channel(interaction: Interaction) -> int:
@@ -83,27 +80,5 @@ def _readable_channel(interaction: Interaction) -> int:
     return channel_id
 
 
-def _test(result: Result) -> str:
-    outcome = strain.outcome(result.score.success, result.score.strain)
-    said = f"{escape(result.name)}, {result.attribute}: {outcome}"
-    if result.void:
-        return _struck(result.number, said, result.corrected_by)
-    if result.corrected_by is not None:
-        said += f" (amended by {mention(result.corrected_by)})"
-    return f"{tag(result.number)} {said}"
-
-
-def _challenge(challenge: Prompt) -> str:
-    exchange = exchange_of(challenge)
-    assert exchange is not None
-    sides = (
-        f"{escape(seat.name) or mention(seat.player_id)} ({seat.throw})" for seat in challenge.seats
-    )
-    said = f"{' against '.join(sides)}: **{verdict(exchange)}**"
-    if challenge.status is Status.VOID:
-        return _struck(challenge.number, said, challenge.voided_by)
-    return f"{tag(challenge.number)} {said}"
-
-
-def _struck(number: int, said: str, by_id: int | None) -> str:
-    return f"{tag(number)} ~~{said}~~ (voided by {mention(by_id)})"
+async def _game_here(interaction: Interaction) -> log.WholeGame:
+    return log.WholeGame((await play(interaction, scopes.of)).game.id, sight_of(interaction))

@@ -1,16 +1,20 @@
 """Long lists, a phone screen at a time."""
 
+from collections.abc import Sequence
+
 from bot.delivery.message import Button
 from cogs.ui.routes import Route
 
 PAGE = 10
 
 
-def turners(route: Route, *numbers: int, page: int, more: bool) -> list[Button]:
-    """The page's number goes last in each button's id."""
-    buttons = [Button("Previous", route.id(*numbers, page - 1))] if page else []
+def turners(
+    route: Route, *numbers: int, page: int, more: bool, then: Sequence[int] = ()
+) -> list[Button]:
+    """Each button's id has `numbers`, its page's number, and `then`."""
+    buttons = [Button("Previous", route.id(*numbers, page - 1, *then))] if page else []
     if more:
-        buttons.append(Button("Next", route.id(*numbers, page + 1)))
+        buttons.append(Button("Next", route.id(*numbers, page + 1, *then)))
     return buttons
 
 

@@ -17,7 +17,7 @@ class Route(StrEnum):
     IMPORT = "character:import"  # draft
     RESOLVE = "game:resolve"  # prompt
     CANCEL = "game:cancel"  # prompt, in the id or chosen
-    LOG = "game:log"  # character (0 for all), page
+    LOG = "game:log"  # character (0 for all), page, [1 for the whole game]
     WAITING = "game:waiting"  # page
     FORGET = "game:forget"  # user
     DISMISS = "game:dismiss"

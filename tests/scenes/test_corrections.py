@@ -104,17 +104,17 @@ async def test_what_cannot_be_corrected_is_refused(table):
 
 async def test_the_log_pages_this_channels_results_only(table):
     await table.roll(table.bob, 1, 1, 1, 1, where=table.thread())
-    for _ in range(11):
+    for _ in range(6):
         await table.roll(table.ann, 5, 5, 5, 5)
     await table.tap(table.gm, await table.challenge(), "Resolve now")
     log = await table.do(table.cat, "game log")
     assert [line.split()[0] for line in text(log).splitlines()[1:]] == [
-        f"#{n}" for n in range(13, 3, -1)
+        f"#{n}" for n in range(8, 3, -1)
     ]
     await table.tap(table.cat, log, "Next")
     assert [line.split()[0] for line in text(log).splitlines()[1:]] == ["#3", "#2"]
     bos = await table.do(table.cat, "game log", character="Bo")
-    assert [line.split()[0] for line in text(bos).splitlines()[1:]] == ["#13"]
+    assert [line.split()[0] for line in text(bos).splitlines()[1:]] == ["#8"]
 
 
 async def test_the_log_needs_the_right_to_read_the_past(table):

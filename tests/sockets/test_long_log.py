@@ -44,3 +44,18 @@ async def test_a_reveal_does_not_wait_for_a_long_log(standin, table):
     await until(lambda: any(each.reply_to == card.id for each in table.channel.messages))
     assert not log.content
     assert (await log).content.startswith("20101 results")
+
+
+async def test_a_game_ends_during_a_long_log_and_its_own_log_follows(standin, table):
+    players, scene = standin.players, standin.world.add_thread(table.channel)
+    await players.slash(table.gm, scene, "game start", name="Interlude")
+    terms = {"attacker": table.anyone(), "rating": 3}
+    card = (await players.slash(table.gm, scene, "digits challenge", **terms)).message
+    await players.click(table.gm, card, "Resolve now")
+    question = (await players.slash(table.gm, scene, "game end")).message
+    log = await players.slash(table.gm, table.channel, "game log", file=True).acknowledged()
+    ending = await players.click(table.gm, question, "End game")
+    assert "has ended" in ending.content
+    assert not log.content
+    await log
+    await until(lambda: ending.replies[-1].content.startswith("Its log has 1 result"))

@@ -293,6 +293,15 @@ DROP INDEX tests_by_player;
 CREATE INDEX tests_by_player ON tests (player_id, home_id, number);
 CREATE INDEX tests_with_buttons ON tests (character_id) WHERE has_buttons;
 
+-- The log goes by when a result came, in one place or in a whole game.
+DROP INDEX tests_by_channel;
+DROP INDEX prompts_by_channel;
+CREATE INDEX tests_by_channel ON tests (channel_id, created_at, number);
+CREATE INDEX tests_by_game ON tests (game_id, created_at, number);
+CREATE INDEX prompts_by_channel ON prompts (channel_id, kind, ended_at, number);
+CREATE INDEX reveals_by_game ON prompts (game_id, ended_at, number)
+    WHERE kind = 'challenge' AND status IN ('done', 'void');
+
 -- An offer that is already open lasts 30 days from the last thing that the bot did.
 ALTER TABLE offers ADD COLUMN game_id INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE offers ADD COLUMN home_id INTEGER NOT NULL DEFAULT 0;

@@ -1,30 +1,94 @@
-"""One channel's results. An open challenge is not a result, so no secret is here."""
+"""Results in the order that they came. An open challenge is not a result, so no secret is here."""
 
 import json
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
 
-from bot.db.transaction import Read, Row
-from bot.game import prompts
+from bot.db.transaction import Read
+from bot.game import names, prompts
+from bot.game.games.sight import Sight
+from bot.game.owed import Kind
 from bot.game.prompts import Prompt
 from bot.game.turn import Turn
 from bot.game.wid import results
 from bot.game.wid.results import Result
 
 Entry = Result | Prompt
+# Where a result stands in a log: when it came and, to break a tie, its number.
+Position = tuple[int, int]
 
-# How many results one query loads, and how many it looks through for one character's.
+START: Position = (0, 0)
+_HIGHEST = 2**62
+
+# How many results one query loads, and how many it looks through for those that are wanted.
 _MOST_LOADED = 100
 _MOST_SEARCHED = 1000
+
+
+@dataclass(frozen=True)
+class WholeGame:
+    """A game's results, as far as one reader may see them."""
+
+    game_id: int
+    sight: Sight
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Which results a log holds: a channel's, a game's or both, and perhaps one character's."""
+
+    channel_id: int | None = None
+    game: WholeGame | None = None
+    character_id: int | None = None
+
+
+@dataclass(frozen=True)
+class Line:
+    """A result, with the message that shows it and the display names of those in it."""
+
+    entry: Entry
+    message_id: int | None = None
+    names: Mapping[int, str] = field(default_factory=dict)
+
+    def name_of(self, user_id: int | None) -> str:
+        return self.names.get(user_id, "") if user_id else ""
 
 
 @dataclass(frozen=True)
 class Piece:
     """Part of a log, oldest first."""
 
-    entries: list[Entry]
-    last_number: int  # where the next piece begins
+    lines: list[Line]
+    end: Position  # where the next piece begins
+    withheld: bool  # whether it passed over a result that the reader may not see
+
+
+class _Found(NamedTuple):
+    """As much of a result as says whether a log holds it."""
+
+    id: int
+    at: int
+    number: int
+    channel_id: int
+    home_id: int
+    private: bool
+    wanted: bool  # False if the log is another character's
+
+    @property
+    def position(self) -> Position:
+        return self.at, self.number
+
+    def is_visible(self, selection: Selection) -> bool:
+        return selection.game is None or selection.game.sight.reaches(self)
+
+    def is_in(self, selection: Selection) -> bool:
+        return self.wanted and self.is_visible(selection)
+
+
+def came_at(entry: Entry) -> int:
+    """When a test was rolled, or a challenge revealed."""
+    return entry.created_at if isinstance(entry, Result) else entry.ended_at or entry.opened_at
 
 
 async def entries(
@@ -34,68 +98,102 @@ async def entries(
     *,
     most: int,
     skip: int = 0,
-    below: int = 2**62,
+    below: int = _HIGHEST,
+    game: WholeGame | None = None,
 ) -> list[Entry]:
-    """A page of results with numbers under `below`, newest first."""
+    """A page of a channel's results, and of `game`'s, with numbers under `below`. Newest first."""
+    selection, count = Selection(channel_id, game, character_id), skip + most
 
-    async def search(read: Read) -> list[Row]:
-        found: list[Row] = []
-        edge = below
-        while len(found) < skip + most and (
-            rows := await _beyond(read, channel_id, character_id, edge, "DESC", _MOST_SEARCHED)
+    def kept(rows: list[_Found]) -> list[_Found]:
+        return [row for row in rows if row.number < below and row.is_in(selection)]
+
+    async def search(read: Read) -> list[_Found]:
+        found: list[_Found] = []
+        edge = (_HIGHEST, 0)
+        while len(found) < count and (
+            rows := await _beyond(read, selection, edge, "DESC", _MOST_SEARCHED)
         ):
-            found += (row for row in rows if row["wanted"])
-            edge = rows[-1]["number"]
+            found += kept(rows)
+            edge = rows[-1].position
         return found
 
-    if character_id is None:
-        rows = await _beyond(turn.db.all, channel_id, None, below, "DESC", skip + most)
-    else:  # the character's results may lie far back in a long log
-        rows = await turn.db.read_ahead((channel_id, character_id, skip + most, below), search)
-    return (await _load(turn, rows[skip : skip + most]))[::-1]
+    glance = min(count, _MOST_SEARCHED)
+    newest = await _beyond(turn.db.all, selection, (_HIGHEST, 0), "DESC", glance)
+    found = kept(newest)
+    if len(found) < count and len(newest) == glance:  # the rest may lie far back in a long log
+        found = await turn.db.read_ahead((selection, count, below), search)
+    return await _load(turn, found[skip:count])
 
 
-async def piece_after(
-    turn: Turn, channel_id: int, character_id: int | None, number: int
-) -> Piece | None:
-    """The next piece of a log, or None at its end. A piece may hold none of one character's."""
-    rows = await _beyond(turn.db.all, channel_id, character_id, number, "ASC", _MOST_LOADED)
+async def piece_after(turn: Turn, selection: Selection, position: Position) -> Piece | None:
+    """The next piece of a log, or None at its end. A piece may be empty."""
+    rows = await _beyond(turn.db.all, selection, position, "ASC", _MOST_LOADED)
     if not rows:
         return None
-    return Piece(await _load(turn, [row for row in rows if row["wanted"]]), rows[-1]["number"])
+    found = await _load(turn, [row for row in rows if row.is_in(selection)])
+    withheld = not all(row.is_visible(selection) for row in rows)
+    return Piece(await lines(turn, found), rows[-1].position, withheld)
+
+
+async def lines(turn: Turn, found: Sequence[Entry]) -> list[Line]:
+    """Add their messages and display names to results of one server."""
+    if not found:
+        return []
+    cards = await turn.db.all(
+        """SELECT subject_id, message_id FROM messages
+           WHERE subject_id IN (SELECT value FROM json_each(?))
+             AND kind IN (?, ?) AND is_card AND +user_id IS NULL""",
+        json.dumps([entry.id for entry in found]),
+        Kind.RESULT,
+        Kind.REVEAL,
+    )
+    posted = {card["subject_id"]: card["message_id"] for card in cards}
+    people = {person for entry in found for person in _people(entry)}
+    known = await names.of(turn, found[0].guild_id, people)
+    return [Line(entry, posted.get(entry.id), known) for entry in found]
+
+
+def _people(entry: Entry) -> list[int | None]:
+    if isinstance(entry, Result):
+        return [entry.player_id, entry.caller_id, entry.proxy_id, entry.corrected_by]
+    return [*entry.player_ids, entry.caller_id, entry.voided_by]
 
 
 async def _beyond(
-    read: Read,
-    channel_id: int,
-    character_id: int | None,
-    number: int,
-    order: Literal["ASC", "DESC"],
-    most: int,
-) -> list[Row]:
-    """The id and number of the results past `number`, and whether each is `wanted`."""
-    here = f"channel_id = ?1 AND number {'>' if order == 'ASC' else '<'} ?2"
-    return await read(
-        f"""SELECT id, number, ?3 IS NULL OR ?3 IN (character_id, helper_character_id) AS wanted
-            FROM tests WHERE {here}
-            UNION ALL
-            SELECT id, number,
-                   ?3 IS NULL OR ?3 IN (SELECT character_id FROM seats WHERE prompt_id = id)
-            FROM prompts WHERE {here} AND kind = 'challenge' AND status IN ('done', 'void')
-            ORDER BY number {order} LIMIT ?4""",
-        channel_id,
-        number,
-        character_id,
+    read: Read, selection: Selection, edge: Position, order: Literal["ASC", "DESC"], most: int
+) -> list[_Found]:
+    """The results past `edge`. Each SELECT walks an index in order, and SQLite merges them."""
+    past = f"{'>' if order == 'ASC' else '<'} (?3, ?4)"
+    owners = ["channel_id = ?1", "game_id = ?2"] if selection.game else ["channel_id = ?1"]
+    selects = (
+        f"""SELECT id, created_at AS at, number, channel_id, home_id, private,
+                   ?5 IS NULL OR ?5 IN (character_id, helper_character_id) AS wanted
+            FROM tests WHERE {owner} AND (created_at, number) {past}
+            UNION
+            SELECT id, ended_at, number, channel_id, home_id, private,
+                   ?5 IS NULL OR ?5 IN (SELECT character_id FROM seats WHERE prompt_id = id)
+            FROM prompts WHERE {owner} AND (ended_at, number) {past}
+              AND kind = 'challenge' AND status IN ('done', 'void')"""
+        for owner in owners
+    )
+    rows = await read(
+        f"{' UNION '.join(selects)} ORDER BY at {order}, number {order} LIMIT ?6",
+        selection.channel_id,
+        selection.game.game_id if selection.game else None,
+        *edge,
+        selection.character_id,
         most,
     )
+    return [_Found(**row) for row in rows]
 
 
-async def _load(turn: Turn, rows: Sequence[Row]) -> list[Entry]:
-    """The results that the rows name, oldest first."""
+async def _load(turn: Turn, rows: Sequence[_Found]) -> list[Entry]:
+    """The results that the rows name, in the same order, less any that is gone by now."""
     among = "id IN (SELECT value FROM json_each(?))"
-    ids = json.dumps([row["id"] for row in rows])
+    ids = json.dumps([row.id for row in rows])
     found: list[Entry] = [
         *await results.select(turn, among, ids),
         *await prompts.select(turn, among, ids),
     ]
-    return sorted(found, key=lambda entry: entry.number)
+    by_id = {entry.id: entry for entry in found}
+    return [by_id[row.id] for row in rows if row.id in by_id]

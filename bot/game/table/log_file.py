@@ -2,32 +2,41 @@
 
 import io
 import zipfile
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import UTC, datetime
 from typing import Self
 
 from bot.game import spreadsheets
-from bot.game.digits.challenges import Terms, exchange_of, verdict
-from bot.game.prompts import Prompt, Status
+from bot.game.digits.challenges import damage_of, dealt, exchange_of, verdict
+from bot.game.prompts import Prompt, SeatState, Status
 from bot.game.refusal import Refusal
-from bot.game.table.log import Entry
+from bot.game.table.log import Entry, Line, came_at
 from bot.game.wid.results import Result
 
 COLUMNS = (
     *("number", "time_utc", "game", "status", "character", "player", "result", "note", "caller"),
     *("attribute", "rank", "hits_needed", "harmless", "dice", "gear", "strain", "helper"),
     *("defender", "defender_player", "rating", "attack", "defence", "distance", "damage"),
-    "corrected_by",
+    *("corrected_by", "player_name", "caller_name", "defender_player_name", "corrected_by_name"),
+    *("made_for", "made_by", "made_by_name", "opened_utc", "link"),
 )
 # The file is held in memory, so a server whose own limit is higher still gets this one.
 MOST_BYTES = 10 * 2**20
+
+# `made_for`, by whether the bot threw for the attacker and for the defender.
+_THROWN_FOR = {(True, False): "player", (False, True): "defender", (True, True): "both"}
+_BOT = "bot"
+
+# Gives the address of a result's message.
+Linker = Callable[[Entry, int | None], str]
 
 
 class LogFile:
     """A log's file, written a few results at a time. It is zipped if it outgrows `most_bytes`."""
 
-    def __init__(self, most_bytes: int) -> None:
+    def __init__(self, most_bytes: int, link: Linker | None = None) -> None:
         self.count = 0
+        self._link = link
         self._most_bytes = min(most_bytes, MOST_BYTES)
         self._unzipped = io.BytesIO()
         self._writer = spreadsheets.Writer(self._unzipped, COLUMNS)
@@ -43,8 +52,8 @@ class LogFile:
     def __exit__(self, *_: object) -> None:
         self._close()
 
-    def add(self, entries: Iterable[Entry]) -> None:
-        rows = [_test(each) if isinstance(each, Result) else _challenge(each) for each in entries]
+    def add(self, lines: Iterable[Line]) -> None:
+        rows = [self._row(line) for line in lines]
         self._writer.add([row.get(column) for column in COLUMNS] for row in rows)
         self.count += len(rows)
         self._unzipped.seek(self._zipped_up_to)
@@ -63,6 +72,16 @@ class LogFile:
         self._require_room()
         return "log.zip", self._zipped.getvalue()
 
+    def _row(self, line: Line) -> dict[str, object]:
+        entry = line.entry
+        return {
+            "number": entry.number,
+            "time_utc": _time(came_at(entry)),
+            **_person(line, "caller", entry.caller_id),
+            **(_test(line, entry) if isinstance(entry, Result) else _challenge(line, entry)),
+            "link": self._link(entry, line.message_id) if self._link else None,
+        }
+
     def _close(self) -> None:
         self._member.close()
         self._archive.close()
@@ -76,32 +95,30 @@ class LogFile:
 
 
 def write(entries: Iterable[Entry], most_bytes: int) -> tuple[str, bytes]:
-    """The name and bytes of a short log's file, all at once."""
+    """The name and bytes of a short log's file, all at once, with no names or links."""
     with LogFile(most_bytes) as file:
-        file.add(entries)
+        file.add(map(Line, entries))
         return file.finish()
 
 
-def _person(user_id: int | None) -> str:
-    return f"<@{user_id}>" if user_id else ""
+def _person(line: Line, column: str, user_id: int | None) -> dict[str, object]:
+    """A person's two cells: their id, and their display name."""
+    return {column: f"<@{user_id}>", f"{column}_name": line.name_of(user_id)} if user_id else {}
 
 
 def _time(seconds: int) -> str:
     return f"{datetime.fromtimestamp(seconds, UTC):%Y-%m-%d %H:%M:%S}"
 
 
-def _test(result: Result) -> dict[str, object]:
+def _test(line: Line, result: Result) -> dict[str, object]:
     amended = result.corrected_by is not None
     return {
-        "number": result.number,
-        "time_utc": _time(result.created_at),
         "game": "WiD",
         "status": "void" if result.void else "amended" if amended else "stands",
         "character": result.name,
-        "player": _person(result.player_id),
+        **_person(line, "player", result.player_id),
         "result": "Success" if result.score.success else "Failure",
         "note": result.reason,
-        "caller": _person(result.caller_id),
         "attribute": result.attribute,
         "rank": result.rank,
         "hits_needed": result.hits_needed,
@@ -110,28 +127,32 @@ def _test(result: Result) -> dict[str, object]:
         "gear": "\n".join(result.names(result.gear)),
         "strain": result.score.strain,
         "helper": result.helper_name,
-        "corrected_by": _person(result.corrected_by),
+        **_person(line, "corrected_by", result.corrected_by),
+        "made_for": "player" if result.absent or result.proxy_id is not None else None,
+        "made_by": _BOT if result.absent else None,
+        **_person(line, "made_by", result.proxy_id),
     }
 
 
-def _challenge(challenge: Prompt) -> dict[str, object]:
-    exchange, damage = exchange_of(challenge), Terms.of(challenge).damage
+def _challenge(line: Line, challenge: Prompt) -> dict[str, object]:
+    exchange = exchange_of(challenge)
     assert exchange is not None
     attacker, defender = challenge.seats
+    absent = attacker.state is SeatState.ABSENT, defender.state is SeatState.ABSENT
     return {
-        "number": challenge.number,
-        "time_utc": _time(challenge.opened_at),
         "game": "DIGITS",
         "status": "void" if challenge.status is Status.VOID else "stands",
         "character": attacker.name,
-        "player": _person(attacker.player_id),
+        **_person(line, "player", attacker.player_id),
         "result": verdict(exchange),
         "note": challenge.note,
-        "caller": _person(challenge.caller_id),
         "defender": defender.name,
-        "defender_player": _person(defender.player_id),
+        **_person(line, "defender_player", defender.player_id),
         **vars(exchange),
         "distance": exchange.distance,
-        "damage": exchange.damage(damage) if damage else None,
-        "corrected_by": _person(challenge.voided_by),
+        "damage": dealt(challenge) if damage_of(challenge) else None,
+        **_person(line, "corrected_by", challenge.voided_by),
+        "made_for": _THROWN_FOR.get(absent),
+        "made_by": _BOT if any(absent) else None,
+        "opened_utc": _time(challenge.opened_at),
     }

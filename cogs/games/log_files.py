@@ -1,0 +1,85 @@
+"""Writes a log's file for one person, and hands over that of a game that has ended."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from dataclasses import dataclass
+from functools import partial
+from weakref import WeakValueDictionary
+
+from bot.delivery import answers
+from bot.delivery.cards import link
+from bot.delivery.message import Document, Message
+from bot.game.games.sight import Sight
+from bot.game.refusal import Refusal
+from bot.game.table import log, log_file
+from cogs.ui.base import Interaction
+from cogs.ui.people import actor_of
+from cogs.ui.places import sight_of
+from cogs.ui.words import counted, lines
+
+_BY_PLACE = "`/game log file:True` in a thread or channel still gives its own."
+
+# A lock for each person whose file is being written, which bounds the time and memory they take.
+_writing: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+
+
+@dataclass(frozen=True)
+class Written:
+    """A finished log."""
+
+    count: int
+    document: Document | None  # None if it would hold no result
+    withheld: bool  # whether it leaves out results that the reader may not see
+
+
+def is_writing(user_id: int) -> bool:
+    lock = _writing.get(user_id)
+    return lock is not None and lock.locked()
+
+
+async def write(interaction: Interaction, selection: log.Selection) -> Written:
+    """Write a log's file, once the person's last one is done."""
+    async with _writing.setdefault(interaction.user.id, asyncio.Lock()):
+        withheld = False
+        with log_file.LogFile(interaction.filesize_limit, link) as file:
+            async for piece in _pieces(interaction, selection):
+                file.add(piece.lines)
+                withheld |= piece.withheld
+            return Written(file.count, Document(*file.finish()) if file.count else None, withheld)
+
+
+async def _pieces(interaction: Interaction, selection: log.Selection) -> AsyncIterator[log.Piece]:
+    """Reads the log in short transactions, so that other tables play on in between."""
+    position = log.START
+    while piece := await interaction.client.dealer.play_piece(
+        partial(log.piece_after, selection=selection, position=position)
+    ):
+        yield piece
+        position = piece.end
+
+
+async def hand_over(interaction: Interaction, game_id: int) -> None:
+    """Privately send an ended game's log. It cannot be asked for again, so it waits its turn."""
+    selection = log.Selection(game=log.WholeGame(game_id, _sight(interaction)))
+    try:
+        await answers.whisper(interaction, _handed_over(await write(interaction, selection)))
+    except Refusal:  # the file's own limit, or Discord's
+        await answers.whisper(interaction, f"Its log is too large for one file. {_BY_PLACE}")
+
+
+def _sight(interaction: Interaction) -> Sight:
+    """Whose past the ender may read. They can end a game where they may not read its past."""
+    sight = sight_of(interaction)
+    if interaction.permissions.read_message_history:
+        return sight
+    return Sight(0, sight.home_ids - {actor_of(interaction).home_id})
+
+
+def _handed_over(written: Written) -> Message:
+    held = f"Its log has {counted(written.count, 'result')}, oldest first."
+    left_out = f"I left out what was played in places that I can't show you here. {_BY_PLACE}"
+    story = lines(
+        held if written.count else "It has no results that I can hand you.",
+        left_out if written.withheld else "",
+    )
+    return Message(story, document=written.document)
