@@ -7,6 +7,7 @@ from playwright.async_api import async_playwright, expect
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 NO_CHROMIUM = "needs chromium on PATH (on Debian: apt-get install chromium)"
+PHONE = {"width": 390, "height": 844}
 
 _NO_CALLS_HOME = [
     "--disable-background-networking",
@@ -56,6 +57,14 @@ class Visitor:
     async def tap(self, label, *, on):
         await self.message(on).get_by_role("button", name=label, exact=True).click()
         await self.settled()
+
+    async def cut_off_buttons(self):
+        """The labels of those that reach past the side of the screen."""
+        return await self.messages.get_by_role("button").evaluate_all(
+            """buttons => buttons
+                .filter(each => each.getBoundingClientRect().right > window.innerWidth)
+                .map(each => each.textContent)"""
+        )
 
     async def type_command(self, name, **choices):
         """Fill in the required options, in order, from what the page suggests."""

@@ -23,37 +23,46 @@ TIDY = """() => {
 
 
 async def play():
-    """A throw that reaches round from 2 to 10, and an assisted test that gear could better."""
+    """A row for each game: what asks Ann to act, her result, and the GM's summary."""
     dice = Dice()
-    dice.next(10, 6, 2, 3, 1, 4)
+    dice.next(4, 4, 5, 1, 3, 2, 10, 6, 2, 3, 1, 4)
     async with (
         seated(dice) as table,
         opened(table) as preview,
-        visit(preview.url, width=520, height=2400, scale=1.4) as visitor,
+        visit(preview.url, width=490, height=2400, scale=1.1) as visitor,
     ):
-        await visitor.tap("2", on="Waiting for")
-        await visitor.become("Bob")
-        await visitor.tap("Assist", on="to roll")
+        await visitor.become("Ann's DMs")
+        pad = await picture_of(visitor, "to attack")
+        await visitor.tap("2", on="to attack")
         await visitor.become("Ann")
-        await visitor.tap("Roll", on="to roll")
-        await visitor.page.mouse.move(0, 0)
-        await visitor.page.evaluate(TIDY)
-        return [
-            Image.open(io.BytesIO(await visitor.message(saying).screenshot())).convert("RGB")
-            for saying in ("Attacker wins", "Mira tests")
+        call = await picture_of(visitor, "each in their own way")
+        await visitor.tap("Athleticism", on="each in their own way")
+        reveal, blows, test, leaps = [
+            await picture_of(visitor, saying)
+            for saying in ("Mira (@Ann) threw", "of 2 hit", "Mira tests", "of 2 succeeded")
         ]
+        return [[pad, reveal, blows], [call, test, leaps]]
 
 
-def side_by_side(left, right):
-    size = left.width + right.width + 2 * MARGIN, max(left.height, right.height) + 2 * MARGIN
-    sheet = Image.new("RGB", size, left.getpixel((0, left.height // 2)))
-    sheet.paste(left, (MARGIN, MARGIN))
-    sheet.paste(right, (MARGIN + left.width, MARGIN))
+async def picture_of(visitor, saying):
+    await visitor.page.mouse.move(0, 0)
+    await visitor.page.evaluate(TIDY)
+    return Image.open(io.BytesIO(await visitor.message(saying).screenshot())).convert("RGB")
+
+
+def laid_out(rows):
+    first = rows[0][0]
+    heights = [max(each.height for each in row) + MARGIN for row in rows]
+    size = first.width * len(rows[0]) + 2 * MARGIN, sum(heights) + MARGIN
+    sheet = Image.new("RGB", size, first.getpixel((0, first.height // 2)))
+    for down, row in enumerate(rows):
+        for across, each in enumerate(row):
+            sheet.paste(each, (MARGIN + across * first.width, MARGIN + sum(heights[:down])))
     return sheet
 
 
 if __name__ == "__main__":
     if not CHROMIUM:
         sys.exit(f"The screenshot {NO_CHROMIUM}.")
-    side_by_side(*asyncio.run(play())).save(TARGET, optimize=True)
+    laid_out(asyncio.run(play())).save(TARGET, optimize=True)
     print(f"{TARGET}: {TARGET.stat().st_size // 1024} KB")

@@ -17,7 +17,7 @@ from playwright.async_api import expect
 from bot.demo import page, transcript
 from bot.demo.plain import plain
 from bot.demo.table import seated
-from tests.browser import CHROMIUM, NO_CHROMIUM, visit
+from tests.browser import CHROMIUM, NO_CHROMIUM, PHONE, visit
 from tests.table import DAY, Dice
 
 needs_chromium = pytest.mark.skipif(not CHROMIUM, reason=NO_CHROMIUM)
@@ -51,23 +51,33 @@ async def ending(process):
     return process.returncode, out.decode(), err.decode()
 
 
-async def test_the_transcript_tells_both_games_with_the_dice_that_fell(capsys):
+async def test_the_transcript_tells_a_round_of_each_game_with_the_dice_that_fell(capsys):
     dice = Dice()
-    dice.next(10, 2, 1, 2, 3, 4, 3)
+    dice.next(10, 2, 7, 6, 1, 2, 3, 1, 2, 3, 4, 3, 5, 4)
+    await transcript.play(dice)
+    digits, wid, duel = re.split(r"\n=+\n", told := capsys.readouterr().out)[1:]
+    assert "Bridge troll: 17/20 -> 11/20" in digits
+    assert "2 of 2 hit, for 9 damage in all" in digits
+    assert "Tobin (Bob) assists" in wid
+    assert "Mira: Success, 1 strain" in wid
+    assert "2 of 2 succeeded" in wid
+    assert "Points: 10/10 -> 6/10" in duel
+    assert not re.search(r"<[@#/t]|\*\*|-#|\\|https:", told)
+
+
+async def test_the_transcript_reaches_its_summary_when_a_failure_waits_on_gear(capsys):
+    dice = Dice()
+    dice.next(10, 2, 7, 2, 2, 2, 2, 3, 3, 3, 3, 3)
     await transcript.play(dice)
     told = capsys.readouterr().out
-    assert "Attacker wins, 4 damage" in told
-    assert "Mira (Ann) threw 2 and Bridge troll (GM) threw 10" in told
-    assert "Mira tests athleticism: Success, 2 strain" in told
-    assert "Tobin (Bob) assists" in told
-    assert not re.search(r"<[@#/t]|\*\*|-#|\\", told)
+    assert re.search(r"Mira tests reasoning: Failure.*1 of 2 succeeded", told, re.DOTALL)
 
 
 async def test_the_transcript_suits_an_ascii_terminal_and_leaves_no_files(tmp_path):
     async with demo(tmp_path, "--transcript", PYTHONIOENCODING="ascii:strict") as process:
         status, told, errors = await ending(process)
     assert (status, errors) == (0, "")
-    assert re.search(r"(Attacker|Defender) wins.*(Success|Failure)", told, re.DOTALL)
+    assert re.search(r"of 2 hit.*of 2 succeeded", told, re.DOTALL)
     assert not list(tmp_path.iterdir())
 
 
@@ -106,39 +116,61 @@ async def test_stopping_the_demo_is_quiet_and_leaves_no_files(tmp_path, stop):
     assert not list(tmp_path.iterdir())
 
 
-async def test_the_table_starts_today_and_can_still_be_played_days_later():
-    async with seated() as table, page.opened(table):
+async def test_the_table_starts_today_and_each_round_is_one_tap_from_its_summary_days_later():
+    dice = Dice()
+    async with seated(dice) as table, page.opened(table):
         assert abs(table.env.now() - datetime.now(UTC)) < timedelta(minutes=1)
-        challenge, _ = table.channel.history(viewer=table.bob)
+        said = table.channel.history(viewer=table.ann)
+        assert "The Old Bridge" in said[0].content
+        attack, leap = (each for each in said if "calls on" in each.content)
         await table.env.advance_time(3 * DAY)
-        await table.ann.click(challenge, label="7")
-        assert " wins" in table.channel.history(viewer=table.bob)[-1].content
+        dice.next(7, 6, 6, 6, 6, 6)
+        for card, label in ((attack, "7"), (leap, "Composure")):
+            await table.ann.click(card, label=label)
+            assert "all are in" in table.channel.history(viewer=table.gm)[-1].content
         table.env.raise_errors()
 
 
 @needs_chromium
-async def test_a_visitor_plays_both_games_by_tapping(tmp_path):
-    async with demo(tmp_path) as process, visit(await address(process)) as visitor:
-        await expect(visitor.message("set by")).to_contain_text("set by @GM")
-        await expect(visitor.message("set by").locator("blockquote")).not_to_contain_text("Rating")
+async def test_a_visitor_plays_a_round_of_each_game_by_tapping_on_a_phone(tmp_path):
+    async with demo(tmp_path) as process, visit(await address(process), **PHONE) as visitor:
+        leap = visitor.message("each in their own way")
+        await expect(leap).to_contain_text("Mira (@Ann): to act")
+        await expect(leap.locator("blockquote")).not_to_contain_text("Mira")
+        await visitor.tap("Reasoning", on="each in their own way")
+        await expect(visitor.message("Mira tests reasoning")).to_be_visible()
+        if await visitor.message("Keep it").count():  # the dice are fair, and 1 roll in 32 fails
+            await visitor.tap("Keep it", on="Mira tests reasoning")
+        await expect(visitor.message("of 2 succeeded")).to_contain_text("Hits in all")
 
-        await visitor.tap("7", on="Waiting for")
-        reveal = visitor.message(re.compile("(Attacker|Defender) wins"))
-        await expect(reveal).to_contain_text("Mira (@Ann) threw 7")
-        await expect(reveal.locator("figure img")).to_be_visible()
-        await visitor.tap("Roll", on="to roll")
-        await expect(visitor.message("Mira tests athleticism")).to_be_visible()
+        await visitor.become("Ann's DMs")
+        await expect(visitor.messages).to_contain_text("@GM")
+        await visitor.tap("7", on="to attack Bridge troll")
+        await expect(visitor.messages).to_contain_text("threw 7")
 
-        await expect(visitor.message("You threw 7")).to_be_visible()
-        await visitor.become("Bob")
-        await expect(visitor.message("You threw 7")).to_have_count(0)
-        await visitor.tap("Roll", on="to roll")
-        await expect(visitor.message("Tobin tests athleticism")).to_be_visible()
-        await expect(visitor.message("all are in")).to_be_visible()
+        await visitor.become("GM")
+        reveal = visitor.message("Mira (@Ann) threw 7")
+        await expect(reveal.get_by_role("img", name="A ring")).to_be_visible()
+        await expect(visitor.message("of 2 hit")).to_contain_text(re.compile(r"troll: \d+/20"))
+        await visitor.tap("Again", on="of 2 hit")
+        await expect(visitor.message("calls on")).to_contain_text("Tobin (@Bob): to throw")
+        await expect(visitor.message("<@")).to_have_count(0)
+        assert await visitor.cut_off_buttons() == []
 
         process.terminate()
         status, _, errors = await ending(process)
     assert (status, errors) == (0, "")
+
+
+@needs_chromium
+async def test_a_players_dms_take_commands_and_stay_out_of_the_channel(tmp_path):
+    async with demo(tmp_path) as process, visit(await address(process)) as visitor:
+        await visitor.become("Ann's DMs")
+        await visitor.type_command("waiting")
+        await expect(visitor.message("all your servers")).to_be_visible()
+        await visitor.become("Ann")
+        await expect(visitor.message("each in their own way")).to_be_visible()
+        await expect(visitor.message("all your servers")).to_have_count(0)
 
 
 @needs_chromium
@@ -150,7 +182,9 @@ async def test_a_visitor_plays_both_games_by_typing(tmp_path):
         await visitor.become("GM")
         await visitor.type_command("digits challenge", attacker="Bob", rating="4")
         await visitor.tap("2", on="Waiting for @Bob and @GM")
+        await expect(visitor.message("You threw 2")).to_be_visible()
         await visitor.become("Bob")
+        await expect(visitor.message("You threw 2")).to_have_count(0)
         await visitor.tap("9", on="Waiting for @Bob")
         await expect(visitor.message("Attacker wins")).to_contain_text("Distance 4 at rating 4")
 

@@ -10,20 +10,21 @@ from contextlib import AsyncExitStack, asynccontextmanager
 
 from simcord import Env, Preview, SetupError
 
-from bot.demo import address, markup
+from bot.demo import address, dms, markup
 from bot.demo.table import Table, catch_up, seated
 from bot.settings import SetupProblem
 
 _WELCOME = """\
 The demo is at {url}
 
-You are Ann, who plays Mira. A challenge and a call are waiting for you.
-  1. Tap a number to play DIGITS. The troll has already thrown.
-  2. Tap Roll to take a We're in Danger test.
-  3. Switch "Viewing as" to Bob or the GM, and type / for the commands, such as /help.
+You are Ann, who plays Mira. A round of each game waits on you alone.
+  1. We're in Danger: tap Athleticism, Composure or Reasoning. Bob is assisting you.
+  2. DIGITS: switch "Viewing as" to Ann's DMs, and tap a number to attack the troll.
+     The card in the channel has the same pad.
+  3. Switch to the GM. Each round has ended in a summary, whose Again calls the next.
 
-Scroll down for results. Those of a deadline show once you press "Refresh preview".
-The page shows no DMs, but a challenge's card has the same number pad.
+Scroll down for results, and type / for the commands, such as /help or /game status.
+What a deadline or reminder posts shows once you press "Refresh preview".
 Ctrl-C stops the demo, and nothing is kept."""
 
 _TICK = 1.0
@@ -35,11 +36,10 @@ def run(port: int | None) -> None:
 
 @asynccontextmanager
 async def opened(table: Table, port: int | None = None) -> AsyncIterator[Preview]:
-    """The page, with each game one tap from a result."""
+    """The page, with each game one tap from a summary."""
     markup.draw_as_discord_does()
     address.explain_a_missing_token()
-    await table.gm.click(await table.challenge_ann(), label="Random")
-    await table.call_for_a_leap(table.ann, table.bob)
+    await _play_all_but_ann(table)
     async with AsyncExitStack() as cleanup:
         try:
             preview = await cleanup.enter_async_context(
@@ -47,7 +47,17 @@ async def opened(table: Table, port: int | None = None) -> AsyncIterator[Preview
             )
         except SetupError as error:
             raise SetupProblem(f"The demo's page can't be served: {_advice(error, port)}") from None
+        dms.offer_dms(preview, table.players)
         yield preview
+
+
+async def _play_all_but_ann(table: Table) -> None:
+    await table.add_troll()
+    attack = await table.call_for_an_attack(table.ann, table.bob)
+    await table.bob.click(attack, label="Random")
+    leap = await table.call_for_a_leap(*table.players)
+    await table.cat.click(leap, label="Athleticism")
+    await table.bob.click(leap, label="Assist")
 
 
 def _advice(error: SetupError, port: int | None) -> str:

@@ -1,10 +1,11 @@
-"""A GM and two players with their characters, on a database that is thrown away afterwards."""
+"""A GM and three players in a named game, on a database that is thrown away afterwards."""
 
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import discord
 from simcord import Env, InteractionResult, MemberActor, ResponseMessage
@@ -31,6 +32,11 @@ _TOBIN = {
     "item": "Crowbar",
     "second_item": "Flask",
 }
+# Without gear her roll is final at once, so the round waits on nobody but Ann.
+_WREN = {"name": "Wren", "best": "athleticism", "worst": "reasoning"}
+
+_GAME = "The Old Bridge"
+_TROLL = "Bridge troll"
 
 
 class Table:
@@ -38,40 +44,59 @@ class Table:
         self.env = env
         self.guild = env.create_guild("The Lantern")
         self.channel = self.guild.create_text_channel(
-            "the-old-bridge", topic="Tap a number or Roll, then scroll down. Type /help for more."
+            "the-old-bridge", topic="Two rounds wait on Ann. Type /help for more."
         )
         gm_role = self.guild.create_role("GM", permissions=discord.Permissions(manage_guild=True))
         self.gm = self.guild.add_member(env.create_user("GM"), roles=[gm_role])
         self.ann = self.guild.add_member(env.create_user("Ann"))
         self.bob = self.guild.add_member(env.create_user("Bob"))
+        self.cat = self.guild.add_member(env.create_user("Cat"))
+
+    @property
+    def players(self) -> list[MemberActor]:
+        return [self.ann, self.bob, self.cat]
 
     @property
     def people(self) -> list[MemberActor]:
-        return [self.ann, self.bob, self.gm]
+        return [*self.players, self.gm]
 
     async def make_characters(self) -> None:
-        """In a channel of their own, so that the game's opens on the game."""
+        """Start the game, and make its party in a second channel, so that the first stays short."""
         aside = self.guild.create_text_channel("characters")
         await self.env.settle()
-        await self.ann.slash(aside, "character create", **_MIRA)
-        await self.bob.slash(aside, "character create", **_TOBIN)
+        for place in (self.channel, aside):
+            await self.gm.slash(place, "game start", name=_GAME)
+        for player, sheet in zip(self.players, (_MIRA, _TOBIN, _WREN), strict=True):
+            await player.slash(aside, "character create", **sheet)
+            await player.slash(aside, "digits character", name=sheet["name"], points=10, damage=3)
+
+    async def add_troll(self) -> ResponseMessage:
+        added = await self.gm.slash(self.channel, "counter add", name=_TROLL, total=20, damage=4)
+        return answer(added)
+
+    async def call_for_an_attack(self, *party: MemberActor) -> ResponseMessage:
+        stakes = "It blocks the way across."
+        return await self._call("digits call", party, rating=4, npc=_TROLL, stakes=stakes)
+
+    async def call_for_a_leap(self, *party: MemberActor) -> ResponseMessage:
+        return await self._call("wid call", party, reason="The planks give way. What do you do?")
 
     async def challenge_ann(self) -> ResponseMessage:
         started = await self.gm.slash(
             self.channel,
             "digits challenge",
-            attacker=self.ann,
+            attacker=self.gm,
+            defender=self.ann,
             rating=3,
-            npc="Bridge troll",
-            stakes="Win, and the troll lets you cross.",
-            damage=4,
+            npc=_TROLL,
+            stakes="It grabs at Mira from below.",
         )
         return answer(started)
 
-    async def call_for_a_leap(self, *party: MemberActor) -> ResponseMessage:
-        form = await self.gm.slash(
-            self.channel, "wid call", attribute="athleticism", reason="The planks give way. Jump!"
-        )
+    async def _call(
+        self, command: str, party: Sequence[MemberActor], **options: Any
+    ) -> ResponseMessage:
+        form = await self.gm.slash(self.channel, command, **options)
         return answer(await self.gm.submit_modal(form, {"party": list(party)}))
 
 

@@ -1,4 +1,4 @@
-"""The demo in a terminal: one round of each game."""
+"""The demo in a terminal: a round of each game, and a duel."""
 
 import asyncio
 import os
@@ -28,8 +28,9 @@ def run() -> None:
 async def play(roll: Roll = fair_roll) -> None:
     async with seated(roll) as table:
         narrator = _Narrator(table)
-        await _digits(table, narrator)
-        await _assisted_test(table, narrator)
+        await _digits_round(table, narrator)
+        await _wid_round(table, narrator)
+        await _duel(table, narrator)
         table.env.raise_errors()
 
 
@@ -49,35 +50,64 @@ class _Narrator:
 
 
 def _parts(message: discord.Message) -> list[str]:
-    rows = [row for row in message.components if isinstance(row, discord.ActionRow)]
-    buttons = [each for row in rows for each in row.children if isinstance(each, discord.Button)]
     parts = [
         message.content,
         *(embed.description for embed in message.embeds),
         *(f"(Picture: {each.description})" for each in message.attachments),
-        " ".join(f"[{each.label}]" for each in buttons),
+        " ".join(f"[{label}]" for label in _labels(message)),
     ]
     return [part for part in parts if part]
 
 
-async def _digits(table: Table, narrator: _Narrator) -> None:
-    narrator.heading("DIGITS")
+def _labels(message: discord.Message) -> list[str]:
+    rows = [row for row in message.components if isinstance(row, discord.ActionRow)]
+    controls = (each for row in rows for each in row.children)
+    return [each.label for each in controls if isinstance(each, discord.Button) and each.label]
+
+
+async def _digits_round(table: Table, narrator: _Narrator) -> None:
+    narrator.heading("A round of DIGITS")
+    narrator.tell("The GM types /counter add.", (await table.add_troll()).message)
+    card = await table.call_for_an_attack(table.ann, table.bob)
+    narrator.tell("The GM types /digits call, and picks Ann and Bob.", card.message)
+    await table.bob.click(card, label="Random")
+    narrator.tell("Bob taps Random on the card.", _posted(table)[-1])
+    pad = table.ann.user.dm_channel.history()[-1]
+    narrator.tell("Ann has a DM:", pad)
+    await table.ann.user.click(pad, label="7")
+    reveal, summary = _posted(table)[-2:]
+    narrator.tell("She taps 7 there, and the channel sees:", reveal)
+    narrator.tell("The GM is pinged, once:", summary)
+
+
+async def _wid_round(table: Table, narrator: _Narrator) -> None:
+    narrator.heading("A round of We're in Danger")
+    card = await table.call_for_a_leap(*table.players)
+    narrator.tell("The GM types /wid call, and picks all three.", card.message)
+    narrator.tell("Cat taps Athleticism.", (await _tap(table.cat, card, "Athleticism")).message)
+    narrator.tell("Bob taps Assist.", (await _tap(table.bob, card, "Assist")).message)
+    result = await _tap(table.ann, card, "Reasoning")
+    narrator.tell("Ann taps Reasoning.", result.message)
+    if _posted(table)[-1].id == result.id:  # no summary yet: her gear could turn a failure
+        gear = _labels(result.message)[0]
+        narrator.tell("She taps her first button.", (await _tap(table.ann, result, gear)).message)
+    narrator.tell("The GM is pinged, once:", _posted(table)[-1])
+
+
+async def _duel(table: Table, narrator: _Narrator) -> None:
+    narrator.heading("A DIGITS duel")
     card = await table.challenge_ann()
     narrator.tell("The GM types /digits challenge.", card.message)
-    narrator.tell("The GM taps Random, and alone sees:", await _tap(table.gm, card, "Random"))
-    narrator.tell("Ann taps Random, and alone sees:", await _tap(table.ann, card, "Random"))
-    narrator.tell("Everyone sees:", table.channel.history(viewer=table.bob)[-1])
+    secret = await _tap(table.gm, card, "Random")
+    narrator.tell("The GM taps Random, and alone sees:", secret.message)
+    await table.ann.click(card, label="Random")
+    narrator.tell("Ann taps Random, and everyone sees:", _posted(table)[-1])
 
 
-async def _assisted_test(table: Table, narrator: _Narrator) -> None:
-    narrator.heading("We're in Danger")
-    offer = await table.bob.slash(table.channel, "wid assist", player=table.ann)
-    narrator.tell("Bob types /wid assist.", answer(offer).message)
-    result = await table.ann.slash(
-        table.channel, "wid test", attribute="athleticism", reason="The planks give way. Jump!"
-    )
-    narrator.tell("Ann types /wid test.", answer(result).message)
+async def _tap(who: MemberActor, card: ResponseMessage, label: str) -> ResponseMessage:
+    return answer(await who.click(card, label=label))
 
 
-async def _tap(who: MemberActor, card: ResponseMessage, label: str) -> discord.Message:
-    return answer(await who.click(card, label=label)).message
+def _posted(table: Table) -> list[discord.Message]:
+    """The channel's public messages, oldest first."""
+    return [each for each in table.channel.history() if not each.flags.ephemeral]
