@@ -149,6 +149,7 @@ async def test_a_visitor_plays_a_round_of_each_game_by_tapping_on_a_phone(tmp_pa
         await expect(visitor.messages).to_contain_text("threw 7")
 
         await visitor.become("GM")
+        await expect(visitor.message("of 2 hit")).to_be_in_viewport()
         reveal = visitor.message("Mira (@Ann) threw 7")
         await expect(reveal.get_by_role("img", name="A ring")).to_be_visible()
         await expect(visitor.message("of 2 hit")).to_contain_text(re.compile(r"troll: \d+/20"))

@@ -28,7 +28,8 @@ def offer_dms(preview: Preview, players: Sequence[MemberActor]) -> None:
     def publish_there(page: Any, **why: Any) -> None:
         channel_id = channel_of(page.viewer).id
         if page.channel_id != channel_id:
-            page.channel_id, page.target_id, page.window_end_id = channel_id, None, None
+            newest = preview._initial_target(page.viewer, channel_id)
+            page.channel_id, page.target_id, page.window_end_id = channel_id, newest, None
         publish(page, **why)
         page.snapshot["viewers"] += entries
         if isinstance(page.viewer, UserHandle):

@@ -18,7 +18,7 @@ _WELCOME = """\
 The demo is at {url}
 
 You are Ann, who plays Mira. A round of each game waits on you alone.
-  1. We're in Danger: tap Athleticism, Composure or Reasoning. Bob is assisting you.
+  1. We're in Danger: scroll up to card #3, and tap an attribute. Bob is assisting you.
   2. DIGITS: switch "Viewing as" to Ann's DMs, and tap a number to attack the troll.
      The card in the channel has the same pad.
   3. Switch to the GM. Each round has ended in a summary, whose Again calls the next.

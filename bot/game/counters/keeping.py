@@ -143,7 +143,11 @@ async def _named(turn: Turn, actor: Actor, name: str) -> list[Counter]:
     name = text.required(text.NAME_LIMIT, "A counter's name", name)
     if found := counters.called(name, await counters.usable(turn, actor)):
         return found
-    raise Refusal("This game has no counter called “{name}”. `/game status` lists them.", name=name)
+    raise Refusal(
+        "This game has no counter called “{name}”. `/game status` lists them, "
+        "and `/counter add` makes one.",
+        name=name,
+    )
 
 
 def _facts(

@@ -98,7 +98,7 @@ async def acting(turn: Turn, actor: Actor, name: str | None) -> Character:
         return character
     if several := await listed(turn, actor.guild_id, actor.id):
         raise WhichCharacter(several)
-    advice = "Make one with `/character create`."
+    advice = "Make one with `/character create` or, for DIGITS alone, `/digits character`."
     if permissions.is_gm(await scopes.of(turn, actor)):
         advice = "Name a player's in `character`, or make your own with `/character create`."
     raise Refusal(f"You have no character in this server yet. {advice}")

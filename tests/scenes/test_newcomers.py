@@ -1,0 +1,58 @@
+"""A server's first minutes: the bot waits to be asked, and each refusal names the next step."""
+
+import re
+
+import pytest
+
+from tests.manual import leaves
+from tests.table import DAY, text
+
+
+async def test_the_bot_says_nothing_when_it_joins_a_server(table):
+    asked_before = len(table.env.http_requests)
+    newcomers = table.env.create_guild("The Newcomers", owner=table.gm.user)
+    newcomers.create_text_channel("general")
+    await table.env.settle()
+    assert table.env.bot.get_guild(newcomers.id)
+    await table.wait(2 * DAY)
+    assert table.env.http_requests[asked_before:] == []
+
+
+async def test_help_leads_with_the_commands_that_a_new_table_needs(table):
+    await table.restart()
+    linked = re.findall(r"</(.+?):\d+>", (await table.do(table.ann, "help")).content)
+    assert linked[:3] == ["digits call", "wid call", "character create"]
+
+
+@pytest.mark.parametrize(
+    ("who", "command", "options", "next_step"),
+    [
+        ("ann", "wid test", {"attribute": "reasoning"}, "character create"),
+        ("ann", "wid strain", {"add": 1}, "character create"),
+        ("ann", "character show", {}, "character create"),
+        ("ann", "digits points", {"add": 1}, "digits character"),
+        ("ann", "counter add", {"name": "Ogre", "total": 20}, "game edit"),
+        ("ann", "game start", {"name": "The Mire"}, "game edit"),
+        ("ann", "game pause", {}, "game away"),
+        ("gm", "game edit", {"name": "The Mire"}, "game start"),
+        ("gm", "game void", {"number": 1}, "game log"),
+        ("gm", "counter change", {"name": "Ogre", "remove": 3}, "counter add"),
+        ("gm", "digits call", {"rating": 3, "choose_target": True}, "counter add"),
+    ],
+)
+async def test_a_first_refusal_names_the_next_step(table, who, command, options, next_step):
+    assert f"`/{next_step}" in await table.refuse(getattr(table, who), command, **options)
+    assert next_step in [each.qualified_name for each in leaves(table.env.bot)]
+
+
+async def test_a_player_called_without_a_sheet_is_led_to_their_roll(table):
+    card = await table.call(table.ann)
+    assert "`/character create`" in await table.refused(table.ann.click(card, label="Roll"))
+    await table.create(table.ann, "Mara")
+    assert "Mara tests athleticism" in text(await table.tap(table.ann, card, "Roll"))
+
+
+async def test_digits_needs_no_set_up_at_all(table):
+    card = await table.do(table.gm, "digits call", rating=3, player=table.ann)
+    await table.tap(table.ann, card, "4")
+    assert "all are in" in text(table.last())
