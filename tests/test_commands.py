@@ -7,6 +7,7 @@ from bot.client import CARDS, CLICKS
 from bot.game.owed import Kind
 from cogs.table.help import TOPICS
 from cogs.ui.routes import Route
+from tests import worked_rounds
 from tests.manual import MANUAL, leaves, render
 from tests.table import text
 
@@ -76,6 +77,12 @@ async def test_every_command_and_option_is_described(table):
 async def test_the_manual_matches_the_command_tree(table):
     assert MANUAL.read_text(encoding="utf-8") == render(table.env.bot), (
         "run `python -m tests.manual`"
+    )
+
+
+async def test_the_manuals_worked_rounds_are_what_the_bot_says(table):
+    assert worked_rounds.PAGE.read_text(encoding="utf-8") == await worked_rounds.render(table), (
+        "run `python -m tests.worked_rounds`, and see that the prose still fits"
     )
 
 

@@ -1,19 +1,26 @@
 """A server's first minutes: the bot waits to be asked, and each refusal names the next step."""
 
+import asyncio
 import re
 
 import pytest
+from simcord.backend.serializers import guild_create_payload
 
 from tests.manual import leaves
 from tests.table import DAY, text
 
 
 async def test_the_bot_says_nothing_when_it_joins_a_server(table):
-    asked_before = len(table.env.http_requests)
-    newcomers = table.env.create_guild("The Newcomers", owner=table.gm.user)
-    newcomers.create_text_channel("general")
+    backend, asked_before = table.env.backend, len(table.env.http_requests)
+    server = dict(guild_create_payload(backend, backend.guilds[table.guild.id]))
+    # With this field, which SimCord always sends, a server is only back from an outage.
+    del server["unavailable"]
+    backend.emit("GUILD_DELETE", {"id": server["id"]})
+    joined = asyncio.create_task(table.env.bot.wait_for("guild_join"))
     await table.env.settle()
-    assert table.env.bot.get_guild(newcomers.id)
+    backend.emit("GUILD_CREATE", server)
+    await table.env.settle()
+    assert joined.done()
     await table.wait(2 * DAY)
     assert table.env.http_requests[asked_before:] == []
 
