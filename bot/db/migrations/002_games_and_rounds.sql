@@ -85,8 +85,6 @@ UPDATE tests SET
 ALTER TABLE tests DROP COLUMN old_id;
 ALTER TABLE tests DROP COLUMN old_helper_id;
 CREATE INDEX tests_by_character ON tests (character_id, number);
-CREATE INDEX tests_by_helping_character ON tests (helper_character_id)
-    WHERE helper_character_id IS NOT NULL;
 
 DROP INDEX seats_by_character;
 ALTER TABLE seats RENAME COLUMN character_id TO old_id;

@@ -23,7 +23,7 @@ _HIGHEST = 2**62
 
 # How many results one query loads, and how many it looks through for those that are wanted.
 _MOST_LOADED = 100
-_MOST_SEARCHED = 1000
+_MOST_SEARCHED = 500
 
 
 @dataclass(frozen=True)
