@@ -5,10 +5,10 @@ import time
 from contextlib import suppress
 from random import Random
 
+from tests.audit.report import Report
 from tests.soak import overloaded
 from tests.soak.audit import audit
 from tests.soak.party import Party
-from tests.soak.report import Report
 from tests.standin.faults import Fault
 from tests.standin.server import StandIn
 from tests.standin.stored import all_delivered
@@ -33,7 +33,7 @@ async def soak(directory, kills, seed, progress=lambda line: None):
             if (life + 1) % 20 == 0:
                 progress(f"{life + 1} of {kills} kills")
         await ordeal.end()
-        audit(standin.world, ordeal.bot, ordeal.report)
+        audit(standin.world, ordeal.bot, ordeal.party.gms, ordeal.report)
         return ordeal.report
 
 
@@ -41,14 +41,14 @@ class Ordeal:
     def __init__(self, standin, bot, random):
         self.bot, self.report = bot, Report()
         self._standin, self._faults, self._random = standin, standin.faults, random
-        self._party = Party(standin, random)
+        self.party = Party(standin, random)
         self._usual, self._overloaded = bot, standin.bot(bot.directory, overloaded.ENTRY)
         # A life lasts about a second, so the five-second buckets are shortened to match.
         standin.rate_limits.per_channel = 5, 1.0
 
     async def begin(self):
         await self.bot.start()
-        await self._party.make_characters()
+        await self.party.set_up()
         self._loose_faults()
 
     async def live_and_die(self, *, nonces_lapse):
@@ -104,11 +104,11 @@ class Ordeal:
 
     async def _play(self, seconds, *, mishaps):
         if mishaps and self._chance(0.2):
-            self._faults.stall(self._random.choice(self._party.channels))
+            self._faults.stall(self._random.choice(self.party.channels))
             self.report.counts["stalled channels"] += 1
         ends = time.monotonic() + seconds
         while time.monotonic() < ends and self.bot.running:
-            self._party.move()
+            self.party.move()
             if mishaps and self._chance(0.01):
                 self._standin.gateway.drop()
                 self.report.counts["gateway drops"] += 1

@@ -2,7 +2,7 @@
 
 from itertools import count
 
-from tests.soak import reading
+from tests.audit import reading
 from tests.standin import entities, stored
 from tests.standin.waiting import until
 

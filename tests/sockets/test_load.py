@@ -1,7 +1,9 @@
 """A backlog, a silent connection or a flood of refusals holds up nobody else."""
 
 import asyncio
+from itertools import cycle
 
+from tests.standin.entities import GM
 from tests.standin.faults import Fault
 from tests.standin.process import REAL_BOT
 from tests.standin.waiting import until
@@ -53,10 +55,18 @@ async def test_refusals_hold_back_dms_and_not_channels_and_nothing_is_lost(unsta
     scene = await unstarted.start_as(FEW_REFUSALS)
     card = await scene.half_thrown()
     closed = [scene.world.add_user(f"Shy {at}", dms_open=False) for at in range(30)]
+    gms = cycle([scene.gm, scene.world.add_user("Gus", permissions=GM)])  # each may have 25 open
     await asyncio.gather(
         *(
-            scene.players.slash(each, scene.channel, "digits challenge", attacker=each, rating=2)
-            for each in closed
+            scene.players.slash(
+                gm,
+                scene.channel,
+                "digits challenge",
+                attacker=each,
+                defender=scene.world.bot,
+                rating=2,
+            )
+            for gm, each in zip(gms, closed, strict=False)
         )
     )
     await until(lambda: "refused many requests" in scene.bot.log())

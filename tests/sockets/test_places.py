@@ -12,6 +12,12 @@ def reveals_by_dm(scene):
     ]
 
 
+def assert_both_learnt_the_result_by_dm(scene):
+    """Bob threw last, so his pad tells him, and nothing alerts him to his own tap."""
+    assert reveals_by_dm(scene) == [1, 0]
+    assert "Defender wins" in scene.bob.dm.messages[-1].content
+
+
 async def test_a_reveal_reopens_an_archived_thread_and_its_card_is_then_edited(scene):
     thread = scene.world.add_thread(scene.channel)
     card = await scene.challenge(thread)
@@ -26,15 +32,15 @@ async def test_a_reveal_reopens_an_archived_thread_and_its_card_is_then_edited(s
     assert not card.buttons
 
 
-async def test_a_reveal_for_a_locked_thread_goes_to_each_player_by_dm(scene):
+async def test_a_reveal_for_a_locked_thread_reaches_each_player_by_dm(scene):
     thread = scene.world.add_thread(scene.channel)
     await scene.half_thrown(thread)
     scene.world.archive(thread, locked=True)
 
     await scene.finish_by_dm()
-    await until(lambda: all(reveals_by_dm(scene)))
+    await until(lambda: any(reveals_by_dm(scene)))
 
-    assert reveals_by_dm(scene) == [1, 1]
+    assert_both_learnt_the_result_by_dm(scene)
     assert not scene.posted("reveal", thread)
 
 
@@ -59,7 +65,7 @@ async def test_a_challenge_in_a_deleted_channel_ends_by_dm(scene):
     await scene.finish_by_dm()
     await scene.settled()
 
-    assert reveals_by_dm(scene) == [1, 1]
+    assert_both_learnt_the_result_by_dm(scene)
 
 
 async def test_an_outage_never_starts_deletion_even_across_a_restart(scene):

@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 from bot.db import backups, schema
-from tests.soak.reading import number
+from tests.audit.reading import number
 from tests.standin.faults import Fault
 
 

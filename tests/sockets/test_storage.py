@@ -165,5 +165,5 @@ async def test_what_a_restored_backup_still_owed_is_not_posted_again(scene):
     await scene.restart_much_later()
     await scene.settled()
 
-    assert len(scene.posted("correction")) == 1
+    assert len(scene.posted("voiding")) == 1
     assert scene.channel.messages == posted

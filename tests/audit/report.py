@@ -1,4 +1,4 @@
-"""What a soak did, and what its audit found."""
+"""What was played, and what its audit found."""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -9,6 +9,9 @@ class Flaw(StrEnum):
     ERROR = "errors logged"
     STALE = "stale cards"
     STRAIN = "strain mismatches"
+    POINTS = "points mismatches"
+    LEAKED = "secrets shown"
+    HUNG = "hung"
     REROLLED = "rolled again"
     LOST = "lost"
     DOUBLED = "doubled"

@@ -1,0 +1,105 @@
+"""Every card is true, and every open call has a way to end."""
+
+from tests.audit import reading
+from tests.audit.evidence import awaited
+from tests.audit.report import Flaw
+
+_PROMPT_CARDS = "challenge", "call", "digits call"
+
+
+def a_prompts_card_shows_whom_it_waits_on(evidence, report):
+    rows = evidence.rows("SELECT game_id, player_id FROM members WHERE away")
+    away = {tuple(row.values()) for row in rows}
+    for number, card in evidence.by_number(*_PROMPT_CARDS).items():
+        prompt = evidence.prompts[number]
+        is_open, game_id = prompt["status"] == "open", prompt["game_id"]
+        waits = {each: (game_id, each) in away for each in awaited(prompt)}
+        is_held = bool(is_open and prompt["deadline_at"] and evidence.games[game_id]["pause_id"])
+        shown = bool(card.labels), reading.waits_on(card.text), reading.is_paused(card.text)
+        report.require(shown == (is_open, waits, is_held), Flaw.STALE, card.text)
+
+
+def a_pad_has_its_buttons_while_they_work(evidence, report):
+    """A challenge's keeps them until the reveal, to show its player their own throw."""
+    for pad in evidence.dms:
+        prompt = evidence.prompts[pad.number]
+        is_awaited = pad.reader_id in awaited(prompt)
+        is_live = prompt["status"] == "open" and (is_awaited or prompt["kind"] == "challenge")
+        asks = is_live and not reading.own_throw(pad.text)
+        report.require((bool(pad.labels), asks) == (is_live, is_awaited), Flaw.STALE, pad.text)
+
+
+def a_result_is_struck_out_once_void(evidence, report):
+    void = {number for number, each in evidence.tests.items() if each["void"]}
+    void |= {number for number, each in evidence.prompts.items() if each["status"] == "void"}
+    for number, card in evidence.by_number("result", "reveal").items():
+        is_void = reading.is_struck_out(card.text)
+        is_true = is_void == (number in void) and not (is_void and card.labels)
+        can_keep = "Keep it" in card.labels
+        report.require(
+            is_true and can_keep == reading.is_not_final(card.text), Flaw.STALE, card.text
+        )
+
+
+def a_round_agrees_with_its_results(evidence, report):
+    results = evidence.by_number("result", "reveal")
+    summaries = [
+        each for each in evidence.posted["summary"] if not reading.is_superseded(each.text)
+    ]
+    for card in (*evidence.posted["call"], *evidence.posted["digits call"], *summaries):
+        call = evidence.prompts[card.number]
+        own = {number: results[number].text for number in call["results"] if number in results}
+        stand = {number: text for number, text in own.items() if not reading.is_struck_out(text)}
+        lines = reading.listed_results(card.text)
+        listed = {number: line for number, line in lines.items() if not reading.is_struck_out(line)}
+        is_true = listed.keys() == stand.keys() and all(
+            _gist(call, listed[number]) == _gist(call, stand[number]) for number in stand
+        )
+        tally = sum(_is_a_win(call, text) for text in stand.values()), len(stand)
+        report.require(is_true and reading.tally(card.text) in (None, tally), Flaw.STALE, card.text)
+    for card in summaries:
+        call = evidence.prompts[card.number]
+        has_gear = call["kind"] == "call" and any(
+            results[number].labels for number in call["results"] if number in results
+        )
+        is_true = ("Again" in card.labels) == (not call["sequel_id"])
+        is_true &= "Settle" in card.labels or not has_gear
+        report.require(is_true, Flaw.STALE, f"{card.labels} on {card.text}")
+
+
+def _gist(call, text):
+    if call["kind"] == "call":
+        return reading.outcome(text), reading.is_not_final(text)
+    return reading.damage(text)
+
+
+def _is_a_win(call, text):
+    return reading.outcome(text)[0] if call["kind"] == "call" else reading.attacker_wins(text)
+
+
+def each_pause_has_one_resume_button(evidence, report):
+    paused = sum(bool(game["pause_id"]) for game in evidence.games.values())
+    buttons = sum("Resume" in card.labels for card in evidence.posted["pause"])
+    report.require(buttons == paused, Flaw.STALE, f"{buttons} Resume buttons for {paused} pauses")
+
+
+def each_open_prompt_has_a_way_to_end(evidence, report):
+    cards = evidence.by_number(*_PROMPT_CARDS)
+    timers = {tuple(row.values()) for row in evidence.rows("SELECT subject_id, chore FROM timers")}
+    standing = {row["id"] for row in evidence.rows("SELECT id FROM counters WHERE points")}
+    for number, prompt in evidence.prompts.items():
+        if prompt["status"] != "open":
+            continue
+        game, terms = evidence.games[prompt["game_id"]], prompt["terms"]
+        labels = cards[number].labels if number in cards else []
+        targets = () if terms.get("defend") else terms.get("counter_ids", ())
+        is_due = prompt["deadline_at"] and not game["pause_id"]
+        for holds, what in (
+            ({"Resolve now", "Cancel"} <= set(labels), "has no buttons to end it"),
+            (awaited(prompt) or (prompt["id"], "sum_up") in timers, "waits on nobody"),
+            (not is_due or (prompt["id"], "deadline") in timers, "has lost its deadline"),
+            (bool(prompt["held_at"]) == bool(game["pause_id"]), "is out of step with its pause"),
+            (not targets or standing.intersection(targets), "has no target left"),
+            (not game["ended"], "has outlived its game"),
+        ):
+            report.require(holds, Flaw.HUNG, f"#{number} {what}")

@@ -1,0 +1,31 @@
+"""Every check, in one run."""
+
+from tests.audit import books as reckoning
+from tests.audit import cards, once, secrets
+
+_CHECKS = (
+    once.each_message_is_posted_once,
+    once.each_player_has_one_pad,
+    once.each_correction_is_announced_once,
+    once.each_ending_has_one_summary,
+    once.each_seat_has_one_result,
+    once.again_works_once,
+    once.nothing_is_rolled_again,
+    once.confirmed_throws_are_stored,
+    reckoning.each_reveal_takes_its_damage_once,
+    secrets.no_throw_shows_early,
+    secrets.only_a_gms_private_answers_show_what_is_hidden,
+    cards.a_prompts_card_shows_whom_it_waits_on,
+    cards.a_pad_has_its_buttons_while_they_work,
+    cards.a_result_is_struck_out_once_void,
+    cards.a_round_agrees_with_its_results,
+    cards.each_pause_has_one_resume_button,
+    cards.each_open_prompt_has_a_way_to_end,
+)
+
+
+def run(evidence, books, report):
+    for check in _CHECKS:
+        check(evidence, report)
+    books.read(evidence)
+    reckoning.each_total_equals_its_history(evidence, books, report)

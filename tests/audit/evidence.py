@@ -1,0 +1,89 @@
+"""What an audit looks at: every message as people saw it, and the database."""
+
+import json
+import sqlite3
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from functools import cached_property
+
+from tests.audit import reading
+
+
+@dataclass
+class Shown:
+    """One message, from either kind of Discord."""
+
+    channel_id: int
+    versions: Sequence[str]  # each text that it has shown
+    controls: Sequence[dict]
+    has_file: bool
+    reader_id: int | None = None  # set for a DM or a private answer
+    is_dm: bool = False
+
+    @property
+    def text(self):
+        return self.versions[-1]
+
+    @cached_property
+    def number(self):
+        return reading.number(self.text)
+
+    @property
+    def labels(self):
+        """Of its buttons, and of its menus' options."""
+        parts = (part for each in self.controls for part in each.get("options", [each]))
+        return [part["label"] for part in parts if "label" in part]
+
+
+class Evidence:
+    def __init__(self, shown, database, *, gm_ids, closed_dms=()):
+        self.shown, self.gm_ids, self.closed_dms = shown, gm_ids, closed_dms
+        self.posted = defaultdict(list)  # the public messages, by kind
+        for each in shown:
+            if each.reader_id is None:
+                self.posted[reading.kind(each)].append(each)
+        self.dms = [each for each in shown if each.is_dm]
+        self._uri = f"{database.resolve().as_uri()}?mode=ro"
+
+    def rows(self, sql):
+        return [dict(row) for row in self._db.execute(sql)]
+
+    @cached_property
+    def _db(self):
+        """A copy, so that every query sees one moment and nothing is left open."""
+        copy = sqlite3.connect(":memory:")
+        copy.row_factory = sqlite3.Row
+        with closing(sqlite3.connect(self._uri, uri=True)) as stored:
+            stored.backup(copy)
+        return copy
+
+    def by_number(self, *kinds):
+        return {each.number: each for kind in kinds for each in self.posted[kind]}
+
+    @cached_property
+    def prompts(self):
+        """Each challenge, call and exchange by number, with its `seats` and its `results`."""
+        by_id = {
+            row["id"]: row | {"terms": json.loads(row["terms"]), "seats": [], "results": []}
+            for row in self.rows("SELECT * FROM prompts ORDER BY number")
+        }
+        for seat in self.rows("SELECT * FROM seats ORDER BY position"):
+            by_id[seat["prompt_id"]]["seats"].append(seat)
+        for result in (*self.tests.values(), *by_id.values()):
+            if result["call_id"]:
+                by_id[result["call_id"]]["results"].append(result["number"])
+        return {each["number"]: each for each in by_id.values()}
+
+    @cached_property
+    def tests(self):
+        return {row["number"]: row for row in self.rows("SELECT * FROM tests ORDER BY number")}
+
+    @cached_property
+    def games(self):
+        return {row["id"]: row for row in self.rows("SELECT * FROM games")}
+
+
+def awaited(prompt):
+    return [seat["player_id"] for seat in prompt["seats"] if seat["state"] == "awaited"]

@@ -1,0 +1,164 @@
+"""Reads the bot's messages as a player does. All that an audit knows of their wording is here."""
+
+import re
+from functools import cache
+
+_KINDS = {
+    "voiding": r"> voided",
+    "correction": r"> (amended|changed the gear)",
+    "cancellation": r"cancelled this",
+    "excusal": r"> excused",
+    "nudge": r"your throw",
+    "reminder": r"🔔",
+    "stall": r"🕰",
+    "summary": r"📜|summary no longer stands",
+    "reveal": r"(Attacker|Defender) wins",
+    "digits call": r"⚔.* calls on",
+    "challenge": r"⚔",
+    "result": r"🎲",
+    "call": r"📣",
+    "offer": r"🤝",
+    "pause": r"⏸",
+    "game": r"🎭 \*\*.*\*\*(, run by| has ended)",
+    "counter": r"🎯",
+}
+
+
+def kind(message):
+    """By its first line as posted, so one message rewritten into another counts as the first."""
+    return _kind(message.versions[0].splitlines()[0]) if message.versions else None
+
+
+@cache
+def _kind(line):
+    return next((name for name, sign in _KINDS.items() if re.search(sign, line)), None)
+
+
+def number(text):
+    """The number that a message opens with, or else the first that it names. An offer has none."""
+    found = None if text.startswith("🤝") else re.search(r"(?<!<)#(\d+)", text)
+    return int(found[1]) if found else None
+
+
+def mentioned(text):
+    return [int(each) for each in re.findall(r"<@(\d+)>", text)]
+
+
+def own_throw(text):
+    found = re.search(r"You threw \*\*(\d+)\*\*", text)
+    return int(found[1]) if found else None
+
+
+def throws(text):
+    return [int(each) for each in re.findall(r"threw \*\*(\d+)\*\*", text)]
+
+
+def shows_a_throw(text):
+    """Other than the reader's own."""
+    return bool(re.search(r"(?<!You )(threw|attack|defence) \**\d", text))
+
+
+def awaits_a_throw(text):
+    return bool(re.search(r"Waiting for|Tap a number|stays secret", text))
+
+
+def dice(text):
+    """As they fell, before any item."""
+    return [int(each) for each in re.findall(r"\*\*(\d)(?:→\d)?\*\* (?:hit|miss|fumble)", text)]
+
+
+def outcome(text):
+    """The first in the text, as whether it is a success and its strain."""
+    verdict, strain = re.search(r"(Success|Failure)\W+(\d+|no) strain", text).groups()
+    return verdict == "Success", 0 if strain == "no" else int(strain)
+
+
+def damage(text):
+    """What a reveal says was dealt."""
+    found = re.search(r"(\d+) damage", text.splitlines()[0])
+    return int(found[1]) if found else 0
+
+
+def shift(text):
+    """The points before and after, if they are shown."""
+    found = re.search(r"(?:(\d+)/\d+ → )?(\d+)/\d+", _without_links(text))
+    return (int(found[1] or found[2]), int(found[2])) if found else None
+
+
+def points(text):
+    """The latest points of each character and counter that a message gives, by name."""
+    text = _without_links(text)
+    beside = r"([A-Z]\w*(?: \d+)?)(?:\*\*)?(?: · Points)?: (?:\d+/\d+ → )?(\d+)/\d+"
+    found = {name: int(figure) for name, figure in re.findall(beside, text) if name != "Points"}
+    return found | _under_names("Points", text)
+
+
+def strains(text):
+    """The strain of each character in a summary or a status, by name."""
+    return _under_names("Strain", text)
+
+
+def _under_names(label, text):
+    found = re.findall(rf"^[^*\n]*\*\*([\w ]+)\*\*.*\n-# .*{label}: (\d+)", text, re.MULTILINE)
+    return {name: int(figure) for name, figure in found}
+
+
+def shows_a_hidden_figure(text):
+    return bool(re.search(r"(?<![\w#.-])[89],?\d{3}\b", text))
+
+
+def _without_links(text):
+    return re.sub(r"https://\S+", "", text)
+
+
+def waits_on(text):
+    """Whom a card waits on, and whether it shows each as away."""
+    lines = [line for line in text.splitlines() if line.startswith(("⏳", "🌙"))]
+    return {each: line.startswith("🌙") for line in lines for each in mentioned(line)}
+
+
+def listed_results(text):
+    """The lines of a call's card or summary that give a result, by its number."""
+    found = re.findall(r"^([✅❌❔➖].* \(#(\d+)[,)].*)", text, re.MULTILINE)
+    return {int(number): line for line, number in found}
+
+
+def tally(text):
+    """How many of how many succeeded or hit, if a summary says."""
+    found = re.search(r"(\d+) of (\d+) (?:succeeded|hit|were hit)", text)
+    return (int(found[1]), int(found[2])) if found else None
+
+
+def reopened(text):
+    """The call that a void's notice opens again."""
+    found = re.search(r"#(\d+) wants this roll", text)
+    return int(found[1]) if found else None
+
+
+def attacker_wins(text):
+    return "Attacker wins" in text
+
+
+def is_struck_out(text):
+    return "~~" in text
+
+
+def is_superseded(text):
+    return "summary no longer stands" in text
+
+
+def is_not_final(text):
+    return "not final" in text.lower()
+
+
+def is_paused(text):
+    return "Paused." in text
+
+
+def named(text):
+    return re.findall(r"\*\*(.+?)\*\*", text)
+
+
+def is_a_change(text):
+    """Whether a counter's announcement moves it. One that is already down moves from 0 to 0."""
+    return "→" in text or ", down" in text
