@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from bot.game import names, permissions, prompts, scopes, servers, spans, stalls, timers
 from bot.game.games import game as games
+from bot.game.games import members
 from bot.game.games.game import Game
 from bot.game.prompts import Prompt, PromptKind, Seat, SeatState, Status
 from bot.game.refusal import Refusal
@@ -71,6 +72,9 @@ async def open_prompt(
     await prompts.store(turn, prompt)
     await start_timers(turn, prompt)
     await names.note(turn, actor)
+    if by_gm and actor.id in game.gone and actor.id not in game.on_behalf_of(actor.id):
+        # They stepped down or left the party, but still run calls, and must hear of them.
+        await members.mark(turn, game, actor.id, gone=False)
     if after:
         await turn.db.update("prompts", after.id, sequel_id=prompt.id)
     return prompt

@@ -38,6 +38,12 @@ async def remember(turn: Turn, actor: Actor, party: Sequence[Person]) -> None:
     await turn.db.insert("parties", *rows)
 
 
+async def of_game(turn: Turn, scope: Scope) -> list[int]:
+    """The party of the scope's game, as its actor is shown it."""
+    gm_id = scope.actor.id if permissions.is_gm(scope) else None
+    return await members.party(turn, scope.game, gm_id=gm_id)
+
+
 def _keeper(scope: Scope) -> int:
     return _THE_GMS if permissions.is_gm(scope) else scope.actor.id
 
@@ -59,6 +65,5 @@ async def _opening(turn: Turn, scope: Scope) -> list[int]:
     )
     if rows:
         return [row["player_id"] for row in rows if row["caller_id"] == rows[0]["caller_id"]]
-    gm_id = actor.id if permissions.is_gm(scope) else None
-    party = await members.party(turn, scope.game, gm_id=gm_id)
+    party = await of_game(turn, scope)
     return party if len(set(party) - set(scope.game.away)) <= LARGEST else []

@@ -75,6 +75,22 @@ def may_dispose_of(scope: Scope, character: Character, played_in: set[int]) -> b
     )
 
 
+def merely_keeps(scope: Scope, character: Character) -> bool:
+    """Whether a sheet was only handed to a GM, who is then not playing it.
+
+    Someone else whom Discord makes a GM counts as one unless a GM is calling on them.
+    """
+    holder_id = character.player_id
+    if holder_id == scope.actor.id:
+        by_discord = is_gm(scope)
+    else:
+        by_discord = not is_gm(scope) and any(
+            each.id == holder_id and (each.manages or scope.settings.gm_role_id in each.role_ids)
+            for each in scope.actor.seen
+        )
+    return bool(character.given) and (by_discord or holder_id in scope.game.gm_ids)
+
+
 def may_claim_place(scope: Scope) -> bool:
     """Whether they may start a game in the scope's place, or add that place to one."""
     may_as_owner = not scope.game.is_named and not scope.settings.gm_role_id

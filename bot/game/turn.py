@@ -23,6 +23,9 @@ FORGOTTEN_NAME = "Someone"
 class Person:
     id: int
     nickname: str
+    # Known only of someone whom a command's option names.
+    role_ids: frozenset[int] = frozenset()
+    manages: bool = False  # whether they have Manage Server, or Manage Messages here
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,11 @@ from discord import ButtonStyle
 from bot.delivery.cards import Card, Cards
 from bot.delivery.message import Button, Document, Message
 from bot.game.characters import sheet_files
+from bot.game.games import game as games
 from bot.game.games.away import PartyChange
 from bot.game.games.game import Game
 from bot.game.owed import Kind, Owed
-from bot.game.running import founding, pausing
+from bot.game.running import founding
 from bot.game.running.ending import Ended, Ending
 from bot.game.running.excusing import Excusal
 from bot.game.running.founding import GameChange, Overview
@@ -25,7 +26,8 @@ from cogs.ui.words import bold, counted, escape, lines, mention, mentions, tag
 
 @dataclass(frozen=True)
 class _Pause:
-    game: Game | None  # None once it is over
+    id: int | None
+    game: Game
 
 
 def title(name: str) -> str:
@@ -83,13 +85,15 @@ def party_change(facts: PartyChange) -> Message:
     match facts["what"]:
         case "joined":
             return Message(f"👋 {who} joined {game}{f' with {sheets}' if sheets else ''}.")
+        case "brought":
+            return Message(f"👋 {who} brought {sheets} into {game}.")
         case "left":
             return Message(f"👋 {who} left {game}{f', taking {sheets} along' if sheets else ''}.")
         case "back":
             return Message(f"☀️ {who} is back in {game}.")
         case "away":
             until = f"until <t:{at}:f>, or" if (at := facts.get("until")) else "until"
-            return Message(f"🌙 {who} went away from {game}, {until} their next roll or throw.")
+            return Message(f"🌙 {who} is away from {game} {until} their next roll or throw.")
 
 
 def which_to_bring(joined: Joined) -> Message | None:
@@ -98,7 +102,7 @@ def which_to_bring(joined: Joined) -> Message | None:
         return None
     story = (
         f"You're in {title(game.name)}, with no character yet. Bring one of yours in, which lets "
-        "its GMs change that sheet, or make a new one here."
+        "its GMs change that sheet, or make one with `/character create` where it is played."
     )
     if len(sheets) == 1:
         return Message(story, rows=[[asking.bring_in(sheets[0], Route.JOIN, game.id)]])
@@ -112,8 +116,10 @@ def excusal(facts: Excusal) -> Message:
 
 def _pause_card(pause: _Pause) -> Message:
     game = pause.game
-    if game is None or game.pause_id is None:
-        return Message("⏸️ This pause is over, or a later one replaced it.")
+    if game.pause_id is None:
+        return Message("⏸️ This pause is over.")
+    if game.pause_id != pause.id:
+        return Message("⏸️ A later pause replaced this one.")
     until = f"<t:{game.resume_at}:f>" if game.resume_at else "a GM resumes it"
     story = lines(
         f"⏸️ {words.sentence(title(game.name))} is paused until {until}.",
@@ -125,10 +131,9 @@ def _pause_card(pause: _Pause) -> Message:
 
 
 def resumption(facts: Resumption) -> Message:
-    return Message(
-        f"▶️ {mention(facts['by_id'])} resumed {title(facts['game'])}. "
-        "Each reminder and deadline has the time that it had left."
-    )
+    game, by_id = title(facts["game"]), facts["by_id"]
+    said = f"{mention(by_id)} resumed {game}" if by_id else f"{words.sentence(game)} has resumed"
+    return Message(f"▶️ {said}. Each reminder and deadline has the time that it had left.")
 
 
 def really_end(game: Game) -> Message:
@@ -162,7 +167,7 @@ async def _load_game(turn: Turn, owed: Owed) -> Overview | None:
 
 
 async def _load_pause(turn: Turn, owed: Owed) -> _Pause:
-    return _Pause(await pausing.by_pause(turn, owed.subject_id))
+    return _Pause(owed.subject_id, await games.by_id(turn, owed.facts))
 
 
 CARDS: Cards = {

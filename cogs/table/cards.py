@@ -57,6 +57,9 @@ def stall(prompt: Prompt) -> Message:
 def cancellation(facts: Cancellation) -> Message:
     if facts["by_id"] is None:
         said = f"This {facts['kind']} is cancelled, because a player or its channel is gone."
+    elif "excused_id" in facts:
+        by, player = mention(facts["by_id"]), mention(facts["excused_id"])
+        said = f"{by} excused {player}, so this {facts['kind']} is cancelled."
     else:
         said = f"{mention(facts['by_id'])} cancelled this {facts['kind']}."
     return Message(lines(f"{tag(facts['number'])} {said}", *heads_up(facts["told"])))

@@ -1,8 +1,10 @@
 """Who is acting and where, read from an interaction."""
 
+from dataclasses import replace
 from typing import Any, cast
 
 import discord
+from discord.abc import GuildChannel
 
 from bot.delivery.message import Form, Menu, PeopleMenu
 from bot.game import parties
@@ -34,11 +36,11 @@ def actor_of(interaction: Interaction) -> Actor:
         category_id=getattr(home, "category_id", None),
         private=thread is not None and thread.is_private(),
         owns_thread=thread is not None and thread.owner_id == member.id,
-        seen=_seen(interaction),
+        seen=_seen(interaction, home if isinstance(home, GuildChannel) else None),
     )
 
 
-def _seen(interaction: Interaction) -> tuple[Person, ...]:
+def _seen(interaction: Interaction, home: GuildChannel | None) -> tuple[Person, ...]:
     """The user, and the members whom their options or form picked."""
     resolved = cast(dict[str, Any], interaction.data or {}).get("resolved", {})
     names = {
@@ -47,7 +49,19 @@ def _seen(interaction: Interaction) -> tuple[Person, ...]:
         if not resolved["users"][user_id].get("bot")
     }
     names[interaction.user.id] = interaction.user.display_name
-    return tuple(Person(*each) for each in names.items())
+    named = {each.id: each for _, each in interaction.namespace if isinstance(each, discord.Member)}
+    return tuple(_with_rights(Person(*each), named.get(each[0]), home) for each in names.items())
+
+
+def _with_rights(
+    person: Person, member: discord.Member | None, home: GuildChannel | None
+) -> Person:
+    if member is None or home is None:
+        return person
+    may = home.permissions_for(member)
+    return replace(
+        person, role_ids=frozenset(member._roles), manages=may.manage_guild or may.manage_messages
+    )
 
 
 def person_of(user: discord.User | discord.Member) -> Person:

@@ -74,9 +74,11 @@ async def point_out_stray_post(interaction: Interaction) -> None:
     is_theirs = isinstance(post, discord.Thread) and post.owner_id == interaction.user.id
     if not is_theirs or not isinstance(getattr(post, "parent", None), discord.ForumChannel):
         return
-    if names := await play(interaction, founding.run_in):
+    if stray := await play(interaction, founding.stray):
+        games = " or ".join(map(bold, stray.game_names))
+        how = "use" if stray.may_add else "ask a GM of the server to use"
         await answers.whisper(
             interaction,
-            f"This post isn't part of {' or '.join(map(bold, names))}, so its party, counters and "
-            "settings don't apply here. To add it, use `/game start` here with that game's name.",
+            f"This post isn't part of {games}, whose party, counters and settings don't apply "
+            f"here. To add it, {how} `/game start` here with that game's name.",
         )

@@ -105,8 +105,7 @@ async def add_wound(turn: Turn, actor: Actor, name: str | None, typed: str) -> N
 
 
 async def remove_wound(turn: Turn, actor: Actor, name: str | None, typed: str) -> None:
-    if name is None and (found := await wounds.find(turn, actor, typed)):
-        name, typed = found
+    name, typed = await wounds.find(turn, actor, name, typed)
     before = await roster.changeable(turn, actor, name)
     keys = [text.key(wound) for wound in before.wounds]
     if text.key(typed) not in keys:

@@ -5,6 +5,9 @@ from bot.game.characters import roster
 from bot.game.refusal import Refusal
 from bot.game.turn import Actor, Turn
 
+# Matching every wound in a large server would hold up other answers. `character` reaches the rest.
+_MOST_SHEETS = 100
+
 
 async def suggest(turn: Turn, actor: Actor, name: str | None, typed: str) -> list[str]:
     if name is not None:
@@ -12,17 +15,26 @@ async def suggest(turn: Turn, actor: Actor, name: str | None, typed: str) -> lis
     return text.suggestions(typed, await _within_reach(turn, actor))
 
 
-async def find(turn: Turn, actor: Actor, typed: str) -> tuple[str, str] | None:
-    """The character and the wound that were picked or typed, if there is such a wound."""
+async def find(turn: Turn, actor: Actor, name: str | None, typed: str) -> tuple[str | None, str]:
+    """The character and the wound that were picked or typed. None is the one who plays here."""
     reach, sought = await _within_reach(turn, actor), text.key(typed)
     picked = [found for label, found in reach.items() if text.key(label) == sought]
+    if name is not None:
+        return next((each for each in picked if text.key(each[0]) == text.key(name)), (name, typed))
     matches = picked or [found for found in reach.values() if text.key(found[1]) == sought]
-    if len(matches) > 1 and not picked:
+    if len(whose := {owner: None for owner, _ in matches}) > 1 and not picked:
         raise Refusal(
             "Several characters have that wound: {names}. Say whose, in `character`.",
-            names=text.shortened(", ".join(name for name, _ in matches), 300),
+            names=text.shortened(", ".join(whose), 300),
         )
-    return next(iter(matches), None)
+    scope = await scopes.of(turn, actor)
+    if not matches and permissions.is_gm(scope) and not (scope.playing and scope.playing.wounds):
+        raise Refusal(
+            "I found no wound called “{wound}” on the sheets that you run here. "
+            "Pick one of those that `wound` suggests, or say whose it is in `character`.",
+            wound=text.shortened(text.one_line(typed), text.WOUND_LIMIT),
+        )
+    return next(iter(matches), (None, typed))
 
 
 async def _within_reach(turn: Turn, actor: Actor) -> dict[str, tuple[str, str]]:
@@ -34,7 +46,7 @@ async def _within_reach(turn: Turn, actor: Actor) -> dict[str, tuple[str, str]]:
         wounded = await roster.of_game(turn, scope.game, wounded=True)
         reach |= {
             text.shortened(f"{each.name}: {wound}", text.WOUND_LIMIT): (each.name, wound)
-            for each in await roster.within_rights(turn, actor, wounded)
+            for each in (await roster.within_rights(turn, actor, wounded))[:_MOST_SHEETS]
             for wound in each.wounds
             if each != own
         }

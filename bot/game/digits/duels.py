@@ -5,14 +5,12 @@ from dataclasses import replace
 from bot.game import calling, permissions, prompts, scopes, text
 from bot.game.calling import Deadline
 from bot.game.characters import roster
-from bot.game.characters.sheet import Character
 from bot.game.counters import counter as counters
 from bot.game.digits import pads
 from bot.game.digits.challenges import Terms
 from bot.game.owed import Kind
 from bot.game.prompts import Prompt, Seat, SeatState, Status
 from bot.game.refusal import Refusal
-from bot.game.scopes import Scope
 from bot.game.turn import FORGOTTEN, Actor, Turn
 
 # How many cancelled or voided sequels in a row Again looks past.
@@ -45,17 +43,10 @@ async def start(
         character = playing.get(player_id or 0)
         if npc and player_id == npc_side:
             seat = await _as_npc(turn, actor, seat, npc)
-        elif character and not _merely_keeps(scope, character):
+        elif character and not permissions.merely_keeps(scope, character):
             seat = replace(seat.taken_by(character), damage=character.damage)
         seats.append(seat)
     await _open(turn, actor, seats, terms, stakes, deadline)
-
-
-def _merely_keeps(scope: Scope, character: Character) -> bool:
-    """Whether a sheet was only handed to a GM, who is then not playing it."""
-    is_actor = character.player_id == scope.actor.id
-    is_gm = character.player_id in scope.game.gm_ids or (is_actor and permissions.is_gm(scope))
-    return is_gm and bool(character.given)
 
 
 async def _as_npc(turn: Turn, actor: Actor, seat: Seat, name: str) -> Seat:

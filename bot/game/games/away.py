@@ -16,13 +16,14 @@ from bot.game.turn import Actor, Turn
 # Of a pause too.
 LONGEST = 90 * DAY
 
+Movement = Literal["joined", "brought", "left", "away", "back"]
+
 
 class PartyChange(TypedDict):
     """The announcement that someone has come, gone, gone away or come back."""
 
-    what: Literal["joined", "left", "away", "back"]
+    what: Movement
     game: str
-    by_id: int
     player_id: int
     sheets: NotRequired[list[str]]
     until: NotRequired[int | None]
@@ -36,9 +37,7 @@ async def go(turn: Turn, actor: Actor, span: int | None) -> None:
     await timers.stop(turn, member_id)
     if back_at:
         await timers.start(turn, Timer(member_id, Chore.COME_BACK, back_at))
-    facts = PartyChange(
-        what="away", game=game.name, by_id=actor.id, player_id=actor.id, until=back_at
-    )
+    facts = PartyChange(what="away", game=game.name, player_id=actor.id, until=back_at)
     outbox.announce(turn, Kind.PARTY_CHANGE, actor, facts)
     for prompt in await _redraw_waiting(turn, game, actor.id):
         await stalls.check(turn, prompt)
@@ -49,7 +48,7 @@ async def end(turn: Turn, actor: Actor) -> None:
     if actor.id not in game.away:
         raise Refusal("You aren't away from this game, so there is nothing to end.")
     await come_back(turn, game, actor.id)
-    facts = PartyChange(what="back", game=game.name, by_id=actor.id, player_id=actor.id)
+    facts = PartyChange(what="back", game=game.name, player_id=actor.id)
     outbox.announce(turn, Kind.PARTY_CHANGE, actor, facts)
 
 

@@ -34,7 +34,7 @@ async def endable(turn: Turn, actor: Actor) -> Game:
         raise Refusal(
             "This place is in the server's own game, which never ends. Use this in a named game."
         )
-    permissions.require_gm(scope, "Only a GM can end a game. `/game status` has Leave.")
+    permissions.require_gm(scope, "Only a GM can end a game. To leave it, use `/game status`.")
     return scope.game
 
 

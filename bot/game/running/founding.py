@@ -53,6 +53,14 @@ class Overview:
     places: list[Held]
 
 
+@dataclass(frozen=True)
+class Stray:
+    """A thread that its owner may have meant to be part of one of these games."""
+
+    game_names: list[str]
+    may_add: bool
+
+
 async def overview(turn: Turn, game_id: int | None) -> Overview | None:
     game = await games.find(turn, "games.id = ?", game_id)
     return Overview(game, await places.of_game(turn, game.id)) if game else None
@@ -79,11 +87,11 @@ async def start(turn: Turn, actor: Actor, name: str, place: Place) -> None:
     await names.note(turn, actor)
 
 
-async def run_in(turn: Turn, actor: Actor) -> list[str]:
-    """The games that the actor runs in this thread's channel, if the thread itself is in none."""
+async def stray(turn: Turn, actor: Actor) -> Stray | None:
+    """Whether this thread is in no game, though the actor runs one in its channel."""
     scope = await scopes.of(turn, actor)
     if scope.game.is_named:
-        return []
+        return None
     rows = await turn.db.all(
         """SELECT name FROM members JOIN games ON games.id = game_id
            WHERE player_id = ?1 AND is_gm = 1
@@ -92,7 +100,8 @@ async def run_in(turn: Turn, actor: Actor) -> list[str]:
         actor.id,
         actor.home_id,
     )
-    return [row["name"] for row in rows]
+    found = [row["name"] for row in rows]
+    return Stray(found, permissions.may_claim_place(scope)) if found else None
 
 
 async def edit(turn: Turn, actor: Actor, change: Edit) -> None:
@@ -120,10 +129,8 @@ async def _apply(turn: Turn, actor: Actor, game: Game, change: Edit) -> None:
     facts = GameChange(by_id=actor.id, game=game.name)
     outbox.announce(turn, Kind.GAME_CHANGE, actor, facts)
     if change.name is not None:
-        facts["former_name"], facts["game"] = (
-            game.name,
-            await _rename(turn, actor, game, change.name),
-        )
+        facts["former_name"] = game.name
+        facts["game"] = await _rename(turn, actor, game, change.name)
     if change.add_place:
         await places.add(turn, game, change.add_place)
         facts["add_place"] = places.held(change.add_place)
@@ -167,8 +174,14 @@ async def _require_room(turn: Turn, actor: Actor, *, as_owner: bool) -> None:
     if as_owner and held["theirs"] >= MOST_PER_THREAD_OWNER:
         raise Refusal(
             f"You can start at most {MOST_PER_THREAD_OWNER} games in threads of your own. "
-            "Finish one with `/game end`, or add this thread to one by giving its name."
+            "Finish one with `/game end`, or add this thread to one by giving its name: {names}.",
+            names=", ".join(await _founded_by(turn, actor)),
         )
+
+
+async def _founded_by(turn: Turn, actor: Actor) -> list[str]:
+    sql = "SELECT name FROM games WHERE founder_id = ? AND +guild_id = ? ORDER BY +name_key"
+    return [row["name"] for row in await turn.db.all(sql, actor.id, actor.guild_id)]
 
 
 async def _rename(turn: Turn, actor: Actor, game: Game, typed: str) -> str:

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, replace
 
-from bot.game import names, outbox, prompts, scopes, timers
+from bot.game import names, outbox, parties, permissions, prompts, scopes, timers
 from bot.game.characters import roster
 from bot.game.characters.sheet import Character
 from bot.game.games import members
-from bot.game.games.away import PartyChange
+from bot.game.games.away import Movement, PartyChange
 from bot.game.games.game import Game
 from bot.game.owed import Kind
 from bot.game.refusal import Refusal
@@ -26,28 +26,43 @@ async def join(turn: Turn, actor: Actor, game_id: int, character_id: int | None 
     """Join, with the sheet chosen or else the one they play, unless that is another game's."""
     scope = await _scope_in(turn, actor, game_id)
     game, theirs = scope.game, await roster.listed(turn, actor.guild_id, actor.id)
-    is_in = actor.id in await members.party(turn, game)
-    inside = [each for each in theirs if roster.may_act_in(game, each)]
-    bringing = next((each for each in theirs if each.id == character_id), None)
-    if character_id and not bringing:
-        raise Refusal("That character is no longer yours. Tap Join again.")
-    if not (bringing or inside) and scope.playing and not scope.playing.named_game_ids:
-        bringing = scope.playing
+    playable = [each for each in theirs if not permissions.merely_keeps(scope, each)]
+    inside = [each for each in playable if roster.may_act_in(game, each)]
+    bringing = _to_bring(scope, theirs, character_id, has_one=bool(inside))
     unsure = [] if bringing or inside else theirs
+    is_in = actor.id in await parties.of_game(turn, scope)
     if is_in and (bringing is None or bringing in inside):
         if unsure:
             return Joined(game, unsure)
         raise Refusal("You're already in this game. `/game status` shows it, and has Leave.")
-    sheets = [each.name for each in ([bringing] if bringing else inside if game.is_named else [])]
-    facts = PartyChange(
-        what="joined", game=game.name, by_id=actor.id, player_id=actor.id, sheets=sheets
-    )
-    outbox.announce(turn, Kind.PARTY_CHANGE, actor, facts)
+    sheets = [bringing] if bringing else inside if game.is_named else []
+    _announce(turn, actor, game, "brought" if is_in else "joined", sheets)
     await members.mark(turn, game, actor.id, joined=True, gone=False)
     await names.note(turn, actor)
     if bringing:
         await _bring(turn, actor, game, bringing)
     return Joined(game, unsure)
+
+
+def _to_bring(
+    scope: Scope, theirs: list[Character], chosen_id: int | None, *, has_one: bool
+) -> Character | None:
+    if chosen_id:
+        if chosen := next((each for each in theirs if each.id == chosen_id), None):
+            return chosen
+        raise Refusal("That character is no longer yours. Tap Join again.")
+    usual = scope.playing
+    if has_one or usual is None or usual.named_game_ids or permissions.merely_keeps(scope, usual):
+        return None
+    return usual
+
+
+def _announce(
+    turn: Turn, actor: Actor, game: Game, what: Movement, sheets: list[Character]
+) -> None:
+    named = [each.name for each in sheets]
+    facts = PartyChange(what=what, game=game.name, player_id=actor.id, sheets=named)
+    outbox.announce(turn, Kind.PARTY_CHANGE, actor, facts)
 
 
 async def _bring(turn: Turn, actor: Actor, game: Game, character: Character) -> None:
@@ -60,8 +75,9 @@ async def _bring(turn: Turn, actor: Actor, game: Game, character: Character) -> 
 
 
 async def leave(turn: Turn, actor: Actor, game_id: int) -> None:
-    game = (await _scope_in(turn, actor, game_id)).game
-    if actor.id not in await members.party(turn, game):
+    scope = await _scope_in(turn, actor, game_id)
+    game = scope.game
+    if actor.id not in await parties.of_game(turn, scope):
         raise Refusal("You aren't in this game's party, so there is nothing to leave.")
     if await prompts.awaiting(turn, actor.id, "+game_id = ?", game.id):
         raise Refusal(
@@ -69,11 +85,9 @@ async def leave(turn: Turn, actor: Actor, game_id: int) -> None:
             "or have a GM excuse you, and then leave."
         )
     theirs = await roster.listed(turn, actor.guild_id, actor.id)
-    sheets = [each.name for each in theirs if game.is_named and each.is_in(game.id)]
-    facts = PartyChange(
-        what="left", game=game.name, by_id=actor.id, player_id=actor.id, sheets=sheets
+    _announce(
+        turn, actor, game, "left", [each for each in theirs if game.id in each.named_game_ids]
     )
-    outbox.announce(turn, Kind.PARTY_CHANGE, actor, facts)
     await turn.db.write(
         """DELETE FROM game_sheets WHERE +game_id = ?
            AND character_id IN (SELECT id FROM characters WHERE player_id = ? AND guild_id = ?)""",

@@ -27,6 +27,11 @@ async def change(
         await servers.change(turn, actor, changes)
         return
     if "gm_role_id" in own:
+        if not permissions.may_set_up_server(actor):
+            raise Refusal(
+                "`gm_role` is the whole server's, and needs the Manage Server permission. Leave it "
+                "out. `/game edit add_gm` adds a GM to this game."
+            )
         await servers.change(turn, actor, {"gm_role_id": own.pop("gm_role_id")})
     if own or reset:
         permissions.require_gm(scope, "Only a GM can change this game's settings.")

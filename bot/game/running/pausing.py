@@ -12,6 +12,7 @@ from bot.game.outbox import About
 from bot.game.owed import Kind
 from bot.game.prompts import Prompt
 from bot.game.refusal import Refusal
+from bot.game.scopes import Scope
 from bot.game.timers import Chore, Timer
 from bot.game.turn import Actor, Turn, new_id
 
@@ -19,7 +20,7 @@ _AMONG = "id IN (SELECT value FROM json_each(?1))"
 
 
 class Resumption(TypedDict):
-    by_id: int
+    by_id: int | None  # None when the pause ran out
     game: str
 
 
@@ -41,33 +42,44 @@ async def pause(turn: Turn, actor: Actor, span: int | None) -> None:
     game = await _set(turn, scope.game, pause_id, turn.now + span if span else None)
     if game.resume_at:
         await timers.start(turn, Timer(pause_id, Chore.RESUME, game.resume_at))
-    outbox.post_card(turn, Kind.PAUSE, About(pause_id, actor.guild_id, actor.channel_id))
+    card = About(pause_id, actor.guild_id, actor.channel_id)
+    outbox.post_card(turn, Kind.PAUSE, card, facts=game.id)
     await follow(turn, game, waiting)
 
 
 async def resume(turn: Turn, actor: Actor, pause_id: int | None = None) -> None:
     """End this game's pause, or the one whose button was tapped."""
-    game = await by_pause(turn, pause_id) if pause_id else (await scopes.of(turn, actor)).game
-    if game is None or game.pause_id is None or game.guild_id != actor.guild_id:
-        raise Refusal(
-            "This game isn't paused, or not by that pause. `/game status` shows how it is."
-        )
     scope = await scopes.of(turn, actor)
-    if not (
-        permissions.runs(scope, game.id) or (scope.game.id == game.id and permissions.is_gm(scope))
-    ):
-        raise permissions.only_a_gm(scope, "Only a GM can resume a game. Ask yours.")
-    if pause_id is None:
-        outbox.announce(turn, Kind.RESUMPTION, actor, Resumption(by_id=actor.id, game=game.name))
+    game = await _by_pause(turn, pause_id) if pause_id else scope.game
+    if game is None or game.pause_id is None or game.guild_id != actor.guild_id:
+        what = "That pause is over" if pause_id else "This game isn't paused"
+        raise Refusal(f"{what}. `/game status` shows how things stand.")
+    if not await _may_resume(turn, scope, game):
+        raise permissions.only_a_gm(scope, "Only a GM of this game can resume it. Ask one.")
+    outbox.announce(turn, Kind.RESUMPTION, actor, Resumption(by_id=actor.id, game=game.name))
     await lift(turn, game)
 
 
+async def _may_resume(turn: Turn, scope: Scope, game: Game) -> bool:
+    """A channel's moderator may end a pause that was made here, or that holds only their calls."""
+    if permissions.runs(scope, game.id):
+        return True
+    if scope.game.id != game.id or not permissions.is_gm(scope):
+        return False
+    card = await outbox.first_card(turn, game.pause_id)
+    if card and card.channel_id == scope.actor.channel_id:
+        return True
+    return all(permissions.is_gm_of(scope, each) for each in await prompts.open_in(turn, game.id))
+
+
 async def run_out(turn: Turn, pause_id: int) -> None:
-    if game := await by_pause(turn, pause_id):
+    if game := await _by_pause(turn, pause_id):
+        if card := await outbox.first_card(turn, pause_id):
+            outbox.announce(turn, Kind.RESUMPTION, card, Resumption(by_id=None, game=game.name))
         await lift(turn, game)
 
 
-async def by_pause(turn: Turn, pause_id: int | None) -> Game | None:
+async def _by_pause(turn: Turn, pause_id: int) -> Game | None:
     """The game that this pause still holds."""
     return await games.find(turn, "pause_id = ?", pause_id)
 

@@ -20,9 +20,7 @@ class Place:
     """A thread, channel or category, as one person stands in it."""
 
     actor: Actor  # as if they were acting there
-    moderated: Mapping[
-        int, bool
-    ]  # its home channels, and whether they have Manage Messages in each
+    moderated: Mapping[int, bool]  # its home channels, and whether they moderate each
 
 
 class Held(TypedDict):
@@ -65,8 +63,14 @@ async def require_claim(turn: Turn, place: Place) -> Scope:
 
 async def add(turn: Turn, game: Game, place: Place) -> None:
     """Give a place to a game, with its past if the actor was already a GM there."""
-    scope, there = await require_claim(turn, place), place.actor
-    if len(await of_game(turn, game.id)) >= MOST_PER_GAME:
+    there, holding = place.actor, await of_game(turn, game.id)
+    if any(each["id"] == there.channel_id for each in holding):
+        raise Refusal(
+            "That place is already part of {game}. To add another, name it or use this there.",
+            game=game.name,
+        )
+    scope = await require_claim(turn, place)
+    if len(holding) >= MOST_PER_GAME:
         raise Refusal(
             f"A game can have at most {MOST_PER_GAME} places. Add a whole channel or category, "
             "or make room with `/game edit remove_place`."

@@ -3,12 +3,11 @@
 import json
 from dataclasses import dataclass, replace
 
-from bot.game import names, outbox, permissions, prompts, scopes
+from bot.game import names, outbox, parties, permissions, prompts, scopes
 from bot.game.characters import roster
 from bot.game.characters.sheet import Character
 from bot.game.counters import counter as counters
 from bot.game.counters.counter import Counter
-from bot.game.games import members
 from bot.game.games.game import Game
 from bot.game.games.sight import Sight
 from bot.game.table.waiting import Wait
@@ -41,7 +40,7 @@ class GameStatus:
 async def read(turn: Turn, actor: Actor, sight: Sight, *, public: bool) -> GameStatus:
     scope = await scopes.of(turn, actor)
     game = scope.game
-    party = await members.party(turn, game, gm_id=actor.id if permissions.is_gm(scope) else None)
+    party = await parties.of_game(turn, scope)
     shown = sorted(party, key=lambda each: each != actor.id or len(party) <= MOST_PLAYERS)
     kept = await counters.of_game(turn, game.id)
     secrets = [

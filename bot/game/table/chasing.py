@@ -1,13 +1,14 @@
 """What keeps a prompt from hanging: its reminder, its deadline, Resolve now and Cancel."""
 
 from dataclasses import replace
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from bot.game import calling, outbox, permissions, prompts, scopes, stalls, timers
 from bot.game.games import game as games
 from bot.game.owed import Kind
 from bot.game.prompts import Prompt, SeatState, Status
 from bot.game.refusal import Moment, Refusal
+from bot.game.scopes import Scope
 from bot.game.spans import DAY
 from bot.game.table import kinds
 from bot.game.timers import Chore, Timer
@@ -20,6 +21,7 @@ class Cancellation(TypedDict):
     number: int
     by_id: int | None  # None when it could not go on
     told: list[int]
+    excused_id: NotRequired[int]  # the player whom it could not do without
 
 
 async def remind(turn: Turn, prompt_id: int) -> None:
@@ -59,18 +61,22 @@ async def _to_chase(turn: Turn, prompt_id: int, chore: Chore) -> Prompt | None:
 
 async def resolve_now(turn: Turn, actor: Actor, prompt_id: int) -> None:
     prompt = await _steerable(turn, actor, prompt_id, "resolve")
-    is_gm = permissions.is_gm_of(await scopes.of(turn, actor), prompt)
-    if not is_gm and prompt.awaited and not prompt.stall_told:
-        _require_reminded(turn, prompt)
+    scope = await scopes.of(turn, actor)
+    if not permissions.is_gm_of(scope, prompt) and prompt.awaited and not prompt.stall_told:
+        _require_reminded(turn, scope, prompt)
     await kinds.of(prompt).resolve(turn, prompt)
 
 
-def _require_reminded(turn: Turn, prompt: Prompt) -> None:
+def _require_reminded(turn: Turn, scope: Scope, prompt: Prompt) -> None:
     """A caller who is no GM must give the others until their reminder."""
     if prompt.remind_at is None:
-        raise Refusal("Reminders are off here, so only a GM can resolve this. You can Cancel it.")
+        raise permissions.only_a_gm(
+            scope, "Reminders are off here, so only a GM can resolve this. You can Cancel it."
+        )
     if prompt.held_at and prompt.held_at < prompt.remind_at:
-        raise Refusal("The game is paused, so only a GM can resolve this now. You can Cancel it.")
+        raise permissions.only_a_gm(
+            scope, "The game is paused, so only a GM can resolve this now. You can Cancel it."
+        )
     if turn.now < prompt.remind_at:
         raise Refusal(
             f"You can resolve #{prompt.number} after its reminder, {{then}}. "
@@ -106,6 +112,8 @@ async def call_off(
     told = outbox.people([*callers, *answered], but=[by_id, sparing])
     await drop(turn, prompt)
     facts = Cancellation(kind=prompt.noun, number=prompt.number, by_id=by_id, told=told)
+    if by_id and sparing:
+        facts["excused_id"] = sparing
     outbox.reply(turn, Kind.CANCELLATION, prompt, facts, pings=told)
 
 

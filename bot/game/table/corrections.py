@@ -97,7 +97,7 @@ async def _find(turn: Turn, actor: Actor, number: int) -> Result | Prompt:
     if found is None:
         raise Refusal(f"This server has no #{number}. `/game log` shows this channel's numbers.")
     if not permissions.is_gm_of(scope, found):
-        raise Refusal(f"#{number} was played in another channel. Ask that game's GM, or try there.")
+        raise Refusal(f"#{number} was played in another channel or game. Ask its GM, or try there.")
     if found.void if isinstance(found, Result) else found.status is Status.VOID:
         raise Refusal(f"#{number} is already void, which is final. Roll or throw it afresh.")
     await names.note(turn, actor)

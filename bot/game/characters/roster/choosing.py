@@ -4,16 +4,18 @@ import json
 from collections.abc import Iterable
 
 from bot.game import prompts
-from bot.game.characters.roster.finding import by_id
+from bot.game.characters.roster.finding import by_id, by_ids
 from bot.game.characters.roster.playing import (
     cast,
     game_at,
     in_play,
+    may_act_in,
     own,
 )
 from bot.game.characters.sheet import Character
 from bot.game.games import game as games
 from bot.game.games import members
+from bot.game.prompts import Prompt
 from bot.game.refusal import Refusal
 from bot.game.turn import Actor, Turn
 
@@ -70,7 +72,8 @@ async def recast(turn: Turn, guild_id: int, player_ids: Iterable[int]) -> None:
                           AND state IN ('awaited', 'passed', 'assisted'))
                  AND +status = 'open' AND +kind = 'call' AND +guild_id = ?"""
     for call in await prompts.select(turn, waiting, json.dumps(list(theirs)), guild_id):
-        playing = await cast(turn, call, theirs.intersection(call.player_ids))
+        playing = await _still_seated(turn, call)
+        playing |= await cast(turn, call, theirs.intersection(call.player_ids))
         seats = [
             seat.taken_by(playing.get(seat.player_id or 0))
             for seat in call.seats
@@ -78,3 +81,16 @@ async def recast(turn: Turn, guild_id: int, player_ids: Iterable[int]) -> None:
         ]
         if changed := [seat for seat in seats if seat not in call.seats]:
             await prompts.redraw(turn, await prompts.reseat(turn, call, changed))
+
+
+async def _still_seated(turn: Turn, call: Prompt) -> dict[int, Character]:
+    """The sheets that a call names and that may still answer it, for want of a clearer choice."""
+    game = await game_at(turn, call)
+    named = await by_ids(turn, (seat.character_id for seat in call.seats))
+    return {
+        sheet.player_id: sheet
+        for seat in call.seats
+        if (sheet := named.get(seat.character_id))
+        and seat.player_id == sheet.player_id
+        and may_act_in(game, sheet)
+    }

@@ -24,7 +24,7 @@ async def withdraw(turn: Turn, actor: Actor, offer_id: int) -> None:
         raise Refusal("That offer is no longer open. `/wid assist` makes a new one.")
     scope = await scopes.of(turn, actor)
     if actor.id not in (made.player_id, made.helper_id) and not permissions.is_gm_of(scope, made):
-        raise Refusal("Only a GM, the helper or the roller can withdraw this. Ask one of them.")
+        raise permissions.only_a_gm(scope, "Only a GM, the helper or the roller can withdraw this.")
     await close(turn, made, OfferStatus.WITHDRAWN)
     must_answer = await _await_helper(turn, made)
     told = [made.helper_id]
