@@ -90,6 +90,8 @@ class Database:
             try:
                 return await self._queue(action, already_read, urgent=urgent)
             except NotReadYet as wanted:
+                # Its frames form a cycle, which would keep all that is read until a collection.
+                wanted.__traceback__ = None
                 already_read[wanted.key] = await wanted.reading(self._read)
 
     async def _read(self, sql: str, *values: object) -> list[Row]:

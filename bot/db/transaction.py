@@ -1,7 +1,6 @@
 """What an action may do with the database while it has the connection to itself."""
 
 from collections.abc import Awaitable, Callable, Hashable, Mapping
-from itertools import chain
 from typing import Any, Protocol, TypeVar, cast
 
 import aiosqlite
@@ -78,13 +77,19 @@ class Transaction:
         if not rows:
             return []
         columns = list(rows[0])
-        values = [[row[column] for column in columns] for row in rows]
-        together = 1 if len(rows) > _MOST_IN_ONE and "RETURNING" not in then else len(rows)
-        blanks = ", ".join([f"({', '.join('?' * len(columns))})"] * together)
-        sql = f"INSERT INTO {table} ({', '.join(columns)}) VALUES {blanks} {then}"
-        returned = await self.write(sql, *chain.from_iterable(values[:together]))
-        if rest := values[together:]:
-            await self._connection.executemany(sql, rest)
+
+        def statement(count: int) -> str:
+            blanks = ", ".join([f"({', '.join('?' * len(columns))})"] * count)
+            return f"INSERT INTO {table} ({', '.join(columns)}) VALUES {blanks} {then}"
+
+        def values(start: int, count: int) -> list[object]:
+            return [row[column] for row in rows[start : start + count] for column in columns]
+
+        # The odd rows go first, so that the rest fill whole statements.
+        first = len(rows) if "RETURNING" in then else len(rows) % _MOST_IN_ONE or _MOST_IN_ONE
+        returned = await self.write(statement(first), *values(0, first))
+        if rest := [values(at, _MOST_IN_ONE) for at in range(first, len(rows), _MOST_IN_ONE)]:
+            await self._connection.executemany(statement(_MOST_IN_ONE), rest)
         return returned
 
     async def update(self, table: str, row_id: int, **changes: object) -> None:

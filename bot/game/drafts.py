@@ -2,9 +2,9 @@
 
 import json
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import Any
 
+from bot.db.transaction import Read
 from bot.game import timers
 from bot.game.refusal import Moment, Refusal
 from bot.game.spans import DAY, MINUTE
@@ -17,14 +17,21 @@ MOST_PER_PERSON = 10
 _ABANDONED_AFTER = 5 * MINUTE
 
 
-@dataclass(frozen=True)
 class Part:
-    """A piece of a draft that is about someone, and is dropped if they ask to be forgotten."""
+    """A piece of a draft that is about someone, and is dropped if they ask to be forgotten.
 
-    position: int
-    user_id: int
-    former_id: int  # differs from user_id if the draft hands something over
-    content: Any
+    `former_id` differs from `user_id` if the draft hands something over. The content is encoded
+    at once, so that a long draft can be made ready outside its transaction.
+    """
+
+    def __init__(self, position: int, user_id: int, former_id: int, content: Any) -> None:
+        self.content = content
+        self.row = {
+            "position": position,
+            "user_id": user_id,
+            "former_id": former_id,
+            "content": json.dumps(content),
+        }
 
 
 async def keep(
@@ -35,10 +42,7 @@ async def keep(
     draft_id = new_id()
     row = {"id": draft_id, "user_id": actor.id, "options": json.dumps(options)}
     await turn.db.insert("drafts", row)
-    rows = (
-        vars(part) | {"draft_id": draft_id, "content": json.dumps(part.content)} for part in parts
-    )
-    await turn.db.insert("draft_parts", *rows)
+    await turn.db.insert("draft_parts", *(part.row | {"draft_id": draft_id} for part in parts))
     await timers.start(turn, Timer(draft_id, Chore.EXPIRE_DRAFT, turn.now + LIFETIME))
     return draft_id
 
@@ -66,10 +70,22 @@ async def _make_room(turn: Turn, actor: Actor | Person) -> None:
 
 async def parts_of(turn: Turn, draft_id: int) -> dict[int, Any]:
     """The content of each of a draft's parts, by position."""
-    rows = await turn.db.all(
-        "SELECT position, content FROM draft_parts WHERE draft_id = ? ORDER BY position", draft_id
+    return await parts_between(turn.db.all, draft_id, 0, 2**63 - 1)
+
+
+async def parts_between(read: Read, draft_id: int, first: int, last: int) -> dict[int, Any]:
+    """As `parts_of`, for a range of positions."""
+    rows = await read(
+        """SELECT position, content FROM draft_parts
+           WHERE draft_id = ? AND position BETWEEN ? AND ? ORDER BY position""",
+        *(draft_id, first, last),
     )
     return {row["position"]: json.loads(row["content"]) for row in rows}
+
+
+async def positions_in(turn: Turn, draft_id: int) -> list[int]:
+    sql = "SELECT position FROM draft_parts WHERE draft_id = ? ORDER BY position"
+    return [row["position"] for row in await turn.db.all(sql, draft_id)]
 
 
 async def take(turn: Turn, actor: Actor, draft_id: int) -> Any:

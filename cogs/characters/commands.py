@@ -7,7 +7,7 @@ from bot.delivery import answers
 from bot.game.characters import editing, roster, strain
 from bot.game.characters.editing import CLEAR, Edit
 from bot.rules.wid import Attribute
-from cogs.characters import cards, files, listing
+from cogs.characters import cards, files, listing, members
 from cogs.ui import options
 from cogs.ui.acting import (
     announce,
@@ -15,7 +15,7 @@ from cogs.ui.acting import (
     play,
     show,
 )
-from cogs.ui.base import Interaction, TableCog
+from cogs.ui.base import Interaction, TableBot, TableCog
 from cogs.ui.people import person_of
 
 BEST = "The attribute at rank 1, which fumbles least"
@@ -24,6 +24,10 @@ WORST = "The attribute at rank 3, which fumbles most"
 
 class Characters(TableCog):
     group = app_commands.Group(name="character", description="Character sheets, kept per server")
+
+    def __init__(self, bot: TableBot) -> None:
+        super().__init__(bot)
+        self._lookups = members.allowance()
 
     @group.command(description="Make a character, and play them in this channel")
     @app_commands.describe(
@@ -125,4 +129,4 @@ class Characters(TableCog):
     )
     @app_commands.describe(file="A CSV file like the one /character export gives")
     async def import_file(self, interaction: Interaction, file: discord.Attachment) -> None:
-        await files.offer(interaction, file)
+        await files.offer(interaction, file, self._lookups)

@@ -3,6 +3,7 @@
 import asyncio
 
 import discord
+from discord.app_commands import Cooldown
 
 from bot.delivery import answers
 from bot.delivery.message import Message
@@ -19,18 +20,19 @@ async def export(interaction: Interaction) -> None:
     await answers.whisper(interaction, await asyncio.to_thread(import_cards.export, sheets))
 
 
-async def offer(interaction: Interaction, file: discord.Attachment) -> None:
+async def offer(interaction: Interaction, file: discord.Attachment, lookups: Cooldown) -> None:
     """Answer an uploaded file with its preview."""
     sheet_files.require_small(file.size)
     await answers.defer(interaction)
-    await answers.whisper(interaction, await _preview(interaction, await file.read()))
+    await answers.whisper(interaction, await _preview(interaction, await file.read(), lookups))
 
 
-async def _preview(interaction: Interaction, data: bytes) -> Message:
+async def _preview(interaction: Interaction, data: bytes, lookups: Cooldown) -> Message:
     read = await asyncio.to_thread(sheet_files.read, data)
-    named = {row.lines["player_id"] for row in read.rows if "player_id" in row.lines}
+    named = dict.fromkeys(row.lines.get("player_id", interaction.user.id) for row in read.rows)
+    others = [each for each in named if each != interaction.user.id]
     guild = interaction.client.get_guild(interaction.guild_id or 0)
-    players = await members.look_up(guild, named - {interaction.user.id})
+    players = await members.look_up(guild, others, lookups)
     try:
         planned = await play(interaction, importing.preview, read.rows, bots=players.bots)
     except NothingToDo as refusal:

@@ -1,5 +1,6 @@
 """Exports, and an import's problems, preview and announcement."""
 
+import io
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from discord import ButtonStyle
@@ -59,6 +60,7 @@ def preview(
         else "",
         *_left_out(ignored, skipped),
         _absent(planned.changes, players) if players else "",
+        _unchecked(players.unchecked) if players else "",
         "-# If names look wrong, save the file as CSV UTF-8.",
     )
     detail, document = _fit(lambda shown: _changes(planned.changes, shown), "changes.txt")
@@ -78,8 +80,6 @@ def _left_out(ignored: list[str], skipped: int) -> list[str]:
 
 
 def _absent(changes: list[SheetChange], players: Lookup) -> str:
-    if players.failed:
-        return "⚠️ I couldn't check that the players are people in this server."
     owners = dict.fromkeys(each["after"]["player_id"] for each in changes if each["after"])
     absent = [mention(each) for each in owners if each in players.absent]
     if len(absent) > _MOST_NAMED:
@@ -87,6 +87,12 @@ def _absent(changes: list[SheetChange], players: Lookup) -> str:
     if not absent:
         return ""
     return f"⚠️ Not in this server: {listed(absent)}. Check the ids, or import them all the same."
+
+
+def _unchecked(count: int) -> str:
+    if not count:
+        return ""
+    return f"⚠️ I couldn't check {counted(count, 'player')} against this server's members."
 
 
 def imported(facts: Import) -> Message:
@@ -140,7 +146,10 @@ def _fit(
     for line in write(escape):
         length += len(line) + 1
         if length > _MOST_SHOWN:
-            whole = Document(filename, "\n".join(write(words.isolated)).encode())
+            # Line by line, since as one string a long list would take five times the memory.
+            file = io.BytesIO()
+            file.writelines(f"{each}\n".encode() for each in write(words.isolated))
+            whole = Document(filename, file.getvalue())
             return [*fitting, f"-# … and more, all in {filename}"], whole
         fitting.append(line)
     return fitting, None

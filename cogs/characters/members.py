@@ -5,8 +5,10 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 import discord
+from discord.app_commands import Cooldown
 
 from bot.delivery.failures import MISHAPS
+from bot.delivery.turns import now
 
 _BATCH = 100  # the most ids that Discord takes in one request
 _WAIT = 10  # seconds for all of them
@@ -16,22 +18,34 @@ _WAIT = 10  # seconds for all of them
 class Lookup:
     bots: Collection[int] = ()
     absent: Collection[int] = ()  # those who have left, and ids that are nobody's
-    failed: bool = False
+    unchecked: int = 0  # how many Discord was not asked about, or did not answer for
 
 
-async def look_up(guild: discord.Guild | None, user_ids: Collection[int]) -> Lookup:
+def allowance() -> Cooldown:
+    """The requests that all large files share, beyond the one that any file may make.
+
+    A shard can send about 110 a minute, and past that every server's look-up would wait.
+    """
+    return Cooldown(40, 60)
+
+
+async def look_up(guild: discord.Guild | None, user_ids: list[int], extra: Cooldown) -> Lookup:
     """Which ids are bots', and which are no member's. Asking by id needs no privileged intent.
 
     `guild` is None where the bot is not itself a member, and so cannot ask.
     """
     if guild is None:
-        return Lookup(failed=bool(user_ids))
+        return Lookup(unchecked=len(user_ids))
+    asked = user_ids[: _BATCH * (1 + extra.get_tokens(now()))]
+    batches = list(discord.utils.as_chunks(iter(asked), _BATCH))
+    extra.update_rate_limit(now(), tokens=len(batches[1:]))
     found: list[discord.Member] = []
     try:
         async with asyncio.timeout(_WAIT):
-            for batch in discord.utils.as_chunks(iter(user_ids), _BATCH):
+            for batch in batches:
                 found += await guild.query_members(user_ids=batch, limit=_BATCH, cache=False)
     except MISHAPS:
-        return Lookup(failed=True)
+        return Lookup(unchecked=len(user_ids))
     bots = {member.id for member in found if member.bot}
-    return Lookup(bots, absent=set(user_ids) - {member.id for member in found})
+    absent = set(asked) - {member.id for member in found}
+    return Lookup(bots, absent, unchecked=len(user_ids) - len(asked))

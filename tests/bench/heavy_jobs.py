@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from discord import Permissions
 
-from bot.game.characters.sheet import MOST_PER_PLAYER, MOST_PER_SERVER, MOST_WOUNDS
+from bot.game.characters.sheet import MOST_PER_SERVER, MOST_WOUNDS
 from bot.game.characters.sheet_files import MOST_BYTES
 from bot.game.drafts import MOST_PER_PERSON
 from tests.bench import heavy_past, history
@@ -86,12 +86,12 @@ def _long_cell(size):
     return f"{HEADER}{'a' * (size - 100)},1,2,3,\n".encode()
 
 
-def _sheets(scene, count, *, each=1):
-    """A file of sheets, `each` to a player. At 2,000 it is nearly as large as a file may be."""
+def _sheets(scene, count):
+    """A file of sheets, one to a player. At 2,000 it is nearly as large as a file may be."""
     wounds = "\n".join(f"A bruise, number {at}" for at in range(MOST_WOUNDS))
     lines = [HEADER.replace("\n", ",expertise,item,second_item,strain,wounds\n")]
     for at in range(count):
-        player = scene.standin.world.add_user(f"Stranger {at}", id=STRANGER + at // each)
+        player = scene.standin.world.add_user(f"Stranger {at}", id=STRANGER + at)
         lines.append(f'Extra {at},1,2,3,<@{player.id}>,Sailing,Compass,Oar,4,"{wounds}"\n')
     return "".join(lines).encode()
 
@@ -125,8 +125,7 @@ async def _import_over_full_sheets(scene, size):
 
 
 async def _previews(scene, size):
-    # With more players, the time would go in waiting to look them up.
-    data = _sheets(scene, size, each=MOST_PER_PLAYER)
+    data = _sheets(scene, size)
     yield
     for _ in range(MOST_PER_PERSON):
         await scene.offer(data, f"would create {size} ")

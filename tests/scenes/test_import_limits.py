@@ -1,14 +1,20 @@
 """No file, and no number of sheets or previews, is large enough to hold up other tables."""
 
+import sqlite3
 import threading
 import unicodedata
+from contextlib import closing
 
+import discord
 import pytest
 
+from bot.db.database import Database
 from bot.db.transaction import Transaction
+from bot.game.characters import stored
+from bot.game.characters.import_plans import Plan
 from cogs.characters import import_cards
 from tests.scenes.test_import import HEADER, bring_in, export, offer, refusal
-from tests.table import MINUTE, labels, text
+from tests.table import MINUTE, id_of, labels, text
 
 
 def guards(count, *, strain=0, first_player=1, each=50):
@@ -113,11 +119,11 @@ async def test_a_channel_gm_moves_many_sheets_in_a_few_statements(table, stateme
     assert len(statements) < 60
 
 
-async def test_the_statements_of_an_import_do_not_grow_with_its_rows(table, statements):
+async def test_an_import_runs_no_statement_for_each_row(table, statements):
     await bring_in(table, guards(500))
     statements.clear()
     await bring_in(table, guards(500, strain=2, first_player=100))
-    assert len(statements) < 60
+    assert len(statements) < 100
     assert max(map(len, statements)) < 5000
     assert "(<@109>) · Strain: 2" in text(
         await table.do(table.gm, "character show", character="Guard 499")
@@ -140,3 +146,114 @@ async def test_previews_and_forms_are_limited_but_abandoned_ones_make_room(table
     assert "expired" in await table.refused(gm.click(oldest, label="Import"))
     await table.tap(gm, second, "Import")
     assert await table.strain("A") == 0
+
+
+@pytest.fixture
+def transactions(monkeypatch):
+    """How many sheets were read from their rows in each action, or between two actions."""
+    counts, attempt, read = [0], Database._attempt, stored.COLUMNS.read
+
+    def begin(database, job):
+        counts.append(0)
+        return attempt(database, job)
+
+    def count(*arguments):
+        counts[-1] += 1
+        return read(*arguments)
+
+    monkeypatch.setattr(Database, "_attempt", begin)
+    monkeypatch.setattr(stored.COLUMNS, "read", count)
+    return counts
+
+
+async def test_many_sheets_are_compared_and_exported_a_few_at_a_time(table, transactions):
+    await bring_in(table, guards(500))
+    await bring_in(table, guards(500, strain=2))
+    names = [line.split(",")[0] for line in (await export(table)).decode().splitlines()[1:]]
+    assert names == sorted(f"Guard {n}" for n in range(500))
+    assert sum(transactions) >= 1500
+    assert max(transactions) <= 100
+
+
+@pytest.fixture
+def meanwhile(table, monkeypatch):
+    """Has SQL run once, after the bot has read a file's sheets and before it acts on them."""
+    waiting, extend = [], Plan.extend
+
+    async def extend_and_write(plan, read, rows):
+        steps = await extend(plan, read, rows)
+        while waiting:
+            with closing(sqlite3.connect(table.database)) as db, db:
+                db.execute(waiting.pop())
+        return steps
+
+    monkeypatch.setattr(Plan, "extend", extend_and_write)
+    return waiting.append
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "UPDATE characters SET item = 'Rope' WHERE name = 'Guard 0'",
+        "UPDATE characters SET name = 'Guard 1', name_key = 'guard 1' WHERE name = 'Mara'",
+        "DELETE FROM characters WHERE name = 'Guard 0'",
+    ],
+    ids=["edited", "name taken", "deleted"],
+)
+async def test_an_import_overwrites_no_change_made_while_it_reads(table, meanwhile, change):
+    await table.create(table.ann, "Mara")
+    await bring_in(table, guards(1))
+    preview = await offer(table, guards(2, strain=3))
+    meanwhile(change)
+    assert "changed since" in text(await table.tap(table.gm, preview, "Import"))
+    assert table.query("SELECT name FROM characters WHERE strain") == []
+
+
+async def test_a_change_to_another_sheet_does_not_stop_an_import(table, meanwhile):
+    await table.create(table.ann, "Mara")
+    preview = await offer(table, guards(2, strain=3))
+    meanwhile("UPDATE characters SET item = 'Rope'")
+    await table.tap(table.gm, preview, "Import")
+    assert await table.strain("Guard 1") == 3
+
+
+async def test_someone_forgotten_while_an_import_reads_gets_no_sheet(table, meanwhile):
+    preview = await offer(table, guards(2, each=1))
+    meanwhile("DELETE FROM draft_parts WHERE user_id = 1")
+    await table.tap(table.gm, preview, "Import")
+    assert table.query("SELECT name FROM characters") == [("Guard 1",)]
+
+
+async def test_a_preview_keeps_no_sheet_that_was_deleted_while_it_read(table, meanwhile):
+    await table.create(table.ann, "Guard 0", item="Secretrope")
+    meanwhile("DELETE FROM characters")
+    assert "changed while I read" in text(await offer(table, guards(1)))
+    assert table.query("SELECT * FROM draft_parts") == []
+
+
+async def test_two_taps_at_once_import_once(table):
+    preview = await offer(table, guards(120, strain=1))
+    button = id_of(preview, "Import")
+    await table.at_once(preview, (table.gm, button), (table.gm, button))
+    assert len(table.saying("imported a file")) == 1
+    assert table.query("SELECT count(*), sum(strain) FROM characters") == [(120, 120)]
+
+
+async def test_large_files_leave_other_previews_their_turn_to_check_players(table, monkeypatch):
+    asked, query = [], discord.Guild.query_members
+
+    def count(guild, **options):
+        asked.append(options)
+        return query(guild, **options)
+
+    monkeypatch.setattr(discord.Guild, "query_members", count)
+    crowd = guards(2000, each=1)
+    previews = [await offer(table, crowd) for _ in range(4)]
+    assert "1990 more" in previews[0].content
+    assert "couldn't check" not in previews[0].content
+    assert "couldn't check 1900 players" in previews[-1].content
+    assert len(asked) == 44
+    assert "This is a bot" in await refusal(table, f"name,player\nA,{table.bot.mention}")
+
+    await table.wait(2 * MINUTE)
+    assert "couldn't check" not in (await offer(table, crowd)).content

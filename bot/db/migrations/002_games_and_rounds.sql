@@ -11,7 +11,7 @@ CREATE TABLE draft_parts (
     former_id INTEGER NOT NULL,  -- differs from user_id if the draft hands something over
     content   TEXT NOT NULL,  -- JSON
     PRIMARY KEY (draft_id, position)
-) WITHOUT ROWID;
+);
 CREATE INDEX draft_parts_by_user ON draft_parts (user_id);
 CREATE INDEX draft_parts_by_former ON draft_parts (former_id);
 

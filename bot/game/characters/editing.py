@@ -138,13 +138,17 @@ async def add(turn: Turn, actor: Actor, *sheets: Sheet, chosen: bool = False) ->
 
     Each has no strain, or else that of the deleted character whose results it takes back.
     """
+    if not sheets:
+        return []
     await servers.enrol(turn, actor.guild_id)
     game = await roster.game_at(turn, actor)
     seated = set() if chosen else await members.with_sheets(turn, game)
     given = 0 if chosen else await _next_given(turn, actor.guild_id)
+    # Ids in a run share a few pages of each index, where 2,000 random ones would rewrite 2,000.
+    unstrained: dict[str, Any] = {"guild_id": actor.guild_id, "strain": 0}
     added = [
-        Character(id=new_id(), guild_id=actor.guild_id, **replace(sheet, strain=0).facts())
-        for sheet in sheets
+        Character(id=character_id, **sheet.facts() | unstrained)
+        for character_id, sheet in enumerate(sheets, start=new_id() // 2 + 1)
     ]
     fresh = {each.id for each in added}
     added = await deleted.take_back(turn, actor.guild_id, added)
@@ -187,8 +191,12 @@ async def save_all(turn: Turn, pairs: Sequence[tuple[Character, Sheet]]) -> None
     await points.note_set(turn, [pair for pair in pairs if _points(pair[0]) != _points(pair[1])])
     if handed := [was.id for was, after in pairs if after.player_id != was.player_id]:
         await _hand_over(turn, guild_id, handed)
-    if moved := [(was, now) for was, now in pairs if was.id in handed or was.name != now.name]:
+    if moved := [pair for pair in pairs if _who(pair[0]) != _who(pair[1])]:
         await roster.recast(turn, guild_id, (each.player_id for pair in moved for each in pair))
+
+
+def _who(sheet: Sheet) -> tuple[str, int]:
+    return sheet.name, sheet.player_id
 
 
 def _points(sheet: Sheet) -> tuple[int, int]:

@@ -54,6 +54,11 @@ class Sheet:
     def items(self) -> list[str]:
         return [item for item in (self.item, self.second_item) if item]
 
+    @property
+    def text_size(self) -> int:
+        """The bytes of text that its player wrote."""
+        return len("".join((self.name, self.expertise, *self.items, *self.wounds)).encode())
+
     def facts(self) -> dict[str, Any]:
         """The sheet alone, fit for JSON."""
         return {line: getattr(self, line) for line in _LINES}

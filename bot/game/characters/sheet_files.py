@@ -78,10 +78,9 @@ def require_small(size: int) -> None:
         raise Refusal("That file is over the limit of 1 MB. Split it, and import each part.")
 
 
-def require_small_sheets(sheets: Iterable[Sheet]) -> None:
+def require_small_rewrite(size: int) -> None:
     """Refuse to rewrite more than one file could hold, since every old line is announced."""
-    texts = ("".join((each.name, each.expertise, *each.items, *each.wounds)) for each in sheets)
-    if sum(len(each.encode()) for each in texts) > MOST_BYTES:
+    if size > MOST_BYTES:
         raise Refusal(
             "The sheets that this file would change hold more than the limit of 1 MB. "
             "Split it, and import each part."

@@ -52,18 +52,13 @@ async def may_change(turn: Turn, actor: Actor, character: Character) -> bool:
 async def within_rights(turn: Turn, actor: Actor, characters: list[Character]) -> list[Character]:
     """Those of the characters that the actor may change."""
     scope = await scopes.of(turn, actor)
-    in_doubt = [
-        each.id
-        for each in characters
-        if permissions.may_change(scope, each, played_here=True)
-        and not permissions.may_change(scope, each, played_here=False)
+    others = [
+        each for each in characters if not permissions.may_change(scope, each, played_here=False)
     ]
+    in_doubt = [each.id for each in others if permissions.may_change(scope, each, played_here=True)]
     here = await _played_in(turn, actor.home_id, in_doubt) if in_doubt else set()
-    return [
-        each
-        for each in characters
-        if permissions.may_change(scope, each, played_here=each.id in here)
-    ]
+    denied = {each.id for each in others} - here
+    return [each for each in characters if each.id not in denied]
 
 
 async def beyond_disposal(turn: Turn, actor: Actor, characters: Sequence[Character]) -> set[int]:

@@ -1,0 +1,135 @@
+"""What an import would do. It is worked out in pieces, and then checked in the action's turn."""
+
+import json
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+
+from bot.db.transaction import Read, Row
+from bot.game import permissions, scopes, text
+from bot.game.characters import roster
+from bot.game.characters.sheet import MOST_PER_PLAYER, MOST_PER_SERVER, Character, Sheet
+from bot.game.characters.sheet_files import BadFile, SheetRow, problem
+from bot.game.characters.stored import COLUMNS
+from bot.game.turn import Actor, Turn
+
+
+@dataclass(frozen=True)
+class Step:
+    """One sheet that a row makes or changes."""
+
+    row: int
+    before: Character | None
+    after: Sheet
+
+
+@dataclass
+class Plan:
+    """The steps of one import, in the order of its file."""
+
+    actor: Actor
+    steps: list[Step] = field(default_factory=list)
+    # A digest of each step's sheet as it was stored, by the key of its name.
+    _found: dict[str, int | None] = field(default_factory=dict)
+
+    async def extend(self, read: Read, rows: Sequence[SheetRow]) -> list[Step]:
+        """Add the steps for a piece of a file, and return them. What a row leaves unsaid stays."""
+        keys = [text.key(row.lines["name"]) for row in rows]
+        stored = await self._stored(read, keys)
+        steps = []
+        for row, key in zip(rows, keys, strict=True):
+            before = COLUMNS.read(stored[key]) if key in stored else None
+            after = row.applied_to(before or Sheet.blank(self.actor.id))
+            if before is None or before.facts() != after.facts():
+                steps.append(Step(row.number, before, after))
+                self._found[key] = _digest(stored.get(key))
+        self.steps += steps
+        return steps
+
+    async def is_current(self, turn: Turn) -> bool:
+        """Whether the sheets are still as the plan found them, and its new names still free."""
+        stored = await self._stored(turn.db.all, list(self._found))
+        return all(_digest(stored.get(key)) == was for key, was in self._found.items())
+
+    async def _stored(self, read: Read, keys: list[str]) -> dict[str, Row]:
+        rows = await read(
+            f"""SELECT name_key, {COLUMNS.selected()} FROM characters
+                WHERE guild_id = ? AND name_key IN (SELECT value FROM json_each(?))""",
+            self.actor.guild_id,
+            json.dumps(keys, ensure_ascii=False),
+        )
+        return {row["name_key"]: row for row in rows}
+
+
+def _digest(row: Row | None) -> int | None:
+    return hash(tuple(row.values())) if row else None
+
+
+async def require_allowed(turn: Turn, plan: Plan, *, bots: Collection[int] = ()) -> None:
+    """Refuse a plan that is beyond its actor's rights or a limit, naming every row at fault."""
+    actor, steps = plan.actor, plan.steps
+    rows = await turn.db.all("SELECT player_id FROM characters WHERE guild_id = ?", actor.guild_id)
+    held = Counter(row["player_id"] for row in rows)
+    problems = [
+        *await _beyond_rights(turn, actor, steps),
+        *_over_total(steps),
+        *_beyond_limit(held, steps),
+        *_beyond_server_limit(len(rows), steps),
+        *_given_to_bots(steps, bots),
+    ]
+    if problems:
+        raise BadFile(problems)
+
+
+async def _beyond_rights(turn: Turn, actor: Actor, steps: list[Step]) -> list[str]:
+    changed = [step.before for step in steps if step.before]
+    theirs = {each.id for each in await roster.within_rights(turn, actor, changed)}
+    shared = await roster.beyond_disposal(turn, actor, changed)
+    is_gm = permissions.is_gm(await scopes.of(turn, actor))
+    problems = []
+    for step in steps:
+        before, player_id = step.before, step.after.player_id
+        if before and before.id not in theirs:
+            why = "This is another player's character, which only their GM can change."
+            problems.append(problem(step.row, "name", why))
+        elif before and before.id in shared and player_id != before.player_id:
+            why = "This character is also played outside your game, so you can't hand it over."
+            problems.append(problem(step.row, "player", why))
+        elif not before and player_id != actor.id and not is_gm:
+            why = "Only a GM can make a character for someone else. Leave this cell empty."
+            problems.append(problem(step.row, "player", why))
+    return problems
+
+
+def _over_total(steps: list[Step]) -> list[str]:
+    why = "{0.points} is more than the total of {0.total_points}. Lower it, or raise the total."
+    return [
+        problem(step.row, "points", why.format(step.after))
+        for step in steps
+        if step.after.points > step.after.total_points
+    ]
+
+
+def _beyond_limit(held: Counter[int], steps: list[Step]) -> list[str]:
+    held.subtract(step.before.player_id for step in steps if step.before)
+    problems = []
+    for step in steps:
+        held[step.after.player_id] += 1
+        if held[step.after.player_id] == MOST_PER_PLAYER + 1:
+            why = f"This takes its player past the limit of {MOST_PER_PLAYER} characters."
+            problems.append(problem(step.row, "player", why))
+    return problems
+
+
+def _beyond_server_limit(held: int, steps: list[Step]) -> list[str]:
+    new, room = [step for step in steps if not step.before], max(0, MOST_PER_SERVER - held)
+    why = f"This takes the server past the limit of {MOST_PER_SERVER:,} characters."
+    return [problem(new[room].row, "name", why)] if len(new) > room else []
+
+
+def _given_to_bots(steps: list[Step], bots: Collection[int]) -> list[str]:
+    return [
+        problem(step.row, "player", "This is a bot, which can't play. Choose a person.")
+        for step in steps
+        if step.after.player_id in bots
+    ]
