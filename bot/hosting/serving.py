@@ -1,8 +1,10 @@
 """Runs the bot until it is told to stop."""
 
 import asyncio
+import gc
 import logging
 import signal
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -61,9 +63,17 @@ def explained() -> Iterator[None]:
 def run(settings: Settings) -> None:
     token = settings.require_token()
     logs.start(settings.log_level)
+    _shorten_pauses()
     with exclusive(settings.database), explained():
         schema.inspect(settings.database)  # before logging in, which Discord rations
         asyncio.run(_serve(settings, token))
+
+
+def _shorten_pauses() -> None:
+    """Tune Python, so that work on one server's large file holds up the others less."""
+    # While a thread reads or writes a file, each step of a query waits this long. Python's is 5 ms.
+    sys.setswitchinterval(0.0005)
+    gc.freeze()  # a full collection need not walk the imported code again
 
 
 async def _serve(settings: Settings, token: str) -> None:
