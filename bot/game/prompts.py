@@ -191,11 +191,12 @@ async def awaiting(turn: Turn, player_id: int, where: str = "1", *values: object
     return await select(turn, f"{waits} AND {where}", player_id, *values)
 
 
-async def answerable(turn: Turn, player_id: int, game_id: int) -> list[Prompt]:
-    """A game's open prompts that a player may answer. After a pass or an assist they still may."""
+async def answerable(turn: Turn, player_id: int, game_id: int, channel_id: int) -> list[Prompt]:
+    """A game's and a place's open prompts that a player may answer, as after a pass they may."""
     theirs = """id IN (SELECT prompt_id FROM seats
                        WHERE player_id = ? AND state IN ('awaited', 'passed', 'assisted'))"""
-    return await select(turn, f"{theirs} AND +status = 'open' AND +game_id = ?", player_id, game_id)
+    where = f"{theirs} AND +status = 'open' AND (+game_id = ? OR +channel_id = ?)"
+    return await select(turn, where, player_id, game_id, channel_id)
 
 
 async def open_in(turn: Turn, game_id: int) -> list[Prompt]:

@@ -4,7 +4,8 @@ import json
 from dataclasses import astuple, dataclass, replace
 
 from bot.db.columns import Columns
-from bot.game import prompts, timers
+from bot.game import outbox, prompts, timers
+from bot.game.characters import roster
 from bot.game.games.game import Game
 from bot.game.running import pausing
 from bot.game.timers import Chore, Timer
@@ -39,7 +40,19 @@ def _in_place(channel: str) -> str:
 
 _MOVES = f"""{_in_place("channel_id")}
     AND (+it.game_id = ?3 OR (SELECT ended FROM games WHERE id = it.game_id))"""
-_IN_PIECE = f"it.guild_id = ?2 AND it.number BETWEEN ?6 - {_PIECE_SIZE - 1} AND ?6"
+
+
+def _in_piece() -> str:
+    return f"it.guild_id = ?2 AND it.number BETWEEN ?6 - {_PIECE_SIZE - 1} AND ?6"
+
+
+def _may_come(sheet: str) -> str:
+    """SQL for whether a sheet is the old game's to give, so that moving wins no new rights."""
+    rows = f"SELECT 1 FROM game_sheets AS held WHERE held.character_id = {sheet}"
+    return f"""iif(?3 = ?2, NOT EXISTS ({rows} AND held.game_id <> ?2),
+                   EXISTS ({rows} AND held.game_id = ?3))"""
+
+
 _BRING_IN = "INSERT OR IGNORE INTO game_sheets (character_id, game_id, home_id)"
 
 
@@ -51,15 +64,14 @@ async def begin(
         return
     last = await turn.db.count("SELECT last_number FROM servers WHERE id = ?", game.guild_id)
     move = _Move(game.id, game.guild_id, source.id, json.dumps(home_ids), thread_id, last)
-    await _move_sheets(turn, move)
-    for table in ("prompts", "offers"):
-        is_open = "it.game_id = ?3 AND it.status = 'open'"
-        sql = f"UPDATE {table} AS it SET game_id = ?1 WHERE {is_open} AND {_MOVES}"
-        await turn.db.write(sql, *astuple(move))
+    await _bring_sheets(turn, move)
+    await _move_open(turn, move, "offers")
+    moved = await _move_open(turn, move, "prompts")
     if not source.is_named and thread_id is None:
         await _move_counters(turn, move)
-    await pausing.follow(turn, game, await prompts.open_in(turn, game.id))
     await _move_piece(turn, move)
+    await _release_sheets(turn, move)
+    await _redraw(turn, source, game, moved)
 
 
 async def resume(turn: Turn, move_id: int) -> None:
@@ -68,23 +80,54 @@ async def resume(turn: Turn, move_id: int) -> None:
         await _move_piece(turn, _COLUMNS.read(row))
 
 
-async def _move_sheets(turn: Turn, move: _Move) -> None:
-    """Bring in the sheets made or chosen here. One chosen nowhere else leaves its old game."""
+async def _move_open(turn: Turn, move: _Move, table: str) -> list[int]:
+    is_open = "it.game_id = ?3 AND it.status = 'open'"
+    sql = f"UPDATE {table} AS it SET game_id = ?1 WHERE {is_open} AND {_MOVES} RETURNING id"
+    return [row["id"] for row in await turn.db.write(sql, *astuple(move))]
+
+
+async def _redraw(turn: Turn, source: Game, game: Game, prompt_ids: list[int]) -> None:
+    """Have the prompts that moved follow their new game's pause, absences and sheets."""
+    moved = [each for each in await prompts.open_in(turn, game.id) if each.id in prompt_ids]
+    await pausing.follow(turn, game, moved)
+    differing = set(source.away) ^ set(game.away)
+    if stale := [each.id for each in moved if differing.intersection(each.player_ids)]:
+        await outbox.refresh(turn, *stale, dms=False)
+    await roster.recast(turn, game.guild_id, (id_ for each in moved for id_ in each.player_ids))
+
+
+async def _bring_sheets(turn: Turn, move: _Move) -> None:
+    """Bring in the sheets that are chosen here, or were made here and are chosen nowhere."""
     of_server = "it.character_id IN (SELECT id FROM characters WHERE guild_id = ?2)"
+    may_come = _may_come("it.character_id")
     await turn.db.write(
         f"""{_BRING_IN} SELECT character_id, ?1, home_id FROM in_use AS it
-            WHERE {of_server} AND {_in_place("place_id")}
+            WHERE {of_server} AND {_in_place("place_id")} AND {may_come}
             UNION ALL SELECT character_id, ?1, home_id FROM game_sheets AS it
-            WHERE game_id = ?3 AND {_in_place("home_id")}""",
+            WHERE game_id = ?3 AND {_in_place("home_id")} AND {may_come}
+              AND NOT EXISTS (SELECT 1 FROM in_use
+                              WHERE character_id = it.character_id AND NOT is_default)""",
         *astuple(move),
     )
+
+
+async def _release_sheets(turn: Turn, move: _Move) -> None:
+    """Take out of the old game each sheet that came, unless it is still played there.
+
+    That is if it was made or is chosen outside the new game, or rolled there lately.
+    """
+    came = "SELECT 1 FROM game_sheets WHERE character_id = old.character_id AND game_id = ?1"
+    held = "SELECT 1 FROM places WHERE +game_id = ?1 AND id"
     await turn.db.write(
-        f"""DELETE FROM game_sheets AS old WHERE game_id = ?3
-              AND +home_id IN (SELECT value FROM json_each(?4))
-              AND EXISTS (SELECT 1 FROM game_sheets
-                          WHERE character_id = old.character_id AND game_id = ?1)
+        f"""DELETE FROM game_sheets AS old WHERE game_id = ?3 AND EXISTS ({came})
+              AND (+home_id IS NULL OR +home_id IN (SELECT value FROM json_each(?4))
+                   OR EXISTS ({held} = old.home_id))
               AND NOT EXISTS (SELECT 1 FROM in_use AS it WHERE character_id = old.character_id
-                                AND NOT is_default AND ({_in_place("place_id")}) IS NOT 1)""",
+                                AND NOT is_default AND ({_in_place("place_id")}) IS NOT 1
+                                AND NOT EXISTS ({held} IN (it.place_id, it.home_id)))
+              AND +character_id NOT IN (
+                  SELECT character_id FROM tests AS it WHERE {_in_piece()}
+                    AND +game_id = ?3 AND NOT absent AND +character_id NOT NULL)""",
         *astuple(move),
     )
 
@@ -104,15 +147,17 @@ async def _move_piece(turn: Turn, move: _Move) -> None:
     await turn.db.write(
         f"""{_BRING_IN} SELECT character_id, ?1, home_id FROM tests AS it
             CROSS {still_theirs} (character_id, it.player_id)
-            WHERE {_IN_PIECE} AND {_MOVES} AND NOT absent AND proxy_id IS NULL
+            WHERE {_in_piece()} AND {_MOVES} AND NOT absent AND proxy_id IS NULL
+              AND {_may_come("characters.id")}
             UNION SELECT character_id, ?1, home_id FROM prompts AS it
             CROSS JOIN seats ON prompt_id = it.id
             CROSS {still_theirs} (character_id, seats.player_id)
-            WHERE {_IN_PIECE} AND {_MOVES} AND +state = 'answered'""",
+            WHERE {_in_piece()} AND {_MOVES} AND +state = 'answered'
+              AND {_may_come("characters.id")}""",
         *astuple(move),
     )
     for table in ("tests", "prompts"):
-        sql = f"UPDATE {table} AS it SET game_id = ?1 WHERE {_IN_PIECE} AND {_MOVES}"
+        sql = f"UPDATE {table} AS it SET game_id = ?1 WHERE {_in_piece()} AND {_MOVES}"
         await turn.db.write(sql, *astuple(move))
     if move.up_to > _PIECE_SIZE:
         rest, move_id = replace(move, up_to=move.up_to - _PIECE_SIZE), new_id()

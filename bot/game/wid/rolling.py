@@ -43,14 +43,14 @@ async def take_test(
     """Roll now. If a call here wants this test of this character, this is its answer."""
     assert ask.attribute is not None
     character = await roster.changeable(turn, actor, name)
+    attempt = Attempt(character, ask.attribute, ask, None)
+    actor, waiting = await _waiting_on(turn, actor, attempt)
     await _require_able(turn, actor, character, named=name is not None)
-    attempt = Attempt(character, ask.attribute, ask, None, _declare(character, expertise, items))
+    attempt = replace(attempt, gear=_declare(character, expertise, items))
     if character.player_id != actor.id:
         attempt = replace(attempt, proxy_id=actor.id)
     if answers:
         attempt = replace(attempt, id=answers.question_id)
-    game = await roster.game_at(turn, actor)
-    waiting = await prompts.answerable(turn, character.player_id, game.id)
     if call := _answered(actor, attempt, waiting, answers.call_id if answers else 0):
         called = replace(Ask.of(call), reason=ask.reason or call.note)
         attempt = replace(attempt, ask=called, call=call, overruled=not called.has_terms_of(ask))
@@ -76,6 +76,20 @@ async def take_test_as_answered(
         items=typed.get("items", ()),
         answers=answers,
     )
+
+
+async def _waiting_on(turn: Turn, actor: Actor, attempt: Attempt) -> tuple[Actor, list[Prompt]]:
+    """The actor in a typed test's game, and the prompts there that its player may answer.
+
+    That is this place's game, unless a GM's call here that wants the test is an earlier game's.
+    """
+    game_id = (await roster.game_at(turn, actor)).id
+    found = await prompts.answerable(turn, attempt.character.player_id, game_id, actor.channel_id)
+    for each in found:
+        if each.game_id != game_id and each.by_gm and _wants(each, actor, attempt):
+            actor, game_id = each.acted_on_by(actor), each.game_id
+            break
+    return actor, [each for each in found if each.game_id == game_id]
 
 
 def _answered(actor: Actor, attempt: Attempt, waiting: list[Prompt], call_id: int) -> Prompt | None:
