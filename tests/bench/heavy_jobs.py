@@ -89,10 +89,10 @@ def _long_cell(size):
 def _sheets(scene, count):
     """A file of sheets, one to a player. At 2,000 it is nearly as large as a file may be."""
     wounds = "\n".join(f"A bruise, number {at}" for at in range(MOST_WOUNDS))
-    lines = [HEADER.replace("\n", ",expertise,item,second_item,strain,wounds\n")]
+    lines = [HEADER.replace("\n", ",expertise,item,second_item,strain,points,wounds\n")]
     for at in range(count):
         player = scene.standin.world.add_user(f"Stranger {at}", id=STRANGER + at)
-        lines.append(f'Extra {at},1,2,3,<@{player.id}>,Sailing,Compass,Oar,4,"{wounds}"\n')
+        lines.append(f'Extra {at},1,2,3,<@{player.id}>,Sailing,Compass,Oar,4,7/9,"{wounds}"\n')
     return "".join(lines).encode()
 
 
@@ -110,7 +110,7 @@ async def _import(scene, size):
 
 async def _import_changes(scene, size):
     data = _sheets(scene, size)
-    await _bring_in(scene, data.replace(b"bruise", b"sprain").replace(b",4,", b",3,"), "create")
+    await _bring_in(scene, data.replace(b"bruise", b"sprain").replace(b",4,7/", b",3,6/"), "create")
     await scene.bot.terminate()  # or the memory that this took would count
     await scene.bot.start()
     await asyncio.sleep(WATCHED)

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.scenes.test_import import HEADER, bring_in, export, offer, refusal
-from tests.table import text
+from tests.table import labels, text
 
 
 async def sheet(table, name):
@@ -154,3 +154,13 @@ async def test_an_import_does_not_undo_a_blow_taken_since_its_preview(table):
 async def test_a_note_under_the_rows_does_not_become_a_character(table, header):
     said = await refusal(table, f"{header}\nBrick,1,2,3\nAs of Tuesday")
     assert "Row 3, name: There is nothing else in this row" in said
+
+
+async def test_a_call_still_ends_when_an_import_takes_the_ranks_of_someone_it_awaits(table):
+    await table.create(table.ann, "Mara")
+    card = await table.do(table.gm, "wid call", attribute="composure", player=table.ann)
+    await bring_in(table, f"{HEADER}\nMara,,,")
+    assert "no ranks" in await table.refused(table.ann.click(card, label="Roll"))
+    await table.tap(table.gm, card, "Resolve now")
+    assert "Roll" not in labels(card)
+    assert table.dice.rolled == []
