@@ -36,8 +36,8 @@ async def test_a_spare_replaces_nobody(table, give, in_named_game):
     await give(table, table.ann, "Spare")
 
     assert "Mara" in text(card)
-    assert "Mara tests" in text(await table.tap(table.ann, card, "Roll"))
     assert "Mara tests" in text(await table.roll(table.ann, where=table.thread()))
+    assert "Mara tests" in text(await table.tap(table.ann, card, "Roll"))
 
 
 @GIVING
