@@ -7,7 +7,7 @@ from typing import Any
 
 # Discord allows 50 requests a second, and bans an address that keeps asking for more. A few
 # lanes are held back by their channels' own limits; many must take turns.
-UNPACED_LANES = 8
+UNPACED_LANES = 11  # the largest party's pads, and their channel
 PACE = 1 / 45
 _URGENT_FOR = 5.0  # seconds after a player's action
 _CANCEL_AGAIN_AFTER = 0.05
