@@ -4,7 +4,8 @@ from contextlib import contextmanager
 
 import pytest
 
-from tests.table import DAY
+from tests.rounds import CLOSE, HIT, add, arm_party, fight, party, summary, throw
+from tests.table import DAY, labels
 
 ANSWERS = ("/interactions/", "/webhooks/")  # exempt from the limit
 
@@ -31,6 +32,35 @@ async def test_a_challenge_costs_at_most_eight_requests_once_dms_are_known(table
     await table.restart()  # discord.py forgets the DM channels, and the database must not
     with costs(table, requests):
         await play_challenge(table, by_dm=by_dm)
+
+
+async def play_round(table, card, players, *, by_dm):
+    for player in players:
+        await throw(table, player, table.dms(player)[-1] if by_dm else card, HIT)
+    assert "all are in" in table.last().content
+
+
+@pytest.mark.parametrize("by_dm", [True, False])
+@pytest.mark.parametrize("size", [1, 4])
+async def test_a_digits_call_costs_at_most_four_requests_a_player_and_one(table, size, by_dm):
+    players = party(table)[:size]
+    await arm_party(table)
+    await add(table, "Ogre", 999)
+    await table.tap(table.gm, await fight(table, *players), "Cancel")
+    await table.restart()
+    with costs(table, 3 * size + 1):
+        await play_round(table, await fight(table, *players, npc="Ogre"), players, by_dm=by_dm)
+    with costs(table, 3 * size + 2):  # the last summary loses its Again
+        card = await table.tap(table.gm, summary(table), "Again")
+        await play_round(table, card, players, by_dm=by_dm)
+
+
+async def test_a_test_that_ends_an_earlier_ones_buttons_costs_one(table):
+    await table.create(table.ann, "Mara", item="Rope")
+    earlier = await table.roll(table.ann, *CLOSE)
+    with costs(table, 1):
+        await table.roll(table.ann, *CLOSE)
+    assert labels(earlier) == []
 
 
 async def test_a_plain_test_costs_none(table):

@@ -116,14 +116,21 @@ async def refresh(
 
     With `dms` off, only the DM to `dm` is included.
     """
+    where = """subject_id IN (SELECT value FROM json_each(?))
+               AND (+user_id IS NULL OR ? OR +user_id = ?)"""
+    await _refresh(turn, where, json.dumps([subject_id, *others]), dms, dm)
+
+
+async def refresh_kind(turn: Turn, subject_id: int, kind: Kind) -> None:
+    """Owe an edit of a subject's cards of one kind, and leave its others as they are."""
+    await _refresh(turn, "subject_id = ? AND +kind = ?", subject_id, kind)
+
+
+async def _refresh(turn: Turn, where: str, *values: object) -> None:
     rows = await turn.db.write(
-        f"""UPDATE messages SET version = version + 1, owed = 1
-            WHERE subject_id IN (SELECT value FROM json_each(?))
-              AND is_card AND (+user_id IS NULL OR ? OR +user_id = ?)
+        f"""UPDATE messages SET version = version + 1, owed = 1 WHERE {where} AND is_card
             RETURNING {_SELECTED}""",
-        json.dumps([subject_id, *others]),
-        dms,
-        dm,
+        *values,
     )
     turn.edits = list({owed.id: owed for owed in (*turn.edits, *_readable(rows))}.values())
 

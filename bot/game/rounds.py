@@ -1,6 +1,6 @@
 """A round is one call to a party. Each ends in a summary, whose Again begins the next."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from bot.game import calling, outbox, prompts
@@ -32,13 +32,21 @@ async def sum_up(turn: Turn, call: Prompt, kind: Kind) -> None:
 
 
 async def totals(
-    turn: Turn, call: Prompt, ending: int | None, character_ids: Iterable[int | None]
+    turn: Turn,
+    call: Prompt,
+    ending: int | None,
+    character_ids: Iterable[int | None],
+    counter_ids: Sequence[int] = (),
 ) -> Totals:
-    """What the summary of one of a call's endings shows beside its results."""
-    in_game = await counters.of_game(turn, call.game_id)
+    """What the summary of one of a call's endings shows beside its results.
+
+    The counters are the call's own, and then the game's others that stand.
+    """
+    standing = [each for each in await counters.of_game(turn, call.game_id) if each.stands]
+    shown = dict.fromkeys([*await counters.by_ids(turn, counter_ids), *standing])
     return Totals(
         sheets=await roster.by_ids(turn, character_ids),
-        counters=[each for each in in_game if each.known],
+        counters=[each for each in shown if each.known],
         strain_alert=(await games.by_id(turn, call.game_id)).settings.strain_alert,
         read_at=turn.now,
         superseded=call.is_open or (ending or 0) != call.endings,
@@ -46,7 +54,7 @@ async def totals(
 
 
 async def go_again(
-    turn: Turn, actor: Actor, call_id: int, command: str
+    turn: Turn, actor: Actor, call_id: int, summary: Kind, command: str
 ) -> tuple[Prompt, list[Person]]:
     """The round that Again carries on, and who is in the next. `command` starts one afresh."""
     last = await prompts.clicked(turn, call_id, actor.guild_id)
@@ -60,7 +68,7 @@ async def go_again(
         raise Refusal(
             f"Everyone in this round is down, away or gone. Call others with `{command}`."
         )
-    await outbox.refresh(turn, last.id, dms=False)
+    await outbox.refresh_kind(turn, last.id, summary)
     return last, party
 
 

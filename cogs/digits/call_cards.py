@@ -12,6 +12,8 @@ from bot.game.digits.exchanges import Standing, WhichTarget
 from bot.game.digits.targets import CallTerms
 from bot.game.owed import Kind, Owed
 from bot.game.prompts import Prompt, Seat, SeatState, Status
+from bot.game.rounds import Totals
+from bot.game.text import shortened
 from bot.game.turn import Turn
 from bot.rules import digits
 from cogs.digits import cards
@@ -19,6 +21,8 @@ from cogs.ui import chase, points, summaries, words
 from cogs.ui.pad import number_pad
 from cogs.ui.routes import Route
 from cogs.ui.words import bold, escape, filled_in, known_as, lines, mention, mentions, percent, tag
+
+_NAME_SHOWN = 20
 
 
 @dataclass(frozen=True)
@@ -46,7 +50,7 @@ def pad_card(pad: CallPad) -> Message:
     standing, seat, call = pad.standing, pad.seat, pad.standing.call
     you = bold(seat.name) if seat.name else "you"
     caller = known_as(call.caller_name, call.caller_id)
-    story = f"{tag(call.number)} ⚔️ {caller} calls on {you} to {_deed(call, seat)}."
+    story = f"{tag(call.number)} ⚔️ {caller} calls on {you} to {_deed(call, _foe(standing, seat))}."
     if exchange := standing.exchange_of(seat):
         return Message(
             lines(story, f"{tag(exchange.number)} {_own_outcome(exchange)}"), [], words.OVER
@@ -54,7 +58,9 @@ def pad_card(pad: CallPad) -> Message:
     if call.status is Status.CANCELLED:
         return Message(lines(story, "Cancelled."))
     if seat.state is not SeatState.AWAITED:
-        return Message(lines(story, f"You were {seat.state}, so there is nothing to throw."))
+        none_left = CallTerms.of(call).target_ids and not standing.targets
+        why = "No target is left" if none_left else "There is nothing to throw"
+        return Message(lines(story, f"{why}: you were {seat.state}."))
     must_pick = standing.targets and not targets.aimed_at(seat, standing.targets)
     how = "Pick a target, then tap a number" if must_pick else "Tap a number"
     return Message(
@@ -76,15 +82,18 @@ def summary(standing: Standing) -> Message:
     assert totals is not None
     stood = [each for each in standing.exchanges if each.status is Status.DONE]
     story = lines(
-        f"{tag(call.number)} 📜 {mention(call.caller_id)}, all are in. {_tally(call, stood)}",
-        _fallen(stood),
+        f"{tag(call.number)} 📜 {mention(call.caller_id)}, all are in. {_tally(standing, stood)}",
+        _fallen(stood, totals),
         *summaries.absences(call, "threw"),
     )
     detail = words.quoted(call.note)
     for seat in call.seats:
         detail.append(_place(standing, seat))
         if (sheet := totals.sheets.get(seat.character_id)) and sheet.total_points:
-            detail.append(f"-# {points.of_sheet(sheet)}")
+            # Named, or under "Mara hits Ogre" they would pass for the ogre's.
+            detail.append(
+                f"-# {escape(shortened(sheet.name, _NAME_SHOWN))} · {points.of_sheet(sheet)}"
+            )
     return Message(
         story,
         [*detail, *summaries.footer(totals)],
@@ -112,48 +121,55 @@ def aimed(name: str) -> Message:
     return Message(f"Your target is {bold(name)}. Now tap a number.")
 
 
-def _tally(call: Prompt, stood: list[Prompt]) -> str:
+def _tally(standing: Standing, stood: list[Prompt]) -> str:
     if not stood:
-        return "Nothing was thrown, or nothing stands."
+        return "Every throw was voided." if standing.exchanges else "Nobody threw."
     hits = sum(exchange.attacker_wins for each in stood if (exchange := exchange_of(each)))
     damage = sum(map(dealt, stood))
-    verb = "were hit" if CallTerms.of(call).defend else "hit"
+    verb = "were hit" if CallTerms.of(standing.call).defend else "hit"
     return f"{hits} of {len(stood)} {verb}{f', for {damage} damage in all' if damage else ''}."
 
 
-def _fallen(stood: list[Prompt]) -> str:
-    struck = (each.seats[1].name for each in stood if each.toll and each.toll["down"])
-    names = [bold(name) for name in dict.fromkeys(struck) if name]
+def _fallen(stood: list[Prompt], totals: Totals) -> str:
+    """Those whom this round felled, less any that a void or a GM has since raised."""
+    up = {each.id for each in totals.counters if each.stands}
+    up |= {each.id for each in totals.sheets.values() if not each.is_down}
+    struck = [each.seats[1] for each in stood if each.toll and each.toll["down"]]
+    down = (seat.name for seat in struck if (seat.counter_id or seat.character_id) not in up)
+    names = [bold(name) for name in dict.fromkeys(down) if name]
     return f"Brought down: {', '.join(words.fitted(names, 400))}." if names else ""
 
 
-def _deed(call: Prompt, seat: Seat | None = None) -> str:
-    """What the party is called on to do or, given a seat, one of them."""
+def _deed(call: Prompt, foe: str = "") -> str:
+    """What the party is called on to do or, given their own foe, one of them."""
     terms = CallTerms.of(call)
-    foe = (seat.foe if seat else "") or terms.npc
+    foe = foe or terms.npc
     if terms.defend:
         return f"defend against {bold(foe)}" if foe else "defend"
     return f"attack {bold(foe)}" if foe else "attack"
 
 
+def _foe(standing: Standing, seat: Seat) -> str:
+    """Whom a seat faced, or would face if it threw now. Empty if it must pick."""
+    if seat.state is SeatState.AWAITED and standing.targets:
+        target = targets.aimed_at(seat, standing.targets)
+        return target.name if target else ""
+    return seat.foe
+
+
 def _place(standing: Standing, seat: Seat) -> str:
-    defends = CallTerms.of(standing.call).defend
+    terms, foe = CallTerms.of(standing.call), _foe(standing, seat)
     if exchange := standing.exchange_of(seat):
-        return _result(exchange, seat, defends=defends)
-    if defends:
-        return chase.unplayed(
-            seat, f"to defend against {escape(seat.foe)}" if seat.foe else "to throw"
-        )
-    if len(standing.targets) < 2:
+        return _result(exchange, seat, defends=terms.defend)
+    if standing.targets and not foe:
+        return chase.unplayed(seat, "to pick a target")
+    if foe in ("", terms.npc):
         return chase.unplayed(seat, "to throw")
-    target = targets.aimed_at(seat, standing.targets)
-    return chase.unplayed(
-        seat, f"to throw at {escape(target.name)}" if target else "to pick a target"
-    )
+    return chase.unplayed(seat, f"{'faces' if terms.defend else 'to throw at'} {escape(foe)}")
 
 
 def _result(exchange: Prompt, seat: Seat, *, defends: bool) -> str:
-    """Such as "✅ Mara hits Ogre: 6 damage (#7)"."""
+    """Such as "✅ Mara hits Ogre for 6 damage (#7)"."""
     throws, damage = exchange_of(exchange), dealt(exchange)
     assert throws is not None
     player, foe = bold(seat.name) if seat.name else chase.seated(seat), escape(seat.foe)
@@ -163,8 +179,7 @@ def _result(exchange: Prompt, seat: Seat, *, defends: bool) -> str:
         said = f"{player} is hit{f' by {foe}' if foe else ''}"
     else:
         said = f"{player} fends off {foe or 'the attack'}"
-    effects = ["critical"] * throws.critical + [f"{damage} damage"] * bool(damage)
-    said = f"{said.rstrip()}{': ' * bool(effects)}{', '.join(effects)}"
+    said = said.rstrip() + f" for {damage} damage" * bool(damage) + ", critical" * throws.critical
     if exchange.status is Status.VOID:
         return f"➖ ~~{said}~~ (#{exchange.number}, void)"
     return f"{'✅' if throws.attacker_wins != defends else '❌'} {said} (#{exchange.number})"

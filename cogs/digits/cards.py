@@ -125,7 +125,7 @@ def outcome(challenge: Prompt, named: Naming, *, totals: bool = True) -> str:
     absent = [seat.player_id for seat in challenge.seats if seat.state is SeatState.ABSENT]
     return lines(
         f"**{verdict(exchange)}**{f', {damage} damage' if damage else ''}. "
-        f"🏆 {sentence(_short(winner))}",
+        f"🏆 Won by {_short(winner)}.",
         points.shift(defender.name or FORGOTTEN_NAME, challenge.toll)
         if challenge.toll and totals
         else "",

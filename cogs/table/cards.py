@@ -4,12 +4,11 @@ from dataclasses import dataclass
 
 from discord import ButtonStyle
 
-from bot.delivery.cards import Card, Cards, link
+from bot.delivery.cards import Card, Cards
 from bot.delivery.message import Button, Message
 from bot.game import spans
 from bot.game.characters.ledger import Cause
 from bot.game.games.game import Game
-from bot.game.outbox import About
 from bot.game.owed import Kind, Owed
 from bot.game.prompts import Prompt
 from bot.game.servers import Settings, SettingsChange
@@ -84,10 +83,7 @@ def correction(facts: Correction) -> Message:
         for name in facts.get("sheetless", [])
     ]
     if facts["reopened"]:
-        card = "its card"
-        if at := facts.get("call_card"):
-            card = f"[{card}](<{link(About(0, at[0], at[1]), at[2])}>)"
-        said.append(f"#{facts['reopened']} wants this roll again: answer on {card}.")
+        said.append(f"#{facts['reopened']} wants this roll again: answer on its card.")
     return Message(f"{tag(facts['number'])} {lines(*said, *heads_up(facts['told']))}")
 
 
@@ -188,6 +184,6 @@ CARDS: Cards = {
     Kind.REMINDER: Card(reminder, _load_reminder),
     Kind.STALL: Card(stall, chase.load_prompt, names_its_readers=True),
     Kind.CANCELLATION: Card(cancellation),
-    Kind.CORRECTION: Card(correction),
+    Kind.CORRECTION: Card(correction, follows=Kind.CALL),
     Kind.SETTINGS: Card(settings_change),
 }

@@ -44,7 +44,7 @@ def unplayed(seat: Seat, to_do: str) -> str:
     """The line of a call's seat that has no result."""
     if seat.state is SeatState.AWAITED:
         return f"🌙 {seated(seat)}: away" if seat.away else f"⏳ {seated(seat)}: {to_do}"
-    return f"➖ {seated(seat)}: {_WITHOUT_RESULT.get(seat.state, 'no result')}"
+    return f"➖ {seated(seat)}: {_WITHOUT_RESULT.get(seat.state, 'result voided')}"
 
 
 _WITHOUT_RESULT = {
@@ -56,7 +56,7 @@ _WITHOUT_RESULT = {
 
 
 def deadline(prompt: Prompt) -> list[str]:
-    if not prompt.is_open or not prompt.deadline_at:
+    if not (prompt.is_open and prompt.awaited and prompt.deadline_at):
         return []
     if prompt.held_at:
         left = spans.spelled(-(-(prompt.deadline_at - prompt.held_at) // MINUTE) * MINUTE)

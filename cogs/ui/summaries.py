@@ -11,7 +11,7 @@ from cogs.ui import points, words
 from cogs.ui.routes import Route
 from cogs.ui.words import mentions, tag
 
-_ROOM_FOR_COUNTERS = 1200
+_ROOM_FOR_COUNTERS = 2200  # enough for 25 with the longest names
 
 
 def superseded(call: Prompt) -> Message:
@@ -29,14 +29,9 @@ def absences(call: Prompt, verb: str) -> list[str]:
 
 
 def footer(totals: Totals) -> list[str]:
-    """The game's counters, and when the totals were read, since play goes on."""
-    counters = words.fitted(
-        [points.of_counter(each) for each in totals.counters], _ROOM_FOR_COUNTERS
-    )
-    return [
-        *([" · ".join(counters)] if counters else []),
-        f"-# Totals as of <t:{totals.read_at}:f>",
-    ]
+    """The counters, a line each, and when the totals were read, since play goes on."""
+    counters = [f"🎯 {points.of_counter(each)}" for each in totals.counters]
+    return [*words.fitted(counters, _ROOM_FOR_COUNTERS), f"-# Totals as of <t:{totals.read_at}:f>"]
 
 
 def buttons(call: Prompt, again: Route, *more: Button) -> Sequence[Sequence[Button]]:

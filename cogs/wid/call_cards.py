@@ -42,6 +42,9 @@ def call_card(standing: Standing) -> Message:
 
 
 def _answers(call: Prompt) -> list[list[Button]]:
+    """The ways to answer that someone can still use."""
+    if not any(seat.may_answer for seat in call.seats):
+        return []
     assist = Button("Assist", Route.ASSIST.id(call.id), ButtonStyle.success)
     if Ask.of(call).attribute:
         return [[Button("Roll", Route.ROLL.id(call.id), ButtonStyle.primary), assist]]
@@ -49,7 +52,8 @@ def _answers(call: Prompt) -> list[list[Button]]:
         Button(each.title(), Route.ROLL_ON.id(call.id, at), ButtonStyle.primary)
         for at, each in enumerate(Attribute)
     ]
-    return [attributes, [assist, Button("Pass", Route.PASS.id(call.id))]]
+    others = [[assist, Button("Pass", Route.PASS.id(call.id))]] if call.awaited else []
+    return [attributes, *others]
 
 
 def all_in(standing: Standing) -> Message:
@@ -66,8 +70,7 @@ def all_in(standing: Standing) -> Message:
         _alerts(totals) if totals else "",
     )
     detail = [line for seat in call.seats for line in _in_summary(standing, seat)]
-    hits = sum(each.score.hits for each in standing.rolled)
-    detail += [*_outside_helpers(standing), f"**Hits in all: {hits}**"]
+    detail += [*_outside_helpers(standing), f"**Hits in all: {_hits(standing.rolled)}**"]
     can_settle = any(each.has_buttons for each in standing.rolled)
     settle = [Button("Settle", Route.SETTLE.id(call.id))] if can_settle else []
     return Message(
@@ -81,8 +84,14 @@ def all_in(standing: Standing) -> Message:
 def _tally(rolled: list[Result]) -> str:
     if len(rolled) == 1:
         return f" {_told(rolled[0])}."
+    if not rolled:
+        return " Nobody rolled."
     successes = sum(result.score.success for result in rolled)
-    return f" {successes} of {len(rolled)} succeeded." if rolled else " Nobody rolled."
+    return f" {successes} of {len(rolled)} succeeded, with {counted(_hits(rolled), 'hit')} in all."
+
+
+def _hits(rolled: list[Result]) -> int:
+    return sum(each.score.hits for each in rolled)
 
 
 def _not_final(rolled: list[Result]) -> str:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from bot.db.columns import Columns
 from bot.game import permissions, scopes, text
+from bot.game.refusal import Refusal
 from bot.game.turn import Actor, Turn
 
 MOST_PER_GAME = 25
@@ -68,6 +69,16 @@ def called(name: str, among: Iterable[Counter]) -> list[Counter]:
         for each in among
         if name and sought in (text.key(each.name), text.key(each.group_name))
     ]
+
+
+def refuse_unknown(name: str, usable: Sequence[Counter]) -> None:
+    """Refuse a target that is no counter while others stand: misspelt, it would take no damage."""
+    if not called(name, usable) and any(each.stands for each in usable):
+        raise Refusal(
+            "This game has no counter called “{name}”. Pick one of those that `npc` suggests, "
+            "add it with `/counter add`, or leave `npc` out.",
+            name=name,
+        )
 
 
 async def suggest(turn: Turn, actor: Actor, typed: str, *, groups: bool, fallen: bool) -> list[str]:

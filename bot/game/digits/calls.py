@@ -71,7 +71,7 @@ async def call_party(
 
 async def again(turn: Turn, actor: Actor, call_id: int) -> None:
     """Call a round's party on the same terms, against whoever still stands."""
-    last, party = await rounds.go_again(turn, actor, call_id, "/digits call")
+    last, party = await rounds.go_again(turn, actor, call_id, Kind.DIGITS_SUMMARY, "/digits call")
     await call(turn, actor, party, Order(CallTerms.of(last), last.note, last.span), after=last)
 
 
@@ -80,8 +80,10 @@ async def call(
 ) -> None:
     terms = await _named_as_kept(turn, actor, given.terms)
     foes = await _foes(turn, actor, terms)
+    # The fallen stay in the terms, since a void or a GM can raise them.
     terms = replace(terms, counter_ids=[each.id for each in foes])
-    seats = await _seats(turn, actor, party, terms, foes)
+    standing = [each for each in foes if each.stands]
+    seats = await _seats(turn, actor, party, terms, standing)
     made = await calling.open_prompt(
         turn,
         actor,
@@ -96,7 +98,7 @@ async def call(
     await counters.make_known(
         turn, (each for each in foes if not terms.defend or each.id in facing)
     )
-    await pads.deal(turn, made, Kind.CALL_PAD, Standing(made, [], [] if terms.defend else foes))
+    await pads.deal(turn, made, Kind.CALL_PAD, Standing(made, [], [] if terms.defend else standing))
 
 
 async def _named_as_kept(turn: Turn, actor: Actor, terms: CallTerms) -> CallTerms:
@@ -108,27 +110,20 @@ async def _named_as_kept(turn: Turn, actor: Actor, terms: CallTerms) -> CallTerm
 
 
 async def _foes(turn: Turn, actor: Actor, terms: CallTerms) -> list[Counter]:
-    """The standing counters that a call names. There are none if its `npc` is only a name."""
+    """The counters that a call names, fallen ones too. None if its `npc` is only a name."""
     usable = await counters.usable(turn, actor)
     if terms.npc:
         named = counters.called(terms.npc, usable)
     else:
         named = [each for each in usable if each.id in terms.counter_ids]
-    if standing := [each for each in named if each.stands]:
-        return standing
-    if named or terms.counter_ids:
+    if (named or terms.counter_ids) and not any(each.stands for each in named):
         raise Refusal(
             "{name} is down or removed. `/counter add` brings on another.",
             name=terms.npc or "Every target",
         )
-    # Where counters are kept, a misspelt target would take a round's damage nowhere.
-    if terms.npc and not terms.defend and any(each.stands for each in usable):
-        raise Refusal(
-            "This game has no counter called “{name}”. Pick one of those that `npc` suggests, "
-            "add it with `/counter add`, or leave `npc` out.",
-            name=terms.npc,
-        )
-    return []
+    if terms.npc and not terms.defend:
+        counters.refuse_unknown(terms.npc, usable)
+    return named
 
 
 async def _seats(

@@ -1,5 +1,6 @@
 """Opening a challenge: afresh, or with Again as the next of its fight."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.game import calling, permissions, prompts, scopes, text
@@ -35,6 +36,17 @@ async def start(
     npc_side = None if None in sides else actor.id
     if npc and npc_side not in sides:
         raise Refusal("`npc` names my side or yours, and neither of us is in this. Leave it out.")
+    seats = await _seats(turn, actor, sides, npc, npc_side)
+    strikes_npc = npc and npc_side == sides[1] and (terms.damage or seats[0].damage)
+    if strikes_npc and permissions.is_gm(await scopes.of(turn, actor)):
+        counters.refuse_unknown(npc, await counters.usable(turn, actor))
+    await _open(turn, actor, seats, terms, stakes, deadline)
+
+
+async def _seats(
+    turn: Turn, actor: Actor, sides: Sequence[int | None], npc: str, npc_side: int | None
+) -> list[Seat]:
+    """Each side as the NPC, its player's character, or just its player."""
     scope = await scopes.of(turn, actor)
     playing = await roster.cast(turn, actor, filter(None, sides))
     seats = []
@@ -46,7 +58,7 @@ async def start(
         elif character and not permissions.merely_keeps(scope, character):
             seat = replace(seat.taken_by(character), damage=character.damage)
         seats.append(seat)
-    await _open(turn, actor, seats, terms, stakes, deadline)
+    return seats
 
 
 async def _as_npc(turn: Turn, actor: Actor, seat: Seat, name: str) -> Seat:

@@ -56,7 +56,8 @@ async def summary(turn: Turn, call_id: int | None, ending: int | None) -> Standi
     if found is None:
         return None
     involved = (seat.character_id for seat in found.call.seats)
-    return replace(found, totals=await rounds.totals(turn, found.call, ending, involved))
+    foes = CallTerms.of(found.call).counter_ids
+    return replace(found, totals=await rounds.totals(turn, found.call, ending, involved, foes))
 
 
 async def aim(
@@ -113,7 +114,8 @@ async def _own_seat(
     if seat.state is SeatState.ANSWERED:
         raise Refusal(f"You've already thrown in #{call.number}, and a first throw is final.")
     if seat.state is not SeatState.AWAITED:
-        raise Refusal(f"You were {seat.state} in #{call.number}, so there is nothing to throw.")
+        how = "not attacked" if seat.state is SeatState.SPARED else seat.state
+        raise Refusal(f"You were {how} in #{call.number}, so there is nothing to throw.")
     return call, seat
 
 

@@ -116,7 +116,7 @@ async def call(
 
 async def again(turn: Turn, actor: Actor, call_id: int) -> None:
     """Settle a round, and call its party on the same terms."""
-    last, party = await rounds.go_again(turn, actor, call_id, "/wid call")
+    last, party = await rounds.go_again(turn, actor, call_id, Kind.ALL_IN, "/wid call")
     await gear_buttons.settle(turn, last.id)
     await call(turn, actor, party, Ask.of(last), last.span, after=last)
 
@@ -130,7 +130,7 @@ async def settle(turn: Turn, actor: Actor, call_id: int) -> None:
     if made.is_open:
         raise Refusal(f"#{made.number} is open again. Settle it from its next summary.")
     await gear_buttons.settle(turn, made.id)
-    await outbox.refresh(turn, made.id)
+    await outbox.refresh_kind(turn, made.id, Kind.ALL_IN)
 
 
 async def begin_for_party(turn: Turn, actor: Actor, ask: Ask, deadline: Deadline) -> PartyForm:
@@ -191,9 +191,10 @@ async def review(turn: Turn, made: Prompt) -> None:
 
 
 async def stop_waiting_for_gear(turn: Turn, call_id: int) -> None:
+    """Sum up a call whose wait for gear has run out, or that has no gear left to wait for."""
     made = await prompts.by_id(turn, call_id)
     if made and made.is_open and not made.awaited:
-        await sum_up(turn, made)
+        await review(turn, made)
 
 
 async def sum_up(turn: Turn, made: Prompt) -> None:

@@ -3,7 +3,8 @@
 import json
 from collections.abc import Sequence
 
-from bot.game import outbox
+from bot.game import outbox, timers
+from bot.game.timers import Chore, Timer
 from bot.game.turn import Turn
 from bot.game.wid import results
 from bot.game.wid.results import Result
@@ -14,13 +15,21 @@ _AMONG = "IN (SELECT value FROM json_each(?1))"
 async def end_before(turn: Turn, latest: Result) -> None:
     """For a character who has rolled again."""
     where = "has_buttons AND character_id = ? AND id <> ?"
-    await mark(turn, await results.select(turn, where, latest.character_id, latest.id), False)
+    await _end(turn, await results.select(turn, where, latest.character_id, latest.id))
 
 
 async def end_for(turn: Turn, character_ids: Sequence[int]) -> None:
     """For characters who are deleted or handed over."""
     where = f"has_buttons AND character_id {_AMONG}"
-    await mark(turn, await results.select(turn, where, json.dumps(character_ids)), False)
+    await _end(turn, await results.select(turn, where, json.dumps(character_ids)))
+
+
+async def _end(turn: Turn, tests: Sequence[Result]) -> None:
+    """Take the buttons off, and have any summary that waits on that gear look again."""
+    await mark(turn, tests, False)
+    for call_id in {each.call_id for each in tests if each.call_id and each.gear_could_save}:
+        if await timers.is_set(turn, call_id, Chore.SUM_UP):
+            await timers.bring_forward(turn, Timer(call_id, Chore.SUM_UP, turn.now))
 
 
 async def settle(turn: Turn, call_id: int) -> None:

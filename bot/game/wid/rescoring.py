@@ -40,7 +40,6 @@ class Correction(TypedDict):
     told: list[int]
     reopened: int | None  # the number of the call that wants the roll again
     sheetless: NotRequired[list[str]]  # characters with no sheet that bears the test's strain
-    call_card: NotRequired[list[int]]  # the server, channel and message of the reopened call
 
 
 def _outcome(result: Result) -> Outcome:
@@ -86,11 +85,13 @@ async def rescore(
             after=None if after.void else _outcome(after),
             shifts=list(moved.shifts.values()),
             strain_alert=before.strain_alert,
-            told=outbox.people(await _readers(turn, before, moved, is_news), but=[actor.id]),
+            told=outbox.people(await _readers(turn, before, moved, cause, is_news), but=[actor.id]),
             reopened=before.call_number if reopened else None,
             sheetless=moved.sheetless,
         )
-        await _announce(turn, before, facts)
+        # A roll that is wanted again is made on its call's card, so that is where the notice leads.
+        subject = call if call and reopened else before
+        outbox.reply(turn, Kind.CORRECTION, subject, facts, pings=facts["told"])
     if call and in_round:
         await calls.review(turn, call)
 
@@ -114,18 +115,14 @@ async def _store(turn: Turn, before: Result, after: Result, moved: Moved) -> Non
     await outbox.refresh(turn, before.id, *later, *([before.call_id] if before.call_id else []))
 
 
-async def _readers(turn: Turn, test: Result, moved: Moved, is_news: bool) -> list[int]:
+async def _readers(
+    turn: Turn, test: Result, moved: Moved, cause: Cause, is_news: bool
+) -> list[int]:
     """Whom a change alerts: the sheets' players, and whoever must narrate it."""
     game = await games.by_id(turn, test.game_id)
     told = [test.player_id, *(moved.sheets[id_].player_id for id_ in moved.shifts)]
     if test.caller_id is not None:
         return told + (game.on_behalf_of(test.caller_id) if is_news else [])
-    shifts = moved.shifts.values()
+    # A player can tap gear to and fro across the alert, of which the roll has already warned.
+    shifts = () if cause is Cause.GEAR else moved.shifts.values()
     return told + [gm for each in shifts for gm in game.to_warn(each["before"], each["after"])]
-
-
-async def _announce(turn: Turn, test: Result, facts: Correction) -> None:
-    if facts["reopened"]:
-        card_id = await outbox.card_id(turn, test.call_id, Kind.CALL)
-        facts["call_card"] = [test.guild_id, test.channel_id, card_id or 0]
-    outbox.reply(turn, Kind.CORRECTION, test, facts, pings=facts["told"])
