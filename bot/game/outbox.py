@@ -118,7 +118,13 @@ async def refresh(
     """
     where = """subject_id IN (SELECT value FROM json_each(?))
                AND (+user_id IS NULL OR ? OR +user_id = ?)"""
-    await _refresh(turn, where, json.dumps([subject_id, *others]), dms, dm)
+    subject_ids, turn.outdated = [subject_id, *others, *turn.outdated], []
+    await _refresh(turn, where, json.dumps(subject_ids), dms, dm)
+
+
+def refresh_later(turn: Turn, subject_id: int) -> None:
+    """As `refresh`, but in the action's next one, for a subject whose only card was not clicked."""
+    turn.outdated.append(subject_id)
 
 
 async def refresh_kind(turn: Turn, subject_id: int, kind: Kind) -> None:
@@ -150,6 +156,8 @@ async def redraw(
 
 async def store(turn: Turn) -> None:
     """Write the action's new messages, all in one statement."""
+    if turn.outdated:
+        await refresh(turn, *turn.outdated)
     rows = await turn.db.insert("messages", *map(_to_row, turn.posts), then="RETURNING id, nonce")
     ids = {row["nonce"]: row["id"] for row in rows}
     for owed in turn.posts:

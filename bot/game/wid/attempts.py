@@ -13,7 +13,6 @@ from bot.game.prompts import Prompt
 from bot.game.turn import Actor, Turn, new_id
 from bot.game.wid import gear, gear_buttons, offers, results
 from bot.game.wid.calls import Ask
-from bot.game.wid.offers import OfferStatus
 from bot.game.wid.results import Gear, Result
 from bot.rules import wid
 from bot.rules.wid import Attribute
@@ -42,7 +41,7 @@ class Attempt:
 
 async def roll(turn: Turn, venue: Actor | Prompt, attempt: Attempt) -> None:
     character, game = attempt.character, await roster.game_at(turn, venue)
-    offer = await offers.waiting_for(turn, character.player_id, venue.channel_id, attempt.call)
+    offer = await offers.use(turn, character.player_id, venue.channel_id, attempt.call)
     helper = await roster.by_id(turn, offer.character_id) if offer else None
     result = await _throw_dice(turn, venue, game, attempt, helper)
     strain = result.score.strain
@@ -51,10 +50,9 @@ async def roll(turn: Turn, venue: Actor | Prompt, attempt: Attempt) -> None:
         await gear_buttons.end_before(turn, result)
     costs = [ledger.cost(turn, character, strain, Cause.TEST, result.number)]
     warned = game.to_warn(character.strain, result.strain_total)
-    if offer and helper:
+    if helper:
         costs.append(ledger.cost(turn, helper, wid.HELPER_STRAIN, Cause.ASSIST, result.number))
         warned += game.to_warn(helper.strain, result.helper_total)
-        await offers.close(turn, offer, OfferStatus.USED)
     await ledger.record(turn, *costs)
     rolled_for = None if attempt.is_own else character.player_id
     pings = [rolled_for, result.helper_id, *([] if attempt.call else warned)]

@@ -15,7 +15,7 @@ from bot.game.wid.offers.making import (
     offer_as_answered,
     offer_on_call,
 )
-from bot.game.wid.offers.stored import Offer, OfferStatus, by_id, close, select, waiting_for
+from bot.game.wid.offers.stored import Offer, OfferStatus, by_id, close, select, use, waiting_for
 from bot.game.wid.offers.withdrawing import Withdrawal, withdraw
 
 __all__ = [
@@ -36,6 +36,7 @@ __all__ = [
     "offer_as_answered",
     "offer_on_call",
     "select",
+    "use",
     "waiting_for",
     "withdraw",
 ]

@@ -39,6 +39,8 @@ class Offer:
 
 
 _COLUMNS = Columns("offers", Offer, types={"status": OfferStatus})
+_FOR_A_ROLL = """player_id = ? AND status = 'open' AND channel_id = ?
+                 AND (+call_id IS NULL OR +call_id = ?) ORDER BY call_id IS NULL LIMIT 1"""
 
 
 async def select(turn: Turn, where: str, *values: object) -> list[Offer]:
@@ -54,15 +56,21 @@ async def waiting_for(
     turn: Turn, player_id: int | None, channel_id: int, call: Prompt | None
 ) -> Offer | None:
     """The offer that this player's roll here would use."""
-    found = await select(
-        turn,
-        """player_id = ? AND status = 'open' AND channel_id = ?
-           AND (+call_id IS NULL OR +call_id = ?) ORDER BY call_id IS NULL""",
-        player_id,
-        channel_id,
-        call.id if call else None,
-    )
+    found = await select(turn, _FOR_A_ROLL, player_id, channel_id, call.id if call else None)
     return next(iter(found), None)
+
+
+async def use(turn: Turn, player_id: int, channel_id: int, call: Prompt | None) -> Offer | None:
+    """Close and return the offer that `waiting_for` would find."""
+    rows = await turn.db.write(
+        f"""UPDATE offers SET status = 'used' WHERE id = (SELECT id FROM offers WHERE {_FOR_A_ROLL})
+            RETURNING {_COLUMNS.selected()}""",
+        *(player_id, channel_id, call.id if call else None),
+    )
+    for used in map(_COLUMNS.read, rows):
+        outbox.refresh_later(turn, used.id)
+        return used
+    return None
 
 
 async def may_ping(turn: Turn, helper: Actor, player_id: int) -> bool:
