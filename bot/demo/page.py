@@ -19,12 +19,14 @@ The demo is at {url}
 
 You are Ann, who plays Mira. A round of each game waits on you alone.
   1. We're in Danger: scroll up to card #3, and tap an attribute. Bob is assisting you.
+     If the result is "Not final", tap your gear or Keep it, which the summary waits for.
   2. DIGITS: switch "Viewing as" to Ann's DMs, and tap a number to attack the troll.
      The card in the channel has the same pad.
   3. Switch to the GM. Each round has ended in a summary, whose Again calls the next.
 
-Scroll down for results, and type / for the commands, such as /help or /game status.
-What a deadline or reminder posts shows once you press "Refresh preview".
+Type / for the commands, such as /help or /game status, and send one with the arrow.
+Scroll down for each answer. What a deadline or reminder posts shows once you press Refresh.
+"Go to the card" links to the real Discord, so use "Viewing as" instead.
 Ctrl-C stops the demo, and nothing is kept."""
 
 _TICK = 1.0

@@ -44,7 +44,7 @@ class Table:
         self.env = env
         self.guild = env.create_guild("The Lantern")
         self.channel = self.guild.create_text_channel(
-            "the-old-bridge", topic="Two rounds wait on Ann. Type /help for more."
+            "the-old-bridge", topic="Ann: scroll up to #1 and #3"
         )
         gm_role = self.guild.create_role("GM", permissions=discord.Permissions(manage_guild=True))
         self.gm = self.guild.add_member(env.create_user("GM"), roles=[gm_role])
