@@ -1,12 +1,15 @@
 """DIGITS on Discord."""
 
+from bot.game.digits.casting import WhoThrows
 from bot.game.digits.exchanges import WhichTarget
 from cogs.digits import call_cards, cards
 from cogs.digits.buttons import CLICKS
 from cogs.digits.commands import Digits
-from cogs.ui.base import Feature
+from cogs.ui.base import Feature, Questions
 
 CARDS = {**cards.CARDS, **call_cards.CARDS}
-FEATURE = Feature(
-    [Digits], CARDS, CLICKS, {WhichTarget: lambda _, question: call_cards.which_target(question)}
-)
+_QUESTIONS: Questions = {
+    WhichTarget: lambda _, question: call_cards.which_target(question),
+    WhoThrows: lambda _, question: call_cards.who_throws(question),
+}
+FEATURE = Feature([Digits], CARDS, CLICKS, _QUESTIONS)

@@ -3,6 +3,7 @@
 from bot.game.characters import hit_points
 from bot.game.digits import calls, duels, exchanges, throwing
 from cogs.digits import call_cards, cards
+from cogs.ui import asking
 from cogs.ui.acting import (
     announce,
     anywhere,
@@ -45,6 +46,21 @@ async def throw_in_call(
     )
 
 
+async def throw_as(
+    interaction: Interaction, call_id: int, number: int, target_id: int, *chosen: int
+) -> None:
+    await anywhere.rewrite(
+        interaction,
+        call_cards.thrown,
+        exchanges.throw,
+        interaction.guild_id,
+        call_id,
+        number or None,
+        target_id or None,
+        asking.chosen(chosen),
+    )
+
+
 async def aim(interaction: Interaction, call_id: int, target_id: int) -> None:
     await anywhere.update_or(
         interaction, call_cards.aimed, exchanges.aim, interaction.guild_id, call_id, target_id
@@ -70,6 +86,7 @@ CLICKS: dict[Route, Click] = {
     Route.THROW: throw,
     Route.AGAIN: again,
     Route.CALL_THROW: throw_in_call,
+    Route.CALL_THROW_AS: throw_as,
     Route.AIM: aim,
     Route.DIGITS_PARTY: call_party,
     Route.DIGITS_AGAIN: call_again,

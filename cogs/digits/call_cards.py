@@ -1,12 +1,13 @@
 """A DIGITS call's card, pads and summary."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bot.delivery.cards import Card, Cards
 from bot.delivery.message import Button, Menu, Message
 from bot.game.counters.counter import Counter
 from bot.game.digits import exchanges, targets
+from bot.game.digits.casting import NOBODY, WhoThrows
 from bot.game.digits.challenges import dealt, exchange_of
 from bot.game.digits.exchanges import Standing, WhichTarget
 from bot.game.digits.targets import CallTerms
@@ -17,7 +18,7 @@ from bot.game.text import shortened
 from bot.game.turn import Turn
 from bot.rules import digits
 from cogs.digits import cards
-from cogs.ui import chase, points, summaries, words
+from cogs.ui import asking, chase, points, summaries, words
 from cogs.ui.pad import number_pad
 from cogs.ui.routes import Route
 from cogs.ui.words import bold, escape, filled_in, known_as, lines, mention, mentions, percent, tag
@@ -88,18 +89,26 @@ def summary(standing: Standing) -> Message:
     )
     detail = words.quoted(call.note)
     for seat in call.seats:
-        detail.append(_place(standing, seat))
-        if (sheet := totals.sheets.get(seat.character_id)) and sheet.total_points:
-            # Named, or under "Mara hits Ogre" they would pass for the ogre's.
-            detail.append(
-                f"-# {escape(shortened(sheet.name, _NAME_SHOWN))} · {points.of_sheet(sheet)}"
-            )
+        detail += [_place(standing, seat), *_points(standing, seat, totals)]
+    if not call.by_gm and any(map(dealt, stood)):
+        detail.append("-# Only a GM's call takes damage off points and counters.")
     return Message(
         story,
         [*detail, *summaries.footer(totals)],
         words.OPEN,
         rows=summaries.buttons(call, Route.DIGITS_AGAIN),
     )
+
+
+def _points(standing: Standing, seat: Seat, totals: Totals) -> list[str]:
+    """What goes under a seat's line in the summary."""
+    if (sheet := totals.sheets.get(seat.character_id)) and sheet.total_points:
+        # Named, or under "Mara hits Ogre" they would pass for the ogre's.
+        return [f"-# {escape(shortened(sheet.name, _NAME_SHOWN))} · {points.of_sheet(sheet)}"]
+    call, exchange = standing.call, standing.exchange_of(seat)
+    was_hurt = CallTerms.of(call).defend and call.by_gm and exchange and dealt(exchange)
+    unnamed = seat.player_id and not seat.name
+    return ["-# No character in play, so no points moved"] if was_hurt and unnamed else []
 
 
 def which_target(question: WhichTarget) -> Message:
@@ -111,6 +120,14 @@ def which_target(question: WhichTarget) -> Message:
     menu = _menu(Route.CALL_THROW.id(call_id, number), question.among)
     throw = f"**{number}**" if number else "at random"
     return Message(f"{question.worded(filled_in)} Pick one, and you throw {throw}.", rows=[[menu]])
+
+
+def who_throws(question: WhoThrows) -> Message:
+    route = Route.CALL_THROW_AS
+    numbers = question.call.id, question.number, question.seat.counter_id or 0
+    asked = asking.which_character(question.which, "throws", route, *numbers)
+    alone = Button("Throw with no character", route.id(*numbers, 0, NOBODY))
+    return replace(asked, rows=[*asked.rows, [alone]])
 
 
 def thrown(exchange: Prompt) -> Message:
@@ -126,7 +143,8 @@ def _tally(standing: Standing, stood: list[Prompt]) -> str:
         return "Every throw was voided." if standing.exchanges else "Nobody threw."
     hits = sum(exchange.attacker_wins for each in stood if (exchange := exchange_of(each)))
     damage = sum(map(dealt, stood))
-    verb = "were hit" if CallTerms.of(standing.call).defend else "hit"
+    were = "was" if 1 in (hits, len(stood)) else "were"
+    verb = f"{were} hit" if CallTerms.of(standing.call).defend else "hit"
     return f"{hits} of {len(stood)} {verb}{f', for {damage} damage in all' if damage else ''}."
 
 

@@ -38,6 +38,7 @@ class Route(StrEnum):
     ROLL_ON = "wid:roll-on"  # call, attribute
     TEST = "wid:test"  # attribute, hits needed, harmless, expertise, draft, call chosen
     OFFER = "wid:offer"  # player, character named, call chosen
+    CALL_THROW_AS = "digits:call-throw-as"  # call, number, target (0 for none). 0 is nobody
     USE = "character:use"
     JOIN = "game:join"  # game
     QUICK_THROW = "quick:throw"  # quick game, number (0 for Random)

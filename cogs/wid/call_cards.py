@@ -23,7 +23,8 @@ _REASON_SHOWN = 80
 def call_card(standing: Standing) -> Message:
     call = standing.call
     ask = Ask.of(call)
-    what = f"test **{ask.attribute}**" if ask.attribute else "act, each in their own way"
+    freely = "act, each in their own way" if len(call.seats) > 1 else "act in their own way"
+    what = f"test **{ask.attribute}**" if ask.attribute else freely
     story = (
         f"{tag(call.number)} 📣 {mention(call.caller_id)} calls on "
         f"{mentions(seat.player_id for seat in call.seats)} to {what}."

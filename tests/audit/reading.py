@@ -125,7 +125,7 @@ def listed_results(text):
 
 def tally(text):
     """How many of how many succeeded or hit, if a summary says."""
-    found = re.search(r"(\d+) of (\d+) (?:succeeded|hit|were hit)", text)
+    found = re.search(r"(\d+) of (\d+) (?:succeeded|hit|was hit|were hit)", text)
     return (int(found[1]), int(found[2])) if found else None
 
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests import games
 from tests.rounds import (
     CRITICAL,
     HIT,
@@ -307,3 +308,106 @@ async def test_a_target_that_is_unknown_or_fallen_is_refused(table):
     assert "is a bot" in await call(player=table.bot)
     assert "Only a GM" in await table.refuse(table.ann, "digits call", rating=3, choose_target=True)
     assert "Darts" in text(await fight(table, table.ann, npc="Darts", defend=True))
+
+
+async def test_a_pad_stops_naming_a_target_that_has_fallen(table):
+    await arm_party(table)
+    await add(table, "Goblin", 3, count=3)
+    card = await fight(table, table.ann, table.bob, npc="Goblin")
+    pad = table.dms(table.bob)[-1]
+    await pick(table, table.bob, pad, "Goblin 1")
+    await pick(table, table.ann, card, "Goblin 1")
+    await throw(table, table.ann, card, HIT)
+    assert "attack Goblin.\nPick a target" in text(pad)
+    assert list(menu(pad)) == ["Goblin 2", "Goblin 3"]
+
+    await pick(table, table.bob, pad, "Goblin 2")
+    await table.do(table.gm, "counter remove", name="Goblin 2")
+    assert "attack Goblin 3.\nTap a number" in text(pad)
+
+
+async def test_the_summary_of_a_players_call_says_why_no_points_moved(table):
+    await arm_party(table)
+    await add(table, "Ogre", 20)
+    for caller, explained in (table.ann, True), (table.gm, False):
+        card = await fight(table, table.ann, by=caller, npc="Ogre")
+        await throw(table, table.ann, card, HIT)
+        assert ("Only a GM's call takes damage off" in text(summary(table))) == explained
+
+
+async def test_one_defender_was_hit(table):
+    await throw(table, table.ann, await fight(table, table.ann, defend=True), HIT)
+    assert "1 of 1 was hit." in summary(table).content
+
+
+async def outsiders(table):
+    """The party's sheets are in the server's game. Returns a named game's place, with goblins."""
+    await arm_party(table)
+    keep = games.channel(table)
+    await games.start(table, table.gm, "The Keep", keep)
+    await add(table, "Goblin", 9, count=2, damage=2, where=keep)
+    return keep
+
+
+async def test_a_throw_asks_to_bring_in_a_sheet_that_is_not_in_the_game(table):
+    keep = await outsiders(table)
+    await fight(table, table.ann, where=keep, npc="Goblin", defend=True)
+    pad = table.dms(table.ann)[-1]
+    question = await table.tap(table.ann, pad, "5")
+    assert "Mara isn't in The Keep. Bring them in?" in text(question)
+    assert not table.dice.rolled
+
+    table.dice.next(HIT)
+    await games.bring_in(table, table.ann, question)
+    assert "Mara (<@" in text(pad)
+    assert "Mara · Points: 10/10 → 8/10" in text(table.saying("🏆", keep)[-1])
+
+    await table.tap(table.gm, summaries(table, keep)[-1], "Again")
+    assert "calls on Mara" in text(table.dms(table.ann)[-1])
+
+
+async def test_the_target_and_the_number_outlast_the_question_of_who_throws(table):
+    keep = await outsiders(table)
+    card = await fight(table, table.ann, where=keep, npc="Goblin")
+    question = await pick(table, table.ann, await table.tap(table.ann, card, "5"), "Goblin 2")
+    table.dice.next(HIT)
+    await games.bring_in(table, table.ann, question)
+    reveal = text(table.saying("🏆", keep)[-1])
+    assert "Goblin 2: 9/9 → 6/9" in reveal
+    assert "threw 5 and Goblin 2" in reveal
+
+
+async def test_a_player_may_throw_with_no_sheet_and_the_summary_says_so(table):
+    keep = await outsiders(table)
+    card = await fight(table, table.ann, where=keep, npc="Goblin", defend=True)
+    question = await table.tap(table.ann, card, "5")
+    table.dice.next(HIT)
+    await table.tap(table.ann, question, "Throw with no character")
+    assert "No character in play, so no points moved" in text(summaries(table, keep)[-1])
+    assert "Mara" not in await games.status(table, where=keep)
+
+
+async def test_a_sheet_brought_in_after_the_call_fills_its_empty_seat(table):
+    keep = await outsiders(table)
+    card = await fight(table, table.ann, table.bob, where=keep, npc="Goblin", defend=True)
+    await table.do(table.ann, "character use", character="Mara", where=keep)
+    await table.do(table.bob, "character use", character="Bo", where=keep)
+    table.dice.next(HIT, 5, HIT)
+    await table.tap(table.ann, card, "5")
+    await table.tap(table.gm, card, "Resolve now")
+    said = text(summaries(table, keep)[-1])
+    assert "Mara · Points: 8/10" in said
+    assert "Bo · Points: 8/10" in said
+
+
+async def test_a_throw_asks_which_of_two_characters_when_neither_is_in_use(table):
+    for name, damage in ("First", 2), ("Mara", 3), ("Wren", 4):
+        elsewhere = games.channel(table)
+        await table.do(table.ann, "digits character", name=name, damage=damage, where=elsewhere)
+    deleting = await table.do(table.ann, "character delete", character="First")
+    await table.tap(table.ann, deleting, labels(deleting)[0])
+    question = await table.tap(table.ann, await fight(table, table.ann, npc="Ogre"), "5")
+    assert "Which character?" in text(question)
+    table.dice.next(HIT)
+    await pick(table, table.ann, question, "Wren")
+    assert "Wren hits Ogre for 4 damage" in text(summary(table))

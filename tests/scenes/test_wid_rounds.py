@@ -252,3 +252,8 @@ async def test_deleting_a_character_in_mid_round_hangs_nothing(table):
     await table.wait(HOUR)
     assert "not final" not in text(summary(table))
     assert f"I skipped {table.ann.mention}" in summary(table).content
+
+
+async def test_a_call_on_one_player_does_not_say_each(table):
+    card = await table.do(table.gm, "wid call", player=table.ann)
+    assert card.content.endswith("to act in their own way.")

@@ -8,7 +8,7 @@ from bot.game.calling import Deadline
 from bot.game.characters import roster
 from bot.game.counters import counter as counters
 from bot.game.counters.counter import Counter
-from bot.game.digits import pads
+from bot.game.digits import casting, pads
 from bot.game.digits.exchanges import Standing
 from bot.game.digits.targets import CallTerms
 from bot.game.owed import Kind
@@ -133,13 +133,12 @@ async def _seats(
     playing = await roster.cast(turn, actor, (person.id for person in party))
     seats = []
     for at, person in enumerate(party):
-        character = playing.get(person.id)
-        seat = Seat(position=at, player_id=person.id, nickname=person.nickname).taken_by(character)
+        seat = Seat(position=at, player_id=person.id, nickname=person.nickname)
+        seat = casting.taken_by(seat, playing.get(person.id), terms)
         if terms.defend:
             seats.append(_attacked(seat, terms, foes))
         else:
-            damage = terms.damage or (character.damage if character else None)
-            seats.append(replace(seat, damage=damage, foe="" if foes else terms.npc))
+            seats.append(replace(seat, foe="" if foes else terms.npc))
     return seats
 
 

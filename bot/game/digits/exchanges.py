@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from bot.game import prompts, rounds, servers
 from bot.game.counters.counter import Counter
-from bot.game.digits import targets, throwing
+from bot.game.digits import casting, targets, throwing
 from bot.game.digits.challenges import Terms
 from bot.game.digits.targets import CallTerms
 from bot.game.games import away
@@ -77,11 +77,16 @@ async def throw(
     call_id: int,
     number: int | None,
     target_id: int | None = None,
+    character_id: int | None = None,
 ) -> Prompt:
-    """Throw `number`, or at random, and return the exchange. `target_id` answers `WhichTarget`."""
+    """Throw `number`, or at random, and return the exchange.
+
+    `target_id` answers `WhichTarget`, and `character_id` answers `WhoThrows`.
+    """
     call, seat = await _own_seat(turn, player_id, guild_id, call_id)
     if among := await targets.standing(turn, call):
         seat = _picked(call, seat, among, target_id, number or 0)
+    seat = await casting.asked(turn, call, seat, number or 0, character_id)
     if seat.away:
         await away.come_back(turn, await games.by_id(turn, call.game_id), player_id)
     seat = replace(seat, state=SeatState.ANSWERED)
@@ -98,7 +103,7 @@ async def resolve(turn: Turn, call: Prompt) -> None:
             seat = _facing(seat, targets.aimed_at(seat, among) or among[0])
         elif CallTerms.of(call).target_ids:
             break
-        seats.append(replace(seat, state=SeatState.ABSENT))
+        seats.append(replace(await casting.filled(turn, call, seat), state=SeatState.ABSENT))
         exchanges.append(await _exchange(turn, call, seats[-1], None))
     await _carry_on(turn, call, seats, exchanges)
 

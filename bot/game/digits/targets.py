@@ -63,4 +63,7 @@ async def review(turn: Turn, game_id: int, counter_ids: Collection[int | None]) 
     where = "game_id = ? AND status = 'open' AND +kind = 'digits_call'"
     for call in await prompts.select(turn, where, game_id):
         if any(each in counter_ids for each in CallTerms.of(call).target_ids):
+            for seat in call.awaited:
+                if seat.counter_id and seat.counter_id in counter_ids:  # its pad names that target
+                    await outbox.refresh(turn, call.id, dms=False, dm=seat.player_id)
             await fill(turn, call, [])

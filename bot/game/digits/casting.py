@@ -1,0 +1,70 @@
+"""Who throws from a seat that had no character when its DIGITS call opened."""
+
+from dataclasses import replace
+
+from bot.game.characters import roster
+from bot.game.characters.roster import WhichCharacter
+from bot.game.characters.sheet import Character
+from bot.game.digits.targets import CallTerms
+from bot.game.prompts import Prompt, Seat
+from bot.game.refusal import Refusal
+from bot.game.turn import Actor, Turn
+
+NOBODY = 0  # the answer to `WhoThrows` of someone who throws with no character
+
+
+class WhoThrows(Refusal):
+    """Asks which character throws `number`, which is 0 for Random, from this seat."""
+
+    def __init__(self, call: Prompt, seat: Seat, number: int, which: WhichCharacter) -> None:
+        super().__init__(which.template, **which.typed)
+        self.call, self.seat, self.number, self.which = call, seat, number, which
+
+
+def taken_by(seat: Seat, character: Character | None, terms: CallTerms) -> Seat:
+    """The seat with its character, whose own damage counts in an attack that names none."""
+    seat = seat.taken_by(character)
+    if terms.defend:
+        return seat
+    return replace(seat, damage=terms.damage or (character.damage if character else None))
+
+
+async def filled(turn: Turn, call: Prompt, seat: Seat) -> Seat:
+    """The seat or, if it is empty, the seat with whomever its player has since put in play."""
+    if seat.name or not seat.player_id:
+        return seat
+    playing = await roster.cast(turn, call, [seat.player_id])
+    return taken_by(seat, playing.get(seat.player_id), CallTerms.of(call))
+
+
+async def asked(turn: Turn, call: Prompt, seat: Seat, number: int, chosen_id: int | None) -> Seat:
+    """As `filled`, but ask before points or damage on a sheet go unused. `chosen_id` answers."""
+    if seat.name or chosen_id == NOBODY:
+        return seat
+    actor = _at_the_table(call, seat)
+    if chosen_id:
+        return taken_by(seat, await roster.answer(turn, actor, chosen_id), CallTerms.of(call))
+    seat = await filled(turn, call, seat)
+    sheets = [] if seat.name else await roster.listed(turn, call.guild_id, actor.id)
+    if any(each.total_points or each.damage for each in sheets):
+        outsider = (await roster.in_play(turn, call, [actor.id])).get(actor.id)
+        game = await roster.game_at(turn, call)
+        which = WhichCharacter(sheets, outsider=outsider, game=game.name)
+        raise WhoThrows(call, seat, number, which)
+    return seat
+
+
+def _at_the_table(call: Prompt, seat: Seat) -> Actor:
+    """A seat's player in the call's place, with no rights, since they may be tapping in a DM."""
+    assert seat.player_id
+    return Actor(
+        id=seat.player_id,
+        guild_id=call.guild_id,
+        channel_id=call.channel_id,
+        home_id=call.home_id,
+        role_ids=frozenset(),
+        manages_server=False,
+        manages_channel=False,
+        private=call.private,
+        game_id=call.game_id,
+    )
