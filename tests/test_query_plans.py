@@ -203,6 +203,12 @@ async def digits_rounds(table):
     await table.do(gm, "game void", number=number_of(card) + 1)
     await table.do(gm, "counter remove", name="Ogre")
 
+    cellar, twin = table.guild.create_text_channel("cellar"), table.join("twin")
+    for name in ("Castor", "Pollux"):
+        await table.do(twin, "digits character", name=name, points=5)
+    card = await table.do(gm, "digits call", rating=4, player=twin, where=cellar)
+    await pick_first(twin, await table.tap(twin, card, "2"))
+
 
 async def games(table):
     ann, bob, dan, gm = table.ann, table.bob, table.dan, table.gm

@@ -311,7 +311,6 @@ async def test_a_target_that_is_unknown_or_fallen_is_refused(table):
 
 
 async def test_a_pad_stops_naming_a_target_that_has_fallen(table):
-    await arm_party(table)
     await add(table, "Goblin", 3, count=3)
     card = await fight(table, table.ann, table.bob, npc="Goblin")
     pad = table.dms(table.bob)[-1]
@@ -327,7 +326,6 @@ async def test_a_pad_stops_naming_a_target_that_has_fallen(table):
 
 
 async def test_the_summary_of_a_players_call_says_why_no_points_moved(table):
-    await arm_party(table)
     await add(table, "Ogre", 20)
     for caller, explained in (table.ann, True), (table.gm, False):
         card = await fight(table, table.ann, by=caller, npc="Ogre")
@@ -342,7 +340,6 @@ async def test_one_defender_was_hit(table):
 
 async def outsiders(table):
     """The party's sheets are in the server's game. Returns a named game's place, with goblins."""
-    await arm_party(table)
     keep = games.channel(table)
     await games.start(table, table.gm, "The Keep", keep)
     await add(table, "Goblin", 9, count=2, damage=2, where=keep)
@@ -401,13 +398,11 @@ async def test_a_sheet_brought_in_after_the_call_fills_its_empty_seat(table):
 
 
 async def test_a_throw_asks_which_of_two_characters_when_neither_is_in_use(table):
-    for name, damage in ("First", 2), ("Mara", 3), ("Wren", 4):
-        elsewhere = games.channel(table)
-        await table.do(table.ann, "digits character", name=name, damage=damage, where=elsewhere)
-    deleting = await table.do(table.ann, "character delete", character="First")
-    await table.tap(table.ann, deleting, labels(deleting)[0])
-    question = await table.tap(table.ann, await fight(table, table.ann, npc="Ogre"), "5")
+    await table.do(table.ann, "digits character", name="Wren", damage=4)
+    room = games.channel(table)
+    card = await fight(table, table.ann, where=room, npc="Ogre")
+    question = await table.tap(table.ann, card, "5")
     assert "Which character?" in text(question)
     table.dice.next(HIT)
     await pick(table, table.ann, question, "Wren")
-    assert "Wren hits Ogre for 4 damage" in text(summary(table))
+    assert "Wren hits Ogre for 4 damage" in text(summaries(table, room)[-1])

@@ -257,3 +257,28 @@ async def test_deleting_a_character_in_mid_round_hangs_nothing(table):
 async def test_a_call_on_one_player_does_not_say_each(table):
     card = await table.do(table.gm, "wid call", player=table.ann)
     assert card.content.endswith("to act in their own way.")
+
+
+async def test_voiding_an_assisted_roll_gives_its_helper_their_turn_back(table):
+    card = await free_call(table, table.ann, table.bob)
+    await table.tap(table.bob, card, "Assist")
+    await roll(table, table.ann, card, (*WON, 5), "Athleticism")
+    await table.do(table.gm, "game void", number=2)
+    assert text(card).count(": to act") == 2
+    assert "bob" in table.pinged(table.last())
+
+    await table.tap(table.bob, card, "Assist")
+    await roll(table, table.ann, card, (*WON, 5), "Athleticism")
+    assert "assisted Mara" in text(summary(table))
+
+
+@pytest.mark.parametrize("has_rolled", [False, True])
+async def test_a_helper_of_two_has_still_answered_when_one_roll_is_voided(table, has_rolled):
+    card = await free_call(table, table.ann, table.bob, table.cat)
+    await table.do(table.bob, "wid assist", player=table.ann)
+    await table.do(table.bob, "wid assist", player=table.cat)
+    await roll(table, table.ann, card, (*WON, 5), "Athleticism")
+    if has_rolled:
+        await roll(table, table.cat, card, (*WON, 5), "Athleticism")
+    await table.do(table.gm, "game void", number=2)
+    assert "🤝 Bo" in text(card)

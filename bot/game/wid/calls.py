@@ -211,8 +211,22 @@ async def reopen_place(turn: Turn, voided: Result) -> bool:
     game = await games.by_id(turn, made.game_id)
     if game.ended or seat.player_id in game.gone:
         return False
-    await prompts.reseat(turn, made, [replace(seat, state=SeatState.AWAITED)])
+    seats = [seat]
+    if voided.helper_id not in game.gone and (helper := await _only_helped(turn, made, voided)):
+        seats.append(helper)
+    await prompts.reseat(turn, made, [replace(each, state=SeatState.AWAITED) for each in seats])
     if not made.is_open:
         await calling.reopen(turn, made)
-    await roster.recast(turn, made.guild_id, [voided.player_id])
+    await roster.recast(turn, made.guild_id, outbox.people(each.player_id for each in seats))
     return True
+
+
+async def _only_helped(turn: Turn, made: Prompt, voided: Result) -> Seat | None:
+    """The seat of a test's helper, if helping with it was their whole answer to the call."""
+    seat = made.seat_of(voided.helper_id) if voided.helper_id else None
+    if seat is None or seat.state is not SeatState.ASSISTED:
+        return None
+    theirs, ids = "call_id = ? AND +helper_id = ?", (made.id, seat.player_id)
+    helped = await results.select(turn, f"{theirs} AND NOT void AND +id <> ?", *ids, voided.id)
+    offered = await offers.select(turn, f"{theirs} AND +status = 'open'", *ids)
+    return None if helped or offered else seat
