@@ -58,8 +58,8 @@ class Turn:
     roll: Roll
     posts: list[Owed] = field(default_factory=list)  # new messages, stored as the action ends
     edits: list[Owed] = field(default_factory=list)  # cards that it made stale
-    outdated: list[int] = field(default_factory=list)  # subjects whose cards are to join those
     wake_at: int | None = None  # the earliest timer that it set
+    outdated: list[int] = field(default_factory=list)  # subjects whose cards are to join `edits`
     known: dict[object, Any] = field(default_factory=dict)  # what `once` has read
     by_id: int | None = None  # whose command or tap this is. It alerts everyone but them
     discreet: bool = False  # set if the command's options are secret, which a public answer shows
