@@ -40,11 +40,12 @@ def each_player_has_one_pad(evidence, report):
 
 
 def each_correction_is_announced_once(evidence, report):
-    """Gear that is used before its round's summary is not announced."""
+    """Gear used before its round's summary is not, and one to a deleted sheet leaves no entry."""
     made = evidence.rows(_CORRECTIONS)
     owed = Counter((row["channel_id"], row["number"]) for row in made if not row["in_a_round"])
     maybe = Counter((row["channel_id"], row["number"]) for row in made if row["in_a_round"])
-    seen = _seen(evidence.posted["correction"])
+    notices = evidence.posted["correction"]
+    seen = _seen(each for each in notices if not reading.moved_no_strain(each.text))
     _compare("correction", owed + (maybe & seen - owed), seen, report)
 
 

@@ -162,3 +162,15 @@ def named(text):
 def is_a_change(text):
     """Whether a counter's announcement moves it. One that is already down moves from 0 to 0."""
     return "→" in text or ", down" in text
+
+
+def lasting(text):
+    """A message's lines, less those that tell of the moment when it was drawn."""
+    passing = r"-# (For <@|\[Go to)|⏸️ (This pause is over|A later pause)"
+    if "📜" in text:
+        passing += r"|-# |⚠️|[\w ]+: (\d+/\d+|standing|down)"
+    return [line for line in text.splitlines() if not re.match(passing, line)]
+
+
+def moved_no_strain(text):
+    return "No strain moved" in text

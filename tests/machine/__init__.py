@@ -1,0 +1,1 @@
+"""The parts of the state machines in `tests/test_invariants.py`."""

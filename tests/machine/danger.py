@@ -1,0 +1,131 @@
+"""Playing We're in Danger: tests, rounds, gear and strain."""
+
+from tests.audit import reading
+from tests.machine.rules import rule
+from tests.machine.sitting import (
+    NAMES,
+    Sitting,
+    callers,
+    changes,
+    choices,
+    deadlines,
+    parties,
+    pick,
+    places,
+    players,
+    several,
+    shuffled,
+)
+from tests.table import labels
+
+attributes = ["athleticism", "composure"]
+# A failure that costs strain, and that an item would turn.
+NEAR_MISS = 4, 3, 1, 1
+
+
+class Danger(Sitting):
+    @rule(helpers=shuffled(["bob", "cat"]))
+    def ann_rolls_with_help(self, helpers):
+        for helper in helpers:
+            self.assist("keep", helper, "ann")
+            self.roll("keep", "ann", attribute="athleticism", hits_needed=3)
+
+    @rule(
+        2,
+        place=places,
+        who=players,
+        attribute=attributes,
+        expertise=[False, True],
+        harmless=[False, True],
+    )
+    def roll(self, place, who, **options):
+        self.do(who, place, "wid test", **options)
+
+    @rule(place=places, who=players, whom=players)
+    def assist(self, place, who, whom):
+        self.do(who, place, "wid assist", player=self.person(whom))
+
+    @rule(
+        4,
+        place=places,
+        by=callers,
+        party=parties,
+        terms=[{}, {"attribute": "athleticism"}, {"hits_needed": 2}],
+        answers=several,
+        deadline=deadlines,
+    )
+    def call_a_round(self, place, by, party, terms, answers, deadline):
+        if card := self.call(by, place, "wid call", party, deadline=deadline, **terms):
+            self._answer(card, answers)
+
+    @rule(4, needs=lambda self: self.cards("Assist"), choice=choices, answers=several)
+    def answer_a_round(self, choice, answers):
+        self._answer(pick(self.cards("Assist"), choice), answers)
+
+    def _answer(self, card, answers):
+        for choice in answers:
+            if awaited := self.awaited_on(card):
+                if choice % 2 == 0:
+                    self.table.dice.next(*NEAR_MISS)
+                label = pick(labels(card)[:-2], choice // 2)
+                self.tap(pick(awaited, choice), card, label)
+                self.table.dice.lined_up.clear()
+
+    def _with_gear(self):
+        posted = (each for place in self.places.values() for each in self.table.messages(place))
+        return [each for each in posted if "🎲" in each.content and labels(each)]
+
+    @rule(3, needs=lambda self: self._with_gear(), choice=choices, taps=several)
+    def any_gear_button_that_is_shown_works(self, choice, taps):
+        card = pick(self._with_gear(), choice)
+        for tap in taps:
+            if labels(card):
+                assert not self.tap(self._roller(card), card, pick(labels(card), tap)).ephemeral
+
+    @rule(needs=lambda self: self.cards("Keep it"))
+    def all_keep_their_failures(self):
+        for card in self.cards("Keep it"):
+            self.tap(self._roller(card), card, "Keep it")
+            assert not labels(card)
+
+    def _roller(self, card):
+        sql = "SELECT player_id FROM tests WHERE number = ?"
+        return self.player(self.table.query(sql, reading.number(card.content))[0][0])
+
+    def _summaries(self):
+        return [each for each in self.cards("Again") if "Hits in all" in self.text_of(each)]
+
+    @rule(
+        3,
+        needs=lambda self: self._summaries(),
+        choice=choices,
+        label=["Again", "Settle"],
+        answers=several,
+    )
+    def again_and_settle_end_a_rounds_gear(self, choice, label, answers):
+        summary = pick(self._summaries(), choice)
+        label = label if label in labels(summary) else "Again"
+        sequel = self.tap(self.person("gm", self.place_of(summary)), summary, label)
+        if not sequel.ephemeral:
+            with_gear = {reading.number(each.content) for each in self._with_gear()}
+            assert not with_gear & reading.listed_results(self.text_of(summary)).keys()
+            self._answer(sequel, answers)
+
+    @rule(
+        1.5,
+        needs=lambda self: self.latest("result"),
+        choice=choices,
+        hits_needed=[1, 2, 3],
+        item_count=[0, 1, 2],
+        harmless=[False, True],
+    )
+    def amend(self, choice, **terms):
+        card = pick(self.latest("result"), choice)
+        self.do("gm", self.place_of(card), "wid amend", number=card.number, **terms)
+
+    @rule(who=players, change=changes)
+    def change_strain(self, who, change):
+        how, amount = change
+        said = self.do("gm", "tavern", "wid strain", character=NAMES[who], **{how: amount})
+        if not said.ephemeral:
+            self.books.strain[self.sheet_id(NAMES[who])].change(how, amount)

@@ -1,0 +1,237 @@
+"""A table with two games, what people can do at any table, and the audit after each step."""
+
+import sqlite3
+from contextlib import closing
+from itertools import product
+
+from tests.audit import cast, checks, reading
+from tests.audit.books import Books
+from tests.audit.report import Report
+from tests.machine.onlooker import Onlooker
+from tests.machine.rules import rule
+from tests.table import controls, labels
+
+NAMES = {"ann": "Mara", "bob": "Bo", "cat": "Cy"}
+POINTS = 9
+
+players = list(NAMES)
+parties = [[*NAMES], [*NAMES], ["bob", "ann"], ["cat", "bob"], ["ann"]]
+callers = ["gm", "gm", "gm", "ann"]
+# The keep and its thread are a game that Dan runs. The tavern is in the server's own.
+places = ["keep", "keep", "keep", "scene", "tavern"]
+deadlines = ["90m", "2d", "off"]
+changes = list(product(["remove", "add", "set"], range(1, 10)))
+choices = range(60)
+
+
+def pick(things, choice):
+    return things[choice % len(things)]
+
+
+def several(random):
+    """Choices for up to a party's answers, and often for all of them."""
+    return random.choices(choices, k=random.choice([0, 1, 2, 3, 3, 4]))
+
+
+def shuffled(things):
+    return lambda random: random.sample(things, len(things))
+
+
+class Sitting:
+    """`run` carries a coroutine out, so that the rules can be plain functions."""
+
+    def __init__(self, table, run):
+        self.table, self.run = table, run
+        keep = table.guild.create_text_channel("keep")
+        self.places = {"tavern": table.channel, "keep": keep, "scene": table.thread(keep)}
+        self.onlooker, self.books = Onlooker(table, [table.gm, table.dan]), Books()
+        self._buttons = {}  # every one ever shown, by custom_id
+        self.start_game()
+        for player in NAMES:
+            self.make_sheet(player)
+
+    def person(self, name, place="tavern"):
+        """In his game, "gm" is Dan, who has no permission in Discord."""
+        return getattr(self.table, "dan" if name == "gm" and place != "tavern" else name)
+
+    def player(self, user_id):
+        return next(each for each in map(self.person, NAMES) if each.id == user_id)
+
+    def place_of(self, message):
+        return next(name for name, each in self.places.items() if each.id == message.channel_id)
+
+    def start_game(self):
+        self.run(self.table.do(self.table.gm, "game start", where=self.places["keep"], name="Keep"))
+        self.act(self.table.gm.slash(self.places["keep"], "game edit", add_gm=self.table.dan))
+
+    def make_sheet(self, player):
+        name, gear = NAMES[player], {"expertise": "Maps", "item": "Rope", "second_item": "Knife"}
+        self.run(self.table.create(self.person(player), name, **gear))
+        figures = {"points": POINTS, "damage": cast.own_damage(name)}
+        self.do(player, "tavern", "digits character", name=name, **figures)
+        self.do(player, "keep", "character use", character=name)
+        self.books.points[self.sheet_id(name)].fill(POINTS)
+        self.books.strain[self.sheet_id(name)].change("set", 0)
+
+    def sheet_id(self, name):
+        rows = self.table.query("SELECT id FROM characters WHERE name = ?", name)
+        return rows[0][0] if rows else None
+
+    def game_id(self, place):
+        held = self.table.query("SELECT game_id FROM places")
+        return self.table.guild.id if place == "tavern" else held[0][0]
+
+    def do(self, who, place, command, /, **options):
+        return self.act(self.person(who, place).slash(self.places[place], command, **options))
+
+    def tap(self, who, message, label):
+        """Click, and answer each private question that follows with its last choice."""
+        actor = who.user if message.channel_id == who.user.dm_channel.id else who
+        answer = self.act(actor.click(message, label=label))
+        for _ in range(3):
+            if not (answer and answer.ephemeral and controls(answer)):
+                break
+            last = controls(answer)[-1]
+            if "options" in last:
+                values = [last["options"][-1]["value"]]
+                answer = self.act(actor.select(answer, values, custom_id=last["custom_id"]))
+            else:
+                answer = self.act(actor.click(answer, custom_id=last["custom_id"]))
+        return answer
+
+    def call(self, who, place, command, party, **options):
+        """Call a party through its form. Returns the card, or None if that is refused."""
+        caller = self.person(who, place)
+        form = self.run(caller.slash(self.places[place], command, **options))
+        if not form.modal:
+            return None
+        menus = [part["component"] for part in form.modal["components"]]
+        values = {
+            menu["custom_id"]: [each["value"] for each in menu["options"]]
+            if "options" in menu
+            else [self.person(each) for each in party]
+            for menu in menus
+        }
+        card = self.act(caller.submit_modal(form, values))
+        return None if card.ephemeral else card
+
+    def act(self, attempt):
+        """Carry out one interaction, and return its answer."""
+        self.onlooker.look()
+        result = self.run(attempt)
+        assert result.acknowledged
+        for latest in {each.channel_id: each for each in self.onlooker.look()}.values():
+            self._require_current_totals(latest)
+        return result.response
+
+    def _require_current_totals(self, shown):
+        """An action's last word in a place gives each total as it then is."""
+        if shown.channel_id not in (each.id for each in self.places.values()):
+            return
+        sheets = self.table.query("SELECT name, points, strain FROM characters")
+        counters = self.table.query(
+            "SELECT name, points FROM counters WHERE game_id = ?",
+            self.game_id(self.place_of(shown)) if self._has_game() else self.table.guild.id,
+        )
+        points = {name: figure for name, figure, *_ in (*sheets, *counters)}
+        for name, figure in reading.points(shown.text).items():
+            assert points.get(name, figure) == figure, shown.text
+        assert reading.strains(shown.text).items() <= {(a, c) for a, _, c in sheets}, shown.text
+
+    def _has_game(self):
+        return bool(self.table.query("SELECT 1 FROM places"))
+
+    def cards(self, *wanted):
+        """The cards with any of these buttons, newest first."""
+        posted = (each for place in self.places.values() for each in self.table.messages(place))
+        found = (each for each in posted if set(wanted) & set(labels(each)))
+        return sorted(found, key=lambda each: -each.id)
+
+    def awaited_on(self, card):
+        return [self.player(each) for each in reading.waits_on(self.text_of(card))]
+
+    def text_of(self, message):
+        return self.onlooker.shown[message.id].text
+
+    def latest(self, *kinds):
+        """The last few messages of these kinds, so that corrections pile up."""
+        shown = self.onlooker.shown.values()
+        return [each for each in shown if not each.reader_id and reading.kind(each) in kinds][-4:]
+
+    @rule(3, needs=lambda self: self.latest("result", "reveal"), choice=choices)
+    def void(self, choice):
+        card = pick(self.latest("result", "reveal"), choice)
+        self.do("gm", self.place_of(card), "game void", number=card.number)
+
+    @rule(
+        2,
+        needs=lambda self: self.cards("Cancel"),
+        choice=choices,
+        label=["Resolve now", "Resolve now", "Cancel"],
+    )
+    def the_gm_can_always_end_it(self, choice, label):
+        card = pick(self.cards("Cancel"), choice)
+        self.tap(self.person("gm", self.place_of(card)), card, label)
+        assert not labels(card)
+
+    @rule(
+        3,
+        kind=["wid:gear", "wid:", "game:", "digits:", "again"],
+        choice=choices,
+        everyone=shuffled(["gm", "dan", *NAMES]),
+    )
+    def everyone_taps_any_button_however_old(self, kind, choice, everyone):
+        ids = [each for each in self._buttons if kind in each] or list(self._buttons)
+        custom_id = pick(ids[::-1], choice)
+        clicks = [(self.person(who), custom_id) for who in everyone]
+        self.run(self.table.at_once(self._buttons[custom_id], *clicks, *clicks))
+
+    @rule(place=places, who=players)
+    def look_around(self, place, who):
+        self.do("gm", place, "game status", public=True)
+        self.do("gm", place, "game status")
+        for command in ("game status", "game log", "waiting"):
+            self.do(who, place, command)
+        self.do(who, place, "game log", file=True, whole_game=True)
+        suggested = self.person(who).autocomplete(self.places[place], "digits call", "npc", "")
+        assert cast.LURKER not in str(self.run(suggested))
+
+    @rule(0.3, who=players, whom=players)
+    def hand_over(self, who, whom):
+        self.do("gm", "tavern", "character edit", character=NAMES[who], player=self.person(whom))
+
+    @rule(0.3, who=players)
+    def delete_or_make_again(self, who):
+        if self.sheet_id(NAMES[who]):
+            question = self.do("gm", "tavern", "character delete", character=NAMES[who])
+            self.tap(self.table.gm, question, "Delete")
+        else:
+            self.make_sheet(who)
+
+    @rule(0.5)
+    def drawing_every_card_afresh_changes_none(self):
+        """This finds any edit that an action forgot to owe, whatever the card says."""
+        before = self._lasting_parts()
+        with closing(sqlite3.connect(self.table.database)) as db, db:
+            db.execute("UPDATE messages SET owed = 1, version = version + 1 WHERE is_card")
+        self.run(self.table.restart())
+        for was, now in zip(before, self._lasting_parts(), strict=True):
+            assert was == now, f"{was}\nis drawn afresh as\n{now}"
+
+    def _lasting_parts(self):
+        """All but what is left alone to save requests: totals, a pad's targets, an idle Settle."""
+        self.onlooker.look()
+        return [
+            (reading.lasting(each.text), set(each.labels) - {"Settle"})
+            for each in self.onlooker.shown.values()
+            if not (each.is_dm and each.labels and reading.kind(each) == "digits call")
+        ]
+
+    def audit(self):
+        report = Report()
+        checks.run(self.onlooker.evidence(), self.books, report)
+        assert not report.findings, report.findings
+        for place in self.places.values():
+            for message in self.table.messages(place):
+                buttons = (each for each in controls(message) if "label" in each)
+                self._buttons |= {each["custom_id"]: message for each in buttons}
