@@ -186,6 +186,18 @@ async def test_a_later_roll_takes_the_buttons_off_and_voiding_it_brings_them_bac
     assert "Success" in text(await table.tap(table.ann, earlier, ROPE))
 
 
+async def test_gear_buttons_that_come_back_can_be_settled_from_their_summary(table):
+    card = await table.call(table.ann, table.bob)
+    strained = await roll(table, table.ann, card, (5, 3, 4, 4))
+    later = await table.roll(table.ann, *WON)
+    await roll(table, table.bob, card, WON)
+    assert labels(summary(table)) == ["Again"]
+    await table.do(table.gm, "game void", number=number_of(later))
+    assert labels(strained)
+    await table.tap(table.gm, summary(table), "Settle")
+    assert not labels(strained)
+
+
 async def test_a_void_reopens_the_round_and_only_the_next_summary_stands(table):
     card = await table.call(table.ann)
     result = await roll(table, table.ann, card, LOST)

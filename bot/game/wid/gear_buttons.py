@@ -44,5 +44,7 @@ async def mark(turn: Turn, tests: Sequence[Result], has_buttons: bool) -> None:
         ids = [each.id for each in tests]
         sql = f"UPDATE tests SET has_buttons = ?2 WHERE id {_AMONG}"
         await turn.db.write(sql, json.dumps(ids), has_buttons)
-        calls = [each.call_id for each in tests if each.call_id and each.gear_could_save]
+        # Buttons that come back bring back their summary's Settle.
+        marked = tests if has_buttons else [each for each in tests if each.gear_could_save]
+        calls = [each.call_id for each in marked if each.call_id]
         await outbox.refresh(turn, *ids, *calls)
