@@ -14,7 +14,7 @@ def a_prompts_card_shows_whom_it_waits_on(evidence, report):
         prompt = evidence.prompts[number]
         is_open, game_id = prompt["status"] == "open", prompt["game_id"]
         waits = {each: (game_id, each) in away for each in awaited(prompt)}
-        is_held = bool(is_open and prompt["deadline_at"] and evidence.games[game_id]["pause_id"])
+        is_held = bool(waits and prompt["deadline_at"] and evidence.games[game_id]["pause_id"])
         shown = bool(card.labels), reading.waits_on(card.text), reading.is_paused(card.text)
         report.require(shown == (is_open, waits, is_held), Flaw.STALE, card.text)
 

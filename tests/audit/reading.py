@@ -166,9 +166,9 @@ def is_a_change(text):
 
 def lasting(text):
     """A message's lines, less those that tell of the moment when it was drawn."""
-    passing = r"-# (For <@|\[Go to)|⏸️ (This pause is over|A later pause)"
+    passing = r"-# (For <@|\[Go to)|⏸️ (This pause is over|A later pause)|.*: you were \w+\.$"
     if "📜" in text:
-        passing += r"|-# |⚠️|[\w ]+: (\d+/\d+|standing|down)"
+        passing += r"|-# |⚠️|🎯|➕|Brought down"
     return [line for line in text.splitlines() if not re.match(passing, line)]
 
 

@@ -28,6 +28,7 @@ def rule(weight=1, /, *, needs=lambda machine: True, **arguments):
 def play(machine, random, steps):
     """Take steps, and audit after each. They are printed, for pytest to show on a failure."""
     methods = [each for _, each in getmembers(machine) if hasattr(each, "rule")]
+    machine.audit()
     for _ in range(steps):
         method = _next(machine, methods, random)
         arguments = {
