@@ -1,5 +1,7 @@
 """Join, Leave, Resume and End game."""
 
+import asyncio
+
 from bot.delivery import answers
 from bot.game.running import ending, joining, pausing
 from cogs.games import cards, log_files
@@ -24,9 +26,8 @@ async def resume(interaction: Interaction, pause_id: int) -> None:
 
 
 async def end(interaction: Interaction, game_id: int) -> None:
-    await answers.replace(
-        interaction, cards.handed_over(await play(interaction, ending.end, game_id))
-    )
+    ended = await play(interaction, ending.end, game_id)
+    await answers.replace(interaction, await asyncio.to_thread(cards.handed_over, ended))
     await log_files.hand_over(interaction, game_id)  # last: a long log is slow, and may not fit
 
 

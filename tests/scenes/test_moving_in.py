@@ -80,6 +80,24 @@ async def test_a_long_past_moves_in_pieces_across_a_restart(table, monkeypatch):
     assert table.query("SELECT * FROM moves") == []
 
 
+async def test_a_game_does_not_end_with_part_of_its_log_still_to_come(table, monkeypatch):
+    monkeypatch.setattr("bot.game.running.moving._PIECE_SIZE", 2)
+    await start(table, table.gm, "Salt", place=(annex := channel(table)))
+    question = await table.do(table.gm, "game end", where=annex)
+    await table.create(table.ann, "Mara")
+    for _ in range(4):
+        await table.roll(table.ann)
+    later = f"UPDATE timers SET due_at = due_at + {HOUR} WHERE subject_id = new.subject_id"
+    table.query(f"CREATE TRIGGER slow AFTER INSERT ON timers BEGIN {later}; END")
+    await start(table, table.gm, "Salt")
+
+    assert "still moving" in await table.refused(table.gm.click(question, label="End game"))
+
+    await table.wait(HOUR + 60)
+    (log,) = (await table.gm.click(question, label="End game")).followups
+    assert "4 results" in log.content
+
+
 async def test_a_thread_owner_gets_nothing_that_was_played_before(table):
     ann, cat = table.ann, table.cat
     thread = post(table, table.channel, cat)

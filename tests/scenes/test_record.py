@@ -3,11 +3,14 @@
 import csv
 import io
 import re
+import threading
 from datetime import UTC, datetime
 
 import discord
 import pytest
 
+from bot.db.transaction import Transaction
+from bot.game.characters import sheet_files
 from tests.table import DAY, HOUR, labels, number_of, text
 
 RELEASED_COLUMNS = [
@@ -362,6 +365,33 @@ async def test_ending_a_game_hands_over_its_sheets_and_its_log(table):
     assert [row["name"] for row in rows_of(table, sheets)] == ["Mara"]
     assert numbers_in(table, log) == [2, 3]
     assert "left out" not in log.content
+
+
+async def test_an_ending_reads_its_sheets_in_pieces_and_writes_them_off_the_loop(
+    table, monkeypatch
+):
+    await table.do(table.gm, "game start", name="Saltmarsh")
+    guards = [f"Guard {at}" for at in range(5)]
+    for name in guards:
+        await table.create(table.ann, name)
+    sizes, threads, query, write = [], [], Transaction.all, sheet_files.write
+
+    async def count(*arguments):
+        rows = await query(*arguments)
+        sizes.append(sum("wounds" in row for row in rows))
+        return rows
+
+    def record(sheets):
+        threads.append(threading.current_thread())
+        return write(sheets)
+
+    monkeypatch.setattr("bot.game.characters.roster.finding._PIECE_SIZE", 2)
+    monkeypatch.setattr(Transaction, "all", count)
+    monkeypatch.setattr(sheet_files, "write", record)
+    sheets, _ = await end_game(table, table.gm)
+
+    assert [row["name"] for row in rows_of(table, sheets)] == guards
+    assert (max(sizes), threading.main_thread() in threads) == (2, False)
 
 
 @pytest.mark.parametrize(

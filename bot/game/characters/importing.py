@@ -1,6 +1,5 @@
 """Importing and exporting sheets. An import is previewed first, and then is all or nothing."""
 
-import json
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -14,8 +13,8 @@ from bot.game.characters.import_plans import Plan, Step
 from bot.game.characters.ledger import Cause, Operation
 from bot.game.characters.sheet import Character, Sheet
 from bot.game.characters.sheet_files import SheetRow
-from bot.game.characters.stored import COLUMNS
 from bot.game.drafts import Part
+from bot.game.games import game as games
 from bot.game.owed import Kind
 from bot.game.refusal import Refusal
 from bot.game.turn import Actor, Turn
@@ -52,22 +51,8 @@ class Import(TypedDict):
 
 async def exportable(turn: Turn, actor: Actor) -> list[Character]:
     """Every sheet that the actor may change, by name."""
-    sheets = await turn.db.read_ahead("sheets", partial(_read_sheets, actor.guild_id))
+    sheets = await roster.all_of(turn, await games.by_id(turn, actor.guild_id))
     return await roster.within_rights(turn, actor, sheets)
-
-
-async def _read_sheets(guild_id: int, read: Read) -> list[Character]:
-    # The ids come first, so that a sheet that is renamed meanwhile is still read once.
-    found = await read("SELECT id FROM characters WHERE guild_id = ? ORDER BY name_key", guild_id)
-    sheets: list[Character] = []
-    for piece in _pieces([row["id"] for row in found]):
-        rows = await read(
-            f"""SELECT {COLUMNS.selected()} FROM json_each(?) AS wanted
-                JOIN characters ON characters.id = value ORDER BY wanted.key""",
-            json.dumps(piece),
-        )
-        sheets += map(COLUMNS.read, rows)
-    return sheets
 
 
 async def preview(

@@ -43,7 +43,7 @@ async def _within_reach(turn: Turn, actor: Actor) -> dict[str, tuple[str, str]]:
     own = scope.playing
     reach = {wound: (own.name, wound) for wound in own.wounds} if own else {}
     if permissions.is_gm(scope):
-        wounded = await roster.of_game(turn, scope.game, wounded=True)
+        wounded = await roster.wounded_in(turn, scope.game)
         reach |= {
             text.shortened(f"{each.name}: {wound}", text.WOUND_LIMIT): (each.name, wound)
             for each in (await roster.within_rights(turn, actor, wounded))[:_MOST_SHEETS]

@@ -11,7 +11,7 @@ from bot.game.games import game as games
 from bot.game.games.game import Game
 from bot.game.owed import Kind
 from bot.game.refusal import Refusal
-from bot.game.running import pausing
+from bot.game.running import moving, pausing
 from bot.game.table import chasing
 from bot.game.turn import Actor, Turn
 from bot.game.wid import offers
@@ -35,6 +35,11 @@ async def endable(turn: Turn, actor: Actor) -> Game:
             "This place is in the server's own game, which never ends. Use this in a named game."
         )
     permissions.require_gm(scope, "Only a GM can end a game. To leave it, use `/game status`.")
+    if await moving.is_under_way(turn, scope.game):
+        raise Refusal(
+            "I'm still moving earlier results into this game, so its log isn't whole yet. "
+            "Try again in a minute."
+        )
     return scope.game
 
 
@@ -43,7 +48,7 @@ async def end(turn: Turn, actor: Actor, game_id: int) -> Ended:
     if (await scopes.of(turn, actor)).game.id != game_id:
         raise Refusal("That game has already ended, or left this place.")
     game = await endable(turn, actor)
-    sheets = await roster.of_game(turn, game)
+    sheets = await roster.all_of(turn, game)
     outbox.announce(turn, Kind.GAME_END, actor, Ending(by_id=actor.id, game=game.name))
     for prompt in await prompts.open_in(turn, game.id):
         await chasing.drop(turn, prompt)
@@ -52,7 +57,7 @@ async def end(turn: Turn, actor: Actor, game_id: int) -> Ended:
     await counters.delete(turn, [each.id for each in await counters.of_game(turn, game.id)])
     its_members = "SELECT id FROM members WHERE game_id = ?"
     await turn.db.write(f"DELETE FROM timers WHERE subject_id IN ({its_members})", game.id)
-    for table in ("places", "members", "game_sheets", "moves"):
+    for table in ("places", "members", "game_sheets"):
         await turn.db.write(f"DELETE FROM {table} WHERE game_id = ?", game.id)
     await turn.db.update("games", game.id, ended=True, name_key=None, founder_id=None)
     await outbox.refresh(turn, game.id)

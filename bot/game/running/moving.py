@@ -80,6 +80,10 @@ async def resume(turn: Turn, move_id: int) -> None:
         await _move_piece(turn, _COLUMNS.read(row))
 
 
+async def is_under_way(turn: Turn, game: Game) -> bool:
+    return bool(await turn.db.one("SELECT 1 FROM moves WHERE game_id = ? LIMIT 1", game.id))
+
+
 async def _move_open(turn: Turn, move: _Move, table: str) -> list[int]:
     is_open = "it.game_id = ?3 AND it.status = 'open'"
     sql = f"UPDATE {table} AS it SET game_id = ?1 WHERE {is_open} AND {_MOVES} RETURNING id"

@@ -1,7 +1,16 @@
 """A server's characters: finding them, who plays which, and who may change them."""
 
 from bot.game.characters.roster.choosing import answer, choose, put_in_use, recast, use
-from bot.game.characters.roster.finding import by_id, by_ids, find, listed, named, of_game, suggest
+from bot.game.characters.roster.finding import (
+    all_of,
+    by_id,
+    by_ids,
+    find,
+    listed,
+    named,
+    suggest,
+    wounded_in,
+)
 from bot.game.characters.roster.playing import (
     Venue,
     WhichCharacter,
@@ -28,6 +37,7 @@ __all__ = [
     "Venue",
     "WhichCharacter",
     "acting",
+    "all_of",
     "answer",
     "beyond_disposal",
     "by_id",
@@ -43,7 +53,6 @@ __all__ = [
     "may_act_in",
     "may_change",
     "named",
-    "of_game",
     "of_party",
     "own",
     "put_in_use",
@@ -54,4 +63,5 @@ __all__ = [
     "suggest",
     "use",
     "within_rights",
+    "wounded_in",
 ]

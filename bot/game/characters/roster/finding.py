@@ -3,12 +3,16 @@
 import json
 from collections.abc import Iterable
 
+from bot.db.transaction import Read
 from bot.game import text
 from bot.game.characters.sheet import Character
 from bot.game.characters.stored import COLUMNS
 from bot.game.games.game import Game
 from bot.game.refusal import Refusal
 from bot.game.turn import Actor, Turn
+
+# Sheets that `all_of` reads at a time. Other actions run between the pieces.
+_PIECE_SIZE = 50
 
 
 async def _select(turn: Turn, where: str, *values: object) -> list[Character]:
@@ -27,13 +31,36 @@ async def by_ids(turn: Turn, character_ids: Iterable[int | None]) -> dict[int | 
     return {each.id: each for each in found}
 
 
-async def of_game(turn: Turn, game: Game, *, wounded: bool = False) -> list[Character]:
-    """A named game's sheets, or all of the server's for its own game."""
-    theirs = "id IN (SELECT character_id FROM game_sheets WHERE game_id = ?1)"
-    where = theirs if game.is_named else "guild_id = ?1"
-    return await _select(
-        turn, f"{where} AND (wounds <> '[]' OR NOT ?2) ORDER BY +name_key", game.id, wounded
-    )
+def _in(game: Game) -> str:
+    """SQL for the sheets of the game ?1. The server's own has all of the server's."""
+    if game.is_named:
+        return "id IN (SELECT character_id FROM game_sheets WHERE game_id = ?1)"
+    return "guild_id = ?1"
+
+
+async def wounded_in(turn: Turn, game: Game) -> list[Character]:
+    return await _select(turn, f"{_in(game)} AND wounds <> '[]' ORDER BY +name_key", game.id)
+
+
+async def all_of(turn: Turn, game: Game) -> list[Character]:
+    """A game's sheets by name. They may be thousands, so they are read ahead of the action."""
+
+    async def in_pieces(read: Read) -> list[Character]:
+        # The ids come first, so that a sheet that is renamed meanwhile is still read once.
+        found = await read(
+            f"SELECT id FROM characters WHERE {_in(game)} ORDER BY name_key", game.id
+        )
+        sheets: list[Character] = []
+        for at in range(0, len(found), _PIECE_SIZE):
+            rows = await read(
+                f"""SELECT {COLUMNS.selected()} FROM json_each(?) AS wanted
+                    JOIN characters ON characters.id = value ORDER BY wanted.key""",
+                json.dumps([row["id"] for row in found[at : at + _PIECE_SIZE]]),
+            )
+            sheets += map(COLUMNS.read, rows)
+        return sheets
+
+    return await turn.db.read_ahead(("sheets", game.id), in_pieces)
 
 
 async def find(turn: Turn, guild_id: int, name: str) -> Character | None:
