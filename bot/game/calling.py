@@ -62,7 +62,7 @@ async def open_prompt(
             replace(seat, muted=seat.player_id in muted, away=seat.player_id in game.away)
             for seat in seats
         ),
-        **_schedule(turn, game, span),
+        **_schedule(turn, game, actor.home_id, span),
     )
     if not prompt.seat_of(actor.id) and not permissions.may_call_others(scope):
         raise permissions.only_a_gm(
@@ -99,7 +99,7 @@ async def require_sequel_rights(turn: Turn, actor: Actor, last: Prompt, command:
 
 async def reopen(turn: Turn, prompt: Prompt) -> None:
     """Wait again, for as long as the first time."""
-    times = _schedule(turn, await games.by_id(turn, prompt.game_id), prompt.span)
+    times = _schedule(turn, await games.by_id(turn, prompt.game_id), prompt.home_id, prompt.span)
     await turn.db.update("prompts", prompt.id, status=Status.OPEN, stall_told=False, **times)
     await start_timers(turn, replace(prompt, **times))
 
@@ -137,7 +137,7 @@ async def tired_of(turn: Turn, actor: Actor) -> set[int]:
     return {row["player_id"] for row in rows}
 
 
-def _schedule(turn: Turn, game: Game, span: int | None) -> dict[str, Any]:
+def _schedule(turn: Turn, game: Game, home_id: int, span: int | None) -> dict[str, Any]:
     """The times of a prompt that begins to wait now."""
     wait = game.settings.remind_after
     if wait and span:
@@ -146,7 +146,7 @@ def _schedule(turn: Turn, game: Game, span: int | None) -> dict[str, Any]:
         "opened_at": turn.now,
         "remind_at": turn.now + wait if wait else None,
         "deadline_at": turn.now + span if span else None,
-        "held_at": turn.now if game.pause_id else None,
+        "held_at": turn.now if game.is_paused_in(home_id) else None,
     }
 
 

@@ -74,7 +74,7 @@ def game_change(facts: GameChange) -> Message:
     if "remove_player" in facts:
         said.append(
             f"{mention(facts['remove_player'])} is out of the party, and excused from its calls. "
-            "`/character edit` can hand over their sheet."
+            "`/character edit` can hand over a sheet that is played only in this game."
         )
     return Message(lines(*said))
 
@@ -121,8 +121,9 @@ def _pause_card(pause: _Pause) -> Message:
     if game.pause_id != pause.id:
         return Message("⏸️ A later pause replaced this one.")
     until = f"<t:{game.resume_at}:f>" if game.resume_at else "a GM resumes it"
+    where = f" in <#{game.paused_home_id}>" if game.paused_home_id else ""
     story = lines(
-        f"⏸️ {words.sentence(title(game.name))} is paused until {until}.",
+        f"⏸️ {words.sentence(title(game.name))} is paused{where} until {until}.",
         "-# Reminders and deadlines wait. Buttons still work.",
     )
     return Message(

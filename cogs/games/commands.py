@@ -113,4 +113,4 @@ def _span(duration: str | None) -> int | None:
 
 
 def _excused(count: int) -> Message:
-    return Message(f"Excused from {counted(count, 'call')}. I'm telling the table where each is.")
+    return Message(f"Excused from {counted(count, 'call')}. I'm saying so where each was made.")

@@ -23,7 +23,7 @@ def status_card(status: GameStatus) -> Message:
         gms = f"{gms}, and the server's." if gms else "Its GMs are the server's."
     until = f" until <t:{game.resume_at}:f>" if game.resume_at else ""
     story = lines(
-        f"🎭 {sentence(title(game.name))}", gms, f"⏸️ Paused{until}." if game.pause_id else ""
+        f"🎭 {sentence(title(game.name))}", gms, f"⏸️ Paused{until}." if status.paused else ""
     )
     detail = [*_party(status), *_counters(status), *_open(status)]
     return Message(story, detail, words.OPEN, rows=[_buttons(status)])

@@ -110,11 +110,44 @@ async def test_a_moderator_does_not_pause_or_resume_other_channels_calls(table):
     await table.challenge(where=cats)
     pause = await table.do(table.cat, "game pause", where=cats)
     await table.challenge()
-    await table.tap(table.cat, pause, "Resume")  # a pause that was made here
+    await table.tap(table.cat, pause, "Resume")
 
-    assert "`/game start`" in await table.refuse(table.cat, "game pause", where=cats)
     await change(table, table.gm, "game pause")
+    assert "`/game start`" in await table.refuse(table.cat, "game pause", where=cats)
     await table.refuse(table.cat, "game pause", duration="off", where=cats)
+
+
+async def test_a_moderators_pause_holds_only_their_own_channel(table):
+    cats, dans = channel(table, moderator=table.cat), channel(table, moderator=table.dan)
+    before = await table.challenge(where=table.thread(cats), deadline="1d")
+    pause = await table.do(table.cat, "game pause", where=cats)
+    during = await table.challenge(where=cats, deadline="1d")
+    other = await table.challenge(by=table.dan, where=dans, deadline="1d")
+
+    await table.restart(down_for=2 * DAY)
+
+    assert [bool(labels(each)) for each in (before, during, other)] == [True, True, False]
+    assert f"paused in {cats.mention}" in text(pause)
+    assert ["Paused" in await status(table, where=each) for each in (cats, dans)] == [True, False]
+    await change(table, table.cat, "game pause", cats, duration="off")
+    await table.restart(down_for=DAY + MINUTE)
+    assert labels(before) == labels(during) == []
+
+
+async def test_a_moderator_does_not_end_or_replace_another_channels_pause(table):
+    cats, dans = channel(table, moderator=table.cat), channel(table, moderator=table.dan)
+    await change(table, table.cat, "game pause", cats)
+
+    await table.refuse(table.dan, "game pause", duration="off", where=dans)
+    assert "`/game start`" in await table.refuse(table.dan, "game pause", where=dans)
+
+
+async def test_a_moderator_does_not_resume_the_whole_server_from_its_card(table):
+    cats = channel(table, moderator=table.cat)
+    await table.challenge()
+    pause = await table.do(table.gm, "game pause", where=cats)
+
+    await table.refused(table.cat.click(pause, label="Resume"))
 
 
 @EVERY_KIND

@@ -144,6 +144,16 @@ async def test_a_removed_player_is_excused_everywhere_and_leaves_their_sheet(tab
     assert "Mara tests" in text(await table.roll(table.dan))
 
 
+async def test_nobody_is_promised_a_hand_over_that_is_then_refused(table, card):
+    await table.create(table.ann, "Mara", where=channel(table))
+    await table.tap(table.ann, card, "Join")
+
+    removal = await change(table, table.cat, "game edit", remove_player=table.ann)
+
+    await table.refuse(table.cat, "character edit", character="Mara", player=table.dan)
+    assert "played only in this game" in removal
+
+
 async def test_the_form_opens_with_the_gms_party_else_ones_own_else_the_games(table, card):
     ann, bob, cat, dan = table.ann, table.bob, table.cat, table.dan
     for who in (ann, bob, dan):
@@ -226,6 +236,19 @@ async def test_status_shows_nothing_from_a_place_that_its_reader_may_not_see(tab
     assert await numbers(table.gm, secret, public=True) == [2]
     assert await numbers(table.gm, whispers) == [1, 2, 3]
     assert "Open here" in await status(table, public=True)
+
+
+async def test_tables_that_share_the_servers_own_game_do_not_see_each_others_counters(table):
+    secret = channel(table, hidden_from=table.ann)
+    await table.do(table.gm, "counter add", name="Traitor", total=5, where=secret)
+    await table.do(table.gm, "counter add", name="Ogre", total=20, where=table.thread())
+    await table.create(table.ann, "Mara")
+    await table.tap(table.gm, await table.call(table.ann), "Resolve now")
+
+    summary = text(table.last())
+    for shown in (summary, await status(table, table.ann), await status(table, public=True)):
+        assert ("Ogre" in shown, "Traitor" in shown) == (True, False)
+    assert "Traitor" in await status(table, table.bob)
 
 
 async def test_the_largest_status_still_shows_every_part(table, card):

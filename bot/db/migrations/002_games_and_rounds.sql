@@ -130,6 +130,7 @@ CREATE TABLE games (
     founder_id   INTEGER,                     -- set if a thread's owner started it, for their limit
     own_settings TEXT NOT NULL DEFAULT '{}',  -- JSON: those that do not follow the server's
     pause_id     INTEGER,                     -- the subject of the pause's card and timer
+    paused_home_id INTEGER,                   -- set if the pause holds only that channel
     resume_at    INTEGER,
     ended        INTEGER NOT NULL DEFAULT 0,
     UNIQUE (guild_id, name_key)

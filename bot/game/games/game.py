@@ -17,6 +17,7 @@ class Game:
     name: str = ""
     own_settings: dict[str, int | None] = field(default_factory=dict)
     pause_id: int | None = None
+    paused_home_id: int | None = None  # set if the pause holds only that channel and its threads
     resume_at: int | None = None
     ended: bool = False
     gm_ids: tuple[int, ...] = ()  # its starter and those added. Discord's roles make others
@@ -32,6 +33,9 @@ class Game:
     def settings(self) -> Settings:
         """Those in force: its own, and otherwise the server's."""
         return replace(self.server, **self.own_settings)
+
+    def is_paused_in(self, home_id: int) -> bool:
+        return self.pause_id is not None and self.paused_home_id in (None, home_id)
 
     def is_present(self, player_id: int | None) -> bool:
         return player_id not in (None, FORGOTTEN, *self.away, *self.gone)

@@ -30,21 +30,22 @@ async def pause(turn: Turn, actor: Actor, span: int | None) -> None:
     permissions.require_gm(
         scope, "Only a GM can pause a game. `/game away` is for a player's break."
     )
-    waiting = await prompts.open_in(turn, scope.game.id)
-    if not all(permissions.is_gm_of(scope, each) for each in waiting):
+    # A channel's moderator shares the server's own game with other tables.
+    home_id = None if permissions.runs(scope, scope.game.id) else actor.home_id
+    if scope.game.pause_id and not await _may_resume(turn, scope, scope.game):
         raise permissions.only_a_gm(
             scope,
-            "Only a GM of the whole server can pause it while other channels have calls open. "
+            "This server's game already has a pause, which holds other channels. "
             "`/game start` gives this channel a game of its own, which you can pause.",
         )
     await servers.enrol(turn, actor.guild_id)
     pause_id = new_id()
-    game = await _set(turn, scope.game, pause_id, turn.now + span if span else None)
+    game = await _set(turn, scope.game, pause_id, turn.now + span if span else None, home_id)
     if game.resume_at:
         await timers.start(turn, Timer(pause_id, Chore.RESUME, game.resume_at))
     card = About(pause_id, actor.guild_id, actor.channel_id)
     outbox.post_card(turn, Kind.PAUSE, card, facts=game.id)
-    await follow(turn, game, waiting)
+    await follow(turn, game, await prompts.open_in(turn, game.id))
 
 
 async def resume(turn: Turn, actor: Actor, pause_id: int | None = None) -> None:
@@ -61,14 +62,13 @@ async def resume(turn: Turn, actor: Actor, pause_id: int | None = None) -> None:
 
 
 async def _may_resume(turn: Turn, scope: Scope, game: Game) -> bool:
-    """A channel's moderator may end a pause that was made here, or that holds only their calls."""
+    """A channel's moderator may end that channel's pause, or one that holds only their calls."""
     if permissions.runs(scope, game.id):
         return True
     if scope.game.id != game.id or not permissions.is_gm(scope):
         return False
-    card = await outbox.first_card(turn, game.pause_id)
-    if card and card.channel_id == scope.actor.channel_id:
-        return True
+    if game.paused_home_id:
+        return game.paused_home_id == scope.actor.home_id
     return all(permissions.is_gm_of(scope, each) for each in await prompts.open_in(turn, game.id))
 
 
@@ -88,24 +88,32 @@ async def lift(turn: Turn, game: Game) -> None:
     await follow(turn, await _set(turn, game, None, None), await prompts.open_in(turn, game.id))
 
 
-async def _set(turn: Turn, game: Game, pause_id: int | None, resume_at: int | None) -> Game:
+async def _set(
+    turn: Turn, game: Game, pause_id: int | None, resume_at: int | None, home_id: int | None = None
+) -> Game:
     if game.pause_id:
         await timers.stop(turn, game.pause_id)
         await outbox.refresh(turn, game.pause_id)
-    await turn.db.update("games", game.id, pause_id=pause_id, resume_at=resume_at)
+    await turn.db.update(
+        "games", game.id, pause_id=pause_id, resume_at=resume_at, paused_home_id=home_id
+    )
     games.changed(turn)
-    return replace(game, pause_id=pause_id, resume_at=resume_at)
+    return replace(game, pause_id=pause_id, resume_at=resume_at, paused_home_id=home_id)
 
 
 async def follow(turn: Turn, game: Game, waiting: Sequence[Prompt]) -> None:
-    """Hold these open prompts if their game is paused, and let them run if it is not."""
-    changed = [each for each in waiting if bool(each.held_at) != bool(game.pause_id)]
-    ids = json.dumps([each.id for each in changed])
+    """Hold those of these open prompts that their game's pause reaches, and let the rest run."""
+    changed = [each for each in waiting if bool(each.held_at) != game.is_paused_in(each.home_id)]
     if dated := [each.id for each in changed if each.deadline_at]:
         await outbox.refresh(turn, *dated)
-    if game.pause_id:
-        await turn.db.write(f"UPDATE prompts SET held_at = ?2 WHERE {_AMONG}", ids, turn.now)
-        return
+    if to_hold := [each.id for each in changed if not each.held_at]:
+        sql = f"UPDATE prompts SET held_at = ?2 WHERE {_AMONG}"
+        await turn.db.write(sql, json.dumps(to_hold), turn.now)
+    if held := [each.id for each in changed if each.held_at]:
+        await _let_run(turn, json.dumps(held))
+
+
+async def _let_run(turn: Turn, ids: str) -> None:
     later = ", ".join(
         f"{at} = {at} + ?2 - held_at" for at in ("opened_at", "remind_at", "deadline_at")
     )

@@ -27,6 +27,7 @@ class Player:
 @dataclass(frozen=True)
 class GameStatus:
     game: Game
+    paused: bool  # whether its pause holds this place
     party: list[Player]
     party_size: int
     counters: list[Counter]  # those known, with the figures of any that are not `hidden`
@@ -42,7 +43,12 @@ async def read(turn: Turn, actor: Actor, sight: Sight, *, public: bool) -> GameS
     game = scope.game
     party = await parties.of_game(turn, scope)
     shown = sorted(party, key=lambda each: each != actor.id or len(party) <= MOST_PLAYERS)
-    kept = await counters.of_game(turn, game.id)
+    # Tables that share the server's own game may play in channels that are closed to each other.
+    kept = [
+        each
+        for each in await counters.of_game(turn, game.id)
+        if game.is_named or each.home_id in sight.home_ids
+    ]
     secrets = [
         each for each in kept if each.hidden and not public and permissions.is_gm_of(scope, each)
     ]
@@ -50,6 +56,7 @@ async def read(turn: Turn, actor: Actor, sight: Sight, *, public: bool) -> GameS
     waits = [Wait(each, False, await outbox.card_id(turn, each.id)) for each in waiting[:MOST_OPEN]]
     return GameStatus(
         game=game,
+        paused=game.is_paused_in(actor.home_id),
         party=await _players(turn, actor, game, shown[:MOST_PLAYERS]),
         party_size=len(party),
         counters=[each for each in kept if each.known and each not in secrets],
