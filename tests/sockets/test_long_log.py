@@ -1,5 +1,7 @@
 """A long log's file, while others play."""
 
+import asyncio
+
 import pytest
 
 from tests.bench import heavy_past
@@ -52,9 +54,11 @@ async def test_a_game_ends_during_a_long_log_and_its_own_log_follows(standin, ta
     terms = {"attacker": table.anyone(), "rating": 3}
     card = (await players.slash(table.gm, scene, "digits challenge", **terms)).message
     await players.click(table.gm, card, "Resolve now")
-    question = (await players.slash(table.gm, scene, "game end")).message
+    async with asyncio.timeout(60):
+        while "still moving" in (asked := await players.slash(table.gm, scene, "game end")).content:
+            await asyncio.sleep(0.1)
     log = await players.slash(table.gm, table.channel, "game log", file=True).acknowledged()
-    ending = await players.click(table.gm, question, "End game")
+    ending = await players.click(table.gm, asked.message, "End game")
     assert "has ended" in ending.content
     assert not log.content
     await log
