@@ -40,19 +40,18 @@ async def totals(
 ) -> Totals:
     """What the summary of one of a call's endings shows beside its results.
 
-    The counters are the call's own, and then the game's others that stand. In the server's own
-    game, which tables may share, those are the ones that were added in the call's channel.
+    The counters are the call's own, and then its table's others that stand.
     """
     game = await games.by_id(turn, call.game_id)
     standing = [
         each
         for each in await counters.of_game(turn, game.id)
-        if each.stands and (game.is_named or each.home_id == call.home_id)
+        if each.stands and each.is_at_table(game, call)
     ]
     shown = dict.fromkeys([*await counters.by_ids(turn, counter_ids), *standing])
     return Totals(
         sheets=await roster.by_ids(turn, character_ids),
-        counters=[each for each in shown if each.known],
+        counters=[each for each in shown if each.shows_in(call.channel_id)],
         strain_alert=game.settings.strain_alert,
         read_at=turn.now,
         superseded=call.is_open or (ending or 0) != call.endings,

@@ -116,3 +116,14 @@ async def test_choosing_a_deleted_character_rolls_for_no_other(table):
     )
     mara = controls(question)[0]["options"][0]["value"]
     assert "deleted" in await table.refused(table.ann.select(question, [mara]))
+
+
+async def test_help_with_a_roll_that_was_voided_is_no_longer_an_answer(table):
+    form = await table.gm.slash(table.channel, "wid call")
+    card = answer(await table.gm.submit_modal(form, {"party": [table.ann, table.bob]}))
+    await table.tap(table.bob, card, "Assist")
+    table.dice.next(5, 5, 5, 5, 5)
+    await table.tap(table.ann, card, "Reasoning")
+    await table.do(table.gm, "game void", number=2)
+    await table.tap(table.bob, await table.tap(table.bob, card, "Assist"), "Withdraw")
+    assert f"Bo ({table.bob.mention}): to act" in text(card)

@@ -255,3 +255,29 @@ async def test_a_void_gives_back_only_what_the_blow_still_costs(table):
     await table.do(table.ann, "digits points", remove=1)
     notice = await table.do(table.gm, "game void", number=number_of(blow))
     assert "Points: 7/10 → 9/10" in text(notice)
+
+
+async def test_a_private_threads_counter_shows_only_there_until_it_is_used_outside(table):
+    gm, ann, vault = table.gm, table.ann, table.thread(private=True)
+    await table.do(gm, "counter add", name="Traitor", total=9, where=vault)
+    await table.do(gm, "digits call", rating=3, player=ann, npc="Traitor", where=vault)
+    assert "Traitor: 9/9" in text(await table.do(gm, "game status", where=vault, public=True))
+
+    await table.tap(gm, await table.do(gm, "wid call", player=ann), "Resolve now")
+    await table.do(gm, "game status", public=True)
+    assert table.saying("Traitor") == []
+    assert await ann.autocomplete(table.channel, "digits call", "npc", "") == []
+
+    await table.do(gm, "counter change", name="Traitor", remove=1)
+    assert "Traitor: 8/9" in text(await table.do(ann, "game status"))
+
+
+async def test_a_summary_leaves_out_the_counters_of_another_table_in_the_server(table):
+    other = table.guild.create_text_channel("other")
+    await table.do(table.gm, "counter add", name="Kraken", total=9, where=other)
+    await table.do(table.gm, "counter add", name="Flood", total=6)
+    await table.tap(table.gm, await table.do(table.gm, "wid call", player=table.ann), "Resolve now")
+    assert "Flood: 6/6" in text(table.last())
+    assert "Kraken" not in text(table.last())
+    offered = await table.ann.autocomplete(table.channel, "digits call", "npc", "")
+    assert [each["value"] for each in offered] == ["Flood"]

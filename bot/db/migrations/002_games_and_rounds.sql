@@ -226,7 +226,8 @@ CREATE TABLE counters (
     total_points INTEGER NOT NULL,
     damage       INTEGER,
     hidden       INTEGER NOT NULL,
-    known        INTEGER NOT NULL  -- whether the table has heard its name
+    known        INTEGER NOT NULL,  -- whether the table has heard its name
+    thread_id    INTEGER            -- set while only that private thread has
 );
 CREATE INDEX counters_by_game ON counters (game_id, position);
 

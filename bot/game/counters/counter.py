@@ -2,10 +2,12 @@
 
 import json
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bot.db.columns import Columns
 from bot.game import permissions, scopes, text
+from bot.game.games.game import Game
+from bot.game.games.sight import Located
 from bot.game.refusal import Refusal
 from bot.game.turn import Actor, Turn
 
@@ -25,6 +27,19 @@ class Counter:
     damage: int | None
     hidden: bool  # whether its figures are the GMs' secret
     known: bool  # whether the table has heard its name
+    thread_id: int | None = None  # set while only that private thread has
+
+    def shows_in(self, channel_id: int) -> bool:
+        return self.known and self.thread_id in (None, channel_id)
+
+    def is_at_table(self, game: Game, place: Located) -> bool:
+        """Whether those in a place know it. Other tables may share the server's own game."""
+        return self.shows_in(place.channel_id) and (game.is_named or self.home_id == place.home_id)
+
+    def named_by(self, actor: Actor) -> "Counter":
+        """The counter once a message has named it where the actor is."""
+        is_public = not actor.private or (self.known and self.thread_id is None)
+        return replace(self, known=True, thread_id=None if is_public else actor.channel_id)
 
     @property
     def stands(self) -> bool:
@@ -51,13 +66,13 @@ async def by_ids(turn: Turn, counter_ids: Sequence[int | None]) -> list[Counter]
 
 
 async def usable(turn: Turn, actor: Actor) -> list[Counter]:
-    """The counters that someone may name: a GM those that they run, and a player those known."""
+    """The counters that someone may name: a GM those that they run, and a player their table's."""
     scope = await scopes.of(turn, actor)
     is_player = not permissions.is_gm(scope)
     return [
         each
         for each in await of_game(turn, scope.game.id)
-        if permissions.is_gm_of(scope, each) or (is_player and each.known)
+        if permissions.is_gm_of(scope, each) or (is_player and each.is_at_table(scope.game, actor))
     ]
 
 
@@ -87,11 +102,11 @@ async def suggest(turn: Turn, actor: Actor, typed: str, *, groups: bool, fallen:
     return text.suggestions(typed, dict.fromkeys(filter(None, names)))
 
 
-async def make_known(turn: Turn, used: Iterable[Counter]) -> None:
-    """Note that a card has named these counters."""
+async def make_known(turn: Turn, actor: Actor, used: Iterable[Counter]) -> None:
+    """Note that a message where the actor is has named these counters."""
     for each in used:
-        if not each.known:
-            await turn.db.update("counters", each.id, known=True)
+        if changes := COLUMNS.changes(each, each.named_by(actor)):
+            await turn.db.update("counters", each.id, **changes)
 
 
 async def delete(turn: Turn, counter_ids: Sequence[int]) -> None:

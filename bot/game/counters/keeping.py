@@ -63,6 +63,7 @@ async def add(turn: Turn, actor: Actor, plan: Plan) -> CounterChange:
             damage=plan.damage,
             hidden=plan.hidden,
             known=not plan.hidden,
+            thread_id=actor.channel_id if actor.private else None,
         )
         for position, each in enumerate(names, start=held[-1].position + 1 if held else 0)
     ]
@@ -99,14 +100,11 @@ async def change(
             name=before.group_name,
             one=before.name,
         )
-    after = (
-        before
-        if hidden is None
-        else replace(before, hidden=hidden, known=before.known or not hidden)
-    )
+    after = before if hidden is None else replace(before, hidden=hidden)
     if adjustment is None and after == before:
         raise Refusal("That would change nothing. Give `add`, `remove`, `set` or `hidden`.")
-    await turn.db.update("counters", after.id, hidden=after.hidden, known=after.known)
+    await turn.db.update("counters", after.id, hidden=after.hidden)
+    await counters.make_known(turn, actor, [] if after.hidden else [after])
     if adjustment:
         left = await points.move(turn, "counters", after, adjustment.operation, adjustment.amount)
         after = replace(after, points=left)

@@ -96,7 +96,7 @@ async def call(
     )
     facing = {seat.counter_id for seat in seats}
     await counters.make_known(
-        turn, (each for each in foes if not terms.defend or each.id in facing)
+        turn, actor, (each for each in foes if not terms.defend or each.id in facing)
     )
     await pads.deal(turn, made, Kind.CALL_PAD, Standing(made, [], [] if terms.defend else standing))
 

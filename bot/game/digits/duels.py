@@ -75,7 +75,7 @@ async def _as_npc(turn: Turn, actor: Actor, seat: Seat, name: str) -> Seat:
         )
     if not counter.stands:
         raise Refusal("{name} is down. `/counter change` can raise it.", name=counter.name)
-    await counters.make_known(turn, [counter])
+    await counters.make_known(turn, actor, [counter])
     return replace(seat, name=counter.name, counter_id=counter.id, damage=counter.damage)
 
 

@@ -59,7 +59,7 @@ async def read(turn: Turn, actor: Actor, sight: Sight, *, public: bool) -> GameS
         paused=game.is_paused_in(actor.home_id),
         party=await _players(turn, actor, game, shown[:MOST_PLAYERS]),
         party_size=len(party),
-        counters=[each for each in kept if each.known and each not in secrets],
+        counters=[each for each in kept if each.shows_in(actor.channel_id) and each not in secrets],
         secrets=secrets,
         waits=waits,
         open_count=len(waiting),

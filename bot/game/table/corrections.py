@@ -79,7 +79,7 @@ async def _void_prompt(turn: Turn, actor: Actor, prompt: Prompt) -> None:
         raise Refusal(f"#{number} has no result yet. To end it, tap Cancel on its card.")
     if strike_out is None:
         raise Refusal(
-            f"#{number} is a call. Void one of its results; its card gives their numbers."
+            f"#{number} is a {prompt.noun}. Void one of its results; its card gives their numbers."
         )
     if prompt.status is Status.CANCELLED:
         raise Refusal(f"#{number} was cancelled, so it has no result. `/game log` lists results.")

@@ -226,7 +226,4 @@ async def _only_helped(turn: Turn, made: Prompt, voided: Result) -> Seat | None:
     seat = made.seat_of(voided.helper_id) if voided.helper_id else None
     if seat is None or seat.state is not SeatState.ASSISTED:
         return None
-    theirs, ids = "call_id = ? AND +helper_id = ?", (made.id, seat.player_id)
-    helped = await results.select(turn, f"{theirs} AND NOT void AND +id <> ?", *ids, voided.id)
-    offered = await offers.select(turn, f"{theirs} AND +status = 'open'", *ids)
-    return None if helped or offered else seat
+    return None if await offers.is_helping(turn, made, seat.player_id, but=voided.id) else seat

@@ -15,7 +15,16 @@ from bot.game.wid.offers.making import (
     offer_as_answered,
     offer_on_call,
 )
-from bot.game.wid.offers.stored import Offer, OfferStatus, by_id, close, select, use, waiting_for
+from bot.game.wid.offers.stored import (
+    Offer,
+    OfferStatus,
+    by_id,
+    close,
+    is_helping,
+    select,
+    use,
+    waiting_for,
+)
 from bot.game.wid.offers.withdrawing import Withdrawal, withdraw
 
 __all__ = [
@@ -27,6 +36,7 @@ __all__ = [
     "by_id",
     "close",
     "expire",
+    "is_helping",
     "lapse_for",
     "lapse_from",
     "lapse_in",

@@ -9,6 +9,7 @@ from bot.game.prompts import Prompt
 from bot.game.spans import DAY, HOUR
 from bot.game.timers import Chore, Timer
 from bot.game.turn import Actor, Turn
+from bot.game.wid import results
 
 _LIFETIME = 30 * DAY
 
@@ -90,3 +91,12 @@ async def store(turn: Turn, made: Offer) -> None:
 async def close(turn: Turn, made: Offer, status: OfferStatus) -> None:
     await turn.db.update("offers", made.id, status=status)
     await outbox.refresh(turn, made.id)
+
+
+async def is_helping(turn: Turn, call: Prompt, helper_id: int | None, *, but: int = 0) -> bool:
+    """Whether someone has an offer open in a call, or helped with a test there other than `but`."""
+    theirs, ids = "call_id = ? AND +helper_id = ?", (call.id, helper_id)
+    return bool(
+        await select(turn, f"{theirs} AND +status = 'open'", *ids)
+        or await results.select(turn, f"{theirs} AND NOT void AND +id <> ?", *ids, but)
+    )

@@ -8,7 +8,14 @@ from bot.game.owed import Kind
 from bot.game.prompts import SeatState
 from bot.game.refusal import Refusal
 from bot.game.turn import Actor, Turn
-from bot.game.wid.offers.stored import Offer, OfferStatus, by_id, close, may_ping, select
+from bot.game.wid.offers.stored import (
+    Offer,
+    OfferStatus,
+    by_id,
+    close,
+    is_helping,
+    may_ping,
+)
 
 
 class Withdrawal(TypedDict):
@@ -41,10 +48,9 @@ async def _await_helper(turn: Turn, withdrawn: Offer) -> bool:
     """Wait again for a helper whose answer was this offer. Returns whether it was."""
     call = await prompts.by_id(turn, withdrawn.call_id)
     seat = call.seat_of(withdrawn.helper_id) if call and call.is_open else None
-    others = "call_id = ? AND +helper_id = ? AND +status IN ('open', 'used')"
     if call is None or seat is None or seat.state is not SeatState.ASSISTED:
         return False
-    if await select(turn, others, call.id, withdrawn.helper_id):
+    if await is_helping(turn, call, withdrawn.helper_id):
         return False
     seats = [replace(seat, state=SeatState.AWAITED)]
     await stalls.wait_on(turn, await prompts.reseat(turn, call, seats))
