@@ -45,19 +45,10 @@ class Evidence:
             if each.reader_id is None:
                 self.posted[reading.kind(each)].append(each)
         self.dms = [each for each in shown if each.is_dm]
-        self._uri = f"{database.resolve().as_uri()}?mode=ro"
+        self._db = _copy_of(database)
 
     def rows(self, sql):
         return [dict(row) for row in self._db.execute(sql)]
-
-    @cached_property
-    def _db(self):
-        """A copy, so that every query sees one moment and nothing is left open."""
-        copy = sqlite3.connect(":memory:")
-        copy.row_factory = sqlite3.Row
-        with closing(sqlite3.connect(self._uri, uri=True)) as stored:
-            stored.backup(copy)
-        return copy
 
     def by_number(self, *kinds):
         return {each.number: each for kind in kinds for each in self.posted[kind]}
@@ -83,6 +74,15 @@ class Evidence:
     @cached_property
     def games(self):
         return {row["id"]: row for row in self.rows("SELECT * FROM games")}
+
+
+def _copy_of(database):
+    """So that every query sees this moment, whatever is played next."""
+    copy = sqlite3.connect(":memory:")
+    copy.row_factory = sqlite3.Row
+    with closing(sqlite3.connect(f"{database.resolve().as_uri()}?mode=ro", uri=True)) as stored:
+        stored.backup(copy)
+    return copy
 
 
 def awaited(prompt):

@@ -87,7 +87,8 @@ class Pace(Sitting):
                 continue
             game, key = before.games[prompt["game_id"]], (number, prompt["endings"])
             # A pause that runs out while the bot is down lasts until it is back.
-            held = ((is_up and game["resume_at"]) or inf) - now if game["pause_id"] else 0
+            resume_at = game["resume_at"] if is_up else None
+            held = (resume_at or inf) - now if game["pause_id"] else 0
             given = (prompt["deadline_at"] or inf) - prompt["opened_at"]
             left = self._left[key] = self._left.get(key, given) - max(0, seconds - held)
             if after.prompts[number]["status"] == "open":
