@@ -7,9 +7,10 @@ from types import SimpleNamespace
 import pytest
 from simcord import ResponseMessage
 
+from bot.db import schema
 from tests.formats.record import FOLDER, cast
 
-VERSIONS = sorted(int(dump.stem) for dump in FOLDER.glob("*.sql"))
+VERSIONS = range(1, len(schema.migrations()) + 1)
 
 
 @pytest.fixture(params=VERSIONS)
@@ -17,7 +18,8 @@ async def old(request, table):
     """Restarts the table on a recorded database, with its Discord ids changed to this world's."""
     stem, backend = FOLDER / str(request.param), table.env.backend
     held = json.loads(stem.with_suffix(".json").read_text(encoding="utf-8"))
-    ids = {held["ids"][name]: each.id for name, each in cast(table).items()}
+    present = cast(table)
+    ids = {recorded: present[name].id for name, recorded in held["ids"].items()}
     cards = {}
     for name, card in held["cards"].items():
         posted = backend.create_message(ids[card["channel_id"]], table.bot.id, f"An old {name}")

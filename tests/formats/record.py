@@ -6,16 +6,18 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from bot.db import schema
-from tests.table import controls, labels, seated
+from tests.table import MINUTE, controls, labels, seated
 
 FOLDER = Path(__file__).parent
 
 
 def cast(table):
     """Everything that has a Discord id, but for messages."""
-    people = {name: getattr(table, name) for name in ("gm", "ann", "bob", "cat")}
+    if not hasattr(table, "camp"):
+        table.camp = table.guild.create_text_channel("camp")
+    people = {name: getattr(table, name) for name in ("gm", "ann", "bob", "cat", "dan")}
     dms = {f"{name}'s DM": person.user.dm_channel for name, person in people.items()}
-    return {"guild": table.guild, "channel": table.channel, **people, **dms}
+    return {"guild": table.guild, "channel": table.channel, "camp": table.camp, **people, **dms}
 
 
 async def play(table):
@@ -37,8 +39,35 @@ async def play(table):
     return cards
 
 
+async def play_a_game(table):
+    """A named game in #camp, paused in mid-round. Returns its cards that have live buttons."""
+    gm, dan, here = table.gm, table.dan, {"where": cast(table)["camp"]}
+    cards = {"game": await table.do(gm, "game start", name="Salt Road", **here)}
+    await table.do(gm, "game settings", deadline="2d", **here)
+    await table.create(dan, "Dee", item="Torch", **here)
+    await table.do(dan, "digits character", name="Dee", points=10, damage=4, **here)
+    await table.do(gm, "counter add", name="Wolf", total=9, damage=2, hidden=True, **here)
+    await table.do(gm, "counter add", name="Troll", total=20, **here)
+    await table.do(gm, "digits call", rating=3, player=dan, npc="Troll", **here)
+    table.dice.next(2)
+    await table.tap(dan, table.dms(dan)[-1], "1")
+    cards["fight summary"] = table.last(table.camp)
+    table.dice.next(4, 4, 4, 4)
+    await table.tap(dan, await table.do(gm, "wid call", player=dan, **here), "Reasoning")
+    cards["failure"] = table.last(table.camp)
+    await table.wait(11 * MINUTE)
+    cards["summary"] = table.last(table.camp)
+    await table.do(gm, "digits call", rating=3, player=dan, npc="Wolf", defend=True, **here)
+    cards["call pad"] = table.dms(dan)[-1]
+    cards["pause"] = await table.do(gm, "game pause", **here)
+    await table.tap(table.bob, cards["game"], "Join")
+    await table.do(table.bob, "game away", duration="20d", **here)
+    cards["quick"] = await table.do(dan, "quick digits", rating=3, opponent=table.bot, **here)
+    return cards
+
+
 async def record(table, stem):
-    cards = await play(table)
+    cards = await play(table) | await play_a_game(table)
     exported = table.file(await table.do(table.gm, "character export"))
     # An outage leaves a message in the outbox.
     table.fail_sends(table.channel, 0, status=503)

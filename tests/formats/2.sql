@@ -1,0 +1,446 @@
+BEGIN TRANSACTION;
+CREATE TABLE characters (
+    id          INTEGER PRIMARY KEY,
+    guild_id    INTEGER NOT NULL REFERENCES servers ON DELETE CASCADE,
+    player_id   INTEGER NOT NULL,
+    name        TEXT NOT NULL,
+    name_key    TEXT NOT NULL,
+    best        TEXT NOT NULL,
+    worst       TEXT NOT NULL CHECK (worst <> best),
+    expertise   TEXT NOT NULL,
+    item        TEXT NOT NULL,
+    second_item TEXT NOT NULL,
+    wounds      TEXT NOT NULL,  -- JSON
+    strain      INTEGER NOT NULL DEFAULT 0 CHECK (strain >= 0), given INTEGER NOT NULL DEFAULT 0, ranked INTEGER NOT NULL DEFAULT 1, points INTEGER NOT NULL DEFAULT 0, total_points INTEGER NOT NULL DEFAULT 0, damage INTEGER NOT NULL DEFAULT 0,
+    UNIQUE (guild_id, name_key)
+);
+INSERT INTO "characters" VALUES(101263969435524632,1456074443980800010,1456074443980800019,'Dee','dee','reasoning','athleticism','','Torch','','[]',0,0,1,10,10,4);
+INSERT INTO "characters" VALUES(232362786351329567,1456074443980800010,1456074443980800016,'Zoë','zoë','reasoning','athleticism','Maps','Rope','=Knife','["Twisted ankle"]',3,0,1,0,0,0);
+INSERT INTO "characters" VALUES(2720917774177483994,1456074443980800010,1456074443980800017,'Bo','bo','reasoning','athleticism','','','','[]',0,0,1,0,0,0);
+CREATE TABLE counters (
+    id           INTEGER PRIMARY KEY,
+    game_id      INTEGER NOT NULL REFERENCES games ON DELETE CASCADE,
+    home_id      INTEGER NOT NULL,
+    position     INTEGER NOT NULL,
+    name         TEXT NOT NULL,
+    group_name   TEXT NOT NULL,
+    points       INTEGER NOT NULL CHECK (points BETWEEN 0 AND total_points),
+    total_points INTEGER NOT NULL,
+    damage       INTEGER,
+    hidden       INTEGER NOT NULL,
+    known        INTEGER NOT NULL,  -- whether the table has heard its name
+    thread_id    INTEGER            -- set while only that private thread has
+);
+INSERT INTO "counters" VALUES(2240758685160261602,6387345484830557583,1456074443980800052,1,'Troll','',16,20,NULL,0,1,NULL);
+INSERT INTO "counters" VALUES(5360231601230491950,6387345484830557583,1456074443980800052,0,'Wolf','',9,9,2,1,1,NULL);
+CREATE TABLE deleted_characters (
+    id         INTEGER PRIMARY KEY,
+    guild_id   INTEGER NOT NULL REFERENCES servers ON DELETE CASCADE,
+    player_id  INTEGER NOT NULL,
+    name       TEXT NOT NULL,
+    strain     INTEGER NOT NULL DEFAULT 0,
+    deleted_at INTEGER NOT NULL DEFAULT 0
+);
+CREATE TABLE draft_parts (
+    draft_id  INTEGER NOT NULL REFERENCES drafts ON DELETE CASCADE,
+    position  INTEGER NOT NULL,
+    user_id   INTEGER NOT NULL,
+    former_id INTEGER NOT NULL,  -- differs from user_id if the draft hands something over
+    content   TEXT NOT NULL,  -- JSON
+    PRIMARY KEY (draft_id, position)
+);
+CREATE TABLE drafts (
+    id      INTEGER PRIMARY KEY,
+    user_id INTEGER NOT NULL,
+    options TEXT NOT NULL  -- JSON
+);
+INSERT INTO "drafts" VALUES(1457048205261063883,1456074443980800015,'{"ask": {"attribute": "composure", "hits_needed": 1, "harmless": false, "reason": ""}, "deadline": "default"}');
+CREATE TABLE game_sheets (
+    character_id INTEGER NOT NULL REFERENCES characters ON DELETE CASCADE,
+    game_id      INTEGER NOT NULL REFERENCES games ON DELETE CASCADE,
+    home_id      INTEGER,  -- where it was brought in
+    PRIMARY KEY (character_id, game_id)
+) WITHOUT ROWID;
+INSERT INTO "game_sheets" VALUES(101263969435524632,6387345484830557583,1456074443980800052);
+INSERT INTO "game_sheets" VALUES(232362786351329567,1456074443980800010,1456074443980800013);
+INSERT INTO "game_sheets" VALUES(2720917774177483994,1456074443980800010,1456074443980800013);
+INSERT INTO "game_sheets" VALUES(2720917774177483994,6387345484830557583,1456074443980800052);
+CREATE TABLE games (
+    id           INTEGER PRIMARY KEY,
+    guild_id     INTEGER NOT NULL REFERENCES servers ON DELETE CASCADE,
+    name         TEXT NOT NULL DEFAULT '',
+    name_key     TEXT,                        -- NULL once it has ended, which frees the name
+    founder_id   INTEGER,                     -- set if a thread's owner started it, for their limit
+    own_settings TEXT NOT NULL DEFAULT '{}',  -- JSON: those that do not follow the server's
+    pause_id     INTEGER,                     -- the subject of the pause's card and timer
+    paused_home_id INTEGER,                   -- set if the pause holds only that channel
+    resume_at    INTEGER,
+    ended        INTEGER NOT NULL DEFAULT 0,
+    UNIQUE (guild_id, name_key)
+);
+INSERT INTO "games" VALUES(1456074443980800010,1456074443980800010,'',NULL,NULL,'{}',NULL,NULL,NULL,0);
+INSERT INTO "games" VALUES(6387345484830557583,1456074443980800010,'Salt Road','salt road',NULL,'{"deadline": 172800}',7036666973369575043,NULL,NULL,0);
+CREATE TABLE in_use (
+    player_id    INTEGER NOT NULL,
+    place_id     INTEGER NOT NULL,  -- a thread, a channel, or the server for the default
+    is_default   INTEGER NOT NULL,  -- an old server's first channel has the server's own id
+    home_id      INTEGER,
+    character_id INTEGER NOT NULL REFERENCES characters ON DELETE CASCADE,
+    PRIMARY KEY (player_id, place_id, is_default)
+) WITHOUT ROWID;
+INSERT INTO "in_use" VALUES(1456074443980800016,1456074443980800013,0,1456074443980800013,232362786351329567);
+INSERT INTO "in_use" VALUES(1456074443980800017,1456074443980800013,0,1456074443980800013,2720917774177483994);
+INSERT INTO "in_use" VALUES(1456074443980800017,1456074443980800052,0,1456074443980800052,2720917774177483994);
+INSERT INTO "in_use" VALUES(1456074443980800019,1456074443980800052,0,1456074443980800052,101263969435524632);
+CREATE TABLE lanes (
+    id              INTEGER PRIMARY KEY,
+    guild_id        INTEGER NOT NULL REFERENCES servers ON DELETE CASCADE,
+    last_message_id INTEGER NOT NULL
+);
+INSERT INTO "lanes" VALUES(1456074443980800013,1456074443980800010,1456074443980800033);
+INSERT INTO "lanes" VALUES(1456074443980800016,1456074443980800010,1456074443980800042);
+INSERT INTO "lanes" VALUES(1456074443980800017,1456074443980800010,1456074443980800043);
+INSERT INTO "lanes" VALUES(1456074443980800019,1456074443980800010,1456077212221440002);
+INSERT INTO "lanes" VALUES(1456074443980800052,1456074443980800010,1456076960563200000);
+CREATE TABLE ledger (
+    id           INTEGER PRIMARY KEY,
+    character_id INTEGER NOT NULL,  -- in characters or in deleted_characters
+    operation    TEXT NOT NULL,
+    amount       INTEGER NOT NULL,  -- what was asked for
+    delta        INTEGER NOT NULL,  -- what it did to the sheet
+    cause        TEXT NOT NULL,
+    number       INTEGER,           -- the test it belongs to
+    reason       TEXT NOT NULL,
+    channel_id   INTEGER,
+    by_id        INTEGER,
+    created_at   INTEGER NOT NULL
+);
+INSERT INTO "ledger" VALUES(1,232362786351329567,'add',3,3,'test',2,'',NULL,NULL,1767225600);
+INSERT INTO "ledger" VALUES(2,101263969435524632,'add',0,0,'test',8,'',NULL,NULL,1767225600);
+INSERT INTO "ledger" VALUES(3,232362786351329567,'correct',3,0,'gear',2,'',NULL,1456074443980800016,1767226260);
+CREATE TABLE long_work (
+    id         INTEGER PRIMARY KEY,
+    subject_id INTEGER NOT NULL
+);
+CREATE TABLE members (
+    id        INTEGER PRIMARY KEY,  -- the subject of the timer that brings them back
+    game_id   INTEGER NOT NULL REFERENCES games ON DELETE CASCADE,
+    player_id INTEGER NOT NULL,
+    is_gm     INTEGER NOT NULL DEFAULT 0,
+    joined    INTEGER NOT NULL DEFAULT 0,
+    gone      INTEGER NOT NULL DEFAULT 0,
+    away      INTEGER NOT NULL DEFAULT 0,
+    back_at   INTEGER,
+    UNIQUE (game_id, player_id)
+);
+INSERT INTO "members" VALUES(2018594496270657321,6387345484830557583,1456074443980800017,0,1,0,1,1768954260);
+INSERT INTO "members" VALUES(5769811730437479301,6387345484830557583,1456074443980800015,1,0,0,0,NULL);
+CREATE TABLE messages (
+    id             INTEGER PRIMARY KEY AUTOINCREMENT,
+    guild_id       INTEGER NOT NULL REFERENCES servers ON DELETE CASCADE,
+    channel_id     INTEGER NOT NULL,  -- where the game is, also for a DM about it
+    user_id        INTEGER,           -- set for a DM
+    lane           INTEGER NOT NULL,  -- the user of a DM, else the channel
+    kind           TEXT NOT NULL,
+    subject_id     INTEGER,
+    facts          TEXT NOT NULL,     -- JSON
+    pings          TEXT NOT NULL,     -- JSON
+    is_card        INTEGER NOT NULL,
+    is_fallback    INTEGER NOT NULL,
+    nonce          TEXT NOT NULL,
+    interaction_id INTEGER,           -- whose answer may have carried it
+    created_at     INTEGER NOT NULL,
+    message_id     INTEGER,
+    version        INTEGER NOT NULL DEFAULT 0,
+    owed           INTEGER NOT NULL DEFAULT 1
+, silent INTEGER NOT NULL DEFAULT 0, caused_by INTEGER);
+INSERT INTO "messages" VALUES(5,1456074443980800010,1456074443980800013,NULL,1456074443980800013,'challenge',309892977273692387,'null','[1456074443980800018]',1,0,'f868f91c4ede98d4763556a6',1456074443980800030,1767225600,1456074443980800031,1,0,0,1456074443980800030);
+INSERT INTO "messages" VALUES(6,1456074443980800010,1456074443980800013,NULL,1456074443980800013,'reveal',309892977273692387,'null','[1456074443980800018]',1,0,'ed41fc03534ee84d80f15dd2',NULL,1767225600,1456074443980800033,0,0,0,1456074443980800032);
+INSERT INTO "messages" VALUES(7,1456074443980800010,1456074443980800013,NULL,1456074443980800013,'result',6459659264922155345,'null','[]',1,0,'46716ee9fe7810a5b94e0397',1456074443980800035,1767225600,1456074443980800036,1,0,0,1456074443980800035);
+INSERT INTO "messages" VALUES(8,1456074443980800010,1456074443980800013,NULL,1456074443980800013,'challenge',146576593230880963,'null','[]',1,0,'57256b81088a3af0b37f7966',1456074443980800038,1767225600,1456074443980800039,1,0,0,1456074443980800038);
+INSERT INTO "messages" VALUES(9,1456074443980800010,1456074443980800013,1456074443980800016,1456074443980800016,'pad',146576593230880963,'null','[]',1,0,'d5f1254bbcb36f1ae3b34ab1',NULL,1767225600,1456074443980800042,1,0,0,1456074443980800038);
+INSERT INTO "messages" VALUES(10,1456074443980800010,1456074443980800013,1456074443980800017,1456074443980800017,'pad',146576593230880963,'null','[]',1,0,'4f3ceedf15f48bc4a85e4206',NULL,1767225600,1456074443980800043,0,0,0,1456074443980800038);
+INSERT INTO "messages" VALUES(11,1456074443980800010,1456074443980800013,NULL,1456074443980800013,'call',155439703656738159,'null','[1456074443980800017, 1456074443980800018]',1,0,'f13ddb0c175d328159a2219f',1456074443980800047,1767225600,1456074443980800048,0,0,0,1456074443980800047);
+INSERT INTO "messages" VALUES(12,1456074443980800010,1456074443980800013,NULL,1456074443980800013,'offer',8364517902246918419,'null','[1456074443980800017]',1,0,'577db1da6e5a4f52ea7d4c8c',1456074443980800049,1767225600,1456074443980800050,0,0,0,1456074443980800049);
+INSERT INTO "messages" VALUES(13,1456074443980800010,1456074443980800052,NULL,1456074443980800052,'game',6387345484830557583,'null','[]',1,0,'571b9a6ef1473db37ffccf39',1456074443980800056,1767225600,1456074443980800057,0,0,0,1456074443980800056);
+INSERT INTO "messages" VALUES(18,1456074443980800010,1456074443980800052,NULL,1456074443980800052,'digits_call',4516087409227806263,'null','[]',1,0,'d24aaa2c29202eb1f1dcc9c2',1456074443980800068,1767225600,1456074443980800069,2,0,0,1456074443980800068);
+INSERT INTO "messages" VALUES(19,1456074443980800010,1456074443980800052,1456074443980800019,1456074443980800019,'call_pad',4516087409227806263,'null','[]',1,0,'9859ff00f51f7783d28e9fee',NULL,1767225600,1456074443980800070,1,0,0,1456074443980800068);
+INSERT INTO "messages" VALUES(20,1456074443980800010,1456074443980800052,NULL,1456074443980800052,'reveal',2530624521791717791,'null','[]',1,0,'8750829a8c2399f5618bd39c',NULL,1767225600,1456074443980800072,0,0,0,1456074443980800071);
+INSERT INTO "messages" VALUES(21,1456074443980800010,1456074443980800052,NULL,1456074443980800052,'digits_summary',4516087409227806263,'1','[1456074443980800015]',1,0,'37005cb8e9814c3df2cf70ba',NULL,1767225600,1456074443980800074,0,0,0,1456074443980800071);
+INSERT INTO "messages" VALUES(22,1456074443980800010,1456074443980800052,NULL,1456074443980800052,'call',1998708899255119863,'null','[1456074443980800019]',1,0,'476d1c372ffe69b15b389f85',1456074443980800075,1767225600,1456074443980800076,2,0,0,1456074443980800075);
+INSERT INTO "messages" VALUES(23,1456074443980800010,1456074443980800052,NULL,1456074443980800052,'result',7233966562068085962,'null','[]',1,0,'9013ef6719d65cfc701c378f',1456074443980800077,1767225600,1456074443980800078,0,0,0,1456074443980800077);
+INSERT INTO "messages" VALUES(24,1456074443980800010,1456074443980800052,NULL,1456074443980800052,'all_in',1998708899255119863,'1','[1456074443980800015]',1,0,'670bc574365f5d05c34e1b79',NULL,1767226200,1456076960563200000,0,0,0,NULL);
+INSERT INTO "messages" VALUES(25,1456074443980800010,1456074443980800052,NULL,1456074443980800052,'digits_call',2013757068275874048,'null','[]',1,0,'5e72e1785e24f651dbb56d5a',1456077212221440000,1767226260,1456077212221440001,1,0,0,1456077212221440000);
+INSERT INTO "messages" VALUES(26,1456074443980800010,1456074443980800052,1456074443980800019,1456074443980800019,'call_pad',2013757068275874048,'null','[]',1,0,'4197eb80ee22fe7e77c955fe',NULL,1767226260,1456077212221440002,1,0,0,1456077212221440000);
+INSERT INTO "messages" VALUES(27,1456074443980800010,1456074443980800052,NULL,1456074443980800052,'pause',7036666973369575043,'6387345484830557583','[]',1,0,'c4b7a63769515b1ec4527be9',1456077212221440003,1767226260,1456077212221440004,0,0,0,1456077212221440003);
+INSERT INTO "messages" VALUES(30,1456074443980800010,1456074443980800013,NULL,1456074443980800013,'correction',6459659264922155345,'{"cause": "gear", "by_id": 1456074443980800016, "number": 2, "name": "Zo\u00eb", "before": {"success": false, "strain": 3, "attribute": "athleticism", "rank": 3, "hits_needed": 1, "harmless": false, "gear": [], "cautious": false}, "after": {"success": true, "strain": 3, "attribute": "athleticism", "rank": 3, "hits_needed": 1, "harmless": false, "gear": ["Maps"], "cautious": false}, "shifts": [{"name": "Zo\u00eb", "before": 3, "after": 3}], "strain_alert": 9, "told": [], "reopened": null, "sheetless": []}','[]',0,0,'350720278cf1dc51e2f4e086',NULL,1767226260,NULL,0,1,0,1456077212221440014);
+CREATE TABLE moves (
+    id        INTEGER PRIMARY KEY,
+    game_id   INTEGER NOT NULL REFERENCES games ON DELETE CASCADE,
+    guild_id  INTEGER NOT NULL,
+    from_id   INTEGER NOT NULL,
+    home_ids  TEXT NOT NULL,  -- JSON
+    thread_id INTEGER,
+    up_to     INTEGER NOT NULL  -- the highest number still to look at
+);
+CREATE TABLE names (
+    guild_id INTEGER NOT NULL REFERENCES servers ON DELETE CASCADE,
+    user_id  INTEGER NOT NULL,
+    name     TEXT NOT NULL,
+    PRIMARY KEY (guild_id, user_id)
+) WITHOUT ROWID;
+INSERT INTO "names" VALUES(1456074443980800010,1456074443980800015,'gm');
+INSERT INTO "names" VALUES(1456074443980800010,1456074443980800016,'ann');
+INSERT INTO "names" VALUES(1456074443980800010,1456074443980800017,'bob');
+INSERT INTO "names" VALUES(1456074443980800010,1456074443980800018,'cat');
+INSERT INTO "names" VALUES(1456074443980800010,1456074443980800019,'dan');
+CREATE TABLE notes (
+    name  TEXT PRIMARY KEY,
+    value TEXT NOT NULL
+);
+INSERT INTO "notes" VALUES('commands','35ae03c5634d799887630dbc2c40fd6478e37c2ee70e88fa037425975ad04db1');
+CREATE TABLE offers (
+    id           INTEGER PRIMARY KEY,
+    guild_id     INTEGER NOT NULL REFERENCES servers ON DELETE CASCADE,
+    channel_id   INTEGER NOT NULL,
+    player_id    INTEGER NOT NULL,
+    helper_id    INTEGER NOT NULL,
+    character_id INTEGER REFERENCES characters ON DELETE SET NULL,
+    helper_name  TEXT NOT NULL,
+    call_id      INTEGER,
+    call_number  INTEGER,
+    status       TEXT NOT NULL
+, game_id INTEGER NOT NULL DEFAULT 0, home_id INTEGER NOT NULL DEFAULT 0, private INTEGER NOT NULL DEFAULT 1, pinged_at INTEGER);
+INSERT INTO "offers" VALUES(8364517902246918419,1456074443980800010,1456074443980800013,1456074443980800017,1456074443980800016,232362786351329567,'Zoë',155439703656738159,4,'open',1456074443980800010,1456074443980800013,0,1767225600);
+CREATE TABLE parties (
+    channel_id INTEGER NOT NULL,
+    caller_id  INTEGER NOT NULL,  -- 0 for the one that the GMs share
+    position   INTEGER NOT NULL,
+    guild_id   INTEGER NOT NULL REFERENCES servers ON DELETE CASCADE,
+    player_id  INTEGER NOT NULL,
+    PRIMARY KEY (channel_id, caller_id, position)
+) WITHOUT ROWID;
+INSERT INTO "parties" VALUES(1456074443980800013,0,0,1456074443980800010,1456074443980800017);
+INSERT INTO "parties" VALUES(1456074443980800013,0,1,1456074443980800010,1456074443980800018);
+CREATE TABLE places (
+    id      INTEGER PRIMARY KEY,
+    game_id INTEGER NOT NULL REFERENCES games ON DELETE CASCADE,
+    home_id INTEGER NOT NULL,
+    private INTEGER NOT NULL
+);
+INSERT INTO "places" VALUES(1456074443980800052,6387345484830557583,1456074443980800052,0);
+CREATE TABLE point_entries (
+    id        INTEGER PRIMARY KEY,
+    owner_id  INTEGER NOT NULL,
+    operation TEXT NOT NULL,
+    amount    INTEGER NOT NULL,
+    delta     INTEGER NOT NULL,
+    number    INTEGER
+);
+INSERT INTO "point_entries" VALUES(1,101263969435524632,'set',10,10,NULL);
+INSERT INTO "point_entries" VALUES(2,2240758685160261602,'remove',4,-4,6);
+CREATE TABLE prompts (
+    id          INTEGER PRIMARY KEY,
+    kind        TEXT NOT NULL,
+    guild_id    INTEGER NOT NULL REFERENCES servers ON DELETE CASCADE,
+    number      INTEGER NOT NULL,
+    channel_id  INTEGER NOT NULL,
+    home_id     INTEGER NOT NULL,
+    caller_id   INTEGER NOT NULL,
+    by_gm       INTEGER NOT NULL,
+    terms       TEXT NOT NULL,  -- JSON, by kind
+    note        TEXT NOT NULL,  -- the stakes or the reason
+    status      TEXT NOT NULL,
+    opened_at   INTEGER NOT NULL,
+    remind_at   INTEGER,
+    deadline_at INTEGER,
+    sequel_id   INTEGER,
+    voided_by   INTEGER, note_by INTEGER, game_id INTEGER NOT NULL DEFAULT 0, private INTEGER NOT NULL DEFAULT 0, held_at INTEGER, stall_told INTEGER NOT NULL DEFAULT 0, ended_at INTEGER, endings INTEGER NOT NULL DEFAULT 0, origin_id INTEGER, call_id INTEGER, toll TEXT NOT NULL DEFAULT 'null',
+    UNIQUE (guild_id, number)
+);
+INSERT INTO "prompts" VALUES(146576593230880963,'challenge',1456074443980800010,3,1456074443980800013,1456074443980800013,1456074443980800015,1,'{"rating": 4, "damage": 6, "swapped": false, "seat": null}','The bridge','open',1767225600,1767312000,NULL,NULL,NULL,NULL,1456074443980800010,0,NULL,0,NULL,0,NULL,NULL,'null');
+INSERT INTO "prompts" VALUES(155439703656738159,'call',1456074443980800010,4,1456074443980800013,1456074443980800013,1456074443980800015,1,'{"attribute": "athleticism", "hits_needed": 1, "harmless": false}','','open',1767225600,1767312000,1767484800,NULL,NULL,NULL,1456074443980800010,0,NULL,0,NULL,0,NULL,NULL,'null');
+INSERT INTO "prompts" VALUES(309892977273692387,'challenge',1456074443980800010,1,1456074443980800013,1456074443980800013,1456074443980800015,1,'{"rating": 4, "damage": null, "swapped": false, "seat": null}','','done',1767225600,1767312000,NULL,NULL,NULL,NULL,1456074443980800010,0,NULL,0,1767225600,1,NULL,NULL,'null');
+INSERT INTO "prompts" VALUES(1998708899255119863,'call',1456074443980800010,7,1456074443980800052,1456074443980800052,1456074443980800015,1,'{"attribute": null, "hits_needed": 1, "harmless": false}','','done',1767225600,1767312000,1767398400,NULL,NULL,NULL,6387345484830557583,0,NULL,0,1767226200,1,NULL,NULL,'null');
+INSERT INTO "prompts" VALUES(2013757068275874048,'digits_call',1456074443980800010,9,1456074443980800052,1456074443980800052,1456074443980800015,1,'{"rating": 3, "damage": null, "defend": true, "npc": "Wolf", "counter_ids": [5360231601230491950]}','','open',1767226260,1767312660,1767399060,NULL,NULL,NULL,6387345484830557583,0,1767226260,0,NULL,0,NULL,NULL,'null');
+INSERT INTO "prompts" VALUES(2530624521791717791,'challenge',1456074443980800010,6,1456074443980800052,1456074443980800052,1456074443980800015,1,'{"rating": 3, "damage": null, "swapped": false, "seat": 0}','','done',1767225600,1767312000,1767398400,NULL,NULL,NULL,6387345484830557583,0,NULL,0,1767225600,0,NULL,4516087409227806263,'{"figures": [20, 16, 20], "down": false, "on_sheet": false}');
+INSERT INTO "prompts" VALUES(4516087409227806263,'digits_call',1456074443980800010,5,1456074443980800052,1456074443980800052,1456074443980800015,1,'{"rating": 3, "damage": null, "defend": false, "npc": "Troll", "counter_ids": [2240758685160261602]}','','done',1767225600,1767312000,1767398400,NULL,NULL,NULL,6387345484830557583,0,NULL,0,1767225600,1,NULL,NULL,'null');
+CREATE TABLE quick_games (
+    id           INTEGER PRIMARY KEY,
+    caller_id    INTEGER NOT NULL,
+    other_id     INTEGER,  -- NULL while the seat is open, and -1 for the bot
+    terms        TEXT NOT NULL,  -- JSON
+    note         TEXT NOT NULL,  -- the stakes or the reason
+    caller_throw INTEGER CHECK (caller_throw BETWEEN 1 AND 10),
+    other_throw  INTEGER CHECK (other_throw BETWEEN 1 AND 10),
+    dice         TEXT NOT NULL,  -- JSON
+    previous_id  INTEGER UNIQUE  -- the game on whose card Again was tapped
+);
+INSERT INTO "quick_games" VALUES(6301524432543295157,1456074443980800019,-1,'{"rating": 3, "caller_defends": false}','',NULL,NULL,'[]',NULL);
+CREATE TABLE seats (
+    prompt_id    INTEGER NOT NULL REFERENCES prompts ON DELETE CASCADE,
+    position     INTEGER NOT NULL,
+    player_id    INTEGER,  -- NULL for the bot
+    nickname     TEXT NOT NULL,
+    name         TEXT NOT NULL,
+    state        TEXT NOT NULL,
+    muted        INTEGER NOT NULL,
+    throw        INTEGER, character_id INTEGER, damage INTEGER, counter_id INTEGER, foe TEXT NOT NULL DEFAULT '',
+    PRIMARY KEY (prompt_id, position)
+) WITHOUT ROWID;
+INSERT INTO "seats" VALUES(146576593230880963,0,1456074443980800016,'ann','Zoë','answered',0,2,232362786351329567,6,NULL,'');
+INSERT INTO "seats" VALUES(146576593230880963,1,1456074443980800017,'bob','Bo','awaited',0,NULL,2720917774177483994,NULL,NULL,'');
+INSERT INTO "seats" VALUES(155439703656738159,0,1456074443980800017,'bob','Bo','awaited',0,NULL,2720917774177483994,NULL,NULL,'');
+INSERT INTO "seats" VALUES(155439703656738159,1,1456074443980800018,'cat','','awaited',0,NULL,NULL,NULL,NULL,'');
+INSERT INTO "seats" VALUES(309892977273692387,0,1456074443980800018,'cat','','absent',0,7,NULL,NULL,NULL,'');
+INSERT INTO "seats" VALUES(309892977273692387,1,NULL,'','Ogre','answered',0,7,NULL,NULL,NULL,'');
+INSERT INTO "seats" VALUES(1998708899255119863,0,1456074443980800019,'dan','Dee','answered',0,NULL,101263969435524632,NULL,NULL,'');
+INSERT INTO "seats" VALUES(2013757068275874048,0,1456074443980800019,'dan','Dee','awaited',0,NULL,101263969435524632,2,5360231601230491950,'Wolf');
+INSERT INTO "seats" VALUES(2530624521791717791,0,1456074443980800019,'dan','Dee','answered',0,1,101263969435524632,4,NULL,'');
+INSERT INTO "seats" VALUES(2530624521791717791,1,NULL,'','Troll','answered',0,2,NULL,NULL,2240758685160261602,'');
+INSERT INTO "seats" VALUES(4516087409227806263,0,1456074443980800019,'dan','Dee','answered',0,NULL,101263969435524632,4,2240758685160261602,'Troll');
+CREATE TABLE servers (
+    id           INTEGER PRIMARY KEY,
+    last_number  INTEGER NOT NULL DEFAULT 0,
+    gm_role_id   INTEGER,
+    remind_after INTEGER DEFAULT 86400,
+    deadline     INTEGER,
+    strain_alert INTEGER
+);
+INSERT INTO "servers" VALUES(1456074443980800010,9,NULL,86400,NULL,9);
+CREATE TABLE tests (
+    id                  INTEGER PRIMARY KEY,
+    guild_id            INTEGER NOT NULL REFERENCES servers ON DELETE CASCADE,
+    number              INTEGER NOT NULL,
+    channel_id          INTEGER NOT NULL,
+    home_id             INTEGER NOT NULL,
+    created_at          INTEGER NOT NULL,
+    player_id           INTEGER NOT NULL,
+    name                TEXT NOT NULL,
+    attribute           TEXT NOT NULL,
+    rank                INTEGER NOT NULL,
+    hits_needed         INTEGER NOT NULL,
+    harmless            INTEGER NOT NULL,
+    reason              TEXT NOT NULL,
+    dice                TEXT NOT NULL,  -- JSON
+    expertise           TEXT NOT NULL,  -- the sheet's gear when the dice were rolled
+    item                TEXT NOT NULL,
+    second_item         TEXT NOT NULL,
+    declared            INTEGER NOT NULL,
+    gear                INTEGER NOT NULL,
+    strain_total        INTEGER NOT NULL,
+    strain_alert        INTEGER,
+    helper_id           INTEGER,
+    helper_name         TEXT NOT NULL,
+    helper_total        INTEGER NOT NULL,
+    call_id             INTEGER,
+    call_number         INTEGER,
+    caller_id           INTEGER,
+    proxy_id            INTEGER,  -- a GM who rolled for the player
+    absent              INTEGER NOT NULL,
+    corrected_by        INTEGER,
+    void                INTEGER NOT NULL, character_id INTEGER, helper_character_id INTEGER, game_id INTEGER NOT NULL DEFAULT 0, private INTEGER NOT NULL DEFAULT 0, has_buttons INTEGER NOT NULL DEFAULT 0, settled INTEGER NOT NULL DEFAULT 0, flipped INTEGER NOT NULL DEFAULT 0, overruled INTEGER NOT NULL DEFAULT 0, also_called TEXT NOT NULL DEFAULT '[]',
+    UNIQUE (guild_id, number)
+);
+INSERT INTO "tests" VALUES(6459659264922155345,1456074443980800010,2,1456074443980800013,1456074443980800013,1767225600,1456074443980800016,'Zoë','athleticism',3,1,0,'','[1, 1, 2, 4]','Maps','Rope','=Knife',0,1,3,9,NULL,'',0,NULL,NULL,NULL,NULL,0,NULL,0,232362786351329567,NULL,1456074443980800010,0,1,0,1,0,'[]');
+INSERT INTO "tests" VALUES(7233966562068085962,1456074443980800010,8,1456074443980800052,1456074443980800052,1767225600,1456074443980800019,'Dee','reasoning',1,1,0,'','[4, 4, 4, 4]','','Torch','',0,0,0,9,NULL,'',0,1998708899255119863,7,1456074443980800015,NULL,0,NULL,0,101263969435524632,NULL,6387345484830557583,0,1,0,0,0,'[]');
+CREATE TABLE timers (
+    subject_id INTEGER NOT NULL,
+    chore      TEXT NOT NULL,
+    due_at     INTEGER NOT NULL,
+    PRIMARY KEY (subject_id, chore)
+) WITHOUT ROWID;
+INSERT INTO "timers" VALUES(0,'back_up',1767312000);
+INSERT INTO "timers" VALUES(146576593230880963,'remind',1767312000);
+INSERT INTO "timers" VALUES(155439703656738159,'remind',1767312000);
+INSERT INTO "timers" VALUES(1457048205261063883,'expire_draft',1767312000);
+INSERT INTO "timers" VALUES(2013757068275874048,'remind',1767312660);
+INSERT INTO "timers" VALUES(146576593230880963,'stall',1767398400);
+INSERT INTO "timers" VALUES(155439703656738159,'stall',1767398400);
+INSERT INTO "timers" VALUES(2013757068275874048,'deadline',1767399060);
+INSERT INTO "timers" VALUES(155439703656738159,'deadline',1767484800);
+INSERT INTO "timers" VALUES(2018594496270657321,'come_back',1768954260);
+INSERT INTO "timers" VALUES(8364517902246918419,'lapse_offer',1769817600);
+INSERT INTO "timers" VALUES(6301524432543295157,'expire_quick_game',1775002260);
+CREATE TABLE users (
+    id            INTEGER PRIMARY KEY,
+    dm_channel_id INTEGER,
+    wants_dms     INTEGER NOT NULL DEFAULT 1
+);
+INSERT INTO "users" VALUES(1456074443980800016,1456074443980800040,1);
+INSERT INTO "users" VALUES(1456074443980800017,1456074443980800041,1);
+INSERT INTO "users" VALUES(1456074443980800018,NULL,0);
+INSERT INTO "users" VALUES(1456074443980800019,1456074443980800055,1);
+CREATE INDEX characters_by_player ON characters (player_id, guild_id);
+CREATE INDEX in_use_by_character ON in_use (character_id);
+CREATE INDEX prompts_by_caller ON prompts (caller_id, opened_at);
+CREATE INDEX prompts_open ON prompts (caller_id, guild_id) WHERE status = 'open';
+CREATE INDEX prompts_by_voider ON prompts (voided_by) WHERE voided_by IS NOT NULL;
+CREATE INDEX seats_by_player ON seats (player_id, state);
+CREATE INDEX tests_by_call ON tests (call_id) WHERE call_id IS NOT NULL;
+CREATE INDEX tests_by_helper ON tests (helper_id) WHERE helper_id IS NOT NULL;
+CREATE INDEX tests_by_proxy ON tests (proxy_id) WHERE proxy_id IS NOT NULL;
+CREATE INDEX tests_by_corrector ON tests (corrected_by) WHERE corrected_by IS NOT NULL;
+CREATE TRIGGER dice_never_change BEFORE UPDATE OF dice ON tests
+BEGIN
+    SELECT RAISE(ABORT, 'stored dice never change');
+END;
+CREATE INDEX offers_by_player ON offers (player_id, status, channel_id);
+CREATE INDEX offers_by_helper ON offers (helper_id);
+CREATE INDEX offers_by_character ON offers (character_id);
+CREATE INDEX offers_by_call ON offers (call_id) WHERE call_id IS NOT NULL;
+CREATE INDEX offers_by_server ON offers (guild_id);
+CREATE INDEX drafts_by_user ON drafts (user_id);
+CREATE INDEX timers_by_time ON timers (due_at);
+CREATE INDEX outbox ON messages (lane) WHERE owed;
+CREATE INDEX messages_by_subject ON messages (subject_id);
+CREATE INDEX messages_by_server ON messages (guild_id);
+CREATE INDEX messages_by_user ON messages (user_id) WHERE user_id IS NOT NULL;
+CREATE INDEX lanes_by_server ON lanes (guild_id);
+CREATE INDEX draft_parts_by_user ON draft_parts (user_id);
+CREATE INDEX draft_parts_by_former ON draft_parts (former_id);
+CREATE INDEX prompts_by_writer ON prompts (note_by) WHERE note_by IS NOT NULL;
+CREATE INDEX deleted_characters_by_player ON deleted_characters (player_id, guild_id);
+CREATE INDEX deleted_characters_by_server ON deleted_characters (guild_id);
+CREATE INDEX tests_by_character ON tests (character_id, number);
+CREATE INDEX seats_by_character ON seats (character_id) WHERE character_id IS NOT NULL;
+CREATE INDEX ledger_by_character ON ledger (character_id);
+CREATE INDEX ledger_by_author ON ledger (by_id) WHERE by_id IS NOT NULL;
+CREATE TRIGGER ledger_moves_strain AFTER INSERT ON ledger WHEN NEW.delta <> 0
+BEGIN
+    UPDATE characters SET strain = strain + NEW.delta WHERE id = NEW.character_id;
+END;
+CREATE INDEX games_by_founder ON games (founder_id) WHERE founder_id IS NOT NULL;
+CREATE INDEX games_by_pause ON games (pause_id) WHERE pause_id IS NOT NULL;
+CREATE TRIGGER a_server_has_its_own_game AFTER INSERT ON servers
+BEGIN
+    INSERT INTO games (id, guild_id) VALUES (NEW.id, NEW.id);
+END;
+CREATE INDEX places_by_game ON places (game_id);
+CREATE INDEX places_by_home ON places (home_id);
+CREATE INDEX members_by_player ON members (player_id, is_gm);
+CREATE INDEX game_sheets_by_game ON game_sheets (game_id);
+CREATE INDEX moves_by_game ON moves (game_id);
+CREATE INDEX names_by_user ON names (user_id);
+CREATE INDEX parties_by_player ON parties (player_id);
+CREATE INDEX parties_by_caller ON parties (caller_id);
+CREATE INDEX parties_by_server ON parties (guild_id);
+CREATE INDEX counters_by_game ON counters (game_id, position);
+CREATE INDEX point_entries_by_owner ON point_entries (owner_id);
+CREATE INDEX prompts_open_by_game ON prompts (game_id) WHERE status = 'open';
+CREATE INDEX prompts_by_call ON prompts (call_id) WHERE call_id IS NOT NULL;
+CREATE INDEX tests_by_player ON tests (player_id, home_id, number);
+CREATE INDEX tests_with_buttons ON tests (character_id) WHERE has_buttons;
+CREATE INDEX tests_by_channel ON tests (channel_id, created_at, number);
+CREATE INDEX tests_by_game ON tests (game_id, created_at, number);
+CREATE INDEX prompts_by_channel ON prompts (channel_id, kind, ended_at, number);
+CREATE INDEX reveals_by_game ON prompts (game_id, ended_at, number)
+    WHERE kind = 'challenge' AND status IN ('done', 'void');
+CREATE INDEX offers_open_by_game ON offers (game_id) WHERE status = 'open';
+CREATE INDEX quick_games_by_caller ON quick_games (caller_id);
+CREATE INDEX quick_games_by_other ON quick_games (other_id);
+DELETE FROM "sqlite_sequence";
+INSERT INTO "sqlite_sequence" VALUES('messages',30);
+COMMIT;
+PRAGMA application_id = 1143358513;
+PRAGMA user_version = 2;
