@@ -7,9 +7,16 @@ import os
 import tempfile
 from pathlib import Path
 
-from tests.bench import budget, burst, heavy, machine, scale, speed
+from tests.bench import budget, burst, games, heavy, machine, scale, speed
 
-PARTS = {"speed": speed, "scale": scale, "burst": burst, "requests": budget, "heavy": heavy}
+PARTS = {
+    "speed": speed,
+    "scale": scale,
+    "games": games,
+    "burst": burst,
+    "requests": budget,
+    "heavy": heavy,
+}
 
 
 def main():

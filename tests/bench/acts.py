@@ -44,3 +44,15 @@ class Click(Act):
         if channel is not message.channel:
             message = replace(self._as_clicked, channel=channel)
         return standin.players.click(self.user, message, self._label)
+
+
+class Submit(Act):
+    def __init__(self, name, form, *values, expects):
+        super().__init__(name, form.user, expects)
+        self._form, self._values = form, values
+
+    def send(self, standin):
+        # The baseline opens no form, so it is sent the one that the bot opened.
+        form = copy(self._form)
+        form.channel = standin.world.channels[form.channel.id]
+        return standin.players.submit(form, *self._values)

@@ -7,9 +7,11 @@ from tests.bench.report import COUNT
 
 IDLE_SECONDS = 10
 SCENES = (
-    ("a DIGITS challenge, thrown by DM", scenes.challenge_by_dm, 3, 7),
-    ("a DIGITS challenge, thrown on the card", scenes.challenge_on_the_card, 3, 8),
-    ("a plain /wid test", scenes.plain_test, 1, 0),
+    # First, since a later test may have an earlier one's gear buttons to take off.
+    ("a plain /wid test", scenes.single_test, 0),
+    ("a DIGITS challenge, thrown by DM", scenes.challenge_by_dm, 7),
+    ("a DIGITS challenge, thrown on the card", scenes.challenge_on_the_card, 8),
+    ("a DIGITS call to four players", scenes.digits_round, 4 * 4 + 1),
 )
 
 
@@ -21,8 +23,8 @@ async def measure(scratch):
         rig.baseline(scratch / "bare", **size) as bare,
     ):
         await rig.start_both(bot, bare)
-        for name, scene, length, most in SCENES:
-            counts = await _count(_play(scene, length, bot, bare), bot, bare)
+        for name, scene, most in SCENES:
+            counts = await _count(_play(scene, bot, bare), bot, bare)
             report.bound(name, *counts, COUNT, at_most=most)
         counts = await _count(asyncio.sleep(IDLE_SECONDS), bot, bare)
         report.bound(f"{IDLE_SECONDS} idle seconds", *counts, COUNT, at_most=0)
@@ -35,13 +37,5 @@ async def _count(work, *rigs):
     return [len(each.standin.limited_requests()) for each in rigs]
 
 
-async def _play(scene, length, bot, bare):
-    """Each act waits for the last one's messages, so that no two edits are merged into one."""
-    acts, message = scene(bot.tables[0]), None
-    for _ in range(length):
-        act = acts.send(message)
-        interaction = await act.send(bot.standin)
-        act.check(interaction)
-        message = interaction.message
-        await bot.delivered()
-        await act.send(bare.standin)
+async def _play(scene, bot, bare):
+    await bare.echo(await bot.play_out(scene))

@@ -45,7 +45,7 @@ def _report(*both):
 
 
 def _answered_once(interaction):
-    return interaction.answer is Answer.CHOICES or len(interaction.replies) == 1
+    return interaction.answer in (Answer.CHOICES, Answer.MODAL) or len(interaction.replies) == 1
 
 
 async def _two_bursts(bot, bare):

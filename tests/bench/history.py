@@ -6,17 +6,28 @@ from contextlib import closing
 
 from bot.db import schema
 
-# What each server holds. Tests and finished challenges make its 100 results.
+# What each table holds. Tests and finished challenges make its 100 results.
 CHARACTERS, TESTS, FINISHED, OPEN = 10, 80, 20, 5
-GUILD, CHANNEL, PLAYER, DM, MESSAGE = (kind * 10**17 for kind in range(2, 7))
-ITEM = "Rope"
+GAME, GUILD, CHANNEL, PLAYER, DM, MESSAGE = (kind * 10**17 for kind in range(1, 7))
+THREAD = 9 * 10**17
+ITEM, FOE = "Rope", "Ogre"
+_POINTS = 9999  # nobody falls during a run
 
-# Columns are SQL. `n` counts a table's rows, which go round the servers as play would.
-_SERVER, _NTH = "(n % :servers)", "(n / :servers)"
-_PERSON = f"({_SERVER} * {CHARACTERS} + {_NTH} % {CHARACTERS})"
-_NAME = f"'Hero ' || ({_NTH} % {CHARACTERS})"
-_PLACE = {"guild_id": f"{GUILD} + {_SERVER}", "channel_id": f"{CHANNEL} + {_SERVER}"}
-_HOME = {**_PLACE, "home_id": _PLACE["channel_id"], "game_id": _PLACE["guild_id"]}
+# Columns are SQL. `n` counts the rows, which go round the tables as play would.
+_TABLE, _NTH = "(n % :tables)", "(n / :tables)"
+_SERVER, _NEIGHBOUR = f"({_TABLE} / :together)", f"({_TABLE} % :together)"
+_PERSON = f"({_TABLE} * {CHARACTERS} + {_NTH} % {CHARACTERS})"
+_GM = f"{PLAYER} + {_TABLE} * {CHARACTERS}"
+_NAME = f"'Hero ' || ({_NEIGHBOUR} * {CHARACTERS} + {_NTH} % {CHARACTERS})"
+_PLACE = {
+    "guild_id": f"{GUILD} + {_SERVER}",
+    "channel_id": f"iif(:games, {THREAD}, {CHANNEL}) + {_TABLE}",
+}
+_IN_GAME = {
+    "game_id": f"iif(:games, {GAME}, {GUILD}) + {_TABLE}",
+    "home_id": f"{CHANNEL} + {_SERVER}",
+}
+_HOME = _PLACE | _IN_GAME
 _GEAR = {"expertise": "'Climbing'", "item": f"'{ITEM}'", "second_item": "'Lantern'"}
 _IS_OPEN = f"{_NTH} >= {FINISHED}"
 
@@ -26,21 +37,28 @@ def _scattered(number, kind):
     return f"((({number}) * 2654435761 % 4294967291 << 31) + {kind})"
 
 
+def _number(nth):
+    """A server's tables share its numbers."""
+    return f"({nth}) * :together + {_NEIGHBOUR} + 1"
+
+
 _CHARACTER, _TEST, _PROMPT = _scattered(_PERSON, 1), _scattered("n", 2), _scattered("n", 3)
 
 
-async def write(path, servers):
+async def write(path, tables, games=0):
+    """Each table has a server. With `games`, that many share one, as named games in threads."""
+    sizes = {"tables": tables, "games": games, "together": games or 1}
     now = int(time.time())
     await schema.prepare(path, now)
     with closing(sqlite3.connect(path)) as db:
         db.executescript("PRAGMA journal_mode = OFF; PRAGMA cache_size = -500000")
-        for table, each, columns in (*_people(), *_tests(), *_challenges()):
+        for table, each, columns in (*_places(games), *_people(), *_tests(), *_challenges()):
             db.execute(
                 f"""WITH RECURSIVE counted(n) AS
-                        (SELECT 0 UNION ALL SELECT n + 1 FROM counted LIMIT {each} * :servers)
-                    INSERT INTO {table} ({", ".join(columns)})
+                        (SELECT 0 UNION ALL SELECT n + 1 FROM counted LIMIT {each} * :tables)
+                    INSERT {"OR IGNORE" * (table == "servers")} INTO {table} ({", ".join(columns)})
                     SELECT {", ".join(map(str, columns.values()))} FROM counted""",
-                {"servers": servers, "now": now},
+                sizes | {"now": now},
             )
         db.execute(
             "INSERT INTO timers SELECT id, 'remind', remind_at FROM prompts WHERE status = 'open'"
@@ -48,24 +66,38 @@ async def write(path, servers):
         db.commit()
 
 
+def _places(games):
+    last_number = f"{TESTS + FINISHED + OPEN} * :together"
+    yield "servers", 1, {"id": _PLACE["guild_id"], "last_number": last_number}
+    if games:
+        named = {"name": f"'Tale ' || {_TABLE}", "name_key": f"'tale ' || {_TABLE}"}
+        yield "games", 1, {"id": _HOME["game_id"], "guild_id": _PLACE["guild_id"], **named}
+        yield "places", 1, {"id": _PLACE["channel_id"], "private": 0, **_IN_GAME}
+        gm = {"id": _scattered("n", 6), "player_id": _GM, "is_gm": 1}
+        yield "members", 1, gm | {"game_id": _HOME["game_id"]}
+    foe = {"id": _scattered("n", 5), "position": 0, "name": f"'{FOE}'", "group_name": "''"}
+    figures = {"points": _POINTS, "total_points": _POINTS, "damage": 3, "hidden": 0, "known": 1}
+    yield "counters", 1, foe | figures | _IN_GAME
+
+
 def _people():
     player = f"{PLAYER} + {_PERSON}"
-    yield "servers", 1, {"id": _PLACE["guild_id"], "last_number": TESTS + FINISHED + OPEN}
     yield "users", CHARACTERS, {"id": player, "dm_channel_id": f"{DM} + {_PERSON}"}
     sheet = {"name": _NAME, "name_key": f"lower({_NAME})", "wounds": "'[]'", **_GEAR}
     ranks = {"best": "'reasoning'", "worst": "'athleticism'"}
     owner = {"id": _CHARACTER, "guild_id": _PLACE["guild_id"], "player_id": player}
-    yield "characters", CHARACTERS, owner | sheet | ranks
-    place = {"place_id": _HOME["home_id"], "home_id": _HOME["home_id"], "is_default": 0}
+    figures = {"points": _POINTS, "total_points": _POINTS, "damage": 2}
+    armed = {name: f"iif({_NTH}, {figure}, 0)" for name, figure in figures.items()}  # not the GM's
+    yield "characters", CHARACTERS, owner | sheet | ranks | armed
+    place = {"place_id": _PLACE["channel_id"], "home_id": _HOME["home_id"], "is_default": 0}
     yield "in_use", CHARACTERS, {"player_id": player, "character_id": _CHARACTER, **place}
-    in_game = {"game_id": _HOME["game_id"], "home_id": _HOME["home_id"]}
-    yield "game_sheets", CHARACTERS, {"character_id": _CHARACTER, **in_game}
+    yield "game_sheets", CHARACTERS, {"character_id": _CHARACTER, **_IN_GAME}
     named = {"guild_id": _PLACE["guild_id"], "user_id": player, "name": f"'Player ' || {_PERSON}"}
     yield "names", CHARACTERS, named
 
 
 def _tests():
-    shared = {"character_id": _CHARACTER, "number": f"{_NTH} + 1", "reason": "''"}
+    shared = {"character_id": _CHARACTER, "number": _number(_NTH), "reason": "''"}
     shared["created_at"] = ":now - 86400"
     roller = {"id": _TEST, "player_id": f"{PLAYER} + {_PERSON}", "name": _NAME, **_HOME, **_GEAR}
     roll = {"attribute": "'composure'", "rank": 2, "hits_needed": 1, "dice": "'[5, 3, 1, 4]'"}
@@ -79,15 +111,15 @@ def _tests():
 
 def _challenges():
     count = FINISHED + OPEN
-    caller = {"caller_id": f"{PLAYER} + {_SERVER} * {CHARACTERS}", "by_gm": 1, **_HOME}
+    caller = {"caller_id": _GM, "by_gm": 1, **_HOME}
     terms = {"kind": "'challenge'", "terms": """'{"rating": 3, "damage": null}'""", "note": "''"}
     times = {"opened_at": ":now - 7200", "remind_at": ":now + 79200"}
-    state = {"number": f"{TESTS} + {_NTH} + 1", "status": f"iif({_IS_OPEN}, 'open', 'done')"}
+    state = {"number": _number(f"{TESTS} + {_NTH}"), "status": f"iif({_IS_OPEN}, 'open', 'done')"}
     ending = {"ended_at": f"iif({_IS_OPEN}, NULL, :now - 3600)", "endings": f"NOT {_IS_OPEN}"}
     yield "prompts", count, {"id": _PROMPT} | caller | terms | times | state | ending
     yield "messages", count, _card("challenge", _PROMPT)
     for position in (0, 1):
-        person = f"({_SERVER} * {CHARACTERS} + ({_NTH} + {position}) % {CHARACTERS})"
+        person = f"({_TABLE} * {CHARACTERS} + ({_NTH} + {position}) % {CHARACTERS})"
         player = f"{PLAYER} + {person}"
         seat = {"prompt_id": _PROMPT, "position": position, "player_id": player, "muted": 0}
         who = {"nickname": "''", "name": _NAME, "character_id": _scattered(person, 1)}

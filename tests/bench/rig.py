@@ -30,10 +30,10 @@ class Played:
 
 
 class Rig:
-    def __init__(self, standin, bot, servers, playing):
+    def __init__(self, standin, bot, servers, playing, games):
         self.standin, self.bot = standin, bot
-        tables = [Table(standin.world, server) for server in range(servers)]
-        self.tables = [table.seat() for table in tables[:: servers // playing]]
+        tables = [Table(standin.world, at, games) for at in range(servers * (games or 1))]
+        self.tables = [table.seat() for table in tables[:: len(tables) // playing]]
         self._turns = cycle(self.tables)
         self._arrivals = Random(0)
 
@@ -60,6 +60,16 @@ class Rig:
         await _check(played, allow_late=True)
         return played
 
+    async def play_out(self, scene):
+        """Play one scene. Each act waits for the last one's messages, so no two edits merge."""
+        table, played = self.tables[0], []
+        table.scenes, table.last = scene(table), None
+        while act := table.next_act():
+            played.append(Played(act, table.send(act, self.standin), 0))
+            await _check(played[-1:])
+            await self.delivered()
+        return played
+
     async def echo(self, played):
         """Send the baseline what the bot was sent, at the same pace."""
         originals, echoes = iter(played), []
@@ -79,22 +89,23 @@ class Rig:
 
 
 @asynccontextmanager
-async def _rig(directory, entry, servers, playing):
+async def _rig(directory, entry, servers, playing, games):
     async with StandIn() as standin:
         # Held back by a limit, the bot would have less to do while it answers.
         standin.rate_limits.turn_off()
-        yield Rig(standin, standin.bot(directory, entry), servers, playing)
+        yield Rig(standin, standin.bot(directory, entry), servers, playing, games)
 
 
 @asynccontextmanager
-async def real(directory, *, servers=TABLES, playing=TABLES, entry=REAL_BOT):
-    async with _rig(directory, entry, servers, playing) as rig:
-        await history.write(rig.bot.database, servers)
+async def real(directory, *, servers=TABLES, playing=TABLES, entry=REAL_BOT, games=0):
+    """With `games`, each server has that many tables. Of them all, `playing` take part."""
+    async with _rig(directory, entry, servers, playing, games) as rig:
+        await history.write(rig.bot.database, servers * (games or 1), games)
         yield rig
 
 
 def baseline(directory, *, servers=TABLES, playing=TABLES):
-    return _rig(directory, BASELINE, servers, playing)
+    return _rig(directory, BASELINE, servers, playing, games=0)
 
 
 async def start_both(bot, bare):

@@ -18,7 +18,7 @@ async def measure(scratch):
         rig.baseline(scratch / "bare-large", servers=LARGE) as bare_large,
     ):
         report.heading(_title(), "all that", "a tenth")
-        await _compare_answers(large, small)
+        await compare_answers(large, small)
         sizes = (shown(each.bot.database.stat().st_size, MIB) for each in (large, small))
         report.note(f"database files: {' and '.join(sizes)}")
         await _compare_starts(large, bare_large)
@@ -32,7 +32,8 @@ def _title():
     )
 
 
-async def _compare_answers(*rigs):
+async def compare_answers(*rigs):
+    """The first's against the second's, in rounds that alternate."""
     times = {each: [] for each in rigs}
     for each in rigs:
         await each.start()

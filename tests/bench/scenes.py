@@ -1,10 +1,12 @@
 """Mixed play. A scene yields acts, and is sent back the message that answered each."""
 
 from bot.rules.wid import Attribute
-from tests.bench.acts import Click, Command
-from tests.bench.history import ITEM
+from tests.bench.acts import Click, Command, Submit
+from tests.bench.history import FOE, ITEM
+from tests.standin.interactions import Answer
 
 ROLLED = r"tests \w+: \W*(Success|Failure)"
+FORM = "'custom_id': 'party'|form is ready|still busy"
 
 
 def challenge_by_dm(table):
@@ -13,6 +15,10 @@ def challenge_by_dm(table):
 
 def challenge_on_the_card(table):
     yield from _challenge(table, "throw on the card", lambda card, user: card)
+
+
+def single_test(table):
+    yield _wid(table, table.anyone(), "test", expects=ROLLED)
 
 
 def plain_test(table):
@@ -35,12 +41,41 @@ def assisted_call(table):
     yield Click("Roll", ann, card, "Roll", expects="assists, and takes")
 
 
+def digits_round(table):
+    """The party attacks, or defends. Each throws on the card or by DM."""
+    defend = table.random.random() < 0.5
+    card = yield from _call_party(table, "digits call", rating=3, npc=FOE, defend=defend)
+    yield from _throw_in_round(table, card)
+
+
+def two_digits_rounds(table):
+    yield from digits_round(table)
+    card = yield Click("Again", table.gm, _summary(table), "Again", expects="calls on")
+    yield from _throw_in_round(table, card)
+
+
+def wid_round(table):
+    """One passes, the rest choose how to act, and the GM settles what gear is left."""
+    card = yield from _call_party(table, "wid call")
+    first, *others = table.random.sample(table.players, len(table.players))
+    yield Click("Pass", first, card, "Pass", expects="calls on")
+    for user in others:
+        label = table.random.choice(list(Attribute)).title()
+        result = yield Click("roll in a round", user, card, label, expects=ROLLED)
+        if "Keep it" in result.buttons:
+            yield Click("Keep it", user, result, "Keep it", expects=ROLLED)
+    if "Settle" in _summary(table).buttons:
+        yield Click("Settle", table.gm, _summary(table), "Settle", expects="all are in")
+
+
 def change_strain(table):
     yield Command(table.anyone(), table.channel, "wid strain", add=1, expects="→")
 
 
 def look_up(table):
-    line, expects = table.random.choice([("character show", "Strain:"), ("game log", "Results")])
+    line, expects = table.random.choice(
+        [("character show", "Strain:"), ("game log", "Results"), ("game status", "🎭")]
+    )
     yield Command(table.anyone(), table.channel, line, expects=expects)
 
 
@@ -50,6 +85,8 @@ MIX = {
     plain_test: 3,
     gear_test: 1,
     assisted_call: 1,
+    two_digits_rounds: 0.5,
+    wid_round: 0.5,
     change_strain: 1,
     look_up: 1,
 }
@@ -75,6 +112,29 @@ def _challenge(table, name, where):
     for user, expects in ((ann, "stays secret"), (bob, "wins|Here comes the reveal")):
         number = str(table.random.randint(1, 10))
         yield Click(name, user, where(card, user), number, expects=expects)
+
+
+def _call_party(table, line, **options):
+    offer = yield Command(table.gm, table.channel, line, expects=FORM, **options)
+    while table.last.answer is not Answer.MODAL:  # a burst made it late
+        offer = yield Click("late form", table.gm, offer, "Open the form", expects=FORM)
+    return (yield Submit("party form", table.last, table.players, expects="calls on"))
+
+
+def _throw_in_round(table, card):
+    for user in table.players:
+        where = _pad(card, user) if table.random.random() < 0.5 else card
+        number = str(table.random.randint(1, 10))
+        yield Click("throw in a round", user, where, number, expects="calls on")
+
+
+def _summary(table):
+    for message in reversed(table.channel.messages):
+        if "all are in" in message.content and "Again" in message.buttons:
+            return message
+        if "calls on" in message.content:
+            break
+    raise RuntimeError("There is no summary yet: the courier has fallen behind the play.")
 
 
 def _pad(card, user):

@@ -1,5 +1,6 @@
-"""The people at one server's table, as the stand-in and the prepared database both know them."""
+"""The people at one table, as the stand-in and the prepared database both know them."""
 
+from contextlib import suppress
 from random import Random
 
 from tests.bench import history, scenes
@@ -7,19 +8,27 @@ from tests.standin.entities import GM
 
 
 class Table:
-    def __init__(self, world, server):
-        guild = world.add_guild(id=history.GUILD + server)
-        self.channel = world.add_channel(guild, id=history.CHANNEL + server)
-        self.random = Random(server)
-        self._world, self._server = world, server
-        self._scenes = scenes.endless(self)
-        self._last = None
+    """The table `at` that place in `history.write`'s order, which also explains `games`."""
+
+    def __init__(self, world, at, games=0):
+        server = at // (games or 1)
+        if history.GUILD + server not in world.guilds:
+            guild = world.add_guild(id=history.GUILD + server)
+            world.add_channel(guild, id=history.CHANNEL + server)
+        self.channel = world.channels[history.CHANNEL + server]
+        if games:
+            self.channel = world.add_thread(self.channel, id=history.THREAD + at)
+        self.random = Random(at)
+        self._world, self._at, self._is_named = world, at, bool(games)
+        self.scenes = scenes.endless(self)
+        self.last = None  # its latest interaction
 
     def seat(self):
         """Only the tables that will play need their people."""
-        first = self._server * history.CHARACTERS
+        first = self._at * history.CHARACTERS
         self.gm, *self.players = (self._join(first + at) for at in range(5))
-        self.gm.permissions = GM
+        if not self._is_named:  # a named game's GM needs no permission
+            self.gm.permissions = GM
         return self
 
     def anyone(self):
@@ -29,11 +38,13 @@ class Table:
         return self.random.sample(self.players, 2)
 
     def next_act(self):
-        return self._scenes.send(self._last and self._last.message)
+        """None once a single scene is over."""
+        with suppress(StopIteration):
+            return self.scenes.send(self.last and self.last.message)
 
     def send(self, act, standin):
-        self._last = act.send(standin)
-        return self._last
+        self.last = act.send(standin)
+        return self.last
 
     def _join(self, person):
         user = self._world.add_user(f"Player {person}", id=history.PLAYER + person)
