@@ -25,6 +25,8 @@ COUNTERS = {
     cast.LURKER: {"total": cast.HIDDEN_TOTAL, "hidden": True},
 }
 
+CHOSEN = {"choose_target": True, "npc": ""}
+
 foes = ["Goblin", "Ogre", cast.WRAITH]
 single_foes = ["Ogre", "Goblin 1", "Goblin 2", cast.WRAITH]
 damages = [{}, {}, {"damage": 5}]
@@ -54,6 +56,16 @@ class Fight(Sitting):
     @rule(0.5, place=places, name=[*foes, "Goblin 1"])
     def remove_counter(self, place, name):
         self.do("gm", place, "counter remove", name=name)
+
+    @rule(place=places, falls=[False, True], throws=several)
+    def the_only_target_goes_in_mid_round(self, place, falls, throws):
+        self.add_counter(place, "Ogre")
+        self.call_a_fight(place, "gm", list(NAMES), "Ogre", {}, throws[:1], "off")
+        self.audit()
+        if falls:
+            self.change_counter(place, "Ogre", ("set", 0))
+        else:
+            self.remove_counter(place, "Ogre")
 
     def _counters(self, place):
         sql = "SELECT name, id FROM counters WHERE game_id = ?"
@@ -88,7 +100,7 @@ class Fight(Sitting):
         by=callers,
         party=parties,
         foe=foes,
-        terms=[{}, {"defend": True}, {"defend": True, "damage": 5}, {"damage": 5}],
+        terms=[{}, {"defend": True}, {"defend": True, "damage": 5}, {"damage": 5}, CHOSEN],
         throws=several,
         deadline=deadlines,
     )

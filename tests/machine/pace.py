@@ -18,7 +18,7 @@ class Pace(Sitting):
         super().__init__(table, run)
         self._left = {}  # the unpaused seconds until each deadline, by number and ending
 
-    @rule(2, place=places, duration=durations, spell=spells)
+    @rule(place=places, duration=durations, spell=spells)
     def pause_or_resume(self, place, duration, spell):
         self.do("gm", place, "game pause", **duration)
         self.time_passes(spell)
@@ -29,7 +29,26 @@ class Pace(Sitting):
         self.tap(self.person("gm", self.place_of(card)), card, "Resume")
         self.time_passes(spell)
 
-    @rule(2, place=places, who=players, duration=durations)
+    @rule(3, needs=lambda self: self._running_down(), choice=choices, down_for=[0, HOUR])
+    def pause_across_a_deadline(self, choice, down_for):
+        place = self.place_of(pick(self._running_down(), choice))
+        self.pause_or_resume(place, {}, 3 * DAY)
+        self.restart(down_for)
+        self.pause_or_resume(place, {"duration": "off"}, HOUR)
+
+    def _running_down(self):
+        return [each for each in self.cards("Cancel") if "Deadline" in self.text_of(each)]
+
+    @rule(3, needs=lambda self: self.cards("Cancel"), choice=choices, spell=spells)
+    def someone_who_is_awaited_goes_away(self, choice, spell):
+        card = self.cards("Cancel")[0]
+        for name in NAMES:
+            if self.person(name) in self.awaited_on(card)[choice % 2 :]:
+                self.go_away_or_come_back(self.place_of(card), name, {})
+        self.audit()
+        self.time_passes(spell)
+
+    @rule(2, place=places, who=players, duration=[{"duration": "100m"}, {"duration": "off"}])
     def go_away_or_come_back(self, place, who, duration):
         self.do(who, place, "game away", **duration)
 

@@ -105,13 +105,12 @@ class Sitting:
         form = self.run(caller.slash(self.places[place], command, **options))
         if not form.modal:
             return None
-        menus = [part["component"] for part in form.modal["components"]]
-        values = {
-            menu["custom_id"]: [each["value"] for each in menu["options"]]
-            if "options" in menu
-            else [self.person(each) for each in party]
-            for menu in menus
-        }
+        values = {"party": [self.person(each) for each in party]}
+        for part in form.modal["components"][1:]:
+            targets = part["component"]["options"]
+            values["targets"] = [each["value"] for each in targets if each["label"] != cast.LURKER]
+            if not values["targets"]:
+                return None
         card = self.act(caller.submit_modal(form, values))
         return None if card.ephemeral else card
 
