@@ -1,5 +1,6 @@
 """A game's comings and goings: pauses, absences, excuses, restarts and passing time."""
 
+from contextlib import contextmanager
 from math import inf
 
 from tests.audit import reading
@@ -20,13 +21,15 @@ class Pace(Sitting):
 
     @rule(place=places, duration=durations, spell=spells)
     def pause_or_resume(self, place, duration, spell):
-        self.do("gm", place, "game pause", **duration)
+        with self._deadlines_hold(0):
+            self.do("gm", place, "game pause", **duration)
         self.time_passes(spell)
 
     @rule(2, needs=lambda self: self.cards("Resume"), spell=spells)
     def resume(self, spell):
         card = self.cards("Resume")[0]
-        self.tap(self.person("gm", self.place_of(card)), card, "Resume")
+        with self._deadlines_hold(0):
+            self.tap(self.person("gm", self.place_of(card)), card, "Resume")
         self.time_passes(spell)
 
     @rule(3, needs=lambda self: self._running_down(), choice=choices, down_for=[0, HOUR])
@@ -85,7 +88,8 @@ class Pace(Sitting):
     @rule(2, seconds=spells)
     def time_passes(self, seconds):
         before = self.onlooker.evidence()
-        self._hold_to_deadlines(self.table.wait(seconds), seconds, is_up=True)
+        with self._deadlines_hold(seconds):
+            self.run(self.table.wait(seconds))
         away = before.rows("SELECT game_id, player_id FROM members WHERE away AND back_at IS NULL")
         for card in self.onlooker.evidence().posted["reminder"][len(before.posted["reminder"]) :]:
             game_id = before.prompts[card.number]["game_id"]
@@ -94,12 +98,14 @@ class Pace(Sitting):
 
     @rule(2, down_for=[0, HOUR, 3 * DAY])
     def restart(self, down_for):
-        self._hold_to_deadlines(self.table.restart(down_for=down_for), down_for, is_up=False)
+        with self._deadlines_hold(down_for, is_up=False):
+            self.run(self.table.restart(down_for=down_for))
 
-    def _hold_to_deadlines(self, passing, seconds, *, is_up):
+    @contextmanager
+    def _deadlines_hold(self, seconds, *, is_up=True):
         """Each prompt ends when its game has run for as long as it was given, and no sooner."""
         before, now = self.onlooker.evidence(), self.table.env.now().timestamp()
-        self.run(passing)
+        yield
         after = self.onlooker.evidence()
         for number, prompt in before.prompts.items():
             if prompt["status"] != "open":
