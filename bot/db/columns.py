@@ -34,9 +34,13 @@ class Columns(Generic[Record]):
         derived = derived or {}
         self._stored = [each.name for each in fields(record) if each.name not in {*derived, *apart}]
         self._sources = {name: f"{table}.{name}" for name in self._stored} | dict(derived)
+        self._selected = self._select("")
 
     def selected(self, prefix: str = "") -> str:
         """What follows SELECT. A prefix tells two tables' columns apart in one row."""
+        return self._select(prefix) if prefix else self._selected
+
+    def _select(self, prefix: str) -> str:
         return ", ".join(f"{sql} AS {prefix}{name}" for name, sql in self._sources.items())
 
     def read(self, row: Row, prefix: str = "", **apart: object) -> Record:

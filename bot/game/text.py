@@ -6,8 +6,6 @@ import unicodedata
 from collections.abc import Iterable
 from itertools import filterfalse
 
-from charset_normalizer import from_bytes
-
 from bot.game.refusal import Refusal
 
 NAME_LIMIT = 64
@@ -35,6 +33,8 @@ _MOST_COMPOSED = 4
 
 def decoded(data: bytes) -> str | None:
     """A file's text, or None if it has none."""
+    from charset_normalizer import from_bytes  # here, since it is 3 MiB that few tables need
+
     # The first encoding that fits. Left to judge by looks, the library takes some short UTF-8
     # for cp1252.
     fits = from_bytes(data, threshold=math.inf, cp_isolation=_ENCODINGS)

@@ -56,11 +56,14 @@ def safer_failure(result: Result) -> Choice | None:
 
 def with_buttons(result: Result) -> Result:
     """The result, marked with whether its card will have any gear button."""
-    return replace(
-        result,
-        has_buttons=result.gear_is_open
-        and bool(result.gear != result.declared or improvements(result) or safer_failure(result)),
-    )
+    has_any = result.gear != result.declared or _could_improve(result) or safer_failure(result)
+    return replace(result, has_buttons=result.gear_is_open and bool(has_any))
+
+
+def _could_improve(result: Result) -> bool:
+    """Whether there are `improvements`. Listing them can wait until the roll is being committed."""
+    now, everything = result.score, result.gear | Gear(sum(result.carried))
+    return (not now.success or now.strain > 0) and result.score_with(everything).merit > now.merit
 
 
 async def choose(turn: Turn, actor: Actor, test_id: int, gear: Gear) -> None:
