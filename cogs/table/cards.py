@@ -135,15 +135,12 @@ def settings_in(game: Game) -> Message:
 
 
 def settings_change(facts: SettingsChange) -> Message:
-    changed = words.changed(
-        _settings(Settings(**facts["before"])), _settings(Settings(**facts["after"]))
-    )
+    before, after = Settings(**facts["before"]), Settings(**facts["after"])
+    changed = words.changed(_settings(before), _settings(after))
     if not changed:
-        return settings(Settings(**facts["after"]))
+        return settings(after)
     whose = f"the settings of {bold(facts['game'])}" if "game" in facts else "the settings"
-    is_of_pace = any(
-        facts["before"][each] != facts["after"][each] for each in ("remind_after", "deadline")
-    )
+    is_of_pace = (before.remind_after, before.deadline) != (after.remind_after, after.deadline)
     note = " Open calls and challenges keep the old values." if is_of_pace else ""
     return Message(lines(f"⚙️ {mention(facts['by_id'])} changed {whose}.{note}", *changed))
 

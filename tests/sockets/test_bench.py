@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.bench import rig, scenes
+from tests.bench import heavy_past, rig, scenes
+from tests.standin.waiting import until
 
 
 @pytest.mark.parametrize("games", [0, 3])
@@ -13,3 +14,11 @@ async def test_every_scene_of_the_mix_plays_without_a_refusal(tmp_path, games):
         for scene in scenes.MIX:
             assert await bot.play_out(scene)
         assert " ERROR " not in bot.bot.log()
+
+
+async def test_the_backlog_that_it_seeds_can_be_delivered(tmp_path):
+    async with rig.real(tmp_path, servers=2, playing=1) as bot:
+        heavy_past.owe(bot.bot.database, 3, 0)
+        await bot.bot.start()
+        channel = bot.tables[0].channel
+        await until(lambda: sum("Strain alert" in each.content for each in channel.messages) == 3)
