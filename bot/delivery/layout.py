@@ -109,7 +109,6 @@ def _item(control: Button | Menu, row: int) -> discord.ui.Item[discord.ui.View]:
             label=control.label,
             custom_id=control.custom_id,
             style=control.style,
-            disabled=control.disabled,
             row=row,
         )
     return _select(control, placeholder=control.prompt, row=row)

@@ -24,7 +24,6 @@ class Button:
     label: str
     custom_id: str
     style: discord.ButtonStyle = discord.ButtonStyle.secondary
-    disabled: bool = False
 
 
 @dataclass(frozen=True)

@@ -49,6 +49,16 @@ def deleting(table: str, where: str) -> Step:
     return Step(f"SELECT id FROM {table} WHERE {where}", f"DELETE FROM {table} WHERE id IN {FOUND}")
 
 
+def deleting_with_timers(table: str, where: str, *, weight: int = 1) -> Step:
+    """As `deleting`, for rows that can be the subject of a timer."""
+    return Step(
+        f"SELECT id FROM {table} WHERE {where}",
+        f"DELETE FROM timers WHERE subject_id IN {FOUND}",
+        f"DELETE FROM {table} WHERE id IN {FOUND}",
+        weight=weight,
+    )
+
+
 def updating(table: str, assignments: str, where: str) -> Step:
     """The step that updates a table's matching rows, by their `id`, so that they match no more."""
     return Step(

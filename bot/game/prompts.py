@@ -191,6 +191,11 @@ async def awaiting(turn: Turn, player_id: int, where: str = "1", *values: object
     return await select(turn, f"{waits} AND {where}", player_id, *values)
 
 
+async def awaiting_in(turn: Turn, player_id: int, game_id: int) -> list[Prompt]:
+    """The prompts that await a player in one game."""
+    return await awaiting(turn, player_id, "+game_id = ?", game_id)
+
+
 async def answerable(turn: Turn, player_id: int, game_id: int, channel_id: int) -> list[Prompt]:
     """A game's and a place's open prompts that a player may answer, as after a pass they may."""
     theirs = """id IN (SELECT prompt_id FROM seats

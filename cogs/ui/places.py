@@ -51,9 +51,8 @@ def sight_of(interaction: Interaction) -> Sight:
     member = interaction.user
     channels = member.guild.channels if isinstance(member, discord.Member) else ()
     readable = {each.id for each in channels if _may_read(each, member)}
-    return Sight(
-        actor_of(interaction).channel_id, frozenset(readable) | shared_sight(interaction).home_ids
-    )
+    shared = shared_sight(interaction)
+    return Sight(shared.channel_id, shared.home_ids | readable)
 
 
 def shared_sight(interaction: Interaction) -> Sight:

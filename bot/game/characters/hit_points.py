@@ -1,10 +1,9 @@
 """Changing characters' points by hand, for one or for a party."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
 from typing import TypedDict
 
-from bot.game import outbox, parties, permissions, points, scopes
+from bot.game import outbox, points
 from bot.game.characters import roster, strain
 from bot.game.characters.sheet import Character
 from bot.game.characters.strain import Adjustment
@@ -27,21 +26,12 @@ async def adjust(turn: Turn, actor: Actor, name: str | None, change: Adjustment)
 
 
 async def begin_for_party(turn: Turn, actor: Actor, change: Adjustment) -> PartyForm:
-    await _require_gm(turn, actor)
-    return await parties.form(turn, actor, asdict(change))
+    return await strain.party_form(turn, actor, change, "points")
 
 
 async def adjust_party(turn: Turn, actor: Actor, draft_id: int, party: Sequence[Person]) -> None:
-    await _require_gm(turn, actor)
-    change = await strain.drafted(turn, actor, draft_id)
+    change = await strain.drafted(turn, actor, draft_id, "points")
     await _apply(turn, actor, await roster.of_party(turn, actor, party), change)
-
-
-async def _require_gm(turn: Turn, actor: Actor) -> None:
-    permissions.require_gm(
-        await scopes.of(turn, actor),
-        "Only a GM can change a party's points. Leave out `party` to change your own.",
-    )
 
 
 async def _apply(turn: Turn, actor: Actor, characters: list[Character], change: Adjustment) -> None:

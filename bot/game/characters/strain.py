@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
-from typing import TypedDict
+from typing import Literal, TypedDict
 
 from bot.game import drafts, names, outbox, parties, permissions, scopes, text
 from bot.game.characters import ledger, roster
@@ -14,6 +14,8 @@ from bot.game.refusal import Refusal
 from bot.game.turn import Actor, Person, Turn
 
 CHANGES_SHOWN = 5
+
+Tally = Literal["strain", "points"]  # what an adjustment changes
 
 
 @dataclass(frozen=True)
@@ -66,26 +68,31 @@ async def adjust(turn: Turn, actor: Actor, name: str | None, change: Adjustment)
 
 
 async def begin_for_party(turn: Turn, actor: Actor, change: Adjustment) -> PartyForm:
-    await _require_gm(turn, actor)
-    return await parties.form(turn, actor, asdict(change))
+    return await party_form(turn, actor, change, "strain")
 
 
 async def adjust_party(turn: Turn, actor: Actor, draft_id: int, party: Sequence[Person]) -> None:
-    await _require_gm(turn, actor)
-    change = await drafted(turn, actor, draft_id)
+    change = await drafted(turn, actor, draft_id, "strain")
     await _apply(turn, actor, await roster.of_party(turn, actor, party), change)
 
 
-async def drafted(turn: Turn, actor: Actor, draft_id: int) -> Adjustment:
-    """The adjustment that a party's form was opened for."""
+async def party_form(turn: Turn, actor: Actor, change: Adjustment, tally: Tally) -> PartyForm:
+    """The form that asks a GM whom to adjust. The adjustment is kept until it comes back."""
+    await _require_gm(turn, actor, tally)
+    return await parties.form(turn, actor, asdict(change))
+
+
+async def drafted(turn: Turn, actor: Actor, draft_id: int, tally: Tally) -> Adjustment:
+    """The adjustment that a party's form was opened for, if its sender is still a GM."""
+    await _require_gm(turn, actor, tally)
     options = await drafts.take(turn, actor, draft_id)
     return Adjustment(Operation(options["operation"]), options["amount"], options["reason"])
 
 
-async def _require_gm(turn: Turn, actor: Actor) -> None:
+async def _require_gm(turn: Turn, actor: Actor, tally: Tally) -> None:
     permissions.require_gm(
         await scopes.of(turn, actor),
-        "Only a GM can change a party's strain. Leave out `party` to change your own.",
+        f"Only a GM can change a party's {tally}. Leave out `party` to change your own.",
     )
 
 

@@ -43,18 +43,21 @@ def order(terms: CallTerms, stakes: str, deadline: Deadline) -> Order:
 async def begin(turn: Turn, actor: Actor, given: Order, *, choose_target: bool) -> CallForm:
     """Check what can be checked before the form, and keep the order until it comes back."""
     await calling.require_room(turn, actor)
-    await _foes(turn, actor, given.terms)
-    choices = await _choices(turn, actor, given.terms) if choose_target else []
+    usable = await counters.usable(turn, actor)
+    _foes(given.terms, usable)
+    choices = await _choices(turn, actor, given.terms, usable) if choose_target else []
     return CallForm(await parties.form(turn, actor, asdict(given)), choices)
 
 
-async def _choices(turn: Turn, actor: Actor, terms: CallTerms) -> list[Counter]:
+async def _choices(
+    turn: Turn, actor: Actor, terms: CallTerms, usable: list[Counter]
+) -> list[Counter]:
     permissions.require_gm(
         await scopes.of(turn, actor), "Only a GM can pick the targets. Name one in `npc` instead."
     )
     if terms.defend or terms.npc:
         raise Refusal("`choose_target` picks whom the party attacks. Leave out `defend` and `npc`.")
-    if choices := [each for each in await counters.usable(turn, actor) if each.stands]:
+    if choices := [each for each in usable if each.stands]:
         return choices
     raise Refusal("No counter is standing, so there is no target. Add one with `/counter add`.")
 
@@ -78,8 +81,9 @@ async def again(turn: Turn, actor: Actor, call_id: int) -> None:
 async def call(
     turn: Turn, actor: Actor, party: Sequence[Person], given: Order, *, after: Prompt | None = None
 ) -> None:
-    terms = await _named_as_kept(turn, actor, given.terms)
-    foes = await _foes(turn, actor, terms)
+    usable = await counters.usable(turn, actor)
+    terms = _named_as_kept(given.terms, usable)
+    foes = _foes(terms, usable)
     # The fallen stay in the terms, since a void or a GM can raise them.
     terms = replace(terms, counter_ids=[each.id for each in foes])
     standing = [each for each in foes if each.stands]
@@ -101,17 +105,16 @@ async def call(
     await pads.deal(turn, made, Kind.CALL_PAD, Standing(made, [], [] if terms.defend else standing))
 
 
-async def _named_as_kept(turn: Turn, actor: Actor, terms: CallTerms) -> CallTerms:
+def _named_as_kept(terms: CallTerms, usable: list[Counter]) -> CallTerms:
     """The terms, with `npc` spelt as its counter or group is."""
-    for each in counters.called(terms.npc, await counters.usable(turn, actor))[:1]:
+    for each in counters.called(terms.npc, usable)[:1]:
         is_group = text.key(each.group_name) == text.key(terms.npc)
         return replace(terms, npc=each.group_name if is_group else each.name)
     return terms
 
 
-async def _foes(turn: Turn, actor: Actor, terms: CallTerms) -> list[Counter]:
+def _foes(terms: CallTerms, usable: list[Counter]) -> list[Counter]:
     """The counters that a call names, fallen ones too. None if its `npc` is only a name."""
-    usable = await counters.usable(turn, actor)
     if terms.npc:
         named = counters.called(terms.npc, usable)
     else:

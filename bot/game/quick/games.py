@@ -5,7 +5,7 @@ from typing import Any
 
 from bot.db.columns import Columns
 from bot.game import timers
-from bot.game.long_work import FOUND, Step
+from bot.game.long_work import deleting_with_timers
 from bot.game.refusal import Refusal
 from bot.game.spans import DAY
 from bot.game.timers import Chore, Timer
@@ -41,11 +41,7 @@ class QuickGame:
 
 _COLUMNS = Columns("quick_games", QuickGame, as_json=["terms", "dice"], types={"dice": tuple})
 
-FORGETTING_STEP = Step(
-    "SELECT id FROM quick_games WHERE caller_id = ?1 OR other_id = ?1",
-    f"DELETE FROM timers WHERE subject_id IN {FOUND}",
-    f"DELETE FROM quick_games WHERE id IN {FOUND}",
-)
+FORGETTING_STEP = deleting_with_timers("quick_games", "caller_id = ?1 OR other_id = ?1")
 
 
 async def add(turn: Turn, game: QuickGame) -> QuickGame:

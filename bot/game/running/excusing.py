@@ -20,7 +20,7 @@ async def excuse(turn: Turn, actor: Actor, player_id: int, number: int | None) -
     """Excuse a player from one call, or all within the actor's reach here. Returns how many."""
     scope = await scopes.of(turn, actor)
     if number is None:
-        waiting = await prompts.awaiting(turn, player_id, "+game_id = ?", scope.game.id)
+        waiting = await prompts.awaiting_in(turn, player_id, scope.game.id)
     else:
         where = "+guild_id = ? AND +number = ?"
         waiting = await prompts.awaiting(turn, player_id, where, actor.guild_id, number)

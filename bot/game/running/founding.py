@@ -218,7 +218,7 @@ async def _dismiss(turn: Turn, game: Game, user_id: int) -> None:
 
 
 async def _remove_player(turn: Turn, actor: Actor, game: Game, player_id: int) -> None:
-    is_called = await prompts.awaiting(turn, player_id, "+game_id = ?", game.id)
+    is_called = await prompts.awaiting_in(turn, player_id, game.id)
     if not is_called and player_id not in await members.party(turn, game):
         raise Refusal(
             "{player} isn't in this game's party. `/game status` shows who is.",

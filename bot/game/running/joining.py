@@ -79,7 +79,7 @@ async def leave(turn: Turn, actor: Actor, game_id: int) -> None:
     game = scope.game
     if actor.id not in await parties.of_game(turn, scope):
         raise Refusal("You aren't in this game's party, so there is nothing to leave.")
-    if await prompts.awaiting(turn, actor.id, "+game_id = ?", game.id):
+    if await prompts.awaiting_in(turn, actor.id, game.id):
         raise Refusal(
             "A call in this game still waits on you, and `/waiting` shows it. Answer it, "
             "or have a GM excuse you, and then leave."
@@ -98,7 +98,7 @@ async def leave(turn: Turn, actor: Actor, game_id: int) -> None:
 
 async def remove(turn: Turn, actor: Actor, game: Game, player_id: int) -> None:
     """Take a player out, and excuse them everywhere. Their sheet stays, to be handed over."""
-    waiting = await prompts.awaiting(turn, player_id, "+game_id = ?", game.id)
+    waiting = await prompts.awaiting_in(turn, player_id, game.id)
     await _take_out(turn, game, player_id)
     await excusing.excuse_from(turn, actor, player_id, waiting)
 

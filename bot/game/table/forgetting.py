@@ -4,7 +4,7 @@ import json
 
 from bot.game import drafts, outbox, prompts, timers
 from bot.game.characters import deleted
-from bot.game.long_work import FOUND, LongWork, Step, deleting, updating
+from bot.game.long_work import FOUND, LongWork, Step, deleting, deleting_with_timers, updating
 from bot.game.prompts import SeatState
 from bot.game.quick import games as quick_games
 from bot.game.table import chasing
@@ -190,25 +190,12 @@ _FORGETTING_STEPS = [
 _IN_ITS_GAMES = "game_id IN (SELECT id FROM games WHERE guild_id = ?1)"
 # ?1 is the server. A small table needs no step: it goes with the server's own row.
 _PURGING_STEPS = [
-    Step(
-        "SELECT id FROM prompts WHERE guild_id = ?1",
-        f"DELETE FROM timers WHERE subject_id IN {FOUND}",
-        f"DELETE FROM prompts WHERE id IN {FOUND}",
-        weight=2,
-    ),
+    deleting_with_timers("prompts", "guild_id = ?1", weight=2),
     deleting("messages", "guild_id = ?1"),
     deleting("tests", "guild_id = ?1"),
-    Step(
-        "SELECT id FROM offers WHERE guild_id = ?1",
-        f"DELETE FROM timers WHERE subject_id IN {FOUND}",
-        f"DELETE FROM offers WHERE id IN {FOUND}",
-    ),
+    deleting_with_timers("offers", "guild_id = ?1"),
     deleting("point_entries", f"owner_id IN (SELECT id FROM counters WHERE {_IN_ITS_GAMES})"),
-    Step(
-        f"SELECT id FROM members WHERE {_IN_ITS_GAMES}",
-        f"DELETE FROM timers WHERE subject_id IN {FOUND}",
-        f"DELETE FROM members WHERE id IN {FOUND}",
-    ),
+    deleting_with_timers("members", _IN_ITS_GAMES),
     deleting("places", _IN_ITS_GAMES),
     deleting("counters", _IN_ITS_GAMES),
     Step(

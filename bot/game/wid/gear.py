@@ -45,7 +45,7 @@ def safer_failure(result: Result) -> Choice | None:
     """The way to fail for less strain. It takes the unused item too, if that saves more."""
     if not result.gear.items or Gear.CAUTION in result.gear:
         return None
-    unused = Gear(sum(result.carried)) & ~result.gear & ~Gear.EXPERTISE
+    unused = result.all_gear & ~result.gear & ~Gear.EXPERTISE
     choices = [
         Choice(result.gear | added, added, result.score_with(result.gear | added))
         for added in (Gear.CAUTION, Gear.CAUTION | unused)
@@ -62,7 +62,7 @@ def with_buttons(result: Result) -> Result:
 
 def _could_improve(result: Result) -> bool:
     """Whether there are `improvements`. Listing them can wait until the roll is being committed."""
-    now, everything = result.score, result.gear | Gear(sum(result.carried))
+    now, everything = result.score, result.all_gear
     return (not now.success or now.strain > 0) and result.score_with(everything).merit > now.merit
 
 

@@ -84,11 +84,16 @@ class Result:
         return self.is_latest and self.corrected_by is None and not self.settled
 
     @property
+    def all_gear(self) -> Gear:
+        """The gear in use, with everything else that is carried."""
+        return self.gear | Gear(sum(self.carried))
+
+    @property
     def gear_could_save(self) -> bool:
         """Whether this is a failure in a call, not chosen as one, that all its gear would turn."""
         if self.call_id is None or self.score.success or Gear.CAUTION in self.gear:
             return False
-        return self.score_with(self.gear | Gear(sum(self.carried))).success
+        return self.score_with(self.all_gear).success
 
     @property
     def is_provisional(self) -> bool:
