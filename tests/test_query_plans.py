@@ -5,9 +5,9 @@ import sqlite3
 from contextlib import closing
 from unittest.mock import patch
 
+import aiosqlite
 from discord import app_commands
 
-from bot.db.transaction import Transaction
 from cogs.ui import routes
 from cogs.ui.paging import PAGE
 from cogs.ui.routes import Route
@@ -59,13 +59,14 @@ async def test_every_foreign_key_is_indexed(table):
 
 def watch_statements(monkeypatch):
     """Not SQLite's trace, which writes the values in: a literal can get a better plan than a ?."""
-    statements, run = {}, Transaction.all
+    statements, run = {}, aiosqlite.Connection.execute_fetchall
 
-    def record(transaction, sql, *values):
-        statements[sql] = values
-        return run(transaction, sql, *values)
+    def record(connection, sql, values=()):
+        if not sql.startswith("PRAGMA"):
+            statements[sql] = values
+        return run(connection, sql, values)
 
-    monkeypatch.setattr(Transaction, "all", record)
+    monkeypatch.setattr(aiosqlite.Connection, "execute_fetchall", record)
     return statements
 
 

@@ -1,6 +1,9 @@
 """What an action may do with the database while it has the connection to itself."""
 
+import json
+import re
 from collections.abc import Awaitable, Callable, Hashable, Mapping
+from functools import lru_cache
 from typing import Any, Protocol, TypeVar, cast
 
 import aiosqlite
@@ -10,6 +13,16 @@ T = TypeVar("T")
 
 # Rows in one INSERT. A longer one is slow to compile, and `sqlite3` then caches megabytes for it.
 _MOST_IN_ONE = 50
+
+
+@lru_cache(maxsize=128)
+def _with_lists(sql: str) -> str:
+    """SQLite binds no list, and a blank for each item would make a new statement of each length."""
+    return re.sub(r"\bIN (\?\d*)", r"IN (SELECT value FROM json_each(\1))", sql)
+
+
+def _bound(value: object) -> object:
+    return json.dumps(value, ensure_ascii=False) if isinstance(value, list | tuple) else value
 
 
 class Read(Protocol):
@@ -44,7 +57,9 @@ class Transaction:
         self.erases = False
 
     async def all(self, sql: str, *values: object) -> list[Row]:
-        return cast(list[Row], await self._connection.execute_fetchall(sql, values))
+        """A query's rows. A list or tuple is bound as JSON, and `IN ?` looks among its items."""
+        bound = [*map(_bound, values)]
+        return cast(list[Row], await self._connection.execute_fetchall(_with_lists(sql), bound))
 
     async def one(self, sql: str, *values: object) -> Row | None:
         return next(iter(await self.all(sql, *values)), None)

@@ -10,6 +10,7 @@ from bot.delivery.cards import Parcel, link
 from bot.delivery.courier import Courier
 from bot.delivery.message import Message
 from bot.delivery.turns import Action, Turns
+from bot.game import outbox
 from bot.game.owed import Owed
 from bot.game.turn import Turn
 
@@ -86,6 +87,7 @@ class Dealer:
 
         async def act(turn: Turn) -> Parcel | Message:
             result = await action(turn)
+            await outbox.owe_edits(turn)
             # Held before the commit, so that no lane can get to them first. All of them wait,
             # because the others link or reply to the one that the answer carries.
             held.extend([*turn.posts, *turn.edits])

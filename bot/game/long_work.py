@@ -4,7 +4,6 @@ Each piece goes through the steps from the first. No place has to be remembered,
 is written between two pieces is not missed.
 """
 
-import json
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 
@@ -15,7 +14,7 @@ from bot.game.turn import Turn, new_id
 # Rows to a transaction, which then takes about 10 ms.
 PIECE_SIZE = 200
 # In a change's SQL, the ids that its step found: "DELETE FROM tests WHERE id IN {FOUND}".
-FOUND = "(SELECT value FROM json_each(?2))"
+FOUND = "?2"
 
 # A statement that uses FOUND, or a function of the turn, the subject's id and the ids found.
 Change = str | Callable[[Turn, int, list[int]], Awaitable[None]]
@@ -38,7 +37,7 @@ class Step:
         ids = [found for row in rows for found in row.values()]
         for change in self._changes if ids else ():
             if isinstance(change, str):
-                await turn.db.write(change, subject_id, json.dumps(ids))
+                await turn.db.write(change, subject_id, ids)
             else:
                 await change(turn, subject_id, ids)
         return room - len(ids) * self._weight

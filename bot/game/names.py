@@ -1,6 +1,5 @@
 """People's display names, kept for files and for wherever a mention may not show."""
 
-import json
 from collections.abc import Iterable
 
 from bot.game import scopes
@@ -22,8 +21,8 @@ async def of(turn: Turn, guild_id: int, user_ids: Iterable[int | None]) -> dict[
     """The names on record for these people."""
     rows = await turn.db.all(
         """SELECT user_id, name FROM names
-           WHERE guild_id = ? AND user_id IN (SELECT value FROM json_each(?))""",
+           WHERE guild_id = ? AND user_id IN ?""",
         guild_id,
-        json.dumps(list(user_ids)),
+        list(user_ids),
     )
     return {row["user_id"]: row["name"] for row in rows}

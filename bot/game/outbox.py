@@ -32,7 +32,7 @@ _COLUMNS = (
 _SELECTED = ", ".join(("id", *_COLUMNS))
 # Sends go before edits, because a send reopens an archived thread and an edit cannot.
 _NEXT_IN_LANE = """FROM messages
-    WHERE owed AND lane = ? AND id NOT IN (SELECT value FROM json_each(?))
+    WHERE owed AND lane = ? AND id NOT IN ?
     ORDER BY message_id IS NOT NULL, id LIMIT 1"""
 
 
@@ -112,52 +112,56 @@ def announce(
 async def refresh(
     turn: Turn, subject_id: int, *others: int, dms: bool = True, dm: int | None = None
 ) -> None:
-    """Owe an edit of the subjects' cards, in one statement.
-
-    With `dms` off, only the DM to `dm` is included.
-    """
-    where = """subject_id IN (SELECT value FROM json_each(?))
-               AND (+user_id IS NULL OR ? OR +user_id = ?)"""
-    subject_ids, turn.outdated = [subject_id, *others, *turn.outdated], []
-    await _refresh(turn, where, json.dumps(subject_ids), dms, dm)
+    """As `Turn.touched`, but the cards are in `turn.edits` at once."""
+    turn.touched(subject_id, *others, dms=dms, dm=dm)
+    await owe_edits(turn)
 
 
 def refresh_later(turn: Turn, subject_id: int) -> None:
-    """As `refresh`, but in the action's next one, for a subject whose only card was not clicked."""
-    turn.outdated.append(subject_id)
+    turn.touched(subject_id, dms=True)
 
 
 async def refresh_kind(turn: Turn, subject_id: int, kind: Kind) -> None:
-    """Owe an edit of a subject's cards of one kind, and leave its others as they are."""
-    await _refresh(turn, "subject_id = ? AND +kind = ?", subject_id, kind)
-
-
-async def _refresh(turn: Turn, where: str, *values: object) -> None:
-    rows = await turn.db.write(
-        f"""UPDATE messages SET version = version + 1, owed = 1 WHERE {where} AND is_card
-            RETURNING {_SELECTED}""",
-        *values,
-    )
-    turn.edits = list({owed.id: owed for owed in (*turn.edits, *_readable(rows))}.values())
+    turn.touched(subject_id, kind=kind)
 
 
 async def redraw(
     turn: Turn, kind: Kind, subject: Subject, *, dm: int | None = None, silent: bool = False
 ) -> None:
-    """Owe an edit of a subject's card, and of its DM to `dm`. A lost card is posted afresh.
+    """Touch a card that play needs, so that it is posted afresh if it is lost.
 
     A card that Discord deleted or refused has no row. Its replacement mentions nobody again.
     """
-    await refresh(turn, subject.id, dms=False, dm=dm)
-    cards = (each for each in (*turn.edits, *turn.posts) if each.is_card and not each.user_id)
-    if not any(card.subject_id == subject.id and card.kind is kind for card in cards):
-        post_card(turn, kind, subject, silent=silent)
+    turn.touched(subject.id, dm=dm)
+    post_card(turn, kind, subject, silent=silent)
+    turn.needed.append(turn.posts.pop())
+
+
+async def owe_edits(turn: Turn) -> None:
+    """Mark every card that the action has touched as owed, in one statement."""
+    touches, needed, turn.outdated, turn.needed = turn.outdated, turn.needed, [], []
+    if not touches:
+        return
+    rows = await turn.db.write(
+        f"""UPDATE messages SET version = version + 1, owed = 1 WHERE id IN (
+                SELECT card.id FROM json_each(?) CROSS JOIN messages AS card
+                WHERE subject_id = json_extract(value, '$[0]') AND is_card
+                  AND (+user_id IS NULL OR json_extract(value, '$[1]')
+                       OR +user_id = json_extract(value, '$[2]'))
+                  AND kind = coalesce(json_extract(value, '$[3]'), kind))
+            RETURNING {_SELECTED}""",
+        touches,
+    )
+    turn.edits = list({owed.id: owed for owed in (*turn.edits, *_readable(rows))}.values())
+    for wanted in needed:
+        cards = (each for each in (*turn.edits, *turn.posts) if each.is_card and not each.user_id)
+        if (wanted.subject_id, wanted.kind) not in ((card.subject_id, card.kind) for card in cards):
+            turn.posts.append(wanted)
 
 
 async def store(turn: Turn) -> None:
-    """Write the action's new messages, all in one statement."""
-    if turn.outdated:
-        await refresh(turn, *turn.outdated)
+    """Write the action's edits, and its new messages, each in one statement."""
+    await owe_edits(turn)
     rows = await turn.db.insert("messages", *map(_to_row, turn.posts), then="RETURNING id, nonce")
     ids = {row["nonce"]: row["id"] for row in rows}
     for owed in turn.posts:
@@ -172,13 +176,13 @@ async def backlog(turn: Turn) -> list[tuple[int, int]]:
 
 async def next_in(turn: Turn, lane: int, *, skipping: Iterable[int]) -> Owed | None:
     """The row that a lane should deliver next. Raises if that row cannot be read."""
-    row = await turn.db.one(f"SELECT {_SELECTED} {_NEXT_IN_LANE}", lane, json.dumps([*skipping]))
+    row = await turn.db.one(f"SELECT {_SELECTED} {_NEXT_IN_LANE}", lane, [*skipping])
     return _from_row(row) if row else None
 
 
 async def next_id_in(turn: Turn, lane: int, *, skipping: Iterable[int]) -> int:
     """The id of the row that `next_in` chose, however damaged the rest of it is."""
-    return await turn.db.count(f"SELECT id {_NEXT_IN_LANE}", lane, json.dumps([*skipping]))
+    return await turn.db.count(f"SELECT id {_NEXT_IN_LANE}", lane, [*skipping])
 
 
 async def first_card(turn: Turn, subject_id: int | None, kind: Kind | None = None) -> Owed | None:
@@ -228,7 +232,7 @@ async def drop(turn: Turn, owed: Owed) -> None:
 
 async def shelve(turn: Turn, owed: Owed) -> None:
     """Stop trying. A card that was posted gets another try when its subject next changes."""
-    if owed.message_id:
+    if owed.message_id and owed.is_card:
         await turn.db.update("messages", owed.id, owed=False)
     else:
         await drop(turn, owed)

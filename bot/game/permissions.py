@@ -106,7 +106,7 @@ def may_set_up_server(actor: Actor) -> bool:
     return actor.manages_server
 
 
-def only_a_gm(scope: Scope, template: str, **typed: str) -> Refusal:
+def only_a_gm(scope: Scope, template: str, **typed: str | int) -> Refusal:
     """A refusal for want of a GM's rights, which ends with how to get them."""
     appointer = "One of this game's GMs" if scope.game.is_named else "Someone with Manage Server"
     return Refusal(f"{template}\n{appointer} can make you a GM with `/game edit add_gm`.", **typed)

@@ -241,5 +241,5 @@ async def end(turn: Turn, prompt: Prompt, status: Status, *, dms: bool = True) -
     ended = replace(prompt, status=status, ended_at=turn.now, endings=prompt.endings + 1)
     await turn.db.update("prompts", prompt.id, **_PROMPTS.changes(prompt, ended))
     await timers.stop(turn, prompt.id)
-    await outbox.refresh(turn, prompt.id, dms=dms)
+    turn.touched(prompt.id, dms=dms)
     return ended

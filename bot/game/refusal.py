@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Self
 
+from bot.language import tr
+
 
 class Mention(str):
     """A person's id in a refusal, which is shown as that person."""
@@ -19,14 +21,18 @@ class Moment(str):
 class Refusal(Exception):
     """Says what is wrong and what to do. Raising it undoes the action.
 
-    Anything a player typed goes in `typed` and is named in the template, as `{name}`, so that
-    it can be escaped before it is shown. So does a `Mention` or a `Moment`.
+    The template is a constant, so that it can be translated. Each fact goes in `typed` and is
+    named in the template, as `{name}`. Text is escaped before it is shown.
     """
 
-    def __init__(self, template: str, **typed: str) -> None:
+    def __init__(self, template: str, **typed: str | int) -> None:
         super().__init__(template)
         self.template = template
         self.typed = typed
 
     def worded(self, escape: Callable[[str], str]) -> str:
-        return self.template.format_map({name: escape(text) for name, text in self.typed.items()})
+        facts = {
+            name: escape(fact) if isinstance(fact, str) else fact
+            for name, fact in self.typed.items()
+        }
+        return tr(self.template, **facts)

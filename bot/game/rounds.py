@@ -73,7 +73,7 @@ async def go_again(
         raise Refusal(
             f"Everyone in this round is down, away or gone. Call others with `{command}`."
         )
-    await outbox.refresh_kind(turn, last.id, summary)
+    turn.touched(last.id, kind=summary)
     return last, party
 
 

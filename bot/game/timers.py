@@ -1,6 +1,5 @@
 """Timers, as rows: each says which chore falls due for which subject, and when."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
@@ -81,7 +80,7 @@ async def earliest(turn: Turn) -> Timer | None:
     """The timer that is due first. One with an unknown chore is passed over, and stops no other."""
     row = await turn.db.one(
         f"""SELECT {", ".join(_COLUMNS)} FROM timers
-            WHERE +chore IN (SELECT value FROM json_each(?)) ORDER BY due_at LIMIT 1""",
-        json.dumps(list(Chore)),
+            WHERE +chore IN ? ORDER BY due_at LIMIT 1""",
+        list(Chore),
     )
     return Timer(row["subject_id"], Chore(row["chore"]), row["due_at"]) if row else None

@@ -1,12 +1,13 @@
 """What every action is given: who acts, and the database, time and dice to act with."""
 
 import secrets
-from collections.abc import Awaitable, Callable, Hashable
+from collections.abc import Awaitable, Callable, Hashable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
 from bot.db.transaction import Transaction
-from bot.game.owed import Owed
+from bot.game.events import Event
+from bot.game.owed import Kind, Owed
 
 Key = TypeVar("Key", bound=Hashable)
 T = TypeVar("T")
@@ -49,6 +50,15 @@ class Actor:
         return next((each.nickname for each in self.seen if each.id == user_id), "")
 
 
+class Touch(NamedTuple):
+    """Which of a subject's cards an action has outdated. See `Turn.touched`."""
+
+    subject_id: int
+    dms: bool
+    dm: int | None
+    kind: Kind | None
+
+
 @dataclass
 class Turn:
     """One action's transaction. `now` is in Unix seconds."""
@@ -59,10 +69,30 @@ class Turn:
     posts: list[Owed] = field(default_factory=list)  # new messages, stored as the action ends
     edits: list[Owed] = field(default_factory=list)  # cards that it made stale
     wake_at: int | None = None  # the earliest timer that it set
-    outdated: list[int] = field(default_factory=list)  # subjects whose cards are to join `edits`
+    outdated: list[Touch] = field(default_factory=list)  # the cards that are to join `edits`
     known: dict[object, Any] = field(default_factory=dict)  # what `once` has read
     by_id: int | None = None  # whose command or tap this is. It alerts everyone but them
     discreet: bool = False  # set if the command's options are secret, which a public answer shows
+    needed: list[Owed] = field(default_factory=list)  # cards to post, if they prove to be lost
+    open_things: Sequence[Callable[["Turn", Event], Awaitable[None]]] = ()
+
+    def touched(
+        self,
+        *subject_ids: int | None,
+        dms: bool = False,
+        dm: int | None = None,
+        kind: Kind | None = None,
+    ) -> None:
+        """Have the subjects' cards in their channel redrawn, or only those of one `kind`.
+
+        `dms` adds their cards in everyone's DMs, and `dm` those in one person's.
+        """
+        self.outdated += (Touch(each, dms, dm, kind) for each in subject_ids if each)
+
+    async def emit(self, event: Event) -> None:
+        """Tell every open thing of an event. Do so before deleting the rows that it is about."""
+        for on in self.open_things:
+            await on(self, event)
 
     async def once(self, read: Callable[["Turn", Key], Awaitable[T]], key: Key) -> T:
         """Read something the first time that this action asks for it, and keep it."""

@@ -1,6 +1,5 @@
 """How to reach a person by DM, and whether they want that."""
 
-import json
 from collections.abc import Iterable
 
 from bot.game.turn import Turn
@@ -15,8 +14,8 @@ async def set_dms(turn: Turn, user_id: int, *, wanted: bool) -> None:
 
 async def refusing_dms(turn: Turn, user_ids: Iterable[int]) -> set[int]:
     rows = await turn.db.all(
-        "SELECT id FROM users WHERE id IN (SELECT value FROM json_each(?)) AND NOT wants_dms",
-        json.dumps(list(user_ids)),
+        "SELECT id FROM users WHERE id IN ? AND NOT wants_dms",
+        list(user_ids),
     )
     return {row["id"] for row in rows}
 

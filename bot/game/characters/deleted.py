@@ -1,6 +1,5 @@
 """Deleted characters, whose results go back to the same player's next sheet of the same name."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -10,12 +9,12 @@ from bot.game.characters.ledger import Cause, Entry, Operation
 from bot.game.characters.sheet import Character
 from bot.game.turn import Turn
 
-_GIVEN = "(SELECT value FROM json_each(?1))"
+_GIVEN = "?1"
 
 
 async def remove(turn: Turn, character_ids: Sequence[int]) -> None:
     """Delete sheets. Of one that has played, the id, player, name and strain are kept."""
-    ids = json.dumps(character_ids)
+    ids = character_ids
     await turn.db.write(
         f"""INSERT INTO deleted_characters (id, guild_id, player_id, name, strain, deleted_at)
             SELECT id, guild_id, player_id, name, strain, ?2 FROM characters
@@ -35,14 +34,14 @@ async def take_back(turn: Turn, guild_id: int, new: Sequence[Character]) -> list
     rows = await turn.db.all(
         f"""SELECT id, player_id, name, strain FROM deleted_characters
             WHERE player_id IN {_GIVEN} AND +guild_id = ?2 ORDER BY deleted_at""",
-        json.dumps([each.player_id for each in new]),
+        [each.player_id for each in new],
         guild_id,
     )
     if not rows:
         return list(new)
     latest = {(row.pop("player_id"), text.key(row.pop("name"))): row for row in rows}
     found = [replace(each, **latest.get((each.player_id, text.key(each.name)), {})) for each in new]
-    ids = json.dumps([each.id for each in found])
+    ids = [each.id for each in found]
     await turn.db.write(f"DELETE FROM deleted_characters WHERE id IN {_GIVEN}", ids)
     return found
 

@@ -205,10 +205,9 @@ def _points(sheet: Sheet) -> tuple[int, int]:
 
 async def _hand_over(turn: Turn, guild_id: int, character_ids: list[int]) -> None:
     """End what the former players had going with these sheets, which are stored as handed over."""
-    ids, among = json.dumps(character_ids), "IN (SELECT value FROM json_each(?1))"
     given = await _next_given(turn, guild_id)
-    await turn.db.write(f"UPDATE characters SET given = ?2 WHERE id {among}", ids, given)
-    await turn.db.write(f"DELETE FROM in_use WHERE character_id {among}", ids)
+    await turn.db.write("UPDATE characters SET given = ? WHERE id IN ?", given, character_ids)
+    await turn.db.write("DELETE FROM in_use WHERE character_id IN ?", character_ids)
     await members.welcome_holders(turn, character_ids)
     await offers.lapse_from(turn, *character_ids)
     await gear_buttons.end_for(turn, character_ids)

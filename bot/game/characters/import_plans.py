@@ -1,6 +1,5 @@
 """What an import would do. It is worked out in pieces, and then checked in the action's turn."""
 
-import json
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
@@ -54,9 +53,9 @@ class Plan:
     async def _stored(self, read: Read, keys: list[str]) -> dict[str, Row]:
         rows = await read(
             f"""SELECT name_key, {COLUMNS.selected()} FROM characters
-                WHERE guild_id = ? AND name_key IN (SELECT value FROM json_each(?))""",
+                WHERE guild_id = ? AND name_key IN ?""",
             self.actor.guild_id,
-            json.dumps(keys, ensure_ascii=False),
+            keys,
         )
         return {row["name_key"]: row for row in rows}
 

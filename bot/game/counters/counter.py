@@ -1,6 +1,5 @@
 """A counter, and finding one by its name or its group's."""
 
-import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
@@ -62,7 +61,7 @@ async def by_ids(turn: Turn, counter_ids: Sequence[int | None]) -> list[Counter]
     """Those of the counters that have not been removed."""
     if not any(counter_ids):
         return []
-    return await _select(turn, "id IN (SELECT value FROM json_each(?))", json.dumps(counter_ids))
+    return await _select(turn, "id IN ?", counter_ids)
 
 
 async def usable(turn: Turn, actor: Actor) -> list[Counter]:
@@ -110,6 +109,5 @@ async def make_known(turn: Turn, actor: Actor, used: Iterable[Counter]) -> None:
 
 
 async def delete(turn: Turn, counter_ids: Sequence[int]) -> None:
-    ids, among = json.dumps(counter_ids), "IN (SELECT value FROM json_each(?))"
-    await turn.db.write(f"DELETE FROM point_entries WHERE owner_id {among}", ids)
-    await turn.db.write(f"DELETE FROM counters WHERE id {among}", ids)
+    await turn.db.write("DELETE FROM point_entries WHERE owner_id IN ?", counter_ids)
+    await turn.db.write("DELETE FROM counters WHERE id IN ?", counter_ids)

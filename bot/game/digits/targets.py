@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
-from bot.game import outbox, prompts, rounds, stalls
+from bot.game import prompts, rounds, stalls
 from bot.game.counters import counter as counters
 from bot.game.counters.counter import Counter
 from bot.game.owed import Kind
@@ -51,7 +51,7 @@ async def fill(turn: Turn, call: Prompt, seats: Sequence[Seat]) -> None:
         call = await prompts.reseat(turn, call, excused)
     # Each pad is redrawn once, as its player's part ends, which keeps a round's requests few.
     for seat in (*seats, *excused):
-        await outbox.refresh(turn, call.id, dms=False, dm=seat.player_id)
+        turn.touched(call.id, dm=seat.player_id)
     if call.awaited:
         await stalls.wait_on(turn, call)
     else:
@@ -65,5 +65,5 @@ async def review(turn: Turn, game_id: int, counter_ids: Collection[int | None]) 
         if any(each in counter_ids for each in CallTerms.of(call).target_ids):
             for seat in call.awaited:
                 if seat.counter_id and seat.counter_id in counter_ids:  # its pad names that target
-                    await outbox.refresh(turn, call.id, dms=False, dm=seat.player_id)
+                    turn.touched(call.id, dm=seat.player_id)
             await fill(turn, call, [])

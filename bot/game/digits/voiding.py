@@ -26,10 +26,10 @@ async def void(turn: Turn, actor: Actor, challenge: Prompt) -> None:
     """Strike out a revealed challenge, and give back its damage."""
     toll, defender = await blows.take_back(turn, challenge), challenge.seats[1]
     await turn.db.update("prompts", challenge.id, status=Status.VOID, voided_by=actor.id)
-    await outbox.refresh(turn, challenge.id)
+    turn.touched(challenge.id, dms=True)
     if challenge.call_id:
         thrower_id = next(iter(challenge.player_ids), None)
-        await outbox.refresh(turn, challenge.call_id, dms=False, dm=thrower_id)
+        turn.touched(challenge.call_id, dm=thrower_id)
     game = await games.by_id(turn, challenge.game_id)
     callers = game.on_behalf_of(challenge.caller_id)
     facts = Voiding(

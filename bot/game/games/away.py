@@ -67,5 +67,5 @@ async def run_out(turn: Turn, member_id: int) -> None:
 async def _redraw_waiting(turn: Turn, game: Game, player_id: int) -> list[Prompt]:
     waiting = await prompts.awaiting_in(turn, player_id, game.id)
     if waiting:
-        await outbox.refresh(turn, *(each.id for each in waiting), dms=False)
+        turn.touched(*(each.id for each in waiting))
     return waiting

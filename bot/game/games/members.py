@@ -1,6 +1,5 @@
 """Who is in a game, and with which sheets."""
 
-import json
 from collections.abc import Sequence
 
 from bot.game.characters.sheet import Character
@@ -29,9 +28,9 @@ async def bring_in(turn: Turn, game: Game, home_id: int, sheets: Sequence[Charac
     if back := [each.player_id for each in sheets if each.player_id in game.gone]:
         await turn.db.write(
             """UPDATE members SET gone = 0
-               WHERE game_id = ? AND player_id IN (SELECT value FROM json_each(?))""",
+               WHERE game_id = ? AND player_id IN ?""",
             game.id,
-            json.dumps(back),
+            back,
         )
     games.changed(turn)
 
@@ -41,8 +40,8 @@ async def welcome_holders(turn: Turn, character_ids: Sequence[int]) -> None:
     await turn.db.write(
         """UPDATE members SET gone = 0 WHERE gone AND (game_id, player_id) IN (
                SELECT game_id, player_id FROM characters JOIN game_sheets ON character_id = id
-               WHERE id IN (SELECT value FROM json_each(?)))""",
-        json.dumps(character_ids),
+               WHERE id IN ?)""",
+        character_ids,
     )
 
 
@@ -67,9 +66,9 @@ async def party(turn: Turn, game: Game, *, gm_id: int | None = None) -> list[int
     rows = await turn.db.all(
         f"""SELECT player_id FROM members WHERE game_id = ?1 AND joined
             UNION SELECT player_id FROM {_sheets(game)}
-              AND NOT (given AND player_id IN (SELECT value FROM json_each(?2)))""",
+              AND NOT (given AND player_id IN ?2)""",
         game.id,
-        json.dumps([*game.gm_ids, gm_id or 0]),
+        [*game.gm_ids, gm_id or 0],
     )
     gone = set(game.gone)
     return [row["player_id"] for row in rows if row["player_id"] not in gone]

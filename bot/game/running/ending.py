@@ -60,6 +60,6 @@ async def end(turn: Turn, actor: Actor, game_id: int) -> Ended:
     for table in ("places", "members", "game_sheets"):
         await turn.db.write(f"DELETE FROM {table} WHERE game_id = ?", game.id)
     await turn.db.update("games", game.id, ended=True, name_key=None, founder_id=None)
-    await outbox.refresh(turn, game.id)
+    turn.touched(game.id)
     games.changed(turn)
     return Ended(game, sheets)

@@ -145,7 +145,7 @@ async def _apply(turn: Turn, actor: Actor, game: Game, change: Edit) -> None:
     if change.remove_player:
         await _remove_player(turn, actor, game, change.remove_player)
         facts["remove_player"] = change.remove_player
-    await outbox.refresh(turn, game.id, *filter(None, [game.pause_id]))
+    turn.touched(game.id, game.pause_id)
     await names.note(turn, actor)
 
 

@@ -4,7 +4,7 @@ import json
 from dataclasses import astuple, dataclass, replace
 
 from bot.db.columns import Columns
-from bot.game import outbox, prompts, timers
+from bot.game import prompts, timers
 from bot.game.characters import roster
 from bot.game.games.game import Game
 from bot.game.running import pausing
@@ -33,7 +33,7 @@ _COLUMNS = Columns("moves", _Move)
 def _in_place(channel: str) -> str:
     """SQL for whether a row is in the place, and not in a part of it that another game holds."""
     other = "SELECT 1 FROM places AS other WHERE other.game_id <> ?1 AND other.id ="
-    return f"""+it.home_id IN (SELECT value FROM json_each(?4))
+    return f"""+it.home_id IN ?4
         AND (?5 = +it.{channel} OR ?5 IS NULL AND NOT EXISTS ({other} it.home_id))
         AND NOT EXISTS ({other} it.{channel}) AND ?6 NOT NULL"""
 
@@ -96,7 +96,7 @@ async def _redraw(turn: Turn, source: Game, game: Game, prompt_ids: list[int]) -
     await pausing.follow(turn, game, moved)
     differing = set(source.away) ^ set(game.away)
     if stale := [each.id for each in moved if differing.intersection(each.player_ids)]:
-        await outbox.refresh(turn, *stale, dms=False)
+        turn.touched(*stale)
     await roster.recast(turn, game.guild_id, (id_ for each in moved for id_ in each.player_ids))
 
 
@@ -124,7 +124,7 @@ async def _release_sheets(turn: Turn, move: _Move) -> None:
     held = "SELECT 1 FROM places WHERE +game_id = ?1 AND id"
     await turn.db.write(
         f"""DELETE FROM game_sheets AS old WHERE game_id = ?3 AND EXISTS ({came})
-              AND (+home_id IS NULL OR +home_id IN (SELECT value FROM json_each(?4))
+              AND (+home_id IS NULL OR +home_id IN ?4
                    OR EXISTS ({held} = old.home_id))
               AND NOT EXISTS (SELECT 1 FROM in_use AS it WHERE character_id = old.character_id
                                 AND NOT is_default AND ({_in_place("place_id")}) IS NOT 1

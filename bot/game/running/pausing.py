@@ -1,6 +1,5 @@
 """A pause holds a game's reminders and deadlines. Afterwards each has the time that it had left."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import TypedDict
@@ -16,7 +15,7 @@ from bot.game.scopes import Scope
 from bot.game.timers import Chore, Timer
 from bot.game.turn import Actor, Turn, new_id
 
-_AMONG = "id IN (SELECT value FROM json_each(?1))"
+_AMONG = "id IN ?1"
 
 
 class Resumption(TypedDict):
@@ -93,7 +92,7 @@ async def _set(
 ) -> Game:
     if game.pause_id:
         await timers.stop(turn, game.pause_id)
-        await outbox.refresh(turn, game.pause_id)
+        turn.touched(game.pause_id)
     await turn.db.update(
         "games", game.id, pause_id=pause_id, resume_at=resume_at, paused_home_id=home_id
     )
@@ -105,15 +104,15 @@ async def follow(turn: Turn, game: Game, waiting: Sequence[Prompt]) -> None:
     """Hold those of these open prompts that their game's pause reaches, and let the rest run."""
     changed = [each for each in waiting if bool(each.held_at) != game.is_paused_in(each.home_id)]
     if dated := [each.id for each in changed if each.deadline_at]:
-        await outbox.refresh(turn, *dated)
+        turn.touched(*dated, dms=True)
     if to_hold := [each.id for each in changed if not each.held_at]:
         sql = f"UPDATE prompts SET held_at = ?2 WHERE {_AMONG}"
-        await turn.db.write(sql, json.dumps(to_hold), turn.now)
+        await turn.db.write(sql, to_hold, turn.now)
     if held := [each.id for each in changed if each.held_at]:
-        await _let_run(turn, json.dumps(held))
+        await _let_run(turn, held)
 
 
-async def _let_run(turn: Turn, ids: str) -> None:
+async def _let_run(turn: Turn, ids: list[int]) -> None:
     later = ", ".join(
         f"{at} = {at} + ?2 - held_at" for at in ("opened_at", "remind_at", "deadline_at")
     )

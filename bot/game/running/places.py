@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TypedDict
 
-from bot.game import outbox, permissions, scopes
+from bot.game import permissions, scopes
 from bot.game.games import game as games
 from bot.game.games.game import Game
 from bot.game.refusal import Refusal
@@ -103,4 +103,4 @@ async def lose(turn: Turn, place_id: int) -> None:
     """Let go of a place that was deleted, and of its threads. Their games go on."""
     sql = "DELETE FROM places WHERE id = ?1 OR home_id = ?1 RETURNING game_id"
     if rows := await turn.db.write(sql, place_id):
-        await outbox.refresh(turn, *(row["game_id"] for row in rows))
+        turn.touched(*(row["game_id"] for row in rows))

@@ -1,6 +1,5 @@
 """A game on one screen: its GMs, party, counters, and what is open."""
 
-import json
 from dataclasses import dataclass, replace
 
 from bot.game import names, outbox, parties, permissions, prompts, scopes
@@ -76,9 +75,9 @@ async def _players(turn: Turn, actor: Actor, game: Game, player_ids: list[int]) 
     playing |= await roster.cast(turn, actor, player_ids)
     rows = await turn.db.all(
         """SELECT player_id, back_at FROM members
-           WHERE game_id = ? AND player_id IN (SELECT value FROM json_each(?))""",
+           WHERE game_id = ? AND player_id IN ?""",
         game.id,
-        json.dumps(player_ids),
+        player_ids,
     )
     back = {row["player_id"]: row["back_at"] for row in rows}
     return [Player(each, playing.get(each), back.get(each)) for each in player_ids]

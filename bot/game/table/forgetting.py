@@ -1,8 +1,6 @@
 """Deleting what the bot holds about a person, or about a server that it has left."""
 
-import json
-
-from bot.game import drafts, outbox, prompts, timers
+from bot.game import drafts, prompts, timers
 from bot.game.characters import deleted
 from bot.game.long_work import FOUND, LongWork, Step, deleting, deleting_with_timers, updating
 from bot.game.prompts import SeatState
@@ -38,17 +36,14 @@ async def purge(turn: Turn, guild_id: int) -> None:
 
 async def _stop_waiting(turn: Turn, user_id: int, prompt_ids: list[int]) -> None:
     """Cancel the challenges that await a person, and skip them in calls."""
-    given = "id IN (SELECT value FROM json_each(?))"
-    for prompt in await prompts.select(turn, given, json.dumps(prompt_ids)):
+    for prompt in await prompts.select(turn, "id IN ?", prompt_ids):
         await chasing.go_on_without(turn, prompt, user_id, SeatState.SKIPPED, by_id=None)
 
 
 async def _redraw_open(turn: Turn, user_id: int, prompt_ids: list[int]) -> None:
-    still_open = "id IN (SELECT value FROM json_each(?)) AND +status = 'open'"
-    for row in await turn.db.all(
-        f"SELECT id FROM prompts WHERE {still_open}", json.dumps(prompt_ids)
-    ):
-        await outbox.refresh(turn, row["id"])
+    still_open = "id IN ? AND +status = 'open'"
+    for row in await turn.db.all(f"SELECT id FROM prompts WHERE {still_open}", prompt_ids):
+        turn.touched(row["id"], dms=True)
 
 
 async def _lapse_offers(turn: Turn, user_id: int, _: list[int]) -> None:
@@ -56,13 +51,13 @@ async def _lapse_offers(turn: Turn, user_id: int, _: list[int]) -> None:
 
 
 async def _leave_games(turn: Turn, _: int, member_ids: list[int]) -> None:
-    ids, among = json.dumps(member_ids), "IN (SELECT value FROM json_each(?))"
+    ids, among = member_ids, "IN ?"
     await turn.db.write(f"DELETE FROM timers WHERE subject_id {among}", ids)
     rows = await turn.db.write(
         f"DELETE FROM members WHERE id {among} RETURNING game_id, is_gm", ids
     )
     if ran := [row["game_id"] for row in rows if row["is_gm"]]:
-        await outbox.refresh(turn, *ran)
+        turn.touched(*ran)
 
 
 async def _delete_sheets(turn: Turn, _: int, character_ids: list[int]) -> None:

@@ -1,6 +1,5 @@
 """Results in the order that they came. An open challenge is not a result, so no secret is here."""
 
-import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
@@ -141,9 +140,9 @@ async def lines(turn: Turn, found: Sequence[Entry]) -> list[Line]:
         return []
     cards = await turn.db.all(
         """SELECT subject_id, message_id FROM messages
-           WHERE subject_id IN (SELECT value FROM json_each(?))
+           WHERE subject_id IN ?
              AND kind IN (?, ?) AND is_card AND +user_id IS NULL""",
-        json.dumps([entry.id for entry in found]),
+        [entry.id for entry in found],
         Kind.RESULT,
         Kind.REVEAL,
     )
@@ -189,11 +188,10 @@ async def _beyond(
 
 async def _load(turn: Turn, rows: Sequence[_Found]) -> list[Entry]:
     """The results that the rows name, in the same order, less any that is gone by now."""
-    among = "id IN (SELECT value FROM json_each(?))"
-    ids = json.dumps([row.id for row in rows])
+    ids = [row.id for row in rows]
     found: list[Entry] = [
-        *await results.select(turn, among, ids),
-        *await prompts.select(turn, among, ids),
+        *await results.select(turn, "id IN ?", ids),
+        *await prompts.select(turn, "id IN ?", ids),
     ]
     by_id = {entry.id: entry for entry in found}
     return [by_id[row.id] for row in rows if row.id in by_id]

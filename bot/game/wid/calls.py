@@ -130,7 +130,7 @@ async def settle(turn: Turn, actor: Actor, call_id: int) -> None:
     if made.is_open:
         raise Refusal(f"#{made.number} is open again. Settle it from its next summary.")
     await gear_buttons.settle(turn, made.id)
-    await outbox.refresh_kind(turn, made.id, Kind.ALL_IN)
+    turn.touched(made.id, kind=Kind.ALL_IN)
 
 
 async def begin_for_party(turn: Turn, actor: Actor, ask: Ask, deadline: Deadline) -> PartyForm:

@@ -1,15 +1,14 @@
 """Takes gear buttons off a test's card once they no longer work."""
 
-import json
 from collections.abc import Sequence
 
-from bot.game import outbox, timers
+from bot.game import timers
 from bot.game.timers import Chore, Timer
 from bot.game.turn import Turn
 from bot.game.wid import results
 from bot.game.wid.results import Result
 
-_AMONG = "IN (SELECT value FROM json_each(?1))"
+_AMONG = "IN ?1"
 
 
 async def end_before(turn: Turn, latest: Result) -> None:
@@ -21,7 +20,7 @@ async def end_before(turn: Turn, latest: Result) -> None:
 async def end_for(turn: Turn, character_ids: Sequence[int]) -> None:
     """For characters who are deleted or handed over."""
     where = f"has_buttons AND character_id {_AMONG}"
-    await _end(turn, await results.select(turn, where, json.dumps(character_ids)))
+    await _end(turn, await results.select(turn, where, character_ids))
 
 
 async def _end(turn: Turn, tests: Sequence[Result]) -> None:
@@ -43,8 +42,8 @@ async def mark(turn: Turn, tests: Sequence[Result], has_buttons: bool) -> None:
     if tests:
         ids = [each.id for each in tests]
         sql = f"UPDATE tests SET has_buttons = ?2 WHERE id {_AMONG}"
-        await turn.db.write(sql, json.dumps(ids), has_buttons)
+        await turn.db.write(sql, ids, has_buttons)
         # Buttons that come back bring back their summary's Settle.
         marked = tests if has_buttons else [each for each in tests if each.gear_could_save]
         calls = [each.call_id for each in marked if each.call_id]
-        await outbox.refresh(turn, *ids, *calls)
+        turn.touched(*ids, *calls)

@@ -112,7 +112,7 @@ async def _store(turn: Turn, before: Result, after: Result, moved: Moved) -> Non
     )
     await turn.db.update("tests", before.id, **results.COLUMNS.changes(before, after))
     later = await recosting.restate_totals(turn, before, moved)
-    await outbox.refresh(turn, before.id, *later, *([before.call_id] if before.call_id else []))
+    turn.touched(before.id, *later, before.call_id)
 
 
 async def _readers(

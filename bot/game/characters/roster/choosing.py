@@ -1,6 +1,5 @@
 """A player's choice of whom they play, and the open calls that follow it."""
 
-import json
 from collections.abc import Iterable
 
 from bot.game import prompts
@@ -68,10 +67,10 @@ async def recast(turn: Turn, guild_id: int, player_ids: Iterable[int]) -> None:
     games.changed(turn)
     theirs = set(player_ids)
     waiting = """id IN (SELECT prompt_id FROM seats
-                        WHERE player_id IN (SELECT value FROM json_each(?))
+                        WHERE player_id IN ?
                           AND state IN ('awaited', 'passed', 'assisted'))
                  AND +status = 'open' AND +kind = 'call' AND +guild_id = ?"""
-    for call in await prompts.select(turn, waiting, json.dumps(list(theirs)), guild_id):
+    for call in await prompts.select(turn, waiting, list(theirs), guild_id):
         playing = await _still_seated(turn, call)
         playing |= await cast(turn, call, theirs.intersection(call.player_ids))
         seats = [

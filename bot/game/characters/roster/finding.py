@@ -1,6 +1,5 @@
 """Finding characters: by id, name, player or game."""
 
-import json
 from collections.abc import Iterable
 
 from bot.db.transaction import Read
@@ -25,9 +24,7 @@ async def by_id(turn: Turn, character_id: int | None) -> Character | None:
 
 
 async def by_ids(turn: Turn, character_ids: Iterable[int | None]) -> dict[int | None, Character]:
-    found = await _select(
-        turn, "id IN (SELECT value FROM json_each(?))", json.dumps(list(character_ids))
-    )
+    found = await _select(turn, "id IN ?", list(character_ids))
     return {each.id: each for each in found}
 
 
@@ -55,7 +52,7 @@ async def all_of(turn: Turn, game: Game) -> list[Character]:
             rows = await read(
                 f"""SELECT {COLUMNS.selected()} FROM json_each(?) AS wanted
                     JOIN characters ON characters.id = value ORDER BY wanted.key""",
-                json.dumps([row["id"] for row in found[at : at + _PIECE_SIZE]]),
+                [row["id"] for row in found[at : at + _PIECE_SIZE]],
             )
             sheets += map(COLUMNS.read, rows)
         return sheets

@@ -1,6 +1,5 @@
 """Whom a player plays in a place, and the question to ask when that is not clear."""
 
-import json
 from collections.abc import Iterable
 from typing import Protocol
 
@@ -56,7 +55,7 @@ async def in_play(turn: Turn, venue: Venue, player_ids: Iterable[int]) -> dict[i
         venue.guild_id,
         venue.channel_id,
         venue.home_id,
-        json.dumps(list(player_ids)),
+        list(player_ids),
         (await game_at(turn, venue)).id,
     )
     return {row["player_id"]: COLUMNS.read(row) for row in rows}

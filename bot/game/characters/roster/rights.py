@@ -1,6 +1,5 @@
 """Which sheets someone may change, delete or hand over."""
 
-import json
 from collections.abc import Sequence
 
 from bot.game import permissions, scopes
@@ -67,7 +66,7 @@ async def beyond_disposal(turn: Turn, actor: Actor, characters: Sequence[Charact
     rows = await turn.db.all(
         """SELECT value FROM json_each(?1) WHERE EXISTS (
                SELECT 1 FROM tests WHERE character_id = value AND +game_id = ?2 AND NOT absent)""",
-        json.dumps([each.id for each in characters if each.named_game_ids]),
+        [each.id for each in characters if each.named_game_ids],
         actor.guild_id,
     )
     # Rolling brings a sheet into no game, and only in the server's own can it roll from outside.
@@ -103,7 +102,7 @@ async def _played_in(turn: Turn, home_id: int, character_ids: list[int]) -> set[
               OR EXISTS (SELECT 1 FROM game_sheets WHERE character_id = value AND home_id = ?2)
               OR EXISTS (SELECT 1 FROM tests
                          WHERE character_id = value AND home_id = ?2 AND NOT absent)""",
-        json.dumps(character_ids),
+        character_ids,
         home_id,
     )
     return {row["value"] for row in rows}

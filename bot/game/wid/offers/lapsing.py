@@ -1,7 +1,5 @@
 """The ways that an offer ends unused, with nobody withdrawing it."""
 
-import json
-
 from bot.game.prompts import Prompt
 from bot.game.turn import Turn
 from bot.game.wid.offers.stored import (
@@ -32,8 +30,8 @@ async def expire(turn: Turn, offer_id: int) -> None:
 
 async def lapse_from(turn: Turn, character_id: int, *others: int) -> None:
     """A character who is deleted or handed over is no longer the helper's to spend."""
-    ids = json.dumps([character_id, *others])
-    await _lapse(turn, "character_id IN (SELECT value FROM json_each(?))", ids)
+    ids = [character_id, *others]
+    await _lapse(turn, "character_id IN ?", ids)
 
 
 async def lapse_involving(turn: Turn, user_id: int) -> None:

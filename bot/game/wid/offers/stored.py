@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from bot.db.columns import Columns
-from bot.game import calling, outbox, timers
+from bot.game import calling, timers
 from bot.game.prompts import Prompt
 from bot.game.spans import DAY, HOUR
 from bot.game.timers import Chore, Timer
@@ -69,7 +69,7 @@ async def use(turn: Turn, player_id: int, channel_id: int, call: Prompt | None) 
         *(player_id, channel_id, call.id if call else None),
     )
     for used in map(_COLUMNS.read, rows):
-        outbox.refresh_later(turn, used.id)
+        turn.touched(used.id)
         return used
     return None
 
@@ -90,7 +90,7 @@ async def store(turn: Turn, made: Offer) -> None:
 
 async def close(turn: Turn, made: Offer, status: OfferStatus) -> None:
     await turn.db.update("offers", made.id, status=status)
-    await outbox.refresh(turn, made.id)
+    turn.touched(made.id)
 
 
 async def is_helping(turn: Turn, call: Prompt, helper_id: int | None, *, but: int = 0) -> bool:

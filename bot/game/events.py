@@ -1,0 +1,99 @@
+"""What can befall a game, as far as the things that are open in it must know.
+
+Each open thing has one `on(turn, event)`, which `bot.game.running.life_cycle` lists.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class GameEnded:
+    game_id: int
+
+
+@dataclass(frozen=True)
+class PauseChanged:
+    """A game was paused or resumed, and its row already says so."""
+
+    game_id: int
+
+
+@dataclass(frozen=True)
+class PlayerLeft:
+    """They left a game's party, or a GM removed them."""
+
+    game_id: int
+    player_id: int
+
+
+@dataclass(frozen=True)
+class PlayerExcused:
+    """They are not going to roll in an open call: they were excused or skipped, or they passed."""
+
+    call_id: int
+    player_id: int
+
+
+@dataclass(frozen=True)
+class PlayerForgotten:
+    """It comes with each piece of the forgetting, so a second one must do no harm."""
+
+    player_id: int
+
+
+@dataclass(frozen=True)
+class SheetsDeleted:
+    character_ids: Sequence[int]
+
+
+@dataclass(frozen=True)
+class SheetsHandedOver:
+    character_ids: Sequence[int]
+
+
+@dataclass(frozen=True)
+class SheetsReturned:
+    """Deleted sheets were imported or made again."""
+
+    character_ids: Sequence[int]
+
+
+@dataclass(frozen=True)
+class CountersChanged:
+    """They have just fallen or risen, or were removed, renamed, hidden or changed by hand."""
+
+    game_id: int
+    counter_ids: Sequence[int]
+
+
+@dataclass(frozen=True)
+class PlaceLost:
+    """A channel or thread was deleted. A channel takes its threads with it."""
+
+    guild_id: int
+    place_id: int
+
+
+@dataclass(frozen=True)
+class PlaceMoved:
+    """What was open in a place has just moved from one game into another."""
+
+    from_id: int
+    game_id: int
+    subject_ids: Sequence[int]
+
+
+Event = (
+    GameEnded
+    | PauseChanged
+    | PlayerLeft
+    | PlayerExcused
+    | PlayerForgotten
+    | SheetsDeleted
+    | SheetsHandedOver
+    | SheetsReturned
+    | CountersChanged
+    | PlaceLost
+    | PlaceMoved
+)
