@@ -4,6 +4,7 @@ import json
 import secrets
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple, Protocol
 
 from bot.db.transaction import Row
@@ -22,6 +23,7 @@ _COLUMNS = (
     "is_card",
     "is_fallback",
     "silent",
+    "is_linked",
     "nonce",
     "interaction_id",
     "caused_by",
@@ -86,14 +88,16 @@ def post_card(
     state: object = None,
     silent: bool = False,
     facts: object = None,
+    is_linked: bool = False,
 ) -> None:
     """Owe a message that follows its subject. Later cards of one subject reply to the first.
 
-    A `silent` card makes no notification. This runs no statement: `store` writes every post.
+    A `silent` card makes no notification. One that `is_linked` has its subject's first card redrawn
+    once it is posted, to link to it. This runs no statement: `store` writes every post.
     """
     owed = _post(turn, kind, subject, facts, pings)
     owed.subject_id, owed.is_card, owed.user_id, owed.state = subject.id, True, dm, state
-    owed.silent = silent
+    owed.silent, owed.is_linked = silent, is_linked
 
 
 def reply(
@@ -134,7 +138,7 @@ async def redraw(
     """
     turn.touched(subject.id, dm=dm)
     post_card(turn, kind, subject, silent=silent)
-    turn.needed.append(turn.posts.pop())
+    turn.needed.append(turn.posts[-1])
 
 
 async def owe_edits(turn: Turn) -> None:
@@ -154,9 +158,10 @@ async def owe_edits(turn: Turn) -> None:
     )
     turn.edits = list({owed.id: owed for owed in (*turn.edits, *_readable(rows))}.values())
     for wanted in needed:
-        cards = (each for each in (*turn.edits, *turn.posts) if each.is_card and not each.user_id)
-        if (wanted.subject_id, wanted.kind) not in ((card.subject_id, card.kind) for card in cards):
-            turn.posts.append(wanted)
+        others = (each for each in (*turn.edits, *turn.posts) if each is not wanted)
+        cards = ((each.subject_id, each.kind) for each in others if not each.user_id)
+        if (wanted.subject_id, wanted.kind) in cards:
+            turn.posts.remove(wanted)
 
 
 async def store(turn: Turn) -> None:
@@ -192,7 +197,7 @@ async def first_card(turn: Turn, subject_id: int | None, kind: Kind | None = Non
     """
     rows = await turn.db.all(
         f"""SELECT {_SELECTED} FROM messages WHERE subject_id = ?1 AND is_card AND user_id IS NULL
-            ORDER BY iif(kind = ?2, id, 0) DESC, kind = '{Kind.STALL}', id LIMIT 1""",
+            ORDER BY iif(kind = ?2, id, 0) DESC, kind = '{Kind.STALL}', is_linked, id LIMIT 1""",
         subject_id,
         kind,
     )
@@ -224,6 +229,10 @@ async def paid(turn: Turn, owed: Owed, message_id: int, *, current: bool = True)
         owed.version if current else None,
         owed.id,
     )
+    if owed.is_linked and not owed.message_id:
+        first = await first_card(turn, owed.subject_id)
+        if first and not first.is_linked:
+            turn.touched(owed.subject_id, kind=first.kind)
 
 
 async def drop(turn: Turn, owed: Owed) -> None:
@@ -241,9 +250,8 @@ async def shelve(turn: Turn, owed: Owed) -> None:
 async def post_again(turn: Turn, owed: Owed) -> None:
     """Replace a card that someone deleted from its channel."""
     await drop(turn, owed)
-    if owed.subject_id is not None:
-        subject = About(owed.subject_id, owed.guild_id, owed.channel_id)
-        await redraw(turn, owed.kind, subject, silent=owed.silent)
+    again = replace(owed, message_id=None, interaction_id=None, caused_by=None, pings=())
+    turn.posts.append(replace(again, nonce=_nonce(), created_at=turn.now))
 
 
 def reroute(turn: Turn, owed: Owed, kind: Kind, *, dm: int | None, pings: Iterable[int]) -> None:

@@ -63,6 +63,7 @@ class Owed:
     state: Any = field(default=None, repr=False)
     silent: bool = False  # sent without a notification
     caused_by: int | None = None  # the interaction that made it owed, which dates it by Discord
+    is_linked: bool = False  # whether its subject's first card links to it
 
     @property
     def lane(self) -> int:

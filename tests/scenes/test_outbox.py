@@ -2,9 +2,20 @@
 
 import discord
 
+from bot.client import CARDS
+from bot.delivery.cards import Card
+from bot.delivery.message import Message
 from bot.game import outbox, prompts
 from bot.game.owed import Kind
 from tests.table import number_of
+
+
+async def play(table, action):
+    """Run an action as the bot's own work, which is all that SimCord waits for."""
+    with table.env._bot_scope():
+        result = await table.env.bot.dealer.play(action)
+    await table.env.settle()
+    return result
 
 
 def is_silent(table, message):
@@ -20,8 +31,7 @@ async def test_a_silent_card_stays_silent_when_it_waits_out_a_restart(table):
         outbox.post_card(turn, Kind.CHALLENGE, challenge, silent=True)
 
     table.fail_sends(table.channel, 0, status=503, times=1)
-    await table.env.bot.dealer.play(post_another)
-    await table.env.settle()
+    await play(table, post_another)
     await table.restart()
     assert [is_silent(table, each) for each in table.messages()] == [False, True]
 
@@ -37,3 +47,34 @@ async def test_cards_of_several_subjects_are_refreshed_together(table):
         return {owed.message_id for owed in turn.edits}
 
     assert await table.env.bot.dealer.play(refresh) == {card.id for card in cards}
+
+
+async def test_a_first_card_links_to_a_later_one_in_one_edit_and_again_if_that_is_replaced(
+    table, monkeypatch
+):
+    card = await table.challenge()
+    challenge = await table.env.bot.dealer.play(
+        lambda turn: prompts.numbered(turn, table.guild.id, number_of(card))
+    )
+
+    async def load_link(turn, owed):
+        return f"See {await outbox.card_id(turn, owed.subject_id, Kind.ALL_IN)}"
+
+    monkeypatch.setitem(CARDS, Kind.CHALLENGE, Card(Message, load_link))
+    monkeypatch.setitem(CARDS, Kind.ALL_IN, Card(lambda facts: Message(facts, vital=True)))
+
+    async def sum_up(turn):
+        turn.touched(challenge.id)
+        outbox.post_card(turn, Kind.ALL_IN, challenge, facts="Ending 1", is_linked=True)
+
+    async def touch_summary(turn):
+        turn.touched(challenge.id, kind=Kind.ALL_IN)
+
+    earlier = len(table.env.http_requests)
+    await play(table, sum_up)
+    assert card.content == f"See {table.last().id}"
+    assert len(table.env.http_requests) - earlier == 2
+
+    table.env.backend.delete_message(table.channel.id, table.last().id)
+    await play(table, touch_summary)
+    assert (table.last().content, card.content) == ("Ending 1", f"See {table.last().id}")
