@@ -49,14 +49,37 @@ async def move(
 
 async def give_back(turn: Turn, table: Table, holder: Holder, number: int) -> int:
     """Make points what they would be, had result `number` dealt nothing, and return them."""
+    return await correct(turn, table, holder, number, 0)
+
+
+async def correct(turn: Turn, table: Table, holder: Holder, number: int, amount: int) -> int:
+    """Make points what they would be, had result `number` dealt `amount`, and return them.
+
+    A result that never moved this holder's points changes nothing: use `move` for that.
+    """
     account = replay.Account(
         "point_entries", "owner_id", holder.id, holder.points, holder.total_points
     )
-    after = await replay.corrected(turn, account, number=number, amount=0)
+    after = await replay.corrected(turn, account, number=number, amount=amount)
     if after is None:
         return holder.points
-    await _record(turn, table, holder, _entry(holder, Operation.CORRECT, 0, after, number), after)
+    entry = _entry(holder, Operation.CORRECT, amount, after, number)
+    await _record(turn, table, holder, entry, after)
     return after
+
+
+async def overridden_by_hand(turn: Turn, holder_id: int | None, number: int) -> bool:
+    """Whether the correction just made to result `number` moved nothing, after a change by hand."""
+    row = await turn.db.one(
+        """SELECT (SELECT operation = 'correct' AND number = ?2 AND delta = 0 FROM point_entries
+                   WHERE owner_id = ?1 ORDER BY id DESC LIMIT 1)
+              AND (SELECT number IS NULL FROM point_entries
+                   WHERE owner_id = ?1 AND operation <> 'correct' AND coalesce(number, ?2) = ?2
+                   ORDER BY id DESC LIMIT 1) AS overridden""",
+        holder_id,
+        number,
+    )
+    return bool(row and row["overridden"])
 
 
 async def note_set(turn: Turn, changes: Iterable[tuple[Holder, Scored]]) -> None:

@@ -27,6 +27,9 @@ class Counter:
     hidden: bool  # whether its figures are the GMs' secret
     known: bool  # whether the table has heard its name
     thread_id: int | None = None  # set while only that private thread has
+    rating: int | None = None  # of attacks on it
+    attack_rating: int | None = None  # of its own attacks
+    note: str = ""  # such as "prone". It has no effect
 
     def shows_in(self, channel_id: int) -> bool:
         return self.known and self.thread_id in (None, channel_id)

@@ -193,6 +193,7 @@ _PURGING_STEPS = [
     deleting_with_timers("members", _IN_ITS_GAMES),
     deleting("places", _IN_ITS_GAMES),
     deleting("counters", _IN_ITS_GAMES),
+    deleting("counter_kinds", _IN_ITS_GAMES),
     Step(
         "SELECT user_id FROM names WHERE guild_id = ?1",
         f"DELETE FROM names WHERE guild_id = ?1 AND user_id IN {FOUND}",
