@@ -13,6 +13,12 @@ NOTE_LIMIT = 500
 WOUND_LIMIT = 100
 MOST_SUGGESTED = 25  # Discord's limit
 
+# With each `what` in its place, these are whole sentences in the catalogues.
+_TOO_LONG = (
+    "{what} can be at most {limit} characters, and this has {length:,}. Shorten it and try again."
+)
+_BLANK = "{what} can't be blank. Fill it in and try again."
+
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 # Controls, and the direction overrides that would turn the rest of a card backwards.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\u200b\ufeff]")
@@ -65,16 +71,14 @@ def _is_blank(text: str) -> bool:
 def within(limit: int, what: str, text: str) -> str:
     """Tidy `text`, refusing it if it is too long. `what` begins a sentence: "A wound".
 
-    Text with nothing to see in it comes back empty.
+    Give `what` as a literal in English, for `make words` to find. Text with nothing to see in it
+    comes back empty.
     """
     tidy = _printable(text)
     if len(tidy) <= limit * _MOST_COMPOSED:
         tidy = one_line(tidy)
     if len(tidy) > limit:
-        raise Refusal(
-            f"{what} can be at most {limit} characters, and this has {len(tidy):,}. "
-            "Shorten it and try again."
-        )
+        raise Refusal(_TOO_LONG.replace("{what}", what), limit=limit, length=len(tidy))
     return "" if _is_blank(tidy) else tidy
 
 
@@ -82,7 +86,7 @@ def required(limit: int, what: str, text: str) -> str:
     """As `within`, but blank text is refused too."""
     if tidy := within(limit, what, text):
         return tidy
-    raise Refusal(f"{what} can't be blank. Fill it in and try again.")
+    raise Refusal(_BLANK.replace("{what}", what))
 
 
 def key(text: str) -> str:

@@ -8,6 +8,8 @@ from itertools import accumulate
 
 from bot.game.refusal import Mention, Moment
 from bot.game.turn import FORGOTTEN
+from bot.language import ENGLISH, marked, spoken, tr, tr_count
+from bot.rules.wid import Attribute
 
 # The longest story. Discord allows 2,000, and a link or a note may follow.
 STORY_LIMIT = 1800
@@ -24,6 +26,12 @@ _MENTIONS_AND_LINKS = re.compile(
     r"[<@]|:(?=/)|(?<=discord)(?=\.)|(?<=discordapp)(?=\.)", re.IGNORECASE
 )
 _RIGHT_TO_LEFT = {"R", "AL", "AN"}  # Unicode's bidirectional classes
+
+_ATTRIBUTES = {
+    Attribute.ATHLETICISM: marked("athleticism"),
+    Attribute.COMPOSURE: marked("composure"),
+    Attribute.REASONING: marked("reasoning"),
+}
 
 
 def escape(text: str) -> str:
@@ -58,8 +66,8 @@ def unquoted(shown: str) -> str:
 
 def mention(user_id: int | None) -> str:
     if user_id is None:
-        return "the bot"
-    return "a former player" if user_id == FORGOTTEN else f"<@{user_id}>"
+        return tr("the bot")
+    return tr("a former player") if user_id == FORGOTTEN else f"<@{user_id}>"
 
 
 def who(name: str, user_id: int | None) -> str:
@@ -79,7 +87,9 @@ def fitted(parts: Sequence[str], room: int) -> list[str]:
     shown = [
         part for part, used in zip(parts, accumulate(map(len, parts)), strict=True) if used <= room
     ]
-    return shown if len(shown) == len(parts) else [*shown, f"… and {len(parts) - len(shown)} more"]
+    if rest := len(parts) - len(shown):
+        shown.append(tr_count("… and {count} more", "… and {count} more", rest))
+    return shown
 
 
 def tag(number: int) -> str:
@@ -87,8 +97,15 @@ def tag(number: int) -> str:
 
 
 def listed(parts: Iterable[str]) -> str:
+    """Such as "Ann, Bob and Cat"."""
     *most, last = parts
-    return f"{', '.join(most)} and {last}" if most else last
+    if not most:
+        return last
+    if spoken() == ENGLISH:
+        return f"{', '.join(most)} and {last}"
+    from babel.lists import format_list  # here, since it is megabytes that English does not need
+
+    return format_list([*most, last], locale=spoken().replace("-", "_"))
 
 
 def mentions(user_ids: Iterable[int | None]) -> str:
@@ -96,15 +113,28 @@ def mentions(user_ids: Iterable[int | None]) -> str:
 
 
 def heads_up(user_ids: list[int]) -> list[str]:
-    return [f"-# For {mentions(user_ids)}"] if user_ids else []
+    return ["-# " + tr("For {people}", people=mentions(user_ids))] if user_ids else []
 
 
 def counted(count: int, noun: str) -> str:
+    """English only. What a player reads goes through `tr_count`."""
     return f"{count} {noun}{'s' * (count != 1)}"
 
 
 def percent(chance: Fraction, places: int = 0) -> str:
-    return f"{float(chance):.{places}%}"
+    if spoken() == ENGLISH:
+        return f"{float(chance):.{places}%}"
+    from babel import Locale, numbers
+
+    locale = Locale.parse(spoken(), sep="-")
+    whole = locale.percent_formats[None].pattern  # such as "#,##0 %"
+    pattern = whole.replace("0", f"{0:.{places}f}")
+    return numbers.format_percent(float(chance), pattern, locale)
+
+
+def attribute(attribute: Attribute | str) -> str:
+    """An attribute's word, as it is written within a sentence."""
+    return tr(_ATTRIBUTES[Attribute(attribute)])
 
 
 def sentence(text: str) -> str:
