@@ -16,6 +16,7 @@ PATIENCE = 2.0  # seconds
 LONG_QUEUE = 100  # interactions in hand
 
 _ALREADY_ACKNOWLEDGED = 40060
+_DEAD_TOKEN = (10015, 10062, 50027)  # Unknown Webhook, Unknown Interaction, Invalid Webhook Token
 _KEY = "acknowledgement"
 
 
@@ -35,6 +36,8 @@ class Acknowledgement:
         self._deferral: asyncio.Task[None] | None = None
         self._claimed = False
         self._stage = Stage.FRESH
+        self._dead_token: discord.HTTPException | None = None
+        self.blocked = False  # whether AutoMod has refused one of its answers
 
     def defer(self) -> None:
         if not (self._claimed or self._deferral):
@@ -58,6 +61,18 @@ class Acknowledgement:
         """Note that the placeholder has been replaced."""
         self._stage = Stage.ACKNOWLEDGED
 
+    @contextmanager
+    def using_token(self) -> Iterator[None]:
+        """Wrap each request. Once the token is dead, this fails without asking Discord again."""
+        if self._dead_token:
+            raise self._dead_token  # Discord restricts a bot that keeps trying one
+        try:
+            yield
+        except discord.HTTPException as error:
+            if error.code in _DEAD_TOKEN:
+                self._dead_token = error
+            raise
+
     async def _defer(self) -> None:
         # A deferral fixes whether its placeholder is private, and that is not yet known.
         thinking = self._interaction.message is None
@@ -67,9 +82,10 @@ class Acknowledgement:
 
     async def _accepted(self, *, thinking: bool) -> bool:
         try:
-            await self._interaction.response.defer(ephemeral=True, thinking=thinking)
+            with self.using_token():
+                await self._interaction.response.defer(ephemeral=True, thinking=thinking)
         except failures.MISHAPS as error:
-            if isinstance(error, discord.HTTPException) and error.code == _ALREADY_ACKNOWLEDGED:
+            if _code(error) == _ALREADY_ACKNOWLEDGED:
                 return True
             log.warning("An acknowledgement failed (%s)", failures.describe(error))
             return False
@@ -79,6 +95,17 @@ class Acknowledgement:
 def of(interaction: discord.Interaction) -> Acknowledgement:
     found: Acknowledgement = interaction.extras.setdefault(_KEY, Acknowledgement(interaction))
     return found
+
+
+def may_have_arrived(error: Exception) -> bool:
+    """Whether Discord may be showing an answer although its request failed."""
+    if _code(error) in _DEAD_TOKEN:
+        return False
+    return _code(error) == _ALREADY_ACKNOWLEDGED or failures.sort(error) is failures.Failure.PASSING
+
+
+def _code(error: Exception) -> int | None:
+    return error.code if isinstance(error, discord.HTTPException) else None
 
 
 class Acknowledger:

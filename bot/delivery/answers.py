@@ -2,7 +2,9 @@
 
 import dataclasses
 import logging
-from collections.abc import Awaitable, Collection, Iterable
+from collections.abc import AsyncIterator, Awaitable, Collection, Iterable
+from contextlib import asynccontextmanager
+from enum import Enum, auto
 
 import aiohttp
 import discord
@@ -11,12 +13,32 @@ from bot.delivery import acknowledging, failures, layout
 from bot.delivery.acknowledging import Stage
 from bot.delivery.message import Message
 from bot.game.refusal import Refusal
+from bot.language import marked, tr
 
 log = logging.getLogger(__name__)
 
 # Fills a private placeholder when the answer is public.
-SEE_BELOW = "Thanks for waiting. My answer follows."
-_MAYBE_LOST = "Discord may have lost my answer. If you don't see it, please try again."
+SEE_BELOW = marked("Thanks for waiting. My answer follows.")
+_MAYBE_LOST = marked("Discord may have lost my answer. If you don't see it, please try again.")
+
+_BLOCKED_BY_AUTOMOD = 200000
+# These quote nothing, or AutoMod would block them too.
+_BLOCKED = marked(
+    "This server's AutoMod blocked my answer, probably for a word in a name or in something typed. "
+    "Anything that you rolled or changed still stands, so check before you repeat it."
+)
+_BLOCKED_AND_DROPPED = marked(
+    "This server's AutoMod blocked the card, probably for a word in the stakes or reason. "
+    "Nobody saw it, so it doesn't count. Start again in other words."
+)
+
+
+class Outcome(Enum):
+    """What became of an answer."""
+
+    ARRIVED = auto()
+    IN_DOUBT = auto()
+    REFUSED = auto()
 
 
 def permissions(interaction: discord.Interaction) -> discord.Permissions:
@@ -32,14 +54,17 @@ async def defer(interaction: discord.Interaction) -> None:
 
 async def whisper(interaction: discord.Interaction, message: Message | str) -> None:
     """Answer privately. A private answer may embed and attach whatever the channel allows."""
-    if isinstance(message, str):
-        message = Message(message)
-    stage = await acknowledging.of(interaction).claim()
-    if stage is Stage.THINKING:
-        await attempt(_fill_placeholder(interaction, message))
-        return
-    send = interaction.response.send_message if stage is Stage.FRESH else interaction.followup.send
-    await attempt(send(ephemeral=True, **layout.for_sending(message, layout.EVERYTHING)))
+    await attempt(_whisper(interaction, Message(message) if isinstance(message, str) else message))
+
+
+async def _whisper(interaction: discord.Interaction, message: Message) -> None:
+    async with _answering(interaction) as stage:
+        if stage is Stage.THINKING:
+            await _fill_placeholder(interaction, message)
+            return
+        is_first = stage is Stage.FRESH
+        send = interaction.response.send_message if is_first else interaction.followup.send
+        await send(ephemeral=True, **layout.for_sending(message, layout.EVERYTHING))
 
 
 async def show(interaction: discord.Interaction, message: Message) -> None:
@@ -56,14 +81,20 @@ async def post(
     interaction: discord.Interaction, message: Message, pings: Iterable[int] = ()
 ) -> int | None:
     """Send a public message and return its id. A failure is raised."""
-    stage = await acknowledging.of(interaction).claim()
-    arguments = layout.for_sending(message, permissions(interaction), pings)
-    if stage is Stage.FRESH:
-        return (await interaction.response.send_message(**arguments)).message_id
-    if stage is Stage.THINKING:
-        # Otherwise the follow-up would take the placeholder's place, and be private.
-        await _fill_placeholder(interaction, Message(SEE_BELOW))
-    return int((await interaction.followup.send(wait=True, **arguments)).id)
+    return await _post(interaction, message, pings, _BLOCKED)
+
+
+async def _post(
+    interaction: discord.Interaction, message: Message, pings: Iterable[int], if_blocked: str
+) -> int | None:
+    async with _answering(interaction, if_blocked) as stage:
+        arguments = layout.for_sending(message, permissions(interaction), pings)
+        if stage is Stage.FRESH:
+            return (await interaction.response.send_message(**arguments)).message_id
+        if stage is Stage.THINKING:
+            # Otherwise the follow-up would take the placeholder's place, and be private.
+            await _fill_placeholder(interaction, Message(tr(SEE_BELOW)))
+        return int((await interaction.followup.send(wait=True, **arguments)).id)
 
 
 async def edit(
@@ -73,33 +104,65 @@ async def edit(
     pings: Iterable[int] = (),
 ) -> None:
     """Rewrite the message that was clicked. A failure is raised."""
-    stage = await acknowledging.of(interaction).claim()
-    arguments = layout.for_editing(message, may, pings)
-    if stage is Stage.FRESH:
-        await interaction.response.edit_message(**arguments)
-    else:
-        await interaction.edit_original_response(**arguments)
+    async with _answering(interaction) as stage:
+        arguments = layout.for_editing(message, may, pings)
+        if stage is Stage.FRESH:
+            await interaction.response.edit_message(**arguments)
+        else:
+            await interaction.edit_original_response(**arguments)
+
+
+@asynccontextmanager
+async def _answering(
+    interaction: discord.Interaction, if_blocked: str = _BLOCKED
+) -> AsyncIterator[Stage]:
+    """Wrap each answer. The first that AutoMod refuses is explained privately, and still raised."""
+    acknowledgement = acknowledging.of(interaction)
+    stage = await acknowledgement.claim()
+    try:
+        with acknowledgement.using_token():
+            yield stage
+    except discord.HTTPException as error:
+        if error.code == _BLOCKED_BY_AUTOMOD and not acknowledgement.blocked:
+            acknowledgement.blocked = True
+            # As a click's first answer, the explanation would be what a later edit rewrites.
+            await acknowledgement.recover()
+            await whisper(interaction, tr(if_blocked))
+        raise
+
+
+def was_blocked(interaction: discord.Interaction) -> bool:
+    """Whether AutoMod has refused an answer, which its user has then been told."""
+    return acknowledging.of(interaction).blocked
 
 
 async def post_or_explain(
     interaction: discord.Interaction, message: Message, pings: Collection[int] = ()
-) -> None:
-    """Answer for all to see, where no courier could make up for a failure."""
-    if await _arrives(post(interaction, message, pings)):
-        return
-    if await acknowledging.of(interaction).claim() is Stage.FRESH:
-        # Discord takes only one first answer, so this cannot double it.
-        await attempt(post(interaction, _lighter(message), pings))
-    else:
-        await whisper(interaction, _MAYBE_LOST)  # a follow-up could arrive twice
+) -> Outcome:
+    """Answer for all to see, where no courier could make up for a failure.
+
+    If it is refused, the caller must undo what the message tells of.
+    """
+    first = await _outcome(_post(interaction, message, pings, _BLOCKED_AND_DROPPED))
+    if first is Outcome.ARRIVED or was_blocked(interaction):
+        return first
+    if await acknowledging.of(interaction).claim() is not Stage.FRESH:
+        await whisper(interaction, tr(_MAYBE_LOST))  # a follow-up could arrive twice
+        return first
+    # Discord takes only one first answer, so this cannot double it.
+    second = await _outcome(_post(interaction, _lighter(message), pings, _BLOCKED_AND_DROPPED))
+    return first if second is Outcome.REFUSED and not was_blocked(interaction) else second
 
 
 async def redraw(interaction: discord.Interaction, message: Message) -> bool:
     """Rewrite the message that was clicked, in two tries. True if it is known to be rewritten."""
-    if await _arrives(edit(interaction, message, permissions(interaction))):
+    may = permissions(interaction)
+    if await _outcome(edit(interaction, message, may)) is Outcome.ARRIVED:
         return True
+    if was_blocked(interaction):
+        return False
     await acknowledging.of(interaction).recover()
-    return await _arrives(edit(interaction, _lighter(message), permissions(interaction)))
+    return await _outcome(edit(interaction, _lighter(message), may)) is Outcome.ARRIVED
 
 
 def _lighter(message: Message) -> Message:
@@ -109,10 +172,10 @@ def _lighter(message: Message) -> Message:
 
 async def attempt(answer: Awaitable[object]) -> None:
     """A lost answer is not retried: its token allows one, and the player can ask again."""
-    await _arrives(answer)
+    await _outcome(answer)
 
 
-async def _arrives(answer: Awaitable[object]) -> bool:
+async def _outcome(answer: Awaitable[object]) -> Outcome:
     try:
         await answer
     except failures.MISHAPS as error:
@@ -121,8 +184,8 @@ async def _arrives(answer: Awaitable[object]) -> bool:
         if failures.sort(error) is failures.Failure.MALFORMED:
             raise
         log.warning("An answer was lost (%s)", failures.describe(error))
-        return False
-    return True
+        return Outcome.IN_DOUBT if acknowledging.may_have_arrived(error) else Outcome.REFUSED
+    return Outcome.ARRIVED
 
 
 def single_follow_ups() -> aiohttp.TraceConfig:

@@ -16,7 +16,7 @@ async def throw(interaction: Interaction, game_id: int, number: int) -> None:
         if game.finished:
             await showing.finish(interaction, game, challenge_cards.card, challenge_cards.reveal)
         else:
-            await answers.redraw(interaction, challenge_cards.card(game))
+            await showing.redraw(interaction, game, challenge_cards.card)
     if thrown.repeated or not game.finished:
         await answers.whisper(interaction, challenge_cards.confirmation(thrown))
 
@@ -43,7 +43,7 @@ def _cancel(card: Draw, reveal: Draw, cancelled: Draw) -> Click:
             game = await anywhere.play(interaction, games.cancel, game_id)
             if game.finished:
                 await showing.finish(interaction, game, card, reveal)
-            elif not await answers.redraw(interaction, cancelled(game)):
+            elif not await showing.redraw(interaction, game, cancelled):
                 await answers.whisper(interaction, "It's cancelled, but I couldn't mark the card.")
 
     return cancel

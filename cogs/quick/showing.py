@@ -4,9 +4,11 @@ import asyncio
 import logging
 import sqlite3
 from collections.abc import Callable
+from dataclasses import replace
 from weakref import WeakValueDictionary
 
 from bot.delivery import answers
+from bot.delivery.answers import Outcome
 from bot.delivery.message import Message
 from bot.game.quick import games
 from bot.game.quick.games import QuickGame
@@ -40,7 +42,19 @@ def require_audience(interaction: Interaction) -> None:
 
 
 async def post(interaction: Interaction, game: QuickGame, card: Draw) -> None:
-    await answers.post_or_explain(interaction, card(game), _others(interaction, game))
+    """Show a new game, or delete it if nobody can have seen its card."""
+    outcome = await answers.post_or_explain(interaction, card(game), _others(interaction, game))
+    if outcome is Outcome.REFUSED:
+        await _delete(interaction, game)
+
+
+async def redraw(interaction: Interaction, game: QuickGame, card: Draw) -> bool:
+    """True if the card is up to date. Stakes that AutoMod has come to refuse are left off it."""
+    if await answers.redraw(interaction, card(game)):
+        return True
+    if game.note and answers.was_blocked(interaction):
+        return await answers.redraw(interaction, card(replace(game, note="")))
+    return False
 
 
 async def finish(interaction: Interaction, game: QuickGame, card: Draw, reveal: Draw) -> None:
@@ -48,15 +62,19 @@ async def finish(interaction: Interaction, game: QuickGame, card: Draw, reveal: 
 
     If the card cannot be redrawn the game is kept, and its players' next tap comes here again.
     """
-    if not await answers.redraw(interaction, card(game)):
+    if not await redraw(interaction, game, card):
         await answers.whisper(interaction, lines(reveal(game).story, _TAP_AGAIN))
         return
     if others := _others(interaction, game):
         await answers.attempt(answers.post(interaction, reveal(game), others))
+    await _delete(interaction, game)
+
+
+async def _delete(interaction: Interaction, game: QuickGame) -> None:
     try:
         await interaction.client.dealer.play(lambda turn: games.delete(turn, game.id))
-    except sqlite3.Error as error:  # the players have their result, so no apology is due
-        log.warning("A finished quick game is kept until it expires (%s)", error)
+    except sqlite3.Error as error:  # the players have their answer, so no apology is due
+        log.warning("A quick game that is over is kept until it expires (%s)", error)
 
 
 def _others(interaction: Interaction, game: QuickGame) -> list[int]:

@@ -1,11 +1,12 @@
 """Quick games where the bot is not: Ann has added the app to her account, and the rest only tap."""
 
 import asyncio
+from contextlib import nullcontext
 
 import discord
 import pytest
 
-from tests.sockets.test_lateness import late
+from tests.sockets.test_lateness import late, stuck
 from tests.sockets.test_places import PURGES
 from tests.standin import stuck_disk
 from tests.standin.entities import EVERYONE
@@ -55,9 +56,14 @@ async def unanswered(scene, card, label):
     """Bob taps, Discord takes none of the answers, and the bot is restarted."""
     window, scene.world.answer_window = scene.world.answer_window, 0
     scene.players.click(scene.bob, card, label)
-    await until(lambda: scene.bot.log().count("An answer was lost") == 3)
+    await until(lambda: "An answer was lost" in scene.bot.log())
+    await scene.bot.terminate()
     scene.world.answer_window = window
-    await scene.restart_much_later()
+    await scene.bot.start()
+
+
+def failed(scene):
+    return [each.route for each in scene.standin.requests if each.status >= 400]
 
 
 def leave_only_the_user_install(scene):
@@ -145,6 +151,7 @@ async def test_a_result_that_was_never_shown_is_shown_by_the_next_tap(scene, who
     card = await half_thrown(scene)
     await unanswered(scene, card, "9")
     assert "Waiting" in card.content
+    assert failed(scene) == ["callback"]
 
     await scene.players.click(getattr(scene, who), card, label)
 
@@ -195,7 +202,7 @@ async def test_a_new_card_arrives_once_though_its_answer_fails(scene, fault):
     card = await start(scene)
     await scene.bot.terminate()
 
-    assert scene.group.messages == [card]
+    assert (scene.group.messages, len(scene.rows(GAMES))) == ([card], 1)
 
 
 async def test_a_whole_game_can_be_late(scene):
@@ -255,6 +262,83 @@ async def test_again_is_refused_to_a_player_whose_card_would_be_private(scene):
 
     assert "Use External Apps" in (await scene.players.click(scene.bob, card, "Again")).content
     assert not (await scene.players.click(scene.ann, card, "Again")).message.ephemeral
+
+
+async def test_the_card_alone_tells_a_result_whose_follow_up_is_forced_private(scene):
+    leave_only_the_user_install(scene)
+    scene.bob.permissions = EVERYONE & ~discord.Permissions(use_external_apps=True)
+    card = await half_thrown(scene, scene.channel)
+    asked = await scene.players.slash(
+        scene.ann, scene.channel, "quick wid", rank=2, player=scene.bob
+    )
+
+    taps = [
+        await scene.players.click(scene.bob, card, "9"),
+        await scene.players.click(scene.bob, asked.message, "Roll"),
+    ]
+    await until(lambda: not scene.rows(GAMES))
+
+    assert scene.channel.messages == [card, asked.message]
+    for tap in taps:
+        (private,) = tap.followups
+        assert (private.ephemeral, private.content) == (True, tap.source.content)
+    assert all(words in card.content for words in ("Attacker wins", "**7**", "**9**"))
+    assert all(words in asked.message.text for words in ("strain", "Dice: "))
+
+
+@pytest.mark.parametrize("is_late", [False, True])
+async def test_a_card_that_automod_blocks_is_explained_and_its_game_is_not_kept(scene, is_late):
+    scene.guild.blocked_words = ("turnip",)
+
+    def start_it():
+        return scene.players.slash(
+            scene.ann, scene.channel, "quick digits", rating=3, stakes="A turnip"
+        )
+
+    (told,) = await late(scene, start_it) if is_late else [await start_it()]
+    await scene.bot.terminate()
+
+    assert [(each.ephemeral, "AutoMod" in each.content) for each in told.replies] == [(True, True)]
+    assert "doesn't count" in told.content
+    assert (scene.channel.messages, scene.rows(GAMES), len(failed(scene))) == ([], [], 1)
+
+
+async def test_a_game_goes_on_without_stakes_that_automod_has_come_to_block(scene):
+    card = await start(scene, scene.channel, opponent=scene.bob, stakes="A turnip")
+    scene.guild.blocked_words = ("turnip",)
+
+    await scene.players.click(scene.ann, card, "7")
+    last = await scene.players.click(scene.bob, card, "9")
+
+    await told_once(scene, card)
+    assert (last.message.ephemeral, "AutoMod" in last.content) == (True, True)
+
+
+async def test_a_blocked_answer_at_a_table_is_explained_and_its_action_stands(scene):
+    def do(command, **options):
+        return scene.players.slash(scene.ann, scene.channel, command, **options)
+
+    scene.guild.blocked_words = ("Turnip",)
+    made = await do("character create", name="Turnip", best="composure", worst="reasoning")
+    answered = [made, await do("character show"), await do("character show", private=True)]
+    await until(lambda: scene.requests("send"))  # the courier has taken over
+
+    for each in answered:
+        assert each.message.ephemeral
+        assert all(words in each.content for words in ("AutoMod", "still stands"))
+    assert [row["name"] for row in scene.rows("SELECT name FROM characters")] == ["Turnip"]
+
+
+@pytest.mark.parametrize("is_late", [False, True])
+async def test_a_command_whose_token_is_dead_is_tried_once_and_keeps_nothing(scene, is_late):
+    async with stuck(scene) if is_late else nullcontext():
+        await until(lambda: not is_late or scene.requests("callback"))
+        scene.world.answer_window = 0
+        await start(scene)
+        await until(lambda: "code 10062" in scene.bot.log())
+    await scene.bot.terminate()
+
+    assert (failed(scene), scene.rows(GAMES)) == (["callback"], [])
 
 
 async def test_quick_games_do_not_keep_a_server_that_removed_the_bot(scene):

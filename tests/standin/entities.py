@@ -71,6 +71,7 @@ class Guild:
     channels: list["Channel"] = field(default_factory=list, repr=False)
     removed: bool = False
     unavailable: bool = False
+    blocked_words: tuple[str, ...] = ()  # AutoMod refuses a message that has one
     has_commands: bool = True  # if not, its interactions come through a member's own install
 
     def payload(self):

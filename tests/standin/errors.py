@@ -27,6 +27,7 @@ class Refusal(Enum):
     THREAD_ARCHIVED = 400, 50083, "Thread is archived"
     REPLY_NEEDS_HISTORY = 403, 160002, "Cannot reply without permission to read message history"
     THREAD_LOCKED = 403, 160005, "Thread is locked"
+    BLOCKED_BY_AUTOMOD = 400, 200000, "Message was blocked by automatic moderation"
 
 
 class ApiError(Exception):

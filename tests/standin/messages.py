@@ -77,6 +77,9 @@ class Message:
         attachments = self._attachments_after(data.get("attachments"), files)
         if not (content or embeds or components or attachments):
             raise refuse(Refusal.EMPTY_MESSAGE)
+        blocked = self.channel.guild.blocked_words if self.channel.guild else ()
+        if any(word in f"{content} {embeds}" for word in blocked):
+            raise refuse(Refusal.BLOCKED_BY_AUTOMOD)
         self.content, self.embeds = content, embeds
         self.components, self.attachments = components, attachments
         self.flags &= ~LOADING
