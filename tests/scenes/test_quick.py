@@ -16,6 +16,10 @@ def kept(table):
     return len(games)
 
 
+def block_an_answer(table):
+    table.env.inject_error("POST", "/interactions/*", status=400, code=200000, times=1)
+
+
 async def start(table, who=None, rating=3, **options):
     card = await table.do(who or table.ann, "quick digits", rating=rating, **options)
     assert not card.ephemeral, card.content
@@ -156,6 +160,28 @@ async def test_again_keeps_the_sides_for_either_player_and_goes_on_once(table):
     assert second.ephemeral
     assert "already gone on" in second.content
     assert "Attacker wins" in card.content
+
+
+async def test_again_on_an_old_card_does_not_fork_a_game_whose_sequel_is_over(table):
+    card = await finished(table)
+    sequel = await table.tap(table.ann, card, "Again")
+    await table.tap(table.ann, sequel, "1")
+    await table.tap(table.bob, sequel, "2")
+    await table.restart(down_for=400 * DAY)
+
+    assert kept(table) == 0
+    assert "already gone on" in await table.refused(table.bob.click(card, label="Again"))
+    assert labels(await table.tap(table.bob, sequel, "Again")) == PAD
+
+
+async def test_again_works_once_more_if_its_sequel_was_cancelled_or_never_seen(table):
+    card = await finished(table)
+    await table.tap(table.bob, await table.tap(table.ann, card, "Again"), "Cancel")
+    block_an_answer(table)
+    (told,) = (await table.ann.click(card, label="Again")).followups
+
+    assert (told.ephemeral, "AutoMod" in told.content) == (True, True)
+    assert labels(await table.tap(table.bob, card, "Again")) == PAD
 
 
 @pytest.mark.parametrize("embeds", [True, False])

@@ -68,10 +68,15 @@ async def clicked(turn: Turn, game_id: int) -> QuickGame:
 
 
 async def has_sequel(turn: Turn, game_id: int) -> bool:
-    return bool(await turn.db.one("SELECT 1 FROM quick_games WHERE previous_id = ?", game_id))
+    """Whether Again on its card has led to a game that is open, or that reached a result."""
+    sequels = """SELECT 1 FROM quick_games WHERE previous_id = ?1
+                 UNION ALL SELECT 1 FROM continued_quick_games WHERE id = ?1"""
+    return bool(await turn.db.one(sequels, game_id))
 
 
 async def save(turn: Turn, before: QuickGame, after: QuickGame) -> QuickGame:
+    if after.previous_id and after.finished and not before.finished:
+        await turn.db.insert("continued_quick_games", {"id": after.previous_id})
     await turn.db.update("quick_games", before.id, **_COLUMNS.changes(before, after))
     return after
 
