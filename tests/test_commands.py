@@ -36,6 +36,7 @@ character import file
 waiting
 game void number
 game log [character] [file] [whole_game]
+game stats [character] [public]
 game settings [gm_role] [remind_after] [deadline] [strain_alert] [reset]
 game start name [place]
 game edit [name] [add_place] [remove_place] [add_gm] [remove_gm] [remove_player]

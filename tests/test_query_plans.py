@@ -289,6 +289,8 @@ async def lookups(table):
     await table.do(ann, "character list", player=ann)
     await table.do(ann, "game log", character="Marah", file=True)
     await table.do(ann, "game log", whole_game=True)
+    await table.do(ann, "game stats")
+    await table.do(ann, "game stats", character="Marah", public=True)
     await ann.user.slash("waiting")
     await ann.autocomplete(table.channel, "character show", "character", "m")
 

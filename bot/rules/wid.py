@@ -1,10 +1,11 @@
 """The core test of We're in Danger, by Jeff Baker. docs/rules.md lists our rulings."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from itertools import combinations_with_replacement
 from math import factorial, prod
 
@@ -119,18 +120,38 @@ class Odds:
 @cache
 def odds(terms: Terms, items: int = 0) -> Odds:
     """The exact odds, with items placed as `place_items` does."""
-    size = pool_size(assisted=terms.assisted)
-    pools = combinations_with_replacement(range(1, SIDES + 1), size)
-    merits = {pool: score(terms, pool).merit for pool in pools}
+    chances = _merit_odds(terms, items).items()
+    return Odds(
+        success=sum((chance for (success, _), chance in chances if success), Fraction()),
+        mean_strain=-sum((chance * negated for (_, negated), chance in chances), Fraction()),
+    )
+
+
+@cache
+def strain_odds(terms: Terms, items: int = 0) -> tuple[Fraction, ...]:
+    """The exact chance of no strain, of 1 strain, and so on."""
+    chances = [Fraction()] * (pool_size(assisted=terms.assisted) + 1)
+    for (_, negated_strain), chance in _merit_odds(terms, items).items():
+        chances[-negated_strain] += chance
+    return tuple(chances)
+
+
+@lru_cache(maxsize=16)
+def merits(terms: Terms, items: int = 0) -> Mapping[tuple[int, ...], tuple[bool, int]]:
+    """The merit of every sorted pool, with items placed as `place_items` does."""
+    pools = combinations_with_replacement(range(1, SIDES + 1), pool_size(assisted=terms.assisted))
+    best = {pool: score(terms, pool).merit for pool in pools}
     # A raised pool is another pool, so each is scored once, however many items there are.
     for _ in range(items):
-        merits = {pool: max(map(merits.__getitem__, _with_an_item(pool))) for pool in merits}
-    successes = strain = 0
-    for pool, (success, negated_strain) in merits.items():
-        orderings = factorial(size) // prod(factorial(pool.count(die)) for die in set(pool))
-        successes += orderings * success
-        strain -= orderings * negated_strain
-    return Odds(Fraction(successes, SIDES**size), Fraction(strain, SIDES**size))
+        best = {pool: max(map(best.__getitem__, _with_an_item(pool))) for pool in best}
+    return best
+
+
+def _merit_odds(terms: Terms, items: int) -> dict[tuple[bool, int], Fraction]:
+    ways: Counter[tuple[bool, int]] = Counter()
+    for pool, merit in merits(terms, items).items():
+        ways[merit] += factorial(len(pool)) // prod(factorial(pool.count(die)) for die in set(pool))
+    return {merit: Fraction(count, ways.total()) for merit, count in ways.items()}
 
 
 def _with_an_item(pool: tuple[int, ...]) -> Iterator[tuple[int, ...]]:

@@ -8,17 +8,19 @@ from bot.delivery import answers
 from bot.game import spans, users
 from bot.game.characters import roster
 from bot.game.running import own_settings
-from bot.game.table import corrections
+from bot.game.table import corrections, stats
 from cogs.games.commands import GameCommands
-from cogs.table import cards, log, waiting
+from cogs.table import _stats_card, cards, log, waiting
 from cogs.ui import options
 from cogs.ui.acting import (
     announce,
     anywhere,
     confirm,
     for_server,
+    show,
 )
 from cogs.ui.base import Interaction
+from cogs.ui.places import shared_sight, sight_of
 
 
 class Table(GameCommands):
@@ -58,6 +60,22 @@ class Table(GameCommands):
         else:
             shown = await log.page(interaction, character_id, 0, whole_game=whole_game)
         await answers.whisper(interaction, shown)
+
+    @group.command(name="stats", description="Are your dice cursed? Your results beside the odds")
+    @app_commands.describe(
+        character="This character's, in place of your own", public="Show it to everyone here"
+    )
+    @app_commands.autocomplete(character=options.any_character)
+    async def show_stats(
+        self, interaction: Interaction, character: str | None = None, public: bool = False
+    ) -> None:
+        log.readable_channel(interaction)
+        if public:
+            sight = shared_sight(interaction)
+            await show(interaction, _stats_card.public, stats.read, sight, character)
+        else:
+            sight = sight_of(interaction)
+            await confirm(interaction, _stats_card.private, stats.read, sight, character)
 
     @group.command(description="Show the settings here, or change this game's or the server's")
     @app_commands.describe(

@@ -52,7 +52,7 @@ Expertise adds a hit, and an item raises a die by 1. Buttons offer them after th
 {game end} hands its GM the log and the sheets.""",
     "table": """**The table**
 {waiting} lists what is open. I remind the absent once, and go on without them at a deadline or on **Resolve now**.
-{game log} lists the results here.
+{game log} lists the results here, and {game stats} weighs your luck.
 {game notifications} turns my DMs off, and {game forget} deletes your data.
 **GMs** started the game or were added to it, or have Manage Server, the GM role, or Manage Messages here.
 {wid amend} scores a test again, and {game void} strikes a result out. Strain and damage are put right.

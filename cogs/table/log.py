@@ -23,7 +23,7 @@ async def page(
     interaction: Interaction, character_id: int, number: int, *, whole_game: bool = False
 ) -> Message:
     """A page of the log. `character_id` is 0 for everyone's results."""
-    channel_id = _readable_channel(interaction)
+    channel_id = readable_channel(interaction)
     game = await _game_here(interaction) if whole_game else None
 
     async def read(turn: Turn) -> list[log.Line]:
@@ -48,7 +48,7 @@ async def whole(
     interaction: Interaction, character_id: int, *, whole_game: bool = False
 ) -> Message:
     """The log as a file."""
-    channel_id = _readable_channel(interaction)
+    channel_id = readable_channel(interaction)
     game = await _game_here(interaction) if whole_game else None
     if log_files.is_writing(interaction.user.id):
         raise Refusal("I'm still writing your last log. Ask again once you have it.")
@@ -71,7 +71,8 @@ def _empty(character_id: int, whole_game: bool) -> Message:
     return Message(f"No results in {where} yet. `/wid test` or `/digits challenge` makes one.")
 
 
-def _readable_channel(interaction: Interaction) -> int:
+def readable_channel(interaction: Interaction) -> int:
+    """This channel's id, if the user may read its past."""
     channel_id = actor_of(interaction).channel_id
     if not interaction.permissions.read_message_history:
         raise Refusal(
