@@ -5,6 +5,7 @@ from bot.game import scopes
 from bot.game.refusal import Refusal
 from bot.game.table import log
 from bot.game.turn import Turn
+from bot.language import tr, tr_count
 from cogs.games import log_files
 from cogs.table import log_lines
 from cogs.ui import paging, words
@@ -13,7 +14,6 @@ from cogs.ui.base import Interaction
 from cogs.ui.people import actor_of
 from cogs.ui.places import sight_of
 from cogs.ui.routes import Route
-from cogs.ui.words import counted
 
 # Fewer than in other lists, since one result can take six rows of a phone's screen.
 PAGE = 5
@@ -34,10 +34,10 @@ async def page(
 
     found = await interaction.client.dealer.play(read)
     if not found and not number:
-        return _empty(character_id, whole_game)
+        return Message(_empty(character_id, whole_game))
     more = len(found) > PAGE
     return Message(
-        paging.heading(f"**Results** in {_where(whole_game)}, newest first", number, more=more),
+        paging.heading(_title(whole_game), number, more=more),
         [log_lines.worded(each) for each in found[:PAGE]],
         words.OPEN,
         rows=[paging.turners(Route.LOG, character_id, page=number, more=more, then=[whole_game])],
@@ -55,20 +55,43 @@ async def whole(
     selection = log.Selection(channel_id, game, character_id or None)
     written = await log_files.write(interaction, selection)
     if not written.count:
-        return _empty(character_id, whole_game)
-    story = f"{counted(written.count, 'result')} from {_where(whole_game)}, oldest first."
-    return Message(story, document=written.document)
+        return Message(_empty(character_id, whole_game))
+    return Message(_file_story(written.count, whole_game), document=written.document)
 
 
-def _where(whole_game: bool) -> str:
-    return "this game's places that I can show you here" if whole_game else "this channel"
+def _title(whole_game: bool) -> str:
+    if whole_game:
+        return tr("**Results** in this game's places that I can show you here, newest first")
+    return tr("**Results** in this channel, newest first")
 
 
-def _empty(character_id: int, whole_game: bool) -> Message:
-    where = _where(whole_game)
+def _file_story(count: int, whole_game: bool) -> str:
+    if whole_game:
+        return tr_count(
+            "{count} result from this game's places that I can show you here, oldest first.",
+            "{count} results from this game's places that I can show you here, oldest first.",
+            count,
+        )
+    return tr_count(
+        "{count} result from this channel, oldest first.",
+        "{count} results from this channel, oldest first.",
+        count,
+    )
+
+
+def _empty(character_id: int, whole_game: bool) -> str:
+    if character_id and whole_game:
+        return tr(
+            "That character has no results in this game's places that I can show you here yet."
+        )
     if character_id:
-        return Message(f"That character has no results in {where} yet.")
-    return Message(f"No results in {where} yet. `/wid test` or `/digits challenge` makes one.")
+        return tr("That character has no results in this channel yet.")
+    if whole_game:
+        return tr(
+            "No results in this game's places that I can show you here yet. "
+            "`/wid test` or `/digits challenge` makes one."
+        )
+    return tr("No results in this channel yet. `/wid test` or `/digits challenge` makes one.")
 
 
 def readable_channel(interaction: Interaction) -> int:

@@ -1,13 +1,15 @@
 """A result as one line of the log. Long text is cut short, since its link leads to the whole."""
 
 from bot.delivery.cards import link
-from bot.game.digits.challenges import dealt, exchange_of, verdict
+from bot.game.digits.challenges import dealt, exchange_of
 from bot.game.prompts import Prompt, Seat, SeatState, Status
 from bot.game.table.log import Line, came_at
 from bot.game.text import shortened
 from bot.game.wid.results import Result
+from bot.language import tr, tr_count
+from bot.rules.digits import Exchange
 from cogs.ui import strain
-from cogs.ui.words import escape, known_as, tag
+from cogs.ui.words import attribute, escape, known_as, tag
 
 _NAME_ROOM = 24
 _NICKNAME_ROOM = 16
@@ -22,40 +24,61 @@ def worded(line: Line) -> str:
         said, reason = _challenge(line, entry), entry.note
     parts = [
         f"{tag(entry.number)} {said}",
-        f"“{escape(shortened(reason, _REASON_ROOM))}”" if reason else "",
+        tr("“{text}”", text=escape(shortened(reason, _REASON_ROOM))) if reason else "",
         f"<t:{came_at(entry)}:d>",
-        f"[view]({link(entry, line.message_id)})",
+        tr("[view]({link})", link=link(entry, line.message_id)),
     ]
     return " · ".join(filter(None, parts))
 
 
 def _test(line: Line, result: Result) -> str:
-    outcome = strain.outcome(result.score.success, result.score.strain)
-    said = f"{_name(result.name)}, {result.attribute}: {outcome}"
+    said = tr(
+        "{name}, {attribute}: {outcome}",
+        name=_name(result.name),
+        attribute=attribute(result.attribute),
+        outcome=strain.outcome(result.score.success, result.score.strain),
+    )
     if result.absent or result.proxy_id is not None:
-        said += f" (rolled for them by {_person(line, result.proxy_id)})"
+        said += " " + tr("(rolled for them by {person})", person=_person(line, result.proxy_id))
     if result.void:
         return _struck(line, said, result.corrected_by)
     if result.corrected_by is not None:
-        said += f" (amended by {_person(line, result.corrected_by)})"
+        said += " " + tr("(amended by {person})", person=_person(line, result.corrected_by))
     return said
 
 
 def _challenge(line: Line, challenge: Prompt) -> str:
     exchange, damage = exchange_of(challenge), dealt(challenge)
     assert exchange is not None
-    sides = " against ".join(_side(line, seat) for seat in challenge.seats)
-    said = f"{sides}: **{verdict(exchange)}**{f', {damage} damage' if damage else ''}"
+    attacker, defender = (_side(line, seat) for seat in challenge.seats)
+    facts = {"attacker": attacker, "defender": defender, "verdict": _verdict(exchange)}
+    if damage:
+        said = tr_count(
+            "{attacker} against {defender}: **{verdict}**, {count} damage",
+            "{attacker} against {defender}: **{verdict}**, {count} damage",
+            damage,
+            **facts,
+        )
+    else:
+        said = tr("{attacker} against {defender}: **{verdict}**", **facts)
     return _struck(line, said, challenge.voided_by) if challenge.status is Status.VOID else said
+
+
+def _verdict(exchange: Exchange) -> str:
+    if exchange.critical:
+        return tr("Attacker wins: Critical success")
+    return tr("Attacker wins") if exchange.attacker_wins else tr("Defender wins")
 
 
 def _side(line: Line, seat: Seat) -> str:
     who = _name(seat.name) or _person(line, seat.player_id, seat.nickname)
-    return f"{who} ({seat.throw}{', thrown for them' if seat.state is SeatState.ABSENT else ''})"
+    if seat.state is SeatState.ABSENT:
+        return tr("{who} ({throw}, thrown for them)", who=who, throw=seat.throw)
+    return f"{who} ({seat.throw})"
 
 
 def _struck(line: Line, said: str, by_id: int | None) -> str:
-    return f"~~{said}~~ (voided by {_person(line, by_id)})"
+    return f"~~{said}~~ " + tr("(voided by {person})", person=_person(line, by_id))
 
 
 def _name(name: str) -> str:

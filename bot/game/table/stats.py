@@ -5,7 +5,7 @@ import json
 from collections import Counter
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from bot.db.transaction import Read, Row
@@ -18,6 +18,8 @@ from bot.rules import digits, stats, wid
 
 # How many results one query looks through.
 _PIECE_SIZE = 250
+# Rolls share their terms, or a long record would make the garbage collector hold up the bot.
+_terms = lru_cache(maxsize=256)(wid.Terms)
 
 # Each query walks the results of the game ?1 in the log's order, from (?2, ?3) on. A row is
 # `wanted` if {whose}, a column, holds ?4. Filtering on that would leave a query's work unbounded.
@@ -110,7 +112,7 @@ async def _rows(query: Read, sql: str, selection: _Selection) -> AsyncIterator[R
 def _roll(row: Row) -> stats.Roll:
     declared, final = Gear(row["declared"]), Gear(row["gear"])
     return stats.Roll(
-        wid.Terms(
+        _terms(
             rank=row["rank"],
             hits_needed=row["hits_needed"],
             assisted=bool(row["assisted"]),
