@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: run demo test soak bench screenshot
+.PHONY: run demo test soak bench screenshot words
 
 run: .venv/.run
 	@$(BIN)/digits-and-danger
@@ -25,6 +25,9 @@ bench: .venv/.dev
 
 screenshot: .venv/.dev
 	$(BIN)/python -m tests.screenshot
+
+words: .venv/.dev
+	$(BIN)/python -m tests.words $(ONLY)
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

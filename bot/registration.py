@@ -5,12 +5,52 @@ import json
 import logging
 
 import discord
+from discord import app_commands
+from discord.app_commands import TranslationContextLocation as Location
 
+from bot import language
 from bot.delivery import failures
 from bot.game.turn import Turn
 from cogs.ui.base import TableBot
 
 log = logging.getLogger(__name__)
+
+_LONGEST_TEXT = 100
+_LONGEST_NAME = 32
+
+
+class _Translator(app_commands.Translator):
+    """Translates descriptions and choices. Names that are typed stay English.
+
+    It has its own catalogues, so that they leave memory with it.
+    """
+
+    def __init__(self) -> None:
+        others = [code for code in language.names() if code != language.ENGLISH]
+        catalogues = {code: language.read_catalogue(code) for code in others}
+        self._by_locale = {
+            each: catalogues.get(language.nearest(each.value)) for each in discord.Locale
+        }
+
+    async def translate(
+        self,
+        string: app_commands.locale_str,
+        locale: discord.Locale,
+        context: app_commands.TranslationContextTypes,
+    ) -> str | None:
+        if (catalogue := self._by_locale[locale]) is None:
+            return None
+        translated = catalogue.gettext(string.message)
+        fits = translated != string.message and len(translated) <= _room(context)
+        return translated if fits else None
+
+
+def _room(context: app_commands.TranslationContextTypes) -> int:
+    """How long Discord lets a translation be, or 0 where we give none."""
+    if isinstance(context.data, app_commands.ContextMenu):
+        return _LONGEST_NAME
+    is_typed = (Location.command_name, Location.group_name, Location.parameter_name)
+    return 0 if context.location in is_typed else _LONGEST_TEXT
 
 
 def has_user_install(bot: TableBot) -> bool:
@@ -24,7 +64,20 @@ async def register(bot: TableBot) -> dict[str, int]:
         # Discord refuses every command if one asks for an install that the application lacks.
         for command in bot.tree.get_commands():
             command.allowed_installs = command.allowed_contexts = None  # the tree's own
-    payload = [command.to_dict(bot.tree) for command in bot.tree.get_commands()]
+    translator = _Translator()
+    await bot.tree.set_translator(translator)
+    try:
+        return await _register(bot, translator)
+    finally:
+        # Left in place, it would also translate the names that an autocomplete suggests.
+        await bot.tree.set_translator(None)
+
+
+async def _register(bot: TableBot, translator: _Translator) -> dict[str, int]:
+    payload = [
+        await command.get_translated_payload(bot.tree, translator)
+        for command in bot.tree.get_commands()
+    ]
     described = json.dumps([bot.application_id, payload], sort_keys=True)
     digest = hashlib.sha256(described.encode()).hexdigest()
     if await bot.dealer.play(_last_digest) == digest:

@@ -60,8 +60,9 @@ async def _make_room(turn: Turn, actor: Actor | Person) -> None:
     oldest = held[0]
     if (free_at := oldest["made_at"] + _ABANDONED_AFTER) > turn.now:
         raise Refusal(
-            f"You can have at most {MOST_PER_PERSON} previews and forms unfinished. "
+            "You can have at most {most} previews and forms unfinished. "
             "Finish one, or try again {when}.",
+            most=MOST_PER_PERSON,
             when=Moment(free_at),
         )
     await expire(turn, oldest["id"])

@@ -18,6 +18,10 @@ class Moment(str):
     """A Unix time in a refusal, which is shown as the time until it."""
 
 
+class Phrase(str):
+    """Words of the bot's own in a refusal, such as a spelled span, which are shown as they are."""
+
+
 class Refusal(Exception):
     """Says what is wrong and what to do. Raising it undoes the action.
 
@@ -30,9 +34,17 @@ class Refusal(Exception):
         self.template = template
         self.typed = typed
 
+    def __str__(self) -> str:
+        """The English without anything that a player typed, since it may reach a log."""
+        said = self.template
+        for name, fact in self.typed.items():
+            if isinstance(fact, Phrase | int):
+                said = said.replace(f"{{{name}}}", str(fact))
+        return said
+
     def worded(self, escape: Callable[[str], str]) -> str:
         facts = {
-            name: escape(fact) if isinstance(fact, str) else fact
+            name: fact if isinstance(fact, Phrase | int) else escape(fact)
             for name, fact in self.typed.items()
         }
         return tr(self.template, **facts)

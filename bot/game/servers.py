@@ -60,7 +60,7 @@ def require_manager(actor: Actor) -> None:
         raise Refusal("The settings need the Manage Server permission. Ask someone who has it.")
 
 
-async def change(turn: Turn, actor: Actor, changes: dict[str, int | None]) -> None:
+async def change(turn: Turn, actor: Actor, changes: dict[str, Any]) -> None:
     require_manager(actor)
     before = await settings(turn, actor.guild_id)
     after = replace(before, **changes)

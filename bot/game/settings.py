@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from bot.db.columns import Columns
 from bot.game.spans import DAY
 from bot.game.turn import Actor
+from bot.language import ENGLISH
 
 
 @dataclass(frozen=True)
@@ -13,6 +14,7 @@ class Settings:
     remind_after: int | None = DAY
     deadline: int | None = None
     strain_alert: int | None = None
+    language: str = ENGLISH
 
     def makes_gm(self, actor: Actor, home_id: int | None = None) -> bool:
         """Whether Discord's roles make the actor a GM of the server or, given one, that channel."""

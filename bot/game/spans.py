@@ -1,12 +1,13 @@
-"""Spans of time as people type them."""
+"""Spans of time as people type them, in English or in the language being spoken."""
 
 import re
 import unicodedata
 
 from pytimeparse.timeparse import timeparse
 
-from bot.game.refusal import Refusal
-from bot.game.text import one_line, shortened
+from bot.game.refusal import Phrase, Refusal
+from bot.game.text import one_line, shortened, unaccented
+from bot.language import ENGLISH, marked, spoken, tr, tr_count
 
 MINUTE = 60
 HOUR = 60 * MINUTE
@@ -14,7 +15,6 @@ DAY = 24 * HOUR
 SHORTEST = 5 * MINUTE
 LONGEST = 30 * DAY
 
-_EXAMPLES = "Try `90m`, `36 hours`, `2d`, `1d 12h` or `off`."
 _OFF = ("off", "never", "none")
 
 _ONES = "one two three four five six seven eight nine"
@@ -37,25 +37,91 @@ _REWORDINGS = (
 )
 _TERM = re.compile(r" *([\d.]+ ?([a-z])[a-z]*) *")
 
+# Another language is read by putting its words into English.
+_WORDS = {
+    # Translators: Not shown. Every way to type this in a span of time, with commas between.
+    "seconds": marked("second, seconds, sec"),
+    # Translators: Not shown. Every way to type this in a span of time, with commas between.
+    "minutes": marked("minute, minutes, min"),
+    # Translators: Not shown. Every way to type this in a span of time, with commas between.
+    "hours": marked("hour, hours, h"),
+    # Translators: Not shown. Every way to type this in a span of time, with commas between.
+    "days": marked("day, days, d"),
+    # Translators: Not shown. Every way to type this in a span of time, with commas between.
+    "weeks": marked("week, weeks, w"),
+    # Translators: Not shown. Every way to type "no deadline", with commas between.
+    "off": marked("off, never, none"),
+    # Translators: Not shown. Words that may come before a span, as in "in 2 days".
+    "in": marked("in, after, within, for"),
+    # Translators: Not shown. Words that join the parts of a span, as in "1 day and 2 hours".
+    "and": marked("and, plus"),
+    # Translators: Not shown. Every form of "one", as in "an hour".
+    "1": marked("a, an, one"),
+    # Translators: Not shown. Every form of "half", as in "half an hour" and "a day and a half".
+    "a half": marked("half, a half, half an"),
+}
+# Translators: Not shown. The numbers in order, with a slash between two forms of one number.
+_COUNTING = marked("two, three, four, five, six, seven, eight, nine, ten, eleven, twelve")
+
 
 def read(typed: str, *, longest: int = LONGEST) -> int | None:
     """The seconds in a typed span, or None for `off`. One that could mean two things is refused."""
     shown = shortened(one_line(typed).lower())
-    text = _reworded(shown)
-    if text in _OFF:
-        return None
-    if re.fullmatch(r"[\d.,]+", text):
+    readings = [_reworded(shown)]
+    if spoken() != ENGLISH:
+        readings.append(_reworded(_in_english(shown)))
+    read_as = [_seconds(each.removeprefix("-")) for each in readings]
+    meanings = {each for each in read_as if each is not None}
+    if len(meanings) > 1:
         raise Refusal(
-            f"“{{span}}” is ambiguous: minutes, hours or days? Add a unit. {_EXAMPLES}", span=shown
+            "“{span}” means one thing in this game's language and another in English. "
+            "Write it in whole numbers and whole words, such as `36 hours`.",
+            span=shown,
         )
-    seconds = _seconds(text.removeprefix("-"))
-    if seconds is None:
-        raise Refusal(f"I can't read “{{span}}” as a span of time. {_EXAMPLES}", span=shown)
-    if text.startswith("-") or not SHORTEST <= seconds <= longest:
+    if not meanings and any(each in _OFF for each in readings):
+        return None
+    if re.fullmatch(r"[\d.,]+", readings[-1]):
         raise Refusal(
-            f"A span of time must be from {spelled(SHORTEST)} to {spelled(longest)}. {_EXAMPLES}"
+            "“{span}” is ambiguous: minutes, hours or days? Add a unit. "
+            "Try `90m`, `36 hours`, `2d`, `1d 12h` or `off`.",
+            span=shown,
+        )
+    if not meanings:
+        raise Refusal(
+            "I can't read “{span}” as a span of time. "
+            "Try `90m`, `36 hours`, `2d`, `1d 12h` or `off`.",
+            span=shown,
+        )
+    (seconds,) = meanings
+    if any(each.startswith("-") for each in readings) or not SHORTEST <= seconds <= longest:
+        raise Refusal(
+            "A span of time must be from {shortest} to {longest}. "
+            "Try `90m`, `36 hours`, `2d`, `1d 12h` or `off`.",
+            shortest=Phrase(spelled(SHORTEST)),
+            longest=Phrase(spelled(longest)),
         )
     return round(seconds)
+
+
+def _in_english(text: str) -> str:
+    """A span in the language being spoken, word for word in English."""
+    from babel.numbers import get_group_symbol  # here, since English does not need it
+
+    lists = {english: tr(words) for english, words in _WORDS.items()}
+    for number, forms in enumerate(tr(_COUNTING).split(","), start=2):
+        lists[str(number)] = forms.replace("/", ",")
+    meanings = {
+        _plain(word): english for english, words in lists.items() for word in words.split(",")
+    }
+    known = "|".join(map(re.escape, sorted(filter(None, meanings), key=len, reverse=True)))
+    thousands = re.escape(unaccented(get_group_symbol(spoken().replace("-", "_"))) or " ")
+    text = re.sub(rf"(?<=\d){thousands}(?=\d{{3}}(?!\d))", "", _plain(text))
+    return re.sub(rf"(?<![^\W\d])({known})(?![^\W\d])", lambda word: meanings[word[0]], text)
+
+
+def _plain(text: str) -> str:
+    """Without accents, or the hyphen of "demi-heure"."""
+    return re.sub(r"(?<=[a-z])-(?=[a-z])", " ", unaccented(re.sub(" ?½", ".5", text)))
 
 
 def _reworded(text: str) -> str:
@@ -84,10 +150,14 @@ def _seconds(text: str) -> float | None:
 def spelled(seconds: int | None) -> str:
     """A span in words, such as "1 day 12 hours"."""
     if seconds is None:
-        return "off"
-    parts = []
-    for size, unit in ((DAY, "day"), (HOUR, "hour"), (MINUTE, "minute"), (1, "second")):
-        count, seconds = divmod(seconds, size)
-        if count:
-            parts.append(f"{count} {unit}{'s' * (count > 1)}")
-    return " ".join(parts)
+        return tr("off")
+    days, rest = divmod(seconds, DAY)
+    hours, rest = divmod(rest, HOUR)
+    minutes, rest = divmod(rest, MINUTE)
+    parts = (
+        days and tr_count("{count} day", "{count} days", days),
+        hours and tr_count("{count} hour", "{count} hours", hours),
+        minutes and tr_count("{count} minute", "{count} minutes", minutes),
+        rest and tr_count("{count} second", "{count} seconds", rest),
+    )
+    return " ".join(part for part in parts if part)

@@ -99,13 +99,14 @@ def suggestions(typed: str, candidates: Iterable[str]) -> list[str]:
 
     The very text comes first, then those that begin with it. Otherwise they keep their order.
     """
-    exact, sought = key(typed), _unaccented(typed)
-    places = {each: _unaccented(each).find(sought) for each in candidates}
+    exact, sought = key(typed), unaccented(typed)
+    places = {each: unaccented(each).find(sought) for each in candidates}
     found = [each for each, place in places.items() if place >= 0]
     return sorted(found, key=lambda each: (key(each) != exact, places[each] > 0))[:MOST_SUGGESTED]
 
 
-def _unaccented(text: str) -> str:
+def unaccented(text: str) -> str:
+    """Text in lower case and without its accents."""
     apart = unicodedata.normalize("NFKD", key(text)).casefold()
     return "".join(filterfalse(unicodedata.combining, apart)).translate(_PLAIN_LETTERS)
 

@@ -4,6 +4,7 @@ from bot.delivery import answers
 from bot.delivery.message import Message
 from bot.game.refusal import Refusal
 from bot.game.table import chasing, forgetting
+from bot.language import tr
 from cogs.table import cards, log, waiting
 from cogs.ui import paging
 from cogs.ui.acting import (
@@ -21,7 +22,10 @@ async def resolve(interaction: Interaction, prompt_id: int) -> None:
 
 async def cancel(interaction: Interaction, prompt_id: int) -> None:
     await update_or(
-        interaction, lambda number: Message(f"#{number} is cancelled."), chasing.cancel, prompt_id
+        interaction,
+        lambda number: Message(tr("#{number} is cancelled.", number=number)),
+        chasing.cancel,
+        prompt_id,
     )
 
 
@@ -32,7 +36,7 @@ async def forget(interaction: Interaction, user_id: int) -> None:
 
 
 async def dismiss(interaction: Interaction) -> None:
-    await answers.replace(interaction, Message("All right. I've left everything as it is."))
+    await answers.replace(interaction, Message(tr("All right. I've left everything as it is.")))
 
 
 async def turn_log(

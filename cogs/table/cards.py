@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from discord import ButtonStyle
 
+from bot import language
 from bot.delivery.cards import Card, Cards
 from bot.delivery.message import Button, Message
 from bot.game import spans
@@ -15,14 +16,17 @@ from bot.game.servers import Settings, SettingsChange
 from bot.game.table.chasing import Cancellation
 from bot.game.turn import Turn
 from bot.game.wid.rescoring import Correction, Outcome
+from bot.language import marked, tr
 from cogs.ui import chase, strain, words
 from cogs.ui.routes import Route
 from cogs.ui.words import bold, escape, heads_up, lines, listed, mention, mentions, tag
 
-DMS_ON = "DMs are on. I'll send you a number pad for each throw."
-DMS_OFF = "DMs are off. I'll mention you in the channel instead, and you can throw on the card."
-FORGOTTEN = "Done. I no longer hold anything about you."
-_FORGETTING = (
+DMS_ON = marked("DMs are on. I'll send you a number pad for each throw.")
+DMS_OFF = marked(
+    "DMs are off. I'll mention you in the channel instead, and you can throw on the card."
+)
+FORGOTTEN = marked("Done. I no longer hold anything about you.")
+_FORGETTING = marked(
     "I've begun, and will finish within a few minutes. Anything you play until then goes too."
 )
 
@@ -54,84 +58,110 @@ def stall(prompt: Prompt) -> Message:
 
 
 def cancellation(facts: Cancellation) -> Message:
+    by, is_call = mention(facts["by_id"]), facts["kind"] == "call"
     if facts["by_id"] is None:
-        said = f"This {facts['kind']} is cancelled, because a player or its channel is gone."
+        said = tr(
+            "This call is cancelled, because a player or its channel is gone."
+            if is_call
+            else "This challenge is cancelled, because a player or its channel is gone."
+        )
     elif "excused_id" in facts:
-        by, player = mention(facts["by_id"]), mention(facts["excused_id"])
-        said = f"{by} excused {player}, so this {facts['kind']} is cancelled."
+        said = tr(
+            "{by} excused {player}, so this call is cancelled."
+            if is_call
+            else "{by} excused {player}, so this challenge is cancelled.",
+            by=by,
+            player=mention(facts["excused_id"]),
+        )
     else:
-        said = f"{mention(facts['by_id'])} cancelled this {facts['kind']}."
+        said = tr(
+            "{by} cancelled this call." if is_call else "{by} cancelled this challenge.", by=by
+        )
     return Message(lines(f"{tag(facts['number'])} {said}", *heads_up(facts["told"])))
 
 
 def correction(facts: Correction) -> Message:
-    by, before, after = mention(facts["by_id"]), facts["before"], facts["after"]
-    test = f"{bold(facts['name'])}'s test"
-    if before is None:
-        said = [f"{by} voided this challenge. Its result no longer stands."]
-    elif after is None:
-        said = [f"{by} voided {test}: ~~{_outcome(before)}~~."]
-    else:
-        verb = "amended" if facts["cause"] == Cause.AMENDMENT else "changed the gear on"
-        said = [
-            f"{by} {verb} {test}: {_outcome(before).replace('*', '')} → {_outcome(after)}.",
-            *_changed_terms(before, after),
-        ]
-    said += strain.shifts(facts["shifts"], facts["strain_alert"])
+    said = [*_corrected(facts), *strain.shifts(facts["shifts"], facts["strain_alert"])]
     said += [
-        f"No strain moved for {bold(name)}: the sheet that took it was deleted."
+        tr("No strain moved for {name}: the sheet that took it was deleted.", name=bold(name))
         for name in facts.get("sheetless", [])
     ]
-    if facts["reopened"]:
-        said.append(f"#{facts['reopened']} wants this roll again: answer on its card.")
+    if number := facts["reopened"]:
+        said.append(tr("#{number} wants this roll again: answer on its card.", number=number))
     return Message(f"{tag(facts['number'])} {lines(*said, *heads_up(facts['told']))}")
+
+
+def _corrected(facts: Correction) -> list[str]:
+    by, name = mention(facts["by_id"]), bold(facts["name"])
+    before, after = facts["before"], facts["after"]
+    if before is None:
+        return [tr("{by} voided this challenge. Its result no longer stands.", by=by)]
+    if after is None:
+        was = _outcome(before)
+        return [tr("{by} voided {name}'s test: ~~{before}~~.", by=by, name=name, before=was)]
+    said = tr(
+        "{by} amended {name}'s test: {before} → {after}."
+        if facts["cause"] == Cause.AMENDMENT
+        else "{by} changed the gear on {name}'s test: {before} → {after}.",
+        by=by,
+        name=name,
+        before=_outcome(before).replace("*", ""),
+        after=_outcome(after),
+    )
+    return [said, *words.changed(_terms(before), _terms(after))]
 
 
 def _outcome(outcome: Outcome) -> str:
     return strain.outcome(outcome["success"], outcome["strain"])
 
 
-def _changed_terms(before: Outcome, after: Outcome) -> list[str]:
-    def terms(outcome: Outcome) -> dict[str, str]:
-        return {
-            "Attribute": f"{outcome['attribute']} (rank {outcome['rank']})",
-            "Hits needed": str(outcome["hits_needed"]),
-            "Harmless": "yes" if outcome["harmless"] else "no",
-            "Gear": ", ".join(map(escape, outcome["gear"])) or "none",
-            "Items placed for": "least strain" if outcome["cautious"] else "success",
-        }
-
-    return words.changed(terms(before), terms(after))
-
-
-_LABELS = {"remind_after": "Remind after", "deadline": "Deadline", "strain_alert": "Strain alert"}
-
-
-def _settings(shown: Settings) -> dict[str, str]:
+def _terms(outcome: Outcome) -> dict[str, str]:
+    attribute, rank = words.attribute(outcome["attribute"]), outcome["rank"]
     return {
-        "GM role": f"<@&{shown.gm_role_id}>" if shown.gm_role_id else "none",
-        "Remind after": spans.spelled(shown.remind_after),
-        "Deadline": spans.spelled(shown.deadline),
-        "Strain alert": str(shown.strain_alert or "off"),
+        tr("Attribute"): tr("{attribute} (rank {rank})", attribute=attribute, rank=rank),
+        tr("Hits needed"): str(outcome["hits_needed"]),
+        tr("Harmless"): tr("yes" if outcome["harmless"] else "no"),
+        tr("Gear"): ", ".join(map(escape, outcome["gear"])) or tr("none"),
+        tr("Items placed for"): tr("least strain" if outcome["cautious"] else "success"),
     }
 
 
+_LABELS = {
+    "gm_role_id": marked("GM role"),
+    "remind_after": marked("Remind after"),
+    "deadline": marked("Deadline"),
+    "strain_alert": marked("Strain alert"),
+    "language": marked("Language"),
+}
+
+
+def _settings(shown: Settings) -> dict[str, str]:
+    """Each setting in words, by its label."""
+    values = {
+        "gm_role_id": f"<@&{shown.gm_role_id}>" if shown.gm_role_id else tr("none"),
+        "remind_after": spans.spelled(shown.remind_after),
+        "deadline": spans.spelled(shown.deadline),
+        "strain_alert": str(shown.strain_alert or tr("off")),
+        "language": language.names().get(shown.language, shown.language),
+    }
+    return {tr(_LABELS[name]): value for name, value in values.items()}
+
+
 def settings(current: Settings) -> Message:
-    return Message(
-        lines("⚙️ **Settings**", *(f"{name}: {value}" for name, value in _settings(current).items()))
-    )
+    shown = (f"{label}: {value}" for label, value in _settings(current).items())
+    return Message(lines("⚙️ " + tr("**Settings**"), *shown))
 
 
 def settings_in(game: Game) -> Message:
     if not game.is_named:
         return settings(game.settings)
-    following = _settings(game.server)
-    own = {_LABELS[name] for name in game.own_settings}
-    shown = (
-        f"{label}: {value}" + (f" (the server's is {following[label]})" if label in own else "")
-        for label, value in _settings(game.settings).items()
-    )
-    return Message(lines(f"⚙️ **Settings** of {bold(game.name)}", *shown))
+    values, following = _settings(game.settings), _settings(game.server)
+    for label in (tr(_LABELS[name]) for name in game.own_settings):
+        values[label] = tr(
+            "{value} (the server's is {other})", value=values[label], other=following[label]
+        )
+    shown = (f"{label}: {value}" for label, value in values.items())
+    return Message(lines("⚙️ " + tr("**Settings** of {game}", game=bold(game.name)), *shown))
 
 
 def settings_change(facts: SettingsChange) -> Message:
@@ -139,26 +169,33 @@ def settings_change(facts: SettingsChange) -> Message:
     changed = words.changed(_settings(before), _settings(after))
     if not changed:
         return settings(after)
-    whose = f"the settings of {bold(facts['game'])}" if "game" in facts else "the settings"
-    is_of_pace = (before.remind_after, before.deadline) != (after.remind_after, after.deadline)
-    note = " Open calls and challenges keep the old values." if is_of_pace else ""
-    return Message(lines(f"⚙️ {mention(facts['by_id'])} changed {whose}.{note}", *changed))
+    by = mention(facts["by_id"])
+    if "game" in facts:
+        said = tr("{by} changed the settings of {game}.", by=by, game=bold(facts["game"]))
+    else:
+        said = tr("{by} changed the settings.", by=by)
+    if (before.remind_after, before.deadline) != (after.remind_after, after.deadline):
+        said += " " + tr("Open calls and challenges keep the old values.")
+    return Message(lines(f"⚙️ {said}", *changed))
 
 
 def really_forget(user_id: int) -> Message:
     buttons = [
-        Button("Forget me", Route.FORGET.id(user_id), ButtonStyle.danger),
-        Button("Keep", Route.DISMISS.id()),
+        Button(tr("Forget me"), Route.FORGET.id(user_id), ButtonStyle.danger),
+        Button(tr("Keep"), Route.DISMISS.id()),
     ]
+    consequences = (
+        tr("Your characters, the tests that were yours alone and your DM setting are deleted."),
+        tr("Challenges that await your throw are cancelled, and calls skip you."),
+        tr("Quick games that you are in are deleted."),
+        tr("What others took part in or now own stays, without your name or your words."),
+        tr("Messages already posted stay in Discord."),
+    )
     return Message(
-        "Delete what I hold about you, **in every server**? This can't be undone.",
+        tr("Delete what I hold about you, **in every server**? This can't be undone."),
         [
-            "• Your characters, the tests that were yours alone and your DM setting are deleted.",
-            "• Challenges that await your throw are cancelled, and calls skip you.",
-            "• Quick games that you are in are deleted.",
-            "• What others took part in or now own stays, without your name or your words.",
-            "• Messages already posted stay in Discord.",
-            "-# `/character export` saves your sheets first.",
+            *(f"• {each}" for each in consequences),
+            "-# " + tr("`/character export` saves your sheets first."),
         ],
         words.BAD,
         rows=[buttons],
@@ -166,7 +203,7 @@ def really_forget(user_id: int) -> Message:
 
 
 def forgotten(finished: bool) -> Message:
-    return Message(FORGOTTEN if finished else _FORGETTING)
+    return Message(tr(FORGOTTEN if finished else _FORGETTING))
 
 
 async def _load_reminder(turn: Turn, owed: Owed) -> Reminder | None:

@@ -11,6 +11,7 @@ from bot.delivery import answers
 from bot.delivery.message import Message
 from bot.delivery.turns import Action
 from bot.game.turn import Turn
+from bot.language import tr
 from cogs.ui.base import Interaction
 from cogs.ui.people import actor_of
 
@@ -69,7 +70,7 @@ class Ways(Generic[Who]):
             said[:] = [card(await bound(turn))]
 
         def instead(_: None) -> Message:
-            return said.pop() or Message("Done.")
+            return said.pop() or Message(tr("Done."))
 
         await interaction.client.dealer.announce(interaction, act, instead)
         for message in filter(None, said):

@@ -13,6 +13,7 @@ from discord import app_commands
 from bot.delivery import acknowledging, answers
 from bot.delivery.message import Message
 from bot.game.refusal import Refusal
+from bot.language import marked, tr
 from cogs.ui import markup, routes
 from cogs.ui.base import Click, Interaction, TableBot
 from cogs.ui.routes import Route
@@ -23,13 +24,13 @@ log = logging.getLogger(__name__)
 P = ParamSpec("P")
 Cog = TypeVar("Cog")
 
-APOLOGY = "Sorry, something went wrong on my side. It's in my log for whoever hosts me."
-NOT_SAVED = (
+APOLOGY = marked("Sorry, something went wrong on my side. It's in my log for whoever hosts me.")
+NOT_SAVED = marked(
     "Sorry, I couldn't save that, so nothing has changed. Try again in a moment, "
     "and if it keeps happening tell whoever hosts me."
 )
-RESTARTING = "I'm restarting, so nothing has changed. Try again in a minute."
-UNKNOWN = "I don't know that one any more. `/help` shows what I can do."
+RESTARTING = marked("I'm restarting, so nothing has changed. Try again in a minute.")
+UNKNOWN = marked("I don't know that one any more. `/help` shows what I can do.")
 
 
 async def handle(interaction: Interaction, work: Callable[[], Awaitable[None]]) -> None:
@@ -65,7 +66,9 @@ def _drawn(interaction: Interaction, refusal: Refusal) -> Message:
 async def apologise(interaction: Interaction, error: Exception) -> None:
     # The interaction is not described: a button's id may be a secret throw.
     log.error("An interaction failed", exc_info=error)
-    await answers.whisper(interaction, NOT_SAVED if isinstance(error, sqlite3.Error) else APOLOGY)
+    await answers.whisper(
+        interaction, tr(NOT_SAVED if isinstance(error, sqlite3.Error) else APOLOGY)
+    )
 
 
 def guarded(

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from discord import ButtonStyle
 
 from bot.delivery.message import Button
+from bot.language import tr
 from bot.rules import digits
 from cogs.ui.routes import Route
 
@@ -21,5 +22,5 @@ def number_pad(
         )
         for number in digits.THROWS
     ]
-    random = Button("Random", route.id(subject_id, 0), ButtonStyle.primary)
+    random = Button(tr("Random"), route.id(subject_id, 0), ButtonStyle.primary)
     return [numbers[:5], numbers[5:], [random, *beside]]

@@ -1,8 +1,23 @@
 """The words for a scored roll and for a rating's odds, wherever they are shown."""
 
+from bot.language import marked, tr
 from bot.rules import digits
-from bot.rules.wid import Score
+from bot.rules.wid import Reading, Score
 from cogs.ui.words import percent
+
+_READINGS = {
+    # Translators: How a die reads. Also under each die in a picture, so about 8 letters.
+    Reading.HIT: marked("hit"),
+    # Translators: How a die reads. Also under each die in a picture, so about 8 letters.
+    Reading.MISS: marked("miss"),
+    # Translators: How a die reads. Also under each die in a picture, so about 8 letters.
+    Reading.FUMBLE: marked("fumble"),
+}
+
+
+def reading(how: Reading) -> str:
+    """The word for how a die reads."""
+    return tr(_READINGS[how])
 
 
 def dice(score: Score) -> str:
@@ -10,9 +25,8 @@ def dice(score: Score) -> str:
         str(was) if was == now else f"{was}→{now}"
         for was, now in zip(score.rolled, score.dice, strict=True)
     ]
-    return "Dice: " + " · ".join(
-        f"**{face}** {reading}" for face, reading in zip(faces, score.readings, strict=True)
-    )
+    read = (f"**{face}** {reading(how)}" for face, how in zip(faces, score.readings, strict=True))
+    return tr("Dice: {dice}", dice=" · ".join(read))
 
 
 def raises(score: Score, *, since: Score | None = None) -> str:
@@ -27,4 +41,6 @@ def raises(score: Score, *, since: Score | None = None) -> str:
 
 def odds(rating: int) -> str:
     wins = digits.odds(rating).attacker_wins
-    return f"Odds: attacker {percent(wins)}, defender {percent(1 - wins)}"
+    return tr(
+        "Odds: attacker {wins}, defender {loses}", wins=percent(wins), loses=percent(1 - wins)
+    )

@@ -3,21 +3,26 @@
 from collections.abc import Iterable
 
 from bot.game.characters.ledger import Shift
+from bot.language import tr, tr_count
 from cogs.ui.words import bold
 
 
 def outcome(success: bool, strain: int) -> str:
-    return f"**{'Success' if success else 'Failure'}**, {cost(strain)}"
+    if success:
+        return tr("**Success**, {cost}", cost=cost(strain))
+    return tr("**Failure**, {cost}", cost=cost(strain))
 
 
 def cost(strain: int) -> str:
-    return f"{strain or 'no'} strain"
+    return tr_count("{count} strain", "{count} strain", strain) if strain else tr("no strain")
 
 
 def alert(name: str, strain: int, threshold: int | None) -> str:
     if not name or threshold is None or strain < threshold:
         return ""
-    return f"⚠️ {bold(name)} has reached the strain alert of {threshold}."
+    return "⚠️ " + tr(
+        "{name} has reached the strain alert of {alert}.", name=bold(name), alert=threshold
+    )
 
 
 def shifts(changed: Iterable[Shift], threshold: int | None) -> list[str]:
@@ -25,7 +30,11 @@ def shifts(changed: Iterable[Shift], threshold: int | None) -> list[str]:
 
 
 def _shift(shift: Shift, threshold: int | None) -> str:
-    before, after = shift["before"], shift["after"]
-    moved = f"stays {after}" if before == after else f"{before} → {after}"
-    flag = f" ⚠️ (the alert is at {threshold})" if threshold and after >= threshold else ""
-    return f"{bold(shift['name'])}: strain {moved}{flag}"
+    name, before, after = bold(shift["name"]), shift["before"], shift["after"]
+    if before == after:
+        said = tr("{name}: strain stays {strain}", name=name, strain=after)
+    else:
+        said = tr("{name}: strain {before} → {after}", name=name, before=before, after=after)
+    if threshold and after >= threshold:
+        return f"{said} ⚠️ " + tr("(the alert is at {alert})", alert=threshold)
+    return said

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 from bot.db.columns import Columns
 from bot.db.transaction import Row
@@ -15,7 +16,7 @@ class Game:
     id: int
     guild_id: int
     name: str = ""
-    own_settings: dict[str, int | None] = field(default_factory=dict)
+    own_settings: dict[str, Any] = field(default_factory=dict)
     pause_id: int | None = None
     paused_home_id: int | None = None  # set if the pause holds only that channel and its threads
     resume_at: int | None = None

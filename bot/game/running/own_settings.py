@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import asdict, replace
+from typing import Any
 
 from bot.game import outbox, permissions, scopes, servers
 from bot.game.games.game import Game
@@ -15,9 +16,7 @@ async def shown(turn: Turn, actor: Actor) -> Game:
     return (await scopes.of(turn, actor)).game
 
 
-async def change(
-    turn: Turn, actor: Actor, changes: dict[str, int | None], *, reset: bool = False
-) -> None:
+async def change(turn: Turn, actor: Actor, changes: dict[str, Any], *, reset: bool = False) -> None:
     """`reset` first makes every one of a game's settings follow the server's again."""
     scope = await scopes.of(turn, actor)
     game, own = scope.game, dict(changes)

@@ -38,9 +38,9 @@ def stamp(stencil: Stencil, ink: Ink, under: Ink = Ink.PANEL) -> Stamp:
 
 
 @cache
-def label(text: str, size: int, ink: Ink, under: Ink = Ink.PANEL) -> Stamp:
+def label(text: str, size: int, ink: Ink, under: Ink = Ink.PANEL, room: int = 0) -> Stamp:
     """Kept for good, so only for the pictures' own few words and numerals."""
-    return stamp(words(text, size), ink, under)
+    return stamp(words(text, size, room), ink, under)
 
 
 def blank(width: int, height: int) -> Canvas:

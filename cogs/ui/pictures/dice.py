@@ -3,6 +3,7 @@
 from functools import cache
 
 from bot.delivery.message import Picture
+from bot.language import tr
 from bot.rules.wid import Reading, Score
 from cogs.ui.pictures.alt_text import describe_dice
 from cogs.ui.pictures.canvas import WIDTH, Canvas, Stamp, blank, label, png, stamp
@@ -38,7 +39,9 @@ def _draw_die(canvas: Canvas, die: Die, middle: int, top: int) -> None:
     if die.raised:
         _draw_raise(canvas, die, middle, top - 20)
     if die.cancelled:
-        label("cancelled", 19, Ink.CHALK).press(canvas, (middle, top + CARD_HEIGHT + 7))
+        # Translators: In a picture, under a fumble that a spare hit cancels. About 9 letters.
+        note = label(tr("cancelled"), 19, Ink.CHALK, room=CARD_WIDTH - 2)
+        note.press(canvas, (middle, top + CARD_HEIGHT + 7))
 
 
 def _draw_raise(canvas: Canvas, die: Die, middle: int, row: int) -> None:
@@ -48,7 +51,8 @@ def _draw_raise(canvas: Canvas, die: Die, middle: int, row: int) -> None:
 
 
 def _draw_expertise(canvas: Canvas, row: int) -> None:
-    text = label("+1 hit from expertise", 23, Ink.HIT)
+    # Translators: In a picture. About 35 letters.
+    text = label(tr("+1 hit from expertise"), 23, Ink.HIT, room=WIDTH - 60)
     draw_badge(canvas, Reading.HIT, ((WIDTH - text.pixels.width) // 2 - 4, row))
     text.press(canvas, (WIDTH // 2 + 18, row))
 

@@ -3,6 +3,7 @@
 from functools import cache
 
 from bot.rules.wid import Reading
+from cogs.ui import scores
 from cogs.ui.pictures.canvas import Canvas, Spot, Stamp, blank, label, stamp
 from cogs.ui.pictures.palette import Ink
 from cogs.ui.pictures.stencils import Point, disc, strokes, tile
@@ -24,8 +25,12 @@ _SIGNS: dict[Reading, list[list[Point]]] = {
 }
 
 
-@cache
 def die_card(face: int, reading: Reading, *, cancelled: bool) -> Canvas:
+    return _die_card(face, reading, scores.reading(reading), cancelled=cancelled)
+
+
+@cache
+def _die_card(face: int, reading: Reading, word: str, *, cancelled: bool) -> Canvas:
     card = blank(CARD_WIDTH, CARD_HEIGHT)
     ink = _INKS[reading]
     if cancelled:
@@ -34,7 +39,7 @@ def die_card(face: int, reading: Reading, *, cancelled: bool) -> Canvas:
         _draw_solid_die(card, face, Ink.SLATE, pips=Ink.CHALK)
     else:
         _draw_solid_die(card, face, ink, pips=Ink.PANEL)
-    label(reading, 23, ink).press(card, _WORD)
+    label(word, 23, ink, room=CARD_WIDTH - 6).press(card, _WORD)
     if not cancelled:
         draw_badge(card, reading, _BADGE)
     return card

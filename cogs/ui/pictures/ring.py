@@ -4,6 +4,7 @@ from functools import cache
 from math import cos, radians, sin
 
 from bot.delivery.message import Picture
+from bot.language import spoken, tr
 from bot.rules.digits import RING, THROWS, Exchange
 from cogs.ui.pictures.alt_text import describe_ring
 from cogs.ui.pictures.canvas import WIDTH, Canvas, Spot, Stamp, blank, label, png, stamp
@@ -20,10 +21,11 @@ _NUMERAL = 25
 _KEY_MARK, _KEY_WORDS = 314, 350
 _ATTACKER_ROW, _DEFENDER_ROW, _REACH_ROW = 46, 106, 166
 _VERDICT = (376, 230)
+_KEY_ROOM, _VERDICT_ROOM, _CENTRE_ROOM = 122, 196, 96
 
 
 def ring_picture(exchange: Exchange) -> Picture:
-    canvas = _backdrop().copy()
+    canvas = _backdrop(spoken()).copy()
     _draw_ring(canvas, exchange)
     if not exchange.critical:
         _draw_count(canvas, exchange)
@@ -67,27 +69,40 @@ def _fill_in_key(canvas: Canvas, exchange: Exchange) -> None:
     attack = label(str(exchange.attack), _NUMERAL, Ink.PANEL, Ink.ATTACK)
     attack.press(canvas, (_KEY_MARK, _ATTACKER_ROW))
     label(str(exchange.defence), _NUMERAL, Ink.CHALK).press(canvas, (_KEY_MARK, _DEFENDER_ROW))
-    _write_in_key(canvas, label(f"rating {exchange.rating}", 21, Ink.MUTED), _REACH_ROW + 14)
-    _verdict(exchange).press(canvas, _VERDICT)
+    # Translators: In a picture. About 12 letters.
+    rating = tr("rating {rating}", rating=exchange.rating)
+    _write_in_key(canvas, label(rating, 21, Ink.MUTED, room=_KEY_ROOM), _REACH_ROW + 14)
+    ink = Ink.ATTACK if exchange.attacker_wins else Ink.DEFENCE
+    label(_verdict(exchange), 28, ink, room=_VERDICT_ROOM).press(canvas, _VERDICT)
 
 
-def _verdict(exchange: Exchange) -> Stamp:
+def _verdict(exchange: Exchange) -> str:
     if not exchange.attacker_wins:
-        return label("Out of reach", 28, Ink.DEFENCE)
-    return label("Critical!" if exchange.critical else "Within reach", 28, Ink.ATTACK)
+        # Translators: In a picture. About 15 letters.
+        return tr("Out of reach")
+    # Translators: In a picture. About 15 letters.
+    return tr("Critical!") if exchange.critical else tr("Within reach")
 
 
 @cache
-def _backdrop() -> Canvas:
+def _backdrop(language: str) -> Canvas:
+    """What never changes, kept once for each language."""
     canvas = blank(WIDTH, _HEIGHT)
     stamp(hoop(_SEAT_ORBIT + _BAND, rim=2 * _BAND), Ink.SLATE).press(canvas, _CENTRE)
-    stamp(words("distance", 21), Ink.MUTED).press(canvas, (_CENTRE[0], _CENTRE[1] + 17))
+    # Translators: In a picture. About 9 letters.
+    distance = words(tr("distance"), 21, _CENTRE_ROOM)
+    stamp(distance, Ink.MUTED).press(canvas, (_CENTRE[0], _CENTRE[1] + 17))
     _attacker_diamond(Ink.PANEL).press(canvas, (_KEY_MARK, _ATTACKER_ROW))
     _defender_frame(Ink.PANEL).press(canvas, (_KEY_MARK, _DEFENDER_ROW))
     stamp(tile(50, 30, 14), Ink.REACH).press(canvas, (_KEY_MARK, _REACH_ROW))
-    _write_in_key(canvas, stamp(words("Attacker", 26), Ink.ATTACK), _ATTACKER_ROW)
-    _write_in_key(canvas, stamp(words("Defender", 26), Ink.DEFENCE), _DEFENDER_ROW)
-    _write_in_key(canvas, stamp(words("Reach", 26), Ink.CHALK), _REACH_ROW - 11)
+    # Translators: In a picture. About 10 letters.
+    attacker, defender, reach = tr("Attacker"), tr("Defender"), tr("Reach")
+    for word, ink, row in (
+        (attacker, Ink.ATTACK, _ATTACKER_ROW),
+        (defender, Ink.DEFENCE, _DEFENDER_ROW),
+        (reach, Ink.CHALK, _REACH_ROW - 11),
+    ):
+        _write_in_key(canvas, stamp(words(word, 26, _KEY_ROOM), ink), row)
     return canvas
 
 

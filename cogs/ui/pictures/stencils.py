@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cache
 from math import ceil
+from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont
 
@@ -11,6 +12,8 @@ Stencil = Image.Image
 
 # Pillow draws shapes with jagged edges, so they are drawn this much larger and then reduced.
 _ZOOM = 4
+# Aileron, by Sora Sagano (CC0). Pillow's own copy of it has no accented letters.
+_WHOLE_FONT = Path(__file__).with_name("aileron.woff")
 
 
 def _sheet(width: int, height: int) -> tuple[Image.Image, ImageDraw.ImageDraw]:
@@ -72,9 +75,14 @@ def wedge(stencil: Stencil, start: float, end: float) -> Stencil:
     return Image.composite(stencil, Image.new("L", stencil.size), kept)
 
 
-def words(text: str, size: int) -> Stencil:
-    """ASCII text. Its height ignores the letters used, so that neighbours share a baseline."""
-    font = _font(size)
+def words(text: str, size: int, room: int = 0) -> Stencil:
+    """Western European text, made smaller if it is wider than `room`.
+
+    Its height ignores the letters used, so that neighbours share a baseline.
+    """
+    font = _font(size, accents=not text.isascii())
+    if room and font.getlength(text) > room * _ZOOM:
+        return words(text, min(size - 1, int(size * room * _ZOOM / font.getlength(text))), room)
     sheet, pen = _sheet(ceil(font.getlength(text) / _ZOOM) + 2, size * 4 // 3)
     baseline = (sheet.width / 2, sheet.height / 2 + 0.35 * size * _ZOOM)
     # The built-in font has no bold, and its regular is too thin once a phone has shrunk it.
@@ -83,5 +91,7 @@ def words(text: str, size: int) -> Stencil:
 
 
 @cache
-def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+def _font(size: int, *, accents: bool) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+    if accents:
+        return ImageFont.truetype(_WHOLE_FONT, size * _ZOOM)
     return ImageFont.load_default(size * _ZOOM)

@@ -1,0 +1,1 @@
+"""Keeps the catalogues in bot/language: `make words`, or `python -m tests.words [CODE ...]`."""
