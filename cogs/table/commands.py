@@ -9,6 +9,7 @@ from bot.game import spans, users
 from bot.game.characters import roster
 from bot.game.running import own_settings
 from bot.game.table import corrections, stats
+from bot.language import tr
 from cogs.games.commands import GameCommands
 from cogs.table import _stats_card, cards, log, waiting
 from cogs.ui import options
@@ -109,7 +110,7 @@ class Table(GameCommands):
     @app_commands.describe(dms="False stops them, and I mention you in the channel instead")
     async def notifications(self, interaction: Interaction, dms: bool) -> None:
         await anywhere.play(interaction, users.set_dms, wanted=dms)
-        await answers.whisper(interaction, cards.DMS_ON if dms else cards.DMS_OFF)
+        await answers.whisper(interaction, tr(cards.DMS_ON if dms else cards.DMS_OFF))
 
     @group.command(description="Delete what I hold about you, in every server. I ask first")
     async def forget(self, interaction: Interaction) -> None:

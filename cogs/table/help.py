@@ -1,16 +1,16 @@
 """/help: each topic fits one phone screen."""
 
-import re
 from typing import Literal
 
 from discord import app_commands
 
 from bot.delivery import answers
 from bot.delivery.message import Message
+from bot.language import holes, tr
 from cogs.ui import reach
 from cogs.ui.base import Interaction, TableCog
 
-# A command in braces becomes one that can be tapped.
+# Each line is a paragraph, translated by itself. A command in braces can be tapped.
 TOPICS = {
     None: """**Digits & Danger** runs two games, live or by post. A new table needs three commands:
 {digits call}: the GM asks the party for a round of **DIGITS**. Each player taps a secret number.
@@ -68,12 +68,15 @@ class Help(TableCog):
         interaction: Interaction,
         topic: Literal["digits", "wid", "rounds", "characters", "games", "table"] | None = None,
     ) -> None:
-        paragraphs = re.sub(r"{(.+?)}", self._tappable, TOPICS[topic]).splitlines()
+        paragraphs = [
+            tr(each, **{command: self._tappable(command) for command in holes(each)})
+            for each in TOPICS[topic].splitlines()
+        ]
         if topic is None and reach.lacks_bot(interaction):
             paragraphs.insert(0, reach.invitation(interaction))
         # All of it is plain content: on a phone, a command in an embed may not open.
         await answers.whisper(interaction, Message("\n\n".join(paragraphs)))
 
-    def _tappable(self, match: re.Match[str]) -> str:
-        command_id = self.bot.command_ids.get(match[1].split()[0])
-        return f"</{match[1]}:{command_id}>" if command_id else f"`/{match[1]}`"
+    def _tappable(self, command: str) -> str:
+        command_id = self.bot.command_ids.get(command.split()[0])
+        return f"</{command}:{command_id}>" if command_id else f"`/{command}`"

@@ -12,6 +12,7 @@ from babel.messages import Catalog, mofile, pofile
 from discord import app_commands
 
 from bot import language
+from cogs.table import help
 from tests.words import source
 from tests.words.source import Text
 
@@ -29,12 +30,18 @@ def codes():
 def template(tree):
     """A catalogue of all the English, in the source and in a bot's command tree."""
     made = Catalog(creation_date=_NO_DATE)
-    for text in (*source.read_all().texts, *_in_commands(tree)):
+    for text in (*source.read_all().texts, *_in_help(), *_in_commands(tree)):
         notes = [text.note, text.limit and f"At most {text.limit} characters."]
         made.add(text.english, locations=[(text.file, None)], auto_comments=filter(None, notes))
     for message in made:
         message.flags.clear()  # Babel takes a percentage for a printf hole
     return made
+
+
+def _in_help():
+    for topic, paragraphs in help.TOPICS.items():
+        for each in paragraphs.splitlines():
+            yield Text(each, "cogs/table/help.py", f"/help {topic or ''}".strip())
 
 
 def _in_commands(tree):
