@@ -11,6 +11,7 @@ from bot.game.digits.voiding import Voiding
 from bot.game.owed import Kind, Owed
 from bot.game.prompts import Prompt, Seat, SeatState, Status
 from bot.game.turn import FORGOTTEN_NAME, Turn
+from bot.language import tr
 from bot.rules import digits
 from bot.rules.digits import Exchange
 from cogs.ui import chase, points, scores, words
@@ -152,6 +153,9 @@ def _is_npc(challenge: Prompt, seat: Seat) -> bool:
 def voiding(facts: Voiding) -> Message:
     toll, name = facts["toll"], facts["name"] or FORGOTTEN_NAME
     back = points.shift(name, toll) or f"{bold(name)} gets the damage back." if toll else ""
+    if facts.get("overridden"):
+        why = tr("{name} gets nothing back, because of a later change by hand.", name=bold(name))
+        back = lines(why, back if toll and toll["figures"] else "")
     gone = f"No points moved for {bold(name)}: what took the damage is gone."
     return Message(
         lines(

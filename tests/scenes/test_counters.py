@@ -55,7 +55,6 @@ async def test_a_group_is_numbered_replaces_the_fallen_and_is_removed_whole(tabl
     await add(table, "Goblin", 4, count=3)
     assert "Goblin 3: 4/4" in await status(table)
     for at in (1, 2, 3):
-        assert "already has" in await table.refuse(table.gm, "counter add", name="goblin", total=5)
         await change(table, f"Goblin {at}", set=0)
     await add(table, "Goblin", 5, count=2)
     assert re.findall(r"Goblin \d: \d/\d", await status(table)) == [
@@ -85,7 +84,7 @@ async def test_bad_counters_and_each_limit_are_refused(table):
     assert "at most 25" in await adding("Owl")
     assert "no counter" in await changing("Owl", add=1)
     assert "no counter" in await table.refuse(table.gm, "counter remove", name="Owl")
-    assert "is a group" in await changing("Goblin", add=1)
+    assert "at most 60" in await changing("Bat", note="x" * 61)
     assert "exactly one" in await changing("Bat", add=1, set=1)
     assert "change nothing" in await changing("Bat")
 

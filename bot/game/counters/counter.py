@@ -1,7 +1,9 @@
 """A counter, and finding one by its name or its group's."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from typing import TypedDict
 
 from bot.db.columns import Columns
 from bot.game import permissions, scopes, text
@@ -11,6 +13,18 @@ from bot.game.refusal import Refusal
 from bot.game.turn import Actor, Turn
 
 MOST_PER_GAME = 25
+
+
+class State(TypedDict):
+    """A counter as an announcement tells of it."""
+
+    name: str
+    points: int
+    total: int
+    damage: int | None
+    rating: int | None
+    attack_rating: int | None
+    note: str
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,6 +61,18 @@ class Counter:
     def stands(self) -> bool:
         return self.points > 0
 
+    @property
+    def state(self) -> State:
+        return State(
+            name=self.name,
+            points=self.points,
+            total=self.total_points,
+            damage=self.damage,
+            rating=self.rating,
+            attack_rating=self.attack_rating,
+            note=self.note,
+        )
+
 
 COLUMNS = Columns("counters", Counter, types={"hidden": bool, "known": bool})
 
@@ -68,14 +94,41 @@ async def by_ids(turn: Turn, counter_ids: Sequence[int | None]) -> list[Counter]
 
 
 async def usable(turn: Turn, actor: Actor) -> list[Counter]:
-    """The counters that someone may name: a GM those that they run, and a player their table's."""
+    """The counters that someone may name: a GM those that they run, and a player their table's.
+
+    A name that several channels use means this channel's counter, and never another's.
+    """
     scope = await scopes.of(turn, actor)
     is_player = not permissions.is_gm(scope)
-    return [
+    found = [
         each
         for each in await of_game(turn, scope.game.id)
         if permissions.is_gm_of(scope, each) or (is_player and each.is_at_table(scope.game, actor))
     ]
+    if all(each.home_id == actor.home_id for each in found):
+        return found
+    homes: dict[str, set[int]] = {}
+    for each in found:
+        for name in _own_names(scope.game, each):
+            homes.setdefault(name, set()).add(each.home_id)
+    return [
+        each
+        for each in found
+        if each.home_id == actor.home_id
+        or all(len(homes[name]) == 1 for name in _own_names(scope.game, each))
+    ]
+
+
+def _own_names(game: Game, counter: Counter) -> list[str]:
+    """The keys that no other channel's counter should share. A named game's groups span them."""
+    names = [counter.name, "" if game.is_named else counter.group_name]
+    return [text.key(each) for each in names if each]
+
+
+def numbered(name: str) -> tuple[str, int]:
+    """The group and number that a name such as "Rat 2" reads as, or "" and 0."""
+    parts = re.fullmatch(r"(.+) ([0-9]+)", name)
+    return (parts[1], int(parts[2])) if parts else ("", 0)
 
 
 def called(name: str, among: Iterable[Counter]) -> list[Counter]:

@@ -1,146 +1,266 @@
 """A GM's adding, changing and removing of counters. All is announced, unless they are hidden."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Literal, NotRequired, TypedDict
+from typing import Any, Literal, NotRequired, TypedDict
 
 from bot.game import outbox, permissions, points, scopes, servers, text
-from bot.game.characters import roster
 from bot.game.characters.strain import Adjustment
+from bot.game.counters import _naming, kinds
 from bot.game.counters import counter as counters
 from bot.game.counters.counter import MOST_PER_GAME, Counter
+from bot.game.counters.kinds import CounterKind
 from bot.game.digits import targets
+from bot.game.events import CountersChanged
 from bot.game.owed import Kind
 from bot.game.refusal import Refusal
 from bot.game.scopes import Scope
 from bot.game.turn import Actor, Turn, new_id
+from bot.language import marked
+
+NOTE_LIMIT = 60
+
+_What = Literal["added", "changed", "removed"]
+_Change = tuple[Counter, Counter]  # before and after
 
 
 @dataclass(frozen=True)
 class Plan:
-    """What `/counter add` was given."""
+    """What `/counter add` was given. None leaves a thing as its kind had it."""
 
     name: str
-    total: int
+    total: int | None = None
     damage: int | None = None
     count: int = 1
-    hidden: bool = False
+    hidden: bool | None = None
+    rating: int | None = None
+    attack_rating: int | None = None
+    note: str | None = None
+
+
+@dataclass(frozen=True)
+class Edit:
+    """What else `/counter change` was given. None leaves a thing as it is."""
+
+    total: int | None = None
+    damage: int | None = None
+    rating: int | None = None
+    attack_rating: int | None = None
+    note: str | None = None
+    rename: str | None = None
 
 
 class CounterChange(TypedDict):
-    what: Literal["added", "changed", "removed"]
+    what: _What
     by_id: int
     names: list[str]
     points: int
     total: int
     damage: int | None
     hidden: bool
-    before: NotRequired[int]
+    before: NotRequired[int]  # in an announcement of format 2, which has no `states`
+    states: NotRequired[list[tuple[counters.State, counters.State]]]  # each one's, before and after
 
 
 async def add(turn: Turn, actor: Actor, plan: Plan) -> CounterChange:
     scope = await _gm_scope(turn, actor)
-    room = text.NAME_LIMIT - (len(f" {plan.count}") if plan.count > 1 else 0)
-    name = text.required(room, "A counter's name", plan.name)
-    group = name if plan.count > 1 else ""
-    names = [f"{name} {at + 1}" for at in range(plan.count)] if group else [name]
+    name = _naming.tidy(plan.name, plan.count if plan.count > 1 else 0)
     held = await counters.of_game(turn, scope.game.id)
-    replaced = {each for one in (name, *names) for each in counters.called(one, held)}
-    await _require_free(turn, scope, [name, *names], replaced)
-    if len(held) - len(replaced) + len(names) > MOST_PER_GAME:
-        raise Refusal(
-            f"A game can have at most {MOST_PER_GAME} counters. Make room with `/counter remove`."
-        )
+    naming = _naming.for_adding(name, plan.count, _naming.at_table(scope, actor.home_id, held))
+    await _naming.refuse_characters(turn, scope, [name, *naming.names])
+    _require_room(scope, [each for each in held if each not in naming.replaced], len(naming.names))
+    kind = await _kind(turn, scope, plan, naming)
     added = [
         Counter(
+            **vars(replace(kind, name=each)),
             id=new_id(),
-            game_id=scope.game.id,
-            home_id=actor.home_id,
             position=position,
-            name=each,
-            group_name=group,
-            points=plan.total,
-            total_points=plan.total,
-            damage=plan.damage,
-            hidden=plan.hidden,
-            known=not plan.hidden,
-            thread_id=actor.channel_id if actor.private else None,
+            group_name=naming.group,
+            points=kind.total_points,
+            known=not kind.hidden,
         )
-        for position, each in enumerate(names, start=held[-1].position + 1 if held else 0)
+        for position, each in enumerate(naming.names, start=held[-1].position + 1 if held else 0)
     ]
     await servers.enrol(turn, actor.guild_id)
-    await counters.delete(turn, [each.id for each in replaced])
+    await counters.delete(turn, [each.id for each in naming.replaced])
+    for each in naming.kin:
+        if not each.group_name and each not in naming.replaced:
+            await turn.db.update("counters", each.id, group_name=naming.group)
     await turn.db.insert("counters", *map(counters.COLUMNS.row, added))
-    return _told(turn, actor, _facts("added", actor, added))
+    await kinds.remember(turn, scope, kind)
+    facts = _tell(turn, actor, "added", [(each, each) for each in added])
+    await _emit(turn, naming.replaced)
+    return facts
 
 
-async def _require_free(turn: Turn, scope: Scope, names: list[str], alike: set[Counter]) -> None:
-    """A name may be a fallen counter's, which the new one replaces, and nothing else's."""
-    for each in alike:
-        if each.stands or not permissions.is_gm_of(scope, each):
-            raise Refusal(
-                "This game already has a counter called {name}. Choose another name, "
-                "or `/counter remove` it first.",
-                name=each.name,
-            )
-    for name in names:
-        character = await roster.find(turn, scope.actor.guild_id, name)
-        if character and character.is_in(scope.game.id):
-            raise Refusal(
-                "{name} is a character in this game. Choose another name.", name=character.name
-            )
+def _require_room(scope: Scope, kept: Sequence[Counter], more: int) -> None:
+    if len(kept) + more <= MOST_PER_GAME:
+        return
+    if all(permissions.is_gm_of(scope, each) for each in kept):
+        raise Refusal(
+            "A game can have at most {most} counters. Make room with `/counter remove`.",
+            most=MOST_PER_GAME,
+        )
+    raise Refusal(
+        "A game can have at most {most} counters, and other channels share this one. "
+        "`/game start` gives this channel a game of its own.",
+        most=MOST_PER_GAME,
+    )
+
+
+async def _kind(turn: Turn, scope: Scope, plan: Plan, naming: _naming.Naming) -> CounterKind:
+    """What the new counters are: as the plan says, and otherwise as the last of their name."""
+    actor, name = scope.actor, naming.group or naming.names[0]
+    last = await _last_kind(turn, scope, name, naming.kin)
+    # What this place has not been told comes out only for a GM who asks, by leaving out `total`.
+    if last and plan.total:
+        is_secret = not last.is_known_to(scope) or (last.hidden and plan.hidden is False)
+        last = None if is_secret else last
+    if not (last or plan.total):
+        raise Refusal("I don't remember a counter called “{name}”. Give its `total`.", name=name)
+    return replace(
+        last or CounterKind(game_id=scope.game.id, home_id=0, name=name, total_points=0),
+        name=name,
+        home_id=actor.home_id,
+        thread_id=actor.channel_id if actor.private else None,
+        **_given(plan, plan.hidden),
+    )
+
+
+async def _last_kind(
+    turn: Turn, scope: Scope, name: str, kin: Sequence[Counter]
+) -> CounterKind | None:
+    """The remembered kind, unless there is none or its group has since been hidden or shown."""
+    kind = await kinds.find(turn, scope, name)
+    if not kin:
+        return kind
+    model = max(reversed(kin), key=lambda each: each.hidden)
+    stands = any(map(_naming.holds_name, kin))
+    if kind and kind.is_known_to(scope) and not (stands and kind.hidden != model.hidden):
+        return kind
+    return replace(CounterKind.of(model), note="")
+
+
+def _given(options: Plan | Edit, hidden: bool | None) -> dict[str, Any]:
+    """The fields that a command's options set. 0 clears a figure, and "-" a note."""
+    note = options.note and text.within(NOTE_LIMIT, "A note", options.note)
+    figures = {name: getattr(options, name) for name in ("damage", "rating", "attack_rating")}
+    rest = {"total_points": options.total, "hidden": hidden, "note": "" if note == "-" else note}
+    return {name: value or None for name, value in figures.items() if value is not None} | {
+        name: value for name, value in rest.items() if value is not None
+    }
 
 
 async def change(
-    turn: Turn, actor: Actor, name: str, adjustment: Adjustment | None, hidden: bool | None
+    turn: Turn,
+    actor: Actor,
+    name: str,
+    adjustment: Adjustment | None,
+    hidden: bool | None,
+    edit: Edit | None = None,
 ) -> CounterChange:
-    before, *rest = await _named(turn, actor, name)
-    if rest or text.key(before.name) != text.key(name):
+    """Change a counter, or each member of a group."""
+    scope, edit = await _gm_scope(turn, actor), edit or Edit()
+    named = await _named(turn, scope, name)
+    as_group = text.key(named[0].group_name) == text.key(name)
+    given = _given(edit, hidden)
+    edited = [
+        replace(each, **given, points=_points_out_of(each, edit.total))
+        for each in await _renamed(turn, scope, named, edit.rename, as_group=as_group)
+    ]
+    if adjustment is None and edited == named:
         raise Refusal(
-            "{name} is a group. Name one of it, such as {one}.",
-            name=before.group_name,
-            one=before.name,
+            "That would change nothing. Give `add`, `remove`, `set` or another of the options."
         )
-    after = before if hidden is None else replace(before, hidden=hidden)
-    if adjustment is None and after == before:
-        raise Refusal("That would change nothing. Give `add`, `remove`, `set` or `hidden`.")
-    await turn.db.update("counters", after.id, hidden=after.hidden)
-    await counters.make_known(turn, actor, [] if after.hidden else [after])
-    if adjustment:
-        left = await points.move(turn, "counters", after, adjustment.operation, adjustment.amount)
-        after = replace(after, points=left)
-    facts = _facts("changed", actor, [after])
-    # A counter that comes out of hiding shows what it is, and not what it was.
-    if adjustment and (after.hidden or not before.hidden):
-        facts["before"] = before.points
-    _told(turn, actor, facts)
-    if before.stands != after.stands:
-        await targets.review(turn, after.game_id, [after.id])
+    changes = [
+        (before, await _store(turn, actor, before, after, adjustment))
+        for before, after in zip(named, edited, strict=True)
+    ]
+    if as_group or not (named[0].group_name or edited[0].group_name):
+        await _revise_kind(turn, scope, changes, given)
+    facts = _tell(turn, actor, "changed", changes)
+    await _emit(turn, named)
     return facts
+
+
+async def _renamed(
+    turn: Turn, scope: Scope, named: list[Counter], name: str | None, *, as_group: bool
+) -> list[Counter]:
+    if name is None:
+        return named
+    table = _naming.at_table(scope, named[0].home_id, await counters.of_game(turn, scope.game.id))
+    after = _naming.renamed(named, name, table, as_group=as_group)
+    await _naming.refuse_characters(turn, scope, [name, *(each.name for each in after)])
+    return after
+
+
+def _points_out_of(counter: Counter, total: int | None) -> int:
+    """Its points once its total is changed. One that is unhurt stays so."""
+    if total is None:
+        return counter.points
+    return total if counter.points == counter.total_points else min(counter.points, total)
+
+
+async def _store(
+    turn: Turn, actor: Actor, before: Counter, after: Counter, adjustment: Adjustment | None
+) -> Counter:
+    after = after if after.hidden else after.named_by(actor)
+    if differing := counters.COLUMNS.changes(before, after):
+        await turn.db.update("counters", after.id, **differing)
+    if after.total_points != before.total_points:
+        await points.note_set(turn, [(before, after)])
+    if adjustment is None:
+        return after
+    left = await points.move(turn, "counters", after, adjustment.operation, adjustment.amount)
+    return replace(after, points=left)
+
+
+async def _revise_kind(
+    turn: Turn, scope: Scope, changes: Sequence[_Change], given: dict[str, Any]
+) -> None:
+    """Have the next of a kind follow a change to all of it. A note passes, and a secret is kept."""
+    was, now = map(CounterKind.of, changes[0])
+    kind = await kinds.find(turn, scope, was.name)
+    if kind is None or not (scope.game.is_named or kind.home_id == was.home_id):
+        return
+    hidden = kind.hidden or any(after.hidden for _, after in changes)
+    revised = replace(replace(kind, **given), name=now.name, note=kind.note, hidden=hidden)
+    if revised != kind:
+        revised = replace(revised, thread_id=kind.thread_id or now.thread_id)
+        await kinds.remember(turn, scope, revised, was=was.name)
 
 
 async def remove(turn: Turn, actor: Actor, name: str) -> CounterChange:
-    removed = await _named(turn, actor, name)
-    ids = [each.id for each in removed]
-    await counters.delete(turn, ids)
-    facts = _facts("removed", actor, removed)
-    if facts["hidden"] and (visible := [each for each in removed if not each.hidden]):
-        _told(turn, actor, _facts("removed", actor, visible))
-    _told(turn, actor, facts)
-    await targets.review(turn, removed[0].game_id, ids)
+    removed = await _named(turn, await _gm_scope(turn, actor), name)
+    await counters.delete(turn, [each.id for each in removed])
+    facts = _tell(turn, actor, "removed", [(each, each) for each in removed])
+    await _emit(turn, removed)
     return facts
+
+
+async def _emit(turn: Turn, changed: Sequence[Counter]) -> None:
+    if ids := [each.id for each in changed]:
+        await turn.emit(CountersChanged(changed[0].game_id, ids))
+        await targets.review(turn, changed[0].game_id, ids)
 
 
 async def _gm_scope(turn: Turn, actor: Actor) -> Scope:
     scope = await scopes.of(turn, actor)
-    permissions.require_gm(scope, "Only a GM can keep counters. `/game status` shows them.")
+    permissions.require_gm(scope, marked("Only a GM can keep counters. `/game status` shows them."))
     return scope
 
 
-async def _named(turn: Turn, actor: Actor, name: str) -> list[Counter]:
-    await _gm_scope(turn, actor)
-    name = text.required(text.NAME_LIMIT, "A counter's name", name)
-    if found := counters.called(name, await counters.usable(turn, actor)):
+async def _named(turn: Turn, scope: Scope, name: str) -> list[Counter]:
+    name = _naming.tidy(name)
+    if found := counters.called(name, await counters.usable(turn, scope.actor)):
         return found
+    namesakes = counters.called(name, await counters.of_game(turn, scope.game.id))
+    if any(permissions.is_gm_of(scope, each) for each in namesakes):
+        raise Refusal(
+            "More than one channel has a counter called “{name}”. "
+            "Use this command in the channel whose counter you mean.",
+            name=name,
+        )
     raise Refusal(
         "This game has no counter called “{name}”. `/game status` lists them, "
         "and `/counter add` makes one.",
@@ -148,23 +268,26 @@ async def _named(turn: Turn, actor: Actor, name: str) -> list[Counter]:
     )
 
 
-def _facts(
-    what: Literal["added", "changed", "removed"], actor: Actor, alike: list[Counter]
-) -> CounterChange:
+def _tell(turn: Turn, actor: Actor, what: _What, changes: Sequence[_Change]) -> CounterChange:
+    """Announce what befell the visible counters, and return what befell them all."""
+    # A counter that comes out of hiding shows what it is, and not what it was.
+    told = [(now if was.hidden and not now.hidden else was, now) for was, now in changes]
+    if visible := [(was, now) for was, now in told if not now.hidden]:
+        outbox.announce(turn, Kind.COUNTER, actor, _facts(what, actor, visible))
+    if len(visible) < len(told):
+        turn.discreet = True
+    return _facts(what, actor, told)
+
+
+def _facts(what: _What, actor: Actor, changes: Sequence[_Change]) -> CounterChange:
+    first = changes[0][1]
     return CounterChange(
         what=what,
         by_id=actor.id,
-        names=[each.name for each in alike],
-        points=alike[0].points,
-        total=alike[0].total_points,
-        damage=alike[0].damage,
-        hidden=any(each.hidden for each in alike),
+        names=[now.name for _, now in changes],
+        points=first.points,
+        total=first.total_points,
+        damage=first.damage,
+        hidden=any(now.hidden for _, now in changes),
+        states=[(was.state, now.state) for was, now in changes],
     )
-
-
-def _told(turn: Turn, actor: Actor, facts: CounterChange) -> CounterChange:
-    if facts["hidden"]:
-        turn.discreet = True
-    else:
-        outbox.announce(turn, Kind.COUNTER, actor, facts)
-    return facts

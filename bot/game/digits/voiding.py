@@ -1,8 +1,8 @@
 """Striking out a revealed challenge, or one exchange of a call."""
 
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
-from bot.game import outbox
+from bot.game import outbox, points
 from bot.game.digits import blows, targets
 from bot.game.games import game as games
 from bot.game.owed import Kind
@@ -20,6 +20,7 @@ class Voiding(TypedDict):
     had_toll: bool
     toll: Toll | None
     told: list[int]
+    overridden: NotRequired[bool]  # whether a later change by hand left nothing to give back
 
 
 async def void(turn: Turn, actor: Actor, challenge: Prompt) -> None:
@@ -32,6 +33,7 @@ async def void(turn: Turn, actor: Actor, challenge: Prompt) -> None:
         turn.touched(challenge.call_id, dm=thrower_id)
     game = await games.by_id(turn, challenge.game_id)
     callers = game.on_behalf_of(challenge.caller_id)
+    struck_id = defender.counter_id or defender.character_id
     facts = Voiding(
         by_id=actor.id,
         number=challenge.number,
@@ -39,6 +41,8 @@ async def void(turn: Turn, actor: Actor, challenge: Prompt) -> None:
         had_toll=challenge.toll is not None,
         toll=toll,
         told=outbox.people([*callers, *challenge.player_ids], but=[actor.id]),
+        overridden=bool(toll)
+        and await points.overridden_by_hand(turn, struck_id, challenge.number),
     )
     outbox.reply(turn, Kind.VOIDING, challenge, facts, pings=facts["told"])
     if toll and defender.counter_id:

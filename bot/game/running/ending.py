@@ -7,6 +7,7 @@ from bot.game import outbox, permissions, prompts, scopes
 from bot.game.characters import roster
 from bot.game.characters.sheet import Character
 from bot.game.counters import counter as counters
+from bot.game.counters.kinds import forget_kinds
 from bot.game.games import game as games
 from bot.game.games.game import Game
 from bot.game.owed import Kind
@@ -55,6 +56,7 @@ async def end(turn: Turn, actor: Actor, game_id: int) -> Ended:
     await offers.lapse_in(turn, game.id)
     await pausing.lift(turn, game)
     await counters.delete(turn, [each.id for each in await counters.of_game(turn, game.id)])
+    await forget_kinds(turn, game.id)
     its_members = "SELECT id FROM members WHERE game_id = ?"
     await turn.db.write(f"DELETE FROM timers WHERE subject_id IN ({its_members})", game.id)
     for table in ("places", "members", "game_sheets"):

@@ -35,6 +35,7 @@ class GameStatus:
     open_count: int
     names: dict[int, str]
     reader_is_in: bool | None  # None when it is for everyone to read
+    reader_runs: frozenset[int] = frozenset()  # the counters whose damage and ratings they see
 
 
 async def read(turn: Turn, actor: Actor, sight: Sight, *, public: bool) -> GameStatus:
@@ -48,9 +49,8 @@ async def read(turn: Turn, actor: Actor, sight: Sight, *, public: bool) -> GameS
         for each in await counters.of_game(turn, game.id)
         if game.is_named or each.home_id in sight.home_ids
     ]
-    secrets = [
-        each for each in kept if each.hidden and not public and permissions.is_gm_of(scope, each)
-    ]
+    runs = [each for each in kept if not public and permissions.is_gm_of(scope, each)]
+    secrets = [each for each in runs if each.hidden]
     waiting = [each for each in await prompts.open_in(turn, game.id) if sight.reaches(each)]
     waits = [Wait(each, False, await outbox.card_id(turn, each.id)) for each in waiting[:MOST_OPEN]]
     return GameStatus(
@@ -64,6 +64,7 @@ async def read(turn: Turn, actor: Actor, sight: Sight, *, public: bool) -> GameS
         open_count=len(waiting),
         names=await names.of(turn, game.guild_id, [*game.gm_ids, *shown[:MOST_PLAYERS]]),
         reader_is_in=None if public else actor.id in party,
+        reader_runs=frozenset(each.id for each in runs),
     )
 
 
