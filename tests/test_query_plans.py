@@ -270,7 +270,13 @@ async def quick(table):
     card = await table.do(ann, "quick digits", rating=3)
     await table.tap(ann, card, "3")
     await table.tap(bob, card, "Random")
-    await table.tap(ann, await table.tap(bob, card, "Again"), "Cancel")
+    sequel = await table.tap(bob, card, "Again")
+    for player in (ann, bob):
+        await table.tap(player, sequel, "3")
+    await table.tap(ann, await table.tap(bob, sequel, "Again"), "Cancel")
+    secret = await table.do(ann, "quick wid", rank=2, secret=True)
+    for label in ("Peek", "Reveal"):
+        await table.tap(ann, secret, label)
     for label in ("Roll", "Cancel"):
         await table.tap(bob, await table.do(ann, "quick wid", rank=2, player=bob), label)
     await table.do(ann, "quick digits", rating=3)  # left for her to forget

@@ -5,7 +5,9 @@ import discord
 from bot.delivery.message import Button, Message
 from bot.game.digits.challenges import verdict
 from bot.game.quick.challenges import Terms, Thrown, exchange_of, sides_of
-from bot.game.quick.games import THE_BOT, QuickGame
+from bot.game.quick.games import THE_BOT, QuickGame, Secrecy
+from bot.language import marked, tr
+from cogs.quick import _secret_cards
 from cogs.ui import scores, words
 from cogs.ui.pad import number_pad
 from cogs.ui.pictures import ring_picture
@@ -13,41 +15,58 @@ from cogs.ui.routes import Route
 from cogs.ui.words import lines, mention, mentions, sentence
 
 # Someone who only taps has no /help to read.
-_HOW_TO_PLAY = "-# Tap a secret number. The attacker wants the two close, and 10 is next to 1."
+_HOW_TO_PLAY = marked("Tap a secret number. The attacker wants the two close, and 10 is next to 1.")
 
 
 def card(game: QuickGame) -> Message:
+    odds = scores.odds(Terms.of(game).rating)
+    if game.finished and game.is_secret:
+        thrown = "🔒 " + tr("{player} has thrown in secret.", player=mention(game.caller_id))
+        return _secret_cards.hidden(game, lines(_matchup(game), thrown), odds)
     if game.finished:
         return _result(game)
-    cancel = Button("Cancel", Route.QUICK_CANCEL.id(game.id))
+    cancel = Button(tr("Cancel"), Route.QUICK_CANCEL.id(game.id))
     return Message(
         lines(_matchup(game), *_progress(game)),
-        [*words.quoted(game.note), scores.odds(Terms.of(game).rating), _HOW_TO_PLAY],
+        [*words.quoted(game.note), odds, "-# " + tr(_HOW_TO_PLAY)],
         words.OPEN,
         rows=number_pad(Route.QUICK_THROW, game.id, beside=[cancel]),
     )
 
 
 def cancelled(game: QuickGame) -> Message:
-    story = lines(_matchup(game), "Cancelled. No throw was revealed.")
+    story = lines(_matchup(game), tr("Cancelled. No throw was revealed."))
     return Message(story, words.quoted(game.note), words.OVER)
 
 
 def confirmation(thrown: Thrown) -> Message:
     if thrown.repeated:
-        return Message(f"You threw **{thrown.throw}**, and a first throw is final.")
-    return Message(f"You threw **{thrown.throw}**. It stays secret until the reveal.")
+        return Message(tr("You threw **{throw}**, and a first throw is final.", throw=thrown.throw))
+    return Message(
+        tr("You threw **{throw}**. It stays secret until the reveal.", throw=thrown.throw)
+    )
 
 
 def reveal(game: QuickGame) -> Message:
     exchange = exchange_of(game)
     attacker, defender = (_name(side.player_id) for side in sides_of(game))
     winner, loser = (attacker, defender) if exchange.attacker_wins else (defender, attacker)
+    beats = sentence(tr("{winner} beats {loser}.", winner=winner, loser=loser))
     return Message(
         lines(
-            f"⚔️ **{verdict(exchange)}**. {sentence(winner)} beats {loser}.",
-            f"Attack **{exchange.attack}**, defence **{exchange.defence}**.",
-            f"-# Distance {exchange.distance} at rating {exchange.rating}",
+            f"⚔️ **{verdict(exchange)}**. {beats}",
+            tr(
+                "Attack **{attack}**, defence **{defence}**.",
+                attack=exchange.attack,
+                defence=exchange.defence,
+            ),
+            "-# "
+            + tr(
+                "Distance {distance} at rating {rating}",
+                distance=exchange.distance,
+                rating=exchange.rating,
+            ),
+            _secret_cards.footnote(game),
         )
     )
 
@@ -61,12 +80,14 @@ def stakes_on(shown: discord.Message | None) -> str:
 def _result(game: QuickGame) -> Message:
     exchange = exchange_of(game)
     player_ids = [side.player_id for side in sides_of(game) if side.player_id]
+    secret = [] if game.secrecy is Secrecy.NONE else [1]
+    again = Route.QUICK_AGAIN.id(game.id, exchange.rating, *player_ids, *secret)
     return Message(
         reveal(game).story,
         words.quoted(game.note),
         words.GOOD if exchange.attacker_wins else words.BAD,
         ring_picture(exchange),
-        rows=[[Button("Again", Route.QUICK_AGAIN.id(game.id, exchange.rating, *player_ids))]],
+        rows=[[Button(tr("Again"), again)]],
     )
 
 
@@ -76,19 +97,29 @@ def _name(player_id: int | None) -> str:
 
 def _matchup(game: QuickGame) -> str:
     terms = Terms.of(game)
-    if game.other_id is None:
-        role = "defends" if terms.caller_defends else "attacks"
-        return f"⚔️ {mention(game.caller_id)} {role} at rating {terms.rating}."
+    if game.other_id is not None:
+        said = marked("{attacker} attacks {defender} at rating {rating}.")
+    elif terms.caller_defends:
+        said = marked("{defender} defends at rating {rating}.")
+    else:
+        said = marked("{attacker} attacks at rating {rating}.")
     attacker, defender = (_name(side.player_id) for side in sides_of(game))
-    return f"⚔️ {sentence(attacker)} attacks {defender} at rating {terms.rating}."
+    return "⚔️ " + sentence(tr(said, attacker=attacker, defender=defender, rating=terms.rating))
 
 
 def _progress(game: QuickGame) -> list[str]:
     seated = [side for side in sides_of(game) if side.player_id in game.people]
-    said = [f"✅ {mention(side.player_id)} has thrown." for side in seated if side.throw]
+    said = [
+        "✅ " + tr("{player} has thrown.", player=mention(side.player_id))
+        for side in seated
+        if side.throw
+    ]
     if awaited := [side.player_id for side in seated if not side.throw]:
-        said.append(f"⏳ Waiting for {mentions(awaited)} to throw.")
-    if game.other_id is None:
-        role = "attack" if Terms.of(game).caller_defends else "defend"
-        said.append(f"🪑 Anyone else: throw to {role}.")
+        said.append("⏳ " + tr("Waiting for {players} to throw.", players=mentions(awaited)))
+    if game.other_id is None and Terms.of(game).caller_defends:
+        said.append("🪑 " + tr("Anyone else: throw to attack."))
+    elif game.other_id is None:
+        said.append("🪑 " + tr("Anyone else: throw to defend."))
+    if game.is_secret:
+        said.append("🔒 " + tr("The result will be secret."))
     return said

@@ -33,6 +33,7 @@ class Quick(TableCog):
         opponent="Who plays against you. By default, the first other person to throw",
         defend="You defend, and they attack",
         stakes="What is at stake",
+        secret="Throw against the bot, and keep the result to yourself until you reveal it",
     )
     @app_commands.choices(rating=RATINGS)
     async def digits(
@@ -42,10 +43,14 @@ class Quick(TableCog):
         opponent: discord.User | None = None,
         defend: bool = False,
         stakes: str = "",
+        secret: bool = False,
     ) -> None:
         showing.require_audience(interaction)
-        other_id, terms = _opponent_id(interaction, opponent), challenges.Terms(rating, defend)
-        game = await anywhere.play(interaction, challenges.start, other_id, terms, stakes)
+        other_id = THE_BOT if secret and not opponent else _opponent_id(interaction, opponent)
+        terms = challenges.Terms(rating, defend)
+        game = await anywhere.play(
+            interaction, challenges.start, other_id, terms, stakes, secret=secret
+        )
         await showing.post(interaction, game, challenge_cards.card)
 
     @group.command(description="A We're in Danger test that needs no sheet, and keeps no strain")
@@ -58,6 +63,7 @@ class Quick(TableCog):
         assisted="Someone helps: a fifth die, and 4s are hits",
         harmless=HARMLESS,
         reason=REASON,
+        secret="Roll now, and keep the result to yourself until you reveal it",
     )
     async def wid(
         self,
@@ -70,10 +76,15 @@ class Quick(TableCog):
         assisted: bool = False,
         harmless: bool = False,
         reason: str = "",
+        secret: bool = False,
     ) -> None:
         showing.require_audience(interaction)
         test = Terms(rank, hits_needed, assisted, expertise, harmless), item_count, reason
-        if player:
+        if secret and player and player != interaction.user:
+            raise Refusal("A secret roll is yours alone. Leave out `player` or `secret`.")
+        if secret:
+            game = await anywhere.play(interaction, rolls.roll_in_secret, *test)
+        elif player:
             player_id = _player_id(interaction, player)
             game = await anywhere.play(interaction, rolls.call, player_id, *test)
         else:

@@ -13,6 +13,8 @@ from bot.delivery.message import Message
 from bot.game.quick import games
 from bot.game.quick.games import QuickGame
 from bot.game.refusal import Refusal
+from bot.language import marked, tr
+from cogs.quick import _secret_cards
 from cogs.ui.base import Interaction
 from cogs.ui.reach import lacks_bot
 from cogs.ui.words import lines
@@ -21,7 +23,12 @@ log = logging.getLogger(__name__)
 
 Draw = Callable[[QuickGame], Message]
 
-_TAP_AGAIN = "I couldn't put this on the card, but it stands. Tap the card again to show everyone."
+_TAP_AGAIN = marked(
+    "I couldn't put this on the card, but it stands. Tap the card again to show everyone."
+)
+_TAP_AGAIN_TO_SEE = marked(
+    "I couldn't mark the card, but your throw stands. Tap the card again to see the result."
+)
 
 _locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
@@ -42,10 +49,15 @@ def require_audience(interaction: Interaction) -> None:
 
 
 async def post(interaction: Interaction, game: QuickGame, card: Draw) -> None:
-    """Show a new game, or delete it if nobody can have seen its card."""
+    """Show a new game, or delete it if nobody can have seen its card.
+
+    A secret result is told only once the card is known to be there. In doubt, that has Peek.
+    """
     outcome = await answers.post_or_explain(interaction, card(game), _others(interaction, game))
     if outcome is Outcome.REFUSED:
         await _delete(interaction, game)
+    elif outcome is Outcome.ARRIVED and game.is_secret and game.finished:
+        await answers.whisper(interaction, _secret_cards.peek(game, card))
 
 
 async def redraw(interaction: Interaction, game: QuickGame, card: Draw) -> bool:
@@ -61,9 +73,15 @@ async def finish(interaction: Interaction, game: QuickGame, card: Draw, reveal: 
     """Put the result on the card, alert the other player, and delete the game.
 
     If the card cannot be redrawn the game is kept, and its players' next tap comes here again.
+    A secret game is kept too, and its player is told the result once the card says there is one.
     """
-    if not await redraw(interaction, game, card):
-        await answers.whisper(interaction, lines(reveal(game).story, _TAP_AGAIN))
+    is_shown = await redraw(interaction, game, card)
+    if game.is_secret:
+        told = _secret_cards.peek(game, card) if is_shown else tr(_TAP_AGAIN_TO_SEE)
+        await answers.whisper(interaction, told)
+        return
+    if not is_shown:
+        await answers.whisper(interaction, lines(reveal(game).story, tr(_TAP_AGAIN)))
         return
     if others := _others(interaction, game):
         await answers.attempt(answers.post(interaction, reveal(game), others))

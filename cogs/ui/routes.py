@@ -42,10 +42,12 @@ class Route(StrEnum):
     USE = "character:use"
     JOIN = "game:join"  # game
     QUICK_THROW = "quick:throw"  # quick game, number (0 for Random)
-    QUICK_AGAIN = "quick:again"  # quick game, rating, attacker, defender (-1 for the bot)
+    QUICK_AGAIN = "quick:again"  # quick game, rating, attacker, defender (-1: bot), [1 if secret]
     QUICK_CANCEL = "quick:cancel"  # quick game
     QUICK_ROLL = "quick:roll"  # quick game
     QUICK_CANCEL_ROLL = "quick:cancel-roll"  # quick game
+    QUICK_PEEK = "quick:peek"  # quick game
+    QUICK_REVEAL = "quick:reveal"  # quick game
 
     def id(self, *numbers: int) -> str:
         return ":".join([self.value, *(str(int(number)) for number in numbers)])

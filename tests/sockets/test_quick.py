@@ -52,14 +52,18 @@ async def told_once(scene, card):
     assert (reveal.content, list(card.buttons)) == (card.content, ["Again"])
 
 
-async def unanswered(scene, card, label):
-    """Bob taps, Discord takes none of the answers, and the bot is restarted."""
+async def unanswered(scene, card, label, who=None):
+    """Bob or `who` taps, Discord takes none of the answers, and the bot is restarted."""
     window, scene.world.answer_window = scene.world.answer_window, 0
-    scene.players.click(scene.bob, card, label)
+    scene.players.click(who or scene.bob, card, label)
     await until(lambda: "An answer was lost" in scene.bot.log())
     await scene.bot.terminate()
     scene.world.answer_window = window
     await scene.bot.start()
+
+
+def dice_on(message):
+    return next(line for line in message.text.splitlines() if line.startswith("Dice"))
 
 
 def failed(scene):
@@ -110,6 +114,62 @@ async def test_two_people_finish_a_week_and_a_kill_apart_by_answers_alone(scene)
     assert (sequel.ephemeral, "Random" in sequel.buttons) == (False, True)
     logging_in = {"login", "application", "get_commands", "gateway"}
     assert {each.route for each in scene.standin.requests} - logging_in == {"callback", "followup"}
+
+
+async def test_a_secret_roll_is_revealed_a_week_and_a_kill_later_with_the_same_dice(scene):
+    rolled = await scene.players.slash(scene.ann, scene.group, "quick wid", rank=2, secret=True)
+    (told,) = await until(lambda: rolled.followups)
+    card = rolled.message
+    await scene.bot.kill()
+    scene.world.interactions.clear()
+    await scene.start_as("tests.sockets.altered:a_week_fast")
+
+    refused = await scene.players.click(scene.bob, card, "Reveal")
+    peeked = await scene.players.click(scene.ann, card, "Peek")
+    await scene.players.click(scene.ann, card, "Reveal")
+    await until(lambda: not scene.rows(GAMES))
+
+    assert all(each.ephemeral for each in (told, refused.message, peeked.message))
+    assert dice_on(card) == dice_on(told) == dice_on(peeked.message)
+    assert ["Dice" in text for text in card.versions] == [False, True]
+    assert scene.group.messages == [card]
+
+
+async def test_a_secret_roll_is_not_told_while_its_card_is_in_doubt(scene):
+    scene.faults.once(Fault.HTTP_503, "followup")
+
+    (rolled,) = await late(
+        scene, lambda: scene.players.slash(scene.ann, scene.group, "quick wid", rank=1, secret=True)
+    )
+    await scene.bot.terminate()
+
+    assert ["try again" in each.content for each in rolled.replies] == [True]
+    assert scene.group.messages == []
+
+
+async def test_a_secret_throw_is_told_only_once_its_card_says_that_it_was_made(scene):
+    thread = scene.world.add_thread(scene.channel)
+    card = await start(scene, thread, secret=True)
+    scene.world.archive(thread)
+    unmarked = await scene.players.click(scene.ann, card, "7")
+    scene.world.reopen(thread)
+
+    marked = await scene.players.click(scene.ann, card, "Cancel")
+    (told,) = await until(lambda: marked.followups)
+
+    assert [each.text.endswith("again to see the result.") for each in unmarked.replies] == [True]
+    assert (told.ephemeral, "Attack **7**" in told.content) == (True, True)
+    assert list(card.buttons) == ["Peek", "Reveal"]
+
+
+async def test_a_reveal_that_was_never_shown_is_shown_by_the_next(scene):
+    rolled = await scene.players.slash(scene.ann, scene.group, "quick wid", rank=2, secret=True)
+    (told,) = await until(lambda: rolled.followups)
+    await unanswered(scene, rolled.message, "Reveal", scene.ann)
+
+    await scene.players.click(scene.ann, rolled.message, "Reveal")
+
+    assert dice_on(rolled.message) == dice_on(told)
 
 
 async def test_simultaneous_taps_fill_the_open_seat_once(scene):
@@ -179,8 +239,7 @@ async def test_dice_that_were_never_shown_are_not_rolled_again(scene):
 
     await scene.players.click(scene.bob, asked.message, "Roll")
 
-    dice = next(line for line in asked.message.text.splitlines() if line.startswith("Dice"))
-    assert dice.split("**")[1::2] == stored["dice"].split()
+    assert dice_on(asked.message).split("**")[1::2] == stored["dice"].split()
 
 
 async def test_again_deletes_a_game_that_a_kill_left_behind_its_result(scene):

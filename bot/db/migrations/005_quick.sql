@@ -6,3 +6,6 @@ CREATE TABLE continued_quick_games (
 INSERT INTO continued_quick_games
 SELECT previous_id FROM quick_games
 WHERE previous_id IS NOT NULL AND caller_throw IS NOT NULL AND other_throw IS NOT NULL;
+
+ALTER TABLE quick_games ADD COLUMN secrecy TEXT NOT NULL DEFAULT 'none'
+    CHECK (secrecy IN ('none', 'secret', 'revealed'));

@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 
 from bot.game import text
 from bot.game.quick import games
-from bot.game.quick.games import THE_BOT, QuickGame
+from bot.game.quick.games import THE_BOT, QuickGame, Secrecy
 from bot.game.refusal import Refusal
 from bot.game.turn import Turn
 from bot.rules import digits
@@ -55,17 +55,29 @@ async def start(
     terms: Terms,
     stakes: str,
     previous_id: int | None = None,
+    secret: bool = False,
 ) -> QuickGame:
     """`other_id` is a person, `THE_BOT`, or None to leave the seat open."""
     if other_id == caller_id:
         raise Refusal("You can't play both sides. Choose another `opponent`, or leave it out.")
+    if secret and other_id != THE_BOT:
+        raise Refusal("A secret throw is against the bot. Leave out `opponent` or `secret`.")
     stakes = text.within(text.NOTE_LIMIT, "The stakes", stakes)
-    game = QuickGame(caller_id, other_id, vars(terms), stakes, previous_id=previous_id)
+    secrecy = Secrecy.SECRET if secret else Secrecy.NONE
+    game = QuickGame(
+        caller_id, other_id, vars(terms), stakes, previous_id=previous_id, secrecy=secrecy
+    )
     return await games.add(turn, game)
 
 
 async def again(
-    turn: Turn, caller_id: int, game_id: int, sides: tuple[int, int], rating: int, stakes: str
+    turn: Turn,
+    caller_id: int,
+    game_id: int,
+    sides: tuple[int, int],
+    rating: int,
+    stakes: str,
+    secret: bool = False,
 ) -> QuickGame:
     """Start a finished game afresh, from what its card says. `sides` has the attacker first."""
     if caller_id not in sides:
@@ -78,7 +90,7 @@ async def again(
     await games.delete(turn, game_id)  # a crash may have kept it, though its card has the result
     defends = caller_id == sides[1]
     other_id = sides[0] if defends else sides[1]
-    return await start(turn, caller_id, other_id, Terms(rating, defends), stakes, game_id)
+    return await start(turn, caller_id, other_id, Terms(rating, defends), stakes, game_id, secret)
 
 
 async def throw(turn: Turn, player_id: int, game_id: int, number: int | None) -> Thrown:

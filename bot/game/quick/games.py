@@ -1,12 +1,13 @@
 """A quick game's row, from its start until it is shown, cancelled, forgotten or too old."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
 from typing import Any
 
 from bot.db.columns import Columns
 from bot.game import timers
 from bot.game.long_work import deleting_with_timers
-from bot.game.refusal import Refusal
+from bot.game.refusal import Mention, Refusal
 from bot.game.spans import DAY
 from bot.game.timers import Chore, Timer
 from bot.game.turn import Turn, new_id
@@ -14,6 +15,14 @@ from bot.game.turn import Turn, new_id
 LIFETIME = 90 * DAY
 MOST_OPEN = 100
 THE_BOT = -1  # in place of a player's id. It is stored, and is in buttons' ids
+
+
+class Secrecy(StrEnum):
+    """Who may see a result. These values are stored."""
+
+    NONE = "none"
+    SECRET = "secret"  # its caller alone, who is the only person in the game
+    REVEALED = "revealed"
 
 
 @dataclass(frozen=True)
@@ -29,6 +38,11 @@ class QuickGame:
     dice: tuple[int, ...] = ()
     previous_id: int | None = None
     id: int = field(default_factory=new_id)
+    secrecy: Secrecy = Secrecy.NONE
+
+    @property
+    def is_secret(self) -> bool:
+        return self.secrecy is Secrecy.SECRET
 
     @property
     def finished(self) -> bool:
@@ -39,7 +53,9 @@ class QuickGame:
         return [each for each in (self.caller_id, self.other_id) if each and each != THE_BOT]
 
 
-_COLUMNS = Columns("quick_games", QuickGame, as_json=["terms", "dice"], types={"dice": tuple})
+_COLUMNS = Columns(
+    "quick_games", QuickGame, as_json=["terms", "dice"], types={"dice": tuple, "secrecy": Secrecy}
+)
 
 FORGETTING_STEP = deleting_with_timers("quick_games", "caller_id = ?1 OR other_id = ?1")
 
@@ -49,8 +65,9 @@ async def add(turn: Turn, game: QuickGame) -> QuickGame:
     started = "SELECT count(*) FROM quick_games WHERE caller_id = ?"
     if await turn.db.count(started, game.caller_id) >= MOST_OPEN:
         raise Refusal(
-            f"You have started {MOST_OPEN} quick games that are still open, which is the most. "
-            "Finish or cancel one first."
+            "You have started {most} quick games that are still open, which is the most. "
+            "Finish, reveal or cancel one first.",
+            most=MOST_OPEN,
         )
     await turn.db.insert("quick_games", _COLUMNS.row(game))
     await timers.start(turn, Timer(game.id, Chore.EXPIRE_QUICK_GAME, turn.now + LIFETIME))
@@ -62,7 +79,8 @@ async def clicked(turn: Turn, game_id: int) -> QuickGame:
     if row is None:
         raise Refusal(
             "This quick game is over: it was finished, cancelled or deleted, "
-            f"or is more than {LIFETIME // DAY} days old. Start another with `/quick`."
+            "or is more than {days} days old. Start another with `/quick`.",
+            days=LIFETIME // DAY,
         )
     return _COLUMNS.read(row)
 
@@ -79,6 +97,23 @@ async def save(turn: Turn, before: QuickGame, after: QuickGame) -> QuickGame:
         await turn.db.insert("continued_quick_games", {"id": after.previous_id})
     await turn.db.update("quick_games", before.id, **_COLUMNS.changes(before, after))
     return after
+
+
+async def peek(turn: Turn, user_id: int, game_id: int) -> QuickGame:
+    """A secret roll or throw, for its player."""
+    game = await clicked(turn, game_id)
+    if user_id != game.caller_id:
+        raise Refusal(
+            "Only {player} can peek at this or reveal it.", player=Mention.of(game.caller_id)
+        )
+    return game
+
+
+async def reveal(turn: Turn, user_id: int, game_id: int) -> QuickGame:
+    game = await peek(turn, user_id, game_id)
+    if not game.is_secret:  # an earlier Reveal did not reach the card
+        return game
+    return await save(turn, game, replace(game, secrecy=Secrecy.REVEALED))
 
 
 async def cancel(turn: Turn, user_id: int, game_id: int) -> QuickGame:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from bot.game import text
 from bot.game.quick import games
-from bot.game.quick.games import QuickGame
+from bot.game.quick.games import QuickGame, Secrecy
 from bot.game.refusal import Mention, Refusal
 from bot.game.turn import Turn
 from bot.rules import wid
@@ -26,6 +26,14 @@ def score_of(game: QuickGame) -> Score:
 async def roll_now(turn: Turn, player_id: int, terms: Terms, items: int, reason: str) -> QuickGame:
     """Roll for oneself. Nothing is stored, since the first answer is already the result."""
     return _rolled(turn, _asked(player_id, player_id, terms, items, reason))
+
+
+async def roll_in_secret(
+    turn: Turn, player_id: int, terms: Terms, items: int, reason: str
+) -> QuickGame:
+    """Roll for oneself, and keep the dice until they are revealed."""
+    game = await roll_now(turn, player_id, terms, items, reason)
+    return await games.add(turn, replace(game, secrecy=Secrecy.SECRET))
 
 
 async def call(
