@@ -10,7 +10,7 @@ import aiosqlite
 from bot.db import backups
 
 APPLICATION_ID = 0x44264431  # "D&D1"
-OLDEST_SQLITE = (3, 35)  # for RETURNING
+OLDEST_SQLITE = (3, 35, 5)  # before it, the DROP COLUMN of format 2 could corrupt a file
 # Reading every page of a larger file would make start-up grow with the number of servers.
 # Those are read whole by each backup, and by `digits-and-danger check`.
 CHECK_WHOLE_UP_TO = 16 * 2**20
@@ -34,7 +34,7 @@ def inspect(path: Path, *, thorough: bool = False) -> int:
     """Return a usable file's schema version (0 if it is new), without writing to it."""
     if sqlite3.sqlite_version_info < OLDEST_SQLITE:
         raise UnusableDatabase(
-            f"This Python has SQLite {sqlite3.sqlite_version}, and the bot needs 3.35 or later."
+            f"This Python has SQLite {sqlite3.sqlite_version}, and the bot needs 3.35.5 or later."
         )
     if not path.exists():
         return 0

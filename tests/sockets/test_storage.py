@@ -167,3 +167,11 @@ async def test_what_a_restored_backup_still_owed_is_not_posted_again(scene):
 
     assert len(scene.posted("voiding")) == 1
     assert scene.channel.messages == posted
+
+
+def test_an_sqlite_that_could_corrupt_an_upgrade_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 35, 4))
+    with pytest.raises(schema.UnusableDatabase, match=r"3\.35\.5"):
+        schema.inspect(tmp_path / "new.db")
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 35, 5))
+    assert schema.inspect(tmp_path / "new.db") == 0
