@@ -93,14 +93,17 @@ def _split(text: str, separator: str) -> Iterator[list[str]]:
         for number, row in enumerate(reader, start=1):
             if len(row) > MOST_COLUMNS:
                 raise Refusal(
-                    f"Row {number} is over the limit of {MOST_COLUMNS} columns. "
-                    "Delete the columns that you don't use, empty ones too."
+                    "Row {row} is over the limit of {limit} columns. "
+                    "Delete the columns that you don't use, empty ones too.",
+                    row=number,
+                    limit=MOST_COLUMNS,
                 )
             yield row
     except csv.Error as error:
         raise Refusal(
-            f"Row {number + 1} has a quotation mark that is stray or never closed. "
-            "Mend it, or save the file from a spreadsheet."
+            "Row {row} has a quotation mark that is stray or never closed. "
+            "Mend it, or save the file from a spreadsheet.",
+            row=number + 1,
         ) from error
 
 

@@ -14,12 +14,13 @@ from bot.game.characters.sheet import Sheet
 from bot.game.characters.sheet_files import BadFile, SheetFile
 from bot.game.owed import Kind
 from bot.game.text import shortened
+from bot.language import tr, tr_count
 from bot.rules.wid import Attribute
 from cogs.characters.cards import differences, sheets_of
 from cogs.characters.members import Lookup
 from cogs.ui import words
 from cogs.ui.routes import Route
-from cogs.ui.words import counted, escape, lines, listed, mention
+from cogs.ui.words import escape, lines, listed, mention
 
 # Characters of detail in a message. More would fill a phone's screen, and goes in a file.
 _MOST_SHOWN = 1500
@@ -27,14 +28,12 @@ _MOST_NAMED = 10
 
 
 def export(sheets: Sequence[Sheet]) -> Message:
-    story = (
-        f"{counted(len(sheets), 'character')}."
-        if sheets
-        else "You have no characters yet, so here is an empty sheet."
-    )
+    held = tr_count("{count} character.", "{count} characters.", len(sheets))
+    if not sheets:
+        held = tr("You have no characters yet, so here is an empty sheet.")
+    advice = tr("Edit the file in a spreadsheet, and bring it back with `/character import`.")
     return Message(
-        f"{story} Edit the file in a spreadsheet, and bring it back with `/character import`.",
-        document=Document("characters.csv", sheet_files.write(sheets)),
+        f"{held} {advice}", document=Document("characters.csv", sheet_files.write(sheets))
     )
 
 
@@ -42,11 +41,11 @@ def problems(bad: BadFile) -> Message:
     detail, document = _fit(
         lambda shown: (f"• {shown(each)}" for each in bad.problems), "problems.txt"
     )
-    return Message(bad.template, detail, words.BAD, document=document)
+    return Message(bad.worded(escape), detail, words.BAD, document=document)
 
 
 def nothing_to_do(refusal: NothingToDo, file: SheetFile) -> Message:
-    return Message(lines(refusal.template, *_left_out(file.ignored, file.skipped)))
+    return Message(lines(refusal.worded(escape), *_left_out(file.ignored, file.skipped)))
 
 
 def preview(
@@ -54,19 +53,23 @@ def preview(
 ) -> Message:
     """What an import would do, with what it leaves out and whom it cannot find."""
     story = lines(
-        f"This would {_summary(planned.changes, 'create', 'change')}. Nothing has changed yet.",
-        f"{counted(planned.unchanged, 'other sheet')} would stay the same."
+        f"{_would_do(planned.changes)} {tr('Nothing has changed yet.')}",
+        tr_count(
+            "{count} other sheet would stay the same.",
+            "{count} other sheets would stay the same.",
+            planned.unchanged,
+        )
         if planned.unchanged
         else "",
         *_left_out(ignored, skipped),
         _absent(planned.changes, players) if players else "",
         _unchecked(players.unchecked) if players else "",
-        "-# If names look wrong, save the file as CSV UTF-8.",
+        "-# " + tr("If names look wrong, save the file as CSV UTF-8."),
     )
     detail, document = _fit(lambda shown: _changes(planned.changes, shown), "changes.txt")
     buttons = [
-        Button("Import", Route.IMPORT.id(planned.draft_id), ButtonStyle.primary),
-        Button("Cancel", Route.DISMISS.id()),
+        Button(tr("Import"), Route.IMPORT.id(planned.draft_id), ButtonStyle.primary),
+        Button(tr("Cancel"), Route.DISMISS.id()),
     ]
     return Message(story, detail, words.OPEN, document=document, rows=[buttons])
 
@@ -74,8 +77,14 @@ def preview(
 def _left_out(ignored: list[str], skipped: int) -> list[str]:
     names = escape(shortened(", ".join(ignored), 200))
     return [
-        f"I'm ignoring columns that I don't know: {names}." if ignored else "",
-        f"I'm ignoring {counted(skipped, 'row')} above the header." if skipped else "",
+        tr("I'm ignoring columns that I don't know: {names}.", names=names) if ignored else "",
+        tr_count(
+            "I'm ignoring {count} row above the header.",
+            "I'm ignoring {count} rows above the header.",
+            skipped,
+        )
+        if skipped
+        else "",
     ]
 
 
@@ -83,33 +92,63 @@ def _absent(changes: list[SheetChange], players: Lookup) -> str:
     owners = dict.fromkeys(each["after"]["player_id"] for each in changes if each["after"])
     absent = [mention(each) for each in owners if each in players.absent]
     if len(absent) > _MOST_NAMED:
-        absent[_MOST_NAMED:] = [f"{len(absent) - _MOST_NAMED} more"]
+        absent[_MOST_NAMED:] = [tr_count("{count} more", "{count} more", len(absent) - _MOST_NAMED)]
     if not absent:
         return ""
-    return f"⚠️ Not in this server: {listed(absent)}. Check the ids, or import them all the same."
+    return "⚠️ " + tr(
+        "Not in this server: {people}. Check the ids, or import them all the same.",
+        people=listed(absent),
+    )
 
 
 def _unchecked(count: int) -> str:
     if not count:
         return ""
-    return f"⚠️ I couldn't check {counted(count, 'player')} against this server's members."
+    return "⚠️ " + tr_count(
+        "I couldn't check {count} player against this server's members.",
+        "I couldn't check {count} players against this server's members.",
+        count,
+    )
 
 
 def imported(facts: Import) -> Message:
-    summary = _summary(facts["changes"], "created", "changed")
-    story = f"📋 {mention(facts['by_id'])} imported a file, which {summary}."
+    story = f"📋 {_did(mention(facts['by_id']), facts['changes'])}"
     detail, document = _fit(lambda shown: _changes(facts["changes"], shown), "changes.txt")
     return Message(
         lines(story, *words.heads_up(facts["told"])), detail, words.GOOD, document=document
     )
 
 
-def _summary(changes: list[SheetChange], create: str, change: str) -> str:
+def _would_do(changes: list[SheetChange]) -> str:
+    new, changed = _counts(changes)
+    if new and changed:
+        return tr("This would create {new} and change {changed}.", new=new, changed=changed)
+    if new:
+        return tr("This would create {new}.", new=new)
+    return tr("This would change {changed}.", changed=changed)
+
+
+def _did(who: str, changes: list[SheetChange]) -> str:
+    new, changed = _counts(changes)
+    if new and changed:
+        return tr(
+            "{who} imported a file, which created {new} and changed {changed}.",
+            who=who,
+            new=new,
+            changed=changed,
+        )
+    if new:
+        return tr("{who} imported a file, which created {new}.", who=who, new=new)
+    return tr("{who} imported a file, which changed {changed}.", who=who, changed=changed)
+
+
+def _counts(changes: list[SheetChange]) -> list[str]:
+    """How many are new and how many changed, each as "2 characters" or else empty."""
     new = sum(each["before"] is None for each in changes)
-    counts = {create: new, change: len(changes) - new}
-    return listed(
-        f"{verb} {counted(count, 'character')}" for verb, count in counts.items() if count
-    )
+    return [
+        tr_count("{count} character", "{count} characters", count) if count else ""
+        for count in (new, len(changes) - new)
+    ]
 
 
 def _changes(changes: list[SheetChange], shown: Callable[[str], str]) -> Iterator[str]:
@@ -124,16 +163,20 @@ def _changes(changes: list[SheetChange], shown: Callable[[str], str]) -> Iterato
 
 
 def _new_sheet(sheet: Sheet, shown: Callable[[str], str]) -> str:
-    parts = [f"{each} {sheet.rank(each)}" for each in Attribute] if sheet.ranked else ["no ranks"]
+    parts = (
+        [f"{words.attribute(each)} {sheet.rank(each)}" for each in Attribute]
+        if sheet.ranked
+        else [tr("no ranks")]
+    )
     parts += [shown(each) for each in (sheet.expertise, *sheet.items) if each]
     if sheet.strain:
-        parts.append(f"strain {sheet.strain}")
+        parts.append(tr("strain {strain}", strain=sheet.strain))
     if sheet.total_points:
-        parts.append(f"points {sheet.points}/{sheet.total_points}")
+        parts.append(tr("points {points}/{total}", points=sheet.points, total=sheet.total_points))
     if sheet.damage:
-        parts.append(f"damage {sheet.damage}")
+        parts.append(tr("damage {damage}", damage=sheet.damage))
     if sheet.wounds:
-        parts.append(counted(len(sheet.wounds), "wound"))
+        parts.append(tr_count("{count} wound", "{count} wounds", len(sheet.wounds)))
     return ", ".join(parts)
 
 
@@ -150,7 +193,7 @@ def _fit(
             file = io.BytesIO()
             file.writelines(f"{each}\n".encode() for each in write(words.isolated))
             whole = Document(filename, file.getvalue())
-            return [*fitting, f"-# … and more, all in {filename}"], whole
+            return [*fitting, "-# " + tr("… and more, all in {file}", file=filename)], whole
         fitting.append(line)
     return fitting, None
 

@@ -257,3 +257,41 @@ async def test_large_files_leave_other_previews_their_turn_to_check_players(tabl
 
     await table.wait(2 * MINUTE)
     assert "couldn't check" not in (await offer(table, crowd)).content
+
+
+async def test_one_import_changes_at_most_a_thousand_sheets(table):
+    await bring_in(table, guards(1001))
+    assert "at most 1,000 sheets" in await refusal(table, guards(1001, strain=1))
+    await bring_in(table, guards(1, strain=1))
+    assert "changed 1000 characters" in (await bring_in(table, guards(1001, strain=1))).content
+
+
+async def test_an_import_sets_no_more_strain_than_a_command_could(table):
+    for strain in (1000, 999999999):
+        said = await refusal(table, guards(1, strain=strain))
+        assert "Row 2, strain: Strain can be set to at most 999" in said
+    await bring_in(table, guards(1, strain=999))
+    assert "at most 999" in await refusal(table, guards(1, strain=1000))
+
+
+async def test_a_sheet_that_play_took_past_the_limit_still_imports_as_it_is(table):
+    await table.create(table.ann, "Mara", item="Rope")
+    for _ in range(2):
+        await table.do(table.ann, "wid strain", add=999)
+    file = (await export(table)).replace(b"Rope", b"Torch")
+    assert "Rope → Torch" in text(await bring_in(table, file))
+
+    asked = await table.do(table.ann, "character delete", character="Mara")
+    await table.tap(table.ann, asked, "Delete")
+    await bring_in(table, file)
+    assert await table.strain("Mara") == 1998
+
+
+async def test_a_short_row_leaves_the_cells_that_it_lacks(table):
+    header = "name,strain,athleticism,composure,reasoning,item,wounds,points,total_points,damage"
+    await bring_in(table, f"{header}\nMara,0,1,2,3,Rope,Cut,7,10,3")
+    for strain, rest in enumerate(("", ",", ",1,2,3"), start=1):
+        await bring_in(table, f"{header}\nMara,{strain}{rest}")
+        assert f"{strain},Cut,7,10,3".encode() in await export(table)
+        assert b",1,2,3,,Rope," in await export(table)
+    assert "all three ranks" in await refusal(table, f"{header}\nMara,0,2,1")

@@ -7,10 +7,21 @@ from dataclasses import dataclass, field
 from bot.db.transaction import Read, Row
 from bot.game import permissions, scopes, text
 from bot.game.characters import roster
-from bot.game.characters.sheet import MOST_PER_PLAYER, MOST_PER_SERVER, Character, Sheet
+from bot.game.characters.sheet import (
+    MOST_PER_PLAYER,
+    MOST_PER_SERVER,
+    MOST_STRAIN,
+    Character,
+    Sheet,
+)
 from bot.game.characters.sheet_files import BadFile, SheetRow, problem
 from bot.game.characters.stored import COLUMNS
+from bot.game.refusal import Refusal
 from bot.game.turn import Actor, Turn
+from bot.language import tr
+
+# An import is one transaction, which every other server waits for.
+MOST_CHANGED = 1000
 
 
 @dataclass(frozen=True)
@@ -67,11 +78,19 @@ def _digest(row: Row | None) -> int | None:
 async def require_allowed(turn: Turn, plan: Plan, *, bots: Collection[int] = ()) -> None:
     """Refuse a plan that is beyond its actor's rights or a limit, naming every row at fault."""
     actor, steps = plan.actor, plan.steps
+    if (changed := sum(step.before is not None for step in steps)) > MOST_CHANGED:
+        raise Refusal(
+            "One import can change at most {limit:,} sheets, and this would change {changed:,}. "
+            "Split the file, and import each part.",
+            limit=MOST_CHANGED,
+            changed=changed,
+        )
     rows = await turn.db.all("SELECT player_id FROM characters WHERE guild_id = ?", actor.guild_id)
     held = Counter(row["player_id"] for row in rows)
     problems = [
         *await _beyond_rights(turn, actor, steps),
         *_over_total(steps),
+        *await _over_strain_limit(turn, actor, steps),
         *_beyond_limit(held, steps),
         *_beyond_server_limit(len(rows), steps),
         *_given_to_bots(steps, bots),
@@ -89,23 +108,58 @@ async def _beyond_rights(turn: Turn, actor: Actor, steps: list[Step]) -> list[st
     for step in steps:
         before, player_id = step.before, step.after.player_id
         if before and before.id not in theirs:
-            why = "This is another player's character, which only their GM can change."
+            why = tr("This is another player's character, which only their GM can change.")
             problems.append(problem(step.row, "name", why))
         elif before and before.id in shared and player_id != before.player_id:
-            why = "This character is also played outside your game, so you can't hand it over."
+            why = tr("This character is also played outside your game, so you can't hand it over.")
             problems.append(problem(step.row, "player", why))
         elif not before and player_id != actor.id and not is_gm:
-            why = "Only a GM can make a character for someone else. Leave this cell empty."
+            why = tr("Only a GM can make a character for someone else. Leave this cell empty.")
             problems.append(problem(step.row, "player", why))
     return problems
 
 
 def _over_total(steps: list[Step]) -> list[str]:
-    why = "{0.points} is more than the total of {0.total_points}. Lower it, or raise the total."
     return [
-        problem(step.row, "points", why.format(step.after))
+        problem(
+            step.row,
+            "points",
+            tr(
+                "{points} is more than the total of {total}. Lower it, or raise the total.",
+                points=step.after.points,
+                total=step.after.total_points,
+            ),
+        )
         for step in steps
         if step.after.points > step.after.total_points
+    ]
+
+
+async def _over_strain_limit(turn: Turn, actor: Actor, steps: list[Step]) -> list[str]:
+    """A sheet that play took past the limit may keep its strain, even through being deleted."""
+    over = [
+        step
+        for step in steps
+        if step.after.strain > MOST_STRAIN
+        and not (step.before and step.before.strain == step.after.strain)
+    ]
+    if not over:
+        return []
+    rows = await turn.db.all(
+        """SELECT player_id, name, strain FROM deleted_characters
+           WHERE player_id IN ? AND +guild_id = ?""",
+        [step.after.player_id for step in over],
+        actor.guild_id,
+    )
+    had = {(row["player_id"], text.key(row["name"]), row["strain"]) for row in rows}
+    why = tr(
+        "Strain can be set to at most {limit}. Lower it, or leave this cell empty.",
+        limit=MOST_STRAIN,
+    )
+    return [
+        problem(step.row, "strain", why)
+        for step in over
+        if (step.after.player_id, text.key(step.after.name), step.after.strain) not in had
     ]
 
 
@@ -115,20 +169,22 @@ def _beyond_limit(held: Counter[int], steps: list[Step]) -> list[str]:
     for step in steps:
         held[step.after.player_id] += 1
         if held[step.after.player_id] == MOST_PER_PLAYER + 1:
-            why = f"This takes its player past the limit of {MOST_PER_PLAYER} characters."
+            why = tr(
+                "This takes its player past the limit of {limit} characters.", limit=MOST_PER_PLAYER
+            )
             problems.append(problem(step.row, "player", why))
     return problems
 
 
 def _beyond_server_limit(held: int, steps: list[Step]) -> list[str]:
     new, room = [step for step in steps if not step.before], max(0, MOST_PER_SERVER - held)
-    why = f"This takes the server past the limit of {MOST_PER_SERVER:,} characters."
+    why = tr("This takes the server past the limit of {limit:,} characters.", limit=MOST_PER_SERVER)
     return [problem(new[room].row, "name", why)] if len(new) > room else []
 
 
 def _given_to_bots(steps: list[Step], bots: Collection[int]) -> list[str]:
     return [
-        problem(step.row, "player", "This is a bot, which can't play. Choose a person.")
+        problem(step.row, "player", tr("This is a bot, which can't play. Choose a person."))
         for step in steps
         if step.after.player_id in bots
     ]

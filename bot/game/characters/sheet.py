@@ -13,6 +13,7 @@ MOST_PER_PLAYER = 50
 MOST_PER_SERVER = 2000
 MOST_POINTS = 9999
 MOST_DAMAGE = 999
+MOST_STRAIN = 999  # that can be set at once. Play can take a sheet past it
 
 
 @dataclass(frozen=True, kw_only=True)

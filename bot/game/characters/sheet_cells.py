@@ -9,6 +9,7 @@ from bot.game import text
 from bot.game.characters.editing import CLEAR
 from bot.game.characters.sheet import MOST_DAMAGE, MOST_POINTS, MOST_WOUNDS
 from bot.game.refusal import Refusal
+from bot.language import marked
 from bot.rules.wid import Attribute
 
 # The columns that are each one line of a sheet, and that line.
@@ -32,7 +33,7 @@ def rank_lines(values: Mapping[str, Any]) -> dict[str, Any]:
     """The lines that a row's ranks give. Three empty cells make a sheet that has none."""
     ranks = {each: values[each] for each in Attribute if each in values}
     if not any(ranks.values()):
-        return {"ranked": False} if ranks else {}
+        return {"ranked": False} if len(ranks) == len(Attribute) else {}
     if not all(ranks.values()):
         raise Refusal("Give all three ranks, or none.")
     by_rank = {rank: attribute for attribute, rank in ranks.items()}
@@ -47,7 +48,9 @@ def point_lines(values: Mapping[str, Any]) -> dict[str, int]:
     if total is None:
         return lines or ({"total_points": 0} if "total_points" in values else {})
     if (typed := lines.get("total_points", total)) != total:
-        raise Refusal(f"This gives a total of {typed}, but total_points is {total}.")
+        raise Refusal(
+            "This gives a total of {typed}, but total_points is {total}.", typed=typed, total=total
+        )
     return lines | {"total_points": total}
 
 
@@ -59,14 +62,26 @@ def _whole_number(cell: str) -> int | None:
     return int(number) if number == int(number) else None
 
 
-def _up_to(most: int, what: str, cell: str) -> int | None:
-    number = _whole_number(cell)
-    if cell and (number is None or number > most):
+def _total(cell: str) -> int | None:
+    total = _whole_number(cell)
+    if cell and (total is None or total > MOST_POINTS):
         raise Refusal(
-            f"{what} is a whole number from 0 to {most}, in digits only, not “{{cell}}”.",
+            "A total is a whole number from 0 to {most}, in digits only, not “{cell}”.",
+            most=MOST_POINTS,
             cell=quoted(cell),
         )
-    return number
+    return total
+
+
+def _damage(cell: str) -> int:
+    damage = _whole_number(cell or "0")
+    if damage is None or damage > MOST_DAMAGE:
+        raise Refusal(
+            "Damage is a whole number from 0 to {most}, in digits only, not “{cell}”.",
+            most=MOST_DAMAGE,
+            cell=quoted(cell),
+        )
+    return damage
 
 
 def _points(cell: str) -> dict[str, int] | None:
@@ -77,8 +92,9 @@ def _points(cell: str) -> dict[str, int] | None:
     figures = [each for each in typed if each is not None and each <= MOST_POINTS]
     if figures != typed:
         raise Refusal(
-            f"Write points as 7 or 7/10, from 0 to {MOST_POINTS}, in digits only, not “{{cell}}”. "
+            "Write points as 7 or 7/10, from 0 to {most}, in digits only, not “{cell}”. "
             "If a spreadsheet turns 7/10 into a date, put the 10 under total_points.",
+            most=MOST_POINTS,
             cell=quoted(cell),
         )
     return dict(zip(("points", "total_points"), figures, strict=False))
@@ -119,8 +135,10 @@ def _player(cell: str) -> int | None:
 def _wounds(cell: str) -> list[str]:
     lines = list(filter(str.strip, cell.splitlines()))
     if len(lines) > MOST_WOUNDS:
-        raise Refusal(f"A sheet holds at most {MOST_WOUNDS} wounds.")
-    return [wound for line in lines if (wound := text.within(text.WOUND_LIMIT, "A wound", line))]
+        raise Refusal("A sheet holds at most {most} wounds.", most=MOST_WOUNDS)
+    return [
+        wound for line in lines if (wound := text.within(text.WOUND_LIMIT, marked("A wound"), line))
+    ]
 
 
 def quoted(cell: str) -> str:
@@ -130,15 +148,15 @@ def quoted(cell: str) -> str:
 
 # In the order that a file is written.
 READERS: dict[str, Callable[[str], object]] = {
-    "name": lambda cell: text.required(text.NAME_LIMIT, "A name", cell),
+    "name": lambda cell: text.required(text.NAME_LIMIT, marked("A name"), cell),
     "player": _player,
     **dict.fromkeys(Attribute, _rank),
-    "expertise": lambda cell: text.within(text.NAME_LIMIT, "An expertise", cell),
-    "item": lambda cell: text.within(text.NAME_LIMIT, "An item", cell),
-    "second_item": lambda cell: text.within(text.NAME_LIMIT, "An item", cell),
+    "expertise": lambda cell: text.within(text.NAME_LIMIT, marked("An expertise"), cell),
+    "item": lambda cell: text.within(text.NAME_LIMIT, marked("An item"), cell),
+    "second_item": lambda cell: text.within(text.NAME_LIMIT, marked("An item"), cell),
     "strain": _strain,
     "wounds": _wounds,
     "points": _points,
-    "total_points": lambda cell: _up_to(MOST_POINTS, "A total", cell),
-    "damage": lambda cell: _up_to(MOST_DAMAGE, "Damage", cell) or 0,
+    "total_points": _total,
+    "damage": _damage,
 }

@@ -1,6 +1,6 @@
 """Character sheets as CSV."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
@@ -9,22 +9,29 @@ from bot.game import spreadsheets, text
 from bot.game.characters import sheet_cells
 from bot.game.characters.sheet import Sheet
 from bot.game.refusal import Refusal
+from bot.language import tr, tr_count
 from bot.rules.wid import Attribute
 
 MOST_BYTES = 2**20
 MOST_ROWS = 2000
 
 COLUMNS = tuple(sheet_cells.READERS)
-_TOO_MANY_ROWS = f"That file is over the limit of {MOST_ROWS:,} rows. Import it in parts."
 
 
 class BadFile(Refusal):
     """A file refused for its problems. Each is plain text that names its row and column."""
 
     def __init__(self, problems: list[str]) -> None:
-        count = f"{len(problems)} problem{'s' * (len(problems) > 1)}"
-        super().__init__(f"Nothing was imported. Mend the file's {count} and import it again.")
+        super().__init__("Nothing was imported.")
         self.problems = problems
+
+    def worded(self, escape: Callable[[str], str]) -> str:
+        advice = tr_count(
+            "Mend the file's {count} problem and import it again.",
+            "Mend the file's {count} problems and import it again.",
+            len(self.problems),
+        )
+        return f"{super().worded(escape)} {advice}"
 
 
 @dataclass(frozen=True)
@@ -50,7 +57,7 @@ class SheetFile:
 
 
 def problem(row: int, column: str, what: str) -> str:
-    return f"Row {row}, {column}: {what}"
+    return tr("Row {row}, {column}: {problem}", row=row, column=column, problem=what)
 
 
 def write(sheets: Iterable[Sheet]) -> bytes:
@@ -94,11 +101,11 @@ def read(data: bytes) -> SheetFile:
     table = spreadsheets.read(data, COLUMNS, most=most)
     filled = [(number, cells) for number, cells in enumerate(table, start=1) if cells]
     if len(filled) == most:
-        raise Refusal(_TOO_MANY_ROWS)
+        raise _too_many_rows()
     at = _find_header(cells for _, cells in filled)
     (header_row, headings), *body = filled[at:]
     if len(body) > MOST_ROWS:
-        raise Refusal(_TOO_MANY_ROWS)
+        raise _too_many_rows()
     if not body:
         raise Refusal("That file has a header but no characters. Add a row for each.")
     places = _read_header(header_row, headings)
@@ -108,7 +115,7 @@ def read(data: bytes) -> SheetFile:
         rows.append(_read_row(number, places, cells, problems))
         problems += _without_heading(number, headings, cells)
         if len(cells) == 1:
-            why = "There is nothing else in this row. Delete it if it is a note, or fill it in."
+            why = tr("There is nothing else in this row. Delete it if it is a note, or fill it in.")
             problems.append(problem(number, "name", why))
     if problems := problems + _repeated_names(rows):
         raise BadFile(problems)
@@ -116,14 +123,21 @@ def read(data: bytes) -> SheetFile:
     return SheetFile(rows, [sheet_cells.quoted(each) for each in unknown], skipped=at)
 
 
+def _too_many_rows() -> Refusal:
+    return Refusal(
+        "That file is over the limit of {limit:,} rows. Import it in parts.", limit=MOST_ROWS
+    )
+
+
 def _find_header(rows: Iterable[list[str]]) -> int:
     for at, cells in enumerate(islice(rows, spreadsheets.HEADER_WITHIN)):
         if spreadsheets.is_header(cells, COLUMNS):
             return at
     raise Refusal(
-        f"I found no header row in the first {spreadsheets.HEADER_WITHIN} rows. Save the file as "
+        "I found no header row in the first {limit} rows. Save the file as "
         "CSV UTF-8, with `name` and at least one more of a sheet's columns. "
-        "`/character export` gives an example."
+        "`/character export` gives an example.",
+        limit=spreadsheets.HEADER_WITHIN,
     )
 
 
@@ -132,10 +146,12 @@ def _read_header(number: int, headings: list[str]) -> dict[str, int]:
     header = [spreadsheets.column_name(heading) for heading in headings]
     required = ("name", *Attribute) if any(each in header for each in Attribute) else ("name",)
     missing = [
-        problem(number, name, "This column is missing.") for name in required if name not in header
+        problem(number, name, tr("This column is missing."))
+        for name in required
+        if name not in header
     ]
     doubled = [
-        problem(number, name, "This column appears twice.")
+        problem(number, name, tr("This column appears twice."))
         for name in COLUMNS
         if header.count(name) > 1
     ]
@@ -148,11 +164,11 @@ def _without_heading(number: int, headings: list[str], cells: list[str]) -> list
     """The problem with a row's first filled cell that has no heading, if there is one."""
     for place, cell in enumerate(cells):
         if cell and not (place < len(headings) and headings[place]):
-            why = (
+            why = tr(
                 "There is no heading for this cell. Add one or, if a name holds the separator, "
                 "put it in quotes."
             )
-            return [problem(number, f"column {place + 1}", why)]
+            return [problem(number, tr("column {number}", number=place + 1), why)]
     return []
 
 
@@ -160,9 +176,9 @@ def _read_row(
     number: int, places: dict[str, int], cells: list[str], problems: list[str]
 ) -> SheetRow:
     values: dict[str, Any] = {}
-    for column, place in places.items():
+    for column, cell in _cells_by_column(places, cells).items():
         try:
-            values[column] = sheet_cells.read(column, cells[place] if place < len(cells) else "")
+            values[column] = sheet_cells.read(column, cell)
         except Refusal as refusal:
             problems.append(problem(number, column, refusal.worded(str)))
     lines = sheet_cells.plain_lines(values)
@@ -177,10 +193,18 @@ def _read_row(
     return SheetRow(number, lines)
 
 
+def _cells_by_column(places: dict[str, int], cells: list[str]) -> dict[str, str]:
+    """A row that stops short says nothing of the rest, but needs a name, and all ranks or none."""
+    given = {column: cells[place] for column, place in places.items() if place < len(cells)}
+    is_ranked = any(given.get(each, "").strip("-") for each in Attribute)
+    needed = ["name", *Attribute] if is_ranked else ["name"]
+    return given | {column: "" for column in needed if column not in given}
+
+
 def _repeated_names(rows: list[SheetRow]) -> list[str]:
     first: dict[str, int] = {}
     return [
-        problem(row.number, "name", f"Row {earlier} has the same name.")
+        problem(row.number, "name", tr("Row {row} has the same name.", row=earlier))
         for row in rows
         if "name" in row.lines
         and (earlier := first.setdefault(text.key(row.lines["name"]), row.number)) != row.number
