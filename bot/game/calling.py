@@ -12,9 +12,16 @@ from bot.game.prompts import Prompt, PromptKind, Seat, SeatState, Status
 from bot.game.refusal import Refusal
 from bot.game.timers import Chore, Timer
 from bot.game.turn import Actor, Turn, new_id
+from bot.language import marked
 
 MOST_OPEN = 25
 IGNORED_BEFORE_MUTING = 3
+_FOR_OTHERS = {
+    "call": marked("Only a GM can start a call for other people here. Take part, or ask one."),
+    "challenge": marked(
+        "Only a GM can start a challenge for other people here. Take part, or ask one."
+    ),
+}
 
 # Seconds, None for no deadline, or whatever the server has set.
 Deadline = int | None | Literal["default"]
@@ -40,7 +47,7 @@ async def open_prompt(
     game, by_gm = scope.game, permissions.is_gm(scope)
     await require_room(turn, actor)
     number, _ = await servers.take_number(turn, actor.guild_id)
-    muted = set() if by_gm else await tired_of(turn, actor)
+    muted = set() if by_gm and permissions.is_gm_by_server(scope) else await tired_of(turn, actor)
     span = game.settings.deadline if deadline == "default" else deadline
     prompt = Prompt(
         id=new_id(),
@@ -65,10 +72,7 @@ async def open_prompt(
         **_schedule(turn, game, actor.home_id, span),
     )
     if not prompt.seat_of(actor.id) and not permissions.may_call_others(scope):
-        raise permissions.only_a_gm(
-            scope,
-            f"Only a GM can start a {prompt.noun} for other people here. Take part, or ask one.",
-        )
+        raise permissions.only_a_gm(scope, _FOR_OTHERS[prompt.noun])
     await prompts.store(turn, prompt)
     await start_timers(turn, prompt)
     await names.note(turn, actor)
@@ -89,11 +93,15 @@ async def require_sequel_rights(turn: Turn, actor: Actor, last: Prompt, command:
     scope = await scopes.of(turn, actor)
     if not permissions.may_steer(scope, last):
         raise permissions.only_a_gm(
-            scope, f"Only the caller or a GM can carry this on. Start your own with `{command}`."
+            scope,
+            "Only the caller or a GM can carry this on. Start your own with `{command}`.",
+            command=command,
         )
     if scope.game.id != last.game_id:
         raise Refusal(
-            f"#{last.number}'s game has ended or left this place. Start afresh with `{command}`."
+            "#{number}'s game has ended or left this place. Start afresh with `{command}`.",
+            number=last.number,
+            command=command,
         )
 
 
@@ -118,21 +126,33 @@ def to_alert(turn: Turn, prompt: Prompt, seats: Sequence[Seat]) -> list[int]:
 async def require_room(turn: Turn, actor: Actor) -> None:
     if (await scopes.of(turn, actor)).open_prompts >= MOST_OPEN:
         raise Refusal(
-            f"You already have {MOST_OPEN} open challenges and calls in this server, which is the "
-            "limit. `/waiting` lists them, and can cancel one."
+            "You already have {most} open challenges and calls in this server, which is the "
+            "limit. `/waiting` lists them, and can cancel one.",
+            most=MOST_OPEN,
         )
 
 
 async def tired_of(turn: Turn, actor: Actor) -> set[int]:
-    """Who has ignored enough of this caller's alerts within the hour."""
+    """Who has ignored enough of this caller's alerts within the hour.
+
+    A GM's calls are not counted, but for those that a named game's GM makes on strangers to it.
+    Anyone who owns a thread may be such a GM, and can give a stranger a sheet.
+    """
     rows = await turn.db.all(
         """SELECT player_id FROM prompts JOIN seats ON prompt_id = id
-           WHERE caller_id = ?1 AND opened_at > ?2 AND NOT by_gm
+           WHERE caller_id = ?1 AND opened_at > ?2
              AND +player_id <> ?1 AND state NOT IN ('answered', 'passed', 'assisted') AND NOT muted
+             AND (NOT by_gm OR NOT ?4 AND game_id <> guild_id
+                  AND NOT EXISTS (SELECT 1 FROM members WHERE joined
+                                  AND game_id = prompts.game_id AND player_id = seats.player_id)
+                  AND NOT EXISTS (SELECT 1 FROM characters CROSS JOIN game_sheets
+                                  WHERE player_id = seats.player_id AND NOT given
+                                    AND character_id = id AND game_id = prompts.game_id))
            GROUP BY +player_id HAVING count(*) >= ?3""",
         actor.id,
         turn.now - spans.HOUR,
         IGNORED_BEFORE_MUTING,
+        permissions.is_gm_by_server(await scopes.of(turn, actor)),
     )
     return {row["player_id"] for row in rows}
 

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 
 from bot.game import scopes
-from bot.game.turn import Actor, Turn
+from bot.game.prompts import Prompt
+from bot.game.turn import Actor, Person, Turn
 
 
 async def note(turn: Turn, actor: Actor) -> None:
@@ -15,6 +16,13 @@ async def note(turn: Turn, actor: Actor) -> None:
         for each in actor.seen
     )
     await turn.db.insert("names", *rows, then="ON CONFLICT DO UPDATE SET name = excluded.name")
+
+
+async def note_seated(turn: Turn, prompt: Prompt, player: Person) -> None:
+    """For a tap that reads no scope: the name in their seat tells whether theirs has changed."""
+    seat = prompt.seat_of(player.id)
+    if seat and seat.nickname != player.nickname:
+        await scopes.rename(turn, prompt.guild_id, player)
 
 
 async def of(turn: Turn, guild_id: int, user_ids: Iterable[int | None]) -> dict[int, str]:

@@ -18,9 +18,13 @@ class PartyForm:
     last_party: list[int]
 
 
-async def form(turn: Turn, actor: Actor, options: object) -> PartyForm:
-    """Keep a command's options while its form is open, and say whom the form opens with."""
-    return PartyForm(await drafts.keep(turn, actor, options), await _usual(turn, actor))
+async def form(turn: Turn, actor: Actor, options: object, *, whole: bool = False) -> PartyForm:
+    """Keep a command's options while its form is open, and say whom the form opens with.
+
+    `whole` is for what befalls every sheet, such as a rest, whether or not its player is away.
+    """
+    draft_id = await drafts.keep(turn, actor, options)
+    return PartyForm(draft_id, await (_whole if whole else _usual)(turn, actor))
 
 
 async def remember(turn: Turn, actor: Actor, party: Sequence[Person]) -> None:
@@ -51,6 +55,16 @@ def _keeper(scope: Scope) -> int:
 async def _usual(turn: Turn, actor: Actor) -> list[int]:
     scope = await scopes.of(turn, actor)
     return [each for each in await _opening(turn, scope) if scope.game.is_present(each)][:LARGEST]
+
+
+async def _whole(turn: Turn, actor: Actor) -> list[int]:
+    """Those of the game's party who have a sheet or, if they are too many, those last called."""
+    scope = await scopes.of(turn, actor)
+    with_sheets = await members.with_sheets(turn, scope.game)
+    party = [each for each in await of_game(turn, scope) if each in with_sheets]
+    if len(party) <= LARGEST:
+        return party
+    return [each for each in await _opening(turn, scope) if each in party][:LARGEST]
 
 
 async def _opening(turn: Turn, scope: Scope) -> list[int]:

@@ -1,11 +1,13 @@
 """Every "may they?", as a pure function of a scope."""
 
+from collections.abc import Callable
 from typing import Protocol
 
 from bot.game.characters.sheet import Character
 from bot.game.refusal import Refusal
 from bot.game.scopes import Scope
 from bot.game.turn import Actor
+from bot.language import tr
 
 
 class Played(Protocol):
@@ -38,6 +40,14 @@ def runs(scope: Scope, game_id: int) -> bool:
     """
     is_here = scope.game.is_named and scope.game.id == game_id
     return is_server_gm(scope) or game_id in scope.runs or (is_here and is_gm(scope))
+
+
+def is_gm_by_server(scope: Scope) -> bool:
+    """Whether the server makes them a GM here. Anyone who owns a thread may be a named game's."""
+    return (
+        scope.settings.makes_gm(scope.actor, scope.actor.home_id)
+        or scope.actor.guild_id in scope.runs
+    )
 
 
 def is_gm_of(scope: Scope, played: Played) -> bool:
@@ -106,10 +116,22 @@ def may_set_up_server(actor: Actor) -> bool:
     return actor.manages_server
 
 
+class _OnlyAGm(Refusal):
+    in_named_game = False
+
+    def worded(self, escape: Callable[[str], str]) -> str:
+        if self.in_named_game:
+            how = tr("One of this game's GMs can make you a GM with `/game edit add_gm`.")
+        else:
+            how = tr("Someone with Manage Server can make you a GM with `/game edit add_gm`.")
+        return f"{super().worded(escape)}\n{how}"
+
+
 def only_a_gm(scope: Scope, template: str, **typed: str | int) -> Refusal:
     """A refusal for want of a GM's rights, which ends with how to get them."""
-    appointer = "One of this game's GMs" if scope.game.is_named else "Someone with Manage Server"
-    return Refusal(f"{template}\n{appointer} can make you a GM with `/game edit add_gm`.", **typed)
+    refusal = _OnlyAGm(template, **typed)
+    refusal.in_named_game = scope.game.is_named
+    return refusal
 
 
 def require_gm(scope: Scope, template: str) -> None:

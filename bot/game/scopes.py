@@ -7,8 +7,12 @@ from bot.game.characters import stored
 from bot.game.characters.sheet import Character
 from bot.game.games import game as games
 from bot.game.games.game import Game
+from bot.game.refusal import Refusal
 from bot.game.settings import Settings
-from bot.game.turn import Actor, Turn
+from bot.game.turn import Actor, Person, Turn
+
+# An actor's `category_id` in a thread, until Discord has sent its server's channels.
+UNKNOWN_CATEGORY = -1
 
 
 @dataclass(frozen=True)
@@ -35,14 +39,15 @@ _QUERY = f"""
             WHERE NOT ?7 AND player_id = ?4 AND is_gm = 1) AS runs,
            (SELECT count(*) FROM prompts
             WHERE caller_id = ?4 AND guild_id = ?1 AND status = 'open') AS open_prompts,
-           NOT EXISTS (SELECT 1 FROM json_each(?8) WHERE value IS NOT (
-               SELECT name FROM names WHERE guild_id = ?1 AND user_id = key)) AS knows_names
+           (SELECT json_group_object(user_id, name) FROM names
+            WHERE guild_id = ?1 AND user_id IN ?8) AS names
     FROM servers JOIN games ON games.id = coalesce(?6, {_HOLDERS}, ?1)
     LEFT JOIN characters ON characters.id = {stored.who_plays("?4", "games.id")}
     WHERE servers.id = ?1"""
 
 
 async def of(turn: Turn, actor: Actor) -> Scope:
+    """Reading it also brings the display names that are on record up to date."""
     return await turn.once(_read, actor)
 
 
@@ -51,17 +56,42 @@ async def _read(turn: Turn, actor: Actor) -> Scope:
         _QUERY,
         *(actor.guild_id, actor.channel_id, actor.home_id, actor.id, actor.category_id),
         *(actor.game_id, actor.manages_server),
-        json.dumps({each.id: each.nickname for each in actor.seen}),
+        [each.id for each in actor.seen],
     )
     if row is None:
         return Scope(actor, Game(id=actor.guild_id, guild_id=actor.guild_id))
     game = games.from_row(row)
     games.keep(turn, game)
+    if actor.category_id == UNKNOWN_CATEGORY and not (game.is_named or actor.game_id):
+        await _require_no_category_game(turn, actor)
+    on_record = json.loads(row["names"])
+    for each in actor.seen:
+        if on_record.get(str(each.id), each.nickname) != each.nickname:
+            await rename(turn, actor.guild_id, each)
     return Scope(
         actor,
         game,
         playing=stored.COLUMNS.read(row, "playing_") if row["playing_id"] else None,
         runs=frozenset(json.loads(row["runs"])),
         open_prompts=row["open_prompts"],
-        knows_names=bool(row["knows_names"]),
+        knows_names=len(on_record) == len(actor.seen),
     )
+
+
+async def rename(turn: Turn, guild_id: int, person: Person) -> None:
+    """Replace a display name that is on record. Someone who has none is not given one."""
+    sql = "UPDATE names SET name = ? WHERE guild_id = ? AND user_id = ?"
+    await turn.db.write(sql, person.nickname, guild_id, person.id)
+
+
+async def _require_no_category_game(turn: Turn, actor: Actor) -> None:
+    """A place that is no thread may be this thread's category."""
+    if await turn.db.one(
+        """SELECT 1 FROM games JOIN places ON game_id = games.id
+           WHERE guild_id = ? AND places.id = +home_id LIMIT 1""",
+        actor.guild_id,
+    ):
+        raise Refusal(
+            "Discord hasn't sent me this server's channels yet, so I can't tell which game this "
+            "thread is in. Nothing has changed. Try again in a moment."
+        )

@@ -4,6 +4,7 @@ from bot.delivery import answers
 from bot.delivery.message import Message
 from bot.game.characters import editing, importing, roster
 from bot.game.characters.sheet_files import BadFile
+from bot.language import tr
 from cogs.characters import cards, import_cards, listing
 from cogs.ui.acting import (
     play,
@@ -25,7 +26,7 @@ async def confirm_import(interaction: Interaction, draft_id: int) -> None:
     except BadFile as bad:
         await answers.replace(interaction, import_cards.problems(bad))
     else:
-        await answers.replace(interaction, Message("Imported."))
+        await answers.replace(interaction, Message(tr("Imported.")))
 
 
 async def turn_page(interaction: Interaction, player_id: int, page: int) -> None:
@@ -33,7 +34,8 @@ async def turn_page(interaction: Interaction, player_id: int, page: int) -> None
 
 
 async def use(interaction: Interaction, _menu: int, character_id: int) -> None:
-    await rewrite(interaction, cards.chosen_here, roster.answer, character_id)
+    card = cards.switched_back if _menu == cards.SWITCH_BACK else cards.chosen_here
+    await rewrite(interaction, card, roster.answer, character_id)
 
 
 CLICKS: dict[Route, Click] = {

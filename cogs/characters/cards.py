@@ -8,17 +8,34 @@ from discord import ButtonStyle
 from bot.delivery.cards import Card, Cards
 from bot.delivery.message import Button, Document, Message
 from bot.game.characters import sheet_files
-from bot.game.characters.editing import SheetChange
+from bot.game.characters.editing import SheetChange, Switch
 from bot.game.characters.hit_points import PointsChange
 from bot.game.characters.ledger import Cause, Entry
 from bot.game.characters.sheet import Character, Sheet
 from bot.game.characters.strain import OpenSheet, StrainChange
 from bot.game.owed import Kind
 from bot.game.text import shortened
+from bot.language import marked, tr, tr_count
 from bot.rules.wid import Attribute
 from cogs.ui import points, strain, words
 from cogs.ui.routes import Route
-from cogs.ui.words import bold, escape, known_as, lines, mention, who
+from cogs.ui.words import bold, escape, isolated, known_as, lines, mention, who
+
+# In a `Route.USE` id, in place of which menu it was.
+SWITCH_BACK = 1
+
+_RANKS = (
+    marked("{attribute}: rank **{rank}** (best)"),
+    marked("{attribute}: rank **{rank}**"),
+    marked("{attribute}: rank **{rank}** (worst)"),
+)
+_CAUSES = {
+    Cause.TEST: marked("test #{number}"),
+    Cause.ASSIST: marked("assist #{number}"),
+    Cause.GEAR: marked("gear #{number}"),
+    Cause.AMENDMENT: marked("amendment #{number}"),
+    Cause.VOID: marked("void #{number}"),
+}
 
 
 def sheet_card(shown: OpenSheet) -> Message:
@@ -28,42 +45,52 @@ def sheet_card(shown: OpenSheet) -> Message:
         strain.alert(sheet.name, sheet.strain, shown.strain_alert),
     )
     history = (
-        ["", "**Last strain changes**", *(_entry(each, shown.names) for each in shown.latest)]
+        [
+            "",
+            _heading(tr("Last strain changes")),
+            *(_entry(each, shown.names) for each in shown.latest),
+        ]
         if shown.latest
         else []
     )
     return Message(story, [*_sheet(sheet), *history], words.OPEN)
 
 
+def _heading(title: str) -> str:
+    return f"**{title}**"
+
+
+def _label(attribute: Attribute) -> str:
+    return words.sentence(words.attribute(attribute))
+
+
 def _sheet(sheet: Sheet) -> list[str]:
-    ranked = sorted(Attribute, key=sheet.rank)
-    notes = (" (best)", "", " (worst)")
     ranks = [
-        f"{each.title()}: rank **{sheet.rank(each)}**{note}"
-        for each, note in zip(ranked, notes, strict=True)
+        tr(line, attribute=_label(each), rank=sheet.rank(each))
+        for each, line in zip(sorted(Attribute, key=sheet.rank), _RANKS, strict=True)
     ]
     gear = [
-        f"Expertise: {escape(sheet.expertise) or 'none'}",
-        f"Items: {', '.join(map(escape, sheet.items)) or 'none'}",
+        tr("Expertise: {expertise}", expertise=escape(sheet.expertise) or tr("none")),
+        tr("Items: {items}", items=", ".join(map(escape, sheet.items)) or tr("none")),
     ]
-    wounds = (
-        ["", "**Wounds**", *(f"• {escape(each)}" for each in sheet.wounds)] if sheet.wounds else []
-    )
-    damage = [f"Damage: {sheet.damage}"] if sheet.damage else []
+    wounds = [f"• {escape(each)}" for each in sheet.wounds]
+    if wounds:
+        wounds[:0] = ["", _heading(tr("Wounds"))]
+    damage = [tr("Damage: {damage}", damage=sheet.damage)] if sheet.damage else []
     if sheet.ranked:
         return [*ranks, *gear, *damage, *wounds]
-    unranked = "-# No ranks for We're in Danger. `/character edit` adds them."
+    unranked = "-# " + tr("No ranks for We're in Danger. `/character edit` adds them.")
     return [*damage, *(gear if sheet.expertise or sheet.items else []), unranked, *wounds]
 
 
 def _entry(entry: Entry, names: Mapping[int, str]) -> str:
     if entry.number:
-        why = f"{entry.cause} #{entry.number}"
+        why = tr(_CAUSES[entry.cause], number=entry.number)
     elif entry.cause is Cause.IMPORT:
-        why = "import"
+        why = tr("import")
     else:
         by = known_as(names.get(entry.by_id or 0, ""), entry.by_id)
-        why = escape(shortened(entry.reason, 40)) or f"by {by}"
+        why = escape(shortened(entry.reason, 40)) or tr("by {who}", who=by)
     return f"`{entry.delta:+}` {why} · <t:{entry.created_at}:R>"
 
 
@@ -83,18 +110,34 @@ def sheet_change(change: SheetChange) -> Message:
         bold(sheet.name) if sheet.player_id == change["by_id"] else who(sheet.name, sheet.player_id)
     )
     if before and after:
-        return Message(lines(f"📋 {by} changed {whose}.", *differences(before, after, escape)))
+        return Message(
+            lines(
+                "📋 " + tr("{who} changed {name}.", who=by, name=whose),
+                *differences(before, after, escape),
+            )
+        )
     if after:
         kept = [points.of_sheet(after)] if after.total_points else []
-        return Message(f"📋 {by} made {whose}.", [*kept, *_sheet(after)], words.GOOD)
+        return Message(
+            "📋 " + tr("{who} made {name}.", who=by, name=whose),
+            [*kept, *_sheet(after)],
+            words.GOOD,
+        )
     return Message(
-        f"📋 {by} deleted {whose}. `/character import` brings them back from their file.",
+        "📋 "
+        + tr(
+            "{who} deleted {name}. `/character import` brings them back from their file.",
+            who=by,
+            name=whose,
+        ),
         document=_file(sheet),
     )
 
 
 def handed_back(sheet: Sheet) -> Message:
-    return Message(f"{bold(sheet.name)} is deleted. Here is your copy.", document=_file(sheet))
+    return Message(
+        tr("{name} is deleted. Here is your copy.", name=bold(sheet.name)), document=_file(sheet)
+    )
 
 
 def _file(sheet: Sheet) -> Document:
@@ -104,77 +147,115 @@ def _file(sheet: Sheet) -> Document:
 def differences(before: Sheet, after: Sheet, shown: Callable[[str], str]) -> list[str]:
     """Each line that differs, as "Item: Rope → Torch". `shown` is applied to players' text."""
 
+    none = tr("none")
+
     def lines_of(sheet: Sheet) -> dict[str, str]:
         return {
-            "Name": shown(sheet.name),
-            "Player": mention(sheet.player_id),
+            tr("Name"): shown(sheet.name),
+            tr("Player"): mention(sheet.player_id),
             **{
-                each.title(): f"rank {sheet.rank(each)}" if sheet.ranked else "none"
+                _label(each): tr("rank {rank}", rank=sheet.rank(each)) if sheet.ranked else none
                 for each in Attribute
             },
-            "Expertise": shown(sheet.expertise) or "none",
-            "Item": shown(sheet.item) or "none",
-            "Second item": shown(sheet.second_item) or "none",
-            "Strain": str(sheet.strain),
-            "Points": f"{sheet.points}/{sheet.total_points}" if sheet.total_points else "none",
-            "Damage": str(sheet.damage or "none"),
+            tr("Expertise"): shown(sheet.expertise) or none,
+            tr("Item"): shown(sheet.item) or none,
+            tr("Second item"): shown(sheet.second_item) or none,
+            tr("Strain"): str(sheet.strain),
+            tr("Points"): f"{sheet.points}/{sheet.total_points}" if sheet.total_points else none,
+            tr("Damage"): str(sheet.damage or none),
         }
 
     had, has = Counter(before.wounds), Counter(after.wounds)
     return [
         *words.changed(lines_of(before), lines_of(after)),
-        *(f"New wound: {shown(wound)}" for wound in (has - had).elements()),
-        *(f"Wound removed: {shown(wound)}" for wound in (had - has).elements()),
+        *(tr("New wound: {wound}", wound=shown(wound)) for wound in (has - had).elements()),
+        *(tr("Wound removed: {wound}", wound=shown(wound)) for wound in (had - has).elements()),
     ]
 
 
 def strain_change(change: StrainChange) -> Message:
-    return _adjustment(
-        "💢", "Strain has", strain.shifts(change["shifts"], change["strain_alert"]), change
+    shifts = strain.shifts(change["shifts"], change["strain_alert"])
+    in_short = tr_count(
+        "Strain has changed for {count} character.",
+        "Strain has changed for {count} characters.",
+        len(shifts),
     )
+    return _adjustment("💢", in_short, shifts, change)
 
 
 def points_change(change: PointsChange) -> Message:
     shifts = [points.shift(name, toll) for name, toll in change["tolls"].items()]
-    return _adjustment("❤️", "Points have", shifts, change)
+    in_short = tr_count(
+        "Points have changed for {count} character.",
+        "Points have changed for {count} characters.",
+        len(shifts),
+    )
+    return _adjustment("❤️", in_short, shifts, change)
 
 
 def _adjustment(
-    mark: str, what: str, shifts: list[str], change: StrainChange | PointsChange
+    mark: str, in_short: str, shifts: list[str], change: StrainChange | PointsChange
 ) -> Message:
-    by = f"-# By {mention(change['by_id'])}"
+    author = mention(change["by_id"])
     if change["told"]:
-        by += f", for {words.mentions(change['told'])}"
-    whole = lines(f"{mark} {shifts[0]}", *shifts[1:], by)
+        by = tr("By {who}, for {people}", who=author, people=words.mentions(change["told"]))
+    else:
+        by = tr("By {who}", who=author)
+    whole = lines(f"{mark} {shifts[0]}", *shifts[1:], f"-# {by}")
     if len(whole) <= words.STORY_LIMIT:
         return Message(whole, words.quoted(change["reason"]), words.OVER)
-    summary = lines(f"{mark} {what} changed for {len(shifts)} characters.", by)
+    summary = lines(f"{mark} {in_short}", f"-# {by}")
     return Message(summary, [*words.quoted(change["reason"]), *shifts], words.OVER)
 
 
+def switched(switch: Switch | None) -> Message | None:
+    """What the maker of a character is told privately, if they played another here."""
+    if switch is None:
+        return None
+    former = switch.former
+    story = tr(
+        "{new} is a new character, whom you now play here in place of {former}. "
+        "If that was a slip, switch back, and `/character delete` removes the new one.",
+        new=bold(switch.new.name),
+        former=bold(former.name),
+    )
+    label = tr("Switch back to {name}", name=isolated(shortened(former.name, 40)))
+    return Message(story, rows=[[Button(label, Route.USE.id(SWITCH_BACK, former.id))]])
+
+
+def switched_back(character: Character) -> Message:
+    return Message(now_playing(character, character, everywhere=False))
+
+
 def chosen_here(character: Character) -> Message:
-    return Message(f"You now play {bold(character.name)} here. Use your command again.")
+    return Message(
+        tr("You now play {name} here. Use your command again.", name=bold(character.name))
+    )
 
 
 def now_playing(chosen: Character, here: Character, *, everywhere: bool) -> str:
     if not everywhere:
-        return f"You now play {bold(chosen.name)} here."
-    default = f"{bold(chosen.name)} is now your default in this server."
+        return tr("You now play {name} here.", name=bold(chosen.name))
+    default = tr("{name} is now your default in this server.", name=bold(chosen.name))
     if here.id == chosen.id:
         return default
-    return f"{default} Here you still play {bold(here.name)}; to switch, leave out `everywhere`."
+    still = tr(
+        "Here you still play {name}; to switch, leave out `everywhere`.", name=bold(here.name)
+    )
+    return f"{default} {still}"
 
 
 def really_delete(character: Character) -> Message:
     buttons = [
-        Button("Delete", Route.DELETE.id(character.id), ButtonStyle.danger),
-        Button("Keep", Route.DISMISS.id()),
+        Button(tr("Delete"), Route.DELETE.id(character.id), ButtonStyle.danger),
+        Button(tr("Keep"), Route.DISMISS.id()),
     ]
-    return Message(
-        f"Delete {who(character.name, character.player_id)}? I'll post the sheet here as a file, "
+    asked = tr(
+        "Delete {name}? I'll post the sheet here as a file, "
         "and their past results stay in the log.",
-        rows=[buttons],
+        name=who(character.name, character.player_id),
     )
+    return Message(asked, rows=[buttons])
 
 
 CARDS: Cards = {

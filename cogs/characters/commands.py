@@ -11,6 +11,7 @@ from cogs.characters import cards, files, listing, members
 from cogs.ui import options
 from cogs.ui.acting import (
     announce,
+    announce_and,
     confirm,
     play,
     show,
@@ -55,7 +56,7 @@ class Characters(TableCog):
         sheet = Edit(
             name, player_id, Attribute(best), Attribute(worst), expertise, item, second_item
         )
-        await announce(interaction, editing.create, sheet)
+        await announce_and(interaction, cards.switched, editing.create, sheet)
 
     @group.command(description="Change a sheet, or hand it to another player")
     @app_commands.describe(

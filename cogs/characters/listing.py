@@ -3,7 +3,8 @@
 from bot.delivery.message import Message
 from bot.game.characters import roster
 from bot.game.characters.sheet import Character
-from cogs.ui import paging, points, words
+from bot.language import tr, tr_count
+from cogs.ui import paging, words
 from cogs.ui.acting import (
     for_server,
     play,
@@ -11,7 +12,7 @@ from cogs.ui.acting import (
 from cogs.ui.base import Interaction
 from cogs.ui.paging import PAGE
 from cogs.ui.routes import Route
-from cogs.ui.words import counted, mention, who
+from cogs.ui.words import mention, who
 
 
 async def page(interaction: Interaction, player_id: int, number: int) -> Message:
@@ -20,12 +21,13 @@ async def page(interaction: Interaction, player_id: int, number: int) -> Message
         interaction, roster.listed, player_id or None, skip=number * PAGE, most=PAGE + 1
     )
     if not found and not number:
-        whose = f"{mention(player_id)} has" if player_id else "This server has"
-        return Message(f"{whose} no characters yet. `/character create` makes one.")
+        return Message(_nobody(player_id))
     more = len(found) > PAGE
     here = await play(interaction, roster.cast, {each.player_id for each in found})
     title = (
-        f"**Characters** of {mention(player_id)}" if player_id else "**Characters** in this server"
+        tr("**Characters** of {player}", player=mention(player_id))
+        if player_id
+        else tr("**Characters** in this server")
     )
     return Message(
         paging.heading(title, number, more=more),
@@ -35,9 +37,26 @@ async def page(interaction: Interaction, player_id: int, number: int) -> Message
     )
 
 
+def _nobody(player_id: int) -> str:
+    if player_id:
+        return tr(
+            "{player} has no characters yet. `/character create` makes one.",
+            player=mention(player_id),
+        )
+    return tr("This server has no characters yet. `/character create` makes one.")
+
+
 def _line(character: Character, *, in_use: bool) -> str:
-    notes = [each.lower().replace(":", "") for each in points.totals(character)]
+    notes = []
+    if character.ranked or character.strain:
+        notes.append(tr("strain {strain}", strain=character.strain))
+    figures = {"points": character.points, "total": character.total_points}
+    if character.is_down:
+        notes.append(tr("points {points}/{total}, down", **figures))
+    elif character.total_points:
+        notes.append(tr("points {points}/{total}", **figures))
     if character.wounds:
-        notes.append(counted(len(character.wounds), "wound"))
+        notes.append(tr_count("{count} wound", "{count} wounds", len(character.wounds)))
     named = who(character.name, character.player_id)
-    return f"{named}{': ' * bool(notes)}{', '.join(notes)}{' · ▶️ in use here' * in_use}"
+    mark = " · ▶️ " + tr("in use here") if in_use else ""
+    return f"{named}{': ' * bool(notes)}{', '.join(notes)}{mark}"

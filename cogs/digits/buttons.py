@@ -10,8 +10,8 @@ from cogs.ui.acting import (
 )
 from cogs.ui.base import Click, Interaction
 from cogs.ui.forms import picked
-from cogs.ui.people import party_of
-from cogs.ui.places import point_out_stray_post
+from cogs.ui.people import noting_name, party_of
+from cogs.ui.places import point_out_stray_post, warn_of_borrowed_sheets
 from cogs.ui.reach import require_reach
 from cogs.ui.routes import Route
 
@@ -21,7 +21,12 @@ async def throw(interaction: Interaction, challenge_id: int, number: int) -> Non
     # A DM is private already, so there the pad itself can show the throw.
     answer = anywhere.confirm if guild_id else anywhere.update_or
     await answer(
-        interaction, cards.confirmation, throwing.throw, guild_id, challenge_id, number or None
+        interaction,
+        cards.confirmation,
+        noting_name(interaction, throwing.throw),
+        guild_id,
+        challenge_id,
+        number or None,
     )
 
 
@@ -38,7 +43,7 @@ async def throw_in_call(
     await answer(
         interaction,
         call_cards.thrown,
-        exchanges.throw,
+        noting_name(interaction, exchanges.throw),
         interaction.guild_id,
         call_id,
         number or None,
@@ -52,7 +57,7 @@ async def throw_as(
     await anywhere.rewrite(
         interaction,
         call_cards.thrown,
-        exchanges.throw,
+        noting_name(interaction, exchanges.throw),
         interaction.guild_id,
         call_id,
         number or None,
@@ -69,7 +74,9 @@ async def aim(interaction: Interaction, call_id: int, target_id: int) -> None:
 
 async def call_party(interaction: Interaction, draft_id: int) -> None:
     target_ids = [int(each) for each in picked(interaction, "targets")]
-    await announce(interaction, calls.call_party, draft_id, party_of(interaction), target_ids)
+    party = party_of(interaction)
+    await warn_of_borrowed_sheets(interaction, party)
+    await announce(interaction, calls.call_party, draft_id, party, target_ids)
     await point_out_stray_post(interaction)
 
 

@@ -16,15 +16,17 @@ from bot.game.digits.calls import CallForm
 from bot.game.digits.targets import CallTerms
 from bot.game.turn import Person
 from bot.rules import digits
+from cogs.characters.cards import switched
 from cogs.digits import cards
 from cogs.ui import options
 from cogs.ui.acting import (
     announce,
+    announce_and,
     play,
 )
 from cogs.ui.base import Interaction, TableCog
 from cogs.ui.people import actor_of, ask_for_party, person_of
-from cogs.ui.places import point_out_stray_post
+from cogs.ui.places import point_out_stray_post, warn_of_borrowed_sheets
 from cogs.ui.reach import require_reach
 from cogs.ui.routes import Route
 from cogs.ui.words import percent
@@ -71,6 +73,9 @@ class Digits(TableCog):
         sides = self._side(attacker), self._side(defender) if defender else usual_defender
         terms, span = challenges.Terms(rating, damage), calling.read_deadline(deadline)
         await require_reach(interaction)
+        as_npc = caller_id if npc and None not in sides else None
+        players = [Person(each, "") for each in sides if each and each != as_npc]
+        await warn_of_borrowed_sheets(interaction, players)
         await announce(
             interaction, duels.start, sides, terms, npc=npc, stakes=stakes, deadline=span
         )
@@ -106,6 +111,7 @@ class Digits(TableCog):
         party = [person_of(player)] if player else []
         await require_reach(interaction)
         if party and not choose_target:
+            await warn_of_borrowed_sheets(interaction, party)
             await announce(interaction, calls.call, party, order)
             await point_out_stray_post(interaction)
         else:
@@ -131,7 +137,7 @@ class Digits(TableCog):
     ) -> None:
         player_id = person_of(player).id if player else None
         edit = Edit(name, player_id, total_points=points, damage=damage)
-        await announce(interaction, editing.set_up_for_digits, edit)
+        await announce_and(interaction, switched, editing.set_up_for_digits, edit)
 
     @group.command(name="points", description="Add, remove or set a character's points")
     @app_commands.rename(set_to="set")

@@ -1,5 +1,6 @@
 """A game's card, and what is said as it and its party change."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from discord import ButtonStyle
@@ -19,9 +20,10 @@ from bot.game.running.joining import Joined
 from bot.game.running.pausing import Resumption
 from bot.game.running.places import Held
 from bot.game.turn import Turn
+from bot.language import tr, tr_count
 from cogs.ui import asking, words
 from cogs.ui.routes import Route
-from cogs.ui.words import bold, counted, escape, lines, mention, mentions, tag
+from cogs.ui.words import bold, escape, lines, mention, mentions, tag
 
 
 @dataclass(frozen=True)
@@ -32,77 +34,101 @@ class _Pause:
 
 def title(name: str) -> str:
     """A game in a sentence."""
-    return bold(name) if name else "this server's game"
+    return bold(name) if name else tr("this server's game")
 
 
 def join_button(game: Game) -> Button:
-    return Button("Join", Route.JOIN.id(game.id), ButtonStyle.success)
+    return Button(tr("Join"), Route.JOIN.id(game.id), ButtonStyle.success)
 
 
 def game_card(overview: Overview) -> Message:
-    game = overview.game
+    game, name = overview.game, bold(overview.game.name)
     if game.ended:
-        return Message(f"🎭 {bold(game.name)} has ended.")
-    run_by = f", run by {mentions(game.gm_ids)}" if game.gm_ids else ""
+        return Message("🎭 " + tr("{game} has ended.", game=name))
+    heading = f"{name}."
+    if game.gm_ids:
+        heading = tr("{game}, run by {gms}.", game=name, gms=mentions(game.gm_ids))
     where = ", ".join(words.fitted([_place(each) for each in overview.places], 200))
     story = lines(
-        f"🎭 {bold(game.name)}{run_by}.",
-        f"Played in {where}."
+        f"🎭 {heading}",
+        tr("Played in {places}.", places=where)
         if where
-        else "It has no place. `/game start` with its name adds one.",
-        "-# Tap Join to play. `/game status` shows the party.",
+        else tr("It has no place. `/game start` with its name adds one."),
+        "-# " + tr("Tap Join to play. `/game status` shows the party."),
     )
     return Message(story, rows=[[join_button(game)]])
 
 
 def _place(place: Held) -> str:
-    return "a private thread" if place["private"] else f"<#{place['id']}>"
+    return tr("a private thread") if place["private"] else f"<#{place['id']}>"
 
 
 def game_change(facts: GameChange) -> Message:
-    said = [f"🎭 {mention(facts['by_id'])} changed {title(facts['game'])}."]
+    said = [
+        "🎭 " + tr("{who} changed {game}.", who=mention(facts["by_id"]), game=title(facts["game"]))
+    ]
     if "former_name" in facts:
-        said.append(f"Name: {escape(facts['former_name'])} → {escape(facts['game'])}")
+        said.append(
+            tr("Name: {was} → {now}", was=escape(facts["former_name"]), now=escape(facts["game"]))
+        )
     if "add_place" in facts:
-        said.append(f"It is now also played in {_place(facts['add_place'])}.")
+        said.append(tr("It is now also played in {place}.", place=_place(facts["add_place"])))
     if "remove_place" in facts:
-        said.append(f"It no longer holds {_place(facts['remove_place'])}.")
+        said.append(tr("It no longer holds {place}.", place=_place(facts["remove_place"])))
     if "add_gm" in facts:
-        said.append(f"{mention(facts['add_gm'])} is now a GM.")
+        said.append(tr("{who} is now a GM.", who=mention(facts["add_gm"])))
     if "remove_gm" in facts:
-        said.append(f"{mention(facts['remove_gm'])} is no longer a GM.")
+        said.append(tr("{who} is no longer a GM.", who=mention(facts["remove_gm"])))
     if "remove_player" in facts:
         said.append(
-            f"{mention(facts['remove_player'])} is out of the party, and excused from its calls. "
-            "`/character edit` can hand over a sheet that is played only in this game."
+            tr(
+                "{who} is out of the party, and excused from its calls. "
+                "`/character edit` can hand over a sheet that is played only in this game.",
+                who=mention(facts["remove_player"]),
+            )
         )
     return Message(lines(*said))
 
 
 def party_change(facts: PartyChange) -> Message:
-    who, game = mention(facts["player_id"]), title(facts["game"])
     sheets = ", ".join(words.fitted([bold(each) for each in facts.get("sheets", [])], 400))
+    told = {"who": mention(facts["player_id"]), "game": title(facts["game"])}
     match facts["what"]:
+        case "joined" if sheets:
+            return Message("👋 " + tr("{who} joined {game} with {sheets}.", sheets=sheets, **told))
         case "joined":
-            return Message(f"👋 {who} joined {game}{f' with {sheets}' if sheets else ''}.")
+            return Message("👋 " + tr("{who} joined {game}.", **told))
         case "brought":
-            return Message(f"👋 {who} brought {sheets} into {game}.")
+            return Message("👋 " + tr("{who} brought {sheets} into {game}.", sheets=sheets, **told))
+        case "left" if sheets:
+            return Message(
+                "👋 " + tr("{who} left {game}, taking {sheets} along.", sheets=sheets, **told)
+            )
         case "left":
-            return Message(f"👋 {who} left {game}{f', taking {sheets} along' if sheets else ''}.")
+            return Message("👋 " + tr("{who} left {game}.", **told))
         case "back":
-            return Message(f"☀️ {who} is back in {game}.")
+            return Message("☀️ " + tr("{who} is back in {game}.", **told))
+        case "away" if at := facts.get("until"):
+            said = tr(
+                "{who} is away from {game} until {time}, or their next roll or throw.",
+                time=f"<t:{at}:f>",
+                **told,
+            )
+            return Message(f"🌙 {said}")
         case "away":
-            until = f"until <t:{at}:f>, or" if (at := facts.get("until")) else "until"
-            return Message(f"🌙 {who} is away from {game} {until} their next roll or throw.")
+            return Message(
+                "🌙 " + tr("{who} is away from {game} until their next roll or throw.", **told)
+            )
 
 
 def which_to_bring(joined: Joined) -> Message | None:
     game, sheets = joined.game, joined.to_choose_from
     if not sheets:
         return None
-    story = (
-        f"You're in {title(game.name)}, with no character yet. Bring one of yours in, which lets "
-        "its GMs change that sheet, or make one with `/character create` where it is played."
+    story = tr(
+        "You're in {game}, with no character yet. Bring one of yours in, which lets "
+        "its GMs change that sheet, or make one with `/character create` where it is played.",
+        game=title(game.name),
     )
     if len(sheets) == 1:
         return Message(story, rows=[[asking.bring_in(sheets[0], Route.JOIN, game.id)]])
@@ -111,56 +137,75 @@ def which_to_bring(joined: Joined) -> Message | None:
 
 def excusal(facts: Excusal) -> Message:
     by, player = mention(facts["by_id"]), mention(facts["player_id"])
-    return Message(f"{tag(facts['number'])} {by} excused {player} from this call, at no cost.")
+    said = tr("{who} excused {player} from this call, at no cost.", who=by, player=player)
+    return Message(f"{tag(facts['number'])} {said}")
 
 
 def _pause_card(pause: _Pause) -> Message:
     game = pause.game
     if game.pause_id is None:
-        return Message("⏸️ This pause is over.")
+        return Message("⏸️ " + tr("This pause is over."))
     if game.pause_id != pause.id:
-        return Message("⏸️ A later pause replaced this one.")
-    until = f"<t:{game.resume_at}:f>" if game.resume_at else "a GM resumes it"
-    where = f" in <#{game.paused_home_id}>" if game.paused_home_id else ""
+        return Message("⏸️ " + tr("A later pause replaced this one."))
     story = lines(
-        f"⏸️ {words.sentence(title(game.name))} is paused{where} until {until}.",
-        "-# Reminders and deadlines wait. Buttons still work.",
+        f"⏸️ {words.sentence(_paused(game))}",
+        "-# " + tr("Reminders and deadlines wait. Buttons still work."),
     )
-    return Message(
-        story, rows=[[Button("Resume", Route.RESUME.id(game.pause_id), ButtonStyle.primary)]]
-    )
+    resume = Button(tr("Resume"), Route.RESUME.id(game.pause_id), ButtonStyle.primary)
+    return Message(story, rows=[[resume]])
+
+
+def _paused(game: Game) -> str:
+    name, place, time = title(game.name), f"<#{game.paused_home_id}>", f"<t:{game.resume_at}:f>"
+    if game.paused_home_id and game.resume_at:
+        return tr("{game} is paused in {place} until {time}.", game=name, place=place, time=time)
+    if game.paused_home_id:
+        return tr("{game} is paused in {place} until a GM resumes it.", game=name, place=place)
+    if game.resume_at:
+        return tr("{game} is paused until {time}.", game=name, time=time)
+    return tr("{game} is paused until a GM resumes it.", game=name)
 
 
 def resumption(facts: Resumption) -> Message:
     game, by_id = title(facts["game"]), facts["by_id"]
-    said = f"{mention(by_id)} resumed {game}" if by_id else f"{words.sentence(game)} has resumed"
-    return Message(f"▶️ {said}. Each reminder and deadline has the time that it had left.")
+    if by_id:
+        said = tr("{who} resumed {game}.", who=mention(by_id), game=game)
+    else:
+        said = words.sentence(tr("{game} has resumed.", game=game))
+    return Message(f"▶️ {said} " + tr("Each reminder and deadline has the time that it had left."))
 
 
-def really_end(game: Game) -> Message:
+def really_end(game: Game, gaps: Sequence[str] = ()) -> Message:
+    """`gaps` says what its log will lack."""
     buttons = [
-        Button("End game", Route.END.id(game.id), ButtonStyle.danger),
-        Button("Keep", Route.DISMISS.id()),
+        Button(tr("End game"), Route.END.id(game.id), ButtonStyle.danger),
+        Button(tr("Keep"), Route.DISMISS.id()),
     ]
-    return Message(
-        f"End {bold(game.name)}? I'll cancel what is open, remove its counters, free its places, "
+    asked = tr(
+        "End {game}? I'll cancel what is open, remove its counters, free its places, "
         "and hand you its log and sheets. No sheet or result is deleted.",
-        rows=[buttons],
+        game=bold(game.name),
     )
+    return Message(lines(asked, *gaps), rows=[buttons])
 
 
 def handed_over(ended: Ended) -> Message:
-    return Message(
-        f"{bold(ended.game.name)} has ended. It had {counted(len(ended.sheets), 'character')}.",
-        document=Document("characters.csv", sheet_files.write(ended.sheets)),
+    story = tr_count(
+        "{game} has ended. It had {count} character.",
+        "{game} has ended. It had {count} characters.",
+        len(ended.sheets),
+        game=bold(ended.game.name),
     )
+    return Message(story, document=Document("characters.csv", sheet_files.write(ended.sheets)))
 
 
 def game_end(facts: Ending) -> Message:
-    return Message(
-        f"🎭 {mention(facts['by_id'])} ended {bold(facts['game'])}. What was open is cancelled, "
-        "and every sheet and result is kept."
+    said = tr(
+        "{who} ended {game}. What was open is cancelled, and every sheet and result is kept.",
+        who=mention(facts["by_id"]),
+        game=bold(facts["game"]),
     )
+    return Message(f"🎭 {said}")
 
 
 async def _load_game(turn: Turn, owed: Owed) -> Overview | None:

@@ -3,17 +3,18 @@
 import discord
 from discord import app_commands
 
+from bot.delivery import answers
 from bot.delivery.message import Message
 from bot.game import spans
 from bot.game.games import away
 from bot.game.running import ending, excusing, founding, pausing, status
-from cogs.games import cards
+from bot.language import tr_count
+from cogs.games import cards, log_files
 from cogs.games.status_card import status_card
-from cogs.ui.acting import announce, announce_or, confirm, show
+from cogs.ui.acting import announce, announce_or, confirm, play, show
 from cogs.ui.base import Interaction, TableCog
 from cogs.ui.people import person_of
 from cogs.ui.places import Picked, place_of, shared_sight, sight_of
-from cogs.ui.words import counted
 
 
 class GameCommands(TableCog):
@@ -105,7 +106,9 @@ class GameCommands(TableCog):
 
     @group.command(description="GM: end this game. I ask first, and hand over its log and sheets")
     async def end(self, interaction: Interaction) -> None:
-        await confirm(interaction, cards.really_end, ending.endable)
+        game = await play(interaction, ending.endable)
+        gaps = await log_files.gaps(interaction, game.id)
+        await answers.whisper(interaction, cards.really_end(game, gaps))
 
 
 def _span(duration: str | None) -> int | None:
@@ -113,4 +116,10 @@ def _span(duration: str | None) -> int | None:
 
 
 def _excused(count: int) -> Message:
-    return Message(f"Excused from {counted(count, 'call')}. I'm saying so where each was made.")
+    return Message(
+        tr_count(
+            "Excused from {count} call. I'm saying so where each was made.",
+            "Excused from {count} calls. I'm saying so where each was made.",
+            count,
+        )
+    )

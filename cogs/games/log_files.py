@@ -1,6 +1,7 @@
 """Writes a log's file for one person, and hands over that of a game that has ended."""
 
 import asyncio
+from collections import Counter
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
 from functools import partial
@@ -11,13 +12,16 @@ from bot.delivery.cards import link
 from bot.delivery.message import Document, Message
 from bot.game.games.sight import Sight
 from bot.game.refusal import Refusal
+from bot.game.running import places
 from bot.game.table import log, log_file
+from bot.language import marked, tr, tr_count
+from cogs.ui import reach
 from cogs.ui.base import Interaction
 from cogs.ui.people import actor_of
 from cogs.ui.places import sight_of
-from cogs.ui.words import counted, lines
+from cogs.ui.words import lines
 
-_BY_PLACE = "`/game log file:True` in a thread or channel still gives its own."
+_BY_PLACE = marked("`/game log file:True` in a thread or channel still gives its own.")
 
 # A lock for each person whose file is being written, which bounds the time and memory they take.
 _writing: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
@@ -64,7 +68,40 @@ async def hand_over(interaction: Interaction, game_id: int) -> None:
     try:
         await answers.whisper(interaction, _handed_over(await write(interaction, selection)))
     except Refusal:  # the file's own limit, or Discord's
-        await answers.whisper(interaction, f"Its log is too large for one file. {_BY_PLACE}")
+        too_large = tr("Its log is too large for one file.")
+        await answers.whisper(interaction, f"{too_large} {tr(_BY_PLACE)}")
+
+
+async def gaps(interaction: Interaction, game_id: int) -> list[str]:
+    """Lines that say what `hand_over` would leave out, and why."""
+    played = await interaction.client.dealer.play(partial(places.results_by_place, game_id=game_id))
+    sight, reasons = _sight(interaction), Counter[str]()
+    for where, count in played.items():
+        if not sight.reaches(where):
+            reasons[_why_withheld(interaction, where)] += count
+    if not reasons:
+        return []
+    heading = tr_count(
+        "Its log will lack {count} result:", "Its log will lack {count} results:", reasons.total()
+    )
+    return [
+        f"⚠️ {heading}",
+        *(f"• {why} ({count})" for why, count in reasons.items()),
+        tr(_BY_PLACE),
+    ]
+
+
+def _why_withheld(interaction: Interaction, where: places.Where) -> str:
+    guild = interaction.guild
+    assert guild is not None
+    home = guild.get_channel(where.home_id)
+    if where.private:
+        return tr("Played in a thread that is or may be private")
+    if home is None and not guild.unavailable:
+        return tr("Played in a channel that was deleted")
+    if home is None or not reach.can_view(home):
+        return tr("Played where I lack View Channel, so I can't tell whether you may read it")
+    return tr("Played in a channel whose history you can't read")
 
 
 def _sight(interaction: Interaction) -> Sight:
@@ -76,10 +113,14 @@ def _sight(interaction: Interaction) -> Sight:
 
 
 def _handed_over(written: Written) -> Message:
-    held = f"Its log has {counted(written.count, 'result')}, oldest first."
-    left_out = f"I left out what was played in places that I can't show you here. {_BY_PLACE}"
+    held = tr_count(
+        "Its log has {count} result, oldest first.",
+        "Its log has {count} results, oldest first.",
+        written.count,
+    )
+    left_out = tr("I left out what was played in places that I can't show you here.")
     story = lines(
-        held if written.count else "It has no results that I can hand you.",
-        left_out if written.withheld else "",
+        held if written.count else tr("It has no results that I can hand you."),
+        f"{left_out} {tr(_BY_PLACE)}" if written.withheld else "",
     )
     return Message(story, document=written.document)

@@ -8,6 +8,7 @@ from typing import Any, cast
 import discord
 
 from bot.delivery import failures
+from bot.language import tr
 from cogs.ui.base import Interaction
 
 _MENTION = re.compile(r"<(@!?|@&|#)([0-9]{15,20})>")
@@ -27,10 +28,10 @@ async def as_seen(interaction: Interaction, typed: str) -> str:
     def seen(mention: re.Match[str]) -> str:
         sign, found = mention.groups()
         if sign == "#":
-            return f"#{_channel(interaction, resolved, found) or 'unknown'}"
+            return f"#{_channel(interaction, resolved, found) or tr('unknown')}"
         if sign == "@&":
-            return f"@{_role(interaction, resolved, found) or 'unknown-role'}"
-        return f"@{people.get(found, 'unknown-user')}"
+            return f"@{_role(interaction, resolved, found) or tr('unknown-role')}"
+        return f"@{people.get(found) or tr('unknown-user')}"
 
     return _MENTION.sub(seen, _COMMAND.sub(r"\1", _EMOJI.sub(r"\1", typed)))
 

@@ -1,20 +1,27 @@
 """Who is acting and where, read from an interaction."""
 
-from dataclasses import replace
-from typing import Any, cast
+from collections.abc import Awaitable, Callable
+from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 import discord
-from discord.abc import GuildChannel
 
 from bot.delivery.message import Form, Menu, PeopleMenu
-from bot.game import parties
+from bot.game import names, parties, scopes
+from bot.game.digits.throwing import Thrown
 from bot.game.parties import PartyForm
-from bot.game.refusal import Refusal
-from bot.game.turn import Actor, Person
+from bot.game.prompts import Prompt
+from bot.game.refusal import Mention, Refusal
+from bot.game.turn import Actor, Person, Turn
+from bot.language import tr
 from cogs.ui.base import Interaction
 from cogs.ui.forms import open_form, picked
 from cogs.ui.markup import display_name
 from cogs.ui.routes import Route
+
+P = ParamSpec("P")
+T = TypeVar("T", Prompt, Thrown)
+
+_MANAGING = discord.Permissions(manage_guild=True, manage_messages=True).value
 
 
 def actor_of(interaction: Interaction) -> Actor:
@@ -22,8 +29,7 @@ def actor_of(interaction: Interaction) -> Actor:
     if not isinstance(member, discord.Member) or channel is None:
         raise Refusal("That needs a server. Use it in the channel where you play.")
     thread = channel if isinstance(channel, discord.Thread) else None
-    # A thread's payload has no category, and its parent's is known only from the cache.
-    home = member.guild.get_channel(thread.parent_id) if thread else channel
+    may = interaction.permissions
     return Actor(
         id=member.id,
         guild_id=member.guild.id,
@@ -31,37 +37,68 @@ def actor_of(interaction: Interaction) -> Actor:
         home_id=thread.parent_id if thread else channel.id,
         # `member.roles` is empty where the bot is not a member. The server's id is @everyone's.
         role_ids=frozenset([member.guild.id, *member._roles]),
-        manages_server=interaction.permissions.manage_guild,
-        manages_channel=interaction.permissions.manage_messages,
-        category_id=getattr(home, "category_id", None),
+        manages_server=may.manage_guild,
+        manages_channel=may.manage_messages,
+        category_id=_category_of(interaction, thread.parent_id)
+        if thread
+        else getattr(channel, "category_id", None),
         private=thread is not None and thread.is_private(),
         owns_thread=thread is not None and thread.owner_id == member.id,
-        seen=_seen(interaction, home if isinstance(home, GuildChannel) else None),
+        seen=_seen(interaction),
     )
 
 
-def _seen(interaction: Interaction, home: GuildChannel | None) -> tuple[Person, ...]:
+def _category_of(interaction: Interaction, channel_id: int) -> int | None:
+    """For a thread's channel, which an interaction does not describe, so only the cache knows."""
+    guild = interaction.client.get_guild(interaction.guild_id or 0)
+    if guild and (channel := guild.get_channel(channel_id)):
+        return channel.category_id
+    return scopes.UNKNOWN_CATEGORY if guild and guild.unavailable else None
+
+
+def _seen(interaction: Interaction) -> tuple[Person, ...]:
     """The user, and the members whom their options or form picked."""
+    user = interaction.user
     resolved = cast(dict[str, Any], interaction.data or {}).get("resolved", {})
-    names = {
-        int(user_id): display_name(resolved, user_id)
-        for user_id in resolved.get("members", ())
-        if not resolved["users"][user_id].get("bot")
-    }
-    names[interaction.user.id] = interaction.user.display_name
-    named = {each.id: each for _, each in interaction.namespace if isinstance(each, discord.Member)}
-    return tuple(_with_rights(Person(*each), named.get(each[0]), home) for each in names.items())
-
-
-def _with_rights(
-    person: Person, member: discord.Member | None, home: GuildChannel | None
-) -> Person:
-    if member is None or home is None:
-        return person
-    may = home.permissions_for(member)
-    return replace(
-        person, role_ids=frozenset(member._roles), manages=may.manage_guild or may.manage_messages
+    others = (
+        Person(
+            int(user_id),
+            display_name(resolved, user_id),
+            frozenset(map(int, member["roles"])),
+            _manages(interaction, int(user_id), member.get("permissions")),
+        )
+        for user_id, member in resolved.get("members", {}).items()
+        if int(user_id) != user.id and not resolved["users"][user_id].get("bot")
     )
+    return *others, Person(user.id, user.display_name)
+
+
+def _manages(interaction: Interaction, user_id: int, permissions: str | None) -> bool:
+    """Discord sends a picked member's permissions here, though it does not promise to."""
+    if permissions is not None:
+        return bool(int(permissions) & _MANAGING)
+    channel = interaction.channel
+    home = channel.parent if isinstance(channel, discord.Thread) else channel
+    return isinstance(home, discord.abc.GuildChannel) and any(
+        home.permissions_for(each).value & _MANAGING
+        for _, each in interaction.namespace
+        if isinstance(each, discord.Member) and each.id == user_id
+    )
+
+
+def noting_name(
+    interaction: Interaction, throw: Callable[Concatenate[Turn, int, P], Awaitable[T]]
+) -> Callable[Concatenate[Turn, int, P], Awaitable[T]]:
+    """A throw that also notes a changed nickname. In a DM, Discord gives none."""
+
+    async def act(turn: Turn, user_id: int, /, *args: P.args, **kwargs: P.kwargs) -> T:
+        thrown = await throw(turn, user_id, *args, **kwargs)
+        if interaction.guild_id:
+            prompt = thrown.challenge if isinstance(thrown, Thrown) else thrown
+            await names.note_seated(turn, prompt, Person(user_id, interaction.user.display_name))
+        return thrown
+
+    return act
 
 
 def person_of(user: discord.User | discord.Member) -> Person:
@@ -71,16 +108,19 @@ def person_of(user: discord.User | discord.Member) -> Person:
 
 def _require_player(user_id: int, *, is_bot: bool, is_member: bool) -> None:
     if is_bot:
-        raise Refusal(f"<@{user_id}> is a bot, and can't do that. Choose a person.")
+        raise Refusal("{user} is a bot, and can't do that. Choose a person.", user=Mention(user_id))
     if not is_member:
-        raise Refusal(f"<@{user_id}> isn't in this server. Choose someone who is.")
+        raise Refusal("{user} isn't in this server. Choose someone who is.", user=Mention(user_id))
 
 
 async def ask_for_party(
     interaction: Interaction, title: str, route: Route, form: PartyForm, *more: Menu | PeopleMenu
 ) -> None:
     players = PeopleMenu(
-        f"Players (up to {parties.LARGEST})", "party", most=parties.LARGEST, chosen=form.last_party
+        tr("Players (up to {most})", most=parties.LARGEST),
+        "party",
+        most=parties.LARGEST,
+        chosen=form.last_party,
     )
     await open_form(interaction, Form(title, route.id(form.draft_id), [players, *more]))
 

@@ -1,10 +1,13 @@
 """A command can arrive from where the bot cannot post. A game must not start there."""
 
+from collections.abc import Callable
+
 import discord
 
 from bot.game.refusal import Refusal
 from bot.game.spans import DAY
 from bot.game.table.presence import KEPT_AFTER_REMOVAL
+from bot.language import marked, tr
 from cogs.ui.base import Interaction
 from cogs.ui.words import listed
 
@@ -18,6 +21,13 @@ NEEDED = discord.Permissions(
 )
 
 
+class OutOfReach(Refusal):
+    """A refusal whose facts are the bot's own markup, which must not be escaped."""
+
+    def worded(self, escape: Callable[[str], str]) -> str:
+        return super().worded(str)
+
+
 def invite_link(application_id: int) -> str:
     return discord.utils.oauth_url(application_id, permissions=NEEDED)
 
@@ -28,35 +38,50 @@ def lacks_bot(interaction: Interaction) -> bool:
     return guild_id is not None and interaction.client.get_guild(guild_id) is None
 
 
+def can_view(channel: discord.abc.GuildChannel) -> bool:
+    """If the bot cannot, Discord hides the channel's overwrites, and so who else can."""
+    return channel.permissions_for(channel.guild.me).view_channel
+
+
 def invitation(interaction: Interaction) -> str:
     """What inviting the bot would add, for a server that lacks it."""
-    return (
+    return tr(
         "I'm not a member of this server, so I can only answer commands here. Someone with "
-        f"Manage Server can [invite me](<{invite_link(interaction.application_id)}>) to add "
-        "challenges, calls, reminders and deadlines, and to keep your sheets through a break of "
-        f"more than {KEPT_AFTER_REMOVAL // DAY} days."
+        "Manage Server can [invite me](<{link}>) to add challenges, calls, reminders and "
+        "deadlines, and to keep your sheets through a break of more than {days} days.",
+        link=invite_link(interaction.application_id),
+        days=KEPT_AFTER_REMOVAL // DAY,
     )
 
 
 async def require_reach(interaction: Interaction) -> None:
     if lacks_bot(interaction):
-        raise Refusal(f"I couldn't post the result here later. {invitation(interaction)}")
+        raise OutOfReach(
+            marked("I couldn't post the result here later. {invitation}"),
+            invitation=invitation(interaction),
+        )
     may, channel = interaction.app_permissions, interaction.channel
     thread = channel if isinstance(channel, discord.Thread) else None
     # The history is for replies, and for checking after a fault whether a result was posted.
-    held = {"View Channel": may.view_channel, "Read Message History": may.read_message_history}
+    held = {
+        marked("View Channel"): may.view_channel,
+        marked("Read Message History"): may.read_message_history,
+    }
     if thread is None:
-        held["Send Messages"] = may.send_messages
+        held[marked("Send Messages")] = may.send_messages
     else:
-        held["Send Messages in Threads"] = may.send_messages_in_threads
+        held[marked("Send Messages in Threads")] = may.send_messages_in_threads
     if thread and thread.locked:
-        held["Manage Threads (this thread is locked)"] = may.manage_threads
+        held[marked("Manage Threads (this thread is locked)")] = may.manage_threads
     if isinstance(channel, discord.VoiceChannel | discord.StageChannel):
-        held["Connect (to read this chat's history)"] = may.connect
-    if missing := [f"**{name}**" for name, has in held.items() if not has]:
-        raise Refusal(
-            f"I couldn't post the result here later, because I lack {listed(missing)}. "
-            "Ask an admin to allow that, or play in another channel."
+        held[marked("Connect (to read this chat's history)")] = may.connect
+    if missing := [f"**{tr(name)}**" for name, has in held.items() if not has]:
+        raise OutOfReach(
+            marked(
+                "I couldn't post the result here later, because I lack {permissions}. "
+                "Ask an admin to allow that, or play in another channel."
+            ),
+            permissions=listed(missing),
         )
     if (
         thread

@@ -10,7 +10,7 @@ from cogs.ui import asking
 from cogs.ui.acting import announce, update
 from cogs.ui.base import Click, Interaction
 from cogs.ui.people import party_of
-from cogs.ui.places import point_out_stray_post
+from cogs.ui.places import point_out_stray_post, warn_of_borrowed_sheets
 from cogs.ui.reach import require_reach
 from cogs.ui.routes import Route
 
@@ -86,7 +86,9 @@ async def again(interaction: Interaction, call_id: int) -> None:
 
 
 async def call_party(interaction: Interaction, draft_id: int) -> None:
-    await announce(interaction, calls.call_party, draft_id, party_of(interaction))
+    party = party_of(interaction)
+    await warn_of_borrowed_sheets(interaction, party)
+    await announce(interaction, calls.call_party, draft_id, party)
     await point_out_stray_post(interaction)
 
 

@@ -20,7 +20,7 @@ from cogs.ui.acting import (
 )
 from cogs.ui.base import Interaction, TableCog
 from cogs.ui.people import ask_for_party, person_of
-from cogs.ui.places import point_out_stray_post
+from cogs.ui.places import point_out_stray_post, warn_of_borrowed_sheets
 from cogs.ui.reach import require_reach
 from cogs.ui.routes import Route
 from cogs.wid import odds, questions
@@ -114,6 +114,7 @@ class Wid(TableCog):
         await require_reach(interaction)
         if player:
             party = [person_of(player)]
+            await warn_of_borrowed_sheets(interaction, party)
             await announce(interaction, calls.call, party, ask, span)
             await point_out_stray_post(interaction)
         else:

@@ -21,12 +21,18 @@ from bot.game.owed import Kind
 from bot.game.refusal import Refusal
 from bot.game.turn import Actor, Turn, new_id
 from bot.game.wid import gear, gear_buttons, offers
+from bot.language import marked, tr
 from bot.rules.wid import Attribute
 
 # Discord cannot send an empty option.
 CLEAR = "-"
 # How many sheets that one import brings back get their last tests' gear buttons back too.
 _MOST_REDRAWN = 20
+_ATTRIBUTES = {
+    Attribute.ATHLETICISM: marked("athleticism"),
+    Attribute.COMPOSURE: marked("composure"),
+    Attribute.REASONING: marked("reasoning"),
+}
 
 
 class SheetChange(TypedDict):
@@ -50,7 +56,16 @@ class Edit:
     damage: int | None = None
 
 
-async def create(turn: Turn, actor: Actor, edit: Edit, *, ranked: bool = True) -> None:
+@dataclass(frozen=True)
+class Switch:
+    """A new character who took the place of the one in play."""
+
+    former: Character
+    new: Character
+
+
+async def create(turn: Turn, actor: Actor, edit: Edit, *, ranked: bool = True) -> Switch | None:
+    """Make a character. If they take the place of the one whom the actor plays here, say whose."""
     blank = replace(Sheet.blank(actor.id), ranked=ranked)
     sheet = replace(blank, **_changes(blank, edit))
     if sheet.player_id != actor.id:
@@ -61,20 +76,29 @@ async def create(turn: Turn, actor: Actor, edit: Edit, *, ranked: bool = True) -
     await _require_free_name(turn, actor, sheet.name)
     await _require_room(turn, actor, sheet.player_id)
     await _require_room_in_server(turn, actor)
+    scope = await scopes.of(turn, actor)
     # The announcement comes first, since a call's card may be posted afresh to name the sheet.
     _announce(turn, actor, None, sheet)
     (added,) = await add(turn, actor, sheet, chosen=sheet.player_id == actor.id)
     await deleted.clear_strain(turn, added, actor.id)
     await names.note(turn, actor)
+    former = scope.playing if sheet.player_id == actor.id else None
+    if (
+        former
+        and roster.may_act_in(scope.game, former)
+        and not permissions.merely_keeps(scope, former)
+    ):
+        return Switch(former, added)
+    return None
 
 
-async def set_up_for_digits(turn: Turn, actor: Actor, edit: Edit) -> None:
+async def set_up_for_digits(turn: Turn, actor: Actor, edit: Edit) -> Switch | None:
     """Make a character who has no ranks or, if the name is taken, change that one."""
-    name = text.required(text.NAME_LIMIT, "A name", edit.name or "")
+    name = text.required(text.NAME_LIMIT, marked("A name"), edit.name or "")
     if await roster.find(turn, actor.guild_id, name):
         await change(turn, actor, name, replace(edit, name=None))
-    else:
-        await create(turn, actor, edit, ranked=False)
+        return None
+    return await create(turn, actor, edit, ranked=False)
 
 
 async def change(turn: Turn, actor: Actor, name: str | None, edit: Edit) -> None:
@@ -95,11 +119,12 @@ async def change(turn: Turn, actor: Actor, name: str | None, edit: Edit) -> None
 
 
 async def add_wound(turn: Turn, actor: Actor, name: str | None, typed: str) -> None:
-    wound = text.required(text.WOUND_LIMIT, "A wound", typed)
+    wound = text.required(text.WOUND_LIMIT, marked("A wound"), typed)
     before = await roster.changeable(turn, actor, name)
     if len(before.wounds) >= MOST_WOUNDS:
         raise Refusal(
-            f"A sheet holds at most {MOST_WOUNDS} wounds. Clear one with `/wid wound remove` first."
+            "A sheet holds at most {most} wounds. Clear one with `/wid wound remove` first.",
+            most=MOST_WOUNDS,
         )
     await _rewrite(turn, actor, before, replace(before, wounds=(*before.wounds, wound)))
 
@@ -235,11 +260,11 @@ def _changes(sheet: Sheet, edit: Edit) -> dict[str, Any]:
     if edit.damage is not None:
         changes["damage"] = edit.damage
     if edit.name is not None:
-        changes["name"] = text.required(text.NAME_LIMIT, "A name", edit.name)
+        changes["name"] = text.required(text.NAME_LIMIT, marked("A name"), edit.name)
     for line, what in (
-        ("expertise", "An expertise"),
-        ("item", "An item"),
-        ("second_item", "An item"),
+        ("expertise", marked("An expertise")),
+        ("item", marked("An item")),
+        ("second_item", marked("An item")),
     ):
         if (typed := getattr(edit, line)) is not None:
             tidy = text.within(text.NAME_LIMIT, what, typed)
@@ -254,7 +279,10 @@ def _ranks(sheet: Sheet, edit: Edit) -> tuple[Attribute, Attribute]:
     best = edit.best or (sheet.worst if edit.worst == sheet.best else sheet.best)
     worst = edit.worst or (sheet.best if edit.best == sheet.worst else sheet.worst)
     if best == worst:
-        raise Refusal(f"`best` and `worst` can't both be {best}. Choose two different attributes.")
+        raise Refusal(
+            "`best` and `worst` can't both be {attribute}. Choose two different attributes.",
+            attribute=tr(_ATTRIBUTES[best]),
+        )
     return best, worst
 
 
@@ -269,8 +297,9 @@ async def _require_free_name(turn: Turn, actor: Actor, name: str) -> None:
 async def _require_room(turn: Turn, actor: Actor, player_id: int) -> None:
     if len(await roster.listed(turn, actor.guild_id, player_id)) >= MOST_PER_PLAYER:
         raise Refusal(
-            f"A player can have at most {MOST_PER_PLAYER} characters in a server. "
-            "Make room with `/character delete`."
+            "A player can have at most {most} characters in a server. "
+            "Make room with `/character delete`.",
+            most=MOST_PER_PLAYER,
         )
 
 
@@ -278,8 +307,8 @@ async def _require_room_in_server(turn: Turn, actor: Actor) -> None:
     held = await turn.db.count("SELECT count(*) FROM characters WHERE guild_id = ?", actor.guild_id)
     if held >= MOST_PER_SERVER:
         raise Refusal(
-            f"A server can have at most {MOST_PER_SERVER:,} characters. "
-            "Make room with `/character delete`."
+            "A server can have at most {most:,} characters. Make room with `/character delete`.",
+            most=MOST_PER_SERVER,
         )
 
 

@@ -12,10 +12,19 @@ from bot.game.owed import Kind
 from bot.game.parties import PartyForm
 from bot.game.refusal import Refusal
 from bot.game.turn import Actor, Person, Turn
+from bot.language import marked
 
 CHANGES_SHOWN = 5
 
 Tally = Literal["strain", "points"]  # what an adjustment changes
+_ONLY_A_GM: dict[Tally, str] = {
+    "strain": marked(
+        "Only a GM can change a party's strain. Leave out `party` to change your own."
+    ),
+    "points": marked(
+        "Only a GM can change a party's points. Leave out `party` to change your own."
+    ),
+}
 
 
 @dataclass(frozen=True)
@@ -60,7 +69,7 @@ def adjustment(add: int | None, remove: int | None, set_to: int | None, reason: 
         raise Refusal(
             "Give exactly one of `add`, `remove` and `set`. `/game status` shows how things stand."
         )
-    return Adjustment(*given[0], text.within(text.NOTE_LIMIT, "A reason", reason))
+    return Adjustment(*given[0], text.within(text.NOTE_LIMIT, marked("A reason"), reason))
 
 
 async def adjust(turn: Turn, actor: Actor, name: str | None, change: Adjustment) -> None:
@@ -79,7 +88,7 @@ async def adjust_party(turn: Turn, actor: Actor, draft_id: int, party: Sequence[
 async def party_form(turn: Turn, actor: Actor, change: Adjustment, tally: Tally) -> PartyForm:
     """The form that asks a GM whom to adjust. The adjustment is kept until it comes back."""
     await _require_gm(turn, actor, tally)
-    return await parties.form(turn, actor, asdict(change))
+    return await parties.form(turn, actor, asdict(change), whole=True)
 
 
 async def drafted(turn: Turn, actor: Actor, draft_id: int, tally: Tally) -> Adjustment:
@@ -90,10 +99,7 @@ async def drafted(turn: Turn, actor: Actor, draft_id: int, tally: Tally) -> Adju
 
 
 async def _require_gm(turn: Turn, actor: Actor, tally: Tally) -> None:
-    permissions.require_gm(
-        await scopes.of(turn, actor),
-        f"Only a GM can change a party's {tally}. Leave out `party` to change your own.",
-    )
+    permissions.require_gm(await scopes.of(turn, actor), _ONLY_A_GM[tally])
 
 
 def entry(

@@ -1,9 +1,11 @@
 """Starting a game, and changing its name, places, GMs and party."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypedDict
 
 from bot.game import names, outbox, permissions, prompts, scopes, servers, text
+from bot.game.characters import roster
 from bot.game.games import game as games
 from bot.game.games import members
 from bot.game.games.game import Game
@@ -14,6 +16,7 @@ from bot.game.running import joining, places
 from bot.game.running.places import Held, Place
 from bot.game.scopes import Scope
 from bot.game.turn import Actor, Turn, new_id
+from bot.language import marked
 
 MOST_PER_SERVER = 1000
 MOST_PER_THREAD_OWNER = 10
@@ -68,7 +71,7 @@ async def overview(turn: Turn, game_id: int | None) -> Overview | None:
 
 async def start(turn: Turn, actor: Actor, name: str, place: Place) -> None:
     """Start a game in a place, or add the place to the actor's own game of that name."""
-    name = text.required(text.NAME_LIMIT, "A game's name", name)
+    name = text.required(text.NAME_LIMIT, marked("A game's name"), name)
     taken = await _named(turn, actor, name)
     if taken and permissions.runs(await scopes.of(turn, actor), taken.id):
         await _apply(turn, actor, taken, Edit(add_place=place))
@@ -102,6 +105,30 @@ async def stray(turn: Turn, actor: Actor) -> Stray | None:
     )
     found = [row["name"] for row in rows]
     return Stray(found, permissions.may_claim_place(scope)) if found else None
+
+
+async def borrowed(turn: Turn, actor: Actor, player_ids: Sequence[int]) -> dict[str, str]:
+    """The named games' characters that a call in this place, which is in none, would use.
+
+    Each name comes with that of its game, and only the first time. One who was chosen here is
+    left out.
+    """
+    if (await scopes.of(turn, actor)).game.is_named:
+        return {}
+    playing = await roster.in_play(turn, actor, player_ids)
+    sheets = {each.id: each for each in playing.values() if each.named_game_ids}
+    if not sheets:
+        return {}
+    rows = await turn.db.write(
+        """INSERT OR IGNORE INTO borrowed_sheets (character_id, post_id)
+           SELECT value, ?2 FROM json_each(?1) WHERE NOT EXISTS (
+               SELECT 1 FROM in_use WHERE character_id = value AND +place_id = ?2)
+           RETURNING character_id""",
+        list(sheets),
+        actor.channel_id,
+    )
+    new = [sheets[row["character_id"]] for row in rows]
+    return {each.name: (await games.by_id(turn, min(each.named_game_ids))).name for each in new}
 
 
 async def edit(turn: Turn, actor: Actor, change: Edit) -> None:
@@ -169,12 +196,14 @@ async def _require_room(turn: Turn, actor: Actor, *, as_owner: bool) -> None:
     )
     if held["in_all"] >= MOST_PER_SERVER:
         raise Refusal(
-            f"A server can have at most {MOST_PER_SERVER:,} games. Make room with `/game end`."
+            "A server can have at most {most:,} games. Make room with `/game end`.",
+            most=MOST_PER_SERVER,
         )
     if as_owner and held["theirs"] >= MOST_PER_THREAD_OWNER:
         raise Refusal(
-            f"You can start at most {MOST_PER_THREAD_OWNER} games in threads of your own. "
+            "You can start at most {most} games in threads of your own. "
             "Finish one with `/game end`, or add this thread to one by giving its name: {names}.",
+            most=MOST_PER_THREAD_OWNER,
             names=", ".join(await _founded_by(turn, actor)),
         )
 
@@ -185,7 +214,7 @@ async def _founded_by(turn: Turn, actor: Actor) -> list[str]:
 
 
 async def _rename(turn: Turn, actor: Actor, game: Game, typed: str) -> str:
-    name = text.required(text.NAME_LIMIT, "A game's name", typed)
+    name = text.required(text.NAME_LIMIT, marked("A game's name"), typed)
     if name == game.name:
         raise Refusal("That is already this game's name. Give another, or leave `name` out.")
     if text.key(name) != text.key(game.name):
@@ -201,7 +230,8 @@ async def _appoint(turn: Turn, game: Game, user_id: int) -> None:
         )
     if len(game.gm_ids) >= MOST_GMS:
         raise Refusal(
-            f"A game can have at most {MOST_GMS} GMs. Make room with `/game edit remove_gm`."
+            "A game can have at most {most} GMs. Make room with `/game edit remove_gm`.",
+            most=MOST_GMS,
         )
     await members.mark(turn, game, user_id, is_gm=True)
 

@@ -1,9 +1,11 @@
 """The threads, channels and categories that a game holds."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TypedDict
+from typing import NamedTuple, TypedDict
 
+from bot.db.transaction import Read
 from bot.game import permissions, scopes
 from bot.game.games import game as games
 from bot.game.games.game import Game
@@ -13,6 +15,8 @@ from bot.game.scopes import Scope
 from bot.game.turn import Actor, Turn
 
 MOST_PER_GAME = 250
+# Results that are counted at a time. Other actions run between the pieces.
+_PIECE_SIZE = 500
 
 
 @dataclass(frozen=True)
@@ -21,6 +25,15 @@ class Place:
 
     actor: Actor  # as if they were acting there
     moderated: Mapping[int, bool]  # its home channels, and whether they moderate each
+    unseen: frozenset[int] = frozenset()  # a category's channels that they may be unable to see
+
+
+class Where(NamedTuple):
+    """The thread or channel of a result."""
+
+    channel_id: int
+    home_id: int
+    private: bool
 
 
 class Held(TypedDict):
@@ -39,6 +52,29 @@ async def of_game(turn: Turn, game_id: int) -> list[Held]:
     return [Held(id=row["id"], private=bool(row["private"])) for row in rows]
 
 
+async def results_by_place(turn: Turn, game_id: int) -> Counter[Where]:
+    """How many of the results in a game's log were played in each place."""
+
+    async def in_pieces(read: Read) -> Counter[Where]:
+        found: Counter[Where] = Counter()
+        for table, at, only in (
+            ("tests", "created_at", ""),
+            ("prompts", "ended_at", "AND kind = 'challenge' AND status IN ('done', 'void')"),
+        ):
+            sql = f"""SELECT {at} AS at, number, channel_id, home_id, private FROM {table}
+                      WHERE game_id = ? AND ({at}, number) > (?, ?) {only}
+                      ORDER BY {at}, number LIMIT {_PIECE_SIZE}"""
+            edge = 0, 0
+            while rows := await read(sql, game_id, *edge):
+                found.update(
+                    Where(row["channel_id"], row["home_id"], row["private"]) for row in rows
+                )
+                edge = rows[-1]["at"], rows[-1]["number"]
+        return found
+
+    return await turn.db.read_ahead(("results by place", game_id), in_pieces)
+
+
 async def require_claim(turn: Turn, place: Place) -> Scope:
     """The scope in a place that its actor may give to a game."""
     scope = await scopes.of(turn, place.actor)
@@ -49,16 +85,33 @@ async def require_claim(turn: Turn, place: Place) -> Scope:
             game=scope.game.name,
         )
     if permissions.may_claim_place(scope):
+        await _require_sight(turn, scope, place)
         return scope
     if scope.game.is_named:
         raise permissions.only_a_gm(
             scope, "That place is inside {game}, so only its GMs can do that.", game=scope.game.name
         )
-    owners = "" if scope.settings.gm_role_id else " You can in a thread or forum post of your own."
+    if scope.settings.gm_role_id:
+        raise permissions.only_a_gm(
+            scope, "Only a GM, or someone with Manage Messages there, can put a game in that place."
+        )
     raise permissions.only_a_gm(
         scope,
-        f"Only a GM, or someone with Manage Messages there, can put a game in that place.{owners}",
+        "Only a GM, or someone with Manage Messages there, can put a game in that place. "
+        "You can in a thread or forum post of your own.",
     )
+
+
+async def _require_sight(turn: Turn, scope: Scope, place: Place) -> None:
+    """A category would give its game every channel in it that no other game holds."""
+    if not place.unseen or permissions.is_server_gm(scope):
+        return
+    taken = await turn.db.count("SELECT count(*) FROM places WHERE id IN ?", list(place.unseen))
+    if taken < len(place.unseen):
+        raise Refusal(
+            "That category has a channel that you or I can't view, so I can't give you all of it. "
+            "Add its channels one at a time, or ask someone with Manage Server."
+        )
 
 
 async def add(turn: Turn, game: Game, place: Place) -> None:
@@ -72,8 +125,9 @@ async def add(turn: Turn, game: Game, place: Place) -> None:
     scope = await require_claim(turn, place)
     if len(holding) >= MOST_PER_GAME:
         raise Refusal(
-            f"A game can have at most {MOST_PER_GAME} places. Add a whole channel or category, "
-            "or make room with `/game edit remove_place`."
+            "A game can have at most {most} places. Add a whole channel or category, "
+            "or make room with `/game edit remove_place`.",
+            most=MOST_PER_GAME,
         )
     row = {"id": there.channel_id, "game_id": game.id, "home_id": there.home_id}
     await turn.db.insert("places", row | {"private": there.private})

@@ -29,8 +29,11 @@ class WhichCharacter(Refusal):
         self, characters: list[Character], *, outsider: Character | None = None, game: str = ""
     ) -> None:
         if outsider:
-            asking = "{name} isn't in {game} yet. `/character use` brings them in."
-            super().__init__(asking, name=outsider.name, game=game)
+            super().__init__(
+                "{name} isn't in {game} yet. `/character use` brings them in.",
+                name=outsider.name,
+                game=game,
+            )
         else:
             super().__init__(
                 "Which character? You have {names}. "
@@ -97,10 +100,15 @@ async def acting(turn: Turn, actor: Actor, name: str | None) -> Character:
         return character
     if several := await listed(turn, actor.guild_id, actor.id):
         raise WhichCharacter(several)
-    advice = "Make one with `/character create` or, for DIGITS alone, `/digits character`."
     if permissions.is_gm(await scopes.of(turn, actor)):
-        advice = "Name a player's in `character`, or make your own with `/character create`."
-    raise Refusal(f"You have no character in this server yet. {advice}")
+        raise Refusal(
+            "You have no character in this server yet. "
+            "Name a player's in `character`, or make your own with `/character create`."
+        )
+    raise Refusal(
+        "You have no character in this server yet. "
+        "Make one with `/character create` or, for DIGITS alone, `/digits character`."
+    )
 
 
 async def own(turn: Turn, actor: Actor, name: str | None) -> Character:

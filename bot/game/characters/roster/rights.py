@@ -33,15 +33,16 @@ async def of_party(turn: Turn, actor: Actor, party: Sequence[Person]) -> list[Ch
 
 
 async def require_rights(turn: Turn, actor: Actor, character: Character) -> None:
-    if not await may_change(turn, actor, character):
-        advice = "Ask them, or a GM of their game."
-        if permissions.is_gm(await scopes.of(turn, actor)):
-            advice += " To GM them, have them `/character use` it here."
+    if await may_change(turn, actor, character):
+        return
+    whose = {"name": character.name, "player": Mention(character.player_id)}
+    if permissions.is_gm(await scopes.of(turn, actor)):
         raise Refusal(
-            f"{{name}} is {{player}}'s character. {advice}",
-            name=character.name,
-            player=Mention(character.player_id),
+            "{name} is {player}'s character. Ask them, or a GM of their game. "
+            "To GM them, have them `/character use` it here.",
+            **whose,
         )
+    raise Refusal("{name} is {player}'s character. Ask them, or a GM of their game.", **whose)
 
 
 async def may_change(turn: Turn, actor: Actor, character: Character) -> bool:

@@ -1,0 +1,134 @@
+"""What owning a thread or moderating a category wins, also where Discord hides a channel."""
+
+import discord
+import pytest
+from simcord.backend import serializers
+from simcord.backend.models import Overwrite
+
+from tests.games import HITS, channel, end, game_at, own_game, post, start
+from tests.table import text
+
+
+@pytest.fixture
+def category(table):
+    """Cat moderates it."""
+    made, may = table.guild.create_category("campaign"), discord.Permissions(manage_messages=True)
+    table.env.backend.set_overwrite(
+        made.id, Overwrite(table.cat.id, type=1, allow=may.value, deny=0)
+    )
+    return made
+
+
+async def obfuscate(table, *places):
+    """As Discord sends a channel that the bot cannot view: one overwrite, which denies everyone."""
+    await table.env.settle()
+    backend, view = table.env.backend, discord.Permissions(view_channel=True).value
+    denial = {"id": str(table.guild.id), "type": 0, "allow": "0", "deny": str(view)}
+    for place in places:
+        payload = serializers.channel_payload(backend, backend.get_channel(place.id))
+        backend.emit("CHANNEL_UPDATE", {**payload, "permission_overwrites": [denial]})
+    # SimCord's bot is an administrator, whom no overwrite binds.
+    for role in table.env.bot.get_guild(table.guild.id).me.roles[1:]:
+        role._permissions = 0
+    await table.env.settle()
+
+
+async def test_a_moderator_starts_a_game_in_a_category_that_the_bot_cannot_view(table, category):
+    rooms = [channel(table, moderator=table.cat, category=category) for _ in range(2)]
+    await obfuscate(table, category, *rooms)
+    await start(table, table.cat, "Salt", rooms[0], place=category)
+    assert await game_at(table, rooms[1]) == "Salt"
+
+
+async def test_an_ending_says_first_what_its_log_will_lack_and_why(table, category):
+    cat = table.cat
+    here, unviewable = (channel(table, moderator=cat, category=category) for _ in range(2))
+    await start(table, cat, "Salt", here, place=category)
+    await table.create(table.ann, "Mara", where=here)
+    await table.roll(table.ann, *HITS, where=here)
+    assert "lack" not in text(await table.do(cat, "game end", where=here))
+
+    closed = channel(table, hidden_from=cat, category=category)
+    secret = table.thread(here, private=True)
+    table.env.backend.add_thread_member(secret.id, table.ann.id)
+    for where in (unviewable, unviewable, closed, secret):
+        await table.roll(table.ann, *HITS, where=where)
+    await obfuscate(table, unviewable)
+
+    asked = text(await table.do(cat, "game end", where=here))
+    assert "will lack 4 results" in asked
+    assert "I lack View Channel, so I can't tell whether you may read it (2)" in asked
+    assert "whose history you can't read (1)" in asked
+    assert "may be private (1)" in asked
+    await end(table, cat, here)
+
+
+@pytest.mark.parametrize("from_the_bot_too", [False, True])
+async def test_a_moderator_cannot_claim_a_channel_hidden_in_their_category(
+    table, category, from_the_bot_too
+):
+    room = channel(table, moderator=table.cat, category=category)
+    staff = channel(table, hidden_from=table.cat, category=category)
+    if from_the_bot_too:
+        await obfuscate(table, staff)
+    refusal = await table.refuse(table.cat, "game start", name="Salt", place=category, where=room)
+    assert "can't view" in refusal
+    await start(table, table.cat, "Salt", room)
+    assert "can't view" in await table.refuse(
+        table.cat, "game edit", add_place=category, where=room
+    )
+
+    await start(table, table.gm, "Staff", staff)
+    await table.do(table.cat, "game edit", add_place=category, where=room)
+    assert await game_at(table, channel(table, category=category)) == "Salt"
+
+
+async def test_a_thread_is_never_played_in_the_wrong_game_while_its_server_is_a_stub(
+    table, category
+):
+    room = channel(table, category=category)
+    thread = post(table, room, table.ann)
+    await table.create(table.ann, "Mara", where=thread)
+    guild = table.env.bot.get_guild(table.guild.id)
+
+    async def as_stub(attempt):
+        channels, guild._channels, guild.unavailable = guild._channels, {}, True
+        result = await attempt
+        guild._channels, guild.unavailable = channels, False
+        return result
+
+    await as_stub(table.roll(table.ann, *HITS, where=thread))
+    await start(table, table.gm, "Salt", place=category)
+    refusal = await as_stub(
+        table.refuse(table.ann, "wid test", attribute="composure", where=thread)
+    )
+    assert "Try again in a moment" in refusal
+    await as_stub(table.roll(table.ann, *HITS, where=room))
+    assert table.query("SELECT count(*) FROM tests WHERE game_id = guild_id") == [(0,)]
+
+
+async def pester(table, caller, player, where, times=5):
+    for _ in range(times):
+        await table.challenge(player, caller, by=caller, where=where)
+
+
+async def test_owning_a_thread_wins_no_more_alerts_to_a_stranger(table):
+    cat, dan = table.cat, table.dan
+    where = await own_game(table, cat, "Salt")
+    await table.create(cat, "Bait", player=dan, where=where)
+    await pester(table, cat, dan, where)
+    assert len(table.dms(dan)) == 3
+
+    await end(table, cat, where)
+    await pester(table, cat, dan, await own_game(table, cat, "Pepper"))
+    await pester(table, cat, dan, table.channel)
+    assert len(table.dms(dan)) == 3
+
+
+async def test_a_threads_owner_alerts_their_own_players_as_any_gm_does(table):
+    where = post(table, table.guild.create_forum_channel("games"), table.cat)
+    await table.tap(table.ann, await start(table, table.cat, "Salt", where), "Join")
+    await table.create(table.bob, "Bo", where=where)
+    for player in (table.ann, table.bob):
+        await pester(table, table.cat, player, where)
+        assert len(table.dms(player)) == 5
