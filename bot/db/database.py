@@ -51,10 +51,6 @@ class _Job:
             self.future.set_result(self.result)
 
 
-def _as_row(cursor: sqlite3.Cursor, values: tuple[Any, ...]) -> Row:
-    return {column[0]: value for column, value in zip(cursor.description, values, strict=True)}
-
-
 class Database:
     """Runs actions in order, the urgent ones first. Those waiting share one commit and fsync."""
 
@@ -75,7 +71,7 @@ class Database:
         except BaseException:
             await connection.close()
             raise
-        connection.row_factory = _as_row  # type: ignore[assignment]
+        connection.row_factory = sqlite3.Row
         return cls(connection)
 
     async def run(

@@ -59,7 +59,9 @@ class Transaction:
     async def all(self, sql: str, *values: object) -> list[Row]:
         """A query's rows. A list or tuple is bound as JSON, and `IN ?` looks among its items."""
         bound = [*map(_bound, values)]
-        return cast(list[Row], await self._connection.execute_fetchall(_with_lists(sql), bound))
+        rows = [*await self._connection.execute_fetchall(_with_lists(sql), bound)]
+        names = rows[0].keys() if rows else []
+        return [dict(zip(names, row, strict=True)) for row in rows]
 
     async def one(self, sql: str, *values: object) -> Row | None:
         return next(iter(await self.all(sql, *values)), None)

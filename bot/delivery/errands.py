@@ -4,11 +4,13 @@ import logging
 from collections.abc import Awaitable, Callable
 
 from bot.delivery import failures
+from bot.delivery._receipts import Receipts
 from bot.delivery.cards import Parcel
 from bot.delivery.failures import Failure
 from bot.delivery.post import Post
 from bot.delivery.turns import Turns
 from bot.game import outbox, users
+from bot.game.outbox import Receipt
 from bot.game.owed import Owed
 from bot.game.table import chasing, fallbacks
 from bot.game.turn import Turn
@@ -17,14 +19,15 @@ log = logging.getLogger(__name__)
 
 
 class Errands:
-    """Makes each attempt at a row, and records how it went.
+    """Makes each attempt at a row, and records how it went, or leaves that to `receipts`.
 
-    A row is in doubt from the moment Discord may have it until that is on record.
+    A row is in doubt from the moment Discord may have it until Discord says that it does.
     """
 
-    def __init__(self, turns: Turns, post: Post) -> None:
+    def __init__(self, turns: Turns, post: Post, receipts: Receipts | None = None) -> None:
         self._turns = turns
         self._post = post
+        self._receipts = receipts or Receipts(turns, lambda lane: None)
         self._in_doubt: set[int] = set()
 
     def doubt(self, row_id: int) -> None:
@@ -32,15 +35,24 @@ class Errands:
 
     async def answer(
         self, owed: Owed, carry: Callable[[], Awaitable[int | None]], *, contested: bool
-    ) -> None:
-        """Deliver a row as an answer. It is `contested` if another answer redraws the same card."""
+    ) -> bool:
+        """Deliver a row as an answer, and say whether that settles it.
+
+        It is `contested` if another answer redraws the same card.
+        """
         # An earlier edit that is still on its way may land after this one, and undo it.
         alone = not contested and owed.id not in self._in_doubt
         self.doubt(owed.id)
-        if sent := await carry():
+        sent = await carry()
+        if not sent:
+            return False
+        if owed.message_id:
+            self._receipts.add(Receipt(owed, sent, alone))
+        else:  # at once, since the action's other messages link or reply to it
             await self._turns.play(lambda turn: outbox.paid(turn, owed, sent, current=alone))
-            if alone:
-                self._in_doubt.discard(owed.id)
+        if alone:
+            self._in_doubt.discard(owed.id)
+        return alone
 
     async def deliver(self, parcel: Parcel) -> None:
         if parcel.card.is_long:
@@ -50,11 +62,14 @@ class Errands:
         self.doubt(owed.id)
         if parcel.state is None:
             await self._drop(parcel, may_be_there=tried_before and not owed.message_id)
-        elif message_id := owed.message_id:
-            await self._post.edit(parcel, message_id)
-            await self._turns.play(lambda turn: outbox.paid(turn, owed, message_id))
+        elif owed.message_id:
+            await self._post.edit(parcel, owed.message_id)
+            self._receipts.add(Receipt(owed, owed.message_id))
         else:
-            await self._send(parcel, tried_before=tried_before)
+            found = await self._post.find(parcel) if tried_before else None
+            sent = found or await self._post.send(parcel)
+            # A repeated nonce is answered with the old message: only a first try is surely current.
+            self._receipts.add(Receipt(owed, sent, current=not tried_before))
         self._in_doubt.discard(owed.id)
 
     async def give_up(self, parcel: Parcel, error: Exception) -> None:
@@ -63,24 +78,11 @@ class Errands:
         await self._turns.play(lambda turn: _give_up(turn, parcel, failures.sort(error)))
         self._in_doubt.discard(owed.id)
 
-    async def _send(self, parcel: Parcel, *, tried_before: bool) -> None:
-        found = await self._post.find(parcel) if tried_before else None
-        sent = found or await self._post.send(parcel)
-        # A repeated nonce is answered with the old message, so only a first try is surely current.
-        await self._turns.play(
-            lambda turn: _note_sent(turn, parcel.owed, sent, current=not tried_before)
-        )
-
     async def _drop(self, parcel: Parcel, *, may_be_there: bool) -> None:
         """Drop a row, recording any earlier send, which would be mistaken for the lane's next."""
         if may_be_there and (found := await self._post.find(parcel)):
             await self._turns.play(lambda turn: outbox.note_sent(turn, parcel.owed, found))
         await self._turns.play(lambda turn: outbox.drop(turn, parcel.owed))
-
-
-async def _note_sent(turn: Turn, owed: Owed, message_id: int, *, current: bool) -> None:
-    await outbox.note_sent(turn, owed, message_id)
-    await outbox.paid(turn, owed, message_id, current=current)
 
 
 async def _give_up(turn: Turn, parcel: Parcel, failure: Failure) -> None:

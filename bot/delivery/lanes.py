@@ -1,7 +1,7 @@
 """One task for each channel or DM that is owed messages, so that a stuck one holds up no other."""
 
 import asyncio
-from collections import deque
+from collections import OrderedDict, deque
 from collections.abc import Awaitable, Callable
 from typing import Any
 
@@ -18,22 +18,35 @@ class Lanes:
 
     An urgent lane starts at once and has its turns first. The rest are a backlog, and start only
     as fast as their requests can go, so that they crowd neither the database nor the memory.
+    `on_idle` is called when the last running lane stops.
     """
 
-    def __init__(self, drain: Callable[[int], Awaitable[float | None]]) -> None:
+    def __init__(
+        self,
+        drain: Callable[[int], Awaitable[float | None]],
+        on_idle: Callable[[], None] = lambda: None,
+    ) -> None:
         self._drain = drain
+        self._on_idle = on_idle
         self._running: dict[int, asyncio.Task[None]] = {}
         self._woken: set[int] = set()
         self._retries: dict[int, asyncio.TimerHandle] = {}
-        self._backlog: dict[int, None] = {}  # lanes yet to start, in order
+        self._backlog: OrderedDict[int, None] = OrderedDict()  # lanes yet to start
         self._urgent_until: dict[asyncio.Task[Any] | None, float] = {}
         self._urgent_turns: deque[asyncio.Future[None]] = deque()
         self._other_turns: deque[asyncio.Future[None]] = deque()
         self._pacer: asyncio.Task[None] | None = None
         self._closed = False
 
-    def wake(self, lane: int, *, urgent: bool = False) -> None:
-        """Have a lane drained. It is `urgent` if a player is waiting for it."""
+    @property
+    def is_idle(self) -> bool:
+        return not self._running
+
+    def wake(self, lane: int, *, urgent: bool = False, ahead: bool = False) -> None:
+        """Have a lane drained. It is `urgent` if a player is waiting for it.
+
+        One that goes `ahead` is paced like the backlog, but starts before the rest of it.
+        """
         if self._closed:
             return
         self._woken.add(lane)
@@ -41,6 +54,8 @@ class Lanes:
             retry.cancel()
         if lane not in self._running:
             self._backlog[lane] = None
+            if ahead:
+                self._backlog.move_to_end(lane, last=False)
             if urgent or not self._is_crowded():
                 self._start(lane)
             else:
@@ -105,6 +120,8 @@ class Lanes:
             self._urgent_until.pop(self._running.pop(lane), None)
         if delay is not None:
             self._retries[lane] = asyncio.get_running_loop().call_later(delay, self.wake, lane)
+        if self.is_idle:
+            self._on_idle()
 
 
 def _moment() -> float:

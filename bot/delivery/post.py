@@ -64,7 +64,7 @@ class Post:
         caused it, if it begins with the same word. There can be several only after a restore.
         """
         owed, channel = parcel.owed, await self._address(parcel.owed)
-        last_sent = await self._turns.play(lambda turn: outbox.last_sent(turn, owed.lane))
+        last_sent = await self._turns.read(lambda turn: outbox.last_sent(turn, owed.lane))
         sent_after = max(last_sent, owed.caused_by or owed.interaction_id or 0)
         floor = min(sent_after, owed.interaction_id or sent_after)
         # A row with nothing left to say cannot be drawn, so any opening will do.
@@ -112,7 +112,9 @@ class Post:
         user_id = owed.user_id
         if user_id is None:
             return self._client.get_partial_messageable(owed.channel_id, guild_id=owed.guild_id)
-        channel_id = await self._turns.play(lambda turn: users.dm_channel(turn, user_id))
+        channel_id = owed.dm_channel_id or await self._turns.read(
+            lambda turn: users.dm_channel(turn, user_id)
+        )
         if channel_id is None:
             async with self._request(owed):
                 channel_id = (await self._client.create_dm(discord.Object(user_id))).id

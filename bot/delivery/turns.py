@@ -1,7 +1,7 @@
 """Plays an action as one transaction, at the present time."""
 
 from collections.abc import Awaitable, Callable
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import discord
 
@@ -24,17 +24,32 @@ class Turns:
         self._database = database
         self._roll = roll
         self.after_commit: list[Callable[[Turn], None]] = []
+        self._known: dict[object, Any] = {}  # what the last action knew, until the next begins
 
     async def play(self, action: Action[T], *, urgent: bool = False) -> T:
         """It is `urgent` if someone is waiting for their answer."""
+        since: dict[object, Any] = {}
 
         async def transact(db: Transaction) -> tuple[Turn, T]:
-            turn = Turn(db, int(now()), self._roll)
+            self._known = since
+            turn = self._begin(db)
             result = await action(turn)
             await outbox.store(turn)
             return turn, result
 
-        turn, result = await self._database.run(transact, urgent=urgent)
+        try:
+            turn, result = await self._database.run(transact, urgent=urgent)
+        except BaseException:
+            since.clear()  # it may have been read from writes that were then undone
+            raise
+        since.update(turn.known)
         for listener in self.after_commit:
             listener(turn)
         return result
+
+    async def read(self, reading: Action[T]) -> T:
+        """For an action that changes nothing. It need not read again what the last one knew."""
+        return await self._database.run(lambda db: reading(self._begin(db, known=self._known)))
+
+    def _begin(self, db: Transaction, known: dict[object, Any] | None = None) -> Turn:
+        return Turn(db, int(now()), self._roll, known={} if known is None else known)

@@ -2,7 +2,7 @@
 
 import json
 import secrets
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple, Protocol
@@ -31,11 +31,13 @@ _COLUMNS = (
     "message_id",
     "version",
 )
-_SELECTED = ", ".join(("id", *_COLUMNS))
-# Sends go before edits, because a send reopens an archived thread and an edit cannot.
+_DM_CHANNEL = "(SELECT dm_channel_id FROM users WHERE users.id = user_id) AS dm_channel_id"
+_SELECTED = ", ".join(("id", *_COLUMNS, _DM_CHANNEL))
+# Sends go before edits, because a send reopens an archived thread and an edit cannot. The newest
+# card is edited first, since players are looking at it.
 _NEXT_IN_LANE = """FROM messages
     WHERE owed AND lane = ? AND id NOT IN ?
-    ORDER BY message_id IS NOT NULL, id LIMIT 1"""
+    ORDER BY message_id IS NOT NULL, iif(message_id, -id, id) LIMIT 1"""
 
 
 class Place(Protocol):
@@ -56,6 +58,14 @@ class About(NamedTuple):
     id: int
     guild_id: int
     channel_id: int
+
+
+class Receipt(NamedTuple):
+    """Discord has a row's message, though perhaps not its `current` drawing."""
+
+    owed: Owed
+    message_id: int
+    current: bool = True
 
 
 def _nonce() -> str:
@@ -156,7 +166,11 @@ async def owe_edits(turn: Turn) -> None:
             RETURNING {_SELECTED}""",
         touches,
     )
-    turn.edits = list({owed.id: owed for owed in (*turn.edits, *_readable(rows))}.values())
+    edited = _note_edits(turn, rows)
+    for subject_id in {touch.subject_id for touch in touches if touch.kind is None}:
+        turn.known[_channel_cards, subject_id] = [
+            card for card in edited if card.subject_id == subject_id and not card.user_id
+        ]
     for wanted in needed:
         others = (each for each in (*turn.edits, *turn.posts) if each is not wanted)
         cards = ((each.subject_id, each.kind) for each in others if not each.user_id)
@@ -164,13 +178,45 @@ async def owe_edits(turn: Turn) -> None:
             turn.posts.remove(wanted)
 
 
+def _note_edits(turn: Turn, rows: Iterable[Row]) -> list[Owed]:
+    edited = [*_readable(rows)]
+    turn.edits = list({owed.id: owed for owed in (*turn.edits, *edited)}.values())
+    return edited
+
+
+async def close_dms(turn: Turn, user_id: int, kind: Kind) -> None:
+    """Owe a last edit of a person's pads for open prompts, from rows that no longer name them.
+
+    Each becomes an announcement of `kind`, whose facts are `{"number": the prompt's}`.
+    """
+    rows = await turn.db.write(
+        f"""UPDATE messages
+            SET (lane, channel_id) = (SELECT dm_channel_id, dm_channel_id FROM users WHERE id = ?1),
+                facts = (SELECT json_object('number', number) FROM prompts WHERE id = subject_id),
+                kind = ?2, subject_id = NULL, user_id = NULL, pings = '[]', is_card = 0,
+                caused_by = NULL, version = version + 1, owed = 1
+            WHERE user_id = ?1 AND is_card AND message_id
+              AND (SELECT dm_channel_id FROM users WHERE id = ?1)
+              AND (SELECT status FROM prompts WHERE id = subject_id) = 'open'
+            RETURNING {_SELECTED}""",
+        user_id,
+        kind,
+    )
+    _note_edits(turn, rows)
+
+
 async def store(turn: Turn) -> None:
     """Write the action's edits, and its new messages, each in one statement."""
     await owe_edits(turn)
-    rows = await turn.db.insert("messages", *map(_to_row, turn.posts), then="RETURNING id, nonce")
-    ids = {row["nonce"]: row["id"] for row in rows}
+    rows = await turn.db.insert(
+        "messages", *map(_to_row, turn.posts), then=f"RETURNING id, nonce, {_DM_CHANNEL}"
+    )
+    by_nonce = {row["nonce"]: row for row in rows}
     for owed in turn.posts:
-        owed.id = ids[owed.nonce]
+        row = by_nonce[owed.nonce]
+        owed.id, owed.dm_channel_id = row["id"], row["dm_channel_id"]
+        if owed.is_card and not owed.user_id:
+            turn.known.get((_channel_cards, owed.subject_id), []).append(owed)
 
 
 async def backlog(turn: Turn) -> list[tuple[int, int]]:
@@ -195,13 +241,20 @@ async def first_card(turn: Turn, subject_id: int | None, kind: Kind | None = Non
 
     That is its latest card of `kind` if it has one, and otherwise the one that it began with.
     """
-    rows = await turn.db.all(
-        f"""SELECT {_SELECTED} FROM messages WHERE subject_id = ?1 AND is_card AND user_id IS NULL
-            ORDER BY iif(kind = ?2, id, 0) DESC, kind = '{Kind.STALL}', is_linked, id LIMIT 1""",
-        subject_id,
-        kind,
+    cards = await turn.once(_channel_cards, subject_id)
+    if of_kind := [card for card in cards if card.kind is kind]:
+        return max(of_kind, key=lambda card: card.id)
+    return min(
+        cards, key=lambda card: (card.kind is Kind.STALL, card.is_linked, card.id), default=None
     )
-    return next(_readable(rows), None)
+
+
+async def _channel_cards(turn: Turn, subject_id: int | None) -> list[Owed]:
+    rows = await turn.db.all(
+        f"SELECT {_SELECTED} FROM messages WHERE subject_id = ? AND is_card AND +user_id IS NULL",
+        subject_id,
+    )
+    return [*_readable(rows)]
 
 
 async def card_id(turn: Turn, subject_id: int | None, kind: Kind | None = None) -> int | None:
@@ -218,21 +271,35 @@ async def dm_cards(turn: Turn, subject_id: int) -> set[int]:
     return {row["user_id"] for row in rows}
 
 
+async def record(turn: Turn, receipts: Sequence[Receipt]) -> None:
+    """Record what the courier has sent and edited."""
+    for owed, message_id, _ in receipts:
+        if not owed.message_id:
+            await note_sent(turn, owed, message_id)
+    await _mark_paid(turn, receipts)
+
+
 async def paid(turn: Turn, owed: Owed, message_id: int, *, current: bool = True) -> None:
-    """Record that Discord has a message. A card is owed again if it has changed meanwhile."""
-    if not owed.is_card:
-        await drop(turn, owed)
-        return
-    await turn.db.write(
-        "UPDATE messages SET message_id = ?, owed = version IS NOT ? WHERE id = ?",
-        message_id,
-        owed.version if current else None,
-        owed.id,
-    )
-    if owed.is_linked and not owed.message_id:
-        first = await first_card(turn, owed.subject_id)
-        if first and not first.is_linked:
-            turn.touched(owed.subject_id, kind=first.kind)
+    """Record a message that went as an answer, and so is not its lane's latest."""
+    await _mark_paid(turn, [Receipt(owed, message_id, current)])
+
+
+async def _mark_paid(turn: Turn, receipts: Sequence[Receipt]) -> None:
+    """An announcement's row goes. A card is owed again if it has changed meanwhile."""
+    if told := [each.owed.id for each in receipts if not each.owed.is_card]:
+        await turn.db.write("DELETE FROM messages WHERE id IN ?", told)
+    if cards := [each for each in receipts if each.owed.is_card]:
+        await turn.db.write(
+            """UPDATE messages SET message_id = json_extract(value, '$[1]'),
+                                   owed = version IS NOT json_extract(value, '$[2]')
+               FROM json_each(?) WHERE messages.id = json_extract(value, '$[0]')""",
+            [(owed.id, sent, owed.version if current else None) for owed, sent, current in cards],
+        )
+    for owed, _, _ in cards:
+        if owed.is_linked and not owed.message_id:
+            first = await first_card(turn, owed.subject_id)
+            if first and not first.is_linked:
+                turn.touched(owed.subject_id, kind=first.kind)
 
 
 async def drop(turn: Turn, owed: Owed) -> None:

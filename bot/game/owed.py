@@ -64,6 +64,7 @@ class Owed:
     silent: bool = False  # sent without a notification
     caused_by: int | None = None  # the interaction that made it owed, which dates it by Discord
     is_linked: bool = False  # whether its subject's first card links to it
+    dm_channel_id: int | None = None  # if it was known when the row was read
 
     @property
     def lane(self) -> int:

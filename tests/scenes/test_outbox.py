@@ -78,3 +78,17 @@ async def test_a_first_card_links_to_a_later_one_in_one_edit_and_again_if_that_i
     table.env.backend.delete_message(table.channel.id, table.last().id)
     await play(table, touch_summary)
     assert (table.last().content, card.content) == ("Ending 1", f"See {table.last().id}")
+
+
+async def test_a_closed_pad_is_edited_once_by_a_row_that_names_nobody(table, monkeypatch):
+    await table.tap(table.gm, await table.challenge(), "Cancel")
+    await table.challenge()
+    over, live = table.dms(table.ann)
+    closed = Card(lambda facts: Message(f"Closed #{facts['number']}"))
+    monkeypatch.setitem(CARDS, Kind.CANCELLATION, closed)
+
+    await play(table, lambda turn: outbox.close_dms(turn, table.ann.id, Kind.CANCELLATION))
+
+    assert (live.content, live.components) == ("Closed #2", [])
+    assert "Cancelled" in over.content
+    assert table.query("SELECT id FROM messages WHERE message_id = ?", live.id) == []
