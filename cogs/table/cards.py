@@ -11,10 +11,11 @@ from bot.game import spans
 from bot.game.characters.ledger import Cause
 from bot.game.games.game import Game
 from bot.game.owed import Kind, Owed
-from bot.game.prompts import Prompt
+from bot.game.prompts import Prompt, Seat
 from bot.game.servers import Settings, SettingsChange
 from bot.game.table.chasing import Cancellation
 from bot.game.turn import Turn
+from bot.game.wid.calls import Ask
 from bot.game.wid.rescoring import Correction, Outcome
 from bot.language import marked, tr
 from cogs.ui import chase, strain, words
@@ -38,23 +39,59 @@ class Reminder:
 
 
 def reminder(due: Reminder) -> Message:
-    prompt, wording = due.prompt, chase.wording(due.prompt)
-    story = (
-        f"{tag(prompt.number)} 🔔 {mentions(due.awaited)}, the table is waiting for your "
-        f"{wording.awaited}. {wording.how_to_answer}."
-    )
-    return Message(lines(story, *chase.deadline(prompt)))
+    said = _reminding(due.prompt, mentions(due.awaited))
+    return Message(lines(f"{tag(due.prompt.number)} 🔔 {said}", *chase.deadline(due.prompt)))
+
+
+def _reminding(prompt: Prompt, players: str) -> str:
+    match prompt.kind:
+        case "challenge" | "digits_call":
+            return tr(
+                "{players}, the table is waiting for your DIGITS throw. Tap a number on the card.",
+                players=players,
+            )
+        case "call" if attribute := Ask.of(prompt).attribute:
+            return tr(
+                "{players}, the table is waiting for your {attribute} test. Tap Roll on the card.",
+                players=players,
+                attribute=words.attribute(attribute),
+            )
+        case "call":
+            return tr(
+                "{players}, the table is waiting for your action. "
+                "Tap an attribute, Assist or Pass on the card.",
+                players=players,
+            )
 
 
 def stall(prompt: Prompt) -> Message:
+    opening = f"{tag(prompt.number)} 🕰️ "
     if not prompt.is_open or not prompt.awaited:
-        return Message(f"{tag(prompt.number)} 🕰️ This had stalled, and has since moved on.")
-    awaited = listed(f"{mention(seat.player_id)}{' (away)' * seat.away}" for seat in prompt.awaited)
-    story = lines(
-        f"{tag(prompt.number)} 🕰️ This {prompt.noun} still waits on {awaited}.",
-        f"Resolve now, and I {chase.wording(prompt).for_the_absent} them.",
+        return Message(opening + tr("This had stalled, and has since moved on."))
+    said = tr(
+        "This call still waits on {players}."
+        if prompt.noun == "call"
+        else "This challenge still waits on {players}.",
+        players=listed(map(_awaited, prompt.awaited)),
     )
-    return Message(story, rows=[chase.buttons(prompt)[:1]])
+    return Message(lines(opening + said, _if_resolved(prompt)), rows=[chase.buttons(prompt)[:1]])
+
+
+def _awaited(seat: Seat) -> str:
+    player = mention(seat.player_id)
+    return tr("{player} (away)", player=player) if seat.away else player
+
+
+def _if_resolved(prompt: Prompt) -> str:
+    match prompt.kind:
+        case "challenge" | "digits_call":
+            return tr("Resolve now, and I throw for them.")
+        case "call" if not Ask.of(prompt).attribute:
+            return tr("Resolve now, and I pass for them.")
+        case "call" if prompt.by_gm:
+            return tr("Resolve now, and I roll for them.")
+        case "call":
+            return tr("Resolve now, and I skip them.")
 
 
 def cancellation(facts: Cancellation) -> Message:
