@@ -261,12 +261,9 @@ def _changes(sheet: Sheet, edit: Edit) -> dict[str, Any]:
         changes["damage"] = edit.damage
     if edit.name is not None:
         changes["name"] = text.required(text.NAME_LIMIT, marked("A name"), edit.name)
-    for line, what in (
-        ("expertise", marked("An expertise")),
-        ("item", marked("An item")),
-        ("second_item", marked("An item")),
-    ):
+    for line in ("expertise", "item", "second_item"):
         if (typed := getattr(edit, line)) is not None:
+            what = marked("An expertise") if line == "expertise" else marked("An item")
             tidy = text.within(text.NAME_LIMIT, what, typed)
             changes[line] = "" if tidy == CLEAR else tidy
     return changes
