@@ -8,6 +8,7 @@ import discord
 from bot.db.database import Database
 from bot.db.transaction import Transaction
 from bot.game import outbox
+from bot.game.running.life_cycle import OPEN_THINGS
 from bot.game.turn import Roll, Turn
 
 T = TypeVar("T")
@@ -52,4 +53,5 @@ class Turns:
         return await self._database.run(lambda db: reading(self._begin(db, known=self._known)))
 
     def _begin(self, db: Transaction, known: dict[object, Any] | None = None) -> Turn:
-        return Turn(db, int(now()), self._roll, known={} if known is None else known)
+        known = {} if known is None else known
+        return Turn(db, int(now()), self._roll, known=known, open_things=OPEN_THINGS)

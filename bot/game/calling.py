@@ -41,8 +41,12 @@ async def open_prompt(
     note: str,
     deadline: Deadline,
     after: Prompt | None = None,
+    **fields: Any,
 ) -> Prompt:
-    """Store a prompt and start its timers. `after` is the one that Again carries on."""
+    """Store a prompt and start its timers. `after` is the one that Again carries on.
+
+    `fields` are any others of the prompt's.
+    """
     scope = await scopes.of(turn, actor)
     game, by_gm = scope.game, permissions.is_gm(scope)
     await require_room(turn, actor)
@@ -63,7 +67,7 @@ async def open_prompt(
         by_gm=by_gm,
         terms=terms,
         note=note,
-        note_by=_writer(after) if after and note else None,
+        note_by=_writer(after) if after and note and note == after.note else None,
         origin_id=(after.origin_id or after.id) if after else None,
         seats=tuple(
             replace(seat, muted=seat.player_id in muted, away=seat.player_id in game.away)
@@ -71,6 +75,7 @@ async def open_prompt(
         ),
         **_schedule(turn, game, actor.home_id, span),
     )
+    prompt = replace(prompt, **fields)
     if not prompt.seat_of(actor.id) and not permissions.may_call_others(scope):
         raise permissions.only_a_gm(scope, _FOR_OTHERS[prompt.noun])
     await prompts.store(turn, prompt)
@@ -80,7 +85,7 @@ async def open_prompt(
         # They stepped down or left the party, but still run calls, and must hear of them.
         await members.mark(turn, game, actor.id, gone=False)
     if after:
-        await turn.db.update("prompts", after.id, sequel_id=prompt.id)
+        await prompts.change(turn, after, sequel_id=prompt.id)
     return prompt
 
 
@@ -89,7 +94,7 @@ def _writer(prompt: Prompt) -> int:
 
 
 async def require_sequel_rights(turn: Turn, actor: Actor, last: Prompt, command: str) -> None:
-    """Refuse an Again that is not the actor's to tap. `command` is how to start afresh."""
+    """The rule for every Again: its caller's or a GM's, once. `command` is how to start afresh."""
     scope = await scopes.of(turn, actor)
     if not permissions.may_steer(scope, last):
         raise permissions.only_a_gm(
@@ -103,13 +108,41 @@ async def require_sequel_rights(turn: Turn, actor: Actor, last: Prompt, command:
             number=last.number,
             command=command,
         )
+    if last.is_open:
+        raise Refusal(
+            "#{number} is open again. Its next summary will have Again.", number=last.number
+        )
+    if last.status is not Status.DONE:
+        raise Refusal(
+            "#{number} no longer stands. Start afresh with `{command}`.",
+            number=last.number,
+            command=command,
+        )
+    if sequel := await prompts.by_id(turn, last.sequel_id):
+        raise Refusal(
+            "This has already gone on as #{number}, and Again works once. Carry on from there.",
+            number=sequel.number,
+        )
+
+
+async def unlink(turn: Turn, sequel: Prompt) -> None:
+    """Give Again back to the prompt before one that came to nothing."""
+    if sequel.origin_id is None:
+        return
+    has_results = """EXISTS (SELECT 1 FROM tests WHERE call_id = ?1 AND NOT void)
+        OR EXISTS (SELECT 1 FROM prompts AS its WHERE call_id = ?1 AND +status = 'done')"""
+    for last in await prompts.select(turn, f"sequel_id = ?1 AND NOT ({has_results})", sequel.id):
+        await prompts.change(turn, last, sequel_id=sequel.sequel_id)
+        if last.noun == "call":  # a duel's reveal never lost its buttons
+            turn.touched(last.id)
 
 
 async def reopen(turn: Turn, prompt: Prompt) -> None:
     """Wait again, for as long as the first time."""
     times = _schedule(turn, await games.by_id(turn, prompt.game_id), prompt.home_id, prompt.span)
-    await turn.db.update("prompts", prompt.id, status=Status.OPEN, stall_told=False, **times)
-    await start_timers(turn, replace(prompt, **times))
+    await start_timers(
+        turn, await prompts.change(turn, prompt, status=Status.OPEN, stall_told=False, **times)
+    )
 
 
 def to_alert(turn: Turn, prompt: Prompt, seats: Sequence[Seat]) -> list[int]:
@@ -177,7 +210,7 @@ async def start_timers(turn: Turn, *waiting: Prompt) -> None:
 
 def _timers(turn: Turn, prompt: Prompt) -> list[Timer]:
     times = {Chore.REMIND: prompt.remind_at, Chore.STALL: stalls.due_at(prompt)}
-    due = [Timer(prompt.id, chore, at) for chore, at in times.items() if at and at > turn.now]
+    due = [prompt.timer(chore, at) for chore, at in times.items() if at and at > turn.now]
     if prompt.deadline_at:
-        due.append(Timer(prompt.id, Chore.DEADLINE, prompt.deadline_at))
+        due.append(prompt.timer(Chore.DEADLINE, prompt.deadline_at))
     return due

@@ -2,10 +2,10 @@
 
 import json
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, assert_never
 
 from bot.db.transaction import Read
-from bot.game import timers
+from bot.game import events, timers
 from bot.game.refusal import Moment, Refusal
 from bot.game.spans import DAY, MINUTE
 from bot.game.timers import Chore, Timer
@@ -35,13 +35,18 @@ class Part:
 
 
 async def keep(
-    turn: Turn, actor: Actor | Person, options: object, parts: Iterable[Part] = ()
+    turn: Turn,
+    actor: Actor | Person,
+    options: object,
+    parts: Iterable[Part] = (),
+    *,
+    game_id: int | None = None,
 ) -> int:
     """Store a draft for a day, and return its id. `options` must be about nobody but the actor."""
     await _make_room(turn, actor)
     draft_id = new_id()
     row = {"id": draft_id, "user_id": actor.id, "options": json.dumps(options)}
-    await turn.db.insert("drafts", row)
+    await turn.db.insert("drafts", row | {"game_id": game_id})
     await turn.db.insert("draft_parts", *(part.row | {"draft_id": draft_id} for part in parts))
     await timers.start(turn, Timer(draft_id, Chore.EXPIRE_DRAFT, turn.now + LIFETIME))
     return draft_id
@@ -107,10 +112,41 @@ async def expire(turn: Turn, draft_id: int) -> None:
     await turn.db.write("DELETE FROM drafts WHERE id = ?", draft_id)
 
 
+async def discard(turn: Turn, user_id: int, draft_id: int) -> None:
+    """Delete a draft that its maker has cancelled."""
+    await _delete(turn, "id = ? AND user_id = ?", draft_id, user_id)
+
+
+async def _delete(turn: Turn, where: str, *values: object) -> None:
+    if rows := await turn.db.write(f"DELETE FROM drafts WHERE {where} RETURNING id", *values):
+        await turn.db.write("DELETE FROM timers WHERE subject_id IN ?", [row["id"] for row in rows])
+
+
 async def forget(turn: Turn, user_id: int) -> None:
     """Delete a person's own drafts, and the parts of other people's that are about them."""
-    await turn.db.write(
-        "DELETE FROM timers WHERE subject_id IN (SELECT id FROM drafts WHERE user_id = ?)", user_id
-    )
-    await turn.db.write("DELETE FROM drafts WHERE user_id = ?", user_id)
+    await _delete(turn, "user_id = ?", user_id)
     await turn.db.write("DELETE FROM draft_parts WHERE user_id = ?1 OR former_id = ?1", user_id)
+
+
+async def on(turn: Turn, event: events.Event) -> None:
+    """The life cycle of forms and import previews."""
+    match event:
+        case events.GameEnded(game_id):
+            await _delete(turn, "game_id = ?", game_id)
+        case events.PlayerLeft(game_id, player_id):
+            await _delete(turn, "user_id = ? AND +game_id = ?", player_id, game_id)
+        case events.PlayerForgotten(player_id):
+            await forget(turn, player_id)
+        case (
+            events.PauseChanged()
+            | events.PlayerExcused()
+            | events.SheetsDeleted()
+            | events.SheetsHandedOver()
+            | events.SheetsReturned()
+            | events.CountersChanged()
+            | events.PlaceLost()
+            | events.PlaceMoved()
+        ):
+            pass  # a draft is checked afresh when it is used, and is never kept past its day
+        case _:
+            assert_never(event)

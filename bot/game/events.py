@@ -37,7 +37,7 @@ class PlayerExcused:
 
 @dataclass(frozen=True)
 class PlayerForgotten:
-    """It comes with each piece of the forgetting, so a second one must do no harm."""
+    """It comes before each step that takes their name off something, so a second one must do no harm."""
 
     player_id: int
 

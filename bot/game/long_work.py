@@ -38,6 +38,7 @@ class Step:
         for change in self._changes if ids else ():
             if isinstance(change, str):
                 await turn.db.write(change, subject_id, ids)
+                turn.known.clear()
             else:
                 await change(turn, subject_id, ids)
         return room - len(ids) * self._weight

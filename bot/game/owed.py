@@ -38,6 +38,7 @@ class Kind(StrEnum):
     RESUMPTION = "resumption"
     POINTS = "points"
     COUNTER = "counter"
+    CLOSED_PAD = "closed_pad"
 
 
 @dataclass

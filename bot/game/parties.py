@@ -23,7 +23,8 @@ async def form(turn: Turn, actor: Actor, options: object, *, whole: bool = False
 
     `whole` is for what befalls every sheet, such as a rest, whether or not its player is away.
     """
-    draft_id = await drafts.keep(turn, actor, options)
+    game = (await scopes.of(turn, actor)).game
+    draft_id = await drafts.keep(turn, actor, options, game_id=game.id)
     return PartyForm(draft_id, await (_whole if whole else _usual)(turn, actor))
 
 

@@ -1,10 +1,10 @@
 """A prompt is anything that waits on people: a challenge or a call. Each has a seat in it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from itertools import groupby
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from bot.db.columns import Columns
 from bot.db.transaction import Row
@@ -13,6 +13,7 @@ from bot.game.characters.sheet import Character
 from bot.game.owed import Kind
 from bot.game.points import Toll
 from bot.game.refusal import Refusal
+from bot.game.timers import Chore, Timer
 from bot.game.turn import Actor, Turn
 
 PromptKind = Literal["challenge", "call", "digits_call"]
@@ -34,6 +35,11 @@ class SeatState(StrEnum):
     PASSED = "passed"
     ASSISTED = "assisted"  # they answered by offering help
     SPARED = "spared"  # no enemy was left to attack them
+    NO_FOE = "no_foe"  # every target has fallen, or their attacker has. It may rise again
+
+
+# In SQL, the states of a seat whose player may yet roll or throw.
+UNFINISHED = "('awaited', 'passed', 'assisted', 'no_foe')"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,6 +66,14 @@ class Seat:
         if character is None:
             return replace(self, name="", character_id=None)
         return replace(self, name=character.name, character_id=character.id)
+
+
+class Absentee(NamedTuple):
+    """One of a party whom Again left out of a round."""
+
+    player_id: int
+    nickname: str
+    why: Literal["down", "away", "gone"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -92,6 +106,8 @@ class Prompt:
     origin_id: int | None = None  # the first of the calls that Again led from
     call_id: int | None = None  # the DIGITS call of which this challenge is one exchange
     toll: Toll | None = None  # what its damage did
+    game_ended: bool = False
+    sitting_out: tuple[Absentee, ...] = ()
 
     @property
     def noun(self) -> str:
@@ -105,6 +121,16 @@ class Prompt:
     @property
     def awaited(self) -> list[Seat]:
         return [seat for seat in self.seats if seat.state is SeatState.AWAITED]
+
+    @property
+    def may_reopen(self) -> bool:
+        """Whether it is over, and a void could still open it again."""
+        return self.status is Status.DONE and not self.sequel_id and not self.game_ended
+
+    @property
+    def at_stake(self) -> Sequence[Seat]:
+        """The seats whose outcome is still to come."""
+        return self.seats if self.kind == "challenge" else self.awaited
 
     @property
     def span(self) -> int | None:
@@ -122,20 +148,40 @@ class Prompt:
         """The actor in this prompt's game, which may no longer be the one that holds its place."""
         return replace(actor, game_id=self.game_id)
 
+    def timer(self, chore: Chore, due_at: int) -> Timer:
+        return Timer(self.id, chore, due_at, self.game_id, self.home_id, self.held_at)
+
     def require_open(self) -> None:
+        if self.status is Status.CANCELLED:
+            raise Refusal(
+                "#{number} was cancelled. `/waiting` shows what still needs you.",
+                number=self.number,
+            )
         if not self.is_open:
-            how = "was cancelled" if self.status is Status.CANCELLED else "is already over"
-            raise Refusal(f"#{self.number} {how}. `/waiting` shows what still needs you.")
+            raise Refusal(
+                "#{number} is already over. `/waiting` shows what still needs you.",
+                number=self.number,
+            )
+
+    def require_live_game(self) -> None:
+        if self.game_ended:
+            raise Refusal(
+                "#{number}'s game has ended, so it is final. `/game log` still lists its results.",
+                number=self.number,
+            )
 
 
 _PROMPTS = Columns(
     "prompts",
     Prompt,
-    as_json=["terms", "toll"],
-    types={"status": Status},
+    as_json=["terms", "toll", "sitting_out"],
+    types={"status": Status, "sitting_out": lambda rows: tuple(map(Absentee._make, rows))},
     derived={
         "caller_name": """coalesce((SELECT name FROM names
-            WHERE guild_id = prompts.guild_id AND user_id = caller_id), '')"""
+            WHERE guild_id = prompts.guild_id AND user_id = caller_id), '')""",
+        "game_ended": "(SELECT ended FROM games WHERE id = prompts.game_id)",
+        "sitting_out": """(SELECT json_group_array(json_array(player_id, nickname, why))
+            FROM sitting_out WHERE prompt_id = prompts.id)""",
     },
     apart=["seats"],
 )
@@ -148,7 +194,7 @@ _SEATS = Columns(
             WHERE game_id = prompts.game_id AND player_id = seats.player_id AND away)"""
     },
 )
-_CHANGEABLE = ("state", "throw", "name", "character_id", "counter_id", "foe")
+_CHANGEABLE = ("state", "throw", "name", "character_id", "counter_id", "foe", "damage")
 
 
 async def select(turn: Turn, where: str, *values: object) -> list[Prompt]:
@@ -159,7 +205,9 @@ async def select(turn: Turn, where: str, *values: object) -> list[Prompt]:
             ORDER BY +guild_id, +number, position""",
         *values,
     )
-    return [_from_rows(list(group)) for _, group in groupby(rows, key=lambda row: row["id"])]
+    found = [_from_rows(list(group)) for _, group in groupby(rows, key=lambda row: row["id"])]
+    turn.known |= {(_read, each.id): each for each in found}
+    return found
 
 
 def _from_rows(rows: list[Row]) -> Prompt:
@@ -171,7 +219,17 @@ def _seat_rows(prompt: Prompt, seats: Sequence[Seat]) -> list[Row]:
 
 
 async def by_id(turn: Turn, prompt_id: int | None) -> Prompt | None:
+    """A prompt as it now stands. One that the action has in hand costs no statement."""
+    return await turn.once(_read, prompt_id) if prompt_id else None
+
+
+async def _read(turn: Turn, prompt_id: int) -> Prompt | None:
     return next(iter(await select(turn, "id = ?", prompt_id)), None)
+
+
+async def current(turn: Turn, prompt: Prompt) -> Prompt:
+    """The prompt after whatever else this action has done to it."""
+    return await by_id(turn, prompt.id) or prompt
 
 
 async def numbered(turn: Turn, guild_id: int, number: int) -> Prompt | None:
@@ -204,6 +262,16 @@ async def answerable(turn: Turn, player_id: int, game_id: int, channel_id: int) 
     return await select(turn, where, player_id, game_id, channel_id)
 
 
+async def needing(turn: Turn, character_ids: Sequence[int]) -> list[Prompt]:
+    """The open prompts that await these sheets, or that may yet strike them."""
+    theirs = "id IN (SELECT prompt_id FROM seats WHERE character_id IN ?) AND +status = 'open'"
+    return [
+        prompt
+        for prompt in await select(turn, theirs, character_ids)
+        if any(seat.character_id in character_ids for seat in prompt.at_stake)
+    ]
+
+
 async def open_in(turn: Turn, game_id: int) -> list[Prompt]:
     return await select(turn, "game_id = ? AND status = 'open'", game_id)
 
@@ -217,6 +285,25 @@ async def calls_on(turn: Turn, player_id: int, channel_id: int) -> list[Prompt]:
 async def store(turn: Turn, prompt: Prompt) -> None:
     await turn.db.insert("prompts", _PROMPTS.row(prompt))
     await turn.db.insert("seats", *_seat_rows(prompt, prompt.seats))
+    absent = (each._asdict() | {"prompt_id": prompt.id} for each in prompt.sitting_out)
+    await turn.db.insert("sitting_out", *absent)
+    turn.known[_read, prompt.id] = prompt
+
+
+async def change(turn: Turn, prompt: Prompt, **fields: Any) -> Prompt:
+    """Store new values for some of a prompt's fields, other than its seats."""
+    if columns := _PROMPTS.changes(prompt, replace(prompt, **fields)):
+        await turn.db.update("prompts", prompt.id, **columns)
+    return _changed(turn, prompt, lambda held: replace(held, **fields))
+
+
+def _changed(turn: Turn, prompt: Prompt, how: Callable[[Prompt], Prompt]) -> Prompt:
+    """Keep the action's own copy in step with the row, since the caller's may be older."""
+    held: Prompt | None = turn.known.get((_read, prompt.id))
+    changed = how(held or prompt)
+    if held:
+        turn.known[_read, prompt.id] = changed
+    return changed
 
 
 async def reseat(turn: Turn, prompt: Prompt, changed: Sequence[Seat]) -> Prompt:
@@ -227,8 +314,12 @@ async def reseat(turn: Turn, prompt: Prompt, changed: Sequence[Seat]) -> Prompt:
         *_seat_rows(prompt, changed),
         then=f"ON CONFLICT DO UPDATE SET {anew}",
     )
-    seats = {seat.position: seat for seat in (*prompt.seats, *changed)}
-    return replace(prompt, seats=tuple(seats.values()))
+
+    def seated(held: Prompt) -> Prompt:
+        seats = {seat.position: seat for seat in (*held.seats, *changed)}
+        return replace(held, seats=tuple(seats.values()))
+
+    return _changed(turn, prompt, seated)
 
 
 async def redraw(turn: Turn, prompt: Prompt, *, dm: int | None = None) -> None:
@@ -238,8 +329,7 @@ async def redraw(turn: Turn, prompt: Prompt, *, dm: int | None = None) -> None:
 
 async def end(turn: Turn, prompt: Prompt, status: Status, *, dms: bool = True) -> Prompt:
     """Stop a prompt's timers and redraw its cards, but with `dms` off not its pads."""
-    ended = replace(prompt, status=status, ended_at=turn.now, endings=prompt.endings + 1)
-    await turn.db.update("prompts", prompt.id, **_PROMPTS.changes(prompt, ended))
+    ended = await change(turn, prompt, status=status, ended_at=turn.now, endings=prompt.endings + 1)
     await timers.stop(turn, prompt.id)
     turn.touched(prompt.id, dms=dms)
     return ended

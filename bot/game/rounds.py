@@ -2,17 +2,21 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import assert_never
 
-from bot.game import calling, outbox, prompts
+from bot.game import calling, events, outbox, prompts
 from bot.game.characters import roster
 from bot.game.characters.sheet import Character
 from bot.game.counters import counter as counters
 from bot.game.counters.counter import Counter
 from bot.game.games import game as games
 from bot.game.owed import Kind
-from bot.game.prompts import Prompt, Status
+from bot.game.prompts import Absentee, Prompt, Status
 from bot.game.refusal import Refusal
 from bot.game.turn import Actor, Person, Turn
+
+# How many finished prompts lose their buttons as their game ends. Older ones keep them, and refuse.
+_MOST_REDRAWN = 50
 
 
 @dataclass(frozen=True)
@@ -64,26 +68,66 @@ async def go_again(
     """The round that Again carries on, and who is in the next. `command` starts one afresh."""
     last = await prompts.clicked(turn, call_id, actor.guild_id)
     await calling.require_sequel_rights(turn, actor, last, command)
-    if last.is_open:
-        raise Refusal(f"#{last.number} is open again. Its next summary will have Again.")
-    if sequel := await prompts.by_id(turn, last.sequel_id):
-        raise Refusal(f"This round has already gone on as #{sequel.number}, and Again works once.")
-    party = await _able(turn, actor, await prompts.by_id(turn, last.origin_id) or last)
+    party, _ = await muster(turn, actor, last)
     if not party:
         raise Refusal(
-            f"Everyone in this round is down, away or gone. Call others with `{command}`."
+            "Everyone in this round is down, away or gone. Call others with `{command}`.",
+            command=command,
         )
     turn.touched(last.id, kind=summary)
     return last, party
 
 
-async def _able(turn: Turn, actor: Actor, first: Prompt) -> list[Person]:
-    """The first round's party, so that whoever was left out for a while comes back."""
+async def muster(
+    turn: Turn, actor: Actor, last: Prompt | None
+) -> tuple[list[Person], tuple[Absentee, ...]]:
+    """Who can play the round after `last`, and who cannot.
+
+    It goes by the first round's party, so that whoever was left out for a while comes back.
+    """
+    if last is None:
+        return [], ()
+    first = await prompts.by_id(turn, last.origin_id) or last
     game = await games.by_id(turn, first.game_id)
-    playing = await roster.cast(turn, actor, first.player_ids)
-    down = {player_id for player_id, character in playing.items() if character.is_down}
-    return [
-        Person(seat.player_id, seat.nickname)
-        for seat in first.seats
-        if seat.player_id and game.is_present(seat.player_id) and seat.player_id not in down
-    ]
+    nicknames = {each.player_id: each.nickname for each in first.seats}
+    nicknames |= {each.player_id: each.nickname for each in first.sitting_out}
+    party = [Person(each, nicknames[each]) for each in outbox.people(nicknames)]
+    playing = await roster.cast(turn, actor, (each.id for each in party))
+    able, absent = [], []
+    for each in party:
+        if each.id in game.gone:
+            absent.append(Absentee(each.id, each.nickname, "gone"))
+        elif each.id in game.away:
+            absent.append(Absentee(each.id, each.nickname, "away"))
+        elif each.id in playing and playing[each.id].is_down:
+            absent.append(Absentee(each.id, each.nickname, "down"))
+        else:
+            able.append(each)
+    return able, tuple(sorted(absent))
+
+
+async def on(turn: Turn, event: events.Event) -> None:
+    """The life cycle of the buttons on summaries and reveals."""
+    match event:
+        case events.GameEnded(game_id):
+            latest = await turn.db.all(
+                """SELECT id FROM prompts WHERE game_id = ? AND status <> 'open' AND call_id IS NULL
+                   ORDER BY number DESC LIMIT ?""",
+                *(game_id, _MOST_REDRAWN),
+            )
+            turn.touched(*(row["id"] for row in latest))
+        case (
+            events.PauseChanged()
+            | events.PlayerLeft()
+            | events.PlayerExcused()
+            | events.PlayerForgotten()
+            | events.SheetsDeleted()
+            | events.SheetsHandedOver()
+            | events.SheetsReturned()
+            | events.CountersChanged()
+            | events.PlaceLost()
+            | events.PlaceMoved()
+        ):
+            pass  # they run no clock, and each tap finds out afresh who and what can go on
+        case _:
+            assert_never(event)

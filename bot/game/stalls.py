@@ -37,5 +37,5 @@ async def tell(turn: Turn, prompt: Prompt) -> None:
     if awaited == told:  # it waits on the caller alone, who has had their reminder
         told = outbox.people(game.present_gms, but=awaited)
     if told:
-        await turn.db.update("prompts", prompt.id, stall_told=True)
+        await prompts.change(turn, prompt, stall_told=True)
         outbox.post_card(turn, Kind.STALL, prompt, pings=told)

@@ -1,6 +1,6 @@
 """Timers, as rows: each says which chore falls due for which subject, and when."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -31,21 +31,41 @@ class Timer:
     subject_id: int
     chore: Chore
     due_at: int
+    # Set for one of a game's clocks, which stands still from `held_at` while the game is paused.
+    game_id: int | None = None
+    home_id: int | None = None
+    held_at: int | None = None
 
 
-_COLUMNS = ("subject_id", "chore", "due_at")
+_COLUMNS = ("subject_id", "chore", "due_at", "game_id", "home_id", "held_at")
+_ANEW = "UPDATE SET due_at = excluded.due_at, held_at = excluded.held_at"
 
 
 async def start(turn: Turn, *timers: Timer, keep_running: bool = False) -> None:
     """Set timers. With `keep_running`, one that is already set keeps its time."""
-    await _set(turn, timers, "NOTHING" if keep_running else "UPDATE SET due_at = excluded.due_at")
+    await _set(turn, timers, "NOTHING" if keep_running else _ANEW)
 
 
 async def _set(turn: Turn, timers: Sequence[Timer], on_clash: str) -> None:
     rows = ({column: getattr(timer, column) for column in _COLUMNS} for timer in timers)
     await turn.db.insert("timers", *rows, then=f"ON CONFLICT DO {on_clash}")
-    for timer in timers:
-        turn.wake_at = min(timer.due_at, turn.wake_at or timer.due_at)
+    _wake_for(turn, (timer.due_at for timer in timers if not timer.held_at))
+
+
+def _wake_for(turn: Turn, times: Iterable[int]) -> None:
+    turn.wake_at = min(filter(None, [*times, turn.wake_at]), default=None)
+
+
+async def hold(turn: Turn, game_id: int, *, paused: bool, home_id: int | None) -> None:
+    """Hold a paused game's clocks, or only one channel's. The rest run on from where they stood."""
+    is_held = "?2 AND coalesce(?3 = home_id, 1)"
+    rows = await turn.db.write(
+        f"""UPDATE timers SET held_at = iif({is_held}, ?4, NULL),
+                              due_at = due_at + coalesce(?4 - held_at, 0)
+            WHERE game_id = ?1 AND (held_at IS NOT NULL) <> ({is_held}) RETURNING due_at""",
+        *(game_id, paused, home_id, turn.now),
+    )
+    _wake_for(turn, (row["due_at"] for row in rows))
 
 
 async def stop(turn: Turn, subject_id: int, *, only: Chore | None = None) -> None:
@@ -68,7 +88,8 @@ async def is_set(turn: Turn, subject_id: int, chore: Chore) -> bool:
 async def claim(turn: Turn, timer: Timer) -> bool:
     """Delete a timer that is due, in the transaction that does its chore. False if it is gone."""
     rows = await turn.db.write(
-        "DELETE FROM timers WHERE subject_id = ? AND chore = ? AND due_at = ? RETURNING 1",
+        """DELETE FROM timers WHERE subject_id = ? AND chore = ? AND due_at = ? AND held_at IS NULL
+           RETURNING 1""",
         timer.subject_id,
         timer.chore,
         timer.due_at,
@@ -80,7 +101,7 @@ async def earliest(turn: Turn) -> Timer | None:
     """The timer that is due first. One with an unknown chore is passed over, and stops no other."""
     row = await turn.db.one(
         f"""SELECT {", ".join(_COLUMNS)} FROM timers
-            WHERE +chore IN ? ORDER BY due_at LIMIT 1""",
+            WHERE held_at IS NULL AND +chore IN ? ORDER BY due_at LIMIT 1""",
         list(Chore),
     )
-    return Timer(row["subject_id"], Chore(row["chore"]), row["due_at"]) if row else None
+    return Timer(chore=Chore(row.pop("chore")), **row) if row else None

@@ -69,7 +69,7 @@ def preview(
     detail, document = _fit(lambda shown: _changes(planned.changes, shown), "changes.txt")
     buttons = [
         Button(tr("Import"), Route.IMPORT.id(planned.draft_id), ButtonStyle.primary),
-        Button(tr("Cancel"), Route.DISMISS.id()),
+        Button(tr("Cancel"), Route.DISMISS.id(planned.draft_id)),
     ]
     return Message(story, detail, words.OPEN, document=document, rows=[buttons])
 

@@ -38,7 +38,7 @@ def call_card(standing: Standing) -> Message:
     caller = mention(call.caller_id)
     story = f"{tag(call.number)} ⚔️ {caller} calls on {mentions(called)} to {_deed(call)}."
     places = [_place(standing, seat) for seat in call.seats]
-    detail = [*words.quoted(call.note), *places, *_terms(call)]
+    detail = [*words.quoted(call.note), *places, *chase.sitting_out(call), *_terms(call)]
     if not call.is_open:
         ending = "Cancelled." if call.status is Status.CANCELLED else "Finished."
         return Message(lines(story, ending), detail, words.OVER)
@@ -59,9 +59,9 @@ def pad_card(pad: CallPad) -> Message:
     if call.status is Status.CANCELLED:
         return Message(lines(story, "Cancelled."))
     if seat.state is not SeatState.AWAITED:
-        none_left = CallTerms.of(call).target_ids and not standing.targets
-        why = "No target is left" if none_left else "There is nothing to throw"
-        return Message(lines(story, f"{why}: you were {seat.state}."))
+        if seat.state is SeatState.NO_FOE:
+            return Message(lines(story, "No target is left: you were excused."))
+        return Message(lines(story, f"There is nothing to throw: you were {seat.state}."))
     must_pick = standing.targets and not targets.aimed_at(seat, standing.targets)
     how = "Pick a target, then tap a number" if must_pick else "Tap a number"
     return Message(
@@ -81,6 +81,8 @@ def _own_outcome(exchange: Prompt) -> str:
 def summary(standing: Standing) -> Message:
     call, totals = standing.call, standing.totals
     assert totals is not None
+    if totals.superseded:
+        return summaries.superseded(call)
     stood = [each for each in standing.exchanges if each.status is Status.DONE]
     story = lines(
         f"{tag(call.number)} 📜 {mention(call.caller_id)}, all are in. {_tally(standing, stood)}",

@@ -114,7 +114,7 @@ def reveal(challenge: Prompt) -> Message:
         [] if challenge.call_id else words.quoted(challenge.note),
         _colour(challenge, exchange),
         ring_picture(exchange),
-        rows=[] if challenge.call_id else [buttons],
+        rows=[] if challenge.call_id or challenge.game_ended else [buttons],
     )
 
 

@@ -2,6 +2,7 @@
 
 from bot.delivery import answers
 from bot.delivery.message import Message
+from bot.game import drafts
 from bot.game.refusal import Refusal
 from bot.game.table import chasing, forgetting
 from bot.language import tr
@@ -35,7 +36,9 @@ async def forget(interaction: Interaction, user_id: int) -> None:
     await anywhere.rewrite(interaction, cards.forgotten, forgetting.forget)
 
 
-async def dismiss(interaction: Interaction) -> None:
+async def dismiss(interaction: Interaction, draft_id: int = 0) -> None:
+    if draft_id:
+        await anywhere.play(interaction, drafts.discard, draft_id)
     await answers.replace(interaction, Message(tr("All right. I've left everything as it is.")))
 
 

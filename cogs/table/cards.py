@@ -96,7 +96,11 @@ def _if_resolved(prompt: Prompt) -> str:
 
 def cancellation(facts: Cancellation) -> Message:
     by, is_call = mention(facts["by_id"]), facts["kind"] == "call"
-    if facts["by_id"] is None:
+    if "fallen" in facts:
+        said = tr(
+            "This challenge is cancelled: {name} is down or removed.", name=bold(facts["fallen"])
+        )
+    elif facts["by_id"] is None:
         said = tr(
             "This call is cancelled, because a player or its channel is gone."
             if is_call
@@ -251,7 +255,14 @@ async def _load_reminder(turn: Turn, owed: Owed) -> Reminder | None:
     return Reminder(prompt, still) if prompt and still else None
 
 
+def _closed_pad(facts: dict[str, int]) -> Message:
+    return Message(
+        f"{tag(facts['number'])} " + tr("This pad is closed, since I have forgotten you.")
+    )
+
+
 CARDS: Cards = {
+    Kind.CLOSED_PAD: Card(_closed_pad),
     Kind.REMINDER: Card(reminder, _load_reminder),
     Kind.STALL: Card(stall, chase.load_prompt, names_its_readers=True),
     Kind.CANCELLATION: Card(cancellation),

@@ -4,8 +4,9 @@ import discord
 from discord.ext import commands
 
 from bot.delivery.turns import Action
+from bot.game.events import PlaceLost
 from bot.game.running import places
-from bot.game.table import chasing, presence
+from bot.game.table import presence
 from cogs.ui.base import Interaction, TableBot, TableCog
 from cogs.ui.reach import lacks_bot
 
@@ -74,13 +75,15 @@ class Comings(TableCog):
 
     @commands.Cog.listener()
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
-        await self._note(lambda turn: chasing.lose_home(turn, channel.guild.id, channel.id))
-        await self._note(lambda turn: places.lose(turn, channel.id))
+        await self._lose(channel.guild.id, channel.id)
 
     @commands.Cog.listener()
     async def on_raw_thread_delete(self, deleted: discord.RawThreadDeleteEvent) -> None:
-        await self._note(lambda turn: chasing.lose_channel(turn, deleted.thread_id))
-        await self._note(lambda turn: places.lose(turn, deleted.thread_id))
+        await self._lose(deleted.guild_id, deleted.thread_id)
+
+    async def _lose(self, guild_id: int, place_id: int) -> None:
+        await self._note(lambda turn: turn.emit(PlaceLost(guild_id, place_id)))
+        await self._note(lambda turn: places.lose(turn, place_id))
 
     @commands.Cog.listener()
     async def on_thread_remove(self, thread: discord.Thread) -> None:

@@ -9,8 +9,9 @@ from bot.game.prompts import Prompt, Seat, SeatState
 from bot.game.spans import MINUTE
 from bot.game.turn import Turn
 from bot.game.wid.calls import Ask
+from bot.language import marked, tr
 from cogs.ui.routes import Route
-from cogs.ui.words import known_as, who
+from cogs.ui.words import known_as, listed, who
 
 
 async def load_prompt(turn: Turn, owed: Owed) -> Prompt | None:
@@ -52,17 +53,38 @@ _WITHOUT_RESULT = {
     SeatState.EXCUSED: "excused",
     SeatState.PASSED: "passed",
     SeatState.SPARED: "not attacked",
+    SeatState.NO_FOE: "excused",
 }
 
 
 def deadline(prompt: Prompt) -> list[str]:
-    if not (prompt.is_open and prompt.awaited and prompt.deadline_at):
+    """The line about an open prompt's deadline or pause, if it has either."""
+    due_at = prompt.deadline_at if prompt.awaited else None
+    if not prompt.is_open:
         return []
+    if prompt.held_at and due_at:
+        left = spans.spelled(-(-(due_at - prompt.held_at) // MINUTE) * MINUTE)
+        return ["⏸️ " + tr("Paused. The deadline is {span} after the game resumes.", span=left)]
     if prompt.held_at:
-        left = spans.spelled(-(-(prompt.deadline_at - prompt.held_at) // MINUTE) * MINUTE)
-        return [f"⏸️ Paused. The deadline is {left} after the game resumes."]
-    when = f"<t:{prompt.deadline_at}:f> (<t:{prompt.deadline_at}:R>)"
+        return ["⏸️ " + tr("Paused. You can still answer, and no clock runs.")]
+    if not due_at:
+        return []
+    when = f"<t:{due_at}:f> (<t:{due_at}:R>)"
     return [f"⏰ Deadline {when}. Then I {wording(prompt).for_the_absent} anyone absent."]
+
+
+def sitting_out(call: Prompt) -> list[str]:
+    """Whom Again left out of a round, and why."""
+    why = {
+        "down": marked("{player} is down"),
+        "away": marked("{player} is away"),
+        "gone": marked("{player} has left"),
+    }
+    absent = [
+        tr(why[each.why], player=known_as(each.nickname, each.player_id))
+        for each in call.sitting_out
+    ]
+    return ["-# " + tr("Left out: {reasons}.", reasons=listed(absent))] if absent else []
 
 
 def buttons(prompt: Prompt) -> list[Button]:

@@ -20,7 +20,7 @@ class Route(StrEnum):
     LOG = "game:log"  # character (0 for all), page, [1 for the whole game]
     WAITING = "game:waiting"  # page
     FORGET = "game:forget"  # user
-    DISMISS = "game:dismiss"
+    DISMISS = "game:dismiss"  # [the draft to delete]
     FORM = "form:open"  # draft
     CALL_THROW = "digits:call-throw"  # call, number (0 for Random), [target chosen]
     AIM = "digits:aim"  # call, target chosen

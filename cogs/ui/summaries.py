@@ -35,6 +35,6 @@ def footer(totals: Totals) -> list[str]:
 
 
 def buttons(call: Prompt, again: Route, *more: Button) -> Sequence[Sequence[Button]]:
-    if call.sequel_id:
+    if call.sequel_id or call.game_ended:
         return []
     return [[Button("Again", again.id(call.id), ButtonStyle.primary), *more]]

@@ -31,9 +31,15 @@ def call_card(standing: Standing) -> Message:
     )
     terms = f"-# {counted(ask.hits_needed, 'hit')} needed" + (" · harmless" if ask.harmless else "")
     places = [_place(standing, seat) for seat in call.seats]
-    if call.is_open and not call.awaited:
+    if call.is_open and not call.awaited and not call.held_at:
         places.append("Gear could still change a failure. The summary follows within 10 minutes.")
-    detail = [*words.quoted(ask.reason), *places, *chase.deadline(call), terms]
+    detail = [
+        *words.quoted(ask.reason),
+        *places,
+        *chase.sitting_out(call),
+        *chase.deadline(call),
+        terms,
+    ]
     if not call.is_open:
         ending = "Cancelled." if call.status is Status.CANCELLED else "Finished."
         return Message(lines(story, ending), detail, words.OVER)

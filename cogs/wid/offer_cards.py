@@ -6,6 +6,7 @@ from bot.game.owed import Kind, Owed
 from bot.game.turn import Turn
 from bot.game.wid import offers
 from bot.game.wid.offers import Offer, OfferStatus, Withdrawal
+from bot.language import tr
 from cogs.ui.routes import Route
 from cogs.ui.words import lines, mention, sentence, who
 
@@ -24,6 +25,9 @@ def offer_card(offer: Offer) -> Message:
     story = lines(
         f"🤝 {sentence(helper)} to assist {mention(offer.player_id)} with {test}.",
         f"-# {_NOTES[offer.status]}",
+        "-# ⏸️ " + tr("Paused. This offer keeps until the game resumes.")
+        if is_open and offer.paused
+        else "",
     )
     rows = [[Button("Withdraw", Route.WITHDRAW.id(offer.id))]] if is_open else []
     return Message(story, rows=rows, vital=is_open)
@@ -31,7 +35,9 @@ def offer_card(offer: Offer) -> Message:
 
 def withdrawal(facts: Withdrawal) -> Message:
     helper, player = mention(facts["helper_id"]), mention(facts["player_id"])
-    if facts["by_id"] == facts["helper_id"]:
+    if facts["by_id"] is None:
+        said = f"{helper}'s offer to assist {player} has lapsed, at no cost."
+    elif facts["by_id"] == facts["helper_id"]:
         said = f"{helper} withdrew their offer to assist {player}."
     elif facts["by_id"] == facts["player_id"]:
         said = f"{player} will roll without {helper}'s help."

@@ -61,11 +61,9 @@ async def test_its_call_ends_in_a_summary_whose_again_works(table, old):
     assert table.pinged(await table.tap(table.gm, summary, "Again")) == {"bob", "cat"}
 
 
-async def test_its_offer_lapses_after_30_days(table, old):
-    await change(table, table.gm, "game pause")  # or the offer would end with its call
+async def test_its_offer_keeps_through_a_pause(table, old):
+    await change(table, table.gm, "game pause")
 
-    await table.wait(29 * DAY)
+    await table.wait(40 * DAY)
     assert "Offers" in text(await table.do(table.ann, "waiting"))
-    await table.wait(2 * DAY)
-    assert "Offers" not in text(await table.do(table.ann, "waiting"))
-    assert table.saying("Lapsed")
+    assert not table.saying("Lapsed")

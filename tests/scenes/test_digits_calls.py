@@ -19,7 +19,7 @@ from tests.rounds import (
     throw,
     values,
 )
-from tests.table import HOUR, id_of, labels, number_of, text
+from tests.table import HOUR, controls, id_of, labels, number_of, text
 
 
 @pytest.fixture
@@ -135,12 +135,13 @@ async def test_whoever_loses_their_target_picks_again_and_an_old_menu_is_checked
     card = await fight(table, table.ann, table.bob, table.cat, npc="Goblin")
     await pick(table, table.ann, card, "Goblin 1")
     await pick(table, table.bob, card, "Goblin 1")
+    fallen = f"{controls(card)[0]['custom_id']}:{menu(card)['Goblin 1']}"
     await throw(table, table.ann, card, HIT)
-    assert list(menu(card)) == ["Goblin 2", "Goblin 3"]
+    assert list(menu(card)) == list(menu(table.dms(table.cat)[-1])) == ["Goblin 2", "Goblin 3"]
     question = await table.tap(table.bob, card, "5")
     assert "Goblin 1 is down" in question.content
     assert list(menu(question)) == ["Goblin 2", "Goblin 3"]
-    question = await pick(table, table.cat, table.dms(table.cat)[-1], "Goblin 1")
+    question = (await table.stale(table.cat, table.dms(table.cat)[-1], fallen)).response
     assert list(menu(question)) == ["Goblin 2", "Goblin 3"]
 
 
@@ -278,15 +279,14 @@ async def test_removing_the_targets_in_mid_round_ends_it(table):
     assert "is gone" in text(await table.do(table.gm, "game void", number=number_of(blow)))
 
 
-async def test_a_blow_lands_after_its_attacker_is_removed_and_a_deleted_sheet_hangs_nothing(table):
+async def test_an_attacker_that_is_removed_strikes_nobody(table):
     await add(table, "Ogre", 20, damage=6)
     card = await fight(table, table.ann, table.bob, npc="Ogre", defend=True)
-    await table.do(table.gm, "counter remove", name="Ogre")
-    asked = await table.do(table.bob, "character delete", character="Bo")
-    await table.tap(table.bob, asked, "Delete")
     assert "10/10 → 4/10" in text(await throw(table, table.ann, card, HIT))
-    assert "→" not in text(await throw(table, table.bob, card, HIT))
+    await table.do(table.gm, "counter remove", name="Ogre")
+    assert labels(table.dms(table.bob)[-1]) == []
     assert table.pinged(summary(table)) == {"gm"}
+    assert "10/10" in text(await table.do(table.bob, "character show"))
 
 
 async def test_a_target_that_is_unknown_or_fallen_is_refused(table):

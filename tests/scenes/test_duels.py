@@ -33,7 +33,7 @@ async def test_again_on_an_old_reveal_does_not_fork_the_fight(table):
     assert "#2" in await table.refused(table.gm.click(first, label="Swap sides"))
     second = await play(table, card, table.ann, table.bob)
     for label in ("Again", "Swap sides"):
-        assert "latest reveal" in await table.refused(table.gm.click(first, label=label))
+        assert "gone on as #2" in await table.refused(table.gm.click(first, label=label))
     again = id_of(second, "Again")
     await table.at_once(second, (table.gm, again), (table.gm, again))
     assert number_of(table.last()) == 3

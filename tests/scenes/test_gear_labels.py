@@ -43,7 +43,9 @@ async def test_no_button_on_any_roll_raises_the_dice_by_more_than_the_items_that
     await table.roll(table.ann, 1, 1, 1, 1)
     rolled = await table.env.bot.dealer.play(read)
     cards = (
-        result_card(replace(rolled, dice=dice, rank=rank, hits_needed=needed, gear=gear))
+        result_card(
+            replace(rolled, has_buttons=True, dice=dice, rank=rank, hits_needed=needed, gear=gear)
+        )
         for dice in combinations_with_replacement(range(1, 6), 4)
         for rank in (1, 2, 3)
         for needed in (1, 2)

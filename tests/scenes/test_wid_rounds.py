@@ -257,13 +257,11 @@ async def test_gear_that_takes_strain_back_and_forth_over_the_alert_pings_no_gm(
 async def test_deleting_a_character_in_mid_round_hangs_nothing(table):
     card = await table.call(table.ann, table.bob, deadline="1h")
     await roll(table, table.bob, card, CLOSE)
-    for player, name in ((table.ann, "Mara"), (table.bob, "Bo")):
-        asked = await table.do(player, "character delete", character=name)
-        await table.tap(player, asked, "Delete")
-    assert "Mara" not in text(card)
-    await table.wait(HOUR)
+    for deleter, name in ((table.gm, "Mara"), (table.bob, "Bo")):
+        asked = await table.do(deleter, "character delete", character=name)
+        await table.tap(deleter, asked, "Delete")
     assert "not final" not in text(summary(table))
-    assert f"I skipped {table.ann.mention}" in summary(table).content
+    assert "excused" in text(summary(table))
 
 
 async def test_a_call_on_one_player_does_not_say_each(table):

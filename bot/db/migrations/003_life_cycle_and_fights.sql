@@ -1,2 +1,97 @@
 -- Set if its subject's first card links to it, and so is redrawn once this one is posted.
 ALTER TABLE messages ADD COLUMN is_linked INTEGER NOT NULL DEFAULT 0;
+
+-- A timer with a game is one of that game's clocks, and stands still from `held_at`.
+ALTER TABLE timers ADD COLUMN game_id INTEGER;
+ALTER TABLE timers ADD COLUMN home_id INTEGER;
+ALTER TABLE timers ADD COLUMN held_at INTEGER;
+DROP INDEX timers_by_time;
+CREATE INDEX timers_by_time ON timers (due_at) WHERE held_at IS NULL;
+CREATE INDEX timers_by_game ON timers (game_id) WHERE game_id IS NOT NULL;
+
+-- In format 2, a timer that fell due in a pause was deleted, and set again at the resumption.
+INSERT OR IGNORE INTO timers (subject_id, chore, due_at)
+SELECT id, chore, due_at FROM (
+    SELECT id, held_at, status, 'remind' AS chore, remind_at AS due_at FROM prompts
+    UNION ALL SELECT id, held_at, status, 'deadline', max(deadline_at, held_at + 1) FROM prompts
+    UNION ALL SELECT id, held_at, status, 'stall', 2 * remind_at - opened_at FROM prompts
+              WHERE coalesce(2 * remind_at - opened_at < deadline_at - 1, 1))
+WHERE status = 'open' AND due_at > held_at;
+UPDATE timers SET game_id = prompts.game_id, home_id = prompts.home_id,
+    held_at = max(prompts.held_at, iif(chore = 'sum_up', due_at - 600, 0))
+FROM prompts WHERE prompts.id = subject_id;
+UPDATE timers SET game_id = offers.game_id, home_id = offers.home_id,
+    held_at = iif(pause_id IS NOT NULL AND coalesce(paused_home_id = offers.home_id, 1),
+                  max(due_at - 30 * 86400, coalesce(
+                      (SELECT min(created_at) FROM messages WHERE subject_id = pause_id), 0)),
+                  NULL)
+FROM offers JOIN games ON games.id = offers.game_id WHERE offers.id = subject_id;
+
+ALTER TABLE drafts ADD COLUMN game_id INTEGER;
+CREATE INDEX drafts_by_game ON drafts (game_id) WHERE game_id IS NOT NULL;
+
+-- `has_buttons` alone now says whether a test's gear is open.
+UPDATE tests SET settled = 1 WHERE corrected_by IS NOT NULL AND NOT void;
+UPDATE tests SET has_buttons = 0 WHERE has_buttons AND (
+    settled OR void
+    OR NOT EXISTS (SELECT 1 FROM characters WHERE id = character_id AND player_id = tests.player_id)
+    OR (SELECT ended FROM games WHERE id = game_id)
+    OR (SELECT gone FROM members WHERE game_id = tests.game_id AND player_id = tests.player_id));
+CREATE INDEX tests_with_buttons_by_game ON tests (game_id) WHERE has_buttons;
+
+-- A sequel that came to nothing no longer counts: whatever followed it takes its place.
+CREATE INDEX prompts_by_sequel ON prompts (sequel_id) WHERE sequel_id IS NOT NULL;
+CREATE TEMP TABLE dead_ends AS SELECT id, sequel_id FROM prompts
+WHERE status IN ('cancelled', 'void') AND id IN (SELECT sequel_id FROM prompts)
+  AND NOT EXISTS (SELECT 1 FROM tests WHERE call_id = prompts.id AND NOT void)
+  AND NOT EXISTS (SELECT 1 FROM prompts AS its WHERE call_id = prompts.id AND status = 'done');
+CREATE INDEX dead_ends_by_id ON dead_ends (id);
+UPDATE messages SET owed = 1, version = version + 1
+WHERE kind IN ('all_in', 'digits_summary') AND is_card
+  AND subject_id IN (SELECT id FROM prompts WHERE sequel_id IN (SELECT id FROM dead_ends));
+WITH RECURSIVE onward (id, next_id) AS (
+    SELECT id, sequel_id FROM prompts WHERE sequel_id IN (SELECT id FROM dead_ends)
+    UNION SELECT onward.id, sequel_id FROM onward JOIN dead_ends ON dead_ends.id = next_id)
+UPDATE prompts SET sequel_id = next_id FROM onward
+WHERE onward.id = prompts.id AND NOT EXISTS (SELECT 1 FROM dead_ends WHERE id = next_id);
+DROP TABLE dead_ends;
+CREATE INDEX prompts_over ON prompts (game_id, number) WHERE status <> 'open' AND call_id IS NULL;
+
+-- Those of a round's party whom Again left out of it.
+CREATE TABLE sitting_out (
+    prompt_id INTEGER NOT NULL REFERENCES prompts ON DELETE CASCADE,
+    player_id INTEGER NOT NULL,
+    nickname  TEXT NOT NULL,
+    why       TEXT NOT NULL,
+    PRIMARY KEY (prompt_id, player_id)
+) WITHOUT ROWID;
+CREATE INDEX sitting_out_by_player ON sitting_out (player_id);
+
+-- The sheets that were in a named game until their player left it, or until it ended.
+CREATE TABLE former_sheets (
+    character_id INTEGER NOT NULL,  -- in characters or in deleted_characters
+    game_id      INTEGER NOT NULL REFERENCES games ON DELETE CASCADE,
+    PRIMARY KEY (character_id, game_id)
+) WITHOUT ROWID;
+CREATE INDEX former_sheets_by_game ON former_sheets (game_id);
+INSERT INTO former_sheets SELECT * FROM (
+    SELECT character_id, game_id FROM tests WHERE game_id <> guild_id
+    UNION SELECT helper_character_id, game_id FROM tests WHERE game_id <> guild_id
+    UNION SELECT character_id, game_id FROM seats JOIN prompts ON id = prompt_id
+          WHERE game_id <> guild_id
+    EXCEPT SELECT character_id, game_id FROM game_sheets)
+WHERE character_id IN (SELECT id FROM characters UNION ALL SELECT id FROM deleted_characters)
+  AND game_id IN (SELECT id FROM games);
+
+-- Where a deleted sheet was, for it to go back to. The lists hold its rows of those two tables.
+ALTER TABLE deleted_characters ADD COLUMN game_sheets TEXT NOT NULL DEFAULT '[]';  -- JSON
+ALTER TABLE deleted_characters ADD COLUMN in_use TEXT NOT NULL DEFAULT '[]';  -- JSON
+ALTER TABLE deleted_characters ADD COLUMN points INTEGER NOT NULL DEFAULT 0;
+UPDATE deleted_characters SET
+    game_sheets = (SELECT json_group_array(json_array(game_id, NULL)) FROM former_sheets
+                   WHERE character_id = deleted_characters.id),
+    points = coalesce((
+        SELECT amount + (SELECT coalesce(sum(delta), 0) FROM point_entries AS later
+                         WHERE owner_id = latest.owner_id AND id > latest.id)
+        FROM point_entries AS latest WHERE owner_id = deleted_characters.id AND operation = 'set'
+        ORDER BY id DESC LIMIT 1), 0);

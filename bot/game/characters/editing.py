@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any, TypedDict
 
 from bot.db.transaction import Row
-from bot.game import names, outbox, permissions, points, scopes, servers, text
+from bot.game import events, names, outbox, permissions, points, scopes, servers, text
 from bot.game.characters import deleted, roster, wounds
 from bot.game.characters.sheet import (
     MOST_PER_PLAYER,
@@ -20,14 +20,11 @@ from bot.game.games import members
 from bot.game.owed import Kind
 from bot.game.refusal import Refusal
 from bot.game.turn import Actor, Turn, new_id
-from bot.game.wid import gear, gear_buttons, offers
 from bot.language import marked, tr
 from bot.rules.wid import Attribute
 
 # Discord cannot send an empty option.
 CLEAR = "-"
-# How many sheets that one import brings back get their last tests' gear buttons back too.
-_MOST_REDRAWN = 20
 _ATTRIBUTES = {
     Attribute.ATHLETICISM: marked("athleticism"),
     Attribute.COMPOSURE: marked("composure"),
@@ -150,9 +147,9 @@ async def delete(turn: Turn, actor: Actor, character_id: int) -> Character:
         raise Refusal("That character is already deleted. `/character list` shows who is left.")
     await roster.require_rights(turn, actor, character)
     await roster.require_disposal(turn, actor, character)
+    await roster.require_unawaited(turn, actor, character)
     _announce(turn, actor, character, None)
-    await offers.lapse_from(turn, character.id)
-    await gear_buttons.end_for(turn, [character.id])
+    await turn.emit(events.SheetsDeleted([character.id]))
     await deleted.remove(turn, [character.id])
     await roster.recast(turn, actor.guild_id, [character.player_id])
     return character
@@ -183,12 +180,13 @@ async def add(turn: Turn, actor: Actor, *sheets: Sheet, chosen: bool = False) ->
         for each in added
     )
     await turn.db.insert("characters", *rows)
-    await points.note_set(
-        turn, [(replace(each, points=0), each) for each in added if each.total_points]
-    )
+    had = await deleted.restore(turn, [each.id for each in added if each.id not in fresh])
+    # One that comes back with the points that it had goes on with its ledger, for voids to reach.
+    before = ((replace(each, points=had.get(each.id, 0)), each) for each in added)
+    await points.note_set(turn, [(was, now) for was, now in before if was.points != now.points])
     await members.bring_in(turn, game, actor.home_id, added)
-    for returned in [each for each in added if each.id not in fresh][:_MOST_REDRAWN]:
-        await gear.revive(turn, returned.id)
+    if had:
+        await turn.emit(events.SheetsReturned(list(had)))
     counts = Counter(each.player_id for each in added if each.player_id not in seated)
     await roster.put_in_use(turn, actor, *(each for each in added if counts[each.player_id] == 1))
     await roster.recast(turn, actor.guild_id, (each.player_id for each in added))
@@ -234,8 +232,7 @@ async def _hand_over(turn: Turn, guild_id: int, character_ids: list[int]) -> Non
     await turn.db.write("UPDATE characters SET given = ? WHERE id IN ?", given, character_ids)
     await turn.db.write("DELETE FROM in_use WHERE character_id IN ?", character_ids)
     await members.welcome_holders(turn, character_ids)
-    await offers.lapse_from(turn, *character_ids)
-    await gear_buttons.end_for(turn, character_ids)
+    await turn.emit(events.SheetsHandedOver(character_ids))
 
 
 async def _rewrite(turn: Turn, actor: Actor, before: Character, after: Sheet) -> None:

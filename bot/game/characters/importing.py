@@ -65,7 +65,8 @@ async def preview(
     if not await plan.is_current(turn):
         raise Refusal("Some of those sheets changed while I read the file. Import it again.")
     await import_plans.require_allowed(turn, plan, bots=bots)
-    draft_id = await drafts.keep(turn, actor, {}, parts)
+    game = await roster.game_at(turn, actor)
+    draft_id = await drafts.keep(turn, actor, {}, parts, game_id=game.id)
     return Preview(draft_id, [part.content for part in parts], len(rows) - len(parts))
 
 

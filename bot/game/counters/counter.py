@@ -10,6 +10,7 @@ from bot.game import permissions, scopes, text
 from bot.game.games.game import Game
 from bot.game.games.sight import Located
 from bot.game.refusal import Refusal
+from bot.game.scopes import Scope
 from bot.game.turn import Actor, Turn
 
 MOST_PER_GAME = 25
@@ -56,6 +57,10 @@ class Counter:
         """The counter once a message has named it where the actor is."""
         is_public = not actor.private or (self.known and self.thread_id is None)
         return replace(self, known=True, thread_id=None if is_public else actor.channel_id)
+
+    def damage_for(self, scope: Scope) -> int | None:
+        """What it deals in someone's call. A player's own must not give a hidden figure away."""
+        return None if self.hidden and not permissions.is_gm_of(scope, self) else self.damage
 
     @property
     def stands(self) -> bool:

@@ -10,7 +10,6 @@ from bot.game.counters import _naming, kinds
 from bot.game.counters import counter as counters
 from bot.game.counters.counter import MOST_PER_GAME, Counter
 from bot.game.counters.kinds import CounterKind
-from bot.game.digits import targets
 from bot.game.events import CountersChanged
 from bot.game.owed import Kind
 from bot.game.refusal import Refusal
@@ -241,7 +240,6 @@ async def remove(turn: Turn, actor: Actor, name: str) -> CounterChange:
 async def _emit(turn: Turn, changed: Sequence[Counter]) -> None:
     if ids := [each.id for each in changed]:
         await turn.emit(CountersChanged(changed[0].game_id, ids))
-        await targets.review(turn, changed[0].game_id, ids)
 
 
 async def _gm_scope(turn: Turn, actor: Actor) -> Scope:

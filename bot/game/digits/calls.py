@@ -15,6 +15,7 @@ from bot.game.owed import Kind
 from bot.game.parties import PartyForm
 from bot.game.prompts import Prompt, Seat, SeatState
 from bot.game.refusal import Refusal
+from bot.game.scopes import Scope
 from bot.game.turn import Actor, Person, Turn
 
 
@@ -97,6 +98,7 @@ async def call(
         note=given.stakes,
         deadline=given.deadline,
         after=after,
+        sitting_out=(await rounds.muster(turn, actor, after))[1],
     )
     facing = {seat.counter_id for seat in seats}
     await counters.make_known(
@@ -139,13 +141,13 @@ async def _seats(
         seat = Seat(position=at, player_id=person.id, nickname=person.nickname)
         seat = casting.taken_by(seat, playing.get(person.id), terms)
         if terms.defend:
-            seats.append(_attacked(seat, terms, foes))
+            seats.append(_attacked(seat, terms, foes, await scopes.of(turn, actor)))
         else:
             seats.append(replace(seat, foe="" if foes else terms.npc))
     return seats
 
 
-def _attacked(seat: Seat, terms: CallTerms, foes: list[Counter]) -> Seat:
+def _attacked(seat: Seat, terms: CallTerms, foes: list[Counter], scope: Scope) -> Seat:
     """One NPC attacks everyone. A group's members take one player each, in order."""
     if not foes:
         return replace(seat, foe=terms.npc, damage=terms.damage)
@@ -153,4 +155,6 @@ def _attacked(seat: Seat, terms: CallTerms, foes: list[Counter]) -> Seat:
     if at >= len(foes):
         return replace(seat, state=SeatState.SPARED)
     foe = foes[at]
-    return replace(seat, foe=foe.name, counter_id=foe.id, damage=terms.damage or foe.damage)
+    return replace(
+        seat, foe=foe.name, counter_id=foe.id, damage=terms.damage or foe.damage_for(scope)
+    )

@@ -10,12 +10,9 @@ from bot.game.counters import counter as counters
 from bot.game.digits import pads
 from bot.game.digits.challenges import Terms
 from bot.game.owed import Kind
-from bot.game.prompts import Prompt, Seat, SeatState, Status
+from bot.game.prompts import Prompt, Seat, SeatState
 from bot.game.refusal import Refusal
 from bot.game.turn import FORGOTTEN, Actor, Turn
-
-# How many cancelled or voided sequels in a row Again looks past.
-_LONGEST_DEAD_END = 20
 
 
 async def start(
@@ -76,39 +73,24 @@ async def _as_npc(turn: Turn, actor: Actor, seat: Seat, name: str) -> Seat:
     if not counter.stands:
         raise Refusal("{name} is down. `/counter change` can raise it.", name=counter.name)
     await counters.make_known(turn, actor, [counter])
-    return replace(seat, name=counter.name, counter_id=counter.id, damage=counter.damage)
+    damage = counter.damage_for(await scopes.of(turn, actor))
+    return replace(seat, name=counter.name, counter_id=counter.id, damage=damage)
 
 
 async def again(turn: Turn, actor: Actor, challenge_id: int, *, swap: bool) -> None:
     """Go on with a fight: a new challenge with the same characters, rating and stakes."""
     last = await prompts.clicked(turn, challenge_id, actor.guild_id)
     await calling.require_sequel_rights(turn, actor, last, "/digits challenge")
-    await _require_latest(turn, last)
     seats = [await _once_more(turn, actor, seat) for seat in last.seats]
     terms = replace(Terms.of(last), swapped=Terms.of(last).swapped != swap)
     await _open(turn, actor, seats[::-1] if swap else seats, terms, last.note, last.span, last)
 
 
-async def _require_latest(turn: Turn, challenge: Prompt) -> None:
-    """Refuse to fork a fight. A sequel that was cancelled or voided does not count."""
-    sequel: Prompt | None = challenge
-    for _ in range(_LONGEST_DEAD_END):
-        sequel = await prompts.by_id(turn, sequel.sequel_id) if sequel else None
-        if sequel is None:
-            return
-        if sequel.status not in (Status.CANCELLED, Status.VOID):
-            break
-    assert sequel is not None
-    advice = "Finish or cancel that" if sequel.is_open else "Use the buttons on its latest reveal"
-    raise Refusal(f"This fight has already gone on as #{sequel.number}. {advice}.")
-
-
 async def _once_more(turn: Turn, actor: Actor, last: Seat) -> Seat:
     """A side as it was, with its character's or counter's present name and damage."""
-    gone = "Start afresh with `/digits challenge`."
     game = await roster.game_at(turn, actor)
     if last.player_id == FORGOTTEN or (last.player_id in game.gone and last.player_id != actor.id):
-        raise Refusal(f"One of its players has left. {gone}")
+        raise Refusal("One of its players has left. Start afresh with `/digits challenge`.")
     seat = Seat(position=0, player_id=last.player_id, nickname=last.nickname, name=last.name)
     if last.character_id:
         character = await roster.by_id(turn, last.character_id)
@@ -117,10 +99,17 @@ async def _once_more(turn: Turn, actor: Actor, last: Seat) -> Seat:
             and character.player_id == last.player_id
             and roster.may_act_in(game, character)
         ):
+            if character.is_down:
+                raise Refusal(
+                    "{name} is down. `/digits points` can heal them.", name=character.name
+                )
             return replace(seat.taken_by(character), damage=character.damage)
     elif not last.counter_id or counters.called(last.name, await counters.usable(turn, actor)):
         return await _as_npc(turn, actor, seat, last.name) if last.name else seat
-    raise Refusal(f"{{name}} is deleted, has changed hands or has left. {gone}", name=last.name)
+    raise Refusal(
+        "{name} is deleted, has changed hands or has left. Start afresh with `/digits challenge`.",
+        name=last.name,
+    )
 
 
 async def _open(

@@ -8,6 +8,7 @@ from bot.game.counters.counter import Counter
 from bot.game.digits import casting, targets, throwing
 from bot.game.digits.challenges import Terms
 from bot.game.digits.targets import CallTerms
+from bot.game.events import CountersChanged
 from bot.game.games import away
 from bot.game.games import game as games
 from bot.game.prompts import Prompt, Seat, SeatState, Status
@@ -118,9 +119,14 @@ async def _own_seat(
     call.require_open()
     if seat.state is SeatState.ANSWERED:
         raise Refusal(f"You've already thrown in #{call.number}, and a first throw is final.")
+    if seat.state is SeatState.SPARED:
+        raise Refusal(
+            "You were not attacked in #{number}, so there is nothing to throw.", number=call.number
+        )
     if seat.state is not SeatState.AWAITED:
-        how = "not attacked" if seat.state is SeatState.SPARED else seat.state
-        raise Refusal(f"You were {how} in #{call.number}, so there is nothing to throw.")
+        raise Refusal(
+            "You were excused in #{number}, so there is nothing to throw.", number=call.number
+        )
     return call, seat
 
 
@@ -167,6 +173,7 @@ async def _exchange(turn: Turn, call: Prompt, seat: Seat, throw: int | None) -> 
         call_id=call.id,
         terms=vars(Terms(terms.rating, terms.damage, seat=seat.position)),
         status=Status.DONE,
+        sitting_out=(),
         ended_at=turn.now,
         seats=(
             replace(attacker, position=0, damage=seat.damage),
@@ -181,7 +188,6 @@ async def _carry_on(
     turn: Turn, call: Prompt, seats: Sequence[Seat], exchanges: Sequence[Prompt]
 ) -> None:
     await targets.fill(turn, call, seats)
-    if felled := [
-        each.seats[1].counter_id for each in exchanges if each.toll and each.toll["down"]
-    ]:
-        await targets.review(turn, call.game_id, felled)
+    struck = (each.seats[1].counter_id for each in exchanges if each.toll and each.toll["down"])
+    if felled := list(filter(None, struck)):
+        await turn.emit(CountersChanged(call.game_id, felled))

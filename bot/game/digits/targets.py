@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
-from bot.game import prompts, rounds, stalls
+from bot.game import calling, outbox, prompts, rounds, stalls
 from bot.game.counters import counter as counters
 from bot.game.counters.counter import Counter
 from bot.game.owed import Kind
@@ -43,27 +43,47 @@ def aimed_at(seat: Seat, among: Sequence[Counter]) -> Counter | None:
 
 
 async def fill(turn: Turn, call: Prompt, seats: Sequence[Seat]) -> None:
-    """Note who is in, and excuse the rest if no target stands. When all are in, sum up."""
+    """Note who is in, and who has lost or regained a foe. When all are in, sum up."""
     call = await prompts.reseat(turn, call, seats)
-    excused = []
-    if call.awaited and CallTerms.of(call).target_ids and not await standing(turn, call):
-        excused = [replace(seat, state=SeatState.EXCUSED) for seat in call.awaited]
-        call = await prompts.reseat(turn, call, excused)
+    turned = await _turned(turn, call)
+    call = await prompts.reseat(turn, call, turned)
     # Each pad is redrawn once, as its player's part ends, which keeps a round's requests few.
-    for seat in (*seats, *excused):
+    for seat in (*seats, *turned):
         turn.touched(call.id, dm=seat.player_id)
+    if asked_again := calling.to_alert(turn, call, [each for each in turned if each.may_answer]):
+        outbox.reply(turn, Kind.REMINDER, call, None, pings=asked_again)
     if call.awaited:
         await stalls.wait_on(turn, call)
     else:
         await rounds.sum_up(turn, call, Kind.DIGITS_SUMMARY)
 
 
+async def _turned(turn: Turn, call: Prompt) -> list[Seat]:
+    """The seats that are no longer awaited for want of a foe, and those that are so again."""
+    terms = CallTerms.of(call)
+    seats = [each for each in call.seats if each.state in (SeatState.AWAITED, SeatState.NO_FOE)]
+    if not (seats and terms.counter_ids):
+        return []
+    up = {each.id for each in await counters.by_ids(turn, terms.counter_ids) if each.stands}
+    turned = []
+    for seat in seats:
+        has_foe = seat.counter_id in up if terms.defend else bool(up)
+        if has_foe != seat.may_answer:
+            turned.append(replace(seat, state=SeatState.AWAITED if has_foe else SeatState.NO_FOE))
+    return turned
+
+
+async def reopen(turn: Turn, call: Prompt) -> None:
+    """Open a round again if it ended for want of a target, and one has now risen."""
+    if call.may_reopen and any(seat.may_answer for seat in await _turned(turn, call)):
+        await calling.reopen(turn, call)
+
+
 async def review(turn: Turn, game_id: int, counter_ids: Collection[int | None]) -> None:
-    """Bring up to date the open calls on counters that have just fallen, risen or been removed."""
+    """Bring up to date the open calls on counters that have changed."""
     where = "game_id = ? AND status = 'open' AND +kind = 'digits_call'"
     for call in await prompts.select(turn, where, game_id):
-        if any(each in counter_ids for each in CallTerms.of(call).target_ids):
-            for seat in call.awaited:
-                if seat.counter_id and seat.counter_id in counter_ids:  # its pad names that target
-                    turn.touched(call.id, dm=seat.player_id)
+        if any(each in counter_ids for each in CallTerms.of(call).counter_ids):
+            for seat in call.awaited:  # their pads name the targets
+                turn.touched(call.id, dm=seat.player_id)
             await fill(turn, call, [])

@@ -1,12 +1,12 @@
 """Throwing in a challenge, and revealing it."""
 
-import json
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from bot.game import calling, outbox, prompts, stalls
-from bot.game.digits import blows, targets
+from bot.game.digits import blows
 from bot.game.digits.challenges import dealt
+from bot.game.events import CountersChanged
 from bot.game.games import away
 from bot.game.games import game as games
 from bot.game.owed import Kind
@@ -66,14 +66,14 @@ async def reveal(turn: Turn, challenge: Prompt) -> Prompt:
         *game.on_behalf_of(challenge.caller_id),
     ]
     challenge = await show(turn, challenge, pings)
-    if challenge.toll and challenge.toll["down"]:
-        await targets.review(turn, challenge.game_id, [challenge.seats[1].counter_id])
+    if challenge.toll and challenge.toll["down"] and (counter_id := challenge.seats[1].counter_id):
+        await turn.emit(CountersChanged(challenge.game_id, [counter_id]))
     return challenge
 
 
 async def show(turn: Turn, challenge: Prompt, pings: Iterable[int] = ()) -> Prompt:
     """Deal the damage of a challenge that has its throws, and post its reveal."""
     if toll := await blows.land(turn, challenge, dealt(challenge)):
-        await turn.db.update("prompts", challenge.id, toll=json.dumps(toll))
+        challenge = await prompts.change(turn, challenge, toll=toll)
     outbox.post_card(turn, Kind.REVEAL, challenge, pings=pings)
-    return replace(challenge, toll=toll)
+    return challenge

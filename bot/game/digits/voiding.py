@@ -2,8 +2,9 @@
 
 from typing import NotRequired, TypedDict
 
-from bot.game import outbox, points
+from bot.game import calling, outbox, points, prompts
 from bot.game.digits import blows, targets
+from bot.game.events import CountersChanged
 from bot.game.games import game as games
 from bot.game.owed import Kind
 from bot.game.points import Toll
@@ -26,9 +27,11 @@ class Voiding(TypedDict):
 async def void(turn: Turn, actor: Actor, challenge: Prompt) -> None:
     """Strike out a revealed challenge, and give back its damage."""
     toll, defender = await blows.take_back(turn, challenge), challenge.seats[1]
-    await turn.db.update("prompts", challenge.id, status=Status.VOID, voided_by=actor.id)
+    await prompts.change(turn, challenge, status=Status.VOID, voided_by=actor.id)
     turn.touched(challenge.id, dms=True)
-    if challenge.call_id:
+    if not challenge.call_id:
+        await calling.unlink(turn, challenge)
+    else:
         thrower_id = next(iter(challenge.player_ids), None)
         turn.touched(challenge.call_id, dm=thrower_id)
     game = await games.by_id(turn, challenge.game_id)
@@ -46,4 +49,6 @@ async def void(turn: Turn, actor: Actor, challenge: Prompt) -> None:
     )
     outbox.reply(turn, Kind.VOIDING, challenge, facts, pings=facts["told"])
     if toll and defender.counter_id:
-        await targets.review(turn, challenge.game_id, [defender.counter_id])
+        if call := await prompts.by_id(turn, challenge.call_id):
+            await targets.reopen(turn, call)
+        await turn.emit(CountersChanged(challenge.game_id, [defender.counter_id]))

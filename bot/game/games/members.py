@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from bot.game.characters.sheet import Character
 from bot.game.games import game as games
 from bot.game.games.game import Game
+from bot.game.games.sight import Located
 from bot.game.turn import Turn, new_id
 
 
@@ -33,6 +34,27 @@ async def bring_in(turn: Turn, game: Game, home_id: int, sheets: Sequence[Charac
             back,
         )
     games.changed(turn)
+
+
+async def take_out(turn: Turn, where: str, *values: object) -> None:
+    """Take sheets out of a game, which remembers that they played in it."""
+    sql = f"DELETE FROM game_sheets WHERE {where} RETURNING character_id, game_id"
+    rows = await turn.db.write(sql, *values)
+    await turn.db.insert("former_sheets", *rows, then="ON CONFLICT DO NOTHING")
+
+
+async def disband(turn: Turn, game: Game) -> None:
+    """Let go of a game's sheets, its people and their absences, and the parties that it called."""
+    await take_out(turn, "game_id = ?", game.id)
+    its_members = "SELECT id FROM members WHERE game_id = ?"
+    await turn.db.write(f"DELETE FROM timers WHERE subject_id IN ({its_members})", game.id)
+    await turn.db.write("DELETE FROM members WHERE game_id = ?", game.id)
+    await turn.db.write(
+        """DELETE FROM parties WHERE guild_id = ?1 AND (
+               +channel_id IN (SELECT id FROM places WHERE game_id = ?2) OR EXISTS (
+               SELECT 1 FROM prompts WHERE channel_id = parties.channel_id AND +game_id = ?2))""",
+        *(game.guild_id, game.id),
+    )
 
 
 async def welcome_holders(turn: Turn, character_ids: Sequence[int]) -> None:
@@ -72,3 +94,23 @@ async def party(turn: Turn, game: Game, *, gm_id: int | None = None) -> list[int
     )
     gone = set(game.gone)
     return [row["player_id"] for row in rows if row["player_id"] not in gone]
+
+
+async def reachable(turn: Turn, place: Located, user_ids: Sequence[int]) -> list[int]:
+    """Those who may be alerted in a place: in a private thread, only who has taken part there.
+
+    Nothing says who is in one, and a mention would tell anyone else of its affairs.
+    """
+    if not (place.private and user_ids):
+        return list(user_ids)
+    rows = await turn.db.all(
+        """SELECT value FROM json_each(?1) WHERE
+               EXISTS (SELECT 1 FROM in_use WHERE player_id = value AND place_id = ?2
+                         AND NOT (SELECT given FROM characters WHERE id = character_id))
+               OR EXISTS (SELECT 1 FROM tests WHERE channel_id = ?2
+                            AND value IN (coalesce(proxy_id, player_id), +helper_id))
+               OR EXISTS (SELECT 1 FROM prompts JOIN seats ON prompt_id = id
+                          WHERE channel_id = ?2 AND value IN (+caller_id, +player_id))""",
+        *(user_ids, place.channel_id),
+    )
+    return [row["value"] for row in rows]

@@ -3,19 +3,17 @@
 from dataclasses import dataclass
 from typing import TypedDict
 
-from bot.game import outbox, permissions, prompts, scopes
+from bot.game import outbox, permissions, scopes
 from bot.game.characters import roster
 from bot.game.characters.sheet import Character
-from bot.game.counters import counter as counters
-from bot.game.counters.kinds import forget_kinds
+from bot.game.events import GameEnded
 from bot.game.games import game as games
+from bot.game.games import members
 from bot.game.games.game import Game
 from bot.game.owed import Kind
 from bot.game.refusal import Refusal
 from bot.game.running import moving, pausing
-from bot.game.table import chasing
 from bot.game.turn import Actor, Turn
-from bot.game.wid import offers
 
 
 @dataclass(frozen=True)
@@ -49,18 +47,12 @@ async def end(turn: Turn, actor: Actor, game_id: int) -> Ended:
     if (await scopes.of(turn, actor)).game.id != game_id:
         raise Refusal("That game has already ended, or left this place.")
     game = await endable(turn, actor)
-    sheets = await roster.all_of(turn, game)
+    sheets = await roster.all_of(turn, game, former=True)
     outbox.announce(turn, Kind.GAME_END, actor, Ending(by_id=actor.id, game=game.name))
-    for prompt in await prompts.open_in(turn, game.id):
-        await chasing.drop(turn, prompt)
-    await offers.lapse_in(turn, game.id)
+    await turn.emit(GameEnded(game.id))
     await pausing.lift(turn, game)
-    await counters.delete(turn, [each.id for each in await counters.of_game(turn, game.id)])
-    await forget_kinds(turn, game.id)
-    its_members = "SELECT id FROM members WHERE game_id = ?"
-    await turn.db.write(f"DELETE FROM timers WHERE subject_id IN ({its_members})", game.id)
-    for table in ("places", "members", "game_sheets"):
-        await turn.db.write(f"DELETE FROM {table} WHERE game_id = ?", game.id)
+    await members.disband(turn, game)
+    await turn.db.write("DELETE FROM places WHERE game_id = ?", game.id)
     await turn.db.update("games", game.id, ended=True, name_key=None, founder_id=None)
     turn.touched(game.id)
     games.changed(turn)

@@ -28,23 +28,36 @@ async def excuse(turn: Turn, actor: Actor, player_id: int, number: int | None) -
     if theirs:
         await excuse_from(turn, actor, player_id, theirs)
         return len(theirs)
-    which = "No call" if number is None else f"No call #{number}"
-    if permissions.is_gm(scope):
-        raise Refusal(
-            f"{which} that you run waits on {{player}}. `/game status` shows what is open.",
-            player=Mention(player_id),
+    player = Mention(player_id)
+    if not permissions.is_gm(scope):
+        raise permissions.only_a_gm(
+            scope,
+            "No such call of yours waits on {player}, "
+            "and only a GM can excuse them from anyone else's.",
+            player=player,
         )
-    raise permissions.only_a_gm(
-        scope,
-        f"{which} of yours waits on {{player}}, and only a GM can excuse them from anyone else's.",
-        player=Mention(player_id),
+    if number is None:
+        raise Refusal(
+            "No call that you run waits on {player}. `/game status` shows what is open.",
+            player=player,
+        )
+    raise Refusal(
+        "No call #{number} that you run waits on {player}. `/game status` shows what is open.",
+        number=number,
+        player=player,
     )
 
 
 async def excuse_from(turn: Turn, actor: Actor, player_id: int, waiting: list[Prompt]) -> None:
     """Each call is told in its own place. Those here go first, since the answer carries one."""
     for prompt in sorted(waiting, key=lambda each: each.channel_id != actor.channel_id):
-        if kinds.of(prompt).excuse:
-            facts = Excusal(number=prompt.number, by_id=actor.id, player_id=player_id)
-            outbox.reply(turn, Kind.EXCUSAL, prompt, facts)
-        await chasing.go_on_without(turn, prompt, player_id, SeatState.EXCUSED, by_id=actor.id)
+        await let_off(turn, prompt, player_id, by_id=actor.id)
+
+
+async def let_off(turn: Turn, prompt: Prompt, player_id: int, *, by_id: int | None) -> None:
+    """Go on without a player, and say so if the prompt was waiting on them."""
+    is_awaited = any(seat.player_id == player_id for seat in prompt.awaited)
+    if by_id and is_awaited and kinds.of(prompt).excuse:
+        facts = Excusal(number=prompt.number, by_id=by_id, player_id=player_id)
+        outbox.reply(turn, Kind.EXCUSAL, prompt, facts)
+    await chasing.go_on_without(turn, prompt, player_id, SeatState.EXCUSED, by_id=by_id)

@@ -5,15 +5,14 @@ from dataclasses import dataclass, replace
 from bot.game import names, outbox, parties, permissions, prompts, scopes, timers
 from bot.game.characters import roster
 from bot.game.characters.sheet import Character
+from bot.game.events import PlayerLeft
 from bot.game.games import members
 from bot.game.games.away import Movement, PartyChange
 from bot.game.games.game import Game
 from bot.game.owed import Kind
 from bot.game.refusal import Refusal
-from bot.game.running import excusing
 from bot.game.scopes import Scope
 from bot.game.turn import Actor, Turn
-from bot.game.wid import offers
 
 
 @dataclass(frozen=True)
@@ -88,25 +87,16 @@ async def leave(turn: Turn, actor: Actor, game_id: int) -> None:
     _announce(
         turn, actor, game, "left", [each for each in theirs if game.id in each.named_game_ids]
     )
-    await turn.db.write(
-        """DELETE FROM game_sheets WHERE +game_id = ?
-           AND character_id IN (SELECT id FROM characters WHERE player_id = ? AND guild_id = ?)""",
-        *(game.id, actor.id, actor.guild_id),
-    )
-    await _take_out(turn, game, actor.id)
+    ids = [each.id for each in theirs]
+    await members.take_out(turn, "character_id IN ? AND +game_id = ?", ids, game.id)
+    await remove(turn, actor, game, actor.id)
 
 
 async def remove(turn: Turn, actor: Actor, game: Game, player_id: int) -> None:
-    """Take a player out, and excuse them everywhere. Their sheet stays, to be handed over."""
-    waiting = await prompts.awaiting_in(turn, player_id, game.id)
-    await _take_out(turn, game, player_id)
-    await excusing.excuse_from(turn, actor, player_id, waiting)
-
-
-async def _take_out(turn: Turn, game: Game, player_id: int) -> None:
+    """Take a player out of the party. A sheet that they leave in the game can be handed over."""
     marks = {"joined": False, "gone": True, "away": False, "back_at": None}
     await timers.stop(turn, await members.mark(turn, game, player_id, **marks))
-    await offers.lapse_in(turn, game.id, player_id)
+    await turn.emit(PlayerLeft(game.id, player_id))
 
 
 async def _scope_in(turn: Turn, actor: Actor, game_id: int) -> Scope:

@@ -4,10 +4,10 @@ import json
 from dataclasses import astuple, dataclass, replace
 
 from bot.db.columns import Columns
-from bot.game import prompts, timers
-from bot.game.characters import roster
+from bot.game import timers
+from bot.game.events import PlaceMoved
+from bot.game.games import game as games
 from bot.game.games.game import Game
-from bot.game.running import pausing
 from bot.game.timers import Chore, Timer
 from bot.game.turn import Turn, new_id
 
@@ -38,8 +38,7 @@ def _in_place(channel: str) -> str:
         AND NOT EXISTS ({other} it.{channel}) AND ?6 NOT NULL"""
 
 
-_MOVES = f"""{_in_place("channel_id")}
-    AND (+it.game_id = ?3 OR (SELECT ended FROM games WHERE id = it.game_id))"""
+_MOVES = f"{_in_place('channel_id')} AND +it.game_id = ?3"
 
 
 def _in_piece() -> str:
@@ -65,13 +64,13 @@ async def begin(
     last = await turn.db.count("SELECT last_number FROM servers WHERE id = ?", game.guild_id)
     move = _Move(game.id, game.guild_id, source.id, json.dumps(home_ids), thread_id, last)
     await _bring_sheets(turn, move)
-    await _move_open(turn, move, "offers")
-    moved = await _move_open(turn, move, "prompts")
+    moved = [*await _move_open(turn, move, "offers"), *await _move_open(turn, move, "prompts")]
     if not source.is_named and thread_id is None:
         await _move_counters(turn, move)
     await _move_piece(turn, move)
     await _release_sheets(turn, move)
-    await _redraw(turn, source, game, moved)
+    games.changed(turn)
+    await turn.emit(PlaceMoved(source.id, game.id, moved))
 
 
 async def resume(turn: Turn, move_id: int) -> None:
@@ -90,20 +89,14 @@ async def _move_open(turn: Turn, move: _Move, table: str) -> list[int]:
     return [row["id"] for row in await turn.db.write(sql, *astuple(move))]
 
 
-async def _redraw(turn: Turn, source: Game, game: Game, prompt_ids: list[int]) -> None:
-    """Have the prompts that moved follow their new game's pause, absences and sheets."""
-    moved = [each for each in await prompts.open_in(turn, game.id) if each.id in prompt_ids]
-    await pausing.follow(turn, game, moved)
-    differing = set(source.away) ^ set(game.away)
-    if stale := [each.id for each in moved if differing.intersection(each.player_ids)]:
-        turn.touched(*stale)
-    await roster.recast(turn, game.guild_id, (id_ for each in moved for id_ in each.player_ids))
-
-
 async def _bring_sheets(turn: Turn, move: _Move) -> None:
     """Bring in the sheets that are chosen here, or were made here and are chosen nowhere."""
     of_server = "it.character_id IN (SELECT id FROM characters WHERE guild_id = ?2)"
-    may_come = _may_come("it.character_id")
+    # A choice that was made for a game that has since ended says nothing about this one.
+    left_over = """SELECT 1 FROM former_sheets JOIN games ON games.id = game_id
+        WHERE character_id = it.character_id AND ended AND NOT EXISTS (
+            SELECT 1 FROM game_sheets WHERE character_id = it.character_id AND game_id = ?3)"""
+    may_come = f"{_may_come('it.character_id')} AND NOT EXISTS ({left_over})"
     await turn.db.write(
         f"""{_BRING_IN} SELECT character_id, ?1, home_id FROM in_use AS it
             WHERE {of_server} AND {_in_place("place_id")} AND {may_come}

@@ -1,10 +1,9 @@
-"""A pause holds a game's reminders and deadlines. Afterwards each has the time that it had left."""
+"""A pause holds a game's clocks. Afterwards each has the time that it had left."""
 
 from collections.abc import Sequence
-from dataclasses import replace
-from typing import TypedDict
+from typing import TypedDict, assert_never
 
-from bot.game import calling, outbox, permissions, prompts, scopes, servers, stalls, timers
+from bot.game import events, outbox, permissions, prompts, scopes, servers, stalls, timers
 from bot.game.games import game as games
 from bot.game.games.game import Game
 from bot.game.outbox import About
@@ -14,8 +13,6 @@ from bot.game.refusal import Refusal
 from bot.game.scopes import Scope
 from bot.game.timers import Chore, Timer
 from bot.game.turn import Actor, Turn, new_id
-
-_AMONG = "id IN ?1"
 
 
 class Resumption(TypedDict):
@@ -39,21 +36,19 @@ async def pause(turn: Turn, actor: Actor, span: int | None) -> None:
         )
     await servers.enrol(turn, actor.guild_id)
     pause_id = new_id()
-    game = await _set(turn, scope.game, pause_id, turn.now + span if span else None, home_id)
-    if game.resume_at:
-        await timers.start(turn, Timer(pause_id, Chore.RESUME, game.resume_at))
     card = About(pause_id, actor.guild_id, actor.channel_id)
-    outbox.post_card(turn, Kind.PAUSE, card, facts=game.id)
-    await follow(turn, game, await prompts.open_in(turn, game.id))
+    outbox.post_card(turn, Kind.PAUSE, card, facts=scope.game.id)
+    await _set(turn, scope.game, pause_id, turn.now + span if span else None, home_id)
 
 
 async def resume(turn: Turn, actor: Actor, pause_id: int | None = None) -> None:
     """End this game's pause, or the one whose button was tapped."""
     scope = await scopes.of(turn, actor)
     game = await _by_pause(turn, pause_id) if pause_id else scope.game
-    if game is None or game.pause_id is None or game.guild_id != actor.guild_id:
-        what = "That pause is over" if pause_id else "This game isn't paused"
-        raise Refusal(f"{what}. `/game status` shows how things stand.")
+    if game is None or game.guild_id != actor.guild_id:
+        raise Refusal("That pause is over. `/game status` shows how things stand.")
+    if game.pause_id is None:
+        raise Refusal("This game isn't paused. `/game status` shows how things stand.")
     if not await _may_resume(turn, scope, game):
         raise permissions.only_a_gm(scope, "Only a GM of this game can resume it. Ask one.")
     outbox.announce(turn, Kind.RESUMPTION, actor, Resumption(by_id=actor.id, game=game.name))
@@ -84,40 +79,63 @@ async def _by_pause(turn: Turn, pause_id: int) -> Game | None:
 
 
 async def lift(turn: Turn, game: Game) -> None:
-    await follow(turn, await _set(turn, game, None, None), await prompts.open_in(turn, game.id))
+    await _set(turn, game, None, None)
 
 
 async def _set(
     turn: Turn, game: Game, pause_id: int | None, resume_at: int | None, home_id: int | None = None
-) -> Game:
+) -> None:
     if game.pause_id:
         await timers.stop(turn, game.pause_id)
         turn.touched(game.pause_id)
+    if pause_id and resume_at:
+        await timers.start(turn, Timer(pause_id, Chore.RESUME, resume_at))
     await turn.db.update(
         "games", game.id, pause_id=pause_id, resume_at=resume_at, paused_home_id=home_id
     )
     games.changed(turn)
-    return replace(game, pause_id=pause_id, resume_at=resume_at, paused_home_id=home_id)
+    await turn.emit(events.PauseChanged(game.id))
 
 
 async def follow(turn: Turn, game: Game, waiting: Sequence[Prompt]) -> None:
-    """Hold those of these open prompts that their game's pause reaches, and let the rest run."""
-    changed = [each for each in waiting if bool(each.held_at) != game.is_paused_in(each.home_id)]
-    if dated := [each.id for each in changed if each.deadline_at]:
-        turn.touched(*dated, dms=True)
-    if to_hold := [each.id for each in changed if not each.held_at]:
-        sql = f"UPDATE prompts SET held_at = ?2 WHERE {_AMONG}"
-        await turn.db.write(sql, to_hold, turn.now)
-    if held := [each.id for each in changed if each.held_at]:
-        await _let_run(turn, held)
+    """Mark the open prompts that their game's pause reaches, and move the others' times on."""
+    for prompt in waiting:
+        if bool(prompt.held_at) == game.is_paused_in(prompt.home_id):
+            continue
+        turn.touched(prompt.id, dms=True)
+        if prompt.held_at is None:
+            await prompts.change(turn, prompt, held_at=turn.now)
+            continue
+        times = {name: getattr(prompt, name) for name in ("opened_at", "remind_at", "deadline_at")}
+        later = {name: at + turn.now - prompt.held_at for name, at in times.items() if at}
+        await stalls.check(turn, await prompts.change(turn, prompt, held_at=None, **later))
 
 
-async def _let_run(turn: Turn, ids: list[int]) -> None:
-    later = ", ".join(
-        f"{at} = {at} + ?2 - held_at" for at in ("opened_at", "remind_at", "deadline_at")
-    )
-    await turn.db.write(f"UPDATE prompts SET {later}, held_at = NULL WHERE {_AMONG}", ids, turn.now)
-    running = await prompts.select(turn, _AMONG, ids)
-    await calling.start_timers(turn, *running)
-    for prompt in running:
-        await stalls.check(turn, prompt)
+async def on(turn: Turn, event: events.Event) -> None:
+    """The life cycle of a game's clocks."""
+    match event:
+        case events.GameEnded(game_id):
+            await turn.db.write("DELETE FROM timers WHERE game_id = ?", game_id)
+        case events.PauseChanged(game_id):
+            await _hold_clocks(turn, game_id)
+        case events.PlaceMoved(_, game_id, ids):
+            await turn.db.write("UPDATE timers SET game_id = ? WHERE subject_id IN ?", game_id, ids)
+            await _hold_clocks(turn, game_id)
+        case (
+            events.PlayerLeft()
+            | events.PlayerExcused()
+            | events.PlayerForgotten()
+            | events.SheetsDeleted()
+            | events.SheetsHandedOver()
+            | events.SheetsReturned()
+            | events.CountersChanged()
+            | events.PlaceLost()
+        ):
+            pass  # whatever these end stops its own clocks
+        case _:
+            assert_never(event)
+
+
+async def _hold_clocks(turn: Turn, game_id: int) -> None:
+    game = await games.by_id(turn, game_id)
+    await timers.hold(turn, game_id, paused=bool(game.pause_id), home_id=game.paused_home_id)

@@ -11,7 +11,7 @@ from bot.game.refusal import Moment, Refusal
 from bot.game.scopes import Scope
 from bot.game.spans import DAY
 from bot.game.table import kinds
-from bot.game.timers import Chore, Timer
+from bot.game.timers import Chore
 from bot.game.turn import Actor, Turn
 from bot.game.wid import offers
 
@@ -22,6 +22,7 @@ class Cancellation(TypedDict):
     by_id: int | None  # None when it could not go on
     told: list[int]
     excused_id: NotRequired[int]  # the player whom it could not do without
+    fallen: NotRequired[str]  # the counter that it could not do without
 
 
 async def remind(turn: Turn, prompt_id: int) -> None:
@@ -46,15 +47,15 @@ async def pass_deadline(turn: Turn, prompt_id: int) -> None:
 
 
 async def _to_chase(turn: Turn, prompt_id: int, chore: Chore) -> Prompt | None:
-    """The prompt, unless the chore is to wait. The end of a pause sets its timers again.
+    """The prompt, unless the chore is to wait.
 
     Nobody can answer in a server that the bot has left, so there it is put off by a day.
     """
     prompt = await prompts.by_id(turn, prompt_id)
-    if prompt is None or not prompt.is_open or prompt.held_at:
+    if prompt is None or not prompt.is_open:
         return None
     if await timers.is_set(turn, prompt.guild_id, Chore.PURGE_SERVER):
-        await timers.start(turn, Timer(prompt.id, chore, turn.now + DAY))
+        await timers.start(turn, prompt.timer(chore, turn.now + DAY))
         return None
     return prompt
 
@@ -104,7 +105,7 @@ async def cancel(turn: Turn, actor: Actor, prompt_id: int) -> int:
 
 
 async def call_off(
-    turn: Turn, prompt: Prompt, *, by_id: int | None, sparing: int | None = None
+    turn: Turn, prompt: Prompt, *, by_id: int | None, sparing: int | None = None, fallen: str = ""
 ) -> None:
     """End a prompt without a result, and tell its caller and those who had answered."""
     answered = [seat.player_id for seat in prompt.seats if seat.state is SeatState.ANSWERED]
@@ -114,6 +115,8 @@ async def call_off(
     facts = Cancellation(kind=prompt.noun, number=prompt.number, by_id=by_id, told=told)
     if by_id and sparing:
         facts["excused_id"] = sparing
+    if fallen:
+        facts["fallen"] = fallen
     outbox.reply(turn, Kind.CANCELLATION, prompt, facts, pings=told)
 
 
@@ -125,13 +128,14 @@ async def drop(turn: Turn, prompt: Prompt) -> None:
     ]
     await prompts.end(turn, await prompts.reseat(turn, prompt, seats), Status.CANCELLED)
     await offers.lapse_with(turn, prompt)
+    await calling.unlink(turn, prompt)
 
 
 async def go_on_without(
     turn: Turn, prompt: Prompt, player_id: int, state: SeatState, *, by_id: int | None
 ) -> None:
     """Stop waiting for one player. A prompt that needs them is cancelled."""
-    seats = [replace(seat, state=state) for seat in prompt.awaited if seat.player_id == player_id]
+    seats = [replace(seat, state=state) for seat in prompt.seats if seat.player_id == player_id]
     if excuse := kinds.of(prompt).excuse:
         await excuse(turn, prompt, seats)
     else:

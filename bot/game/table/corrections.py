@@ -48,7 +48,7 @@ async def amend(turn: Turn, actor: Actor, number: int, change: Amendment) -> Non
         after = replace(after, attribute=change.attribute, rank=character.rank(change.attribute))
     if after == before:
         raise Refusal(f"That would change nothing about #{number}. Fill in the terms to change.")
-    after = replace(after, corrected_by=actor.id)
+    after = gear.with_buttons(replace(after, corrected_by=actor.id, settled=True))
     await rescoring.rescore(turn, actor, before, after, Cause.AMENDMENT)
 
 
@@ -68,7 +68,7 @@ async def void(turn: Turn, actor: Actor, number: int) -> None:
         await _void_prompt(turn, actor, found)
         return
     reopened = await calls.reopen_place(turn, found)
-    after = replace(found, void=True, corrected_by=actor.id)
+    after = gear.with_buttons(replace(found, void=True, corrected_by=actor.id))
     await rescoring.rescore(turn, actor, found, after, Cause.VOID, reopened=reopened)
     await gear.revive(turn, found.character_id)
 

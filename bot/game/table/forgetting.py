@@ -1,15 +1,13 @@
 """Deleting what the bot holds about a person, or about a server that it has left."""
 
-from bot.game import drafts, prompts, timers
+from bot.game import prompts, timers
 from bot.game.characters import deleted
+from bot.game.events import PlayerForgotten
 from bot.game.long_work import FOUND, LongWork, Step, deleting, deleting_with_timers, updating
-from bot.game.prompts import SeatState
 from bot.game.quick import games as quick_games
-from bot.game.table import chasing
 from bot.game.table.presence import KEPT_AFTER_REMOVAL, note_removal, note_return, reconcile
 from bot.game.timers import Chore
 from bot.game.turn import FORGOTTEN, FORGOTTEN_NAME, Turn
-from bot.game.wid import offers
 
 # The names from `presence` were released here.
 __all__ = [
@@ -34,27 +32,21 @@ async def purge(turn: Turn, guild_id: int) -> None:
     await PURGING.begin(turn, guild_id)
 
 
-async def _stop_waiting(turn: Turn, user_id: int, prompt_ids: list[int]) -> None:
-    """Cancel the challenges that await a person, and skip them in calls."""
-    for prompt in await prompts.select(turn, "id IN ?", prompt_ids):
-        await chasing.go_on_without(turn, prompt, user_id, SeatState.SKIPPED, by_id=None)
+async def _close_what_is_open(turn: Turn, user_id: int, _: list[int]) -> None:
+    await turn.emit(PlayerForgotten(user_id))
 
 
 async def _redraw_open(turn: Turn, user_id: int, prompt_ids: list[int]) -> None:
-    still_open = "id IN ? AND +status = 'open'"
-    for row in await turn.db.all(f"SELECT id FROM prompts WHERE {still_open}", prompt_ids):
-        turn.touched(row["id"], dms=True)
-
-
-async def _lapse_offers(turn: Turn, user_id: int, _: list[int]) -> None:
-    await offers.lapse_involving(turn, user_id)
+    rows = await turn.db.all(
+        "SELECT id FROM prompts WHERE id IN ? AND +status = 'open'", prompt_ids
+    )
+    turn.touched(*(row["id"] for row in rows), dms=True)
 
 
 async def _leave_games(turn: Turn, _: int, member_ids: list[int]) -> None:
-    ids, among = member_ids, "IN ?"
-    await turn.db.write(f"DELETE FROM timers WHERE subject_id {among}", ids)
+    await turn.db.write("DELETE FROM timers WHERE subject_id IN ?", member_ids)
     rows = await turn.db.write(
-        f"DELETE FROM members WHERE id {among} RETURNING game_id, is_gm", ids
+        "DELETE FROM members WHERE id IN ? RETURNING game_id, is_gm", member_ids
     )
     if ran := [row["game_id"] for row in rows if row["is_gm"]]:
         turn.touched(*ran)
@@ -75,7 +67,11 @@ def _ledgers(whose: str) -> list[Step]:
     return [
         deleting("point_entries", f"owner_id IN (SELECT id FROM deleted_characters WHERE {whose})"),
         deleting("ledger", f"character_id IN (SELECT id FROM deleted_characters WHERE {whose})"),
-        deleting("deleted_characters", whose),
+        Step(
+            f"SELECT id FROM deleted_characters WHERE {whose}",
+            f"DELETE FROM former_sheets WHERE character_id IN {FOUND}",
+            f"DELETE FROM deleted_characters WHERE id IN {FOUND}",
+        ),
     ]
 
 
@@ -105,27 +101,33 @@ _FORGETTING_STEPS = [
         f"UPDATE prompts SET note_by = {FORGOTTEN}, note = '' WHERE id IN {FOUND}",
     ),
     Step(
-        """SELECT id FROM seats JOIN prompts ON id = prompt_id
-           WHERE player_id = ?1 AND state = 'awaited' AND +status = 'open'""",
-        _stop_waiting,
+        f"""SELECT id FROM seats JOIN prompts ON id = prompt_id
+            WHERE player_id = ?1 AND state IN {prompts.UNFINISHED} AND +status = 'open'""",
+        _close_what_is_open,
         weight=20,
     ),
     Step(
         "SELECT id FROM offers WHERE player_id = ?1 OR helper_id = ?1",
-        _lapse_offers,
+        _close_what_is_open,
         _UNPING,
         f"UPDATE offers SET player_id = {FORGOTTEN} WHERE id IN {FOUND} AND +player_id = ?1",
         f"""UPDATE offers SET helper_id = {FORGOTTEN}, helper_name = ''
             WHERE id IN {FOUND} AND +helper_id = ?1""",
     ),
-    Step("SELECT id FROM characters WHERE player_id = ?1", _delete_sheets),
+    Step("SELECT id FROM characters WHERE player_id = ?1", _close_what_is_open, _delete_sheets),
     Step(
         "SELECT prompt_id FROM seats WHERE player_id = ?1",
+        _close_what_is_open,
         _UNPING,
         _redraw_open,
         f"""UPDATE seats SET player_id = {FORGOTTEN}, nickname = '',
                 name = iif({_handed_over("seats.character_id")}, name, '')
             WHERE prompt_id IN {FOUND} AND +player_id = ?1""",
+    ),
+    Step(
+        "SELECT prompt_id FROM sitting_out WHERE player_id = ?1",
+        _redraw_open,
+        f"DELETE FROM sitting_out WHERE prompt_id IN {FOUND} AND +player_id = ?1",
     ),
     Step(
         "SELECT id FROM tests WHERE player_id = ?1",
@@ -207,7 +209,7 @@ _PURGING_STEPS = [
 
 
 async def _finish_forgetting(turn: Turn, user_id: int) -> None:
-    await drafts.forget(turn, user_id)
+    await turn.emit(PlayerForgotten(user_id))
     turn.db.erases = True
 
 

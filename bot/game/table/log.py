@@ -72,7 +72,7 @@ class _Found(NamedTuple):
     channel_id: int
     home_id: int
     private: bool
-    wanted: bool  # False if the log is another character's
+    wanted: bool  # False if the log is another character's, or a later game's
 
     @property
     def position(self) -> Position:
@@ -164,13 +164,18 @@ async def _beyond(
     """The results past `edge`. Each SELECT walks an index in order, and SQLite merges them."""
     past = f"{'>' if order == 'ASC' else '<'} (?3, ?4)"
     owners = ["channel_id = ?1", "game_id = ?2"] if selection.game else ["channel_id = ?1"]
+    # What an ended game played in this channel is no part of the named game that followed it.
+    current = (
+        "coalesce(?2 IN (game_id, guild_id) OR NOT (SELECT ended FROM games WHERE id = game_id), 1)"
+    )
     selects = (
         f"""SELECT id, created_at AS at, number, channel_id, home_id, private,
-                   ?5 IS NULL OR ?5 IN (character_id, helper_character_id) AS wanted
+                   {current} AND (?5 IS NULL OR ?5 IN (character_id, helper_character_id)) AS wanted
             FROM tests WHERE {owner} AND (created_at, number) {past}
             UNION
             SELECT id, ended_at, number, channel_id, home_id, private,
-                   ?5 IS NULL OR ?5 IN (SELECT character_id FROM seats WHERE prompt_id = id)
+                   {current} AND (?5 IS NULL
+                                  OR ?5 IN (SELECT character_id FROM seats WHERE prompt_id = id))
             FROM prompts WHERE {owner} AND (ended_at, number) {past}
               AND kind = 'challenge' AND status IN ('done', 'void')"""
         for owner in owners

@@ -7,6 +7,7 @@ from bot.game import outbox, servers
 from bot.game.characters import ledger, roster
 from bot.game.characters.ledger import Cause
 from bot.game.characters.sheet import Character
+from bot.game.games import members
 from bot.game.games.game import Game
 from bot.game.owed import Kind
 from bot.game.prompts import Prompt
@@ -54,8 +55,8 @@ async def roll(turn: Turn, venue: Actor | Prompt, attempt: Attempt) -> None:
         costs.append(ledger.cost(turn, helper, wid.HELPER_STRAIN, Cause.ASSIST, result.number))
         warned += game.to_warn(helper.strain, result.helper_total)
     await ledger.record(turn, *costs)
-    rolled_for = None if attempt.is_own else character.player_id
-    pings = [rolled_for, result.helper_id, *([] if attempt.call else warned)]
+    pings = [*([] if attempt.is_own else [character.player_id]), *([] if attempt.call else warned)]
+    pings = [*await members.reachable(turn, venue, pings), *filter(None, [result.helper_id])]
     outbox.post_card(turn, Kind.RESULT, result, pings=pings, state=result)
 
 

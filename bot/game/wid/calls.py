@@ -19,14 +19,15 @@ from bot.game import (
 )
 from bot.game.calling import Deadline
 from bot.game.characters import roster
+from bot.game.events import PlayerExcused
 from bot.game.games import game as games
 from bot.game.owed import Kind
 from bot.game.parties import PartyForm
-from bot.game.prompts import Prompt, Seat, SeatState, Status
+from bot.game.prompts import Prompt, Seat, SeatState
 from bot.game.refusal import Refusal
 from bot.game.rounds import Totals
 from bot.game.spans import MINUTE
-from bot.game.timers import Chore, Timer
+from bot.game.timers import Chore
 from bot.game.turn import FORGOTTEN, Actor, Person, Turn
 from bot.game.wid import gear_buttons, offers, results
 from bot.game.wid.results import Result
@@ -108,6 +109,7 @@ async def call(
         note=ask.reason,
         deadline=deadline,
         after=after,
+        sitting_out=(await rounds.muster(turn, actor, after))[1],
     )
     pings = calling.to_alert(turn, made, made.seats)
     outbox.post_card(turn, Kind.CALL, made, pings=pings, state=Standing(made, {}))
@@ -126,9 +128,14 @@ async def settle(turn: Turn, actor: Actor, call_id: int) -> None:
     made = await prompts.clicked(turn, call_id, actor.guild_id)
     scope = await scopes.of(turn, actor)
     if not permissions.may_steer(scope, made):
-        raise permissions.only_a_gm(scope, f"Only a GM or its caller can settle #{made.number}.")
+        raise permissions.only_a_gm(
+            scope, "Only a GM or its caller can settle #{number}.", number=made.number
+        )
+    made.require_live_game()
     if made.is_open:
-        raise Refusal(f"#{made.number} is open again. Settle it from its next summary.")
+        raise Refusal(
+            "#{number} is open again. Settle it from its next summary.", number=made.number
+        )
     await gear_buttons.settle(turn, made.id)
     turn.touched(made.id, kind=Kind.ALL_IN)
 
@@ -171,9 +178,9 @@ async def fill(turn: Turn, made: Prompt, seats: Sequence[Seat]) -> None:
     """Note who is in. When that is everyone, the caller is told."""
     made = await prompts.reseat(turn, made, seats)
     for seat in seats:
-        if seat.state is not SeatState.ANSWERED:
-            await offers.lapse_for(turn, made, seat.player_id)
-    await review(turn, made)
+        if seat.player_id and seat.state is not SeatState.ANSWERED:
+            await turn.emit(PlayerExcused(made.id, seat.player_id))
+    await review(turn, await prompts.current(turn, made))
 
 
 async def review(turn: Turn, made: Prompt) -> None:
@@ -182,12 +189,19 @@ async def review(turn: Turn, made: Prompt) -> None:
         await stalls.wait_on(turn, made)
         return
     rolled = await results.select(turn, "call_id = ? AND NOT void", made.id)
-    due = max((each.created_at for each in rolled), default=0) + GEAR_WAIT
-    if due > turn.now and any(each.is_provisional for each in rolled):
-        await timers.start(turn, Timer(made.id, Chore.SUM_UP, due))
+    if any(each.is_provisional for each in rolled) and await _waits_for_gear(turn, made, rolled):
         await prompts.redraw(turn, made)
     else:
         await sum_up(turn, made)
+
+
+async def _waits_for_gear(turn: Turn, made: Prompt, rolled: list[Result]) -> bool:
+    """Start the wait from the last roll, unless that is too long ago. True while it lasts."""
+    now = made.held_at or turn.now  # a paused game's time stands still
+    due = min(now, max(each.created_at for each in rolled)) + GEAR_WAIT
+    if due > now:
+        await timers.start(turn, made.timer(Chore.SUM_UP, due))
+    return due > now or await timers.is_set(turn, made.id, Chore.SUM_UP)
 
 
 async def stop_waiting_for_gear(turn: Turn, call_id: int) -> None:
@@ -198,18 +212,18 @@ async def stop_waiting_for_gear(turn: Turn, call_id: int) -> None:
 
 
 async def sum_up(turn: Turn, made: Prompt) -> None:
-    await offers.lapse_with(turn, made)
     await rounds.sum_up(turn, made, Kind.ALL_IN)
+    await offers.lapse_with(turn, made)
 
 
 async def reopen_place(turn: Turn, voided: Result) -> bool:
     """Ask again for a voided test, unless its call or its player has gone."""
     made = await prompts.by_id(turn, voided.call_id)
     seat = made.seat_of(voided.player_id) if made and voided.player_id != FORGOTTEN else None
-    if made is None or seat is None or made.status is Status.CANCELLED or made.sequel_id:
+    if made is None or seat is None or not (made.is_open or made.may_reopen):
         return False
     game = await games.by_id(turn, made.game_id)
-    if game.ended or seat.player_id in game.gone:
+    if seat.player_id in game.gone:
         return False
     seats = [seat]
     if voided.helper_id not in game.gone and (helper := await _only_helped(turn, made, voided)):

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass, replace
 from itertools import combinations
+from typing import assert_never
 
-from bot.game import prompts
+from bot.game import events, prompts
 from bot.game.characters.ledger import Cause
 from bot.game.refusal import Mention, Refusal
 from bot.game.turn import Actor, Turn
@@ -13,6 +14,7 @@ from bot.rules.wid import Score
 
 # A run of rolls made for an absent player all keep their buttons.
 _MOST_REVIVED = 10
+_MOST_SHEETS_REVIVED = 20  # of those that one import brings back
 
 
 @dataclass(frozen=True)
@@ -57,7 +59,8 @@ def safer_failure(result: Result) -> Choice | None:
 def with_buttons(result: Result) -> Result:
     """The result, marked with whether its card will have any gear button."""
     has_any = result.gear != result.declared or _could_improve(result) or safer_failure(result)
-    return replace(result, has_buttons=result.gear_is_open and bool(has_any))
+    may = (result.has_buttons or result.is_latest) and not (result.settled or result.void)
+    return replace(result, has_buttons=bool(may and has_any))
 
 
 def _could_improve(result: Result) -> bool:
@@ -70,7 +73,9 @@ async def choose(turn: Turn, actor: Actor, test_id: int, gear: Gear) -> None:
     """A button names all the gear it wants in use, so a second click changes nothing."""
     result = await _own_and_open(turn, actor, test_id)
     if gear == result.gear:
-        raise Refusal(f"That's already how #{result.number} stands. There's nothing more to do.")
+        raise Refusal(
+            "That's already how #{number} stands. There's nothing more to do.", number=result.number
+        )
     after = with_buttons(replace(result, gear=gear))
     await rescoring.rescore(turn, actor, result, after, Cause.GEAR)
 
@@ -98,19 +103,56 @@ async def _own_and_open(turn: Turn, actor: Actor, test_id: int) -> Result:
         raise Refusal("I no longer have that test. `/game log` shows this channel's results.")
     if actor.id not in (result.player_id, result.proxy_id):
         raise Refusal(
-            f"Those buttons are {{player}}'s. A GM can use `/wid amend {result.number}`.",
+            "Those buttons are {player}'s. A GM can use `/wid amend {number}`.",
+            number=result.number,
             player=Mention(result.player_id),
         )
     if not result.gear_is_open:
-        raise Refusal(
-            f"#{result.number} is settled: {_why(result)}. A GM can still use `/wid amend`."
-        )
+        raise _closed(result)
     return result
 
 
-def _why(result: Result) -> str:
+def _closed(result: Result) -> Refusal:
     if result.corrected_by is not None:
-        return "a GM has corrected it"
+        return Refusal(
+            "#{number} is settled: a GM has corrected it. A GM can still use `/wid amend`.",
+            number=result.number,
+        )
     if result.settled:
-        return "it was kept, or its round has moved on"
-    return "its character has rolled again or changed hands"
+        return Refusal(
+            "#{number} is settled: it was kept, or its round has moved on. "
+            "A GM can still use `/wid amend`.",
+            number=result.number,
+        )
+    return Refusal(
+        "#{number} is settled: its character has rolled again or changed hands, "
+        "or you are no longer in its game. A GM can still use `/wid amend`.",
+        number=result.number,
+    )
+
+
+async def on(turn: Turn, event: events.Event) -> None:
+    """The life cycle of gear buttons, and of the wait for them."""
+    theirs = "character_id IN (SELECT id FROM characters WHERE player_id = ?)"
+    match event:
+        case events.GameEnded(game_id):
+            await gear_buttons.end(turn, "game_id = ?", game_id)
+        case events.PlayerLeft(game_id, player_id):
+            await gear_buttons.end(turn, f"{theirs} AND +game_id = ?", player_id, game_id)
+        case events.PlayerForgotten(player_id):
+            await gear_buttons.end(turn, theirs, player_id)
+        case events.SheetsDeleted(ids) | events.SheetsHandedOver(ids):
+            await gear_buttons.end_for(turn, ids)
+        case events.SheetsReturned(ids):
+            for character_id in ids[:_MOST_SHEETS_REVIVED]:
+                await revive(turn, character_id)
+        case (
+            events.PauseChanged()
+            | events.PlayerExcused()
+            | events.CountersChanged()
+            | events.PlaceLost()
+            | events.PlaceMoved()
+        ):
+            pass  # the wait is one of the game's clocks, and buttons go where their message goes
+        case _:
+            assert_never(event)

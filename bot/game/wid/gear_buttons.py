@@ -8,27 +8,26 @@ from bot.game.turn import Turn
 from bot.game.wid import results
 from bot.game.wid.results import Result
 
-_AMONG = "IN ?1"
-
 
 async def end_before(turn: Turn, latest: Result) -> None:
     """For a character who has rolled again."""
-    where = "has_buttons AND character_id = ? AND id <> ?"
-    await _end(turn, await results.select(turn, where, latest.character_id, latest.id))
+    await end(turn, "character_id = ? AND id <> ?", latest.character_id, latest.id)
 
 
 async def end_for(turn: Turn, character_ids: Sequence[int]) -> None:
     """For characters who are deleted or handed over."""
-    where = f"has_buttons AND character_id {_AMONG}"
-    await _end(turn, await results.select(turn, where, character_ids))
+    await end(turn, "character_id IN ?", character_ids)
 
 
-async def _end(turn: Turn, tests: Sequence[Result]) -> None:
-    """Take the buttons off, and have any summary that waits on that gear look again."""
+async def end(turn: Turn, where: str, *values: object) -> None:
+    """Take some tests' buttons off. A summary that waited on their gear alone is now due."""
+    tests = await results.select(turn, f"has_buttons AND {where}", *values)
     await mark(turn, tests, False)
     for call_id in {each.call_id for each in tests if each.call_id and each.gear_could_save}:
-        if await timers.is_set(turn, call_id, Chore.SUM_UP):
-            await timers.bring_forward(turn, Timer(call_id, Chore.SUM_UP, turn.now))
+        others = await results.select(turn, "call_id = ? AND +has_buttons", call_id)
+        is_needless = not any(each.is_provisional for each in others)
+        if is_needless and await timers.is_set(turn, call_id, Chore.SUM_UP):
+            await timers.start(turn, Timer(call_id, Chore.SUM_UP, turn.now))
 
 
 async def settle(turn: Turn, call_id: int) -> None:
@@ -41,9 +40,7 @@ async def mark(turn: Turn, tests: Sequence[Result], has_buttons: bool) -> None:
     """Redraw tests that have lost or regained their buttons, and the calls that mark them."""
     if tests:
         ids = [each.id for each in tests]
-        sql = f"UPDATE tests SET has_buttons = ?2 WHERE id {_AMONG}"
-        await turn.db.write(sql, ids, has_buttons)
+        await turn.db.write("UPDATE tests SET has_buttons = ? WHERE id IN ?", has_buttons, ids)
         # Buttons that come back bring back their summary's Settle.
-        marked = tests if has_buttons else [each for each in tests if each.gear_could_save]
-        calls = [each.call_id for each in marked if each.call_id]
+        calls = [each.call_id for each in tests if has_buttons or each.gear_could_save]
         turn.touched(*ids, *calls)

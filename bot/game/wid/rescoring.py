@@ -6,6 +6,7 @@ from typing import Literal, NotRequired, TypedDict
 from bot.game import outbox, prompts
 from bot.game.characters.ledger import Cause, Shift
 from bot.game.games import game as games
+from bot.game.games import members
 from bot.game.owed import Kind
 from bot.game.turn import Actor, Turn
 from bot.game.wid import calls, recosting, results
@@ -76,6 +77,7 @@ async def rescore(
     moved = await recosting.correct(turn, actor, after, cause)
     await _store(turn, before, after, moved)
     if not (in_round and cause is Cause.GEAR):
+        readers = await _readers(turn, before, moved, cause, is_news)
         facts = Correction(
             cause=cause,
             by_id=actor.id,
@@ -85,7 +87,7 @@ async def rescore(
             after=None if after.void else _outcome(after),
             shifts=list(moved.shifts.values()),
             strain_alert=before.strain_alert,
-            told=outbox.people(await _readers(turn, before, moved, cause, is_news), but=[actor.id]),
+            told=outbox.people(await members.reachable(turn, before, readers), but=[actor.id]),
             reopened=before.call_number if reopened else None,
             sheetless=moved.sheetless,
         )
@@ -108,7 +110,6 @@ async def _store(turn: Turn, before: Result, after: Result, moved: Moved) -> Non
         after,
         strain_total=moved.totals.get(after.character_id, after.strain_total),
         helper_total=moved.totals.get(after.helper_character_id, after.helper_total),
-        has_buttons=after.has_buttons and after.gear_is_open,
     )
     await turn.db.update("tests", before.id, **results.COLUMNS.changes(before, after))
     later = await recosting.restate_totals(turn, before, moved)

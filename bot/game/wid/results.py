@@ -63,12 +63,12 @@ class Result:
     absent: bool = False
     corrected_by: int | None = None
     void: bool = False
-    # Whether its player still has the character, and has not rolled for it since.
+    # Whether its game goes on, with its player, who has the character and has not rolled since.
     is_latest: bool = True
     game_id: int = 0
     private: bool = False
-    has_buttons: bool = False  # whether its card was last drawn with any
-    settled: bool = False  # by Keep it, Settle or Again
+    has_buttons: bool = False  # whether its gear is open. `gear.with_buttons` decides
+    settled: bool = False  # for good: by Keep it, Settle or Again
     flipped: bool = (
         False  # whether gear has told its caller that success and failure changed places
     )
@@ -81,7 +81,7 @@ class Result:
 
     @property
     def gear_is_open(self) -> bool:
-        return self.is_latest and self.corrected_by is None and not self.settled
+        return bool(self.has_buttons)
 
     @property
     def all_gear(self) -> Gear:
@@ -133,7 +133,10 @@ _IS_LATEST = """EXISTS (SELECT 1 FROM characters
                 AND NOT EXISTS (SELECT 1 FROM tests AS later
                                 WHERE character_id = tests.character_id
                                   AND number > tests.number
-                                  AND NOT (absent OR void) AND proxy_id IS NULL)"""
+                                  AND NOT (absent OR void) AND proxy_id IS NULL)
+                AND NOT EXISTS (SELECT 1 FROM games WHERE id = tests.game_id AND ended)
+                AND NOT EXISTS (SELECT 1 FROM members WHERE game_id = tests.game_id
+                                  AND player_id = tests.player_id AND gone)"""
 
 COLUMNS = Columns(
     "tests",

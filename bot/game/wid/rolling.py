@@ -175,7 +175,8 @@ async def pass_call(turn: Turn, actor: Actor, call_id: int) -> None:
         raise Refusal(
             f"You've already answered #{call.number}. You can still roll until its summary."
         )
-    await calls.fill(turn, call, [replace(seat, state=SeatState.PASSED)])
+    await away.come_back(turn, await roster.game_at(turn, call), actor.id)
+    await calls.fill(turn, call, [replace(seat, state=SeatState.PASSED, away=False)])
 
 
 async def _own_seat(turn: Turn, actor: Actor, call_id: int) -> tuple[Prompt, Seat]:

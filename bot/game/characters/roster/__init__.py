@@ -30,6 +30,7 @@ from bot.game.characters.roster.rights import (
     of_party,
     require_disposal,
     require_rights,
+    require_unawaited,
     within_rights,
 )
 
@@ -60,6 +61,7 @@ __all__ = [
     "require_disposal",
     "require_in_game",
     "require_rights",
+    "require_unawaited",
     "suggest",
     "use",
     "within_rights",

@@ -39,13 +39,17 @@ async def wounded_in(turn: Turn, game: Game) -> list[Character]:
     return await _select(turn, f"{_in(game)} AND wounds <> '[]' ORDER BY +name_key", game.id)
 
 
-async def all_of(turn: Turn, game: Game) -> list[Character]:
-    """A game's sheets by name. They may be thousands, so they are read ahead of the action."""
+async def all_of(turn: Turn, game: Game, *, former: bool = False) -> list[Character]:
+    """A game's sheets by name. They may be thousands, so they are read ahead of the action.
+
+    `former` adds those of the players who have left it.
+    """
+    left = " OR id IN (SELECT character_id FROM former_sheets WHERE game_id = ?1)" * former
 
     async def in_pieces(read: Read) -> list[Character]:
         # The ids come first, so that a sheet that is renamed meanwhile is still read once.
         found = await read(
-            f"SELECT id FROM characters WHERE {_in(game)} ORDER BY name_key", game.id
+            f"SELECT id FROM characters WHERE {_in(game)}{left} ORDER BY name_key", game.id
         )
         sheets: list[Character] = []
         for at in range(0, len(found), _PIECE_SIZE):
@@ -57,7 +61,7 @@ async def all_of(turn: Turn, game: Game) -> list[Character]:
             sheets += map(COLUMNS.read, rows)
         return sheets
 
-    return await turn.db.read_ahead(("sheets", game.id), in_pieces)
+    return await turn.db.read_ahead(("sheets", game.id, former), in_pieces)
 
 
 async def find(turn: Turn, guild_id: int, name: str) -> Character | None:

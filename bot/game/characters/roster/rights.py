@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.game import permissions, scopes
+from bot.game import permissions, prompts, scopes
 from bot.game.characters.roster.playing import (
     acting,
     cast,
@@ -92,7 +92,21 @@ async def require_disposal(turn: Turn, actor: Actor, character: Character) -> No
 async def deletable(turn: Turn, actor: Actor, name: str) -> Character:
     character = await changeable(turn, actor, name)
     await require_disposal(turn, actor, character)
+    await require_unawaited(turn, actor, character)
     return character
+
+
+async def require_unawaited(turn: Turn, actor: Actor, character: Character) -> None:
+    """Keep a player from deleting a sheet to dodge what is coming to it."""
+    scope = await scopes.of(turn, actor)
+    for prompt in await prompts.needing(turn, [character.id]):
+        if character.player_id == actor.id and not permissions.is_gm_of(scope, prompt):
+            raise Refusal(
+                "#{number} still waits on {name}, and `/waiting` shows it. "
+                "See it through, or have a GM excuse you, and then delete the sheet.",
+                number=prompt.number,
+                name=character.name,
+            )
 
 
 async def _played_in(turn: Turn, home_id: int, character_ids: list[int]) -> set[int]:

@@ -7,6 +7,7 @@ from bot.game.wid.offers.lapsing import (
     lapse_in,
     lapse_involving,
     lapse_with,
+    on,
 )
 from bot.game.wid.offers.making import (
     AssistWhom,
@@ -45,6 +46,7 @@ __all__ = [
     "offer",
     "offer_as_answered",
     "offer_on_call",
+    "on",
     "select",
     "use",
     "waiting_for",

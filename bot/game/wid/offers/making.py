@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from bot.game import names, outbox, prompts, stalls
 from bot.game.characters import roster
+from bot.game.games import away
 from bot.game.owed import Kind
 from bot.game.prompts import Prompt, Seat, SeatState
 from bot.game.refusal import Mention, Refusal
@@ -109,6 +110,7 @@ async def _make(
     helper = await roster.own(turn, actor, name)
     await roster.require_in_game(turn, actor, helper, named=name is not None)
     pings = [player_id] if await may_ping(turn, actor, player_id) else []
+    game = await roster.game_at(turn, actor)
     made = Offer(
         id=new_id(),
         guild_id=actor.guild_id,
@@ -119,13 +121,15 @@ async def _make(
         helper_name=helper.name,
         call_id=call.id if call else None,
         call_number=call.number if call else None,
-        game_id=(await roster.game_at(turn, actor)).id,
+        game_id=game.id,
         home_id=actor.home_id,
         private=actor.private,
         pinged_at=turn.now if pings else None,
+        paused=game.is_paused_in(actor.home_id),
     )
     await store(turn, made)
     await names.note(turn, actor)
+    await away.come_back(turn, game, actor.id)
     outbox.post_card(turn, Kind.OFFER, made, pings=pings, state=made)
     if call and call.terms["attribute"] is None:
         await _count_as_answer(turn, call, actor.id)

@@ -37,9 +37,15 @@ class Offer:
     home_id: int = 0
     private: bool = False
     pinged_at: int | None = None  # when it last alerted its player
+    paused: bool = False
 
 
-_COLUMNS = Columns("offers", Offer, types={"status": OfferStatus})
+_COLUMNS = Columns(
+    "offers",
+    Offer,
+    types={"status": OfferStatus},
+    derived={"paused": "EXISTS (SELECT 1 FROM timers WHERE subject_id = offers.id AND held_at)"},
+)
 _FOR_A_ROLL = """player_id = ? AND status = 'open' AND channel_id = ?
                  AND (+call_id IS NULL OR +call_id = ?) ORDER BY call_id IS NULL LIMIT 1"""
 
@@ -85,7 +91,10 @@ async def may_ping(turn: Turn, helper: Actor, player_id: int) -> bool:
 async def store(turn: Turn, made: Offer) -> None:
     await turn.db.insert("offers", _COLUMNS.row(made))
     # Closing an offer leaves this timer to find nothing to do, which saves the roll a statement.
-    await timers.start(turn, Timer(made.id, Chore.LAPSE_OFFER, turn.now + _LIFETIME))
+    due_at, held_at = turn.now + _LIFETIME, turn.now if made.paused else None
+    await timers.start(
+        turn, Timer(made.id, Chore.LAPSE_OFFER, due_at, made.game_id, made.home_id, held_at)
+    )
 
 
 async def close(turn: Turn, made: Offer, status: OfferStatus) -> None:

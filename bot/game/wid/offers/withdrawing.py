@@ -19,7 +19,7 @@ from bot.game.wid.offers.stored import (
 
 
 class Withdrawal(TypedDict):
-    by_id: int
+    by_id: int | None  # None if it lapsed
     player_id: int
     helper_id: int
     awaited_in: NotRequired[int]  # the call that now waits for the helper again
@@ -33,7 +33,7 @@ async def withdraw(turn: Turn, actor: Actor, offer_id: int) -> None:
     if actor.id not in (made.player_id, made.helper_id) and not permissions.is_gm_of(scope, made):
         raise permissions.only_a_gm(scope, "Only a GM, the helper or the roller can withdraw this.")
     await close(turn, made, OfferStatus.WITHDRAWN)
-    must_answer = await _await_helper(turn, made)
+    must_answer = await await_helper(turn, made)
     told = [made.helper_id]
     if actor.id == made.helper_id and await may_ping(turn, actor, made.player_id):
         await turn.db.update("offers", made.id, pinged_at=turn.now)
@@ -44,7 +44,7 @@ async def withdraw(turn: Turn, actor: Actor, offer_id: int) -> None:
     outbox.reply(turn, Kind.WITHDRAWAL, made, facts, pings=told)
 
 
-async def _await_helper(turn: Turn, withdrawn: Offer) -> bool:
+async def await_helper(turn: Turn, withdrawn: Offer) -> bool:
     """Wait again for a helper whose answer was this offer. Returns whether it was."""
     call = await prompts.by_id(turn, withdrawn.call_id)
     seat = call.seat_of(withdrawn.helper_id) if call and call.is_open else None

@@ -1,0 +1,91 @@
+"""The life cycle of challenges and calls, with their cards and pads."""
+
+from collections.abc import Sequence
+from typing import assert_never
+
+from bot.game import events, outbox, prompts
+from bot.game.characters import roster
+from bot.game.counters import counter as counters
+from bot.game.digits import targets
+from bot.game.games import game as games
+from bot.game.owed import Kind
+from bot.game.prompts import Prompt, SeatState
+from bot.game.running import excusing, pausing
+from bot.game.table import chasing
+from bot.game.turn import Turn
+
+# Prompts to one piece of a forgetting, which goes on while any is left.
+_MOST_SKIPPED = 10
+_UNFINISHED = f"""id IN (SELECT prompt_id FROM seats WHERE player_id = ?
+                         AND state IN {prompts.UNFINISHED}) AND +status = 'open'"""
+
+
+async def on(turn: Turn, event: events.Event) -> None:
+    match event:
+        case events.GameEnded(game_id):
+            await _drop_all(turn, game_id)
+        case events.PauseChanged(game_id):
+            game = await games.by_id(turn, game_id)
+            await pausing.follow(turn, game, await prompts.open_in(turn, game_id))
+        case events.PlayerLeft(game_id, player_id):
+            await _excuse(turn, game_id, player_id)
+        case events.PlayerForgotten(player_id):
+            await _skip(turn, player_id)
+        case events.SheetsDeleted(ids):
+            await _excuse_sheets(turn, ids)
+        case events.CountersChanged(game_id, ids):
+            await _call_off_duels(turn, game_id, ids)
+            await targets.review(turn, game_id, ids)
+        case events.PlaceLost(guild_id, place_id):
+            await chasing.lose_channel(turn, place_id)
+            await chasing.lose_home(turn, guild_id, place_id)
+        case events.PlaceMoved():
+            await _follow_move(turn, event)
+        case events.PlayerExcused() | events.SheetsHandedOver() | events.SheetsReturned():
+            pass  # the first comes from a call, and `roster.recast` seats each new sheet
+        case _:
+            assert_never(event)
+
+
+async def _drop_all(turn: Turn, game_id: int) -> None:
+    for prompt in await prompts.open_in(turn, game_id):
+        await chasing.drop(turn, prompt)
+
+
+async def _excuse(turn: Turn, game_id: int, player_id: int) -> None:
+    for prompt in await prompts.select(turn, f"{_UNFINISHED} AND +game_id = ?", player_id, game_id):
+        await excusing.let_off(turn, prompt, player_id, by_id=turn.by_id)
+
+
+async def _skip(turn: Turn, player_id: int) -> None:
+    await outbox.close_dms(turn, player_id, Kind.CLOSED_PAD)
+    for prompt in (await prompts.select(turn, _UNFINISHED, player_id))[:_MOST_SKIPPED]:
+        await chasing.go_on_without(turn, prompt, player_id, SeatState.SKIPPED, by_id=None)
+
+
+async def _excuse_sheets(turn: Turn, character_ids: Sequence[int]) -> None:
+    for prompt in await prompts.needing(turn, character_ids):
+        seat = next(each for each in prompt.at_stake if each.character_id in character_ids)
+        if seat.player_id:
+            await excusing.let_off(turn, prompt, seat.player_id, by_id=turn.by_id)
+
+
+async def _call_off_duels(turn: Turn, game_id: int, counter_ids: Sequence[int]) -> None:
+    """Cancel the challenges whose attacker has fallen or been removed, which can deal no blow."""
+    where = "game_id = ? AND status = 'open' AND +kind = 'challenge'"
+    for duel in await prompts.select(turn, where, game_id):
+        attacker = duel.seats[0]
+        if attacker.counter_id in counter_ids and not any(
+            each.stands for each in await counters.by_ids(turn, [attacker.counter_id])
+        ):
+            await chasing.call_off(turn, duel, by_id=None, fallen=attacker.name)
+
+
+async def _follow_move(turn: Turn, move: events.PlaceMoved) -> None:
+    """Have the prompts that moved follow their new game's pause, absences and sheets."""
+    source, game = await games.by_id(turn, move.from_id), await games.by_id(turn, move.game_id)
+    moved: list[Prompt] = await prompts.select(turn, "id IN ?", move.subject_ids)
+    await pausing.follow(turn, game, moved)
+    differing = set(source.away) ^ set(game.away)
+    turn.touched(*(each.id for each in moved if differing.intersection(each.player_ids)))
+    await roster.recast(turn, game.guild_id, (id_ for each in moved for id_ in each.player_ids))
