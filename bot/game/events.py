@@ -37,7 +37,7 @@ class PlayerExcused:
 
 @dataclass(frozen=True)
 class PlayerForgotten:
-    """It comes before each step that takes their name off something, so a second one must do no harm."""
+    """It comes before each step that takes their name off something, so it may come often."""
 
     player_id: int
 

@@ -111,30 +111,30 @@ async def test_four_rounds_against_an_ogre_and_three_goblins(table):
         ours = await fight(table, ann, bob, cat, dan, targets=foes, deadline="1d")
         ogres = await fight(table, ann, bob, npc="Ogre", defend=True)
         goblins = await fight(table, ann, bob, cat, dan, npc="Goblin", defend=True)
-        await attack(table, ours, (ann, "Goblin 1", HIT), (bob, "Goblin 1", HIT))
-        await attack(table, ours, (cat, "Ogre", MISS), (dan, "Ogre", CRITICAL))
         await defend(table, ogres, (ann, "Ogre", HIT), (bob, "Ogre", MISS))
         await defend(table, goblins, (ann, "Goblin 1", HIT), (bob, "Goblin 2", HIT))
         await defend(table, goblins, (cat, "Goblin 3", MISS))
+        await attack(table, ours, (ann, "Goblin 1", HIT), (bob, "Goblin 1", HIT))
+        await attack(table, ours, (cat, "Ogre", MISS), (dan, "Ogre", CRITICAL))
     await check_totals(table, foes=(20, 0, 5, 5), points=(4, 8, 10, 10))
 
     with costs_the_gm(table, taps=3, pings=3):  # Dan is absent, and Mara falls
         ours, ogres, goblins = await go_again(table, ours, ogres, goblins)
-        await attack(table, ours, (ann, "Goblin 2", HIT), (bob, "Ogre", HIT))
-        await attack(table, ours, (cat, "Goblin 2", HIT))
         await defend(table, ogres, (ann, "Ogre", HIT), (bob, "Ogre", MISS))
         await defend(table, goblins, (ann, "Goblin 2", MISS), (bob, "Goblin 3", CRITICAL))
+        await attack(table, ours, (ann, "Goblin 2", HIT), (bob, "Ogre", HIT))
+        await attack(table, ours, (cat, "Goblin 2", HIT))
         table.dice.next(5, HIT)
         await table.wait(DAY)
     await check_totals(table, foes=(11, 0, 0, 5), points=(0, 4, 10, 10))
 
     with costs_the_gm(table, taps=3, pings=3):  # the bot restarts
         ours, ogres, goblins = await go_again(table, ours, ogres, goblins)
+        await defend(table, ogres, (bob, "Ogre", MISS))
+        await defend(table, goblins, (bob, "Goblin 3", HIT))
         await attack(table, ours, (bob, "Ogre", HIT))
         await table.restart()
         await attack(table, ours, (cat, "Goblin 3", CRITICAL), (dan, "Goblin 3", HIT))
-        await defend(table, ogres, (bob, "Ogre", MISS))
-        await defend(table, goblins, (bob, "Goblin 3", HIT))
     await check_totals(table, foes=(7, 0, 0, 0), points=(0, 2, 10, 10))
 
     with costs_the_gm(table, taps=2, commands=1, pings=2):  # the GM voids the ogre's blow
