@@ -285,7 +285,7 @@ async def test_an_attacker_that_is_removed_strikes_nobody(table):
     assert "10/10 → 4/10" in text(await throw(table, table.ann, card, HIT))
     await table.do(table.gm, "counter remove", name="Ogre")
     assert labels(table.dms(table.bob)[-1]) == []
-    assert table.pinged(summary(table)) == {"gm"}
+    assert "all are in" in summary(table).content
     assert "10/10" in text(await table.do(table.bob, "character show"))
 
 
