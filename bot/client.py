@@ -23,6 +23,7 @@ from bot.delivery.courier import Courier
 from bot.delivery.dealer import Dealer
 from bot.delivery.turns import Turns, now
 from bot.game.turn import Roll
+from bot.language import tr
 from cogs import characters, counters, digits, games, quick, table, wid
 from cogs.table.comings import Comings
 from cogs.ui import forms, guard
@@ -80,7 +81,7 @@ class _Tree(app_commands.CommandTree[TableBot]):
             error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch
         ):
             await answers.whisper(
-                interaction, "My commands have changed. Reload Discord and try again."
+                interaction, tr("My commands have changed. Reload Discord and try again.")
             )
         else:
             await guard.apologise(interaction, error)
@@ -105,6 +106,7 @@ class Bot(TableBot):
         self._parts = AsyncExitStack()
         self._closing = asyncio.Lock()
         self._clock: Clock | None = None
+        self._courier: Courier | None = None
         self.command_ids = {}
         self.in_hand = set()
         self.acknowledger = Acknowledger()
@@ -133,7 +135,7 @@ class Bot(TableBot):
     async def _start(self, turns: Turns) -> None:
         courier, chores = Courier(self, turns, CARDS), Chores(self, turns, self._path)
         self._parts.push_async_callback(courier.close, _WAIT_FOR_COURIER)
-        self.dealer = Dealer(turns, courier)
+        self.dealer, self._courier = Dealer(turns, courier), courier
         for feature in FEATURES:
             for cog in feature.cogs:
                 await self.add_cog(cog(self))
@@ -153,6 +155,15 @@ class Bot(TableBot):
 
     async def on_interaction(self, interaction: Interaction) -> None:
         await guard.route(interaction, CLICKS)
+
+    async def on_guild_channel_update(
+        self, before: discord.abc.Snowflake, after: discord.abc.Snowflake
+    ) -> None:
+        """A place that refused a card may have been unlocked, or given the permission."""
+        if self._courier:
+            self._courier.try_again(after.id)
+
+    on_thread_update = on_guild_channel_update
 
     async def on_shard_connect(self, shard_id: int) -> None:
         """A machine that wakes from sleep reconnects, and its alarm is then late."""

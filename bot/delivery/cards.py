@@ -11,6 +11,7 @@ from bot.delivery.message import Message
 from bot.game import outbox
 from bot.game.owed import Kind, Owed
 from bot.game.turn import Turn
+from bot.language import tr
 
 State = TypeVar("State")
 
@@ -64,14 +65,24 @@ class Parcel:
         owed, message = self.owed, self._drawn
         unnamed = [tag for each in owed.pings if (tag := f"<@{each}>") not in message.story]
         if unnamed and self.card.names_its_readers:
-            message = replace(message, story=f"{message.story}\n-# For {' '.join(unnamed)}")
+            message = _noted(message, tr("For {people}", people=" ".join(unnamed)))
         if owed.user_id and owed.is_fallback:
-            note = f"-# I couldn't post this in <#{owed.channel_id}>, so here it is."
-            return replace(message, story=f"{message.story}\n{note}", rows=())
+            return replace(_noted(message, self._apology(message)), rows=())
         if owed.user_id or (by_answer and self.replies_to):
-            way_back = f"-# [Go to the card]({link(owed, self.replies_to)})"
-            return replace(message, story=f"{message.story}\n{way_back}")
+            return _noted(message, f"[{tr('Go to the card')}]({link(owed, self.replies_to)})")
         return message
+
+    def _apology(self, message: Message) -> str:
+        place = f"<#{self.owed.channel_id}>"
+        apology = tr("I couldn't post this in {place}, so here it is.", place=place)
+        if not message.vital:
+            return apology
+        promise = tr("I'll try again. Its caller can reach its buttons with `/waiting` there.")
+        return f"{apology} {promise}"
+
+
+def _noted(message: Message, note: str) -> Message:
+    return replace(message, story=f"{message.story}\n-# {note}")
 
 
 def link(place: outbox.Place, message_id: int | None) -> str:

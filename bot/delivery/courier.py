@@ -9,6 +9,7 @@ import discord
 from bot.delivery import cards, failures
 from bot.delivery._queues import Queues
 from bot.delivery._receipts import Receipts
+from bot.delivery._retries import Retries
 from bot.delivery.cards import Cards, Parcel
 from bot.delivery.errands import Errands
 from bot.delivery.failures import Failure
@@ -42,6 +43,7 @@ class Courier:
         self._queues = Queues()
         self._receipts = Receipts(turns, on_failure=self._reread)
         self._lanes = Lanes(self._drain, on_idle=self._receipts.record_soon)
+        self._retries = Retries(self._lanes.wake)
         self._errands = Errands(turns, Post(client, turns, self._lanes.take_turn), self._receipts)
         self._held: Counter[str] = Counter()  # by nonce: rows whose handler is still running
         self._broken: set[int] = set()  # rows that hit a bug, kept for the release that mends it
@@ -53,9 +55,16 @@ class Courier:
         for row_id, lane in await self._turns.play(outbox.backlog):
             self._errands.doubt(row_id)
             self._reread(lane)
+        for lane, refusals in (await self._turns.play(outbox.refusing_lanes)).items():
+            self._retries.note(lane, refusals)
+
+    def try_again(self, lane: int) -> None:
+        """Try the cards that a place refused, if it has any, since it may take them now."""
+        self._retries.try_again(lane)
 
     async def close(self, patience: float) -> None:
         await self._lanes.close(patience)
+        self._retries.close()
         await self._receipts.close()
 
     def hold(self, rows: Iterable[Owed]) -> None:
@@ -138,6 +147,9 @@ class Courier:
             owed = self._queues.first(lane)
             if self._must_record(lane, before=owed):
                 await self._receipts.record()
+            elif lane in self._retries.due:
+                await self._turns.play(lambda turn: outbox.try_again(turn, lane))
+                self._retries.due.remove(lane)
             elif lane in self._queues.unread:
                 return await self._turns.play(lambda turn: self._read_next(turn, lane))
             elif owed is None or owed.nonce in self._held:
@@ -195,23 +207,27 @@ class Courier:
 
     async def _attempt(self, parcel: Parcel) -> bool:
         """Whether the lane can go on. A passing failure is raised, to be tried again later."""
+        owed = parcel.owed
         try:
             await self._errands.deliver(parcel)
+            if not owed.message_id and not owed.refusals and parcel.state is not None:
+                self.try_again(owed.lane)
         except TooManyRefusals:
             raise
         except failures.MISHAPS as error:
-            self._queues.reread(parcel.owed.lane)
+            self._queues.reread(owed.lane)
             match failures.sort(error):
                 case Failure.PASSING:
                     raise
-                case Failure.ARCHIVED if parcel.owed.message_id:
+                case Failure.ARCHIVED if owed.message_id:
                     return False  # until a send reopens the thread
                 case Failure.MALFORMED:
-                    self._set_aside(parcel.owed.id, parcel.owed.kind)
+                    self._set_aside(owed.id, owed.kind)
                 case _:
-                    await self._errands.give_up(parcel, error)
+                    if await self._errands.give_up(parcel, error):
+                        self._retries.note(owed.lane, owed.refusals + 1)
         except Exception:
-            self._set_aside(parcel.owed.id, parcel.owed.kind)
+            self._set_aside(owed.id, owed.kind)
         return True
 
     def _set_aside(self, row_id: int, what: str) -> None:

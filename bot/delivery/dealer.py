@@ -13,6 +13,7 @@ from bot.delivery.turns import Action, Turns
 from bot.game import outbox
 from bot.game.owed import Owed
 from bot.game.turn import Turn
+from bot.language import tr
 
 T = TypeVar("T")
 
@@ -35,6 +36,11 @@ class Dealer:
         """For one of many actions in a row, which would keep the courier waiting if urgent."""
         return await self._turns.play(action)
 
+    async def draw(self, owed: Owed) -> Message | None:
+        """A row's message as it would be now, for a handler that shows part of it."""
+        parcel = await self.play(lambda turn: self._courier.pack(turn, owed))
+        return None if parcel.state is None else parcel.message()
+
     async def announce(
         self,
         interaction: discord.Interaction,
@@ -51,8 +57,9 @@ class Dealer:
             if otherwise:
                 return otherwise(result)
             if turn.posts:
-                return Message(f"Done. I'm telling the table in {link(turn.posts[0], None)}.")
-            return Message("Done.")
+                place = link(turn.posts[0], None)
+                return Message(tr("Done. I'm telling the table in {place}.", place=place))
+            return Message(tr("Done."))
 
         await self._deal(interaction, action, first_post, elsewhere)
 
@@ -60,7 +67,7 @@ class Dealer:
         self,
         interaction: discord.Interaction,
         action: Action[T],
-        otherwise: Callable[[T], Message] = lambda _: Message("Done."),
+        otherwise: Callable[[T], Message] = lambda _: Message(tr("Done.")),
     ) -> None:
         """Answer a click by redrawing its card or, if that has not changed, privately."""
 

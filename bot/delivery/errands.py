@@ -60,7 +60,7 @@ class Errands:
         owed = parcel.owed
         tried_before = owed.id in self._in_doubt
         self.doubt(owed.id)
-        if parcel.state is None:
+        if _is_moot(parcel):
             await self._drop(parcel, may_be_there=tried_before and not owed.message_id)
         elif owed.message_id:
             await self._post.edit(parcel, owed.message_id)
@@ -72,11 +72,13 @@ class Errands:
             self._receipts.add(Receipt(owed, sent, current=not tried_before))
         self._in_doubt.discard(owed.id)
 
-    async def give_up(self, parcel: Parcel, error: Exception) -> None:
+    async def give_up(self, parcel: Parcel, error: Exception) -> bool:
+        """Whether the row is kept, to be tried again."""
         owed = parcel.owed
         log.info("Gave up on a %s in %d (%s)", owed.kind, owed.lane, failures.describe(error))
-        await self._turns.play(lambda turn: _give_up(turn, parcel, failures.sort(error)))
+        kept = await self._turns.play(lambda turn: _give_up(turn, parcel, failures.sort(error)))
         self._in_doubt.discard(owed.id)
+        return kept
 
     async def _drop(self, parcel: Parcel, *, may_be_there: bool) -> None:
         """Drop a row, recording any earlier send, which would be mistaken for the lane's next."""
@@ -85,17 +87,30 @@ class Errands:
         await self._turns.play(lambda turn: outbox.drop(turn, parcel.owed))
 
 
-async def _give_up(turn: Turn, parcel: Parcel, failure: Failure) -> None:
+def _is_vital(parcel: Parcel) -> bool:
+    return parcel.owed.is_card and not parcel.owed.user_id and parcel.message().vital
+
+
+def _is_moot(parcel: Parcel) -> bool:
+    """Whether it has nothing left to say, or was refused and play has since gone on without it."""
+    was_refused = parcel.owed.refusals and not parcel.owed.message_id
+    return parcel.state is None or bool(was_refused and not _is_vital(parcel))
+
+
+async def _give_up(turn: Turn, parcel: Parcel, failure: Failure) -> bool:
     owed = parcel.owed
-    if parcel.state is None:
+    if _is_moot(parcel):
         await outbox.drop(turn, owed)
-        return
-    if failure is Failure.MESSAGE_GONE and owed.message_id:
-        is_needed = parcel.message().vital and not owed.user_id
-        await (outbox.post_again if is_needed else outbox.drop)(turn, owed)
-        return
-    await fallbacks.give_up(turn, owed)
-    if failure is Failure.CHANNEL_GONE and owed.user_id:
-        await users.keep_dm_channel(turn, owed.user_id, None)
+    elif failure is Failure.MESSAGE_GONE and owed.message_id:
+        await (outbox.post_again if _is_vital(parcel) else outbox.drop)(turn, owed)
     elif failure is Failure.CHANNEL_GONE:
-        await chasing.lose_channel(turn, owed.channel_id)
+        await fallbacks.give_up(turn, owed)
+        if owed.user_id:
+            await users.keep_dm_channel(turn, owed.user_id, None)
+        else:
+            await chasing.lose_channel(turn, owed.channel_id)
+    else:
+        is_kept = bool(owed.is_card and owed.message_id) or _is_vital(parcel)
+        await fallbacks.give_up(turn, owed, for_now=is_kept)
+        return is_kept
+    return False

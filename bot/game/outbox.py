@@ -30,6 +30,7 @@ _COLUMNS = (
     "created_at",
     "message_id",
     "version",
+    "refusals",
 )
 _DM_CHANNEL = "(SELECT dm_channel_id FROM users WHERE users.id = user_id) AS dm_channel_id"
 _SELECTED = ", ".join(("id", *_COLUMNS, _DM_CHANNEL))
@@ -38,6 +39,10 @@ _SELECTED = ", ".join(("id", *_COLUMNS, _DM_CHANNEL))
 _NEXT_IN_LANE = """FROM messages
     WHERE owed AND lane = ? AND id NOT IN ?
     ORDER BY message_id IS NOT NULL, iif(message_id, -id, id) LIMIT 1"""
+# A card that was refused before it was ever posted keeps its row, but is nowhere to be seen.
+_NOT_LOST = "(owed OR message_id IS NOT NULL)"
+# After this many refusals in a row, a card is tried only if its subject changes, or by /waiting.
+_MOST_REFUSALS = 12
 
 
 class Place(Protocol):
@@ -144,7 +149,7 @@ async def redraw(
 ) -> None:
     """Touch a card that play needs, so that it is posted afresh if it is lost.
 
-    A card that Discord deleted or refused has no row. Its replacement mentions nobody again.
+    Discord may have deleted or refused it. Its replacement mentions nobody again.
     """
     turn.touched(subject.id, dm=dm)
     post_card(turn, kind, subject, silent=silent)
@@ -159,7 +164,7 @@ async def owe_edits(turn: Turn) -> None:
     rows = await turn.db.write(
         f"""UPDATE messages SET version = version + 1, owed = 1 WHERE id IN (
                 SELECT card.id FROM json_each(?) CROSS JOIN messages AS card
-                WHERE subject_id = json_extract(value, '$[0]') AND is_card
+                WHERE subject_id = json_extract(value, '$[0]') AND is_card AND {_NOT_LOST}
                   AND (+user_id IS NULL OR json_extract(value, '$[1]')
                        OR +user_id = json_extract(value, '$[2]'))
                   AND kind = coalesce(json_extract(value, '$[3]'), kind))
@@ -176,6 +181,14 @@ async def owe_edits(turn: Turn) -> None:
         cards = ((each.subject_id, each.kind) for each in others if not each.user_id)
         if (wanted.subject_id, wanted.kind) in cards:
             turn.posts.remove(wanted)
+            continue
+        for lost in await turn.db.write(
+            f"""DELETE FROM messages WHERE subject_id = ? AND kind = ? AND NOT {_NOT_LOST}
+                RETURNING refusals""",
+            wanted.subject_id,
+            wanted.kind,
+        ):
+            wanted.refusals = lost["refusals"]
 
 
 def _note_edits(turn: Turn, rows: Iterable[Row]) -> list[Owed]:
@@ -251,10 +264,23 @@ async def first_card(turn: Turn, subject_id: int | None, kind: Kind | None = Non
 
 async def _channel_cards(turn: Turn, subject_id: int | None) -> list[Owed]:
     rows = await turn.db.all(
-        f"SELECT {_SELECTED} FROM messages WHERE subject_id = ? AND is_card AND +user_id IS NULL",
+        f"""SELECT {_SELECTED} FROM messages
+            WHERE subject_id = ? AND is_card AND +user_id IS NULL AND {_NOT_LOST}""",
         subject_id,
     )
     return [*_readable(rows)]
+
+
+async def last_card(turn: Turn, subject_id: int, *, but: Sequence[Kind]) -> Owed | None:
+    """A subject's latest card for its channel, even if Discord refused it."""
+    rows = await turn.db.all(
+        f"""SELECT {_SELECTED} FROM messages
+            WHERE subject_id = ? AND is_card AND +user_id IS NULL AND kind NOT IN ?
+            ORDER BY id DESC LIMIT 1""",
+        subject_id,
+        but,
+    )
+    return next(_readable(rows), None)
 
 
 async def card_id(turn: Turn, subject_id: int | None, kind: Kind | None = None) -> int | None:
@@ -290,7 +316,7 @@ async def _mark_paid(turn: Turn, receipts: Sequence[Receipt]) -> None:
         await turn.db.write("DELETE FROM messages WHERE id IN ?", told)
     if cards := [each for each in receipts if each.owed.is_card]:
         await turn.db.write(
-            """UPDATE messages SET message_id = json_extract(value, '$[1]'),
+            """UPDATE messages SET message_id = json_extract(value, '$[1]'), refusals = 0,
                                    owed = version IS NOT json_extract(value, '$[2]')
                FROM json_each(?) WHERE messages.id = json_extract(value, '$[0]')""",
             [(owed.id, sent, owed.version if current else None) for owed, sent, current in cards],
@@ -306,19 +332,47 @@ async def drop(turn: Turn, owed: Owed) -> None:
     await turn.db.write("DELETE FROM messages WHERE id = ?", owed.id)
 
 
-async def shelve(turn: Turn, owed: Owed) -> None:
-    """Stop trying. A card that was posted gets another try when its subject next changes."""
-    if owed.message_id and owed.is_card:
-        await turn.db.update("messages", owed.id, owed=False)
+async def shelve(turn: Turn, owed: Owed, *, for_now: bool = False) -> None:
+    """Stop trying, for good or until `try_again`. A posted card is tried at its next change."""
+    if for_now or (owed.message_id and owed.is_card):
+        refusals = owed.refusals + 1 if for_now else 0
+        await turn.db.update("messages", owed.id, owed=False, refusals=refusals)
     else:
         await drop(turn, owed)
 
 
+async def refusing_lanes(turn: Turn) -> dict[int, int]:
+    """The lanes that have cards to try again, each with the fewest refusals of any."""
+    rows = await turn.db.all(
+        """SELECT lane, min(refusals) AS fewest FROM messages
+           WHERE refusals AND refusals < ? AND NOT owed GROUP BY lane""",
+        _MOST_REFUSALS,
+    )
+    return {row["lane"]: row["fewest"] for row in rows}
+
+
+async def try_again(turn: Turn, lane: int, *, subject_id: int | None = None) -> None:
+    """Owe the cards that a lane refused, or one subject's however often they were refused."""
+    rows = await turn.db.write(
+        f"""UPDATE messages SET version = version + 1, owed = 1
+            WHERE refusals AND lane = ?1 AND NOT owed AND iif(?2, +subject_id = ?2, refusals < ?3)
+            RETURNING {_SELECTED}""",
+        lane,
+        subject_id,
+        _MOST_REFUSALS,
+    )
+    _note_edits(turn, (row for row in rows if row["message_id"]))
+    for lost in _readable(row for row in rows if not row["message_id"]):
+        await post_again(turn, lost)
+
+
 async def post_again(turn: Turn, owed: Owed) -> None:
-    """Replace a card that someone deleted from its channel."""
+    """Replace a card that was deleted or refused. A new row keeps the lane's sends in order."""
     await drop(turn, owed)
     again = replace(owed, message_id=None, interaction_id=None, caused_by=None, pings=())
-    turn.posts.append(replace(again, nonce=_nonce(), created_at=turn.now))
+    again.nonce, again.created_at = _nonce(), turn.now
+    again.refusals = 0 if owed.message_id else owed.refusals
+    turn.posts.append(again)
 
 
 def reroute(turn: Turn, owed: Owed, kind: Kind, *, dm: int | None, pings: Iterable[int]) -> None:

@@ -65,6 +65,7 @@ class Owed:
     silent: bool = False  # sent without a notification
     caused_by: int | None = None  # the interaction that made it owed, which dates it by Discord
     is_linked: bool = False  # whether its subject's first card links to it
+    refusals: int = 0  # how often in a row Discord has refused this card
     dm_channel_id: int | None = None  # if it was known when the row was read
 
     @property

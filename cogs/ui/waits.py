@@ -4,6 +4,7 @@ from bot.delivery.cards import link
 from bot.game.prompts import Prompt, Seat
 from bot.game.table.waiting import Wait
 from bot.game.text import shortened
+from bot.language import tr, tr_count
 from cogs.ui import chase
 from cogs.ui.words import known_as, listed
 
@@ -17,19 +18,31 @@ def title_of(prompt: Prompt) -> str:
 def open_line(wait: Wait, *, but: int | None = None) -> str:
     """Its link, whom it waits on `but` for the reader, and when it is due."""
     prompt = wait.prompt
-    parts = [f"[{title_of(prompt)}]({link(prompt, wait.card_id)}) in <#{prompt.channel_id}>"]
+    parts = [
+        tr(
+            "[{title}]({link}) in {place}",
+            title=title_of(prompt),
+            link=link(prompt, wait.card_id),
+            place=f"<#{prompt.channel_id}>",
+        )
+    ]
     if others := [_awaited(seat) for seat in prompt.awaited if seat.player_id != but]:
         if len(others) > _MOST_NAMED:
-            others[_MOST_NAMED - 1 :] = [f"{len(others) - _MOST_NAMED + 1} more"]
-        parts.append(f"{'also ' * wait.on_you}waits on {listed(others)}")
+            rest = len(others) - _MOST_NAMED + 1
+            others[_MOST_NAMED - 1 :] = [tr_count("{count} more", "{count} more", rest)]
+        if wait.on_you:
+            parts.append(tr("also waits on {people}", people=listed(others)))
+        else:
+            parts.append(tr("waits on {people}", people=listed(others)))
     elif not prompt.awaited:
-        parts.append("waits a few minutes for gear")
+        parts.append(tr("waits a few minutes for gear"))
     if prompt.held_at:
-        parts.append("paused")
+        parts.append(tr("paused"))
     elif prompt.deadline_at:
-        parts.append(f"due <t:{prompt.deadline_at}:R>")
+        parts.append(tr("due {when}", when=f"<t:{prompt.deadline_at}:R>"))
     return " · ".join(parts)
 
 
 def _awaited(seat: Seat) -> str:
-    return known_as(shortened(seat.nickname, 20), seat.player_id) + " 🌙 away" * seat.away
+    name = known_as(shortened(seat.nickname, 20), seat.player_id)
+    return tr("{name} 🌙 away", name=name) if seat.away else name

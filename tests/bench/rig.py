@@ -1,11 +1,13 @@
 """A bot, its stand-in, and the tables that play with it."""
 
 import asyncio
+import os
 import sqlite3
 import time
 from contextlib import asynccontextmanager, closing
 from dataclasses import dataclass
 from itertools import cycle
+from pathlib import Path
 from random import Random
 
 from tests.bench import history
@@ -79,6 +81,14 @@ class Rig:
         for each in echoes:
             await each.interaction
         return echoes
+
+    def processor_time(self):
+        """Seconds that all the bot's threads have run, or 0 where there is no /proc to say."""
+        stat = Path(f"/proc/{self.bot.pid}/stat")
+        if not stat.exists():
+            return 0
+        user, system = stat.read_text().rpartition(")")[2].split()[11:13]
+        return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
 
     async def delivered(self):
         """Wait for an empty outbox, so that one bot's work never runs into the other's round."""

@@ -13,15 +13,19 @@ FLAT = 1.02
 
 async def measure(scratch):
     played, echoed, memory, fsyncs = [], [], [], []
+    spent = []
     async with rig.real(scratch / "bot") as bot, rig.baseline(scratch / "bare") as bare:
         await rig.start_both(bot, bare)
         await bare.echo(await bot.play(rig.TABLES))  # a round to warm up, which is not counted
         for _ in range(ROUNDS):
+            before = bot.processor_time(), bare.processor_time()
             played += await bot.play(ACTS)
             echoed += await bare.echo(played[-ACTS:])
+            spent.append((bot.processor_time() - before[0], bare.processor_time() - before[1]))
             memory.append((bot.bot.rss(), bare.bot.rss()))
             fsyncs += machine.fsync_times(scratch)
     _report_times(played, echoed, fsyncs)
+    _report_work(*(sum(each) / len(played) for each in zip(*spent, strict=True)))
     _report_acts(played, echoed)
     _report_memory(*zip(*memory, strict=True))
 
@@ -41,6 +45,13 @@ def _report_times(played, echoed, fsyncs):
     report.compare("median, without a picture", median(plain), median(bare), MS)
     report.note(f"'all answers' includes the {len(pictures) / len(ours):.0%} that carry a picture")
     report.note(f"fsync: median {shown(median(fsyncs), MS)}, 99th {shown(p99(fsyncs), MS)}")
+
+
+def _report_work(ours, bare):
+    if bare:
+        report.compare("processor time for one, with its delivery", ours, bare, MS)
+    else:
+        report.note("processor time is measured only on Linux")
 
 
 def _report_acts(played, echoed):

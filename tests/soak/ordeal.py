@@ -3,10 +3,11 @@
 import asyncio
 import time
 from contextlib import suppress
+from itertools import cycle
 from random import Random
 
 from tests.audit.report import Report
-from tests.soak import overloaded
+from tests.soak import fragile, overloaded
 from tests.soak.audit import audit
 from tests.soak.party import Party
 from tests.standin.faults import Fault
@@ -20,8 +21,6 @@ STRETCH = 5
 # The moment between Discord's act and the bot's record of it is too short to be hit by luck.
 AMBUSHES = ("send", "send", "callback", "edit", None, None, None)
 LATE_AMBUSHES = ("followup", "followup", "callback", "edit_answer", "send", None)
-# In one life of this many, every interaction is deferred.
-OVERLOADED_EVERY = 3
 
 
 async def soak(directory, kills, seed, progress=lambda line: None):
@@ -42,7 +41,9 @@ class Ordeal:
         self.bot, self.report = bot, Report()
         self._standin, self._faults, self._random = standin, standin.faults, random
         self.party = Party(standin, random)
-        self._usual, self._overloaded = bot, standin.bot(bot.directory, overloaded.ENTRY)
+        self._overloaded = standin.bot(bot.directory, overloaded.ENTRY)
+        self._fragile = standin.bot(bot.directory, fragile.ENTRY)
+        self._lives = cycle([self._overloaded, self._fragile, bot])
         # A life lasts about a second, so the five-second buckets are shortened to match.
         standin.rate_limits.per_channel = 5, 1.0
 
@@ -52,20 +53,21 @@ class Ordeal:
         self._loose_faults()
 
     async def live_and_die(self, *, nonces_lapse):
-        if route := self._random.choice(
-            LATE_AMBUSHES if self.bot is self._overloaded else AMBUSHES
-        ):
-            self._arm_later(route)
-        await self._play(self._lifetime(), mishaps=True)
-        await self.bot.kill()
+        if self.bot is self._fragile and self._chance(0.75):
+            await self._die_after_a_commit()
+        else:
+            ambushes = LATE_AMBUSHES if self.bot is self._overloaded else AMBUSHES
+            if route := self._random.choice(ambushes):
+                self._arm_later(route)
+            await self._play(self._lifetime(), mishaps=True)
+            await self.bot.kill()
         self.report.counts["kills"] += 1
         if nonces_lapse:
             self._standin.world.nonces.clear()
             self.report.counts["restarts after the nonces had lapsed"] += 1
         self._faults.clear()
         self._loose_faults()
-        overload = self.report.counts["kills"] % OVERLOADED_EVERY == 1
-        self.bot = self._overloaded if overload else self._usual
+        self.bot = next(self._lives)
         if self._chance(0.1):
             await self._die_starting()
         await self.bot.start()
@@ -95,6 +97,15 @@ class Ordeal:
     def _ambush(self):
         self.bot.kill_now()
         self.report.counts["kills between Discord's act and its reply"] += 1
+
+    async def _die_after_a_commit(self):
+        order = self.bot.directory / fragile.ORDER
+        await self._play(self._lifetime(), mishaps=True)
+        order.touch()
+        await self._play(2, mishaps=True)
+        await self.bot.kill()
+        self.report.counts["kills between a commit and its hand-over"] += not order.exists()
+        order.unlink(missing_ok=True)
 
     async def _die_starting(self):
         self.bot.spawn()

@@ -3,12 +3,15 @@
 from dataclasses import dataclass
 
 from bot.game import outbox, prompts
+from bot.game.owed import Kind, Owed
 from bot.game.prompts import Prompt
+from bot.game.spans import DAY
 from bot.game.turn import Turn
 from bot.game.wid import offers
 from bot.game.wid.offers import Offer
 
 _HERE = "+guild_id = coalesce(?2, guild_id)"
+_ROUNDS_KEPT = 30 * DAY
 
 
 @dataclass(frozen=True)
@@ -16,6 +19,14 @@ class Wait:
     prompt: Prompt
     on_you: bool
     card_id: int | None
+
+
+@dataclass(frozen=True)
+class Round:
+    """A call that is over, and that nobody has carried on."""
+
+    call: Prompt
+    summary: Owed
 
 
 async def waits(
@@ -44,3 +55,37 @@ async def open_offers(
     where = f"(player_id = ?1 OR helper_id = ?1) AND +status = 'open' AND {_HERE} LIMIT ?3"
     found = await offers.select(turn, where, user_id, guild_id, most)
     return {each: await outbox.card_id(turn, each.id) for each in found}
+
+
+async def last_rounds(turn: Turn, user_id: int, guild_id: int | None, *, most: int) -> list[Round]:
+    """A caller's latest round in each place, unless it is open or has gone on. The newest first."""
+    rows = await turn.db.all(
+        f"""SELECT id FROM (
+                SELECT id, status, sequel_id, game_id, opened_at, max(number) FROM prompts
+                WHERE caller_id = ?1 AND {_HERE} AND opened_at > ?3
+                  AND +kind <> 'challenge' AND +status <> 'cancelled'
+                GROUP BY +channel_id) AS latest
+            WHERE status = 'done' AND NOT (SELECT ended FROM games WHERE id = game_id)
+              AND NOT EXISTS (SELECT 1 FROM prompts
+                              WHERE id = latest.sequel_id AND status <> 'cancelled')
+            ORDER BY opened_at DESC LIMIT ?4""",
+        user_id,
+        guild_id,
+        turn.now - _ROUNDS_KEPT,
+        most,
+    )
+    rounds = []
+    for call in await prompts.select(turn, "id IN ?", [row["id"] for row in rows]):
+        if summary := await outbox.last_card(turn, call.id, but=[Kind(call.kind), Kind.STALL]):
+            rounds.append(Round(call, summary))
+    return sorted(rounds, key=lambda each: -each.call.opened_at)
+
+
+async def bring_back(turn: Turn, user_id: int, prompt_id: int, summary: Kind | None = None) -> None:
+    """Draw a prompt's open card or its `summary` again, and so post it if it is lost."""
+    prompt = await prompts.by_id(turn, prompt_id)
+    if prompt and summary:
+        await outbox.try_again(turn, prompt.channel_id, subject_id=prompt.id)
+        turn.touched(prompt.id, kind=summary)
+    elif prompt and prompt.is_open:
+        await outbox.redraw(turn, Kind(prompt.kind), prompt)
