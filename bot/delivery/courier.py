@@ -78,7 +78,8 @@ class Courier:
                 del self._held[owed.nonce]
         are_few = sum(bool(owed.message_id) for owed in rows) <= _MOST_AWAITED_EDITS
         for owed in rows:
-            self._wake_for(owed, urgent=are_few or not owed.message_id)
+            is_to_be_sent = not (owed.message_id or owed.interaction_id)
+            self._wake_for(owed, urgent=are_few or is_to_be_sent)
         if self._lanes.is_idle:
             self._receipts.record_soon()
 

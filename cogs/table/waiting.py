@@ -32,8 +32,6 @@ async def page(interaction: Interaction, number: int) -> Message:
     if not number:
         offers = await anywhere.play(interaction, waiting.open_offers, guild_id, most=PAGE)
         rounds = await anywhere.play(interaction, waiting.last_rounds, guild_id, most=_MOST_ROUNDS)
-        if not (found or offers or rounds):
-            return _nothing(in_server=bool(guild_id))
     more, shown = len(found) > PAGE, found[:PAGE]
     sections = {
         tr("Waiting on you"): [open_line(wait, but=user_id) for wait in shown if wait.on_you],
@@ -53,14 +51,16 @@ async def page(interaction: Interaction, number: int) -> Message:
         labels = {str(wait.prompt.id): title_of(wait.prompt) for wait in own}
         rows.append([Menu(tr("Cancel one of yours"), Route.CANCEL.id(), labels)])
     rows += await _recover(interaction, own, rounds)
+    if not (found or offers or number):
+        return Message(_nothing(in_server=bool(guild_id)), detail, words.OPEN, rows=rows)
     title = tr("Open in this server") if guild_id else tr("Open in all your servers")
     return Message(paging.heading(f"⏳ {title}", number, more=more), detail, words.OPEN, rows=rows)
 
 
-def _nothing(*, in_server: bool) -> Message:
+def _nothing(*, in_server: bool) -> str:
     if in_server:
-        return Message(tr("Nothing in this server waits on you, and you aren't waiting on anyone."))
-    return Message(tr("Nothing in any server waits on you, and you aren't waiting on anyone."))
+        return tr("Nothing in this server waits on you, and you aren't waiting on anyone.")
+    return tr("Nothing in any server waits on you, and you aren't waiting on anyone.")
 
 
 async def _recover(

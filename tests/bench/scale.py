@@ -1,10 +1,12 @@
 """A large past: answer time against a tenth of it, and start-up against the baseline's."""
 
+import compileall
 from statistics import median
 
 from tests.bench import history, report, rig
 from tests.bench.report import MIB, MS, SECONDS, p99, shown
 from tests.bench.rig import latencies
+from tests.standin.process import ROOT
 
 LARGE, SMALL = 10_000, 1_000
 ROUNDS, ACTS, STARTS = 5, 200, 5
@@ -49,6 +51,10 @@ async def compare_answers(*rigs):
 
 
 async def _compare_starts(*rigs):
+    # As pip does when it installs the bot, and did for discord.py. Under PYTHONDONTWRITEBYTECODE
+    # each start would otherwise compile the bot's source again.
+    for package in ("bot", "cogs"):
+        compileall.compile_dir(ROOT / package, quiet=1)
     starts = [[await _start(each) for each in rigs] for _ in range(STARTS)]
     connecting, ready = (
         [median(start[at][stage] for start in starts) for at in range(len(rigs))]

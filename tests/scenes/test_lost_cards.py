@@ -91,7 +91,7 @@ async def test_waiting_links_to_a_summary_and_brings_it_back_if_it_was_deleted(t
     first = summary(table)
     said = first.content.splitlines()[0]
     assert f"/{first.id})" in text(await table.do(table.gm, "waiting"))
-    assert "Nothing" in text(await table.do(table.ann, "waiting"))
+    assert "summary" not in text(await table.do(table.ann, "waiting"))
     table.env.backend.delete_message(table.channel.id, first.id)
     await table.do(table.gm, "waiting")
     (again,) = summaries(table)

@@ -1,9 +1,11 @@
 """What the outbox offers to every game."""
 
 import discord
+import pytest
 
 from bot.client import CARDS
 from bot.delivery.cards import Card
+from bot.delivery.lanes import Lanes
 from bot.delivery.message import Message
 from bot.game import outbox, prompts
 from bot.game.owed import Kind
@@ -92,3 +94,21 @@ async def test_a_closed_pad_is_edited_once_by_a_row_that_names_nobody(table, mon
     assert (live.content, live.components) == ("Closed #2", [])
     assert "Cancelled" in over.content
     assert table.query("SELECT id FROM messages WHERE message_id = ?", live.id) == []
+
+
+@pytest.mark.parametrize(("challenges", "is_urgent"), [(2, True), (8, False)])
+async def test_dozens_of_edits_at_once_are_background_work(
+    table, monkeypatch, challenges, is_urgent
+):
+    for _ in range(challenges):
+        await table.challenge(deadline="1d")
+    wake, urgencies = Lanes.wake, set()
+
+    def watched(lanes, lane, *, urgent=False, ahead=False):
+        urgencies.add(urgent)
+        wake(lanes, lane, urgent=urgent, ahead=ahead)
+
+    monkeypatch.setattr(Lanes, "wake", watched)
+    await table.do(table.gm, "game pause")
+    assert urgencies == {is_urgent}
+    assert table.query("SELECT id FROM messages WHERE owed") == []

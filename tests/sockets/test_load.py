@@ -13,8 +13,8 @@ SHORT_SILENCE = "tests.sockets.altered:short_silence"
 FEW_REFUSALS = "tests.sockets.altered:few_refusals"
 
 
-async def test_a_fresh_reveal_goes_ahead_of_a_backlog(scene):
-    card = await scene.half_thrown()
+async def restart_with_a_backlog(scene):
+    """Two hours later, with an announcement owed to each of the channels that it returns."""
     others = [scene.world.add_channel(scene.guild) for _ in range(200)]
     scene.world.answer_window = 0  # so that each announcement is left to the courier
     scene.faults.randomly(0, {Fault.HTTP_503: 1}, routes={"send", "history"})
@@ -26,6 +26,12 @@ async def test_a_fresh_reveal_goes_ahead_of_a_backlog(scene):
     scene.faults.clear()
     scene.standin.requests.clear()
     await scene.start_as(LATER)
+    return others
+
+
+async def test_a_fresh_reveal_goes_ahead_of_a_backlog(scene):
+    card = await scene.half_thrown()
+    others = await restart_with_a_backlog(scene)
     await until(lambda: scene.requests("history"))
 
     scene.standin.requests.clear()
@@ -35,6 +41,18 @@ async def test_a_fresh_reveal_goes_ahead_of_a_backlog(scene):
     asked_about = [each.channel_id for each in scene.standin.limited_requests()]
     assert asked_about.index(scene.channel.id) < len(others) / 2
     assert {len(channel.messages) for channel in others} == {1}
+
+
+async def test_a_reveal_at_a_deadline_goes_ahead_of_a_backlog(scene):
+    await scene.players.slash(
+        scene.gm, scene.channel, "digits challenge", attacker=scene.ann, rating=2, deadline="1h"
+    )
+    await scene.settled()
+    others = await restart_with_a_backlog(scene)
+
+    await until(lambda: scene.posted("reveal"))
+
+    assert sum(len(channel.messages) for channel in others) < len(others) / 2
 
 
 async def test_a_connection_that_goes_silent_is_given_up_and_the_reveal_arrives_once(unstarted):

@@ -60,12 +60,12 @@ async def open_offers(
 async def last_rounds(turn: Turn, user_id: int, guild_id: int | None, *, most: int) -> list[Round]:
     """A caller's latest round in each place, unless it is open or has gone on. The newest first."""
     rows = await turn.db.all(
-        f"""SELECT id FROM (
-                SELECT id, status, sequel_id, game_id, opened_at, max(number) FROM prompts
-                WHERE caller_id = ?1 AND {_HERE} AND opened_at > ?3
-                  AND +kind <> 'challenge' AND +status <> 'cancelled'
-                GROUP BY +channel_id) AS latest
-            WHERE status = 'done' AND NOT (SELECT ended FROM games WHERE id = game_id)
+        # SQLite takes a group's other columns from the row that has its `max`.
+        f"""SELECT id, max(number) FROM prompts AS latest
+            WHERE caller_id = ?1 AND {_HERE} AND opened_at > ?3
+              AND +kind <> 'challenge' AND +status <> 'cancelled'
+            GROUP BY +channel_id
+            HAVING status = 'done' AND NOT (SELECT ended FROM games WHERE id = game_id)
               AND NOT EXISTS (SELECT 1 FROM prompts
                               WHERE id = latest.sequel_id AND status <> 'cancelled')
             ORDER BY opened_at DESC LIMIT ?4""",
