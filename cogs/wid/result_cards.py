@@ -11,6 +11,7 @@ from bot.game.turn import Turn
 from bot.game.wid import gear, results
 from bot.game.wid.gear import Choice
 from bot.game.wid.results import Gear, Result
+from bot.language import tr
 from cogs.ui import scores, strain, words
 from cogs.ui.pictures import dice_picture
 from cogs.ui.routes import Route
@@ -161,8 +162,15 @@ def _improvement(result: Result, choice: Choice) -> str:
     return f"{isolated(shortened(' + '.join(result.names(named)), room))}: {how}"
 
 
-async def _load(turn: Turn, owed: Owed) -> Result | None:
-    return await results.by_id(turn, owed.subject_id)
+def _card(found: Result | int) -> Message:
+    if isinstance(found, Result):
+        return result_card(found)
+    return Message(f"{tag(found)} 🎲 " + tr("This test was deleted at its player's request."))
 
 
-CARDS: Cards = {Kind.RESULT: Card(result_card, _load, names_its_readers=True)}
+async def _load(turn: Turn, owed: Owed) -> Result | int | None:
+    """The test or, if it went with a player who was forgotten, its number."""
+    return await results.by_id(turn, owed.subject_id) or owed.facts
+
+
+CARDS: Cards = {Kind.RESULT: Card(_card, _load, names_its_readers=True)}

@@ -7,9 +7,10 @@ from typing import Self
 from bot.game import calling, outbox, prompts, rounds, stalls
 from bot.game.counters import counter as counters
 from bot.game.counters.counter import Counter
+from bot.game.games import game as games
 from bot.game.owed import Kind
 from bot.game.prompts import Prompt, Seat, SeatState
-from bot.game.turn import Turn
+from bot.game.turn import FORGOTTEN, Turn
 
 
 @dataclass(frozen=True)
@@ -67,10 +68,16 @@ async def _turned(turn: Turn, call: Prompt) -> list[Seat]:
     up = {each.id for each in await counters.by_ids(turn, terms.counter_ids) if each.stands}
     turned = []
     for seat in seats:
+        if not seat.may_answer and await _has_gone(turn, call, seat):
+            continue
         has_foe = seat.counter_id in up if terms.defend else bool(up)
         if has_foe != seat.may_answer:
             turned.append(replace(seat, state=SeatState.AWAITED if has_foe else SeatState.NO_FOE))
     return turned
+
+
+async def _has_gone(turn: Turn, call: Prompt, seat: Seat) -> bool:
+    return seat.player_id in (FORGOTTEN, *(await games.by_id(turn, call.game_id)).gone)
 
 
 async def reopen(turn: Turn, call: Prompt) -> None:

@@ -36,6 +36,10 @@ async def _close_what_is_open(turn: Turn, user_id: int, _: list[int]) -> None:
     await turn.emit(PlayerForgotten(user_id))
 
 
+async def _redraw(turn: Turn, _: int, subject_ids: list[int]) -> None:
+    turn.touched(*subject_ids)
+
+
 async def _redraw_open(turn: Turn, user_id: int, prompt_ids: list[int]) -> None:
     rows = await turn.db.all(
         "SELECT id FROM prompts WHERE id IN ? AND +status = 'open'", prompt_ids
@@ -78,9 +82,9 @@ def _ledgers(whose: str) -> list[Step]:
 _WITHOUT_PING = "pings = (SELECT json_group_array(value) FROM json_each(pings) WHERE value <> ?1)"
 _UNPING = f"UPDATE messages SET {_WITHOUT_PING} WHERE subject_id IN {FOUND}"
 _CALLS_WORDS = "reason IS (SELECT note FROM prompts WHERE id = tests.call_id)"
+_UNSHARED = "+helper_id IS NULL AND +call_id IS NULL AND +proxy_id IS NULL"
 _THEIRS_ALONE = f"""SELECT id FROM tests
-    WHERE id IN {FOUND} AND helper_id IS NULL AND call_id IS NULL AND proxy_id IS NULL
-      AND NOT {_handed_over("tests.character_id")}"""
+    WHERE id IN {FOUND} AND {_UNSHARED} AND NOT {_handed_over("tests.character_id")}"""
 
 # ?1 is the person. They leave the caller's place first, so that no later step tells them anything.
 _FORGETTING_STEPS = [
@@ -99,6 +103,17 @@ _FORGETTING_STEPS = [
         _redraw_open,
         f"UPDATE tests SET reason = '' WHERE call_id IN {FOUND} AND {_CALLS_WORDS}",
         f"UPDATE prompts SET note_by = {FORGOTTEN}, note = '' WHERE id IN {FOUND}",
+    ),
+    Step(  # a card with buttons keeps its test's number, for the edit that takes them off
+        f"""SELECT id FROM tests WHERE has_buttons AND {_UNSHARED}
+            AND character_id IN (SELECT id FROM characters WHERE player_id = ?1)""",
+        f"""DELETE FROM messages WHERE subject_id IN {FOUND}
+            AND NOT (is_card AND message_id NOT NULL AND +user_id IS NULL)""",
+        f"""UPDATE messages SET facts = (SELECT number FROM tests WHERE id = subject_id),
+                pings = '[]', interaction_id = NULL, caused_by = NULL
+            WHERE subject_id IN {FOUND}""",
+        _redraw,
+        f"DELETE FROM tests WHERE id IN {FOUND}",
     ),
     Step(
         f"""SELECT id FROM seats JOIN prompts ON id = prompt_id
