@@ -29,7 +29,7 @@ class PlayerLeft:
 
 @dataclass(frozen=True)
 class PlayerExcused:
-    """They are not going to roll in an open call: they were excused or skipped, or they passed."""
+    """They are not going to roll in an open call: they were excused, passed or chose to help."""
 
     call_id: int
     player_id: int

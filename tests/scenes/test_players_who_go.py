@@ -82,6 +82,15 @@ async def test_a_cancelled_import_preview_is_freed(table):
     assert await is_dead(table, table.ann, preview, button)
 
 
+async def test_a_helper_has_their_turn_back_when_the_one_they_helped_helps_instead(table):
+    card = await free_call(table, table.ann, table.bob, table.cat)
+    await assist(table, table.bob, card, table.ann)
+    await assist(table, table.ann, card, table.cat)
+    await roll(table, table.cat, card, (*WON, 4), "Composure")
+    assert summaries(table) == []
+    assert str(card.id) in text(await table.do(table.bob, "waiting"))
+
+
 @pytest.mark.parametrize("go", [pass_, excuse, remove, forget])
 async def test_a_helper_has_their_turn_back_when_the_one_they_helped_does_not_roll(table, go):
     card = await free_call(table, table.ann, table.bob)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from bot.game import names, outbox, prompts, stalls
 from bot.game.characters import roster
+from bot.game.events import PlayerExcused
 from bot.game.games import away
 from bot.game.owed import Kind
 from bot.game.prompts import Prompt, Seat, SeatState
@@ -138,5 +139,6 @@ async def _make(
 async def _count_as_answer(turn: Turn, call: Prompt, helper_id: int) -> None:
     """Where each chooses how to act, helping is a way to act. The one helped is still awaited."""
     if (seat := call.seat_of(helper_id)) and seat.may_answer:
-        seats = [replace(seat, state=SeatState.ASSISTED)]
-        await stalls.wait_on(turn, await prompts.reseat(turn, call, seats))
+        await prompts.reseat(turn, call, [replace(seat, state=SeatState.ASSISTED)])
+        await turn.emit(PlayerExcused(call.id, helper_id))  # so nobody waits to help them
+        await stalls.wait_on(turn, await prompts.current(turn, call))
