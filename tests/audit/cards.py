@@ -1,4 +1,4 @@
-"""Every card is true, and every open call has a way to end."""
+"""Every card shows what is stored. What ought to be open is for `tests/machine/model.py` to say."""
 
 from tests.audit import reading
 from tests.audit.evidence import awaited
@@ -14,9 +14,8 @@ def a_prompts_card_shows_whom_it_waits_on(evidence, report):
         prompt = evidence.prompts[number]
         is_open, game_id = prompt["status"] == "open", prompt["game_id"]
         waits = {each: (game_id, each) in away for each in awaited(prompt)}
-        is_held = bool(waits and prompt["deadline_at"] and evidence.games[game_id]["pause_id"])
-        shown = bool(card.labels), reading.waits_on(card.text), reading.is_paused(card.text)
-        report.require(shown == (is_open, waits, is_held), Flaw.STALE, card.text)
+        shown = "Cancel" in card.labels, reading.waits_on(card.text)
+        report.require(shown == (is_open, waits), Flaw.STALE, card.text)
 
 
 def a_pad_has_its_buttons_while_they_work(evidence, report):
@@ -57,14 +56,6 @@ def a_round_agrees_with_its_results(evidence, report):
         )
         tally = sum(_is_a_win(call, text) for text in stand.values()), len(stand)
         report.require(is_true and reading.tally(card.text) in (None, tally), Flaw.STALE, card.text)
-    for card in summaries:
-        call = evidence.prompts[card.number]
-        has_gear = call["kind"] == "call" and any(
-            results[number].labels for number in call["results"] if number in results
-        )
-        is_true = ("Again" in card.labels) == (not call["sequel_id"])
-        is_true &= "Settle" in card.labels or not has_gear
-        report.require(is_true, Flaw.STALE, f"{card.labels} on {card.text}")
 
 
 def _gist(call, text):
@@ -83,23 +74,11 @@ def each_pause_has_one_resume_button(evidence, report):
     report.require(buttons == paused, Flaw.STALE, f"{buttons} Resume buttons for {paused} pauses")
 
 
-def each_open_prompt_has_a_way_to_end(evidence, report):
-    cards = evidence.by_number(*_PROMPT_CARDS)
+def no_open_prompt_has_lost_its_clock(evidence, report):
+    """What a kill could do, and no card would show."""
     timers = {tuple(row.values()) for row in evidence.rows("SELECT subject_id, chore FROM timers")}
-    standing = {row["id"] for row in evidence.rows("SELECT id FROM counters WHERE points")}
     for number, prompt in evidence.prompts.items():
-        if prompt["status"] != "open":
-            continue
-        game, terms = evidence.games[prompt["game_id"]], prompt["terms"]
-        labels = cards[number].labels if number in cards else []
-        targets = () if terms.get("defend") else terms.get("counter_ids", ())
-        is_due = prompt["deadline_at"] and not game["pause_id"]
-        for holds, what in (
-            ({"Resolve now", "Cancel"} <= set(labels), "has no buttons to end it"),
-            (awaited(prompt) or (prompt["id"], "sum_up") in timers, "waits on nobody"),
-            (not is_due or (prompt["id"], "deadline") in timers, "has lost its deadline"),
-            (bool(prompt["held_at"]) == bool(game["pause_id"]), "is out of step with its pause"),
-            (not targets or standing.intersection(targets), "has no target left"),
-            (not game["ended"], "has outlived its game"),
-        ):
-            report.require(holds, Flaw.HUNG, f"#{number} {what}")
+        if prompt["status"] == "open" and not evidence.games[prompt["game_id"]]["pause_id"]:
+            needs = {"deadline": prompt["deadline_at"], "sum_up": not awaited(prompt)}
+            for chore in filter(needs.get, needs):
+                report.require((prompt["id"], chore) in timers, Flaw.HUNG, f"#{number}'s {chore}")

@@ -20,7 +20,7 @@ _CHECKS = (
     cards.a_result_is_struck_out_once_void,
     cards.a_round_agrees_with_its_results,
     cards.each_pause_has_one_resume_button,
-    cards.each_open_prompt_has_a_way_to_end,
+    cards.no_open_prompt_has_lost_its_clock,
 )
 
 

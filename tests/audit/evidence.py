@@ -38,7 +38,8 @@ class Shown:
 
 
 class Evidence:
-    def __init__(self, shown, database, *, gm_ids, closed_dms=()):
+    def __init__(self, shown, database, *, gm_ids, closed_dms=(), forgotten=()):
+        """`forgotten` is what `restorations` gave for each who has since been forgotten."""
         self.shown, self.gm_ids, self.closed_dms = shown, gm_ids, closed_dms
         self.posted = defaultdict(list)  # the public messages, by kind
         for each in shown:
@@ -46,6 +47,23 @@ class Evidence:
                 self.posted[reading.kind(each)].append(each)
         self.dms = [each for each in shown if each.is_dm]
         self._db = _copy_of(database)
+        for sql, values in forgotten:
+            self._db.execute(sql, values)
+
+    def restorations(self, player_id):
+        """Statements that put a person's results, ledgers and seats back into a later copy."""
+        for test in self.rows(f"SELECT * FROM tests WHERE player_id = {player_id}"):
+            yield f"INSERT OR IGNORE INTO tests VALUES ({_marks(test)})", [*test.values()]
+            yield "UPDATE tests SET player_id = ? WHERE id = ?", [player_id, test["id"]]
+        sheets = " UNION ".join(
+            f"SELECT id FROM {each} WHERE player_id = {player_id}"
+            for each in ("characters", "deleted_characters")
+        )
+        for entry in self.rows(f"SELECT * FROM ledger WHERE character_id IN ({sheets})"):
+            yield f"INSERT INTO ledger VALUES ({_marks(entry)})", [*(entry | {"id": None}).values()]
+        for seat in self.rows(f"SELECT * FROM seats WHERE player_id = {player_id}"):
+            sql = "UPDATE seats SET player_id = ?, name = ? WHERE prompt_id = ? AND position = ?"
+            yield sql, [seat[each] for each in ("player_id", "name", "prompt_id", "position")]
 
     def rows(self, sql):
         return [dict(row) for row in self._db.execute(sql)]
@@ -74,6 +92,10 @@ class Evidence:
     @cached_property
     def games(self):
         return {row["id"]: row for row in self.rows("SELECT * FROM games")}
+
+
+def _marks(row):
+    return ", ".join("?" * len(row))
 
 
 def _copy_of(database):

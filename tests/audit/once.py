@@ -58,9 +58,8 @@ def each_ending_has_one_summary(evidence, report):
     stale = _seen(each for each in summaries if reading.is_superseded(each.text))
     finished = Counter(_place(each) for each in calls if each["status"] == "done")
     _compare("summary that stands", finished, _seen(summaries) - stale, report)
-    voids = Counter(
-        (each.channel_id, reading.reopened(each.text)) for each in evidence.posted["voiding"]
-    )
+    voided = {each.number for each in evidence.posted["voiding"]}
+    voids = Counter({_place(each): len(voided.intersection(each["results"])) for each in calls})
     for _, number in stale - voids:
         report.require(False, Flaw.DOUBLED, f"#{number} ended again without a void")
 
@@ -88,7 +87,7 @@ def again_works_once(evidence, report):
     calls = [each for each in evidence.prompts.values() if each["kind"] != "challenge"]
     sequels = {each["sequel_id"] for each in calls}
     for call in calls:
-        in_chain = not call["origin_id"] or call["id"] in sequels
+        in_chain = not call["origin_id"] or call["id"] in sequels or call["status"] == "cancelled"
         report.require(in_chain, Flaw.DOUBLED, f"#{call['number']} forks its round")
 
 

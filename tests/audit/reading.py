@@ -129,12 +129,6 @@ def tally(text):
     return (int(found[1]), int(found[2])) if found else None
 
 
-def reopened(text):
-    """The call that a void's notice opens again."""
-    found = re.search(r"#(\d+) wants this roll", text)
-    return int(found[1]) if found else None
-
-
 def attacker_wins(text):
     return "Attacker wins" in text
 
@@ -152,7 +146,22 @@ def is_not_final(text):
 
 
 def is_paused(text):
-    return "Paused." in text
+    return "paused" in text.lower()
+
+
+def is_a_refusal(custom_id, answer):
+    """Whether a tap was turned down. Some that work are answered privately too."""
+    works = {"digits:throw": "You threw", "game:end": "It had", "game:forget": ""}
+    sign = works.get(":".join(custom_id.split(":")[:2]))
+    return bool(answer and answer.ephemeral and (sign is None or sign not in answer.content))
+
+
+def names_someone_forgotten(text):
+    return "former player" in text.lower() or "Someone" in text
+
+
+def changes_nothing(refusal):
+    return "already how" in refusal
 
 
 def named(text):
@@ -166,7 +175,9 @@ def is_a_change(text):
 
 def lasting(text):
     """A message's lines, less those that tell of the moment when it was drawn."""
-    passing = r"-# (For <@|\[Go to)|⏸️ (This pause is over|A later pause)|.*: you were \w+\.$"
+    passing = (
+        r"-# (For <@|\[Go to|Left out)|⏸️ (This pause is over|A later pause)|.*: you were \w+\.$"
+    )
     if "📜" in text:
         passing += r"|-# |⚠️|🎯|➕|Brought down"
     return [line for line in text.splitlines() if not re.match(passing, line)]

@@ -89,8 +89,7 @@ class Danger(Sitting):
             assert not labels(card)
 
     def _roller(self, card):
-        sql = "SELECT player_id FROM tests WHERE number = ?"
-        return self.player(self.table.query(sql, reading.number(card.content))[0][0])
+        return self.player(self.model.numbered(reading.number(card.content)).player_id)
 
     def _summaries(self):
         return [each for each in self.cards("Again") if "Hits in all" in self.text_of(each)]
@@ -107,8 +106,6 @@ class Danger(Sitting):
         label = label if label in labels(summary) else "Again"
         sequel = self.tap(self.person("gm", self.place_of(summary)), summary, label)
         if not sequel.ephemeral:
-            with_gear = {reading.number(each.content) for each in self._with_gear()}
-            assert not with_gear & reading.listed_results(self.text_of(summary)).keys()
             self._answer(sequel, answers)
 
     @rule(
@@ -121,7 +118,10 @@ class Danger(Sitting):
     )
     def amend(self, choice, **terms):
         card = pick(self.latest("result"), choice)
-        self.do("gm", self.place_of(card), "wid amend", number=card.number, **terms)
+        place, result = self.place_of(card), self.model.numbered(card.number)
+        self.do(
+            "gm", place, "wid amend", number=card.number, then=lambda _: result.amend(), **terms
+        )
 
     @rule(who=players, change=changes)
     def change_strain(self, who, change):

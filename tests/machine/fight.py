@@ -145,4 +145,4 @@ class Fight(Sitting):
             for who in (each for each in NAMES if NAMES[each] == name):
                 self.change_points(who, change)
             self.change_counter(self.place_of(reveal), name, change)
-        self.do("gm", self.place_of(reveal), "game void", number=reveal.number)
+        self.strike_out(reveal)

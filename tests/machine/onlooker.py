@@ -7,6 +7,7 @@ class Onlooker:
     def __init__(self, table, gms):
         self._table, self._gm_ids = table, {each.id for each in gms}
         self.shown = {}  # by message id, oldest first
+        self._forgotten = []
 
     def look(self):
         """Note how each message is now. Returns those that are new."""
@@ -25,7 +26,12 @@ class Onlooker:
 
     def evidence(self):
         self.look()
-        return Evidence(list(self.shown.values()), self._table.database, gm_ids=self._gm_ids)
+        shown, database = list(self.shown.values()), self._table.database
+        return Evidence(shown, database, gm_ids=self._gm_ids, forgotten=self._forgotten)
+
+    def remember(self, player_id):
+        """Note what the bot is about to forget of someone, since their messages stay."""
+        self._forgotten = [*self._forgotten, *self.evidence().restorations(player_id)]
 
     def _first_sight(self, message):
         backend = self._table.env.backend

@@ -1,15 +1,16 @@
 """A table with two games, what people can do at any table, and the audit after each step."""
 
 import sqlite3
-from contextlib import closing
+from contextlib import closing, contextmanager
 from itertools import product
 
 from tests.audit import cast, checks, reading
 from tests.audit.books import Books
 from tests.audit.report import Report
+from tests.machine.model import Model, parsed
 from tests.machine.onlooker import Onlooker
 from tests.machine.rules import rule
-from tests.table import controls, labels
+from tests.table import controls, id_of, labels
 
 NAMES = {"ann": "Mara", "bob": "Bo", "cat": "Cy"}
 POINTS = 9
@@ -45,6 +46,7 @@ class Sitting:
         keep = table.guild.create_text_channel("keep")
         self.places = {"tavern": table.channel, "keep": keep, "scene": table.thread(keep)}
         self.onlooker, self.books = Onlooker(table, [table.gm, table.dan]), Books()
+        self.model = Model(self.onlooker.evidence(), self._gm_of)
         self._buttons = {}  # every one ever shown, by custom_id
         self.start_game()
         for player in NAMES:
@@ -53,6 +55,9 @@ class Sitting:
     def person(self, name, place="tavern"):
         """In his game, "gm" is Dan, who has no permission in Discord."""
         return getattr(self.table, "dan" if name == "gm" and place != "tavern" else name)
+
+    def _gm_of(self, game_id):
+        return self.person("gm", "tavern" if game_id == self.table.guild.id else "keep").id
 
     def player(self, user_id):
         return next(each for each in map(self.person, NAMES) if each.id == user_id)
@@ -66,7 +71,8 @@ class Sitting:
 
     def make_sheet(self, player):
         name, gear = NAMES[player], {"expertise": "Maps", "item": "Rope", "second_item": "Knife"}
-        self.run(self.table.create(self.person(player), name, **gear))
+        ranks = {"best": "reasoning", "worst": "athleticism"}
+        self.do(player, "tavern", "character create", name=name, **ranks, **gear)
         figures = {"points": POINTS, "damage": cast.own_damage(name)}
         self.do(player, "tavern", "digits character", name=name, **figures)
         self.do(player, "keep", "character use", character=name)
@@ -81,13 +87,19 @@ class Sitting:
         held = self.table.query("SELECT game_id FROM places")
         return self.table.guild.id if place == "tavern" else held[0][0]
 
-    def do(self, who, place, command, /, **options):
-        return self.act(self.person(who, place).slash(self.places[place], command, **options))
+    def do(self, who, place, command, /, *, then=None, **options):
+        """`then` tells the model of it, given its answer, unless that is a private refusal."""
+        attempt = self.person(who, place).slash(self.places[place], command, **options)
+        return self.act(attempt, lambda said: then and not said.ephemeral and then(said))
 
     def tap(self, who, message, label):
         """Click, and answer each private question that follows with its last choice."""
         actor = who.user if message.channel_id == who.user.dm_channel.id else who
-        answer = self.act(actor.click(message, label=label))
+        custom_id = id_of(message, label)
+        with self._as_the_model_has_it(custom_id):
+            answer = self.act(
+                actor.click(message, label=label), lambda said: self._tapped(who, custom_id, said)
+            )
         for _ in range(3):
             if not (answer and answer.ephemeral and controls(answer)):
                 break
@@ -98,6 +110,23 @@ class Sitting:
             else:
                 answer = self.act(actor.click(answer, custom_id=last["custom_id"]))
         return answer
+
+    @contextmanager
+    def _as_the_model_has_it(self, custom_id):
+        """A withdrawn control changes nothing."""
+        if self.model.owners(custom_id) is not None:
+            yield
+            return
+        before = self.table.dump(), self.table.public_ids()
+        yield
+        assert (self.table.dump(), self.table.public_ids()) == before, f"{custom_id} still works"
+
+    def _tapped(self, who, custom_id, answer):
+        """A control works for its owners."""
+        if not reading.is_a_refusal(custom_id, answer):
+            self.model.tapped(who.id, custom_id)
+        elif who.id in (self.model.owners(custom_id) or ()):
+            assert reading.changes_nothing(answer.content), f"{custom_id}: {answer.content}"
 
     def call(self, who, place, command, party, **options):
         """Call a party through its form. Returns the card, or None if that is refused."""
@@ -114,14 +143,19 @@ class Sitting:
         card = self.act(caller.submit_modal(form, values))
         return None if card.ephemeral else card
 
-    def act(self, attempt):
-        """Carry out one interaction, and return its answer."""
-        self.onlooker.look()
+    def act(self, attempt, tell=lambda answer: None):
+        """Carry out one interaction, `tell` the model of it, and return its answer."""
         result = self.run(attempt)
         assert result.acknowledged
         for latest in {each.channel_id: each for each in self.onlooker.look()}.values():
             self._require_current_totals(latest)
+        self.follow(lambda: tell(result.response))
         return result.response
+
+    def follow(self, tell):
+        self.model.see(self.onlooker.evidence())
+        tell()
+        self.model.catch_up()
 
     def _require_current_totals(self, shown):
         """An action's last word in a place gives each total as it then is."""
@@ -160,7 +194,12 @@ class Sitting:
     @rule(3, needs=lambda self: self.latest("result", "reveal"), choice=choices)
     def void(self, choice):
         card = pick(self.latest("result", "reveal"), choice)
-        self.do("gm", self.place_of(card), "game void", number=card.number)
+        self.strike_out(card)
+
+    def strike_out(self, card):
+        number = card.number
+        place = self.place_of(card)
+        self.do("gm", place, "game void", number=number, then=lambda _: self.model.voided(number))
 
     @rule(
         2,
@@ -183,7 +222,31 @@ class Sitting:
         ids = [each for each in self._buttons if kind in each] or list(self._buttons)
         custom_id = pick(ids[::-1], choice)
         clicks = [(self.person(who), custom_id) for who in everyone]
-        self.run(self.table.at_once(self._buttons[custom_id], *clicks, *clicks))
+        with self._as_the_model_has_it(custom_id):
+            results = self.run(self.table.at_once(self._buttons[custom_id], *clicks, *clicks))
+
+        def tell():
+            for (who, _), result in zip(clicks * 2, results, strict=True):
+                if not reading.is_a_refusal(custom_id, result.response):
+                    self.model.tapped(who.id, custom_id)
+
+        self.follow(tell)
+
+    @rule(2, needs=lambda self: self._owned(), choice=choices)
+    def any_control_works_for_its_owner(self, choice):
+        message, control, owner_id = pick(self._owned(), choice * 7)
+        (owner,) = (e for e in map(self.person, ("gm", "dan", *NAMES)) if e.id == owner_id)
+        self.tap(owner, message, control["label"])
+
+    def _owned(self):
+        """A button of each route on each card, with each person for whom it must work."""
+        posted = (each for place in self.places.values() for each in self.table.messages(place))
+        return [
+            (message, control, owner_id)
+            for message in posted
+            for control in {parsed(e["custom_id"])[0]: e for e in controls(message)}.values()
+            for owner_id in sorted(self.model.owners(control["custom_id"]) or ())
+        ]
 
     @rule(place=places, who=players)
     def look_around(self, place, who):
@@ -207,6 +270,28 @@ class Sitting:
         else:
             self.make_sheet(who)
 
+    @rule(0.7, who=players)
+    def delete_and_import(self, who):
+        if sheet_id := self.sheet_id(NAMES[who]):
+            holder = self.player(self.model.world.holder_of(sheet_id))
+            question = self.do("gm", "tavern", "character delete", character=NAMES[who])
+            file = "sheets.csv", self.table.file(self.tap(self.table.gm, question, "Delete"))
+            self.audit()
+            self.tap(
+                holder, self.do(holder.name, "tavern", "character import", file=file), "Import"
+            )
+            assert self.sheet_id(NAMES[who]) == sheet_id
+
+    @rule(0.7, who=players)
+    def be_forgotten_and_start_afresh(self, who):
+        player, question = self.person(who), self.do(who, "tavern", "game forget")
+        self.onlooker.remember(player.id)
+        self.tap(player, question, "Forget me")
+        self.audit()
+        assert str(player.id) not in "".join(self.table.dump())
+        if not self.sheet_id(NAMES[who]):
+            self.make_sheet(who)
+
     @rule(0.5)
     def drawing_every_card_afresh_changes_none(self):
         """This finds any edit that an action forgot to owe, whatever the card says."""
@@ -215,7 +300,10 @@ class Sitting:
             db.execute("UPDATE messages SET owed = 1, version = version + 1 WHERE is_card")
         self.run(self.table.restart())
         for was, now in zip(before, self._lasting_parts(), strict=True):
-            assert was == now, f"{was}\nis drawn afresh as\n{now}"
+            is_anonymous = reading.names_someone_forgotten(
+                str(now)
+            )  # old messages stay as they are
+            assert was[is_anonymous:] == now[is_anonymous:], f"{was}\nis drawn afresh as\n{now}"
 
     def _lasting_parts(self):
         """All but what is left alone to save requests: totals, a pad's targets, an idle Settle."""
@@ -228,7 +316,9 @@ class Sitting:
 
     def audit(self):
         report = Report()
-        checks.run(self.onlooker.evidence(), self.books, report)
+        self.follow(lambda: None)
+        self.model.check()
+        checks.run(self.model.world.evidence, self.books, report)
         assert not report.findings, report.findings
         for place in self.places.values():
             for message in self.table.messages(place):

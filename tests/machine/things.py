@@ -1,0 +1,436 @@
+"""What can be open, for whom and for how long, written from the manual and not from the bot.
+
+A thing says which controls its messages have, and for whom each must work. To add one, subclass
+`Thing` and have `Model` make it. A control that no thing names fails the machine.
+"""
+
+from enum import Enum, auto
+from math import inf
+
+from tests.audit import reading
+from tests.table import DAY, MINUTE
+
+GEAR_WAIT, OFFER_LIFE = 10 * MINUTE, 30 * DAY
+NOBODY = frozenset()  # a control that is on show, but may refuse anyone
+ALWAYS = {"game:join", "game:leave"}  # controls of no open thing
+QUESTIONS = {"digits:call-throw-as"}  # controls of a thing that are on none of its cards
+
+
+class Game:
+    def __init__(self, game_id, gm_id):
+        self.id, self.gms = game_id, {gm_id}
+        self.clock = 0  # the seconds for which it has run
+        self.wall = 0  # the seconds since it began
+        self.pause = None
+        self.ended = False
+
+
+class Part(Enum):
+    """How someone who was called stands."""
+
+    AWAITED = auto()
+    PLAYED = auto()
+    PASSED = auto()
+    HELPING = auto()
+    UNOPPOSED = auto()  # nothing is left to attack, or to attack them
+    OUT = auto()
+
+
+class Thing:
+    """An event that a thing does not override leaves it as it is."""
+
+    optional = frozenset()  # controls that come and go with the dice or the targets
+
+    def __init__(self, game, row):
+        self.game, self.id = game, row["id"]
+
+    def controls(self):
+        """The players for whom each must work, by route. Any other route is withdrawn."""
+        raise NotImplementedError
+
+    def on_show(self, shown):
+        """The routes that one of its messages has."""
+        return set(self.controls())
+
+    def check(self, shown):
+        """Assert what one of its messages must say."""
+
+    def tapped(self, route, player_id): ...
+
+    def review(self, model):
+        """Draw the consequences of what has happened, and of the time."""
+
+    def lose_player(self, player_id): ...
+
+    def lose_sheet(self, sheet_id, model, *, deleted): ...
+
+
+class Pause(Thing):
+    def __init__(self, game, row, seconds):
+        super().__init__(game, row)
+        self.left, self.began = seconds or inf, game.pause.began if game.pause else game.wall
+
+    def controls(self):
+        is_on = self.game.pause is self and not self.game.ended
+        return {"game:resume": self.game.gms} if is_on else {}
+
+    def tapped(self, route, player_id):
+        self.game.pause = None
+
+
+class Offer(Thing):
+    def __init__(self, game, row, call):
+        super().__init__(game, row)
+        self.player_id, self.helper_id, self.call = row["player_id"], row["helper_id"], call
+        self.sheet_id, self.channel_id = row["character_id"], row["channel_id"]
+        self.is_open, self.due = True, game.clock + OFFER_LIFE
+
+    def controls(self):
+        owners = {self.player_id, self.helper_id, *self.game.gms}
+        return {"wid:withdraw": owners} if self.is_open else {}
+
+    def tapped(self, route, player_id):
+        self.is_open = False
+
+    def review(self, model):
+        is_wanted = self.call is None or self.player_id in self.call.awaited
+        self.is_open &= is_wanted and self.game.clock < self.due and not self.game.ended
+
+    def lose_player(self, player_id):
+        self.is_open &= player_id not in (self.player_id, self.helper_id)
+
+    def lose_sheet(self, sheet_id, model, *, deleted):
+        self.is_open &= sheet_id != self.sheet_id
+
+
+class Result(Thing):
+    """A test, with its gear buttons. Whether gear would help is read off its card."""
+
+    optional = frozenset({"wid:keep"})
+
+    def __init__(self, game, row, call, card):
+        super().__init__(game, row)
+        self.player_id, self.sheet_id = row["player_id"], row["character_id"]
+        self.helper_id, self.call, self.card = row["helper_id"], call, card
+        self.number, self.rolled_at = row["number"], game.wall
+        self.is_own = not (row["absent"] or row["proxy_id"])
+        self.is_void = self.is_settled = False
+        self.is_open, self.gear_helps = True, None
+
+    @property
+    def is_pending(self):
+        return self.is_open and "Keep it" in self.card.labels
+
+    def controls(self):
+        routes = ("wid:gear", "wid:keep") if self.is_open and self.gear_helps else ()
+        return {each: {self.player_id} for each in routes}
+
+    def tapped(self, route, player_id):
+        self.is_settled |= route == "wid:keep"
+
+    def amend(self):
+        self.is_settled = True
+
+    def revive(self, model):
+        """Its sheet is back, or a later roll is void."""
+        self.is_open = model.is_in(self, self.player_id)
+
+    def review(self, model):
+        later = (each for each in model.all(Result) if each.number > self.number)
+        self.is_open &= not (
+            self.is_void
+            or self.is_settled
+            or self.game.ended
+            or model.world.holder_of(self.sheet_id) != self.player_id
+            or any(e.sheet_id == self.sheet_id and e.is_own and not e.is_void for e in later)
+        )
+        if self.is_open and self.gear_helps is None:
+            self.gear_helps = bool(self.card.labels)
+
+    def lose_player(self, player_id):
+        self.is_open &= player_id != self.player_id
+
+
+class Prompt(Thing):
+    """A challenge or a call."""
+
+    def __init__(self, game, row):
+        super().__init__(game, row)
+        self.number, self.terms = row["number"], row["terms"]
+        self.span = (row["deadline_at"] or inf) - row["opened_at"]
+        self.parts = {
+            seat["player_id"]: Part.OUT if seat["state"] == "spared" else Part.AWAITED
+            for seat in row["seats"]
+            if seat["player_id"]
+        }
+        self.is_cancelled, self.sequel, self.results = False, None, []
+        self.open()
+
+    def open(self):
+        self.is_open, self.due = True, self.game.clock + self.span
+
+    def having(self, *parts):
+        return {each for each, part in self.parts.items() if part in parts}
+
+    @property
+    def awaited(self):
+        return self.having(Part.AWAITED) if self.is_open else set()
+
+    def steering(self):
+        return dict.fromkeys(("game:resolve", "game:cancel"), self.game.gms)
+
+    def tapped(self, route, player_id):
+        if route == "game:resolve":
+            self.resolve()
+        elif route == "game:cancel":
+            self.cancel()
+
+    def resolve(self):
+        self.is_open = False
+
+    def cancel(self):
+        if self.is_open:
+            self.is_open, self.is_cancelled = False, True
+
+    def review(self, model):
+        if self.game.ended:
+            self.cancel()
+        if self.is_open and self.game.clock >= self.due:
+            self.resolve()
+
+    def excuse(self, player_id):
+        if player_id in self.awaited:
+            self.parts[player_id] = Part.OUT
+
+    def lose_player(self, player_id):
+        self.excuse(player_id)
+        if self.is_open and self.parts.get(player_id, Part.PLAYED) is not Part.PLAYED:
+            self.parts[player_id] = Part.OUT
+
+    def lose_sheet(self, sheet_id, model, *, deleted):
+        for seat in model.before.seats(self.number):
+            if deleted and seat["character_id"] == sheet_id:
+                self.excuse(seat["player_id"])
+
+    def check(self, shown):
+        if reading.kind(shown) in ("summary", "reveal", "stall"):
+            return
+        is_paused = bool(shown.labels and self.game.pause)
+        assert reading.is_paused(shown.text) == is_paused, shown.text
+        if not shown.is_dm:
+            assert reading.waits_on(shown.text).keys() == self.awaited, (self.parts, shown.text)
+
+
+class Challenge(Prompt):
+    def __init__(self, game, row):
+        super().__init__(game, row)
+        self.attacker_id, self.is_void = row["seats"][0]["counter_id"], False
+
+    def controls(self):
+        if self.is_open:
+            return {"digits:throw": self.awaited, **self.steering()}
+        is_over = self.is_cancelled or self.is_void or self.game.ended
+        return {} if is_over else {"digits:again": NOBODY}
+
+    def on_show(self, shown):
+        routes = set(self.controls())
+        if shown.is_dm:
+            return routes & {"digits:throw"}
+        wanted = {"reveal": {"digits:again"}, "stall": {"game:resolve"}}
+        return routes & wanted.get(reading.kind(shown), routes - {"digits:again"})
+
+    def tapped(self, route, player_id):
+        super().tapped(route, player_id)
+        if route == "digits:throw" and player_id in self.awaited:
+            self.parts[player_id] = Part.PLAYED
+            self.is_open = bool(self.awaited)
+
+    def review(self, model):
+        super().review(model)
+        if self.attacker_id and not model.world.stands(self.attacker_id):
+            self.cancel()
+
+    def excuse(self, player_id):
+        if player_id in self.awaited:
+            self.cancel()
+
+    def lose_sheet(self, sheet_id, model, *, deleted):
+        if deleted and sheet_id in (e["character_id"] for e in model.before.seats(self.number)):
+            self.cancel()
+
+
+class Round(Prompt):
+    """A call, and then its summary."""
+
+    again = None  # the route of its Again
+    came_to_nothing = False
+
+    def answers(self):
+        """The card's controls for those who were called."""
+        raise NotImplementedError
+
+    def afterwards(self):
+        """Its summary's controls."""
+        return {self.again: NOBODY}
+
+    @property
+    def standing(self):
+        return [each for each in self.results if not each.is_void]
+
+    def cancel(self):
+        self.came_to_nothing |= self.is_open and not self.standing
+        super().cancel()
+
+    @property
+    def has_gone_on(self):
+        return bool(self.sequel and not self.sequel.came_to_nothing)
+
+    @property
+    def can_reopen(self):
+        return not (self.is_cancelled or self.has_gone_on or self.game.ended)
+
+    def controls(self):
+        if self.is_open:
+            return self.answers() | self.steering()
+        return self.afterwards() if self.can_reopen else {}
+
+    def on_show(self, shown):
+        routes, kind = set(self.controls()), reading.kind(shown)
+        if shown.is_dm:
+            return set(self.answers()) if shown.reader_id in self.awaited else set()
+        if kind == "stall":
+            return routes & {"game:resolve"}
+        return routes if self.is_open != (kind == "summary") else set()
+
+    def take(self, result, *, absent):
+        """Note a new result."""
+        assert self.is_open != absent, f"#{self.number} was rolled for early, or answered late"
+        assert self.parts[result.player_id] is not Part.PLAYED
+        assert absent or self.parts[result.player_id] not in (Part.OUT, Part.UNOPPOSED)
+        self.parts[result.player_id] = Part.PLAYED
+        self.results.append(result)
+
+    def ask_again(self, player_ids, model):
+        if asked := [each for each in player_ids if model.is_in(self, each)]:
+            self.parts |= dict.fromkeys(asked, Part.AWAITED)
+            if not self.is_open:
+                self.open()
+
+
+class WidRound(Round):
+    again = "wid:again"
+    optional = frozenset({"wid:settle"})
+    _gear_due = 0
+
+    def answers(self):
+        able = self.having(Part.AWAITED, Part.PASSED, Part.HELPING)
+        if not able:
+            return {}
+        if self.terms["attribute"]:
+            return {"wid:roll": NOBODY, "wid:assist": NOBODY}
+        others = {"wid:assist": NOBODY, "wid:pass": self.awaited} if self.awaited else {}
+        return {"wid:roll-on": NOBODY, **others}
+
+    def afterwards(self):
+        return super().afterwards() | {"wid:settle": self.game.gms}
+
+    def check(self, shown):
+        super().check(shown)
+        if self.again in self.on_show(shown) and any(each.controls() for each in self.results):
+            assert "Settle" in shown.labels, shown.text
+
+    def tapped(self, route, player_id):
+        super().tapped(route, player_id)
+        if route == "wid:pass":
+            self.parts[player_id] = Part.PASSED
+        elif route in ("wid:settle", self.again):
+            for each in self.results:
+                each.is_settled = True
+
+    def take_offer(self, offer):
+        is_able = offer.helper_id in self.having(Part.AWAITED, Part.PASSED)
+        if is_able and not self.terms["attribute"]:
+            self.parts[offer.helper_id] = Part.HELPING
+
+    def resolve(self):
+        self.parts |= dict.fromkeys(self.awaited, Part.OUT)
+        super().resolve()
+
+    def void(self, result, model):
+        if self.can_reopen:
+            self.ask_again([result.player_id], model)
+
+    def review(self, model):
+        super().review(model)
+        if not self.is_open:
+            return
+        offers = (each for each in model.all(Offer) if each.call is self and each.is_open)
+        idle = self.having(Part.HELPING) - {each.helper_id for each in (*offers, *self.standing)}
+        self.ask_again(idle, model)
+        if self.awaited:
+            self._gear_due = 0
+        else:
+            self.is_open = self._waits_for_gear()
+
+    def _waits_for_gear(self):
+        """Once all are in, for what is left of ten minutes from the last roll."""
+        if not any(each.is_pending for each in self.standing):
+            return False
+        now = self.game.pause.began if self.game.pause else self.game.wall
+        left = GEAR_WAIT - max(0, now - max(each.rolled_at for each in self.standing))
+        self._gear_due = max(self._gear_due, self.game.clock + left)
+        return self.game.clock < self._gear_due
+
+
+class Exchange(Thing):
+    def __init__(self, game, row, call):
+        super().__init__(game, row)
+        (self.player_id,) = (seat["player_id"] for seat in row["seats"] if seat["player_id"])
+        self.number, self.call, self.is_void = row["number"], call, False
+
+    def controls(self):
+        return {}
+
+
+class DigitsRound(Round):
+    again = "digits:call-again"
+    optional = frozenset({"digits:aim"})
+
+    def __init__(self, game, row):
+        super().__init__(game, row)
+        self._foes = {
+            seat["player_id"]: (
+                list(filter(None, [seat["counter_id"]]))
+                if self.terms["defend"]
+                else self.terms["counter_ids"]
+            )
+            for seat in row["seats"]
+        }
+
+    def answers(self):
+        return {"digits:call-throw": NOBODY, "digits:aim": NOBODY}
+
+    def resolve(self):
+        """Those who are thrown for have then played. The rest had nothing left to attack."""
+        self.parts |= dict.fromkeys(self.awaited, Part.UNOPPOSED)
+        super().resolve()
+
+    def void(self, result, model):
+        if self.can_reopen:
+            self._bring_back(model)
+
+    def _bring_back(self, model):
+        unopposed = self.having(Part.UNOPPOSED)
+        self.ask_again([each for each in unopposed if self._is_opposed(each, model)], model)
+
+    def _is_opposed(self, player_id, model):
+        foes = self._foes[player_id]
+        return not foes or any(map(model.world.stands, foes))
+
+    def review(self, model):
+        super().review(model)
+        if self.is_open:
+            self._bring_back(model)
+            idle = [each for each in self.awaited if not self._is_opposed(each, model)]
+            self.parts |= dict.fromkeys(idle, Part.UNOPPOSED)
+            self.is_open = bool(self.awaited)
