@@ -61,7 +61,9 @@ async def write(path, tables, games=0):
                 sizes | {"now": now},
             )
         db.execute(
-            "INSERT INTO timers SELECT id, 'remind', remind_at FROM prompts WHERE status = 'open'"
+            """INSERT INTO timers (subject_id, chore, due_at, game_id, home_id)
+               SELECT id, 'remind', remind_at, game_id, home_id FROM prompts
+               WHERE status = 'open'"""
         )
         db.commit()
 
