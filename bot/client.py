@@ -22,8 +22,8 @@ from bot.delivery.connections import Connector
 from bot.delivery.courier import Courier
 from bot.delivery.dealer import Dealer
 from bot.delivery.turns import Turns, now
+from bot.game.refusal import Refusal
 from bot.game.turn import Roll
-from bot.language import tr
 from cogs import characters, counters, digits, games, quick, table, wid
 from cogs.table.comings import Comings
 from cogs.ui import forms, guard
@@ -75,16 +75,18 @@ class _Tree(app_commands.CommandTree[TableBot]):
         self, interaction: Interaction, error: app_commands.AppCommandError, /
     ) -> None:
         """Only what fails before a command's own guard comes here."""
+
+        async def explain() -> None:
+            if isinstance(
+                error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch
+            ):
+                raise Refusal("My commands have changed. Reload Discord and try again.")
+            raise error
+
         if interaction.type is discord.InteractionType.autocomplete:
             await answers.attempt(interaction.response.autocomplete([]))
-        elif isinstance(
-            error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch
-        ):
-            await answers.whisper(
-                interaction, tr("My commands have changed. Reload Discord and try again.")
-            )
         else:
-            await guard.apologise(interaction, error)
+            await guard.handle(interaction, explain)
 
 
 class Bot(TableBot):
@@ -136,6 +138,8 @@ class Bot(TableBot):
         courier, chores = Courier(self, turns, CARDS), Chores(self, turns, self._path)
         self._parts.push_async_callback(courier.close, _WAIT_FOR_COURIER)
         self.dealer, self._courier = Dealer(turns, courier), courier
+        self.languages = turns.languages
+        await turns.play(self.languages.load)
         for feature in FEATURES:
             for cog in feature.cogs:
                 await self.add_cog(cog(self))

@@ -11,7 +11,7 @@ from bot.delivery.message import Message
 from bot.game import outbox
 from bot.game.owed import Kind, Owed
 from bot.game.turn import Turn
-from bot.language import tr
+from bot.language import speaking, spoken, tr
 
 State = TypeVar("State")
 
@@ -43,11 +43,16 @@ class Parcel:
     card: Card[Any]
     state: Any = field(repr=False)
     replies_to: int | None
+    language: str = field(default_factory=spoken)
+
+    def _draw(self) -> Message:
+        with speaking(self.language):
+            return self.card.draw(self.state)
 
     @cached_property
     def _drawn(self) -> Message:
         try:
-            return self.card.draw(self.state)
+            return self._draw()
         except OSError as error:  # Pillow's, which would pass for the network's and be retried
             raise RuntimeError(f"A {self.owed.kind} could not be drawn") from error
 
@@ -57,12 +62,16 @@ class Parcel:
 
     async def drawn_in_thread(self) -> "Parcel":
         # Not through `_drawn`: before Python 3.12, all parcels share that property's lock.
-        drawn = await asyncio.to_thread(self.card.draw, self.state)
+        drawn = await asyncio.to_thread(self._draw)
         return replace(self, card=Card(lambda _: drawn))
 
     def message(self, *, by_answer: bool = False) -> Message:
         """The message as drawn, with a link to its card where it cannot be a reply to it."""
-        owed, message = self.owed, self._drawn
+        with speaking(self.language):
+            return self._with_notes(self._drawn, by_answer=by_answer)
+
+    def _with_notes(self, message: Message, *, by_answer: bool) -> Message:
+        owed = self.owed
         unnamed = [tag for each in owed.pings if (tag := f"<@{each}>") not in message.story]
         if unnamed and self.card.names_its_readers:
             message = _noted(message, tr("For {people}", people=" ".join(unnamed)))

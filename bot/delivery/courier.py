@@ -20,6 +20,7 @@ from bot.delivery.turns import Turns, now
 from bot.game import outbox
 from bot.game.owed import Owed
 from bot.game.turn import Turn
+from bot.language import speaking
 
 log = logging.getLogger(__name__)
 
@@ -84,7 +85,8 @@ class Courier:
             self._receipts.record_soon()
 
     async def pack(self, turn: Turn, owed: Owed) -> Parcel:
-        return await cards.pack(turn, self._cards, owed)
+        with speaking(await self._turns.languages.of_message(turn, owed)):
+            return await cards.pack(turn, self._cards, owed)
 
     async def pay_by_answer(self, owed: Owed, answer: Callable[[], Awaitable[int | None]]) -> None:
         """Let a held row go as an interaction's answer. If that fails, its lane takes over."""

@@ -7,6 +7,7 @@ from typing import Any
 import discord
 
 from bot.delivery.message import Button, Form, Menu, Message, PeopleMenu
+from bot.language import speaking, tr
 
 CONTENT_LIMIT = 2000
 DESCRIPTION_LIMIT = 4096
@@ -77,8 +78,10 @@ def pages(lines: Iterable[str], limit: int) -> list[str]:
 
 
 def _embeds(message: Message) -> list[discord.Embed]:
-    detail, cut = list(message.detail), "-# The rest is more than one message can hold."
+    detail = list(message.detail)
     if len("\n".join(detail)) > _ALL_EMBEDS_LIMIT:
+        with speaking(message.language):
+            cut = "-# " + tr("The rest is more than one message can hold.")
         detail = [*pages(detail, _ALL_EMBEDS_LIMIT - len(cut) - 1)[0].split("\n"), cut]
     return [
         discord.Embed(description=text, colour=message.colour)
@@ -87,7 +90,8 @@ def _embeds(message: Message) -> list[discord.Embed]:
 
 
 def _all_in_content(message: Message) -> str:
-    cut = "\n-# The rest needs the Embed Links permission."
+    with speaking(message.language):
+        cut = "\n-# " + tr("The rest needs the Embed Links permission.")
     first, *rest = pages([message.story, *message.detail], CONTENT_LIMIT - len(cut))
     return first + cut if rest else first
 

@@ -1,9 +1,11 @@
 """A message as a card describes it, before Discord's limits and permissions shape it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import discord
+
+from bot.language import spoken
 
 
 @dataclass(frozen=True)
@@ -71,3 +73,4 @@ class Message:
     document: Document | None = None
     rows: Sequence[Sequence[Button | Menu]] = ()
     vital: bool = False  # play cannot go on without it, so it is posted again if deleted
+    language: str = field(default_factory=spoken)  # of any note that is added on its way

@@ -8,8 +8,10 @@ import discord
 from bot.db.database import Database
 from bot.db.transaction import Transaction
 from bot.game import outbox
+from bot.game.languages import Languages
 from bot.game.running.life_cycle import OPEN_THINGS
 from bot.game.turn import Roll, Turn
+from bot.language import speaking, spoken
 
 T = TypeVar("T")
 Action = Callable[[Turn], Awaitable[T]]
@@ -24,17 +26,20 @@ class Turns:
     def __init__(self, database: Database, roll: Roll) -> None:
         self._database = database
         self._roll = roll
+        self.languages = Languages()
         self.after_commit: list[Callable[[Turn], None]] = []
         self._known: dict[object, Any] = {}  # what the last action knew, until the next begins
 
     async def play(self, action: Action[T], *, urgent: bool = False) -> T:
         """It is `urgent` if someone is waiting for their answer."""
         since: dict[object, Any] = {}
+        language = spoken()  # the action runs in the database's task, which has its own
 
         async def transact(db: Transaction) -> tuple[Turn, T]:
             self._known = since
             turn = self._begin(db)
-            result = await action(turn)
+            with speaking(language):
+                result = await action(turn)
             await outbox.store(turn)
             return turn, result
 

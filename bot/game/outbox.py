@@ -27,6 +27,7 @@ _COLUMNS = (
     "nonce",
     "interaction_id",
     "caused_by",
+    "game_id",
     "created_at",
     "message_id",
     "version",
@@ -43,6 +44,8 @@ _NEXT_IN_LANE = """FROM messages
 _NOT_LOST = "(owed OR message_id IS NOT NULL)"
 # After this many refusals in a row, a card is tried only if its subject changes, or by /waiting.
 _MOST_REFUSALS = 12
+# The key in `Turn.known` of the game in which the action began. Its announcements are about that.
+ACTING_IN = "acting in"
 
 
 class Place(Protocol):
@@ -89,6 +92,7 @@ def _post(turn: Turn, kind: Kind, place: Place, facts: object, pings: Iterable[i
     owed = Owed(
         place.guild_id, place.channel_id, kind, None, facts, told, False, _nonce(), turn.now
     )
+    owed.game_id = getattr(place, "game_id", None) or turn.known.get(ACTING_IN)
     turn.posts.append(owed)
     return owed
 

@@ -67,6 +67,7 @@ class Owed:
     is_linked: bool = False  # whether its subject's first card links to it
     refusals: int = 0  # how often in a row Discord has refused this card
     dm_channel_id: int | None = None  # if it was known when the row was read
+    game_id: int | None = None  # the game that it is about, which gives its language
 
     @property
     def lane(self) -> int:

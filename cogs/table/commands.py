@@ -1,5 +1,7 @@
 """/game and /waiting"""
 
+from typing import Any
+
 import discord
 from discord import app_commands
 from discord.app_commands import Range
@@ -9,7 +11,7 @@ from bot.game import spans, users
 from bot.game.characters import roster
 from bot.game.running import own_settings
 from bot.game.table import corrections, stats
-from bot.language import tr
+from bot.language import names, tr
 from cogs.games.commands import GameCommands
 from cogs.table import _stats_card, cards, log, waiting
 from cogs.ui import options
@@ -21,6 +23,7 @@ from cogs.ui.acting import (
     show,
 )
 from cogs.ui.base import Interaction
+from cogs.ui.people import actor_of
 from cogs.ui.places import shared_sight, sight_of
 
 
@@ -85,6 +88,10 @@ class Table(GameCommands):
         deadline="The usual deadline of challenges and calls: 90m, 36 hours, 2d or off",
         strain_alert="Flag a character whose strain reaches this. 0 turns it off",
         reset="In a named game: follow the server's settings again",
+        language="The language that I speak here",
+    )
+    @app_commands.choices(
+        language=[app_commands.Choice(name=name, value=code) for code, name in names().items()]
     )
     async def settings(
         self,
@@ -94,13 +101,19 @@ class Table(GameCommands):
         deadline: str | None = None,
         strain_alert: Range[int, 0, 999] | None = None,
         reset: bool = False,
+        language: str | None = None,
     ) -> None:
         typed = {"remind_after": remind_after, "deadline": deadline}
-        changes = {name: spans.read(span) for name, span in typed.items() if span is not None}
+        changes: dict[str, Any] = {
+            name: spans.read(span) for name, span in typed.items() if span is not None
+        }
         if gm_role is not None:
             changes["gm_role_id"] = None if gm_role.is_default() else gm_role.id
         if strain_alert is not None:
             changes["strain_alert"] = strain_alert or None
+        if language is not None:
+            changes["language"] = language
+            self.bot.languages.may_change(actor_of(interaction).guild_id)
         if changes or reset:
             await announce(interaction, own_settings.change, changes, reset=reset)
         else:

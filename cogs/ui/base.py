@@ -12,12 +12,14 @@ from bot.delivery.acknowledging import Acknowledger
 from bot.delivery.cards import Cards
 from bot.delivery.dealer import Dealer
 from bot.delivery.message import Message
+from bot.game.languages import Languages
 from bot.game.refusal import Refusal
 from cogs.ui.routes import Route
 
 
 class TableBot(commands.AutoShardedBot):
     dealer: Dealer
+    languages: Languages
     acknowledger: Acknowledger
     command_ids: dict[str, int]
     in_hand: set[asyncio.Task[Any]]  # the handlers that a shutdown waits for

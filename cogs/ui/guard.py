@@ -5,6 +5,7 @@ import functools
 import logging
 import sqlite3
 from collections.abc import Awaitable, Callable, Coroutine, Mapping
+from contextlib import ExitStack
 from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 import discord
@@ -13,8 +14,8 @@ from discord import app_commands
 from bot.delivery import acknowledging, answers
 from bot.delivery.message import Message
 from bot.game.refusal import Refusal
-from bot.language import marked, tr
-from cogs.ui import markup, routes
+from bot.language import marked, speaking, tr
+from cogs.ui import _language, markup, routes
 from cogs.ui.base import Click, Interaction, TableBot
 from cogs.ui.routes import Route
 from cogs.ui.words import filled_in
@@ -38,8 +39,10 @@ async def handle(interaction: Interaction, work: Callable[[], Awaitable[None]]) 
     bot, task = interaction.client, asyncio.current_task()
     assert task is not None
     bot.in_hand.add(task)
-    with bot.acknowledger.watching(interaction):
+    with bot.acknowledger.watching(interaction), ExitStack() as until_answered:
         try:
+            _, numbers = clicked(interaction) or (None, [])
+            until_answered.enter_context(speaking(await _language.of(interaction, *numbers[:1])))
             await _work_or_refuse(interaction, work)
         except Exception as error:
             await apologise(interaction, error)
@@ -112,7 +115,8 @@ def suggests(
             return []
         try:
             async with asyncio.timeout(acknowledging.PATIENCE):  # it cannot be deferred
-                texts = await suggest(interaction, typed)
+                with speaking(await _language.of(interaction)):
+                    texts = await suggest(interaction, typed)
         except (Refusal, TimeoutError):
             return []
         except Exception:

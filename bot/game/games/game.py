@@ -6,7 +6,7 @@ from typing import Any
 
 from bot.db.columns import Columns
 from bot.db.transaction import Row
-from bot.game import settings
+from bot.game import outbox, settings
 from bot.game.settings import Settings
 from bot.game.turn import FORGOTTEN, Turn
 
@@ -92,13 +92,14 @@ async def by_id(turn: Turn, game_id: int) -> Game:
 
 
 def keep(turn: Turn, game: Game) -> None:
-    """Save `by_id` from reading a game that is already in hand."""
+    """Save `by_id` from reading a game that is already in hand: the actor's own."""
     turn.known[_read, game.id] = game
+    turn.known.setdefault(outbox.ACTING_IN, game.id)
 
 
 def changed(turn: Turn) -> None:
     """Have this action read its games and scopes afresh."""
-    turn.known.clear()
+    turn.known = {key: kept for key, kept in turn.known.items() if key == outbox.ACTING_IN}
 
 
 async def _read(turn: Turn, game_id: int) -> Game:
