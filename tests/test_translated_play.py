@@ -91,7 +91,8 @@ def said(table):
 def untranslated(table):
     """Each phrase in English that nobody typed, under the files that may have said it."""
     names = (each.name for each in table.env.backend.users.values())
-    typed = " ".join([*names, *language.names().values(), *typed_in(table), "Extra"])
+    others = "Extra", "und"  # from an imported file, and from Babel's German lists
+    typed = " ".join([*names, *language.names().values(), *typed_in(table), *others])
     own = re.compile(rf"\b({'|'.join(re.findall('[A-Za-z]+', typed))})\b")
     texts = {words for request in said(table) for words in read_in(request.json)}
     phrases = {

@@ -56,7 +56,7 @@ Expertise adds a hit, and an item raises a die by 1. Buttons offer them after th
 {game notifications} turns my DMs off, and {game forget} deletes your data.
 **GMs** started the game or were added to it, or have Manage Server, the GM role, or Manage Messages here.
 {wid amend} scores a test again, and {game void} strikes a result out. Strain and damage are put right.
-{game settings} has the GM role, reminders and deadlines.""",
+{game settings} has the GM role, reminders, deadlines and language.""",
 }
 
 

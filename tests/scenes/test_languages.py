@@ -178,6 +178,21 @@ async def test_what_a_channel_refuses_goes_by_dm_in_the_games_language(table):
     )
 
 
+async def test_files_stay_english(table):
+    ann, gm = table.ann, table.gm
+    await table.create(ann, "Mara", expertise="Climbing", item="Rope")
+    await table.roll(ann)
+    await table.tap(ann, await table.challenge(ann, table.bot), "2")
+
+    async def files():
+        asked = await table.do(gm, "character export"), await table.do(gm, "game log", file=True)
+        return list(map(table.file, asked))
+
+    in_english = await files()
+    await speak(table, "de")
+    assert await files() == in_english
+
+
 async def test_outside_any_game_the_language_is_the_askers(table):
     await speak(table, "es")
     set_locale(table, "de")
