@@ -1,4 +1,7 @@
-"""Whatever people do, in any order, across restarts and passing time, `tests/audit` holds."""
+"""Whatever people do, in any order, across restarts and passing time, `tests/audit` holds.
+
+What is open is also just what `tests/machine/model.py` expects.
+"""
 
 import asyncio
 import os
@@ -18,7 +21,7 @@ SEEDS = int(os.environ.get("SEEDS", 3))
 STEPS = 60
 
 
-class Wid(Danger, Pace):
+class Wid(Danger):
     """We're in Danger, at a table whose people come and go."""
 
 
@@ -26,7 +29,7 @@ class Digits(Fight, Pace):
     """DIGITS, likewise."""
 
 
-class Both(Danger, Fight, Pace):
+class Both(Danger, Fight):
     """Both games, with the same sheets."""
 
 

@@ -1,10 +1,10 @@
 """Playing We're in Danger: tests, rounds, gear and strain."""
 
 from tests.audit import reading
+from tests.machine.pace import Pace
 from tests.machine.rules import rule
 from tests.machine.sitting import (
     NAMES,
-    Sitting,
     callers,
     changes,
     choices,
@@ -16,14 +16,14 @@ from tests.machine.sitting import (
     several,
     shuffled,
 )
-from tests.table import labels
+from tests.table import HOUR, MINUTE, labels
 
 attributes = ["athleticism", "composure"]
 # A failure that costs strain, and that an item would turn.
 NEAR_MISS = 4, 3, 1, 1
 
 
-class Danger(Sitting):
+class Danger(Pace):
     @rule(helpers=shuffled(["bob", "cat"]))
     def ann_rolls_with_help(self, helpers):
         for helper in helpers:
@@ -70,6 +70,14 @@ class Danger(Sitting):
                 label = pick(labels(card)[:-2], choice // 2)
                 self.tap(pick(awaited, choice), card, label)
                 self.table.dice.lined_up.clear()
+
+    @rule(place=places, who=players, spell=[12 * MINUTE, HOUR])
+    def pause_in_the_wait_for_gear(self, place, who, spell):
+        if card := self.call("gm", place, "wid call", [who], attribute="athleticism"):
+            self._answer(card, [0])
+            self.pause_or_resume(place, {}, spell)
+            self.audit()
+            self.pause_or_resume(place, {"duration": "off"}, spell)
 
     def _with_gear(self):
         posted = (each for place in self.places.values() for each in self.table.messages(place))

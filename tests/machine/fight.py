@@ -67,6 +67,18 @@ class Fight(Sitting):
         else:
             self.remove_counter(place, "Ogre")
 
+    @rule(1.5, place=places, party=parties, meanwhile=[False, True])
+    def the_killing_blow_is_voided(self, place, party, meanwhile):
+        self.add_counter(place, "Ogre")
+        self.change_counter(place, "Ogre", ("set", 1))
+        if meanwhile:
+            self.call_a_fight(place, "gm", party, "Ogre", {"defend": True}, [], "off")
+        if card := self.call("gm", place, "digits call", party, rating=5, npc="Ogre", damage=5):
+            self._throw(card, [0])
+            self.audit()
+            for reveal in self.latest("reveal")[-1:]:
+                self.strike_out(reveal)
+
     def _counters(self, place):
         sql = "SELECT name, id FROM counters WHERE game_id = ?"
         return dict(self.table.query(sql, self.game_id(place)))
