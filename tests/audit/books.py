@@ -60,7 +60,8 @@ class Books:
 def damage(prompt, reveal):
     """What the throws on a reveal deal, by the rulebook."""
     terms, attacker = prompt["terms"], prompt["seats"][0]
-    has_own = attacker["character_id"] or attacker["counter_id"]
+    is_secret = attacker["name"] in (cast.WRAITH, cast.LURKER) and not prompt["by_gm"]
+    has_own = (attacker["character_id"] or attacker["counter_id"]) and not is_secret
     own, typed = cast.own_damage(attacker["name"]) if has_own else 0, terms["damage"] or 0
     distance = count_round_the_ring(*reading.throws(reveal.text))
     if distance > terms["rating"]:
