@@ -26,7 +26,7 @@ from bot.game.refusal import Refusal
 from bot.game.turn import Roll
 from cogs import characters, counters, digits, games, quick, table, wid
 from cogs.table.comings import Comings
-from cogs.ui import forms, guard
+from cogs.ui import forms, guard, places
 from cogs.ui.base import Interaction, TableBot
 from cogs.ui.reach import invite_link
 
@@ -71,6 +71,11 @@ def account_link(application_id: int) -> str:
 
 
 class _Tree(app_commands.CommandTree[TableBot]):
+    async def interaction_check(self, interaction: Interaction, /) -> bool:
+        """The only hook before discord.py reads a command's options."""
+        places.complete_threads(interaction)
+        return True
+
     async def on_error(
         self, interaction: Interaction, error: app_commands.AppCommandError, /
     ) -> None:

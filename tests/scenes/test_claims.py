@@ -132,3 +132,19 @@ async def test_a_threads_owner_alerts_their_own_players_as_any_gm_does(table):
     for player in (table.ann, table.bob):
         await pester(table, table.cat, player, where)
         assert len(table.dms(player)) == 5
+
+
+async def test_a_picked_thread_needs_no_owner_or_counts(table, monkeypatch):
+    thread, emit = post(table, table.channel, table.cat), table.env.backend.emit
+
+    def as_documented(event, payload):
+        for each in payload.get("data", {}).get("resolved", {}).get("channels", {}).values():
+            for field in ("owner_id", "member_count", "message_count"):
+                del each[field]
+        emit(event, payload)
+
+    await table.env.settle()
+    monkeypatch.setattr(table.env.backend, "emit", as_documented)
+    assert "Only a GM" in await table.refuse(table.bob, "game start", name="Salt", place=thread)
+    await start(table, table.cat, "Salt", place=thread)
+    assert await game_at(table, thread) == "Salt"
