@@ -59,7 +59,7 @@ async def throw(table, who, on, against):
     table.dice.next(against)
     await table.tap(who, on, "5")
     assert not table.dice.lined_up
-    return table.saying("🏆")[-1]
+    return table.saying("Distance ")[-1]
 
 
 async def roll(table, who, card, dice, label="Roll"):

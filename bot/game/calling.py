@@ -58,6 +58,7 @@ async def open_prompt(
         kind=kind,
         guild_id=actor.guild_id,
         game_id=game.id,
+        game_name=game.name,
         number=number,
         channel_id=actor.channel_id,
         home_id=actor.home_id,

@@ -56,6 +56,10 @@ class Seat:
     counter_id: int | None = None  # the counter that it is, or in a call the one that it faces
     foe: str = ""  # in a DIGITS call, the name of whom it faces
     away: bool = False
+    at_random: bool = False  # whether its player left the number to the bot
+    # From its character's sheet as it now is.
+    has_points: bool = False
+    own_damage: int = 0
 
     @property
     def may_answer(self) -> bool:
@@ -64,8 +68,14 @@ class Seat:
 
     def taken_by(self, character: Character | None) -> "Seat":
         if character is None:
-            return replace(self, name="", character_id=None)
-        return replace(self, name=character.name, character_id=character.id)
+            return replace(self, name="", character_id=None, has_points=False, own_damage=0)
+        return replace(
+            self,
+            name=character.name,
+            character_id=character.id,
+            has_points=bool(character.total_points),
+            own_damage=character.damage,
+        )
 
 
 class Absentee(NamedTuple):
@@ -106,7 +116,9 @@ class Prompt:
     origin_id: int | None = None  # the first of the calls that Again led from
     call_id: int | None = None  # the DIGITS call of which this challenge is one exchange
     toll: Toll | None = None  # what its damage did
+    game_name: str = ""
     game_ended: bool = False
+    record: dict[str, dict[str, Any]] = field(default_factory=dict)  # see `records`
     sitting_out: tuple[Absentee, ...] = ()
 
     @property
@@ -117,6 +129,18 @@ class Prompt:
     @property
     def is_open(self) -> bool:
         return self.status is Status.OPEN
+
+    @property
+    def void(self) -> bool:
+        return self.status is Status.VOID
+
+    @property
+    def came_at(self) -> int:
+        return self.ended_at or self.opened_at
+
+    @property
+    def people(self) -> list[int | None]:
+        return [*self.player_ids, self.caller_id, self.voided_by]
 
     @property
     def awaited(self) -> list[Seat]:
@@ -174,11 +198,12 @@ class Prompt:
 _PROMPTS = Columns(
     "prompts",
     Prompt,
-    as_json=["terms", "toll", "sitting_out"],
+    as_json=["terms", "toll", "sitting_out", "record"],
     types={"status": Status, "sitting_out": lambda rows: tuple(map(Absentee._make, rows))},
     derived={
         "caller_name": """coalesce((SELECT name FROM names
             WHERE guild_id = prompts.guild_id AND user_id = caller_id), '')""",
+        "game_name": "(SELECT name FROM games WHERE id = prompts.game_id)",
         "game_ended": "(SELECT ended FROM games WHERE id = prompts.game_id)",
         "sitting_out": """(SELECT json_group_array(json_array(player_id, nickname, why))
             FROM sitting_out WHERE prompt_id = prompts.id)""",
@@ -191,10 +216,12 @@ _SEATS = Columns(
     types={"state": SeatState},
     derived={
         "away": """EXISTS (SELECT 1 FROM members
-            WHERE game_id = prompts.game_id AND player_id = seats.player_id AND away)"""
+            WHERE game_id = prompts.game_id AND player_id = seats.player_id AND away)""",
+        "has_points": "EXISTS (SELECT 1 FROM characters WHERE id = character_id AND total_points)",
+        "own_damage": "coalesce((SELECT damage FROM characters WHERE id = character_id), 0)",
     },
 )
-_CHANGEABLE = ("state", "throw", "name", "character_id", "counter_id", "foe", "damage")
+_CHANGEABLE = ("state", "throw", "name", "character_id", "counter_id", "foe", "damage", "at_random")
 
 
 async def select(turn: Turn, where: str, *values: object) -> list[Prompt]:
@@ -327,9 +354,13 @@ async def redraw(turn: Turn, prompt: Prompt, *, dm: int | None = None) -> None:
     await outbox.redraw(turn, Kind(prompt.kind), prompt, dm=dm)
 
 
-async def end(turn: Turn, prompt: Prompt, status: Status, *, dms: bool = True) -> Prompt:
+async def end(
+    turn: Turn, prompt: Prompt, status: Status, *, dms: bool = True, **fields: Any
+) -> Prompt:
     """Stop a prompt's timers and redraw its cards, but with `dms` off not its pads."""
-    ended = await change(turn, prompt, status=status, ended_at=turn.now, endings=prompt.endings + 1)
+    ended = await change(
+        turn, prompt, status=status, ended_at=turn.now, endings=prompt.endings + 1, **fields
+    )
     await timers.stop(turn, prompt.id)
     turn.touched(prompt.id, dms=dms)
     return ended

@@ -1,17 +1,16 @@
 """A round is one call to a party. Each ends in a summary, whose Again begins the next."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from typing import assert_never
 
-from bot.game import calling, events, outbox, prompts
+from bot.game import calling, events, outbox, prompts, records
 from bot.game.characters import roster
-from bot.game.characters.sheet import Character
 from bot.game.counters import counter as counters
-from bot.game.counters.counter import Counter
+from bot.game.games import away
 from bot.game.games import game as games
 from bot.game.owed import Kind
-from bot.game.prompts import Absentee, Prompt, Status
+from bot.game.prompts import Absentee, Prompt, Seat, SeatState, Status
+from bot.game.records import Totals as Totals  # released here
 from bot.game.refusal import Refusal
 from bot.game.turn import Actor, Person, Turn
 
@@ -19,18 +18,47 @@ from bot.game.turn import Actor, Person, Turn
 _MOST_REDRAWN = 50
 
 
-@dataclass(frozen=True)
-class Totals:
-    sheets: dict[int | None, Character]  # by id
-    counters: list[Counter]
-    strain_alert: int | None
-    read_at: int
-    superseded: bool  # whether a void has reopened the call since
+_OWN = (SeatState.ANSWERED, SeatState.PASSED)
+_WITHOUT_ROLLING = (SeatState.PASSED, SeatState.EXCUSED, SeatState.SKIPPED)
 
 
-async def sum_up(turn: Turn, call: Prompt, kind: Kind) -> None:
-    """End a call, and ping its caller with the summary, a card that knows which ending it is."""
-    call = await prompts.end(turn, call, Status.DONE, dms=False)
+async def seats_for(turn: Turn, actor: Actor, party: Sequence[Person]) -> list[Seat]:
+    """Seat a party, each as the character that they play here."""
+    playing = await roster.cast(turn, actor, (person.id for person in party))
+    return [
+        Seat(position=at, player_id=each.id, nickname=each.nickname).taken_by(playing.get(each.id))
+        for at, each in enumerate(party)
+    ]
+
+
+async def answer(turn: Turn, call: Prompt, seats: Sequence[Seat]) -> Prompt:
+    """Note what has become of some seats. Whoever answers for themselves is no longer away."""
+    await prompts.reseat(turn, call, seats)
+    for seat in seats:
+        # A pad is redrawn as its player's part ends, and not as others answer, to save requests.
+        turn.touched(call.id, dm=seat.player_id)
+        if seat.player_id and seat.state in _WITHOUT_ROLLING:
+            await turn.emit(events.PlayerExcused(call.id, seat.player_id))
+        if seat.away and seat.player_id and seat.player_id == turn.by_id and seat.state in _OWN:
+            await away.come_back(turn, await games.by_id(turn, call.game_id), seat.player_id)
+    return await prompts.current(turn, call)
+
+
+async def sum_up(
+    turn: Turn,
+    call: Prompt,
+    kind: Kind,
+    *,
+    others: Iterable[int | None] = (),
+    counter_ids: Sequence[int] = (),
+) -> None:
+    """End a call, and ping its caller with the summary, a card that knows which ending it is.
+
+    It records the totals of the seats' sheets, of some `others`, and of the counters.
+    """
+    involved = [*(seat.character_id for seat in call.seats), *others]
+    record = records.written(await totals(turn, call, None, involved, counter_ids))
+    call = await prompts.end(turn, call, Status.DONE, dms=False, record=record)
     game = await games.by_id(turn, call.game_id)
     outbox.post_card(turn, kind, call, pings=game.on_behalf_of(call.caller_id), facts=call.endings)
 
@@ -42,17 +70,11 @@ async def totals(
     character_ids: Iterable[int | None],
     counter_ids: Sequence[int] = (),
 ) -> Totals:
-    """What the summary of one of a call's endings shows beside its results.
-
-    The counters are the call's own, and then its table's others that stand.
-    """
+    """Today's totals. The counters are the call's own, and its table's others that stand."""
     game = await games.by_id(turn, call.game_id)
-    standing = [
-        each
-        for each in await counters.of_game(turn, game.id)
-        if each.stands and each.is_at_table(game, call)
-    ]
-    shown = dict.fromkeys([*await counters.by_ids(turn, counter_ids), *standing])
+    kept = await counters.of_game(turn, game.id)
+    shown = [each for each in kept if each.id in counter_ids]
+    shown += [it for it in kept if it.stands and it.is_at_table(game, call) and it not in shown]
     return Totals(
         sheets=await roster.by_ids(turn, character_ids),
         counters=[each for each in shown if each.shows_in(call.channel_id)],

@@ -1,7 +1,12 @@
 """The number pads, the menu of targets, Again, Swap sides, and the forms that pick a party."""
 
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
 from bot.game.characters import hit_points
 from bot.game.digits import calls, duels, exchanges, throwing
+from bot.game.digits.casting import WhoThrows
+from bot.game.digits.exchanges import WhichTarget
 from cogs.digits import call_cards, cards
 from cogs.ui import asking
 from cogs.ui.acting import (
@@ -16,18 +21,33 @@ from cogs.ui.reach import require_reach
 from cogs.ui.routes import Route
 
 
+@asynccontextmanager
+async def keeping_the_number(interaction: Interaction, number: int) -> AsyncIterator[None]:
+    """A question undoes the throw that met it, so its number is stored afterwards."""
+    try:
+        yield
+    except (WhichTarget, WhoThrows) as question:
+        if number:
+            await anywhere.play(interaction, throwing.hold, question.call.id, number)
+        raise
+
+
 async def throw(interaction: Interaction, challenge_id: int, number: int) -> None:
     guild_id = interaction.guild_id
     # A DM is private already, so there the pad itself can show the throw.
     answer = anywhere.confirm if guild_id else anywhere.update_or
-    await answer(
-        interaction,
-        cards.confirmation,
-        noting_name(interaction, throwing.throw),
-        guild_id,
-        challenge_id,
-        number or None,
-    )
+    action = noting_name(interaction, throwing.throw)
+    async with keeping_the_number(interaction, number):
+        await answer(
+            interaction, cards.confirmation, action, guild_id, challenge_id, number or None
+        )
+
+
+async def throw_in_challenge_as(
+    interaction: Interaction, challenge_id: int, number: int, _target_id: int, *chosen: int
+) -> None:
+    options = interaction.guild_id, challenge_id, number or None, asking.chosen(chosen)
+    await anywhere.rewrite(interaction, cards.confirmation, throwing.throw, *options)
 
 
 async def again(interaction: Interaction, challenge_id: int, swap: int) -> None:
@@ -40,15 +60,10 @@ async def throw_in_call(
 ) -> None:
     # With a target, this answers a private question, which the result then replaces.
     answer = anywhere.rewrite if target_id else anywhere.update_or
-    await answer(
-        interaction,
-        call_cards.thrown,
-        noting_name(interaction, exchanges.throw),
-        interaction.guild_id,
-        call_id,
-        number or None,
-        target_id,
-    )
+    action = noting_name(interaction, exchanges.throw)
+    options = interaction.guild_id, call_id, number or None, target_id
+    async with keeping_the_number(interaction, number):
+        await answer(interaction, call_cards.thrown, action, *options)
 
 
 async def throw_as(
@@ -91,6 +106,7 @@ async def points_party(interaction: Interaction, draft_id: int) -> None:
 
 CLICKS: dict[Route, Click] = {
     Route.THROW: throw,
+    Route.THROW_AS: throw_in_challenge_as,
     Route.AGAIN: again,
     Route.CALL_THROW: throw_in_call,
     Route.CALL_THROW_AS: throw_as,

@@ -16,7 +16,9 @@ from bot.game.prompts import Prompt, Seat, SeatState, Status
 from bot.game.rounds import Totals
 from bot.game.text import shortened
 from bot.game.turn import Turn
+from bot.language import marked, tr, tr_count
 from bot.rules import digits
+from cogs.digits import _blows as blows
 from cogs.digits import cards
 from cogs.ui import asking, chase, points, summaries, words
 from cogs.ui.pad import number_pad
@@ -35,46 +37,44 @@ class CallPad:
 def call_card(standing: Standing) -> Message:
     call = standing.call
     called = [seat.player_id for seat in call.seats if seat.state is not SeatState.SPARED]
-    caller = mention(call.caller_id)
-    story = f"{tag(call.number)} ⚔️ {caller} calls on {mentions(called)} to {_deed(call)}."
+    story = _calling(call, mention(call.caller_id), mentions(called))
     places = [_place(standing, seat) for seat in call.seats]
     detail = [*words.quoted(call.note), *places, *chase.sitting_out(call), *_terms(call)]
     if not call.is_open:
-        ending = "Cancelled." if call.status is Status.CANCELLED else "Finished."
-        return Message(lines(story, ending), detail, words.OVER)
+        return Message(lines(story, chase.ending(call)), detail, words.OVER)
     rows = _controls(standing, beside=chase.buttons(call))
-    return Message(story, detail, words.OPEN, rows=rows, vital=True)
+    return Message(story, [*detail, *_unmoved(call)], words.OPEN, rows=rows, vital=True)
 
 
 def pad_card(pad: CallPad) -> Message:
     """A pad shows no totals, since it is not redrawn as others throw."""
     standing, seat, call = pad.standing, pad.seat, pad.standing.call
-    you = bold(seat.name) if seat.name else "you"
-    caller = known_as(call.caller_name, call.caller_id)
-    story = f"{tag(call.number)} ⚔️ {caller} calls on {you} to {_deed(call, _foe(standing, seat))}."
+    you = bold(seat.name) if seat.name else mention(seat.player_id)
+    story = _calling(call, known_as(call.caller_name, call.caller_id), you, _foe(standing, seat))
     if exchange := standing.exchange_of(seat):
-        return Message(
-            lines(story, f"{tag(exchange.number)} {_own_outcome(exchange)}"), [], words.OVER
+        said = f"{tag(exchange.number)} {_own_outcome(exchange)}"
+    elif call.status is Status.CANCELLED:
+        said = chase.ending(call)
+    elif seat.state is SeatState.NO_FOE:
+        said = tr("No target is left: you were excused.")
+    elif seat.state is not SeatState.AWAITED:
+        said = tr("There is nothing to throw: you were excused.")
+    else:
+        must_pick = standing.targets and not targets.aimed_at(seat, standing.targets)
+        how = tr(
+            "Pick a target, then tap a number, here or on the card."
+            if must_pick
+            else "Tap a number, here or on the card."
         )
-    if call.status is Status.CANCELLED:
-        return Message(lines(story, "Cancelled."))
-    if seat.state is not SeatState.AWAITED:
-        if seat.state is SeatState.NO_FOE:
-            return Message(lines(story, "No target is left: you were excused."))
-        return Message(lines(story, f"There is nothing to throw: you were {seat.state}."))
-    must_pick = standing.targets and not targets.aimed_at(seat, standing.targets)
-    how = "Pick a target, then tap a number" if must_pick else "Tap a number"
-    return Message(
-        lines(story, f"{how}, here or on the card."),
-        [*words.quoted(call.note), *_terms(call)],
-        words.OPEN,
-        rows=_controls(standing),
-    )
+        detail = [*words.quoted(call.note), *_terms(call)]
+        story = lines(story, how, chase.whereabouts(call))
+        return Message(story, detail, words.OPEN, rows=_controls(standing))
+    return Message(lines(story, said, chase.whereabouts(call)))
 
 
 def _own_outcome(exchange: Prompt) -> str:
     if exchange.status is Status.VOID:
-        return "This exchange was voided."
+        return tr("This exchange was voided.")
     return cards.outcome(exchange, chase.seated, totals=False)
 
 
@@ -84,8 +84,9 @@ def summary(standing: Standing) -> Message:
     if totals.superseded:
         return summaries.superseded(call)
     stood = [each for each in standing.exchanges if each.status is Status.DONE]
+    heading = tr("{caller}, all are in.", caller=mention(call.caller_id))
     story = lines(
-        f"{tag(call.number)} 📜 {mention(call.caller_id)}, all are in. {_tally(standing, stood)}",
+        f"{tag(call.number)} 📜 {heading} {_tally(standing, stood)}",
         _fallen(stood, totals),
         *summaries.absences(call, "threw"),
     )
@@ -93,13 +94,10 @@ def summary(standing: Standing) -> Message:
     for seat in call.seats:
         detail += [_place(standing, seat), *_points(standing, seat, totals)]
     if not call.by_gm and any(map(dealt, stood)):
-        detail.append("-# Only a GM's call takes damage off points and counters.")
-    return Message(
-        story,
-        [*detail, *summaries.footer(totals)],
-        words.OPEN,
-        rows=summaries.buttons(call, Route.DIGITS_AGAIN),
-    )
+        detail.append("-# " + tr("Only a GM's call takes damage off points and counters."))
+    rows = summaries.buttons(call, Route.DIGITS_AGAIN)
+    detail += summaries.footer(totals)
+    return Message(story, detail, words.OPEN, rows=rows, vital=bool(rows))
 
 
 def _points(standing: Standing, seat: Seat, totals: Totals) -> list[str]:
@@ -110,7 +108,7 @@ def _points(standing: Standing, seat: Seat, totals: Totals) -> list[str]:
     call, exchange = standing.call, standing.exchange_of(seat)
     was_hurt = CallTerms.of(call).defend and call.by_gm and exchange and dealt(exchange)
     unnamed = seat.player_id and not seat.name
-    return ["-# No character in play, so no points moved"] if was_hurt and unnamed else []
+    return ["-# " + tr("No character in play, so no points moved")] if was_hurt and unnamed else []
 
 
 def which_target(question: WhichTarget) -> Message:
@@ -120,15 +118,18 @@ def which_target(question: WhichTarget) -> Message:
             question.worded(filled_in), rows=[[_menu(Route.AIM.id(call_id), question.among)]]
         )
     menu = _menu(Route.CALL_THROW.id(call_id, number), question.among)
-    throw = f"**{number}**" if number else "at random"
-    return Message(f"{question.worded(filled_in)} Pick one, and you throw {throw}.", rows=[[menu]])
+    then = tr(
+        "Pick one, and you throw **{number}**." if number else "Pick one, and you throw at random.",
+        number=number,
+    )
+    return Message(f"{question.worded(filled_in)} {then}", rows=[[menu]])
 
 
 def who_throws(question: WhoThrows) -> Message:
-    route = Route.CALL_THROW_AS
+    route = Route.THROW_AS if question.call.kind == "challenge" else Route.CALL_THROW_AS
     numbers = question.call.id, question.number, question.seat.counter_id or 0
     asked = asking.which_character(question.which, "throws", route, *numbers)
-    alone = Button("Throw with no character", route.id(*numbers, 0, NOBODY))
+    alone = Button(tr("Throw with no character"), route.id(*numbers, 0, NOBODY))
     return replace(asked, rows=[*asked.rows, [alone]])
 
 
@@ -137,17 +138,39 @@ def thrown(exchange: Prompt) -> Message:
 
 
 def aimed(name: str) -> Message:
-    return Message(f"Your target is {bold(name)}. Now tap a number.")
+    return Message(tr("Your target is {name}. Now tap a number.", name=bold(name)))
 
 
 def _tally(standing: Standing, stood: list[Prompt]) -> str:
     if not stood:
-        return "Every throw was voided." if standing.exchanges else "Nobody threw."
+        return tr("Every throw was voided." if standing.exchanges else "Nobody threw.")
+    terms = CallTerms.of(standing.call)
     hits = sum(exchange.attacker_wins for each in stood if (exchange := exchange_of(each)))
-    damage = sum(map(dealt, stood))
-    were = "was" if 1 in (hits, len(stood)) else "were"
-    verb = f"{were} hit" if CallTerms.of(standing.call).defend else "hit"
-    return f"{hits} of {len(stood)} {verb}{f', for {damage} damage in all' if damage else ''}."
+    facts = {"throws": len(stood), "damage": sum(map(dealt, stood))}
+    if terms.is_check:
+        count = len(stood) - hits if terms.defend else hits
+        return tr_count(
+            "{count} of {throws} succeeded.", "{count} of {throws} succeeded.", count, **facts
+        )
+    if terms.defend and facts["damage"]:
+        return tr_count(
+            "{count} of {throws} was hit, for {damage} damage in all.",
+            "{count} of {throws} were hit, for {damage} damage in all.",
+            hits,
+            **facts,
+        )
+    if terms.defend:
+        return tr_count(
+            "{count} of {throws} was hit.", "{count} of {throws} were hit.", hits, **facts
+        )
+    if facts["damage"]:
+        return tr_count(
+            "{count} of {throws} hit, for {damage} damage in all.",
+            "{count} of {throws} hit, for {damage} damage in all.",
+            hits,
+            **facts,
+        )
+    return tr_count("{count} of {throws} hit.", "{count} of {throws} hit.", hits, **facts)
 
 
 def _fallen(stood: list[Prompt], totals: Totals) -> str:
@@ -157,16 +180,24 @@ def _fallen(stood: list[Prompt], totals: Totals) -> str:
     struck = [each.seats[1] for each in stood if each.toll and each.toll["down"]]
     down = (seat.name for seat in struck if (seat.counter_id or seat.character_id) not in up)
     names = [bold(name) for name in dict.fromkeys(down) if name]
-    return f"Brought down: {', '.join(words.fitted(names, 400))}." if names else ""
+    return tr("Brought down: {names}.", names=", ".join(words.fitted(names, 400))) if names else ""
 
 
-def _deed(call: Prompt, foe: str = "") -> str:
+def _calling(call: Prompt, caller: str, players: str, foe: str = "") -> str:
     """What the party is called on to do or, given their own foe, one of them."""
     terms = CallTerms.of(call)
     foe = foe or terms.npc
-    if terms.defend:
-        return f"defend against {bold(foe)}" if foe else "defend"
-    return f"attack {bold(foe)}" if foe else "attack"
+    if terms.is_check:
+        said = marked("{caller} calls on {players} to throw.")
+    elif terms.defend and foe:
+        said = marked("{caller} calls on {players} to defend against {foe}.")
+    elif terms.defend:
+        said = marked("{caller} calls on {players} to defend.")
+    elif foe:
+        said = marked("{caller} calls on {players} to attack {foe}.")
+    else:
+        said = marked("{caller} calls on {players} to attack.")
+    return f"{tag(call.number)} ⚔️ {tr(said, caller=caller, players=players, foe=bold(foe))}"
 
 
 def _foe(standing: Standing, seat: Seat) -> str:
@@ -180,40 +211,54 @@ def _foe(standing: Standing, seat: Seat) -> str:
 def _place(standing: Standing, seat: Seat) -> str:
     terms, foe = CallTerms.of(standing.call), _foe(standing, seat)
     if exchange := standing.exchange_of(seat):
-        return _result(exchange, seat, defends=terms.defend)
+        return _result(exchange, seat)
     if standing.targets and not foe:
-        return chase.unplayed(seat, "to pick a target")
+        return chase.unplayed(seat, tr("to pick a target"))
     if foe in ("", terms.npc):
-        return chase.unplayed(seat, "to throw")
-    return chase.unplayed(seat, f"{'faces' if terms.defend else 'to throw at'} {escape(foe)}")
+        return chase.unplayed(seat, tr("to throw"))
+    return chase.unplayed(
+        seat, tr("faces {foe}" if terms.defend else "to throw at {foe}", foe=escape(foe))
+    )
 
 
-def _result(exchange: Prompt, seat: Seat, *, defends: bool) -> str:
+def _result(exchange: Prompt, seat: Seat) -> str:
     """Such as "✅ Mara hits Ogre for 6 damage (#7)"."""
-    throws, damage = exchange_of(exchange), dealt(exchange)
-    assert throws is not None
-    player, foe = bold(seat.name) if seat.name else chase.seated(seat), escape(seat.foe)
-    if not defends:
-        said = f"{player} {'hits' if throws.attacker_wins else 'misses'} {foe}"
-    elif throws.attacker_wins:
-        said = f"{player} is hit{f' by {foe}' if foe else ''}"
-    else:
-        said = f"{player} fends off {foe or 'the attack'}"
-    said = said.rstrip() + f" for {damage} damage" * bool(damage) + ", critical" * throws.critical
-    if exchange.status is Status.VOID:
-        return f"➖ ~~{said}~~ (#{exchange.number}, void)"
-    return f"{'✅' if throws.attacker_wins != defends else '❌'} {said} (#{exchange.number})"
+    said = blows.told(exchange, bold(seat.name) if seat.name else chase.seated(seat))
+    if exchange.void:
+        return f"➖ ~~{said}~~ " + tr("(#{number}, void)", number=exchange.number)
+    return f"{'✅' if blows.went_well(exchange) else '❌'} {said} (#{exchange.number})"
 
 
 def _terms(call: Prompt) -> list[str]:
     terms = CallTerms.of(call)
     wins = digits.odds(terms.rating).attacker_wins
-    chance = f"defends {percent(1 - wins)}" if terms.defend else f"hits {percent(wins)}"
+    if terms.is_check:
+        odds = marked("**Rating {rating}**: a player succeeds {chance} of the time")
+    elif terms.defend:
+        odds = marked("**Rating {rating}**: a player defends {chance} of the time")
+    else:
+        odds = marked("**Rating {rating}**: a player hits {chance} of the time")
     return [
-        f"**Rating {terms.rating}**: a player {chance} of the time",
-        *([f"Damage: {terms.damage}, doubled on a match"] if terms.damage else []),
+        tr(odds, rating=terms.rating, chance=percent(1 - wins if terms.defend else wins)),
+        *blows.damage_line(terms.damage),
         *chase.deadline(call),
     ]
+
+
+def _unmoved(call: Prompt) -> list[str]:
+    """What a GM's call will not move, said while they can still put it right."""
+    terms, seats = CallTerms.of(call), call.awaited
+    if terms.is_check or not call.by_gm:
+        return []
+    if terms.defend:
+        harmless = [seat.foe for seat in seats if not seat.damage and seat.has_points]
+        return blows.unmoved(
+            foes_without_damage=harmless, without_points=[it for it in seats if it.damage]
+        )
+    unarmed = [seat for seat in seats if not (seat.damage or seat.own_damage)]
+    if terms.counter_ids:
+        return blows.unmoved(without_damage=unarmed)
+    return blows.not_a_counter(terms.npc) if len(unarmed) < len(seats) else []
 
 
 def _controls(
@@ -227,7 +272,7 @@ def _controls(
 
 
 def _menu(custom_id: str, among: Sequence[Counter]) -> Menu:
-    return Menu("Pick your target", custom_id, {str(each.id): each.name for each in among})
+    return Menu(tr("Pick your target"), custom_id, {str(each.id): each.name for each in among})
 
 
 async def _load(turn: Turn, owed: Owed) -> Standing | None:

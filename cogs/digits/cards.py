@@ -5,15 +5,16 @@ from dataclasses import dataclass
 
 from bot.delivery.cards import Card, Cards
 from bot.delivery.message import Button, Message
-from bot.game.digits.challenges import Terms, damage_of, dealt, exchange_of, verdict
+from bot.game.digits.challenges import Terms, damage_of, dealt, exchange_of
 from bot.game.digits.throwing import Thrown
 from bot.game.digits.voiding import Voiding
 from bot.game.owed import Kind, Owed
 from bot.game.prompts import Prompt, Seat, SeatState, Status
-from bot.game.turn import FORGOTTEN_NAME, Turn
-from bot.language import tr
+from bot.game.turn import Turn
+from bot.language import marked, tr, tr_count
 from bot.rules import digits
 from bot.rules.digits import Exchange
+from cogs.digits import _blows as blows
 from cogs.ui import chase, points, scores, words
 from cogs.ui.pad import number_pad
 from cogs.ui.pictures import ring_picture
@@ -22,7 +23,6 @@ from cogs.ui.words import (
     bold,
     known_as,
     lines,
-    listed,
     mention,
     mentions,
     percent,
@@ -48,7 +48,7 @@ def challenge_card(challenge: Prompt) -> Message:
         )
     return Message(
         lines(_matchup(challenge), _progress(challenge)),
-        _terms(challenge),
+        [*_terms(challenge), *_unmoved(challenge)],
         words.OPEN,
         rows=number_pad(Route.THROW, challenge.id, beside=chase.buttons(challenge)),
         vital=True,
@@ -56,7 +56,8 @@ def challenge_card(challenge: Prompt) -> Message:
 
 
 def pad_card(pad: Pad) -> Message:
-    challenge, throw = pad.challenge, pad.seat.throw
+    challenge = pad.challenge
+    throw = pad.seat.throw if pad.seat.state is SeatState.ANSWERED else None
     matchup = _matchup(challenge, chase.seated)
     if not challenge.is_open:
         ending = (
@@ -64,15 +65,19 @@ def pad_card(pad: Pad) -> Message:
             if challenge.status is Status.DONE
             else _ending(challenge)
         )
-        return Message(lines(matchup, ending), _terms(challenge), words.OVER)
+        return Message(
+            lines(matchup, ending, chase.whereabouts(challenge)), _terms(challenge), words.OVER
+        )
     if throw:
-        prompt = f"You threw **{throw}**. It stays secret until the reveal."
+        prompt = tr("You threw **{throw}**. It stays secret until the reveal.", throw=throw)
     else:
-        prompt = (
-            f"You {'defend' if pad.seat.position else 'attack'}. Tap a number, here or on the card."
+        prompt = tr(
+            "You defend. Tap a number, here or on the card."
+            if pad.seat.position
+            else "You attack. Tap a number, here or on the card."
         )
     return Message(
-        lines(matchup, prompt),
+        lines(matchup, prompt, chase.whereabouts(challenge)),
         _terms(challenge),
         words.OPEN,
         rows=number_pad(Route.THROW, challenge.id, chosen=throw),
@@ -80,34 +85,38 @@ def pad_card(pad: Pad) -> Message:
 
 
 def nudge(pad: Pad) -> Message:
-    return Message(
-        f"{tag(pad.challenge.number)} {mention(pad.seat.player_id)}, it's your throw. "
-        "I couldn't DM you, so tap a number on the card. Nobody will see which."
+    said = tr(
+        "{player}, it's your throw. I couldn't DM you, so tap a number on the card. "
+        "Nobody will see which.",
+        player=mention(pad.seat.player_id),
     )
+    return Message(f"{tag(pad.challenge.number)} {said}")
 
 
 def confirmation(thrown: Thrown) -> Message:
-    challenge, throw = thrown.challenge, f"**{thrown.seat.throw}**"
     if thrown.repeated:
-        return Message(f"You threw {throw} in #{challenge.number}, and a first throw is final.")
-    then = "It stays secret until the reveal." if challenge.is_open else "Here comes the reveal."
-    return Message(f"You threw {throw} in #{challenge.number}. {then}")
+        said = marked("You threw **{throw}** in #{number}, and a first throw is final.")
+    elif thrown.challenge.is_open:
+        said = marked("You threw **{throw}** in #{number}. It stays secret until the reveal.")
+    else:
+        said = marked("You threw **{throw}** in #{number}. Here comes the reveal.")
+    return Message(tr(said, throw=thrown.seat.throw, number=thrown.challenge.number))
 
 
 def reveal(challenge: Prompt) -> Message:
     exchange = exchange_of(challenge)
     assert exchange is not None
     if challenge.status is Status.VOID:
-        struck = f"{tag(challenge.number)} ~~**{verdict(exchange)}**. {_throws(challenge, _who)}~~"
+        struck = f"{tag(challenge.number)} ~~**{verdict(challenge)}**. {_throws(challenge, _who)}~~"
         return Message(lines(struck, _ending(challenge)))
     onlooker = challenge.caller_id not in challenge.player_ids and not challenge.call_id
     story = lines(
         f"{tag(challenge.number)} {outcome(challenge, _who)}",
-        f"-# Called by {mention(challenge.caller_id)}" if onlooker else "",
+        "-# " + tr("Called by {caller}", caller=mention(challenge.caller_id)) if onlooker else "",
     )
     buttons = [
-        Button("Again", Route.AGAIN.id(challenge.id, False)),
-        Button("Swap sides", Route.AGAIN.id(challenge.id, True)),
+        Button(tr("Again"), Route.AGAIN.id(challenge.id, False)),
+        Button(tr("Swap sides"), Route.AGAIN.id(challenge.id, True)),
     ]
     return Message(
         story,
@@ -118,20 +127,47 @@ def reveal(challenge: Prompt) -> Message:
     )
 
 
+def verdict(challenge: Prompt) -> str:
+    """How a revealed challenge came out. A test of skill has no attacker, and is not won."""
+    exchange = exchange_of(challenge)
+    assert exchange is not None
+    if not Terms.of(challenge).is_check:
+        if exchange.critical:
+            return tr("Attacker wins: Critical success")
+        return tr("Attacker wins" if exchange.attacker_wins else "Defender wins")
+    if blows.went_well(challenge):
+        return tr("Critical success" if exchange.critical else "Success")
+    return tr("Critical failure" if exchange.critical else "Failure")
+
+
 def outcome(challenge: Prompt, named: Naming, *, totals: bool = True) -> str:
     """Who won a revealed challenge, what that cost, and the throws."""
     exchange, damage = exchange_of(challenge), dealt(challenge)
     assert exchange is not None
     winner, defender = challenge.seats[0 if exchange.attacker_wins else 1], challenge.seats[1]
     absent = [seat.player_id for seat in challenge.seats if seat.state is SeatState.ABSENT]
+    said = f"**{verdict(challenge)}**"
+    if damage:
+        said = tr_count(
+            "{verdict}, {count} damage", "{verdict}, {count} damage", damage, verdict=said
+        )
+    if Terms.of(challenge).is_check:
+        said = f"{_short(challenge.seats[blows.defends(challenge)])}: {said}."
+    else:
+        said = f"{said}. 🏆 " + tr("Won by {winner}.", winner=_short(winner))
+    toll = challenge.toll if totals else None
     return lines(
-        f"**{verdict(exchange)}**{f', {damage} damage' if damage else ''}. "
-        f"🏆 Won by {_short(winner)}.",
-        points.shift(defender.name or FORGOTTEN_NAME, challenge.toll)
-        if challenge.toll and totals
+        said,
+        points.shift(defender.name or tr("Someone"), toll) if toll else "",
+        f"{_throws(challenge, named)} "
+        + tr(
+            "Distance {distance} at rating {rating}.",
+            distance=exchange.distance,
+            rating=exchange.rating,
+        ),
+        tr("I threw at random for {players}, who hadn't thrown.", players=mentions(absent))
+        if absent
         else "",
-        f"{_throws(challenge, named)} Distance {exchange.distance} at rating {exchange.rating}.",
-        f"I threw at random for {mentions(absent)}, who hadn't thrown." if absent else "",
     )
 
 
@@ -151,16 +187,23 @@ def _is_npc(challenge: Prompt, seat: Seat) -> bool:
 
 
 def voiding(facts: Voiding) -> Message:
-    toll, name = facts["toll"], facts["name"] or FORGOTTEN_NAME
-    back = points.shift(name, toll) or f"{bold(name)} gets the damage back." if toll else ""
+    toll, name = facts["toll"], facts["name"] or tr("Someone")
+    back = (
+        points.shift(name, toll) or tr("{name} gets the damage back.", name=bold(name))
+        if toll
+        else ""
+    )
     if facts.get("overridden"):
         why = tr("{name} gets nothing back, because of a later change by hand.", name=bold(name))
         back = lines(why, back if toll and toll["figures"] else "")
-    gone = f"No points moved for {bold(name)}: what took the damage is gone."
+    gone = tr("No points moved for {name}: what took the damage is gone.", name=bold(name))
     return Message(
         lines(
-            f"{tag(facts['number'])} {mention(facts['by_id'])} voided this challenge. "
-            "Its result no longer stands.",
+            f"{tag(facts['number'])} "
+            + tr(
+                "{by} voided this challenge. Its result no longer stands.",
+                by=mention(facts["by_id"]),
+            ),
             gone if facts["had_toll"] and not toll else back,
             *words.heads_up(facts["told"]),
         )
@@ -170,15 +213,18 @@ def voiding(facts: Voiding) -> Message:
 def odds_table() -> Message:
     odds = {rating: digits.odds(rating) for rating in digits.RATINGS}
     rows = [
-        f"**Rating {rating}**: attacker {percent(each.attacker_wins)}, "
-        f"defender {percent(1 - each.attacker_wins)}"
+        tr(
+            "**Rating {rating}**: attacker {wins}, defender {loses}",
+            rating=rating,
+            wins=percent(each.attacker_wins),
+            loses=percent(1 - each.attacker_wins),
+        )
         for rating, each in odds.items()
     ]
     critical = percent(odds[digits.RATINGS[0]].critical)
-    note = f"-# At every rating, {critical} of throws match: a critical success."
-    return Message(
-        "**DIGITS odds.** A higher rating is easier for the attacker.", [*rows, note], words.OPEN
-    )
+    note = tr("At every rating, {chance} of throws match: a critical success.", chance=critical)
+    story = tr("**DIGITS odds.** A higher rating is easier for the attacker.")
+    return Message(story, [*rows, f"-# {note}"], words.OPEN)
 
 
 def _who(seat: Seat) -> str:
@@ -187,9 +233,13 @@ def _who(seat: Seat) -> str:
 
 def _matchup(challenge: Prompt, named: Naming = _who) -> str:
     attacker, defender = map(named, challenge.seats)
-    rating = Terms.of(challenge).rating
-    attacker = attacker if challenge.seats[0].player_id else sentence(attacker)
-    return f"{tag(challenge.number)} ⚔️ {attacker} attacks {defender} at rating {rating}."
+    said = tr(
+        "{attacker} attacks {defender} at rating {rating}.",
+        attacker=attacker,
+        defender=defender,
+        rating=Terms.of(challenge).rating,
+    )
+    return f"{tag(challenge.number)} ⚔️ {sentence(said)}"
 
 
 def _short(seat: Seat) -> str:
@@ -197,38 +247,72 @@ def _short(seat: Seat) -> str:
 
 
 def _progress(challenge: Prompt) -> str:
-    thrown = [_short(seat) for seat in challenge.seats if seat not in challenge.awaited]
-    waiting = f"⏳ Waiting for {mentions(seat.player_id for seat in challenge.awaited)} to throw."
-    away = [f"🌙 {mention(seat.player_id)} is away." for seat in challenge.awaited if seat.away]
-    return lines(f"✅ {sentence(listed(thrown))} has thrown." if thrown else "", waiting, *away)
+    awaited = challenge.awaited
+    thrown = [seat for seat in challenge.seats if seat not in awaited]
+    return lines(
+        *("✅ " + sentence(tr("{player} has thrown.", player=_short(seat))) for seat in thrown),
+        "⏳ "
+        + tr("Waiting for {players} to throw.", players=mentions(it.player_id for it in awaited)),
+        *(
+            "🌙 " + tr("{player} is away.", player=mention(it.player_id))
+            for it in awaited
+            if it.away
+        ),
+    )
 
 
 def _ending(challenge: Prompt) -> str:
     exchange = exchange_of(challenge)
-    if challenge.status is Status.VOID:
-        return f"Voided by {mention(challenge.voided_by)}."
+    if challenge.void:
+        return tr("Voided by {person}.", person=mention(challenge.voided_by))
     if exchange is None:
-        return "Cancelled. No throw was revealed."
-    winner = challenge.seats[0 if exchange.attacker_wins else 1]
-    return f"Won by {_short(winner)}: attack {exchange.attack}, defence {exchange.defence}."
+        return tr("Cancelled. No throw was revealed.")
+    return tr(
+        "Won by {winner}: attack {attack}, defence {defence}.",
+        winner=_short(challenge.seats[0 if exchange.attacker_wins else 1]),
+        attack=exchange.attack,
+        defence=exchange.defence,
+    )
 
 
 def _throws(challenge: Prompt, named: Naming) -> str:
-    attack, defence = (f"{named(seat)} threw **{seat.throw}**" for seat in challenge.seats)
-    return f"{attack if challenge.seats[0].player_id else sentence(attack)} and {defence}."
+    attacker, defender = challenge.seats
+    return sentence(
+        tr(
+            "{attacker} threw **{attack}** and {defender} threw **{defence}**.",
+            attacker=named(attacker),
+            attack=attacker.throw,
+            defender=named(defender),
+            defence=defender.throw,
+        )
+    )
 
 
 def _terms(challenge: Prompt) -> list[str]:
     terms, damage = Terms.of(challenge), damage_of(challenge)
     if challenge.seats[0].counter_id and damage != terms.damage:
         damage = 0  # a counter's own may be a hidden figure
+    caller = known_as(challenge.caller_name, challenge.caller_id)
     return [
         *words.quoted(challenge.note),
-        f"**Rating {terms.rating}**, set by {known_as(challenge.caller_name, challenge.caller_id)}",
+        tr("**Rating {rating}**, set by {caller}", rating=terms.rating, caller=caller),
         scores.odds(terms.rating),
-        *([f"Damage: {damage}, doubled on a match"] if damage else []),
+        *blows.damage_line(damage),
         *chase.deadline(challenge),
     ]
+
+
+def _unmoved(challenge: Prompt) -> list[str]:
+    """What a GM's challenge will not move, said while they can still cancel it."""
+    defender = challenge.seats[1]
+    has_points = defender.has_points or defender.counter_id
+    if not challenge.by_gm or bool(damage_of(challenge)) == bool(has_points):
+        return []
+    if has_points:
+        return ["-# ⚠️ " + tr("No damage is set, so no points will move. `damage` sets it.")]
+    if defender.character_id:
+        return blows.unmoved(without_points=[defender])
+    return blows.not_a_counter(defender.name)
 
 
 async def _load_pad(turn: Turn, owed: Owed) -> Pad | None:

@@ -44,24 +44,17 @@ def reminder(due: Reminder) -> Message:
 
 
 def _reminding(prompt: Prompt, players: str) -> str:
-    match prompt.kind:
-        case "challenge" | "digits_call":
-            return tr(
-                "{players}, the table is waiting for your DIGITS throw. Tap a number on the card.",
-                players=players,
-            )
-        case "call" if attribute := Ask.of(prompt).attribute:
-            return tr(
-                "{players}, the table is waiting for your {attribute} test. Tap Roll on the card.",
-                players=players,
-                attribute=words.attribute(attribute),
-            )
-        case "call":
-            return tr(
-                "{players}, the table is waiting for your action. "
-                "Tap an attribute, Assist or Pass on the card.",
-                players=players,
-            )
+    if prompt.kind != "call":
+        said = tr("{players}, the table is waiting for your DIGITS throw.", players=players)
+    elif attribute := Ask.of(prompt).attribute:
+        said = tr(
+            "{players}, the table is waiting for your {attribute} test.",
+            players=players,
+            attribute=words.attribute(attribute),
+        )
+    else:
+        said = tr("{players}, the table is waiting for your action.", players=players)
+    return f"{said} {chase.wording(prompt).how_to_answer}"
 
 
 def stall(prompt: Prompt) -> Message:
@@ -129,6 +122,17 @@ def correction(facts: Correction) -> Message:
     ]
     if number := facts["reopened"]:
         said.append(tr("#{number} wants this roll again: answer on its card.", number=number))
+    if helper_id := facts.get("helper_id"):
+        said.append(
+            tr(
+                "{helper}'s help is void too, so they have their turn back.",
+                helper=mention(helper_id),
+            )
+            if facts.get("helper_is_awaited")
+            else tr(
+                "{helper}'s help is void too. They can offer it again.", helper=mention(helper_id)
+            )
+        )
     return Message(f"{tag(facts['number'])} {lines(*said, *heads_up(facts['told']))}")
 
 

@@ -1,13 +1,13 @@
 """A result as one line of the log. Long text is cut short, since its link leads to the whole."""
 
 from bot.delivery.cards import link
-from bot.game.digits.challenges import dealt, exchange_of
+from bot.game.digits.challenges import dealt
 from bot.game.prompts import Prompt, Seat, SeatState, Status
 from bot.game.table.log import Line, came_at
 from bot.game.text import shortened
 from bot.game.wid.results import Result
 from bot.language import tr, tr_count
-from bot.rules.digits import Exchange
+from cogs.digits.cards import verdict
 from cogs.ui import strain
 from cogs.ui.words import attribute, escape, known_as, tag
 
@@ -48,10 +48,9 @@ def _test(line: Line, result: Result) -> str:
 
 
 def _challenge(line: Line, challenge: Prompt) -> str:
-    exchange, damage = exchange_of(challenge), dealt(challenge)
-    assert exchange is not None
+    damage = dealt(challenge)
     attacker, defender = (_side(line, seat) for seat in challenge.seats)
-    facts = {"attacker": attacker, "defender": defender, "verdict": _verdict(exchange)}
+    facts = {"attacker": attacker, "defender": defender, "verdict": verdict(challenge)}
     if damage:
         said = tr_count(
             "{attacker} against {defender}: **{verdict}**, {count} damage",
@@ -62,12 +61,6 @@ def _challenge(line: Line, challenge: Prompt) -> str:
     else:
         said = tr("{attacker} against {defender}: **{verdict}**", **facts)
     return _struck(line, said, challenge.voided_by) if challenge.status is Status.VOID else said
-
-
-def _verdict(exchange: Exchange) -> str:
-    if exchange.critical:
-        return tr("Attacker wins: Critical success")
-    return tr("Attacker wins") if exchange.attacker_wins else tr("Defender wins")
 
 
 def _side(line: Line, seat: Seat) -> str:

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from bot.delivery.message import Button
 from bot.game import prompts, spans
 from bot.game.owed import Owed
-from bot.game.prompts import Prompt, Seat, SeatState
+from bot.game.prompts import Prompt, Seat, SeatState, Status
 from bot.game.spans import MINUTE
 from bot.game.turn import Turn
 from bot.game.wid.calls import Ask
 from bot.language import marked, tr
+from cogs.ui import words
 from cogs.ui.routes import Route
 from cogs.ui.words import known_as, listed, who
 
@@ -20,6 +21,8 @@ async def load_prompt(turn: Turn, owed: Owed) -> Prompt | None:
 
 @dataclass(frozen=True)
 class Wording:
+    """What a prompt awaits, as a title, and two whole sentences."""
+
     awaited: str
     how_to_answer: str
     for_the_absent: str
@@ -28,12 +31,27 @@ class Wording:
 def wording(prompt: Prompt) -> Wording:
     match prompt.kind:
         case "challenge" | "digits_call":
-            return Wording("DIGITS throw", "Tap a number on the card", "throw for")
+            return Wording(
+                tr("DIGITS throw"),
+                tr("Tap a number on the card."),
+                tr("Then I throw for anyone absent."),
+            )
         case "call" if attribute := Ask.of(prompt).attribute:
-            absent = "roll for" if prompt.by_gm else "skip"
-            return Wording(f"{attribute} test", "Tap Roll on the card", absent)
+            return Wording(
+                tr("{attribute} test", attribute=words.attribute(attribute)),
+                tr("Tap Roll on the card."),
+                tr(
+                    "Then I roll for anyone absent."
+                    if prompt.by_gm
+                    else "Then I skip anyone absent."
+                ),
+            )
         case "call":
-            return Wording("action", "Tap an attribute, Assist or Pass on the card", "pass for")
+            return Wording(
+                tr("action"),
+                tr("Tap an attribute, Assist or Pass on the card."),
+                tr("Then I pass for anyone absent."),
+            )
 
 
 def seated(seat: Seat) -> str:
@@ -44,16 +62,16 @@ def seated(seat: Seat) -> str:
 def unplayed(seat: Seat, to_do: str) -> str:
     """The line of a call's seat that has no result."""
     if seat.state is SeatState.AWAITED:
-        return f"🌙 {seated(seat)}: away" if seat.away else f"⏳ {seated(seat)}: {to_do}"
-    return f"➖ {seated(seat)}: {_WITHOUT_RESULT.get(seat.state, 'result voided')}"
+        return f"🌙 {seated(seat)}: {tr('away')}" if seat.away else f"⏳ {seated(seat)}: {to_do}"
+    return f"➖ {seated(seat)}: {tr(_WITHOUT_RESULT.get(seat.state, marked('result voided')))}"
 
 
 _WITHOUT_RESULT = {
-    SeatState.SKIPPED: "skipped",
-    SeatState.EXCUSED: "excused",
-    SeatState.PASSED: "passed",
-    SeatState.SPARED: "not attacked",
-    SeatState.NO_FOE: "excused",
+    SeatState.SKIPPED: marked("skipped"),
+    SeatState.EXCUSED: marked("excused"),
+    SeatState.PASSED: marked("passed"),
+    SeatState.SPARED: marked("not attacked"),
+    SeatState.NO_FOE: marked("excused"),
 }
 
 
@@ -69,8 +87,20 @@ def deadline(prompt: Prompt) -> list[str]:
         return ["⏸️ " + tr("Paused. You can still answer, and no clock runs.")]
     if not due_at:
         return []
-    when = f"<t:{due_at}:f> (<t:{due_at}:R>)"
-    return [f"⏰ Deadline {when}. Then I {wording(prompt).for_the_absent} anyone absent."]
+    when = tr("Deadline {time} ({from_now}).", time=f"<t:{due_at}:f>", from_now=f"<t:{due_at}:R>")
+    return [f"⏰ {when} {wording(prompt).for_the_absent}"]
+
+
+def ending(call: Prompt) -> str:
+    return tr("Cancelled." if call.status is Status.CANCELLED else "Finished.")
+
+
+def whereabouts(prompt: Prompt) -> str:
+    """For a DM, which may be one of many from several tables."""
+    place = f"<#{prompt.channel_id}>"
+    if prompt.game_name:
+        return "-# " + tr("In {game}, {place}", game=words.bold(prompt.game_name), place=place)
+    return "-# " + tr("In {place}", place=place)
 
 
 def sitting_out(call: Prompt) -> list[str]:
@@ -89,6 +119,6 @@ def sitting_out(call: Prompt) -> list[str]:
 
 def buttons(prompt: Prompt) -> list[Button]:
     return [
-        Button("Resolve now", Route.RESOLVE.id(prompt.id)),
-        Button("Cancel", Route.CANCEL.id(prompt.id)),
+        Button(tr("Resolve now"), Route.RESOLVE.id(prompt.id)),
+        Button(tr("Cancel"), Route.CANCEL.id(prompt.id)),
     ]

@@ -39,6 +39,7 @@ class Route(StrEnum):
     TEST = "wid:test"  # attribute, hits needed, harmless, expertise, draft, call chosen
     OFFER = "wid:offer"  # player, character named, call chosen
     CALL_THROW_AS = "digits:call-throw-as"  # call, number, target (0 for none). 0 is nobody
+    THROW_AS = "digits:throw-as"  # the same, for a challenge
     USE = "character:use"
     JOIN = "game:join"  # game
     QUICK_THROW = "quick:throw"  # quick game, number (0 for Random)

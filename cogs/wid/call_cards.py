@@ -5,17 +5,19 @@ from discord import ButtonStyle
 from bot.delivery.cards import Card, Cards
 from bot.delivery.message import Button, Message
 from bot.game.owed import Kind, Owed
-from bot.game.prompts import Prompt, Seat, SeatState, Status
+from bot.game.prompts import Prompt, Seat, SeatState
 from bot.game.rounds import Totals
 from bot.game.text import shortened
 from bot.game.turn import Turn
 from bot.game.wid import calls
 from bot.game.wid.calls import Ask, Standing
 from bot.game.wid.results import Result
+from bot.language import tr, tr_count
 from bot.rules.wid import Attribute
 from cogs.ui import chase, points, strain, summaries, words
 from cogs.ui.routes import Route
-from cogs.ui.words import bold, counted, escape, lines, listed, mention, mentions, tag
+from cogs.ui.words import bold, escape, lines, listed, mention, mentions, sentence, tag
+from cogs.wid.result_cards import hits_needed
 
 _REASON_SHOWN = 80
 
@@ -23,43 +25,55 @@ _REASON_SHOWN = 80
 def call_card(standing: Standing) -> Message:
     call = standing.call
     ask = Ask.of(call)
-    freely = "act, each in their own way" if len(call.seats) > 1 else "act in their own way"
-    what = f"test **{ask.attribute}**" if ask.attribute else freely
-    story = (
-        f"{tag(call.number)} 📣 {mention(call.caller_id)} calls on "
-        f"{mentions(seat.player_id for seat in call.seats)} to {what}."
-    )
-    terms = f"-# {counted(ask.hits_needed, 'hit')} needed" + (" · harmless" if ask.harmless else "")
+    story = f"{tag(call.number)} 📣 {_calling(call)}"
+    terms = [hits_needed(ask.hits_needed), *[tr("harmless")] * ask.harmless]
     places = [_place(standing, seat) for seat in call.seats]
     if call.is_open and not call.awaited and not call.held_at:
-        places.append("Gear could still change a failure. The summary follows within 10 minutes.")
+        places.append(
+            tr("Gear could still change a failure. The summary follows within 10 minutes.")
+        )
     detail = [
         *words.quoted(ask.reason),
         *places,
         *chase.sitting_out(call),
         *chase.deadline(call),
-        terms,
+        f"-# {' · '.join(terms)}",
     ]
     if not call.is_open:
-        ending = "Cancelled." if call.status is Status.CANCELLED else "Finished."
-        return Message(lines(story, ending), detail, words.OVER)
+        return Message(lines(story, chase.ending(call)), detail, words.OVER)
     return Message(
         story, detail, words.OPEN, rows=[*_answers(call), chase.buttons(call)], vital=True
     )
+
+
+def _calling(call: Prompt) -> str:
+    who = {
+        "caller": mention(call.caller_id),
+        "players": mentions(it.player_id for it in call.seats),
+    }
+    if attribute := Ask.of(call).attribute:
+        return tr(
+            "{caller} calls on {players} to test **{attribute}**.",
+            attribute=words.attribute(attribute),
+            **who,
+        )
+    if len(call.seats) > 1:
+        return tr("{caller} calls on {players} to act, each in their own way.", **who)
+    return tr("{caller} calls on {players} to act in their own way.", **who)
 
 
 def _answers(call: Prompt) -> list[list[Button]]:
     """The ways to answer that someone can still use."""
     if not any(seat.may_answer for seat in call.seats):
         return []
-    assist = Button("Assist", Route.ASSIST.id(call.id), ButtonStyle.success)
+    assist = Button(tr("Assist"), Route.ASSIST.id(call.id), ButtonStyle.success)
     if Ask.of(call).attribute:
-        return [[Button("Roll", Route.ROLL.id(call.id), ButtonStyle.primary), assist]]
+        return [[Button(tr("Roll"), Route.ROLL.id(call.id), ButtonStyle.primary), assist]]
     attributes = [
-        Button(each.title(), Route.ROLL_ON.id(call.id, at), ButtonStyle.primary)
+        Button(sentence(words.attribute(each)), Route.ROLL_ON.id(call.id, at), ButtonStyle.primary)
         for at, each in enumerate(Attribute)
     ]
-    others = [[assist, Button("Pass", Route.PASS.id(call.id))]] if call.awaited else []
+    others = [[assist, Button(tr("Pass"), Route.PASS.id(call.id))]] if call.awaited else []
     return [attributes, *others]
 
 
@@ -68,33 +82,52 @@ def all_in(standing: Standing) -> Message:
     call, totals = standing.call, standing.totals
     if totals and totals.superseded:
         return summaries.superseded(call)
-    attribute = Ask.of(call).attribute
     story = lines(
-        f"{tag(call.number)} 📜 {mention(call.caller_id)}, all are in"
-        f"{f' for {attribute}' if attribute else ''}.{_tally(standing.rolled)}",
+        f"{tag(call.number)} 📜 {_heading(call)} {_tally(standing.rolled)}",
         *summaries.absences(call, "rolled"),
         _not_final(standing.rolled),
         _alerts(totals) if totals else "",
     )
     detail = [line for seat in call.seats for line in _in_summary(standing, seat)]
-    detail += [*_outside_helpers(standing), f"**Hits in all: {_hits(standing.rolled)}**"]
+    detail += [
+        *_outside_helpers(standing),
+        tr("**Hits in all: {hits}**", hits=_hits(standing.rolled)),
+    ]
     can_settle = any(each.has_buttons for each in standing.rolled)
-    settle = [Button("Settle", Route.SETTLE.id(call.id))] if can_settle else []
+    settle = [Button(tr("Settle"), Route.SETTLE.id(call.id))] if can_settle else []
+    rows = summaries.buttons(call, Route.WID_AGAIN, *settle)
     return Message(
         story,
         [*words.quoted(call.note), *detail, *(summaries.footer(totals) if totals else [])],
         words.OPEN,
-        rows=summaries.buttons(call, Route.WID_AGAIN, *settle),
+        rows=rows,
+        vital=bool(rows),
     )
+
+
+def _heading(call: Prompt) -> str:
+    caller = mention(call.caller_id)
+    if attribute := Ask.of(call).attribute:
+        return tr(
+            "{caller}, all are in for {attribute}.",
+            caller=caller,
+            attribute=words.attribute(attribute),
+        )
+    return tr("{caller}, all are in.", caller=caller)
 
 
 def _tally(rolled: list[Result]) -> str:
     if len(rolled) == 1:
-        return f" {_told(rolled[0])}."
+        return f"{_told(rolled[0])}."
     if not rolled:
-        return " Nobody rolled."
-    successes = sum(result.score.success for result in rolled)
-    return f" {successes} of {len(rolled)} succeeded, with {counted(_hits(rolled), 'hit')} in all."
+        return tr("Nobody rolled.")
+    return tr_count(
+        "{successes} of {rolls} succeeded, with {count} hit in all.",
+        "{successes} of {rolls} succeeded, with {count} hits in all.",
+        _hits(rolled),
+        successes=sum(result.score.success for result in rolled),
+        rolls=len(rolled),
+    )
 
 
 def _hits(rolled: list[Result]) -> int:
@@ -105,7 +138,9 @@ def _not_final(rolled: list[Result]) -> str:
     numbers = [f"#{each.number}" for each in rolled if each.is_provisional]
     if not numbers:
         return ""
-    return f"Gear could still turn {listed(numbers)}. Tap Settle before you narrate."
+    return tr(
+        "Gear could still turn {numbers}. Tap Settle before you narrate.", numbers=listed(numbers)
+    )
 
 
 def _alerts(totals: Totals) -> str:
@@ -113,19 +148,25 @@ def _alerts(totals: Totals) -> str:
     names = [bold(each.name) for each in totals.sheets.values() if alert and each.strain >= alert]
     if not names:
         return ""
-    verb = "have" if len(names) > 1 else "has"
-    return f"⚠️ {', '.join(words.fitted(names, 400))} {verb} reached the strain alert of {alert}."
+    return "⚠️ " + tr_count(
+        "{names} has reached the strain alert of {alert}.",
+        "{names} have reached the strain alert of {alert}.",
+        len(names),
+        names=", ".join(words.fitted(names, 400)),
+        alert=alert,
+    )
 
 
 def _in_summary(standing: Standing, seat: Seat) -> list[str]:
     """A seat's line on the card, and under it how it was done and the totals of its sheet."""
     result, notes = standing.result_of(seat), []
     if result:
-        if Ask.of(standing.call).attribute is None:
-            notes.append(result.attribute.value)
-        notes.append(counted(result.score.hits, "hit"))
+        if Ask.of(standing.call).attribute != result.attribute:
+            notes.append(words.attribute(result.attribute))
+        notes.append(tr_count("{count} hit", "{count} hits", result.score.hits))
+        notes += [tr("amended")] * (result.corrected_by is not None)
     sheets = standing.totals.sheets if standing.totals else {}
-    if sheet := sheets.get(result.character_id if result else seat.character_id):
+    if sheet := sheets.get(standing.acting(seat).character_id):
         notes += points.totals(sheet)
     if result and result.reason != standing.call.note:
         notes.append(escape(shortened(result.reason, _REASON_SHOWN)))
@@ -134,27 +175,27 @@ def _in_summary(standing: Standing, seat: Seat) -> list[str]:
 
 def _outside_helpers(standing: Standing) -> list[str]:
     """Those who took strain for helping, and have no line of their own."""
-    shown = {seat.character_id for seat in standing.call.seats}
-    shown |= {each.character_id for each in standing.rolled}
-    helpers = dict.fromkeys(each.helper_character_id for each in standing.rolled)
     sheets = standing.totals.sheets if standing.totals else {}
     return [
-        f"➕ {bold(sheet.name)} assisted\n-# {' · '.join(points.totals(sheet))}"
-        for id_ in helpers
-        if id_ not in shown and (sheet := sheets.get(id_))
+        lines(
+            "➕ " + tr("{name} assisted", name=bold(sheet.name)),
+            f"-# {' · '.join(points.totals(sheet))}",
+        )
+        for id_ in standing.outside_helpers
+        if (sheet := sheets.get(id_))
     ]
 
 
 def _place(standing: Standing, seat: Seat) -> str:
     if result := standing.result_of(seat):
         mark = "✅" if result.score.success else "❔" if result.is_provisional else "❌"
-        pending = ", not final" if result.is_provisional else ""
-        return f"{mark} {_told(result)} (#{result.number}){pending}"
-    if seat.state is SeatState.ASSISTED:
-        helped = [bold(each.name) for each in standing.rolled if each.helper_id == seat.player_id]
-        did = f"assisted {listed(helped)}" if helped else "offered to assist"
-        return f"🤝 {chase.seated(seat)}: {did}"
-    return chase.unplayed(seat, "to roll" if Ask.of(standing.call).attribute else "to act")
+        said = f"{_told(result)} (#{result.number})"
+        return f"{mark} {tr('{result}, not final', result=said) if result.is_provisional else said}"
+    helped = [bold(each.name) for each in standing.helped_by(seat)]
+    if helped or seat.state is SeatState.ASSISTED:
+        did = tr("assisted {names}", names=listed(helped)) if helped else tr("offered to assist")
+        return f"🤝 {chase.seated(standing.acting(seat))}: {did}"
+    return chase.unplayed(seat, tr("to roll" if Ask.of(standing.call).attribute else "to act"))
 
 
 def _told(result: Result) -> str:

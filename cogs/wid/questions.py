@@ -7,6 +7,7 @@ from bot.game.characters.roster import WhichCharacter
 from bot.game.prompts import Prompt
 from bot.game.text import shortened
 from bot.game.wid.offers import AssistWhom, WhichCall
+from bot.language import tr
 from cogs.ui import asking, chase
 from cogs.ui.base import Interaction, Questions
 from cogs.ui.guard import clicked
@@ -36,8 +37,8 @@ def draw(question: WhichCharacter | WhichCall, route: Route, numbers: list[int])
         [Button(_title(call), route.id(*fixed[:-1], call.id, *answer), ButtonStyle.primary)]
         for call in question.calls[:_MOST_CALLS]
     ]
-    more = " For any other, use the buttons on its card." * (len(question.calls) > _MOST_CALLS)
-    return Message(f"{question.template}{more}", rows=rows)
+    more = [tr("For any other, use the buttons on its card.")] * (len(question.calls) > _MOST_CALLS)
+    return Message(" ".join([question.worded(str), *more]), rows=rows)
 
 
 def _title(call: Prompt) -> str:
@@ -59,8 +60,8 @@ def _assist_whom(interaction: Interaction, question: AssistWhom) -> Message | No
                 else seat.nickname
                 for seat in question.seats
             }
-            menu = Menu("Choose a player", Route.ASSIST.id(call_id), names)
-            return Message(question.template, rows=[[menu]])
+            menu = Menu(tr("Choose a player"), Route.ASSIST.id(call_id), names)
+            return Message(question.worded(str), rows=[[menu]])
     return None
 
 

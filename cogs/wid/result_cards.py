@@ -11,13 +11,12 @@ from bot.game.turn import Turn
 from bot.game.wid import gear, results
 from bot.game.wid.gear import Choice
 from bot.game.wid.results import Gear, Result
-from bot.language import tr
+from bot.language import tr, tr_count
 from cogs.ui import scores, strain, words
 from cogs.ui.pictures import dice_picture
 from cogs.ui.routes import Route
 from cogs.ui.words import (
     bold,
-    counted,
     escape,
     isolated,
     lines,
@@ -34,10 +33,16 @@ _LABEL_LIMIT = 80
 def result_card(result: Result) -> Message:
     score = result.score
     outcome = strain.outcome(score.success, score.strain)
-    pending = " Not final." if result.is_provisional else ""
-    headline = f"{bold(result.name)} tests {result.attribute}: {outcome}.{pending}"
+    headline = tr(
+        "{name} tests {attribute}: {outcome}.",
+        name=bold(result.name),
+        attribute=words.attribute(result.attribute),
+        outcome=outcome,
+    )
+    if result.is_provisional:
+        headline += " " + tr("Not final.")
     if result.void:
-        voided = f"Voided by {mention(result.corrected_by)}."
+        voided = tr("Voided by {person}.", person=mention(result.corrected_by))
         story = lines(f"{tag(result.number)} 🎲 ~~{headline}~~", voided)
         return Message(story, [*words.quoted(result.reason), scores.dice(score)], words.OVER)
     story = lines(
@@ -66,16 +71,23 @@ def result_card(result: Result) -> Message:
 
 def _rolled_for(result: Result) -> str:
     if result.absent:
-        return f"I rolled for {mention(result.player_id)}, who hadn't answered."
+        return tr("I rolled for {player}, who hadn't answered.", player=mention(result.player_id))
     if result.proxy_id is not None:
-        return f"Rolled for {mention(result.player_id)} by {mention(result.proxy_id)}."
+        return tr(
+            "Rolled for {player} by {gm}.",
+            player=mention(result.player_id),
+            gm=mention(result.proxy_id),
+        )
     return ""
 
 
 def _overruled(result: Result) -> str:
     if not result.overruled:
         return ""
-    return f"This answers #{result.call_number}, so it took that call's terms, not those typed."
+    return tr(
+        "This answers #{number}, so it took that call's terms, not those typed.",
+        number=result.call_number,
+    )
 
 
 def _also_called(result: Result) -> str:
@@ -83,23 +95,38 @@ def _also_called(result: Result) -> str:
         f"[#{number}](<{link(About(0, result.guild_id, channel_id), card_id)}>)"
         for number, channel_id, card_id in result.also_called
     ]
-    return f"⏳ This roll left {listed(calls)} still waiting." if calls else ""
+    return "⏳ " + tr("This roll left {calls} still waiting.", calls=listed(calls)) if calls else ""
 
 
 def _helped_by(result: Result) -> str:
     helper = sentence(who(result.helper_name, result.helper_id))
-    return f"{helper} assists, and takes 1 strain." if result.assisted else ""
+    return tr("{helper} assists, and takes 1 strain.", helper=helper) if result.assisted else ""
 
 
 def _gear(result: Result) -> list[str]:
     score, said = result.score, []
     if Gear.EXPERTISE in result.gear:
-        named = f" ({escape(result.expertise)})" if result.expertise else ""
-        said.append(f"Expertise{named} adds a hit.")
+        said.append(
+            tr("Expertise ({name}) adds a hit.", name=escape(result.expertise))
+            if result.expertise
+            else tr("Expertise adds a hit.")
+        )
     if items := [escape(name) for name in result.names(result.gear & ~Gear.EXPERTISE)]:
-        said.append(f"With {listed(items)}: {scores.raises(score) or 'no change'}.")
+        said.append(
+            tr(
+                "With {items}: {change}.",
+                items=listed(items),
+                change=scores.raises(score) or tr("no change"),
+            )
+        )
     if score.cancelled and not result.harmless:
-        said.append(f"Spare hits cancel {counted(score.cancelled, 'fumble')}.")
+        said.append(
+            tr_count(
+                "Spare hits cancel {count} fumble.",
+                "Spare hits cancel {count} fumbles.",
+                score.cancelled,
+            )
+        )
     return said
 
 
@@ -107,17 +134,27 @@ def _totals(result: Result) -> str:
     totals = [f"{escape(result.name)} **{result.strain_total}**"]
     if result.helper_name:
         totals.append(f"{escape(result.helper_name)} **{result.helper_total}**")
-    return f"Strain now: {', '.join(totals)}"
+    return tr("Strain now: {totals}", totals=", ".join(totals))
+
+
+def hits_needed(count: int) -> str:
+    return tr_count("{count} hit needed", "{count} hits needed", count)
 
 
 def _terms(result: Result) -> str:
-    terms = [f"Rank {result.rank}", f"{counted(result.hits_needed, 'hit')} needed"]
+    terms = [tr("Rank {rank}", rank=result.rank), hits_needed(result.hits_needed)]
     if result.harmless:
-        terms.append("harmless")
+        terms.append(tr("harmless"))
     if result.call_number:
-        terms.append(f"called by {mention(result.caller_id)} in #{result.call_number}")
+        terms.append(
+            tr(
+                "called by {caller} in #{number}",
+                caller=mention(result.caller_id),
+                number=result.call_number,
+            )
+        )
     if result.corrected_by is not None:
-        terms.append(f"amended by {mention(result.corrected_by)}")
+        terms.append(tr("amended by {person}", person=mention(result.corrected_by)))
     return f"-# {' · '.join(terms)}"
 
 
@@ -131,14 +168,18 @@ def _buttons(result: Result) -> list[list[Button]]:
         for choice in gear.improvements(result)
     ]
     if safer := gear.safer_failure(result):
-        both = " with both items" if safer.added.items else ""
-        how = f"{scores.raises(safer.score)}{both}, {strain.cost(safer.score.strain)}"
-        label = f"Fail instead: {how}"
+        label = tr(
+            "Fail instead: {raises} with both items, {cost}"
+            if safer.added.items
+            else "Fail instead: {raises}, {cost}",
+            raises=scores.raises(safer.score),
+            cost=strain.cost(safer.score.strain),
+        )
         buttons.append(Button(label, Route.GEAR.id(result.id, safer.gear)))
     if result.is_provisional:
-        buttons.append(Button("Keep it", Route.KEEP.id(result.id)))
+        buttons.append(Button(tr("Keep it"), Route.KEEP.id(result.id)))
     if result.gear != result.declared:
-        buttons.append(Button("Undo", Route.GEAR.id(result.id, result.declared)))
+        buttons.append(Button(tr("Undo"), Route.GEAR.id(result.id, result.declared)))
     # Two to a row, so that a phone shows the labels whole.
     return [buttons[at : at + 2] for at in range(0, len(buttons), 2)]
 
@@ -146,7 +187,7 @@ def _buttons(result: Result) -> list[list[Button]]:
 def _improvement(result: Result, choice: Choice) -> str:
     """Such as "Rope: 4→5, success"."""
     now, then = result.score, choice.score
-    effects = ["+1 hit"] if Gear.EXPERTISE in choice.added else []
+    effects = [tr("+1 hit")] if Gear.EXPERTISE in choice.added else []
     named = choice.added
     if choice.added.items:
         raised = sum(max(0, die - was) for was, die in zip(now.dice, then.dice, strict=True))
@@ -154,7 +195,7 @@ def _improvement(result: Result, choice: Choice) -> str:
             named |= choice.gear & ~Gear.EXPERTISE  # the items in use move too
         effects.append(scores.raises(then, since=now))
     if then.success and not now.success:
-        effects.append("success")
+        effects.append(tr("success"))
     if then.strain != now.strain:
         effects.append(strain.cost(then.strain))
     how = ", ".join(effects)

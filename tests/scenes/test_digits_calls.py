@@ -215,8 +215,8 @@ async def test_a_group_takes_one_player_each_and_again_deals_them_afresh(table):
         assert f"against Goblin {at}" in text(table.dms(player)[-1])
     assert table.dms(table.dan) == []
     assert "not attacked" in await table.refused(table.dan.click(card, label="5"))
-    await table.do(table.gm, "counter change", name="Goblin 1", set=0)
     assert "10/10 → 0/10" in text(await throw(table, table.ann, card, CRITICAL))
+    await table.do(table.gm, "counter change", name="Goblin 1", set=0)
     await throw(table, table.bob, card, MISS)
     await throw(table, table.cat, card, MISS)
 

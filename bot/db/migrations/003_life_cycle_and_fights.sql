@@ -95,3 +95,31 @@ UPDATE deleted_characters SET
                          WHERE owner_id = latest.owner_id AND id > latest.id)
         FROM point_entries AS latest WHERE owner_id = deleted_characters.id AND operation = 'set'
         ORDER BY id DESC LIMIT 1), 0);
+
+-- The gear that a GM has ruled on, which its player can no longer change.
+ALTER TABLE tests ADD COLUMN ruled INTEGER NOT NULL DEFAULT 0;
+
+-- The totals as a round left them. An earlier round has those that its own results gave.
+ALTER TABLE prompts ADD COLUMN record TEXT NOT NULL DEFAULT '{}';  -- JSON
+UPDATE prompts SET record = (
+    SELECT json_group_object(id, json_object(
+        'strain', strain, 'points', 0, 'total_points', 0, 'ranked', 1))
+    FROM (SELECT id, strain, max(number) FROM (
+            SELECT character_id AS id, strain_total AS strain, number FROM tests
+            WHERE call_id = prompts.id AND NOT void
+            UNION ALL SELECT helper_character_id, helper_total, number FROM tests
+            WHERE call_id = prompts.id AND NOT void)
+          WHERE id NOT NULL GROUP BY id))
+WHERE kind = 'call' AND status = 'done';
+UPDATE prompts SET record = (
+    SELECT json_group_object(id, json_patch(
+        json_object('points', coalesce(json_extract(toll, '$.figures[1]'),
+                                       NOT json_extract(toll, '$.down')),
+                    'total_points', coalesce(json_extract(toll, '$.figures[2]'), 1)),
+        iif(json_extract(toll, '$.on_sheet'), json_object('strain', 0, 'ranked', 0),
+            json_object('name', name, 'hidden', json_extract(toll, '$.figures') IS NULL))))
+    FROM (SELECT coalesce(counter_id, character_id) AS id, name, toll, max(number)
+          FROM prompts AS blow JOIN seats ON prompt_id = blow.id AND position = 1
+          WHERE call_id = prompts.id AND status = 'done' AND toll <> 'null'
+            AND coalesce(counter_id, character_id) NOT NULL GROUP BY 1))
+WHERE kind = 'digits_call' AND status = 'done';

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any, TypedDict
 
 from bot.db.transaction import Row
-from bot.game import events, names, outbox, permissions, points, scopes, servers, text
+from bot.game import events, names, outbox, permissions, points, prompts, scopes, servers, text
 from bot.game.characters import deleted, roster, wounds
 from bot.game.characters.sheet import (
     MOST_PER_PLAYER,
@@ -212,6 +212,8 @@ async def save_all(turn: Turn, pairs: Sequence[tuple[Character, Sheet]]) -> None
     anew = ", ".join(f"{column} = excluded.{column}" for column in _columns(pairs[0][1]))
     await turn.db.insert("characters", *rows, then=f"ON CONFLICT (id) DO UPDATE SET {anew}")
     await points.note_set(turn, [pair for pair in pairs if _points(pair[0]) != _points(pair[1])])
+    if armed := [was.id for was, after in pairs if _arms(was) != _arms(after)]:
+        turn.touched(*(each.id for each in await prompts.needing(turn, armed)))
     if handed := [was.id for was, after in pairs if after.player_id != was.player_id]:
         await _hand_over(turn, guild_id, handed)
     if moved := [pair for pair in pairs if _who(pair[0]) != _who(pair[1])]:
@@ -220,6 +222,11 @@ async def save_all(turn: Turn, pairs: Sequence[tuple[Character, Sheet]]) -> None
 
 def _who(sheet: Sheet) -> tuple[str, int]:
     return sheet.name, sheet.player_id
+
+
+def _arms(sheet: Sheet) -> tuple[bool, bool]:
+    """What an open DIGITS card points out if it is lacking."""
+    return bool(sheet.damage), bool(sheet.total_points)
 
 
 def _points(sheet: Sheet) -> tuple[int, int]:

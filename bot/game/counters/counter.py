@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
 from typing import TypedDict
 
 from bot.db.columns import Columns
@@ -14,6 +15,7 @@ from bot.game.scopes import Scope
 from bot.game.turn import Actor, Turn
 
 MOST_PER_GAME = 25
+_NEARLY = 0.75  # as alike as Oger is to Ogre
 
 
 class State(TypedDict):
@@ -148,11 +150,34 @@ def called(name: str, among: Iterable[Counter]) -> list[Counter]:
 
 def refuse_unknown(name: str, usable: Sequence[Counter]) -> None:
     """Refuse a target that is no counter while others stand: misspelt, it would take no damage."""
+    refuse_misspelt(name, usable)
     if not called(name, usable) and any(each.stands for each in usable):
         raise Refusal(
             "This game has no counter called “{name}”. Pick one of those that `npc` suggests, "
             "add it with `/counter add`, or leave `npc` out.",
             name=name,
+        )
+
+
+def refuse_misspelt(name: str, usable: Sequence[Counter]) -> None:
+    """Refuse a name that is no counter's, but is nearly one's or lists several."""
+    if called(name, usable):
+        return
+    standing = [each for each in usable if each.stands]
+    parts = [part for part in re.split(r"[,;&+/]| and ", name) if called(part.strip(), standing)]
+    if len(parts) > 1:
+        raise Refusal(
+            "`npc` takes one counter or group, and “{name}” is several. "
+            "`/digits fight` takes them all, and `choose_target` offers several targets.",
+            name=name,
+        )
+    known = {text.key(it): it for each in standing for it in (each.name, each.group_name) if it}
+    for near in get_close_matches(text.key(name), known, n=1, cutoff=_NEARLY):
+        raise Refusal(
+            "This game has no counter called “{name}”, so no points would move. Did you mean "
+            "{near}? If not, add it with `/counter add`, or give it a name that is less alike.",
+            name=name,
+            near=known[near],
         )
 
 

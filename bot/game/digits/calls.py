@@ -5,10 +5,9 @@ from dataclasses import asdict, dataclass, replace
 
 from bot.game import calling, drafts, parties, permissions, rounds, scopes, text
 from bot.game.calling import Deadline
-from bot.game.characters import roster
 from bot.game.counters import counter as counters
 from bot.game.counters.counter import Counter
-from bot.game.digits import casting, pads
+from bot.game.digits import pads
 from bot.game.digits.exchanges import Standing
 from bot.game.digits.targets import CallTerms
 from bot.game.owed import Kind
@@ -108,10 +107,13 @@ async def call(
 
 
 def _named_as_kept(terms: CallTerms, usable: list[Counter]) -> CallTerms:
-    """The terms, with `npc` spelt as its counter or group is."""
+    """The terms, with `npc` spelt as its counter or group is, also after that was renamed."""
     for each in counters.called(terms.npc, usable)[:1]:
         is_group = text.key(each.group_name) == text.key(terms.npc)
         return replace(terms, npc=each.group_name if is_group else each.name)
+    if terms.npc and (same := [each for each in usable if each.id in terms.counter_ids]):
+        is_group = len(terms.counter_ids) > 1 and bool(same[0].group_name)
+        return replace(terms, npc=same[0].group_name if is_group else same[0].name)
     return terms
 
 
@@ -123,11 +125,15 @@ def _foes(terms: CallTerms, usable: list[Counter]) -> list[Counter]:
         named = [each for each in usable if each.id in terms.counter_ids]
     if (named or terms.counter_ids) and not any(each.stands for each in named):
         raise Refusal(
-            "{name} is down or removed. `/counter add` brings on another.",
-            name=terms.npc or "Every target",
+            "{name} is down or removed. `/counter add` brings on another."
+            if terms.npc
+            else "Every target is down or removed. `/counter add` brings on another.",
+            name=terms.npc,
         )
     if terms.npc and not terms.defend:
         counters.refuse_unknown(terms.npc, usable)
+    elif terms.npc and not terms.damage:
+        counters.refuse_misspelt(terms.npc, usable)
     return named
 
 
@@ -135,16 +141,11 @@ async def _seats(
     turn: Turn, actor: Actor, party: Sequence[Person], terms: CallTerms, foes: list[Counter]
 ) -> list[Seat]:
     """Fix each player's character, their foe if that is not theirs to pick, and the damage."""
-    playing = await roster.cast(turn, actor, (person.id for person in party))
-    seats = []
-    for at, person in enumerate(party):
-        seat = Seat(position=at, player_id=person.id, nickname=person.nickname)
-        seat = casting.taken_by(seat, playing.get(person.id), terms)
-        if terms.defend:
-            seats.append(_attacked(seat, terms, foes, await scopes.of(turn, actor)))
-        else:
-            seats.append(replace(seat, foe="" if foes else terms.npc))
-    return seats
+    seats, scope = await rounds.seats_for(turn, actor, party), await scopes.of(turn, actor)
+    if terms.defend:
+        return [_attacked(seat, terms, foes, scope) for seat in seats]
+    foe = "" if foes else terms.npc
+    return [replace(seat, foe=foe, damage=terms.damage or seat.own_damage) for seat in seats]
 
 
 def _attacked(seat: Seat, terms: CallTerms, foes: list[Counter], scope: Scope) -> Seat:

@@ -1,4 +1,4 @@
-"""Who throws from a seat that had no character when its DIGITS call opened."""
+"""Who throws from a seat that had no character when its call or challenge opened."""
 
 from dataclasses import replace
 
@@ -29,12 +29,20 @@ def taken_by(seat: Seat, character: Character | None, terms: CallTerms) -> Seat:
     return replace(seat, damage=terms.damage or (character.damage if character else None))
 
 
+def _terms(prompt: Prompt, seat: Seat) -> CallTerms:
+    """A prompt's terms for one seat, as a call would give them."""
+    defends = (
+        bool(seat.position) if prompt.kind == "challenge" else prompt.terms.get("defend", False)
+    )
+    return CallTerms(prompt.terms["rating"], prompt.terms.get("damage"), defends)
+
+
 async def filled(turn: Turn, call: Prompt, seat: Seat) -> Seat:
     """The seat or, if it is empty, the seat with whomever its player has since put in play."""
     if seat.name or not seat.player_id:
         return seat
     playing = await roster.cast(turn, call, [seat.player_id])
-    return taken_by(seat, playing.get(seat.player_id), CallTerms.of(call))
+    return taken_by(seat, playing.get(seat.player_id), _terms(call, seat))
 
 
 async def asked(turn: Turn, call: Prompt, seat: Seat, number: int, chosen_id: int | None) -> Seat:
@@ -43,7 +51,7 @@ async def asked(turn: Turn, call: Prompt, seat: Seat, number: int, chosen_id: in
         return seat
     actor = _at_the_table(call, seat)
     if chosen_id:
-        return taken_by(seat, await roster.answer(turn, actor, chosen_id), CallTerms.of(call))
+        return taken_by(seat, await roster.answer(turn, actor, chosen_id), _terms(call, seat))
     seat = await filled(turn, call, seat)
     sheets = [] if seat.name else await roster.listed(turn, call.guild_id, actor.id)
     if any(each.total_points or each.damage for each in sheets):

@@ -13,6 +13,7 @@ class Terms:
     damage: int | None
     swapped: bool = False  # whether its sides are the other way round from its fight's first
     seat: int | None = None  # in an exchange of a call, the position there of its player's seat
+    is_check: bool = False  # in one, whether that call is a test of skill
 
     @classmethod
     def of(cls, challenge: Prompt) -> Self:

@@ -35,8 +35,12 @@ async def start(
         raise Refusal("`npc` names my side or yours, and neither of us is in this. Leave it out.")
     seats = await _seats(turn, actor, sides, npc, npc_side)
     strikes_npc = npc and npc_side == sides[1] and (terms.damage or seats[0].damage)
-    if strikes_npc and permissions.is_gm(await scopes.of(turn, actor)):
-        counters.refuse_unknown(npc, await counters.usable(turn, actor))
+    if npc and permissions.is_gm(await scopes.of(turn, actor)):
+        usable = await counters.usable(turn, actor)
+        if strikes_npc:
+            counters.refuse_unknown(npc, usable)
+        elif not terms.damage:
+            counters.refuse_misspelt(npc, usable)
     await _open(turn, actor, seats, terms, stakes, deadline)
 
 

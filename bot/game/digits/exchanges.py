@@ -3,18 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from bot.game import prompts, rounds, servers
+from bot.game import outbox, prompts, records, servers
 from bot.game.counters.counter import Counter
-from bot.game.digits import casting, targets, throwing
-from bot.game.digits.challenges import Terms
+from bot.game.digits import blows, casting, targets
+from bot.game.digits.challenges import Terms, dealt
 from bot.game.digits.targets import CallTerms
 from bot.game.events import CountersChanged
-from bot.game.games import away
-from bot.game.games import game as games
+from bot.game.owed import Kind
 from bot.game.prompts import Prompt, Seat, SeatState, Status
 from bot.game.refusal import Refusal
 from bot.game.rounds import Totals
 from bot.game.turn import Turn, new_id
+from bot.language import tr
 from bot.rules import digits
 
 
@@ -38,8 +38,13 @@ class WhichTarget(Refusal):
     def __init__(
         self, call: Prompt, seat: Seat, among: Sequence[Counter], number: int | None
     ) -> None:
-        fallen = "{name} is down. " if seat.counter_id else ""
-        super().__init__(f"{fallen}Whom do you attack in #{call.number}?", name=seat.foe)
+        super().__init__(
+            "{name} is down. Whom do you attack in #{number}?"
+            if seat.counter_id
+            else "Whom do you attack in #{number}?",
+            name=seat.foe,
+            number=call.number,
+        )
         self.call, self.among, self.number = call, among, number
 
 
@@ -52,13 +57,10 @@ async def standing(turn: Turn, call_id: int | None) -> Standing | None:
 
 
 async def summary(turn: Turn, call_id: int | None, ending: int | None) -> Standing | None:
-    """A call's standing, with the totals that its summary gives."""
+    """A call's standing, with the totals that its round left."""
     found = await standing(turn, call_id)
-    if found is None:
-        return None
-    involved = (seat.character_id for seat in found.call.seats)
-    foes = CallTerms.of(found.call).counter_ids
-    return replace(found, totals=await rounds.totals(turn, found.call, ending, involved, foes))
+    names = {seat.character_id: seat.name for seat in found.call.seats} if found else {}
+    return found and replace(found, totals=records.read(found.call, ending, names))
 
 
 async def aim(
@@ -88,9 +90,7 @@ async def throw(
     if among := await targets.standing(turn, call):
         seat = _picked(call, seat, among, target_id, number or 0)
     seat = await casting.asked(turn, call, seat, number or 0, character_id)
-    if seat.away:
-        await away.come_back(turn, await games.by_id(turn, call.game_id), player_id)
-    seat = replace(seat, state=SeatState.ANSWERED)
+    seat = replace(seat, state=SeatState.ANSWERED, throw=None, at_random=not number)
     exchange = await _exchange(turn, call, seat, number)
     await _carry_on(turn, call, [seat], [exchange])
     return exchange
@@ -104,8 +104,9 @@ async def resolve(turn: Turn, call: Prompt) -> None:
             seat = _facing(seat, targets.aimed_at(seat, among) or among[0])
         elif CallTerms.of(call).target_ids:
             break
-        seats.append(replace(await casting.filled(turn, call, seat), state=SeatState.ABSENT))
-        exchanges.append(await _exchange(turn, call, seats[-1], None))
+        state = SeatState.ANSWERED if seat.throw else SeatState.ABSENT  # see `throwing.hold`
+        seats.append(replace(await casting.filled(turn, call, seat), state=state, throw=None))
+        exchanges.append(await _exchange(turn, call, seats[-1], seat.throw))
     await _carry_on(turn, call, seats, exchanges)
 
 
@@ -115,10 +116,14 @@ async def _own_seat(
     call = await prompts.clicked(turn, call_id, guild_id)
     seat = call.seat_of(player_id)
     if seat is None:
-        raise Refusal(f"You weren't called in #{call.number}. `/waiting` shows what needs you.")
+        raise Refusal(
+            "You weren't called in #{number}. `/waiting` shows what needs you.", number=call.number
+        )
     call.require_open()
     if seat.state is SeatState.ANSWERED:
-        raise Refusal(f"You've already thrown in #{call.number}, and a first throw is final.")
+        raise Refusal(
+            "You've already thrown in #{number}, and a first throw is final.", number=call.number
+        )
     if seat.state is SeatState.SPARED:
         raise Refusal(
             "You were not attacked in #{number}, so there is nothing to throw.", number=call.number
@@ -141,9 +146,9 @@ def _picked(
     if target:
         return _facing(seat, target)
     if not among:
-        raise Refusal(f"#{call.number} has no targets to pick from. Tap a number.")
+        raise Refusal("#{number} has no targets to pick from. Tap a number.", number=call.number)
     if target_id is not None:
-        seat = replace(seat, counter_id=target_id, foe="That target")
+        seat = replace(seat, counter_id=target_id, foe=tr("That target"))
     raise WhichTarget(call, seat, among, number)
 
 
@@ -152,7 +157,7 @@ def _facing(seat: Seat, target: Counter) -> Seat:
 
 
 async def _exchange(turn: Turn, call: Prompt, seat: Seat, throw: int | None) -> Prompt:
-    """Throw for a seat and for the bot, and reveal both under a number of their own."""
+    """Throw for a seat and for the bot."""
     terms = CallTerms.of(call)
     player = replace(seat, throw=throw or turn.roll(digits.RING), counter_id=None, foe="")
     foe = Seat(
@@ -163,7 +168,17 @@ async def _exchange(turn: Turn, call: Prompt, seat: Seat, throw: int | None) -> 
         state=SeatState.ANSWERED,
         throw=turn.roll(digits.RING),
     )
+    damage = seat.damage if terms.defend else seat.damage or seat.own_damage
     attacker, defender = (foe, player) if terms.defend else (player, foe)
+    attacker = replace(attacker, damage=None if terms.is_check else damage)
+    own_terms = Terms(terms.rating, terms.damage, seat=seat.position, is_check=terms.is_check)
+    return await play_out(turn, call, own_terms, attacker, defender)
+
+
+async def play_out(
+    turn: Turn, call: Prompt, terms: Terms, attacker: Seat, defender: Seat
+) -> Prompt:
+    """Give two throws a number of their own, deal their damage, and show them."""
     number, _ = await servers.take_number(turn, call.guild_id)
     exchange = replace(
         call,
@@ -171,17 +186,17 @@ async def _exchange(turn: Turn, call: Prompt, seat: Seat, throw: int | None) -> 
         kind="challenge",
         number=number,
         call_id=call.id,
-        terms=vars(Terms(terms.rating, terms.damage, seat=seat.position)),
+        terms=vars(terms),
         status=Status.DONE,
-        sitting_out=(),
         ended_at=turn.now,
-        seats=(
-            replace(attacker, position=0, damage=seat.damage),
-            replace(defender, position=1, damage=None),
-        ),
+        sitting_out=(),
+        record={},
+        seats=(replace(attacker, position=0), replace(defender, position=1, damage=None)),
     )
+    exchange = replace(exchange, toll=await blows.land(turn, exchange, dealt(exchange)))
     await prompts.store(turn, exchange)
-    return await throwing.show(turn, exchange)
+    outbox.post_card(turn, Kind.REVEAL, exchange)
+    return exchange
 
 
 async def _carry_on(

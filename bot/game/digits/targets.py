@@ -26,6 +26,11 @@ class CallTerms:
         return cls(**call.terms)
 
     @property
+    def is_check(self) -> bool:
+        """Whether it is a test of skill, such as a climb, with nobody to hit and no damage."""
+        return not (self.npc or self.counter_ids or self.damage)
+
+    @property
     def target_ids(self) -> Sequence[int]:
         return () if self.defend else self.counter_ids
 
@@ -45,18 +50,16 @@ def aimed_at(seat: Seat, among: Sequence[Counter]) -> Counter | None:
 
 async def fill(turn: Turn, call: Prompt, seats: Sequence[Seat]) -> None:
     """Note who is in, and who has lost or regained a foe. When all are in, sum up."""
-    call = await prompts.reseat(turn, call, seats)
+    call = await rounds.answer(turn, call, seats)
     turned = await _turned(turn, call)
-    call = await prompts.reseat(turn, call, turned)
-    # Each pad is redrawn once, as its player's part ends, which keeps a round's requests few.
-    for seat in (*seats, *turned):
-        turn.touched(call.id, dm=seat.player_id)
+    call = await rounds.answer(turn, call, turned)
     if asked_again := calling.to_alert(turn, call, [each for each in turned if each.may_answer]):
         outbox.reply(turn, Kind.REMINDER, call, None, pings=asked_again)
     if call.awaited:
         await stalls.wait_on(turn, call)
     else:
-        await rounds.sum_up(turn, call, Kind.DIGITS_SUMMARY)
+        foes = CallTerms.of(call).counter_ids
+        await rounds.sum_up(turn, call, Kind.DIGITS_SUMMARY, counter_ids=foes)
 
 
 async def _turned(turn: Turn, call: Prompt) -> list[Seat]:

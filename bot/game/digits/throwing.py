@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from bot.game import calling, outbox, prompts, stalls
-from bot.game.digits import blows
+from bot.game.digits import blows, casting
 from bot.game.digits.challenges import dealt
 from bot.game.events import CountersChanged
 from bot.game.games import away
@@ -24,19 +24,31 @@ class Thrown:
 
 
 async def throw(
-    turn: Turn, player_id: int, guild_id: int | None, challenge_id: int, number: int | None
+    turn: Turn,
+    player_id: int,
+    guild_id: int | None,
+    challenge_id: int,
+    number: int | None,
+    character_id: int | None = None,
 ) -> Thrown:
-    """Throw `number`, or at random. `guild_id` is None for a throw on the DM's pad."""
+    """Throw `number`, or at random. `character_id` answers `WhoThrows`.
+
+    `guild_id` is None for a throw on the DM's pad.
+    """
     challenge = await prompts.clicked(turn, challenge_id, guild_id)
     seat = challenge.seat_of(player_id)
     if seat is None:
         raise Refusal(
-            f"You're not in #{challenge.number}. Start your own with `/digits challenge`."
+            "You're not in #{number}. Start your own with `/digits challenge`.",
+            number=challenge.number,
         )
     challenge.require_open()
-    if seat.throw is not None:
+    if seat.state is SeatState.ANSWERED:
         return Thrown(challenge, seat, repeated=True)
-    seat = replace(seat, state=SeatState.ANSWERED, throw=number or turn.roll(digits.RING))
+    if await _may_have_a_sheet(turn, challenge, seat):
+        seat = await casting.asked(turn, challenge, seat, number or 0, character_id)
+    thrown = number or turn.roll(digits.RING)
+    seat = replace(seat, state=SeatState.ANSWERED, throw=thrown, at_random=not number)
     challenge = await prompts.reseat(turn, challenge, [seat])
     if seat.away:
         await away.come_back(turn, await games.by_id(turn, challenge.game_id), player_id)
@@ -47,16 +59,30 @@ async def throw(
     return Thrown(challenge, seat, repeated=False)
 
 
+async def _may_have_a_sheet(turn: Turn, challenge: Prompt, seat: Seat) -> bool:
+    """Whether a seat is empty for want of a clear character. A GM's own side is nobody's."""
+    if seat.name or not challenge.by_gm or seat.player_id == challenge.caller_id:
+        return False
+    return seat.player_id not in (await games.by_id(turn, challenge.game_id)).gm_ids
+
+
+async def hold(turn: Turn, player_id: int, prompt_id: int, number: int) -> None:
+    """Keep a number that met with a question, to be thrown if no answer comes in time."""
+    prompt = await prompts.clicked(turn, prompt_id, None)
+    seats = (seat for seat in prompt.awaited if seat.player_id == player_id)
+    await prompts.reseat(turn, prompt, [replace(seat, throw=number) for seat in seats])
+
+
 async def reveal(turn: Turn, challenge: Prompt) -> Prompt:
     """Throw at random for the bot and for anyone absent, and show both throws."""
     thrown_for = [
         replace(
             seat,
-            throw=turn.roll(digits.RING),
-            state=SeatState.ABSENT if seat.player_id else seat.state,
+            throw=seat.throw or turn.roll(digits.RING),
+            state=SeatState.ABSENT if seat.player_id and not seat.throw else SeatState.ANSWERED,
         )
         for seat in challenge.seats
-        if seat.throw is None
+        if seat.throw is None or seat.state is SeatState.AWAITED
     ]
     challenge = await prompts.reseat(turn, challenge, thrown_for)
     challenge = await prompts.end(turn, challenge, Status.DONE)

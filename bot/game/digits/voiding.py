@@ -2,8 +2,9 @@
 
 from typing import NotRequired, TypedDict
 
-from bot.game import calling, outbox, points, prompts
+from bot.game import calling, outbox, points, prompts, records
 from bot.game.digits import blows, targets
+from bot.game.digits.challenges import dealt
 from bot.game.events import CountersChanged
 from bot.game.games import game as games
 from bot.game.owed import Kind
@@ -34,9 +35,9 @@ async def void(turn: Turn, actor: Actor, challenge: Prompt) -> None:
     else:
         thrower_id = next(iter(challenge.player_ids), None)
         turn.touched(challenge.call_id, dm=thrower_id)
+        await _correct_record(turn, challenge, toll)
     game = await games.by_id(turn, challenge.game_id)
     callers = game.on_behalf_of(challenge.caller_id)
-    struck_id = defender.counter_id or defender.character_id
     facts = Voiding(
         by_id=actor.id,
         number=challenge.number,
@@ -45,10 +46,33 @@ async def void(turn: Turn, actor: Actor, challenge: Prompt) -> None:
         toll=toll,
         told=outbox.people([*callers, *challenge.player_ids], but=[actor.id]),
         overridden=bool(toll)
-        and await points.overridden_by_hand(turn, struck_id, challenge.number),
+        and await points.overridden_by_hand(turn, _struck_id(challenge), challenge.number),
     )
     outbox.reply(turn, Kind.VOIDING, challenge, facts, pings=facts["told"])
     if toll and defender.counter_id:
         if call := await prompts.by_id(turn, challenge.call_id):
             await targets.reopen(turn, call)
         await turn.emit(CountersChanged(challenge.game_id, [defender.counter_id]))
+
+
+async def _correct_record(turn: Turn, voided: Prompt, back: Toll | None) -> None:
+    """Give the damage back in the totals of the exchange's own round, once that is over."""
+    call, struck = await prompts.by_id(turn, voided.call_id), _struck_id(voided)
+    if call is None or call.is_open or not voided.toll:
+        return
+    exchanges = await prompts.select(turn, "call_id = ?", call.id)
+    blows_on_it = [each for each in exchanges if each.toll and _struck_id(each) == struck]
+    others = sum(dealt(each) for each in blows_on_it if not each.void)
+    # A blow that was more than was left took only that, so the round's are played over again.
+    first = blows_on_it[0].toll
+    if first and first["figures"]:
+        left = first["figures"][0] - others
+        by = max(0, left) - max(0, left - dealt(voided))
+    else:  # of a hidden counter a summary says only whether it stands
+        by = int(bool(back and not back["down"]))
+    moved = (back["figures"][0], back["figures"][1]) if back and back["figures"] else None
+    await records.correct(turn, call, struck, "points", moved=moved, by=by)
+
+
+def _struck_id(challenge: Prompt) -> int | None:
+    return challenge.seats[1].counter_id or challenge.seats[1].character_id

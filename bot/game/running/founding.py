@@ -220,6 +220,7 @@ async def _rename(turn: Turn, actor: Actor, game: Game, typed: str) -> str:
     if text.key(name) != text.key(game.name):
         _require_free(await _named(turn, actor, name))
     await turn.db.update("games", game.id, name=name, name_key=text.key(name))
+    turn.touched(*(each.id for each in await prompts.open_in(turn, game.id)), dms=True)
     return name
 
 

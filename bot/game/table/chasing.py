@@ -61,7 +61,7 @@ async def _to_chase(turn: Turn, prompt_id: int, chore: Chore) -> Prompt | None:
 
 
 async def resolve_now(turn: Turn, actor: Actor, prompt_id: int) -> None:
-    prompt = await _steerable(turn, actor, prompt_id, "resolve")
+    prompt = await _steerable(turn, actor, prompt_id)
     scope = await scopes.of(turn, actor)
     if not permissions.is_gm_of(scope, prompt) and prompt.awaited and not prompt.stall_told:
         _require_reminded(turn, scope, prompt)
@@ -80,26 +80,29 @@ def _require_reminded(turn: Turn, scope: Scope, prompt: Prompt) -> None:
         )
     if turn.now < prompt.remind_at:
         raise Refusal(
-            f"You can resolve #{prompt.number} after its reminder, {{then}}. "
+            "You can resolve #{number} after its reminder, {then}. "
             "Until then a GM can, or you can Cancel it.",
+            number=prompt.number,
             then=Moment(prompt.remind_at),
         )
 
 
-async def _steerable(turn: Turn, actor: Actor, prompt_id: int, verb: str) -> Prompt:
+async def _steerable(turn: Turn, actor: Actor, prompt_id: int) -> Prompt:
     prompt = await prompts.clicked(turn, prompt_id, actor.guild_id)
     prompt.require_open()
     scope = await scopes.of(turn, actor)
     if not permissions.may_steer(scope, prompt):
         raise permissions.only_a_gm(
-            scope, f"Only a GM or its caller can {verb} #{prompt.number}. Ask one of them."
+            scope,
+            "Only a GM or its caller can resolve or cancel #{number}. Ask one of them.",
+            number=prompt.number,
         )
     return prompt
 
 
 async def cancel(turn: Turn, actor: Actor, prompt_id: int) -> int:
     """Returns the number of what was cancelled."""
-    prompt = await _steerable(turn, actor, prompt_id, "cancel")
+    prompt = await _steerable(turn, actor, prompt_id)
     await call_off(turn, prompt, by_id=actor.id)
     return prompt.number
 

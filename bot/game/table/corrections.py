@@ -29,37 +29,50 @@ async def amend(turn: Turn, actor: Actor, number: int, change: Amendment) -> Non
     before = await _find(turn, actor, number)
     if isinstance(before, Prompt):
         raise Refusal(
-            f"#{number} is a {before.noun}, and only a test can be amended. See `/game log`."
+            "#{number} is not a test, and only a test can be amended. See `/game log`.",
+            number=number,
         )
+    used, ruled = _amended_gear(before, change)
     after = replace(
         before,
         hits_needed=change.hits_needed or before.hits_needed,
         harmless=before.harmless if change.harmless is None else change.harmless,
-        gear=_amended_gear(before, change),
+        gear=used,
     )
     if change.attribute:
         # Today's rank, so that a sheet that was wrong can be fixed and its test amended to match.
         character = await roster.by_id(turn, before.character_id)
         if character is None:
             raise Refusal(
-                f"#{number}'s character is deleted, so I lack its ranks. Use `/game void`."
+                "#{number}'s character is deleted, so I lack its ranks. Use `/game void`.",
+                number=number,
             )
         character.require_ranks()
         after = replace(after, attribute=change.attribute, rank=character.rank(change.attribute))
-    if after == before:
-        raise Refusal(f"That would change nothing about #{number}. Fill in the terms to change.")
-    after = gear.with_buttons(replace(after, corrected_by=actor.id, settled=True))
-    await rescoring.rescore(turn, actor, before, after, Cause.AMENDMENT)
+    # Ruling out gear that is not yet in use is a change only while its player could still use it.
+    if after == before and not (before.gear_is_open and before.all_gear & ruled & ~used):
+        raise Refusal(
+            "That would change nothing about #{number}. Fill in the terms to change.", number=number
+        )
+    declared = before.declared & ~ruled | used & ruled  # so that Undo undoes no ruling
+    after = replace(after, corrected_by=actor.id, ruled=before.ruled | ruled, declared=declared)
+    await rescoring.rescore(turn, actor, before, gear.with_buttons(after), Cause.AMENDMENT)
 
 
-def _amended_gear(result: Result, change: Amendment) -> Gear:
-    used = result.gear
+def _amended_gear(result: Result, change: Amendment) -> tuple[Gear, Gear]:
+    """The gear then in use, and the pieces that the amendment rules on."""
+    used, ruled = result.gear, Gear.NONE
     if change.expertise is not None:
         used = used | Gear.EXPERTISE if change.expertise else used & ~Gear.EXPERTISE
-    if change.item_count not in (None, used.items):
-        items = sorted((Gear.ITEM, Gear.SECOND_ITEM), key=lambda item: item not in result.carried)
+        ruled |= Gear.EXPERTISE
+    if change.item_count is not None:
+        items = sorted(
+            (Gear.ITEM, Gear.SECOND_ITEM),
+            key=lambda item: (item not in result.gear, item not in result.carried),
+        )
         used = used & Gear.EXPERTISE | Gear(sum(items[: change.item_count]))
-    return used
+        ruled |= ~Gear.EXPERTISE
+    return used, ruled
 
 
 async def void(turn: Turn, actor: Actor, number: int) -> None:
@@ -76,13 +89,19 @@ async def void(turn: Turn, actor: Actor, number: int) -> None:
 async def _void_prompt(turn: Turn, actor: Actor, prompt: Prompt) -> None:
     number, strike_out = prompt.number, kinds.of(prompt).void
     if prompt.is_open:
-        raise Refusal(f"#{number} has no result yet. To end it, tap Cancel on its card.")
+        raise Refusal(
+            "#{number} has no result yet. To end it, tap Cancel on its card.", number=number
+        )
     if strike_out is None:
         raise Refusal(
-            f"#{number} is a {prompt.noun}. Void one of its results; its card gives their numbers."
+            "#{number} is a call. Void one of its results; its card gives their numbers.",
+            number=number,
         )
     if prompt.status is Status.CANCELLED:
-        raise Refusal(f"#{number} was cancelled, so it has no result. `/game log` lists results.")
+        raise Refusal(
+            "#{number} was cancelled, so it has no result. `/game log` lists results.",
+            number=number,
+        )
     await strike_out(turn, actor, prompt)
 
 
@@ -95,10 +114,17 @@ async def _find(turn: Turn, actor: Actor, number: int) -> Result | Prompt:
     if not permissions.is_gm(scope) and not (found and permissions.is_gm_of(scope, found)):
         raise permissions.only_a_gm(scope, "Only a GM can amend or void a result. Ask yours.")
     if found is None:
-        raise Refusal(f"This server has no #{number}. `/game log` shows this channel's numbers.")
+        raise Refusal(
+            "This server has no #{number}. `/game log` shows this channel's numbers.", number=number
+        )
     if not permissions.is_gm_of(scope, found):
-        raise Refusal(f"#{number} was played in another channel or game. Ask its GM, or try there.")
-    if found.void if isinstance(found, Result) else found.status is Status.VOID:
-        raise Refusal(f"#{number} is already void, which is final. Roll or throw it afresh.")
+        raise Refusal(
+            "#{number} was played in another channel or game. Ask its GM, or try there.",
+            number=number,
+        )
+    if found.void:
+        raise Refusal(
+            "#{number} is already void, which is final. Roll or throw it afresh.", number=number
+        )
     await names.note(turn, actor)
     return found

@@ -87,7 +87,7 @@ class _Found(NamedTuple):
 
 def came_at(entry: Entry) -> int:
     """When a test was rolled, or a challenge revealed."""
-    return entry.created_at if isinstance(entry, Result) else entry.ended_at or entry.opened_at
+    return entry.came_at
 
 
 async def entries(
@@ -147,15 +147,9 @@ async def lines(turn: Turn, found: Sequence[Entry]) -> list[Line]:
         Kind.REVEAL,
     )
     posted = {card["subject_id"]: card["message_id"] for card in cards}
-    people = {person for entry in found for person in _people(entry)}
+    people = {person for entry in found for person in entry.people}
     known = await names.of(turn, found[0].guild_id, people)
     return [Line(entry, posted.get(entry.id), known) for entry in found]
-
-
-def _people(entry: Entry) -> list[int | None]:
-    if isinstance(entry, Result):
-        return [entry.player_id, entry.caller_id, entry.proxy_id, entry.corrected_by]
-    return [*entry.player_ids, entry.caller_id, entry.voided_by]
 
 
 async def _beyond(

@@ -11,6 +11,7 @@ from bot.game import (
     parties,
     permissions,
     prompts,
+    records,
     rounds,
     scopes,
     stalls,
@@ -19,7 +20,6 @@ from bot.game import (
 )
 from bot.game.calling import Deadline
 from bot.game.characters import roster
-from bot.game.events import PlayerExcused
 from bot.game.games import game as games
 from bot.game.owed import Kind
 from bot.game.parties import PartyForm
@@ -30,11 +30,13 @@ from bot.game.spans import MINUTE
 from bot.game.timers import Chore
 from bot.game.turn import FORGOTTEN, Actor, Person, Turn
 from bot.game.wid import gear_buttons, offers, results
+from bot.game.wid.offers import Offer
 from bot.game.wid.results import Result
 from bot.rules.wid import Attribute
 
 # How long after the last roll a summary waits for failures that gear could still turn.
 GEAR_WAIT = 10 * MINUTE
+_OPEN_OFFERS = "call_id = ? AND +status = 'open'"
 
 
 @dataclass(frozen=True)
@@ -67,10 +69,42 @@ class Standing:
     results: dict[int | None, Result]
     of_forgotten: Sequence[Result] = ()  # they all have one id, so they cannot be keys
     totals: Totals | None = None  # for its summary
+    offers: Sequence[Offer] = ()  # those still open, where its card tells of them
 
     @property
     def rolled(self) -> list[Result]:
         return [*self.results.values(), *self.of_forgotten]
+
+    @property
+    def names(self) -> dict[int | None, str]:
+        """The name of each character that has a part in it, by id."""
+        seated = {seat.character_id: seat.name for seat in self.call.seats}
+        helpers = {each.helper_character_id: each.helper_name for each in self.rolled}
+        return seated | helpers | {each.character_id: each.name for each in self.results.values()}
+
+    @property
+    def outside_helpers(self) -> list[int | None]:
+        """The ids of the characters who helped with a test, and have no seat."""
+        seated = {self.acting(seat).character_id for seat in self.call.seats}
+        helpers = dict.fromkeys(each.helper_character_id for each in self.rolled)
+        return [each for each in helpers if each and each not in seated]
+
+    def helped_by(self, seat: Seat) -> list[Result]:
+        """The tests that a seat's player helped with, if that is all that they did."""
+        if seat.state is SeatState.AWAITED or not seat.player_id or self.result_of(seat):
+            return []
+        return [each for each in self.rolled if each.helper_id == seat.player_id]
+
+    def acting(self, seat: Seat) -> Seat:
+        """The seat as the character who rolled or helped, who need not be the one called."""
+        if result := self.result_of(seat):
+            return replace(seat, name=result.name, character_id=result.character_id)
+        for test in self.helped_by(seat):
+            return replace(seat, name=test.helper_name, character_id=test.helper_character_id)
+        for offer in self.offers if seat.state is SeatState.ASSISTED else ():
+            if offer.helper_id == seat.player_id:
+                return replace(seat, name=offer.helper_name, character_id=offer.character_id)
+        return seat
 
     def result_of(self, seat: Seat) -> Result | None:
         """A seat's result. Forgotten people's are dealt out in order, since any fits any."""
@@ -92,19 +126,12 @@ async def call(
     *,
     after: Prompt | None = None,
 ) -> None:
-    playing = await roster.cast(turn, actor, (person.id for person in party))
-    seats = [
-        Seat(position=position, player_id=person.id, nickname=person.nickname).taken_by(
-            playing.get(person.id)
-        )
-        for position, person in enumerate(party)
-    ]
     terms = {"attribute": ask.attribute, "hits_needed": ask.hits_needed, "harmless": ask.harmless}
     made = await calling.open_prompt(
         turn,
         actor,
         "call",
-        seats=seats,
+        seats=await rounds.seats_for(turn, actor, party),
         terms=terms,
         note=ask.reason,
         deadline=deadline,
@@ -155,32 +182,29 @@ async def standing(turn: Turn, call_id: int | None) -> Standing | None:
     made = await prompts.by_id(turn, call_id)
     if made is None:
         return None
-    rolled = await results.select(turn, "call_id = ? AND NOT void", call_id)
-    by_player: dict[int | None, Result] = {
-        each.player_id: each for each in rolled if each.player_id != FORGOTTEN
-    }
-    return Standing(made, by_player, [each for each in rolled if each.player_id == FORGOTTEN])
+    rolled = await _rolled(turn, made)
+    is_offered = made.is_open and any(seat.state is SeatState.ASSISTED for seat in made.seats)
+    return Standing(
+        made,
+        {each.player_id: each for each in rolled if each.player_id != FORGOTTEN},
+        [each for each in rolled if each.player_id == FORGOTTEN],
+        offers=await offers.select(turn, _OPEN_OFFERS, made.id) if is_offered else (),
+    )
+
+
+async def _rolled(turn: Turn, made: Prompt) -> list[Result]:
+    return await results.select(turn, "call_id = ? AND NOT void", made.id)
 
 
 async def summary(turn: Turn, call_id: int | None, ending: int | None) -> Standing | None:
-    """A call's standing, with the totals that its summary gives."""
+    """A call's standing, with the totals that its round left."""
     found = await standing(turn, call_id)
-    if found is None:
-        return None
-    involved = [each.character_id for each in found.call.seats]
-    involved += [
-        id_ for each in found.rolled for id_ in (each.character_id, each.helper_character_id)
-    ]
-    return replace(found, totals=await rounds.totals(turn, found.call, ending, involved))
+    return found and replace(found, totals=records.read(found.call, ending, found.names))
 
 
 async def fill(turn: Turn, made: Prompt, seats: Sequence[Seat]) -> None:
     """Note who is in. When that is everyone, the caller is told."""
-    made = await prompts.reseat(turn, made, seats)
-    for seat in seats:
-        if seat.player_id and seat.state is not SeatState.ANSWERED:
-            await turn.emit(PlayerExcused(made.id, seat.player_id))
-    await review(turn, await prompts.current(turn, made))
+    await review(turn, await rounds.answer(turn, made, seats))
 
 
 async def review(turn: Turn, made: Prompt) -> None:
@@ -188,11 +212,11 @@ async def review(turn: Turn, made: Prompt) -> None:
     if made.awaited:
         await stalls.wait_on(turn, made)
         return
-    rolled = await results.select(turn, "call_id = ? AND NOT void", made.id)
+    rolled = await _rolled(turn, made)
     if any(each.is_provisional for each in rolled) and await _waits_for_gear(turn, made, rolled):
         await prompts.redraw(turn, made)
     else:
-        await sum_up(turn, made)
+        await sum_up(turn, made, rolled)
 
 
 async def _waits_for_gear(turn: Turn, made: Prompt, rolled: list[Result]) -> bool:
@@ -211,8 +235,9 @@ async def stop_waiting_for_gear(turn: Turn, call_id: int) -> None:
         await review(turn, made)
 
 
-async def sum_up(turn: Turn, made: Prompt) -> None:
-    await rounds.sum_up(turn, made, Kind.ALL_IN)
+async def sum_up(turn: Turn, made: Prompt, rolled: Sequence[Result] = ()) -> None:
+    helpers = (each.helper_character_id for each in rolled or await _rolled(turn, made))
+    await rounds.sum_up(turn, made, Kind.ALL_IN, others=list(helpers))
     await offers.lapse_with(turn, made)
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import assert_never
 
-from bot.game import events, prompts
+from bot.game import events, names, prompts
 from bot.game.characters.ledger import Cause
 from bot.game.refusal import Mention, Refusal
 from bot.game.turn import Actor, Turn
@@ -27,7 +27,7 @@ class Choice:
 def improvements(result: Result) -> list[Choice]:
     """Unused gear that would help. Pieces come together only where one by one would hide a gain."""
     in_use = result.gear & ~Gear.CAUTION
-    unused = [piece for piece in result.carried if piece not in in_use]
+    unused = [piece for piece in result.carried if piece in result.all_gear & ~in_use]
     now = result.score_with(in_use)
     if now.success and not now.strain:
         return []
@@ -45,7 +45,7 @@ def improvements(result: Result) -> list[Choice]:
 
 def safer_failure(result: Result) -> Choice | None:
     """The way to fail for less strain. It takes the unused item too, if that saves more."""
-    if not result.gear.items or Gear.CAUTION in result.gear:
+    if not result.gear.items or Gear.CAUTION in result.gear | result.ruled:
         return None
     unused = result.all_gear & ~result.gear & ~Gear.EXPERTISE
     choices = [
@@ -72,6 +72,11 @@ def _could_improve(result: Result) -> bool:
 async def choose(turn: Turn, actor: Actor, test_id: int, gear: Gear) -> None:
     """A button names all the gear it wants in use, so a second click changes nothing."""
     result = await _own_and_open(turn, actor, test_id)
+    if (gear ^ result.gear) & result.ruled:
+        raise Refusal(
+            "A GM has ruled on that gear in #{number}. Its card shows what is left to choose.",
+            number=result.number,
+        )
     if gear == result.gear:
         raise Refusal(
             "That's already how #{number} stands. There's nothing more to do.", number=result.number
@@ -109,6 +114,7 @@ async def _own_and_open(turn: Turn, actor: Actor, test_id: int) -> Result:
         )
     if not result.gear_is_open:
         raise _closed(result)
+    await names.note(turn, actor)
     return result
 
 

@@ -3,15 +3,17 @@
 from dataclasses import replace
 from typing import Literal, NotRequired, TypedDict
 
-from bot.game import outbox, prompts
+from bot.game import outbox, prompts, records
 from bot.game.characters.ledger import Cause, Shift
 from bot.game.games import game as games
 from bot.game.games import members
 from bot.game.owed import Kind
+from bot.game.prompts import Prompt, SeatState
 from bot.game.turn import Actor, Turn
 from bot.game.wid import calls, recosting, results
 from bot.game.wid.recosting import Moved
 from bot.game.wid.results import Gear, Result
+from bot.rules import wid
 
 
 class Outcome(TypedDict):
@@ -41,6 +43,8 @@ class Correction(TypedDict):
     told: list[int]
     reopened: int | None  # the number of the call that wants the roll again
     sheetless: NotRequired[list[str]]  # characters with no sheet that bears the test's strain
+    helper_id: NotRequired[int]  # who had helped with a test that is now void
+    helper_is_awaited: NotRequired[bool]  # whether that was their answer to its call
 
 
 def _outcome(result: Result) -> Outcome:
@@ -76,6 +80,8 @@ async def rescore(
         after = replace(after, flipped=True)
     moved = await recosting.correct(turn, actor, after, cause)
     await _store(turn, before, after, moved)
+    if call and not in_round:
+        await _correct_record(turn, call, before, after, moved)
     if not (in_round and cause is Cause.GEAR):
         readers = await _readers(turn, before, moved, cause, is_news)
         facts = Correction(
@@ -91,11 +97,26 @@ async def rescore(
             reopened=before.call_number if reopened else None,
             sheetless=moved.sheetless,
         )
+        if after.void and before.helper_id:
+            seat = call.seat_of(before.helper_id) if call and reopened else None
+            facts["helper_id"] = before.helper_id
+            facts["helper_is_awaited"] = bool(seat and seat.state is SeatState.AWAITED)
         # A roll that is wanted again is made on its call's card, so that is where the notice leads.
         subject = call if call and reopened else before
         outbox.reply(turn, Kind.CORRECTION, subject, facts, pings=facts["told"])
     if call and in_round:
         await calls.review(turn, call)
+
+
+async def _correct_record(
+    turn: Turn, call: Prompt, before: Result, after: Result, moved: Moved
+) -> None:
+    costs = {before.helper_character_id: -wid.HELPER_STRAIN if after.void else 0}
+    costs[before.character_id] = (0 if after.void else after.score.strain) - before.score.strain
+    for id_, change in costs.items():
+        shift = moved.shifts.get(id_)
+        totals = (shift["before"], shift["after"]) if shift else None
+        await records.correct(turn, call, id_, "strain", moved=totals, by=change)
 
 
 def _turns_the_story(before: Result, after: Result, cause: Cause) -> bool:
@@ -122,6 +143,7 @@ async def _readers(
     """Whom a change alerts: the sheets' players, and whoever must narrate it."""
     game = await games.by_id(turn, test.game_id)
     told = [test.player_id, *(moved.sheets[id_].player_id for id_ in moved.shifts)]
+    told += [test.helper_id] if test.helper_id and cause is Cause.VOID else []
     if test.caller_id is not None:
         return told + (game.on_behalf_of(test.caller_id) if is_news else [])
     # A player can tap gear to and fro across the alert, of which the roll has already warned.

@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache
 
 from bot.db.columns import Columns
 from bot.game.turn import Turn
+from bot.language import tr
 from bot.rules import wid
 from bot.rules.wid import Attribute, Score
 
@@ -74,6 +75,15 @@ class Result:
     )
     overruled: bool = False  # whether its call's terms replaced others that were typed
     also_called: Sequence[Sequence[int]] = ()  # number, channel and card of calls left waiting
+    ruled: Gear = Gear.NONE  # what a GM has ruled in or out, which its player cannot change
+
+    @property
+    def came_at(self) -> int:
+        return self.created_at
+
+    @property
+    def people(self) -> list[int | None]:
+        return [self.player_id, self.caller_id, self.proxy_id, self.corrected_by]
 
     @property
     def assisted(self) -> bool:
@@ -85,8 +95,8 @@ class Result:
 
     @property
     def all_gear(self) -> Gear:
-        """The gear in use, with everything else that is carried."""
-        return self.gear | Gear(sum(self.carried))
+        """The gear in use, with everything else that is carried and not ruled out."""
+        return self.gear | Gear(sum(self.carried)) & ~self.ruled
 
     @property
     def gear_could_save(self) -> bool:
@@ -124,7 +134,9 @@ class Result:
 
     def names(self, gear: Gear) -> list[str]:
         """A GM may have granted gear that the sheet never named."""
-        unnamed = {Gear.EXPERTISE: "expertise", Gear.ITEM: "an item", Gear.SECOND_ITEM: "an item"}
+        item = tr("an item")
+        other = tr("another item") if Gear.ITEM in gear else item
+        unnamed = {Gear.EXPERTISE: tr("expertise"), Gear.ITEM: item, Gear.SECOND_ITEM: other}
         return [name for piece, name in (unnamed | self.carried).items() if piece in gear]
 
 
@@ -142,7 +154,7 @@ COLUMNS = Columns(
     "tests",
     Result,
     as_json=["dice", "also_called"],
-    types={"attribute": Attribute, "dice": tuple, "declared": Gear, "gear": Gear},
+    types={"attribute": Attribute, "dice": tuple, "declared": Gear, "gear": Gear, "ruled": Gear},
     derived={"is_latest": _IS_LATEST},
 )
 

@@ -15,6 +15,7 @@ from bot.game.wid.attempts import Attempt
 from bot.game.wid.calls import Ask
 from bot.game.wid.offers import WhichCall
 from bot.game.wid.results import Gear
+from bot.language import tr
 from bot.rules.wid import Attribute
 
 _MOST_LINKED = 3
@@ -63,7 +64,7 @@ async def take_test_as_answered(
 ) -> None:
     """Go on with a `take_test` that asked a question."""
     if rolled := await results.by_id(turn, answers.question_id):
-        raise Refusal(f"You've already rolled that, as #{rolled.number}.")
+        raise Refusal("You've already rolled that, as #{number}.", number=rolled.number)
     typed = await drafts.take(turn, actor, answers.draft_id) if answers.draft_id else {}
     if answers.character_id:
         await roster.answer(turn, actor, answers.character_id)
@@ -97,7 +98,12 @@ def _answered(actor: Actor, attempt: Attempt, waiting: list[Prompt], call_id: in
     fitting = [each for each in waiting if _wants(each, actor, attempt) and call_id in (0, each.id)]
     if call_id and not fitting:
         raise Refusal("That call no longer waits on this character. Use `/wid test` again.")
-    binding = [each for each in fitting if each.by_gm or each.caller_id == actor.id]
+    # Once they have passed or assisted, a test on other terms is about something else.
+    binding = [
+        each
+        for each in fitting
+        if (each.by_gm or each.caller_id == actor.id) and _awaits(each, attempt.character)
+    ]
     found = binding or [each for each in fitting if Ask.of(each).has_terms_of(attempt.ask)]
     # A call that is still waiting comes before one that was passed or assisted in.
     found = [each for each in found if _awaits(each, attempt.character)] or found
@@ -149,7 +155,9 @@ async def answer_call(
     call, seat = await _own_seat(turn, actor, call_id)
     actor, ask = call.acted_on_by(actor), Ask.of(call)
     if not (attribute := ask.attribute or attribute):
-        raise Refusal(f"#{call.number} lets you choose. Tap an attribute on its card.")
+        raise Refusal(
+            "#{number} lets you choose. Tap an attribute on its card.", number=call.number
+        )
     if character_id:
         character = await roster.answer(turn, actor, character_id)
     else:
@@ -173,22 +181,30 @@ async def pass_call(turn: Turn, actor: Actor, call_id: int) -> None:
     call, seat = await _own_seat(turn, actor, call_id)
     if seat.state is not SeatState.AWAITED:
         raise Refusal(
-            f"You've already answered #{call.number}. You can still roll until its summary."
+            "You've already answered #{number}. You can still roll until its summary.",
+            number=call.number,
         )
-    await away.come_back(turn, await roster.game_at(turn, call), actor.id)
-    await calls.fill(turn, call, [replace(seat, state=SeatState.PASSED, away=False)])
+    await names.note(turn, actor)
+    await calls.fill(turn, call, [replace(seat, state=SeatState.PASSED)])
 
 
 async def _own_seat(turn: Turn, actor: Actor, call_id: int) -> tuple[Prompt, Seat]:
     call = await prompts.clicked(turn, call_id, actor.guild_id)
     seat = call.seat_of(actor.id)
     if seat is None:
-        raise Refusal(f"You weren't called in #{call.number}. You can Assist, or use `/wid test`.")
+        raise Refusal(
+            "You weren't called in #{number}. You can Assist, or use `/wid test`.",
+            number=call.number,
+        )
     call.require_open()
     if seat.state in (SeatState.SKIPPED, SeatState.EXCUSED):
-        raise Refusal(f"You were {seat.state} in #{call.number}. You can still use `/wid test`.")
+        raise Refusal(
+            "You were excused in #{number}. You can still use `/wid test`.", number=call.number
+        )
     if not seat.may_answer:
-        raise Refusal(f"You've already rolled for #{call.number}. Your gear is on your result.")
+        raise Refusal(
+            "You've already rolled for #{number}. Your gear is on your result.", number=call.number
+        )
     return call, seat
 
 
@@ -251,7 +267,7 @@ def _declare(character: Character, expertise: bool, items: Sequence[str]) -> Gea
                 "`/character edit` changes that.",
                 name=character.name,
                 item=text.shortened(text.one_line(typed)),
-                items=" and ".join(character.items) or "nothing",
+                items=", ".join(character.items) or tr("nothing"),
             )
         unused = [piece for piece in matches if piece not in gear]
         if not unused:

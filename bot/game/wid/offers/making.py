@@ -72,12 +72,13 @@ async def offer_on_call(
         others = await _whom(turn, actor, call, others)
     chosen = next((seat for seat in others if player_id in (None, seat.player_id)), None)
     if chosen is None or chosen.player_id is None:
-        why = (
-            "They have already answered"
+        raise Refusal(
+            "They have already answered in #{number}. `/wid assist` offers help with a later test."
             if player_id
-            else "You can't assist yourself, and nobody else is left"
+            else "You can't assist yourself, and nobody else is left in #{number}. "
+            "`/wid assist` offers help with a later test.",
+            number=call.number,
         )
-        raise Refusal(f"{why} in #{call.number}. `/wid assist` offers help with a later test.")
     if chosen_id:
         await roster.answer(turn, actor, chosen_id)
     await _make(turn, actor, chosen.player_id, name, call)

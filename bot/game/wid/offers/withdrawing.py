@@ -50,6 +50,7 @@ async def await_helper(turn: Turn, withdrawn: Offer) -> bool:
     seat = call.seat_of(withdrawn.helper_id) if call and call.is_open else None
     if call is None or seat is None or seat.state is not SeatState.ASSISTED:
         return False
+    turn.touched(call.id)
     if await is_helping(turn, call, withdrawn.helper_id):
         return False
     seats = [replace(seat, state=SeatState.AWAITED)]

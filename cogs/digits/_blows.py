@@ -1,0 +1,91 @@
+"""The words for one exchange in a round, and for damage that will move nothing."""
+
+from collections.abc import Iterable
+
+from bot.game.digits.challenges import Terms, dealt, exchange_of
+from bot.game.prompts import Prompt, Seat
+from bot.game.text import shortened
+from bot.language import marked, tr, tr_count
+from cogs.ui.words import escape, listed, mention
+
+_NAME_SHOWN = 20
+# By whether the player defends, whether it went well for them, and whether the foe has a name.
+_DEEDS = {
+    (False, True, True): marked("{player} hits {foe}"),
+    (False, True, False): marked("{player} hits"),
+    (False, False, True): marked("{player} misses {foe}"),
+    (False, False, False): marked("{player} misses"),
+    (True, True, True): marked("{player} fends off {foe}"),
+    (True, True, False): marked("{player} fends off the attack"),
+    (True, False, True): marked("{player} is hit by {foe}"),
+    (True, False, False): marked("{player} is hit"),
+}
+
+
+def defends(exchange: Prompt) -> bool:
+    """Whether the player is the one attacked, in an exchange against the bot."""
+    return exchange.seats[0].player_id is None
+
+
+def went_well(exchange: Prompt) -> bool:
+    throws = exchange_of(exchange)
+    return throws is not None and throws.attacker_wins != defends(exchange)
+
+
+def told(exchange: Prompt, player: str) -> str:
+    """Such as "Mara hits Ogre for 6 damage, critical"."""
+    foe, throws = exchange.seats[not defends(exchange)].name, exchange_of(exchange)
+    if Terms.of(exchange).is_check:
+        said = tr("{player} succeeds" if went_well(exchange) else "{player} fails", player=player)
+    else:
+        deed = _DEEDS[defends(exchange), went_well(exchange), bool(foe)]
+        said = tr(deed, player=player, foe=escape(foe))
+    if damage := dealt(exchange):
+        said = tr_count("{blow} for {count} damage", "{blow} for {count} damage", damage, blow=said)
+    return tr("{blow}, critical", blow=said) if throws and throws.critical else said
+
+
+def damage_line(damage: int | None) -> list[str]:
+    return [tr("Damage: {damage}, doubled on a match", damage=damage)] if damage else []
+
+
+def unmoved(
+    *,
+    without_damage: Iterable[Seat] = (),
+    without_points: Iterable[Seat] = (),
+    foes_without_damage: Iterable[str] = (),
+) -> list[str]:
+    """A note on each kind of fighter whose hits move nothing. Seats with points are passed over."""
+    notes = (
+        (
+            marked("No damage is set for {names}. `/digits character` sets it."),
+            [_named(seat) for seat in without_damage],
+        ),
+        (
+            marked("No points are set for {names} to lose. `/digits character` sets them."),
+            [_named(seat) for seat in without_points if not seat.has_points],
+        ),
+        (
+            marked("No damage is set for {names}. `/counter change` sets a counter's."),
+            [_short(name) for name in dict.fromkeys(foes_without_damage) if name],
+        ),
+    )
+    return ["-# ⚠️ " + tr(note, names=listed(names)) for note, names in notes if names]
+
+
+def not_a_counter(name: str) -> list[str]:
+    said = tr(
+        "{name} is no counter, so the damage is only told. `/counter add` makes one."
+        if name
+        else "Nothing here has points to lose, so the damage is only told.",
+        name=_short(name),
+    )
+    return [f"-# ⚠️ {said}"]
+
+
+def _named(seat: Seat) -> str:
+    return _short(seat.name or seat.nickname) or mention(seat.player_id)
+
+
+def _short(name: str) -> str:
+    return escape(shortened(name, _NAME_SHOWN))
