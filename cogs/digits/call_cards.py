@@ -146,31 +146,28 @@ def _tally(standing: Standing, stood: list[Prompt]) -> str:
         return tr("Every throw was voided." if standing.exchanges else "Nobody threw.")
     terms = CallTerms.of(standing.call)
     hits = sum(exchange.attacker_wins for each in stood if (exchange := exchange_of(each)))
-    facts = {"throws": len(stood), "damage": sum(map(dealt, stood))}
+    good = len(stood) - hits if terms.defend and terms.is_check else hits
+    count = 1 if len(stood) == 1 else good
+    facts = {"some": good, "all": len(stood), "damage": sum(map(dealt, stood))}
     if terms.is_check:
-        count = len(stood) - hits if terms.defend else hits
-        return tr_count(
-            "{count} of {throws} succeeded.", "{count} of {throws} succeeded.", count, **facts
-        )
+        return tr_count("{some} of {all} succeeded.", "{some} of {all} succeeded.", count, **facts)
     if terms.defend and facts["damage"]:
         return tr_count(
-            "{count} of {throws} was hit, for {damage} damage in all.",
-            "{count} of {throws} were hit, for {damage} damage in all.",
-            hits,
+            "{some} of {all} was hit, for {damage} damage in all.",
+            "{some} of {all} were hit, for {damage} damage in all.",
+            count,
             **facts,
         )
     if terms.defend:
-        return tr_count(
-            "{count} of {throws} was hit.", "{count} of {throws} were hit.", hits, **facts
-        )
+        return tr_count("{some} of {all} was hit.", "{some} of {all} were hit.", count, **facts)
     if facts["damage"]:
         return tr_count(
-            "{count} of {throws} hit, for {damage} damage in all.",
-            "{count} of {throws} hit, for {damage} damage in all.",
-            hits,
+            "{some} of {all} hit, for {damage} damage in all.",
+            "{some} of {all} hit, for {damage} damage in all.",
+            count,
             **facts,
         )
-    return tr_count("{count} of {throws} hit.", "{count} of {throws} hit.", hits, **facts)
+    return tr_count("{some} of {all} hit.", "{some} of {all} hit.", count, **facts)
 
 
 def _fallen(stood: list[Prompt], totals: Totals) -> str:
@@ -276,7 +273,7 @@ def _menu(custom_id: str, among: Sequence[Counter]) -> Menu:
 
 
 async def _load(turn: Turn, owed: Owed) -> Standing | None:
-    return await exchanges.standing(turn, owed.subject_id)
+    return await turn.once(exchanges.standing, owed.subject_id)  # a pad goes with its card
 
 
 async def _load_pad(turn: Turn, owed: Owed) -> CallPad | None:

@@ -66,7 +66,7 @@ async def test_the_card_and_the_pad_state_the_players_chance(table, defend, chan
 
 
 async def test_a_throw_is_final_and_only_for_those_called(table):
-    card = await fight(table, table.ann, table.bob)
+    card = await fight(table, table.ann, table.bob, npc="Wolf")
     await throw(table, table.ann, card, MISS)
     assert "already thrown" in await table.refused(table.ann.click(card, label="1"))
     assert "weren't called" in await table.refused(table.cat.click(card, label="1"))
@@ -334,7 +334,7 @@ async def test_the_summary_of_a_players_call_says_why_no_points_moved(table):
 
 
 async def test_one_defender_was_hit(table):
-    await throw(table, table.ann, await fight(table, table.ann, defend=True), HIT)
+    await throw(table, table.ann, await fight(table, table.ann, defend=True, npc="Wolf"), HIT)
     assert "1 of 1 was hit." in summary(table).content
 
 

@@ -1,7 +1,7 @@
 """Starting a game, and changing its name, places, GMs and party."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypedDict
 
 from bot.game import names, outbox, permissions, prompts, scopes, servers, text
@@ -154,7 +154,7 @@ def _require_rights(scope: Scope, change: Edit) -> None:
 async def _apply(turn: Turn, actor: Actor, game: Game, change: Edit) -> None:
     # The announcement is owed first, so that it is the answer, and filled in as the edit goes.
     facts = GameChange(by_id=actor.id, game=game.name)
-    outbox.announce(turn, Kind.GAME_CHANGE, actor, facts)
+    outbox.announce(turn, Kind.GAME_CHANGE, replace(actor, game_id=game.id), facts)
     if change.name is not None:
         facts["former_name"] = game.name
         facts["game"] = await _rename(turn, actor, game, change.name)

@@ -267,10 +267,16 @@ def _declare(character: Character, expertise: bool, items: Sequence[str]) -> Gea
                 "`/character edit` changes that.",
                 name=character.name,
                 item=text.shortened(text.one_line(typed)),
-                items=", ".join(character.items) or tr("nothing"),
+                items=_carried(character),
             )
         unused = [piece for piece in matches if piece not in gear]
         if not unused:
             raise Refusal("Each item works once a test. Name it once, or name the other item.")
         gear |= unused[0]
     return gear
+
+
+def _carried(character: Character) -> str:
+    if len(character.items) == 2:
+        return tr("{item} and {other}", item=character.item, other=character.second_item)
+    return next(iter(character.items), tr("nothing"))
