@@ -1,6 +1,7 @@
 """The command line."""
 
 import argparse
+import gc
 import signal
 import sys
 from collections.abc import Sequence
@@ -12,8 +13,12 @@ def main(arguments: Sequence[str] | None = None) -> None:
     if options.command is None:
         # Importing the bot takes a second, in which there is no work in hand to finish.
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    # Imports make no garbage, so collecting it while they run only delays the start.
+    gc.disable()
     from bot.hosting.dispatch import carry_out
 
+    gc.freeze()
+    gc.enable()
     carry_out(options)
 
 

@@ -70,13 +70,13 @@ async def test_the_revealing_throw(table):
 async def test_a_throw_in_a_call(table):
     await add(table, "Ogre", 99)
     await fight(table, table.ann, table.bob, npc="Ogre")
-    with takes_at_most(table, hops=21, before_the_answer=13, commits=2):
+    with takes_at_most(table, hops=20, before_the_answer=13, commits=2):
         await throw(table, table.ann, table.dms(table.ann)[-1], HIT)
 
 
-@pytest.mark.parametrize(("is_last", "hops", "early"), [(False, 18, 11), (True, 29, 15)])
+@pytest.mark.parametrize(("is_last", "hops", "early"), [(False, 18, 11), (True, 27, 17)])
 async def test_an_assisted_roll(table, is_last, hops, early):
-    """The last roll of a call also ends it, after one look for failures that gear could turn."""
+    """The last roll of a call also ends it, and records the totals that its round left."""
     card = await table.call(table.ann, *([] if is_last else [table.cat]))
     await table.do(table.bob, "wid assist", player=table.ann)
     with takes_at_most(table, hops=hops, before_the_answer=early, commits=3):

@@ -244,7 +244,9 @@ async def test_points_move_by_hand_between_0_and_the_total(table):
 async def test_at_0_a_character_is_only_shown_as_down(table):
     await table.do(table.ann, "digits points", set=0)
     assert "Points: 0/10, down" in await status(table)
-    assert "3 damage" in text(await throw(table, table.ann, await fight(table, table.ann, npc="Wolf"), HIT))
+    assert "3 damage" in text(
+        await throw(table, table.ann, await fight(table, table.ann, npc="Wolf"), HIT)
+    )
 
 
 async def test_a_void_gives_back_only_what_the_blow_still_costs(table):

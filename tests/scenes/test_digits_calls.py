@@ -60,13 +60,15 @@ async def test_each_gets_a_pad_and_each_exchange_is_revealed_at_once_to_nobodys_
 
 @pytest.mark.parametrize(("defend", "chance"), [(False, "hits 70%"), (True, "defends 30%")])
 async def test_the_card_and_the_pad_state_the_players_chance(table, defend, chance):
-    card = await table.do(table.gm, "digits call", rating=4, player=table.ann, defend=defend)
+    card = await table.do(
+        table.gm, "digits call", rating=4, player=table.ann, defend=defend, npc="Wolf"
+    )
     assert chance in text(card)
     assert chance in text(table.dms(table.ann)[-1])
 
 
 async def test_a_throw_is_final_and_only_for_those_called(table):
-    card = await fight(table, table.ann, table.bob, npc="Wolf")
+    card = await fight(table, table.ann, table.bob)
     await throw(table, table.ann, card, MISS)
     assert "already thrown" in await table.refused(table.ann.click(card, label="1"))
     assert "weren't called" in await table.refused(table.cat.click(card, label="1"))

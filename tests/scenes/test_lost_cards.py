@@ -1,11 +1,7 @@
 """A card or summary that Discord refuses, or that someone deletes."""
 
-from dataclasses import replace
-
 import pytest
 
-from bot.client import CARDS
-from bot.game.owed import Kind
 from tests.rounds import WON, roll, summaries, summary
 from tests.table import DAY, HOUR, labels, text
 
@@ -13,14 +9,7 @@ NO_ACCESS = 50001
 
 
 @pytest.fixture
-async def table(table, monkeypatch):
-    card = CARDS[Kind.ALL_IN]
-
-    def draw(state):
-        message = card.draw(state)
-        return replace(message, vital=any(message.rows))
-
-    monkeypatch.setitem(CARDS, Kind.ALL_IN, replace(card, draw=draw))
+async def table(table):
     await table.create(table.ann, "Mara")
     return table
 
