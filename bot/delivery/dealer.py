@@ -1,6 +1,7 @@
 """The one path for every action: commit, answer the interaction, then call the courier."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import TypeVar
 
 import discord
@@ -47,11 +48,17 @@ class Dealer:
         action: Action[T],
         otherwise: Callable[[T], Message] | None = None,
     ) -> None:
-        """Answer with the action's first post or, if there is none for this channel, privately."""
+        """Answer with the action's first post or, if there is none for this channel, privately.
+
+        A `discreet` action has secret options, which a post would show, or a quiet result. That one
+        answers a tap by redrawing its card.
+        """
 
         def first_post(turn: Turn) -> Owed | None:
+            if turn.discreet:
+                return _clicked_card(interaction, turn)
             here = turn.posts and turn.posts[0].lane == interaction.channel_id
-            return turn.posts[0] if here and not turn.discreet else None
+            return turn.posts[0] if here else None
 
         def elsewhere(turn: Turn, result: T) -> Message:
             if otherwise:
@@ -70,11 +77,7 @@ class Dealer:
         otherwise: Callable[[T], Message] = lambda _: Message(tr("Done.")),
     ) -> None:
         """Answer a click by redrawing its card or, if that has not changed, privately."""
-
-        def clicked_card(turn: Turn) -> Owed | None:
-            clicked = interaction.message.id if interaction.message else 0
-            return next((owed for owed in turn.edits[::-1] if owed.message_id == clicked), None)
-
+        clicked_card = partial(_clicked_card, interaction)
         await self._deal(interaction, action, clicked_card, lambda _, result: otherwise(result))
 
     async def confirm(
@@ -118,6 +121,11 @@ class Dealer:
                 await self._courier.pay_by_answer(answer.owed, lambda: _carry(interaction, answer))
         finally:
             self._courier.release(held)
+
+
+def _clicked_card(interaction: discord.Interaction, turn: Turn) -> Owed | None:
+    clicked = interaction.message.id if interaction.message else 0
+    return next((owed for owed in turn.edits[::-1] if owed.message_id == clicked), None)
 
 
 async def _carry(interaction: discord.Interaction, parcel: Parcel) -> int | None:

@@ -6,7 +6,7 @@ from typing import Any
 
 import discord
 
-from bot.delivery.message import Button, Form, Menu, Message, PeopleMenu
+from bot.delivery.message import Button, Checkbox, Field, Form, Menu, Message, PeopleMenu, TextBox
 from bot.language import speaking, tr
 
 CONTENT_LIMIT = 2000
@@ -61,9 +61,31 @@ def for_editing(
 def modal(form: Form) -> discord.ui.Modal:
     drawn = discord.ui.Modal(title=form.title, custom_id=form.custom_id)
     for menu in form.menus:
-        drawn.add_item(discord.ui.Label(text=menu.prompt, component=_select(menu)))
+        drawn.add_item(discord.ui.Label(text=menu.prompt, component=_field(menu)))
     drawn.stop()  # its submit is routed like a click
     return drawn
+
+
+def _field(field: Field) -> discord.ui.Item[Any]:
+    match field:
+        case Checkbox():
+            return discord.ui.Checkbox(custom_id=field.custom_id, default=field.ticked)
+        case TextBox():
+            return discord.ui.TextInput(
+                custom_id=field.custom_id,
+                default=field.text or None,
+                max_length=field.most,
+                required=field.required,
+                style=discord.TextStyle.long if field.is_tall else discord.TextStyle.short,
+            )
+        case Menu(as_radio=True):
+            options = [
+                discord.RadioGroupOption(label=label, value=value, default=value in field.chosen)
+                for value, label in field.labels.items()
+            ]
+            return discord.ui.RadioGroup(custom_id=field.custom_id, options=options)
+        case _:
+            return _select(field)
 
 
 def pages(lines: Iterable[str], limit: int) -> list[str]:

@@ -36,6 +36,7 @@ class Menu:
     least: int = 1
     most: int = 1
     chosen: Sequence[str] = ()
+    as_radio: bool = False  # in a form, for 2 to 10 options that should all be on show
 
 
 @dataclass(frozen=True)
@@ -50,12 +51,32 @@ class PeopleMenu:
 
 
 @dataclass(frozen=True)
+class TextBox:
+    prompt: str
+    custom_id: str
+    text: str
+    most: int  # characters
+    required: bool = False
+    is_tall: bool = False
+
+
+@dataclass(frozen=True)
+class Checkbox:
+    prompt: str
+    custom_id: str
+    ticked: bool
+
+
+Field = Menu | PeopleMenu | TextBox | Checkbox
+
+
+@dataclass(frozen=True)
 class Form:
-    """A pop-up of up to five menus. Each menu's custom_id is its name within the form."""
+    """A pop-up of up to five fields. Each one's custom_id is its name within the form."""
 
     title: str
     custom_id: str
-    menus: Sequence[Menu | PeopleMenu]
+    menus: Sequence[Field]
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,7 @@ _THE_GMS = 0  # in place of a caller's id: a place's GMs share one party
 class PartyForm:
     draft_id: int
     last_party: list[int]
+    quiet: bool = False
 
 
 async def form(turn: Turn, actor: Actor, options: object, *, whole: bool = False) -> PartyForm:
@@ -25,7 +26,7 @@ async def form(turn: Turn, actor: Actor, options: object, *, whole: bool = False
     """
     game = (await scopes.of(turn, actor)).game
     draft_id = await drafts.keep(turn, actor, options, game_id=game.id)
-    return PartyForm(draft_id, await (_whole if whole else _usual)(turn, actor))
+    return PartyForm(draft_id, await (_whole if whole else _usual)(turn, actor), bool(game.quiet))
 
 
 async def remember(turn: Turn, actor: Actor, party: Sequence[Person]) -> None:

@@ -116,6 +116,10 @@ class Prompt:
     origin_id: int | None = None  # the first of the calls that Again led from
     call_id: int | None = None  # the DIGITS call of which this challenge is one exchange
     toll: Toll | None = None  # what its damage did
+    quiet: bool = False  # whether a call's results stay on its card, and are not posted
+    danger_id: int | None = None  # the counter that a WiD call's hits are for
+    danger_name: str = ""
+    applied: int | None = None  # how many of those hits a GM has taken off it
     game_name: str = ""
     game_ended: bool = False
     record: dict[str, dict[str, Any]] = field(default_factory=dict)  # see `records`
@@ -204,6 +208,7 @@ _PROMPTS = Columns(
         "caller_name": """coalesce((SELECT name FROM names
             WHERE guild_id = prompts.guild_id AND user_id = caller_id), '')""",
         "game_name": "(SELECT name FROM games WHERE id = prompts.game_id)",
+        "danger_name": "coalesce((SELECT name FROM counters WHERE id = danger_id), '')",
         "game_ended": "(SELECT ended FROM games WHERE id = prompts.game_id)",
         "sitting_out": """(SELECT json_group_array(json_array(player_id, nickname, why))
             FROM sitting_out WHERE prompt_id = prompts.id)""",

@@ -1,7 +1,7 @@
 """The totals that a round left, which its summary keeps however play goes on.
 
-A call's `record` has the figures of each sheet and counter, by id. It holds no character's name,
-so that forgetting someone need not rewrite it.
+A call's `record` has the figures of each sheet and counter by id, and under "" the round's own.
+It holds no character's name, so that forgetting someone need not rewrite it.
 """
 
 from collections.abc import Iterable, Mapping
@@ -25,6 +25,7 @@ class Totals:
     strain_alert: int | None
     read_at: int
     superseded: bool  # whether a void has reopened the call since
+    danger_before: int | None = None  # what the Danger had, once the round's hits are applied
 
 
 def written(totals: Totals) -> dict[str, dict[str, Any]]:
@@ -34,6 +35,14 @@ def written(totals: Totals) -> dict[str, dict[str, Any]]:
     ]
     record = {str(it.id): {name: getattr(it, name) for name in names} for it, names in kept}
     return record | {"": {"strain_alert": totals.strain_alert}}
+
+
+def with_danger(call: Prompt, before: Counter, after: Counter) -> dict[str, dict[str, Any]]:
+    """A round's record once its hits have been applied."""
+    return call.record | {
+        str(after.id): {name: getattr(after, name) for name in _OF_COUNTER},
+        "": call.record.get("", {}) | {"danger_before": before.points},
+    }
 
 
 def read(call: Prompt, ending: int | None, names: Mapping[int | None, str]) -> Totals:
@@ -54,6 +63,7 @@ def read(call: Prompt, ending: int | None, names: Mapping[int | None, str]) -> T
         ],
         strain_alert=call.record.get("", {}).get("strain_alert"),
         read_at=call.came_at,
+        danger_before=call.record.get("", {}).get("danger_before"),
         superseded=call.is_open or (ending or 0) != call.endings,
     )
 

@@ -1,23 +1,25 @@
 """A round is one call to a party. Each ends in a summary, whose Again begins the next."""
 
 from collections.abc import Iterable, Sequence
-from typing import assert_never
+from typing import Any, assert_never
 
-from bot.game import calling, events, outbox, prompts, records
+from bot.game import calling, events, outbox, permissions, prompts, records, scopes, servers
 from bot.game.characters import roster
 from bot.game.counters import counter as counters
 from bot.game.games import away
 from bot.game.games import game as games
+from bot.game.outbox import Subject
 from bot.game.owed import Kind
-from bot.game.prompts import Absentee, Prompt, Seat, SeatState, Status
+from bot.game.prompts import Absentee, Prompt, PromptKind, Seat, SeatState, Status
 from bot.game.records import Totals as Totals  # released here
 from bot.game.refusal import Refusal
-from bot.game.turn import Actor, Person, Turn
+from bot.game.turn import Actor, Person, Turn, new_id
 
 # How many finished prompts lose their buttons as their game ends. Older ones keep them, and refuse.
 _MOST_REDRAWN = 50
 
 
+SUMMARIES = {"call": Kind.ALL_IN, "digits_call": Kind.DIGITS_SUMMARY}
 _OWN = (SeatState.ANSWERED, SeatState.PASSED)
 _WITHOUT_ROLLING = (SeatState.PASSED, SeatState.EXCUSED, SeatState.SKIPPED)
 
@@ -29,6 +31,54 @@ async def seats_for(turn: Turn, actor: Actor, party: Sequence[Person]) -> list[S
         Seat(position=at, player_id=each.id, nickname=each.nickname).taken_by(playing.get(each.id))
         for at, each in enumerate(party)
     ]
+
+
+async def open_round(
+    turn: Turn,
+    actor: Actor,
+    kind: PromptKind,
+    seats: Sequence[Seat],
+    *,
+    after: Prompt | None,
+    quiet: bool | None,
+    **fields: Any,
+) -> Prompt:
+    """Open a call. Unless a form said whether it is `quiet`, it is as the last was."""
+    scope = await scopes.of(turn, actor)
+    if quiet is None:
+        quiet = after.quiet if after else scope.game.quiet
+    elif quiet != scope.game.quiet and permissions.is_gm(scope):
+        await servers.enrol(turn, actor.guild_id)
+        await turn.db.update("games", scope.game.id, quiet=quiet)
+    if after:
+        able, absent = await muster(turn, actor, after)
+        party = {seat.player_id for seat in seats}
+        fields["sitting_out"] = tuple(each for each in absent if each.player_id not in party)
+        if party != {each.id for each in able}:  # later rounds now go by this one's party
+            fields["id"] = fields["origin_id"] = new_id()
+    return await calling.open_prompt(
+        turn, actor, kind, seats=seats, after=after, quiet=bool(quiet), **fields
+    )
+
+
+def publish(
+    turn: Turn, call: Prompt | None, kind: Kind, subject: Subject, *, pings: Iterable[int] = ()
+) -> None:
+    """Show a result or an offer: as a card of its own, or as a line on its quiet round's."""
+    if call and call.quiet:
+        turn.touched(call.id)
+        turn.discreet = True
+    else:
+        # A reveal is loaded when it is sent, since it replies to its call's card.
+        state = None if isinstance(subject, Prompt) else subject
+        outbox.post_card(turn, kind, subject, pings=pings, state=state)
+
+
+def touched(turn: Turn, call: Prompt | None, *, dm: int | None = None) -> None:
+    """Redraw the cards that show a round's results. A quiet one's own card has none, once over."""
+    if call:
+        has_shrunk = call.quiet and call.status is Status.DONE and not dm
+        turn.touched(call.id, dm=dm, kind=SUMMARIES[call.kind] if has_shrunk else None)
 
 
 async def answer(turn: Turn, call: Prompt, seats: Sequence[Seat]) -> Prompt:
@@ -51,6 +101,7 @@ async def sum_up(
     *,
     others: Iterable[int | None] = (),
     counter_ids: Sequence[int] = (),
+    pings: Iterable[int] = (),
 ) -> None:
     """End a call, and ping its caller with the summary, a card that knows which ending it is.
 
@@ -60,7 +111,8 @@ async def sum_up(
     record = records.written(await totals(turn, call, None, involved, counter_ids))
     call = await prompts.end(turn, call, Status.DONE, dms=False, record=record)
     game = await games.by_id(turn, call.game_id)
-    outbox.post_card(turn, kind, call, pings=game.on_behalf_of(call.caller_id), facts=call.endings)
+    pings = [*game.on_behalf_of(call.caller_id), *pings]
+    outbox.post_card(turn, kind, call, pings=pings, facts=call.endings, is_linked=bool(call.quiet))
 
 
 async def totals(
@@ -85,30 +137,44 @@ async def totals(
 
 
 async def go_again(
-    turn: Turn, actor: Actor, call_id: int, summary: Kind, command: str
+    turn: Turn,
+    actor: Actor,
+    call_id: int,
+    summary: Kind,
+    command: str,
+    party: Sequence[Person] = (),
 ) -> tuple[Prompt, list[Person]]:
-    """The round that Again carries on, and who is in the next. `command` starts one afresh."""
-    last = await prompts.clicked(turn, call_id, actor.guild_id)
-    await calling.require_sequel_rights(turn, actor, last, command)
-    party, _ = await muster(turn, actor, last)
-    if not party:
+    """The round that Again carries on, and who is in the next, unless a form gave the `party`.
+
+    `command` starts one afresh.
+    """
+    last, able = await to_change(turn, actor, call_id, command)
+    if not (party or able):
         raise Refusal(
             "Everyone in this round is down, away or gone. Call others with `{command}`.",
             command=command,
         )
     turn.touched(last.id, kind=summary)
-    return last, party
+    return last, list(party or able)
+
+
+async def to_change(
+    turn: Turn, actor: Actor, call_id: int, command: str
+) -> tuple[Prompt, list[Person]]:
+    """A round that the actor may carry on, and those of its party who can play."""
+    last = await prompts.clicked(turn, call_id, actor.guild_id)
+    await calling.require_sequel_rights(turn, actor, last, command)
+    able, _ = await muster(turn, actor, last)
+    return last, able
 
 
 async def muster(
-    turn: Turn, actor: Actor, last: Prompt | None
+    turn: Turn, actor: Actor, last: Prompt
 ) -> tuple[list[Person], tuple[Absentee, ...]]:
     """Who can play the round after `last`, and who cannot.
 
     It goes by the first round's party, so that whoever was left out for a while comes back.
     """
-    if last is None:
-        return [], ()
     first = await prompts.by_id(turn, last.origin_id) or last
     game = await games.by_id(turn, first.game_id)
     nicknames = {each.player_id: each.nickname for each in first.seats}

@@ -72,7 +72,7 @@ class Turn:
     outdated: list[Touch] = field(default_factory=list)  # the cards that are to join `edits`
     known: dict[object, Any] = field(default_factory=dict)  # what `once` has read
     by_id: int | None = None  # whose command or tap this is. It alerts everyone but them
-    discreet: bool = False  # set if the command's options are secret, which a public answer shows
+    discreet: bool = False  # set if it must not be answered with a post: see `Dealer.announce`
     needed: list[Owed] = field(default_factory=list)  # cards to post, if they prove to be lost
     open_things: Sequence[Callable[["Turn", Event], Awaitable[None]]] = ()
 

@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 
 from bot.game.digits.challenges import Terms, dealt, exchange_of
-from bot.game.prompts import Prompt, Seat
+from bot.game.prompts import Prompt, Seat, SeatState
 from bot.game.text import shortened
 from bot.language import marked, tr, tr_count
+from cogs.ui import points
 from cogs.ui.words import escape, listed, mention
 
 _NAME_SHOWN = 20
@@ -43,6 +44,19 @@ def told(exchange: Prompt, player: str) -> str:
     if damage := dealt(exchange):
         said = tr_count("{blow} for {count} damage", "{blow} for {count} damage", damage, blow=said)
     return tr("{blow}, critical", blow=said) if throws and throws.critical else said
+
+
+def figures(exchange: Prompt) -> str:
+    """Both throws, the player's first, and what they moved: "2 against 10 · 20 → 17"."""
+    player, foe = exchange.seats[:: -1 if defends(exchange) else 1]
+    said = [tr("{own} against {other}", own=player.throw, other=foe.throw)]
+    said += [tr("thrown for them")] * (player.state is SeatState.ABSENT)
+    if (toll := exchange.toll) and toll["figures"]:
+        before, after, total = toll["figures"]
+        said.append(points.moved((before, total), (after, total)))
+    elif toll and toll["down"]:
+        said.append(tr("down"))
+    return " · ".join(said)
 
 
 def damage_line(damage: int | None) -> list[str]:

@@ -2,20 +2,30 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from dataclasses import replace
 
+from bot.delivery.message import Menu, Message, TextBox
+from bot.game import rounds
 from bot.game.characters import hit_points
 from bot.game.digits import calls, duels, exchanges, throwing
 from bot.game.digits.casting import WhoThrows
 from bot.game.digits.exchanges import WhichTarget
+from bot.game.digits.targets import CallTerms
+from bot.game.parties import PartyForm
+from bot.game.prompts import Prompt
+from bot.game.text import NOTE_LIMIT
+from bot.language import tr
+from bot.rules import digits
 from cogs.digits import call_cards, cards
-from cogs.ui import asking
+from cogs.ui import asking, forms, markup, scores
 from cogs.ui.acting import (
     announce,
     anywhere,
+    play,
 )
 from cogs.ui.base import Click, Interaction
 from cogs.ui.forms import picked
-from cogs.ui.people import noting_name, party_of
+from cogs.ui.people import ask_for_party, noting_name, party_of
 from cogs.ui.places import point_out_stray_post, warn_of_borrowed_sheets
 from cogs.ui.reach import require_reach
 from cogs.ui.routes import Route
@@ -58,12 +68,18 @@ async def again(interaction: Interaction, challenge_id: int, swap: int) -> None:
 async def throw_in_call(
     interaction: Interaction, call_id: int, number: int, target_id: int | None = None
 ) -> None:
-    # With a target, this answers a private question, which the result then replaces.
-    answer = anywhere.rewrite if target_id else anywhere.update_or
     action = noting_name(interaction, exchanges.throw)
     options = interaction.guild_id, call_id, number or None, target_id
     async with keeping_the_number(interaction, number):
-        await answer(interaction, call_cards.thrown, action, *options)
+        if interaction.guild_id and not target_id:
+            await anywhere.update_and(interaction, _if_quiet, action, *options)
+        else:  # a pad shows the result itself, and a private question gives way to it
+            answer = anywhere.rewrite if target_id else anywhere.update_or
+            await answer(interaction, call_cards.thrown, action, *options)
+
+
+def _if_quiet(exchange: Prompt) -> Message | None:
+    return call_cards.thrown(exchange) if exchange.quiet else None
 
 
 async def throw_as(
@@ -91,13 +107,46 @@ async def call_party(interaction: Interaction, draft_id: int) -> None:
     target_ids = [int(each) for each in picked(interaction, "targets")]
     party = party_of(interaction)
     await warn_of_borrowed_sheets(interaction, party)
-    await announce(interaction, calls.call_party, draft_id, party, target_ids)
+    await announce(
+        interaction,
+        calls.call_party,
+        draft_id,
+        party,
+        target_ids,
+        forms.ticked(interaction, "quiet"),
+    )
     await point_out_stray_post(interaction)
 
 
 async def call_again(interaction: Interaction, call_id: int) -> None:
     await require_reach(interaction)
     await announce(interaction, calls.again, call_id)
+
+
+async def ask_what_changes(interaction: Interaction, call_id: int) -> None:
+    last, party = await play(interaction, rounds.to_change, call_id, "/digits call")
+    terms, sides = CallTerms.of(last), {"attack": tr("They attack"), "defend": tr("They defend")}
+    ratings = {str(each): scores.rating(each) for each in digits.RATINGS}
+    await ask_for_party(
+        interaction,
+        tr("The next round"),
+        Route.DIGITS_CHANGED,
+        PartyForm(last.id, [each.id for each in party]),
+        Menu(tr("Side"), "side", sides, chosen=[list(sides)[terms.defend]], as_radio=True),
+        Menu(tr("Rating"), "rating", ratings, chosen=[str(terms.rating)], as_radio=True),
+        TextBox(tr("Stakes"), "stakes", last.note, NOTE_LIMIT, is_tall=True),
+        forms.quiet_box(last.quiet),
+    )
+
+
+async def call_as_changed(interaction: Interaction, call_id: int) -> None:
+    stakes = await markup.as_seen(interaction, forms.entered(interaction, "stakes"))
+    rating, side = (forms.entered(interaction, name) for name in ("rating", "side"))
+    async with forms.losing_nothing(interaction, stakes):
+        await require_reach(interaction)
+        order = calls.order(CallTerms(int(rating), defend=side == "defend"), stakes, "default")
+        order = replace(order, quiet=forms.ticked(interaction, "quiet"))
+        await announce(interaction, calls.change, call_id, party_of(interaction), order)
 
 
 async def points_party(interaction: Interaction, draft_id: int) -> None:
@@ -113,5 +162,7 @@ CLICKS: dict[Route, Click] = {
     Route.AIM: aim,
     Route.DIGITS_PARTY: call_party,
     Route.DIGITS_AGAIN: call_again,
+    Route.DIGITS_CHANGE: ask_what_changes,
+    Route.DIGITS_CHANGED: call_as_changed,
     Route.POINTS_PARTY: points_party,
 }

@@ -41,8 +41,9 @@ def call_card(standing: Standing) -> Message:
     places = [_place(standing, seat) for seat in call.seats]
     detail = [*words.quoted(call.note), *places, *chase.sitting_out(call), *_terms(call)]
     if not call.is_open:
-        return Message(lines(story, chase.ending(call)), detail, words.OVER)
-    rows = _controls(standing, beside=chase.buttons(call))
+        over = summaries.when_over(call, has_results=bool(standing.exchanges))
+        return Message(lines(story, chase.ending(call)), detail, words.OVER, rows=over)
+    rows = _controls(standing, beside=[*chase.buttons(call), summaries.details(call)])
     return Message(story, [*detail, *_unmoved(call)], words.OPEN, rows=rows, vital=True)
 
 
@@ -52,8 +53,9 @@ def pad_card(pad: CallPad) -> Message:
     you = bold(seat.name) if seat.name else mention(seat.player_id)
     story = _calling(call, known_as(call.caller_name, call.caller_id), you, _foe(standing, seat))
     if exchange := standing.exchange_of(seat):
-        said = f"{tag(exchange.number)} {_own_outcome(exchange)}"
-    elif call.status is Status.CANCELLED:
+        result = thrown(exchange)
+        return replace(result, story=lines(story, result.story, chase.whereabouts(call)))
+    if call.status is Status.CANCELLED:
         said = chase.ending(call)
     elif seat.state is SeatState.NO_FOE:
         said = tr("No target is left: you were excused.")
@@ -85,19 +87,24 @@ def summary(standing: Standing) -> Message:
         return summaries.superseded(call)
     stood = [each for each in standing.exchanges if each.status is Status.DONE]
     heading = tr("{caller}, all are in.", caller=mention(call.caller_id))
-    story = lines(
-        f"{tag(call.number)} 📜 {heading} {_tally(standing, stood)}",
-        _fallen(stood, totals),
-        *summaries.absences(call, "threw"),
-    )
-    detail = words.quoted(call.note)
-    for seat in call.seats:
-        detail += [_place(standing, seat), *_points(standing, seat, totals)]
+    heading = f"{tag(call.number)} 📜 {heading} {_tally(standing, stood)}"
+    if call.quiet:
+        story = " ".join(filter(None, [heading, _fallen(stood, totals), summaries.about(call)]))
+        detail = [_place(standing, seat) for seat in call.seats]
+    else:
+        story = lines(heading, _fallen(stood, totals), *summaries.absences(call, "threw"))
+        detail = words.quoted(call.note)
+        for seat in call.seats:
+            detail += [_place(standing, seat), *_points(standing, seat, totals)]
     if not call.by_gm and any(map(dealt, stood)):
         detail.append("-# " + tr("Only a GM's call takes damage off points and counters."))
-    rows = summaries.buttons(call, Route.DIGITS_AGAIN)
-    detail += summaries.footer(totals)
-    return Message(story, detail, words.OPEN, rows=rows, vital=bool(rows))
+    return Message(
+        story,
+        [*detail, *summaries.footer(totals, call)],
+        words.OPEN,
+        rows=summaries.buttons(call, Route.DIGITS_AGAIN),
+        vital=summaries.is_vital(call),
+    )
 
 
 def _points(standing: Standing, seat: Seat, totals: Totals) -> list[str]:
@@ -134,6 +141,9 @@ def who_throws(question: WhoThrows) -> Message:
 
 
 def thrown(exchange: Prompt) -> Message:
+    """What its player is told of an exchange: all of it, if the channel gets only a line."""
+    if exchange.quiet and not exchange.void:
+        return cards.reveal(exchange)
     return Message(f"{tag(exchange.number)} {_own_outcome(exchange)}")
 
 
@@ -223,6 +233,7 @@ def _result(exchange: Prompt, seat: Seat) -> str:
     said = blows.told(exchange, bold(seat.name) if seat.name else chase.seated(seat))
     if exchange.void:
         return f"➖ ~~{said}~~ " + tr("(#{number}, void)", number=exchange.number)
+    said += f" · {blows.figures(exchange)}" if exchange.quiet else ""
     return f"{'✅' if blows.went_well(exchange) else '❌'} {said} (#{exchange.number})"
 
 
@@ -287,7 +298,7 @@ async def _load_summary(turn: Turn, owed: Owed) -> Standing | None:
 
 
 CARDS: Cards = {
-    Kind.DIGITS_CALL: Card(call_card, _load, names_its_readers=True),
+    Kind.DIGITS_CALL: replace(summaries.shrinking(call_card, _load), names_its_readers=True),
     Kind.CALL_PAD: Card(pad_card, _load_pad),
     Kind.DIGITS_SUMMARY: Card(summary, _load_summary, names_its_readers=True),
 }

@@ -15,6 +15,7 @@ from bot.game.digits import calls, challenges, duels
 from bot.game.digits.calls import CallForm
 from bot.game.digits.targets import CallTerms
 from bot.game.turn import Person
+from bot.language import tr
 from bot.rules import digits
 from cogs.characters.cards import switched
 from cogs.digits import cards
@@ -25,6 +26,7 @@ from cogs.ui.acting import (
     play,
 )
 from cogs.ui.base import Interaction, TableCog
+from cogs.ui.forms import quiet_box
 from cogs.ui.people import actor_of, ask_for_party, person_of
 from cogs.ui.places import point_out_stray_post, warn_of_borrowed_sheets
 from cogs.ui.reach import require_reach
@@ -164,7 +166,7 @@ class Digits(TableCog):
         options.require_one_of(character, party=party)
         if party:
             form = await play(interaction, hit_points.begin_for_party, change)
-            await ask_for_party(interaction, "Whose points change?", Route.POINTS_PARTY, form)
+            await ask_for_party(interaction, tr("Whose points change?"), Route.POINTS_PARTY, form)
         else:
             await announce(interaction, hit_points.adjust, character, change)
 
@@ -181,8 +183,8 @@ async def _ask_who_fights(
 ) -> None:
     opening = replace(form.party, last_party=[each.id for each in party]) if party else form.party
     names = {str(each.id): each.name for each in form.targets}
-    menus = (
-        [Menu("Targets", "targets", names, most=len(names), chosen=list(names))] if names else []
+    menus = [Menu(tr("Targets"), "targets", names, most=len(names), chosen=list(names))]
+    title, quiet = tr("Who defends?" if defend else "Who attacks?"), quiet_box(opening.quiet)
+    await ask_for_party(
+        interaction, title, Route.DIGITS_PARTY, opening, *menus[: len(names)], quiet
     )
-    title = "Who defends?" if defend else "Who attacks?"
-    await ask_for_party(interaction, title, Route.DIGITS_PARTY, opening, *menus)

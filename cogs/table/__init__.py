@@ -1,5 +1,6 @@
 """What serves both games: /game, /waiting and /help."""
 
+from cogs.table import _details
 from cogs.table.buttons import CLICKS
 from cogs.table.cards import CARDS
 from cogs.table.comings import Comings
@@ -7,4 +8,4 @@ from cogs.table.commands import Table
 from cogs.table.help import Help
 from cogs.ui.base import Feature
 
-FEATURE = Feature([Table, Help, Comings], CARDS, CLICKS)
+FEATURE = Feature([Table, Help, Comings], CARDS, CLICKS | _details.CLICKS)

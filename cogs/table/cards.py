@@ -115,7 +115,8 @@ def cancellation(facts: Cancellation) -> Message:
 
 
 def correction(facts: Correction) -> Message:
-    said = [*_corrected(facts), *strain.shifts(facts["shifts"], facts["strain_alert"])]
+    disallowed = [tr("Gear is disallowed for this test.")] * facts.get("disallowed", False)
+    said = [*_corrected(facts), *disallowed, *strain.shifts(facts["shifts"], facts["strain_alert"])]
     said += [
         tr("No strain moved for {name}: the sheet that took it was deleted.", name=bold(name))
         for name in facts.get("sheetless", [])

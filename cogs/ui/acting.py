@@ -64,17 +64,39 @@ class Ways(Generic[Who]):
     ) -> None:
         """Like `announce`, and then say the card privately, if there is one."""
         bound = self._bind(interaction, action, *args, **kwargs)
-        said: list[Message | None] = []
+        await _and_privately(interaction, interaction.client.dealer.announce, bound, card)
 
-        async def act(turn: Turn) -> None:
-            said[:] = [card(await bound(turn))]
+    async def publish(
+        self,
+        interaction: Interaction,
+        card: Callable[[T], Message],
+        action: Callable[Concatenate[Turn, Who, P], Awaitable[T]],
+        /,
+        *args: P.args,
+        **kwargs: P.kwargs,
+    ) -> None:
+        """Like `announce`. What a quiet round keeps from the channel is said privately."""
+        bound = self._bind(interaction, action, *args, **kwargs)
 
-        def instead(_: None) -> Message:
-            return said.pop() or Message(tr("Done."))
+        async def act(turn: Turn) -> T | None:
+            result = await bound(turn)
+            return result if turn.discreet else None
 
-        await interaction.client.dealer.announce(interaction, act, instead)
-        for message in filter(None, said):
-            await answers.whisper(interaction, message)
+        deal = interaction.client.dealer.announce
+        await _and_privately(interaction, deal, act, lambda it: None if it is None else card(it))
+
+    async def update_and(
+        self,
+        interaction: Interaction,
+        card: Callable[[T], Message | None],
+        action: Callable[Concatenate[Turn, Who, P], Awaitable[T]],
+        /,
+        *args: P.args,
+        **kwargs: P.kwargs,
+    ) -> None:
+        """Like `update`, and then say the card privately, if there is one."""
+        bound = self._bind(interaction, action, *args, **kwargs)
+        await _and_privately(interaction, interaction.client.dealer.update, bound, card)
 
     async def update(
         self,
@@ -98,7 +120,13 @@ class Ways(Generic[Who]):
         *args: P.args,
         **kwargs: P.kwargs,
     ) -> None:
-        """Like `update`, but answer privately with the card if the clicked one is unchanged."""
+        """Like `update`, but answer privately with the card if the clicked one is unchanged.
+
+        If what was clicked is itself private, the card takes its place.
+        """
+        if is_private(interaction):
+            await self.rewrite(interaction, card, action, *args, **kwargs)
+            return
         await interaction.client.dealer.update(
             interaction, self._bind(interaction, action, *args, **kwargs), card
         )
@@ -173,6 +201,28 @@ class Ways(Generic[Who]):
         return act
 
 
+def is_private(interaction: Interaction) -> bool:
+    """Whether the message that was clicked is one that only its reader sees."""
+    return interaction.message is not None and interaction.message.flags.ephemeral
+
+
+async def _and_privately(
+    interaction: Interaction,
+    deal: Callable[[Interaction, Action[None], Callable[[None], Message]], Awaitable[None]],
+    action: Action[T],
+    card: Callable[[T], Message | None],
+) -> None:
+    """The card follows the answer or, if nothing else can be the answer, is it."""
+    unsaid: list[T] = []
+
+    async def act(turn: Turn) -> None:
+        unsaid[:] = [await action(turn)]
+
+    await deal(interaction, act, lambda _: card(unsaid.pop()) or Message(tr("Done.")))
+    for message in filter(None, map(card, unsaid)):
+        await answers.whisper(interaction, message)
+
+
 # For actions that take `(turn, user_id, ...)`, which work in a DM too.
 anywhere: Ways[int] = Ways(lambda interaction: interaction.user.id)
 
@@ -184,6 +234,8 @@ _as_actor = Ways(actor_of)
 announce = _as_actor.announce
 announce_or = _as_actor.announce_or
 announce_and = _as_actor.announce_and
+publish = _as_actor.publish
+update_and = _as_actor.update_and
 update = _as_actor.update
 update_or = _as_actor.update_or
 confirm = _as_actor.confirm

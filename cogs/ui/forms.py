@@ -1,35 +1,76 @@
-"""Opens a form, and reads what was picked in it."""
+"""Opens a form, and reads what was entered in it."""
 
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from dataclasses import asdict, replace
 from typing import Any, cast
 
 from bot.delivery import acknowledging, answers, layout
 from bot.delivery.acknowledging import Stage
-from bot.delivery.message import Button, Form, Menu, Message, PeopleMenu
+from bot.delivery.message import Button, Checkbox, Field, Form, Menu, Message, PeopleMenu, TextBox
 from bot.game import late_forms
 from bot.game.late_forms import Tick
+from bot.game.refusal import Refusal
+from bot.game.text import NOTE_LIMIT, one_line
 from bot.game.turn import Person
+from bot.language import tr
 from cogs.ui.base import Click, Interaction
 from cogs.ui.routes import Route
+from cogs.ui.words import filled_in, quoted
 
 
 async def open_form(interaction: Interaction, form: Form) -> None:
     """A form cannot follow a deferral, so a late one is offered as a private button."""
     if not await _opened(interaction, form):
-        person = Person(interaction.user.id, interaction.user.display_name)
-        draft_id = await interaction.client.dealer.play(
-            lambda turn: late_forms.keep(turn, person, *_taken_apart(form))
-        )
-        await answers.whisper(
-            interaction, _offer(draft_id, "Sorry for the wait. Your form is ready.")
-        )
+        await _offer_later(interaction, form, tr("Sorry for the wait. Your form is ready."))
+
+
+async def _offer_later(interaction: Interaction, form: Form, words: str) -> None:
+    person = Person(interaction.user.id, interaction.user.display_name)
+    draft_id = await interaction.client.dealer.play(
+        lambda turn: late_forms.keep(turn, person, *_taken_apart(form))
+    )
+    await answers.whisper(interaction, _offer(draft_id, words))
+
+
+@asynccontextmanager
+async def losing_nothing(interaction: Interaction, typed: str | Form) -> AsyncIterator[None]:
+    """If the work is refused, give back what was typed: as a quotation, or its form to reopen."""
+    try:
+        yield
+    except Refusal as refusal:
+        why = refusal.worded(filled_in)
+        if isinstance(typed, Form):
+            await _offer_later(interaction, typed, why)
+        else:
+            wrote = quoted(one_line(typed[:NOTE_LIMIT]))
+            heading = [tr("Here is what you wrote:")] * len(wrote)
+            await answers.whisper(interaction, Message(why, [*heading, *wrote]))
+
+
+def _sent(interaction: Interaction, custom_id: str) -> dict[str, Any]:
+    parts = cast(dict[str, Any], interaction.data)["components"]
+    fields = (part["component"] for part in parts)
+    return next((each for each in fields if each["custom_id"] == custom_id), {})
 
 
 def picked(interaction: Interaction, custom_id: str) -> list[str]:
     """The values chosen in one of a submitted form's menus."""
-    parts = cast(dict[str, Any], interaction.data)["components"]
-    menus = {part["component"]["custom_id"]: part["component"] for part in parts}
-    return list(menus.get(custom_id, {}).get("values") or ())
+    return list(_sent(interaction, custom_id).get("values") or ())
+
+
+def entered(interaction: Interaction, custom_id: str) -> str:
+    """What was typed in one of a submitted form's boxes, or chosen in a radio group."""
+    return str(_sent(interaction, custom_id).get("value") or "")
+
+
+def ticked(interaction: Interaction, custom_id: str) -> bool | None:
+    """None if the form had no such checkbox."""
+    return cast(bool | None, _sent(interaction, custom_id).get("value"))
+
+
+def quiet_box(is_ticked: bool) -> Checkbox:
+    return Checkbox(tr("Keep results on one card"), "quiet", bool(is_ticked))
 
 
 async def _open_kept(interaction: Interaction, draft_id: int) -> None:
@@ -38,7 +79,7 @@ async def _open_kept(interaction: Interaction, draft_id: int) -> None:
     )
     if not await _opened(interaction, _put_together(*kept)):
         await answers.replace(
-            interaction, _offer(draft_id, "I'm still busy. Tap again in a moment.")
+            interaction, _offer(draft_id, tr("I'm still busy. Tap again in a moment."))
         )
 
 
@@ -50,7 +91,7 @@ async def _opened(interaction: Interaction, form: Form) -> bool:
 
 
 def _offer(draft_id: int, words: str) -> Message:
-    return Message(words, rows=[[Button("Open the form", Route.FORM.id(draft_id))]])
+    return Message(words, rows=[[Button(tr("Open the form"), Route.FORM.id(draft_id))]])
 
 
 def _taken_apart(form: Form) -> tuple[dict[str, Any], list[Tick]]:
@@ -67,13 +108,19 @@ def _taken_apart(form: Form) -> tuple[dict[str, Any], list[Tick]]:
 
 
 def _put_together(kept: dict[str, Any], ticks: list[Tick]) -> Form:
-    menus = [
-        Menu(**menu)
-        if "labels" in menu
-        else PeopleMenu(**menu | {"chosen": [user_id for where, user_id in ticks if where == at]})
-        for at, menu in enumerate(kept["menus"])
+    fields = [
+        _field(each, [user_id for where, user_id in ticks if where == at])
+        for at, each in enumerate(kept["menus"])
     ]
-    return Form(kept["title"], kept["custom_id"], menus)
+    return Form(kept["title"], kept["custom_id"], fields)
+
+
+def _field(kept: dict[str, Any], people: list[int]) -> Field:
+    if "labels" in kept:
+        return Menu(**kept)
+    if "ticked" in kept:
+        return Checkbox(**kept)
+    return TextBox(**kept) if "text" in kept else replace(PeopleMenu(**kept), chosen=people)
 
 
 CLICKS: dict[Route, Click] = {Route.FORM: _open_kept}

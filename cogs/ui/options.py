@@ -8,6 +8,7 @@ from bot.game.characters.sheet import Character
 from bot.game.counters import counter as counters
 from bot.game.refusal import Refusal
 from bot.rules.wid import Attribute
+from cogs.ui import words
 from cogs.ui.acting import (
     play,
 )
@@ -16,8 +17,14 @@ from cogs.ui.guard import suggests
 
 ATTRIBUTES = [app_commands.Choice(name=each.value, value=each.value) for each in Attribute]
 
+HITS = range(1, 7)  # that a test can need
 CHARACTER = "Which character, if not the one you play here"
 DEADLINE = "How long to wait before I act for the absent: 90m, 36 hours, 2d or off"
+
+
+def attributes() -> dict[str, str]:
+    """The attributes as a form offers them."""
+    return {each.value: words.sentence(words.attribute(each)) for each in Attribute}
 
 
 def attribute(chosen: str | None) -> Attribute | None:

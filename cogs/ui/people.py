@@ -5,7 +5,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 import discord
 
-from bot.delivery.message import Form, Menu, PeopleMenu
+from bot.delivery.message import Field, Form, PeopleMenu
 from bot.game import names, parties, scopes
 from bot.game.digits.throwing import Thrown
 from bot.game.parties import PartyForm
@@ -114,7 +114,7 @@ def _require_player(user_id: int, *, is_bot: bool, is_member: bool) -> None:
 
 
 async def ask_for_party(
-    interaction: Interaction, title: str, route: Route, form: PartyForm, *more: Menu | PeopleMenu
+    interaction: Interaction, title: str, route: Route, form: PartyForm, *more: Field
 ) -> None:
     players = PeopleMenu(
         tr("Players (up to {most})", most=parties.LARGEST),

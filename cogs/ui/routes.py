@@ -34,6 +34,21 @@ class Route(StrEnum):
     LEAVE = "game:leave"  # game
     RESUME = "game:resume"  # pause
     END = "game:end"  # game
+    WID_CHANGE = "wid:change"  # call
+    WID_CHANGED = "wid:changed"  # call
+    DIGITS_CHANGE = "digits:change"  # call
+    DIGITS_CHANGED = "digits:changed"  # call
+    APPLY = "wid:apply"  # call, its hits in all
+    FIRST_ROLL = "wid:first-roll"  # call, attribute (-1 for the call's), unranked character or 0
+
+    # Details. Each begins with the call, and then the position of a seat.
+    DETAILS = "details:show"  # the position is chosen, if at all
+    VOID = "details:void"  # then the result's number
+    DISALLOW = "details:disallow"  # then the test's number
+    AMEND = "details:amend"
+    AMENDED = "details:amended"  # then the test's number, and the five terms that the form showed
+    EXCUSE = "details:excuse"
+
     # These end with the answer to "Which character?", if it was asked: which menu, and who.
     ROLL_ON = "wid:roll-on"  # call, attribute
     TEST = "wid:test"  # attribute, hits needed, harmless, expertise, draft, call chosen

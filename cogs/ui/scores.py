@@ -20,12 +20,18 @@ def reading(how: Reading) -> str:
     return tr(_READINGS[how])
 
 
-def dice(score: Score) -> str:
-    faces = [
+def faces(score: Score) -> list[str]:
+    """Each die as it fell, and as an item raised it."""
+    return [
         str(was) if was == now else f"{was}→{now}"
         for was, now in zip(score.rolled, score.dice, strict=True)
     ]
-    read = (f"**{face}** {reading(how)}" for face, how in zip(faces, score.readings, strict=True))
+
+
+def dice(score: Score) -> str:
+    read = (
+        f"**{face}** {reading(how)}" for face, how in zip(faces(score), score.readings, strict=True)
+    )
     return tr("Dice: {dice}", dice=" · ".join(read))
 
 
@@ -44,3 +50,9 @@ def odds(rating: int) -> str:
     return tr(
         "Odds: attacker {wins}, defender {loses}", wins=percent(wins), loses=percent(1 - wins)
     )
+
+
+def rating(rating: int) -> str:
+    """A rating as a form offers it."""
+    chance = percent(digits.odds(rating).attacker_wins)
+    return tr("{rating}: attacker wins {chance} of the time", rating=rating, chance=chance)

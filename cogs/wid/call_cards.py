@@ -5,7 +5,7 @@ from discord import ButtonStyle
 from bot.delivery.cards import Card, Cards
 from bot.delivery.message import Button, Message
 from bot.game.owed import Kind, Owed
-from bot.game.prompts import Prompt, Seat, SeatState
+from bot.game.prompts import Prompt, Seat
 from bot.game.rounds import Totals
 from bot.game.text import shortened
 from bot.game.turn import Turn
@@ -14,9 +14,10 @@ from bot.game.wid.calls import Ask, Standing
 from bot.game.wid.results import Result
 from bot.language import tr, tr_count
 from bot.rules.wid import Attribute
-from cogs.ui import chase, points, strain, summaries, words
+from cogs.ui import chase, points, summaries, words
 from cogs.ui.routes import Route
 from cogs.ui.words import bold, escape, lines, listed, mention, mentions, sentence, tag
+from cogs.wid._round_lines import hits, line, told
 from cogs.wid.result_cards import hits_needed
 
 _REASON_SHOWN = 80
@@ -27,7 +28,9 @@ def call_card(standing: Standing) -> Message:
     ask = Ask.of(call)
     story = f"{tag(call.number)} 📣 {_calling(call)}"
     terms = [hits_needed(ask.hits_needed), *[tr("harmless")] * ask.harmless]
-    places = [_place(standing, seat) for seat in call.seats]
+    if call.danger_name and call.is_open:
+        terms.append(tr("against {danger}", danger=escape(call.danger_name)))
+    places = [line(standing, seat) for seat in call.seats]
     if call.is_open and not call.awaited and not call.held_at:
         places.append(
             tr("Gear could still change a failure. The summary follows within 10 minutes.")
@@ -40,10 +43,10 @@ def call_card(standing: Standing) -> Message:
         f"-# {' · '.join(terms)}",
     ]
     if not call.is_open:
-        return Message(lines(story, chase.ending(call)), detail, words.OVER)
-    return Message(
-        story, detail, words.OPEN, rows=[*_answers(call), chase.buttons(call)], vital=True
-    )
+        over = summaries.when_over(call, has_results=bool(standing.rolled))
+        return Message(lines(story, chase.ending(call)), detail, words.OVER, rows=over)
+    rows = [*_answers(call), [*chase.buttons(call), summaries.details(call)]]
+    return Message(story, detail, words.OPEN, rows=rows, vital=True)
 
 
 def _calling(call: Prompt) -> str:
@@ -82,27 +85,41 @@ def all_in(standing: Standing) -> Message:
     call, totals = standing.call, standing.totals
     if totals and totals.superseded:
         return summaries.superseded(call)
-    story = lines(
-        f"{tag(call.number)} 📜 {_heading(call)} {_tally(standing.rolled)}",
-        *summaries.absences(call, "rolled"),
-        _not_final(standing.rolled),
-        _alerts(totals) if totals else "",
-    )
-    detail = [line for seat in call.seats for line in _in_summary(standing, seat)]
-    detail += [
-        *_outside_helpers(standing),
-        tr("**Hits in all: {hits}**", hits=_hits(standing.rolled)),
-    ]
-    can_settle = any(each.has_buttons for each in standing.rolled)
-    settle = [Button(tr("Settle"), Route.SETTLE.id(call.id))] if can_settle else []
-    rows = summaries.buttons(call, Route.WID_AGAIN, *settle)
+    heading = f"{tag(call.number)} 📜 {_heading(call)} {_tally(standing)}"
+    if call.quiet:
+        story = f"{heading} {summaries.about(call)}".rstrip()
+        detail = [line(standing, seat) for seat in call.seats]
+    else:
+        story = lines(heading, *summaries.absences(call, "rolled"))
+        detail = [
+            *words.quoted(call.note),
+            *(each for seat in call.seats for each in _in_summary(standing, seat)),
+            *_outside_helpers(standing),
+            tr("**Hits in all: {hits}**", hits=standing.hits),
+        ]
     return Message(
-        story,
-        [*words.quoted(call.note), *detail, *(summaries.footer(totals) if totals else [])],
+        lines(story, _not_final(standing.rolled), _alerts(totals) if totals else ""),
+        [*detail, *(summaries.footer(totals, call) if totals else [])],
         words.OPEN,
-        rows=rows,
-        vital=bool(rows),
+        rows=summaries.buttons(call, Route.WID_AGAIN, *_finishing(standing)),
+        vital=summaries.is_vital(call),
     )
+
+
+def _finishing(standing: Standing) -> list[Button]:
+    """Apply, while any hits are not off the Danger, and Settle, while gear is open."""
+    call, buttons = standing.call, []
+    if call.danger_id and (due := standing.hits - (call.applied or 0)):
+        if due < 0:
+            label = tr_count("Apply: give back {count} hit", "Apply: give back {count} hits", -due)
+        elif call.applied:
+            label = tr_count("Apply {count} more hit", "Apply {count} more hits", due)
+        else:
+            label = tr_count("Apply {count} hit", "Apply {count} hits", due)
+        buttons.append(Button(label, Route.APPLY.id(call.id, standing.hits), ButtonStyle.success))
+    if any(each.has_buttons for each in standing.rolled) and not call.sequel_id:
+        buttons.append(Button(tr("Settle"), Route.SETTLE.id(call.id)))
+    return buttons
 
 
 def _heading(call: Prompt) -> str:
@@ -116,22 +133,19 @@ def _heading(call: Prompt) -> str:
     return tr("{caller}, all are in.", caller=caller)
 
 
-def _tally(rolled: list[Result]) -> str:
+def _tally(standing: Standing) -> str:
+    rolled = standing.rolled
     if len(rolled) == 1:
-        return f"{_told(rolled[0])}."
+        return f"{told(rolled[0])}."
     if not rolled:
         return tr("Nobody rolled.")
     return tr_count(
         "{successes} of {rolls} succeeded, with {count} hit in all.",
         "{successes} of {rolls} succeeded, with {count} hits in all.",
-        _hits(rolled),
+        standing.hits,
         successes=sum(result.score.success for result in rolled),
         rolls=len(rolled),
     )
-
-
-def _hits(rolled: list[Result]) -> int:
-    return sum(each.score.hits for each in rolled)
 
 
 def _not_final(rolled: list[Result]) -> str:
@@ -163,14 +177,14 @@ def _in_summary(standing: Standing, seat: Seat) -> list[str]:
     if result:
         if Ask.of(standing.call).attribute != result.attribute:
             notes.append(words.attribute(result.attribute))
-        notes.append(tr_count("{count} hit", "{count} hits", result.score.hits))
+        notes.append(hits(result.score.hits))
         notes += [tr("amended")] * (result.corrected_by is not None)
     sheets = standing.totals.sheets if standing.totals else {}
     if sheet := sheets.get(standing.acting(seat).character_id):
         notes += points.totals(sheet)
     if result and result.reason != standing.call.note:
         notes.append(escape(shortened(result.reason, _REASON_SHOWN)))
-    return [_place(standing, seat), *([f"-# {' · '.join(notes)}"] if notes else [])]
+    return [line(standing, seat), *([f"-# {' · '.join(notes)}"] if notes else [])]
 
 
 def _outside_helpers(standing: Standing) -> list[str]:
@@ -186,22 +200,6 @@ def _outside_helpers(standing: Standing) -> list[str]:
     ]
 
 
-def _place(standing: Standing, seat: Seat) -> str:
-    if result := standing.result_of(seat):
-        mark = "✅" if result.score.success else "❔" if result.is_provisional else "❌"
-        said = f"{_told(result)} (#{result.number})"
-        return f"{mark} {tr('{result}, not final', result=said) if result.is_provisional else said}"
-    helped = [bold(each.name) for each in standing.helped_by(seat)]
-    if helped or seat.state is SeatState.ASSISTED:
-        did = tr("assisted {names}", names=listed(helped)) if helped else tr("offered to assist")
-        return f"🤝 {chase.seated(standing.acting(seat))}: {did}"
-    return chase.unplayed(seat, tr("to roll" if Ask.of(standing.call).attribute else "to act"))
-
-
-def _told(result: Result) -> str:
-    return f"{bold(result.name)}: {strain.outcome(result.score.success, result.score.strain)}"
-
-
 async def _load(turn: Turn, owed: Owed) -> Standing | None:
     return await calls.standing(turn, owed.subject_id)
 
@@ -211,6 +209,6 @@ async def _load_summary(turn: Turn, owed: Owed) -> Standing | None:
 
 
 CARDS: Cards = {
-    Kind.CALL: Card(call_card, _load),
+    Kind.CALL: summaries.shrinking(call_card, _load),
     Kind.ALL_IN: Card(all_in, _load_summary, names_its_readers=True),
 }

@@ -9,14 +9,16 @@ from bot.game import calling, drafts
 from bot.game.characters import editing, strain
 from bot.game.characters.roster import WhichCharacter
 from bot.game.table import corrections
-from bot.game.wid import calls, offers, rolling
+from bot.game.wid import calls, dangers, offers, rolling
 from bot.game.wid.calls import Ask
 from bot.game.wid.offers import WhichCall
+from bot.language import tr
 from bot.rules.wid import Attribute
-from cogs.ui import options
+from cogs.ui import forms, options, words
 from cogs.ui.acting import (
     announce,
     play,
+    publish,
 )
 from cogs.ui.base import Interaction, TableCog
 from cogs.ui.people import ask_for_party, person_of
@@ -24,6 +26,8 @@ from cogs.ui.places import point_out_stray_post, warn_of_borrowed_sheets
 from cogs.ui.reach import require_reach
 from cogs.ui.routes import Route
 from cogs.wid import odds, questions
+from cogs.wid.offer_cards import offer_card
+from cogs.wid.result_cards import result_card
 
 ATTRIBUTE = "The attribute to test"
 HITS_NEEDED = "How many hits it takes to succeed (1 unless you say)"
@@ -65,8 +69,14 @@ class Wid(TableCog):
         ask = Ask.typed(attribute, hits_needed, harmless, reason)
         items = [each for each in (item, second_item) if each]
         try:
-            await announce(
-                interaction, rolling.take_test, character, ask, expertise=expertise, items=items
+            await publish(
+                interaction,
+                result_card,
+                rolling.take_test,
+                character,
+                ask,
+                expertise=expertise,
+                items=items,
             )
         except (WhichCharacter, WhichCall) as question:
             typed = {"character": character, "reason": ask.reason, "items": items}
@@ -85,7 +95,7 @@ class Wid(TableCog):
     ) -> None:
         roller = person_of(player)
         try:
-            await announce(interaction, offers.offer, roller.id, character)
+            await publish(interaction, offer_card, offers.offer, roller.id, character)
         except (WhichCharacter, WhichCall) as question:
             await answers.whisper(interaction, questions.draw(question, Route.OFFER, [roller.id]))
 
@@ -97,8 +107,10 @@ class Wid(TableCog):
         harmless=HARMLESS,
         reason=REASON,
         deadline=options.DEADLINE,
+        danger="GM: the counter that the hits are for. The summary then has Apply",
     )
     @app_commands.choices(attribute=options.ATTRIBUTES)
+    @app_commands.autocomplete(danger=options.standing_foe)
     async def call(
         self,
         interaction: Interaction,
@@ -108,19 +120,32 @@ class Wid(TableCog):
         harmless: bool = False,
         reason: str = "",
         deadline: str | None = None,
+        danger: str | None = None,
     ) -> None:
         ask = Ask.typed(attribute, hits_needed, harmless, reason)
         span = calling.read_deadline(deadline)
         await require_reach(interaction)
+        danger_id = None
+        if danger is not None:
+            async with forms.losing_nothing(interaction, reason):
+                danger_id = await play(interaction, dangers.named, danger)
+            if danger_id is None:
+                return
         if player:
             party = [person_of(player)]
             await warn_of_borrowed_sheets(interaction, party)
-            await announce(interaction, calls.call, party, ask, span)
+            await announce(interaction, calls.call, party, ask, span, danger_id=danger_id)
             await point_out_stray_post(interaction)
         else:
-            form = await play(interaction, calls.begin_for_party, ask, span)
-            title = f"Who tests {attribute}?" if attribute else "Who acts?"
-            await ask_for_party(interaction, title, Route.CALL_PARTY, form)
+            form = await play(interaction, calls.begin_for_party, ask, span, danger_id)
+            title = (
+                tr("Who tests {attribute}?", attribute=words.attribute(attribute))
+                if attribute
+                else tr("Who acts?")
+            )
+            await ask_for_party(
+                interaction, title, Route.CALL_PARTY, form, forms.quiet_box(form.quiet)
+            )
 
     @group.command(name="strain", description="Add, remove or set strain")
     @app_commands.rename(set_to="set")
@@ -147,7 +172,7 @@ class Wid(TableCog):
         options.require_one_of(character, party=party)
         if party:
             form = await play(interaction, strain.begin_for_party, change)
-            await ask_for_party(interaction, "Whose strain changes?", Route.STRAIN_PARTY, form)
+            await ask_for_party(interaction, tr("Whose strain changes?"), Route.STRAIN_PARTY, form)
         else:
             await announce(interaction, strain.adjust, character, change)
 

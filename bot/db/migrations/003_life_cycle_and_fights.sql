@@ -123,3 +123,8 @@ UPDATE prompts SET record = (
           WHERE call_id = prompts.id AND status = 'done' AND toll <> 'null'
             AND coalesce(counter_id, character_id) NOT NULL GROUP BY 1))
 WHERE kind = 'digits_call' AND status = 'done';
+
+ALTER TABLE games ADD COLUMN quiet INTEGER NOT NULL DEFAULT 0;  -- its GMs' last choice
+ALTER TABLE prompts ADD COLUMN quiet INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE prompts ADD COLUMN danger_id INTEGER;  -- a counter, which may have been removed
+ALTER TABLE prompts ADD COLUMN applied INTEGER;

@@ -25,6 +25,7 @@ class Order:
     terms: CallTerms
     stakes: str
     deadline: Deadline
+    quiet: bool | None = None  # None unless a form said
 
 
 @dataclass(frozen=True)
@@ -63,11 +64,16 @@ async def _choices(
 
 
 async def call_party(
-    turn: Turn, actor: Actor, draft_id: int, party: Sequence[Person], target_ids: Sequence[int]
+    turn: Turn,
+    actor: Actor,
+    draft_id: int,
+    party: Sequence[Person],
+    target_ids: Sequence[int],
+    quiet: bool | None = None,
 ) -> None:
     kept = await drafts.take(turn, actor, draft_id)
     terms = CallTerms(**kept.pop("terms") | {"counter_ids": target_ids})
-    await call(turn, actor, party, Order(terms, **kept))
+    await call(turn, actor, party, Order(terms, kept["stakes"], kept["deadline"], quiet))
     if len(party) > 1 or not target_ids:  # a form for targets alone may have had its one player set
         await parties.remember(turn, actor, party)
 
@@ -76,6 +82,17 @@ async def again(turn: Turn, actor: Actor, call_id: int) -> None:
     """Call a round's party on the same terms, against whoever still stands."""
     last, party = await rounds.go_again(turn, actor, call_id, Kind.DIGITS_SUMMARY, "/digits call")
     await call(turn, actor, party, Order(CallTerms.of(last), last.note, last.span), after=last)
+
+
+async def change(
+    turn: Turn, actor: Actor, call_id: int, party: Sequence[Person], given: Order
+) -> None:
+    """As `again`, with a form's party, rating, side and stakes."""
+    last, _ = await rounds.go_again(
+        turn, actor, call_id, Kind.DIGITS_SUMMARY, "/digits call", party
+    )
+    terms = replace(CallTerms.of(last), rating=given.terms.rating, defend=given.terms.defend)
+    await call(turn, actor, party, replace(given, terms=terms, deadline=last.span), after=last)
 
 
 async def call(
@@ -88,16 +105,16 @@ async def call(
     terms = replace(terms, counter_ids=[each.id for each in foes])
     standing = [each for each in foes if each.stands]
     seats = await _seats(turn, actor, party, terms, standing)
-    made = await calling.open_prompt(
+    made = await rounds.open_round(
         turn,
         actor,
         "digits_call",
-        seats=seats,
+        seats,
         terms=vars(terms),
         note=given.stakes,
         deadline=given.deadline,
         after=after,
-        sitting_out=(await rounds.muster(turn, actor, after))[1],
+        quiet=given.quiet,
     )
     facing = {seat.counter_id for seat in seats}
     await counters.make_known(

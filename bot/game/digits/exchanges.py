@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from bot.game import outbox, prompts, records, servers
+from bot.game import prompts, records, rounds, servers
 from bot.game.counters.counter import Counter
 from bot.game.digits import blows, casting, targets
 from bot.game.digits.challenges import Terms, dealt
@@ -28,8 +28,10 @@ class Standing:
     totals: Totals | None = None  # for its summary
 
     def exchange_of(self, seat: Seat) -> Prompt | None:
-        found = (each for each in self.exchanges if each.terms["seat"] == seat.position)
-        return next(found, None)
+        return next(iter(self.exchanges_of(seat)), None)
+
+    def exchanges_of(self, seat: Seat) -> list[Prompt]:
+        return [each for each in self.exchanges if each.terms["seat"] == seat.position]
 
 
 class WhichTarget(Refusal):
@@ -195,7 +197,7 @@ async def play_out(
     )
     exchange = replace(exchange, toll=await blows.land(turn, exchange, dealt(exchange)))
     await prompts.store(turn, exchange)
-    outbox.post_card(turn, Kind.REVEAL, exchange)
+    rounds.publish(turn, call, Kind.REVEAL, exchange)
     return exchange
 
 

@@ -48,9 +48,12 @@ async def void(turn: Turn, actor: Actor, challenge: Prompt) -> None:
         overridden=bool(toll)
         and await points.overridden_by_hand(turn, _struck_id(challenge), challenge.number),
     )
-    outbox.reply(turn, Kind.VOIDING, challenge, facts, pings=facts["told"])
+    call = await prompts.by_id(turn, challenge.call_id)
+    outbox.reply(
+        turn, Kind.VOIDING, call if call and call.quiet else challenge, facts, pings=facts["told"]
+    )
     if toll and defender.counter_id:
-        if call := await prompts.by_id(turn, challenge.call_id):
+        if call:
             await targets.reopen(turn, call)
         await turn.emit(CountersChanged(challenge.game_id, [defender.counter_id]))
 

@@ -21,6 +21,7 @@ class Game:
     paused_home_id: int | None = None  # set if the pause holds only that channel and its threads
     resume_at: int | None = None
     ended: bool = False
+    quiet: bool = False  # whether its GMs last chose to keep a round's results on one card
     gm_ids: tuple[int, ...] = ()  # its starter and those added. Discord's roles make others
     away: tuple[int, ...] = ()
     gone: tuple[int, ...] = ()  # those who left it or were removed

@@ -36,6 +36,7 @@ async def on(turn: Turn, event: events.Event) -> None:
         case events.CountersChanged(game_id, ids):
             await _call_off_duels(turn, game_id, ids)
             await targets.review(turn, game_id, ids)
+            await _rename_dangers(turn, game_id, ids)
         case events.PlaceLost(guild_id, place_id):
             await chasing.lose_channel(turn, place_id)
             await chasing.lose_home(turn, guild_id, place_id)
@@ -79,6 +80,11 @@ async def _call_off_duels(turn: Turn, game_id: int, counter_ids: Sequence[int]) 
             each.stands for each in await counters.by_ids(turn, [attacker.counter_id])
         ):
             await chasing.call_off(turn, duel, by_id=None, fallen=attacker.name)
+
+
+async def _rename_dangers(turn: Turn, game_id: int, counter_ids: Sequence[int]) -> None:
+    where = "game_id = ? AND status = 'open' AND +danger_id IN ?"
+    turn.touched(*(each.id for each in await prompts.select(turn, where, game_id, counter_ids)))
 
 
 async def _follow_move(turn: Turn, move: events.PlaceMoved) -> None:

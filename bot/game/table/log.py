@@ -138,18 +138,17 @@ async def lines(turn: Turn, found: Sequence[Entry]) -> list[Line]:
     """Add their messages and display names to results of one server."""
     if not found:
         return []
+    # A result that has no card of its own, as in a quiet round, is on its call's latest.
     cards = await turn.db.all(
         """SELECT subject_id, message_id FROM messages
-           WHERE subject_id IN ?
-             AND kind IN (?, ?) AND is_card AND +user_id IS NULL""",
-        [entry.id for entry in found],
-        Kind.RESULT,
-        Kind.REVEAL,
+           WHERE subject_id IN ? AND kind NOT IN ? AND is_card AND +user_id IS NULL ORDER BY +id""",
+        [id_ for entry in found for id_ in (entry.id, entry.call_id) if id_],
+        [Kind.CHALLENGE, Kind.STALL],
     )
     posted = {card["subject_id"]: card["message_id"] for card in cards}
     people = {person for entry in found for person in entry.people}
     known = await names.of(turn, found[0].guild_id, people)
-    return [Line(entry, posted.get(entry.id), known) for entry in found]
+    return [Line(entry, posted.get(entry.id, posted.get(entry.call_id)), known) for entry in found]
 
 
 async def _beyond(

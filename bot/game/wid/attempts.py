@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from bot.game import outbox, servers
+from bot.game import rounds, servers
 from bot.game.characters import ledger, roster
 from bot.game.characters.ledger import Cause
 from bot.game.characters.sheet import Character
@@ -40,7 +40,7 @@ class Attempt:
         return not self.absent and self.proxy_id is None
 
 
-async def roll(turn: Turn, venue: Actor | Prompt, attempt: Attempt) -> None:
+async def roll(turn: Turn, venue: Actor | Prompt, attempt: Attempt) -> Result:
     character, game = attempt.character, await roster.game_at(turn, venue)
     offer = await offers.use(turn, character.player_id, venue.channel_id, attempt.call)
     helper = await roster.by_id(turn, offer.character_id) if offer else None
@@ -57,7 +57,8 @@ async def roll(turn: Turn, venue: Actor | Prompt, attempt: Attempt) -> None:
     await ledger.record(turn, *costs)
     pings = [*([] if attempt.is_own else [character.player_id]), *([] if attempt.call else warned)]
     pings = [*await members.reachable(turn, venue, pings), *filter(None, [result.helper_id])]
-    outbox.post_card(turn, Kind.RESULT, result, pings=pings, state=result)
+    rounds.publish(turn, attempt.call, Kind.RESULT, result, pings=pings)
+    return result
 
 
 async def _throw_dice(

@@ -20,6 +20,7 @@ from bot.game import (
 )
 from bot.game.calling import Deadline
 from bot.game.characters import roster
+from bot.game.counters import counter as counters
 from bot.game.games import game as games
 from bot.game.owed import Kind
 from bot.game.parties import PartyForm
@@ -76,6 +77,10 @@ class Standing:
         return [*self.results.values(), *self.of_forgotten]
 
     @property
+    def hits(self) -> int:
+        return sum(each.score.hits for each in self.rolled)
+
+    @property
     def names(self) -> dict[int | None, str]:
         """The name of each character that has a part in it, by id."""
         seated = {seat.character_id: seat.name for seat in self.call.seats}
@@ -125,29 +130,48 @@ async def call(
     deadline: Deadline,
     *,
     after: Prompt | None = None,
+    quiet: bool | None = None,
+    danger_id: int | None = None,
 ) -> None:
-    terms = {"attribute": ask.attribute, "hits_needed": ask.hits_needed, "harmless": ask.harmless}
-    made = await calling.open_prompt(
+    danger = await counters.by_ids(turn, [danger_id])  # none, if it has since been removed
+    await counters.make_known(turn, actor, danger)
+    made = await rounds.open_round(
         turn,
         actor,
         "call",
-        seats=await rounds.seats_for(turn, actor, party),
-        terms=terms,
+        await rounds.seats_for(turn, actor, party),
+        after=after,
+        quiet=quiet,
+        terms={
+            "attribute": ask.attribute,
+            "hits_needed": ask.hits_needed,
+            "harmless": ask.harmless,
+        },
         note=ask.reason,
         deadline=deadline,
-        after=after,
-        sitting_out=(await rounds.muster(turn, actor, after))[1],
+        danger_id=danger[0].id if danger else None,
+        danger_name=danger[0].name if danger else "",
     )
     pings = calling.to_alert(turn, made, made.seats)
     outbox.post_card(turn, Kind.CALL, made, pings=pings, state=Standing(made, {}))
     await stalls.check(turn, made)
 
 
-async def again(turn: Turn, actor: Actor, call_id: int) -> None:
-    """Settle a round, and call its party on the same terms."""
-    last, party = await rounds.go_again(turn, actor, call_id, Kind.ALL_IN, "/wid call")
+async def again(
+    turn: Turn,
+    actor: Actor,
+    call_id: int,
+    party: Sequence[Person] = (),
+    ask: Ask | None = None,
+    quiet: bool | None = None,
+) -> None:
+    """Settle a round and call the next. Whatever a form has not changed stays as it was."""
+    last, party = await rounds.go_again(turn, actor, call_id, Kind.ALL_IN, "/wid call", party)
     await gear_buttons.settle(turn, last.id)
-    await call(turn, actor, party, Ask.of(last), last.span, after=last)
+    ask = ask or Ask.of(last)
+    await call(
+        turn, actor, party, ask, last.span, after=last, quiet=quiet, danger_id=last.danger_id
+    )
 
 
 async def settle(turn: Turn, actor: Actor, call_id: int) -> None:
@@ -167,14 +191,19 @@ async def settle(turn: Turn, actor: Actor, call_id: int) -> None:
     turn.touched(made.id, kind=Kind.ALL_IN)
 
 
-async def begin_for_party(turn: Turn, actor: Actor, ask: Ask, deadline: Deadline) -> PartyForm:
+async def begin_for_party(
+    turn: Turn, actor: Actor, ask: Ask, deadline: Deadline, danger_id: int | None = None
+) -> PartyForm:
     await calling.require_room(turn, actor)
-    return await parties.form(turn, actor, {"ask": vars(ask), "deadline": deadline})
+    options = {"ask": vars(ask), "deadline": deadline, "danger_id": danger_id}
+    return await parties.form(turn, actor, options)
 
 
-async def call_party(turn: Turn, actor: Actor, draft_id: int, party: Sequence[Person]) -> None:
+async def call_party(
+    turn: Turn, actor: Actor, draft_id: int, party: Sequence[Person], quiet: bool | None = None
+) -> None:
     options = await drafts.take(turn, actor, draft_id)
-    await call(turn, actor, party, Ask.typed(**options["ask"]), options["deadline"])
+    await call(turn, actor, party, Ask.typed(**options.pop("ask")), quiet=quiet, **options)
     await parties.remember(turn, actor, party)
 
 
@@ -183,7 +212,9 @@ async def standing(turn: Turn, call_id: int | None) -> Standing | None:
     if made is None:
         return None
     rolled = await _rolled(turn, made)
-    is_offered = made.is_open and any(seat.state is SeatState.ASSISTED for seat in made.seats)
+    is_offered = made.is_open and (
+        made.quiet or any(seat.state is SeatState.ASSISTED for seat in made.seats)
+    )
     return Standing(
         made,
         {each.player_id: each for each in rolled if each.player_id != FORGOTTEN},
@@ -236,8 +267,16 @@ async def stop_waiting_for_gear(turn: Turn, call_id: int) -> None:
 
 
 async def sum_up(turn: Turn, made: Prompt, rolled: Sequence[Result] = ()) -> None:
-    helpers = (each.helper_character_id for each in rolled or await _rolled(turn, made))
-    await rounds.sum_up(turn, made, Kind.ALL_IN, others=list(helpers))
+    rolled = rolled or await _rolled(turn, made)
+    await rounds.sum_up(
+        turn,
+        made,
+        Kind.ALL_IN,
+        others=[each.helper_character_id for each in rolled],
+        counter_ids=[made.danger_id] if made.danger_id else [],
+        # With no result of their own to alert them, the absent would not know to use their gear.
+        pings=[it.player_id for it in rolled if made.quiet and it.absent and it.is_provisional],
+    )
     await offers.lapse_with(turn, made)
 
 

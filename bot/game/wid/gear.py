@@ -69,7 +69,7 @@ def _could_improve(result: Result) -> bool:
     return (not now.success or now.strain > 0) and result.score_with(everything).merit > now.merit
 
 
-async def choose(turn: Turn, actor: Actor, test_id: int, gear: Gear) -> None:
+async def choose(turn: Turn, actor: Actor, test_id: int, gear: Gear) -> Result:
     """A button names all the gear it wants in use, so a second click changes nothing."""
     result = await _own_and_open(turn, actor, test_id)
     if (gear ^ result.gear) & result.ruled:
@@ -82,16 +82,17 @@ async def choose(turn: Turn, actor: Actor, test_id: int, gear: Gear) -> None:
             "That's already how #{number} stands. There's nothing more to do.", number=result.number
         )
     after = with_buttons(replace(result, gear=gear))
-    await rescoring.rescore(turn, actor, result, after, Cause.GEAR)
+    return await rescoring.rescore(turn, actor, result, after, Cause.GEAR)
 
 
-async def keep(turn: Turn, actor: Actor, test_id: int) -> None:
+async def keep(turn: Turn, actor: Actor, test_id: int) -> Result:
     """Keep it: the result is final as it stands, so its round need not wait for it."""
     result = await _own_and_open(turn, actor, test_id)
     await turn.db.update("tests", result.id, settled=True)
     await gear_buttons.mark(turn, [result], False)
     if (call := await prompts.by_id(turn, result.call_id)) and call.is_open:
         await calls.review(turn, call)
+    return replace(result, settled=True, has_buttons=False)
 
 
 async def revive(turn: Turn, character_id: int | None) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.game import timers
+from bot.game import prompts, rounds, timers
 from bot.game.timers import Chore, Timer
 from bot.game.turn import Turn
 from bot.game.wid import results
@@ -42,5 +42,6 @@ async def mark(turn: Turn, tests: Sequence[Result], has_buttons: bool) -> None:
         ids = [each.id for each in tests]
         await turn.db.write("UPDATE tests SET has_buttons = ? WHERE id IN ?", has_buttons, ids)
         # Buttons that come back bring back their summary's Settle.
-        calls = [each.call_id for each in tests if has_buttons or each.gear_could_save]
-        turn.touched(*ids, *calls)
+        for call_id in {each.call_id for each in tests if has_buttons or each.gear_could_save}:
+            rounds.touched(turn, await prompts.by_id(turn, call_id))
+        turn.touched(*ids)

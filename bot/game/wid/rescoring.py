@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Literal, NotRequired, TypedDict
 
-from bot.game import outbox, prompts, records
+from bot.game import outbox, prompts, records, rounds
 from bot.game.characters.ledger import Cause, Shift
 from bot.game.games import game as games
 from bot.game.games import members
@@ -43,6 +43,7 @@ class Correction(TypedDict):
     told: list[int]
     reopened: int | None  # the number of the call that wants the roll again
     sheetless: NotRequired[list[str]]  # characters with no sheet that bears the test's strain
+    disallowed: NotRequired[bool]  # whether it rules out all gear
     helper_id: NotRequired[int]  # who had helped with a test that is now void
     helper_is_awaited: NotRequired[bool]  # whether that was their answer to its call
 
@@ -68,7 +69,7 @@ async def rescore(
     cause: Literal[Cause.GEAR, Cause.AMENDMENT, Cause.VOID],
     *,
     reopened: bool = False,
-) -> None:
+) -> Result:
     """Store a changed result, correct the sheets that it cost strain, and announce both.
 
     Gear that is used before its round's summary is not announced: the summary will tell it.
@@ -79,7 +80,8 @@ async def rescore(
     if is_news and cause is Cause.GEAR:
         after = replace(after, flipped=True)
     moved = await recosting.correct(turn, actor, after, cause)
-    await _store(turn, before, after, moved)
+    after = await _store(turn, before, after, moved)
+    rounds.touched(turn, call)
     if call and not in_round:
         await _correct_record(turn, call, before, after, moved)
     if not (in_round and cause is Cause.GEAR):
@@ -97,15 +99,18 @@ async def rescore(
             reopened=before.call_number if reopened else None,
             sheetless=moved.sheetless,
         )
+        if after.ruled == ~Gear.NONE and not after.gear and cause is Cause.AMENDMENT:
+            facts["disallowed"] = after.ruled != before.ruled or bool(before.gear)
         if after.void and before.helper_id:
             seat = call.seat_of(before.helper_id) if call and reopened else None
             facts["helper_id"] = before.helper_id
             facts["helper_is_awaited"] = bool(seat and seat.state is SeatState.AWAITED)
         # A roll that is wanted again is made on its call's card, so that is where the notice leads.
-        subject = call if call and reopened else before
+        subject = call if call and (reopened or call.quiet) else before
         outbox.reply(turn, Kind.CORRECTION, subject, facts, pings=facts["told"])
     if call and in_round:
         await calls.review(turn, call)
+    return after
 
 
 async def _correct_record(
@@ -125,7 +130,7 @@ def _turns_the_story(before: Result, after: Result, cause: Cause) -> bool:
     return flips and not (cause is Cause.GEAR and before.flipped)
 
 
-async def _store(turn: Turn, before: Result, after: Result, moved: Moved) -> None:
+async def _store(turn: Turn, before: Result, after: Result, moved: Moved) -> Result:
     """Write the result with its new totals, and redraw each card that it outdates."""
     after = replace(
         after,
@@ -134,7 +139,8 @@ async def _store(turn: Turn, before: Result, after: Result, moved: Moved) -> Non
     )
     await turn.db.update("tests", before.id, **results.COLUMNS.changes(before, after))
     later = await recosting.restate_totals(turn, before, moved)
-    turn.touched(before.id, *later, before.call_id)
+    turn.touched(before.id, *later)
+    return after
 
 
 async def _readers(

@@ -14,7 +14,7 @@ from bot.game.wid import attempts, calls, results
 from bot.game.wid.attempts import Attempt
 from bot.game.wid.calls import Ask
 from bot.game.wid.offers import WhichCall
-from bot.game.wid.results import Gear
+from bot.game.wid.results import Gear, Result
 from bot.language import tr
 from bot.rules.wid import Attribute
 
@@ -31,6 +31,14 @@ class Answers:
     character_id: int
 
 
+class NeedsSheet(Refusal):
+    """Someone tapped to roll who has no character, or has `unranked`, whose ranks are not set."""
+
+    def __init__(self, unranked: Character | None) -> None:
+        super().__init__("To roll, you need a sheet with ranks. `/character create` makes one.")
+        self.unranked = unranked
+
+
 async def take_test(
     turn: Turn,
     actor: Actor,
@@ -40,13 +48,14 @@ async def take_test(
     expertise: bool,
     items: Sequence[str],
     answers: Answers | None = None,
-) -> None:
+) -> Result:
     """Roll now. If a call here wants this test of this character, this is its answer."""
     assert ask.attribute is not None
     character = await roster.changeable(turn, actor, name)
     attempt = Attempt(character, ask.attribute, ask, None)
     actor, waiting = await _waiting_on(turn, actor, attempt)
-    await _require_able(turn, actor, character, named=name is not None)
+    await roster.require_in_game(turn, actor, character, named=name is not None)
+    character.require_ranks()
     attempt = replace(attempt, gear=_declare(character, expertise, items))
     if character.player_id != actor.id:
         attempt = replace(attempt, proxy_id=actor.id)
@@ -56,19 +65,19 @@ async def take_test(
         called = replace(Ask.of(call), reason=ask.reason or call.note)
         attempt = replace(attempt, ask=called, call=call, overruled=not called.has_terms_of(ask))
     links = await _links(turn, actor, character, [each for each in waiting if each is not call])
-    await _roll(turn, actor, replace(attempt, also_called=links))
+    return await _roll(turn, actor, replace(attempt, also_called=links))
 
 
 async def take_test_as_answered(
     turn: Turn, actor: Actor, ask: Ask, answers: Answers, *, expertise: bool
-) -> None:
+) -> Result:
     """Go on with a `take_test` that asked a question."""
     if rolled := await results.by_id(turn, answers.question_id):
         raise Refusal("You've already rolled that, as #{number}.", number=rolled.number)
     typed = await drafts.take(turn, actor, answers.draft_id) if answers.draft_id else {}
     if answers.character_id:
         await roster.answer(turn, actor, answers.character_id)
-    await take_test(
+    return await take_test(
         turn,
         actor,
         typed.get("character"),
@@ -150,7 +159,7 @@ async def answer_call(
     call_id: int,
     character_id: int | None,
     attribute: Attribute | None = None,
-) -> None:
+) -> Result:
     """Roll, or an attribute's button. `character_id` is the answer to "Which character?"."""
     call, seat = await _own_seat(turn, actor, call_id)
     actor, ask = call.acted_on_by(actor), Ask.of(call)
@@ -162,8 +171,10 @@ async def answer_call(
         character = await roster.answer(turn, actor, character_id)
     else:
         character = await _called(turn, actor, seat)
-    await _require_able(turn, actor, character, named=False)
-    await _roll(turn, actor, Attempt(character, attribute, ask, call))
+    await roster.require_in_game(turn, actor, character)
+    if not character.ranked:
+        raise NeedsSheet(character)
+    return await _roll(turn, actor, Attempt(character, attribute, ask, call))
 
 
 async def _called(turn: Turn, actor: Actor, seat: Seat) -> Character:
@@ -173,6 +184,8 @@ async def _called(turn: Turn, actor: Actor, seat: Seat) -> Character:
         named = await roster.by_id(turn, seat.character_id)
         if named and named.player_id == actor.id:
             return named
+    if not playing and not await roster.listed(turn, actor.guild_id, actor.id):
+        raise NeedsSheet(None)
     return await roster.own(turn, actor, None)
 
 
@@ -203,7 +216,8 @@ async def _own_seat(turn: Turn, actor: Actor, call_id: int) -> tuple[Prompt, Sea
         )
     if not seat.may_answer:
         raise Refusal(
-            "You've already rolled for #{number}. Your gear is on your result.", number=call.number
+            "You've already rolled for #{number}. Details has your result and its gear.",
+            number=call.number,
         )
     return call, seat
 
@@ -230,15 +244,10 @@ def _may_roll_for(call: Prompt, seat: Seat, character: Character) -> bool:
     return bool(call.by_gm) and is_theirs and character.ranked and character.is_in(call.game_id)
 
 
-async def _require_able(turn: Turn, actor: Actor, character: Character, *, named: bool) -> None:
-    await roster.require_in_game(turn, actor, character, named=named)
-    character.require_ranks()
-
-
-async def _roll(turn: Turn, actor: Actor, attempt: Attempt) -> None:
+async def _roll(turn: Turn, actor: Actor, attempt: Attempt) -> Result:
     """Roll at someone's own word, and answer the attempt's call."""
     scope, character = await scopes.of(turn, actor), attempt.character
-    await attempts.roll(turn, actor, attempt)
+    result = await attempts.roll(turn, actor, attempt)
     await names.note(turn, actor)
     if attempt.is_own:
         # A GM rolls for a sheet in their keeping without playing it.
@@ -247,6 +256,7 @@ async def _roll(turn: Turn, actor: Actor, attempt: Attempt) -> None:
         await away.come_back(turn, scope.game, actor.id)
     if (call := attempt.call) and (seat := call.seat_of(character.player_id)):
         await calls.fill(turn, call, [replace(seat.taken_by(character), state=SeatState.ANSWERED)])
+    return result
 
 
 def _declare(character: Character, expertise: bool, items: Sequence[str]) -> Gear:

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from dataclasses import replace
 
-from bot.game import names, outbox, prompts, stalls
+from bot.game import names, prompts, rounds, stalls
 from bot.game.characters import roster
 from bot.game.events import PlayerExcused
 from bot.game.games import away
@@ -30,28 +30,27 @@ class WhichCall(Refusal):
         self.calls, self.character_id = calls, character_id
 
 
-async def offer(turn: Turn, actor: Actor, player_id: int, name: str | None) -> None:
+async def offer(turn: Turn, actor: Actor, player_id: int, name: str | None) -> Offer:
     """Offer help with the call that awaits the player here, or else their next test here."""
     calls = await prompts.calls_on(turn, player_id, actor.channel_id)
     if len(calls) > 1 and player_id != actor.id:
         raise WhichCall(calls, (await roster.own(turn, actor, name)).id if name else None)
-    await _make(turn, actor, player_id, name, next(iter(calls), None))
+    return await _make(turn, actor, player_id, name, next(iter(calls), None))
 
 
 async def offer_as_answered(
     turn: Turn, actor: Actor, player_id: int, *, named_id: int, call_id: int, chosen_id: int
-) -> None:
+) -> Offer:
     """Go on with `offer`, given the answers to its questions. Each is 0 if it was not asked."""
     named = await roster.by_id(turn, named_id) if named_id else None
     if named_id and named is None:
         raise Refusal("That character has been deleted. Use `/wid assist` again.")
     name = named.name if named else None
     if call_id:
-        await offer_on_call(turn, actor, call_id, player_id, name=name, chosen_id=chosen_id)
-        return
+        return await offer_on_call(turn, actor, call_id, player_id, name=name, chosen_id=chosen_id)
     if chosen_id:
         await roster.answer(turn, actor, chosen_id)
-    await offer(turn, actor, player_id, name)
+    return await offer(turn, actor, player_id, name)
 
 
 async def offer_on_call(
@@ -62,7 +61,7 @@ async def offer_on_call(
     *,
     name: str | None = None,
     chosen_id: int | None = None,
-) -> None:
+) -> Offer:
     """Without a player, this helps the only one who can be helped, or asks whom."""
     call = await prompts.clicked(turn, call_id, actor.guild_id)
     call.require_open()
@@ -81,7 +80,7 @@ async def offer_on_call(
         )
     if chosen_id:
         await roster.answer(turn, actor, chosen_id)
-    await _make(turn, actor, chosen.player_id, name, call)
+    return await _make(turn, actor, chosen.player_id, name, call)
 
 
 async def _whom(turn: Turn, actor: Actor, call: Prompt, others: list[Seat]) -> list[Seat]:
@@ -98,7 +97,7 @@ async def _whom(turn: Turn, actor: Actor, call: Prompt, others: list[Seat]) -> l
 
 async def _make(
     turn: Turn, actor: Actor, player_id: int, name: str | None, call: Prompt | None
-) -> None:
+) -> Offer:
     if player_id == actor.id:
         raise Refusal("You can't assist yourself. Choose another player, or ask one to assist you.")
     if first := await waiting_for(turn, player_id, actor.channel_id, call):
@@ -132,9 +131,10 @@ async def _make(
     await store(turn, made)
     await names.note(turn, actor)
     await away.come_back(turn, game, actor.id)
-    outbox.post_card(turn, Kind.OFFER, made, pings=pings, state=made)
+    rounds.publish(turn, call, Kind.OFFER, made, pings=pings)
     if call and call.terms["attribute"] is None:
         await _count_as_answer(turn, call, actor.id)
+    return made
 
 
 async def _count_as_answer(turn: Turn, call: Prompt, helper_id: int) -> None:

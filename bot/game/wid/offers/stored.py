@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from bot.db.columns import Columns
-from bot.game import calling, timers
+from bot.game import calling, prompts, timers
 from bot.game.prompts import Prompt
 from bot.game.spans import DAY, HOUR
 from bot.game.timers import Chore, Timer
@@ -99,7 +99,8 @@ async def store(turn: Turn, made: Offer) -> None:
 
 async def close(turn: Turn, made: Offer, status: OfferStatus) -> None:
     await turn.db.update("offers", made.id, status=status)
-    turn.touched(made.id)
+    call = await prompts.by_id(turn, made.call_id)
+    turn.touched(call.id if call and call.quiet else made.id)
 
 
 async def is_helping(turn: Turn, call: Prompt, helper_id: int | None, *, but: int = 0) -> bool:

@@ -25,7 +25,7 @@ class Withdrawal(TypedDict):
     awaited_in: NotRequired[int]  # the call that now waits for the helper again
 
 
-async def withdraw(turn: Turn, actor: Actor, offer_id: int) -> None:
+async def withdraw(turn: Turn, actor: Actor, offer_id: int) -> Offer:
     made = await by_id(turn, offer_id)
     if made is None or made.guild_id != actor.guild_id or made.status is not OfferStatus.OPEN:
         raise Refusal("That offer is no longer open. `/wid assist` makes a new one.")
@@ -41,7 +41,12 @@ async def withdraw(turn: Turn, actor: Actor, offer_id: int) -> None:
     facts = Withdrawal(by_id=actor.id, player_id=made.player_id, helper_id=made.helper_id)
     if must_answer and made.call_number:
         facts["awaited_in"] = made.call_number
-    outbox.reply(turn, Kind.WITHDRAWAL, made, facts, pings=told)
+    call = await prompts.by_id(turn, made.call_id)
+    if not (call and call.quiet):
+        outbox.reply(turn, Kind.WITHDRAWAL, made, facts, pings=told)
+    elif must_answer and actor.id != made.helper_id:  # otherwise its card says all that is needed
+        outbox.reply(turn, Kind.WITHDRAWAL, call, facts, pings=told)
+    return replace(made, status=OfferStatus.WITHDRAWN)
 
 
 async def await_helper(turn: Turn, withdrawn: Offer) -> bool:

@@ -1,0 +1,85 @@
+"""Details: one player's part in a round in full, and what a GM can do about it from there."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from bot.game import permissions, prompts, scopes
+from bot.game.digits import exchanges
+from bot.game.prompts import Prompt, Seat
+from bot.game.running import excusing
+from bot.game.table import corrections
+from bot.game.table.corrections import Amendment
+from bot.game.turn import Actor, Turn
+from bot.game.wid import calls, offers
+from bot.game.wid.offers import Offer
+from bot.game.wid.results import Result
+
+NO_GEAR = Amendment(None, None, expertise=False, item_count=0, harmless=None)
+
+
+@dataclass(frozen=True)
+class Details:
+    call: Prompt
+    reader_id: int
+    is_gm: bool
+    seat: Seat | None = None  # None until one is chosen
+    test: Result | None = None
+    helped: Sequence[Result] = ()
+    exchanges: Sequence[Prompt] = ()
+    offers: Sequence[Offer] = ()  # those open that the reader may withdraw
+
+
+async def read(turn: Turn, actor: Actor, call_id: int, position: int | None = None) -> Details:
+    """Unless a seat is chosen, it opens on the reader's own, or the only one."""
+    call = await prompts.clicked(turn, call_id, actor.guild_id)
+    call.require_live_game()
+    is_gm = permissions.is_gm_of(await scopes.of(turn, actor), call)
+    seat = next((each for each in call.seats if each.position == position), call.seat_of(actor.id))
+    seat = seat or (call.seats[0] if len(call.seats) == 1 else None)
+    details = Details(call, actor.id, is_gm, seat)
+    if call.kind == "call":
+        return await _with_tests(turn, details)
+    standing = await exchanges.standing(turn, call.id)
+    return replace(details, exchanges=standing.exchanges_of(seat) if standing and seat else ())
+
+
+async def _with_tests(turn: Turn, details: Details) -> Details:
+    seat, reader_id = details.seat, details.reader_id
+    whose = {reader_id, seat.player_id if seat and details.is_gm else None}
+    made = await offers.select(turn, "call_id = ? AND +status = 'open'", details.call.id)
+    details = replace(details, offers=[it for it in made if whose & {it.helper_id, it.player_id}])
+    standing = await calls.standing(turn, details.call.id)
+    if standing is None or seat is None:
+        return details
+    return replace(details, test=standing.result_of(seat), helped=standing.helped_by(seat))
+
+
+async def as_gm(turn: Turn, actor: Actor, call_id: int, position: int) -> Details:
+    """As `read`, for one of a GM's controls."""
+    details = await read(turn, actor, call_id, position)
+    if not details.is_gm:
+        raise permissions.only_a_gm(
+            await scopes.of(turn, actor), "Only a GM can do that. Ask one of this game's."
+        )
+    return details
+
+
+async def void(turn: Turn, actor: Actor, call_id: int, position: int, number: int) -> Details:
+    await as_gm(turn, actor, call_id, position)
+    await corrections.void(turn, actor, number)
+    return await read(turn, actor, call_id, position)
+
+
+async def amend(
+    turn: Turn, actor: Actor, call_id: int, position: int, number: int, change: Amendment
+) -> Details:
+    await as_gm(turn, actor, call_id, position)
+    await corrections.amend(turn, actor, number, change)
+    return await read(turn, actor, call_id, position)
+
+
+async def excuse(turn: Turn, actor: Actor, call_id: int, position: int) -> Details:
+    details = await as_gm(turn, actor, call_id, position)
+    player_id = details.call.seats[position].player_id
+    await excusing.excuse(turn, actor, player_id or 0, details.call.number)
+    return await read(turn, actor, call_id, position)

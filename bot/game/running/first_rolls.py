@@ -1,0 +1,53 @@
+"""A newcomer's first roll, whose form makes their sheet or gives it ranks."""
+
+from dataclasses import replace
+
+from bot.game import prompts, text
+from bot.game.characters import editing, roster
+from bot.game.characters.editing import Edit
+from bot.game.refusal import Refusal
+from bot.game.turn import Actor, Turn
+from bot.game.wid import rolling
+from bot.game.wid.results import Result
+from bot.rules.wid import Attribute
+
+
+async def roll(
+    turn: Turn,
+    actor: Actor,
+    call_id: int,
+    attribute: Attribute | None,
+    character_id: int,
+    sheet: Edit,
+) -> tuple[Result | None, bool]:
+    """Save the form and roll. If the call has moved on, the sheet is still saved.
+
+    `character_id` is the sheet that lacks ranks, or 0 for a new one. Returns the test, if one was
+    rolled, and whether its round is quiet.
+    """
+    call = await prompts.clicked(turn, call_id, actor.guild_id)
+    seat = call.seat_of(actor.id)
+    is_wanted = call.is_open and seat is not None and seat.may_answer
+    actor = call.acted_on_by(actor) if is_wanted else actor
+    if sheet.best == sheet.worst:
+        raise Refusal("Your best and worst attributes must differ. Choose two different ones.")
+    name = await _save(turn, actor, character_id, sheet)
+    if not is_wanted:
+        return None, False
+    character = await roster.own(turn, actor, name)
+    return await rolling.answer_call(turn, actor, call_id, character.id, attribute), bool(
+        call.quiet
+    )
+
+
+async def _save(turn: Turn, actor: Actor, character_id: int, sheet: Edit) -> str:
+    """Returns the character's name."""
+    if not character_id:
+        await editing.create(turn, actor, sheet)
+        return text.one_line(sheet.name or "")
+    unranked = await roster.by_id(turn, character_id)
+    if unranked is None or unranked.player_id != actor.id:
+        raise Refusal("That character is no longer yours. Tap the card again.")
+    if not unranked.ranked:
+        await editing.change(turn, actor, unranked.name, replace(sheet, name=None))
+    return unranked.name

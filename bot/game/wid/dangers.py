@@ -1,0 +1,82 @@
+"""A Danger is the counter that a call's hits are for. It moves only when a GM applies them."""
+
+from dataclasses import replace
+
+from bot.game import permissions, points, prompts, records, rounds, scopes, text
+from bot.game.counters import counter as counters
+from bot.game.counters.counter import Counter
+from bot.game.events import CountersChanged
+from bot.game.prompts import Prompt
+from bot.game.refusal import Refusal
+from bot.game.replay import Operation
+from bot.game.turn import Actor, Turn
+from bot.game.wid import calls, gear_buttons
+
+
+async def named(turn: Turn, actor: Actor, name: str) -> int:
+    """The id of the counter that a call's `danger` names."""
+    scope = await scopes.of(turn, actor)
+    permissions.require_gm(scope, "Only a GM can call against a Danger. Leave out `danger`.")
+    name, usable = text.shortened(text.one_line(name)), await counters.usable(turn, actor)
+    found = counters.called(name, usable)
+    if not found:
+        counters.refuse_misspelt(name, usable)
+        raise Refusal(
+            "This game has no counter called “{name}”. Pick one of those that `danger` suggests, "
+            "or add it with `/counter add`.",
+            name=name,
+        )
+    if len(found) > 1:
+        raise Refusal(
+            "{name} is a group. Name one of it, such as {one}.", name=name, one=found[0].name
+        )
+    if not found[0].stands:
+        raise Refusal("{name} is down. `/counter change` can raise it.", name=found[0].name)
+    return found[0].id
+
+
+async def apply(turn: Turn, actor: Actor, call_id: int, hits: int) -> tuple[Counter, Counter]:
+    """Have a round's `hits` come off its Danger, and settle it. Returns that before and after."""
+    call = await prompts.clicked(turn, call_id, actor.guild_id)
+    scope = await scopes.of(turn, actor)
+    if not permissions.is_gm_of(scope, call):
+        raise permissions.only_a_gm(scope, "Only a GM can apply a round's hits. Ask one.")
+    await _require_due(turn, call, hits)
+    before = await _danger(turn, call)
+    if call.applied is None:
+        left = await points.move(
+            turn, "counters", before, Operation.REMOVE, hits, number=call.number
+        )
+    else:
+        left = await points.correct(turn, "counters", before, call.number, hits)
+    after = replace(before, points=left)
+    await prompts.change(turn, call, applied=hits, record=records.with_danger(call, before, after))
+    await gear_buttons.settle(turn, call.id)
+    turn.touched(call.id, kind=rounds.SUMMARIES[call.kind])
+    await turn.emit(CountersChanged(before.game_id, [before.id]))
+    return before, after
+
+
+async def _require_due(turn: Turn, call: Prompt, hits: int) -> None:
+    call.require_live_game()
+    standing = await calls.standing(turn, call.id)
+    if call.status is not prompts.Status.DONE or standing is None or standing.hits != hits:
+        raise Refusal(
+            "The hits of #{number} have changed since. Use the button on its latest summary.",
+            number=call.number,
+        )
+    if hits == (call.applied or 0):
+        raise Refusal(
+            "The hits of #{number} are already applied. `/counter change` moves a counter by hand.",
+            number=call.number,
+        )
+
+
+async def _danger(turn: Turn, call: Prompt) -> Counter:
+    for counter in await counters.by_ids(turn, [call.danger_id]):
+        return counter
+    raise Refusal(
+        "The Danger of #{number} has been removed, so its hits move nothing. "
+        "`/counter add` makes a new one, for the next `/wid call` to name.",
+        number=call.number,
+    )

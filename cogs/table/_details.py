@@ -1,0 +1,183 @@
+"""Details: a private look at one player's part in a round, with a GM's corrections."""
+
+from dataclasses import replace
+
+from discord import ButtonStyle, utils
+
+from bot.delivery import answers
+from bot.delivery.message import Button, Checkbox, Form, Menu, Message
+from bot.game.prompts import Prompt, Seat, SeatState
+from bot.game.refusal import Refusal
+from bot.game.running import details
+from bot.game.running.details import Details
+from bot.game.table.corrections import Amendment
+from bot.game.text import shortened
+from bot.game.wid.results import Gear, Result
+from bot.language import tr
+from bot.rules.wid import Attribute
+from cogs.digits.cards import reveal
+from cogs.ui import chase, forms, options
+from cogs.ui.acting import is_private, play, rewrite
+from cogs.ui.base import Click, Interaction
+from cogs.ui.routes import Route
+from cogs.ui.words import bold, isolated, lines, listed, mention, tag
+from cogs.wid.result_cards import hits_needed, result_card
+
+_ROWS = 5  # Discord's limit, which is also that of buttons in a row
+
+
+def _card(shown: Details) -> Message:
+    card = _result(shown)
+    is_theirs = shown.test and shown.reader_id in (shown.test.player_id, shown.test.proxy_id)
+    gear = list(card.rows) if is_theirs else []
+    others = list(utils.as_chunks(iter([*_withdrawals(shown), *_corrections(shown)]), _ROWS))
+    if len(gear) + len(others) >= _ROWS:
+        gear = list(utils.as_chunks((each for row in gear for each in row), _ROWS))
+    return replace(card, rows=[*_menu(shown), *gear, *others][:_ROWS])
+
+
+def _result(shown: Details) -> Message:
+    number, seat = shown.call.number, shown.seat
+    if seat is None:
+        return Message(f"{tag(number)} " + tr("Whose result do you want to see?"))
+    if shown.test:
+        return result_card(shown.test)
+    if len(shown.exchanges) == 1:
+        return reveal(shown.exchanges[0])
+    if shown.exchanges:
+        return Message(
+            f"{tag(number)} {chase.seated(seat)}", [reveal(it).story for it in shown.exchanges]
+        )
+    if helped := [f"{bold(each.name)} (#{each.number})" for each in shown.helped]:
+        said = f"🤝 {chase.seated(seat)}: {tr('assisted {names}', names=listed(helped))}"
+    elif seat.state is SeatState.ASSISTED:
+        said = f"🤝 {chase.seated(seat)}: {tr('offered to assist')}"
+    else:
+        said = chase.unplayed(seat, tr("no result yet"))
+    return Message(lines(f"{tag(number)} {said}"))
+
+
+def _menu(shown: Details) -> list[list[Menu]]:
+    call, chosen = shown.call, [str(shown.seat.position)] if shown.seat else []
+    names = {str(seat.position): _label(seat) for seat in call.seats}
+    menu = Menu(tr("Choose a player"), Route.DETAILS.id(call.id), names, chosen=chosen)
+    return [[menu]] if len(names) > 1 else []
+
+
+def _label(seat: Seat) -> str:
+    both = f"{seat.name} ({seat.nickname})" if seat.name and seat.nickname else ""
+    return both or seat.name or seat.nickname or mention(seat.player_id)
+
+
+def _withdrawals(shown: Details) -> list[Button]:
+    seats = {seat.player_id: seat for seat in shown.call.seats}
+    return [
+        Button(
+            tr(
+                "Withdraw: {helper} for {player}",
+                helper=isolated(shortened(offer.helper_name, 16)),
+                player=isolated(shortened(_label(seats[offer.player_id]), 16)),
+            ),
+            Route.WITHDRAW.id(offer.id),
+        )
+        for offer in shown.offers
+    ]
+
+
+def _corrections(shown: Details) -> list[Button]:
+    if not (shown.is_gm and shown.seat):
+        return []
+    where, test, buttons = (shown.call.id, shown.seat.position), shown.test, []
+    if test:
+        buttons.append(Button(tr("Amend…"), Route.AMEND.id(*where)))
+    if test and (test.gear or test.gear_is_open):
+        buttons.append(Button(tr("Disallow gear"), Route.DISALLOW.id(*where, test.number)))
+    standing: list[Result | Prompt] = (
+        [test] if test else [it for it in shown.exchanges if not it.void]
+    )
+    for each in standing:
+        label = tr("Void #{number}" if len(shown.exchanges) > 1 else "Void", number=each.number)
+        buttons.append(Button(label, Route.VOID.id(*where, each.number), ButtonStyle.danger))
+    if shown.call.is_open and shown.seat.state is SeatState.AWAITED:
+        buttons.append(Button(tr("Excuse"), Route.EXCUSE.id(*where)))
+    return buttons
+
+
+async def _show(interaction: Interaction, call_id: int, position: int | None = None) -> None:
+    card = _card(await play(interaction, details.read, call_id, position))
+    await (answers.replace if is_private(interaction) else answers.whisper)(interaction, card)
+
+
+async def _void(interaction: Interaction, call_id: int, position: int, number: int) -> None:
+    await rewrite(interaction, _card, details.void, call_id, position, number)
+
+
+async def _disallow(interaction: Interaction, call_id: int, position: int, number: int) -> None:
+    await rewrite(interaction, _card, details.amend, call_id, position, number, details.NO_GEAR)
+
+
+async def _excuse(interaction: Interaction, call_id: int, position: int) -> None:
+    await rewrite(interaction, _card, details.excuse, call_id, position)
+
+
+async def _ask_how_to_amend(interaction: Interaction, call_id: int, position: int) -> None:
+    test = (await play(interaction, details.as_gm, call_id, position)).test
+    if test is None:
+        raise Refusal("That test has been voided, so there is nothing to amend.")
+    await forms.open_form(interaction, _amending(test, call_id, position))
+
+
+def _amending(test: Result, call_id: int, position: int) -> Form:
+    """Its id keeps the terms that it showed, so that only what the GM changes is ruled on."""
+    expertise, harmless = Gear.EXPERTISE in test.gear, bool(test.harmless)
+    shown = list(Attribute).index(test.attribute), test.hits_needed, test.gear.items
+    hits = {str(each): hits_needed(each) for each in options.HITS}
+    items = {str(each): str(each) for each in range(3)}
+    return Form(
+        tr("Amend #{number}", number=test.number),
+        Route.AMENDED.id(call_id, position, test.number, *shown, expertise, harmless),
+        [
+            Menu(
+                tr("Attribute"),
+                "attribute",
+                options.attributes(),
+                chosen=[test.attribute],
+                as_radio=True,
+            ),
+            Menu(tr("Hits needed"), "hits", hits, chosen=[str(test.hits_needed)]),
+            Menu(
+                tr("Items that apply"), "items", items, chosen=[str(test.gear.items)], as_radio=True
+            ),
+            Checkbox(tr("Expertise applies"), "expertise", expertise),
+            Checkbox(tr("Harmless"), "harmless", harmless),
+        ],
+    )
+
+
+async def _amend(
+    interaction: Interaction, call_id: int, position: int, number: int, *shown: int
+) -> None:
+    attribute = Attribute(forms.entered(interaction, "attribute"))
+    hits, items = (
+        int(forms.picked(interaction, "hits")[0]),
+        int(forms.entered(interaction, "items")),
+    )
+    expertise, harmless = (forms.ticked(interaction, name) for name in ("expertise", "harmless"))
+    change = Amendment(
+        attribute=None if attribute is list(Attribute)[shown[0]] else attribute,
+        hits_needed=None if hits == shown[1] else hits,
+        item_count=None if items == shown[2] else items,
+        expertise=None if expertise == shown[3] else expertise,
+        harmless=None if harmless == shown[4] else harmless,
+    )
+    await rewrite(interaction, _card, details.amend, call_id, position, number, change)
+
+
+CLICKS: dict[Route, Click] = {
+    Route.DETAILS: _show,
+    Route.VOID: _void,
+    Route.DISALLOW: _disallow,
+    Route.AMEND: _ask_how_to_amend,
+    Route.AMENDED: _amend,
+    Route.EXCUSE: _excuse,
+}
