@@ -3,7 +3,7 @@
 import pytest
 
 from tests import games
-from tests.lives import forget, full_party, ids, is_dead, not_final, since
+from tests.lives import forget, full_party, ids, is_dead, not_final, points_of, since
 from tests.rounds import CLOSE, MISS, WON, fight, free_call, pick, roll, summaries, summary, throw
 from tests.table import controls, labels, text
 
@@ -70,6 +70,15 @@ async def test_no_pad_of_theirs_is_left_live(table, go, has_thrown):
     for pad, button in pads:
         await table.stale(table.ann, pad, button)
     assert table.saying("🏆") == []
+
+
+async def test_nobody_dodges_a_blow_by_leaving_between_their_throw_and_the_reveal(table):
+    card = await table.challenge(table.bob, table.ann)
+    await table.tap(table.ann, card, "5")
+    status = await table.do(table.ann, "game status")
+    assert "#1" in await table.refused(table.ann.click(status, label="Leave"))
+    await table.tap(table.bob, card, "6")
+    assert await points_of(table, "Mara") == "6/10"
 
 
 async def test_a_cancelled_import_preview_is_freed(table):

@@ -84,10 +84,17 @@ async def leave(turn: Turn, actor: Actor, game_id: int) -> None:
             "or have a GM excuse you, and then leave."
         )
     theirs = await roster.listed(turn, actor.guild_id, actor.id)
+    ids = [each.id for each in theirs]
+    for duel in await prompts.needing(turn, ids):
+        if duel.game_id == game.id:  # or they could dodge its blow, and then join again
+            raise Refusal(
+                "#{number} has yet to be revealed. See it through, or have it cancelled, "
+                "and then leave.",
+                number=duel.number,
+            )
     _announce(
         turn, actor, game, "left", [each for each in theirs if game.id in each.named_game_ids]
     )
-    ids = [each.id for each in theirs]
     await members.take_out(turn, "character_id IN ? AND +game_id = ?", ids, game.id)
     await remove(turn, actor, game, actor.id)
 
