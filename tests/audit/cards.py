@@ -58,6 +58,18 @@ def a_round_agrees_with_its_results(evidence, report):
         report.require(is_true and reading.tally(card.text) in (None, tally), Flaw.STALE, card.text)
 
 
+def only_its_own_corrections_change_a_summarys_totals(evidence, report):
+    corrected = {
+        each.number for kind in ("voiding", "correction") for each in evidence.posted[kind]
+    }
+    for card in evidence.posted["summary"]:
+        totals = [(reading.points(each), reading.strains(each)) for each in card.versions]
+        is_kept = all(each == totals[0] for each in totals)
+        is_kept |= any(map(reading.names_someone_forgotten, card.versions))
+        is_corrected = corrected.intersection(evidence.prompts[card.number]["results"])
+        report.require(is_kept or is_corrected, Flaw.STALE, f"{totals} on {card.text}")
+
+
 def _gist(call, text):
     if call["kind"] == "call":
         return reading.outcome(text), reading.is_not_final(text)

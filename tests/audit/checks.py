@@ -19,6 +19,7 @@ _CHECKS = (
     cards.a_pad_has_its_buttons_while_they_work,
     cards.a_result_is_struck_out_once_void,
     cards.a_round_agrees_with_its_results,
+    cards.only_its_own_corrections_change_a_summarys_totals,
     cards.each_pause_has_one_resume_button,
     cards.no_open_prompt_has_lost_its_clock,
 )

@@ -151,7 +151,8 @@ def is_paused(text):
 
 def is_a_refusal(custom_id, answer):
     """Whether a tap was turned down. Some that work are answered privately too."""
-    works = {"digits:throw": "You threw", "game:end": "It had", "game:forget": ""}
+    works = {"game:end": "It had", "game:forget": ""}
+    works |= dict.fromkeys(("digits:throw", "digits:throw-as"), "You threw")
     sign = works.get(":".join(custom_id.split(":")[:2]))
     return bool(answer and answer.ephemeral and (sign is None or sign not in answer.content))
 
@@ -178,8 +179,6 @@ def lasting(text):
     passing = (
         r"-# (For <@|\[Go to|Left out)|⏸️ (This pause is over|A later pause)|.*: you were \w+\.$"
     )
-    if "📜" in text:
-        passing += r"|-# |⚠️|🎯|➕|Brought down"
     return [line for line in text.splitlines() if not re.match(passing, line)]
 
 

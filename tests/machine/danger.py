@@ -128,7 +128,12 @@ class Danger(Pace):
         card = pick(self.latest("result"), choice)
         place, result = self.place_of(card), self.model.numbered(card.number)
         self.do(
-            "gm", place, "wid amend", number=card.number, then=lambda _: result.amend(), **terms
+            "gm",
+            place,
+            "wid amend",
+            number=card.number,
+            then=lambda _: result.amend(self.model),
+            **terms,
         )
 
     @rule(who=players, change=changes)

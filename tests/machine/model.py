@@ -99,6 +99,12 @@ class Model:
             thing.tapped(route, player_id)
             self._continued = thing if route in _AGAINS else self._continued
 
+    def asked(self, player_id, custom_id):
+        """A tap met with a private question."""
+        route, thing_id = parsed(custom_id)
+        if route == "digits:call-throw":
+            self._things[thing_id].have_a_number.add(player_id)
+
     def paused(self, game_id, card, seconds):
         game, (button,) = self.game(game_id), card.controls
         game.pause = self._add(Pause(game, {"id": parsed(button["custom_id"])[1]}, seconds))

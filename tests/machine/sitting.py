@@ -2,6 +2,7 @@
 
 import sqlite3
 from contextlib import closing, contextmanager
+from functools import partial
 from itertools import product
 
 from tests.audit import cast, checks, reading
@@ -98,7 +99,7 @@ class Sitting:
         custom_id = id_of(message, label)
         with self._as_the_model_has_it(custom_id):
             answer = self.act(
-                actor.click(message, label=label), lambda said: self._tapped(who, custom_id, said)
+                actor.click(message, label=label), partial(self._tapped, who, custom_id)
             )
         for _ in range(3):
             if not (answer and answer.ephemeral and controls(answer)):
@@ -106,9 +107,10 @@ class Sitting:
             last = controls(answer)[-1]
             if "options" in last:
                 values = [last["options"][-1]["value"]]
-                answer = self.act(actor.select(answer, values, custom_id=last["custom_id"]))
+                attempt = actor.select(answer, values, custom_id=last["custom_id"])
             else:
-                answer = self.act(actor.click(answer, custom_id=last["custom_id"]))
+                attempt = actor.click(answer, custom_id=last["custom_id"])
+            answer = self.act(attempt, partial(self._tell, who, last["custom_id"]))
         return answer
 
     @contextmanager
@@ -123,10 +125,20 @@ class Sitting:
 
     def _tapped(self, who, custom_id, answer):
         """A control works for its owners."""
-        if not reading.is_a_refusal(custom_id, answer):
-            self.model.tapped(who.id, custom_id)
-        elif who.id in (self.model.owners(custom_id) or ()):
+        if not self._tell(who, custom_id, answer) and who.id in (
+            self.model.owners(custom_id) or ()
+        ):
             assert reading.changes_nothing(answer.content), f"{custom_id}: {answer.content}"
+
+    def _tell(self, who, custom_id, answer):
+        """Tell the model of a tap, unless it was refused. Returns whether it was told."""
+        if answer and answer.ephemeral and controls(answer):
+            self.model.asked(who.id, custom_id)
+        elif reading.is_a_refusal(custom_id, answer):
+            return False
+        else:
+            self.model.tapped(who.id, custom_id)
+        return True
 
     def call(self, who, place, command, party, **options):
         """Call a party through its form. Returns the card, or None if that is refused."""
@@ -169,7 +181,9 @@ class Sitting:
         points = {name: figure for name, figure, *_ in (*sheets, *counters)}
         for name, figure in reading.points(shown.text).items():
             assert points.get(name, figure) == figure, shown.text
-        assert reading.strains(shown.text).items() <= {(a, c) for a, _, c in sheets}, shown.text
+        strains = {name: strain for name, _, strain in sheets}
+        for name, figure in reading.strains(shown.text).items():
+            assert strains.get(name, figure) == figure, shown.text
 
     def _has_game(self):
         return bool(self.table.query("SELECT 1 FROM places"))
@@ -227,8 +241,7 @@ class Sitting:
 
         def tell():
             for (who, _), result in zip(clicks * 2, results, strict=True):
-                if not reading.is_a_refusal(custom_id, result.response):
-                    self.model.tapped(who.id, custom_id)
+                self._tell(who, custom_id, result.response)
 
         self.follow(tell)
 

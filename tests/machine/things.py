@@ -13,7 +13,7 @@ from tests.table import DAY, MINUTE
 GEAR_WAIT, OFFER_LIFE = 10 * MINUTE, 30 * DAY
 NOBODY = frozenset()  # a control that is on show, but may refuse anyone
 ALWAYS = {"game:join", "game:leave"}  # controls of no open thing
-QUESTIONS = {"digits:call-throw-as"}  # controls of a thing that are on none of its cards
+QUESTIONS = {"digits:call-throw-as", "digits:throw-as"}  # on no card of their thing
 
 
 class Game:
@@ -128,8 +128,11 @@ class Result(Thing):
     def tapped(self, route, player_id):
         self.is_settled |= route == "wid:keep"
 
-    def amend(self):
-        self.is_settled = True
+    def amend(self, model):
+        """Other gear may help on the new terms."""
+        self.gear_helps = None
+        if not self.is_open:
+            self.revive(model)
 
     def revive(self, model):
         """Its sheet is back, or a later roll is void."""
@@ -164,6 +167,7 @@ class Prompt(Thing):
             if seat["player_id"]
         }
         self.is_cancelled, self.sequel, self.results = False, None, []
+        self.have_a_number = set()  # who tapped one, and have a question about it still to answer
         self.open()
 
     def open(self):
@@ -241,7 +245,7 @@ class Challenge(Prompt):
 
     def tapped(self, route, player_id):
         super().tapped(route, player_id)
-        if route == "digits:throw" and player_id in self.awaited:
+        if route in ("digits:throw", "digits:throw-as") and player_id in self.awaited:
             self.parts[player_id] = Part.PLAYED
             self.is_open = bool(self.awaited)
 
@@ -304,6 +308,7 @@ class Round(Prompt):
 
     def take(self, result, *, absent):
         """Note a new result."""
+        absent |= not self.is_open and result.player_id in self.have_a_number
         assert self.is_open != absent, f"#{self.number} was rolled for early, or answered late"
         assert self.parts[result.player_id] is not Part.PLAYED
         assert absent or self.parts[result.player_id] not in (Part.OUT, Part.UNOPPOSED)

@@ -149,7 +149,7 @@ def _foes(terms: CallTerms, usable: list[Counter]) -> list[Counter]:
         )
     if terms.npc and not terms.defend:
         counters.refuse_unknown(terms.npc, usable)
-    elif terms.npc and not terms.damage:
+    elif terms.npc and (not terms.damage or "," in terms.npc):  # a list is never just a name
         counters.refuse_misspelt(terms.npc, usable)
     return named
 

@@ -39,7 +39,7 @@ async def start(
         usable = await counters.usable(turn, actor)
         if strikes_npc:
             counters.refuse_unknown(npc, usable)
-        elif not terms.damage:
+        elif not terms.damage or "," in npc:  # a list is never just a name
             counters.refuse_misspelt(npc, usable)
     await _open(turn, actor, seats, terms, stakes, deadline)
 
