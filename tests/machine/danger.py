@@ -5,6 +5,7 @@ from tests.machine.pace import Pace
 from tests.machine.rules import rule
 from tests.machine.sitting import (
     NAMES,
+    buttons,
     callers,
     changes,
     choices,
@@ -67,7 +68,7 @@ class Danger(Pace):
             if awaited := self.awaited_on(card):
                 if choice % 2 == 0:
                     self.table.dice.next(*NEAR_MISS)
-                label = pick(labels(card)[:-2], choice // 2)
+                label = pick(buttons(card), choice // 2)
                 self.tap(pick(awaited, choice), card, label)
                 self.table.dice.lined_up.clear()
 

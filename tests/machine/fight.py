@@ -5,6 +5,7 @@ from tests.machine.rules import rule
 from tests.machine.sitting import (
     NAMES,
     Sitting,
+    buttons,
     callers,
     changes,
     choices,
@@ -16,7 +17,7 @@ from tests.machine.sitting import (
     several,
     shuffled,
 )
-from tests.table import controls, labels
+from tests.table import controls
 
 COUNTERS = {
     "Ogre": {"total": 9},
@@ -147,7 +148,7 @@ class Fight(Sitting):
     def fight_on(self, choice, throws):
         ending = pick(self._endings(), choice)
         gm = self.person("gm", self.place_of(ending))
-        self._throw(self.tap(gm, ending, pick(labels(ending), choice // 2)), throws)
+        self._throw(self.tap(gm, ending, pick(buttons(ending), choice // 2)), throws)
 
     @rule(2, needs=lambda self: self.latest("reveal"), choice=choices, change=changes)
     def heal_or_hurt_and_then_void(self, choice, change):

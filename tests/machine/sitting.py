@@ -30,6 +30,12 @@ def pick(things, choice):
     return things[choice % len(things)]
 
 
+def buttons(message):
+    """The labels of those that play on."""
+    aside = "Resolve now", "Cancel", "Details", "Change…"
+    return [each for each in labels(message) if each not in aside]
+
+
 def several(random):
     """Choices for up to a party's answers, and often for all of them."""
     return random.choices(choices, k=random.choice([0, 1, 2, 3, 3, 4]))
@@ -101,7 +107,7 @@ class Sitting:
             answer = self.act(
                 actor.click(message, label=label), partial(self._tapped, who, custom_id)
             )
-        for _ in range(3):
+        for _ in range(0 if label == "Details" else 3):
             if not (answer and answer.ephemeral and controls(answer)):
                 break
             last = controls(answer)[-1]
@@ -147,8 +153,10 @@ class Sitting:
         if not form.modal:
             return None
         values = {"party": [self.person(each) for each in party]}
-        for part in form.modal["components"][1:]:
-            targets = part["component"]["options"]
+        for part in (each["component"] for each in form.modal["components"]):
+            if part["custom_id"] != "targets":
+                continue
+            targets = part["options"]
             values["targets"] = [each["value"] for each in targets if each["label"] != cast.LURKER]
             if not values["targets"]:
                 return None
@@ -224,7 +232,7 @@ class Sitting:
     def the_gm_can_always_end_it(self, choice, label):
         card = pick(self.cards("Cancel"), choice)
         self.tap(self.person("gm", self.place_of(card)), card, label)
-        assert not labels(card)
+        assert "Cancel" not in labels(card)
 
     @rule(
         3,

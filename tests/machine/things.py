@@ -12,6 +12,7 @@ from tests.table import DAY, MINUTE
 
 GEAR_WAIT, OFFER_LIFE = 10 * MINUTE, 30 * DAY
 NOBODY = frozenset()  # a control that is on show, but may refuse anyone
+DETAILS = "details:show"
 ALWAYS = {"game:join", "game:leave"}  # controls of no open thing
 QUESTIONS = {"digits:call-throw-as", "digits:throw-as"}  # on no card of their thing
 
@@ -219,7 +220,7 @@ class Prompt(Thing):
     def check(self, shown):
         if reading.kind(shown) in ("summary", "reveal", "stall"):
             return
-        is_paused = bool(shown.labels and self.game.pause)
+        is_paused = bool(self.game.pause and self.on_show(shown) - {DETAILS})
         assert reading.is_paused(shown.text) == is_paused, shown.text
         if not shown.is_dm:
             assert reading.waits_on(shown.text).keys() == self.awaited, (self.parts, shown.text)
@@ -266,7 +267,8 @@ class Challenge(Prompt):
 class Round(Prompt):
     """A call, and then its summary."""
 
-    again = None  # the route of its Again
+    again = change = None  # the routes of its Again and its Change…
+    unsure = frozenset()  # its game's optional controls
     came_to_nothing = False
 
     def answers(self):
@@ -275,7 +277,7 @@ class Round(Prompt):
 
     def afterwards(self):
         """Its summary's controls."""
-        return {self.again: NOBODY}
+        return {self.again: NOBODY, self.change: NOBODY}
 
     @property
     def standing(self):
@@ -294,9 +296,15 @@ class Round(Prompt):
         return not (self.is_cancelled or self.has_gone_on or self.game.ended)
 
     def controls(self):
+        is_empty = self.game.ended or (self.is_cancelled and not self.results)
+        details = {} if is_empty else {DETAILS: NOBODY}
         if self.is_open:
-            return self.answers() | self.steering()
-        return self.afterwards() if self.can_reopen else {}
+            return self.answers() | self.steering() | details
+        return (self.afterwards() if self.can_reopen else {}) | details
+
+    @property
+    def optional(self):
+        return self.unsure | ({DETAILS} if self.is_cancelled and not self.standing else set())
 
     def on_show(self, shown):
         routes, kind = set(self.controls()), reading.kind(shown)
@@ -304,7 +312,9 @@ class Round(Prompt):
             return set(self.answers()) if shown.reader_id in self.awaited else set()
         if kind == "stall":
             return routes & {"game:resolve"}
-        return routes if self.is_open != (kind == "summary") else set()
+        if kind == "summary":
+            return set() if self.is_open or self.is_cancelled else routes
+        return routes if self.is_open else routes & {DETAILS}
 
     def take(self, result, *, absent):
         """Note a new result."""
@@ -323,8 +333,8 @@ class Round(Prompt):
 
 
 class WidRound(Round):
-    again = "wid:again"
-    optional = frozenset({"wid:settle"})
+    again, change = "wid:again", "wid:change"
+    unsure = frozenset({"wid:settle"})
     _gear_due = 0
 
     def answers(self):
@@ -398,8 +408,8 @@ class Exchange(Thing):
 
 
 class DigitsRound(Round):
-    again = "digits:call-again"
-    optional = frozenset({"digits:aim"})
+    again, change = "digits:call-again", "digits:change"
+    unsure = frozenset({"digits:aim"})
 
     def __init__(self, game, row):
         super().__init__(game, row)
