@@ -119,6 +119,8 @@ async def require_sequel_rights(turn: Turn, actor: Actor, last: Prompt, command:
             number=last.number,
             command=command,
         )
+    if last.is_finale:
+        raise Refusal("This fight is over. Start another with `{command}`.", command=command)
     if sequel := await prompts.by_id(turn, last.sequel_id):
         raise Refusal(
             "This has already gone on as #{number}, and Again works once. Carry on from there.",
@@ -132,7 +134,9 @@ async def unlink(turn: Turn, sequel: Prompt) -> None:
         return
     has_results = """EXISTS (SELECT 1 FROM tests WHERE call_id = ?1 AND NOT void)
         OR EXISTS (SELECT 1 FROM prompts AS its WHERE call_id = ?1 AND +status = 'done')"""
-    for last in await prompts.select(turn, f"sequel_id = ?1 AND NOT ({has_results})", sequel.id):
+    # A fight can go on or end only from a summary, so it always gets the last one back.
+    where = f"sequel_id = ?1 AND (+kind = 'fight_call' OR NOT ({has_results}))"
+    for last in await prompts.select(turn, where, sequel.id):
         await prompts.change(turn, last, sequel_id=sequel.sequel_id)
         if last.noun == "call":  # a duel's reveal never lost its buttons
             turn.touched(last.id)

@@ -16,7 +16,7 @@ from bot.game.refusal import Refusal
 from bot.game.timers import Chore, Timer
 from bot.game.turn import Actor, Turn
 
-PromptKind = Literal["challenge", "call", "digits_call"]
+PromptKind = Literal["challenge", "call", "digits_call", "fight_call"]
 
 
 class Status(StrEnum):
@@ -57,6 +57,7 @@ class Seat:
     foe: str = ""  # in a DIGITS call, the name of whom it faces
     away: bool = False
     at_random: bool = False  # whether its player left the number to the bot
+    has_attacked: bool = False  # in a fight. If so, its `throw` is its defence
     # From its character's sheet as it now is.
     has_points: bool = False
     own_damage: int = 0
@@ -158,7 +159,14 @@ class Prompt:
     @property
     def at_stake(self) -> Sequence[Seat]:
         """The seats whose outcome is still to come."""
+        if self.kind == "fight_call":  # the enemies strike last
+            return [it for it in self.seats if it.state in (SeatState.AWAITED, SeatState.ANSWERED)]
         return self.seats if self.kind == "challenge" else self.awaited
+
+    @property
+    def is_finale(self) -> bool:
+        """Whether its fight was ended after it. It is then its own sequel, so that none follows."""
+        return self.sequel_id == self.id
 
     @property
     def span(self) -> int | None:
@@ -226,7 +234,17 @@ _SEATS = Columns(
         "own_damage": "coalesce((SELECT damage FROM characters WHERE id = character_id), 0)",
     },
 )
-_CHANGEABLE = ("state", "throw", "name", "character_id", "counter_id", "foe", "damage", "at_random")
+_CHANGEABLE = (
+    "state",
+    "throw",
+    "name",
+    "character_id",
+    "counter_id",
+    "foe",
+    "damage",
+    "at_random",
+    "has_attacked",
+)
 
 
 async def select(turn: Turn, where: str, *values: object) -> list[Prompt]:

@@ -19,7 +19,11 @@ from bot.game.turn import Actor, Person, Turn, new_id
 _MOST_REDRAWN = 50
 
 
-SUMMARIES = {"call": Kind.ALL_IN, "digits_call": Kind.DIGITS_SUMMARY}
+SUMMARIES = {
+    "call": Kind.ALL_IN,
+    "digits_call": Kind.DIGITS_SUMMARY,
+    "fight_call": Kind.FIGHT_SUMMARY,
+}
 _OWN = (SeatState.ANSWERED, SeatState.PASSED)
 _WITHOUT_ROLLING = (SeatState.PASSED, SeatState.EXCUSED, SeatState.SKIPPED)
 
@@ -47,13 +51,15 @@ async def open_round(
     scope = await scopes.of(turn, actor)
     if quiet is None:
         quiet = after.quiet if after else scope.game.quiet
-    elif quiet != scope.game.quiet and permissions.is_gm(scope):
+    elif quiet != scope.game.quiet and permissions.is_gm(scope) and kind != "fight_call":
+        # A fight's box always starts ticked, so it says nothing of how they like their calls.
         await servers.enrol(turn, actor.guild_id)
         await turn.db.update("games", scope.game.id, quiet=quiet)
     if after:
         able, absent = await muster(turn, actor, after)
         party = {seat.player_id for seat in seats}
-        fields["sitting_out"] = tuple(each for each in absent if each.player_id not in party)
+        out = {each.player_id: each for each in (*absent, *fields.get("sitting_out", ()))}
+        fields["sitting_out"] = tuple(out[each] for each in sorted(out.keys() - party))
         if party != {each.id for each in able}:  # later rounds now go by this one's party
             fields["id"] = fields["origin_id"] = new_id()
     return await calling.open_prompt(

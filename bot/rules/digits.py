@@ -61,3 +61,8 @@ def odds(rating: int) -> Odds:
         attacker_wins=Fraction(sum(each.attacker_wins for each in exchanges), len(exchanges)),
         critical=Fraction(sum(each.critical for each in exchanges), len(exchanges)),
     )
+
+
+def deal(enemies: int, players: int, start: int) -> list[int]:
+    """The player whom each enemy goes for, dealt like cards. Players count from 0."""
+    return [(start + at) % players for at in range(enemies)]

@@ -2,12 +2,15 @@
 
 from collections.abc import Iterable
 
+from bot.delivery.message import Menu
+from bot.game.counters.counter import Counter
 from bot.game.digits.challenges import Terms, dealt, exchange_of
 from bot.game.prompts import Prompt, Seat, SeatState
+from bot.game.records import Totals
 from bot.game.text import shortened
 from bot.language import marked, tr, tr_count
 from cogs.ui import points
-from cogs.ui.words import escape, listed, mention
+from cogs.ui.words import bold, escape, fitted, listed, mention
 
 _NAME_SHOWN = 20
 # By whether the player defends, whether it went well for them, and whether the foe has a name.
@@ -59,6 +62,20 @@ def figures(exchange: Prompt) -> str:
     return " · ".join(said)
 
 
+def fallen(stood: Iterable[Prompt], totals: Totals) -> str:
+    """Those whom a round felled, less any that were raised within it or by a void."""
+    up = {each.id for each in totals.counters if each.stands}
+    up |= {each.id for each in totals.sheets.values() if not each.is_down}
+    struck = [each.seats[1] for each in stood if each.toll and each.toll["down"]]
+    down = (seat.name for seat in struck if (seat.counter_id or seat.character_id) not in up)
+    names = [bold(name) for name in dict.fromkeys(down) if name]
+    return tr("Brought down: {names}.", names=", ".join(fitted(names, 400))) if names else ""
+
+
+def menu_of(custom_id: str, among: Iterable[Counter]) -> Menu:
+    return Menu(tr("Pick your target"), custom_id, {str(each.id): each.name for each in among})
+
+
 def damage_line(damage: int | None) -> list[str]:
     return [tr("Damage: {damage}, doubled on a match", damage=damage)] if damage else []
 
@@ -81,7 +98,7 @@ def unmoved(
         ),
         (
             marked("No damage is set for {names}. `/counter change` sets a counter's."),
-            [_short(name) for name in dict.fromkeys(foes_without_damage) if name],
+            [short(name) for name in dict.fromkeys(foes_without_damage) if name],
         ),
     )
     return ["-# ⚠️ " + tr(note, names=listed(names)) for note, names in notes if names]
@@ -92,14 +109,17 @@ def not_a_counter(name: str) -> list[str]:
         "{name} is no counter, so the damage is only told. `/counter add` makes one."
         if name
         else "Nothing here has points to lose, so the damage is only told.",
-        name=_short(name),
+        name=short(name),
     )
     return [f"-# ⚠️ {said}"]
 
 
 def _named(seat: Seat) -> str:
-    return _short(seat.name or seat.nickname) or mention(seat.player_id)
+    return short(seat.name or seat.nickname) or mention(seat.player_id)
 
 
-def _short(name: str) -> str:
-    return escape(shortened(name, _NAME_SHOWN))
+def short(name: str) -> str:
+    """A long name loses its middle, since its end tells Goblin 1 from Goblin 2."""
+    return escape(
+        name if len(name) <= _NAME_SHOWN else shortened(name, _NAME_SHOWN - 3) + name[-3:]
+    )

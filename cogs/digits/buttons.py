@@ -25,7 +25,7 @@ from cogs.ui.acting import (
 )
 from cogs.ui.base import Click, Interaction
 from cogs.ui.forms import picked
-from cogs.ui.people import ask_for_party, noting_name, party_of
+from cogs.ui.people import ask_for_party, party_of
 from cogs.ui.places import point_out_stray_post, warn_of_borrowed_sheets
 from cogs.ui.reach import require_reach
 from cogs.ui.routes import Route
@@ -46,7 +46,7 @@ async def throw(interaction: Interaction, challenge_id: int, number: int) -> Non
     guild_id = interaction.guild_id
     # A DM is private already, so there the pad itself can show the throw.
     answer = anywhere.confirm if guild_id else anywhere.update_or
-    action = noting_name(interaction, throwing.throw)
+    action = throwing.throw
     async with keeping_the_number(interaction, number):
         await answer(
             interaction, cards.confirmation, action, guild_id, challenge_id, number or None
@@ -68,7 +68,7 @@ async def again(interaction: Interaction, challenge_id: int, swap: int) -> None:
 async def throw_in_call(
     interaction: Interaction, call_id: int, number: int, target_id: int | None = None
 ) -> None:
-    action = noting_name(interaction, exchanges.throw)
+    action = exchanges.throw
     options = interaction.guild_id, call_id, number or None, target_id
     async with keeping_the_number(interaction, number):
         if interaction.guild_id and not target_id:
@@ -88,7 +88,7 @@ async def throw_as(
     await anywhere.rewrite(
         interaction,
         call_cards.thrown,
-        noting_name(interaction, exchanges.throw),
+        exchanges.throw,
         interaction.guild_id,
         call_id,
         number or None,

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 from bot.delivery.cards import Card, Cards
 from bot.delivery.message import Button, Menu, Message
-from bot.game.counters.counter import Counter
 from bot.game.digits import exchanges, targets
 from bot.game.digits.casting import NOBODY, WhoThrows
 from bot.game.digits.challenges import dealt, exchange_of
@@ -89,10 +88,12 @@ def summary(standing: Standing) -> Message:
     heading = tr("{caller}, all are in.", caller=mention(call.caller_id))
     heading = f"{tag(call.number)} 📜 {heading} {_tally(standing, stood)}"
     if call.quiet:
-        story = " ".join(filter(None, [heading, _fallen(stood, totals), summaries.about(call)]))
+        story = " ".join(
+            filter(None, [heading, blows.fallen(stood, totals), summaries.about(call)])
+        )
         detail = [_place(standing, seat) for seat in call.seats]
     else:
-        story = lines(heading, _fallen(stood, totals), *summaries.absences(call, "threw"))
+        story = lines(heading, blows.fallen(stood, totals), *summaries.absences(call, "threw"))
         detail = words.quoted(call.note)
         for seat in call.seats:
             detail += [_place(standing, seat), *_points(standing, seat, totals)]
@@ -120,11 +121,15 @@ def _points(standing: Standing, seat: Seat, totals: Totals) -> list[str]:
 
 def which_target(question: WhichTarget) -> Message:
     call_id, number = question.call.id, question.number
+    is_fight = question.call.kind == "fight_call"
+    aim, throw = (
+        (Route.FIGHT_AIM, Route.FIGHT_ATTACK) if is_fight else (Route.AIM, Route.CALL_THROW)
+    )
     if number is None:
         return Message(
-            question.worded(filled_in), rows=[[_menu(Route.AIM.id(call_id), question.among)]]
+            question.worded(filled_in), rows=[[blows.menu_of(aim.id(call_id), question.among)]]
         )
-    menu = _menu(Route.CALL_THROW.id(call_id, number), question.among)
+    menu = blows.menu_of(throw.id(call_id, number), question.among)
     then = tr(
         "Pick one, and you throw **{number}**." if number else "Pick one, and you throw at random.",
         number=number,
@@ -133,7 +138,9 @@ def which_target(question: WhichTarget) -> Message:
 
 
 def who_throws(question: WhoThrows) -> Message:
-    route = Route.THROW_AS if question.call.kind == "challenge" else Route.CALL_THROW_AS
+    in_fight = Route.FIGHT_DEFEND if question.seat.has_attacked else Route.FIGHT_ATTACK
+    routes = {"challenge": Route.THROW_AS, "fight_call": in_fight}
+    route = routes.get(question.call.kind, Route.CALL_THROW_AS)
     numbers = question.call.id, question.number, question.seat.counter_id or 0
     asked = asking.which_character(question.which, "throws", route, *numbers)
     alone = Button(tr("Throw with no character"), route.id(*numbers, 0, NOBODY))
@@ -178,16 +185,6 @@ def _tally(standing: Standing, stood: list[Prompt]) -> str:
             **facts,
         )
     return tr_count("{some} of {all} hit.", "{some} of {all} hit.", count, **facts)
-
-
-def _fallen(stood: list[Prompt], totals: Totals) -> str:
-    """Those whom this round felled, less any that a void or a GM has since raised."""
-    up = {each.id for each in totals.counters if each.stands}
-    up |= {each.id for each in totals.sheets.values() if not each.is_down}
-    struck = [each.seats[1] for each in stood if each.toll and each.toll["down"]]
-    down = (seat.name for seat in struck if (seat.counter_id or seat.character_id) not in up)
-    names = [bold(name) for name in dict.fromkeys(down) if name]
-    return tr("Brought down: {names}.", names=", ".join(words.fitted(names, 400))) if names else ""
 
 
 def _calling(call: Prompt, caller: str, players: str, foe: str = "") -> str:
@@ -276,11 +273,7 @@ def _controls(
     pad = number_pad(Route.CALL_THROW, call_id, beside=beside)
     if len(standing.targets) < 2:
         return [*pad]
-    return [[_menu(Route.AIM.id(call_id), standing.targets)], *pad]
-
-
-def _menu(custom_id: str, among: Sequence[Counter]) -> Menu:
-    return Menu(tr("Pick your target"), custom_id, {str(each.id): each.name for each in among})
+    return [[blows.menu_of(Route.AIM.id(call_id), standing.targets)], *pad]
 
 
 async def _load(turn: Turn, owed: Owed) -> Standing | None:

@@ -13,12 +13,14 @@ from bot.game.characters import editing, hit_points, strain
 from bot.game.characters.editing import Edit
 from bot.game.digits import calls, challenges, duels
 from bot.game.digits.calls import CallForm
+from bot.game.digits.fights import opening
+from bot.game.digits.fights.standing import FightTerms
 from bot.game.digits.targets import CallTerms
 from bot.game.turn import Person
 from bot.language import tr
 from bot.rules import digits
 from cogs.characters.cards import switched
-from cogs.digits import cards
+from cogs.digits import _fight_controls, cards
 from cogs.ui import options
 from cogs.ui.acting import (
     announce,
@@ -120,6 +122,27 @@ class Digits(TableCog):
             form = await play(interaction, calls.begin, order, choose_target=choose_target)
             await _ask_who_fights(interaction, form, party, defend=defend)
 
+    @group.command(description="GM: the party against your counters, one visit each a round")
+    @app_commands.describe(
+        rating="Of every attack, unless its counter has its own. Higher is easier for the attacker",
+        enemy_rating="Of the enemies' strikes, if that differs",
+        stakes="What is at stake",
+        deadline=options.DEADLINE,
+    )
+    @app_commands.choices(rating=RATINGS, enemy_rating=RATINGS)
+    async def fight(
+        self,
+        interaction: Interaction,
+        rating: int,
+        enemy_rating: int | None = None,
+        stakes: str = "",
+        deadline: str | None = None,
+    ) -> None:
+        terms, span = FightTerms(rating, enemy_rating), calling.read_deadline(deadline)
+        await require_reach(interaction)
+        form = await play(interaction, opening.begin, terms, stakes, span)
+        await _fight_controls.ask_who_fights(interaction, form)
+
     @group.command(
         description="Make a character who needs no ranks, or set one's points and damage"
     )
@@ -181,10 +204,8 @@ class Digits(TableCog):
 async def _ask_who_fights(
     interaction: Interaction, form: CallForm, party: list[Person], *, defend: bool
 ) -> None:
-    opening = replace(form.party, last_party=[each.id for each in party]) if party else form.party
+    asked = replace(form.party, last_party=[each.id for each in party]) if party else form.party
     names = {str(each.id): each.name for each in form.targets}
     menus = [Menu(tr("Targets"), "targets", names, most=len(names), chosen=list(names))]
-    title, quiet = tr("Who defends?" if defend else "Who attacks?"), quiet_box(opening.quiet)
-    await ask_for_party(
-        interaction, title, Route.DIGITS_PARTY, opening, *menus[: len(names)], quiet
-    )
+    title, quiet = tr("Who defends?" if defend else "Who attacks?"), quiet_box(asked.quiet)
+    await ask_for_party(interaction, title, Route.DIGITS_PARTY, asked, *menus[: len(names)], quiet)

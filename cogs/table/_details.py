@@ -33,7 +33,7 @@ def _card(shown: Details) -> Message:
     others = list(utils.as_chunks(iter([*_withdrawals(shown), *_corrections(shown)]), _ROWS))
     if len(gear) + len(others) >= _ROWS:
         gear = list(utils.as_chunks((each for row in gear for each in row), _ROWS))
-    return replace(card, rows=[*_menu(shown), *gear, *others][:_ROWS])
+    return replace(card, rows=[*_menu(shown), *_enemies(shown), *gear, *others][:_ROWS])
 
 
 def _result(shown: Details) -> Message:
@@ -62,6 +62,14 @@ def _menu(shown: Details) -> list[list[Menu]]:
     names = {str(seat.position): _label(seat) for seat in call.seats}
     menu = Menu(tr("Choose a player"), Route.DETAILS.id(call.id), names, chosen=chosen)
     return [[menu]] if len(names) > 1 else []
+
+
+def _enemies(shown: Details) -> list[list[Menu]]:
+    if not (shown.seat and shown.enemies):
+        return []
+    custom_id = Route.AIM_ENEMY.id(shown.call.id, shown.seat.position)
+    names = {str(each.id): each.name for each in shown.enemies}
+    return [[Menu(tr("Aim an enemy at this player"), custom_id, names)]]
 
 
 def _label(seat: Seat) -> str:
@@ -118,6 +126,10 @@ async def _disallow(interaction: Interaction, call_id: int, position: int, numbe
 
 async def _excuse(interaction: Interaction, call_id: int, position: int) -> None:
     await rewrite(interaction, _card, details.excuse, call_id, position)
+
+
+async def _aim(interaction: Interaction, call_id: int, position: int, enemy_id: int) -> None:
+    await rewrite(interaction, _card, details.aim, call_id, position, enemy_id)
 
 
 async def _ask_how_to_amend(interaction: Interaction, call_id: int, position: int) -> None:
@@ -180,4 +192,5 @@ CLICKS: dict[Route, Click] = {
     Route.AMEND: _ask_how_to_amend,
     Route.AMENDED: _amend,
     Route.EXCUSE: _excuse,
+    Route.AIM_ENEMY: _aim,
 }

@@ -77,7 +77,7 @@ def _awaited(seat: Seat) -> str:
 
 def _if_resolved(prompt: Prompt) -> str:
     match prompt.kind:
-        case "challenge" | "digits_call":
+        case "challenge" | "digits_call" | "fight_call":
             return tr("Resolve now, and I throw for them.")
         case "call" if not Ask.of(prompt).attribute:
             return tr("Resolve now, and I pass for them.")

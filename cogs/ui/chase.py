@@ -30,7 +30,7 @@ class Wording:
 
 def wording(prompt: Prompt) -> Wording:
     match prompt.kind:
-        case "challenge" | "digits_call":
+        case "challenge" | "digits_call" | "fight_call":
             return Wording(
                 tr("DIGITS throw"),
                 tr("Tap a number on the card."),

@@ -48,6 +48,18 @@ class Route(StrEnum):
     AMEND = "details:amend"
     AMENDED = "details:amended"  # then the test's number, and the five terms that the form showed
     EXCUSE = "details:excuse"
+    AIM_ENEMY = "details:aim"  # then the enemy chosen
+
+    FIGHT = "fight:start"  # draft
+    FIGHT_AIM = "fight:aim"  # round, target chosen
+    # Round, number (0 for Random), [target chosen or 0, [which menu, character chosen]].
+    FIGHT_ATTACK = "fight:attack"
+    FIGHT_DEFEND = "fight:defend"
+    FIGHT_PASS = "fight:pass"  # round
+    FIGHT_NEXT = "fight:next"  # round
+    FIGHT_CHANGE = "fight:change"  # round
+    FIGHT_CHANGED = "fight:changed"  # round
+    FIGHT_END = "fight:end"  # round
 
     # These end with the answer to "Which character?", if it was asked: which menu, and who.
     ROLL_ON = "wid:roll-on"  # call, attribute

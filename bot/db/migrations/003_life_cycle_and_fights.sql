@@ -128,3 +128,5 @@ ALTER TABLE games ADD COLUMN quiet INTEGER NOT NULL DEFAULT 0;  -- its GMs' last
 ALTER TABLE prompts ADD COLUMN quiet INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE prompts ADD COLUMN danger_id INTEGER;  -- a counter, which may have been removed
 ALTER TABLE prompts ADD COLUMN applied INTEGER;
+
+ALTER TABLE seats ADD COLUMN has_attacked INTEGER NOT NULL DEFAULT 0;

@@ -54,8 +54,11 @@ async def standing(turn: Turn, call_id: int | None) -> Standing | None:
     call = await prompts.by_id(turn, call_id)
     if call is None:
         return None
-    exchanges = await prompts.select(turn, "call_id = ?", call.id)
-    return Standing(call, exchanges, await targets.standing(turn, call))
+    return Standing(call, await of_round(turn, call), await targets.standing(turn, call))
+
+
+async def of_round(turn: Turn, call: Prompt) -> list[Prompt]:
+    return await prompts.select(turn, "call_id = ?", call.id)
 
 
 async def summary(turn: Turn, call_id: int | None, ending: int | None) -> Standing | None:
@@ -69,8 +72,8 @@ async def aim(
     turn: Turn, player_id: int, guild_id: int | None, call_id: int, target_id: int
 ) -> str:
     """Pick a target, and return its name. `guild_id` is None on the DM's pad."""
-    call, seat = await _own_seat(turn, player_id, guild_id, call_id)
-    seat = _picked(call, seat, await targets.standing(turn, call), target_id, None)
+    call, seat = await own_seat(turn, player_id, guild_id, call_id)
+    seat = picked(call, seat, await targets.standing(turn, call), target_id, None)
     await prompts.redraw(turn, await prompts.reseat(turn, call, [seat]), dm=player_id)
     return seat.foe
 
@@ -88,9 +91,9 @@ async def throw(
 
     `target_id` answers `WhichTarget`, and `character_id` answers `WhoThrows`.
     """
-    call, seat = await _own_seat(turn, player_id, guild_id, call_id)
+    call, seat = await own_seat(turn, player_id, guild_id, call_id)
     if among := await targets.standing(turn, call):
-        seat = _picked(call, seat, among, target_id, number or 0)
+        seat = picked(call, seat, among, target_id, number or 0)
     seat = await casting.asked(turn, call, seat, number or 0, character_id)
     seat = replace(seat, state=SeatState.ANSWERED, throw=None, at_random=not number)
     exchange = await _exchange(turn, call, seat, number)
@@ -103,7 +106,7 @@ async def resolve(turn: Turn, call: Prompt) -> None:
     seats, exchanges = [], []
     for seat in call.awaited:
         if among := await targets.standing(turn, call):
-            seat = _facing(seat, targets.aimed_at(seat, among) or among[0])
+            seat = facing(seat, targets.aimed_at(seat, among) or among[0])
         elif CallTerms.of(call).target_ids:
             break
         state = SeatState.ANSWERED if seat.throw else SeatState.ABSENT  # see `throwing.hold`
@@ -112,7 +115,7 @@ async def resolve(turn: Turn, call: Prompt) -> None:
     await _carry_on(turn, call, seats, exchanges)
 
 
-async def _own_seat(
+async def own_seat(
     turn: Turn, player_id: int, guild_id: int | None, call_id: int
 ) -> tuple[Prompt, Seat]:
     call = await prompts.clicked(turn, call_id, guild_id)
@@ -137,7 +140,7 @@ async def _own_seat(
     return call, seat
 
 
-def _picked(
+def picked(
     call: Prompt, seat: Seat, among: Sequence[Counter], target_id: int | None, number: int | None
 ) -> Seat:
     """The seat facing its target. A pad's menu outlasts the targets, so each pick is checked."""
@@ -146,7 +149,7 @@ def _picked(
     else:
         target = next((each for each in among if each.id == target_id), None)
     if target:
-        return _facing(seat, target)
+        return facing(seat, target)
     if not among:
         raise Refusal("#{number} has no targets to pick from. Tap a number.", number=call.number)
     if target_id is not None:
@@ -154,13 +157,23 @@ def _picked(
     raise WhichTarget(call, seat, among, number)
 
 
-def _facing(seat: Seat, target: Counter) -> Seat:
+def facing(seat: Seat, target: Counter) -> Seat:
     return replace(seat, counter_id=target.id, foe=target.name)
 
 
 async def _exchange(turn: Turn, call: Prompt, seat: Seat, throw: int | None) -> Prompt:
     """Throw for a seat and for the bot."""
     terms = CallTerms.of(call)
+    player, foe = sides(turn, seat, throw)
+    damage = seat.damage if terms.defend else seat.damage or seat.own_damage
+    attacker, defender = (foe, player) if terms.defend else (player, foe)
+    attacker = replace(attacker, damage=None if terms.is_check else damage)
+    own_terms = Terms(terms.rating, terms.damage, seat=seat.position, is_check=terms.is_check)
+    return await play_out(turn, call, own_terms, attacker, defender)
+
+
+def sides(turn: Turn, seat: Seat, throw: int | None) -> tuple[Seat, Seat]:
+    """A seat's player with their throw, or one at random, and then their foe with the bot's."""
     player = replace(seat, throw=throw or turn.roll(digits.RING), counter_id=None, foe="")
     foe = Seat(
         position=0,
@@ -170,11 +183,7 @@ async def _exchange(turn: Turn, call: Prompt, seat: Seat, throw: int | None) -> 
         state=SeatState.ANSWERED,
         throw=turn.roll(digits.RING),
     )
-    damage = seat.damage if terms.defend else seat.damage or seat.own_damage
-    attacker, defender = (foe, player) if terms.defend else (player, foe)
-    attacker = replace(attacker, damage=None if terms.is_check else damage)
-    own_terms = Terms(terms.rating, terms.damage, seat=seat.position, is_check=terms.is_check)
-    return await play_out(turn, call, own_terms, attacker, defender)
+    return player, foe
 
 
 async def play_out(
@@ -205,6 +214,10 @@ async def _carry_on(
     turn: Turn, call: Prompt, seats: Sequence[Seat], exchanges: Sequence[Prompt]
 ) -> None:
     await targets.fill(turn, call, seats)
+    await note_fallen(turn, call, exchanges)
+
+
+async def note_fallen(turn: Turn, call: Prompt, exchanges: Sequence[Prompt]) -> None:
     struck = (each.seats[1].counter_id for each in exchanges if each.toll and each.toll["down"])
     if felled := list(filter(None, struck)):
         await turn.emit(CountersChanged(call.game_id, felled))

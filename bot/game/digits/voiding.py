@@ -5,6 +5,8 @@ from typing import NotRequired, TypedDict
 from bot.game import calling, outbox, points, prompts, records
 from bot.game.digits import blows, targets
 from bot.game.digits.challenges import dealt
+from bot.game.digits.exchanges import of_round
+from bot.game.digits.fights import striking
 from bot.game.events import CountersChanged
 from bot.game.games import game as games
 from bot.game.owed import Kind
@@ -54,7 +56,7 @@ async def void(turn: Turn, actor: Actor, challenge: Prompt) -> None:
     )
     if toll and defender.counter_id:
         if call:
-            await targets.reopen(turn, call)
+            await (striking.reopen if call.kind == "fight_call" else targets.reopen)(turn, call)
         await turn.emit(CountersChanged(challenge.game_id, [defender.counter_id]))
 
 
@@ -63,7 +65,7 @@ async def _correct_record(turn: Turn, voided: Prompt, back: Toll | None) -> None
     call, struck = await prompts.by_id(turn, voided.call_id), _struck_id(voided)
     if call is None or call.is_open or not voided.toll:
         return
-    exchanges = await prompts.select(turn, "call_id = ?", call.id)
+    exchanges = await of_round(turn, call)
     blows_on_it = [each for each in exchanges if each.toll and _struck_id(each) == struck]
     others = sum(dealt(each) for each in blows_on_it if not each.void)
     # A blow that was more than was left took only that, so the round's are played over again.

@@ -7,6 +7,7 @@ from bot.game import events, outbox, prompts
 from bot.game.characters import roster
 from bot.game.counters import counter as counters
 from bot.game.digits import targets
+from bot.game.digits.fights import striking
 from bot.game.games import game as games
 from bot.game.owed import Kind
 from bot.game.prompts import Prompt, SeatState
@@ -36,6 +37,7 @@ async def on(turn: Turn, event: events.Event) -> None:
         case events.CountersChanged(game_id, ids):
             await _call_off_duels(turn, game_id, ids)
             await targets.review(turn, game_id, ids)
+            await striking.review(turn, game_id, ids)
             await _rename_dangers(turn, game_id, ids)
         case events.PlaceLost(guild_id, place_id):
             await chasing.lose_channel(turn, place_id)

@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from bot.game import permissions, prompts, scopes
+from bot.game.counters.counter import Counter
 from bot.game.digits import exchanges
+from bot.game.digits.fights import standing, striking
 from bot.game.prompts import Prompt, Seat
 from bot.game.running import excusing
 from bot.game.table import corrections
@@ -27,6 +29,7 @@ class Details:
     helped: Sequence[Result] = ()
     exchanges: Sequence[Prompt] = ()
     offers: Sequence[Offer] = ()  # those open that the reader may withdraw
+    enemies: Sequence[Counter] = ()  # in a fight, those that a GM can aim at the seat
 
 
 async def read(turn: Turn, actor: Actor, call_id: int, position: int | None = None) -> Details:
@@ -39,8 +42,14 @@ async def read(turn: Turn, actor: Actor, call_id: int, position: int | None = No
     details = Details(call, actor.id, is_gm, seat)
     if call.kind == "call":
         return await _with_tests(turn, details)
-    standing = await exchanges.standing(turn, call.id)
-    return replace(details, exchanges=standing.exchanges_of(seat) if standing and seat else ())
+    if seat is None:
+        return details
+    theirs = exchanges.Standing(call, await exchanges.of_round(turn, call), ()).exchanges_of(seat)
+    if is_gm and call.kind == "fight_call" and call.is_open and call.terms["acts"] != "party":
+        now = await standing.glance(turn, call)
+        others = [each for each in now.targets if each not in now.going_for(seat)]
+        details = replace(details, enemies=others)
+    return replace(details, exchanges=theirs)
 
 
 async def _with_tests(turn: Turn, details: Details) -> Details:
@@ -48,10 +57,10 @@ async def _with_tests(turn: Turn, details: Details) -> Details:
     whose = {reader_id, seat.player_id if seat and details.is_gm else None}
     made = await offers.select(turn, "call_id = ? AND +status = 'open'", details.call.id)
     details = replace(details, offers=[it for it in made if whose & {it.helper_id, it.player_id}])
-    standing = await calls.standing(turn, details.call.id)
-    if standing is None or seat is None:
+    rolled = await calls.standing(turn, details.call.id)
+    if rolled is None or seat is None:
         return details
-    return replace(details, test=standing.result_of(seat), helped=standing.helped_by(seat))
+    return replace(details, test=rolled.result_of(seat), helped=rolled.helped_by(seat))
 
 
 async def as_gm(turn: Turn, actor: Actor, call_id: int, position: int) -> Details:
@@ -82,4 +91,10 @@ async def excuse(turn: Turn, actor: Actor, call_id: int, position: int) -> Detai
     details = await as_gm(turn, actor, call_id, position)
     player_id = details.call.seats[position].player_id
     await excusing.excuse(turn, actor, player_id or 0, details.call.number)
+    return await read(turn, actor, call_id, position)
+
+
+async def aim(turn: Turn, actor: Actor, call_id: int, position: int, enemy_id: int) -> Details:
+    details = await as_gm(turn, actor, call_id, position)
+    await striking.aim_enemy(turn, details.call, enemy_id, position)
     return await read(turn, actor, call_id, position)

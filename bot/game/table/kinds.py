@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import assert_never
 
 from bot.game.digits import exchanges, targets, throwing, voiding
+from bot.game.digits.fights import moves, striking
 from bot.game.prompts import Prompt, Seat
 from bot.game.turn import Actor, Turn
 from bot.game.wid import calls, rolling
@@ -28,5 +29,7 @@ def of(prompt: Prompt) -> Behaviour:
             return Behaviour(resolve=rolling.resolve, excuse=calls.fill, void=None)
         case "digits_call":
             return Behaviour(resolve=exchanges.resolve, excuse=targets.fill, void=None)
+        case "fight_call":
+            return Behaviour(resolve=moves.resolve, excuse=striking.fill, void=None)
         case _:
             assert_never(prompt.kind)

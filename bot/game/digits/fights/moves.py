@@ -1,0 +1,133 @@
+"""What a player does in a fight's round: pick a target, attack or pass, and defend."""
+
+from dataclasses import dataclass, replace
+
+from bot.game import prompts
+from bot.game.counters.counter import Counter
+from bot.game.digits import casting, exchanges, targets
+from bot.game.digits.challenges import Terms
+from bot.game.digits.fights import standing, striking
+from bot.game.digits.fights.standing import FightRound, FightTerms
+from bot.game.games import away
+from bot.game.games import game as games
+from bot.game.owed import Kind
+from bot.game.prompts import Prompt, Seat, SeatState
+from bot.game.refusal import Refusal
+from bot.game.turn import Turn
+from bot.rules import digits
+
+
+@dataclass(frozen=True)
+class Part:
+    """One player's part in a round, as their pad shows it."""
+
+    round: FightRound
+    seat: Seat
+
+
+@dataclass(frozen=True)
+class Tap:
+    """A throw of `number`, or at random. The ids answer `WhichTarget` and `WhoThrows`."""
+
+    number: int | None
+    target_id: int | None = None
+    character_id: int | None = None
+
+
+async def aim(
+    turn: Turn, player_id: int, guild_id: int | None, call_id: int, target_id: int
+) -> str:
+    """Pick a target, and return its name. The card does not show picks, to save requests."""
+    call, seat = await exchanges.own_seat(turn, player_id, guild_id, call_id)
+    if seat.has_attacked:
+        raise Refusal(
+            "Your attack in #{number} is over. Tap a number on the card, for your pad to defend.",
+            number=call.number,
+        )
+    among = (await standing.glance(turn, call)).targets
+    seat = exchanges.picked(call, seat, among, target_id, None)
+    await prompts.reseat(turn, call, [seat])
+    _redraw_own_pad(turn, call, seat, guild_id)
+    return seat.foe
+
+
+async def attack(
+    turn: Turn, player_id: int, guild_id: int | None, call_id: int, tap: Tap | None
+) -> Part:
+    """Attack or, with no `tap`, pass. A second one only brings back the pad to defend on."""
+    call, seat = await exchanges.own_seat(turn, player_id, guild_id, call_id)
+    _redraw_own_pad(turn, call, seat, guild_id)
+    if seat.has_attacked:
+        return await _part(turn, call, seat)
+    made = []
+    if tap:
+        among = (await standing.glance(turn, call)).targets
+        seat = exchanges.picked(call, seat, among, tap.target_id, tap.number or 0)
+        seat = await casting.asked(turn, call, seat, tap.number or 0, tap.character_id)
+        thrower = replace(seat, state=SeatState.ANSWERED, at_random=not tap.number)
+        target = next(each for each in among if each.id == seat.counter_id)
+        made.append(await _attack(turn, call, thrower, target, tap.number))
+    seat = replace(seat, has_attacked=True, throw=None)
+    if tap and not tap.number and (await standing.glance(turn, call)).going_for(seat):
+        seat = replace(seat, throw=turn.roll(digits.RING), at_random=True)
+    return await _carry_on(turn, call, seat, made)
+
+
+async def defend(turn: Turn, player_id: int, guild_id: int | None, call_id: int, tap: Tap) -> Part:
+    """Make the one throw that meets every strike. It stays secret until they are made."""
+    call, seat = await exchanges.own_seat(turn, player_id, guild_id, call_id)
+    if not seat.has_attacked:
+        raise Refusal("Attack or pass first, in #{number}.", number=call.number)
+    if not seat.counter_id:  # an attack has asked already
+        seat = await casting.asked(turn, call, seat, tap.number or 0, tap.character_id)
+    seat = replace(seat, throw=tap.number or turn.roll(digits.RING), at_random=not tap.number)
+    return await _carry_on(turn, call, seat, [])
+
+
+async def resolve(turn: Turn, call: Prompt) -> None:
+    """Make the missing attacks, at whom each had picked or else the first, and then the strikes."""
+    seats, made = [], []
+    for seat in call.awaited:
+        seat, among = (
+            await casting.filled(turn, call, seat),
+            (await standing.glance(turn, call)).targets,
+        )
+        if not seat.has_attacked:
+            if not among:
+                continue
+            target = targets.aimed_at(seat, among) or among[0]
+            thrower = replace(seat, state=SeatState.ANSWERED if seat.throw else SeatState.ABSENT)
+            made.append(await _attack(turn, call, thrower, target, seat.throw))
+            seat = replace(seat, has_attacked=True, throw=None)
+        seats.append(replace(seat, state=SeatState.ANSWERED if seat.throw else SeatState.ABSENT))
+    await striking.fill(turn, call, seats)
+    await exchanges.note_fallen(turn, call, made)
+
+
+async def _attack(
+    turn: Turn, call: Prompt, seat: Seat, target: Counter, throw: int | None
+) -> Prompt:
+    player, foe = exchanges.sides(turn, exchanges.facing(seat, target), throw)
+    terms = Terms(FightTerms.of(call).to_hit(target), None, seat=seat.position)
+    return await exchanges.play_out(turn, call, terms, replace(player, damage=seat.own_damage), foe)
+
+
+async def _carry_on(turn: Turn, call: Prompt, seat: Seat, made: list[Prompt]) -> Part:
+    call = await prompts.reseat(turn, call, [seat])
+    if seat.away and seat.player_id:
+        await away.come_back(turn, await games.by_id(turn, call.game_id), seat.player_id)
+    await striking.fill(turn, call, [])
+    await exchanges.note_fallen(turn, call, made)
+    return await _part(turn, call, seat)
+
+
+def _redraw_own_pad(turn: Turn, call: Prompt, seat: Seat, guild_id: int | None) -> None:
+    """Redraw the DM's pad if it was tapped. Otherwise it waits until its player's part ends."""
+    if guild_id is None:
+        turn.touched(call.id, dm=seat.player_id, kind=Kind.FIGHT_PAD)
+
+
+async def _part(turn: Turn, call: Prompt, seat: Seat) -> Part:
+    now = await turn.once(standing.read, call.id)  # the action is over, so its cards can share this
+    assert now is not None
+    return Part(now, now.call.seats[seat.position])

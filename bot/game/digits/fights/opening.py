@@ -1,0 +1,233 @@
+"""Starting a fight, calling its next round, and ending it."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+
+from bot.game import calling, drafts, parties, permissions, prompts, rounds, scopes, text
+from bot.game.calling import Deadline
+from bot.game.characters import roster
+from bot.game.counters import counter as counters
+from bot.game.counters.counter import Counter
+from bot.game.digits import pads
+from bot.game.digits.fights.standing import Acts, FightRound, FightTerms
+from bot.game.events import CountersChanged
+from bot.game.owed import Kind
+from bot.game.parties import PartyForm
+from bot.game.prompts import Absentee, Prompt, Seat, SeatState
+from bot.game.refusal import Refusal
+from bot.game.turn import Actor, Person, Turn
+from bot.rules import digits
+
+_COMMAND = "/digits fight"
+
+
+@dataclass(frozen=True)
+class FightForm:
+    party: PartyForm
+    standing: list[Counter]  # to pick the enemies from
+    chosen: list[Counter]
+    stakes: str | None = None  # None unless it changes a fight that has begun
+
+
+@dataclass(frozen=True)
+class Lineup:
+    """What a fight's form says. Each of `group_ids` stands for the whole of its group."""
+
+    party: Sequence[Person]
+    enemy_ids: Sequence[int]
+    group_ids: Sequence[int]
+    acts: Acts
+    quiet: bool | None
+
+
+async def begin(
+    turn: Turn, actor: Actor, terms: FightTerms, stakes: str, deadline: Deadline
+) -> FightForm:
+    """Check what can be checked before the form, and keep the options until it comes back."""
+    stakes = text.within(text.NOTE_LIMIT, "The stakes", stakes)
+    standing, game = await _standing(turn, actor), await roster.game_at(turn, actor)
+    await calling.require_room(turn, actor)
+    await _last_rounds(turn, actor)
+    options = {"terms": asdict(terms), "stakes": stakes, "deadline": deadline}
+    party = replace(await parties.form(turn, actor, options), quiet=True)
+    # One that the table has not heard of may be a surprise, so it is never chosen unasked.
+    return FightForm(party, standing, [it for it in standing if it.is_at_table(game, actor)])
+
+
+async def start(turn: Turn, actor: Actor, draft_id: int, lineup: Lineup) -> None:
+    kept = await drafts.take(turn, actor, draft_id)
+    terms = _picked(FightTerms(**kept["terms"]), lineup, await _standing(turn, actor))
+    for last in await _last_rounds(turn, actor):
+        await _finish(turn, last)
+    await _open(turn, actor, lineup.party, terms, kept["stakes"], kept["deadline"], lineup.quiet)
+    await parties.remember(turn, actor, lineup.party)
+
+
+async def next_round(turn: Turn, actor: Actor, call_id: int) -> None:
+    last, party = await rounds.go_again(turn, actor, call_id, Kind.FIGHT_SUMMARY, _COMMAND)
+    terms = _reinforced(FightTerms.of(last), await _usable(turn, actor))
+    await _open(turn, actor, party, terms, last.note, last.span, None, last)
+
+
+async def begin_change(turn: Turn, actor: Actor, call_id: int) -> FightForm:
+    last, party = await rounds.to_change(turn, actor, call_id, _COMMAND)
+    standing = await _standing(turn, actor)
+    ids = _reinforced(FightTerms.of(last), standing).counter_ids
+    form = PartyForm(last.id, [each.id for each in party], bool(last.quiet))
+    return FightForm(form, standing, [each for each in standing if each.id in ids], last.note)
+
+
+async def change(turn: Turn, actor: Actor, call_id: int, lineup: Lineup, stakes: str) -> None:
+    stakes = text.within(text.NOTE_LIMIT, "The stakes", stakes)
+    last, party = await rounds.go_again(
+        turn, actor, call_id, Kind.FIGHT_SUMMARY, _COMMAND, lineup.party
+    )
+    usable = await _usable(turn, actor)
+    terms = _picked(_reinforced(FightTerms.of(last), usable), lineup, usable)
+    await _open(turn, actor, party, terms, stakes, last.span, lineup.quiet, last)
+
+
+async def end(turn: Turn, actor: Actor, call_id: int) -> None:
+    last = await prompts.clicked(turn, call_id, actor.guild_id)
+    await calling.require_sequel_rights(turn, actor, last, _COMMAND)
+    await _usable(turn, actor)
+    await _finish(turn, last)
+
+
+async def _finish(turn: Turn, last: Prompt) -> None:
+    await prompts.change(turn, last, sequel_id=last.id)
+    turn.touched(last.id, kind=Kind.FIGHT_SUMMARY)
+    enemies = await counters.by_ids(turn, FightTerms.of(last).counter_ids)
+    if fallen := [each.id for each in enemies if not each.stands]:
+        await counters.delete(turn, fallen)
+        await turn.emit(CountersChanged(last.game_id, fallen))
+
+
+async def _usable(turn: Turn, actor: Actor) -> list[Counter]:
+    """The counters that a GM may bring into a fight. Anyone else is refused."""
+    permissions.require_gm(
+        await scopes.of(turn, actor),
+        "Only a GM can run a fight. `/digits challenge` starts a duel.",
+    )
+    return await counters.usable(turn, actor)
+
+
+async def _standing(turn: Turn, actor: Actor) -> list[Counter]:
+    if standing := [each for each in await _usable(turn, actor) if each.stands]:
+        return standing
+    raise Refusal(
+        "No counter is standing, so there is nobody to fight. Add an enemy first, such as "
+        "`/counter add name:Goblin total:5 damage:2 count:3`."
+    )
+
+
+async def _last_rounds(turn: Turn, actor: Actor) -> list[Prompt]:
+    """The last round of this place's fight, if it has one. Refuses while that is open."""
+    where = """channel_id = ? AND kind = 'fight_call'
+               AND +sequel_id IS NULL AND +status IN ('open', 'done')"""
+    found = [it for it in await prompts.select(turn, where, actor.channel_id) if not it.game_ended]
+    for each in found:
+        if each.is_open:
+            raise Refusal(
+                "A place has one fight, and round #{number} of this one's is open. "
+                "Tap Resolve now or Cancel on its card first.",
+                number=each.number,
+            )
+    return found
+
+
+def _picked(terms: FightTerms, lineup: Lineup, usable: list[Counter]) -> FightTerms:
+    """The terms with a form's enemies. Those that have already fallen stay in the fight."""
+    whole = {each.group_name for each in usable if each.id in lineup.group_ids} - {""}
+    enemies = [
+        each
+        for each in usable
+        if each.id in (*lineup.enemy_ids, *lineup.group_ids)
+        or each.group_name in whole
+        or (each.id in terms.counter_ids and not each.stands)
+    ]
+    groups = sorted({each.group_name for each in enemies if each.stands} - {""})
+    return replace(
+        terms,
+        acts=lineup.acts,
+        counter_ids=[each.id for each in enemies],
+        groups=groups,
+        unpicked=[it.id for it in usable if it.group_name in groups and it not in enemies],
+    )
+
+
+def _reinforced(last: FightTerms, usable: list[Counter]) -> FightTerms:
+    """The next round's terms: both sides act, and its groups' new members have joined."""
+    theirs = (each.group_name for each in usable if each.id in last.counter_ids and each.stands)
+    groups = sorted({*last.groups, *theirs} - {""})
+    members = {each.id for group in groups for each in counters.called(group, usable)}
+    ids = {*last.counter_ids, *members.difference(last.unpicked)}
+    enemy_ids = [each.id for each in usable if each.id in ids]
+    return replace(last, acts="both", round=last.round + 1, counter_ids=enemy_ids, groups=groups)
+
+
+async def _open(
+    turn: Turn,
+    actor: Actor,
+    party: Sequence[Person],
+    terms: FightTerms,
+    stakes: str,
+    deadline: Deadline,
+    quiet: bool | None,
+    after: Prompt | None = None,
+) -> None:
+    enemies = await counters.by_ids(turn, terms.counter_ids)
+    standing = [each for each in enemies if each.stands]
+    if not standing:
+        raise Refusal(
+            "No enemy in this fight is standing. `/counter add` brings on another, "
+            "which you can then pick in the form."
+        )
+    seats, down = await _seats(turn, actor, party)
+    terms = _dealt(terms, standing, seats, after)
+    if terms.acts == "enemies":
+        seats = [_defending(seat, terms) for seat in seats]
+    made = await rounds.open_round(
+        turn,
+        actor,
+        "fight_call",
+        seats,
+        after=after,
+        quiet=quiet,
+        terms=asdict(terms),
+        note=stakes,
+        deadline=deadline,
+        sitting_out=down,
+    )
+    await counters.make_known(turn, actor, standing)
+    await pads.deal(turn, made, Kind.FIGHT_PAD, FightRound(made, [], standing, enemies=enemies))
+
+
+async def _seats(
+    turn: Turn, actor: Actor, party: Sequence[Person]
+) -> tuple[list[Seat], tuple[Absentee, ...]]:
+    """Seat the party, but for those who are down."""
+    playing = await roster.cast(turn, actor, (each.id for each in party))
+    down = [each for each in party if each.id in playing and playing[each.id].is_down]
+    if len(down) == len(party):
+        raise Refusal("Everyone picked is down. `/digits points` heals them, or pick others.")
+    seats = await rounds.seats_for(turn, actor, [each for each in party if each not in down])
+    return seats, tuple(sorted(Absentee(each.id, each.nickname, "down") for each in down))
+
+
+def _dealt(
+    terms: FightTerms, standing: list[Counter], seats: list[Seat], last: Prompt | None
+) -> FightTerms:
+    """The terms with each enemy going for a seat, from where the last round's deal stopped."""
+    positions = {seat.player_id: seat.position for seat in seats}
+    earlier = (*last.seats[terms.deal_from :], *last.seats) if last else ()
+    first = next((positions[it.player_id] for it in earlier if it.player_id in positions), 0)
+    strikers = [] if terms.acts == "party" else standing
+    *aims, then = digits.deal(len(strikers) + 1, len(seats), first)
+    strikes = [[enemy.id, position] for enemy, position in zip(strikers, aims, strict=True)]
+    return replace(terms, strikes=strikes, deal_from=then)
+
+
+def _defending(seat: Seat, terms: FightTerms) -> Seat:
+    is_faced = seat.position in terms.aims.values()
+    return replace(seat, has_attacked=True, state=seat.state if is_faced else SeatState.SPARED)

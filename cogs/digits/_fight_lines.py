@@ -1,0 +1,125 @@
+"""The lines of a fight's card and summary: one for each player, and one for the enemies."""
+
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+
+from bot.game.counters.counter import Counter
+from bot.game.digits.challenges import dealt, exchange_of
+from bot.game.digits.fights.standing import FightRound, is_strike
+from bot.game.prompts import Prompt, Seat, SeatState
+from bot.language import marked, tr, tr_count
+from bot.rules import digits
+from cogs.digits import _blows as blows
+from cogs.ui import chase, points, words
+from cogs.ui.words import bold, escape, listed, percent
+
+_ROOM_FOR_ENEMIES = 1500
+# By whether it is a strike, and whether it went well for the player.
+_BLOWS = {
+    (False, True): ("✅", marked("hits {foe}")),
+    (False, False): ("❌", marked("misses {foe}")),
+    (True, True): ("🛡️", marked("fends off {foe}")),
+    (True, False): ("💥", marked("is hit by {foe}")),
+}
+
+
+def player(now: FightRound, seat: Seat) -> str:
+    """The name, the attack, what struck or is going to, and then the points."""
+    attack, strikes = now.attack_of(seat), now.strikes_on(seat)
+    is_in_it = seat.state in (SeatState.AWAITED, SeatState.ANSWERED, SeatState.ABSENT)
+    if not (is_in_it or attack or strikes):
+        return chase.unplayed(seat, "")
+    parts = [_blow(each) for each in (attack, *strikes) if each]
+    if not attack and seat.has_attacked and now.terms.acts != "enemies":
+        parts.insert(0, tr("passed"))
+    if seat.state in (SeatState.EXCUSED, SeatState.SKIPPED):
+        parts.append(tr("excused"))
+    elif now.call.is_open:
+        parts += _to_come(now, seat)
+    said = " · ".join(filter(None, [*parts, _points(now, seat)])) or tr("not attacked")
+    if seat.state is SeatState.AWAITED:
+        return f"{'🌙' if seat.away else '⏳'} {chase.seated(seat)}: {said}"
+    return f"{bold(seat.name) if seat.name else chase.seated(seat)}: {said}"
+
+
+def _to_come(now: FightRound, seat: Seat) -> list[str]:
+    said = [tr("away")] * (seat.away and seat.state is SeatState.AWAITED)
+    said += [tr("to attack")] * (not seat.has_attacked)
+    if enemies := now.going_for(seat):
+        must_throw = seat.has_attacked and seat.state is SeatState.AWAITED
+        template = marked("to defend against {foes}" if must_throw else "faces {foes}")
+        said.append(tr(template, foes=named(enemies)))
+    return said
+
+
+def _blow(exchange: Prompt) -> str:
+    """Such as "✅ hits Ogre for 3 damage (#4: 2 against 10)"."""
+    own, foe = exchange.seats[:: -1 if is_strike(exchange) else 1]
+    mark, deed = _BLOWS[is_strike(exchange), blows.went_well(exchange)]
+    said, throws = tr(deed, foe=blows.short(foe.name)), exchange_of(exchange)
+    if damage := dealt(exchange):
+        said = tr_count("{blow} for {count} damage", "{blow} for {count} damage", damage, blow=said)
+    if throws and throws.critical:
+        said = tr("{blow}, critical", blow=said)
+    if exchange.void:
+        return f"~~{said}~~ " + tr("(#{number}, void)", number=exchange.number)
+    how = [tr("{own} against {other}", own=own.throw, other=foe.throw)]
+    how += [tr("thrown for them")] * (own.state is SeatState.ABSENT)
+    return f"{mark} {said} (#{exchange.number}: {', '.join(how)})"
+
+
+def _points(now: FightRound, seat: Seat) -> str:
+    sheet = now.totals.sheets.get(seat.character_id) if now.totals else None
+    if sheet is None or not sheet.total_points:
+        return ""
+    after = sheet.points, sheet.total_points
+    return tr("Points: {figures}", figures=points.moved(_before(now, sheet.id) or after, after))
+
+
+def _before(now: FightRound, holder_id: int) -> tuple[int, int] | None:
+    """The points and total that the round's first blow on someone found."""
+    for each in now.exchanges:
+        struck = each.seats[1]
+        if holder_id in (struck.counter_id, struck.character_id) and each.toll:
+            figures = each.toll["figures"]
+            return (figures[0], figures[2]) if figures else None
+    return None
+
+
+def enemies(now: FightRound) -> list[str]:
+    """Those that stand, and those that fell in this round."""
+    attacked = {each.seats[1].counter_id for each in now.exchanges}
+    shown = [_enemy(now, each) for each in now.enemies if each.stands or each.id in attacked]
+    return [f"🎯 {' · '.join(words.fitted(shown, _ROOM_FOR_ENEMIES))}"] if shown else []
+
+
+def _enemy(now: FightRound, enemy: Counter) -> str:
+    before = None if enemy.hidden else _before(now, enemy.id)
+    if before is None:
+        return points.of_counter(enemy)
+    figures = points.moved(before, (enemy.points, enemy.total_points))
+    return points.noted(f"{escape(enemy.name)}: {figures}", enemy.note)
+
+
+def named(some: Sequence[Counter]) -> str:
+    return listed(blows.short(each.name) for each in some)
+
+
+def to_hit(now: FightRound) -> str:
+    chances = _chances(now.targets, lambda it: digits.odds(now.terms.to_hit(it)).attacker_wins)
+    return tr("Chance to hit: {chances}", chances=chances)
+
+
+def to_defend(now: FightRound, strikers: Sequence[Counter]) -> str:
+    chances = _chances(strikers, lambda it: 1 - digits.odds(now.terms.to_be_hit(it)).attacker_wins)
+    return tr("Chance to defend: {chances}", chances=chances)
+
+
+def _chances(among: Sequence[Counter], chance: Callable[[Counter], Fraction]) -> str:
+    """One figure if it holds for all, and otherwise each with its enemies."""
+    alike: dict[str, list[Counter]] = {}
+    for each in among:
+        alike.setdefault(tr("unknown") if each.hidden else percent(chance(each)), []).append(each)
+    if len(alike) == 1:
+        return next(iter(alike))
+    return " · ".join(f"{figure} ({named(some)})" for figure, some in alike.items())
