@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from bot.game import scopes
-from bot.game.prompts import Prompt
+from bot.game.prompts import Prompt, Seat
 from bot.game.turn import Actor, Person, Turn
 
 
@@ -18,11 +18,10 @@ async def note(turn: Turn, actor: Actor) -> None:
     await turn.db.insert("names", *rows, then="ON CONFLICT DO UPDATE SET name = excluded.name")
 
 
-async def note_seated(turn: Turn, prompt: Prompt, player: Person) -> None:
-    """For a tap that reads no scope: the name in their seat tells whether theirs has changed."""
-    seat = prompt.seat_of(player.id)
-    if seat and seat.nickname != player.nickname:
-        await scopes.rename(turn, prompt.guild_id, player)
+async def note_seated(turn: Turn, prompt: Prompt, seat: Seat) -> None:
+    """For a tap that reads no scope: the name in its seat tells whether theirs has changed."""
+    if seat.player_id and turn.by_name not in ("", seat.nickname):
+        await scopes.rename(turn, prompt.guild_id, Person(seat.player_id, turn.by_name))
 
 
 async def of(turn: Turn, guild_id: int, user_ids: Iterable[int | None]) -> dict[int, str]:

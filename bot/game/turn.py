@@ -75,6 +75,7 @@ class Turn:
     discreet: bool = False  # set if it must not be answered with a post: see `Dealer.announce`
     needed: list[Owed] = field(default_factory=list)  # cards to post, if they prove to be lost
     open_things: Sequence[Callable[["Turn", Event], Awaitable[None]]] = ()
+    by_name: str = ""  # the nickname that came with a tap. A DM gives none
 
     def touched(
         self,

@@ -46,10 +46,9 @@ async def throw(interaction: Interaction, challenge_id: int, number: int) -> Non
     guild_id = interaction.guild_id
     # A DM is private already, so there the pad itself can show the throw.
     answer = anywhere.confirm if guild_id else anywhere.update_or
-    action = throwing.throw
     async with keeping_the_number(interaction, number):
         await answer(
-            interaction, cards.confirmation, action, guild_id, challenge_id, number or None
+            interaction, cards.confirmation, throwing.throw, guild_id, challenge_id, number or None
         )
 
 
@@ -68,14 +67,13 @@ async def again(interaction: Interaction, challenge_id: int, swap: int) -> None:
 async def throw_in_call(
     interaction: Interaction, call_id: int, number: int, target_id: int | None = None
 ) -> None:
-    action = exchanges.throw
     options = interaction.guild_id, call_id, number or None, target_id
     async with keeping_the_number(interaction, number):
         if interaction.guild_id and not target_id:
-            await anywhere.update_and(interaction, _if_quiet, action, *options)
+            await anywhere.update_and(interaction, _if_quiet, exchanges.throw, *options)
         else:  # a pad shows the result itself, and a private question gives way to it
             answer = anywhere.rewrite if target_id else anywhere.update_or
-            await answer(interaction, call_cards.thrown, action, *options)
+            await answer(interaction, call_cards.thrown, exchanges.throw, *options)
 
 
 def _if_quiet(exchange: Prompt) -> Message | None:

@@ -52,6 +52,8 @@ def _result(shown: Details) -> Message:
         said = f"🤝 {chase.seated(seat)}: {tr('assisted {names}', names=listed(helped))}"
     elif seat.state is SeatState.ASSISTED:
         said = f"🤝 {chase.seated(seat)}: {tr('offered to assist')}"
+    elif seat.has_attacked and seat.state in (SeatState.ANSWERED, SeatState.ABSENT):
+        said = f"➖ {chase.seated(seat)}: {tr('no result yet' if shown.call.is_open else 'passed')}"
     else:
         said = chase.unplayed(seat, tr("no result yet"))
     return Message(lines(f"{tag(number)} {said}"))

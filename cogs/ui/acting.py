@@ -196,6 +196,7 @@ class Ways(Generic[Who]):
 
         def act(turn: Turn) -> Awaitable[T]:
             turn.by_id = interaction.user.id
+            turn.by_name = interaction.user.display_name if interaction.guild_id else ""
             return action(turn, who, *args, **kwargs)
 
         return act

@@ -1,25 +1,19 @@
 """Who is acting and where, read from an interaction."""
 
-from collections.abc import Awaitable, Callable
-from typing import Any, Concatenate, ParamSpec, TypeVar, cast
+from typing import Any, cast
 
 import discord
 
 from bot.delivery.message import Field, Form, PeopleMenu
-from bot.game import names, parties, scopes
-from bot.game.digits.throwing import Thrown
+from bot.game import parties, scopes
 from bot.game.parties import PartyForm
-from bot.game.prompts import Prompt
 from bot.game.refusal import Mention, Refusal
-from bot.game.turn import Actor, Person, Turn
+from bot.game.turn import Actor, Person
 from bot.language import tr
 from cogs.ui.base import Interaction
 from cogs.ui.forms import open_form, picked
 from cogs.ui.markup import display_name
 from cogs.ui.routes import Route
-
-P = ParamSpec("P")
-T = TypeVar("T", Prompt, Thrown)
 
 _MANAGING = discord.Permissions(manage_guild=True, manage_messages=True).value
 
@@ -84,21 +78,6 @@ def _manages(interaction: Interaction, user_id: int, permissions: str | None) ->
         for _, each in interaction.namespace
         if isinstance(each, discord.Member) and each.id == user_id
     )
-
-
-def noting_name(
-    interaction: Interaction, throw: Callable[Concatenate[Turn, int, P], Awaitable[T]]
-) -> Callable[Concatenate[Turn, int, P], Awaitable[T]]:
-    """A throw that also notes a changed nickname. In a DM, Discord gives none."""
-
-    async def act(turn: Turn, user_id: int, /, *args: P.args, **kwargs: P.kwargs) -> T:
-        thrown = await throw(turn, user_id, *args, **kwargs)
-        if interaction.guild_id:
-            prompt = thrown.challenge if isinstance(thrown, Thrown) else thrown
-            await names.note_seated(turn, prompt, Person(user_id, interaction.user.display_name))
-        return thrown
-
-    return act
 
 
 def person_of(user: discord.User | discord.Member) -> Person:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from bot.game import prompts, records, rounds, servers
+from bot.game import names, prompts, records, rounds, servers
 from bot.game.counters.counter import Counter
 from bot.game.digits import blows, casting, targets
 from bot.game.digits.challenges import Terms, dealt
@@ -64,8 +64,8 @@ async def of_round(turn: Turn, call: Prompt) -> list[Prompt]:
 async def summary(turn: Turn, call_id: int | None, ending: int | None) -> Standing | None:
     """A call's standing, with the totals that its round left."""
     found = await standing(turn, call_id)
-    names = {seat.character_id: seat.name for seat in found.call.seats} if found else {}
-    return found and replace(found, totals=records.read(found.call, ending, names))
+    known = {seat.character_id: seat.name for seat in found.call.seats} if found else {}
+    return found and replace(found, totals=records.read(found.call, ending, known))
 
 
 async def aim(
@@ -137,6 +137,7 @@ async def own_seat(
         raise Refusal(
             "You were excused in #{number}, so there is nothing to throw.", number=call.number
         )
+    await names.note_seated(turn, call, seat)
     return call, seat
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from bot.game import calling, outbox, prompts, stalls
+from bot.game import calling, names, outbox, prompts, stalls
 from bot.game.digits import blows, casting
 from bot.game.digits.challenges import dealt
 from bot.game.events import CountersChanged
@@ -45,6 +45,7 @@ async def throw(
     challenge.require_open()
     if seat.state is SeatState.ANSWERED:
         return Thrown(challenge, seat, repeated=True)
+    await names.note_seated(turn, challenge, seat)
     if await _may_have_a_sheet(turn, challenge, seat):
         seat = await casting.asked(turn, challenge, seat, number or 0, character_id)
     thrown = number or turn.roll(digits.RING)
