@@ -110,6 +110,8 @@ class Transaction:
         return returned
 
     async def update(self, table: str, row_id: int, **changes: object) -> None:
+        if not changes:
+            return
         assignments = ", ".join(f"{column} = ?" for column in changes)
         await self.write(
             f"UPDATE {table} SET {assignments} WHERE id = ?", *changes.values(), row_id

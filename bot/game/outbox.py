@@ -44,8 +44,6 @@ _NEXT_IN_LANE = """FROM messages
 _NOT_LOST = "(owed OR message_id IS NOT NULL)"
 # After this many refusals in a row, a card is tried only if its subject changes, or by /waiting.
 _MOST_REFUSALS = 12
-# The key in `Turn.known` of the game in which the action began. Its announcements are about that.
-ACTING_IN = "acting in"
 
 
 class Place(Protocol):
@@ -92,7 +90,7 @@ def _post(turn: Turn, kind: Kind, place: Place, facts: object, pings: Iterable[i
     owed = Owed(
         place.guild_id, place.channel_id, kind, None, facts, told, False, _nonce(), turn.now
     )
-    owed.game_id = getattr(place, "game_id", None) or turn.known.get(ACTING_IN)
+    owed.game_id = getattr(place, "game_id", None) or turn.acting_in
     turn.posts.append(owed)
     return owed
 
@@ -303,9 +301,8 @@ async def dm_cards(turn: Turn, subject_id: int) -> set[int]:
 
 async def record(turn: Turn, receipts: Sequence[Receipt]) -> None:
     """Record what the courier has sent and edited."""
-    for owed, message_id, _ in receipts:
-        if not owed.message_id:
-            await note_sent(turn, owed, message_id)
+    if sends := [each for each in receipts if not each.owed.message_id]:
+        await _note_sends(turn, sends)
     await _mark_paid(turn, receipts)
 
 
@@ -393,11 +390,16 @@ async def last_sent(turn: Turn, lane: int) -> int:
 
 async def note_sent(turn: Turn, owed: Owed, message_id: int) -> None:
     """Record a lane's latest message, unless its reader was forgotten while it was on its way."""
+    await _note_sends(turn, [Receipt(owed, message_id)])
+
+
+async def _note_sends(turn: Turn, sends: Sequence[Receipt]) -> None:
     await turn.db.write(
-        """INSERT INTO lanes SELECT lane, guild_id, ?1 FROM messages WHERE id = ?2
-           ON CONFLICT DO UPDATE SET last_message_id = max(last_message_id, ?1)""",
-        message_id,
-        owed.id,
+        """INSERT INTO lanes SELECT lane, guild_id, json_extract(value, '$[1]')
+           FROM json_each(?) CROSS JOIN messages WHERE messages.id = json_extract(value, '$[0]')
+           ON CONFLICT DO UPDATE
+           SET last_message_id = max(last_message_id, excluded.last_message_id)""",
+        [(each.owed.id, each.message_id) for each in sends],
     )
 
 

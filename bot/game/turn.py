@@ -76,6 +76,7 @@ class Turn:
     needed: list[Owed] = field(default_factory=list)  # cards to post, if they prove to be lost
     open_things: Sequence[Callable[["Turn", Event], Awaitable[None]]] = ()
     by_name: str = ""  # the nickname that came with a tap. A DM gives none
+    acting_in: int | None = None  # the game in which it began. Its announcements are about that
 
     def touched(
         self,

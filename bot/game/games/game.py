@@ -6,7 +6,7 @@ from typing import Any
 
 from bot.db.columns import Columns
 from bot.db.transaction import Row
-from bot.game import outbox, settings
+from bot.game import settings
 from bot.game.settings import Settings
 from bot.game.turn import FORGOTTEN, Turn
 
@@ -95,12 +95,12 @@ async def by_id(turn: Turn, game_id: int) -> Game:
 def keep(turn: Turn, game: Game) -> None:
     """Save `by_id` from reading a game that is already in hand: the actor's own."""
     turn.known[_read, game.id] = game
-    turn.known.setdefault(outbox.ACTING_IN, game.id)
+    turn.acting_in = turn.acting_in or game.id
 
 
 def changed(turn: Turn) -> None:
     """Have this action read its games and scopes afresh."""
-    turn.known = {key: kept for key, kept in turn.known.items() if key == outbox.ACTING_IN}
+    turn.known = {}
 
 
 async def _read(turn: Turn, game_id: int) -> Game:
