@@ -39,7 +39,7 @@ def for_sending(
         "content": message.story if may.embed_links else _all_in_content(message),
         "embeds": embeds,
         "files": files,
-        "view": _view(message.rows),
+        "view": _View(message.rows),
         "allowed_mentions": discord.AllowedMentions(
             everyone=False,
             roles=False,
@@ -118,26 +118,30 @@ def _all_in_content(message: Message) -> str:
     return first + cut if rest else first
 
 
-def _view(rows: Sequence[Sequence[Button | Menu]]) -> discord.ui.View:
-    view = discord.ui.View(timeout=None)
-    for at, row in enumerate(rows):
-        for control in row:
-            view.add_item(_item(control, at))
-    # Clicks are routed by custom_id and checked against the database. A view that has stopped
-    # is only a drawing, which discord.py does not keep.
-    view.stop()
-    return view
+class _View(discord.ui.View):
+    """Rows of controls, written straight into the request: a pad of discord.py's items is slow."""
+
+    def __init__(self, rows: Sequence[Sequence[Button | Menu]]) -> None:
+        super().__init__(timeout=None)
+        self._rows = rows
+        # Clicks are routed by custom_id and checked against the database. A view that has stopped
+        # is only a drawing, which discord.py does not keep.
+        self.stop()
+
+    def to_components(self) -> list[dict[str, Any]]:
+        action_row = discord.ComponentType.action_row.value
+        return [{"type": action_row, "components": [*map(_item, row)]} for row in self._rows if row]
 
 
-def _item(control: Button | Menu, row: int) -> discord.ui.Item[discord.ui.View]:
-    if isinstance(control, Button):
-        return discord.ui.Button(
-            label=control.label,
-            custom_id=control.custom_id,
-            style=control.style,
-            row=row,
-        )
-    return _select(control, placeholder=control.prompt, row=row)
+def _item(control: Button | Menu) -> dict[str, Any]:
+    if isinstance(control, Menu):
+        return _select(control, placeholder=control.prompt).to_component_dict()
+    return {
+        "type": discord.ComponentType.button.value,
+        "style": control.style.value,
+        "label": control.label,
+        "custom_id": control.custom_id,
+    }
 
 
 def _select(menu: Menu | PeopleMenu, **placing: Any) -> discord.ui.Item[Any]:
