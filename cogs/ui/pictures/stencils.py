@@ -1,7 +1,6 @@
 """Smooth-edged shapes and words. A stencil is a greyscale image of how much ink each pixel gets."""
 
 from collections.abc import Sequence
-from functools import cache
 from math import ceil
 from pathlib import Path
 
@@ -13,7 +12,7 @@ Stencil = Image.Image
 # Pillow draws shapes with jagged edges, so they are drawn this much larger and then reduced.
 _ZOOM = 4
 # Aileron, by Sora Sagano (CC0). Pillow's own copy of it has no accented letters.
-_WHOLE_FONT = Path(__file__).with_name("aileron.woff")
+_FONT = Path(__file__).with_name("aileron.woff")
 
 
 def _sheet(width: int, height: int) -> tuple[Image.Image, ImageDraw.ImageDraw]:
@@ -80,18 +79,11 @@ def words(text: str, size: int, room: int = 0) -> Stencil:
 
     Its height ignores the letters used, so that neighbours share a baseline.
     """
-    font = _font(size, accents=not text.isascii())
+    font = ImageFont.truetype(_FONT, size * _ZOOM, layout_engine=ImageFont.Layout.BASIC)
     if room and font.getlength(text) > room * _ZOOM:
         return words(text, min(size - 1, int(size * room * _ZOOM / font.getlength(text))), room)
     sheet, pen = _sheet(ceil(font.getlength(text) / _ZOOM) + 2, size * 4 // 3)
     baseline = (sheet.width / 2, sheet.height / 2 + 0.35 * size * _ZOOM)
-    # The built-in font has no bold, and its regular is too thin once a phone has shrunk it.
+    # The font has no bold, and its regular is too thin once a phone has shrunk it.
     pen.text(baseline, text, 255, font, anchor="ms", stroke_width=size // 14)
     return sheet.reduce(_ZOOM)
-
-
-@cache
-def _font(size: int, *, accents: bool) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
-    if accents:
-        return ImageFont.truetype(_WHOLE_FONT, size * _ZOOM)
-    return ImageFont.load_default(size * _ZOOM)
