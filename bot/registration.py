@@ -3,6 +3,8 @@
 import hashlib
 import json
 import logging
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
 
 import discord
 from discord import app_commands
@@ -44,6 +46,11 @@ class _Translator(app_commands.Translator):
         fits = translated != string.message and len(translated) <= _room(context)
         return translated if fits else None
 
+    def all_of(self, texts: list[str]) -> dict[str, list[str]]:
+        """Each locale's words for the texts."""
+        known = {locale.value: each for locale, each in self._by_locale.items() if each}
+        return {locale: [*map(each.gettext, texts)] for locale, each in known.items()}
+
 
 def _room(context: app_commands.TranslationContextTypes) -> int:
     """How long Discord lets a translation be, or 0 where we give none."""
@@ -74,11 +81,10 @@ async def register(bot: TableBot) -> dict[str, int]:
 
 
 async def _register(bot: TableBot, translator: _Translator) -> dict[str, int]:
-    payload = [
-        await command.get_translated_payload(bot.tree, translator)
-        for command in bot.tree.get_commands()
-    ]
-    described = json.dumps([bot.application_id, payload], sort_keys=True)
+    # Not `get_translated_payload`, which would ask about every text in every locale at each start.
+    payload = [command.to_dict(bot.tree) for command in bot.tree.get_commands()]
+    translations = translator.all_of([*_texts(payload)])
+    described = json.dumps([bot.application_id, payload, translations], sort_keys=True)
     digest = hashlib.sha256(described.encode()).hexdigest()
     if await bot.dealer.play(_last_digest) == digest:
         try:
@@ -93,6 +99,13 @@ async def _register(bot: TableBot, translator: _Translator) -> dict[str, int]:
     await bot.dealer.play(lambda turn: _keep_digest(turn, digest))
     log.info("Registered the slash commands")
     return {command.name: command.id for command in synced}
+
+
+def _texts(parts: Iterable[Mapping[str, Any]]) -> Iterator[str]:
+    """The names and descriptions of commands, and of their options and choices."""
+    for part in parts:
+        yield from (part[key] for key in ("name", "description") if part.get(key))
+        yield from _texts([*part.get("options", ()), *part.get("choices", ())])
 
 
 async def _last_digest(turn: Turn) -> str | None:
