@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from discord import Permissions
 
+from bot.game.characters.import_plans import MOST_CHANGED
 from bot.game.characters.sheet import MOST_PER_SERVER, MOST_WOUNDS
 from bot.game.characters.sheet_files import MOST_BYTES
 from bot.game.drafts import MOST_PER_PERSON
@@ -149,6 +150,13 @@ async def _search_log(scene, size):
     await scene.ask(scene.table.gm, "game log", "Hero 2", character="Hero 2")
 
 
+async def _stats(scene, size):
+    veteran = scene.standin.world.users[VETERAN]
+    yield
+    tests = size + history.TESTS // history.CHARACTERS
+    await scene.ask(veteran, "game stats", f"Tests passed:.* of {tests},")
+
+
 async def _void_the_oldest(scene, size):
     strain = size - size // 10 + history.TESTS // history.CHARACTERS
     yield
@@ -229,12 +237,13 @@ JOBS = [
         "an oversize upload, {:,} bytes", _refused(_long_cell), (MOST_BYTES + 100, 10 * MOST_BYTES)
     ),
     Job("importing {:,} new sheets", _import, _SHEETS),
-    Job("importing changes to {:,} sheets", _import_changes, _SHEETS),
+    Job("importing changes to {:,} sheets", _import_changes, (100, MOST_CHANGED)),
     Job("a file over {:,} full sheets", _import_over_full_sheets, _SHEETS[1:], "sheets"),
     Job(f"{MOST_PER_PERSON} previews of {{:,}} sheets", _previews, _SHEETS),
     Job("a channel GM's export of {:,}", _export, _SHEETS, "sheets"),
     Job("a log file of {:,} results", _log_file, _RESULTS, "results"),
     Job("searching a log of {:,}", _search_log, _RESULTS, "results"),
+    Job("the stats of {:,} results", _stats, _RESULTS, "results"),
     Job("voiding the oldest of {:,}", _void_the_oldest, _RESULTS, "results"),
     Job("forgetting {:,} results", _forget, _RESULTS, "results"),
     Job("purging {:,} results", _purge, _RESULTS, "results"),
