@@ -19,7 +19,7 @@ digits points [add] [remove] [set] [character] [reason] [party]
 digits odds
 wid test attribute [hits_needed] [expertise] [item] [second_item] [harmless] [reason] [character]
 wid assist player [character]
-wid call [attribute] [player] [hits_needed] [harmless] [reason] [deadline]
+wid call [attribute] [player] [hits_needed] [harmless] [reason] [deadline] [danger]
 wid strain [add] [remove] [set] [character] [reason] [party]
 wid wound add text [character]
 wid wound remove wound [character]
@@ -37,7 +37,7 @@ waiting
 game void number
 game log [character] [file] [whole_game]
 game stats [character] [public]
-game settings [gm_role] [remind_after] [deadline] [strain_alert] [reset]
+game settings [gm_role] [remind_after] [deadline] [strain_alert] [reset] [language]
 game start name [place]
 game edit [name] [add_place] [remove_place] [add_gm] [remove_gm] [remove_player]
 game status [public]
@@ -45,15 +45,15 @@ game pause [duration]
 game away [duration]
 game excuse player [number]
 game end
-counter add name total [damage] [count] [hidden]
-counter change name [add] [remove] [set] [hidden]
+counter add name [total] [damage] [count] [hidden] [rating] [attack_rating] [note]
+counter change name [add] [remove] [set] [hidden] [total] [damage] [rating] [attack_rating] [note] [rename]
 counter remove name
 game notifications dms
 game forget
 help [topic]
-quick digits rating [opponent] [defend] [stakes]
-quick wid rank [player] [hits_needed] [expertise] [item_count] [assisted] [harmless] [reason]
-"""
+quick digits rating [opponent] [defend] [stakes] [secret]
+quick wid rank [player] [hits_needed] [expertise] [item_count] [assisted] [harmless] [reason] [secret]
+"""  # noqa: E501
 
 
 def usage(command):

@@ -12,6 +12,7 @@ from cogs.ui import routes
 from cogs.ui.paging import PAGE
 from cogs.ui.routes import Route
 from tests.games import post
+from tests.rounds import CLOSE, WON, details, quiet_call, submit, summary
 from tests.table import DAY, HOUR, MINUTE, answer, controls, labels, number_of
 
 # Either a list of ids that the query was given, or no table at all.
@@ -26,7 +27,7 @@ async def test_no_command_button_or_reminder_scans_a_table(table, monkeypatch):
     statements, played = watch_statements(monkeypatch), watch_play(table.env.bot)
     for scene in (sheets, rolls, calls, challenges, questions, wid_rounds, digits_rounds):
         await scene(table)
-    for scene in (quick, lookups, games, pace, ending, mishaps, lateness, leaving):
+    for scene in (quiet_rounds, quick, lookups, games, pace, ending, mishaps, lateness, leaving):
         await scene(table)
 
     commands = table.env.bot.tree.walk_commands()
@@ -209,6 +210,35 @@ async def digits_rounds(table):
         await table.do(twin, "digits character", name=name, points=5)
     card = await table.do(gm, "digits call", rating=4, player=twin, where=cellar)
     await pick_first(twin, await table.tap(twin, card, "2"))
+    attic = table.guild.create_text_channel("attic")
+    await pick_first(twin, await table.tap(twin, await table.challenge(twin, where=attic), "2"))
+
+
+async def quiet_rounds(table):
+    ann, bob, gm, newcomer = table.ann, table.bob, table.gm, table.join("fresh")
+    await table.do(gm, "counter add", name="Flood", total=9)
+    card = await quiet_call(table, ann, bob, newcomer, attribute="athleticism", danger="Flood")
+    await table.tap(bob, await pick_first(bob, await table.tap(bob, card, "Assist")), "Withdraw")
+    table.dice.next(*WON, *CLOSE)
+    form = await newcomer.click(card, label="Roll")
+    await newcomer.submit_modal(form, {"name": "Fen", "best": "reasoning", "worst": "composure"})
+    await table.tap(ann, card, "Roll")
+    await table.tap(gm, await details(table, gm, card, "Tam"), "Excuse")
+    hers = await details(table, gm, card, "Marah")
+    await table.tap(gm, hers, "Disallow gear")
+    await table.tap(gm, summary(table), "Apply 1 hit")
+    await submit(gm, await gm.click(hers, label="Amend…"), expertise=True)
+    await table.tap(gm, summary(table), "Apply 1 more hit")
+    await table.tap(gm, hers, "Void")
+    await table.tap(gm, card, "Resolve now")
+    form = await gm.click(summary(table), label="Change…")
+    await table.tap(gm, await submit(gm, form, party=[ann]), "Cancel")
+
+    card = await table.do(gm, "digits call", rating=4, player=ann, npc="Flood")
+    await table.tap(ann, card, "2")
+    await table.tap(ann, card, "Details")
+    form = await gm.click(summary(table), label="Change…")
+    await table.tap(gm, await submit(gm, form, party=[ann], quiet=False), "Cancel")
 
 
 async def games(table):

@@ -4,7 +4,20 @@ from contextlib import contextmanager
 
 import pytest
 
-from tests.rounds import CLOSE, HIT, add, arm_party, fight, party, summary, throw
+from tests.rounds import (
+    CLOSE,
+    HIT,
+    WON,
+    add,
+    apply,
+    arm_party,
+    fight,
+    party,
+    quiet_call,
+    quiet_roll,
+    summary,
+    throw,
+)
 from tests.table import DAY, labels
 
 ANSWERS = ("/interactions/", "/webhooks/")  # exempt from the limit
@@ -53,6 +66,24 @@ async def test_a_digits_call_costs_at_most_four_requests_a_player_and_one(table,
     with costs(table, 3 * size + 2):  # the last summary loses its Again
         card = await table.tap(table.gm, summary(table), "Again")
         await play_round(table, card, players, by_dm=by_dm)
+
+
+@pytest.mark.parametrize("size", [1, 4, 10])
+async def test_a_quiet_wid_round_costs_at_most_three_whatever_the_partys_size(table, size):
+    players = [table.join(f"p{at}") for at in range(size)]
+    for at, player in enumerate(players):
+        await table.create(player, f"C{at}", item="Rope")
+    await add(table, "Flood", 99)
+    card = None
+    for requests in (2, 3):  # the summary, the card shrinking, and the last summary's Again
+        with costs(table, requests):
+            if card:
+                card = await table.tap(table.gm, summary(table), "Again")
+            else:
+                card = await quiet_call(table, *players, attribute="athleticism", danger="Flood")
+            for player in players:
+                await quiet_roll(table, player, card, WON)
+            await apply(table)
 
 
 async def test_a_test_that_ends_an_earlier_ones_buttons_costs_one(table):

@@ -24,7 +24,7 @@ async def test_each_taps_once_and_the_caller_is_told_once(table):
     await table.tap(table.ann, card, "Roll")
     (told,) = [each for each in table.messages() if "gm" in table.pinged(each)]
     assert "1 of 2 succeeded" in told.content
-    assert (table.replies_to(told), labels(card)) == (card.id, [])
+    assert (table.replies_to(told), labels(card)) == (card.id, ["Details"])
 
 
 async def test_the_form_remembers_the_party_and_survives_a_restart(table):

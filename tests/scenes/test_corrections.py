@@ -66,7 +66,7 @@ async def test_a_void_repays_the_helper_and_reopens_the_call_with_a_new_deadline
     assert (await table.strain("Mara"), await table.strain("Bo")) == (0, 0)
     assert "Roll" in labels(card)
     await table.wait(2 * HOUR)
-    assert (labels(card), len(table.dice.rolled)) == ([], 9)
+    assert (labels(card), len(table.dice.rolled)) == (["Details"], 9)
 
 
 async def test_a_void_does_not_revive_a_cancelled_call(table):

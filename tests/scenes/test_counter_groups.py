@@ -196,7 +196,7 @@ async def test_felling_a_whole_group_by_hand_ends_the_round_once(table):
     await fight(table, table.ann, npc="Goblin")
     await change(table, "Goblin", set=0)
     assert "Goblin 3: 0/4, down" in text(summary(table))
-    assert len(table.saying("Totals as of")) == 1
+    assert len(table.saying("all are in")) == 1
 
 
 @pytest.mark.parametrize("hidden", [False, True])

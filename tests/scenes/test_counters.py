@@ -218,7 +218,7 @@ async def test_digits_character_sets_an_existing_sheet_with_the_rights_of_edit(t
 async def test_a_character_without_ranks_is_told_how_to_add_them(table):
     card = await table.call(table.ann, table.bob)
     assert "`/character edit`" in await table.refuse(table.ann, "wid test", attribute="composure")
-    assert "`/character edit`" in await table.refused(table.ann.click(card, label="Roll"))
+    assert "Set your ranks" in (await table.ann.click(card, label="Roll")).modal["title"]
     await table.do(table.ann, "character edit", best="reasoning", worst="athleticism")
     await roll(table, table.ann, card, WON)
     await table.tap(table.gm, card, "Resolve now")

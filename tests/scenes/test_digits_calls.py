@@ -41,7 +41,7 @@ async def test_each_gets_a_pad_and_each_exchange_is_revealed_at_once_to_nobodys_
     assert "Ogre: 17/20 → 9/20" in text(second)
     assert [number_of(each) for each in (card, first, second)] == [1, 2, 3]
     assert [(table.pinged(each), labels(each)) for each in (first, second)] == [(set(), [])] * 2
-    assert labels(table.dms(table.bob)[-1]) == labels(card) == []
+    assert (labels(table.dms(table.bob)[-1]), labels(card)) == ([], ["Details"])
     assert all("/20" not in text(table.dms(each)[-1]) for each in (table.ann, table.bob))
 
     assert [each.id for each in pings(table, table.gm)] == [summary(table).id]
@@ -169,7 +169,7 @@ async def test_the_absent_attack_the_first_and_when_none_stands_the_rest_are_exc
     assert text(summary(table)).count("excused") == 2
     assert "at random" in text(table.dms(table.ann)[-1])
     assert "excused" in text(table.dms(table.dan)[-1])
-    assert labels(table.dms(table.dan)[-1]) == labels(card) == []
+    assert (labels(table.dms(table.dan)[-1]), labels(card)) == ([], ["Details"])
 
 
 async def test_the_gms_form_offers_the_standing_counters_as_targets(table):
@@ -243,7 +243,7 @@ async def test_a_void_gives_the_damage_back_and_redraws_every_card_but_reopens_n
     assert "Ogre: 2/6" in text(told)
     assert "down" not in text(told)
     assert all("void" in text(each).lower() for each in (first, card, table.dms(table.ann)[-1]))
-    assert labels(card) == []
+    assert labels(card) == ["Details"]
     assert "already void" in await table.refuse(table.gm, "game void", number=number_of(first))
     assert "is a call" in await table.refuse(table.gm, "game void", number=number_of(card))
 

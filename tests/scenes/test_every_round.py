@@ -56,7 +56,7 @@ async def test_again_calls_the_same_party_on_the_same_terms_once(table, kind):
     called, refused = await table.at_once(told, (table.gm, again), (table.ann, again))
     second = answer(called)
     assert "works once" in answer(refused).content
-    assert labels(told) == []
+    assert labels(told) == ["Details"]
     assert f"{table.gm.mention} calls on {table.ann.mention} and {table.bob.mention}" in text(
         second
     )
@@ -113,7 +113,8 @@ async def test_the_caller_is_told_when_only_the_away_remain_and_can_excuse_them(
     assert labels(stall) == ["Resolve now"]
     await table.do(table.gm, "game excuse", player=table.bob)
     assert "excused" in text(summary(table))
-    assert all(labels(each) == [] for each in (card, stall, *table.dms(table.bob)))
+    assert labels(card) == ["Details"]
+    assert all(labels(each) == [] for each in (stall, *table.dms(table.bob)))
 
 
 async def test_cancel_ends_a_round_without_a_summary(table, kind):
@@ -121,5 +122,6 @@ async def test_cancel_ends_a_round_without_a_summary(table, kind):
     await kind.answer(table.ann, card)
     await table.tap(table.gm, card, "Cancel")
     assert summaries(table) == []
-    assert all(labels(each) == [] for each in (card, *table.dms(table.bob)))
+    assert labels(card) == ["Details"]
+    assert all(labels(each) == [] for each in table.dms(table.bob))
     assert "Nothing" in text(await table.do(table.bob, "waiting"))

@@ -122,7 +122,7 @@ async def test_a_calls_tally_counts_everyone_who_was_forgotten(table, party):
     assert "2 of 3 succeeded" in text(table.last())
     assert all(f"(#{number})" in text(card) for number in (2, 3, 4))
     await table.do(table.gm, "game void", number=2)
-    assert labels(card) == []
+    assert labels(card) == ["Details"]
 
 
 async def test_stakes_go_with_whoever_wrote_them_however_often_they_were_copied(table):

@@ -160,7 +160,7 @@ async def test_a_call_still_ends_when_an_import_takes_the_ranks_of_someone_it_aw
     await table.create(table.ann, "Mara")
     card = await table.do(table.gm, "wid call", attribute="composure", player=table.ann)
     await bring_in(table, f"{HEADER}\nMara,,,")
-    assert "no ranks" in await table.refused(table.ann.click(card, label="Roll"))
+    assert "Set your ranks" in (await table.ann.click(card, label="Roll")).modal["title"]
     await table.tap(table.gm, card, "Resolve now")
     assert "Roll" not in labels(card)
     assert table.dice.rolled == []

@@ -47,7 +47,7 @@ async def test_a_table_takes_its_sheets_results_and_open_things_along(table):
     assert labels(offer) == []
     assert "Mara tests" in text(await table.tap(ann, call, "Roll"))
     await table.tap(cat, call, "Cancel")
-    assert labels(call) == []
+    assert labels(call) == ["Details"]
     await change(table, cat, "character edit", character="Mara", player=table.dan)
 
 
@@ -204,7 +204,7 @@ async def test_a_call_that_moves_takes_on_its_new_games_pace(table):
 
     assert ("Paused" in text(card), "away" in text(without_deadline)) == (False, False)
     await table.wait(2 * DAY)
-    assert labels(card) == []
+    assert labels(card) == ["Details"]
 
 
 async def test_a_typed_test_answers_a_call_that_its_place_left_behind(table):
@@ -215,5 +215,5 @@ async def test_a_typed_test_answers_a_call_that_its_place_left_behind(table):
 
     result = await table.roll(table.ann, *HITS, where=thread)
 
-    assert (f"in #{number_of(call)}" in text(result), labels(call)) == (True, [])
+    assert (f"in #{number_of(call)}" in text(result), labels(call)) == (True, ["Details"])
     assert not await may_change(table, table.cat, "Mara", thread)

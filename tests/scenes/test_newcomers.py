@@ -54,7 +54,7 @@ async def test_a_first_refusal_names_the_next_step(table, who, command, options,
 
 async def test_a_player_called_without_a_sheet_is_led_to_their_roll(table):
     card = await table.call(table.ann)
-    assert "`/character create`" in await table.refused(table.ann.click(card, label="Roll"))
+    assert "Make your character" in (await table.ann.click(card, label="Roll")).modal["title"]
     await table.create(table.ann, "Mara")
     assert "Mara tests athleticism" in text(await table.tap(table.ann, card, "Roll"))
 

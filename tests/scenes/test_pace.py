@@ -55,9 +55,9 @@ async def test_after_a_pause_each_time_has_what_it_had_left(table, call):
         await table.wait(MINUTE)
         assert pings() == [told]
     await table.wait(2 * DAY - MINUTE)
-    assert labels(card)
+    assert "Cancel" in labels(card)
     await table.wait(2 * MINUTE)
-    assert not labels(card)
+    assert labels(card) == ([] if call is challenge else ["Details"])
 
 
 async def test_a_pause_with_a_length_ends_by_itself_and_holds_calls_made_during_it(table):
@@ -212,7 +212,7 @@ async def test_the_caller_is_told_once_when_only_the_away_remain(table, call):
     assert pings() == []
     await table.refused(table.bob.click(notice, label="Resolve now"))
     await table.tap(table.cat, notice, "Resolve now")
-    assert (labels(card), labels(notice)) == ([], [])
+    assert (labels(card), labels(notice)) == ([] if call is challenge else ["Details"], [])
 
 
 @EVERY_KIND
@@ -288,7 +288,7 @@ async def test_an_excuse_costs_nothing_and_the_round_goes_on(table, call):
 
     assert "excused" in await change(table, table.cat, "game excuse", player=table.ann)
 
-    assert ("excused" in text(card), labels(card), pings()) == (True, [], [{"gm"}])
+    assert ("excused" in text(card), labels(card), pings()) == (True, ["Details"], [{"gm"}])
     assert (len(table.dice.rolled), await table.strain("Mara")) == (rolled, 0)
     assert not any(labels(each) for each in table.dms(table.ann))
 

@@ -73,7 +73,7 @@ async def test_three_games_share_a_server_and_never_touch_each_other(table):
     assert (pings(), await sheets(table)) == ([{"eve"}, {"dan"}], strain)
     await change(table, gm, "game excuse", crypt, player=fay)
     await table.wait(4 * DAY)
-    assert (pings(), labels(keeps_call), "Roll" in labels(salts_call)) == ([], [], True)
+    assert (pings(), labels(keeps_call), "Roll" in labels(salts_call)) == ([], ["Details"], True)
 
     # Salt had 12 hours to its reminder, and two and a half days to its deadline.
     await table.tap(cat, pause, "Resume")

@@ -153,7 +153,7 @@ async def test_a_trap_is_one_command_its_form_and_one_ping(table):
         card = await fight(table, *party(table), npc="Darts", defend=True, damage=3)
         for player, against in zip(party(table), (HIT, MISS, CRITICAL, MISS), strict=True):
             await throw(table, player, table.dms(player)[-1], against)
-    assert labels(card) == []
+    assert labels(card) == ["Details"]
     assert "2 of 4 were hit, for 9 damage in all" in summary(table).content
     assert figures(summary(table), "Points") == {"Mara": 7, "Bo": 10, "Cy": 4, "Dee": 10}
 

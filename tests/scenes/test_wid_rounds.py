@@ -82,7 +82,7 @@ async def test_the_summary_waits_for_gear_and_a_tap_before_it_posts_nothing(tabl
     assert table.public_ids() == posted
     await roll(table, table.bob, card, LOST)
     assert summaries(table) == []
-    assert labels(card) == ["Resolve now", "Cancel"]
+    assert labels(card) == ["Resolve now", "Cancel", "Details"]
     await table.tap(table.ann, result, ROPE)
     (told,) = pings(table, table.gm)
     assert "1 of 2 succeeded" in told.content
@@ -94,7 +94,7 @@ async def test_keep_it_ends_the_wait_and_the_gear_buttons(table):
     rope = id_of(result, ROPE)
     assert "buttons are" in await table.refused(table.bob.click(result, label="Keep it"))
     await table.tap(table.ann, result, "Keep it")
-    assert (labels(result), labels(summary(table))) == ([], ["Again"])
+    assert (labels(result), labels(summary(table))) == ([], ["Again", "Change…", "Details"])
     assert "Failure" in summary(table).content
     assert "settled" in await table.refused(table.stale(table.ann, result, rope))
 
@@ -191,7 +191,7 @@ async def test_gear_buttons_that_come_back_can_be_settled_from_their_summary(tab
     strained = await roll(table, table.ann, card, (5, 3, 4, 4))
     later = await table.roll(table.ann, *WON)
     await roll(table, table.bob, card, WON)
-    assert labels(summary(table)) == ["Again"]
+    assert labels(summary(table)) == ["Again", "Change…", "Details"]
     await table.do(table.gm, "game void", number=number_of(later))
     assert labels(strained)
     await table.tap(table.gm, summary(table), "Settle")
@@ -209,7 +209,7 @@ async def test_a_void_reopens_the_round_and_only_the_next_summary_stands(table):
     assert "open again" in await table.refused(table.stale(table.gm, first, again))
     await roll(table, table.ann, card, WON)
     assert "Success" in summary(table).content
-    assert (labels(first), labels(summary(table))) == ([], ["Again"])
+    assert (labels(first), labels(summary(table))) == ([], ["Again", "Change…", "Details"])
 
 
 async def test_a_void_after_again_marks_the_old_summary_and_reopens_nothing(table):
@@ -220,7 +220,7 @@ async def test_a_void_after_again_marks_the_old_summary_and_reopens_nothing(tabl
     await table.do(table.gm, "game void", number=number_of(result))
     assert "Failure" not in text(summary(table))
     assert "voided" in text(summary(table))
-    assert labels(card) == []
+    assert labels(card) == ["Details"]
 
 
 async def test_a_correction_puts_right_strain_now_on_the_test_that_was_helped(table):

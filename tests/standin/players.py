@@ -5,7 +5,7 @@ from tests.standin.entities import GROUP_DM
 from tests.standin.interactions import Interaction, Kind
 from tests.standin.limits import BUTTON
 
-TEXT_INPUT = 4
+TEXT_INPUT, RADIO_GROUP, CHECKBOX = 4, 21, 23
 
 
 class Players:
@@ -46,9 +46,13 @@ class Players:
         return self._send(Interaction(Kind.COMPONENT, user, message.channel, message), data)
 
     def submit(self, opened, *values):
-        """Fill in the form that answered `opened`: a text or a list for each field, in order."""
+        """Fill in the form that answered `opened`: a text, a list or a tick for each field.
+
+        Fields after the last value stay as the form showed them.
+        """
         fields = [part for part in opened.data["components"] if _field_of(part)]
-        picked = [each for value in values if not isinstance(value, str) for each in value]
+        values = [*values, *(_as_shown(_field_of(part)) for part in fields[len(values) :])]
+        picked = [each for value in values if not isinstance(value, str | bool) for each in value]
         data = {
             "custom_id": opened.data["custom_id"],
             "components": [_filled(*pair) for pair in zip(fields, values, strict=True)],
@@ -70,10 +74,19 @@ def _field_of(part):
     return part["components"][0] if "components" in part else part.get("component")
 
 
+def _as_shown(field):
+    if field["type"] == CHECKBOX:
+        return field.get("default", False)
+    if field["type"] == TEXT_INPUT:
+        return field.get("value", "")
+    chosen = [each["value"] for each in field["options"] if each.get("default")]
+    return "".join(chosen) if field["type"] == RADIO_GROUP else chosen
+
+
 def _filled(part, value):
     field = _field_of(part)
     filled = {"type": field["type"], "custom_id": field["custom_id"]}
-    if field["type"] == TEXT_INPUT:
+    if field["type"] in (TEXT_INPUT, RADIO_GROUP, CHECKBOX):
         filled["value"] = value
     else:
         filled["values"] = [wire_value(each) for each in value]
