@@ -5,6 +5,8 @@ from contextlib import closing, contextmanager
 from functools import partial
 from itertools import product
 
+from discord import ComponentType
+
 from tests.audit import cast, checks, reading
 from tests.audit.books import Books
 from tests.audit.report import Report
@@ -43,6 +45,16 @@ def several(random):
 
 def shuffled(things):
     return lambda random: random.sample(things, len(things))
+
+
+def _as_filled_in(form):
+    """What a form's menus and radio groups open with."""
+    values = {}
+    for part in (each["component"] for each in form.modal["components"]):
+        if chosen := [each["value"] for each in part.get("options", ()) if each.get("default")]:
+            is_menu = part["type"] == ComponentType.string_select.value
+            values[part["custom_id"]] = chosen if is_menu else chosen[0]
+    return values
 
 
 class Sitting:
@@ -268,6 +280,17 @@ class Sitting:
             for control in {parsed(e["custom_id"])[0]: e for e in controls(message)}.values()
             for owner_id in sorted(self.model.owners(control["custom_id"]) or ())
         ]
+
+    @rule(1.5, needs=lambda self: self.cards("Change…"), choice=choices, party=parties)
+    def go_on_with_another_party(self, choice, party):
+        summary = pick(self.cards("Change…"), choice)
+        gm = self.person("gm", self.place_of(summary))
+        form = self.run(gm.click(summary, label="Change…"))
+        if form.modal:
+            values = _as_filled_in(form) | {"party": [self.person(each) for each in party]}
+            self.act(
+                gm.submit_modal(form, values), partial(self._tell, gm, id_of(summary, "Again"))
+            )
 
     @rule(place=places, who=players)
     def look_around(self, place, who):

@@ -374,6 +374,9 @@ class WidRound(Round):
     def void(self, result, model):
         if self.can_reopen:
             self.ask_again([result.player_id], model)
+        is_asked = result.player_id in self.awaited and model.is_in(self, result.helper_id)
+        if not is_asked and result.helper_id in self.having(Part.HELPING):
+            self.parts[result.helper_id] = Part.PASSED  # free to roll, but not waited for
 
     def review(self, model):
         super().review(model)
@@ -381,7 +384,7 @@ class WidRound(Round):
             return
         offers = (each for each in model.all(Offer) if each.call is self and each.is_open)
         idle = self.having(Part.HELPING) - {each.helper_id for each in (*offers, *self.standing)}
-        self.ask_again(idle, model)
+        self.parts |= dict.fromkeys(idle, Part.AWAITED)
         if self.awaited:
             self._gear_due = 0
         else:
