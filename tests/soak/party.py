@@ -88,7 +88,8 @@ class Party:
         for each in asked:
             if each.answer is Answer.MODAL:
                 party = self._random.sample(self.players, self._random.randint(2, 4))
-                self._act.submit(each, party)
+                unticked = [[]] * (len(each.data["components"]) - 1)
+                self._act.submit(each, party, *unticked)
             elif each.replies:
                 if each.message.ephemeral and each.message.controls:
                     self._asked.append(self._use_any_control(each.user, each.message))
