@@ -39,6 +39,7 @@ class Kind(StrEnum):
     POINTS = "points"
     COUNTER = "counter"
     CLOSED_PAD = "closed_pad"
+    SEALED_THROW = "sealed_throw"
     FIGHT_CALL = "fight_call"
     FIGHT_PAD = "fight_pad"
     FIGHT_SUMMARY = "fight_summary"

@@ -16,7 +16,7 @@ from bot.game.refusal import Refusal
 from bot.game.timers import Chore, Timer
 from bot.game.turn import Actor, Turn
 
-PromptKind = Literal["challenge", "call", "digits_call", "fight_call"]
+PromptKind = Literal["challenge", "call", "digits_call", "fight_call", "sealed_throw"]
 
 
 class Status(StrEnum):
@@ -38,8 +38,11 @@ class SeatState(StrEnum):
     NO_FOE = "no_foe"  # every target has fallen, or their attacker has. It may rise again
 
 
-# In SQL, the states of a seat whose player may yet roll or throw.
-UNFINISHED = "('awaited', 'passed', 'assisted', 'no_foe')"
+# SQL for the open prompts in which player ?1 may yet roll or throw, or has a throw to be rated.
+UNFINISHED = """SELECT id FROM seats JOIN prompts ON id = prompt_id
+    WHERE player_id = ?1 AND +status = 'open'
+      AND (+state IN ('awaited', 'passed', 'assisted', 'no_foe')
+           OR +kind = 'sealed_throw' AND +state = 'answered')"""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,6 +61,7 @@ class Seat:
     away: bool = False
     at_random: bool = False  # whether its player left the number to the bot
     has_attacked: bool = False  # in a fight. If so, its `throw` is its defence
+    post_id: int | None = None  # its player's post, which their roll or throw is for
     # From its character's sheet as it now is.
     has_points: bool = False
     own_damage: int = 0
@@ -161,7 +165,12 @@ class Prompt:
         """The seats whose outcome is still to come."""
         if self.kind == "fight_call":  # the enemies strike last
             return [it for it in self.seats if it.state in (SeatState.AWAITED, SeatState.ANSWERED)]
-        return self.seats if self.kind == "challenge" else self.awaited
+        return self.awaited if self.noun == "call" else self.seats[:2]
+
+    @property
+    def post_id(self) -> int | None:
+        """The post that a challenge or an exchange is for."""
+        return next((seat.post_id for seat in self.seats if seat.post_id), None)
 
     @property
     def is_finale(self) -> bool:
@@ -235,15 +244,8 @@ _SEATS = Columns(
     },
 )
 _CHANGEABLE = (
-    "state",
-    "throw",
-    "name",
-    "character_id",
-    "counter_id",
-    "foe",
-    "damage",
-    "at_random",
-    "has_attacked",
+    *("state", "name", "character_id", "counter_id", "foe", "damage"),
+    *("throw", "at_random", "has_attacked", "post_id"),
 )
 
 

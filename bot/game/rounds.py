@@ -32,7 +32,9 @@ async def seats_for(turn: Turn, actor: Actor, party: Sequence[Person]) -> list[S
     """Seat a party, each as the character that they play here."""
     playing = await roster.cast(turn, actor, (person.id for person in party))
     return [
-        Seat(position=at, player_id=each.id, nickname=each.nickname).taken_by(playing.get(each.id))
+        Seat(position=at, player_id=each.id, nickname=each.nickname, post_id=each.post_id).taken_by(
+            playing.get(each.id)
+        )
         for at, each in enumerate(party)
     ]
 

@@ -30,7 +30,8 @@ async def check(turn: Turn, prompt: Prompt) -> None:
 
 async def tell(turn: Turn, prompt: Prompt) -> None:
     awaited = [seat.player_id for seat in prompt.awaited]
-    if prompt.stall_told or not awaited:
+    # Nothing can go on without a GM's rating, so its thrower has no use for the news.
+    if prompt.stall_told or not awaited or prompt.kind == "sealed_throw":
         return
     game = await games.by_id(turn, prompt.game_id)
     told = outbox.people(game.on_behalf_of(prompt.caller_id))

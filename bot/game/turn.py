@@ -27,6 +27,7 @@ class Person:
     # Known only of someone whom a command's option names.
     role_ids: frozenset[int] = frozenset()
     manages: bool = False  # whether they have Manage Server, or Manage Messages here
+    post_id: int | None = None  # the post of theirs that they are called on for
 
 
 @dataclass(frozen=True)

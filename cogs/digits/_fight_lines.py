@@ -10,7 +10,7 @@ from bot.game.prompts import Prompt, Seat, SeatState
 from bot.language import marked, tr, tr_count
 from bot.rules import digits
 from cogs.digits import _blows as blows
-from cogs.ui import chase, points, words
+from cogs.ui import chase, points, posts, words
 from cogs.ui.words import bold, escape, listed, percent
 
 _ROOM_FOR_ENEMIES = 1500
@@ -36,7 +36,9 @@ def player(now: FightRound, seat: Seat) -> str:
         parts.append(tr("excused"))
     elif now.call.is_open:
         parts += _to_come(now, seat)
-    said = " · ".join(filter(None, [*parts, _points(now, seat)])) or tr("not attacked")
+    said = " · ".join(
+        filter(None, [*parts, _points(now, seat), *posts.linked(now.call, seat.post_id)])
+    ) or tr("not attacked")
     if seat.state is SeatState.AWAITED:
         return f"{'🌙' if seat.away else '⏳'} {chase.seated(seat)}: {said}"
     return f"{bold(seat.name) if seat.name else chase.seated(seat)}: {said}"

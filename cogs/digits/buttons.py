@@ -7,7 +7,7 @@ from dataclasses import replace
 from bot.delivery.message import Menu, Message, TextBox
 from bot.game import rounds
 from bot.game.characters import hit_points
-from bot.game.digits import calls, duels, exchanges, throwing
+from bot.game.digits import calls, duels, exchanges, sealed, throwing
 from bot.game.digits.casting import WhoThrows
 from bot.game.digits.exchanges import WhichTarget
 from bot.game.digits.targets import CallTerms
@@ -16,12 +16,15 @@ from bot.game.prompts import Prompt
 from bot.game.text import NOTE_LIMIT
 from bot.language import tr
 from bot.rules import digits
-from cogs.digits import call_cards, cards
-from cogs.ui import asking, forms, markup, scores
+from cogs.digits import call_cards, cards, sealed_cards
+from cogs.ui import asking, forms, markup, posts, scores
 from cogs.ui.acting import (
     announce,
     anywhere,
+    is_private,
     play,
+    rewrite,
+    update,
 )
 from cogs.ui.base import Click, Interaction
 from cogs.ui.forms import picked
@@ -69,7 +72,7 @@ async def throw_in_call(
 ) -> None:
     options = interaction.guild_id, call_id, number or None, target_id
     async with keeping_the_number(interaction, number):
-        if interaction.guild_id and not target_id:
+        if interaction.guild_id and not (target_id or is_private(interaction)):
             await anywhere.update_and(interaction, _if_quiet, exchanges.throw, *options)
         else:  # a pad shows the result itself, and a private question gives way to it
             answer = anywhere.rewrite if target_id else anywhere.update_or
@@ -147,6 +150,16 @@ async def call_as_changed(interaction: Interaction, call_id: int) -> None:
         await announce(interaction, calls.change, call_id, party_of(interaction), order)
 
 
+async def seal(interaction: Interaction, draft_id: int, number: int, post_id: int) -> None:
+    if post_id:
+        await posts.require_present(interaction, post_id)
+    await rewrite(interaction, sealed_cards.thrown, sealed.throw, draft_id, number or None)
+
+
+async def rate(interaction: Interaction, prompt_id: int, rating: int) -> None:
+    await update(interaction, sealed.rate, prompt_id, rating)
+
+
 async def points_party(interaction: Interaction, draft_id: int) -> None:
     await announce(interaction, hit_points.adjust_party, draft_id, party_of(interaction))
 
@@ -162,5 +175,7 @@ CLICKS: dict[Route, Click] = {
     Route.DIGITS_AGAIN: call_again,
     Route.DIGITS_CHANGE: ask_what_changes,
     Route.DIGITS_CHANGED: call_as_changed,
+    Route.SEAL: seal,
+    Route.RATE: rate,
     Route.POINTS_PARTY: points_party,
 }

@@ -19,7 +19,7 @@ from bot.language import marked, tr, tr_count
 from bot.rules import digits
 from cogs.digits import _blows as blows
 from cogs.digits import cards
-from cogs.ui import asking, chase, points, summaries, words
+from cogs.ui import asking, chase, points, posts, summaries, words
 from cogs.ui.pad import number_pad
 from cogs.ui.routes import Route
 from cogs.ui.words import bold, escape, filled_in, known_as, lines, mention, mentions, percent, tag
@@ -215,7 +215,7 @@ def _foe(standing: Standing, seat: Seat) -> str:
 def _place(standing: Standing, seat: Seat) -> str:
     terms, foe = CallTerms.of(standing.call), _foe(standing, seat)
     if exchange := standing.exchange_of(seat):
-        return _result(exchange, seat)
+        return " · ".join([_result(exchange, seat), *posts.linked(exchange, exchange.post_id)])
     if standing.targets and not foe:
         return chase.unplayed(seat, tr("to pick a target"))
     if foe in ("", terms.npc):

@@ -15,7 +15,7 @@ from bot.language import marked, tr, tr_count
 from bot.rules import digits
 from bot.rules.digits import Exchange
 from cogs.digits import _blows as blows
-from cogs.ui import chase, points, scores, words
+from cogs.ui import chase, points, posts, scores, words
 from cogs.ui.pad import number_pad
 from cogs.ui.pictures import ring_picture
 from cogs.ui.routes import Route
@@ -109,10 +109,13 @@ def reveal(challenge: Prompt) -> Message:
     if challenge.status is Status.VOID:
         struck = f"{tag(challenge.number)} ~~**{verdict(challenge)}**. {_throws(challenge, _who)}~~"
         return Message(lines(struck, _ending(challenge)))
+    was_sealed = Terms.of(challenge).was_sealed
+    by = marked("Rated by {caller}" if was_sealed else "Called by {caller}")
     onlooker = challenge.caller_id not in challenge.player_ids and not challenge.call_id
     story = lines(
         f"{tag(challenge.number)} {outcome(challenge, _who)}",
-        "-# " + tr("Called by {caller}", caller=mention(challenge.caller_id)) if onlooker else "",
+        f"-# {tr(by, caller=mention(challenge.caller_id))}" if onlooker else "",
+        posts.under(challenge, challenge.post_id),
     )
     buttons = [
         Button(tr("Again"), Route.AGAIN.id(challenge.id, False)),
@@ -123,7 +126,7 @@ def reveal(challenge: Prompt) -> Message:
         [] if challenge.call_id else words.quoted(challenge.note),
         _colour(challenge, exchange),
         ring_picture(exchange),
-        rows=[] if challenge.call_id or challenge.game_ended else [buttons],
+        rows=[] if challenge.call_id or challenge.game_ended or was_sealed else [buttons],
     )
 
 

@@ -11,7 +11,7 @@ from bot.delivery.message import Menu
 from bot.game import calling
 from bot.game.characters import editing, hit_points, strain
 from bot.game.characters.editing import Edit
-from bot.game.digits import calls, challenges, duels
+from bot.game.digits import calls, challenges, duels, sealed
 from bot.game.digits.calls import CallForm
 from bot.game.digits.fights import opening
 from bot.game.digits.fights.standing import FightTerms
@@ -20,11 +20,12 @@ from bot.game.turn import Person
 from bot.language import tr
 from bot.rules import digits
 from cogs.characters.cards import switched
-from cogs.digits import _fight_controls, cards
+from cogs.digits import _fight_controls, cards, sealed_cards
 from cogs.ui import options
 from cogs.ui.acting import (
     announce,
     announce_and,
+    confirm,
     play,
 )
 from cogs.ui.base import Interaction, TableCog
@@ -142,6 +143,21 @@ class Digits(TableCog):
         await require_reach(interaction)
         form = await play(interaction, opening.begin, terms, stakes, span)
         await _fight_controls.ask_who_fights(interaction, form)
+
+    @group.command(description="Throw now, with your post. A GM rates it without seeing it")
+    @app_commands.describe(
+        stakes="What you are trying",
+        npc="Whom you attack, or defend against: a counter, or just a name",
+        defend="You are attacked. Unless you say, you attack",
+    )
+    @app_commands.autocomplete(npc=options.standing_foe)
+    async def throw(
+        self, interaction: Interaction, stakes: str = "", npc: str = "", defend: bool = False
+    ) -> None:
+        await require_reach(interaction)
+        await confirm(
+            interaction, sealed_cards.pad, sealed.begin, sealed.Intent(stakes, npc, defend)
+        )
 
     @group.command(
         description="Make a character who needs no ranks, or set one's points and damage"

@@ -1,5 +1,6 @@
 """Details: a private look at one player's part in a round, with a GM's corrections."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from discord import ButtonStyle, utils
@@ -21,7 +22,7 @@ from cogs.ui.acting import is_private, play, rewrite
 from cogs.ui.base import Click, Interaction
 from cogs.ui.routes import Route
 from cogs.ui.words import bold, isolated, lines, listed, mention, tag
-from cogs.wid.result_cards import hits_needed, result_card
+from cogs.wid.result_cards import gear_rows, hits_needed, result_card
 
 _ROWS = 5  # Discord's limit, which is also that of buttons in a row
 
@@ -29,19 +30,21 @@ _ROWS = 5  # Discord's limit, which is also that of buttons in a row
 def _card(shown: Details) -> Message:
     card = _result(shown)
     is_theirs = shown.test and shown.reader_id in (shown.test.player_id, shown.test.proxy_id)
-    gear = list(card.rows) if is_theirs else []
+    gear = gear_rows(shown.test) if shown.test and is_theirs else []
     others = list(utils.as_chunks(iter([*_withdrawals(shown), *_corrections(shown)]), _ROWS))
     if len(gear) + len(others) >= _ROWS:
         gear = list(utils.as_chunks((each for row in gear for each in row), _ROWS))
-    return replace(card, rows=[*_menu(shown), *_enemies(shown), *gear, *others][:_ROWS])
+    rows: list[Sequence[Button | Menu]] = [*_menu(shown), *_enemies(shown), *gear, *others]
+    return replace(card, rows=rows[:_ROWS])
 
 
 def _result(shown: Details) -> Message:
+    if shown.test:
+        return result_card(shown.test)
+    assert shown.call is not None
     number, seat = shown.call.number, shown.seat
     if seat is None:
         return Message(f"{tag(number)} " + tr("Whose result do you want to see?"))
-    if shown.test:
-        return result_card(shown.test)
     if len(shown.exchanges) == 1:
         return reveal(shown.exchanges[0])
     if shown.exchanges:
@@ -60,16 +63,16 @@ def _result(shown: Details) -> Message:
 
 
 def _menu(shown: Details) -> list[list[Menu]]:
-    call, chosen = shown.call, [str(shown.seat.position)] if shown.seat else []
-    names = {str(seat.position): _label(seat) for seat in call.seats}
-    menu = Menu(tr("Choose a player"), Route.DETAILS.id(call.id), names, chosen=chosen)
+    chosen = [str(shown.seat.position)] if shown.seat else []
+    names = {str(seat.position): _label(seat) for seat in shown.seats}
+    menu = Menu(tr("Choose a player"), Route.DETAILS.id(shown.id), names, chosen=chosen)
     return [[menu]] if len(names) > 1 else []
 
 
 def _enemies(shown: Details) -> list[list[Menu]]:
     if not (shown.seat and shown.enemies):
         return []
-    custom_id = Route.AIM_ENEMY.id(shown.call.id, shown.seat.position)
+    custom_id = Route.AIM_ENEMY.id(shown.id, shown.seat.position)
     names = {str(each.id): each.name for each in shown.enemies}
     return [[Menu(tr("Aim an enemy at this player"), custom_id, names)]]
 
@@ -80,7 +83,7 @@ def _label(seat: Seat) -> str:
 
 
 def _withdrawals(shown: Details) -> list[Button]:
-    seats = {seat.player_id: seat for seat in shown.call.seats}
+    seats = {seat.player_id: seat for seat in shown.seats}
     return [
         Button(
             tr(
@@ -97,7 +100,9 @@ def _withdrawals(shown: Details) -> list[Button]:
 def _corrections(shown: Details) -> list[Button]:
     if not (shown.is_gm and shown.seat):
         return []
-    where, test, buttons = (shown.call.id, shown.seat.position), shown.test, []
+    where, test, buttons = (shown.id, shown.seat.position), shown.test, []
+    if test and test.void:
+        return []
     if test:
         buttons.append(Button(tr("Amend…"), Route.AMEND.id(*where)))
     if test and (test.gear or test.gear_is_open):
@@ -108,7 +113,7 @@ def _corrections(shown: Details) -> list[Button]:
     for each in standing:
         label = tr("Void #{number}" if len(shown.exchanges) > 1 else "Void", number=each.number)
         buttons.append(Button(label, Route.VOID.id(*where, each.number), ButtonStyle.danger))
-    if shown.call.is_open and shown.seat.state is SeatState.AWAITED:
+    if shown.call and shown.call.is_open and shown.seat.state is SeatState.AWAITED:
         buttons.append(Button(tr("Excuse"), Route.EXCUSE.id(*where)))
     return buttons
 

@@ -44,7 +44,9 @@ def reminder(due: Reminder) -> Message:
 
 
 def _reminding(prompt: Prompt, players: str) -> str:
-    if prompt.kind != "call":
+    if prompt.kind == "sealed_throw":
+        said = tr("{players}, a sealed throw is waiting for your rating.", players=players)
+    elif prompt.kind != "call":
         said = tr("{players}, the table is waiting for your DIGITS throw.", players=players)
     elif attribute := Ask.of(prompt).attribute:
         said = tr(
@@ -77,7 +79,7 @@ def _awaited(seat: Seat) -> str:
 
 def _if_resolved(prompt: Prompt) -> str:
     match prompt.kind:
-        case "challenge" | "digits_call" | "fight_call":
+        case "challenge" | "digits_call" | "fight_call" | "sealed_throw":
             return tr("Resolve now, and I throw for them.")
         case "call" if not Ask.of(prompt).attribute:
             return tr("Resolve now, and I pass for them.")
@@ -89,7 +91,14 @@ def _if_resolved(prompt: Prompt) -> str:
 
 def cancellation(facts: Cancellation) -> Message:
     by, is_call = mention(facts["by_id"]), facts["kind"] == "call"
-    if "fallen" in facts:
+    if facts["kind"] == "throw":
+        said = tr(
+            "{by} cancelled this sealed throw. Its number was never shown."
+            if facts["by_id"]
+            else "This sealed throw can no longer be rated, so it is cancelled, unseen.",
+            by=by,
+        )
+    elif "fallen" in facts:
         said = tr(
             "This challenge is cancelled: {name} is down or removed.", name=bold(facts["fallen"])
         )

@@ -8,7 +8,7 @@ from bot.game.text import shortened
 from bot.game.wid.results import Result
 from bot.language import tr, tr_count
 from cogs.digits.cards import verdict
-from cogs.ui import strain
+from cogs.ui import posts, strain
 from cogs.ui.words import attribute, escape, known_as, tag
 
 _NAME_ROOM = 24
@@ -27,6 +27,7 @@ def worded(line: Line) -> str:
         tr("“{text}”", text=escape(shortened(reason, _REASON_ROOM))) if reason else "",
         f"<t:{came_at(entry)}:d>",
         tr("[view]({link})", link=link(entry, line.message_id)),
+        *posts.linked(entry, entry.post_id),
     ]
     return " · ".join(filter(None, parts))
 

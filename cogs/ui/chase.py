@@ -36,6 +36,8 @@ def wording(prompt: Prompt) -> Wording:
                 tr("Tap a number on the card."),
                 tr("Then I throw for anyone absent."),
             )
+        case "sealed_throw":
+            return Wording(tr("sealed throw"), tr("Tap a rating on its card."), "")
         case "call" if attribute := Ask.of(prompt).attribute:
             return Wording(
                 tr("{attribute} test", attribute=words.attribute(attribute)),

@@ -103,6 +103,14 @@ def guard_all(tree: app_commands.CommandTree[TableBot]) -> None:
         if isinstance(command, app_commands.Command):
             # discord.py has hooks before a command and after its failure, but none around it.
             command._callback = guarded(command.callback)
+    for menu in tree.get_commands(type=discord.AppCommandType.message):
+        menu._callback = functools.partial(_on_message, menu.callback)
+
+
+async def _on_message(
+    command: Callable[..., Awaitable[None]], interaction: Interaction, message: discord.Message
+) -> None:
+    await handle(interaction, lambda: command(interaction, message))
 
 
 def suggests(
@@ -142,6 +150,10 @@ async def route(interaction: Interaction, clicks: Mapping[Route, Click]) -> None
     async def work() -> None:
         if (click := clicked(interaction)) is None:
             raise Refusal(UNKNOWN)
+        # An id before a slash is a step that comes first, and does not answer.
+        for first in cast(dict[str, Any], interaction.data)["custom_id"].split("/")[:-1]:
+            step, numbers = routes.parse(first)
+            await clicks[step](interaction, *numbers)
         await clicks[click[0]](interaction, *click[1])
 
     if interaction.type in (

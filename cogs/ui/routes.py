@@ -39,7 +39,7 @@ class Route(StrEnum):
     DIGITS_CHANGE = "digits:change"  # call
     DIGITS_CHANGED = "digits:changed"  # call
     APPLY = "wid:apply"  # call, its hits in all
-    FIRST_ROLL = "wid:first-roll"  # call, attribute (-1 for the call's), unranked character or 0
+    FIRST_ROLL = "wid:first-roll"  # call, attribute (-1 for the call's), unranked sheet, post
 
     # Details. Each begins with the call, and then the position of a seat.
     DETAILS = "details:show"  # the position is chosen, if at all
@@ -49,6 +49,16 @@ class Route(StrEnum):
     AMENDED = "details:amended"  # then the test's number, and the five terms that the form showed
     EXCUSE = "details:excuse"
     AIM_ENEMY = "details:aim"  # then the enemy chosen
+
+    SEAL = "digits:seal"  # draft, number (0 for Random), post or 0
+    RATE = "digits:rate"  # sealed throw, rating
+
+    # Roll for this. Each begins with the post.
+    POST_TEST = "post:test"  # attribute, [which menu, character chosen]
+    POST_THROW = "post:throw"
+    POST_CALL = "post:call"  # its author, then an attribute from 0 or a rating from -1 down
+    POST_WHICH = "post:which"  # the prompt whose buttons to offer
+    POST_ANSWER = "post:answer"  # prompt, then a slash and the id of one of its buttons
 
     FIGHT = "fight:start"  # draft
     FIGHT_AIM = "fight:aim"  # round, target chosen
@@ -82,6 +92,6 @@ class Route(StrEnum):
 
 
 def parse(custom_id: str) -> tuple[Route, list[int]]:
-    """Raises ValueError for an id that is not ours."""
-    group, name, *numbers = custom_id.split(":")
+    """Raises ValueError for an id that is not ours. Of two joined by a slash, it reads the last."""
+    group, name, *numbers = custom_id.rpartition("/")[2].split(":")
     return Route(f"{group}:{name}"), [int(number) for number in numbers]

@@ -34,6 +34,8 @@ def open_line(wait: Wait, *, but: int | None = None) -> str:
             parts.append(tr("also waits on {people}", people=listed(others)))
         else:
             parts.append(tr("waits on {people}", people=listed(others)))
+    elif prompt.kind == "sealed_throw":
+        parts.append(tr("waits for a rating"))
     elif not prompt.awaited:
         parts.append(tr("waits a few minutes for gear"))
     if prompt.held_at:

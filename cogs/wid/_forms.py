@@ -1,6 +1,7 @@
 """The forms of We're in Danger: Change…, and a newcomer's first roll."""
 
 import re
+from functools import partial
 
 from bot.delivery.message import Field, Form, Menu, Message, TextBox
 from bot.game import rounds, text
@@ -13,7 +14,7 @@ from bot.game.wid.calls import Ask
 from bot.game.wid.results import Result
 from bot.language import tr
 from bot.rules.wid import Attribute
-from cogs.ui import forms, markup, options
+from cogs.ui import forms, markup, options, posts
 from cogs.ui.acting import announce, announce_and, play
 from cogs.ui.base import Interaction
 from cogs.ui.people import ask_for_party, party_of
@@ -58,9 +59,11 @@ async def call_as_changed(interaction: Interaction, call_id: int) -> None:
         await announce(interaction, calls.again, call_id, party_of(interaction), ask, quiet)
 
 
-def sheet_form(call_id: int, attribute: int, unranked_id: int, typed: dict[str, str]) -> Form:
+def sheet_form(
+    call_id: int, attribute: int, unranked_id: int, typed: dict[str, str], post_id: int = 0
+) -> Form:
     """The form that makes a sheet, or gives one ranks, with anything already `typed`."""
-    custom_id = Route.FIRST_ROLL.id(call_id, attribute, unranked_id)
+    custom_id = Route.FIRST_ROLL.id(call_id, attribute, unranked_id, post_id)
 
     def rank(prompt: str, name: str) -> Menu:
         return Menu(prompt, name, options.attributes(), chosen=[typed.get(name, "")], as_radio=True)
@@ -82,16 +85,21 @@ def sheet_form(call_id: int, attribute: int, unranked_id: int, typed: dict[str, 
 
 
 async def first_roll(
-    interaction: Interaction, call_id: int, attribute: int, character_id: int
+    interaction: Interaction, call_id: int, attribute: int, character_id: int, post_id: int = 0
 ) -> None:
     names = ("name", "best", "worst", "expertise", "items")
     typed = {each: forms.entered(interaction, each) for each in names}
-    again = sheet_form(call_id, attribute, character_id, typed)
+    again = sheet_form(call_id, attribute, character_id, typed, post_id)
     async with forms.losing_nothing(interaction, again):
         sheet = _edit({name: await markup.as_seen(interaction, it) for name, it in typed.items()})
         chosen = list(Attribute)[attribute] if attribute >= 0 else None
+        if chosen and post_id:
+            await posts.require_present(interaction, post_id)
+            rolling = partial(first_rolls.roll_for_post, post_id=post_id, attribute=chosen)
+        else:
+            rolling = partial(first_rolls.roll, call_id=call_id, attribute=chosen)
         await announce_and(
-            interaction, _after_first_roll, first_rolls.roll, call_id, chosen, character_id, sheet
+            interaction, _after_first_roll, rolling, character_id=character_id, sheet=sheet
         )
 
 

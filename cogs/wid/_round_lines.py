@@ -6,7 +6,7 @@ from bot.game.wid.calls import Ask, Standing
 from bot.game.wid.results import Gear, Result
 from bot.language import tr, tr_count
 from bot.rules import wid
-from cogs.ui import chase, scores, strain, words
+from cogs.ui import chase, posts, scores, strain, words
 from cogs.ui.words import bold, escape, listed
 
 # In characters, so that ten players with the longest of everything still fit one message.
@@ -18,7 +18,8 @@ def line(standing: Standing, seat: Seat) -> str:
     is_quiet = standing.call.quiet
     if result := standing.result_of(seat):
         mark = "✅" if result.score.success else "❔" if result.is_provisional else "❌"
-        return f"{mark} {_in_full(standing, result) if is_quiet else _in_brief(result)}"
+        said = _in_full(standing, result) if is_quiet else _in_brief(result)
+        return " · ".join([f"{mark} {said}", *posts.linked(result, result.post_id)])
     acting, helped = standing.acting(seat), [_name(it.name) for it in standing.helped_by(seat)]
     if helped:
         cost = f" · {_strain(standing, acting.character_id)}" if is_quiet else ""

@@ -9,7 +9,7 @@ from bot.game.wid.results import Gear
 from bot.game.wid.rolling import Answers
 from bot.language import tr
 from bot.rules.wid import Attribute
-from cogs.ui import asking, forms, points
+from cogs.ui import asking, forms, points, posts
 from cogs.ui.acting import announce, publish, update, update_and, update_or
 from cogs.ui.base import Click, Interaction
 from cogs.ui.people import party_of
@@ -34,8 +34,20 @@ async def roll_on(interaction: Interaction, call_id: int, attribute: int, *chose
             interaction, result_card, rolling.answer_call, call_id, asking.chosen(chosen), tested
         )
     except rolling.NeedsSheet as need:
-        unranked_id = need.unranked.id if need.unranked else 0
-        await forms.open_form(interaction, _forms.sheet_form(call_id, attribute, unranked_id, {}))
+        form = _forms.sheet_form(call_id, attribute, need.unranked_id, {})
+        await forms.open_form(interaction, form)
+
+
+async def test_for_post(
+    interaction: Interaction, post_id: int, attribute: int, *chosen: int
+) -> None:
+    await posts.require_present(interaction, post_id)
+    options = post_id, list(Attribute)[attribute], asking.chosen(chosen)
+    try:
+        await publish(interaction, result_card, rolling.for_post, *options)
+    except rolling.NeedsSheet as need:
+        form = _forms.sheet_form(0, attribute, need.unranked_id, {}, post_id)
+        await forms.open_form(interaction, form)
 
 
 async def pass_call(interaction: Interaction, call_id: int) -> None:
@@ -145,6 +157,7 @@ CLICKS: dict[Route, Click] = {
     Route.WID_CHANGE: _forms.ask_what_changes,
     Route.WID_CHANGED: _forms.call_as_changed,
     Route.FIRST_ROLL: _forms.first_roll,
+    Route.POST_TEST: test_for_post,
     Route.APPLY: apply,
     Route.WITHDRAW: withdraw,
     Route.GEAR: choose_gear,

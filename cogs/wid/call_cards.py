@@ -45,7 +45,7 @@ def call_card(standing: Standing) -> Message:
     if not call.is_open:
         over = summaries.when_over(call, has_results=bool(standing.rolled))
         return Message(lines(story, chase.ending(call)), detail, words.OVER, rows=over)
-    rows = [*_answers(call), [*chase.buttons(call), summaries.details(call)]]
+    rows = [*answer_rows(call), [*chase.buttons(call), summaries.details(call)]]
     return Message(story, detail, words.OPEN, rows=rows, vital=True)
 
 
@@ -65,7 +65,7 @@ def _calling(call: Prompt) -> str:
     return tr("{caller} calls on {players} to act in their own way.", **who)
 
 
-def _answers(call: Prompt) -> list[list[Button]]:
+def answer_rows(call: Prompt) -> list[list[Button]]:
     """The ways to answer that someone can still use."""
     if not any(seat.may_answer for seat in call.seats):
         return []

@@ -18,6 +18,7 @@ from cogs.ui.words import isolated
 _ASKERS = {
     Route.ROLL: (1, "rolls"),
     Route.ROLL_ON: (2, "rolls"),
+    Route.POST_TEST: (2, "rolls"),
     Route.TEST: (6, "rolls"),
     Route.ASSIST: (2, "helps"),
     Route.OFFER: (3, "helps"),

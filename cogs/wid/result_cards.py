@@ -12,7 +12,7 @@ from bot.game.wid import gear, results
 from bot.game.wid.gear import Choice
 from bot.game.wid.results import Gear, Result
 from bot.language import tr, tr_count
-from cogs.ui import scores, strain, words
+from cogs.ui import posts, scores, strain, words
 from cogs.ui.pictures import dice_picture
 from cogs.ui.routes import Route
 from cogs.ui.words import (
@@ -53,6 +53,7 @@ def result_card(result: Result) -> Message:
         strain.alert(result.helper_name, result.helper_total, result.strain_alert),
         _overruled(result),
         _also_called(result),
+        posts.under(result, result.post_id),
     )
     detail = [
         *words.quoted(result.reason),
@@ -66,7 +67,9 @@ def result_card(result: Result) -> Message:
     else:
         detail.append(_terms(result))
     colour = words.GOOD if score.success else words.BAD
-    return Message(story, detail, colour, dice_picture(score), rows=_buttons(result))
+    # No call's card may be near, so this is where a GM amends it as they read.
+    details = [[Button(tr("Details"), Route.DETAILS.id(result.id))]] if result.post_id else []
+    return Message(story, detail, colour, dice_picture(score), rows=[*gear_rows(result), *details])
 
 
 def _rolled_for(result: Result) -> str:
@@ -158,7 +161,7 @@ def _terms(result: Result) -> str:
     return f"-# {' · '.join(terms)}"
 
 
-def _buttons(result: Result) -> list[list[Button]]:
+def gear_rows(result: Result) -> list[list[Button]]:
     if not result.gear_is_open:
         return []
     buttons = [

@@ -130,3 +130,10 @@ ALTER TABLE prompts ADD COLUMN danger_id INTEGER;  -- a counter, which may have 
 ALTER TABLE prompts ADD COLUMN applied INTEGER;
 
 ALTER TABLE seats ADD COLUMN has_attacked INTEGER NOT NULL DEFAULT 0;
+
+-- The post that a roll is for. It is in the roll's own channel.
+ALTER TABLE seats ADD COLUMN post_id INTEGER;
+ALTER TABLE tests ADD COLUMN post_id INTEGER;
+CREATE INDEX seats_by_post ON seats (post_id) WHERE post_id IS NOT NULL;
+CREATE INDEX tests_by_post ON tests (post_id) WHERE post_id IS NOT NULL;
+CREATE INDEX prompts_by_gms ON prompts (channel_id, number) WHERE by_gm AND call_id IS NULL;

@@ -224,9 +224,9 @@ def _who(sheet: Sheet) -> tuple[str, int]:
     return sheet.name, sheet.player_id
 
 
-def _arms(sheet: Sheet) -> tuple[bool, bool]:
-    """What an open DIGITS card points out if it is lacking."""
-    return bool(sheet.damage), bool(sheet.total_points)
+def _arms(sheet: Sheet) -> tuple[int, bool]:
+    """What an open DIGITS card may say of a sheet."""
+    return sheet.damage, bool(sheet.total_points)
 
 
 def _points(sheet: Sheet) -> tuple[int, int]:

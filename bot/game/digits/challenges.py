@@ -13,7 +13,8 @@ class Terms:
     damage: int | None
     swapped: bool = False  # whether its sides are the other way round from its fight's first
     seat: int | None = None  # in an exchange of a call, the position there of its player's seat
-    is_check: bool = False  # in one, whether that call is a test of skill
+    is_check: bool = False  # whether it is a test of skill against the bot, such as a climb
+    was_sealed: bool = False  # whether it was thrown before it was rated
 
     @classmethod
     def of(cls, challenge: Prompt) -> Self:

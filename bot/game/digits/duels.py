@@ -55,14 +55,14 @@ async def _seats(
         seat = Seat(position=0, player_id=player_id, nickname=actor.nickname_of(player_id))
         character = playing.get(player_id or 0)
         if npc and player_id == npc_side:
-            seat = await _as_npc(turn, actor, seat, npc)
+            seat = await as_npc(turn, actor, seat, npc)
         elif character and not permissions.merely_keeps(scope, character):
             seat = replace(seat.taken_by(character), damage=character.damage)
         seats.append(seat)
     return seats
 
 
-async def _as_npc(turn: Turn, actor: Actor, seat: Seat, name: str) -> Seat:
+async def as_npc(turn: Turn, actor: Actor, seat: Seat, name: str) -> Seat:
     """Seat an NPC, as the counter of that name if there is one."""
     found = counters.called(name, await counters.usable(turn, actor))
     if not found:
@@ -109,7 +109,7 @@ async def _once_more(turn: Turn, actor: Actor, last: Seat) -> Seat:
                 )
             return replace(seat.taken_by(character), damage=character.damage)
     elif not last.counter_id or counters.called(last.name, await counters.usable(turn, actor)):
-        return await _as_npc(turn, actor, seat, last.name) if last.name else seat
+        return await as_npc(turn, actor, seat, last.name) if last.name else seat
     raise Refusal(
         "{name} is deleted, has changed hands or has left. Start afresh with `/digits challenge`.",
         name=last.name,

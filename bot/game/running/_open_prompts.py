@@ -17,8 +17,7 @@ from bot.game.turn import Turn
 
 # Prompts to one piece of a forgetting, which goes on while any is left.
 _MOST_SKIPPED = 10
-_UNFINISHED = f"""id IN (SELECT prompt_id FROM seats WHERE player_id = ?
-                         AND state IN {prompts.UNFINISHED}) AND +status = 'open'"""
+_UNFINISHED = f"id IN ({prompts.UNFINISHED})"
 
 
 async def on(turn: Turn, event: events.Event) -> None:
@@ -56,7 +55,9 @@ async def _drop_all(turn: Turn, game_id: int) -> None:
 
 
 async def _excuse(turn: Turn, game_id: int, player_id: int) -> None:
-    for prompt in await prompts.select(turn, f"{_UNFINISHED} AND +game_id = ?", player_id, game_id):
+    for prompt in await prompts.select(
+        turn, f"{_UNFINISHED} AND +game_id = ?2", player_id, game_id
+    ):
         await excusing.let_off(turn, prompt, player_id, by_id=turn.by_id)
 
 
@@ -75,9 +76,11 @@ async def _excuse_sheets(turn: Turn, character_ids: Sequence[int]) -> None:
 
 async def _call_off_duels(turn: Turn, game_id: int, counter_ids: Sequence[int]) -> None:
     """Cancel the challenges whose attacker has fallen or been removed, which can deal no blow."""
-    where = "game_id = ? AND status = 'open' AND +kind = 'challenge'"
+    where = "game_id = ? AND status = 'open' AND +kind IN ('challenge', 'sealed_throw')"
     for duel in await prompts.select(turn, where, game_id):
         attacker = duel.seats[0]
+        if duel.kind == "sealed_throw" and any(it.counter_id in counter_ids for it in duel.seats):
+            turn.touched(duel.id)  # which says what a hit would move
         if attacker.counter_id in counter_ids and not any(
             each.stands for each in await counters.by_ids(turn, [attacker.counter_id])
         ):

@@ -7,12 +7,14 @@ from bot.game import permissions, prompts, scopes
 from bot.game.counters.counter import Counter
 from bot.game.digits import exchanges
 from bot.game.digits.fights import standing, striking
+from bot.game.games import game as games
 from bot.game.prompts import Prompt, Seat
+from bot.game.refusal import Refusal
 from bot.game.running import excusing
 from bot.game.table import corrections
 from bot.game.table.corrections import Amendment
 from bot.game.turn import Actor, Turn
-from bot.game.wid import calls, offers
+from bot.game.wid import calls, offers, results
 from bot.game.wid.offers import Offer
 from bot.game.wid.results import Result
 
@@ -21,7 +23,8 @@ NO_GEAR = Amendment(None, None, expertise=False, item_count=0, harmless=None)
 
 @dataclass(frozen=True)
 class Details:
-    call: Prompt
+    id: int  # the call's or, for a test that is looked at alone, the test's
+    call: Prompt | None
     reader_id: int
     is_gm: bool
     seat: Seat | None = None  # None until one is chosen
@@ -31,17 +34,23 @@ class Details:
     offers: Sequence[Offer] = ()  # those open that the reader may withdraw
     enemies: Sequence[Counter] = ()  # in a fight, those that a GM can aim at the seat
 
+    @property
+    def seats(self) -> Sequence[Seat]:
+        return self.call.seats if self.call else ()
+
 
 async def read(turn: Turn, actor: Actor, call_id: int, position: int | None = None) -> Details:
     """Unless a seat is chosen, it opens on the reader's own, or the only one."""
+    if not await prompts.by_id(turn, call_id) and (test := await results.by_id(turn, call_id)):
+        return await _of_test(turn, actor, test)
     call = await prompts.clicked(turn, call_id, actor.guild_id)
     call.require_live_game()
     is_gm = permissions.is_gm_of(await scopes.of(turn, actor), call)
     seat = next((each for each in call.seats if each.position == position), call.seat_of(actor.id))
     seat = seat or (call.seats[0] if len(call.seats) == 1 else None)
-    details = Details(call, actor.id, is_gm, seat)
+    details = Details(call.id, call, actor.id, is_gm, seat)
     if call.kind == "call":
-        return await _with_tests(turn, details)
+        return await _with_tests(turn, call, details)
     if seat is None:
         return details
     theirs = exchanges.Standing(call, await exchanges.of_round(turn, call), ()).exchanges_of(seat)
@@ -52,12 +61,22 @@ async def read(turn: Turn, actor: Actor, call_id: int, position: int | None = No
     return replace(details, exchanges=theirs)
 
 
-async def _with_tests(turn: Turn, details: Details) -> Details:
+async def _of_test(turn: Turn, actor: Actor, test: Result) -> Details:
+    if (await games.by_id(turn, test.game_id)).ended:
+        raise Refusal(
+            "#{number}'s game has ended, so it is final. `/game log` still lists its results.",
+            number=test.number,
+        )
+    is_gm = permissions.is_gm_of(await scopes.of(turn, actor), test)
+    return Details(test.id, None, actor.id, is_gm, Seat(position=0, player_id=test.player_id), test)
+
+
+async def _with_tests(turn: Turn, call: Prompt, details: Details) -> Details:
     seat, reader_id = details.seat, details.reader_id
     whose = {reader_id, seat.player_id if seat and details.is_gm else None}
-    made = await offers.select(turn, "call_id = ? AND +status = 'open'", details.call.id)
+    made = await offers.select(turn, "call_id = ? AND +status = 'open'", call.id)
     details = replace(details, offers=[it for it in made if whose & {it.helper_id, it.player_id}])
-    rolled = await calls.standing(turn, details.call.id)
+    rolled = await calls.standing(turn, call.id)
     if rolled is None or seat is None:
         return details
     return replace(details, test=rolled.result_of(seat), helped=rolled.helped_by(seat))
@@ -88,13 +107,14 @@ async def amend(
 
 
 async def excuse(turn: Turn, actor: Actor, call_id: int, position: int) -> Details:
-    details = await as_gm(turn, actor, call_id, position)
-    player_id = details.call.seats[position].player_id
-    await excusing.excuse(turn, actor, player_id or 0, details.call.number)
+    await as_gm(turn, actor, call_id, position)
+    call = await prompts.clicked(turn, call_id, actor.guild_id)
+    await excusing.excuse(turn, actor, call.seats[position].player_id or 0, call.number)
     return await read(turn, actor, call_id, position)
 
 
 async def aim(turn: Turn, actor: Actor, call_id: int, position: int, enemy_id: int) -> Details:
-    details = await as_gm(turn, actor, call_id, position)
-    await striking.aim_enemy(turn, details.call, enemy_id, position)
+    await as_gm(turn, actor, call_id, position)
+    call = await prompts.clicked(turn, call_id, actor.guild_id)
+    await striking.aim_enemy(turn, call, enemy_id, position)
     return await read(turn, actor, call_id, position)

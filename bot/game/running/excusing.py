@@ -6,7 +6,7 @@ from bot.game import outbox, permissions, prompts, scopes
 from bot.game.owed import Kind
 from bot.game.prompts import Prompt, SeatState
 from bot.game.refusal import Mention, Refusal
-from bot.game.table import chasing, kinds
+from bot.game.table import chasing
 from bot.game.turn import Actor, Turn
 
 
@@ -57,7 +57,7 @@ async def excuse_from(turn: Turn, actor: Actor, player_id: int, waiting: list[Pr
 async def let_off(turn: Turn, prompt: Prompt, player_id: int, *, by_id: int | None) -> None:
     """Go on without a player, and say so if they were awaited. A quiet round's card says it."""
     is_awaited = any(seat.player_id == player_id for seat in prompt.awaited)
-    if by_id and is_awaited and not prompt.quiet and kinds.of(prompt).excuse:
+    if by_id and is_awaited and not prompt.quiet and prompt.noun == "call":
         facts = Excusal(number=prompt.number, by_id=by_id, player_id=player_id)
         outbox.reply(turn, Kind.EXCUSAL, prompt, facts)
     await chasing.go_on_without(turn, prompt, player_id, SeatState.EXCUSED, by_id=by_id)

@@ -29,8 +29,6 @@ async def roll(
     seat = call.seat_of(actor.id)
     is_wanted = call.is_open and seat is not None and seat.may_answer
     actor = call.acted_on_by(actor) if is_wanted else actor
-    if sheet.best == sheet.worst:
-        raise Refusal("Your best and worst attributes must differ. Choose two different ones.")
     name = await _save(turn, actor, character_id, sheet)
     if not is_wanted:
         return None, False
@@ -40,8 +38,18 @@ async def roll(
     )
 
 
+async def roll_for_post(
+    turn: Turn, actor: Actor, post_id: int, attribute: Attribute, character_id: int, sheet: Edit
+) -> tuple[Result | None, bool]:
+    """As `roll`, where no call asked for it."""
+    character = await roster.own(turn, actor, await _save(turn, actor, character_id, sheet))
+    return await rolling.for_post(turn, actor, post_id, attribute, character.id), turn.discreet
+
+
 async def _save(turn: Turn, actor: Actor, character_id: int, sheet: Edit) -> str:
     """Returns the character's name."""
+    if sheet.best == sheet.worst:
+        raise Refusal("Your best and worst attributes must differ. Choose two different ones.")
     if not character_id:
         await editing.create(turn, actor, sheet)
         return text.one_line(sheet.name or "")

@@ -115,6 +115,8 @@ async def call_off(
     callers = (await games.by_id(turn, prompt.game_id)).on_behalf_of(prompt.caller_id)
     told = outbox.people([*callers, *answered], but=[by_id, sparing])
     await drop(turn, prompt)
+    if prompt.kind == "sealed_throw" and not told:
+        return  # its card says so, and nobody else was waiting for it
     facts = Cancellation(kind=prompt.noun, number=prompt.number, by_id=by_id, told=told)
     if by_id and sparing:
         facts["excused_id"] = sparing
@@ -139,7 +141,10 @@ async def go_on_without(
 ) -> None:
     """Stop waiting for one player. A prompt that needs them is cancelled."""
     seats = [replace(seat, state=state) for seat in prompt.seats if seat.player_id == player_id]
-    if excuse := kinds.of(prompt).excuse:
+    is_its_thrower = prompt.kind == "sealed_throw" and player_id in (
+        it.player_id for it in prompt.at_stake
+    )
+    if (excuse := kinds.of(prompt).excuse) and not is_its_thrower:
         await excuse(turn, prompt, seats)
     else:
         await call_off(turn, prompt, by_id=by_id, sparing=player_id)
@@ -158,5 +163,5 @@ async def _lose(turn: Turn, where: str, *values: int) -> None:
     """Cancel what nobody can answer now. A challenge goes on if its players have their pads."""
     for prompt in await prompts.select(turn, f"{where} AND status = 'open'", *values):
         pads = await outbox.dm_cards(turn, prompt.id)
-        if any(seat.player_id not in pads for seat in prompt.awaited):
+        if prompt.kind == "sealed_throw" or any(it.player_id not in pads for it in prompt.awaited):
             await call_off(turn, prompt, by_id=None)

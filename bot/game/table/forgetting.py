@@ -116,8 +116,7 @@ _FORGETTING_STEPS = [
         f"DELETE FROM tests WHERE id IN {FOUND}",
     ),
     Step(
-        f"""SELECT id FROM seats JOIN prompts ON id = prompt_id
-            WHERE player_id = ?1 AND state IN {prompts.UNFINISHED} AND +status = 'open'""",
+        prompts.UNFINISHED,
         _close_what_is_open,
         weight=20,
     ),
@@ -135,7 +134,7 @@ _FORGETTING_STEPS = [
         _close_what_is_open,
         _UNPING,
         _redraw_open,
-        f"""UPDATE seats SET player_id = {FORGOTTEN}, nickname = '',
+        f"""UPDATE seats SET player_id = {FORGOTTEN}, nickname = '', post_id = NULL,
                 name = iif({_handed_over("seats.character_id")}, name, '')
             WHERE prompt_id IN {FOUND} AND +player_id = ?1""",
     ),
@@ -152,7 +151,7 @@ _FORGETTING_STEPS = [
         f"""UPDATE tests SET name = '{FORGOTTEN_NAME}', expertise = '', item = '', second_item = ''
             WHERE id IN {FOUND} AND NOT {_handed_over("tests.character_id")}""",
         # The reason of a test that was called, or rolled for them, is in someone else's words.
-        f"""UPDATE tests SET player_id = {FORGOTTEN},
+        f"""UPDATE tests SET player_id = {FORGOTTEN}, post_id = NULL,
                 reason = iif({_CALLS_WORDS} OR proxy_id IS NOT NULL, reason, '')
             WHERE id IN {FOUND}""",
     ),

@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from typing import assert_never
 
-from bot.game.digits import exchanges, targets, throwing, voiding
+from bot.game.digits import exchanges, sealed, targets, throwing, voiding
 from bot.game.digits.fights import moves, striking
 from bot.game.prompts import Prompt, Seat
 from bot.game.turn import Actor, Turn
@@ -31,5 +31,9 @@ def of(prompt: Prompt) -> Behaviour:
             return Behaviour(resolve=exchanges.resolve, excuse=targets.fill, void=None)
         case "fight_call":
             return Behaviour(resolve=moves.resolve, excuse=striking.fill, void=None)
+        case "sealed_throw":
+            return Behaviour(
+                resolve=sealed.refuse_to_resolve, excuse=sealed.spare, void=voiding.void
+            )
         case _:
             assert_never(prompt.kind)

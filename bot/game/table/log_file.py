@@ -18,7 +18,7 @@ COLUMNS = (
     *("attribute", "rank", "hits_needed", "harmless", "dice", "gear", "strain", "helper"),
     *("defender", "defender_player", "rating", "attack", "defence", "distance", "damage"),
     *("corrected_by", "player_name", "caller_name", "defender_player_name", "corrected_by_name"),
-    *("made_for", "made_by", "made_by_name", "opened_utc", "link"),
+    *("made_for", "made_by", "made_by_name", "opened_utc", "link", "post"),
 )
 # The file is held in memory, so a server whose own limit is higher still gets this one.
 MOST_BYTES = 10 * 2**20
@@ -80,6 +80,7 @@ class LogFile:
             **_person(line, "caller", entry.caller_id),
             **(_test(line, entry) if isinstance(entry, Result) else _challenge(line, entry)),
             "link": self._link(entry, line.message_id) if self._link else None,
+            "post": self._link(entry, entry.post_id) if self._link and entry.post_id else None,
         }
 
     def _close(self) -> None:

@@ -63,7 +63,7 @@ async def last_rounds(turn: Turn, user_id: int, guild_id: int | None, *, most: i
         # SQLite takes a group's other columns from the row that has its `max`.
         f"""SELECT id, max(number) FROM prompts AS latest
             WHERE caller_id = ?1 AND {_HERE} AND opened_at > ?3
-              AND +kind <> 'challenge' AND +status <> 'cancelled'
+              AND +kind LIKE '%call' AND +status <> 'cancelled'
             GROUP BY +channel_id
             HAVING status = 'done' AND NOT (SELECT ended FROM games WHERE id = game_id)
               AND NOT EXISTS (SELECT 1 FROM prompts

@@ -33,6 +33,7 @@ class Attempt:
     absent: bool = False
     overruled: bool = False
     also_called: Sequence[Sequence[int]] = ()
+    post_id: int | None = None
 
     @property
     def is_own(self) -> bool:
@@ -65,6 +66,7 @@ async def _throw_dice(
     turn: Turn, venue: Actor | Prompt, game: Game, attempt: Attempt, helper: Character | None
 ) -> Result:
     character, call = attempt.character, attempt.call
+    seat = call.seat_of(character.player_id) if call else None
     number, _ = await servers.take_number(turn, venue.guild_id)
     return Result(
         id=attempt.id,
@@ -101,4 +103,5 @@ async def _throw_dice(
         absent=attempt.absent,
         overruled=attempt.overruled,
         also_called=attempt.also_called,
+        post_id=attempt.post_id or (seat.post_id if seat else None),
     )

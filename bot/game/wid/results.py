@@ -76,6 +76,7 @@ class Result:
     overruled: bool = False  # whether its call's terms replaced others that were typed
     also_called: Sequence[Sequence[int]] = ()  # number, channel and card of calls left waiting
     ruled: Gear = Gear.NONE  # what a GM has ruled in or out, which its player cannot change
+    post_id: int | None = None  # the post that it is for
 
     @property
     def came_at(self) -> int:

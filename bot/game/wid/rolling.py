@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from bot.game import drafts, names, outbox, permissions, prompts, scopes, text
+from bot.game import drafts, names, outbox, permissions, posts, prompts, scopes, text
 from bot.game.characters import roster
 from bot.game.characters.sheet import Character
 from bot.game.games import away
@@ -36,7 +36,7 @@ class NeedsSheet(Refusal):
 
     def __init__(self, unranked: Character | None) -> None:
         super().__init__("To roll, you need a sheet with ranks. `/character create` makes one.")
-        self.unranked = unranked
+        self.unranked_id = unranked.id if unranked else 0
 
 
 async def take_test(
@@ -48,11 +48,12 @@ async def take_test(
     expertise: bool,
     items: Sequence[str],
     answers: Answers | None = None,
+    post_id: int | None = None,
 ) -> Result:
     """Roll now. If a call here wants this test of this character, this is its answer."""
     assert ask.attribute is not None
     character = await roster.changeable(turn, actor, name)
-    attempt = Attempt(character, ask.attribute, ask, None)
+    attempt = Attempt(character, ask.attribute, ask, None, post_id=post_id)
     actor, waiting = await _waiting_on(turn, actor, attempt)
     await roster.require_in_game(turn, actor, character, named=name is not None)
     character.require_ranks()
@@ -86,6 +87,20 @@ async def take_test_as_answered(
         items=typed.get("items", ()),
         answers=answers,
     )
+
+
+async def for_post(
+    turn: Turn, actor: Actor, post_id: int, attribute: Attribute, character_id: int | None
+) -> Result:
+    """Roll a plain test for a post. `character_id` is the answer to "Which character?"."""
+    await posts.require_unrolled(turn, actor.id, post_id)
+    if character_id:
+        await roster.answer(turn, actor, character_id)
+    character = await _called(turn, actor, None)
+    if not character.ranked:
+        raise NeedsSheet(character)
+    ask = Ask(attribute, 1, harmless=False, reason="")
+    return await take_test(turn, actor, None, ask, expertise=False, items=(), post_id=post_id)
 
 
 async def _waiting_on(turn: Turn, actor: Actor, attempt: Attempt) -> tuple[Actor, list[Prompt]]:
@@ -177,10 +192,10 @@ async def answer_call(
     return await _roll(turn, actor, Attempt(character, attribute, ask, call))
 
 
-async def _called(turn: Turn, actor: Actor, seat: Seat) -> Character:
+async def _called(turn: Turn, actor: Actor, seat: Seat | None) -> Character:
     """The character that a call's card names or, if it names none, the one who plays here."""
     playing = (await scopes.of(turn, actor)).playing
-    if seat.character_id and not (playing and playing.id == seat.character_id):
+    if seat and seat.character_id and not (playing and playing.id == seat.character_id):
         named = await roster.by_id(turn, seat.character_id)
         if named and named.player_id == actor.id:
             return named

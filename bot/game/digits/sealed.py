@@ -1,0 +1,191 @@
+"""A sealed throw: a player throws as they post, and a GM then rates it without seeing it.
+
+Its first two seats are the attacker's and the defender's. Any others are of the GMs whom it
+waits on. Once it is rated it is a challenge like any other.
+"""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+
+from bot.game import calling, drafts, names, outbox, permissions, posts, prompts, scopes, text
+from bot.game.characters import roster
+from bot.game.counters import counter as counters
+from bot.game.counters.counter import Counter
+from bot.game.digits import blows, duels
+from bot.game.digits.challenges import Terms, dealt
+from bot.game.events import CountersChanged
+from bot.game.games import away, members
+from bot.game.owed import Kind
+from bot.game.prompts import Prompt, Seat, SeatState, Status
+from bot.game.refusal import Refusal
+from bot.game.turn import Actor, Turn
+from bot.rules import digits
+
+MOST_WAITING = 3
+
+
+@dataclass(frozen=True)
+class Intent:
+    """What a throw is for."""
+
+    stakes: str = ""
+    npc: str = ""
+    defend: bool = False
+    post_id: int | None = None
+
+
+@dataclass(frozen=True)
+class Sealed:
+    """A throw as its card shows it, with the counter that it is against."""
+
+    throw: Prompt
+    foe: Counter | None
+
+
+async def begin(turn: Turn, actor: Actor, intent: Intent) -> int:
+    """Check all that can be checked before the pad, and return the draft that it names."""
+    intent = replace(
+        intent,
+        stakes=text.within(text.NOTE_LIMIT, "The stakes", intent.stakes),
+        npc=text.within(text.NAME_LIMIT, "An NPC's name", intent.npc),
+    )
+    await _sides(turn, actor, intent)
+    game = await roster.game_at(turn, actor)
+    return await drafts.keep(turn, actor, asdict(intent), game_id=game.id)
+
+
+async def throw(turn: Turn, actor: Actor, draft_id: int, number: int | None) -> Seat:
+    """Seal `number`, or one at random, and post the card. Returns the thrower's seat."""
+    intent = Intent(**await drafts.take(turn, actor, draft_id))
+    player, foe = await _sides(turn, actor, intent)
+    player = replace(player, throw=number or turn.roll(digits.RING), at_random=not number)
+    seats = [*((foe, player) if intent.defend else (player, foe)), *await _raters(turn, actor)]
+    made = await calling.open_prompt(
+        turn,
+        actor,
+        "sealed_throw",
+        seats=[replace(seat, position=at) for at, seat in enumerate(seats)],
+        terms=vars(Terms(0, None, is_check=not intent.npc, was_sealed=True)),
+        note=intent.stakes,
+        deadline=None,
+        by_gm=False,
+    )
+    outbox.post_card(
+        turn, Kind.SEALED_THROW, made, pings=calling.to_alert(turn, made, made.awaited)
+    )
+    await away.come_back(turn, await roster.game_at(turn, actor), actor.id)
+    return player
+
+
+async def _sides(turn: Turn, actor: Actor, intent: Intent) -> tuple[Seat, Seat]:
+    """The thrower's seat and the bot's, if they may throw now."""
+    await calling.require_room(turn, actor)
+    await _require_room(turn, actor)
+    if intent.post_id:
+        await posts.require_unrolled(turn, actor.id, intent.post_id)
+    seat = Seat(position=0, player_id=None, state=SeatState.ANSWERED)
+    player = replace(
+        seat, player_id=actor.id, nickname=actor.nickname_of(actor.id), post_id=intent.post_id
+    )
+    sheets = await roster.listed(turn, actor.guild_id, actor.id)
+    character = (await roster.cast(turn, actor, [actor.id])).get(actor.id)
+    if character is None and any(each.total_points or each.damage for each in sheets):
+        character = await roster.own(turn, actor, None)  # which asks, since it is not clear
+        await roster.require_in_game(turn, actor, character)
+    if intent.npc:
+        counters.refuse_misspelt(intent.npc, await counters.usable(turn, actor))
+        seat = await duels.as_npc(turn, actor, seat, intent.npc)
+    return player.taken_by(character), replace(seat, damage=None)
+
+
+async def _require_room(turn: Turn, actor: Actor) -> None:
+    waiting = await turn.db.count(
+        """SELECT count(*) FROM prompts WHERE caller_id = ? AND guild_id = ? AND status = 'open'
+             AND +kind = 'sealed_throw' AND +game_id = ?""",
+        *(actor.id, actor.guild_id, (await roster.game_at(turn, actor)).id),
+    )
+    if waiting >= MOST_WAITING:
+        raise Refusal(
+            "You already have {most} throws waiting for a rating in this game, which is the limit. "
+            "`/waiting` lists them, and can cancel one.",
+            most=MOST_WAITING,
+        )
+
+
+async def _raters(turn: Turn, actor: Actor) -> list[Seat]:
+    """The GM who last called here, or else the named game's. None of them is the thrower."""
+    game = await roster.game_at(turn, actor)
+    latest = await turn.db.all(
+        """SELECT caller_id, game_id FROM prompts WHERE channel_id = ? AND by_gm AND call_id IS NULL
+           ORDER BY number DESC LIMIT 1""",
+        actor.channel_id,
+    )
+    callers = [row["caller_id"] for row in latest if row["game_id"] == game.id]
+    gm_ids = [each for each in callers if each != actor.id and game.is_present(each)]
+    if not gm_ids and game.is_named:
+        gm_ids = outbox.people(game.present_gms or game.gm_ids, but=[actor.id])
+        gm_ids = await members.reachable(turn, actor, gm_ids)
+    known = await names.of(turn, actor.guild_id, gm_ids)
+    return [Seat(position=0, player_id=each, nickname=known.get(each, "")) for each in gm_ids]
+
+
+async def read(turn: Turn, prompt_id: int | None) -> Sealed | None:
+    made = await prompts.by_id(turn, prompt_id)
+    if made is None:
+        return None
+    foes = await counters.by_ids(turn, [seat.counter_id for seat in made.seats if made.is_open])
+    return Sealed(made, next(iter(foes), None))
+
+
+async def rate(turn: Turn, actor: Actor, prompt_id: int, rating: int) -> None:
+    """Set the rating, throw for the bot, and make the card the reveal."""
+    made = await prompts.clicked(turn, prompt_id, actor.guild_id)
+    await _require_rater(turn, actor, made)
+    attacker, defender = (
+        seat if seat.player_id else replace(seat, throw=turn.roll(digits.RING))
+        for seat in made.at_stake
+    )
+    foes = await counters.by_ids(turn, [attacker.counter_id])
+    damage = None if Terms.of(made).is_check else foes[0].damage if foes else attacker.own_damage
+    await turn.db.write("DELETE FROM seats WHERE prompt_id = ? AND position > 1", made.id)
+    turn.known.clear()
+    made = await prompts.reseat(turn, made, [replace(attacker, damage=damage), defender])
+    made = replace(made, seats=made.seats[:2])
+    made = await prompts.end(
+        turn,
+        made,
+        Status.DONE,
+        kind="challenge",
+        terms=made.terms | {"rating": rating},
+        by_gm=True,
+        caller_id=actor.id,
+        note_by=made.caller_id,
+    )
+    if toll := await blows.land(turn, made, dealt(made)):
+        await prompts.change(turn, made, toll=toll)
+    await outbox.redraw(turn, Kind.SEALED_THROW, made)
+    await names.note(turn, actor)
+    if toll and toll["down"] and defender.counter_id:
+        await turn.emit(CountersChanged(made.game_id, [defender.counter_id]))
+
+
+async def _require_rater(turn: Turn, actor: Actor, made: Prompt) -> None:
+    if made.kind != "sealed_throw":
+        raise Refusal(
+            "#{number} has already been rated. Its card has the result.", number=made.number
+        )
+    made.require_open()
+    scope = await scopes.of(turn, actor)
+    if actor.id == made.caller_id:
+        raise Refusal("Nobody rates their own throw. Wait for a GM, or Cancel it.")
+    if not permissions.is_gm_of(scope, made):
+        raise permissions.only_a_gm(scope, "Only a GM can rate a throw. Leave it to one.")
+
+
+async def spare(turn: Turn, made: Prompt, seats: Sequence[Seat]) -> None:
+    """Stop waiting on some GMs. Any GM can still rate it."""
+    await prompts.redraw(turn, await prompts.reseat(turn, made, seats))
+
+
+async def refuse_to_resolve(turn: Turn, made: Prompt) -> None:
+    raise Refusal("#{number} needs a GM's rating. Tap one on its card.", number=made.number)

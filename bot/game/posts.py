@@ -1,0 +1,44 @@
+"""The post that a roll is for. Only its id is kept, and each player has one roll for each."""
+
+from dataclasses import replace
+
+from bot.game import prompts
+from bot.game.prompts import Prompt
+from bot.game.refusal import Mention, Refusal
+from bot.game.turn import Actor, Turn
+
+
+async def require_unrolled(
+    turn: Turn, player_id: int, post_id: int, *, or_called: bool = False
+) -> None:
+    """Refuse a post whose roll stands or is sealed or, with `or_called`, has been asked for."""
+    row = await turn.db.one(
+        """SELECT number FROM tests WHERE post_id = ?1 AND +player_id = ?2 AND NOT void
+           UNION ALL SELECT number FROM seats JOIN prompts ON id = prompt_id
+           WHERE post_id = ?1 AND +player_id = ?2 AND +status IN ('open', 'done')
+             AND iif(state = 'awaited', ?3, kind NOT LIKE '%call')""",
+        *(post_id, player_id, or_called),
+    )
+    if row:
+        raise Refusal(
+            "#{number} is already {player}'s roll for that post. "
+            "There can be another once that is voided or cancelled.",
+            number=row["number"],
+            player=Mention(player_id),
+        )
+
+
+async def waiting_on(turn: Turn, actor: Actor, post_id: int) -> list[Prompt]:
+    """The calls and challenges that a post of the actor's here could answer."""
+    await require_unrolled(turn, actor.id, post_id)
+    where = "+channel_id = ? AND +kind <> 'sealed_throw'"
+    return await prompts.awaiting(turn, actor.id, where, actor.channel_id)
+
+
+async def attach(turn: Turn, actor: Actor, post_id: int, prompt_id: int) -> None:
+    """Have the actor's answer to a prompt be for a post."""
+    await require_unrolled(turn, actor.id, post_id)
+    prompt = await prompts.clicked(turn, prompt_id, actor.guild_id)
+    seat = prompt.seat_of(actor.id)
+    if prompt.is_open and seat and seat.may_answer:
+        await prompts.reseat(turn, prompt, [replace(seat, post_id=post_id)])

@@ -1,0 +1,111 @@
+"""A sealed throw's pad and card. Nothing on the card depends on the number until it is rated."""
+
+from discord import ButtonStyle
+
+from bot.delivery.cards import Card, Cards
+from bot.delivery.message import Button, Message
+from bot.game.digits import sealed
+from bot.game.digits.challenges import Terms
+from bot.game.digits.sealed import Sealed
+from bot.game.owed import Kind, Owed
+from bot.game.prompts import Prompt, Seat
+from bot.game.turn import Turn
+from bot.language import marked, tr
+from bot.rules import digits
+from cogs.digits import _blows as blows
+from cogs.digits import cards
+from cogs.ui import chase, posts, words
+from cogs.ui.pad import number_pad
+from cogs.ui.routes import Route
+from cogs.ui.words import bold, escape, lines, mentions, percent, sentence, tag, who
+
+
+def pad(draft_id: int, post_id: int = 0) -> Message:
+    story = tr("Tap a number. It stays sealed until a GM has set the rating.")
+    return Message(story, rows=number_pad(Route.SEAL, draft_id, then=[post_id]))
+
+
+def thrown(seat: Seat) -> Message:
+    said = tr("You threw **{throw}**. It stays sealed until a GM rates it.", throw=seat.throw)
+    return Message(said)
+
+
+def _card(shown: Sealed) -> Message:
+    made = shown.throw
+    if made.kind == "challenge":
+        return cards.reveal(made)
+    story, for_post = f"{tag(made.number)} ✉️ {_heading(made)}", posts.under(made, made.post_id)
+    if not made.is_open:
+        ending = tr("Cancelled. No throw was revealed.")
+        return Message(lines(story, ending, for_post), words.quoted(made.note), words.OVER)
+    if raters := [seat.player_id for seat in made.awaited]:
+        asking = tr("{gms}, tap a rating.", gms=mentions(raters))
+    else:
+        asking = tr("It waits for a GM to tap a rating.")
+    return Message(
+        lines(f"{story} {asking}", for_post),
+        [*words.quoted(made.note), *_at_stake(shown), *chase.deadline(made)],
+        words.OPEN,
+        rows=_ratings(made),
+        vital=True,
+    )
+
+
+def _sides(made: Prompt) -> tuple[Seat, Seat]:
+    """The thrower's seat, and then their foe's."""
+    attacker, defender = made.at_stake
+    return (defender, attacker) if blows.defends(made) else (attacker, defender)
+
+
+def _heading(made: Prompt) -> str:
+    player, foe = _sides(made)
+    if Terms.of(made).is_check:
+        said = marked("{player} has made a sealed throw.")
+    elif blows.defends(made):
+        said = marked("{player} has made a sealed throw, to defend against {foe}.")
+    else:
+        said = marked("{player} has made a sealed throw, to attack {foe}.")
+    return sentence(tr(said, player=who(player.name, player.player_id), foe=bold(foe.name)))
+
+
+def _at_stake(shown: Sealed) -> list[str]:
+    """What a hit would move."""
+    (player, foe), counter = _sides(shown.throw), shown.foe
+    if Terms.of(shown.throw).is_check:
+        return []
+    if counter is None:
+        return ["-# " + tr("{name} is no counter, so no points will move.", name=escape(foe.name))]
+    if not blows.defends(shown.throw):
+        if not player.own_damage:
+            return blows.unmoved(without_damage=[player])
+        return [_would_take(counter.name, player.own_damage)]
+    if not player.has_points:
+        return blows.unmoved(without_points=[player])
+    if counter.hidden:
+        return [tr("A hit takes its hidden damage off {name}.", name=bold(player.name))]
+    if not counter.damage:
+        return blows.unmoved(foes_without_damage=[counter.name])
+    return [_would_take(player.name, counter.damage)]
+
+
+def _would_take(name: str, damage: int) -> str:
+    return tr(
+        "A hit takes {damage} off {name}, doubled on a match.", damage=damage, name=bold(name)
+    )
+
+
+def _ratings(made: Prompt) -> list[list[Button]]:
+    """Each rating with the player's chance. Three to a row, so that a phone shows them whole."""
+    buttons = []
+    for rating in digits.RATINGS:
+        wins = digits.odds(rating).attacker_wins
+        label = f"{rating} · {percent(1 - wins if blows.defends(made) else wins)}"
+        buttons.append(Button(label, Route.RATE.id(made.id, rating), ButtonStyle.primary))
+    return [buttons[:3], [*buttons[3:], Button(tr("Cancel"), Route.CANCEL.id(made.id))]]
+
+
+async def _load(turn: Turn, owed: Owed) -> Sealed | None:
+    return await sealed.read(turn, owed.subject_id)
+
+
+CARDS: Cards = {Kind.SEALED_THROW: Card(_card, _load)}
