@@ -15,6 +15,7 @@ from bot.game.counters import life_cycle as counters
 from bot.game.running import _open_prompts, life_cycle, pausing
 from bot.game.wid import gear, offers
 from tests import games
+from tests.fights import pad_of, start_fight
 from tests.lives import delete_sheet, forget, import_sheets, is_dead, not_final
 from tests.rounds import CLOSE, MISS, ROPE, add, fight, free_call, summary, throw
 from tests.table import HOUR, id_of, labels, text
@@ -287,6 +288,30 @@ async def a_reveals_again(table):
     return Control(
         table, table.gm, await throw(table, table.ann, await _challenge(table), MISS), "Again"
     )
+
+
+@thing(
+    _open_prompts.on,
+    works="paused resumed handed moved lost",
+    goes=f"{WITHOUT_ANN} felled",
+    says_paused=True,
+    sitting=1,
+)
+async def a_fights_pad(table):
+    await start_fight(table, table.ann, deadline="2h")
+    return Control(table, table.ann, pad_of(table, table.ann), "5")
+
+
+@thing(
+    rounds.on,
+    works="paused resumed removed excused forgotten deleted returned handed moved",
+    refuses="felled",
+    goes="ended lost",
+    sitting=2,
+)
+async def a_fights_next_round(table):
+    await table.tap(table.gm, await start_fight(table, table.ann, table.bob), "Resolve now")
+    return Control(table, table.gm, summary(table), "Next round")
 
 
 @thing(
