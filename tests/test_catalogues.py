@@ -21,7 +21,6 @@ def none_of(offenders, advice):
     assert not offenders, "\n".join([advice, *offenders])
 
 
-@pytest.mark.xfail(reason="TEMPORARY")
 def test_every_template_is_a_constant_whose_holes_match_its_facts():
     none_of(source.read_all().faults, "These cannot be translated:")
 

@@ -13,12 +13,12 @@ from cogs.ui.base import Interaction, TableCog
 # Each line is a paragraph, translated by itself. A command in braces can be tapped.
 TOPICS = {
     None: """**Digits & Danger** runs two games, live or by post. A new table needs three commands:
-{digits call}: the GM asks the party for a round of **DIGITS**. Each player taps a secret number.
+{digits call}: the GM asks the party for a round of **DIGITS**. Each player taps a secret number. For combat, use {digits fight}.
 {wid call}: the same for **We're in Danger**. Each player taps to roll.
 {character create}: a player's sheet. DIGITS can do without.
 No button grows old, and {waiting} shows what needs you.
-In a group DM, play {quick digits} or {quick wid}.
-For more, give {help} a topic: digits, wid, rounds, characters, games or table.""",
+In a group DM, play {quick digits} or {quick wid}, even in `secret`.
+For more, give {help} a topic: digits, wid, rounds, posts, characters, games or table.""",
     "digits": """**DIGITS**: each side throws a secret number from 1 to 10.
 The numbers form a ring, 10 beside 1. Count the shorter way round, both ends included: from 2 to 9 is 4.
 The attacker wins if that is at most the **rating**. A match is a critical success. {digits odds} gives the odds.
@@ -32,11 +32,16 @@ Expertise adds a hit, and an item raises a die by 1. Buttons offer them after th
 {wid assist} adds a die and makes 4s hits, for 1 strain of your own.
 {wid strain}, {wid wound add} and {wid wound remove} keep the sheet.
 -# A game by Jeff Baker. I'm an unofficial aid.""",
-    "rounds": """**A round** is one call to the party. They answer in any order, and one summary pings the GM. Its **Again** calls the next round.
-{digits call}: they attack the `npc`, or with `defend` it attacks them.
-{wid call}: leave out `attribute`, and each picks their own. **Settle** on the summary ends the gear buttons.
-{counter add} keeps an enemy's hit points, or a Danger's hits. DIGITS damage comes off by itself. {counter change} and {counter remove} do the rest.
+    "rounds": """**A round** is one call to the party. They answer in any order, and one summary pings the GM, who calls the next with a tap.
+{digits fight}: each player attacks and defends in one visit. First {counter add} the enemies, which {counter change} and {counter remove} keep.
+{digits call}: a trap or a test of skill.
+{wid call}: leave out `attribute`, and each picks their own. With a `danger`, **Apply** takes the hits off it.
+**Keep results on one card** posts only the card and its summary. **Details** has each result in full, and a GM's corrections.
 {game excuse} takes a player out of a round.""",
+    "posts": """**Roll with your post**, and nobody waits a day to be asked.
+Hold or right-click your post, and choose Apps, then **Roll for this**. The result links to the post.
+{digits throw} seals a number. The GM taps a rating without seeing it, and the card becomes the result.
+On a player's post, **Roll for this** lets a GM call on them with one tap.""",
     "characters": """**Characters** belong to one server.
 {character create}: your best attribute gets rank 1, and your worst rank 3. For DIGITS alone, use {digits character}.
 {character show} and {character list} show them.
@@ -66,7 +71,8 @@ class Help(TableCog):
     async def help(
         self,
         interaction: Interaction,
-        topic: Literal["digits", "wid", "rounds", "characters", "games", "table"] | None = None,
+        topic: Literal["digits", "wid", "rounds", "posts", "characters", "games", "table"]
+        | None = None,
     ) -> None:
         paragraphs = [
             tr(each, **{command: self._tappable(command) for command in holes(each)})

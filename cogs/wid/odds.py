@@ -6,6 +6,7 @@ from bot.delivery.message import Message
 from bot.game import scopes
 from bot.game.characters import roster
 from bot.game.characters.sheet import Sheet
+from bot.language import marked, tr, tr_count
 from bot.rules import wid
 from bot.rules.wid import Attribute
 from cogs.ui import words
@@ -14,17 +15,17 @@ from cogs.ui.acting import (
     play,
 )
 from cogs.ui.base import Interaction
-from cogs.ui.words import bold, counted, percent
+from cogs.ui.words import bold, percent
 
 # Assisted, expertise, items.
 _WAYS = {
-    "Alone": (False, False, 0),
-    "One item": (False, False, 1),
-    "Two items": (False, False, 2),
-    "Expertise": (False, True, 0),
-    "Assisted": (True, False, 0),
-    "Assisted, one item": (True, False, 1),
-    "Assisted, all gear": (True, True, 2),
+    marked("Alone"): (False, False, 0),
+    marked("One item"): (False, False, 1),
+    marked("Two items"): (False, False, 2),
+    marked("Expertise"): (False, True, 0),
+    marked("Assisted"): (True, False, 0),
+    marked("Assisted, one item"): (True, False, 1),
+    marked("Assisted, all gear"): (True, True, 2),
 }
 
 
@@ -51,16 +52,25 @@ async def table_in_pieces(
 
 
 def table(sheet: Sheet | None, attribute: Attribute | None, hits_needed: int) -> Message:
-    needing = f"needing {counted(hits_needed, 'hit')}"
-    ranks, story = _ranks(sheet, attribute), f"**Odds** of success, {needing}."
+    ranks, hits = _ranks(sheet, attribute), tr_count("{count} hit", "{count} hits", hits_needed)
+    story = tr("**Odds** of success, needing {hits}.", hits=hits)
     if sheet and attribute:
-        story = f"**Odds** for {bold(sheet.name)} in {attribute} (rank {ranks[0]}), {needing}."
+        story = tr(
+            "**Odds** for {name} in {attribute} (rank {rank}), needing {hits}.",
+            name=bold(sheet.name),
+            attribute=words.attribute(attribute),
+            rank=ranks[0],
+            hits=hits,
+        )
     elif sheet:
-        ranked = ", ".join(f"{each} {sheet.rank(each)}" for each in Attribute)
-        story += f"\n-# The ranks of {bold(sheet.name)}: {ranked}."
-    key = "Strain is an average" + (", at ranks 1 / 2 / 3" if len(ranks) > 1 else "")
-    rows = [_row(way, ranks, hits_needed) for way in _WAYS]
-    return Message(story, [*rows, "", f"{key}. A helper always takes 1."], words.OPEN)
+        ranked = ", ".join(f"{words.attribute(each)} {sheet.rank(each)}" for each in Attribute)
+        story += "\n-# " + tr("The ranks of {name}: {ranks}.", name=bold(sheet.name), ranks=ranked)
+    key = tr(
+        "Strain is an average, at ranks 1 / 2 / 3. A helper always takes 1."
+        if len(ranks) > 1
+        else "Strain is an average. A helper always takes 1."
+    )
+    return Message(story, [*(_row(way, ranks, hits_needed) for way in _WAYS), "", key], words.OPEN)
 
 
 def _ranks(sheet: Sheet | None, attribute: Attribute | None) -> list[int]:
@@ -72,4 +82,4 @@ def _row(way: str, ranks: list[int], hits_needed: int) -> str:
     odds = [wid.odds(wid.Terms(rank, hits_needed, assisted, expertise), items) for rank in ranks]
     strain = " / ".join(f"{float(each.mean_strain):.2f}" for each in odds)
     # A rank decides fumbles and never hits, so the chance of success is the same at each.
-    return f"{way}: **{percent(odds[0].success, 1)}**\n-# strain {strain}"
+    return f"{tr(way)}: **{percent(odds[0].success, 1)}**\n-# " + tr("strain {means}", means=strain)

@@ -127,9 +127,9 @@ WHERE kind = 'digits_call' AND status = 'done';
 ALTER TABLE games ADD COLUMN quiet INTEGER NOT NULL DEFAULT 0;  -- its GMs' last choice
 ALTER TABLE prompts ADD COLUMN quiet INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE prompts ADD COLUMN danger_id INTEGER;  -- a counter, which may have been removed
-ALTER TABLE prompts ADD COLUMN applied INTEGER;
+ALTER TABLE prompts ADD COLUMN applied INTEGER;  -- how many hits have come off it
 
-ALTER TABLE seats ADD COLUMN has_attacked INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE seats ADD COLUMN has_attacked INTEGER NOT NULL DEFAULT 0;  -- in a fight
 
 -- The post that a roll is for. It is in the roll's own channel.
 ALTER TABLE seats ADD COLUMN post_id INTEGER;
@@ -137,3 +137,70 @@ ALTER TABLE tests ADD COLUMN post_id INTEGER;
 CREATE INDEX seats_by_post ON seats (post_id) WHERE post_id IS NOT NULL;
 CREATE INDEX tests_by_post ON tests (post_id) WHERE post_id IS NOT NULL;
 CREATE INDEX prompts_by_gms ON prompts (channel_id, number) WHERE by_gm AND call_id IS NULL;
+
+-- How often in a row Discord has refused a card. Until it is tried again, it is not owed.
+ALTER TABLE messages ADD COLUMN refusals INTEGER NOT NULL DEFAULT 0;
+CREATE INDEX messages_refused ON messages (lane) WHERE refusals;
+
+-- A quick game whose Again led to a result, so that its card cannot start a second sequel.
+-- It outlives both games, and holds only the random id that the card's button names.
+CREATE TABLE continued_quick_games (
+    id INTEGER PRIMARY KEY
+);
+INSERT INTO continued_quick_games
+SELECT previous_id FROM quick_games
+WHERE previous_id IS NOT NULL AND caller_throw IS NOT NULL AND other_throw IS NOT NULL;
+
+ALTER TABLE quick_games ADD COLUMN secrecy TEXT NOT NULL DEFAULT 'none'
+    CHECK (secrecy IN ('none', 'secret', 'revealed'));
+
+-- A named game's sheet that a caller was warned of, in a forum post that is in no game.
+CREATE TABLE borrowed_sheets (
+    character_id INTEGER NOT NULL REFERENCES characters ON DELETE CASCADE,
+    post_id      INTEGER NOT NULL,  -- the forum post, which is a thread
+    PRIMARY KEY (character_id, post_id)
+) WITHOUT ROWID;
+
+ALTER TABLE counters ADD COLUMN rating INTEGER;
+ALTER TABLE counters ADD COLUMN attack_rating INTEGER;
+ALTER TABLE counters ADD COLUMN note TEXT NOT NULL DEFAULT '';
+
+-- A counter named like a group's member is in that group.
+UPDATE counters AS it SET group_name = coalesce((
+    SELECT group_name FROM counters
+    WHERE game_id = it.game_id AND group_name <> ''
+      AND (home_id = it.home_id OR game_id NOT IN (SELECT id FROM servers))
+      AND lower(group_name) || ' ' = lower(rtrim(it.name, '0123456789'))
+), '') WHERE group_name = '';
+
+-- What a game's counters were added as, so that a GM need not type it again. The newest is last.
+CREATE TABLE counter_kinds (
+    id            INTEGER PRIMARY KEY,
+    game_id       INTEGER NOT NULL REFERENCES games ON DELETE CASCADE,
+    home_id       INTEGER NOT NULL,
+    thread_id     INTEGER,  -- set if it was added in a private thread
+    name          TEXT NOT NULL,
+    total_points  INTEGER NOT NULL,
+    damage        INTEGER,
+    rating        INTEGER,
+    attack_rating INTEGER,
+    note          TEXT NOT NULL DEFAULT '',
+    hidden        INTEGER NOT NULL
+);
+CREATE INDEX counter_kinds_by_game ON counter_kinds (game_id);
+INSERT INTO counter_kinds (game_id, home_id, thread_id, name, total_points, damage, hidden)
+SELECT game_id, min(home_id), max(thread_id), iif(group_name = '', name, group_name) AS kind,
+       min(total_points), min(damage), max(hidden)
+FROM counters GROUP BY game_id, kind ORDER BY min(position);
+
+-- Set if its player tapped Random. Nothing says so of an older throw, which counts as chosen.
+ALTER TABLE seats ADD COLUMN at_random INTEGER NOT NULL DEFAULT 0;
+
+-- A server's language. A named game's own is among its `own_settings`.
+ALTER TABLE servers ADD COLUMN language TEXT NOT NULL DEFAULT 'en';
+-- These two find, at a start, the servers in which anything may be other than English.
+CREATE INDEX servers_not_in_english ON servers (id) WHERE language <> 'en';
+CREATE INDEX games_with_a_language ON games (guild_id) WHERE instr(own_settings, '"language"');
+
+-- The game that a message is about, which gives its language. NULL if only its subject can say.
+ALTER TABLE messages ADD COLUMN game_id INTEGER;

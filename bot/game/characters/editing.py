@@ -75,7 +75,7 @@ async def create(turn: Turn, actor: Actor, edit: Edit, *, ranked: bool = True) -
     await _require_room_in_server(turn, actor)
     scope = await scopes.of(turn, actor)
     # The announcement comes first, since a call's card may be posted afresh to name the sheet.
-    _announce(turn, actor, None, sheet)
+    await _announce(turn, actor, None, sheet)
     (added,) = await add(turn, actor, sheet, chosen=sheet.player_id == actor.id)
     await deleted.clear_strain(turn, added, actor.id)
     await names.note(turn, actor)
@@ -148,7 +148,7 @@ async def delete(turn: Turn, actor: Actor, character_id: int) -> Character:
     await roster.require_rights(turn, actor, character)
     await roster.require_disposal(turn, actor, character)
     await roster.require_unawaited(turn, actor, character)
-    _announce(turn, actor, character, None)
+    await _announce(turn, actor, character, None)
     await turn.emit(events.SheetsDeleted([character.id]))
     await deleted.remove(turn, [character.id])
     await roster.recast(turn, actor.guild_id, [character.player_id])
@@ -243,7 +243,7 @@ async def _hand_over(turn: Turn, guild_id: int, character_ids: list[int]) -> Non
 
 
 async def _rewrite(turn: Turn, actor: Actor, before: Character, after: Sheet) -> None:
-    _announce(turn, actor, before, after)
+    await _announce(turn, actor, before, after)
     await save(turn, before, after)
 
 
@@ -321,6 +321,7 @@ def sheet_change(actor: Actor, before: Sheet | None, after: Sheet | None) -> She
     )
 
 
-def _announce(turn: Turn, actor: Actor, before: Sheet | None, after: Sheet | None) -> None:
+async def _announce(turn: Turn, actor: Actor, before: Sheet | None, after: Sheet | None) -> None:
     others = [sheet.player_id for sheet in (before, after) if sheet and sheet.player_id != actor.id]
-    outbox.announce(turn, Kind.SHEET, actor, sheet_change(actor, before, after), pings=others)
+    told = await members.reachable(turn, actor, others)
+    outbox.announce(turn, Kind.SHEET, actor, sheet_change(actor, before, after), pings=told)

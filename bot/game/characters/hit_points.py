@@ -7,6 +7,7 @@ from bot.game import outbox, points
 from bot.game.characters import roster, strain
 from bot.game.characters.sheet import Character
 from bot.game.characters.strain import Adjustment
+from bot.game.games import members
 from bot.game.owed import Kind
 from bot.game.parties import PartyForm
 from bot.game.points import Toll
@@ -43,6 +44,7 @@ async def _apply(turn: Turn, actor: Actor, characters: list[Character], change: 
             )
         after = await points.move(turn, "characters", each, change.operation, change.amount)
         tolls[each.name] = points.toll("characters", each, after)
-    told = outbox.people((each.player_id for each in characters), but=[actor.id])
+    players = outbox.people((each.player_id for each in characters), but=[actor.id])
+    told = await members.reachable(turn, actor, players)
     facts = PointsChange(by_id=actor.id, reason=change.reason, tolls=tolls, told=told)
     outbox.announce(turn, Kind.POINTS, actor, facts, pings=told)

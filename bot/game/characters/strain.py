@@ -8,6 +8,7 @@ from bot.game import drafts, names, outbox, parties, permissions, scopes, text
 from bot.game.characters import ledger, roster
 from bot.game.characters.ledger import Cause, Entry, Operation, Shift
 from bot.game.characters.sheet import Character
+from bot.game.games import members
 from bot.game.owed import Kind
 from bot.game.parties import PartyForm
 from bot.game.refusal import Refusal
@@ -125,11 +126,12 @@ async def _apply(turn: Turn, actor: Actor, characters: list[Character], change: 
     await names.note(turn, actor)
     shifts = [ledger.shift(character, made.delta) for character, made in entries.items()]
     warned = [gm for each in shifts for gm in game.to_warn(each["before"], each["after"])]
+    told = await members.reachable(turn, actor, [*(it.player_id for it in characters), *warned])
     facts = StrainChange(
         by_id=actor.id,
         reason=change.reason,
         shifts=shifts,
         strain_alert=game.settings.strain_alert,
-        told=outbox.people([*(each.player_id for each in characters), *warned], but=[actor.id]),
+        told=outbox.people(told, but=[actor.id]),
     )
     outbox.announce(turn, Kind.STRAIN, actor, facts, pings=facts["told"])

@@ -90,8 +90,9 @@ class LogFile:
     def _require_room(self) -> None:
         if min(self._size, self._zipped.tell()) > self._most_bytes:
             raise Refusal(
-                f"Even zipped, this log is over the limit of {self._most_bytes / 2**20:.3g} MiB. "
-                "Ask for one `character` at a time."
+                "Even zipped, this log is over the limit of {limit} MiB. "
+                "Ask for one `character` at a time.",
+                limit=f"{self._most_bytes / 2**20:.3g}",
             )
 
 
