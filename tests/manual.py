@@ -4,7 +4,7 @@ import asyncio
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from discord import AppCommandOptionType, app_commands
+from discord import AppCommandOptionType, AppCommandType, app_commands
 
 from tests.table import seated
 
@@ -33,8 +33,13 @@ def leaves(bot):
     return sorted(commands, key=lambda command: command.qualified_name)
 
 
+def on_messages(bot):
+    return bot.tree.get_commands(type=AppCommandType.message)
+
+
 def render(bot):
-    return "\n".join([HEADING, *map(_section, leaves(bot))])
+    menus = (f"## {each.name}\n\nOn a message, under Apps.\n" for each in on_messages(bot))
+    return "\n".join([HEADING, *map(_section, leaves(bot)), *menus])
 
 
 def _section(command):

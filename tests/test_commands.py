@@ -8,7 +8,7 @@ from bot.game.owed import Kind
 from cogs.table.help import TOPICS
 from cogs.ui.routes import Route
 from tests import worked_rounds
-from tests.manual import MANUAL, leaves, render
+from tests.manual import MANUAL, leaves, on_messages, render
 from tests.table import text
 
 RELEASED = """
@@ -17,6 +17,8 @@ digits call rating [player] [npc] [defend] [choose_target] [damage] [stakes] [de
 digits character name [points] [damage] [player]
 digits points [add] [remove] [set] [character] [reason] [party]
 digits odds
+digits fight rating [enemy_rating] [stakes] [deadline]
+digits throw [stakes] [npc] [defend]
 wid test attribute [hits_needed] [expertise] [item] [second_item] [harmless] [reason] [character]
 wid assist player [character]
 wid call [attribute] [player] [hits_needed] [harmless] [reason] [deadline] [danger]
@@ -73,6 +75,16 @@ async def test_every_command_and_option_is_described(table):
         for described in (command, *getattr(command, "parameters", ())):
             assert 10 <= len(described.description) <= 100, (command.qualified_name, described.name)
             assert not described.description.endswith("…")
+
+
+async def test_every_command_on_messages_is_guarded(table):
+    (menu,) = on_messages(table.env.bot)
+    assert menu.name == "Roll for this"
+    table.env.bot.stopping = True
+    post = await table.ann.send(table.channel, "I leap.")
+    refusal = await table.refused(table.ann.context_menu(table.channel, menu.name, post))
+    table.env.bot.stopping = False
+    assert "restarting" in refusal
 
 
 async def test_the_manual_matches_the_command_tree(table):

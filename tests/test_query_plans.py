@@ -6,12 +6,13 @@ from contextlib import closing
 from unittest.mock import patch
 
 import aiosqlite
-from discord import app_commands
 
 from cogs.ui import routes
 from cogs.ui.paging import PAGE
 from cogs.ui.routes import Route
+from tests import fights, posts
 from tests.games import post
+from tests.manual import leaves, on_messages
 from tests.rounds import CLOSE, WON, details, quiet_call, submit, summary
 from tests.table import DAY, HOUR, MINUTE, answer, controls, labels, number_of
 
@@ -27,11 +28,12 @@ async def test_no_command_button_or_reminder_scans_a_table(table, monkeypatch):
     statements, played = watch_statements(monkeypatch), watch_play(table.env.bot)
     for scene in (sheets, rolls, calls, challenges, questions, wid_rounds, digits_rounds):
         await scene(table)
+    for scene in (fights.every_control, posts.every_control):
+        await scene(table)
     for scene in (quiet_rounds, quick, lookups, games, pace, ending, mishaps, lateness, leaving):
         await scene(table)
 
-    commands = table.env.bot.tree.walk_commands()
-    names = {each.qualified_name for each in commands if isinstance(each, app_commands.Command)}
+    names = {each.qualified_name for each in (*leaves(table.env.bot), *on_messages(table.env.bot))}
     assert played == {*names, *Route}, "Add what is new to a scene below."
     assert len(statements) > 80
     found = {sql: scans(table, sql, values) for sql, values in statements.items()}
@@ -76,7 +78,7 @@ def watch_play(bot):
 
     async def on_interaction(interaction):
         if custom_id := interaction.data.get("custom_id"):
-            played.add(routes.parse(custom_id)[0])
+            played.update(routes.parse(each)[0] for each in custom_id.split("/"))
         else:
             played.add(interaction.command.qualified_name)
 

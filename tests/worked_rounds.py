@@ -9,31 +9,36 @@ from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from tests.fights import start_fight
+from tests.rounds import pick
 from tests.table import answer, labels, seated, text
 
 PAGE = Path(__file__).parent.parent / "docs" / "rounds.md"
 
 
 async def render(table):
-    messages = [*await _digits_round(table), *await _wid_round(table)]
+    messages = [*await _fight(table), *await _wid_round(table)]
     prose = re.split(r"```text\n.*?```", PAGE.read_text(encoding="utf-8"), flags=re.DOTALL)
     blocks = [*(f"```text\n{each}```" for each in messages), ""]
     return "".join(before + block for before, block in zip(prose, blocks, strict=True))
 
 
-async def _digits_round(table):
+async def _fight(table):
     gm, ann, bob = table.gm, table.ann, table.bob
     await table.do(ann, "digits character", name="Mara", points=10, damage=3)
     await table.do(bob, "digits character", name="Tobin", points=12, damage=4)
     await table.do(gm, "counter add", name="Ogre", total=20, damage=5)
-    form = await gm.slash(table.channel, "digits call", rating=3, npc="Ogre")
-    card = answer(await gm.submit_modal(form, {"party": [ann, bob]}))
-    shown = [_as_read(table, card)]
-    table.dice.next(10, 4)
-    await table.tap(ann, table.dms(ann)[-1], "2")
-    shown.append(_as_read(table, table.last()))
-    await table.tap(bob, card, "4")
-    return [*shown, _as_read(table, table.last())]
+    await table.do(gm, "counter add", name="Goblin", total=4, damage=2)
+    card = await start_fight(table, ann, bob, enemies=["Ogre", "Goblin"])
+    shown = _as_read(table, card)
+    table.dice.next(10, 5, 8)
+    for player, target, throws in ((ann, "Ogre", ["2", "7"]), (bob, "Goblin", ["4"])):
+        await pick(table, player, table.dms(player)[-1], target)
+        for number in throws:
+            await table.tap(player, table.dms(player)[-1], number)
+    shown = [shown, _as_read(table, table.last())]
+    await table.tap(gm, table.last(), "End fight")
+    return shown
 
 
 async def _wid_round(table):
@@ -43,29 +48,25 @@ async def _wid_round(table):
     await table.do(bob, "character edit", best="composure", worst="reasoning")
     await table.create(cat, "Wren")
     await table.do(gm, "counter add", name="Flood", total=6)
-    form = await gm.slash(table.channel, "wid call", reason="The cellar floods")
-    card = answer(await gm.submit_modal(form, {"party": [ann, bob, cat]}))
-    shown = [_as_read(table, card)]
+    form = await gm.slash(table.channel, "wid call", reason="The cellar floods", danger="Flood")
+    card = answer(await gm.submit_modal(form, {"party": [ann, bob, cat], "quiet": True}))
     table.dice.next(4, 3, 3, 2)
-    result = await table.tap(ann, card, "Athleticism")
-    shown.append(_as_read(table, result))
+    (result,) = (await ann.click(card, label="Athleticism")).followups
+    shown = _as_read(table, result)
     await table.tap(ann, result, labels(result)[0])
     await table.tap(bob, card, "Assist")
     table.dice.next(6, 4, 3, 2, 1)
     await table.tap(cat, card, "Reasoning")
-    return [*shown, _as_read(table, table.last())]
+    return [shown, _as_read(table, table.last())]
 
 
 def _as_read(table, message):
     users = table.env.backend.users
     said = re.sub(r"<@(\d+)>", lambda match: f"@{users[int(match[1])].name}", text(message))
-    said = re.sub(r"<t:(\d+):\w>", _day, said).replace("-# ", "")
+    said = said.replace("-# ", "")
     buttons = " ".join(f"[{label}]" for label in labels(message))
+    buttons = re.sub(r"\[2].*\[9]", "…", buttons)
     return "".join(f"{line}\n" for line in [*said.splitlines(), buttons] if line)
-
-
-def _day(match):
-    return f"{datetime.fromtimestamp(int(match[1]), UTC):%d %B %Y}".lstrip("0")
 
 
 async def main():
