@@ -5,7 +5,6 @@ The page's prose is written by hand. Each of its `text` blocks is one message, i
 
 import asyncio
 import re
-from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
