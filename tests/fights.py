@@ -84,6 +84,13 @@ async def details_of(table, who, on, name):
     return await pick(table, who, await table.tap(who, on, "Details"), name)
 
 
+async def aim(table, card, enemy, name):
+    """As the GM, have an enemy go for the player whose label this is."""
+    shown = await details_of(table, table.gm, card, name)
+    (aiming,) = shown.components[1]["components"]
+    await table.gm.select(shown, [values(aiming)[enemy]], custom_id=aiming["custom_id"])
+
+
 def line_of(message, name):
     """A player's line on a card or summary."""
     (line,) = (each for each in text(message).splitlines() if name in each.partition(":")[0])
@@ -99,8 +106,8 @@ async def every_control(table):
     await defend(table, ann, await attack(table, ann, card, MISS))
     shown = await table.tap(gm, card, "Details")
     await gm.select(shown, ["0"])
-    (aim,) = shown.components[1]["components"]
-    await gm.select(shown, [values(aim)["Wight 2"]], custom_id=aim["custom_id"])
+    (aiming,) = shown.components[1]["components"]
+    await gm.select(shown, [values(aiming)["Wight 2"]], custom_id=aiming["custom_id"])
     await table.tap(bob, card, "Pass")
     await table.tap(gm, await next_round(table), "Resolve now")
     card = await change_round(table, ann, bob, enemies=["Wight 1"], acts="enemies")

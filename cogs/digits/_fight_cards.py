@@ -47,7 +47,10 @@ def _card(now: FightRound) -> Message:
         return Message(lines(story, chase.ending(call)), detail, words.OVER, rows=over)
     odds = [fight_lines.to_hit(now)] * (terms.acts != "enemies")
     odds += [fight_lines.to_defend(now, now.targets)] * (terms.acts != "party")
-    detail += [*fight_lines.enemies(now), *(f"-# {each}" for each in odds), *chase.deadline(call)]
+    deadline = chase.deadline(call)
+    # The small print comes last, since that is what a card too long for Discord loses.
+    detail += [*fight_lines.enemies(now, detail + deadline), *deadline]
+    detail += [f"-# {each}" for each in odds]
     steering = [*chase.buttons(call), summaries.details(call)]
     rows = _controls(now, defends=terms.acts == "enemies", beside=steering)
     return Message(story, [*detail, *_unmoved(now)], words.OPEN, rows=rows, vital=True)
@@ -150,9 +153,11 @@ def _summary(now: FightRound) -> Message:
         blows.fallen((each for each in now.exchanges if not each.void), totals),
         _state_of_the_fight(now),
     ]
+    players = [fight_lines.player(now, seat) for seat in call.seats]
+    left_out = chase.sitting_out(call)
     return Message(
         f"{tag(call.number)} 📜 {' '.join(filter(None, heading))}",
-        [*(fight_lines.player(now, seat) for seat in call.seats), *fight_lines.enemies(now)],
+        [*players, *fight_lines.enemies(now, players + left_out), *left_out],
         words.OVER if call.is_finale else words.OPEN,
         rows=[] if call.game_ended else [[*_onward(now), summaries.details(call)]],
         vital=summaries.is_vital(call),

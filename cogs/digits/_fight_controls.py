@@ -5,6 +5,8 @@ from typing import cast
 
 from bot.delivery.message import Field, Menu, TextBox
 from bot.game.counters.counter import Counter
+from bot.game.digits.casting import WhoThrows
+from bot.game.digits.exchanges import WhichTarget
 from bot.game.digits.fights import moves, opening
 from bot.game.digits.fights.moves import Part, Tap
 from bot.game.digits.fights.opening import FightForm, Lineup
@@ -14,7 +16,6 @@ from bot.game.turn import Turn
 from bot.language import tr, tr_count
 from cogs.digits import _fight_cards as fight_cards
 from cogs.digits import call_cards
-from cogs.digits.buttons import keeping_the_number
 from cogs.ui import asking, forms, markup
 from cogs.ui.acting import announce, anywhere, is_private, play, update
 from cogs.ui.base import Click, Interaction
@@ -117,15 +118,21 @@ async def _answer(interaction: Interaction, move: Callable[[Turn, int], Awaitabl
     await answer(interaction, fight_cards.pad, move)
 
 
-def _throwing(move: Callable[[Turn, int, int | None, int, Tap], Awaitable[Part]]) -> Click:
+def _throwing(*, defends: bool) -> Click:
+    move = moves.defend if defends else moves.attack
+
     async def throw(
         interaction: Interaction, call_id: int, number: int, target_id: int = 0, *chosen: int
     ) -> None:
         tap = Tap(number or None, target_id or None, asking.chosen(chosen) if chosen else None)
-        async with keeping_the_number(interaction, number):
+        try:
             await _answer(
                 interaction, lambda turn, who: move(turn, who, interaction.guild_id, call_id, tap)
             )
+        except (WhichTarget, WhoThrows):
+            if number:  # the question undid the throw
+                await anywhere.play(interaction, moves.hold, call_id, number, defends)
+            raise
 
     return throw
 
@@ -139,8 +146,8 @@ async def _pass(interaction: Interaction, call_id: int) -> None:
 CLICKS: dict[Route, Click] = {
     Route.FIGHT: _start,
     Route.FIGHT_AIM: _aim,
-    Route.FIGHT_ATTACK: _throwing(moves.attack),
-    Route.FIGHT_DEFEND: _throwing(moves.defend),
+    Route.FIGHT_ATTACK: _throwing(defends=False),
+    Route.FIGHT_DEFEND: _throwing(defends=True),
     Route.FIGHT_PASS: _pass,
     Route.FIGHT_NEXT: _next_round,
     Route.FIGHT_CHANGE: _ask_what_changes,

@@ -13,7 +13,14 @@ from cogs.digits import _blows as blows
 from cogs.ui import chase, points, posts, words
 from cogs.ui.words import bold, escape, listed, percent
 
-_ROOM_FOR_ENEMIES = 1500
+_ROOM_FOR_ENEMIES = 3800  # less than one embed holds
+_ROOM_FOR_ALL = 5800  # less than one message's embeds hold
+_NAMED_BEFORE_THE_REST = 2
+_LET_OFF = {
+    SeatState.EXCUSED: marked("excused"),
+    SeatState.SKIPPED: marked("skipped"),
+    SeatState.NO_FOE: marked("no target was left"),
+}
 # By whether it is a strike, and whether it went well for the player.
 _BLOWS = {
     (False, True): ("✅", marked("hits {foe}")),
@@ -26,22 +33,27 @@ _BLOWS = {
 def player(now: FightRound, seat: Seat) -> str:
     """The name, the attack, what struck or is going to, and then the points."""
     attack, strikes = now.attack_of(seat), now.strikes_on(seat)
-    is_in_it = seat.state in (SeatState.AWAITED, SeatState.ANSWERED, SeatState.ABSENT)
-    if not (is_in_it or attack or strikes):
-        return chase.unplayed(seat, "")
     parts = [_blow(each) for each in (attack, *strikes) if each]
     if not attack and seat.has_attacked and now.terms.acts != "enemies":
         parts.insert(0, tr("passed"))
-    if seat.state in (SeatState.EXCUSED, SeatState.SKIPPED):
-        parts.append(tr("excused"))
+    parts += _thrown_for(attack, strikes)
+    if seat.state in _LET_OFF:
+        parts.append(tr(_LET_OFF[seat.state]))
     elif now.call.is_open:
         parts += _to_come(now, seat)
-    said = " · ".join(
-        filter(None, [*parts, _points(now, seat), *posts.linked(now.call, seat.post_id)])
-    ) or tr("not attacked")
+    ending = [_points(now, seat), *posts.linked(now.call, seat.post_id)]
+    said = " · ".join(filter(None, [*(parts or [tr("not attacked")]), *ending]))
     if seat.state is SeatState.AWAITED:
         return f"{'🌙' if seat.away else '⏳'} {chase.seated(seat)}: {said}"
     return f"{bold(seat.name) if seat.name else chase.seated(seat)}: {said}"
+
+
+def _thrown_for(attack: Prompt | None, strikes: Sequence[Prompt]) -> list[str]:
+    """Says once which of a player's throws the bot made."""
+    if attack and attack.seats[0].state is SeatState.ABSENT:
+        return [tr("thrown for them")]
+    is_absent = any(each.seats[1].state is SeatState.ABSENT for each in strikes)
+    return [tr("defence thrown for them")] * is_absent
 
 
 def _to_come(now: FightRound, seat: Seat) -> list[str]:
@@ -65,9 +77,8 @@ def _blow(exchange: Prompt) -> str:
         said = tr("{blow}, critical", blow=said)
     if exchange.void:
         return f"~~{said}~~ " + tr("(#{number}, void)", number=exchange.number)
-    how = [tr("{own} against {other}", own=own.throw, other=foe.throw)]
-    how += [tr("thrown for them")] * (own.state is SeatState.ABSENT)
-    return f"{mark} {said} (#{exchange.number}: {', '.join(how)})"
+    both = tr("{own} against {other}", own=own.throw, other=foe.throw)
+    return f"{mark} {said} (#{exchange.number}: {both})"
 
 
 def _points(now: FightRound, seat: Seat) -> str:
@@ -88,11 +99,12 @@ def _before(now: FightRound, holder_id: int) -> tuple[int, int] | None:
     return None
 
 
-def enemies(now: FightRound) -> list[str]:
-    """Those that stand, and those that fell in this round."""
+def enemies(now: FightRound, beside: Sequence[str]) -> list[str]:
+    """Those that stand or fell in this round, in the room that the lines `beside` them leave."""
+    room = min(_ROOM_FOR_ENEMIES, _ROOM_FOR_ALL - sum(map(len, beside)))
     attacked = {each.seats[1].counter_id for each in now.exchanges}
     shown = [_enemy(now, each) for each in now.enemies if each.stands or each.id in attacked]
-    return [f"🎯 {' · '.join(words.fitted(shown, _ROOM_FOR_ENEMIES))}"] if shown else []
+    return [f"🎯 {' · '.join(words.fitted(shown, room))}"] if shown else []
 
 
 def _enemy(now: FightRound, enemy: Counter) -> str:
@@ -124,4 +136,6 @@ def _chances(among: Sequence[Counter], chance: Callable[[Counter], Fraction]) ->
         alike.setdefault(tr("unknown") if each.hidden else percent(chance(each)), []).append(each)
     if len(alike) == 1:
         return next(iter(alike))
-    return " · ".join(f"{figure} ({named(some)})" for figure, some in alike.items())
+    *few, (usual, most) = sorted(alike.items(), key=lambda each: len(each[1]))
+    rest = tr("the rest") if len(most) > _NAMED_BEFORE_THE_REST else named(most)
+    return " · ".join([*(f"{figure} ({named(some)})" for figure, some in few), f"{usual} ({rest})"])

@@ -67,6 +67,8 @@ async def attack(
         thrower = replace(seat, state=SeatState.ANSWERED, at_random=not tap.number)
         target = next(each for each in among if each.id == seat.counter_id)
         made.append(await _attack(turn, call, thrower, target, tap.number))
+    else:
+        seat = replace(seat, counter_id=None, foe="")
     seat = replace(seat, has_attacked=True, throw=None)
     if tap and not tap.number and (await standing.glance(turn, call)).going_for(seat):
         seat = replace(seat, throw=turn.roll(digits.RING), at_random=True)
@@ -82,6 +84,13 @@ async def defend(turn: Turn, player_id: int, guild_id: int | None, call_id: int,
         seat = await casting.asked(turn, call, seat, tap.number or 0, tap.character_id)
     seat = replace(seat, throw=tap.number or turn.roll(digits.RING), at_random=not tap.number)
     return await _carry_on(turn, call, seat, [])
+
+
+async def hold(turn: Turn, player_id: int, call_id: int, number: int, defends: bool) -> None:
+    """Keep a number that met with a question, unless another tap has since made that throw."""
+    call = await prompts.clicked(turn, call_id, None)
+    seats = (it for it in call.awaited if it.player_id == player_id and it.has_attacked == defends)
+    await prompts.reseat(turn, call, [replace(seat, throw=number) for seat in seats])
 
 
 async def resolve(turn: Turn, call: Prompt) -> None:
@@ -113,6 +122,9 @@ async def _attack(
 
 
 async def _carry_on(turn: Turn, call: Prompt, seat: Seat, made: list[Prompt]) -> Part:
+    if seat.throw:
+        seat = replace(seat, state=SeatState.ANSWERED)
+        turn.touched(call.id, dm=seat.player_id)
     call = await prompts.reseat(turn, call, [seat])
     if seat.away and seat.player_id:
         await away.come_back(turn, await games.by_id(turn, call.game_id), seat.player_id)

@@ -16,6 +16,7 @@ from bot.game.parties import PartyForm
 from bot.game.prompts import Absentee, Prompt, Seat, SeatState
 from bot.game.refusal import Refusal
 from bot.game.turn import Actor, Person, Turn
+from bot.language import marked
 from bot.rules import digits
 
 _COMMAND = "/digits fight"
@@ -50,8 +51,10 @@ async def begin(
     await _last_rounds(turn, actor)
     options = {"terms": asdict(terms), "stakes": stakes, "deadline": deadline}
     party = replace(await parties.form(turn, actor, options), quiet=True)
+    busy = await _fighting_elsewhere(turn, game.id, actor.channel_id)
     # One that the table has not heard of may be a surprise, so it is never chosen unasked.
-    return FightForm(party, standing, [it for it in standing if it.is_at_table(game, actor)])
+    chosen = [it for it in standing if it.is_at_table(game, actor) and it.id not in busy]
+    return FightForm(party, standing, chosen)
 
 
 async def start(turn: Turn, actor: Actor, draft_id: int, lineup: Lineup) -> None:
@@ -64,15 +67,17 @@ async def start(turn: Turn, actor: Actor, draft_id: int, lineup: Lineup) -> None
 
 
 async def next_round(turn: Turn, actor: Actor, call_id: int) -> None:
+    usable = await _usable(turn, actor)
     last, party = await rounds.go_again(turn, actor, call_id, Kind.FIGHT_SUMMARY, _COMMAND)
-    terms = _reinforced(FightTerms.of(last), await _usable(turn, actor))
+    terms = await _reinforced(turn, last, usable)
     await _open(turn, actor, party, terms, last.note, last.span, None, last)
 
 
 async def begin_change(turn: Turn, actor: Actor, call_id: int) -> FightForm:
+    await _require_gm(turn, actor)
     last, party = await rounds.to_change(turn, actor, call_id, _COMMAND)
     standing = await _standing(turn, actor)
-    ids = _reinforced(FightTerms.of(last), standing).counter_ids
+    ids = (await _reinforced(turn, last, standing)).counter_ids
     form = PartyForm(last.id, [each.id for each in party], bool(last.quiet))
     return FightForm(form, standing, [each for each in standing if each.id in ids], last.note)
 
@@ -83,14 +88,14 @@ async def change(turn: Turn, actor: Actor, call_id: int, lineup: Lineup, stakes:
         turn, actor, call_id, Kind.FIGHT_SUMMARY, _COMMAND, lineup.party
     )
     usable = await _usable(turn, actor)
-    terms = _picked(_reinforced(FightTerms.of(last), usable), lineup, usable)
+    terms = _picked(await _reinforced(turn, last, usable), lineup, usable)
     await _open(turn, actor, party, terms, stakes, last.span, lineup.quiet, last)
 
 
 async def end(turn: Turn, actor: Actor, call_id: int) -> None:
     last = await prompts.clicked(turn, call_id, actor.guild_id)
+    await _require_gm(turn, actor)
     await calling.require_sequel_rights(turn, actor, last, _COMMAND)
-    await _usable(turn, actor)
     await _finish(turn, last)
 
 
@@ -103,12 +108,16 @@ async def _finish(turn: Turn, last: Prompt) -> None:
         await turn.emit(CountersChanged(last.game_id, fallen))
 
 
-async def _usable(turn: Turn, actor: Actor) -> list[Counter]:
-    """The counters that a GM may bring into a fight. Anyone else is refused."""
+async def _require_gm(turn: Turn, actor: Actor) -> None:
     permissions.require_gm(
         await scopes.of(turn, actor),
-        "Only a GM can run a fight. `/digits challenge` starts a duel.",
+        marked("Only a GM can run a fight. `/digits challenge` starts a duel."),
     )
+
+
+async def _usable(turn: Turn, actor: Actor) -> list[Counter]:
+    """The counters that a GM may bring into a fight. Anyone else is refused."""
+    await _require_gm(turn, actor)
     return await counters.usable(turn, actor)
 
 
@@ -156,14 +165,33 @@ def _picked(terms: FightTerms, lineup: Lineup, usable: list[Counter]) -> FightTe
     )
 
 
-def _reinforced(last: FightTerms, usable: list[Counter]) -> FightTerms:
+async def _reinforced(turn: Turn, last: Prompt, usable: list[Counter]) -> FightTerms:
     """The next round's terms: both sides act, and its groups' new members have joined."""
-    theirs = (each.group_name for each in usable if each.id in last.counter_ids and each.stands)
-    groups = sorted({*last.groups, *theirs} - {""})
-    members = {each.id for group in groups for each in counters.called(group, usable)}
-    ids = {*last.counter_ids, *members.difference(last.unpicked)}
-    enemy_ids = [each.id for each in usable if each.id in ids]
-    return replace(last, acts="both", round=last.round + 1, counter_ids=enemy_ids, groups=groups)
+    terms = FightTerms.of(last)
+    theirs = (each.group_name for each in usable if each.id in terms.counter_ids and each.stands)
+    groups = sorted({*terms.groups, *theirs} - {""})
+    here = [each for each in usable if each.thread_id in (None, last.channel_id)]
+    new = {each.id for group in groups for each in counters.called(group, here)}
+    new -= {*terms.counter_ids, *terms.unpicked}
+    busy = new & await _fighting_elsewhere(turn, last.game_id, last.channel_id) if new else set()
+    ids = {*terms.counter_ids, *(new - busy)}
+    return replace(
+        terms,
+        acts="both",
+        round=terms.round + 1,
+        counter_ids=[each.id for each in usable if each.id in ids],
+        groups=groups,
+        unpicked=[*terms.unpicked, *sorted(busy)],
+    )
+
+
+async def _fighting_elsewhere(turn: Turn, game_id: int, channel_id: int) -> set[int]:
+    """The enemies in the fights of a game's other places, as when its party has split."""
+    theirs = "game_id = ? AND +channel_id <> ? AND +kind = 'fight_call' AND +sequel_id IS NULL"
+    found = []
+    for status in ("status = 'open'", "status <> 'open' AND call_id IS NULL AND +status = 'done'"):
+        found += await prompts.select(turn, f"{theirs} AND {status}", game_id, channel_id)
+    return {enemy_id for each in found for enemy_id in FightTerms.of(each).counter_ids}
 
 
 async def _open(
@@ -219,13 +247,16 @@ def _dealt(
     terms: FightTerms, standing: list[Counter], seats: list[Seat], last: Prompt | None
 ) -> FightTerms:
     """The terms with each enemy going for a seat, from where the last round's deal stopped."""
-    positions = {seat.player_id: seat.position for seat in seats}
-    earlier = (*last.seats[terms.deal_from :], *last.seats) if last else ()
-    first = next((positions[it.player_id] for it in earlier if it.player_id in positions), 0)
+    # The deal goes round by players' ids, since a form or an absence can reorder the seats.
+    ring = sorted(seats, key=lambda seat: seat.player_id or 0)
+    first = ring.index(seats[0])
+    if last:
+        stopped_at = last.seats[terms.dealt_to].player_id or 0
+        first = sum((seat.player_id or 0) <= stopped_at for seat in ring)
     strikers = [] if terms.acts == "party" else standing
-    *aims, then = digits.deal(len(strikers) + 1, len(seats), first)
+    aims = [ring[at].position for at in digits.deal(len(strikers), len(ring), first)]
     strikes = [[enemy.id, position] for enemy, position in zip(strikers, aims, strict=True)]
-    return replace(terms, strikes=strikes, deal_from=then)
+    return replace(terms, strikes=strikes, dealt_to=aims[-1] if aims else ring[first - 1].position)
 
 
 def _defending(seat: Seat, terms: FightTerms) -> Seat:

@@ -22,9 +22,9 @@ class FightTerms:
     round: int = 1
     counter_ids: Sequence[int] = ()  # the enemies, fallen ones too, since they may rise
     groups: Sequence[str] = ()  # whose new members will join
-    unpicked: Sequence[int] = ()  # members of those groups that a GM left out
+    unpicked: Sequence[int] = ()  # members of those groups that stay out of it
     strikes: Sequence[Sequence[int]] = ()  # each enemy's id, and the seat that it goes for
-    deal_from: int = 0  # the seat at which the next round's deal begins
+    dealt_to: int = 0  # the seat after which the next round's deal begins
 
     @classmethod
     def of(cls, call: Prompt) -> Self:

@@ -36,20 +36,27 @@ async def _turned(turn: Turn, now: FightRound) -> list[Seat]:
     """The seats whose state no longer fits what is left for them to do."""
     turned = []
     for seat in now.call.seats:
-        if seat.state is SeatState.NO_FOE and now.targets and await _is_there(turn, now.call, seat):
+        if _is_needed_again(now, seat) and await _is_there(turn, now.call, seat):
             turned.append(replace(seat, state=SeatState.AWAITED))
         elif seat.state is SeatState.AWAITED and (state := _when_done(now, seat)):
             turned.append(replace(seat, state=state))
     return turned
 
 
+def _is_needed_again(now: FightRound, seat: Seat) -> bool:
+    """Whether someone who was let off without a throw now has a target or an attacker."""
+    if seat.state is SeatState.SPARED:
+        return bool(now.going_for(seat))
+    return seat.state is SeatState.NO_FOE and bool(now.targets)
+
+
 def _when_done(now: FightRound, seat: Seat) -> SeatState | None:
     """What becomes of an awaited seat, or None while its player has a throw to make."""
     if not seat.has_attacked:
         return None if now.targets else SeatState.NO_FOE
-    if seat.throw is None and now.going_for(seat):
+    if now.going_for(seat):
         return None
-    return SeatState.ANSWERED if seat.throw or now.terms.acts != "enemies" else SeatState.SPARED
+    return SeatState.SPARED if now.terms.acts == "enemies" else SeatState.ANSWERED
 
 
 async def _is_there(turn: Turn, call: Prompt, seat: Seat) -> bool:
