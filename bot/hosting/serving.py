@@ -74,8 +74,8 @@ def _shorten_pauses() -> None:
     # While a thread reads or writes a file, each step of a query waits this long. Python's is 5 ms.
     sys.setswitchinterval(0.0005)
     gc.freeze()  # a full collection need not walk the imported code again
-    # It does walk every server in discord.py's cache, where there is little to find.
-    gc.set_threshold(2000, 10, 50)
+    # It does walk every cached server, and finds little, so it comes a tenth as often.
+    gc.set_threshold(700, 10, 100)
 
 
 async def _serve(settings: Settings, token: str) -> None:
