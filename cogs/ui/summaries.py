@@ -25,6 +25,7 @@ State = TypeVar("State")
 _CHANGES = {Route.WID_AGAIN: Route.WID_CHANGE, Route.DIGITS_AGAIN: Route.DIGITS_CHANGE}
 _NOTE_SHOWN = 80
 _ROOM_FOR_COUNTERS = 2200  # enough for 25 with the longest names, if they have no notes
+_ROOM_IN_ONE_LINE = 1000  # what ten of a quiet round's longest lines leave
 
 
 def superseded(call: Prompt) -> Message:
@@ -47,7 +48,7 @@ def footer(totals: Totals, call: Prompt | None = None) -> list[str]:
     """The counters: a line each, or for a quiet round one line for all."""
     shown = [_counter(each, totals, call) for each in totals.counters]
     if call and call.quiet and shown:
-        return [f"🎯 {' · '.join(words.fitted(shown, _ROOM_FOR_COUNTERS))}"]
+        return [f"🎯 {' · '.join(words.fitted(shown, _ROOM_IN_ONE_LINE))}"]
     return words.fitted([f"🎯 {each}" for each in shown], _ROOM_FOR_COUNTERS)
 
 

@@ -48,10 +48,7 @@ def _in_brief(result: Result) -> str:
 
 def _in_full(standing: Standing, result: Result) -> str:
     """All of a result that has no card of its own."""
-    outcome = tr(
-        "**Success**, {hits}" if result.score.success else "**Failure**, {hits}",
-        hits=hits(result.score.hits),
-    )
+    outcome = _outcome(result)
     dice = " ".join(scores.faces(result.score))
     if Ask.of(standing.call).attribute != result.attribute:
         dice = f"{words.attribute(result.attribute)} {dice}"
@@ -62,6 +59,15 @@ def _in_full(standing: Standing, result: Result) -> str:
         *_circumstances(standing, result),
     ]
     return f"{bold(result.name)}: {' · '.join(parts)} (#{result.number})"
+
+
+def _outcome(result: Result) -> str:
+    scored = hits(result.score.hits)
+    if result.score.success:
+        return tr("**Success**, {hits}", hits=scored)
+    if result.score.hits:  # once the card has shrunk, nothing else says why that was too few
+        return tr("**Failure**, {hits} of {needed} needed", hits=scored, needed=result.hits_needed)
+    return tr("**Failure**, {hits}", hits=scored)
 
 
 def _circumstances(standing: Standing, result: Result) -> list[str]:

@@ -113,17 +113,18 @@ async def settle(interaction: Interaction, call_id: int) -> None:
 
 
 async def apply(interaction: Interaction, call_id: int, hits: int) -> None:
-    await update_and(interaction, _hidden_figures, dangers.apply, call_id, hits)
+    await update_and(interaction, _unshown_figures, dangers.apply, call_id, hits)
 
 
-def _hidden_figures(danger: tuple[Counter, Counter]) -> Message | None:
-    before, after = danger
-    if not after.hidden:
+def _unshown_figures(danger: tuple[Counter, Counter] | None) -> Message | None:
+    if danger is None:
         return None
-    figures = points.moved(*((each.points, each.total_points) for each in (before, after)))
-    return Message(
-        lines(f"🎯 {bold(after.name)}: {figures}", "-# " + tr("Hidden: only GMs see this"))
+    after = danger[1]
+    figures = points.moved(*((each.points, each.total_points) for each in danger))
+    why = tr(
+        "Hidden: only GMs see this" if after.hidden else "A summary keeps its own round's figures."
     )
+    return Message(lines(f"🎯 {bold(after.name)}: {figures}", f"-# {why}"))
 
 
 async def again(interaction: Interaction, call_id: int) -> None:

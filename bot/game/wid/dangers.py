@@ -35,8 +35,13 @@ async def named(turn: Turn, actor: Actor, name: str) -> int:
     return found[0].id
 
 
-async def apply(turn: Turn, actor: Actor, call_id: int, hits: int) -> tuple[Counter, Counter]:
-    """Have a round's `hits` come off its Danger, and settle it. Returns that before and after."""
+async def apply(
+    turn: Turn, actor: Actor, call_id: int, hits: int
+) -> tuple[Counter, Counter] | None:
+    """Have a round's `hits` come off its Danger, and settle it.
+
+    Returns the Danger before and after, unless the summary shows where it now stands.
+    """
     call = await prompts.clicked(turn, call_id, actor.guild_id)
     scope = await scopes.of(turn, actor)
     if not permissions.is_gm_of(scope, call):
@@ -50,11 +55,24 @@ async def apply(turn: Turn, actor: Actor, call_id: int, hits: int) -> tuple[Coun
     else:
         left = await points.correct(turn, "counters", before, call.number, hits)
     after = replace(before, points=left)
-    await prompts.change(turn, call, applied=hits, record=records.with_danger(call, before, after))
+    start, end = _in_its_round(call, before, after, hits)
+    await prompts.change(turn, call, applied=hits, record=records.with_danger(call, start, end))
     await gear_buttons.settle(turn, call.id)
     turn.touched(call.id, kind=rounds.SUMMARIES[call.kind])
     await turn.emit(CountersChanged(before.game_id, [before.id]))
-    return before, after
+    return (before, after) if after.hidden or end != after else None
+
+
+def _in_its_round(
+    call: Prompt, before: Counter, after: Counter, hits: int
+) -> tuple[Counter, Counter]:
+    """What a summary shows of its Danger: all of its own hits, and nothing of later play."""
+    told = records.read(call, call.endings, {})
+    if told.danger_before is None:
+        return before, after
+    is_current = any((it.id, it.points) == (before.id, before.points) for it in told.counters)
+    left = after.points if is_current else max(0, told.danger_before - hits)
+    return replace(before, points=told.danger_before), replace(after, points=left)
 
 
 async def _require_due(turn: Turn, call: Prompt, hits: int) -> None:
