@@ -40,14 +40,17 @@ def _card(now: FightRound) -> Message:
         players=mentions(seat.player_id for seat in call.seats if seat.position in is_called),
     )
     story = f"{tag(call.number)} ⚔️ {said}"
-    players = [fight_lines.player(now, seat) for seat in call.seats]
-    detail = [*words.quoted(call.note), *players, *chase.sitting_out(call)]
+    stakes, left_out, deadline = (
+        words.quoted(call.note),
+        chase.sitting_out(call),
+        chase.deadline(call),
+    )
+    detail = [*stakes, *fight_lines.players(now, stakes + left_out + deadline), *left_out]
     if not call.is_open:
         over = summaries.when_over(call, has_results=bool(now.exchanges))
         return Message(lines(story, chase.ending(call)), detail, words.OVER, rows=over)
     odds = [fight_lines.to_hit(now)] * (terms.acts != "enemies")
     odds += [fight_lines.to_defend(now, now.targets)] * (terms.acts != "party")
-    deadline = chase.deadline(call)
     # The small print comes last, since that is what a card too long for Discord loses.
     detail += [*fight_lines.enemies(now, detail + deadline), *deadline]
     detail += [f"-# {each}" for each in odds]
@@ -153,8 +156,8 @@ def _summary(now: FightRound) -> Message:
         blows.fallen((each for each in now.exchanges if not each.void), totals),
         _state_of_the_fight(now),
     ]
-    players = [fight_lines.player(now, seat) for seat in call.seats]
     left_out = chase.sitting_out(call)
+    players = fight_lines.players(now, left_out)
     return Message(
         f"{tag(call.number)} 📜 {' '.join(filter(None, heading))}",
         [*players, *fight_lines.enemies(now, players + left_out), *left_out],

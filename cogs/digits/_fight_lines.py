@@ -30,7 +30,18 @@ _BLOWS = {
 }
 
 
-def player(now: FightRound, seat: Seat) -> str:
+def players(now: FightRound, beside: Sequence[str] = ()) -> list[str]:
+    """A line for each, with a link to their post if the lines `beside` them leave room."""
+    seats = now.call.seats
+    plain = [_player(now, seat) for seat in seats]
+    linked = [
+        " · ".join([line, *posts.linked(now.call, seat.post_id)])
+        for line, seat in zip(plain, seats, strict=True)
+    ]
+    return linked if sum(map(len, [*linked, *beside])) <= _ROOM_FOR_ALL else plain
+
+
+def _player(now: FightRound, seat: Seat) -> str:
     """The name, the attack, what struck or is going to, and then the points."""
     attack, strikes = now.attack_of(seat), now.strikes_on(seat)
     parts = [_blow(each) for each in (attack, *strikes) if each]
@@ -41,8 +52,7 @@ def player(now: FightRound, seat: Seat) -> str:
         parts.append(tr(_LET_OFF[seat.state]))
     elif now.call.is_open:
         parts += _to_come(now, seat)
-    ending = [_points(now, seat), *posts.linked(now.call, seat.post_id)]
-    said = " · ".join(filter(None, [*(parts or [tr("not attacked")]), *ending]))
+    said = " · ".join(filter(None, [*(parts or [tr("not attacked")]), _points(now, seat)]))
     if seat.state is SeatState.AWAITED:
         return f"{'🌙' if seat.away else '⏳'} {chase.seated(seat)}: {said}"
     return f"{bold(seat.name) if seat.name else chase.seated(seat)}: {said}"

@@ -3,6 +3,7 @@
 import random
 import re
 from collections import Counter
+from itertools import combinations
 
 import pytest
 
@@ -37,7 +38,7 @@ async def test_no_player_is_favoured_as_the_party_and_its_enemies_change(table, 
     seeded, players = random.Random(seed), dict(zip(NAMES, party(table), strict=True))
     await arm_party(table)
     await add(table, "Rat", 999, count=7)
-    total = Counter()  # Mara and Bo are in every round, and the others come and go
+    leads = {}  # for each pair, one's lead in strikes after each round since either was out
     for at in range(12):
         present = [*NAMES[:2], *seeded.sample(NAMES[2:], seeded.randint(0, 2))]
         seeded.shuffle(present)
@@ -52,5 +53,7 @@ async def test_no_player_is_favoured_as_the_party_and_its_enemies_change(table, 
         struck = re.findall(strike, text(summary(table)))
         assert sorted(struck) == ([] if acts == "party" else sorted(rats))
         assert spread(met.values()) <= 1
-        total.update(met)
-        assert abs(total["Mara"] - total["Bo"]) <= 1
+        leads = {pair: leads.get(pair, [0]) for pair in combinations(sorted(present), 2)}
+        for (one, other), lead in leads.items():
+            lead.append(lead[-1] + met[one] - met[other])
+            assert spread(lead) <= 1

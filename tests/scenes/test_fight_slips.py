@@ -21,6 +21,7 @@ from tests.fights import (
     ticked,
 )
 from tests.lives import ids, points_of
+from tests.posts import offer, write
 from tests.rounds import CRITICAL, HIT, MISS, add, arm_party, menu, pick, summaries, summary, values
 from tests.table import answer, controls, id_of, labels, seated, text
 
@@ -253,7 +254,10 @@ async def test_the_largest_fight_loses_no_players_line(table, filler, size):
         await add(table, name.ljust(61, filler), 9999, count=count, **traits)
     card = await start_fight(table, *players, stakes=filler * 500, deadline="1d")
     for player, target in zip(players, menu(card), strict=False):
-        await attack(table, player, pad_of(table, player), CRITICAL, target)
+        await pick(table, player, card, target)
+        await attack(
+            table, player, await offer(table, player, await write(table, player)), CRITICAL
+        )
     assert (text(card).count("to defend against"), "Deadline" in text(card)) == (size, True)
     assert all(map(fits, [card, *(pad_of(table, each) for each in players)]))
 
@@ -266,6 +270,7 @@ async def test_the_largest_fight_loses_no_players_line(table, filler, size):
         size,
     )
     assert "🎯" in said
+    assert said.count("[the post]") == (0 if (size, filler) == (10, "*") else size)
     shown = await table.tap(table.gm, summary(table), "Details")
     if size > 1:
         shown = await pick(table, table.gm, shown, next(iter(menu(shown))))
