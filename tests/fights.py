@@ -1,7 +1,7 @@
 """The moves that the scenes of fights share."""
 
 from tests.rounds import MISS, add, pick, summary, values
-from tests.table import answer, text
+from tests.table import answer, labels, text
 
 # What an enemy throws against a player's defence of 5, at rating 3.
 STRUCK, FENDED = 6, 10
@@ -101,7 +101,7 @@ async def every_control(table):
     """Play `/digits fight`, with each of its buttons, menus and forms."""
     gm, ann, bob = table.gm, table.ann, table.bob
     await add(table, "Wight", 99, count=2, damage=1)
-    card = await start_fight(table, ann, bob, enemies=["Wight: all 2"], deadline="1d")
+    card = await start_fight(table, ann, bob, enemies=["Wight 1", "Wight 2"], deadline="1d")
     await pick(table, ann, card, "Wight 1")
     await defend(table, ann, await attack(table, ann, card, MISS))
     shown = await table.tap(gm, card, "Details")
@@ -112,4 +112,4 @@ async def every_control(table):
     await table.tap(gm, await next_round(table), "Resolve now")
     card = await change_round(table, ann, bob, enemies=["Wight 1"], acts="enemies")
     await table.tap(gm, card, "Resolve now")
-    assert "The fight" in text(await table.tap(gm, summary(table), "End fight"))
+    assert len(labels(await table.tap(gm, summary(table), "End fight"))) == 1

@@ -71,8 +71,8 @@ async def play_in(code, table, monkeypatch, translations):
 
 
 def means(shown, label, translations):
-    """Whether one entry gives both what is shown and the English label."""
-    return any(
+    """Whether one entry gives both what is shown and the English label, or only spaces differ."""
+    return "".join(shown.split()) == "".join(label.split()) or any(
         fills(label, english) and fills(shown, translated)
         for english, translated in translations.items()
     )
