@@ -45,7 +45,7 @@ async def seal(table, who, number=5, *, post=None, where=None, **options):
     assert "5" in labels(pad), pad.content
     told = await table.tap(who, pad, str(number))
     assert told.ephemeral
-    assert "You threw" in told.content
+    assert (labels(told), f"**{number}**" in told.content) == ([], number != "Random")
     return table.last(where)
 
 

@@ -21,7 +21,6 @@ _NOT_WORDS = re.compile(r"`[^`]*`|<[^<>]*>|https://\S+")
 _PHRASE = re.compile(r"[A-Za-z][A-Za-z' ]*[A-Za-z]")
 
 
-@pytest.mark.xfail(reason="TEMPORARY")
 async def test_no_word_is_untranslated_and_none_too_long_when_40_percent_longer(
     table, monkeypatch, tmp_path
 ):

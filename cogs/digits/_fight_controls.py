@@ -63,7 +63,7 @@ def _enemies(form: FightForm) -> Menu:
         if has_room or not others:
             labels |= {str(each.id): each.name for each in members}
         chosen += picked
-    prompt = tr("Enemies" if has_room else "Enemies (too many, so groups come whole)")
+    prompt = tr("Enemies" if has_room else "Enemies (whole groups only)")
     return Menu(prompt, "enemies", labels, most=len(labels), chosen=chosen)
 
 

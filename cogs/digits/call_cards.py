@@ -57,7 +57,11 @@ def pad_card(pad: CallPad) -> Message:
     if call.status is Status.CANCELLED:
         said = chase.ending(call)
     elif seat.state is SeatState.NO_FOE:
-        said = tr("No target is left: you were excused.")
+        said = tr(
+            "Your attacker is gone: you were excused."
+            if CallTerms.of(call).defend
+            else "No target is left: you were excused."
+        )
     elif seat.state is not SeatState.AWAITED:
         said = tr("There is nothing to throw: you were excused.")
     else:

@@ -124,8 +124,11 @@ def cancellation(facts: Cancellation) -> Message:
 
 
 def correction(facts: Correction) -> Message:
-    disallowed = [tr("Gear is disallowed for this test.")] * facts.get("disallowed", False)
-    said = [*_corrected(facts), *disallowed, *strain.shifts(facts["shifts"], facts["strain_alert"])]
+    said = [
+        *_corrected(facts),
+        *_rulings(facts),
+        *strain.shifts(facts["shifts"], facts["strain_alert"]),
+    ]
     said += [
         tr("No strain moved for {name}: the sheet that took it was deleted.", name=bold(name))
         for name in facts.get("sheetless", [])
@@ -144,6 +147,13 @@ def correction(facts: Correction) -> Message:
             )
         )
     return Message(f"{tag(facts['number'])} {lines(*said, *heads_up(facts['told']))}")
+
+
+def _rulings(facts: Correction) -> list[str]:
+    if facts.get("disallowed"):
+        return [tr("Gear is disallowed for this test.")]
+    gear = [escape(each) for each in facts.get("ruled_out", [])]
+    return [tr("Ruled out: {gear}.", gear=listed(gear))] if gear else []
 
 
 def _corrected(facts: Correction) -> list[str]:

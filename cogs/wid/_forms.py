@@ -69,8 +69,8 @@ def sheet_form(
         return Menu(prompt, name, options.attributes(), chosen=[typed.get(name, "")], as_radio=True)
 
     fields: list[Field] = [
-        rank(tr("Best attribute, which fumbles least"), "best"),
-        rank(tr("Worst attribute, which fumbles most"), "worst"),
+        rank(tr("Best attribute (fumbles least)"), "best"),
+        rank(tr("Worst attribute (fumbles most)"), "worst"),
     ]
     if unranked_id:
         return Form(tr("Set your ranks, and roll"), custom_id, fields)
@@ -79,7 +79,7 @@ def sheet_form(
         TextBox(tr("Name"), "name", name, text.NAME_LIMIT, required=True),
         *fields,
         TextBox(tr("Expertise"), "expertise", expertise, text.NAME_LIMIT),
-        TextBox(tr("Two items, such as: rope, torch"), "items", items, 2 * text.NAME_LIMIT + 2),
+        TextBox(tr("Two items, as in: rope, torch"), "items", items, 2 * text.NAME_LIMIT + 2),
     ]
     return Form(tr("Make your character, and roll"), custom_id, fields)
 

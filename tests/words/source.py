@@ -14,7 +14,7 @@ ROOT = Path(__file__).parent.parent.parent
 _TEMPLATE_AT = {"tr": 0, "marked": 0, "Refusal": 0, "only_a_gm": 1, "require_gm": 1}
 _BEGINS_A_SENTENCE = {"within": [text._TOO_LONG], "required": [text._TOO_LONG, text._BLANK]}
 # Discord's limit for the first argument of each. A menu's prompt is its label in a form.
-_LIMITS = {"Button": 80, "Form": 45, "PeopleMenu": 45, "Menu": 150}
+_LIMITS = {"Button": 80, "Form": 45, "PeopleMenu": 45, "Menu": 45, "TextBox": 45, "Checkbox": 45}
 _MAKE_TEXT = ("tr", "tr_count", "format", "join", "replace")
 _NOTE = "# Translators: "
 # It makes its templates from `what`, and they are found where it is called.

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from bot.game import names, permissions, prompts, scopes
+from bot.game import calling, names, permissions, prompts, scopes
 from bot.game.characters import roster
 from bot.game.characters.ledger import Cause
 from bot.game.prompts import Prompt, Status
@@ -79,7 +79,14 @@ async def void(turn: Turn, actor: Actor, number: int) -> None:
     found = await _find(turn, actor, number)
     if isinstance(found, Prompt):
         await _void_prompt(turn, actor, found)
-        return
+    else:
+        await _void_test(turn, actor, found)
+    call = await prompts.by_id(turn, found.call_id)
+    if call and call.status is Status.CANCELLED:  # it may now have come to nothing after all
+        await calling.unlink(turn, call)
+
+
+async def _void_test(turn: Turn, actor: Actor, found: Result) -> None:
     reopened = await calls.reopen_place(turn, found)
     after = gear.with_buttons(replace(found, void=True, corrected_by=actor.id))
     await rescoring.rescore(turn, actor, found, after, Cause.VOID, reopened=reopened)

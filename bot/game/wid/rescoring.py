@@ -44,6 +44,7 @@ class Correction(TypedDict):
     reopened: int | None  # the number of the call that wants the roll again
     sheetless: NotRequired[list[str]]  # characters with no sheet that bears the test's strain
     disallowed: NotRequired[bool]  # whether it rules out all gear
+    ruled_out: NotRequired[list[str]]  # gear that was not yet in use, and now cannot be
     helper_id: NotRequired[int]  # who had helped with a test that is now void
     helper_is_awaited: NotRequired[bool]  # whether that was their answer to its call
 
@@ -101,6 +102,8 @@ async def rescore(
         )
         if after.ruled == ~Gear.NONE and not after.gear and cause is Cause.AMENDMENT:
             facts["disallowed"] = after.ruled != before.ruled or bool(before.gear)
+        if before.gear_is_open and (lost := before.all_gear & ~after.all_gear & ~before.gear):
+            facts["ruled_out"] = before.names(lost)
         if after.void and before.helper_id:
             seat = call.seat_of(before.helper_id) if call and reopened else None
             facts["helper_id"] = before.helper_id
