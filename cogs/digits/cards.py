@@ -135,9 +135,7 @@ def verdict(challenge: Prompt) -> str:
     exchange = exchange_of(challenge)
     assert exchange is not None
     if not Terms.of(challenge).is_check:
-        if exchange.critical:
-            return tr("Attacker wins: Critical success")
-        return tr("Attacker wins" if exchange.attacker_wins else "Defender wins")
+        return scores.verdict(exchange)
     if blows.went_well(challenge):
         return tr("Critical success" if exchange.critical else "Success")
     return tr("Critical failure" if exchange.critical else "Failure")

@@ -3,7 +3,6 @@
 import discord
 
 from bot.delivery.message import Button, Message
-from bot.game.digits.challenges import verdict
 from bot.game.quick.challenges import Terms, Thrown, exchange_of, sides_of
 from bot.game.quick.games import THE_BOT, QuickGame, Secrecy
 from bot.language import marked, tr
@@ -54,7 +53,7 @@ def reveal(game: QuickGame) -> Message:
     beats = sentence(tr("{winner} beats {loser}.", winner=winner, loser=loser))
     return Message(
         lines(
-            f"⚔️ **{verdict(exchange)}**. {beats}",
+            f"⚔️ **{scores.verdict(exchange)}**. {beats}",
             tr(
                 "Attack **{attack}**, defence **{defence}**.",
                 attack=exchange.attack,

@@ -56,3 +56,9 @@ def rating(rating: int) -> str:
     """A rating as a form offers it."""
     chance = percent(digits.odds(rating).attacker_wins)
     return tr("{rating}: attacker wins {chance} of the time", rating=rating, chance=chance)
+
+
+def verdict(exchange: digits.Exchange) -> str:
+    if exchange.critical:
+        return tr("Attacker wins: Critical success")
+    return tr("Attacker wins" if exchange.attacker_wins else "Defender wins")

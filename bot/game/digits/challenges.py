@@ -41,5 +41,6 @@ def dealt(challenge: Prompt) -> int:
 
 
 def verdict(exchange: Exchange) -> str:
+    """As the log's file gives it, in English."""
     winner = "Attacker wins" if exchange.attacker_wins else "Defender wins"
     return f"{winner}: Critical success" if exchange.critical else winner
