@@ -38,11 +38,11 @@ class SeatState(StrEnum):
     NO_FOE = "no_foe"  # every target has fallen, or their attacker has. It may rise again
 
 
-# SQL for the open prompts in which player ?1 may yet roll or throw, or has a throw to be rated.
+# SQL for the open prompts in which player ?1 may yet answer, or has a throw still to be met.
 UNFINISHED = """SELECT id FROM seats JOIN prompts ON id = prompt_id
     WHERE player_id = ?1 AND +status = 'open'
       AND (+state IN ('awaited', 'passed', 'assisted', 'no_foe')
-           OR +kind = 'sealed_throw' AND +state = 'answered')"""
+           OR +kind IN ('sealed_throw', 'fight_call') AND +state = 'answered')"""
 
 
 @dataclass(frozen=True, kw_only=True)

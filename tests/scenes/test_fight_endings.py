@@ -153,6 +153,7 @@ async def test_nothing_waits_on_or_strikes_someone_who_has_gone(table, card, go,
         table.dice.lined_up.clear()
     await go(table, table.ann)
     assert labels(pad) == []
+    assert "faces" not in text(card)
     await attack(table, table.bob, card, MISS)
     assert len(table.dice.rolled) == 1 + bool(throws)
     assert go is not forget or "Mara" not in text(summary(table))

@@ -125,6 +125,8 @@ async def own_seat(
             "You weren't called in #{number}. `/waiting` shows what needs you.", number=call.number
         )
     call.require_open()
+    if seat.state is SeatState.ANSWERED and seat.has_attacked:
+        raise Refusal("You have nothing more to throw in #{number}.", number=call.number)
     if seat.state is SeatState.ANSWERED:
         raise Refusal(
             "You've already thrown in #{number}, and a first throw is final.", number=call.number
