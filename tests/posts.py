@@ -1,6 +1,6 @@
 """The moves that the scenes of sealed throws and of Roll for this share."""
 
-from tests.rounds import MISS, WON, add
+from tests.rounds import MISS, WON, add, pick
 from tests.table import answer, labels
 
 
@@ -85,6 +85,10 @@ async def every_control(table):
         await rate(table, await seal(table, eve, where=where, **options), 5)
     card = await seal(table, eve, post=await write(table, eve, where), where=where)
     await table.tap(eve, card, "Cancel")
+
+    await table.do(eve, "digits character", name="Twin", points=1, damage=1)
+    which = await table.do(eve, "digits throw", where=table.guild.create_text_channel("pit"))
+    assert "5" in labels(await pick(table, eve, which, "Twin"))
 
     for label in ("Composure", "3 · 50%"):
         called = await offer(table, gm, await write(table, eve, where), where)

@@ -6,7 +6,7 @@ from bot.delivery.cards import Card, Cards
 from bot.delivery.message import Button, Message
 from bot.game.digits import sealed
 from bot.game.digits.challenges import Terms
-from bot.game.digits.sealed import Sealed
+from bot.game.digits.sealed import Begun, Sealed
 from bot.game.owed import Kind, Owed
 from bot.game.prompts import Prompt, Seat
 from bot.game.turn import Turn
@@ -14,13 +14,16 @@ from bot.language import marked, tr
 from bot.rules import digits
 from cogs.digits import _blows as blows
 from cogs.digits import cards
-from cogs.ui import chase, posts, words
+from cogs.ui import asking, chase, posts, words
 from cogs.ui.pad import number_pad
 from cogs.ui.routes import Route
 from cogs.ui.words import bold, escape, lines, mentions, percent, sentence, tag, who
 
 
-def pad(draft_id: int, post_id: int = 0) -> Message:
+def pad(begun: Begun) -> Message:
+    draft_id, post_id = begun.draft_id, begun.post_id
+    if begun.question:
+        return asking.which_character(begun.question, "throws", Route.POST_THROW, post_id, draft_id)
     story = tr("Tap a number. It stays sealed until a GM has set the rating.")
     return Message(story, rows=number_pad(Route.SEAL, draft_id, then=[post_id]))
 
@@ -39,12 +42,13 @@ def _card(shown: Sealed) -> Message:
         ending = tr("Cancelled. No throw was revealed.")
         return Message(lines(story, ending, for_post), words.quoted(made.note), words.OVER)
     if raters := [seat.player_id for seat in made.awaited]:
-        asking = tr("{gms}, tap a rating.", gms=mentions(raters))
+        waiting = tr("{gms}, tap a rating.", gms=mentions(raters))
     else:
-        asking = tr("It waits for a GM to tap a rating.")
+        waiting = tr("It waits for a GM to tap a rating.")
+    legend = tr("Beside each rating is the player's chance.")
     return Message(
-        lines(f"{story} {asking}", for_post),
-        [*words.quoted(made.note), *_at_stake(shown), *chase.deadline(made)],
+        lines(f"{story} {waiting}", for_post),
+        [*words.quoted(made.note), *_at_stake(shown), f"-# {legend}", *chase.deadline(made)],
         words.OPEN,
         rows=_ratings(made),
         vital=True,
@@ -59,7 +63,9 @@ def _sides(made: Prompt) -> tuple[Seat, Seat]:
 
 def _heading(made: Prompt) -> str:
     player, foe = _sides(made)
-    if Terms.of(made).is_check:
+    if Terms.of(made).is_check and blows.defends(made):
+        said = marked("{player} has made a sealed throw, to defend.")
+    elif Terms.of(made).is_check:
         said = marked("{player} has made a sealed throw.")
     elif blows.defends(made):
         said = marked("{player} has made a sealed throw, to defend against {foe}.")
@@ -75,6 +81,8 @@ def _at_stake(shown: Sealed) -> list[str]:
         return []
     if counter is None:
         return ["-# " + tr("{name} is no counter, so no points will move.", name=escape(foe.name))]
+    if not counter.stands:
+        return [tr("{name} is already down.", name=bold(counter.name))]
     if not blows.defends(shown.throw):
         if not player.own_damage:
             return blows.unmoved(without_damage=[player])

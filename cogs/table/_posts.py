@@ -18,8 +18,8 @@ from bot.language import tr
 from bot.rules import digits
 from bot.rules.wid import Attribute
 from cogs.digits import sealed_cards
-from cogs.ui import words
-from cogs.ui.acting import announce, play
+from cogs.ui import asking, words
+from cogs.ui.acting import announce, play, rewrite
 from cogs.ui.base import Click, Interaction, TableBot, TableCog
 from cogs.ui.pad import number_pad
 from cogs.ui.places import point_out_stray_post, warn_of_borrowed_sheets
@@ -31,6 +31,7 @@ from cogs.ui.words import mention, percent, sentence
 from cogs.wid.call_cards import answer_rows
 
 _MOST_CALLS = 5  # a row each
+_THREAD_STARTER = discord.MessageType.thread_starter_message
 
 
 class Posts(TableCog):
@@ -52,6 +53,8 @@ async def _roll_for(interaction: Interaction, post: discord.Message) -> None:
 
 def _author_id(interaction: Interaction, post: discord.Message) -> int:
     """Whose post it is. Nothing says who wrote through a webhook, so that one is the asker's."""
+    if post.channel.id != interaction.channel_id or post.type is _THREAD_STARTER:
+        raise Refusal("That post is in this thread's channel. Roll for it there.")
     if post.is_system():
         raise Refusal("That is one of Discord's own notices. Use this on a player's post.")
     if post.author.id == interaction.application_id or post.author == interaction.client.user:
@@ -136,10 +139,15 @@ async def _name_the_post(interaction: Interaction, post_id: int, prompt_id: int)
     await play(interaction, posts.attach, post_id, prompt_id)
 
 
-async def _throw(interaction: Interaction, post_id: int) -> None:
+async def _throw(interaction: Interaction, post_id: int, draft_id: int = 0, *chosen: int) -> None:
+    """With a draft, this is the answer to "Which character?", which `/digits throw` asks too."""
     await require_reach(interaction)
-    draft_id = await play(interaction, sealed.begin, sealed.Intent(post_id=post_id))
-    await answers.replace(interaction, sealed_cards.pad(draft_id, post_id))
+    if draft_id:
+        await rewrite(
+            interaction, sealed_cards.pad, sealed.begin_as, draft_id, asking.chosen(chosen)
+        )
+    else:
+        await rewrite(interaction, sealed_cards.pad, sealed.begin, sealed.Intent(post_id=post_id))
 
 
 async def _call(interaction: Interaction, post_id: int, author_id: int, choice: int) -> None:

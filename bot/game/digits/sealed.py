@@ -42,16 +42,37 @@ class Sealed:
     foe: Counter | None
 
 
-async def begin(turn: Turn, actor: Actor, intent: Intent) -> int:
-    """Check all that can be checked before the pad, and return the draft that it names."""
+@dataclass(frozen=True)
+class Begun:
+    """A throw that has yet to be made. With a `question`, that comes before its pad."""
+
+    draft_id: int
+    post_id: int
+    question: roster.WhichCharacter | None = None
+
+
+async def begin(turn: Turn, actor: Actor, intent: Intent) -> Begun:
+    """Check all that can be checked before the pad, and keep what the throw is for."""
     intent = replace(
         intent,
         stakes=text.within(text.NOTE_LIMIT, "The stakes", intent.stakes),
         npc=text.within(text.NAME_LIMIT, "An NPC's name", intent.npc),
     )
-    await _sides(turn, actor, intent)
+    question = None
+    try:
+        await _sides(turn, actor, intent)
+    except roster.WhichCharacter as asked:
+        question = asked
     game = await roster.game_at(turn, actor)
-    return await drafts.keep(turn, actor, asdict(intent), game_id=game.id)
+    draft_id = await drafts.keep(turn, actor, asdict(intent), game_id=game.id)
+    return Begun(draft_id, intent.post_id or 0, question)
+
+
+async def begin_as(turn: Turn, actor: Actor, draft_id: int, character_id: int) -> Begun:
+    """Go on with the answer to "Which character?"."""
+    intent = Intent(**await drafts.take(turn, actor, draft_id))
+    await roster.answer(turn, actor, character_id)
+    return await begin(turn, actor, intent)
 
 
 async def throw(turn: Turn, actor: Actor, draft_id: int, number: int | None) -> Seat:
@@ -87,14 +108,14 @@ async def _sides(turn: Turn, actor: Actor, intent: Intent) -> tuple[Seat, Seat]:
     player = replace(
         seat, player_id=actor.id, nickname=actor.nickname_of(actor.id), post_id=intent.post_id
     )
+    if intent.npc:
+        counters.refuse_misspelt(intent.npc, await counters.usable(turn, actor))
+        seat = await duels.as_npc(turn, actor, seat, intent.npc)
     sheets = await roster.listed(turn, actor.guild_id, actor.id)
     character = (await roster.cast(turn, actor, [actor.id])).get(actor.id)
     if character is None and any(each.total_points or each.damage for each in sheets):
         character = await roster.own(turn, actor, None)  # which asks, since it is not clear
         await roster.require_in_game(turn, actor, character)
-    if intent.npc:
-        counters.refuse_misspelt(intent.npc, await counters.usable(turn, actor))
-        seat = await duels.as_npc(turn, actor, seat, intent.npc)
     return player.taken_by(character), replace(seat, damage=None)
 
 
@@ -125,8 +146,15 @@ async def _raters(turn: Turn, actor: Actor) -> list[Seat]:
     if not gm_ids and game.is_named:
         gm_ids = outbox.people(game.present_gms or game.gm_ids, but=[actor.id])
         gm_ids = await members.reachable(turn, actor, gm_ids)
-    known = await names.of(turn, actor.guild_id, gm_ids)
-    return [Seat(position=0, player_id=each, nickname=known.get(each, "")) for each in gm_ids]
+    return await _seats_of(turn, actor.guild_id, gm_ids)
+
+
+async def _seats_of(turn: Turn, guild_id: int, gm_ids: Sequence[int], first: int = 0) -> list[Seat]:
+    known = await names.of(turn, guild_id, gm_ids)
+    return [
+        Seat(position=at, player_id=each, nickname=known.get(each, ""))
+        for at, each in enumerate(gm_ids, first)
+    ]
 
 
 async def read(turn: Turn, prompt_id: int | None) -> Sealed | None:
@@ -183,8 +211,26 @@ async def _require_rater(turn: Turn, actor: Actor, made: Prompt) -> None:
 
 
 async def spare(turn: Turn, made: Prompt, seats: Sequence[Seat]) -> None:
-    """Stop waiting on some GMs. Any GM can still rate it."""
-    await prompts.redraw(turn, await prompts.reseat(turn, made, seats))
+    """Stop waiting on some GMs, and alert any who take their place. Any GM can still rate it."""
+    left = await prompts.reseat(turn, made, seats)
+    made = await follow_gms(turn, left)
+    await prompts.redraw(turn, made)
+    pings = [it.player_id for it in made.seats[len(left.seats) :]]
+    # Its thrower could otherwise go round the limit on alerts, by excusing a GM.
+    if pings and not made.held_at and turn.by_id != made.caller_id:
+        outbox.reply(turn, Kind.REMINDER, made, None, pings=pings)
+
+
+async def follow_gms(turn: Turn, made: Prompt) -> Prompt:
+    """Let off GMs who have stepped down. If none is left but those away, wait on the others."""
+    game = await roster.game_at(turn, made)
+    gone = [it for it in made.awaited if it.player_id in game.gone]
+    seats = [replace(it, state=SeatState.EXCUSED) for it in gone]
+    if not any(game.is_present(it.player_id) for it in made.awaited):
+        others = outbox.people(game.present_gms, but=made.player_ids)
+        others = await members.reachable(turn, made, others)
+        seats += await _seats_of(turn, made.guild_id, others, len(made.seats))
+    return await prompts.reseat(turn, made, seats) if seats else made
 
 
 async def refuse_to_resolve(turn: Turn, made: Prompt) -> None:

@@ -35,4 +35,4 @@ async def _require_callable(turn: Turn, actor: Actor, author: Person) -> None:
         "That is someone else's post, and only a GM can call for a roll on it. "
         "Use this on a post of your own.",
     )
-    await posts.require_unrolled(turn, author.id, author.post_id or 0, or_called=True)
+    await posts.require_unrolled(turn, author.id, author.post_id or 0)
