@@ -202,7 +202,10 @@ def voiding(facts: Voiding) -> Message:
         lines(
             f"{tag(facts['number'])} "
             + tr(
-                "{by} voided this challenge. Its result no longer stands.",
+                "{by} voided this exchange. The rest of #{call} stands."
+                if "of_call" in facts
+                else "{by} voided this challenge. Its result no longer stands.",
+                call=facts.get("of_call"),
                 by=mention(facts["by_id"]),
             ),
             gone if facts["had_toll"] and not toll else back,

@@ -11,7 +11,6 @@ from bot.game.text import shortened
 from bot.game.turn import Turn
 from bot.game.wid import calls
 from bot.game.wid.calls import Ask, Standing
-from bot.game.wid.results import Result
 from bot.language import tr, tr_count
 from bot.rules.wid import Attribute
 from cogs.ui import chase, points, summaries, words
@@ -33,7 +32,12 @@ def call_card(standing: Standing) -> Message:
     places = [line(standing, seat) for seat in call.seats]
     if call.is_open and not call.awaited and not call.held_at:
         places.append(
-            tr("Gear could still change a failure. The summary follows within 10 minutes.")
+            tr(
+                "Gear in Details could still change a failure. "
+                "The summary follows within 10 minutes."
+                if call.quiet
+                else "Gear could still change a failure. The summary follows within 10 minutes."
+            )
         )
     detail = [
         *words.quoted(ask.reason),
@@ -98,7 +102,7 @@ def all_in(standing: Standing) -> Message:
             tr("**Hits in all: {hits}**", hits=standing.hits),
         ]
     return Message(
-        lines(story, _not_final(standing.rolled), _alerts(totals) if totals else ""),
+        lines(story, _not_final(standing), _alerts(totals) if totals else ""),
         [*detail, *(summaries.footer(totals, call) if totals else [])],
         words.OPEN,
         rows=summaries.buttons(call, Route.WID_AGAIN, *_finishing(standing)),
@@ -148,12 +152,15 @@ def _tally(standing: Standing) -> str:
     )
 
 
-def _not_final(rolled: list[Result]) -> str:
-    numbers = [f"#{each.number}" for each in rolled if each.is_provisional]
+def _not_final(standing: Standing) -> str:
+    numbers = [f"#{each.number}" for each in standing.rolled if each.is_provisional]
     if not numbers:
         return ""
     return tr(
-        "Gear could still turn {numbers}. Tap Settle before you narrate.", numbers=listed(numbers)
+        "Gear in Details could still turn {numbers}. Tap Settle before you narrate."
+        if standing.call.quiet
+        else "Gear could still turn {numbers}. Tap Settle before you narrate.",
+        numbers=listed(numbers),
     )
 
 

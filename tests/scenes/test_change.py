@@ -4,6 +4,7 @@ import pytest
 
 from tests.games import end, start
 from tests.rounds import (
+    HIT,
     WON,
     add,
     arm_party,
@@ -64,6 +65,22 @@ async def test_a_wid_form_opens_as_the_last_round_was_and_outlasts_a_restart(tab
     table.dice.next(5, 5, 5, 5)
     assert not (await table.tap(table.cat, card, "Composure")).ephemeral
     assert table.pinged(await table.tap(table.gm, summary(table), "Again")) == {"cat"}
+
+
+async def test_a_digits_form_turns_the_sides_and_leaves_the_attacks_damage_behind(table):
+    await digits_round(table, damage=7)
+    form = await change(table)
+    assert [shown_in(form)[each] for each in ("side", "rating", "stakes")] == [
+        "attack",
+        "3",
+        "Climb",
+    ]
+    await table.restart()
+    card = await submit(table.gm, form, party=[table.cat], side="defend", rating="4")
+    assert ("defend against Ogre" in text(card), "Rating 4" in text(card)) == (True, True)
+    table.dice.next(HIT)
+    await table.tap(table.cat, card, "5")
+    assert "Cy is hit by Ogre for 2 damage" in text(summary(table))
 
 
 @either_game

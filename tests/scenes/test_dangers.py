@@ -121,6 +121,18 @@ async def test_a_round_that_a_void_reopens_does_not_count_its_hits_twice(table):
     assert left(table) == 5
 
 
+async def test_hits_beyond_what_was_left_are_not_given_back(table):
+    await table.do(table.gm, "counter change", name="Flood", set=1)
+    told = await play(table)
+    await apply(table)
+    card = await table.tap(table.gm, told, "Again")
+    assert "Flood" not in text(card)
+    assert applies(await play(table, card)) == []
+    await table.do(table.gm, "game void", number=3)
+    await apply(table, told)
+    assert (left(table), "Flood: 1/9 → 0/9, down" in text(told)) == (0, True)
+
+
 async def test_apply_outlasts_again_and_a_pause_but_not_the_game(table):
     first = await play(table)
     second = await play(table, await table.tap(table.gm, first, "Again"))

@@ -181,6 +181,26 @@ async def test_the_game_remembers_its_gms_last_choice_and_again_keeps_its_rounds
     await quiet_roll(table, ann, await table.tap(gm, first, "Again"), WON)
 
 
+async def test_a_result_is_a_line_on_the_card_and_a_full_card_for_its_player(table, card):
+    result = await quiet_roll(table, table.ann, card, CLOSE)
+    assert (
+        line_of(card, "Mara") == "❔ Mara: Failure, 0 hits, not final · strain 0 → 1 · 1 4 4 4 (#2)"
+    )
+    assert (labels(result), len(result.attachments)) == ([ROPE, "Keep it"], 1)
+    table.dice.next(*WON)
+    typed = await table.do(table.bob, "wid test", attribute="athleticism", reason="By the ivy")
+    assert (typed.ephemeral, len(typed.attachments)) == (True, 1)
+    assert "“By the ivy”" in line_of(card, "Bo")
+    assert "Details" in lines(card)[-2]
+    assert table.last().id == card.id
+
+    await table.tap(table.ann, result, "Keep it")
+    assert labels(result) == []
+    assert lines(card)[1:] == ["> Climb"]
+    assert links_to(card, summary(table))
+    assert text(await table.do(table.gm, "game log")).count(str(summary(table).id)) == 2
+
+
 async def test_a_failure_with_hits_says_how_many_were_needed(table):
     await rank_party(table)
     card = await quiet_call(table, table.ann, attribute="athleticism", hits_needed=3)
@@ -201,6 +221,21 @@ async def test_a_helper_is_not_pinged_and_their_strain_is_shown(table):
     assert pings() == [{"gm"}]
     assert line_of(summary(table), "Cy").endswith("assisted Mara · strain 0 → 1")
     assert "with Dee (strain 0 → 1)" in line_of(summary(table), "Bo")
+
+
+async def test_someone_rolled_for_is_told_where_their_gear_is(table):
+    await rank_party(table)
+    await quiet_call(table, table.ann, table.bob, attribute="athleticism", deadline="1d")
+    table.dice.next(*CLOSE, *WON)
+    await table.wait(DAY + 1)
+    assert table.pinged(summary(table)) == {"gm", "ann"}
+    assert "Details" in summary(table).content
+    await table.tap(table.ann, await table.tap(table.ann, summary(table), "Details"), ROPE)
+    assert "Success" in line_of(summary(table), "Mara")
+    assert ("changed the gear" in table.last().content, table.pinged(table.last())) == (
+        True,
+        {"gm"},
+    )
 
 
 async def test_the_answer_to_which_character_is_private_too(table):
@@ -230,6 +265,15 @@ async def test_a_void_opens_the_card_again_until_the_next_summary(table, card):
     await quiet_roll(table, table.ann, card, WON)
     assert links_to(card, summary(table))
     assert (len(summaries(table)), await table.strain("Mara")) == (1, 0)
+
+
+async def test_a_voided_throw_is_not_mistaken_for_its_round(table):
+    await arm_party(table)
+    card = await fight(table, table.ann, table.bob, quiet=True)
+    await table.tap(table.ann, card, "5")
+    notice = await table.do(table.gm, "game void", number=2)
+    assert "voided this exchange. The rest of #1 stands." in text(notice)
+    assert links_to(notice, card)
 
 
 async def test_the_card_keeps_the_results_while_its_summary_is_refused(table, card):

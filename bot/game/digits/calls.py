@@ -91,7 +91,9 @@ async def change(
     last, _ = await rounds.go_again(
         turn, actor, call_id, Kind.DIGITS_SUMMARY, "/digits call", party
     )
-    terms = replace(CallTerms.of(last), rating=given.terms.rating, defend=given.terms.defend)
+    terms = replace(CallTerms.of(last), rating=given.terms.rating)
+    if terms.defend != given.terms.defend:  # the damage that was named was the other side's
+        terms = replace(terms, defend=given.terms.defend, damage=None)
     await call(turn, actor, party, replace(given, terms=terms, deadline=last.span), after=last)
 
 

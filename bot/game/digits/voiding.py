@@ -25,6 +25,7 @@ class Voiding(TypedDict):
     toll: Toll | None
     told: list[int]
     overridden: NotRequired[bool]  # whether a later change by hand left nothing to give back
+    of_call: NotRequired[int]  # the quiet round whose card it replies to, having none of its own
 
 
 async def void(turn: Turn, actor: Actor, challenge: Prompt) -> None:
@@ -51,9 +52,10 @@ async def void(turn: Turn, actor: Actor, challenge: Prompt) -> None:
         and await points.overridden_by_hand(turn, _struck_id(challenge), challenge.number),
     )
     call = await prompts.by_id(turn, challenge.call_id)
-    outbox.reply(
-        turn, Kind.VOIDING, call if call and call.quiet else challenge, facts, pings=facts["told"]
-    )
+    subject = challenge
+    if call and call.quiet:
+        subject, facts["of_call"] = call, call.number
+    outbox.reply(turn, Kind.VOIDING, subject, facts, pings=facts["told"])
     if toll and defender.counter_id:
         if call:
             await (striking.reopen if call.kind == "fight_call" else targets.reopen)(turn, call)

@@ -133,7 +133,8 @@ async def call(
     quiet: bool | None = None,
     danger_id: int | None = None,
 ) -> None:
-    danger = await counters.by_ids(turn, [danger_id])  # none, if it has since been removed
+    # There is none if it has since been removed or overcome.
+    danger = [each for each in await counters.by_ids(turn, [danger_id]) if each.stands]
     await counters.make_known(turn, actor, danger)
     made = await rounds.open_round(
         turn,
