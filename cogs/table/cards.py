@@ -91,7 +91,11 @@ def _if_resolved(prompt: Prompt) -> str:
 
 def cancellation(facts: Cancellation) -> Message:
     by, is_call = mention(facts["by_id"]), facts["kind"] == "call"
-    if facts["kind"] == "throw":
+    if facts["kind"] == "throw" and "fallen" in facts:
+        said = tr(
+            "This sealed throw is cancelled: {name} is down or removed.", name=bold(facts["fallen"])
+        )
+    elif facts["kind"] == "throw":
         said = tr(
             "{by} cancelled this sealed throw. Its number was never shown."
             if facts["by_id"]

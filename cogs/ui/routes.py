@@ -55,7 +55,7 @@ class Route(StrEnum):
 
     # Roll for this. Each begins with the post.
     POST_TEST = "post:test"  # attribute, [which menu, character chosen]
-    POST_THROW = "post:throw"
+    POST_THROW = "post:throw"  # [draft, which menu, character chosen]. The post may then be 0
     POST_CALL = "post:call"  # its author, then an attribute from 0 or a rating from -1 down
     POST_WHICH = "post:which"  # the prompt whose buttons to offer
     POST_ANSWER = "post:answer"  # prompt, then a slash and the id of one of its buttons

@@ -356,6 +356,7 @@ async def test_a_void_waits_for_the_rating_and_then_gives_the_damage_back(table,
 
 async def test_deleting_its_sheet_cancels_it(table, armed):
     card = await seal(table, table.ann, npc="Ogre", defend=True)
+    assert "Cancel it" in await table.refuse(table.ann, "character delete", character="Mara")
     question = await table.do(table.gm, "character delete", character="Mara")
     await table.tap(table.gm, question, "Delete")
     assert_cancelled(table, card)
@@ -399,6 +400,19 @@ async def test_when_its_gm_goes_it_turns_to_the_games_others(table, keep, how):
     assert (pings(), await waits_on(table, table.dan)) == ([{"dan"}], True)
     await rate(table, card, HIT, by=table.dan)
     assert "threw 5" in text(card)
+
+
+@pytest.mark.parametrize("how", ["away", "stepped down"])
+async def test_the_reminder_goes_to_the_other_gms_if_its_own_has_gone(table, keep, how):
+    await have_called(table, table.cat, keep)
+    await seal(table, table.ann, where=keep)
+    if how == "away":
+        await table.do(table.cat, "game away", where=keep)
+    else:
+        await table.do(table.dan, "game edit", remove_gm=table.cat, where=keep)
+    pings = games.Pings(table, keep)
+    await table.wait(2 * DAY)
+    assert (pings(), await waits_on(table, table.dan)) == ([{"dan"}], True)
 
 
 async def test_a_thrower_cannot_alert_more_gms_by_excusing_one(table, keep):
@@ -452,6 +466,7 @@ async def test_a_fallen_foe_cancels_a_defence_and_is_named_on_an_attack(table, a
     await rate(table, first, CRITICAL)
     assert "Cancelled" in text(defence)
     assert table.pinged(table.last()) == {"cat"}
+    assert "Ogre is down or removed" in text(table.last())
     assert "Ogre is already down." in text(second)
     assert "Ogre is down" in await table.refuse(table.dan, "digits throw", npc="Ogre")
     await table.do(table.gm, "game void", number=number_of(first))

@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import NotRequired, TypedDict
 
 from bot.game import calling, outbox, permissions, prompts, scopes, stalls, timers
+from bot.game.digits import sealed
 from bot.game.games import game as games
 from bot.game.owed import Kind
 from bot.game.prompts import Prompt, SeatState, Status
@@ -30,6 +31,8 @@ async def remind(turn: Turn, prompt_id: int) -> None:
     # After downtime both may be overdue, and then a reminder would only be noise.
     if prompt is None or (prompt.deadline_at and prompt.deadline_at <= turn.now):
         return
+    if prompt.kind == "sealed_throw":
+        prompt = await sealed.follow_gms(turn, prompt)
     await prompts.redraw(turn, prompt)  # which is how a card that someone deleted is noticed
     if pings := calling.to_alert(turn, prompt, [seat for seat in prompt.awaited if not seat.away]):
         outbox.reply(turn, Kind.REMINDER, prompt, None, pings=pings)

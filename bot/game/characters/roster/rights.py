@@ -101,6 +101,13 @@ async def require_unawaited(turn: Turn, actor: Actor, character: Character) -> N
     scope = await scopes.of(turn, actor)
     for prompt in await prompts.needing(turn, [character.id]):
         if character.player_id == actor.id and not permissions.is_gm_of(scope, prompt):
+            if prompt.kind == "sealed_throw":
+                raise Refusal(
+                    "{name}'s throw, #{number}, still waits for a rating. "
+                    "Cancel it, or wait for a GM, and then delete the sheet.",
+                    number=prompt.number,
+                    name=character.name,
+                )
             raise Refusal(
                 "#{number} still waits on {name}, and `/waiting` shows it. "
                 "See it through, or have a GM excuse you, and then delete the sheet.",
