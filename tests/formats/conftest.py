@@ -7,9 +7,10 @@ from types import SimpleNamespace
 import pytest
 from simcord import ResponseMessage
 
+from bot.db import schema
 from tests.formats.record import FOLDER, cast
 
-VERSIONS = range(1, 3)  # TEMPORARY: until format 3 is recorded
+VERSIONS = range(1, len(schema.migrations()) + 1)
 
 
 @pytest.fixture(params=VERSIONS)

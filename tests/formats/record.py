@@ -6,6 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from bot.db import schema
+from tests import fights, posts, rounds
 from tests.table import MINUTE, controls, labels, seated
 
 FOLDER = Path(__file__).parent
@@ -14,10 +15,14 @@ FOLDER = Path(__file__).parent
 def cast(table):
     """Everything that has a Discord id, but for messages."""
     if not hasattr(table, "camp"):
-        table.camp = table.guild.create_text_channel("camp")
-    people = {name: getattr(table, name) for name in ("gm", "ann", "bob", "cat", "dan")}
+        table.camp, table.keep = map(table.guild.create_text_channel, ("camp", "keep"))
+        table.eve, table.fay = map(table.join, ("eve", "fay"))
+    people = {
+        name: getattr(table, name) for name in ["gm", "ann", "bob", "cat", "dan", "eve", "fay"]
+    }
     dms = {f"{name}'s DM": person.user.dm_channel for name, person in people.items()}
-    return {"guild": table.guild, "channel": table.channel, "camp": table.camp, **people, **dms}
+    places = {name: getattr(table, name) for name in ("guild", "channel", "camp", "keep")}
+    return places | people | dms
 
 
 async def play(table):
@@ -66,8 +71,30 @@ async def play_a_game(table):
     return cards
 
 
+async def play_rounds(table):
+    """A fight, a quiet round, a sealed throw and a secret roll in #keep, each half played."""
+    gm, eve, fay, here = table.gm, table.eve, table.fay, {"where": table.keep}
+    await table.do(gm, "game start", name="The Keep", **here)
+    for who, name in ((eve, "Eva"), (fay, "Fae")):
+        await table.create(who, name, item="Rope", **here)
+        await table.do(who, "digits character", name=name, points=10, damage=3, **here)
+    await rounds.add(table, "Rat", 5, count=2, damage=1, rating=3, **here)
+    await rounds.add(table, "Flood", 6, **here)
+    sealed = await posts.seal(table, fay, post=await posts.write(table, fay, **here), **here)
+    quiet = await rounds.quiet_call(
+        table, eve, fay, attribute="athleticism", danger="Flood", **here
+    )
+    await rounds.quiet_roll(table, eve, quiet, rounds.WON)
+    fight = await fights.start_fight(table, eve, fay, enemies=["Rat 1", "Rat 2"], **here)
+    await fights.attack(table, eve, fights.pad_of(table, eve), rounds.HIT, "Rat 1")
+    table.dice.next(6, 6, 5, 3)
+    secret = await table.do(eve, "quick wid", rank=2, secret=True, **here)
+    pad = fights.pad_of(table, eve)
+    return {"quiet": quiet, "fight": fight, "fight pad": pad, "sealed": sealed, "secret": secret}
+
+
 async def record(table, stem):
-    cards = await play(table) | await play_a_game(table)
+    cards = await play(table) | await play_a_game(table) | await play_rounds(table)
     exported = table.file(await table.do(table.gm, "character export"))
     # An outage leaves a message in the outbox.
     table.fail_sends(table.channel, 0, status=503)
@@ -79,7 +106,7 @@ async def record(table, stem):
             name: {
                 "id": card.id,
                 "channel_id": card.channel_id,
-                "buttons": {each["label"]: each["custom_id"] for each in controls(card)},
+                "buttons": {each.get("label"): each["custom_id"] for each in controls(card)},
             }
             for name, card in cards.items()
         },

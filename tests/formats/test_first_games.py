@@ -3,6 +3,7 @@
 import pytest
 
 from tests.formats.conftest import VERSIONS
+from tests.rounds import summaries
 from tests.table import DAY, HOUR, text
 
 pytestmark = pytest.mark.parametrize("old", VERSIONS[1:], indirect=True)
@@ -56,3 +57,15 @@ async def test_its_deadline_waits_for_resume(table, old):
 )
 async def test_posted_buttons_still_work(table, old, who, card, label, said):
     assert said in text(await old.tap(getattr(table, who), card, label))
+
+
+async def test_its_gear_stays_open_through_the_pause(table, old):
+    await table.wait(20 * DAY)
+    assert "Success" in text(await old.tap(table.dan, "failure", "Torch: 4→5, success"))
+
+
+async def test_its_summary_keeps_the_totals_of_its_own_round(table, old):
+    await table.do(table.gm, "counter change", name="Troll", set=1, where=table.camp)
+    await old.tap(table.gm, "fight summary", "Again")
+    (summary,) = (each for each in summaries(table, table.camp) if "#5" in each.content)
+    assert "Troll: 16/20" in text(summary)
