@@ -58,6 +58,11 @@ class Visitor:
         await self.message(on).get_by_role("button", name=label, exact=True).click()
         await self.settled()
 
+    async def pick(self, label, *, on):
+        await self.message(on).get_by_role("combobox").click()
+        await self.page.get_by_role("listbox").get_by_role("option", name=label).click()
+        await self.settled()
+
     async def cut_off_buttons(self):
         """The labels of those that reach past the side of the screen."""
         return await self.messages.get_by_role("button").evaluate_all(

@@ -13,8 +13,9 @@ from tests.browser import CHROMIUM, NO_CHROMIUM, visit
 from tests.table import Dice
 
 TARGET = Path(__file__).parents[1] / "docs" / "demo.png"
-MARGIN = 24
+MARGIN, GAP = 24, 12
 
+LOADED = "() => [...document.querySelectorAll('article img')].every(each => each.naturalWidth)"
 # A focus ring, and the shadow that the page's closed drawer casts over the messages.
 TIDY = """() => {
     document.activeElement.blur();
@@ -23,41 +24,46 @@ TIDY = """() => {
 
 
 async def play():
-    """A row for each game: what asks Ann to act, her result, and the GM's summary."""
+    """Three columns: a quiet round in its story, the fight that follows, and Ann's pad."""
     dice = Dice()
-    dice.next(4, 4, 5, 1, 3, 2, 10, 6, 2, 3, 1, 4)
+    dice.next(6, 2, 3, 5, 4, 4, 5, 1, 3, 8, 2, 9, 5, 10, 6, 8, 1)
     async with (
         seated(dice) as table,
         opened(table) as preview,
-        visit(preview.url, width=490, height=2400, scale=1.1) as visitor,
+        visit(preview.url, width=490, height=3000, scale=1.1) as visitor,
     ):
+        await visitor.become("GM")
+        story = await pictures_of(visitor, "starts to groan", "to fight")
+        await table.attack_the_troll(table.ann, 2)
         await visitor.become("Ann's DMs")
-        pad = await picture_of(visitor, "to attack")
-        await visitor.tap("2", on="to attack")
-        await visitor.become("Ann")
-        call = await picture_of(visitor, "each in their own way")
-        await visitor.tap("Athleticism", on="each in their own way")
-        reveal, blows, test, leaps = [
-            await picture_of(visitor, saying)
-            for saying in ("Mira (@Ann) threw", "of 2 hit", "Mira tests", "of 2 succeeded")
-        ]
-        return [[pad, reveal, blows], [call, test, leaps]]
+        pad = await pictures_of(visitor, "to defend", "to defend")
+        await visitor.tap("7", on="to defend")
+        await visitor.become("GM")
+        summary = await pictures_of(visitor, "round 1 is over", "round 1 is over")
+        return [story[:-1], [story[-1], *summary], pad]
 
 
-async def picture_of(visitor, saying):
+async def pictures_of(visitor, first, last):
+    """Of each message, from the one that says `first` to the one that says `last`."""
+    await visitor.page.wait_for_function(LOADED)
     await visitor.page.mouse.move(0, 0)
     await visitor.page.evaluate(TIDY)
-    return Image.open(io.BytesIO(await visitor.message(saying).screenshot())).convert("RGB")
+    said = await visitor.messages.all_inner_texts()
+    start, end = ([words in each for each in said].index(True) for words in (first, last))
+    shots = [await visitor.messages.nth(at).screenshot() for at in range(start, end + 1)]
+    return [Image.open(io.BytesIO(each)).convert("RGB") for each in shots]
 
 
-def laid_out(rows):
-    first = rows[0][0]
-    heights = [max(each.height for each in row) + MARGIN for row in rows]
-    size = first.width * len(rows[0]) + 2 * MARGIN, sum(heights) + MARGIN
+def laid_out(columns):
+    first = columns[0][0]
+    height = max(sum(each.height + GAP for each in column) for column in columns)
+    size = first.width * len(columns) + 2 * MARGIN, height + 2 * MARGIN
     sheet = Image.new("RGB", size, first.getpixel((0, first.height // 2)))
-    for down, row in enumerate(rows):
-        for across, each in enumerate(row):
-            sheet.paste(each, (MARGIN + across * first.width, MARGIN + sum(heights[:down])))
+    for across, column in enumerate(columns):
+        top = MARGIN
+        for each in column:
+            sheet.paste(each, (MARGIN + across * first.width, top))
+            top += each.height + GAP
     return sheet
 
 

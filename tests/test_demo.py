@@ -51,33 +51,34 @@ async def ending(process):
     return process.returncode, out.decode(), err.decode()
 
 
-async def test_the_transcript_tells_a_round_of_each_game_with_the_dice_that_fell(capsys):
+async def test_the_transcript_tells_each_scene_with_the_dice_that_fell(capsys):
     dice = Dice()
-    dice.next(10, 2, 7, 6, 1, 2, 3, 1, 2, 3, 4, 3, 5, 4)
+    dice.next(6, 1, 2, 3, 1, 2, 3, 4, 3)  # Wren's leap, and Mira's
+    dice.next(8, 2, 9, 5, 10, 6, 8, 1)  # the fight
+    dice.next(5, 5, 4)  # against the sealed 4, and the duel
     await transcript.play(dice)
-    digits, wid, duel = re.split(r"\n=+\n", told := capsys.readouterr().out)[1:]
-    assert "Bridge troll: 17/20 -> 11/20" in digits
-    assert "2 of 2 hit, for 9 damage in all" in digits
-    assert "Tobin (Bob) assists" in wid
-    assert "Mira: Success, 1 strain" in wid
-    assert "2 of 2 succeeded" in wid
-    assert "Points: 10/10 -> 6/10" in duel
+    story, fight, sealed, duel = re.split(r"\n=+\n", told := capsys.readouterr().out)[1:]
+    assert re.search(r"Wren runs.*2 of 2 succeeded.*Apply 2 hits.*last pier", story, re.DOTALL)
+    assert "Bridge troll: 20/20 -> 14/20" in story
+    assert re.search(r"14/20 -> 11/20.*round 1 is over", fight, re.DOTALL)
+    assert re.search(r"sealed throw.*Mira: Success.*threw 4", sealed, re.DOTALL)
+    assert "Points: 6/10 -> 2/10" in duel
     assert not re.search(r"<[@#/t]|\*\*|-#|\\|https:", told)
 
 
-async def test_the_transcript_reaches_its_summary_when_a_failure_waits_on_gear(capsys):
+async def test_the_story_reaches_its_summary_when_a_failure_waits_on_gear(capsys):
     dice = Dice()
-    dice.next(10, 2, 7, 2, 2, 2, 2, 3, 3, 3, 3, 3)
+    dice.next(2, 2, 2, 2, 3, 3, 3, 3, 3)
     await transcript.play(dice)
     told = capsys.readouterr().out
-    assert re.search(r"Mira tests reasoning: Failure.*1 of 2 succeeded", told, re.DOTALL)
+    assert re.search(r"Mira tests reasoning: Failure.*0 of 2 succeeded.*to fight", told, re.DOTALL)
 
 
 async def test_the_transcript_suits_an_ascii_terminal_and_leaves_no_files(tmp_path):
     async with demo(tmp_path, "--transcript", PYTHONIOENCODING="ascii:strict") as process:
         status, told, errors = await ending(process)
     assert (status, errors) == (0, "")
-    assert re.search(r"of 2 hit.*of 2 succeeded", told, re.DOTALL)
+    assert re.search(r"of 2 succeeded.*round 1 is over", told, re.DOTALL)
     assert not list(tmp_path.iterdir())
 
 
@@ -116,51 +117,67 @@ async def test_stopping_the_demo_is_quiet_and_leaves_no_files(tmp_path, stop):
     assert not list(tmp_path.iterdir())
 
 
-async def test_the_table_starts_today_and_each_round_is_one_tap_from_its_summary_days_later():
-    dice = Dice()
-    async with seated(dice) as table, page.opened(table):
+async def test_the_table_starts_today_and_its_fight_waits_for_ann_days_later():
+    async with seated(Dice()) as table, page.opened(table):
         assert abs(table.env.now() - datetime.now(UTC)) < timedelta(minutes=1)
-        said = table.channel.history(viewer=table.ann)
-        assert "The Old Bridge" in said[0].content
-        attack, leap = (each for each in said if "calls on" in each.content)
+        welcome, *_, fight = table.channel.history(viewer=table.ann)
+        assert "The Old Bridge" in welcome.content
+        assert "to fight" in fight.content
         await table.env.advance_time(3 * DAY)
-        dice.next(7, 6, 6, 6, 6, 6)
-        for card, label in ((attack, "7"), (leap, "Composure")):
-            await table.ann.click(card, label=label)
-            assert "all are in" in table.channel.history(viewer=table.gm)[-1].content
+        await table.ann.user.click(await table.attack_the_troll(table.ann, 2), label="7")
+        assert "round 1 is over" in table.channel.history(viewer=table.gm)[-1].content
         table.env.raise_errors()
 
 
 @needs_chromium
-async def test_a_visitor_plays_a_round_of_each_game_by_tapping_on_a_phone(tmp_path):
+async def test_a_visitor_on_a_phone_follows_the_steps_that_the_demo_prints(tmp_path):
     async with demo(tmp_path) as process, visit(await address(process), **PHONE) as visitor:
-        leap = visitor.message("each in their own way")
-        await expect(leap).to_contain_text("Mira (@Ann): to act")
-        await expect(leap.locator("blockquote")).not_to_contain_text("Mira")
-        await visitor.tap("Reasoning", on="each in their own way")
-        await expect(visitor.message("Mira tests reasoning")).to_be_visible()
-        if await visitor.message("Keep it").count():  # the dice are fair, and 1 roll in 32 fails
-            await visitor.tap("Keep it", on="Mira tests reasoning")
-        await expect(visitor.message("of 2 succeeded")).to_contain_text("Hits in all")
+        fight = visitor.message("to fight")
+        await expect(fight).to_be_in_viewport()
+        await expect(fight.locator("blockquote")).not_to_contain_text("Mira")
+        await visitor.tap("2", on="to fight")
+        await visitor.pick("Bridge troll", on="Whom do you attack")
+        await visitor.tap("7", on="Tap a number to defend")
 
         await visitor.become("Ann's DMs")
-        await expect(visitor.messages).to_contain_text("@GM")
-        await visitor.tap("7", on="to attack Bridge troll")
-        await expect(visitor.messages).to_contain_text("threw 7")
+        await expect(visitor.messages).to_contain_text("#the-old-bridge")
+        await expect(visitor.messages).to_contain_text("Mira (@Ann) threw 2")
 
         await visitor.become("GM")
-        await expect(visitor.message("of 2 hit")).to_be_in_viewport()
-        reveal = visitor.message("Mira (@Ann) threw 7")
-        await expect(reveal.get_by_role("img", name="A ring")).to_be_visible()
-        await expect(visitor.message("of 2 hit")).to_contain_text(re.compile(r"troll: \d+/20"))
-        await visitor.tap("Again", on="of 2 hit")
-        await expect(visitor.message("calls on")).to_contain_text("Tobin (@Bob): to throw")
-        await expect(visitor.message("<@")).to_have_count(0)
+        await visitor.tap("Next round", on="round 1 is over")
+        await expect(visitor.message("to fight")).to_contain_text("Round 2")
+        await visitor.tap("Again", on="of 2 succeeded")
+        await expect(visitor.message("each in their own way")).to_contain_text("to act")
+
+        await visitor.become("Ann")
+        await visitor.type_command("digits throw")
+        await visitor.tap("4", on="Only you can see this")
+        await visitor.become("GM")
+        await visitor.tap("3 · 50%", on="has made a sealed throw")
+        rated = visitor.message("Mira (@Ann) threw 4")
+        await rated.get_by_role("img", name="A ring").hover()
+        await expect(rated.get_by_role("button", name="Download")).to_have_count(0)
+        await expect(visitor.message(re.compile(r"<[@#]|\]\("))).to_have_count(0)
         assert await visitor.cut_off_buttons() == []
 
         process.terminate()
         status, _, errors = await ending(process)
     assert (status, errors) == (0, "")
+
+
+@needs_chromium
+async def test_a_change_made_long_after_the_page_opened_reads_as_past():
+    dice = Dice()
+    async with seated(dice) as table, page.opened(table) as preview, visit(preview.url) as visitor:
+        opened_at = preview.capture_time
+        table.env.backend.advance_clock(DAY)
+        dice.next(1, 5, 5, 1)
+        await table.ann.slash(table.channel, "wid test", attribute="composure")
+        async with asyncio.timeout(30):
+            while preview.capture_time < opened_at + timedelta(days=1):
+                await asyncio.sleep(0.1)
+        await visitor.type_command("character show")
+        await expect(visitor.messages.last).to_contain_text(re.compile("· now"))
 
 
 @needs_chromium
@@ -170,7 +187,7 @@ async def test_a_players_dms_take_commands_and_stay_out_of_the_channel(tmp_path)
         await visitor.type_command("waiting")
         await expect(visitor.message("all your servers")).to_be_visible()
         await visitor.become("Ann")
-        await expect(visitor.message("each in their own way")).to_be_visible()
+        await expect(visitor.message("to fight")).to_be_visible()
         await expect(visitor.message("all your servers")).to_have_count(0)
 
 

@@ -8,7 +8,7 @@ import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 
-from simcord import Env, Preview, SetupError
+from simcord import Preview, SetupError
 
 from bot.demo import address, dms, markup
 from bot.demo.table import Table, catch_up, seated
@@ -17,12 +17,12 @@ from bot.settings import SetupProblem
 _WELCOME = """\
 The demo is at {url}
 
-You are Ann, who plays Mira. A round of each game waits on you alone.
-  1. We're in Danger: scroll up to card #3, and tap an attribute. Bob is assisting you.
-     If the result is "Not final", tap your gear or Keep it, which the summary waits for.
-  2. DIGITS: switch "Viewing as" to Ann's DMs, and tap a number to attack the troll.
-     The card in the channel has the same pad.
-  3. Switch to the GM. Each round has ended in a summary, whose Again calls the next.
+You are Ann, who plays Mira. A fight of DIGITS waits on you alone.
+  1. On its card, tap a number and pick a target. Then defend on the pad that appears.
+     The same pad is in Ann's DMs, under "Viewing as".
+  2. Switch "Viewing as" to the GM, and tap Next round on the summary.
+  3. Scroll up to #1, a quiet round of We're in Danger. Try its Details, Apply and Again.
+  4. As Ann, send /digits throw and tap a number. It stays sealed until you rate it as the GM.
 
 Type / for the commands, such as /help or /game status, and send one with the arrow.
 Scroll down for each answer. What a deadline or reminder posts shows once you press Refresh.
@@ -38,10 +38,10 @@ def run(port: int | None) -> None:
 
 @asynccontextmanager
 async def opened(table: Table, port: int | None = None) -> AsyncIterator[Preview]:
-    """The page, with each game one tap from a summary."""
+    """The page, on a fight that waits for Ann."""
     markup.draw_as_discord_does()
     address.explain_a_missing_token()
-    await _play_all_but_ann(table)
+    await table.play_all_but_ann()
     async with AsyncExitStack() as cleanup:
         try:
             preview = await cleanup.enter_async_context(
@@ -50,16 +50,9 @@ async def opened(table: Table, port: int | None = None) -> AsyncIterator[Preview
         except SetupError as error:
             raise SetupProblem(f"The demo's page can't be served: {_advice(error, port)}") from None
         dms.offer_dms(preview, table.players)
+        clock = asyncio.create_task(_keep_time(preview))
+        cleanup.callback(clock.cancel)
         yield preview
-
-
-async def _play_all_but_ann(table: Table) -> None:
-    await table.add_troll()
-    attack = await table.call_for_an_attack(table.ann, table.bob)
-    await table.bob.click(attack, label="Random")
-    leap = await table.call_for_a_leap(*table.players)
-    await table.cat.click(leap, label="Athleticism")
-    await table.bob.click(leap, label="Assist")
 
 
 def _advice(error: SetupError, port: int | None) -> str:
@@ -79,7 +72,7 @@ async def _serve(port: int | None) -> None:
             # Some browsers keep their caller waiting until they close.
             threading.Thread(target=webbrowser.open, args=[preview.url], daemon=True).start()
         # The page's own "End preview session" stops the demo too.
-        waits = stop.wait(), preview.wait_closed(), _keep_time(table.env)
+        waits = stop.wait(), preview.wait_closed()
         _, pending = await asyncio.wait(
             [asyncio.create_task(each) for each in waits], return_when=asyncio.FIRST_COMPLETED
         )
@@ -92,8 +85,10 @@ def _stop_signals() -> list[signal.Signals]:
     return [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP")]
 
 
-async def _keep_time(env: Env) -> None:
+async def _keep_time(preview: Preview) -> None:
     """Not Env.advance_time: SimCord refuses a tap that arrives while that runs."""
     while True:
         await asyncio.sleep(_TICK)
-        catch_up(env)
+        catch_up(preview.env)
+        # The page counts "2 minutes ago" from this, which SimCord moves only at a Refresh.
+        preview.capture_time = preview.env.now()

@@ -5,9 +5,9 @@ import time
 import unicodedata
 from collections.abc import Mapping
 
-_MENTION = re.compile(r"<@(\d+)>")
+_MENTION = re.compile(r"<[@#](\d+)>")
 _MOMENT = re.compile(r"<t:(\d+):\w>")
-_LINK = re.compile(r"\[([^\]]+)\]\(https:[^)]+\)")
+_LINK = re.compile(r"\[([^\]]+)\]\(<?https:[^)]+\)")
 _QUOTE = re.compile(r"^> (.*)", re.MULTILINE)
 _MARKS = re.compile(r"\\(.)|\*\*|~~|`|^-# ", re.MULTILINE)
 _IN_ASCII = str.maketrans({"→": "->", "·": "|"})

@@ -32,10 +32,10 @@ _TOBIN = {
     "item": "Crowbar",
     "second_item": "Flask",
 }
-# Without gear her roll is final at once, so the round waits on nobody but Ann.
 _WREN = {"name": "Wren", "best": "athleticism", "worst": "reasoning"}
 
 _GAME = "The Old Bridge"
+_DANGER = "Collapse"
 _TROLL = "Bridge troll"
 
 
@@ -43,8 +43,9 @@ class Table:
     def __init__(self, env: Env) -> None:
         self.env = env
         self.guild = env.create_guild("The Lantern")
+        self.aside = self.guild.create_text_channel("characters")
         self.channel = self.guild.create_text_channel(
-            "the-old-bridge", topic="Ann: scroll up to #1 and #3"
+            "the-old-bridge", topic="Ann, the fight waits on you"
         )
         gm_role = self.guild.create_role("GM", permissions=discord.Permissions(manage_guild=True))
         self.gm = self.guild.add_member(env.create_user("GM"), roles=[gm_role])
@@ -62,24 +63,58 @@ class Table:
 
     async def make_characters(self) -> None:
         """Start the game, and make its party in a second channel, so that the first stays short."""
-        aside = self.guild.create_text_channel("characters")
         await self.env.settle()
-        for place in (self.channel, aside):
+        for place in (self.channel, self.aside):
             await self.gm.slash(place, "game start", name=_GAME)
         for player, sheet in zip(self.players, (_MIRA, _TOBIN, _WREN), strict=True):
-            await player.slash(aside, "character create", **sheet)
-            await player.slash(aside, "digits character", name=sheet["name"], points=10, damage=3)
+            await player.slash(self.aside, "character create", **sheet)
+            await player.slash(
+                self.aside, "digits character", name=sheet["name"], points=10, damage=3
+            )
+
+    async def play_all_but_ann(self) -> ResponseMessage:
+        """A quiet round among story posts, and then a fight. Returns the fight's card."""
+        await self.gm.send(self.channel, "Halfway over the gorge, the old bridge starts to groan.")
+        leap = await self.call_for_a_leap(*self.players)
+        await self.cat.send(self.channel, "Wren runs for the far side, and does not look down.")
+        await self.cat.click(leap, label="Athleticism")
+        await self.bob.send(self.channel, "Tobin holds the rail still for Mira.")
+        await self.bob.click(leap, label="Assist")
+        await self.ann.send(self.channel, "Mira looks for the beams that will bear her.")
+        (result,) = (await self.ann.click(leap, label="Reasoning")).followups
+        if "Not final" in result.content:  # the summary would wait for her gear
+            await self.ann.click(result, label="Keep it")
+
+        await self.gm.send(self.channel, "You end in a heap on the last pier. It is occupied.")
+        await self.add_troll()
+        fight = await self.call_for_an_attack(*self.players)
+        for player, number in ((self.bob, 8), (self.cat, 3)):
+            pad = await self.attack_the_troll(player, number)
+            await player.user.click(pad, label="Random")  # to defend
+        return fight
+
+    async def attack_the_troll(self, player: MemberActor, number: int) -> ResponseMessage:
+        """On the pad in their DMs, which is returned."""
+        pad = player.user.dm_channel.history()[-1]
+        rows = (row for row in pad.components if isinstance(row, discord.ActionRow))
+        (menu,) = (it for row in rows for it in row.children if isinstance(it, discord.SelectMenu))
+        await player.user.select(pad, [it.value for it in menu.options if it.label == _TROLL])
+        return answer(await player.user.click(pad, label=str(number)))
 
     async def add_troll(self) -> ResponseMessage:
-        added = await self.gm.slash(self.channel, "counter add", name=_TROLL, total=20, damage=4)
-        return answer(added)
+        """And its two goblins."""
+        troll = await self._add(_TROLL, 20, damage=4)
+        await self._add("Goblin", 3, damage=2, count=2)
+        return troll
 
     async def call_for_an_attack(self, *party: MemberActor) -> ResponseMessage:
-        stakes = "It blocks the way across."
-        return await self._call("digits call", party, rating=4, npc=_TROLL, stakes=stakes)
+        stakes = "A troll and two goblins want their toll."
+        return await self._call("digits fight", party, rating=3, stakes=stakes)
 
     async def call_for_a_leap(self, *party: MemberActor) -> ResponseMessage:
-        return await self._call("wid call", party, reason="The planks give way. What do you do?")
+        await self._add(_DANGER, 6)
+        reason = "The planks give way. What do you do?"
+        return await self._call("wid call", party, danger=_DANGER, reason=reason)
 
     async def challenge_ann(self) -> ResponseMessage:
         started = await self.gm.slash(
@@ -93,11 +128,21 @@ class Table:
         )
         return answer(started)
 
+    async def _add(self, name: str, total: int, **options: int) -> ResponseMessage:
+        added = await self.gm.slash(self.aside, "counter add", name=name, total=total, **options)
+        return answer(added)
+
     async def _call(
         self, command: str, party: Sequence[MemberActor], **options: Any
     ) -> ResponseMessage:
         form = await self.gm.slash(self.channel, command, **options)
-        return answer(await self.gm.submit_modal(form, {"party": list(party)}))
+        filled: dict[str, Any] = {"party": list(party), "quiet": True}
+        for part in (form.modal or {})["components"]:
+            if (field := part["component"])["custom_id"] == "enemies":
+                ticked = (each for each in field["options"] if each["default"])
+                enemies = [each["value"] for each in ticked if _DANGER not in each["label"]]
+                filled |= {"enemies": enemies, "acts": "both"}
+        return answer(await self.gm.submit_modal(form, filled))
 
 
 def answer(result: InteractionResult) -> ResponseMessage:

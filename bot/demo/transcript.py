@@ -1,4 +1,4 @@
-"""The demo in a terminal: a round of each game, and a duel."""
+"""The demo in a terminal: a quiet round, a fight, a sealed throw and a duel."""
 
 import asyncio
 import os
@@ -28,8 +28,9 @@ def run() -> None:
 async def play(roll: Roll = fair_roll) -> None:
     async with seated(roll) as table:
         narrator = _Narrator(table)
-        await _digits_round(table, narrator)
-        await _wid_round(table, narrator)
+        await _story_so_far(table, narrator)
+        await _fight(table, narrator)
+        await _sealed_throw(table, narrator)
         await _duel(table, narrator)
         table.env.raise_errors()
 
@@ -37,12 +38,13 @@ async def play(roll: Roll = fair_roll) -> None:
 class _Narrator:
     def __init__(self, table: Table) -> None:
         self._names = {person.id: person.name for person in table.people}
+        self._names |= {each.id: f"#{each.name}" for each in (table.channel, table.aside)}
 
     def heading(self, title: str) -> None:
         print(f"{title}\n{'=' * len(title)}\n")
 
     def tell(self, deed: str, message: discord.Message) -> None:
-        """What someone did, and under it what the bot said."""
+        """What someone did, and under it what was said."""
         print(deed)
         for line in plain("\n".join(_parts(message)), self._names).splitlines():
             print(textwrap.fill(line, _WIDTH, initial_indent="    ", subsequent_indent="      "))
@@ -65,33 +67,30 @@ def _labels(message: discord.Message) -> list[str]:
     return [each.label for each in controls if isinstance(each, discord.Button) and each.label]
 
 
-async def _digits_round(table: Table, narrator: _Narrator) -> None:
-    narrator.heading("A round of DIGITS")
-    narrator.tell("The GM types /counter add.", (await table.add_troll()).message)
-    card = await table.call_for_an_attack(table.ann, table.bob)
-    narrator.tell("The GM types /digits call, and picks Ann and Bob.", card.message)
-    await table.bob.click(card, label="Random")
-    narrator.tell("Bob taps Random on the card.", _posted(table)[-1])
-    pad = table.ann.user.dm_channel.history()[-1]
-    narrator.tell("Ann has a DM:", pad)
+async def _story_so_far(table: Table, narrator: _Narrator) -> None:
+    narrator.heading("The story so far, as Ann sees it")
+    await table.play_all_but_ann()
+    for message in table.channel.history(viewer=table.ann):
+        to_whom = ", to Ann alone" if message.flags.ephemeral else ""
+        narrator.tell(f"{message.author.name}{to_whom}:", message)
+
+
+async def _fight(table: Table, narrator: _Narrator) -> None:
+    narrator.heading("Ann's turn in the fight")
+    pad = await table.attack_the_troll(table.ann, 2)
+    narrator.tell("In her DMs, she picks the troll and taps 2.", pad.message)
     await table.ann.user.click(pad, label="7")
-    reveal, summary = _posted(table)[-2:]
-    narrator.tell("She taps 7 there, and the channel sees:", reveal)
-    narrator.tell("The GM is pinged, once:", summary)
+    narrator.tell("She taps 7 to defend, and the GM is pinged, once:", _posted(table)[-1])
 
 
-async def _wid_round(table: Table, narrator: _Narrator) -> None:
-    narrator.heading("A round of We're in Danger")
-    card = await table.call_for_a_leap(*table.players)
-    narrator.tell("The GM types /wid call, and picks all three.", card.message)
-    narrator.tell("Cat taps Athleticism.", (await _tap(table.cat, card, "Athleticism")).message)
-    narrator.tell("Bob taps Assist.", (await _tap(table.bob, card, "Assist")).message)
-    result = await _tap(table.ann, card, "Reasoning")
-    narrator.tell("Ann taps Reasoning.", result.message)
-    if _posted(table)[-1].id == result.id:  # no summary yet: her gear could turn a failure
-        gear = _labels(result.message)[0]
-        narrator.tell("She taps her first button.", (await _tap(table.ann, result, gear)).message)
-    narrator.tell("The GM is pinged, once:", _posted(table)[-1])
+async def _sealed_throw(table: Table, narrator: _Narrator) -> None:
+    narrator.heading("A sealed throw")
+    pad = await table.ann.slash(table.channel, "digits throw", stakes="Mira slips past the troll.")
+    await table.ann.click(answer(pad), label="4")
+    card = _posted(table)[-1]
+    narrator.tell("Ann types /digits throw, and taps 4. The channel sees:", card)
+    await table.gm.click(card, label=_labels(card)[2])
+    narrator.tell("The GM rates it 3, and the card becomes:", _posted(table)[-1])
 
 
 async def _duel(table: Table, narrator: _Narrator) -> None:
