@@ -68,6 +68,27 @@ def wid_round(table):
         yield Click("Settle", table.gm, _summary(table), "Settle", expects="all are in")
 
 
+def quiet_round(table):
+    """Everyone rolls on the one card, and the GM reads a player's dice."""
+    card = yield from _call_party(table, "wid call", quiet=True)
+    for user in table.players:
+        label = table.random.choice(list(Attribute)).title()
+        yield Click("quiet roll", user, card, label, expects="calls on|called")
+    yield Click("Details", table.anyone(), card, "Details", expects="#")
+
+
+def fight_round(table):
+    card = yield from _call_party(table, "digits fight", quiet=None, rating=3)
+    yield from _fight(table, card)
+
+
+def two_fight_rounds(table):
+    yield from fight_round(table)
+    card = yield Click("Next round", table.gm, _summary(table), "Next round", expects="Round 2")
+    yield from _fight(table, card)
+    yield Click("End fight", table.gm, _summary(table), "End fight", expects="📜")
+
+
 def change_strain(table):
     yield Command(table.anyone(), table.channel, "wid strain", add=1, expects="→")
 
@@ -87,6 +108,8 @@ MIX = {
     assisted_call: 1,
     two_digits_rounds: 0.5,
     wid_round: 0.5,
+    quiet_round: 0.5,
+    two_fight_rounds: 0.5,
     change_strain: 1,
     look_up: 1,
 }
@@ -114,11 +137,13 @@ def _challenge(table, name, where):
         yield Click(name, user, where(card, user), number, expects=expects)
 
 
-def _call_party(table, line, **options):
+def _call_party(table, line, quiet=False, **options):
+    """With `quiet` as None, the rest of the form is sent as it opened."""
     offer = yield Command(table.gm, table.channel, line, expects=FORM, **options)
     while table.last.answer is not Answer.MODAL:  # a burst made it late
         offer = yield Click("late form", table.gm, offer, "Open the form", expects=FORM)
-    return (yield Submit("party form", table.last, table.players, expects="calls on"))
+    fields = [table.players] if quiet is None else [table.players, quiet]
+    return (yield Submit("party form", table.last, *fields, expects="calls on"))
 
 
 def _throw_in_round(table, card):
@@ -128,9 +153,17 @@ def _throw_in_round(table, card):
         yield Click("throw in a round", user, where, number, expects="calls on")
 
 
+def _fight(table, card):
+    """Each attacks by DM, and whoever is faced by the foe defends on the same pad."""
+    for user, pad in [(user, _pad(card, user)) for user in table.players]:
+        while "1" in pad.buttons:
+            number = str(table.random.randint(1, 10))
+            yield Click("throw in a fight", user, pad, number, expects="⚔️")
+
+
 def _summary(table):
     for message in reversed(table.channel.messages):
-        if "all are in" in message.content and "Again" in message.buttons:
+        if "📜" in message.content and "Change…" in message.buttons:
             return message
         if "calls on" in message.content:
             break

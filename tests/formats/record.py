@@ -10,6 +10,7 @@ from tests import fights, posts, rounds
 from tests.table import MINUTE, controls, labels, seated
 
 FOLDER = Path(__file__).parent
+PEOPLE = ("gm", "ann", "bob", "cat", "dan", "eve", "fay")
 
 
 def cast(table):
@@ -17,9 +18,7 @@ def cast(table):
     if not hasattr(table, "camp"):
         table.camp, table.keep = map(table.guild.create_text_channel, ("camp", "keep"))
         table.eve, table.fay = map(table.join, ("eve", "fay"))
-    people = {
-        name: getattr(table, name) for name in ["gm", "ann", "bob", "cat", "dan", "eve", "fay"]
-    }
+    people = {name: getattr(table, name) for name in PEOPLE}
     dms = {f"{name}'s DM": person.user.dm_channel for name, person in people.items()}
     places = {name: getattr(table, name) for name in ("guild", "channel", "camp", "keep")}
     return places | people | dms
