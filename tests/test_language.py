@@ -92,6 +92,7 @@ def test_a_refusal_about_typed_text_is_one_whole_sentence(spanish):
         (2 * DAY, ["2 días", "2 DIAS", "en dos días", "dentro de 48 horas", "2 days", "2d"]),
         (36 * HOUR, ["un día y medio", "1,5 días", "1 día y 12 horas", "1día 12h", "1½ días"]),
         (30 * MINUTE, ["media hora"]),
+        (90 * MINUTE, ["hora y media", "hour and a half"]),
         (1500 * MINUTE, ["1.500 minutos"]),
         (None, ["nunca", "Sin plazo", "off"]),
     ],

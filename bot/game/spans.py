@@ -30,6 +30,7 @@ _REWORDINGS = (
     (r"\ban? (?!half)", "1 "),
     (r"\b1 fortnight", "2 weeks"),
     (r"(\d) and 0(\.5 )", r"\1\2"),  # two and a half hours
+    (r"^(?=[a-z]+ and a half$)", "1 "),  # hour and a half
     (r"(?<![\d.])(\d+) ?([a-z]+) and a half$", r"\1.5 \2"),
     (r"(?<=\d),(?=\d\d?(?!\d))", "."),  # 1,5 but not 1,000
     (r"(?<![\d.])(\d+ ?(h|hrs?|hours?) ?[0-5]\d)$", r"\1m"),  # 1h30
@@ -59,6 +60,8 @@ _WORDS = {
     "1": marked("a, an, one"),
     # Translators: Not shown. Every form of "half", as in "half an hour" and "a day and a half".
     "a half": marked("half, a half, half an"),
+    # Translators: Not shown. Any single word for 1½, as in "1½ days". Else the phrase.
+    "1.5": marked("one and a half"),
 }
 # Translators: Not shown. The numbers in order, with a slash between two forms of one number.
 _COUNTING = marked("two, three, four, five, six, seven, eight, nine, ten, eleven, twelve")

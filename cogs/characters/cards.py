@@ -70,8 +70,12 @@ def _sheet(sheet: Sheet) -> list[str]:
         for each, line in zip(sorted(Attribute, key=sheet.rank), _RANKS, strict=True)
     ]
     gear = [
-        tr("Expertise: {expertise}", expertise=escape(sheet.expertise) or tr("none")),
-        tr("Items: {items}", items=", ".join(map(escape, sheet.items)) or tr("none")),
+        tr("Expertise: {expertise}", expertise=escape(sheet.expertise))
+        if sheet.expertise
+        else tr("Expertise: none"),
+        tr("Items: {items}", items=", ".join(map(escape, sheet.items)))
+        if sheet.items
+        else tr("Items: none"),
     ]
     wounds = [f"• {escape(each)}" for each in sheet.wounds]
     if wounds:

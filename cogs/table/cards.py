@@ -17,7 +17,7 @@ from bot.game.table.chasing import Cancellation
 from bot.game.turn import Turn
 from bot.game.wid.calls import Ask
 from bot.game.wid.rescoring import Correction, Outcome
-from bot.language import marked, tr
+from bot.language import marked, tr, tr_count
 from cogs.ui import chase, strain, words
 from cogs.ui.routes import Route
 from cogs.ui.words import bold, escape, heads_up, lines, listed, mention, mentions, tag
@@ -39,23 +39,42 @@ class Reminder:
 
 
 def reminder(due: Reminder) -> Message:
-    said = _reminding(due.prompt, mentions(due.awaited))
+    said = _reminding(due.prompt, due.awaited)
     return Message(lines(f"{tag(due.prompt.number)} 🔔 {said}", *chase.deadline(due.prompt)))
 
 
-def _reminding(prompt: Prompt, players: str) -> str:
+def _reminding(prompt: Prompt, awaited: list[int]) -> str:
+    """Each sentence is counted, since most languages have a plural "you"."""
+    players, count = mentions(awaited), len(awaited)
     if prompt.kind == "sealed_throw":
-        said = tr("{players}, a sealed throw is waiting for your rating.", players=players)
+        said = tr_count(
+            "{players}, a sealed throw is waiting for your rating.",
+            "{players}, a sealed throw is waiting for your rating.",
+            count,
+            players=players,
+        )
     elif prompt.kind != "call":
-        said = tr("{players}, the table is waiting for your DIGITS throw.", players=players)
+        said = tr_count(
+            "{players}, the table is waiting for your DIGITS throw.",
+            "{players}, the table is waiting for your DIGITS throw.",
+            count,
+            players=players,
+        )
     elif attribute := Ask.of(prompt).attribute:
-        said = tr(
+        said = tr_count(
             "{players}, the table is waiting for your {attribute} test.",
+            "{players}, the table is waiting for your {attribute} test.",
+            count,
             players=players,
             attribute=words.attribute(attribute),
         )
     else:
-        said = tr("{players}, the table is waiting for your action.", players=players)
+        said = tr_count(
+            "{players}, the table is waiting for your action.",
+            "{players}, the table is waiting for your action.",
+            count,
+            players=players,
+        )
     return f"{said} {chase.wording(prompt).how_to_answer}"
 
 

@@ -12,7 +12,7 @@ pytestmark = pytest.mark.parametrize("old", VERSIONS[2:], indirect=True)
 async def test_its_fight_is_finished_with_the_attack_already_made(table, old):
     await old.tap(table.eve, "fight pad", "5")
     table.dice.next(MISS)
-    await table.do(table.gm, "game excuse", player=table.fay, number=12, where=table.keep)
+    await table.do(table.gm, "game excuse", player=table.fay, number=13, where=table.keep)
 
     assert "Next round" in labels(summaries(table, table.keep)[-1])
     assert "Rat 1: 2/5" in text(await table.do(table.gm, "game status", where=table.keep))

@@ -286,6 +286,13 @@ def _declare(character: Character, expertise: bool, items: Sequence[str]) -> Gea
         matches = [
             piece for piece, item in carried.items() if item and text.key(item) == text.key(typed)
         ]
+        if not character.items:
+            raise Refusal(
+                "{name} has no item called “{item}”. They carry nothing; "
+                "`/character edit` changes that.",
+                name=character.name,
+                item=text.shortened(text.one_line(typed)),
+            )
         if not matches:
             raise Refusal(
                 "{name} has no item called “{item}”. They carry {items}; "
@@ -304,4 +311,4 @@ def _declare(character: Character, expertise: bool, items: Sequence[str]) -> Gea
 def _carried(character: Character) -> str:
     if len(character.items) == 2:
         return tr("{item} and {other}", item=character.item, other=character.second_item)
-    return next(iter(character.items), tr("nothing"))
+    return character.items[0]
