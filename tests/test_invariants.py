@@ -12,13 +12,14 @@ import pytest
 
 from tests.machine.danger import Danger
 from tests.machine.fight import Fight
+from tests.machine.melee import Melee
 from tests.machine.pace import Pace
 from tests.machine.rules import play
 from tests.table import seated
 
 # For a longer search, set SEEDS to a hundred or so.
 SEEDS = int(os.environ.get("SEEDS", 3))
-STEPS = 60
+STEPS = 50
 
 
 class Wid(Danger):
@@ -29,12 +30,16 @@ class Digits(Fight, Pace):
     """DIGITS, likewise."""
 
 
-class Both(Danger, Fight):
+class Fights(Melee, Pace):
+    """DIGITS again, and mostly its fights."""
+
+
+class Both(Danger, Melee):
     """Both games, with the same sheets."""
 
 
 @pytest.mark.parametrize("seed", range(SEEDS))
-@pytest.mark.parametrize("machine", [Wid, Digits, Both])
+@pytest.mark.parametrize("machine", [Wid, Digits, Fights, Both])
 def test_the_invariants_hold(machine, seed, tmp_path):
     with asyncio.Runner() as runner:
         stack = AsyncExitStack()

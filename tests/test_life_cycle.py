@@ -15,10 +15,24 @@ from bot.game.counters import life_cycle as counters
 from bot.game.running import _open_prompts, life_cycle, pausing
 from bot.game.wid import gear, offers
 from tests import games
-from tests.fights import pad_of, start_fight
+from tests.fights import attack, pad_of, start_fight
 from tests.lives import delete_sheet, forget, import_sheets, is_dead, not_final
-from tests.rounds import CLOSE, MISS, ROPE, add, fight, free_call, summary, throw
-from tests.table import HOUR, id_of, labels, text
+from tests.posts import offer, rating, seal, write
+from tests.rounds import (
+    CLOSE,
+    MISS,
+    ROPE,
+    WON,
+    add,
+    details,
+    fight,
+    free_call,
+    quiet_call,
+    quiet_roll,
+    summary,
+    throw,
+)
+from tests.table import HOUR, controls, id_of, labels, text
 
 HAPPENINGS, THINGS = {}, []
 
@@ -116,6 +130,16 @@ class Control:
         return is_there and not await is_dead(self.table, self.who, self.message, self.custom_id)
 
 
+class Opener(Control):
+    """A button that changes nothing by itself: it works if it brings a form or more controls."""
+
+    async def works(self):
+        if self.message.channel_id not in self.table.env.backend.channels:
+            return False
+        result = await self.table.stale(self.who, self.message, self.custom_id)
+        return bool(result.modal or controls(result.response))
+
+
 @dataclass
 class Thing:
     open: Callable
@@ -142,6 +166,9 @@ def thing(*handlers, works, goes, refuses="", idles="", says_paused=False, sitti
 
 
 WITHOUT_ANN = "ended removed excused forgotten deleted returned"
+WHILE_THE_GAME_LASTS = (
+    "paused resumed removed excused forgotten deleted returned handed felled moved"
+)
 
 
 @thing(
@@ -185,8 +212,8 @@ async def a_summarys_settle(table):
     says_paused=True,
 )
 async def her_offer(table):
-    offer = await table.do(table.ann, "wid assist", player=table.cat)
-    return Control(table, table.cat, offer, "Withdraw")
+    card = await table.do(table.ann, "wid assist", player=table.cat)
+    return Control(table, table.cat, card, "Withdraw")
 
 
 @thing(
@@ -257,11 +284,7 @@ async def a_digits_calls_pad(table):
     return Control(table, table.ann, table.dms(table.ann)[-1], "5")
 
 
-@thing(
-    rounds.on,
-    works="paused resumed removed excused forgotten deleted returned handed felled moved",
-    goes="ended lost",
-)
+@thing(rounds.on, works=WHILE_THE_GAME_LASTS, goes="ended lost")
 async def a_wid_summarys_again(table):
     await table.tap(table.gm, await free_call(table, table.ann, table.bob), "Resolve now")
     return Control(table, table.gm, summary(table), "Again")
@@ -315,6 +338,127 @@ async def a_fights_next_round(table):
 
 
 @thing(
+    _open_prompts.on,
+    works="paused resumed handed moved",
+    refuses=f"{WITHOUT_ANN} felled",  # a private message cannot be redrawn
+    goes="lost",
+    sitting=3,
+)
+async def a_fights_private_pad(table):
+    card = await start_fight(table, table.ann, deadline="2h")
+    return Control(table, table.ann, await attack(table, table.ann, card, MISS), "5")
+
+
+@thing(rounds.on, works=WHILE_THE_GAME_LASTS, goes="ended lost", sitting=4)
+async def end_fight(table):
+    await table.tap(table.gm, await start_fight(table, table.ann, acts="party"), "Resolve now")
+    return Control(table, table.gm, summary(table), "End fight")
+
+
+@thing(
+    gear.on,
+    works="paused resumed excused returned felled moved",
+    refuses="ended removed forgotten deleted handed",
+    goes="lost",
+    sitting=3,
+)
+async def a_quiet_rounds_gear_buttons(table):
+    card = await quiet_call(table, table.ann, table.bob, attribute="athleticism")
+    return Control(table, table.ann, await quiet_roll(table, table.ann, card, CLOSE), ROPE)
+
+
+@thing(
+    offers.on,
+    works="paused resumed handed felled moved",
+    refuses=WITHOUT_ANN,
+    goes="lost",
+    sitting=4,
+)
+async def a_quiet_rounds_offer_to_her(table):
+    card = await quiet_call(table, table.ann, table.bob, attribute="athleticism")
+    (offered,) = (await table.bob.click(card, label="Assist")).followups
+    return Control(table, table.bob, offered, "Withdraw")
+
+
+async def _quiet_summary(table, **options):
+    card = await quiet_call(table, table.ann, attribute="athleticism", **options)
+    await quiet_roll(table, table.ann, card, WON)
+    return summary(table)
+
+
+@thing(rounds.on, works=WHILE_THE_GAME_LASTS, goes="ended lost", sitting=5)
+async def a_summarys_details(table):
+    return Opener(table, table.gm, await _quiet_summary(table), "Details")
+
+
+@thing(rounds.on, works=WHILE_THE_GAME_LASTS, goes="ended lost", sitting=5)
+async def a_summarys_change(table):
+    return Opener(table, table.gm, await _quiet_summary(table), "Change…")
+
+
+@thing(rounds.on, works=WHILE_THE_GAME_LASTS, goes="ended lost", sitting=5)
+async def a_summarys_apply(table):
+    await add(table, "Flood", 9)
+    return Control(table, table.gm, await _quiet_summary(table, danger="Flood"), "Apply 1 hit")
+
+
+async def _her_details(table):
+    return await table.tap(table.gm, await _quiet_summary(table), "Details")
+
+
+@thing(rounds.on, works=WHILE_THE_GAME_LASTS, refuses="ended", goes="lost", sitting=5)
+async def amend_in_details(table):
+    return Opener(table, table.gm, await _her_details(table), "Amend…")
+
+
+@thing(rounds.on, works=WHILE_THE_GAME_LASTS, refuses="ended", goes="lost", sitting=5)
+async def void_in_details(table):
+    return Control(table, table.gm, await _her_details(table), "Void")
+
+
+@thing(
+    _open_prompts.on,
+    works="paused resumed handed felled moved",
+    refuses=WITHOUT_ANN,
+    goes="lost",
+    sitting=4,
+)
+async def excuse_in_details(table):
+    card = await quiet_call(table, table.ann, table.cat)
+    return Control(table, table.gm, await details(table, table.gm, card, "Mara"), "Excuse")
+
+
+@thing(
+    _open_prompts.on,
+    works="paused resumed excused handed moved",
+    goes="ended removed forgotten deleted returned felled lost",
+    says_paused=True,
+    sitting=3,
+)
+async def a_sealed_throw(table):
+    card = await seal(table, table.ann, npc="Ogre", defend=True)
+    return Control(table, table.gm, card, rating(card))
+
+
+@thing(
+    drafts.on,
+    works="paused resumed excused deleted returned handed felled moved",
+    refuses="ended removed forgotten",
+    goes="lost",
+    sitting=3,
+)
+async def a_sealed_throws_pad(table):
+    return Control(table, table.ann, await table.do(table.ann, "digits throw"), "5")
+
+
+@thing(works=f"{WHILE_THE_GAME_LASTS} ended", goes="lost", sitting=2)
+async def what_roll_for_this_offers(table):
+    """It holds nothing but its post, so it is as good as a new command."""
+    offered = await offer(table, table.ann, await write(table, table.ann))
+    return Opener(table, table.ann, offered, "Throw")
+
+
+@thing(
     drafts.on,
     works="paused resumed excused deleted returned handed felled moved",
     refuses="ended removed forgotten",  # a private message cannot be redrawn
@@ -342,7 +486,7 @@ class _Name:
 
 @thing(
     counters.on,
-    works="paused resumed removed excused forgotten deleted returned handed felled moved",
+    works=WHILE_THE_GAME_LASTS,
     goes="ended lost",
 )
 async def a_counters_name(table):

@@ -7,8 +7,9 @@ from collections import defaultdict
 from math import inf
 
 from tests.audit import cast, reading
+from tests.audit.evidence import throws
 from tests.audit.report import Flaw
-from tests.rules.rulebook import count_round_the_ring
+from tests.rules.rulebook import Table, count_round_the_ring, resolve
 
 
 class Account:
@@ -42,29 +43,47 @@ class Books:
 
     def read(self, evidence):
         for card in evidence.posted["result"]:
-            self._enter_test(evidence.tests[card.number], card)
-        for card in evidence.posted["reveal"]:
-            if card.number not in self._blows:
-                prompt = evidence.prompts[card.number]
-                self._blows[card.number] = _struck(evidence, prompt), damage(prompt, card)
-            owner_id, amount = self._blows[card.number]
-            stands = not reading.is_struck_out(card.text)
-            self.points[owner_id].change("remove", amount * stands, card.number)
+            self._enter_test(evidence.tests[card.number], reading.outcome(card.text)[1])
+        for number, test in evidence.tests.items():
+            if test["void"]:
+                self._enter_test(test, 0)
+            elif roll := evidence.rolls.get(number):
+                self._enter_test(test, scored(test, roll).strain)
+        for number, exchange in evidence.exchanges.items():
+            if number not in self._blows:
+                self._blows[number] = _struck(evidence, exchange), damage(exchange)
+            owner_id, amount = self._blows[number]
+            self.points[owner_id].change("remove", amount * (exchange["status"] == "done"), number)
+        for number, call in evidence.prompts.items():
+            if call["applied"] is not None:
+                self.points[call["danger_id"]].change("remove", call["applied"], number)
 
-    def _enter_test(self, test, card):
-        stands, (_, cost) = not reading.is_struck_out(card.text), reading.outcome(card.text)
-        self.strain[test["character_id"]].change("add", cost * stands, card.number)
-        self.strain[test["helper_character_id"]].change("add", 1 * stands, card.number)
+    def _enter_test(self, test, cost):
+        stands = not test["void"]
+        self.strain[test["character_id"]].change("add", cost * stands, test["number"])
+        self.strain[test["helper_character_id"]].change("add", 1 * stands, test["number"])
 
 
-def damage(prompt, reveal):
-    """What the throws on a reveal deal, by the rulebook."""
+def scored(test, roll):
+    """What the dice and the gear on a quiet round's line come to, by the rulebook."""
+    table = Table(
+        test["rank"],
+        test["hits_needed"],
+        assisted=len(roll.fell) == 5,
+        expertise=bool(test["expertise"]) and test["expertise"] in roll.line,
+        harmless=bool(test["harmless"]),
+    )
+    return resolve(table, roll.counted)
+
+
+def damage(prompt):
+    """What an exchange's throws deal, by the rulebook."""
     terms, attacker = prompt["terms"], prompt["seats"][0]
     is_secret = attacker["name"] in (cast.WRAITH, cast.LURKER) and not prompt["by_gm"]
     has_own = (attacker["character_id"] or attacker["counter_id"]) and not is_secret
     own, typed = cast.own_damage(attacker["name"]) if has_own else 0, terms["damage"] or 0
-    distance = count_round_the_ring(*reading.throws(reveal.text))
-    if distance > terms["rating"]:
+    distance = count_round_the_ring(*throws(prompt))
+    if distance > terms["rating"] or terms["is_check"]:
         return 0
     return ((own or typed) if terms["swapped"] else (typed or own)) * (2 if distance == 1 else 1)
 
@@ -98,7 +117,7 @@ def each_total_equals_its_history(evidence, books, report):
 
 def each_reveal_takes_its_damage_once(evidence, report):
     for card in evidence.posted["reveal"]:
-        dealt = damage(evidence.prompts[card.number], card)
+        dealt = damage(evidence.prompts[card.number])
         for text in (each for each in card.versions if not reading.is_struck_out(each)):
             report.require(reading.damage(text) == dealt, Flaw.POINTS, f"{dealt} is due: {text}")
             if shift := reading.shift(text):

@@ -1,10 +1,10 @@
 """Every card shows what is stored. What ought to be open is for `tests/machine/model.py` to say."""
 
 from tests.audit import reading
-from tests.audit.evidence import awaited
+from tests.audit.evidence import ROUND_CARDS, awaited
 from tests.audit.report import Flaw
 
-_PROMPT_CARDS = "challenge", "call", "digits call"
+_PROMPT_CARDS = "challenge", *ROUND_CARDS
 
 
 def a_prompts_card_shows_whom_it_waits_on(evidence, report):
@@ -16,6 +16,12 @@ def a_prompts_card_shows_whom_it_waits_on(evidence, report):
         waits = {each: (game_id, each) in away for each in awaited(prompt)}
         shown = "Cancel" in card.labels, reading.waits_on(card.text)
         report.require(shown == (is_open, waits), Flaw.STALE, card.text)
+
+
+def a_sealed_throw_has_its_ratings_until_it_ends(evidence, report):
+    for card in evidence.posted["sealed throw"]:
+        is_open = evidence.prompts[card.number]["status"] == "open"
+        report.require(bool(card.labels) == is_open, Flaw.STALE, card.text)
 
 
 def a_pad_has_its_buttons_while_they_work(evidence, report):
@@ -47,6 +53,8 @@ def a_round_agrees_with_its_results(evidence, report):
     ]
     for card in (*evidence.posted["call"], *evidence.posted["digits call"], *summaries):
         call = evidence.prompts[card.number]
+        if call["quiet"] or call["kind"] == "fight_call":
+            continue  # `lines` reads those
         own = {number: results[number].text for number in call["results"] if number in results}
         stand = {number: text for number, text in own.items() if not reading.is_struck_out(text)}
         lines = reading.listed_results(card.text)
@@ -66,7 +74,8 @@ def only_its_own_corrections_change_a_summarys_totals(evidence, report):
         totals = [(reading.points(each), reading.strains(each)) for each in card.versions]
         is_kept = all(each == totals[0] for each in totals)
         is_kept |= any(map(reading.names_someone_forgotten, card.versions))
-        is_corrected = corrected.intersection(evidence.prompts[card.number]["results"])
+        call = evidence.prompts[card.number]
+        is_corrected = corrected.intersection(call["results"]) or call["applied"] is not None
         report.require(is_kept or is_corrected, Flaw.STALE, f"{totals} on {card.text}")
 
 
@@ -92,5 +101,6 @@ def no_open_prompt_has_lost_its_clock(evidence, report):
     for number, prompt in evidence.prompts.items():
         if prompt["status"] == "open" and not evidence.games[prompt["game_id"]]["pause_id"]:
             needs = {"deadline": prompt["deadline_at"], "sum_up": not awaited(prompt)}
+            needs["sum_up"] &= prompt["kind"] != "sealed_throw"  # which any GM can rate
             for chore in filter(needs.get, needs):
                 report.require((prompt["id"], chore) in timers, Flaw.HUNG, f"#{number}'s {chore}")

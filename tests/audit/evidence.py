@@ -5,10 +5,12 @@ import sqlite3
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from tests.audit import reading
+
+ROUND_CARDS = "call", "digits call", "fight", "shrunk"
 
 
 @dataclass
@@ -38,13 +40,20 @@ class Shown:
 
 
 class Evidence:
-    def __init__(self, shown, database, *, gm_ids, closed_dms=(), forgotten=()):
-        """`forgotten` is what `restorations` gave for each who has since been forgotten."""
+    def __init__(self, shown, database, *, gm_ids, closed_dms=(), forgotten=(), leavers=()):
+        """`forgotten` is what `restorations` gave for each who has since been forgotten.
+
+        `leavers` are the ids of the games and players of all who have ever left one.
+        """
+        self.leavers = leavers
         self.shown, self.gm_ids, self.closed_dms = shown, gm_ids, closed_dms
         self.posted = defaultdict(list)  # the public messages, by kind
         for each in shown:
             if each.reader_id is None:
                 self.posted[reading.kind(each)].append(each)
+        for each in self.posted["sealed throw"]:  # once rated, its card is its reveal
+            if rated := [text for text in each.versions if not reading.is_sealed(text)]:
+                self.posted["reveal"].append(replace(each, versions=rated))
         self.dms = [each for each in shown if each.is_dm]
         self._db = _copy_of(database)
         for sql, values in forgotten:
@@ -86,6 +95,27 @@ class Evidence:
         return {each["number"]: each for each in by_id.values()}
 
     @cached_property
+    def faces(self):
+        """What now lists each round's results: its summary or, failing that, its card."""
+        standing = (e for e in self.posted["summary"] if not reading.is_superseded(e.text))
+        return self.by_number(*ROUND_CARDS) | {each.number: each for each in standing}
+
+    @cached_property
+    def rolls(self):
+        """The line of each test that stands in a quiet round, by number."""
+        quiet = (face for number, face in self.faces.items() if self.prompts[number]["quiet"])
+        return {number: roll for face in quiet for number, roll in reading.rolls(face.text).items()}
+
+    @cached_property
+    def exchanges(self):
+        """Each challenge whose throws are out, void or not, by number."""
+        return {
+            number: each
+            for number, each in self.prompts.items()
+            if each["kind"] == "challenge" and each["status"] in ("done", "void")
+        }
+
+    @cached_property
     def tests(self):
         return {row["number"]: row for row in self.rows("SELECT * FROM tests ORDER BY number")}
 
@@ -109,3 +139,12 @@ def _copy_of(database):
 
 def awaited(prompt):
     return [seat["player_id"] for seat in prompt["seats"] if seat["state"] == "awaited"]
+
+
+def throws(exchange):
+    return [seat["throw"] for seat in exchange["seats"]]
+
+
+def is_strike(exchange):
+    """Whether the bot is the attacker."""
+    return not exchange["seats"][0]["player_id"]

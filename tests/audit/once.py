@@ -4,22 +4,26 @@ import json
 from collections import Counter
 
 from tests.audit import reading
+from tests.audit.evidence import ROUND_CARDS, throws
 from tests.audit.report import Flaw
 
 _PROMPTS, _TESTS = "SELECT channel_id, number FROM prompts", "SELECT channel_id, number FROM tests"
+_SEALED = "json_extract(terms, '$.was_sealed')"
+_LOUD = "NOT EXISTS (SELECT 1 FROM prompts AS its WHERE its.id = {}.call_id AND its.quiet)"
 # Each query gives the place and number of every message of its kind that the table is owed.
 _OWED = {
-    "challenge": f"{_PROMPTS} WHERE kind = 'challenge' AND call_id IS NULL",
-    "reveal": f"{_PROMPTS} WHERE kind = 'challenge' AND status IN ('done', 'void')",
-    "call": f"{_PROMPTS} WHERE kind = 'call'",
-    "digits call": f"{_PROMPTS} WHERE kind = 'digits_call'",
-    "result": _TESTS,
-    "offer": "SELECT channel_id, NULL FROM offers",
+    "challenge": f"{_PROMPTS} WHERE kind = 'challenge' AND call_id IS NULL AND NOT {_SEALED}",
+    "sealed throw": f"{_PROMPTS} WHERE {_SEALED}",
+    "reveal": f"""{_PROMPTS} WHERE kind = 'challenge' AND status IN ('done', 'void')
+                  AND {_LOUD.format("prompts")}""",
+    "round": f"{_PROMPTS} WHERE kind IN ('call', 'digits_call', 'fight_call')",
+    "result": f"{_TESTS} WHERE {_LOUD.format('tests')}",
+    "offer": f"SELECT channel_id, NULL FROM offers WHERE {_LOUD.format('offers')}",
     "voiding": f"{_TESTS} WHERE void UNION ALL {_PROMPTS} WHERE status = 'void'",
 }
-_PADS = """SELECT player_id, number FROM seats JOIN prompts ON id = prompt_id
-           WHERE kind <> 'call' AND call_id IS NULL
-             AND player_id AND NOT muted AND state <> 'spared'"""
+_PADS = f"""SELECT player_id, number, kind, state, terms FROM seats JOIN prompts ON id = prompt_id
+           WHERE kind <> 'call' AND call_id IS NULL AND NOT coalesce({_SEALED}, 0)
+             AND player_id AND NOT muted"""
 _CORRECTIONS = """SELECT tests.channel_id, number, call_id AND cause = 'gear' AS in_a_round
                   FROM ledger JOIN tests USING (character_id, number)
                   WHERE operation = 'correct' AND cause <> 'void'"""
@@ -28,15 +32,24 @@ _CORRECTIONS = """SELECT tests.channel_id, number, call_id AND cause = 'gear' AS
 def each_message_is_posted_once(evidence, report):
     for kind, sql in _OWED.items():
         owed = Counter(tuple(row.values()) for row in evidence.rows(sql))
-        _compare(kind, owed, _seen(evidence.posted[kind]), report)
+        kinds = ROUND_CARDS if kind == "round" else [kind]
+        _compare(kind, owed, _seen(e for each in kinds for e in evidence.posted[each]), report)
     for row in evidence.rows("SELECT kind, lane FROM messages WHERE owed"):
         report.require(False, Flaw.LOST, f"still owed: {row}")
 
 
 def each_player_has_one_pad(evidence, report):
-    seats = (tuple(row.values()) for row in evidence.rows(_PADS))
-    owed = Counter(seat for seat in seats if seat[0] not in evidence.closed_dms)
-    _compare("pad", owed, Counter((each.reader_id, each.number) for each in evidence.dms), report)
+    """Where only the enemies act, one whom none went for at first has none."""
+    seen, owed = Counter((each.reader_id, each.number) for each in evidence.dms), Counter()
+    for row in evidence.rows(_PADS):
+        seat = row["player_id"], row["number"]
+        if json.loads(row["terms"]).get("acts") == "enemies":
+            heading = evidence.by_number(*ROUND_CARDS)[row["number"]].versions[0].splitlines()[0]
+            owed[seat] = int(seat in seen or seat[0] in reading.mentioned(heading))
+        else:
+            owed[seat] = int(row["state"] != "spared")
+        owed[seat] *= seat[0] not in evidence.closed_dms
+    _compare("pad", owed, seen, report)
 
 
 def each_correction_is_announced_once(evidence, report):
@@ -51,7 +64,7 @@ def each_correction_is_announced_once(evidence, report):
 
 def each_ending_has_one_summary(evidence, report):
     """Only a void lets a call end again, and then its earlier summary no longer stands."""
-    calls = [each for each in evidence.prompts.values() if each["kind"] != "challenge"]
+    calls = _calls(evidence)
     summaries = evidence.posted["summary"]
     owed = {_place(each): each["endings"] - (each["status"] == "cancelled") for each in calls}
     _compare("summary", +Counter(owed), _seen(summaries), report)
@@ -84,7 +97,7 @@ def each_seat_has_one_result(evidence, report):
 
 def again_works_once(evidence, report):
     """So the rounds that it leads to make one chain."""
-    calls = [each for each in evidence.prompts.values() if each["kind"] != "challenge"]
+    calls = _calls(evidence)
     sequels = {each["sequel_id"] for each in calls}
     for call in calls:
         in_chain = not call["origin_id"] or call["id"] in sequels or call["status"] == "cancelled"
@@ -93,7 +106,7 @@ def again_works_once(evidence, report):
 
 def nothing_is_rolled_again(evidence, report):
     for card in evidence.posted["reveal"]:
-        stored = [seat["throw"] for seat in evidence.prompts[card.number]["seats"]]
+        stored = throws(evidence.prompts[card.number])
         for text in card.versions:
             report.require(reading.throws(text) == stored, Flaw.REROLLED, text)
     for card in evidence.posted["result"]:
@@ -108,7 +121,7 @@ def confirmed_throws_are_stored(evidence, report):
         (each.number, each.reader_id, throw)
         for each in evidence.shown
         for text in each.versions
-        if each.reader_id and (throw := reading.own_throw(text))
+        if each.reader_id and each.number and (throw := reading.own_throw(text))
     }
     report.counts["throws confirmed"] = len(confirmed)
     for number, player_id, throw in confirmed:
@@ -116,6 +129,29 @@ def confirmed_throws_are_stored(evidence, report):
         stored = [(seat["player_id"], seat["throw"]) for seat in prompt["seats"]]
         is_kept = (player_id, throw) in stored or prompt["status"] == "cancelled"
         report.require(is_kept, Flaw.LOST, f"{player_id}'s throw of {throw} in #{number}")
+
+
+def sealed_throws_are_stored(evidence, report):
+    """Their confirmations bear no number, so each is matched by its player, place and throw."""
+    confirmed = Counter(
+        (each.reader_id, each.channel_id, throw)
+        for each in evidence.shown
+        if each.reader_id and not each.number and (throw := reading.own_throw(each.text))
+    )
+    report.counts["sealed throws confirmed"] = confirmed.total()
+    stored = Counter(
+        (seat["player_id"], each["channel_id"], seat["throw"])
+        for each in evidence.prompts.values()
+        if each["terms"].get("was_sealed")
+        for seat in each["seats"][:2]
+    )
+    unmatched = Counter((*each[:2], None) for each in (confirmed - stored).elements())
+    for player_id, channel_id, _ in unmatched - stored:  # Cancel leaves a throw of None
+        report.require(False, Flaw.LOST, f"{player_id}'s sealed throw in {channel_id}")
+
+
+def _calls(evidence):
+    return [each for each in evidence.prompts.values() if each["kind"].endswith("call")]
 
 
 def _place(prompt):

@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from typing import NamedTuple
 
 _KINDS = {
     "voiding": r"> voided",
@@ -12,7 +13,11 @@ _KINDS = {
     "reminder": r"🔔",
     "stall": r"🕰",
     "summary": r"📜|summary no longer stands",
-    "reveal": r"(Attacker|Defender) wins",
+    "shrunk": r"This round is over",
+    "sealed throw": r"✉",
+    "reveal": r"(Attacker|Defender) wins|^\*\*#\d+\*\*.*(succeeds|fails)",
+    "fight pad": r"⚔.* Round \d+, for",
+    "fight": r"⚔.* Round \d+\. ",
     "digits call": r"⚔.* calls on",
     "challenge": r"⚔",
     "result": r"🎲",
@@ -27,6 +32,11 @@ _KINDS = {
 def kind(message):
     """By its first line as posted, so one message rewritten into another counts as the first."""
     return _kind(message.versions[0].splitlines()[0]) if message.versions else None
+
+
+def kind_now(message):
+    """For a private message, which may have begun as a question."""
+    return _kind(message.text.partition("\n")[0])
 
 
 @cache
@@ -51,6 +61,23 @@ def own_throw(text):
 
 def throws(text):
     return [int(each) for each in re.findall(r"threw \*\*(\d+)\*\*", text)]
+
+
+def without_reveals(text):
+    return re.sub(r".* threw .* and .* threw .*", "", text)
+
+
+def is_sealed(text):
+    return _kind(text.splitlines()[0]) == "sealed throw"
+
+
+def stray_numbers(text):
+    """Those that could be a throw, and are not a result's, a total, a name or the like."""
+    accounted_for = (
+        r"<[^>]*>|\(#\d+: \d+ against \d+\)|#\d+|\d+/\d+|\d+%|[A-Z]\w+ \d+\b"
+        r"|\d+ damage|takes \d+ off|The deadline is .* after"
+    )
+    return re.findall(r"\b(?:10|[1-9])\b", re.sub(accounted_for, "", _without_links(text)))
 
 
 def shows_a_throw(text):
@@ -90,7 +117,8 @@ def points(text):
     text = _without_links(text)
     beside = r"([A-Z]\w*(?: \d+)?)(?:\*\*)?(?: · Points)?: (?:\d+/\d+ → )?(\d+)/\d+"
     found = {name: int(figure) for name, figure in re.findall(beside, text) if name != "Points"}
-    return found | _under_names("Points", text)
+    fighters = re.findall(r"^\*\*(\w+)\*\*: .* · Points: (?:\d+/\d+ → )?(\d+)/", text, re.MULTILINE)
+    return found | {name: int(figure) for name, figure in fighters} | _under_names("Points", text)
 
 
 def strains(text):
@@ -123,6 +151,49 @@ def listed_results(text):
     return {int(number): line for line, number in found}
 
 
+class Blow(NamedTuple):
+    throws: list  # the player's first
+    damage: int
+
+
+def blows(text):
+    """The exchanges that a quiet round or a fight lists as standing, by number."""
+    found = {}
+    in_a_fight = r"[^·\n]*\(#\d+: \d+ against \d+\)"
+    for said in re.findall(rf"{in_a_fight}|^[✅❌💥🛡].* · \d+ against \d+.*", text, re.MULTILINE):
+        both = re.search(r"(?:: |· )(\d+) against (\d+)", said).groups()
+        found[int(re.search(r"\(#(\d+)", said)[1])] = Blow([*map(int, both)], damage(said))
+    return found
+
+
+class Roll(NamedTuple):
+    fell: list
+    counted: tuple  # after any item
+    succeeded: bool
+    line: str
+
+
+def rolls(text):
+    """The tests that a quiet round lists as standing, by number."""
+    found = {}
+    for number, line in listed_results(text).items():
+        faces = re.search(r"· (?:[a-z]+ )?((?:\d(?:→\d)? ){4,5})", line.replace("*", ""))
+        if faces and not is_struck_out(line):
+            fell, counted = ([int(each[at]) for each in faces[1].split()] for at in (0, -1))
+            found[number] = Roll(fell, tuple(counted), "Success" in line, line)
+    return found
+
+
+def hits_in_all(text):
+    """A quiet summary of one roll gives no sum."""
+    if found := re.search(
+        r"Hits in all: (\d+)|(\d+) hits? in all|^-# \w+ · (\d+) hit", text, re.MULTILINE
+    ):
+        return int(found[found.lastindex])
+    lines = (each for each in listed_results(text).values() if not is_struck_out(each))
+    return sum(int(hits) for each in lines for hits in re.findall(r"(\d+) hits?\b", each)[:1])
+
+
 def tally(text):
     """How many of how many succeeded or hit, if a summary says."""
     found = re.search(r"(\d+) of (\d+) (?:succeeded|hit|was hit|were hit)", text)
@@ -149,9 +220,17 @@ def is_paused(text):
     return "paused" in text.lower()
 
 
+def is_an_outcome(answer):
+    """Whether it shows what came of a tap, as a quiet round does in private."""
+    heading = answer.content.partition("\n")[0]
+    return _kind(heading) in ("result", "reveal", "offer", "fight pad")
+
+
 def is_a_refusal(custom_id, answer):
     """Whether a tap was turned down. Some that work are answered privately too."""
-    works = {"game:end": "It had", "game:forget": ""}
+    if answer and is_an_outcome(answer):
+        return False
+    works = {"game:end": "It had", "wid:apply": "→", "game:forget": ""}
     works |= dict.fromkeys(("digits:throw", "digits:throw-as"), "You threw")
     sign = works.get(":".join(custom_id.split(":")[:2]))
     return bool(answer and answer.ephemeral and (sign is None or sign not in answer.content))

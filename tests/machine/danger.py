@@ -1,6 +1,7 @@
 """Playing We're in Danger: tests, rounds, gear and strain."""
 
-from tests.audit import reading
+from tests.audit import cast, reading
+from tests.machine.counters import Counters
 from tests.machine.pace import Pace
 from tests.machine.rules import rule
 from tests.machine.sitting import (
@@ -10,6 +11,7 @@ from tests.machine.sitting import (
     changes,
     choices,
     deadlines,
+    either,
     parties,
     pick,
     places,
@@ -17,14 +19,16 @@ from tests.machine.sitting import (
     several,
     shuffled,
 )
+from tests.machine.things import Result
 from tests.table import HOUR, MINUTE, labels
 
 attributes = ["athleticism", "composure"]
+dangers = ["Ogre", "Ogre", "Goblin 1", cast.WRAITH]
 # A failure that costs strain, and that an item would turn.
 NEAR_MISS = 4, 3, 1, 1
 
 
-class Danger(Pace):
+class Danger(Pace, Counters):
     @rule(helpers=shuffled(["bob", "cat"]))
     def ann_rolls_with_help(self, helpers):
         for helper in helpers:
@@ -54,10 +58,34 @@ class Danger(Pace):
         terms=[{}, {"attribute": "athleticism"}, {"hits_needed": 2}],
         answers=several,
         deadline=deadlines,
+        quiet=either,
     )
-    def call_a_round(self, place, by, party, terms, answers, deadline):
-        if card := self.call(by, place, "wid call", party, deadline=deadline, **terms):
+    def call_a_round(self, place, by, party, terms, answers, **options):
+        if card := self.call(by, place, "wid call", party, **options, **terms):
             self._answer(card, answers)
+
+    @rule(
+        3, place=places, party=parties, danger=dangers, quiet=[True, True, False], answers=several
+    )
+    def call_against_a_danger(self, place, party, answers, **options):
+        if card := self.call("gm", place, "wid call", party, **options):
+            self._answer(card, answers)
+            self.audit()
+            if "Resolve now" in labels(card) and len(answers) > 1:
+                self.tap(self.person("gm", place), card, "Resolve now")
+
+    @rule(6, needs=lambda self: self.offering("wid:apply"), choice=choices)
+    def apply_the_hits(self, choice):
+        summary = pick(self.offering("wid:apply"), choice)
+        (label,) = (each for each in labels(summary) if each.startswith("Apply"))
+        self.tap(self.person("gm", self.place_of(summary)), summary, label)
+        call = self.model.numbered(reading.number(summary.content))
+        assert label not in labels(summary) or not self.model.world.has(call.danger_id)
+
+    @rule(4, needs=lambda self: self.in_private("result", "offer"), choice=choices)
+    def use_a_private_result_or_offer(self, choice):
+        who, message = pick(self.in_private("result", "offer"), choice)
+        self.tap(who, message, pick(labels(message), choice // 4))
 
     @rule(4, needs=lambda self: self.cards("Assist"), choice=choices, answers=several)
     def answer_a_round(self, choice, answers):
@@ -101,7 +129,7 @@ class Danger(Pace):
         return self.player(self.model.numbered(reading.number(card.content)).player_id)
 
     def _summaries(self):
-        return [each for each in self.cards("Again") if "Hits in all" in self.text_of(each)]
+        return self.offering("wid:again")
 
     @rule(
         3,
@@ -119,20 +147,20 @@ class Danger(Pace):
 
     @rule(
         1.5,
-        needs=lambda self: self.latest("result"),
+        needs=lambda self: self.model.all(Result),
         choice=choices,
         hits_needed=[1, 2, 3],
         item_count=[0, 1, 2],
         harmless=[False, True],
     )
     def amend(self, choice, **terms):
-        card = pick(self.latest("result"), choice)
-        place, result = self.place_of(card), self.model.numbered(card.number)
+        result = pick(self.model.all(Result)[-4:], choice)
+        place = self.place_of(result)
         self.do(
             "gm",
             place,
             "wid amend",
-            number=card.number,
+            number=result.number,
             then=lambda _: result.amend(self.model),
             **terms,
         )

@@ -1,15 +1,16 @@
-"""Playing DIGITS: challenges, rounds, counters and points."""
+"""Playing DIGITS: challenges, rounds and points."""
 
-from tests.audit import cast, reading
+from tests.audit import reading
+from tests.machine.counters import Counters, foes, single_foes
 from tests.machine.rules import rule
 from tests.machine.sitting import (
     NAMES,
-    Sitting,
     buttons,
     callers,
     changes,
     choices,
     deadlines,
+    either,
     parties,
     pick,
     places,
@@ -17,47 +18,14 @@ from tests.machine.sitting import (
     several,
     shuffled,
 )
-from tests.table import controls
-
-COUNTERS = {
-    "Ogre": {"total": 9},
-    "Goblin": {"total": 3, "count": 2},
-    cast.WRAITH: {"total": cast.HIDDEN_TOTAL, "hidden": True},
-    cast.LURKER: {"total": cast.HIDDEN_TOTAL, "hidden": True},
-}
+from tests.table import controls, labels
 
 CHOSEN = {"choose_target": True, "npc": ""}
 
-foes = ["Goblin", "Ogre", cast.WRAITH]
-single_foes = ["Ogre", "Goblin 1", "Goblin 2", cast.WRAITH]
 damages = [{}, {}, {"damage": 5}]
 
 
-class Fight(Sitting):
-    def start_game(self):
-        super().start_game()
-        for name in COUNTERS:
-            self.add_counter("keep", name)
-        self.add_counter("tavern", "Ogre")
-
-    @rule(3, place=places, name=list(COUNTERS))
-    def add_counter(self, place, name):
-        before = self._counters(place)
-        figures = COUNTERS[name] | {"damage": cast.own_damage(name)}
-        self.do("gm", place, "counter add", name=name, **figures)
-        for counter_id in set(self._counters(place).values()) - set(before.values()):
-            self.books.points[counter_id].fill(figures["total"])
-
-    @rule(place=places, name=single_foes, change=changes)
-    def change_counter(self, place, name, change):
-        how, amount = change
-        self.do("gm", place, "counter change", name=name, **{how: amount})
-        self.books.points[self._counters(place).get(name)].change(how, amount)
-
-    @rule(0.5, place=places, name=[*foes, "Goblin 1"])
-    def remove_counter(self, place, name):
-        self.do("gm", place, "counter remove", name=name)
-
+class Fight(Counters):
     @rule(place=places, falls=[False, True], throws=several)
     def the_only_target_goes_in_mid_round(self, place, falls, throws):
         self.add_counter(place, "Ogre")
@@ -79,10 +47,6 @@ class Fight(Sitting):
             self.audit()
             for reveal in self.latest("reveal")[-1:]:
                 self.strike_out(reveal)
-
-    def _counters(self, place):
-        sql = "SELECT name, id FROM counters WHERE game_id = ?"
-        return dict(self.table.query(sql, self.game_id(place)))
 
     @rule(who=players, change=changes)
     def change_points(self, who, change):
@@ -116,15 +80,19 @@ class Fight(Sitting):
         terms=[{}, {"defend": True}, {"defend": True, "damage": 5}, {"damage": 5}, CHOSEN],
         throws=several,
         deadline=deadlines,
+        quiet=either,
     )
-    def call_a_fight(self, place, by, party, foe, terms, throws, deadline):
+    def call_a_fight(self, place, by, party, foe, terms, throws, deadline, quiet=False):
         terms = {"rating": 4, "npc": foe, "deadline": deadline, **terms}
-        if card := self.call(by, place, "digits call", party, **terms):
+        if card := self.call(by, place, "digits call", party, quiet=quiet, **terms):
             self._throw(card, throws)
 
-    @rule(3, needs=lambda self: self.cards("Random"), choice=choices, throws=several)
+    def _pads(self):
+        return self.offering("digits:throw") + self.offering("digits:call-throw")
+
+    @rule(3, needs=lambda self: self._pads(), choice=choices, throws=several)
     def throw(self, choice, throws):
-        self._throw(pick(self.cards("Random"), choice), throws)
+        self._throw(pick(self._pads(), choice), throws)
 
     def _throw(self, card, throws):
         """On the card or by DM, some of them after picking a target."""
@@ -142,7 +110,7 @@ class Fight(Sitting):
             assert who not in self.awaited_on(card)
 
     def _endings(self):
-        return [each for each in self.cards("Again") if "Hits in all" not in self.text_of(each)]
+        return self.offering("digits:again") + self.offering("digits:call-again")
 
     @rule(3, needs=lambda self: self._endings(), choice=choices, throws=several)
     def fight_on(self, choice, throws):
@@ -159,3 +127,15 @@ class Fight(Sitting):
                 self.change_points(who, change)
             self.change_counter(self.place_of(reveal), name, change)
         self.strike_out(reveal)
+
+    @rule(2, place=places, who=players, foe=["", *single_foes], defend=either, choice=choices)
+    def seal_a_throw(self, place, who, foe, defend, choice):
+        pad = self.do(who, place, "digits throw", **({"npc": foe, "defend": defend} if foe else {}))
+        if "Random" in labels(pad):
+            self.tap(self.person(who), pad, pick(labels(pad), choice))
+
+    @rule(2, needs=lambda self: self.offering("digits:rate"), choice=choices)
+    def rate_a_sealed_throw(self, choice):
+        card = pick(self.offering("digits:rate"), choice)
+        self.tap(self.person("gm", self.place_of(card)), card, pick(buttons(card)[2:], choice))
+        assert not controls(card)

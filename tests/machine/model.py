@@ -9,13 +9,20 @@ from functools import cached_property
 from math import inf
 
 from tests.audit import reading
+from tests.audit.evidence import ROUND_CARDS
 from tests.machine import things
+from tests.machine.fight_things import FightRound, SealedThrow
 from tests.machine.things import Challenge, Exchange, Game, Offer, Pause, Prompt, Result, Round
 
-_PROMPTS = {"challenge": Challenge, "call": things.WidRound, "digits_call": things.DigitsRound}
-_AGAINS = "wid:again", "digits:call-again"
+_PROMPTS = {
+    "challenge": Challenge,
+    "call": things.WidRound,
+    "digits_call": things.DigitsRound,
+    "sealed_throw": SealedThrow,
+}
+_AGAINS = "wid:again", "digits:call-again", "fight:next"
 # The public messages that belong to the thing whose number they bear.
-_NUMBERED = "challenge", "reveal", "call", "digits call", "summary", "result", "stall"
+_NUMBERED = "challenge", "sealed throw", "reveal", *ROUND_CARDS, "summary", "result", "stall"
 
 
 def parsed(custom_id):
@@ -45,6 +52,9 @@ class World:
         return bool(
             self.evidence.rows(f"SELECT 1 FROM counters WHERE id = {counter_id} AND points")
         )
+
+    def has(self, counter_id):
+        return bool(self.evidence.rows(f"SELECT 1 FROM counters WHERE id = {counter_id}"))
 
     def seats(self, number):
         return self.evidence.prompts[number]["seats"]
@@ -97,6 +107,8 @@ class Model:
             self._forget(player_id)
         elif thing := self._things.get(thing_id):
             thing.tapped(route, player_id)
+            for number in custom_id.split(":")[3:4]:
+                thing.chose(route, player_id, int(number))
             self._continued = thing if route in _AGAINS else self._continued
 
     def asked(self, player_id, custom_id):
@@ -171,7 +183,11 @@ class Model:
                 self._numbered[number] = self._add(self._begin(row))
         for card in evidence.posted["offer"]:
             if id(card) not in self._cards:
-                self._cards[id(card)] = self._add(self._offer(card))
+                offer_id = parsed(card.controls[0]["custom_id"])[1]
+                self._cards[id(card)] = self._add(self._offer(offer_id))
+        for row in evidence.rows("SELECT id FROM offers"):  # a quiet round's
+            if row["id"] not in self._things:
+                self._add(self._offer(row["id"]))
         for kind in (Result, Offer, Prompt, Offer):
             for each in self.all(kind):
                 each.review(self)
@@ -183,19 +199,29 @@ class Model:
     def _begin(self, row):
         game, call = self.game(row["game_id"]), self._things.get(row["call_id"])
         if "dice" in row:
-            card = self.world.evidence.by_number("result")[row["number"]]
-            made, absent = Result(game, row, call, card), row["absent"]
+            card = self.world.evidence.by_number("result").get(row["number"])
+            kind = things.QuietResult if call and call.is_quiet else Result
+            made, absent = kind(game, row, call, card), row["absent"]
             self._use_offer(made, row["channel_id"])
         elif call:
             made = Exchange(game, row, call)
             absent = any(seat["state"] == "absent" for seat in row["seats"])
         else:
-            made = _PROMPTS[row["kind"]](game, row)
+            is_fight = row["kind"] == "fight_call"
+            made = self._fight(game, row) if is_fight else _PROMPTS[row["kind"]](game, row)
             if self._continued and isinstance(made, Round):
                 self._continued.sequel, self._continued = made, None
         if call:
             call.take(made, absent=bool(absent))
         return made
+
+    def _fight(self, game, row):
+        """A place has one fight, so a new one ends the old."""
+        for old in () if self._continued else self.all(FightRound):
+            if old.channel_id == row["channel_id"] and old.can_reopen:
+                assert not old.is_open, f"#{old.number} and #{row['number']} share a place"
+                old.is_finale = True
+        return FightRound(game, row, self.world)
 
     def _use_offer(self, result, channel_id):
         """One that was made for its call comes first."""
@@ -212,8 +238,7 @@ class Model:
         if result.helper_id:
             used.is_open = False
 
-    def _offer(self, card):
-        offer_id = parsed(card.controls[0]["custom_id"])[1]
+    def _offer(self, offer_id):
         (row,) = self.world.evidence.rows(f"SELECT * FROM offers WHERE id = {offer_id}")
         made = Offer(self.game(row["game_id"]), row, self._things.get(row["call_id"]))
         if made.call:

@@ -7,7 +7,7 @@ class Onlooker:
     def __init__(self, table, gms):
         self._table, self._gm_ids = table, {each.id for each in gms}
         self.shown = {}  # by message id, oldest first
-        self._forgotten = []
+        self._forgotten, self._leavers = [], set()
 
     def look(self):
         """Note how each message is now. Returns those that are new."""
@@ -27,11 +27,17 @@ class Onlooker:
     def evidence(self):
         self.look()
         shown, database = list(self.shown.values()), self._table.database
-        return Evidence(shown, database, gm_ids=self._gm_ids, forgotten=self._forgotten)
+        past = {"forgotten": self._forgotten, "leavers": self._leavers}
+        evidence = Evidence(shown, database, gm_ids=self._gm_ids, **past)
+        gone = evidence.rows("SELECT game_id, player_id FROM members WHERE gone")
+        self._leavers |= {tuple(row.values()) for row in gone}
+        return evidence
 
     def remember(self, player_id):
         """Note what the bot is about to forget of someone, since their messages stay."""
-        self._forgotten = [*self._forgotten, *self.evidence().restorations(player_id)]
+        evidence = self.evidence()
+        self._forgotten = [*self._forgotten, *evidence.restorations(player_id)]
+        self._leavers |= {(game_id, player_id) for game_id in evidence.games}
 
     def _first_sight(self, message):
         backend = self._table.env.backend

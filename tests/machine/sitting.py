@@ -5,14 +5,13 @@ from contextlib import closing, contextmanager
 from functools import partial
 from itertools import product
 
-from discord import ComponentType
-
 from tests.audit import cast, checks, reading
 from tests.audit.books import Books
 from tests.audit.report import Report
 from tests.machine.model import Model, parsed
 from tests.machine.onlooker import Onlooker
 from tests.machine.rules import rule
+from tests.rounds import shown_in
 from tests.table import controls, id_of, labels
 
 NAMES = {"ann": "Mara", "bob": "Bo", "cat": "Cy"}
@@ -26,6 +25,7 @@ places = ["keep", "keep", "keep", "scene", "tavern"]
 deadlines = ["90m", "2d", "off"]
 changes = list(product(["remove", "add", "set"], range(1, 10)))
 choices = range(60)
+either = [False, True]
 
 
 def pick(things, choice):
@@ -34,7 +34,7 @@ def pick(things, choice):
 
 def buttons(message):
     """The labels of those that play on."""
-    aside = "Resolve now", "Cancel", "Details", "Change…"
+    aside = "Resolve now", "Cancel", "Details", "Change…", "End fight"
     return [each for each in labels(message) if each not in aside]
 
 
@@ -47,14 +47,9 @@ def shuffled(things):
     return lambda random: random.sample(things, len(things))
 
 
-def _as_filled_in(form):
-    """What a form's menus and radio groups open with."""
-    values = {}
-    for part in (each["component"] for each in form.modal["components"]):
-        if chosen := [each["value"] for each in part.get("options", ()) if each.get("default")]:
-            is_menu = part["type"] == ComponentType.string_select.value
-            values[part["custom_id"]] = chosen if is_menu else chosen[0]
-    return values
+def _is_a_question(answer):
+    is_private = answer and answer.ephemeral
+    return bool(is_private and controls(answer) and not reading.is_an_outcome(answer))
 
 
 class Sitting:
@@ -67,6 +62,7 @@ class Sitting:
         self.onlooker, self.books = Onlooker(table, [table.gm, table.dan]), Books()
         self.model = Model(self.onlooker.evidence(), self._gm_of)
         self._buttons = {}  # every one ever shown, by custom_id
+        self.private = []  # the private messages that came with controls, oldest first
         self.start_game()
         for player in NAMES:
             self.make_sheet(player)
@@ -120,7 +116,7 @@ class Sitting:
                 actor.click(message, label=label), partial(self._tapped, who, custom_id)
             )
         for _ in range(0 if label == "Details" else 3):
-            if not (answer and answer.ephemeral and controls(answer)):
+            if not _is_a_question(answer):
                 break
             last = controls(answer)[-1]
             if "options" in last:
@@ -150,7 +146,7 @@ class Sitting:
 
     def _tell(self, who, custom_id, answer):
         """Tell the model of a tap, unless it was refused. Returns whether it was told."""
-        if answer and answer.ephemeral and controls(answer):
+        if _is_a_question(answer):
             self.model.asked(who.id, custom_id)
         elif reading.is_a_refusal(custom_id, answer):
             return False
@@ -158,13 +154,13 @@ class Sitting:
             self.model.tapped(who.id, custom_id)
         return True
 
-    def call(self, who, place, command, party, **options):
+    def call(self, who, place, command, party, *, quiet=False, **options):
         """Call a party through its form. Returns the card, or None if that is refused."""
         caller = self.person(who, place)
         form = self.run(caller.slash(self.places[place], command, **options))
         if not form.modal:
             return None
-        values = {"party": [self.person(each) for each in party]}
+        values = {"party": [self.person(each) for each in party], "quiet": quiet}
         for part in (each["component"] for each in form.modal["components"]):
             if part["custom_id"] != "targets":
                 continue
@@ -182,6 +178,8 @@ class Sitting:
         for latest in {each.channel_id: each for each in self.onlooker.look()}.values():
             self._require_current_totals(latest)
         self.follow(lambda: tell(result.response))
+        said = filter(None, [result.response, *result.followups])
+        self.private += [each for each in said if each.ephemeral and controls(each)]
         return result.response
 
     def follow(self, tell):
@@ -222,8 +220,63 @@ class Sitting:
 
     def latest(self, *kinds):
         """The last few messages of these kinds, so that corrections pile up."""
-        shown = self.onlooker.shown.values()
-        return [each for each in shown if not each.reader_id and reading.kind(each) in kinds][-4:]
+        posted = self.model.world.evidence.posted
+        return sorted((each for kind in kinds for each in posted[kind]), key=lambda e: e.number)[
+            -4:
+        ]
+
+    def in_private(self, *kinds):
+        """The last few private messages of these kinds that have buttons, with their readers."""
+        shown = ((self.onlooker.shown[each.id], each) for each in self.private)
+        found = [
+            (e.reader_id, each)
+            for e, each in shown
+            if controls(each) and reading.kind_now(e) in kinds
+        ]
+        return [
+            (self.player(reader_id), each) for reader_id, each in found if self._plays(reader_id)
+        ][-4:]
+
+    def _plays(self, user_id):
+        return any(self.person(each).id == user_id for each in NAMES)
+
+    def offering(self, route):
+        """The cards with a control of this route, newest first."""
+        posted = (each for place in self.places.values() for each in self.table.messages(place))
+        found = (
+            each for each in posted if any(e["custom_id"].startswith(route) for e in controls(each))
+        )
+        return sorted(found, key=lambda each: -each.id)
+
+    def details(self, card, choice):
+        """Open Details as a GM, at a player. Returns the GM, the message and the player's id."""
+        gm = self.person("gm", self.place_of(card))
+        shown = self.act(gm.click(card, label="Details"))
+        seats = self.model.world.seats(reading.number(card.content))
+        seat = pick(seats, choice)
+        if len(seats) > 1:
+            (menu,) = (each for each in controls(shown) if "details:show" in each["custom_id"])
+            self.act(gm.select(shown, [str(seat["position"])], custom_id=menu["custom_id"]))
+        return gm, shown, seat["player_id"]
+
+    @rule(3, needs=lambda self: self.cards("Details"), choice=choices)
+    def void_or_excuse_from_details(self, choice):
+        card = pick(self.cards("Details")[:3], choice)
+        gm, shown, player_id = self.details(card, choice // 3)
+        offered = [each for each in labels(shown) if each.startswith(("Void", "Excuse"))]
+        if not offered:
+            return
+        label, call = pick(offered, choice), self.model.numbered(reading.number(card.content))
+        last = int(id_of(shown, label).rpartition(":")[2])
+
+        def tell(answer):
+            assert answer.id == shown.id, answer.content
+            if label == "Excuse":
+                self.model.excused(call.game.id, player_id, call.number)
+            else:
+                self.model.voided(last)
+
+        self.act(gm.click(shown, label=label), tell)
 
     @rule(3, needs=lambda self: self.latest("result", "reveal"), choice=choices)
     def void(self, choice):
@@ -243,12 +296,13 @@ class Sitting:
     )
     def the_gm_can_always_end_it(self, choice, label):
         card = pick(self.cards("Cancel"), choice)
+        label = label if label in labels(card) else "Cancel"  # a sealed throw needs its rating
         self.tap(self.person("gm", self.place_of(card)), card, label)
         assert "Cancel" not in labels(card)
 
     @rule(
         3,
-        kind=["wid:gear", "wid:", "game:", "digits:", "again"],
+        kind=["wid:gear", "wid:", "game:", "digits:", "fight:", "again"],
         choice=choices,
         everyone=shuffled(["gm", "dan", *NAMES]),
     )
@@ -287,9 +341,12 @@ class Sitting:
         gm = self.person("gm", self.place_of(summary))
         form = self.run(gm.click(summary, label="Change…"))
         if form.modal:
-            values = _as_filled_in(form) | {"party": [self.person(each) for each in party]}
+            values = shown_in(form) | {"party": [self.person(each) for each in party]}
+            if values.get("enemies") == []:
+                return
+            call = self.model.numbered(reading.number(summary.content))
             self.act(
-                gm.submit_modal(form, values), partial(self._tell, gm, id_of(summary, "Again"))
+                gm.submit_modal(form, values), partial(self._tell, gm, f"{call.again}:{call.id}")
             )
 
     @rule(place=places, who=players)
@@ -355,7 +412,9 @@ class Sitting:
         return [
             (reading.lasting(each.text), set(each.labels) - {"Settle"})
             for each in self.onlooker.shown.values()
-            if not (each.is_dm and each.labels and reading.kind(each) == "digits call")
+            if not (
+                each.is_dm and each.labels and reading.kind(each) in ("digits call", "fight pad")
+            )
         ]
 
     def audit(self):

@@ -43,7 +43,7 @@ class Thing:
     optional = frozenset()  # controls that come and go with the dice or the targets
 
     def __init__(self, game, row):
-        self.game, self.id = game, row["id"]
+        self.game, self.id, self.channel_id = game, row["id"], row.get("channel_id")
 
     def controls(self):
         """The players for whom each must work, by route. Any other route is withdrawn."""
@@ -57,6 +57,9 @@ class Thing:
         """Assert what one of its messages must say."""
 
     def tapped(self, route, player_id): ...
+
+    def chose(self, route, player_id, number):
+        """Follows `tapped`, for a control that carries a number."""
 
     def review(self, model):
         """Draw the consequences of what has happened, and of the time."""
@@ -83,7 +86,7 @@ class Offer(Thing):
     def __init__(self, game, row, call):
         super().__init__(game, row)
         self.player_id, self.helper_id, self.call = row["player_id"], row["helper_id"], call
-        self.sheet_id, self.channel_id = row["character_id"], row["channel_id"]
+        self.sheet_id = row["character_id"]
         self.is_open, self.due = True, game.clock + OFFER_LIFE
 
     def controls(self):
@@ -155,6 +158,29 @@ class Result(Thing):
         self.is_open &= player_id != self.player_id
 
 
+class QuietResult(Result):
+    """Its buttons are private, so only its line says whether gear would help."""
+
+    is_not_final = False
+
+    @property
+    def is_pending(self):
+        return self.is_open and self.is_not_final
+
+    def controls(self):
+        owners = {self.player_id} if self.is_pending else NOBODY
+        return {"wid:gear": NOBODY, "wid:keep": owners} if self.is_open else {}
+
+    def review(self, model):
+        self.gear_helps = True
+        super().review(model)
+        roll = model.world.evidence.rolls.get(self.number)
+        self.is_not_final = bool(roll and reading.is_not_final(roll.line))
+
+    def check_line(self):
+        assert self.is_open or not self.is_not_final, f"#{self.number} is final"
+
+
 class Prompt(Thing):
     """A challenge or a call."""
 
@@ -167,6 +193,7 @@ class Prompt(Thing):
             for seat in row["seats"]
             if seat["player_id"]
         }
+        self.is_quiet = bool(row["quiet"])
         self.is_cancelled, self.sequel, self.results = False, None, []
         self.have_a_number = set()  # who tapped one, and have a question about it still to answer
         self.open()
@@ -337,6 +364,24 @@ class WidRound(Round):
     unsure = frozenset({"wid:settle"})
     _gear_due = 0
 
+    def __init__(self, game, row):
+        super().__init__(game, row)
+        self.danger_id, self.applied, self.hits = row["danger_id"], 0, 0
+
+    def _applying(self):
+        """Apply outlives Again, for as long as the hits differ from what was applied."""
+        is_over = self.is_open or self.is_cancelled or self.game.ended
+        if is_over or not self.danger_id or self.hits == self.applied:
+            return {}
+        return {"wid:apply": NOBODY}
+
+    def controls(self):
+        return super().controls() | self._applying()
+
+    def chose(self, route, player_id, number):
+        if route == "wid:apply":
+            self.applied = number
+
     def answers(self):
         able = self.having(Part.AWAITED, Part.PASSED, Part.HELPING)
         if not able:
@@ -351,14 +396,19 @@ class WidRound(Round):
 
     def check(self, shown):
         super().check(shown)
-        if self.again in self.on_show(shown) and any(each.controls() for each in self.results):
+        if self.again in self.on_show(shown) and any(map(self._has_gear, self.results)):
             assert "Settle" in shown.labels, shown.text
+        for each in self.results if self.is_quiet else ():
+            each.check_line()
+
+    def _has_gear(self, result):
+        return result.is_pending if self.is_quiet else result.controls()
 
     def tapped(self, route, player_id):
         super().tapped(route, player_id)
         if route == "wid:pass":
             self.parts[player_id] = Part.PASSED
-        elif route in ("wid:settle", self.again):
+        elif route in ("wid:settle", "wid:apply", self.again):
             for each in self.results:
                 each.is_settled = True
 
@@ -380,6 +430,9 @@ class WidRound(Round):
 
     def review(self, model):
         super().review(model)
+        evidence = model.world.evidence
+        assert self.applied == (evidence.prompts[self.number]["applied"] or 0)
+        self.hits = reading.hits_in_all(evidence.faces[self.number].text)
         if not self.is_open:
             return
         offers = (each for each in model.all(Offer) if each.call is self and each.is_open)
@@ -405,6 +458,9 @@ class Exchange(Thing):
         super().__init__(game, row)
         (self.player_id,) = (seat["player_id"] for seat in row["seats"] if seat["player_id"])
         self.number, self.call, self.is_void = row["number"], call, False
+        self.attacker_id = row["seats"][0]["counter_id"]
+        self.is_strike = not row["seats"][0]["player_id"]
+        self.hurt_id = row["seats"][1]["counter_id"] if row["toll"] != "null" else None
 
     def controls(self):
         return {}

@@ -26,9 +26,13 @@ def _shown(world):
     for channel in world.channels.values():
         reader = channel.recipient
         yield from (_as_shown(each, reader, is_dm=bool(reader)) for each in channel.messages)
-    for interaction in world.interactions.values():
-        private = (each for each in interaction.replies if each.ephemeral)
-        yield from (_as_shown(each, interaction.user) for each in private)
+    private = {  # several interactions can answer in one message
+        each: interaction.user
+        for interaction in world.interactions.values()
+        for each in (*interaction.replies, *interaction.followups)
+        if each.ephemeral
+    }
+    yield from (_as_shown(each, reader) for each, reader in private.items())
 
 
 def _as_shown(message, reader, *, is_dm=False):

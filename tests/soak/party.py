@@ -1,5 +1,6 @@
 """Players who act at random on what they can see, and never wait for an answer."""
 
+from dataclasses import replace
 from itertools import count
 
 from tests.audit import cast, reading
@@ -40,6 +41,13 @@ class Party:
             self._call: 3,
             self._answer_call: 10,
             self._digits_call: 4,
+            self._fight: 2,
+            self._attack_or_defend: 8,
+            self._fight_on: 3,
+            self._use_details: 2,
+            self._apply: 1,
+            self._seal: 3,
+            self._rate: 3,
             self._add_counter: 1,
             self._change_counter: 1,
             self._remove_counter: 0.6,
@@ -87,20 +95,45 @@ class Party:
         asked, self._asked = self._asked, []
         for each in asked:
             if each.answer is Answer.MODAL:
-                party = self._random.sample(self.players, self._random.randint(2, 4))
-                unticked = [[]] * (len(each.data["components"]) - 1)
-                self._act.submit(each, party, *unticked)
+                self._fill_in(each)
+            elif private := [it for it in (*each.replies, *each.followups) if it.ephemeral]:
+                if private[-1].controls and self._random.random() < 0.85:
+                    self._asked.append(self._use_any_control(each.user, private[-1]))
             elif each.replies:
-                if each.message.ephemeral and each.message.controls:
-                    self._asked.append(self._use_any_control(each.user, each.message))
+                if self._random.random() < 0.9:  # a private result or pad may follow the card
+                    self._asked.append(each)
             elif not each.expired:
                 self._asked.append(each)
 
+    def _fill_in(self, form):
+        """Only a form that calls a party, and never with the counter that nothing uses."""
+        fields = [each["component"] for each in form.data["components"]]
+        if fields[0]["custom_id"] == "party":
+            self._act.submit(form, *map(self._value_for, fields))
+
+    def _value_for(self, field):
+        match field["custom_id"]:
+            case "party":
+                return self._random.sample(self.players, self._random.randint(2, 4))
+            case "quiet":
+                return self._random.random() < 0.6
+            case "acts":
+                return self._pick(["both", "both", "both", "party", "enemies"])
+            case "enemies":
+                known = [each["value"] for each in field["options"] if each["label"] != cast.LURKER]
+                return self._random.sample(known, min(len(known), 2))
+        return []
+
     def _use_any_control(self, user, message):
-        if message.buttons:
-            return self._act.click(user, message, self._pick(list(message.buttons)))
-        option = self._pick(message.controls[0]["options"])
-        return self._act.choose(user, message, option["value"])
+        control = self._pick(message.controls)
+        if "options" not in control:
+            return self._act.press(user, message, control["custom_id"])
+        option = self._pick(control["options"])["value"]
+        # `choose` takes a message with one menu, and Details can have two.
+        with_one_menu = replace(message, components=[{"components": [control]}])
+        made = self._act.choose(user, with_one_menu, option)
+        made.source = message
+        return made
 
     def _gm(self, channel, line, /, **options):
         return self._act.slash(self._pick(self.gms), channel, line, **options)
@@ -116,15 +149,52 @@ class Party:
         npc, defend = self._counter(channel).split()[0], self._random.random() < 0.4
         return self._gm(channel, "digits call", rating=4, npc=npc, defend=defend, deadline="2d")
 
+    def _fight(self, channel):
+        return self._gm(channel, "digits fight", rating=4, deadline="2d")
+
+    def _attack_or_defend(self, _):
+        cards = (card for each in self.channels for card in self._recent(each, "fight"))
+        if card := self._pick([each for each in cards if "Random" in each.buttons][:2]):
+            return self._act.click(self._called_on(card), card, self._number(card))
+        return None
+
+    def _fight_on(self, channel):
+        if card := self._offering(channel, "End fight"):
+            label = self._pick(["Next round"] * 4 + ["End fight"])
+            for gm in self._random.sample(self.gms, 2):
+                self._act.click(gm, card, label if label in card.buttons else "End fight")
+
+    def _use_details(self, channel):
+        """A GM then voids, excuses, disallows gear or aims an enemy, as the controls come."""
+        if card := self._offering(channel, "Details"):
+            return self._act.click(self._pick(self.gms), card, "Details")
+        return None
+
+    def _apply(self, _):
+        for card in (e for each in self.channels for e in self._recent(each, "summary")[-3:]):
+            for label in (each for each in card.buttons if each.startswith("Apply")):
+                for gm in self._random.sample(self.gms, 2):
+                    self._act.click(gm, card, label)
+
+    def _seal(self, channel):
+        foe = {"npc": self._counter(channel), "defend": self._random.random() < 0.4}
+        player = self._pick(self.players)
+        return self._act.slash(player, channel, "digits throw", **self._pick([foe, foe, {}]))
+
+    def _rate(self, channel):
+        if card := self._pick([e for e in self._recent(channel, "sealed throw") if e.buttons]):
+            for gm in self._random.sample(self.gms, 2):
+                self._use_any_control(gm, card)
+
     def _throw_on_card(self, channel):
         if card := self._offering(channel, "Random"):
-            return self._act.click(self._called_on(card), card, self._number())
+            return self._act.click(self._called_on(card), card, self._number(card))
         return None
 
     def _throw_by_dm(self, _):
         player = self._pick(self.players)
         if player.dm and (pad := self._offering(player.dm, "Random")):
-            return self._act.click(player, pad, self._number())
+            return self._act.click(player, pad, self._number(pad))
         return None
 
     def _test(self, channel):
@@ -144,6 +214,8 @@ class Party:
         terms = self._terms()
         if self._random.random() < 0.5:
             del terms["attribute"]
+        if self._random.random() < 0.6:
+            terms["danger"] = self._counter(channel)
         return self._gm(channel, "wid call", deadline="2d", **terms)
 
     def _answer_call(self, channel):
@@ -211,8 +283,9 @@ class Party:
     def _pick(self, choices):
         return self._random.choice(choices) if choices else None
 
-    def _number(self):
-        return self._pick([*map(str, range(1, 11)), "Random", "Random"])
+    def _number(self, pad):
+        labels = [*map(str, range(1, 11)), "Random", "Random", "Pass", "Pass"]
+        return self._pick([each for each in labels if each in pad.buttons])
 
     def _terms(self):
         return {"attribute": self._pick(ATTRIBUTES), "hits_needed": self._random.randint(1, 3)}
