@@ -93,7 +93,11 @@ async def aim(table, card, enemy, name):
 
 def line_of(message, name):
     """A player's line on a card or summary."""
-    (line,) = (each for each in text(message).splitlines() if name in each.partition(":")[0])
+    (line,) = (
+        each
+        for each in text(message).splitlines()
+        if name in each.partition(":")[0] and not each.startswith("-#")
+    )
     return line
 
 

@@ -103,6 +103,7 @@ def pad(part: Part) -> Message:
         story=lines(heading, card.story, *_to_do(part)),
         detail=[*detail, *chase.deadline(call)],
         colour=words.OPEN,
+        picture=None,  # the attack's ring would sit above the numbers of the defence
         rows=_controls(now, defends=bool(seat.has_attacked)),
     )
 

@@ -31,14 +31,39 @@ _BLOWS = {
 
 
 def players(now: FightRound, beside: Sequence[str] = ()) -> list[str]:
-    """A line for each, with a link to their post if the lines `beside` them leave room."""
-    seats = now.call.seats
+    """A line for each, with a link to their post if there is room, and then all their throws."""
+    seats, throws = now.call.seats, _throws(now)
     plain = [_player(now, seat) for seat in seats]
     linked = [
         " · ".join([line, *posts.linked(now.call, seat.post_id)])
         for line, seat in zip(plain, seats, strict=True)
     ]
-    return linked if sum(map(len, [*linked, *beside])) <= _ROOM_FOR_ALL else plain
+    has_room = sum(map(len, [*linked, *throws, *beside])) <= _ROOM_FOR_ALL
+    return [*(linked if has_room else plain), *throws]
+
+
+def _throws(now: FightRound) -> list[str]:
+    """In small print, so that a GM can narrate without reading past them."""
+    said = []
+    for seat in now.call.seats:
+        stood = [it for it in (now.attack_of(seat), *now.strikes_on(seat)) if it and not it.void]
+        if stood:
+            said.append(f"{_name(seat)} {', '.join(map(_both_throws, stood))}")
+    return [f"-# {' · '.join(said)}"] if said else []
+
+
+def _both_throws(exchange: Prompt) -> str:
+    own, foe = _sides(exchange)
+    return f"#{exchange.number}: " + tr("{own} against {other}", own=own.throw, other=foe.throw)
+
+
+def _sides(exchange: Prompt) -> Sequence[Seat]:
+    """The player's, and then the enemy's."""
+    return exchange.seats[:: -1 if is_strike(exchange) else 1]
+
+
+def _name(seat: Seat) -> str:
+    return blows.short(seat.name) if seat.name else chase.seated(seat)
 
 
 def _player(now: FightRound, seat: Seat) -> str:
@@ -55,7 +80,8 @@ def _player(now: FightRound, seat: Seat) -> str:
     said = " · ".join(filter(None, [*(parts or [tr("not attacked")]), _points(now, seat)]))
     if seat.state is SeatState.AWAITED:
         return f"{'🌙' if seat.away else '⏳'} {chase.seated(seat)}: {said}"
-    return f"{bold(seat.name) if seat.name else chase.seated(seat)}: {said}"
+    done = "☑️ " if now.call.is_open else ""
+    return f"{done}{bold(seat.name) if seat.name else chase.seated(seat)}: {said}"
 
 
 def _thrown_for(attack: Prompt | None, strikes: Sequence[Prompt]) -> list[str]:
@@ -77,8 +103,8 @@ def _to_come(now: FightRound, seat: Seat) -> list[str]:
 
 
 def _blow(exchange: Prompt) -> str:
-    """Such as "✅ hits Ogre for 3 damage (#4: 2 against 10)"."""
-    own, foe = exchange.seats[:: -1 if is_strike(exchange) else 1]
+    """Such as "✅ hits Ogre for 3 damage"."""
+    _, foe = _sides(exchange)
     mark, deed = _BLOWS[is_strike(exchange), blows.went_well(exchange)]
     said, throws = tr(deed, foe=blows.short(foe.name)), exchange_of(exchange)
     if damage := dealt(exchange):
@@ -87,8 +113,7 @@ def _blow(exchange: Prompt) -> str:
         said = tr("{blow}, critical", blow=said)
     if exchange.void:
         return f"~~{said}~~ " + tr("(#{number}, void)", number=exchange.number)
-    both = tr("{own} against {other}", own=own.throw, other=foe.throw)
-    return f"{mark} {said} (#{exchange.number}: {both})"
+    return f"{mark} {said}"
 
 
 def _points(now: FightRound, seat: Seat) -> str:

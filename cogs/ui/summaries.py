@@ -66,14 +66,14 @@ def about(call: Prompt) -> str:
 
 
 def buttons(call: Prompt, again: Route, *more: Button) -> Sequence[Sequence[Button]]:
-    """A summary's buttons. `more` are the game's own, which outlast Again."""
+    """A summary's buttons. `more` are the game's own, which finish the round and outlast Again."""
     if call.game_ended:
         return []
     onward = [
         Button(tr("Again"), again.id(call.id), ButtonStyle.primary),
         Button(tr("Change…"), _CHANGES[again].id(call.id)),
     ]
-    return [[*([] if call.sequel_id else onward), *more, details(call)]]
+    return [[*more, *([] if call.sequel_id else onward), details(call)]]
 
 
 def is_vital(call: Prompt) -> bool:

@@ -74,7 +74,7 @@ def is_sealed(text):
 def stray_numbers(text):
     """Those that could be a throw, and are not a result's, a total, a name or the like."""
     accounted_for = (
-        r"<[^>]*>|\(#\d+: \d+ against \d+\)|#\d+|\d+/\d+|\d+%|[A-Z]\w+ \d+\b"
+        r"<[^>]*>|#\d+: \d+ against \d+|#\d+|\d+/\d+|\d+%|[A-Z]\w+ \d+\b"
         r"|\d+ damage|takes \d+ off|The deadline is .* after"
     )
     return re.findall(r"\b(?:10|[1-9])\b", re.sub(accounted_for, "", _without_links(text)))
@@ -159,9 +159,13 @@ class Blow(NamedTuple):
 def blows(text):
     """The exchanges that a quiet round or a fight lists as standing, by number."""
     found = {}
-    in_a_fight = r"[^·\n]*\(#\d+: \d+ against \d+\)"
-    for said in re.findall(rf"{in_a_fight}|^[✅❌💥🛡].* · \d+ against \d+.*", text, re.MULTILINE):
-        both = re.search(r"(?:: |· )(\d+) against (\d+)", said).groups()
+    deeds = re.findall(r"(?:✅|❌|💥|🛡️) (?:hits|misses|is hit by|fends off) [^·\n]*", text)
+    for (number, *both), deed in zip(
+        re.findall(r"#(\d+): (\d+) against (\d+)", text), deeds, strict=True
+    ):
+        found[int(number)] = Blow([*map(int, both)], damage(deed))
+    for said in re.findall(r"^[✅❌💥🛡].* · \d+ against \d+.*", text, re.MULTILINE):
+        both = re.search(r"· (\d+) against (\d+)", said).groups()
         found[int(re.search(r"\(#(\d+)", said)[1])] = Blow([*map(int, both)], damage(said))
     return found
 

@@ -75,7 +75,7 @@ async def test_a_form_with_too_many_enemies_offers_groups_whole_and_says_so(tabl
     await add(table, "Rat", 3, count=12)
     await add(table, "Bat", 3, count=12)
     form = await table.gm.slash(table.channel, "digits fight", rating=3)
-    assert "groups come whole" in form.modal["components"][1]["label"]
+    assert "whole groups only" in form.modal["components"][1]["label"]
     assert list(values(enemy_menu(form))) == ticked(form) == ["Rat: all 12", "Bat: all 12"]
     assert len(menu(await start_fight(table, table.ann))) == 24
 

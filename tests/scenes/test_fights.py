@@ -122,12 +122,13 @@ async def test_every_total_of_a_fight_in_which_everything_happens(table):
     await table.wait(DAY)
     first = summary(table)
     assert text(first).splitlines()[1:] == [
-        "Mara: ✅ hits Ogre for 3 damage (#2: 5 against 6) · "
-        "💥 is hit by Ogre for 10 damage, critical (#5: 5 against 5) · "
-        "🛡️ fends off Goblin 2 (#7: 5 against 10) · Points: 10/10 → 0/10, down",
-        "Bo: passed · 💥 is hit by Goblin 1 for 2 damage (#6: 2 against 3) · Points: 10/10 → 8/10",
-        "Cy: ✅ hits Ogre for 4 damage, critical (#3: 5 against 5) · Points: 10/10",
-        "Dee: ✅ hits Ogre for 5 damage (#4: 1 against 2) · thrown for them · Points: 10/10",
+        "Mara: ✅ hits Ogre for 3 damage · 💥 is hit by Ogre for 10 damage, critical · "
+        "🛡️ fends off Goblin 2 · Points: 10/10 → 0/10, down",
+        "Bo: passed · 💥 is hit by Goblin 1 for 2 damage · Points: 10/10 → 8/10",
+        "Cy: ✅ hits Ogre for 4 damage, critical · Points: 10/10",
+        "Dee: ✅ hits Ogre for 5 damage · thrown for them · Points: 10/10",
+        "-# Mara #2: 5 against 6, #5: 5 against 5, #7: 5 against 10 · Bo #6: 2 against 3 · "
+        "Cy #3: 5 against 5 · Dee #4: 1 against 2",
         "🎯 Ogre: 20/20 → 8/20 · Goblin 1: 3/3 · Goblin 2: 3/3",
     ]
     assert first.content.endswith("Brought down: **Mara**.")
