@@ -154,7 +154,8 @@ async def test_every_total_of_a_fight_in_which_everything_happens(table):
     assert "(ann) is down" in text(summary(table))
 
     # The Ogre's strike is voided, and Mara is healed and comes back.
-    number = int(re.search(r"by Ogre for 5 damage \(#(\d+)", text(summary(table)))[1])
+    assert "by Ogre for 5 damage" in line_of(summary(table), "Dee")
+    number = int(re.search(r"Dee (?:#[^·#]*)*#(\d+)", text(summary(table)))[1])
     await table.do(gm, "game void", number=number)
     assert line_of(summary(table), "Dee").endswith("void) · Points: 10/10")
     await table.do(gm, "digits points", character="Mara", add=4)
