@@ -129,9 +129,8 @@ def _throwing(*, defends: bool) -> Click:
             await _answer(
                 interaction, lambda turn, who: move(turn, who, interaction.guild_id, call_id, tap)
             )
-        except (WhichTarget, WhoThrows):
-            if number:  # the question undid the throw
-                await anywhere.play(interaction, moves.hold, call_id, number, defends)
+        except (WhichTarget, WhoThrows):  # the question undid the throw
+            await anywhere.play(interaction, moves.hold, call_id, number, defends)
             raise
 
     return throw

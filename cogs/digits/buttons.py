@@ -40,8 +40,7 @@ async def keeping_the_number(interaction: Interaction, number: int) -> AsyncIter
     try:
         yield
     except (WhichTarget, WhoThrows) as question:
-        if number:
-            await anywhere.play(interaction, throwing.hold, question.call.id, number)
+        await anywhere.play(interaction, throwing.hold, question.call.id, number)
         raise
 
 

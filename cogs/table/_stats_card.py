@@ -124,7 +124,7 @@ def _mark(stats: Stats, comparison: Comparison) -> str:
 
 
 def _expected(comparison: Comparison) -> str:
-    return f"{float(comparison.expected):.1f}"
+    return words.decimal(comparison.expected, 1)
 
 
 def _times(number: int, count: int) -> str:

@@ -132,6 +132,15 @@ def percent(chance: Fraction, places: int = 0) -> str:
     return numbers.format_percent(float(chance), pattern, locale)
 
 
+def decimal(number: Fraction, places: int) -> str:
+    figure = f"{float(number):.{places}f}"
+    if spoken() == ENGLISH:
+        return figure
+    from babel.numbers import get_decimal_symbol
+
+    return figure.replace(".", get_decimal_symbol(spoken().replace("-", "_")))
+
+
 def attribute(attribute: Attribute | str) -> str:
     """An attribute's word, as it is written within a sentence."""
     return tr(_ATTRIBUTES[Attribute(attribute)])

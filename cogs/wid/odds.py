@@ -80,6 +80,6 @@ def _ranks(sheet: Sheet | None, attribute: Attribute | None) -> list[int]:
 def _row(way: str, ranks: list[int], hits_needed: int) -> str:
     assisted, expertise, items = _WAYS[way]
     odds = [wid.odds(wid.Terms(rank, hits_needed, assisted, expertise), items) for rank in ranks]
-    strain = " / ".join(f"{float(each.mean_strain):.2f}" for each in odds)
+    strain = " / ".join(words.decimal(each.mean_strain, 2) for each in odds)
     # A rank decides fumbles and never hits, so the chance of success is the same at each.
     return f"{tr(way)}: **{percent(odds[0].success, 1)}**\n-# " + tr("strain {means}", means=strain)

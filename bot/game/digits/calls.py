@@ -1,5 +1,6 @@
 """Opening a DIGITS call, in which each of a party throws against the bot."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 
@@ -16,6 +17,8 @@ from bot.game.prompts import Prompt, Seat, SeatState
 from bot.game.refusal import Refusal
 from bot.game.scopes import Scope
 from bot.game.turn import Actor, Person, Turn
+
+_JOINER = re.compile(r"[,;&+/]| and ")  # a list of counters is never just a name
 
 
 @dataclass(frozen=True)
@@ -151,7 +154,7 @@ def _foes(terms: CallTerms, usable: list[Counter]) -> list[Counter]:
         )
     if terms.npc and not terms.defend:
         counters.refuse_unknown(terms.npc, usable)
-    elif terms.npc and (not terms.damage or "," in terms.npc):  # a list is never just a name
+    elif terms.npc and (not terms.damage or _JOINER.search(terms.npc)):
         counters.refuse_misspelt(terms.npc, usable)
     return named
 

@@ -68,10 +68,10 @@ async def _may_have_a_sheet(turn: Turn, challenge: Prompt, seat: Seat) -> bool:
 
 
 async def hold(turn: Turn, player_id: int, prompt_id: int, number: int) -> None:
-    """Keep a number that met with a question, to be thrown if no answer comes in time."""
+    """Keep a number that met with a question, to be thrown if no answer comes. 0 is Random."""
     prompt = await prompts.clicked(turn, prompt_id, None)
     seats = (seat for seat in prompt.awaited if seat.player_id == player_id)
-    await prompts.reseat(turn, prompt, [replace(seat, throw=number) for seat in seats])
+    await prompts.reseat(turn, prompt, [replace(seat, throw=number or None) for seat in seats])
 
 
 async def reveal(turn: Turn, challenge: Prompt) -> Prompt:

@@ -90,7 +90,7 @@ async def hold(turn: Turn, player_id: int, call_id: int, number: int, defends: b
     """Keep a number that met with a question, unless another tap has since made that throw."""
     call = await prompts.clicked(turn, call_id, None)
     seats = (it for it in call.awaited if it.player_id == player_id and it.has_attacked == defends)
-    await prompts.reseat(turn, call, [replace(seat, throw=number) for seat in seats])
+    await prompts.reseat(turn, call, [replace(seat, throw=number or None) for seat in seats])
 
 
 async def resolve(turn: Turn, call: Prompt) -> None:

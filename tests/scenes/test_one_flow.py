@@ -1,0 +1,50 @@
+"""Calls and fights keep the same promises, however a player gets to the end of one."""
+
+import re
+
+import pytest
+
+from tests.fights import pad_of, start_fight
+from tests.lives import full_party
+from tests.rounds import HIT, WON, add, fight, summary, throw
+from tests.table import DAY, text
+
+
+@pytest.fixture
+async def table(table):
+    await full_party(table)
+    await add(table, "Ogre", 20, damage=4)
+    await add(table, "Goblin", 30, damage=2, count=2)
+    return table
+
+
+@pytest.mark.parametrize("is_fight", [False, True])
+@pytest.mark.parametrize(("last", "thrown"), [("8", 8), ("Random", 2)])
+async def test_the_last_tap_before_a_target_is_the_one_thrown(table, is_fight, last, thrown):
+    if is_fight:
+        await start_fight(table, table.ann, acts="party", deadline="1d")
+    else:
+        await fight(table, table.ann, npc="Goblin", deadline="1d", quiet=True)
+    for label in ("7", last):
+        await table.tap(table.ann, pad_of(table, table.ann), label)
+    table.dice.next(2, 2)
+    await table.wait(DAY)
+    assert f"{thrown} against 2" in text(summary(table))
+
+
+@pytest.mark.parametrize("npc", ["Goblin and Ogre", "Goblin & Ogre", "Ogre/Goblin 1"])
+async def test_a_list_of_attackers_is_refused_however_it_is_joined(table, npc):
+    terms = {"rating": 3, "player": table.ann, "defend": True, "damage": 3}
+    assert "is several" in await table.refuse(table.gm, "digits call", npc=npc, **terms)
+
+
+@pytest.mark.parametrize(("language", "half"), [("en", "0.5"), ("de", "0,5"), ("pt-BR", "0,5")])
+async def test_what_is_expected_has_the_languages_decimal_mark(table, language, half):
+    await throw(table, table.ann, await fight(table, table.ann), HIT)
+    await table.roll(table.ann, *WON)
+    if language != "en":
+        await table.do(table.gm, "game settings", language=language)
+    stats = text(await table.do(table.ann, "game stats"))
+    odds = text(await table.do(table.ann, "wid odds", attribute="athleticism"))
+    assert half in stats
+    assert [bool(re.search(r"\d\.\d", each)) for each in (stats, odds)] == [language == "en"] * 2
