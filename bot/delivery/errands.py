@@ -10,9 +10,11 @@ from bot.delivery.failures import Failure
 from bot.delivery.post import Post
 from bot.delivery.turns import Turns
 from bot.game import outbox, users
+from bot.game.events import PlaceLost
 from bot.game.outbox import Receipt
 from bot.game.owed import Owed
-from bot.game.table import chasing, fallbacks
+from bot.game.running import places
+from bot.game.table import fallbacks
 from bot.game.turn import Turn
 
 log = logging.getLogger(__name__)
@@ -108,7 +110,9 @@ async def _give_up(turn: Turn, parcel: Parcel, failure: Failure) -> bool:
         if owed.user_id:
             await users.keep_dm_channel(turn, owed.user_id, None)
         else:
-            await chasing.lose_channel(turn, owed.channel_id)
+            # It was deleted unheard, as when the bot was down.
+            await turn.emit(PlaceLost(owed.guild_id, owed.channel_id))
+            await places.lose(turn, owed.channel_id)
     else:
         is_kept = bool(owed.is_card and owed.message_id) or _is_vital(parcel)
         await fallbacks.give_up(turn, owed, for_now=is_kept)
