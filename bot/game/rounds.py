@@ -91,7 +91,7 @@ def touched(turn: Turn, call: Prompt | None, *, dm: int | None = None) -> None:
 
 async def answer(turn: Turn, call: Prompt, seats: Sequence[Seat]) -> Prompt:
     """Note what has become of some seats. Whoever answers for themselves is no longer away."""
-    await prompts.reseat(turn, call, seats)
+    await prompts.reseat(turn, call, [await _without_deleted(turn, seat) for seat in seats])
     for seat in seats:
         # A pad is redrawn as its player's part ends, and not as others answer, to save requests.
         turn.touched(call.id, dm=seat.player_id)
@@ -100,6 +100,13 @@ async def answer(turn: Turn, call: Prompt, seats: Sequence[Seat]) -> Prompt:
         if seat.away and seat.player_id and seat.player_id == turn.by_id and seat.state in _OWN:
             await away.come_back(turn, await games.by_id(turn, call.game_id), seat.player_id)
     return await prompts.current(turn, call)
+
+
+async def _without_deleted(turn: Turn, seat: Seat) -> Seat:
+    """Empty a seat that is asked again after its sheet was deleted, so that it is cast afresh."""
+    if seat.state is not SeatState.AWAITED or not seat.character_id:
+        return seat
+    return seat if await roster.by_id(turn, seat.character_id) else seat.taken_by(None)
 
 
 async def sum_up(
