@@ -66,14 +66,12 @@ def act(name):
     assert found.texts[2] == source.Text("Roll", "bot/x.py", "A verb.", 80)
 
 
-@pytest.mark.xfail(reason="TEMPORARY")
 async def test_every_catalogue_is_up_to_date_with_the_source(table):
     english = catalogues.template(table.env.bot.tree)
     for code in catalogues.codes():
         none_of(catalogues.out_of_date(catalogues.read(code), english), "Run `make words`.")
 
 
-@pytest.mark.xfail(reason="TEMPORARY")
 @each_language
 def test_a_catalogue_is_complete(code):
     written = catalogues.read(code)
