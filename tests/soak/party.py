@@ -42,10 +42,11 @@ class Party:
             self._answer_call: 10,
             self._digits_call: 4,
             self._fight: 2,
-            self._attack_or_defend: 8,
+            self._attack_or_defend: 12,
             self._fight_on: 3,
             self._use_details: 2,
-            self._apply: 1,
+            self._face_a_danger: 4,
+            self._apply: 2,
             self._seal: 3,
             self._rate: 3,
             self._add_counter: 1,
@@ -170,6 +171,17 @@ class Party:
             return self._act.click(self._pick(self.gms), card, "Details")
         return None
 
+    def _face_a_danger(self, channel):
+        """See one round through, since few would otherwise get as far as Apply."""
+        cards = (card for each in self.channels for card in self._recent(each, "call"))
+        card = next((e for e in cards if "Roll" in e.buttons and "against" in e.text), None)
+        if card is None:
+            terms = {"attribute": "athleticism", "danger": self._counter(channel)}
+            return self._gm(channel, "wid call", **terms)
+        if "Success" in card.text:
+            return self._act.click(self.gms[0], card, "Resolve now")
+        return self._act.click(self._called_on(card), card, "Roll")
+
     def _apply(self, _):
         for card in (e for each in self.channels for e in self._recent(each, "summary")[-3:]):
             for label in (each for each in card.buttons if each.startswith("Apply")):
@@ -214,7 +226,7 @@ class Party:
         terms = self._terms()
         if self._random.random() < 0.5:
             del terms["attribute"]
-        if self._random.random() < 0.6:
+        if self._random.random() < 0.3:
             terms["danger"] = self._counter(channel)
         return self._gm(channel, "wid call", deadline="2d", **terms)
 
