@@ -128,13 +128,13 @@ class Fight(Counters):
             self.change_counter(self.place_of(reveal), name, change)
         self.strike_out(reveal)
 
-    @rule(2, place=places, who=players, foe=["", *single_foes], defend=either, choice=choices)
+    @rule(4, place=places, who=players, foe=["", *single_foes], defend=either, choice=choices)
     def seal_a_throw(self, place, who, foe, defend, choice):
         pad = self.do(who, place, "digits throw", **({"npc": foe, "defend": defend} if foe else {}))
         if "Random" in labels(pad):
             self.tap(self.person(who), pad, pick(labels(pad), choice))
 
-    @rule(2, needs=lambda self: self.offering("digits:rate"), choice=choices)
+    @rule(6, needs=lambda self: self.offering("digits:rate"), choice=choices)
     def rate_a_sealed_throw(self, choice):
         card = pick(self.offering("digits:rate"), choice)
         self.tap(self.person("gm", self.place_of(card)), card, pick(buttons(card)[2:], choice))
