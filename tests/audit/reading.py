@@ -115,7 +115,7 @@ def shift(text):
 def points(text):
     """The latest points of each character and counter that a message gives, by name."""
     text = _without_links(text)
-    beside = r"([A-Z]\w*(?: \d+)?)(?:\*\*)?(?: · Points)?: (?:\d+/\d+ → )?(\d+)/\d+"
+    beside = r"([A-Z]\w*(?: \d+)?)(?:\*\*(?: · Points)?)?: (?:\d+/\d+ → )?(\d+)/\d+"
     found = {name: int(figure) for name, figure in re.findall(beside, text) if name != "Points"}
     fighters = re.findall(r"^\*\*(\w+)\*\*: .* · Points: (?:\d+/\d+ → )?(\d+)/", text, re.MULTILINE)
     return found | {name: int(figure) for name, figure in fighters} | _under_names("Points", text)
