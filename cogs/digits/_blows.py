@@ -114,6 +114,12 @@ def not_a_counter(name: str) -> list[str]:
     return [f"-# ⚠️ {said}"]
 
 
+def only_told(damage: int | None) -> list[str]:
+    """The note on a player's own call or challenge, if it names damage."""
+    said = tr("Only a GM's call or challenge moves points, so the damage is only told.")
+    return [f"-# ⚠️ {said}"] if damage else []
+
+
 def _named(seat: Seat) -> str:
     return short(seat.name or seat.nickname) or mention(seat.player_id)
 

@@ -255,10 +255,12 @@ def _terms(call: Prompt) -> list[str]:
 
 
 def _unmoved(call: Prompt) -> list[str]:
-    """What a GM's call will not move, said while they can still put it right."""
+    """What a call will not move, said while its caller can still put it right."""
     terms, seats = CallTerms.of(call), call.awaited
-    if terms.is_check or not call.by_gm:
+    if terms.is_check:
         return []
+    if not call.by_gm:
+        return blows.only_told(terms.damage)
     if terms.defend:
         harmless = [seat.foe for seat in seats if not seat.damage and seat.has_points]
         return blows.unmoved(

@@ -307,10 +307,12 @@ def _terms(challenge: Prompt) -> list[str]:
 
 
 def _unmoved(challenge: Prompt) -> list[str]:
-    """What a GM's challenge will not move, said while they can still cancel it."""
+    """What a challenge will not move, said while its caller can still cancel it."""
+    if not challenge.by_gm:
+        return blows.only_told(damage_of(challenge))
     defender = challenge.seats[1]
     has_points = defender.has_points or defender.counter_id
-    if not challenge.by_gm or bool(damage_of(challenge)) == bool(has_points):
+    if bool(damage_of(challenge)) == bool(has_points):
         return []
     if has_points:
         return ["-# ⚠️ " + tr("No damage is set, so no points will move. `damage` sets it.")]

@@ -48,3 +48,13 @@ async def test_what_is_expected_has_the_languages_decimal_mark(table, language, 
     odds = text(await table.do(table.ann, "wid odds", attribute="athleticism"))
     assert half in stats
     assert [bool(re.search(r"\d\.\d", each)) for each in (stats, odds)] == [language == "en"] * 2
+
+
+@pytest.mark.parametrize(
+    ("command", "damage"), [("call", {"damage": 3}), ("call", {}), ("challenge", {"damage": 3})]
+)
+async def test_a_players_own_damage_is_said_at_once_to_move_nothing(table, command, damage):
+    ann = table.ann
+    sides = {"player": ann} if command == "call" else {"attacker": ann, "defender": table.bob}
+    card = await table.do(ann, f"digits {command}", rating=3, **sides, **damage)
+    assert ("Only a GM's call or challenge moves points" in text(card)) == bool(damage)
