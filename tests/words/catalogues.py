@@ -149,9 +149,11 @@ def _problems(message, catalogue):
 
 
 def _has_its_holes(translated, english, at, catalogue):
-    """`{n:,}` may become `{n}`, and a form that is for one number alone may spell its count."""
-    allowed = set().union(*map(_holes, english))
-    allowed |= {(name, "", None) for name, _, _ in allowed}
+    """`{n:,}` must become `{n}`, since a comma is a decimal mark in most languages.
+
+    A form that is for one number alone may spell its count.
+    """
+    allowed = {(name, "", None) for each in english for name in language.holes(each)}
     needed = set().union(*map(language.holes, english))
     if len(english) > 1:
         allowed.add(("count", "", None))
