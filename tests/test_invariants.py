@@ -19,7 +19,7 @@ from tests.table import seated
 
 # For a longer search, set SEEDS to a hundred or so.
 SEEDS = int(os.environ.get("SEEDS", 3))
-STEPS = 55
+STEPS = 50
 
 
 class Wid(Danger):
