@@ -156,7 +156,8 @@ async def seal(interaction: Interaction, draft_id: int, number: int, post_id: in
 
 
 async def rate(interaction: Interaction, prompt_id: int, rating: int) -> None:
-    await update(interaction, sealed.rate, prompt_id, rating)
+    is_lent = interaction.message and interaction.message.flags.ephemeral  # by /waiting
+    await (announce if is_lent else update)(interaction, sealed.rate, prompt_id, rating)
 
 
 async def points_party(interaction: Interaction, draft_id: int) -> None:

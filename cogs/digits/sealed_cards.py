@@ -50,7 +50,7 @@ def _card(shown: Sealed) -> Message:
         lines(f"{story} {waiting}", for_post),
         [*words.quoted(made.note), *_at_stake(shown), f"-# {legend}", *chase.deadline(made)],
         words.OPEN,
-        rows=_ratings(made),
+        rows=ratings(made),
         vital=True,
     )
 
@@ -102,7 +102,7 @@ def _would_take(name: str, damage: int) -> str:
     )
 
 
-def _ratings(made: Prompt) -> list[list[Button]]:
+def ratings(made: Prompt) -> list[list[Button]]:
     """Each rating with the player's chance. Three to a row, so that a phone shows them whole."""
     buttons = []
     for rating in digits.RATINGS:

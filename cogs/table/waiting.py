@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import chain
 
 from bot.delivery.cards import link
 from bot.delivery.message import Button, Menu, Message
@@ -10,6 +11,7 @@ from bot.game.table import waiting
 from bot.game.table.waiting import Round, Wait
 from bot.game.wid.offers import Offer
 from bot.language import tr
+from cogs.digits import sealed_cards
 from cogs.ui import chase, paging, words
 from cogs.ui.acting import anywhere
 from cogs.ui.base import Interaction
@@ -51,6 +53,7 @@ async def page(interaction: Interaction, number: int) -> Message:
         labels = {str(wait.prompt.id): title_of(wait.prompt) for wait in own}
         rows.append([Menu(tr("Cancel one of yours"), Route.CANCEL.id(), labels)])
     rows += await _recover(interaction, own, rounds)
+    rows += _lost_ratings(interaction, shown)
     if not (found or offers or number):
         return Message(_nothing(in_server=bool(guild_id)), detail, words.OPEN, rows=rows)
     title = tr("Open in this server") if guild_id else tr("Open in all your servers")
@@ -73,7 +76,9 @@ async def _recover(
     rows, here = [], interaction.channel_id
     for wait in [each for each in own if each.prompt.channel_id == here][-1:]:
         if not wait.card_id:
-            rows.append(_lent(wait.prompt, chase.buttons(wait.prompt)))
+            resolve, cancel = chase.buttons(wait.prompt)
+            is_sealed = wait.prompt.kind == "sealed_throw"  # which only a rating resolves
+            rows.append(_lent(wait.prompt, [cancel] if is_sealed else [resolve, cancel]))
         await anywhere.play(interaction, waiting.bring_back, wait.prompt.id)
     for last in [each for each in rounds if each.call.channel_id == here]:
         dealer = interaction.client.dealer
@@ -81,6 +86,17 @@ async def _recover(
             rows.append(_lent(last.call, (each for row in summary.rows for each in row)))
         await anywhere.play(interaction, waiting.bring_back, last.call.id, last.summary.kind)
     return rows
+
+
+def _lost_ratings(interaction: Interaction, waits: Sequence[Wait]) -> list[list[Button]]:
+    """Lend a GM the ratings of one sealed throw here whose card is not shown."""
+    lost = [
+        each.prompt
+        for each in waits
+        if each.on_you and each.prompt.kind == "sealed_throw" and not each.card_id
+        if each.prompt.channel_id == interaction.channel_id
+    ]
+    return [_lent(made, chain(*sealed_cards.ratings(made))) for made in lost[:1]]
 
 
 def _lent(prompt: Prompt, controls: Iterable[Button | Menu]) -> list[Button]:

@@ -130,6 +130,21 @@ async def test_a_refused_sealed_throw_is_told_by_dm_and_rated_once_it_is_posted(
     assert await points_of(table, "Mara") == "6/10"
 
 
+async def test_a_sealed_throw_whose_card_is_refused_is_rated_from_waiting(table):
+    pad = await table.do(table.ann, "digits throw", npc="Ogre", defend=True)
+    table.fail_sends(table.channel, NO_ACCESS)
+    await table.tap(table.ann, pad, "5")
+    assert labels(await table.do(table.ann, "waiting"))[-1:] == ["#1 Cancel"]
+    assert "#1 Resolve now" not in labels(await table.do(table.ann, "waiting"))
+    table.dice.next(STRUCK)
+    told = await table.tap(table.gm, await table.do(table.gm, "waiting"), "#1 3 · 50%")
+    assert (told.ephemeral, table.pinged(told)) == (False, {"ann"})
+    assert await points_of(table, "Mara") == "6/10"
+    table.mend_discord()
+    await table.wait(DAY)
+    assert [each.id for each in table.saying("#1 ")] == [told.id]
+
+
 async def test_a_quiet_round_with_no_card_and_a_shut_channel_loses_no_result(table):
     card = await quiet_call(table, table.ann, table.bob, attribute="athleticism", deadline="1d")
     await quiet_roll(table, table.ann, card, WON)

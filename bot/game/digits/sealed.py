@@ -191,7 +191,10 @@ async def rate(turn: Turn, actor: Actor, prompt_id: int, rating: int) -> None:
     )
     if toll := await blows.land(turn, made, dealt(made)):
         await prompts.change(turn, made, toll=toll)
-    await outbox.redraw(turn, Kind.SEALED_THROW, made)
+    if await outbox.first_card(turn, made.id):
+        turn.touched(made.id)
+    else:  # Discord refused its card, so it was rated from /waiting
+        outbox.post_card(turn, Kind.REVEAL, made, pings=[made.note_by])
     await names.note(turn, actor)
     if toll and toll["down"] and defender.counter_id:
         await turn.emit(CountersChanged(made.game_id, [defender.counter_id]))
