@@ -8,7 +8,7 @@ import pytest
 from simcord import actors
 
 from bot import language
-from bot.game import outbox
+from bot.game.outbox import _writing
 from tests import test_query_plans as every
 from tests.languages import in_pseudo, installed, is_pseudo, set_locale
 from tests.table import labels
@@ -46,8 +46,8 @@ async def test_everything_in_a_language_is_within_discords_limits(table, monkeyp
 async def test_every_message_knows_its_game(table, monkeypatch):
     """One that does not would be in the server's language."""
     await table.do(table.gm, "game settings", language="en")
-    posts, to_row = [], outbox._to_row
-    monkeypatch.setattr(outbox, "_to_row", lambda owed: posts.append(owed) or to_row(owed))
+    posts, to_row = [], _writing.to_row
+    monkeypatch.setattr(_writing, "to_row", lambda owed: posts.append(owed) or to_row(owed))
     await every.test_no_command_button_or_reminder_scans_a_table(table, monkeypatch)
     assert len(posts) > 100
     assert not {owed.kind for owed in posts if owed.game_id is None}

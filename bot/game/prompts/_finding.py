@@ -1,0 +1,126 @@
+"""Reading prompts, by their id or by whom they await."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from bot.db.columns import Columns
+from bot.db.transaction import Row
+from bot.game.prompts._prompt import Absentee, Prompt, Seat, SeatState, Status
+from bot.game.refusal import Refusal
+from bot.game.turn import Turn
+
+# SQL for the open prompts in which player ?1 may yet answer, or has a throw still to be met.
+UNFINISHED = """SELECT id FROM seats JOIN prompts ON id = prompt_id
+    WHERE player_id = ?1 AND +status = 'open'
+      AND (+state IN ('awaited', 'passed', 'assisted', 'no_foe')
+           OR +kind IN ('sealed_throw', 'fight_call') AND +state = 'answered')"""
+
+
+PROMPTS = Columns(
+    "prompts",
+    Prompt,
+    as_json=["terms", "toll", "sitting_out", "record"],
+    types={"status": Status, "sitting_out": lambda rows: tuple(map(Absentee._make, rows))},
+    derived={
+        "caller_name": """coalesce((SELECT name FROM names
+            WHERE guild_id = prompts.guild_id AND user_id = caller_id), '')""",
+        "game_name": "(SELECT name FROM games WHERE id = prompts.game_id)",
+        "danger_name": "coalesce((SELECT name FROM counters WHERE id = danger_id), '')",
+        "game_ended": "(SELECT ended FROM games WHERE id = prompts.game_id)",
+        "sitting_out": """(SELECT json_group_array(json_array(player_id, nickname, why))
+            FROM sitting_out WHERE prompt_id = prompts.id)""",
+    },
+    apart=["seats"],
+)
+SEATS = Columns(
+    "seats",
+    Seat,
+    types={"state": SeatState},
+    derived={
+        "away": """EXISTS (SELECT 1 FROM members
+            WHERE game_id = prompts.game_id AND player_id = seats.player_id AND away)""",
+        "has_points": "EXISTS (SELECT 1 FROM characters WHERE id = character_id AND total_points)",
+        "own_damage": "coalesce((SELECT damage FROM characters WHERE id = character_id), 0)",
+    },
+)
+
+
+async def select(turn: Turn, where: str, *values: object) -> list[Prompt]:
+    """Prompts with their seats, oldest first."""
+    rows = await turn.db.all(
+        f"""SELECT {PROMPTS.selected()}, {SEATS.selected()}
+            FROM prompts JOIN seats ON prompt_id = id WHERE {where}
+            ORDER BY +guild_id, +number, position""",
+        *values,
+    )
+    found = [_from_rows(list(group)) for _, group in groupby(rows, key=lambda row: row["id"])]
+    turn.known |= {(read_afresh, each.id): each for each in found}
+    return found
+
+
+def _from_rows(rows: list[Row]) -> Prompt:
+    return PROMPTS.read(rows[0], seats=tuple(map(SEATS.read, rows)))
+
+
+async def by_id(turn: Turn, prompt_id: int | None) -> Prompt | None:
+    """A prompt as it now stands. One that the action has in hand costs no statement."""
+    return await turn.once(read_afresh, prompt_id) if prompt_id else None
+
+
+async def read_afresh(turn: Turn, prompt_id: int) -> Prompt | None:
+    return next(iter(await select(turn, "id = ?", prompt_id)), None)
+
+
+async def current(turn: Turn, prompt: Prompt) -> Prompt:
+    """The prompt after whatever else this action has done to it."""
+    return await by_id(turn, prompt.id) or prompt
+
+
+async def numbered(turn: Turn, guild_id: int, number: int) -> Prompt | None:
+    return next(iter(await select(turn, "guild_id = ? AND number = ?", guild_id, number)), None)
+
+
+async def clicked(turn: Turn, prompt_id: int, guild_id: int | None) -> Prompt:
+    """The prompt that a button names. `guild_id` is None for a click in a DM."""
+    prompt = await by_id(turn, prompt_id)
+    if prompt is None or guild_id not in (None, prompt.guild_id):
+        raise Refusal("I no longer have that game. `/waiting` shows what still needs you.")
+    return prompt
+
+
+async def awaiting(turn: Turn, player_id: int, where: str = "1", *values: object) -> list[Prompt]:
+    waits = "id IN (SELECT prompt_id FROM seats WHERE player_id = ? AND state = 'awaited')"
+    return await select(turn, f"{waits} AND {where}", player_id, *values)
+
+
+async def awaiting_in(turn: Turn, player_id: int, game_id: int) -> list[Prompt]:
+    """The prompts that await a player in one game."""
+    return await awaiting(turn, player_id, "+game_id = ?", game_id)
+
+
+async def answerable(turn: Turn, player_id: int, game_id: int, channel_id: int) -> list[Prompt]:
+    """A game's and a place's open prompts that a player may answer, as after a pass they may."""
+    theirs = """id IN (SELECT prompt_id FROM seats
+                       WHERE player_id = ? AND state IN ('awaited', 'passed', 'assisted'))"""
+    where = f"{theirs} AND +status = 'open' AND (+game_id = ? OR +channel_id = ?)"
+    return await select(turn, where, player_id, game_id, channel_id)
+
+
+async def needing(turn: Turn, character_ids: Sequence[int]) -> list[Prompt]:
+    """The open prompts that await these sheets, or that may yet strike them."""
+    theirs = "id IN (SELECT prompt_id FROM seats WHERE character_id IN ?) AND +status = 'open'"
+    return [
+        prompt
+        for prompt in await select(turn, theirs, character_ids)
+        if any(seat.character_id in character_ids for seat in prompt.at_stake)
+    ]
+
+
+async def open_in(turn: Turn, game_id: int) -> list[Prompt]:
+    return await select(turn, "game_id = ? AND status = 'open'", game_id)
+
+
+async def calls_on(turn: Turn, player_id: int, channel_id: int) -> list[Prompt]:
+    """The WiD calls that await a player here: GMs' first, then the oldest."""
+    found = await awaiting(turn, player_id, "+kind = 'call' AND +channel_id = ?", channel_id)
+    return sorted(found, key=lambda call: not call.by_gm)
