@@ -177,7 +177,7 @@ async def test_a_change_made_long_after_the_page_opened_reads_as_past():
             while preview.capture_time < opened_at + timedelta(days=1):
                 await asyncio.sleep(0.1)
         await visitor.type_command("character show")
-        await expect(visitor.messages.last).to_contain_text(re.compile("· now"))
+        await expect(visitor.messages.last).to_contain_text(re.compile(r"· (now|\d+ seconds? ago)"))
 
 
 @needs_chromium

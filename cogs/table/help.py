@@ -13,9 +13,9 @@ from cogs.ui.base import Interaction, TableCog
 # Each line is a paragraph, translated by itself. A command in braces can be tapped.
 TOPICS = {
     None: """**Digits & Danger** runs two games, live or by post. A new table needs three commands:
-{digits call}: the GM asks the party for a round of **DIGITS**. Each player taps a secret number. For combat, use {digits fight}.
-{wid call}: the same for **We're in Danger**. Each player taps to roll.
-{character create}: a player's sheet. DIGITS can do without.
+{digits call}: the GM asks the party for a round of **DIGITS**. Each player taps a secret number.
+{digits fight}: a whole fight, against enemies made with {counter add}.
+{wid call}: a round of **We're in Danger**. Each player taps to roll, and a first roll makes their sheet.
 No button grows old, and {waiting} shows what needs you.
 In a group DM, play {quick digits} or {quick wid}, even in `secret`.
 For more, give {help} a topic: digits, wid, rounds, posts, characters, games or table.""",

@@ -28,7 +28,7 @@ async def test_the_bot_says_nothing_when_it_joins_a_server(table):
 async def test_help_leads_with_the_commands_that_a_new_table_needs(table):
     await table.restart()
     linked = re.findall(r"</(.+?):\d+>", (await table.do(table.ann, "help")).content)
-    assert linked[:3] == ["digits call", "wid call", "character create"]
+    assert linked[:4] == ["digits call", "digits fight", "counter add", "wid call"]
 
 
 @pytest.mark.parametrize(
