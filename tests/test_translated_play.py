@@ -41,6 +41,14 @@ async def test_no_word_is_untranslated_and_none_too_long_when_40_percent_longer(
 async def test_everything_in_a_language_is_within_discords_limits(table, monkeypatch, code):
     written = {each.id: each.string for each in catalogues.read(code) if each.id}
     await play_in(code, table, monkeypatch, written)
+    if code == "fr":  # which sets a space before a colon, so none may be glued on in code
+        lines = (
+            line
+            for each in said(table)
+            for words in read_in(each.json)
+            for line in words.splitlines()
+        )
+        assert not {line for line in lines if re.search(r"\S: ", _NOT_WORDS.sub("|", line))}
 
 
 async def test_every_message_knows_its_game(table, monkeypatch):

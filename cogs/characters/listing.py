@@ -12,7 +12,7 @@ from cogs.ui.acting import (
 from cogs.ui.base import Interaction
 from cogs.ui.paging import PAGE
 from cogs.ui.routes import Route
-from cogs.ui.words import mention, who
+from cogs.ui.words import labelled, mention, who
 
 
 async def page(interaction: Interaction, player_id: int, number: int) -> Message:
@@ -59,4 +59,4 @@ def _line(character: Character, *, in_use: bool) -> str:
         notes.append(tr_count("{count} wound", "{count} wounds", len(character.wounds)))
     named = who(character.name, character.player_id)
     mark = " · ▶️ " + tr("in use here") if in_use else ""
-    return f"{named}{': ' * bool(notes)}{', '.join(notes)}{mark}"
+    return (labelled(named, ", ".join(notes)) if notes else named) + mark

@@ -9,7 +9,7 @@ from bot.game.counters.keeping import CounterChange
 from bot.game.owed import Kind
 from bot.language import tr, tr_count
 from cogs.ui import points, words
-from cogs.ui.words import bold, escape, lines, mention
+from cogs.ui.words import bold, escape, labelled, lines, mention
 
 
 def counter_change(facts: CounterChange) -> Message:
@@ -54,7 +54,7 @@ def _added(names: Sequence[str], state: State) -> str:
     figures = f"{state['points']}/{state['total']}"
     figures = tr("{figures} each", figures=figures) if len(names) > 1 else figures
     described = ", ".join([figures, *points.traits(state)])
-    return points.noted(f"{_label(names)}: {described}", state["note"])
+    return points.noted(labelled(_label(names), described), state["note"])
 
 
 def _changed(states: Sequence[tuple[State, State]]) -> Iterator[str]:
@@ -68,7 +68,7 @@ def _changed(states: Sequence[tuple[State, State]]) -> Iterator[str]:
     for was, now in states:
         if was == now or was | {"name": now["name"]} != now:
             alike.setdefault(_difference(was, now), []).append(now["name"])
-    yield from (f"{_label(names)}: {said}" for said, names in alike.items())
+    yield from (labelled(_label(names), said) for said, names in alike.items())
 
 
 def _difference(was: State, now: State) -> str:

@@ -11,7 +11,7 @@ from bot.language import marked, tr, tr_count
 from bot.rules import digits
 from cogs.digits import _blows as blows
 from cogs.ui import chase, points, posts, words
-from cogs.ui.words import bold, escape, listed, percent
+from cogs.ui.words import bold, escape, labelled, listed, percent
 
 _ROOM_FOR_ENEMIES = 3800  # less than one embed holds
 _ROOM_FOR_ALL = 5800  # less than one message's embeds hold
@@ -54,7 +54,9 @@ def _throws(now: FightRound) -> list[str]:
 
 def _both_throws(exchange: Prompt) -> str:
     own, foe = _sides(exchange)
-    return f"#{exchange.number}: " + tr("{own} against {other}", own=own.throw, other=foe.throw)
+    return labelled(
+        f"#{exchange.number}", tr("{own} against {other}", own=own.throw, other=foe.throw)
+    )
 
 
 def _sides(exchange: Prompt) -> Sequence[Seat]:
@@ -79,9 +81,9 @@ def _player(now: FightRound, seat: Seat) -> str:
         parts += _to_come(now, seat)
     said = " · ".join(filter(None, [*(parts or [tr("not attacked")]), _points(now, seat)]))
     if seat.state is SeatState.AWAITED:
-        return f"{'🌙' if seat.away else '⏳'} {chase.seated(seat)}: {said}"
+        return labelled(f"{'🌙' if seat.away else '⏳'} {chase.seated(seat)}", said)
     done = "☑️ " if now.call.is_open else ""
-    return f"{done}{bold(seat.name) if seat.name else chase.seated(seat)}: {said}"
+    return labelled(done + (bold(seat.name) if seat.name else chase.seated(seat)), said)
 
 
 def _thrown_for(attack: Prompt | None, strikes: Sequence[Prompt]) -> list[str]:
@@ -147,7 +149,7 @@ def _enemy(now: FightRound, enemy: Counter) -> str:
     if before is None:
         return points.of_counter(enemy)
     figures = points.moved(before, (enemy.points, enemy.total_points))
-    return points.noted(f"{escape(enemy.name)}: {figures}", enemy.note)
+    return points.noted(labelled(escape(enemy.name), figures), enemy.note)
 
 
 def named(some: Sequence[Counter]) -> str:

@@ -22,6 +22,7 @@ from cogs.ui.routes import Route
 from cogs.ui.words import (
     bold,
     known_as,
+    labelled,
     lines,
     mention,
     mentions,
@@ -153,7 +154,7 @@ def outcome(challenge: Prompt, named: Naming, *, totals: bool = True) -> str:
             "{verdict}, {count} damage", "{verdict}, {count} damage", damage, verdict=said
         )
     if Terms.of(challenge).is_check:
-        said = f"{_short(challenge.seats[blows.defends(challenge)])}: {said}."
+        said = labelled(_short(challenge.seats[blows.defends(challenge)]), f"{said}.")
     else:
         said = f"{said}. 🏆 " + tr("Won by {winner}.", winner=_short(winner))
     toll = challenge.toll if totals else None

@@ -21,7 +21,7 @@ from cogs.ui import chase, forms, options
 from cogs.ui.acting import is_private, play, rewrite
 from cogs.ui.base import Click, Interaction
 from cogs.ui.routes import Route
-from cogs.ui.words import bold, isolated, lines, listed, mention, tag
+from cogs.ui.words import bold, isolated, labelled, lines, listed, mention, tag
 from cogs.wid.result_cards import gear_rows, hits_needed, result_card
 
 _ROWS = 5  # Discord's limit, which is also that of buttons in a row
@@ -52,11 +52,12 @@ def _result(shown: Details) -> Message:
             f"{tag(number)} {chase.seated(seat)}", [reveal(it).story for it in shown.exchanges]
         )
     if helped := [f"{bold(each.name)} (#{each.number})" for each in shown.helped]:
-        said = f"🤝 {chase.seated(seat)}: {tr('assisted {names}', names=listed(helped))}"
+        said = labelled(f"🤝 {chase.seated(seat)}", tr("assisted {names}", names=listed(helped)))
     elif seat.state is SeatState.ASSISTED:
-        said = f"🤝 {chase.seated(seat)}: {tr('offered to assist')}"
+        said = labelled(f"🤝 {chase.seated(seat)}", tr("offered to assist"))
     elif seat.has_attacked and seat.state in (SeatState.ANSWERED, SeatState.ABSENT):
-        said = f"➖ {chase.seated(seat)}: {tr('no result yet' if shown.call.is_open else 'passed')}"
+        state = tr("no result yet") if shown.call.is_open else tr("passed")
+        said = labelled(f"➖ {chase.seated(seat)}", state)
     else:
         said = chase.unplayed(seat, tr("no result yet"))
     return Message(lines(f"{tag(number)} {said}"))

@@ -20,7 +20,7 @@ from bot.game.wid.rescoring import Correction, Outcome
 from bot.language import marked, tr, tr_count
 from cogs.ui import chase, strain, words
 from cogs.ui.routes import Route
-from cogs.ui.words import bold, escape, heads_up, lines, listed, mention, mentions, tag
+from cogs.ui.words import bold, escape, heads_up, labelled, lines, listed, mention, mentions, tag
 
 DMS_ON = marked("DMs are on. I'll send you a number pad for each throw.")
 DMS_OFF = marked(
@@ -236,7 +236,7 @@ def _settings(shown: Settings) -> dict[str, str]:
 
 
 def settings(current: Settings) -> Message:
-    shown = (f"{label}: {value}" for label, value in _settings(current).items())
+    shown = (labelled(label, value) for label, value in _settings(current).items())
     return Message(lines("⚙️ " + tr("**Settings**"), *shown))
 
 
@@ -248,7 +248,7 @@ def settings_in(game: Game) -> Message:
         values[label] = tr(
             "{value} (the server's is {other})", value=values[label], other=following[label]
         )
-    shown = (f"{label}: {value}" for label, value in values.items())
+    shown = (labelled(label, value) for label, value in values.items())
     return Message(lines("⚙️ " + tr("**Settings** of {game}", game=bold(game.name)), *shown))
 
 

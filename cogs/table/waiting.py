@@ -18,7 +18,7 @@ from cogs.ui.base import Interaction
 from cogs.ui.paging import PAGE
 from cogs.ui.routes import Route
 from cogs.ui.waits import open_line, title_of
-from cogs.ui.words import escape
+from cogs.ui.words import escape, labelled
 
 _MOST_ROUNDS = 5
 _MOST_IN_A_ROW = 5
@@ -112,7 +112,7 @@ def _round(last: Round) -> str:
         line = tr(
             "its summary is missing, and `/waiting` in {place} has its buttons", place=_in(call)
         )
-    return f"#{call.number}: {line}"
+    return labelled(f"#{call.number}", line)
 
 
 def _offer(offer: Offer, card_id: int | None, reader_id: int) -> str:

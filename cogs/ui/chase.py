@@ -12,7 +12,7 @@ from bot.game.wid.calls import Ask
 from bot.language import marked, tr
 from cogs.ui import words
 from cogs.ui.routes import Route
-from cogs.ui.words import known_as, listed, who
+from cogs.ui.words import known_as, labelled, listed, who
 
 
 async def load_prompt(turn: Turn, owed: Owed) -> Prompt | None:
@@ -64,8 +64,11 @@ def seated(seat: Seat) -> str:
 def unplayed(seat: Seat, to_do: str) -> str:
     """The line of a call's seat that has no result."""
     if seat.state is SeatState.AWAITED:
-        return f"🌙 {seated(seat)}: {tr('away')}" if seat.away else f"⏳ {seated(seat)}: {to_do}"
-    return f"➖ {seated(seat)}: {tr(_WITHOUT_RESULT.get(seat.state, marked('result voided')))}"
+        icon, state = ("🌙", tr("away")) if seat.away else ("⏳", to_do)
+        return labelled(f"{icon} {seated(seat)}", state)
+    return labelled(
+        f"➖ {seated(seat)}", tr(_WITHOUT_RESULT.get(seat.state, marked("result voided")))
+    )
 
 
 _WITHOUT_RESULT = {

@@ -4,7 +4,7 @@ from bot.game.characters.sheet import Sheet
 from bot.game.counters.counter import Counter, State
 from bot.game.points import Toll
 from bot.language import marked, tr
-from cogs.ui.words import bold, escape
+from cogs.ui.words import bold, escape, labelled
 
 
 def of_sheet(sheet: Sheet) -> str:
@@ -32,7 +32,7 @@ def of_counter(counter: Counter) -> str:
 def with_figures(counter: Counter) -> str:
     """A counter with its figures and note, even if they are hidden."""
     figures = _or_down(f"{counter.points}/{counter.total_points}", not counter.stands)
-    return noted(f"{escape(counter.name)}: {figures}", counter.note)
+    return noted(labelled(escape(counter.name), figures), counter.note)
 
 
 def noted(said: str, note: str) -> str:
@@ -63,7 +63,7 @@ def shift(name: str, toll: Toll) -> str:
     figures = moved((before, total), (after, total))
     if toll["on_sheet"]:
         return f"{bold(name)} · {tr('Points: {figures}', figures=figures)}"
-    return f"{bold(name)}: {figures}"
+    return labelled(bold(name), figures)
 
 
 def moved(before: tuple[int, int], after: tuple[int, int]) -> str:

@@ -18,7 +18,7 @@ from bot.game.turn import Turn
 from bot.language import marked, tr
 from cogs.ui import points, words
 from cogs.ui.routes import Route
-from cogs.ui.words import escape, lines, mentions, tag
+from cogs.ui.words import escape, labelled, lines, mentions, tag
 
 State = TypeVar("State")
 
@@ -57,7 +57,7 @@ def _counter(counter: Counter, totals: Totals, call: Prompt | None) -> str:
     if before is None or counter.hidden or not (call and call.danger_id == counter.id):
         return points.of_counter(counter)
     figures = points.moved((before, total), (counter.points, total))
-    return points.noted(f"{escape(counter.name)}: {figures}", counter.note)
+    return points.noted(labelled(escape(counter.name), figures), counter.note)
 
 
 def about(call: Prompt) -> str:

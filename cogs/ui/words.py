@@ -54,6 +54,11 @@ def bold(text: str) -> str:
     return f"**{escape(text)}**"
 
 
+def labelled(label: str, value: str) -> str:
+    """Join the two with a colon, which not every language sets as English does."""
+    return tr("{label}: {value}", label=label, value=value)
+
+
 def quoted(text: str) -> list[str]:
     return [f"> {escape(text)}"] if text else []
 
@@ -158,7 +163,9 @@ def lines(*parts: str) -> str:
 def changed(before: dict[str, str], after: dict[str, str]) -> list[str]:
     """A line such as "Item: Rope → Torch" for each value that differs."""
     return [
-        f"{name}: {_arrow(was, after[name])}" for name, was in before.items() if was != after[name]
+        labelled(name, _arrow(was, after[name]))
+        for name, was in before.items()
+        if was != after[name]
     ]
 
 

@@ -7,7 +7,7 @@ from bot.game.wid.results import Gear, Result
 from bot.language import tr, tr_count
 from bot.rules import wid
 from cogs.ui import chase, posts, scores, strain, words
-from cogs.ui.words import bold, escape, listed
+from cogs.ui.words import bold, escape, labelled, listed
 
 # In characters, so that ten players with the longest of everything still fit one message.
 _NAME_SHOWN = 20
@@ -23,9 +23,11 @@ def line(standing: Standing, seat: Seat) -> str:
     acting, helped = standing.acting(seat), [_name(it.name) for it in standing.helped_by(seat)]
     if helped:
         cost = f" · {_strain(standing, acting.character_id)}" if is_quiet else ""
-        return f"🤝 {chase.seated(acting)}: {tr('assisted {names}', names=listed(helped))}{cost}"
+        return labelled(
+            f"🤝 {chase.seated(acting)}", tr("assisted {names}", names=listed(helped)) + cost
+        )
     if seat.state is SeatState.ASSISTED:
-        return f"🤝 {chase.seated(acting)}: {tr('offered to assist')}"
+        return labelled(f"🤝 {chase.seated(acting)}", tr("offered to assist"))
     said = chase.unplayed(seat, tr("to roll" if Ask.of(standing.call).attribute else "to act"))
     helpers = (
         it.helper_name for it in standing.offers if is_quiet and it.player_id == seat.player_id
@@ -34,7 +36,7 @@ def line(standing: Standing, seat: Seat) -> str:
 
 
 def told(result: Result) -> str:
-    return f"{bold(result.name)}: {strain.outcome(result.score.success, result.score.strain)}"
+    return labelled(bold(result.name), strain.outcome(result.score.success, result.score.strain))
 
 
 def hits(count: int) -> str:
@@ -58,7 +60,7 @@ def _in_full(standing: Standing, result: Result) -> str:
         dice,
         *_circumstances(standing, result),
     ]
-    return f"{bold(result.name)}: {' · '.join(parts)} (#{result.number})"
+    return labelled(bold(result.name), f"{' · '.join(parts)} (#{result.number})")
 
 
 def _outcome(result: Result) -> str:

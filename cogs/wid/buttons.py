@@ -16,7 +16,7 @@ from cogs.ui.people import party_of
 from cogs.ui.places import point_out_stray_post, warn_of_borrowed_sheets
 from cogs.ui.reach import require_reach
 from cogs.ui.routes import Route
-from cogs.ui.words import bold, lines
+from cogs.ui.words import bold, labelled, lines
 from cogs.wid import _forms
 from cogs.wid.offer_cards import offer_card
 from cogs.wid.result_cards import result_card
@@ -124,7 +124,7 @@ def _unshown_figures(danger: tuple[Counter, Counter] | None) -> Message | None:
     why = tr(
         "Hidden: only GMs see this" if after.hidden else "A summary keeps its own round's figures."
     )
-    return Message(lines(f"🎯 {bold(after.name)}: {figures}", f"-# {why}"))
+    return Message(lines(labelled(f"🎯 {bold(after.name)}", figures), f"-# {why}"))
 
 
 async def again(interaction: Interaction, call_id: int) -> None:

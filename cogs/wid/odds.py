@@ -15,7 +15,7 @@ from cogs.ui.acting import (
     play,
 )
 from cogs.ui.base import Interaction
-from cogs.ui.words import bold, percent
+from cogs.ui.words import bold, labelled, percent
 
 # Assisted, expertise, items.
 _WAYS = {
@@ -82,4 +82,5 @@ def _row(way: str, ranks: list[int], hits_needed: int) -> str:
     odds = [wid.odds(wid.Terms(rank, hits_needed, assisted, expertise), items) for rank in ranks]
     strain = " / ".join(words.decimal(each.mean_strain, 2) for each in odds)
     # A rank decides fumbles and never hits, so the chance of success is the same at each.
-    return f"{tr(way)}: **{percent(odds[0].success, 1)}**\n-# " + tr("strain {means}", means=strain)
+    chance = labelled(tr(way), f"**{percent(odds[0].success, 1)}**")
+    return f"{chance}\n-# " + tr("strain {means}", means=strain)

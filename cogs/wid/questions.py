@@ -12,7 +12,7 @@ from cogs.ui import asking, chase
 from cogs.ui.base import Interaction, Questions
 from cogs.ui.guard import clicked
 from cogs.ui.routes import Route
-from cogs.ui.words import isolated
+from cogs.ui.words import isolated, labelled
 
 # How many numbers each route has before the answer to "Which character?", and what it is doing.
 _ASKERS = {
@@ -44,7 +44,7 @@ def draw(question: WhichCharacter | WhichCall, route: Route, numbers: list[int])
 
 def _title(call: Prompt) -> str:
     title = f"#{call.number} {chase.wording(call).awaited}"
-    return f"{title}: {isolated(shortened(call.note, 40))}" if call.note else title
+    return labelled(title, isolated(shortened(call.note, 40))) if call.note else title
 
 
 def _after_click(interaction: Interaction, question: WhichCharacter | WhichCall) -> Message | None:

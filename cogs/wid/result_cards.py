@@ -19,6 +19,7 @@ from cogs.ui.words import (
     bold,
     escape,
     isolated,
+    labelled,
     lines,
     listed,
     mention,
@@ -202,8 +203,8 @@ def _improvement(result: Result, choice: Choice) -> str:
     if then.strain != now.strain:
         effects.append(strain.cost(then.strain))
     how = ", ".join(effects)
-    room = _LABEL_LIMIT - len(how) - 4  # a colon, a space and two isolates
-    return f"{isolated(shortened(' + '.join(result.names(named)), room))}: {how}"
+    room = _LABEL_LIMIT - len(labelled("", how)) - 2  # two isolates
+    return labelled(isolated(shortened(" + ".join(result.names(named)), room)), how)
 
 
 def _card(found: Result | int) -> Message:
