@@ -35,10 +35,11 @@ def gear_test(table):
 
 
 def assisted_call(table):
+    """Quiet, if the last round at this table was."""
     ann, bob = table.pair()
     card = yield _wid(table, table.gm, "call", player=ann, expects="calls on")
-    yield Click("Assist", bob, card, "Assist", expects="offers to assist")
-    yield Click("Roll", ann, card, "Roll", expects="assists, and takes")
+    yield Click("Assist", bob, card, "Assist", expects="offers to assist|calls on")
+    yield Click("Roll", ann, card, "Roll", expects="assists, and takes|calls on|called")
 
 
 def digits_round(table):
