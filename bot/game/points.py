@@ -1,6 +1,6 @@
 """Points, a character's or a counter's: moving them, and giving back what a voided blow took."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Literal, Protocol, TypedDict
 
 from bot.game import replay
@@ -85,6 +85,17 @@ async def overridden_by_hand(turn: Turn, holder_id: int | None, number: int) -> 
 async def note_set(turn: Turn, changes: Iterable[tuple[Holder, Scored]]) -> None:
     """Record that holders' points were written anew. No void reaches back past this."""
     rows = (_entry(was, Operation.SET, now.points, now.points) for was, now in changes)
+    await turn.db.insert("point_entries", *rows)
+
+
+async def note_stored(turn: Turn, holders: Iterable[Holder], had: Mapping[int, int]) -> None:
+    """Record the points of holders just stored, unless they are those that each `had` before."""
+    gains = ((each, each.points - had.get(each.id, 0)) for each in holders)
+    rows = (
+        _entry(each, Operation.SET, each.points, each.points) | {"delta": gain}
+        for each, gain in gains
+        if gain
+    )
     await turn.db.insert("point_entries", *rows)
 
 

@@ -43,6 +43,8 @@ async def take_back(turn: Turn, guild_id: int, new: Sequence[Character]) -> list
            WHERE player_id IN ? AND +guild_id = ? ORDER BY deleted_at""",
         *([each.player_id for each in new], guild_id),
     )
+    if not rows:  # as for most imports, which every other server waits for
+        return list(new)
     latest = {(row.pop("player_id"), text.key(row.pop("name"))): row for row in rows}
     return [replace(each, **latest.get((each.player_id, text.key(each.name)), {})) for each in new]
 

@@ -182,8 +182,7 @@ async def add(turn: Turn, actor: Actor, *sheets: Sheet, chosen: bool = False) ->
     await turn.db.insert("characters", *rows)
     had = await deleted.restore(turn, [each.id for each in added if each.id not in fresh])
     # One that comes back with the points that it had goes on with its ledger, for voids to reach.
-    before = ((replace(each, points=had.get(each.id, 0)), each) for each in added)
-    await points.note_set(turn, [(was, now) for was, now in before if was.points != now.points])
+    await points.note_stored(turn, added, had)
     await members.bring_in(turn, game, actor.home_id, added)
     if had:
         await turn.emit(events.SheetsReturned(list(had)))
