@@ -75,6 +75,8 @@ def quiet_round(table):
     for user in table.players:
         label = table.random.choice(list(Attribute)).title()
         yield Click("quiet roll", user, card, label, expects="calls on|called")
+    if "Resolve now" in card.buttons:  # it waits for someone's gear
+        yield Click("Resolve now", table.gm, card, "Resolve now", expects="called|is over|calls on")
     yield Click("Details", table.anyone(), card, "Details", expects="#")
 
 
