@@ -58,5 +58,6 @@ async def attach(turn: Turn, actor: Actor, post_id: int, prompt_id: int) -> None
     prompt = await prompts.clicked(turn, prompt_id, actor.guild_id)
     await require_unrolled(turn, actor.id, post_id, or_called=_post_of(prompt, actor) != post_id)
     seat = prompt.seat_of(actor.id)
-    if prompt.is_open and seat and seat.may_answer:
+    # In a fight, the link stays with the post that the attack was made for.
+    if prompt.is_open and seat and seat.may_answer and not (seat.post_id and seat.has_attacked):
         await prompts.reseat(turn, prompt, [replace(seat, post_id=post_id)])

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from bot.delivery.cards import Card, Cards
 from bot.delivery.message import Message
 from bot.game.counters.counter import State, numbered
-from bot.game.counters.keeping import CounterChange
+from bot.game.counters.telling import CounterChange
 from bot.game.owed import Kind
 from bot.language import tr, tr_count
 from cogs.ui import points, words

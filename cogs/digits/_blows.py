@@ -49,12 +49,13 @@ def told(exchange: Prompt, player: str) -> str:
     return tr("{blow}, critical", blow=said) if throws and throws.critical else said
 
 
-def figures(exchange: Prompt) -> str:
+def figures(exchange: Prompt, among: Iterable[Prompt]) -> str:
     """Both throws, the player's first, and what they moved: "2 against 10 · 20 → 17"."""
     player, foe = exchange.seats[:: -1 if defends(exchange) else 1]
     said = [tr("{own} against {other}", own=player.throw, other=foe.throw)]
     said += [tr("thrown for them")] * (player.state is SeatState.ABSENT)
-    if (toll := exchange.toll) and toll["figures"]:
+    toll = None if _is_outdated(exchange, among) else exchange.toll
+    if toll and toll["figures"]:
         before, after, total = toll["figures"]
         said.append(points.moved((before, total), (after, total)))
     elif toll and toll["down"]:
@@ -62,12 +63,24 @@ def figures(exchange: Prompt) -> str:
     return " · ".join(said)
 
 
-def fallen(stood: Iterable[Prompt], totals: Totals) -> str:
+def _struck_id(exchange: Prompt) -> int | None:
+    return exchange.seats[1].counter_id or exchange.seats[1].character_id
+
+
+def _is_outdated(exchange: Prompt, among: Iterable[Prompt]) -> bool:
+    """Whether the void of an earlier blow on the same target has made this one's figures untrue."""
+    earlier = (each for each in among if each.number < exchange.number and each.toll)
+    return any(each.void and _struck_id(each) == _struck_id(exchange) for each in earlier)
+
+
+def fallen(exchanges: Iterable[Prompt], totals: Totals) -> str:
     """Those whom a round felled, less any that were raised within it or by a void."""
+    tolls = [(each, each.toll) for each in exchanges if each.toll]
+    found_up = {_struck_id(it) for it, toll in tolls if not toll["figures"] or toll["figures"][0]}
     up = {each.id for each in totals.counters if each.stands}
     up |= {each.id for each in totals.sheets.values() if not each.is_down}
-    struck = [each.seats[1] for each in stood if each.toll and each.toll["down"]]
-    down = (seat.name for seat in struck if (seat.counter_id or seat.character_id) not in up)
+    felling = (each for each, toll in tolls if toll["down"] and not each.void)
+    down = (each.seats[1].name for each in felling if _struck_id(each) in found_up - up)
     names = [bold(name) for name in dict.fromkeys(down) if name]
     return tr("Brought down: {names}.", names=", ".join(fitted(names, 400))) if names else ""
 

@@ -154,7 +154,7 @@ def _summary(now: FightRound) -> Message:
             caller=mention(call.caller_id),
             round=now.terms.round,
         ),
-        blows.fallen((each for each in now.exchanges if not each.void), totals),
+        blows.fallen(now.exchanges, totals),
         _state_of_the_fight(now),
     ]
     left_out = chase.sitting_out(call)
@@ -168,16 +168,11 @@ def _summary(now: FightRound) -> Message:
     )
 
 
-def _party_is_down(now: FightRound) -> bool:
-    sheets = now.totals.sheets if now.totals else {}
-    return all((it := sheets.get(seat.character_id)) and it.is_down for seat in now.call.seats)
-
-
 def _state_of_the_fight(now: FightRound) -> str:
     is_over = now.call.is_finale
-    if not now.targets:
+    if now.terms.outcome == "won":
         return tr("**The fight is won.**" if is_over else "**No enemy is left standing.**")
-    if _party_is_down(now):
+    if now.terms.outcome == "lost":
         return tr("**The fight is lost.**" if is_over else "**The whole party is down.**")
     return tr("**The fight ended with both sides standing.**") if is_over else ""
 
@@ -188,7 +183,7 @@ def _onward(now: FightRound) -> list[Button]:
         return []
     again = Button(tr("Next round"), Route.FIGHT_NEXT.id(call.id), ButtonStyle.primary)
     return [
-        *([again] if now.targets and not _party_is_down(now) else []),
+        *([] if now.terms.outcome else [again]),
         Button(tr("Change…"), Route.FIGHT_CHANGE.id(call.id)),
         Button(tr("End fight"), Route.FIGHT_END.id(call.id)),
     ]

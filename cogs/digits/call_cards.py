@@ -93,11 +93,13 @@ def summary(standing: Standing) -> Message:
     heading = f"{tag(call.number)} 📜 {heading} {_tally(standing, stood)}"
     if call.quiet:
         story = " ".join(
-            filter(None, [heading, blows.fallen(stood, totals), summaries.about(call)])
+            filter(None, [heading, blows.fallen(standing.exchanges, totals), summaries.about(call)])
         )
         detail = [_place(standing, seat) for seat in call.seats]
     else:
-        story = lines(heading, blows.fallen(stood, totals), *summaries.absences(call, "threw"))
+        story = lines(
+            heading, blows.fallen(standing.exchanges, totals), *summaries.absences(call, "threw")
+        )
         detail = words.quoted(call.note)
         for seat in call.seats:
             detail += [_place(standing, seat), *_points(standing, seat, totals)]
@@ -219,7 +221,8 @@ def _foe(standing: Standing, seat: Seat) -> str:
 def _place(standing: Standing, seat: Seat) -> str:
     terms, foe = CallTerms.of(standing.call), _foe(standing, seat)
     if exchange := standing.exchange_of(seat):
-        return " · ".join([_result(exchange, seat), *posts.linked(exchange, exchange.post_id)])
+        said = _result(standing, exchange, seat)
+        return " · ".join([said, *posts.linked(exchange, exchange.post_id)])
     if standing.targets and not foe:
         return chase.unplayed(seat, tr("to pick a target"))
     if foe in ("", terms.npc):
@@ -229,12 +232,12 @@ def _place(standing: Standing, seat: Seat) -> str:
     )
 
 
-def _result(exchange: Prompt, seat: Seat) -> str:
+def _result(standing: Standing, exchange: Prompt, seat: Seat) -> str:
     """Such as "✅ Mara hits Ogre for 6 damage (#7)"."""
     said = blows.told(exchange, bold(seat.name) if seat.name else chase.seated(seat))
     if exchange.void:
         return f"➖ ~~{said}~~ " + tr("(#{number}, void)", number=exchange.number)
-    said += f" · {blows.figures(exchange)}" if exchange.quiet else ""
+    said += f" · {blows.figures(exchange, standing.exchanges)}" if exchange.quiet else ""
     return f"{'✅' if blows.went_well(exchange) else '❌'} {said} (#{exchange.number})"
 
 

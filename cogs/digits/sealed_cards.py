@@ -37,7 +37,7 @@ def _card(shown: Sealed) -> Message:
     made = shown.throw
     if made.kind == "challenge":
         return cards.reveal(made)
-    story, for_post = f"{tag(made.number)} ✉️ {_heading(made)}", posts.under(made, made.post_id)
+    story, for_post = f"{tag(made.number)} ✉️ {_heading(shown)}", posts.under(made, made.post_id)
     if not made.is_open:
         ending = tr("Cancelled. No throw was revealed.")
         return Message(lines(story, ending, for_post), words.quoted(made.note), words.OVER)
@@ -61,7 +61,8 @@ def _sides(made: Prompt) -> tuple[Seat, Seat]:
     return (defender, attacker) if blows.defends(made) else (attacker, defender)
 
 
-def _heading(made: Prompt) -> str:
+def _heading(shown: Sealed) -> str:
+    made = shown.throw
     player, foe = _sides(made)
     if Terms.of(made).is_check and blows.defends(made):
         said = marked("{player} has made a sealed throw, to defend.")
@@ -71,7 +72,8 @@ def _heading(made: Prompt) -> str:
         said = marked("{player} has made a sealed throw, to defend against {foe}.")
     else:
         said = marked("{player} has made a sealed throw, to attack {foe}.")
-    return sentence(tr(said, player=who(player.name, player.player_id), foe=bold(foe.name)))
+    name = shown.foe.name if shown.foe else foe.name
+    return sentence(tr(said, player=who(player.name, player.player_id), foe=bold(name)))
 
 
 def _at_stake(shown: Sealed) -> list[str]:
@@ -80,7 +82,8 @@ def _at_stake(shown: Sealed) -> list[str]:
     if Terms.of(shown.throw).is_check:
         return []
     if counter is None:
-        return ["-# " + tr("{name} is no counter, so no points will move.", name=escape(foe.name))]
+        said = marked("Points move only if {name} is a counter when this is rated.")
+        return ["-# " + tr(said, name=escape(foe.name))]
     if not counter.stands:
         return [tr("{name} is already down.", name=bold(counter.name))]
     if not blows.defends(shown.throw):

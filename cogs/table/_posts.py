@@ -10,7 +10,7 @@ from bot.delivery import answers
 from bot.delivery.message import Button, Message
 from bot.game import posts
 from bot.game.digits import sealed
-from bot.game.prompts import Prompt
+from bot.game.prompts import Prompt, Seat
 from bot.game.refusal import Refusal
 from bot.game.running import post_calls
 from bot.game.turn import Person
@@ -43,7 +43,7 @@ class Posts(TableCog):
 
 async def _roll_for(interaction: Interaction, post: discord.Message) -> None:
     if _author_id(interaction, post) == interaction.user.id:
-        offer = _for_own(post.id, await play(interaction, posts.waiting_on, post.id))
+        offer = _for_own(interaction, post.id, await play(interaction, posts.waiting_on, post.id))
     else:
         author = Person(post.author.id, post.author.display_name, post_id=post.id)
         await play(interaction, post_calls.begin, author)
@@ -73,9 +73,9 @@ def _attributes(route: Route, *numbers: int) -> list[Button]:
     ]
 
 
-def _for_own(post_id: int, waiting: Sequence[Prompt]) -> Message:
+def _for_own(interaction: Interaction, post_id: int, waiting: Sequence[Prompt]) -> Message:
     if len(waiting) == 1:
-        return _answering(post_id, waiting[0])
+        return _answering(post_id, waiting[0], interaction.user.id)
     if waiting:
         rows = [[Button(title_of(it), Route.POST_WHICH.id(post_id, it.id))] for it in waiting]
         story = tr("More than one call is open here. Which is this for?")
@@ -85,25 +85,25 @@ def _for_own(post_id: int, waiting: Sequence[Prompt]) -> Message:
     return Message(story, rows=[_attributes(Route.POST_TEST, post_id), [throw]])
 
 
-def _answering(post_id: int, prompt: Prompt) -> Message:
+def _answering(post_id: int, prompt: Prompt, player_id: int) -> Message:
     """The buttons of a prompt's own card, each of which first names the post."""
     first = Route.POST_ANSWER.id(post_id, prompt.id)
     rows = [
         [replace(each, custom_id=f"{first}/{each.custom_id}") for each in row]
-        for row in _ways_to_answer(prompt)
+        for row in _ways_to_answer(prompt, prompt.seat_of(player_id))
     ]
     said = tr("Answer {call} with this post.", call=f"**{title_of(prompt)}**")
     return Message(said, words.quoted(prompt.note), words.OPEN, rows=rows)
 
 
-def _ways_to_answer(prompt: Prompt) -> list[list[Button]]:
+def _ways_to_answer(prompt: Prompt, seat: Seat | None) -> list[list[Button]]:
     """A number that needs a target asks for one, so no menu is needed."""
     match prompt.kind:
         case "call":
             return answer_rows(prompt)
         case "digits_call":
             return number_pad(Route.CALL_THROW, prompt.id)
-        case "fight_call" if prompt.terms["acts"] == "enemies":
+        case "fight_call" if seat and seat.has_attacked:
             return number_pad(Route.FIGHT_DEFEND, prompt.id)
         case "fight_call":
             skip = Button(tr("Pass"), Route.FIGHT_PASS.id(prompt.id))
@@ -131,7 +131,7 @@ def _for_a_gm(post_id: int, author_id: int) -> Message:
 async def _which(interaction: Interaction, post_id: int, prompt_id: int) -> None:
     waiting = await play(interaction, posts.waiting_on, post_id)
     chosen = [each for each in waiting if each.id == prompt_id]
-    await answers.replace(interaction, _for_own(post_id, chosen or waiting))
+    await answers.replace(interaction, _for_own(interaction, post_id, chosen or waiting))
 
 
 async def _name_the_post(interaction: Interaction, post_id: int, prompt_id: int) -> None:

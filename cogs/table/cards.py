@@ -207,6 +207,7 @@ def _terms(outcome: Outcome) -> dict[str, str]:
     attribute, rank = words.attribute(outcome["attribute"]), outcome["rank"]
     return {
         tr("Attribute"): tr("{attribute} (rank {rank})", attribute=attribute, rank=rank),
+        tr("Hits"): str(outcome.get("hits")),
         tr("Hits needed"): str(outcome["hits_needed"]),
         tr("Harmless"): tr("yes" if outcome["harmless"] else "no"),
         tr("Gear"): ", ".join(map(escape, outcome["gear"])) or tr("none"),

@@ -94,12 +94,12 @@ def _strain(standing: Standing, character_id: int | None) -> str:
             cost, after = cost + each.score.strain, each.strain_total
         elif each.helper_character_id == character_id:
             cost, after = cost + wid.HELPER_STRAIN, each.helper_total
-    if standing.totals and (sheet := standing.totals.sheets.get(character_id)):
-        after = sheet.strain
     if not cost:
         return strain.cost(0)
-    if after < cost:  # they have rested since
-        return tr("{cost}, now {strain}", cost=strain.cost(cost), strain=after)
+    sheet = standing.totals.sheets.get(character_id) if standing.totals else None
+    now = sheet.strain if sheet else after
+    if now != after or after < cost:  # something besides the round has moved it
+        return tr("{cost}, now {strain}", cost=strain.cost(cost), strain=now)
     return tr("strain {before} → {after}", before=after - cost, after=after)
 
 

@@ -2,7 +2,6 @@
 
 from bot.delivery.message import Message
 from bot.game.characters import strain
-from bot.game.counters.counter import Counter
 from bot.game.wid import calls, dangers, gear, offers, rolling
 from bot.game.wid.calls import Ask
 from bot.game.wid.results import Gear
@@ -116,15 +115,12 @@ async def apply(interaction: Interaction, call_id: int, hits: int) -> None:
     await update_and(interaction, _unshown_figures, dangers.apply, call_id, hits)
 
 
-def _unshown_figures(danger: tuple[Counter, Counter] | None) -> Message | None:
-    if danger is None:
-        return None
-    after = danger[1]
-    figures = points.moved(*((each.points, each.total_points) for each in danger))
-    why = tr(
-        "Hidden: only GMs see this" if after.hidden else "A summary keeps its own round's figures."
-    )
-    return Message(lines(labelled(f"🎯 {bold(after.name)}", figures), f"-# {why}"))
+def _unshown_figures(applied: dangers.Applied) -> Message | None:
+    before, after = applied.before, applied.after
+    why = [tr("Nothing moved, because of a later change by hand.")] * applied.overridden
+    why += [f"-# {tr('Hidden: only GMs see this')}"] * after.hidden
+    figures = points.moved(*((each.points, each.total_points) for each in (before, after)))
+    return Message(lines(labelled(f"🎯 {bold(after.name)}", figures), *why)) if why else None
 
 
 async def again(interaction: Interaction, call_id: int) -> None:

@@ -5,7 +5,7 @@ from discord import ButtonStyle
 from bot.delivery.cards import Card, Cards
 from bot.delivery.message import Button, Message
 from bot.game.owed import Kind, Owed
-from bot.game.prompts import Prompt, Seat
+from bot.game.prompts import Prompt, Seat, Status
 from bot.game.rounds import Totals
 from bot.game.text import shortened
 from bot.game.turn import Turn
@@ -48,9 +48,16 @@ def call_card(standing: Standing) -> Message:
     ]
     if not call.is_open:
         over = summaries.when_over(call, has_results=bool(standing.rolled))
-        return Message(lines(story, chase.ending(call)), detail, words.OVER, rows=over)
+        return Message(lines(story, _ending(call)), detail, words.OVER, rows=over)
     rows = [*answer_rows(call), [*chase.buttons(call), summaries.details(call)]]
     return Message(story, detail, words.OPEN, rows=rows, vital=True)
+
+
+def _ending(call: Prompt) -> str:
+    if call.status is not Status.CANCELLED or not call.applied:
+        return chase.ending(call)
+    kept = tr("The hits already applied stay off its Danger. `/counter change` gives them back.")
+    return lines(chase.ending(call), kept)
 
 
 def _calling(call: Prompt) -> str:

@@ -98,14 +98,14 @@ async def test_a_correction_brings_the_button_back_for_the_difference(table):
     assert (left(table), "Flood: 9/9 → 5/9" in text(told)) == (5, True)
 
 
-async def test_a_correction_after_later_rounds_keeps_the_record_and_tells_the_gm(table):
+async def test_a_correction_after_later_rounds_keeps_the_record_and_is_announced(table):
     first = await play(table)
     await apply(table)
     await play(table, await table.tap(table.gm, first, "Again"))
     await apply(table)
     await table.do(table.gm, "game void", number=2)
-    (private,) = (await table.gm.click(first, label="Apply: give back 2 hits")).followups
-    assert "Flood: 3/9 → 5/9" in text(private)
+    assert not (await table.gm.click(first, label="Apply: give back 2 hits")).followups
+    assert "Flood: 3/9 → 5/9" in text(table.last())
     assert (left(table), "Flood: 9/9 → 8/9" in text(first)) == (5, True)
 
 
@@ -117,8 +117,9 @@ async def test_a_round_that_a_void_reopens_does_not_count_its_hits_twice(table):
     await table.do(table.gm, "game void", number=3)
     await table.refused(table.stale(table.gm, first, stale))
     await quiet_roll(table, table.bob, card, TWO_HITS)
+    assert "Flood: 9/9 → 6/9" in text(summary(table))
     await table.tap(table.gm, summary(table), "Apply 1 more hit")
-    assert left(table) == 5
+    assert (left(table), "Flood: 9/9 → 5/9" in text(summary(table))) == (5, True)
 
 
 async def test_hits_beyond_what_was_left_are_not_given_back(table):
@@ -195,3 +196,22 @@ async def test_a_danger_that_is_removed_while_the_party_form_is_open(table):
     await table.do(table.gm, "counter remove", name="Flood")
     card = await submit(table.gm, form, party=[table.ann, table.bob], quiet=True)
     assert applies(await play(table, card)) == []
+
+
+async def test_a_reopened_round_that_is_cancelled_says_that_its_hits_stay(table):
+    card = await call(table)
+    await play(table, card)
+    await apply(table)
+    await table.do(table.gm, "game void", number=2)
+    await table.tap(table.gm, card, "Cancel")
+    assert (left(table), "already applied stay off its Danger" in text(card)) == (6, True)
+
+
+async def test_an_apply_that_a_change_by_hand_overrides_says_so(table):
+    await play(table)
+    await apply(table)
+    await table.do(table.gm, "counter change", name="Flood", set=5)
+    await table.do(table.gm, "wid amend", number=3, expertise=True)
+    assert "Hits: 1 → 2" in text(table.last())
+    (private,) = (await table.gm.click(summary(table), label="Apply 1 more hit")).followups
+    assert (left(table), "because of a later change by hand" in text(private)) == (5, True)

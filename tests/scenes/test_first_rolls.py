@@ -112,3 +112,14 @@ async def test_forgetting_takes_a_form_that_was_kept(table, card):
     assert any("Mara" in row for row in table.dump())
     await table.tap(table.ann, await table.do(table.ann, "game forget"), "Forget me")
     assert not any("Mara" in row for row in table.dump())
+
+
+async def test_the_same_form_sent_for_two_calls_makes_one_sheet_and_rolls_twice(table, card):
+    other = await quiet_call(
+        table, table.ann, table.bob, attribute="composure", where=table.thread()
+    )
+    for form in [await table.ann.click(each, label="Roll") for each in (card, other)]:
+        table.dice.next(*WON)
+        await table.ann.submit_modal(form, SHEET)
+    assert sheets(table) == ["Mara"]
+    assert ["Success" in text(each) for each in (card, other)] == [True, True]

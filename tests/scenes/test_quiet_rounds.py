@@ -342,3 +342,23 @@ async def test_a_round_ends_without_the_gear_of_someone_who_goes(table, card, go
     theirs = await pick(table, table.gm, shown, next(iter(menu(shown))))
     assert ("Mara" in text(theirs) + text(summary(table))) == (go is not forget)
     assert any(str(table.ann.id) in row for row in table.dump()) == (go is not forget)
+
+
+async def test_a_summary_invents_no_strain_before_for_a_change_outside_the_round(table, card):
+    await quiet_roll(table, table.ann, card, LOST)
+    await table.do(table.gm, "wid strain", character="Mara", add=2)
+    await quiet_roll(table, table.bob, card, WON)
+    assert "4 strain, now 6" in line_of(summary(table), "Mara")
+
+
+async def test_a_blow_loses_the_figures_that_an_earlier_blows_void_made_untrue(table):
+    await arm_party(table)
+    await add(table, "Ogre", 7)
+    card = await fight(table, table.ann, table.bob, npc="Ogre", quiet=True)
+    table.dice.next(HIT, HIT)
+    for who in (table.ann, table.bob):
+        await table.tap(who, card, "5")
+    assert "4/7 → 0/7, down" in text(summary(table))
+    await table.do(table.gm, "game void", number=2)
+    assert "Ogre: 3/7" in text(summary(table))
+    assert "down" not in text(summary(table))

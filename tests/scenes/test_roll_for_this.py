@@ -392,3 +392,17 @@ async def test_the_purge_removes_them_and_sealed_throws(table):
 async def test_every_control_can_be_played(table):
     await posts.every_control(table)
     assert table.query("SELECT count(*) FROM prompts WHERE status = 'open'") == [(0,)]
+
+
+async def test_a_second_post_in_a_fights_round_defends_and_leaves_the_attacks_link(table):
+    await add(table, "Ogre", 30, damage=3)
+    card = await fights.start_fight(table, table.ann, table.bob)
+    first = await write(table, table.ann)
+    table.dice.next(HIT)
+    await table.ann.click(await offer(table, table.ann, first), label="5")
+    offered = await offer(table, table.ann, await write(table, table.ann))
+    assert "Pass" not in labels(offered)
+    await table.ann.click(offered, label="8")
+    await table.tap(table.gm, card, "Resolve now")
+    assert link_to(table, first) in text(summary(table))
+    assert ": 8 against" in text(summary(table))

@@ -478,7 +478,7 @@ async def test_a_removed_foe_cancels_a_defence_and_takes_nothing_from_an_attack(
     defence = await seal(table, table.cat, npc="Ogre", defend=True)
     await table.do(table.gm, "counter remove", name="Ogre")
     assert "Cancelled" in text(defence)
-    assert "no points will move" in text(attack)
+    assert "Points move only if Ogre is a counter" in text(attack)
     await rate(table, attack, HIT)
     assert "→" not in text(attack)
 
@@ -515,3 +515,20 @@ async def test_a_card_that_is_lost_comes_back_with_the_same_throw(table, fault):
     (card,) = table.saying("has made a sealed throw")
     await rate(table, card)
     assert "threw 8" in text(card)
+
+
+async def test_a_counter_added_before_the_rating_takes_the_damage(table):
+    await arm_party(table)
+    card = await seal(table, table.ann, npc="troll")
+    assert "only if troll is a counter when this is rated" in text(card)
+    await add(table, "Troll", 10)
+    await rate(table, card, HIT)
+    assert "Troll: 10/10 → 7/10" in text(card)
+
+
+async def test_a_renamed_foe_has_one_name_on_the_card_and_the_result(table, armed):
+    card = await seal(table, table.ann, npc="Ogre")
+    await table.do(table.gm, "counter change", name="Ogre", rename="Vampire")
+    assert ("Ogre" in text(card), "to attack Vampire" in text(card)) == (False, True)
+    await rate(table, card, HIT)
+    assert ("Ogre" in text(card), "Vampire: 6/6 → 3/6" in text(card)) == (False, True)

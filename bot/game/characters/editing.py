@@ -252,6 +252,10 @@ def _columns(sheet: Sheet) -> Row:
     return row
 
 
+def changes_nothing(sheet: Sheet, edit: Edit) -> bool:
+    return replace(sheet, **_changes(sheet, edit)) == sheet
+
+
 def _changes(sheet: Sheet, edit: Edit) -> dict[str, Any]:
     changes: dict[str, Any] = {"player_id": edit.player_id or sheet.player_id}
     if edit.best or edit.worst:

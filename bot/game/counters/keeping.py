@@ -2,25 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Literal, NotRequired, TypedDict
+from typing import Any
 
-from bot.game import outbox, permissions, points, scopes, servers, text
+from bot.game import permissions, points, scopes, servers, text
 from bot.game.characters.strain import Adjustment
 from bot.game.counters import _naming, kinds
 from bot.game.counters import counter as counters
 from bot.game.counters.counter import MOST_PER_GAME, Counter
 from bot.game.counters.kinds import CounterKind
+from bot.game.counters.telling import Change, CounterChange, tell
 from bot.game.events import CountersChanged
-from bot.game.owed import Kind
 from bot.game.refusal import Refusal
 from bot.game.scopes import Scope
 from bot.game.turn import Actor, Turn, new_id
 from bot.language import marked
 
 NOTE_LIMIT = 60
-
-_What = Literal["added", "changed", "removed"]
-_Change = tuple[Counter, Counter]  # before and after
 
 
 @dataclass(frozen=True)
@@ -49,18 +46,6 @@ class Edit:
     rename: str | None = None
 
 
-class CounterChange(TypedDict):
-    what: _What
-    by_id: int
-    names: list[str]
-    points: int
-    total: int
-    damage: int | None
-    hidden: bool
-    before: NotRequired[int]  # in an announcement of format 2, which has no `states`
-    states: NotRequired[list[tuple[counters.State, counters.State]]]  # each one's, before and after
-
-
 async def add(turn: Turn, actor: Actor, plan: Plan) -> CounterChange:
     scope = await _gm_scope(turn, actor)
     name = _naming.tidy(plan.name, plan.count if plan.count > 1 else 0)
@@ -87,7 +72,7 @@ async def add(turn: Turn, actor: Actor, plan: Plan) -> CounterChange:
             await turn.db.update("counters", each.id, group_name=naming.group)
     await turn.db.insert("counters", *map(counters.COLUMNS.row, added))
     await kinds.remember(turn, scope, kind)
-    facts = _tell(turn, actor, "added", [(each, each) for each in added])
+    facts = tell(turn, actor, "added", [(each, each) for each in added])
     await _emit(turn, naming.replaced)
     return facts
 
@@ -177,7 +162,7 @@ async def change(
     ]
     if as_group or not (named[0].group_name or edited[0].group_name):
         await _revise_kind(turn, scope, changes, given)
-    facts = _tell(turn, actor, "changed", changes)
+    facts = tell(turn, actor, "changed", changes)
     await _emit(turn, named)
     return facts
 
@@ -215,7 +200,7 @@ async def _store(
 
 
 async def _revise_kind(
-    turn: Turn, scope: Scope, changes: Sequence[_Change], given: dict[str, Any]
+    turn: Turn, scope: Scope, changes: Sequence[Change], given: dict[str, Any]
 ) -> None:
     """Have the next of a kind follow a change to all of it. A note passes, and a secret is kept."""
     was, now = map(CounterKind.of, changes[0])
@@ -232,7 +217,7 @@ async def _revise_kind(
 async def remove(turn: Turn, actor: Actor, name: str) -> CounterChange:
     removed = await _named(turn, await _gm_scope(turn, actor), name)
     await counters.delete(turn, [each.id for each in removed])
-    facts = _tell(turn, actor, "removed", [(each, each) for each in removed])
+    facts = tell(turn, actor, "removed", [(each, each) for each in removed])
     await _emit(turn, removed)
     return facts
 
@@ -263,29 +248,4 @@ async def _named(turn: Turn, scope: Scope, name: str) -> list[Counter]:
         "This game has no counter called “{name}”. `/game status` lists them, "
         "and `/counter add` makes one.",
         name=name,
-    )
-
-
-def _tell(turn: Turn, actor: Actor, what: _What, changes: Sequence[_Change]) -> CounterChange:
-    """Announce what befell the visible counters, and return what befell them all."""
-    # A counter that comes out of hiding shows what it is, and not what it was.
-    told = [(now if was.hidden and not now.hidden else was, now) for was, now in changes]
-    if visible := [(was, now) for was, now in told if not now.hidden]:
-        outbox.announce(turn, Kind.COUNTER, actor, _facts(what, actor, visible))
-    if len(visible) < len(told):
-        turn.discreet = True
-    return _facts(what, actor, told)
-
-
-def _facts(what: _What, actor: Actor, changes: Sequence[_Change]) -> CounterChange:
-    first = changes[0][1]
-    return CounterChange(
-        what=what,
-        by_id=actor.id,
-        names=[now.name for _, now in changes],
-        points=first.points,
-        total=first.total_points,
-        damage=first.damage,
-        hidden=any(now.hidden for _, now in changes),
-        states=[(was.state, now.state) for was, now in changes],
     )

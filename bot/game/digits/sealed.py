@@ -169,10 +169,9 @@ async def rate(turn: Turn, actor: Actor, prompt_id: int, rating: int) -> None:
     """Set the rating, throw for the bot, and make the card the reveal."""
     made = await prompts.clicked(turn, prompt_id, actor.guild_id)
     await _require_rater(turn, actor, made)
-    attacker, defender = (
-        seat if seat.player_id else replace(seat, throw=turn.roll(digits.RING))
-        for seat in made.at_stake
-    )
+    attacker, defender = [
+        seat if seat.player_id else await _thrown_for(turn, actor, seat) for seat in made.at_stake
+    ]
     foes = await counters.by_ids(turn, [attacker.counter_id])
     damage = None if Terms.of(made).is_check else foes[0].damage if foes else attacker.own_damage
     await turn.db.write("DELETE FROM seats WHERE prompt_id = ? AND position > 1", made.id)
@@ -198,6 +197,18 @@ async def rate(turn: Turn, actor: Actor, prompt_id: int, rating: int) -> None:
     await names.note(turn, actor)
     if toll and toll["down"] and defender.counter_id:
         await turn.emit(CountersChanged(made.game_id, [defender.counter_id]))
+
+
+async def _thrown_for(turn: Turn, gm: Actor, foe: Seat) -> Seat:
+    """The bot's side with its throw. Its counter may have been renamed, or only now added."""
+    found = await counters.by_ids(turn, [foe.counter_id])
+    if not found and foe.name:
+        usable = await counters.usable(turn, gm)
+        found = [each for each in usable if text.key(each.name) == text.key(foe.name)][:1]
+        await counters.make_known(turn, gm, found)
+    if found:
+        foe = replace(foe, name=found[0].name, counter_id=found[0].id)
+    return replace(foe, throw=turn.roll(digits.RING))
 
 
 async def _require_rater(turn: Turn, actor: Actor, made: Prompt) -> None:

@@ -60,6 +60,8 @@ async def void(turn: Turn, actor: Actor, challenge: Prompt) -> None:
         if call:
             await (striking.reopen if call.kind == "fight_call" else targets.reopen)(turn, call)
         await turn.emit(CountersChanged(challenge.game_id, [defender.counter_id]))
+    if toll:
+        await striking.rejudge(turn, challenge.channel_id)
 
 
 async def _correct_record(turn: Turn, voided: Prompt, back: Toll | None) -> None:

@@ -51,7 +51,10 @@ async def _save(turn: Turn, actor: Actor, character_id: int, sheet: Edit) -> str
     if sheet.best == sheet.worst:
         raise Refusal("Your best and worst attributes must differ. Choose two different ones.")
     if not character_id:
-        await editing.create(turn, actor, sheet)
+        # The same form may already have been sent for another call.
+        own = await roster.listed(turn, actor.guild_id, actor.id)
+        if not any(editing.changes_nothing(each, sheet) for each in own):
+            await editing.create(turn, actor, sheet)
         return text.one_line(sheet.name or "")
     unranked = await roster.by_id(turn, character_id)
     if unranked is None or unranked.player_id != actor.id:

@@ -1,9 +1,10 @@
 """A Danger is the counter that a call's hits are for. It moves only when a GM applies them."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from bot.game import permissions, points, prompts, records, rounds, scopes, text
 from bot.game.counters import counter as counters
+from bot.game.counters import telling
 from bot.game.counters.counter import Counter
 from bot.game.events import CountersChanged
 from bot.game.prompts import Prompt
@@ -11,6 +12,13 @@ from bot.game.refusal import Refusal
 from bot.game.replay import Operation
 from bot.game.turn import Actor, Turn
 from bot.game.wid import calls, gear_buttons
+
+
+@dataclass(frozen=True)
+class Applied:
+    before: Counter
+    after: Counter
+    overridden: bool  # whether a later change by hand left the hits nothing to move
 
 
 async def named(turn: Turn, actor: Actor, name: str) -> int:
@@ -35,13 +43,8 @@ async def named(turn: Turn, actor: Actor, name: str) -> int:
     return found[0].id
 
 
-async def apply(
-    turn: Turn, actor: Actor, call_id: int, hits: int
-) -> tuple[Counter, Counter] | None:
-    """Have a round's `hits` come off its Danger, and settle it.
-
-    Returns the Danger before and after, unless the summary shows where it now stands.
-    """
+async def apply(turn: Turn, actor: Actor, call_id: int, hits: int) -> Applied:
+    """Have a round's `hits` come off its Danger, and settle it."""
     call = await prompts.clicked(turn, call_id, actor.guild_id)
     scope = await scopes.of(turn, actor)
     if not permissions.is_gm_of(scope, call):
@@ -60,7 +63,9 @@ async def apply(
     await gear_buttons.settle(turn, call.id)
     turn.touched(call.id, kind=rounds.SUMMARIES[call.kind])
     await turn.emit(CountersChanged(before.game_id, [before.id]))
-    return (before, after) if after.hidden or end != after else None
+    if not after.hidden and after not in (before, end):  # a summary keeps its own round's figures
+        telling.tell(turn, actor, "changed", [(before, after)])
+    return Applied(before, after, await points.overridden_by_hand(turn, before.id, call.number))
 
 
 def _in_its_round(

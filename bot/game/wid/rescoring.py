@@ -27,6 +27,7 @@ class Outcome(TypedDict):
     harmless: bool
     gear: list[str]
     cautious: bool
+    hits: NotRequired[int]
 
 
 class Correction(TypedDict):
@@ -53,6 +54,7 @@ def _outcome(result: Result) -> Outcome:
     return Outcome(
         success=result.score.success,
         strain=result.score.strain,
+        hits=result.score.hits,
         attribute=result.attribute,
         rank=result.rank,
         hits_needed=result.hits_needed,

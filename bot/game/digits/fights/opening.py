@@ -9,7 +9,7 @@ from bot.game.characters import roster
 from bot.game.counters import counter as counters
 from bot.game.counters.counter import Counter
 from bot.game.digits import pads
-from bot.game.digits.fights.standing import Acts, FightRound, FightTerms
+from bot.game.digits.fights.standing import Acts, FightRound, FightTerms, judge, unfollowed
 from bot.game.events import CountersChanged
 from bot.game.owed import Kind
 from bot.game.parties import PartyForm
@@ -100,7 +100,7 @@ async def end(turn: Turn, actor: Actor, call_id: int) -> None:
 
 
 async def _finish(turn: Turn, last: Prompt) -> None:
-    await prompts.change(turn, last, sequel_id=last.id)
+    await prompts.change(turn, await judge(turn, last), sequel_id=last.id)
     turn.touched(last.id, kind=Kind.FIGHT_SUMMARY)
     enemies = await counters.by_ids(turn, FightTerms.of(last).counter_ids)
     if fallen := [each.id for each in enemies if not each.stands]:
@@ -132,9 +132,7 @@ async def _standing(turn: Turn, actor: Actor) -> list[Counter]:
 
 async def _last_rounds(turn: Turn, actor: Actor) -> list[Prompt]:
     """The last round of this place's fight, if it has one. Refuses while that is open."""
-    where = """channel_id = ? AND kind = 'fight_call'
-               AND +sequel_id IS NULL AND +status IN ('open', 'done')"""
-    found = [it for it in await prompts.select(turn, where, actor.channel_id) if not it.game_ended]
+    found = await unfollowed(turn, actor.channel_id)
     for each in found:
         if each.is_open:
             raise Refusal(
@@ -179,6 +177,7 @@ async def _reinforced(turn: Turn, last: Prompt, usable: list[Counter]) -> FightT
         terms,
         acts="both",
         round=terms.round + 1,
+        outcome=None,
         counter_ids=[each.id for each in usable if each.id in ids],
         groups=groups,
         unpicked=[*terms.unpicked, *sorted(busy)],

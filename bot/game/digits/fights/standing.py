@@ -1,17 +1,20 @@
 """A fight's round as it stands. Each round's terms hold all that the next one needs."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from typing import Literal, Self
 
 from bot.game import prompts, records
+from bot.game.characters import roster
 from bot.game.counters import counter as counters
 from bot.game.counters.counter import Counter
 from bot.game.digits import exchanges
+from bot.game.owed import Kind
 from bot.game.prompts import Prompt, Seat
 from bot.game.turn import Turn
 
 Acts = Literal["both", "party", "enemies"]
+Outcome = Literal["won", "lost"]
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,7 @@ class FightTerms:
     unpicked: Sequence[int] = ()  # members of those groups that stay out of it
     strikes: Sequence[Sequence[int]] = ()  # each enemy's id, and the seat that it goes for
     dealt_to: int = 0  # the seat after which the next round's deal begins
+    outcome: Outcome | None = None  # once the round is over, if one side is down
 
     @classmethod
     def of(cls, call: Prompt) -> Self:
@@ -70,6 +74,34 @@ async def glance(turn: Turn, call: Prompt) -> FightRound:
     """A round with its enemies as they now are, but without its exchanges."""
     enemies = await counters.by_ids(turn, FightTerms.of(call).counter_ids)
     return FightRound(call, (), [each for each in enemies if each.stands], enemies=enemies)
+
+
+async def judge(turn: Turn, call: Prompt) -> Prompt:
+    """Note on a round whether either side is down as things now stand, whatever felled it."""
+    terms, outcome = FightTerms.of(call), await _outcome(turn, call)
+    if outcome == terms.outcome:
+        return call
+    turn.touched(call.id, kind=Kind.FIGHT_SUMMARY)
+    return await prompts.change(turn, call, terms=asdict(replace(terms, outcome=outcome)))
+
+
+async def _outcome(turn: Turn, call: Prompt) -> Outcome | None:
+    if not (await glance(turn, call)).targets:
+        return "won"
+    seated = await roster.by_ids(turn, [seat.character_id for seat in call.seats])
+    if not all((it := seated.get(seat.character_id)) and it.is_down for seat in call.seats):
+        return None
+    # Someone who sat the round out may have been healed since.
+    were_down = [each.player_id for each in call.sitting_out if each.why == "down"]
+    sheets = await roster.cast(turn, call, were_down)
+    return "lost" if all(each.is_down for each in sheets.values()) else None
+
+
+async def unfollowed(turn: Turn, channel_id: int) -> list[Prompt]:
+    """The last round of a place's fight, open or over, if it has one."""
+    where = """channel_id = ? AND kind = 'fight_call'
+               AND +sequel_id IS NULL AND +status IN ('open', 'done')"""
+    return [it for it in await prompts.select(turn, where, channel_id) if not it.game_ended]
 
 
 async def read(turn: Turn, call_id: int | None) -> FightRound | None:

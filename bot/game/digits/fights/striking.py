@@ -29,6 +29,7 @@ async def fill(turn: Turn, call: Prompt, seats: Sequence[Seat]) -> None:
         await stalls.wait_on(turn, call)
     else:
         await _strike(turn, replace(now, call=call))
+        call = await standing.judge(turn, call)
         await rounds.sum_up(turn, call, Kind.FIGHT_SUMMARY, counter_ids=now.terms.counter_ids)
 
 
@@ -115,6 +116,13 @@ async def reopen(turn: Turn, call: Prompt) -> None:
     """Open a round again if it ended for want of a target, and one has now risen."""
     if call.may_reopen and await _turned(turn, await standing.glance(turn, call)):
         await calling.reopen(turn, call)
+
+
+async def rejudge(turn: Turn, channel_id: int) -> None:
+    """Let a place's fight go on, if a void has raised the side that was down."""
+    for last in await standing.unfollowed(turn, channel_id):
+        if not last.is_open:
+            await standing.judge(turn, last)
 
 
 async def review(turn: Turn, game_id: int, counter_ids: Collection[int]) -> None:
