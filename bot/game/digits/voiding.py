@@ -81,6 +81,8 @@ async def _correct_record(turn: Turn, voided: Prompt, back: Toll | None) -> None
         by = int(bool(back and not back["down"]))
     moved = (back["figures"][0], back["figures"][1]) if back and back["figures"] else None
     await records.correct(turn, call, struck, "points", moved=moved, by=by)
+    if call.kind == "fight_call" and call.sequel_id:
+        await striking.unsay_outcome(turn, await prompts.current(turn, call), voided.seats[1])
 
 
 def _struck_id(challenge: Prompt) -> int | None:

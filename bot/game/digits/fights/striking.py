@@ -125,6 +125,14 @@ async def rejudge(turn: Turn, channel_id: int) -> None:
             await standing.judge(turn, last)
 
 
+async def unsay_outcome(turn: Turn, call: Prompt, struck: Seat) -> None:
+    """For a round that is history: a side is not down once a void has raised one of it there."""
+    terms, side_down = FightTerms.of(call), "won" if struck.counter_id else "lost"
+    figures = call.record.get(str(struck.counter_id or struck.character_id), {})
+    if terms.outcome == side_down and figures.get("points"):
+        await prompts.change(turn, call, terms=asdict(replace(terms, outcome=None)))
+
+
 async def review(turn: Turn, game_id: int, counter_ids: Collection[int]) -> None:
     """Bring up to date the open rounds whose enemies have changed."""
     where = "game_id = ? AND status = 'open' AND +kind = 'fight_call'"
