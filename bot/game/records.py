@@ -28,13 +28,14 @@ class Totals:
     danger_before: int | None = None  # what the Danger had, once the round's hits are applied
 
 
-def written(totals: Totals) -> dict[str, dict[str, Any]]:
+def written(call: Prompt, totals: Totals) -> dict[str, dict[str, Any]]:
+    """A round's record as it ends. An Apply from before a reopening stays on it."""
     kept: Iterable[tuple[Character | Counter, tuple[str, ...]]] = [
         *((each, _OF_SHEET) for each in totals.sheets.values()),
         *((each, _OF_COUNTER) for each in totals.counters),
     ]
     record = {str(it.id): {name: getattr(it, name) for name in names} for it, names in kept}
-    return record | {"": {"strain_alert": totals.strain_alert}}
+    return record | {"": call.record.get("", {}) | {"strain_alert": totals.strain_alert}}
 
 
 def with_danger(call: Prompt, before: Counter, after: Counter) -> dict[str, dict[str, Any]]:

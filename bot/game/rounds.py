@@ -123,8 +123,7 @@ async def sum_up(
     It records the totals of the seats' sheets, of some `others`, and of the counters.
     """
     involved = [*(seat.character_id for seat in call.seats), *others]
-    record = records.written(await totals(turn, call, None, involved, counter_ids))
-    record[""] = call.record.get("", {}) | record[""]  # an Apply outlasts a reopening
+    record = records.written(call, await totals(turn, call, None, involved, counter_ids))
     call = await prompts.end(turn, call, Status.DONE, dms=False, record=record)
     game = await games.by_id(turn, call.game_id)
     pings = [*game.on_behalf_of(call.caller_id), *pings]

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from bot.delivery.message import Menu
 from bot.game.counters.counter import Counter
-from bot.game.digits.challenges import Terms, dealt, exchange_of
+from bot.game.digits.challenges import Terms, dealt, exchange_of, struck_id
 from bot.game.prompts import Prompt, Seat, SeatState
 from bot.game.records import Totals
 from bot.game.text import shortened
@@ -63,24 +63,20 @@ def figures(exchange: Prompt, among: Iterable[Prompt]) -> str:
     return " · ".join(said)
 
 
-def _struck_id(exchange: Prompt) -> int | None:
-    return exchange.seats[1].counter_id or exchange.seats[1].character_id
-
-
 def _is_outdated(exchange: Prompt, among: Iterable[Prompt]) -> bool:
     """Whether the void of an earlier blow on the same target has made this one's figures untrue."""
     earlier = (each for each in among if each.number < exchange.number and each.toll)
-    return any(each.void and _struck_id(each) == _struck_id(exchange) for each in earlier)
+    return any(each.void and struck_id(each) == struck_id(exchange) for each in earlier)
 
 
 def fallen(exchanges: Iterable[Prompt], totals: Totals) -> str:
     """Those whom a round felled, less any that were raised within it or by a void."""
     tolls = [(each, each.toll) for each in exchanges if each.toll]
-    found_up = {_struck_id(it) for it, toll in tolls if not toll["figures"] or toll["figures"][0]}
+    found_up = {struck_id(it) for it, toll in tolls if not toll["figures"] or toll["figures"][0]}
     up = {each.id for each in totals.counters if each.stands}
     up |= {each.id for each in totals.sheets.values() if not each.is_down}
     felling = (each for each, toll in tolls if toll["down"] and not each.void)
-    down = (each.seats[1].name for each in felling if _struck_id(each) in found_up - up)
+    down = (each.seats[1].name for each in felling if struck_id(each) in found_up - up)
     names = [bold(name) for name in dict.fromkeys(down) if name]
     return tr("Brought down: {names}.", names=", ".join(fitted(names, 400))) if names else ""
 

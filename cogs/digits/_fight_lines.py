@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 
 from bot.game.counters.counter import Counter
-from bot.game.digits.challenges import dealt, exchange_of
+from bot.game.digits.challenges import dealt, exchange_of, struck_id
 from bot.game.digits.fights.standing import FightRound, is_strike
 from bot.game.prompts import Prompt, Seat, SeatState
 from bot.language import marked, tr, tr_count
@@ -129,8 +129,7 @@ def _points(now: FightRound, seat: Seat) -> str:
 def _before(now: FightRound, holder_id: int) -> tuple[int, int] | None:
     """The points and total that the round's first blow on someone found."""
     for each in now.exchanges:
-        struck = each.seats[1]
-        if holder_id in (struck.counter_id, struck.character_id) and each.toll:
+        if struck_id(each) == holder_id and each.toll:
             figures = each.toll["figures"]
             return (figures[0], figures[2]) if figures else None
     return None

@@ -91,15 +91,12 @@ def summary(standing: Standing) -> Message:
     stood = [each for each in standing.exchanges if each.status is Status.DONE]
     heading = tr("{caller}, all are in.", caller=mention(call.caller_id))
     heading = f"{tag(call.number)} 📜 {heading} {_tally(standing, stood)}"
+    fallen = blows.fallen(standing.exchanges, totals)
     if call.quiet:
-        story = " ".join(
-            filter(None, [heading, blows.fallen(standing.exchanges, totals), summaries.about(call)])
-        )
+        story = " ".join(filter(None, [heading, fallen, summaries.about(call)]))
         detail = [_place(standing, seat) for seat in call.seats]
     else:
-        story = lines(
-            heading, blows.fallen(standing.exchanges, totals), *summaries.absences(call, "threw")
-        )
+        story = lines(heading, fallen, *summaries.absences(call, "threw"))
         detail = words.quoted(call.note)
         for seat in call.seats:
             detail += [_place(standing, seat), *_points(standing, seat, totals)]

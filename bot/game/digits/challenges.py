@@ -40,6 +40,12 @@ def dealt(challenge: Prompt) -> int:
     return exchange.damage(damage_of(challenge)) if exchange else 0
 
 
+def struck_id(challenge: Prompt) -> int | None:
+    """The counter or sheet that its damage is for."""
+    defender = challenge.seats[1]
+    return defender.counter_id or defender.character_id
+
+
 def verdict(exchange: Exchange) -> str:
     """As the log's file gives it, in English."""
     winner = "Attacker wins" if exchange.attacker_wins else "Defender wins"

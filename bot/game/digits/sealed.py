@@ -169,11 +169,14 @@ async def rate(turn: Turn, actor: Actor, prompt_id: int, rating: int) -> None:
     """Set the rating, throw for the bot, and make the card the reveal."""
     made = await prompts.clicked(turn, prompt_id, actor.guild_id)
     await _require_rater(turn, actor, made)
-    attacker, defender = [
-        seat if seat.player_id else await _thrown_for(turn, actor, seat) for seat in made.at_stake
-    ]
-    foes = await counters.by_ids(turn, [attacker.counter_id])
-    damage = None if Terms.of(made).is_check else foes[0].damage if foes else attacker.own_damage
+    (bot,) = (seat for seat in made.at_stake if not seat.player_id)
+    foe = await _foe(turn, actor, bot)
+    if foe:
+        bot = replace(bot, name=foe.name, counter_id=foe.id)
+    bot = replace(bot, throw=turn.roll(digits.RING))
+    attacker, defender = (seat if seat.player_id else bot for seat in made.at_stake)
+    damage = foe.damage if foe and attacker is bot else attacker.own_damage
+    damage = None if Terms.of(made).is_check else damage
     await turn.db.write("DELETE FROM seats WHERE prompt_id = ? AND position > 1", made.id)
     turn.known.clear()
     made = await prompts.reseat(turn, made, [replace(attacker, damage=damage), defender])
@@ -199,16 +202,14 @@ async def rate(turn: Turn, actor: Actor, prompt_id: int, rating: int) -> None:
         await turn.emit(CountersChanged(made.game_id, [defender.counter_id]))
 
 
-async def _thrown_for(turn: Turn, gm: Actor, foe: Seat) -> Seat:
-    """The bot's side with its throw. Its counter may have been renamed, or only now added."""
-    found = await counters.by_ids(turn, [foe.counter_id])
-    if not found and foe.name:
+async def _foe(turn: Turn, gm: Actor, seat: Seat) -> Counter | None:
+    """The counter of the bot's side, which may have been renamed, or only now added."""
+    found = await counters.by_ids(turn, [seat.counter_id])
+    if not found and seat.name:
         usable = await counters.usable(turn, gm)
-        found = [each for each in usable if text.key(each.name) == text.key(foe.name)][:1]
+        found = [each for each in usable if text.key(each.name) == text.key(seat.name)][:1]
         await counters.make_known(turn, gm, found)
-    if found:
-        foe = replace(foe, name=found[0].name, counter_id=found[0].id)
-    return replace(foe, throw=turn.roll(digits.RING))
+    return next(iter(found), None)
 
 
 async def _require_rater(turn: Turn, actor: Actor, made: Prompt) -> None:

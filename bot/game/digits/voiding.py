@@ -4,7 +4,7 @@ from typing import NotRequired, TypedDict
 
 from bot.game import calling, outbox, points, prompts, records
 from bot.game.digits import blows, targets
-from bot.game.digits.challenges import dealt
+from bot.game.digits.challenges import dealt, struck_id
 from bot.game.digits.exchanges import of_round
 from bot.game.digits.fights import striking
 from bot.game.events import CountersChanged
@@ -49,7 +49,7 @@ async def void(turn: Turn, actor: Actor, challenge: Prompt) -> None:
         toll=toll,
         told=outbox.people([*callers, *challenge.player_ids], but=[actor.id]),
         overridden=bool(toll)
-        and await points.overridden_by_hand(turn, _struck_id(challenge), challenge.number),
+        and await points.overridden_by_hand(turn, struck_id(challenge), challenge.number),
     )
     call = await prompts.by_id(turn, challenge.call_id)
     subject = challenge
@@ -66,11 +66,11 @@ async def void(turn: Turn, actor: Actor, challenge: Prompt) -> None:
 
 async def _correct_record(turn: Turn, voided: Prompt, back: Toll | None) -> None:
     """Give the damage back in the totals of the exchange's own round, once that is over."""
-    call, struck = await prompts.by_id(turn, voided.call_id), _struck_id(voided)
+    call, struck = await prompts.by_id(turn, voided.call_id), struck_id(voided)
     if call is None or call.is_open or not voided.toll:
         return
     exchanges = await of_round(turn, call)
-    blows_on_it = [each for each in exchanges if each.toll and _struck_id(each) == struck]
+    blows_on_it = [each for each in exchanges if each.toll and struck_id(each) == struck]
     others = sum(dealt(each) for each in blows_on_it if not each.void)
     # A blow that was more than was left took only that, so the round's are played over again.
     first = blows_on_it[0].toll
@@ -82,8 +82,4 @@ async def _correct_record(turn: Turn, voided: Prompt, back: Toll | None) -> None
     moved = (back["figures"][0], back["figures"][1]) if back and back["figures"] else None
     await records.correct(turn, call, struck, "points", moved=moved, by=by)
     if call.kind == "fight_call" and call.sequel_id:
-        await striking.unsay_outcome(turn, await prompts.current(turn, call), voided.seats[1])
-
-
-def _struck_id(challenge: Prompt) -> int | None:
-    return challenge.seats[1].counter_id or challenge.seats[1].character_id
+        await striking.unsay_outcome(turn, await prompts.current(turn, call), voided)

@@ -55,8 +55,10 @@ async def apply(turn: Turn, actor: Actor, call_id: int, hits: int) -> Applied:
         left = await points.move(
             turn, "counters", before, Operation.REMOVE, hits, number=call.number
         )
+        overridden = False
     else:
         left = await points.correct(turn, "counters", before, call.number, hits)
+        overridden = await points.overridden_by_hand(turn, before.id, call.number)
     after = replace(before, points=left)
     start, end = _in_its_round(call, before, after, hits)
     await prompts.change(turn, call, applied=hits, record=records.with_danger(call, start, end))
@@ -65,7 +67,7 @@ async def apply(turn: Turn, actor: Actor, call_id: int, hits: int) -> Applied:
     await turn.emit(CountersChanged(before.game_id, [before.id]))
     if not after.hidden and after not in (before, end):  # a summary keeps its own round's figures
         telling.tell(turn, actor, "changed", [(before, after)])
-    return Applied(before, after, await points.overridden_by_hand(turn, before.id, call.number))
+    return Applied(before, after, overridden)
 
 
 def _in_its_round(

@@ -5,7 +5,7 @@ from dataclasses import asdict, replace
 
 from bot.game import calling, outbox, prompts, rounds, stalls
 from bot.game.digits import exchanges
-from bot.game.digits.challenges import Terms
+from bot.game.digits.challenges import Terms, struck_id
 from bot.game.digits.fights import standing
 from bot.game.digits.fights.standing import FightRound, FightTerms, is_strike
 from bot.game.games import game as games
@@ -125,10 +125,10 @@ async def rejudge(turn: Turn, channel_id: int) -> None:
             await standing.judge(turn, last)
 
 
-async def unsay_outcome(turn: Turn, call: Prompt, struck: Seat) -> None:
+async def unsay_outcome(turn: Turn, call: Prompt, voided: Prompt) -> None:
     """For a round that is history: a side is not down once a void has raised one of it there."""
-    terms, side_down = FightTerms.of(call), "won" if struck.counter_id else "lost"
-    figures = call.record.get(str(struck.counter_id or struck.character_id), {})
+    terms, side_down = FightTerms.of(call), "won" if voided.seats[1].counter_id else "lost"
+    figures = call.record.get(str(struck_id(voided)), {})
     if terms.outcome == side_down and figures.get("points"):
         await prompts.change(turn, call, terms=asdict(replace(terms, outcome=None)))
 
