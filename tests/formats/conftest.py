@@ -7,10 +7,9 @@ from types import SimpleNamespace
 import pytest
 from simcord import ResponseMessage
 
-from bot.db import schema
 from tests.formats.record import FOLDER, cast
 
-VERSIONS = range(1, len(schema.migrations()) + 1)
+VERSIONS = sorted(int(dump.stem) for dump in FOLDER.glob("*.sql"))
 
 
 @pytest.fixture(params=VERSIONS)
