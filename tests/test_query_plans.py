@@ -16,8 +16,8 @@ from tests.manual import leaves, on_messages
 from tests.rounds import CLOSE, WON, details, quiet_call, submit, summary
 from tests.table import DAY, HOUR, MINUTE, answer, controls, labels, number_of
 
-# Either a list of ids that the query was given, or no table at all.
-NOT_A_TABLE = re.compile(r"VIRTUAL TABLE|CONSTANT ROW")
+# A list of ids or rows that the query was given, or no table at all.
+NOT_A_TABLE = re.compile(r"VIRTUAL TABLE|CONSTANT ROW|VALUES CLAUSE")
 EXCUSED = (
     "SELECT id FROM users WHERE wants_dms",  # only as a server's purge ends
     "SELECT subject_id, chore, due_at, game_id",  # it stops at the index's first row
