@@ -1,8 +1,35 @@
+import asyncio
+import gc
 import logging
 
 import pytest
 
+from bot.db import schema
+from tests import shortcuts
 from tests.table import seated
+
+
+def pytest_collection_finish():
+    """Python would otherwise spend an eighth of the run searching the modules for garbage."""
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(10_000)
+
+
+@pytest.fixture(scope="session")
+def empty_database(tmp_path_factory):
+    path = tmp_path_factory.mktemp("empty") / "games.db"
+    asyncio.run(schema.prepare(path, now=0))
+    return path.read_bytes()
+
+
+@pytest.fixture(autouse=True)
+def take_shortcuts(request, empty_database):
+    if request.node.get_closest_marker("no_shortcuts"):
+        yield
+    else:
+        with shortcuts.taken(empty_database):
+            yield
 
 
 @pytest.fixture

@@ -201,10 +201,16 @@ class Table:
             return list(connection.iterdump())
 
 
+class PromptEnv(Env):
+    async def _settle_internal(self, **options):
+        """SimCord would sleep for 50 ms before it looked again at a bot that is nearly done."""
+        await super()._settle_internal(**options | {"idle": 0.002})
+
+
 @asynccontextmanager
 async def seated(database):
     dice = Dice()
-    env = Env(create_bot(database, roll=dice), shard_count=1, settle_timeout=60)
+    env = PromptEnv(create_bot(database, roll=dice), shard_count=1, settle_timeout=60)
     await env.start()
     try:
         table = Table(env, database, dice)

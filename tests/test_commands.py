@@ -3,6 +3,8 @@
 import re
 from pathlib import Path
 
+import pytest
+
 from bot.client import CARDS, CLICKS
 from bot.game.owed import Kind
 from cogs.table.help import TOPICS
@@ -114,6 +116,7 @@ async def test_help_makes_every_command_tappable_and_each_topic_fits_a_phone(tab
     assert linked == {command.qualified_name for command in leaves(table.env.bot)}
 
 
+@pytest.mark.no_shortcuts
 async def test_commands_are_registered_again_only_when_they_change(table, monkeypatch):
     def registrations():
         return sum(each.method == "PUT" for each in table.env.http_requests)

@@ -154,6 +154,7 @@ def part(options, name):
     return next(each for each in options if each["name"] == name)
 
 
+@pytest.mark.no_shortcuts
 async def test_descriptions_and_choices_are_translated_and_names_are_not(table):
     (commands,) = registrations(table)
     topic = part(part(commands, "help")["options"], "topic")
@@ -166,6 +167,7 @@ async def test_descriptions_and_choices_are_translated_and_names_are_not(table):
     assert not too_long["description_localizations"]
 
 
+@pytest.mark.no_shortcuts
 async def test_commands_are_registered_again_when_a_translation_of_theirs_changes(table, tmp_path):
     with installed(tmp_path, {"es": SPANISH | {"Hello, {name}.": "Buenas, {name}."}}):
         await table.restart()
@@ -175,6 +177,7 @@ async def test_commands_are_registered_again_when_a_translation_of_theirs_change
     assert len(registrations(table)) == 2
 
 
+@pytest.mark.no_shortcuts
 async def test_a_suggested_name_is_never_translated(table):
     set_locale(table, "es-ES")
     await table.create(table.ann, "composure")

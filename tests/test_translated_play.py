@@ -37,6 +37,7 @@ async def test_no_word_is_untranslated_and_none_too_long_when_40_percent_longer(
     assert not [story for story in sent if is_pseudo(story.split()[0])]
 
 
+@pytest.mark.no_shortcuts
 @pytest.mark.parametrize("code", catalogues.codes())
 async def test_everything_in_a_language_is_within_discords_limits(table, monkeypatch, code):
     written = {each.id: each.string for each in catalogues.read(code) if each.id}
@@ -87,8 +88,12 @@ def means(shown, label, translations):
 
 def fills(words, forms):
     forms = [forms] if isinstance(forms, str) else forms
-    patterns = (".+".join(map(re.escape, re.split("{.*?}", form))) for form in forms)
-    return any(re.fullmatch(pattern, words, re.IGNORECASE) for pattern in patterns)
+    return any(pattern(form).fullmatch(words) for form in forms)
+
+
+@cache
+def pattern(form):
+    return re.compile(".+".join(map(re.escape, re.split("{.*?}", form))), re.IGNORECASE)
 
 
 def said(table):
