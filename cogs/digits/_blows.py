@@ -89,6 +89,16 @@ def damage_line(damage: int | None) -> list[str]:
     return [tr("Damage: {damage}, doubled on a match", damage=damage)] if damage else []
 
 
+def secret_rating() -> str:
+    return tr("Only GMs see the rating against a hidden counter.")
+
+
+def may_deal_damage(prompt: Prompt, seat: Seat) -> bool:
+    """As far as players can tell: whether a hidden counter has damage is a secret too."""
+    is_secret = prompt.is_against_hidden and seat.counter_id
+    return bool(seat.damage or prompt.terms.get("damage") or is_secret)
+
+
 def unmoved(
     *,
     without_damage: Iterable[Seat] = (),

@@ -38,7 +38,7 @@ def call_card(standing: Standing) -> Message:
     called = [seat.player_id for seat in call.seats if seat.state is not SeatState.SPARED]
     story = _calling(call, mention(call.caller_id), mentions(called))
     places = [_place(standing, seat) for seat in call.seats]
-    detail = [*words.quoted(call.note), *places, *chase.sitting_out(call), *_terms(call)]
+    detail = [*words.quoted(call.note), *places, *chase.sitting_out(call), *_terms(standing)]
     if not call.is_open:
         over = summaries.when_over(call, has_results=bool(standing.exchanges))
         return Message(lines(story, chase.ending(call)), detail, words.OVER, rows=over)
@@ -71,7 +71,7 @@ def pad_card(pad: CallPad) -> Message:
             if must_pick
             else "Tap a number, here or on the card."
         )
-        detail = [*words.quoted(call.note), *_terms(call)]
+        detail = [*words.quoted(call.note), *_terms(standing)]
         story = lines(story, how, chase.whereabouts(call))
         return Message(story, detail, words.OPEN, rows=_controls(standing))
     return Message(lines(story, said, chase.whereabouts(call)))
@@ -238,8 +238,9 @@ def _result(standing: Standing, exchange: Prompt, seat: Seat) -> str:
     return f"{'✅' if blows.went_well(exchange) else '❌'} {said} (#{exchange.number})"
 
 
-def _terms(call: Prompt) -> list[str]:
-    terms = CallTerms.of(call)
+def _terms(standing: Standing) -> list[str]:
+    call, terms = standing.call, CallTerms.of(standing.call)
+    is_secret = call.is_against_hidden or any(each.hidden for each in standing.targets)
     wins = digits.odds(terms.rating).attacker_wins
     if terms.is_check:
         odds = marked("**Rating {rating}**: a player succeeds {chance} of the time")
@@ -248,7 +249,9 @@ def _terms(call: Prompt) -> list[str]:
     else:
         odds = marked("**Rating {rating}**: a player hits {chance} of the time")
     return [
-        tr(odds, rating=terms.rating, chance=percent(1 - wins if terms.defend else wins)),
+        blows.secret_rating()
+        if is_secret
+        else tr(odds, rating=terms.rating, chance=percent(1 - wins if terms.defend else wins)),
         *blows.damage_line(terms.damage),
         *chase.deadline(call),
     ]
@@ -262,10 +265,9 @@ def _unmoved(call: Prompt) -> list[str]:
     if not call.by_gm:
         return blows.only_told(terms.damage)
     if terms.defend:
-        harmless = [seat.foe for seat in seats if not seat.damage and seat.has_points]
-        return blows.unmoved(
-            foes_without_damage=harmless, without_points=[it for it in seats if it.damage]
-        )
+        at_risk = [seat for seat in seats if blows.may_deal_damage(call, seat)]
+        harmless = [seat.foe for seat in seats if seat not in at_risk and seat.has_points]
+        return blows.unmoved(foes_without_damage=harmless, without_points=at_risk)
     unarmed = [seat for seat in seats if not (seat.damage or seat.own_damage)]
     if terms.counter_ids:
         return blows.unmoved(without_damage=unarmed)

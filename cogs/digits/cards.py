@@ -104,7 +104,8 @@ def confirmation(thrown: Thrown) -> Message:
     return Message(tr(said, throw=thrown.seat.throw, number=thrown.challenge.number))
 
 
-def reveal(challenge: Prompt) -> Message:
+def reveal(challenge: Prompt, *, for_gm: bool = False) -> Message:
+    """Against a hidden counter only a GM gets the rating, and the picture that shows its reach."""
     exchange = exchange_of(challenge)
     assert exchange is not None
     if challenge.status is Status.VOID:
@@ -114,7 +115,7 @@ def reveal(challenge: Prompt) -> Message:
     by = marked("Rated by {caller}" if was_sealed else "Called by {caller}")
     onlooker = challenge.caller_id not in challenge.player_ids and not challenge.call_id
     story = lines(
-        f"{tag(challenge.number)} {outcome(challenge, _who)}",
+        f"{tag(challenge.number)} {outcome(challenge, _who, for_gm=for_gm)}",
         f"-# {tr(by, caller=mention(challenge.caller_id))}" if onlooker else "",
         posts.under(challenge, challenge.post_id),
     )
@@ -126,7 +127,7 @@ def reveal(challenge: Prompt) -> Message:
         story,
         [] if challenge.call_id else words.quoted(challenge.note),
         _colour(challenge, exchange),
-        ring_picture(exchange),
+        ring_picture(exchange) if for_gm or not challenge.is_against_hidden else None,
         rows=[] if challenge.call_id or challenge.game_ended or was_sealed else [buttons],
     )
 
@@ -142,7 +143,7 @@ def verdict(challenge: Prompt) -> str:
     return tr("Critical failure" if exchange.critical else "Failure")
 
 
-def outcome(challenge: Prompt, named: Naming, *, totals: bool = True) -> str:
+def outcome(challenge: Prompt, named: Naming, *, totals: bool = True, for_gm: bool = False) -> str:
     """Who won a revealed challenge, what that cost, and the throws."""
     exchange, damage = exchange_of(challenge), dealt(challenge)
     assert exchange is not None
@@ -163,7 +164,9 @@ def outcome(challenge: Prompt, named: Naming, *, totals: bool = True) -> str:
         points.shift(defender.name or tr("Someone"), toll) if toll else "",
         f"{_throws(challenge, named)} "
         + tr(
-            "Distance {distance} at rating {rating}.",
+            "Distance {distance} at rating {rating}."
+            if for_gm or not challenge.is_against_hidden
+            else "Distance {distance}.",
             distance=exchange.distance,
             rating=exchange.rating,
         ),
@@ -239,7 +242,9 @@ def _who(seat: Seat) -> str:
 def _matchup(challenge: Prompt, named: Naming = _who) -> str:
     attacker, defender = map(named, challenge.seats)
     said = tr(
-        "{attacker} attacks {defender} at rating {rating}.",
+        "{attacker} attacks {defender}."
+        if challenge.is_against_hidden
+        else "{attacker} attacks {defender} at rating {rating}.",
         attacker=attacker,
         defender=defender,
         rating=Terms.of(challenge).rating,
@@ -298,10 +303,13 @@ def _terms(challenge: Prompt) -> list[str]:
     if challenge.seats[0].counter_id and damage != terms.damage:
         damage = 0  # a counter's own may be a hidden figure
     caller = known_as(challenge.caller_name, challenge.caller_id)
-    return [
-        *words.quoted(challenge.note),
+    odds = [
         tr("**Rating {rating}**, set by {caller}", rating=terms.rating, caller=caller),
         scores.odds(terms.rating),
+    ]
+    return [
+        *words.quoted(challenge.note),
+        *([blows.secret_rating()] if challenge.is_against_hidden else odds),
         *blows.damage_line(damage),
         *chase.deadline(challenge),
     ]
@@ -311,9 +319,9 @@ def _unmoved(challenge: Prompt) -> list[str]:
     """What a challenge will not move, said while its caller can still cancel it."""
     if not challenge.by_gm:
         return blows.only_told(damage_of(challenge))
-    defender = challenge.seats[1]
+    attacker, defender = challenge.seats
     has_points = defender.has_points or defender.counter_id
-    if bool(damage_of(challenge)) == bool(has_points):
+    if blows.may_deal_damage(challenge, attacker) == bool(has_points):
         return []
     if has_points:
         return ["-# ⚠️ " + tr("No damage is set, so no points will move. `damage` sets it.")]

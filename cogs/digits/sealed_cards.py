@@ -46,6 +46,7 @@ def _card(shown: Sealed) -> Message:
     else:
         waiting = tr("It waits for a GM to tap a rating.")
     legend = tr("Beside each rating is the player's chance.")
+    legend = blows.secret_rating() if made.is_against_hidden else legend
     return Message(
         lines(f"{story} {waiting}", for_post),
         [*words.quoted(made.note), *_at_stake(shown), f"-# {legend}", *chase.deadline(made)],
@@ -110,7 +111,8 @@ def ratings(made: Prompt) -> list[list[Button]]:
     buttons = []
     for rating in digits.RATINGS:
         wins = digits.odds(rating).attacker_wins
-        label = f"{rating} · {percent(1 - wins if blows.defends(made) else wins)}"
+        chance = percent(1 - wins if blows.defends(made) else wins)
+        label = str(rating) if made.is_against_hidden else f"{rating} · {chance}"
         buttons.append(Button(label, Route.RATE.id(made.id, rating), ButtonStyle.primary))
     return [buttons[:3], [*buttons[3:], Button(tr("Cancel"), Route.CANCEL.id(made.id))]]
 

@@ -41,11 +41,13 @@ def is_writing(user_id: int) -> bool:
     return lock is not None and lock.locked()
 
 
-async def write(interaction: Interaction, selection: log.Selection) -> Written:
+async def write(
+    interaction: Interaction, selection: log.Selection, is_gm: log_file.IsGm
+) -> Written:
     """Write a log's file, once the person's last one is done."""
     async with _writing.setdefault(interaction.user.id, asyncio.Lock()):
         withheld = False
-        with log_file.LogFile(interaction.filesize_limit, link) as file:
+        with log_file.LogFile(interaction.filesize_limit, link, is_gm) as file:
             async for piece in _pieces(interaction, selection):
                 file.add(piece.lines)
                 withheld |= piece.withheld
@@ -66,7 +68,8 @@ async def hand_over(interaction: Interaction, game_id: int) -> None:
     """Privately send an ended game's log. It cannot be asked for again, so it waits its turn."""
     selection = log.Selection(game=log.WholeGame(game_id, _sight(interaction)))
     try:
-        await answers.whisper(interaction, _handed_over(await write(interaction, selection)))
+        written = await write(interaction, selection, lambda _: True)  # only its GM ends a game
+        await answers.whisper(interaction, _handed_over(written))
     except Refusal:  # the file's own limit, or Discord's
         too_large = tr("Its log is too large for one file.")
         await answers.whisper(interaction, f"{too_large} {tr(_BY_PLACE)}")

@@ -45,12 +45,11 @@ def _result(shown: Details) -> Message:
     number, seat = shown.call.number, shown.seat
     if seat is None:
         return Message(f"{tag(number)} " + tr("Whose result do you want to see?"))
-    if len(shown.exchanges) == 1:
-        return reveal(shown.exchanges[0])
-    if shown.exchanges:
-        return Message(
-            f"{tag(number)} {chase.seated(seat)}", [reveal(it).story for it in shown.exchanges]
-        )
+    reveals = [reveal(each, for_gm=shown.is_gm) for each in shown.exchanges]
+    if len(reveals) == 1:
+        return reveals[0]
+    if reveals:
+        return Message(f"{tag(number)} {chase.seated(seat)}", [each.story for each in reveals])
     if helped := [f"{bold(each.name)} (#{each.number})" for each in shown.helped]:
         said = labelled(f"🤝 {chase.seated(seat)}", tr("assisted {names}", names=listed(helped)))
     elif seat.state is SeatState.ASSISTED:

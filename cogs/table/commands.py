@@ -76,10 +76,12 @@ class Table(GameCommands):
         log.readable_channel(interaction)
         if public:
             sight = shared_sight(interaction)
-            await show(interaction, _stats_card.public, stats.read, sight, character)
+            await show(interaction, _stats_card.public, stats.read, sight, character, public=True)
         else:
             sight = sight_of(interaction)
-            await confirm(interaction, _stats_card.private, stats.read, sight, character)
+            await confirm(
+                interaction, _stats_card.private, stats.read, sight, character, public=False
+            )
 
     @group.command(description="Show the settings here, or change this game's or the server's")
     @app_commands.describe(

@@ -1,7 +1,9 @@
 """/game log: a page of results, or all of them as a file."""
 
+from functools import partial
+
 from bot.delivery.message import Message
-from bot.game import scopes
+from bot.game import permissions, scopes
 from bot.game.refusal import Refusal
 from bot.game.table import log
 from bot.game.turn import Turn
@@ -50,10 +52,11 @@ async def whole(
     """The log as a file."""
     channel_id = readable_channel(interaction)
     game = await _game_here(interaction) if whole_game else None
+    scope = await play(interaction, scopes.of)
     if log_files.is_writing(interaction.user.id):
         raise Refusal("I'm still writing your last log. Ask again once you have it.")
     selection = log.Selection(channel_id, game, character_id or None)
-    written = await log_files.write(interaction, selection)
+    written = await log_files.write(interaction, selection, partial(permissions.is_gm_of, scope))
     if not written.count:
         return Message(_empty(character_id, whole_game))
     return Message(_file_story(written.count, whole_game), document=written.document)

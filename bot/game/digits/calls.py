@@ -9,7 +9,7 @@ from bot.game.calling import Deadline
 from bot.game.counters import counter as counters
 from bot.game.counters.counter import Counter
 from bot.game.digits import pads
-from bot.game.digits.exchanges import Standing
+from bot.game.digits.exchanges import Standing, facing
 from bot.game.digits.targets import CallTerms
 from bot.game.owed import Kind
 from bot.game.parties import PartyForm
@@ -109,6 +109,7 @@ async def call(
     # The fallen stay in the terms, since a void or a GM can raise them.
     terms = replace(terms, counter_ids=[each.id for each in foes])
     standing = [each for each in foes if each.stands]
+    terms = replace(terms, hidden=any(each.hidden for each in standing))
     seats = await _seats(turn, actor, party, terms, standing)
     made = await rounds.open_round(
         turn,
@@ -178,6 +179,4 @@ def _attacked(seat: Seat, terms: CallTerms, foes: list[Counter], scope: Scope) -
     if at >= len(foes):
         return replace(seat, state=SeatState.SPARED)
     foe = foes[at]
-    return replace(
-        seat, foe=foe.name, counter_id=foe.id, damage=terms.damage or foe.damage_for(scope)
-    )
+    return replace(facing(seat, foe), damage=terms.damage or foe.damage_for(scope))

@@ -15,6 +15,7 @@ class Terms:
     seat: int | None = None  # in an exchange of a call, the position there of its player's seat
     is_check: bool = False  # whether it is a test of skill against the bot, such as a climb
     was_sealed: bool = False  # whether it was thrown before it was rated
+    hidden: bool = False  # whether its counter was hidden then. That outlasts the counter
 
     @classmethod
     def of(cls, challenge: Prompt) -> Self:

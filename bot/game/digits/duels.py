@@ -78,7 +78,9 @@ async def as_npc(turn: Turn, actor: Actor, seat: Seat, name: str) -> Seat:
         raise Refusal("{name} is down. `/counter change` can raise it.", name=counter.name)
     await counters.make_known(turn, actor, [counter])
     damage = counter.damage_for(await scopes.of(turn, actor))
-    return replace(seat, name=counter.name, counter_id=counter.id, damage=damage)
+    return replace(
+        seat, name=counter.name, counter_id=counter.id, hidden=counter.hidden, damage=damage
+    )
 
 
 async def again(turn: Turn, actor: Actor, challenge_id: int, *, swap: bool) -> None:
@@ -143,7 +145,7 @@ async def _open(
         actor,
         "challenge",
         seats=seats,
-        terms=vars(terms),
+        terms=vars(replace(terms, hidden=any(seat.hidden for seat in seats))),
         note=stakes,
         deadline=deadline,
         after=after,

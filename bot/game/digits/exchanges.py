@@ -161,7 +161,7 @@ def picked(
 
 
 def facing(seat: Seat, target: Counter) -> Seat:
-    return replace(seat, counter_id=target.id, foe=target.name)
+    return replace(seat, counter_id=target.id, hidden=target.hidden, foe=target.name)
 
 
 async def _exchange(turn: Turn, call: Prompt, seat: Seat, throw: int | None) -> Prompt:
@@ -171,18 +171,23 @@ async def _exchange(turn: Turn, call: Prompt, seat: Seat, throw: int | None) -> 
     damage = seat.damage if terms.defend else seat.damage or seat.own_damage
     attacker, defender = (foe, player) if terms.defend else (player, foe)
     attacker = replace(attacker, damage=None if terms.is_check else damage)
-    own_terms = Terms(terms.rating, terms.damage, seat=seat.position, is_check=terms.is_check)
+    own_terms = Terms(
+        terms.rating, terms.damage, seat=seat.position, is_check=terms.is_check, hidden=terms.hidden
+    )
     return await play_out(turn, call, own_terms, attacker, defender)
 
 
 def sides(turn: Turn, seat: Seat, throw: int | None) -> tuple[Seat, Seat]:
     """A seat's player with their throw, or one at random, and then their foe with the bot's."""
-    player = replace(seat, throw=throw or turn.roll(digits.RING), counter_id=None, foe="")
+    player = replace(
+        seat, throw=throw or turn.roll(digits.RING), counter_id=None, hidden=False, foe=""
+    )
     foe = Seat(
         position=0,
         player_id=None,
         name=seat.foe,
         counter_id=seat.counter_id,
+        hidden=seat.hidden,
         state=SeatState.ANSWERED,
         throw=turn.roll(digits.RING),
     )
@@ -200,7 +205,7 @@ async def play_out(
         kind="challenge",
         number=number,
         call_id=call.id,
-        terms=vars(terms),
+        terms=vars(replace(terms, hidden=terms.hidden or attacker.hidden or defender.hidden)),
         status=Status.DONE,
         ended_at=turn.now,
         sitting_out=(),

@@ -86,7 +86,7 @@ async def throw(turn: Turn, actor: Actor, draft_id: int, number: int | None) -> 
         actor,
         "sealed_throw",
         seats=[replace(seat, position=at) for at, seat in enumerate(seats)],
-        terms=vars(Terms(0, None, is_check=not intent.npc, was_sealed=True)),
+        terms=vars(Terms(0, None, is_check=not intent.npc, was_sealed=True, hidden=foe.hidden)),
         note=intent.stakes,
         deadline=None,
         by_gm=False,
@@ -172,7 +172,7 @@ async def rate(turn: Turn, actor: Actor, prompt_id: int, rating: int) -> None:
     (bot,) = (seat for seat in made.at_stake if not seat.player_id)
     foe = await _foe(turn, actor, bot)
     if foe:
-        bot = replace(bot, name=foe.name, counter_id=foe.id)
+        bot = replace(bot, name=foe.name, counter_id=foe.id, hidden=foe.hidden)
     bot = replace(bot, throw=turn.roll(digits.RING))
     attacker, defender = (seat if seat.player_id else bot for seat in made.at_stake)
     damage = foe.damage if foe and attacker is bot else attacker.own_damage
@@ -186,7 +186,7 @@ async def rate(turn: Turn, actor: Actor, prompt_id: int, rating: int) -> None:
         made,
         Status.DONE,
         kind="challenge",
-        terms=made.terms | {"rating": rating},
+        terms=made.terms | {"rating": rating, "hidden": made.is_against_hidden},
         by_gm=True,
         caller_id=actor.id,
         note_by=made.caller_id,

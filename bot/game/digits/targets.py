@@ -20,6 +20,7 @@ class CallTerms:
     defend: bool = False
     npc: str = ""  # empty if the GM's form picked the targets, or there is no name
     counter_ids: Sequence[int] = ()  # the targets, or the attackers
+    hidden: bool = False  # whether any of them was hidden when it opened
 
     @classmethod
     def of(cls, call: Prompt) -> Self:

@@ -1,6 +1,7 @@
 """A prompt is anything that waits on people: a challenge or a call. Each has a seat in it."""
 
 from bot.game.prompts._finding import (
+    HIDDEN_COUNTER,
     UNFINISHED,
     answerable,
     awaiting,
@@ -18,6 +19,7 @@ from bot.game.prompts._prompt import Absentee, Prompt, PromptKind, Seat, SeatSta
 from bot.game.prompts._writing import change, end, redraw, reseat, store
 
 __all__ = [
+    "HIDDEN_COUNTER",
     "UNFINISHED",
     "Absentee",
     "Prompt",

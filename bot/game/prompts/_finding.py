@@ -14,6 +14,11 @@ UNFINISHED = """SELECT id FROM seats JOIN prompts ON id = prompt_id
     WHERE player_id = ?1 AND +status = 'open'
       AND (+state IN ('awaited', 'passed', 'assisted', 'no_foe')
            OR +kind IN ('sealed_throw', 'fight_call') AND +state = 'answered')"""
+# SQL for whether the counter of the seat {seat} is hidden, or was when its round ended.
+HIDDEN_COUNTER = """({seat}.counter_id NOT NULL AND (
+    EXISTS (SELECT 1 FROM counters WHERE id = {seat}.counter_id AND hidden)
+    OR EXISTS (SELECT 1 FROM prompts AS its_round WHERE its_round.id = prompts.call_id
+               AND json_extract(its_round.record, '$."' || {seat}.counter_id || '".hidden'))))"""
 
 
 PROMPTS = Columns(
@@ -35,8 +40,9 @@ PROMPTS = Columns(
 SEATS = Columns(
     "seats",
     Seat,
-    types={"state": SeatState},
+    types={"state": SeatState, "hidden": bool},
     derived={
+        "hidden": HIDDEN_COUNTER.format(seat="seats"),
         "away": """EXISTS (SELECT 1 FROM members
             WHERE game_id = prompts.game_id AND player_id = seats.player_id AND away)""",
         "has_points": "EXISTS (SELECT 1 FROM characters WHERE id = character_id AND total_points)",

@@ -46,6 +46,7 @@ class Seat:
     throw: int | None = field(default=None, repr=False)
     damage: int | None = None  # what this seat's attack deals, or the attack on it
     counter_id: int | None = None  # the counter that it is, or in a call the one that it faces
+    hidden: bool = False  # whether that counter is hidden
     foe: str = ""  # in a DIGITS call, the name of whom it faces
     away: bool = False
     at_random: bool = False  # whether its player left the number to the bot
@@ -131,6 +132,11 @@ class Prompt:
     @property
     def void(self) -> bool:
         return self.status is Status.VOID
+
+    @property
+    def is_against_hidden(self) -> bool:
+        """Whether it faces or faced a hidden counter, so that only GMs may see its rating."""
+        return self.terms.get("hidden", False) or any(seat.hidden for seat in self.seats)
 
     @property
     def came_at(self) -> int:

@@ -29,14 +29,19 @@ _BOT = "bot"
 
 # Gives the address of a result's message.
 Linker = Callable[[Entry, int | None], str]
+# Says whether the reader is a GM of a challenge, and so may see a hidden counter's rating.
+IsGm = Callable[[Prompt], bool]
 
 
 class LogFile:
     """A log's file, written a few results at a time. It is zipped if it outgrows `most_bytes`."""
 
-    def __init__(self, most_bytes: int, link: Linker | None = None) -> None:
+    def __init__(
+        self, most_bytes: int, link: Linker | None = None, is_gm: IsGm = lambda _: False
+    ) -> None:
         self.count = 0
         self._link = link
+        self._is_gm = is_gm
         self._most_bytes = min(most_bytes, MOST_BYTES)
         self._unzipped = io.BytesIO()
         self._writer = spreadsheets.Writer(self._unzipped, COLUMNS)
@@ -78,7 +83,11 @@ class LogFile:
             "number": entry.number,
             "time_utc": _time(came_at(entry)),
             **_person(line, "caller", entry.caller_id),
-            **(_test(line, entry) if isinstance(entry, Result) else _challenge(line, entry)),
+            **(
+                _test(line, entry)
+                if isinstance(entry, Result)
+                else _challenge(line, entry, self._is_gm)
+            ),
             "link": self._link(entry, line.message_id) if self._link else None,
             "post": self._link(entry, entry.post_id) if self._link and entry.post_id else None,
         }
@@ -136,10 +145,11 @@ def _test(line: Line, result: Result) -> dict[str, object]:
     }
 
 
-def _challenge(line: Line, challenge: Prompt) -> dict[str, object]:
+def _challenge(line: Line, challenge: Prompt, is_gm: IsGm) -> dict[str, object]:
     exchange = exchange_of(challenge)
     assert exchange is not None
     attacker, defender = challenge.seats
+    is_secret = challenge.is_against_hidden and not is_gm(challenge)
     absent = attacker.state is SeatState.ABSENT, defender.state is SeatState.ABSENT
     return {
         "game": "DIGITS",
@@ -151,8 +161,10 @@ def _challenge(line: Line, challenge: Prompt) -> dict[str, object]:
         "defender": defender.name,
         **_person(line, "defender_player", defender.player_id),
         **vars(exchange),
+        "rating": None if is_secret else exchange.rating,
         "distance": exchange.distance,
-        "damage": dealt(challenge) if damage_of(challenge) else None,
+        # An empty cell would tell that a hidden counter has no damage.
+        "damage": dealt(challenge) if is_secret or damage_of(challenge) else None,
         **_person(line, "corrected_by", challenge.voided_by),
         "made_for": _THROWN_FOR.get(absent),
         "made_by": _BOT if any(absent) else None,

@@ -9,7 +9,7 @@ from functools import lru_cache, partial
 from typing import NamedTuple
 
 from bot.db.transaction import Read, Row
-from bot.game import scopes
+from bot.game import permissions, prompts, scopes
 from bot.game.characters import roster
 from bot.game.games.sight import Sight
 from bot.game.turn import Actor, Turn
@@ -30,16 +30,18 @@ _TESTS = """
            helper_id IS NOT NULL AS assisted, corrected_by IS NOT NULL AS amended
     FROM tests WHERE game_id = ?1 AND (created_at, number) > (?2, ?3)
     ORDER BY created_at, number LIMIT ?5"""
-_EXCHANGES = """
+_EXCHANGES = f"""
     SELECT ended_at AS at, number, channel_id, home_id, private,
            own.position IS NOT NULL AND status = 'done' AS wanted,
            json_extract(terms, '$.rating') AS rating, call_id,
+           json_extract(terms, '$.hidden')
+             OR {prompts.HIDDEN_COUNTER.format(seat="other")} AS hidden,
            own.position = 0 AS attacked, own.player_id, own.throw, other.throw AS other_throw,
            own.state = 'absent' OR own.at_random AS at_random,
            other.state = 'absent' OR other.at_random OR other.player_id IS NULL AS other_at_random
     FROM prompts
     LEFT JOIN seats AS own ON own.prompt_id = id AND own.position = (
-        SELECT position FROM seats WHERE prompt_id = id AND +{whose} = ?4)
+        SELECT position FROM seats WHERE prompt_id = id AND +{{whose}} = ?4)
     LEFT JOIN seats AS other ON other.prompt_id = id AND other.position = 1 - own.position
     WHERE game_id = ?1 AND (ended_at, number) > (?2, ?3)
       AND kind = 'challenge' AND status IN ('done', 'void')
@@ -61,6 +63,7 @@ class _Selection(NamedTuple):
     sight: Sight
     reader_id: int
     character_id: int | None
+    with_hidden: bool  # whether exchanges with hidden counters count. Their odds tell the rating
 
 
 class _Place(NamedTuple):
@@ -69,11 +72,14 @@ class _Place(NamedTuple):
     private: bool
 
 
-async def read(turn: Turn, actor: Actor, sight: Sight, name: str | None) -> Report:
+async def read(turn: Turn, actor: Actor, sight: Sight, name: str | None, *, public: bool) -> Report:
     """The statistics of the named character, or else the actor, from the places in `sight`."""
     character = None if name is None else await roster.named(turn, actor.guild_id, name)
-    game = (await scopes.of(turn, actor)).game
-    selection = _Selection(game.id, sight, actor.id, character.id if character else None)
+    scope = await scopes.of(turn, actor)
+    with_hidden = not public and permissions.runs(scope, scope.game.id)
+    selection = _Selection(
+        scope.game.id, sight, actor.id, character.id if character else None, with_hidden
+    )
     summed, throws = await turn.db.read_ahead(selection, partial(_sum_up, selection))
     return Report(actor.id, character.name if character else "", summed, throws)
 
@@ -86,7 +92,8 @@ async def _sum_up(selection: _Selection, query: Read) -> tuple[stats.Stats, Coun
     throws: Counter[int] = Counter()
     defended: set[int] = set()  # calls, in which one throw may meet several attacks
     async for row in _rows(query, _EXCHANGES, selection):
-        sides[_side(row)] += 1
+        if selection.with_hidden or not row["hidden"]:
+            sides[_side(row)] += 1
         if row["at_random"] or row["player_id"] != selection.reader_id:
             continue
         if row["attacked"] or row["call_id"] not in defended:

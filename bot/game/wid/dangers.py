@@ -79,7 +79,9 @@ def _in_its_round(
         return before, after
     is_current = any((it.id, it.points) == (before.id, before.points) for it in told.counters)
     left = after.points if is_current else max(0, told.danger_before - hits)
-    return replace(before, points=told.danger_before), replace(after, points=left)
+    # What it had while it was hidden stays secret, even if it has been shown since.
+    hidden = after.hidden or any(it.hidden for it in told.counters if it.id == after.id)
+    return replace(before, points=told.danger_before), replace(after, points=left, hidden=hidden)
 
 
 async def _require_due(turn: Turn, call: Prompt, hits: int) -> None:
