@@ -5,7 +5,6 @@ import logging
 import secrets
 from contextlib import AsyncExitStack, suppress
 from pathlib import Path
-from typing import cast
 
 import discord
 from discord import app_commands
@@ -22,6 +21,7 @@ from bot.delivery.connections import Connector
 from bot.delivery.courier import Courier
 from bot.delivery.dealer import Dealer
 from bot.delivery.turns import Turns, now
+from bot.delivery.uptime import Uptime
 from bot.game.refusal import Refusal
 from bot.game.turn import Roll
 from cogs import characters, counters, digits, games, quick, table, wid
@@ -114,6 +114,7 @@ class Bot(TableBot):
         self._closing = asyncio.Lock()
         self._clock: Clock | None = None
         self._courier: Courier | None = None
+        self._uptime: Uptime | None = None
         self.command_ids = {}
         self.in_hand = set()
         self.acknowledger = Acknowledger()
@@ -142,7 +143,10 @@ class Bot(TableBot):
     async def _start(self, turns: Turns) -> None:
         courier, chores = Courier(self, turns, CARDS), Chores(self, turns, self._path)
         self._parts.push_async_callback(courier.close, _WAIT_FOR_COURIER)
-        self.dealer, self._courier = Dealer(turns, courier), courier
+        uptime = self._uptime = Uptime(turns, self._path, self._is_connected)
+        await uptime.start()
+        self._parts.push_async_callback(uptime.close)
+        self.dealer, self._courier = Dealer(turns, courier, uptime), courier
         self.languages = turns.languages
         await turns.play(self.languages.load)
         for feature in FEATURES:
@@ -152,10 +156,13 @@ class Bot(TableBot):
         self.command_ids = await registration.register(self)
         await chores.start()
         await courier.start()
-        comings = cast(Comings, self.get_cog(Comings.__name__))
-        self._clock = Clock(turns, chores.do, ready=comings.is_up_to_date, set_back=chores.start)
+        self._clock = Clock(turns, uptime, chores.do, set_back=chores.start)
         self._parts.push_async_callback(self._clock.close)
         self._clock.wake()
+
+    def _is_connected(self) -> bool:
+        comings = self.get_cog(Comings.__name__)
+        return isinstance(comings, Comings) and comings.is_up_to_date()
 
     def _cancel_handlers(self) -> None:
         """None may outlive the database. What they committed is sent at the next start."""
@@ -174,12 +181,15 @@ class Bot(TableBot):
 
     on_thread_update = on_guild_channel_update
 
-    async def on_shard_connect(self, shard_id: int) -> None:
-        """A machine that wakes from sleep reconnects, and its alarm is then late."""
+    async def on_shard_disconnect(self, shard_id: int) -> None:
+        if self._uptime:
+            self._uptime.fall()
+
+    async def on_shard_resumed(self, shard_id: int) -> None:
         if self._clock:
             self._clock.wake()
 
-    on_shard_resumed = on_shard_reconciled = on_shard_connect
+    on_shard_reconciled = on_shard_resumed
 
     async def close(self) -> None:
         """Finish the work in hand first: discord.py does not wait for handlers."""

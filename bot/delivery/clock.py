@@ -7,44 +7,42 @@ from contextlib import suppress
 from dataclasses import replace
 
 from bot.delivery.turns import Turns, now
+from bot.delivery.uptime import Uptime
 from bot.game import timers
-from bot.game.timers import Timer
+from bot.game.timers import Chore, Timer
 from bot.game.turn import Turn
 
 log = logging.getLogger(__name__)
 
 RETRY_AFTER = 60
-# The event loop's timers do not notice the host's clock being set, so the alarm compares the two.
-_LOOK_EVERY = 14 * 60
 
 
 class Clock:
     """Calls `do` with each timer as it falls due. `do` must claim the timer.
 
-    Nothing is done while `ready` is false. `set_back` is called if the host's clock goes back.
+    Nothing is done during an outage. `set_back` is called if the host's clock goes back.
     """
 
     def __init__(
         self,
         turns: Turns,
+        uptime: Uptime,
         do: Callable[[Timer], Awaitable[None]],
-        *,
-        ready: Callable[[], bool] = lambda: True,
-        set_back: Callable[[], Awaitable[None]] | None = None,
+        set_back: Callable[[], Awaitable[None]],
     ) -> None:
-        self._ready = ready
-        self._set_back = set_back
-        self._latest_time = now()
         self._turns = turns
+        self._uptime = uptime
         self._do = do
+        self._set_back = set_back
         self._alarm: asyncio.TimerHandle | None = None
         self._alarm_at = float("inf")
         self._task: asyncio.Task[None] | None = None
         self._closed = False
         turns.after_commit.append(self._notice)
+        uptime.wake_clock = self.wake
 
     def wake(self) -> None:
-        """Do what is overdue and set the alarm afresh. A machine that slept has a late alarm."""
+        """End any outage, do what is due, and set the alarm afresh."""
         self._clear_alarm()
         if not self._closed and (self._task is None or self._task.done()):
             self._task = asyncio.create_task(self._catch_up(), name="clock")
@@ -65,19 +63,7 @@ class Clock:
         if due_at < self._alarm_at and not self._closed:
             self._clear_alarm()
             self._alarm_at = due_at
-            self._sleep()
-
-    def _sleep(self) -> None:
-        self._latest_time = max(self._latest_time, now())
-        seconds = min(self._alarm_at - now(), _LOOK_EVERY)
-        self._alarm = asyncio.get_running_loop().call_later(seconds, self._look)
-
-    def _look(self) -> None:
-        """Compare the time with the alarm's, without reading the database."""
-        if self._latest_time <= now() < self._alarm_at:
-            self._sleep()
-        else:
-            self.wake()
+            self._alarm = asyncio.get_running_loop().call_later(due_at - now(), self.wake)
 
     def _clear_alarm(self) -> None:
         if self._alarm:
@@ -86,20 +72,27 @@ class Clock:
 
     async def _catch_up(self) -> None:
         try:
-            if now() < self._latest_time and self._set_back:
-                await self._set_back()
-            self._latest_time = now()
-            while timer := await self._turns.play(timers.earliest):
-                if timer.due_at > now():
-                    self._wake_by(timer.due_at)
+            while await self._uptime.recover():
+                if self._uptime.was_set_back:
+                    await self._set_back()
+                    self._uptime.was_set_back = False
+                await self._do_what_is_due()
+                if self._uptime.is_up():
                     return
-                if not self._ready():
-                    self._wake_by(now() + RETRY_AFTER)
-                    return
-                await self._attempt(timer)
         except Exception:
             log.exception("The timers are held up; trying again in %d s", RETRY_AFTER)
             self._wake_by(now() + RETRY_AFTER)
+
+    async def _do_what_is_due(self) -> None:
+        while (timer := await self._turns.play(timers.earliest)) and self._uptime.is_up():
+            is_due = timer.due_at <= now()
+            # A backup holds the time of its making, and the database then holds a later one.
+            if timer.chore is Chore.BACK_UP or not is_due:
+                await self._uptime.record()
+            if not is_due:
+                self._wake_by(timer.due_at)
+                return
+            await self._attempt(timer)
 
     async def _attempt(self, timer: Timer) -> None:
         try:

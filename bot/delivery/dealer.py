@@ -11,6 +11,7 @@ from bot.delivery.cards import Parcel, link
 from bot.delivery.courier import Courier
 from bot.delivery.message import Message
 from bot.delivery.turns import Action, Turns
+from bot.delivery.uptime import Uptime
 from bot.game import outbox
 from bot.game.owed import Owed
 from bot.game.turn import Turn
@@ -25,12 +26,14 @@ class Dealer:
     The answer carries one outbox message where it can, since answers are not rate-limited.
     """
 
-    def __init__(self, turns: Turns, courier: Courier) -> None:
+    def __init__(self, turns: Turns, courier: Courier, uptime: Uptime) -> None:
         self._turns = turns
         self._courier = courier
+        self._uptime = uptime
 
     async def play(self, action: Action[T]) -> T:
         """For a handler that answers by itself."""
+        await self._uptime.before_tap()
         return await self._turns.play(action, urgent=True)
 
     async def play_piece(self, action: Action[T]) -> T:
@@ -114,7 +117,7 @@ class Dealer:
             return parcel
 
         try:
-            answer = await self._turns.play(act, urgent=True)
+            answer = await self.play(act)
             if isinstance(answer, Message):
                 await answers.whisper(interaction, answer)
             else:

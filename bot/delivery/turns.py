@@ -28,6 +28,7 @@ class Turns:
         self._roll = roll
         self.languages = Languages()
         self.after_commit: list[Callable[[Turn], None]] = []
+        self.after_failure: list[Callable[[BaseException], None]] = []
         self._known: dict[object, Any] = {}  # what the last action knew, until the next begins
 
     async def play(self, action: Action[T], *, urgent: bool = False) -> T:
@@ -45,8 +46,10 @@ class Turns:
 
         try:
             turn, result = await self._database.run(transact, urgent=urgent)
-        except BaseException:
+        except BaseException as error:
             since.clear()  # it may have been read from writes that were then undone
+            for watcher in self.after_failure:
+                watcher(error)
             raise
         since.update(turn.known)
         for listener in self.after_commit:

@@ -6,7 +6,6 @@ sheet, who has left, and which counters stand. It reads no status, timer or mark
 
 from collections import defaultdict
 from functools import cached_property
-from math import inf
 
 from tests.audit import reading
 from tests.audit.evidence import ROUND_CARDS
@@ -154,10 +153,10 @@ class Model:
                 each.revive(self)
 
     def elapse(self, seconds, *, is_up):
-        """A pause that runs out while the bot is down lasts until it is back."""
+        """No game's clock runs while the bot is down, which here is never for a short time."""
         for game in self._games.values():
-            held = min(seconds, game.pause.left if is_up else inf) if game.pause else 0
-            game.clock += seconds - held
+            held = min(seconds, game.pause.left) if game.pause else 0
+            game.clock += seconds - held if is_up else 0
             game.wall += seconds
             if game.pause:
                 game.pause.left -= seconds

@@ -46,7 +46,7 @@ async def test_a_three_week_campaign(table):
         (2, "gm"),  # the summary
     ]
 
-    # Week two: Dan vanishes, and the bot is down when the deadline passes.
+    # Week two: Dan vanishes, and four days without the bot put the deadline off.
     await table.wait(5 * DAY)
     ghost = await table.call(ann, bob, cat, dan, attribute="composure")
     table.guild.remove_member(dan)
@@ -55,16 +55,18 @@ async def test_a_three_week_campaign(table):
     await table.wait(DAY + HOUR)
     table.dice.next(1, 1, 3, 5, 2, 3, 3, 3)  # #9: 2 for Cy. #10: 1 for Dee
     await table.restart(down_for=4 * DAY)
+    await table.wait(2 * DAY - HOUR)
     assert alerts() == [
         (7, "ann", "bob", "cat", "dan"),
         (8, "cat", "dan"),
-        (12, "cat"),
-        (12, "dan"),
-        (12, "gm"),
+        (13, "gm"),  # that they have stalled it
+        (14, "cat"),
+        (14, "dan"),
+        (14, "gm"),
     ]
 
     # Week three: the GM puts two things right, and the party rests.
-    await table.wait(3 * DAY)
+    await table.wait(DAY + HOUR)
     await table.do(gm, "wid amend", number=8, harmless=True)
     await table.do(gm, "game void", number=3)
     await rolls(bob, cliff, 1, 1, 1, 6)  # #11: 3

@@ -28,11 +28,14 @@ async def test_a_near_deadline_reminds_half_way_and_then_throws_for_the_absent(t
     assert f"at random for {table.bob.mention}" in table.last().content
 
 
-async def test_after_downtime_an_overdue_deadline_runs_once_without_its_reminder(table):
+async def test_after_downtime_a_reminder_and_a_deadline_each_run_once(table):
     await table.challenge(deadline="2d")
     await table.restart(down_for=5 * DAY)
     await table.restart()
-    assert len(table.messages()) == 2
+    assert len(table.messages()) == 1
+    await table.wait(2 * DAY)
+    await table.restart()
+    assert len(table.messages()) == 3
     assert " wins" in table.last().content
 
 

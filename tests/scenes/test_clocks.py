@@ -1,25 +1,16 @@
-"""The host's clock is wrong, or is put right, or the bot was away."""
+"""The host's clock is wrong, or is put right."""
 
-from datetime import timedelta
-
-import discord
 import pytest
 
 from bot.db import backups
+from tests.host import step_clock
 from tests.table import DAY, HOUR, MINUTE
 
 
-def step_clock(monkeypatch, seconds):
-    """Only the time of day moves. The event loop's timers know nothing of it."""
-    before = discord.utils.utcnow
-    monkeypatch.setattr(discord.utils, "utcnow", lambda: before() + timedelta(seconds=seconds))
-
-
-async def test_a_deadline_fires_within_15_minutes_of_the_clock_stepping_past_it(table, monkeypatch):
-    await table.challenge(deadline="12h")
-    step_clock(monkeypatch, 13 * HOUR)
+async def test_a_backup_is_made_within_15_minutes_of_the_clock_stepping_past_it(table, monkeypatch):
+    step_clock(monkeypatch, 25 * HOUR)
     await table.wait(15 * MINUTE)
-    assert len(table.saying(" wins")) == 1
+    assert len(backups.listed(table.database)) == 1
 
 
 @pytest.mark.parametrize("restarted", [False, True])

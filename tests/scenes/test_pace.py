@@ -125,12 +125,14 @@ async def test_a_moderators_pause_holds_only_their_own_channel(table):
     other = await table.challenge(by=table.dan, where=dans, deadline="1d")
 
     await table.restart(down_for=2 * DAY)
+    await table.wait(DAY)
 
     assert [bool(labels(each)) for each in (before, during, other)] == [True, True, False]
     assert f"paused in {cats.mention}" in text(pause)
     assert ["Paused" in await status(table, where=each) for each in (cats, dans)] == [True, False]
     await change(table, table.cat, "game pause", cats, duration="off")
-    await table.restart(down_for=DAY + MINUTE)
+    await table.restart()
+    await table.wait(DAY + MINUTE)
     assert labels(before) == labels(during) == []
 
 

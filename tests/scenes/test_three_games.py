@@ -65,7 +65,8 @@ async def test_three_games_share_a_server_and_never_touch_each_other(table):
     pause = await table.do(cat, "game pause", where=salt)
     await table.wait(12 * HOUR)
     assert sorted(pings(), key=sorted) == [{"eve"}, {"fay"}]
-    await table.restart(down_for=DAY)
+    await table.restart()
+    await table.wait(DAY)
     assert sorted(pings(), key=sorted) == [{"dan"}, {"gm"}]
     table.dice.next(*FUMBLES)
     await table.wait(DAY)

@@ -91,7 +91,8 @@ async def test_a_second_tap_on_assist_asks_before_it_helps_another(table):
 
 async def test_an_offer_is_in_waiting_until_it_lapses_after_thirty_days(table):
     offer = await table.do(table.bob, "wid assist", player=table.ann)
-    await table.restart(down_for=30 * DAY - HOUR)
+    await table.wait(30 * DAY - HOUR)
+    await table.restart()
     for player in (table.ann, table.bob):
         assert str(offer.id) in text(await table.do(player, "waiting"))
     await table.wait(HOUR + 1)

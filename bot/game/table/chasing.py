@@ -28,7 +28,7 @@ class Cancellation(TypedDict):
 
 async def remind(turn: Turn, prompt_id: int) -> None:
     prompt = await _to_chase(turn, prompt_id, Chore.REMIND)
-    # After downtime both may be overdue, and then a reminder would only be noise.
+    # Both are put off while the bot is out of the server, and a reminder would then be noise.
     if prompt is None or (prompt.deadline_at and prompt.deadline_at <= turn.now):
         return
     if prompt.kind == "sealed_throw":

@@ -1,0 +1,171 @@
+"""Notices when the bot could not take a tap: it was off, cut off, asleep or unable to save."""
+
+import asyncio
+import contextvars
+import logging
+import os
+import sqlite3
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from bot.delivery.turns import Turns, now
+from bot.game.running import outages
+from bot.game.turn import Turn
+
+log = logging.getLogger(__name__)
+
+# Seconds. After a kill, an outage is taken to have begun at the last look.
+_LOOK_EVERY = 5 * 60
+_LOOK_EVERY_WHILE_IDLE = 14 * 60  # with no game's clock running, only to see the time of day set
+_SLACK = 10  # how late a look may be, or how far the time of day may slip
+_WAIT_FOR_RECORD = 0.25
+
+
+class Uptime:
+    """Keeps the last moment at which the bot was up, and gives games back the time since.
+
+    While a game's clock runs, each look notes that moment in a small file, to spare the database.
+    The file also names the moment on record in the database, so a restored backup ignores it.
+    """
+
+    def __init__(self, turns: Turns, database: Path, connected: Callable[[], bool]) -> None:
+        self.wake_clock: Callable[[], None] = lambda: None
+        self.was_set_back = False  # until the clock has seen to it
+        self._turns, self._connected = turns, connected
+        self._file = Path(f"{database.resolve()}.uptime")
+        self._up_at, self._looked_at = now(), time.monotonic()
+        self._recorded: float | None = None
+        self._is_down = True
+        self._cannot_save = False
+        self._clocks_run = True
+        self._between_looks = _LOOK_EVERY
+        self._writing = asyncio.Lock()
+        self._next_look: asyncio.TimerHandle | None = None
+        self._context = contextvars.copy_context()
+        turns.after_commit.append(self._notice_timer)
+        turns.after_failure.append(self._notice_failure)
+
+    async def start(self) -> None:
+        self._recorded = await self._turns.play(outages.up_at)
+        up_at = self._recorded or now()
+        with suppress(OSError, ValueError):  # without the file, the outage only seems longer
+            recorded, noted = map(float, self._file.read_text(encoding="ascii").split())
+            up_at = noted if recorded == self._recorded else up_at
+        self._up_at = min(up_at, now())
+
+    async def close(self) -> None:
+        # Whoever closes the bot, the time is read as the bot's other work reads it.
+        recording = asyncio.create_task(self.record(), context=self._context)
+        with suppress(sqlite3.Error, TimeoutError):
+            await asyncio.wait_for(recording, _WAIT_FOR_RECORD)
+        self._turns.after_commit.remove(self._notice_timer)
+        if self._next_look:
+            self._next_look.cancel()
+
+    def is_up(self) -> bool:
+        """False from the start of an outage until it has been made up for."""
+        ran = time.monotonic() - self._looked_at
+        self._looked_at += ran
+        # A look that is very late means a frozen process. A machine's sleep, or a change to its
+        # clock, parts the time of day from the time that has run.
+        if not self._is_down and ran <= self._between_looks + _SLACK:
+            self._up_at += ran
+        self._is_down |= abs(now() - self._up_at) > _SLACK or not self._connected()
+        if not self._is_down:
+            self._up_at = now()
+        return not self._is_down
+
+    def _lost(self) -> int:
+        """The seconds of the present outage. They are negative if the host's clock went back."""
+        return 0 if self.is_up() else round(now() - self._up_at)
+
+    def fall(self) -> None:
+        """Begin an outage, unless one has begun."""
+        self.is_up()  # which brings its start up to date
+        self._is_down = True
+
+    async def recover(self) -> bool:
+        """End any outage. False if the bot is not connected. Raises if it still cannot save."""
+        if self._connected():
+            await self._make_up()
+        return self._connected()
+
+    async def before_tap(self) -> None:
+        """Move the clocks first, or those that a tap starts or stops would be off by the outage."""
+        if abs(self._lost()) > outages.LONG:
+            with suppress(sqlite3.OperationalError):  # the tap may need only to read
+                await self._make_up()
+                self.wake_clock()
+
+    async def record(self) -> None:
+        """Store that the bot is up, if it is."""
+        async with self._writing:
+            if self.is_up():
+                moment = self._up_at
+                await self._turns.play(lambda turn: self._record(turn, moment))
+                self._recorded = moment
+                with suppress(OSError):
+                    self._file.unlink()
+
+    async def _record(self, turn: Turn, moment: float) -> None:
+        await outages.record(turn, moment)
+        self._clocks_run = await outages.any_clock_runs(turn)
+
+    async def _make_up(self) -> None:
+        async with self._writing:
+            if self.is_up():
+                return
+            lost, moment = self._lost(), now()
+
+            async def make_up(turn: Turn) -> None:
+                if self._cannot_save:
+                    await outages.require_room(turn)
+                await outages.make_up_for(turn, lost)
+                await self._record(turn, moment)
+
+            await self._turns.play(make_up, urgent=True)
+            self.was_set_back |= lost < 0
+            self._recorded = moment
+            self._up_at, self._looked_at = now(), time.monotonic()
+            self._is_down = self._cannot_save = False
+            self._look_later()
+        if abs(lost) > outages.LONG and self._clocks_run:
+            log.info("After an outage, every game's clocks move by %d minutes", lost / 60)
+
+    def _notice_timer(self, turn: Turn) -> None:
+        if turn.wake_at and not self._clocks_run:
+            self._clocks_run = True
+            self._look()
+
+    def _notice_failure(self, error: BaseException) -> None:
+        """A full, locked or failing disk is an outage. A fault in one statement is not."""
+        is_statement = getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_ERROR
+        if isinstance(error, sqlite3.OperationalError) and not is_statement:
+            was_up = self.is_up()
+            self._is_down = self._cannot_save = True
+            if was_up:
+                self.wake_clock()
+
+    def _look_later(self) -> None:
+        if self._next_look:
+            self._next_look.cancel()
+        self._between_looks = _LOOK_EVERY if self._clocks_run else _LOOK_EVERY_WHILE_IDLE
+        self._next_look = asyncio.get_running_loop().call_later(self._between_looks, self._look)
+
+    def _look(self) -> None:
+        is_up = self.is_up()
+        self._look_later()
+        if not is_up:
+            self.wake_clock()
+        elif self._clocks_run:
+            self._note()
+
+    def _note(self) -> None:
+        """Overwrite the file in place, which is quick and which a kill cannot leave half done."""
+        try:
+            with os.fdopen(os.open(self._file, os.O_WRONLY | os.O_CREAT, 0o600), "wb") as file:
+                file.write(f"{self._recorded!s:24} {self._up_at:24}".encode())
+        except OSError:
+            self.wake_clock()  # which writes to the database instead, or finds the disk full
