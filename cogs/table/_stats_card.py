@@ -36,11 +36,25 @@ def _card(report: Report, extra: list[str]) -> Message:
 
 def _verdict(stats: Stats) -> str:
     if stats.unusual:
-        said = tr("**Unusual luck.** Fair dice stray this far for fewer than 1 player in 20.")
-        return f"{_MARK} {said}"
+        rarity = tr("Fair dice stray this far for fewer than 1 player in 20.")
+        return f"{_MARK} **{_good_or_bad(stats)}** {rarity}"
     if stats.passed.trials or stats.won_by_chance.trials:
         return tr("**Ordinary luck.** Nothing here suggests that the dice are unfair.")
     return tr("Every throw was someone's own choice, so there is no luck to judge.")
+
+
+def _good_or_bad(stats: Stats) -> str:
+    """Which way unusual luck went. Unusual faces are judged by what they did to the tests."""
+    odd_faces = any(_mark(stats, face) for face in stats.faces)
+    gains = [
+        worth * (each.total - each.expected)
+        for each, worth in ((stats.passed, 1), (stats.strain, -1), (stats.won_by_chance, 1))
+        if _mark(stats, each) or (odd_faces and each is not stats.won_by_chance)
+    ]
+    is_good, is_bad = max(gains) > 0, min(gains) < 0
+    if is_good == is_bad:
+        return tr("Unusual luck, both good and bad.")
+    return tr("Unusually good luck.") if is_good else tr("Unusually bad luck.")
 
 
 def _tests(stats: Stats) -> list[str]:

@@ -4,6 +4,7 @@ import sqlite3
 from contextlib import closing
 
 import discord
+import pytest
 
 from tests.games import FUMBLES, HITS, channel, own_game
 from tests.table import labels, number_of, text
@@ -79,9 +80,24 @@ async def test_cursed_dice_are_called_unusual_across_the_pieces_of_a_reading(tab
     for _ in range(5):
         await table.roll(table.ann, *FUMBLES)
     said = await stats(table)
-    assert "❗ Unusual luck." in said
+    assert "❗ Unusually bad luck." in said
     assert "❗Tests passed: 0 of 5, expected 4.0" in said
     assert "❗`1`×20 · `2`×0" in said
+
+
+@pytest.mark.parametrize(
+    ("dice", "verdict"),
+    [
+        (HITS, "Unusually good luck."),
+        ((1, 1, 1, 5), "Unusual luck, both good and bad."),
+        ((4, 4, 4, 4), "Unusual luck, both good and bad."),
+    ],
+)
+async def test_unusual_luck_is_called_good_or_bad(table, dice, verdict):
+    await table.create(table.ann, "Marah")
+    for _ in range(5):
+        await table.roll(table.ann, *dice)
+    assert f"❗ {verdict} Fair dice" in await stats(table)
 
 
 async def test_exchanges_count_for_each_side_once_revealed_and_until_voided(table):
