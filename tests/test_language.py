@@ -40,11 +40,17 @@ SPANISH = {
     "help": "ayuda",
     "topic": "tema",
 }
+PORTUGUESE = {
+    "day, days, d": "dia, dias",
+    "half, a half, half an": "meio, meia",
+    "in, after, within, for": "em, após",
+    "noon, midday": "meio-dia",
+}
 
 
 @pytest.fixture(autouse=True)
 def languages(tmp_path):
-    with installed(tmp_path, {"es": SPANISH, "pt-BR": {}}):
+    with installed(tmp_path, {"es": SPANISH, "pt-BR": PORTUGUESE}):
         yield
 
 
@@ -106,6 +112,14 @@ def test_a_span_that_means_two_things_is_refused_by_name(spanish, typed):
     with pytest.raises(Refusal) as refused:
         spans.read(typed)
     assert refused.value.worded(str).startswith(f"“{typed}” means one thing")
+
+
+@pytest.mark.parametrize("typed", ["meio-dia", "Meio-Dia.", "após meio-dia", "meio-dia 30m"])
+def test_noon_is_not_half_a_day(typed):
+    with speaking("pt-BR"):
+        assert [spans.read(each) for each in ("meio dia", "meia-hour")] == [12 * HOUR, 30 * MINUTE]
+        with pytest.raises(Refusal, match="can't read"):
+            spans.read(typed)
 
 
 def test_english_reads_no_other_language():

@@ -62,6 +62,8 @@ _WORDS = {
     "a half": marked("half, a half, half an"),
     # Translators: Not shown. Any single word for 1½, as in "1½ days". Else the phrase.
     "1.5": marked("one and a half"),
+    # Translators: Not shown. Times of day, so that one which looks like "half a day" is refused.
+    "noon": marked("noon, midday"),
 }
 # Translators: Not shown. The numbers in order, with a slash between two forms of one number.
 _COUNTING = marked("two, three, four, five, six, seven, eight, nine, ten, eleven, twelve")
@@ -114,17 +116,14 @@ def _in_english(text: str) -> str:
     for number, forms in enumerate(tr(_COUNTING).split(","), start=2):
         lists[str(number)] = forms.replace("/", ",")
     meanings = {
-        _plain(word): english for english, words in lists.items() for word in words.split(",")
+        unaccented(word): english for english, words in lists.items() for word in words.split(",")
     }
     known = "|".join(map(re.escape, sorted(filter(None, meanings), key=len, reverse=True)))
+    text = unaccented(re.sub(" ?½", ".5", text))
     thousands = re.escape(unaccented(get_group_symbol(spoken().replace("-", "_"))) or " ")
-    text = re.sub(rf"(?<=\d){thousands}(?=\d{{3}}(?!\d))", "", _plain(text))
-    return re.sub(rf"(?<![^\W\d])({known})(?![^\W\d])", lambda word: meanings[word[0]], text)
-
-
-def _plain(text: str) -> str:
-    """Without accents, or the hyphen of "demi-heure"."""
-    return re.sub(r"(?<=[a-z])-(?=[a-z])", " ", unaccented(re.sub(" ?½", ".5", text)))
+    text = re.sub(rf"(?<=\d){thousands}(?=\d{{3}}(?!\d))", "", text)
+    text = re.sub(rf"(?<![^\W\d])({known})(?![^\W\d])", lambda word: meanings[word[0]], text)
+    return re.sub(r"(?<=[a-z])-(?=[a-z])", " ", text)  # as in "demi-heure"
 
 
 def _reworded(text: str) -> str:
