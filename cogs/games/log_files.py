@@ -49,9 +49,10 @@ async def write(
         withheld = False
         with log_file.LogFile(interaction.filesize_limit, link, is_gm) as file:
             async for piece in _pieces(interaction, selection):
-                file.add(piece.lines)
+                await asyncio.to_thread(file.add, piece.lines)
                 withheld |= piece.withheld
-            return Written(file.count, Document(*file.finish()) if file.count else None, withheld)
+            document = Document(*await asyncio.to_thread(file.finish)) if file.count else None
+            return Written(file.count, document, withheld)
 
 
 async def _pieces(interaction: Interaction, selection: log.Selection) -> AsyncIterator[log.Piece]:

@@ -1,10 +1,11 @@
 """The log as CSV."""
 
-import io
+import shutil
+import tempfile
 import zipfile
 from collections.abc import Callable, Iterable
 from datetime import UTC, datetime
-from typing import Self
+from typing import IO, Self
 
 from bot.game import spreadsheets
 from bot.game.digits.challenges import damage_of, dealt, exchange_of, verdict
@@ -20,7 +21,7 @@ COLUMNS = (
     *("corrected_by", "player_name", "caller_name", "defender_player_name", "corrected_by_name"),
     *("made_for", "made_by", "made_by_name", "opened_utc", "link", "post"),
 )
-# The file is held in memory, so a server whose own limit is higher still gets this one.
+# The file is sent from memory, so a server whose own limit is higher still gets this one.
 MOST_BYTES = 10 * 2**20
 
 # `made_for`, by whether the bot threw for the attacker and for the defender.
@@ -34,7 +35,7 @@ IsGm = Callable[[Prompt], bool]
 
 
 class LogFile:
-    """A log's file, written a few results at a time. It is zipped if it outgrows `most_bytes`."""
+    """A log's file, written to disk a few results at a time. Its methods need a thread."""
 
     def __init__(
         self, most_bytes: int, link: Linker | None = None, is_gm: IsGm = lambda _: False
@@ -43,39 +44,32 @@ class LogFile:
         self._link = link
         self._is_gm = is_gm
         self._most_bytes = min(most_bytes, MOST_BYTES)
-        self._unzipped = io.BytesIO()
-        self._writer = spreadsheets.Writer(self._unzipped, COLUMNS)
-        # Zipping keeps pace from the start, since catching up later would hold up the bot.
-        self._zipped = io.BytesIO()
-        self._archive = zipfile.ZipFile(self._zipped, "w", zipfile.ZIP_DEFLATED)
-        self._member = self._archive.open("log.csv", "w")
-        self._size = self._zipped_up_to = 0
+        self._file = tempfile.TemporaryFile()  # noqa: SIM115
+        self._writer = spreadsheets.Writer(self._file, COLUMNS)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._close()
+        self._file.close()
 
     def add(self, lines: Iterable[Line]) -> None:
         rows = [self._row(line) for line in lines]
         self._writer.add([row.get(column) for column in COLUMNS] for row in rows)
         self.count += len(rows)
-        self._unzipped.seek(self._zipped_up_to)
-        self._size += self._member.write(self._unzipped.read())
-        if self._size > self._most_bytes:  # only the zip can be sent now
-            self._unzipped.seek(0)
-            self._unzipped.truncate()
-        self._zipped_up_to = self._unzipped.tell()
-        self._require_room()
 
     def finish(self) -> tuple[str, bytes]:
-        """The file's name and bytes."""
-        self._close()
-        if self._size <= self._most_bytes:
-            return "log.csv", self._unzipped.getvalue()
-        self._require_room()
-        return "log.zip", self._zipped.getvalue()
+        """The file's name and bytes. It is zipped if it is over the limit."""
+        if self._file.tell() <= self._most_bytes:
+            return "log.csv", self._read(self._file)
+        self._file.seek(0)
+        with tempfile.TemporaryFile() as zipped:
+            with (
+                zipfile.ZipFile(zipped, "w", zipfile.ZIP_DEFLATED) as archive,
+                archive.open("log.csv", "w") as member,
+            ):
+                shutil.copyfileobj(self._file, member)
+            return "log.zip", self._read(zipped)
 
     def _row(self, line: Line) -> dict[str, object]:
         entry = line.entry
@@ -92,24 +86,15 @@ class LogFile:
             "post": self._link(entry, entry.post_id) if self._link and entry.post_id else None,
         }
 
-    def _close(self) -> None:
-        self._member.close()
-        self._archive.close()
-
-    def _require_room(self) -> None:
-        if min(self._size, self._zipped.tell()) > self._most_bytes:
+    def _read(self, file: IO[bytes]) -> bytes:
+        if file.tell() > self._most_bytes:
             raise Refusal(
                 "Even zipped, this log is over the limit of {limit} MiB. "
                 "Ask for one `character` at a time.",
                 limit=f"{self._most_bytes / 2**20:.3g}",
             )
-
-
-def write(entries: Iterable[Entry], most_bytes: int) -> tuple[str, bytes]:
-    """The name and bytes of a short log's file, all at once, with no names or links."""
-    with LogFile(most_bytes) as file:
-        file.add(map(Line, entries))
-        return file.finish()
+        file.seek(0)
+        return file.read()
 
 
 def _person(line: Line, column: str, user_id: int | None) -> dict[str, object]:
