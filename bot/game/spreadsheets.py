@@ -10,6 +10,7 @@ from typing import IO
 
 from bot.game.refusal import Refusal
 from bot.game.text import decoded
+from bot.language import spoken
 
 MOST_COLUMNS = 256
 HEADER_WITHIN = 100  # filled rows from the top
@@ -17,7 +18,8 @@ HEADER_WITHIN = 100  # filled rows from the top
 # What a spreadsheet would run. Apostrophes count, so that a name which begins with one survives.
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _SEPARATORS = ",;\t|"
-_WORDY_LINE = re.compile(r"\w[^\r\n]*")
+_WORDY_LINE = re.compile(r"^.*\w.*", re.MULTILINE)
+_QUOTED_LINE = re.compile(r'^"(?!"*$)((?:[^"]|"")*+)"$', re.MULTILINE)
 _LONGEST_HEADING = 100
 
 # Each cell is held to its own column's limit, by name. The reader's would pass for bad quoting.
@@ -29,7 +31,7 @@ class Writer:
 
     def __init__(self, file: IO[bytes], header: Sequence[str]) -> None:
         file.write(codecs.BOM_UTF8)  # without the mark, Excel garbles accents
-        self._csv = csv.writer(codecs.getwriter("utf-8")(file))
+        self._csv = csv.writer(codecs.getwriter("utf-8")(file), delimiter=_spoken_separator())
         self._csv.writerow(header)
 
     def add(self, rows: Iterable[Sequence[object]]) -> None:
@@ -43,11 +45,19 @@ def write(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
     return file.getvalue()
 
 
+def _spoken_separator() -> str:
+    """What Excel expects in the language being spoken: a semicolon, if decimals take the comma."""
+    from babel.numbers import get_decimal_symbol  # here, since few tables need it
+
+    return ";" if get_decimal_symbol(spoken().replace("-", "_")) == "," else ","
+
+
 def _as_text(cell: object) -> object:
     return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
 
 
-def _as_typed(cell: str) -> str:
+def as_typed(cell: str) -> str:
+    """A cell without the apostrophe that kept a spreadsheet from running it."""
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
@@ -71,14 +81,16 @@ def read(data: bytes, columns: Collection[str], *, most: int | None = None) -> l
             "I can't read that file as text. In your spreadsheet, save it as CSV UTF-8, "
             "and attach that."
         )
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    header, separator = _header(text, columns)
     rows: list[list[str]] = []
     empty: list[str] = []  # shared, since a file can hold a million
     filled = 0
-    for row in _split(text, _separator(text, columns)):
+    for row in _split(_unwrapped(text, header, separator), separator):
         if filled == most:
             break
         if "".join(row).strip():
-            rows.append([_as_typed(cell.strip()) for cell in row])
+            rows.append([cell.strip() for cell in row])
             filled += 1
         else:
             rows.append(empty)
@@ -107,10 +119,26 @@ def _split(text: str, separator: str) -> Iterator[list[str]]:
         ) from error
 
 
-def _separator(text: str, columns: Collection[str]) -> str:
-    """The header's separator. Commas in the cells below would outvote a semicolon."""
+def _header(text: str, columns: Collection[str]) -> tuple[str, str]:
+    """The header's line and its separator. Commas in the cells below would outvote a semicolon."""
     for line in islice(_WORDY_LINE.finditer(text), HEADER_WITHIN):
         for separator in _SEPARATORS:
             if is_header(map(str.strip, line[0].split(separator, MOST_COLUMNS)), columns):
-                return separator
-    return ","
+                return line[0], separator
+    return "", ","
+
+
+def _unwrapped(text: str, header: str, separator: str) -> str:
+    """The text as it was before a spreadsheet held each whole line in its first column.
+
+    Saving that can end every line with the spreadsheet's own separator. It also puts lines in
+    quotes: all of them, or only those that have a quotation mark.
+    """
+    bare = header.rstrip(f"{_SEPARATORS} ")
+    all_quoted = _QUOTED_LINE.match(bare)
+    if stray := set(header.removeprefix(bare)) - {" ", "" if all_quoted else separator}:
+        ending = "".join(stray) + " "
+        text = "\n".join(line.rstrip(ending) for line in text.split("\n"))
+    return _QUOTED_LINE.sub(
+        lambda line: line[1].replace('""', '"') if all_quoted or '"' in line[1] else line[0], text
+    )

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from decimal import Decimal
 from typing import Any
 
-from bot.game import text
+from bot.game import spreadsheets, text
 from bot.game.characters.editing import CLEAR
 from bot.game.characters.sheet import MOST_DAMAGE, MOST_POINTS, MOST_WOUNDS
 from bot.game.refusal import Refusal
@@ -17,11 +17,14 @@ _PLAIN = {"player": "player_id"} | {
     each: each
     for each in ("name", "expertise", "item", "second_item", "strain", "wounds", "damage")
 }
+# A mark between thousands that cannot be a decimal point: 1 200, 1'200, 1,200.00 or 1.200,00.
+_THOUSANDS = re.compile(r"^([1-9]\d{0,2})(?:[\s'’]|,(?=\d+\.)|\.(?=\d+,))(?=\d{3}\b)")
 
 
 def read(column: str, cell: str) -> Any:
     """A cell's value, or None if it is empty and that does not simply clear its line."""
-    return READERS[column]("" if cell == CLEAR and column != "name" else cell)
+    is_cleared = cell == CLEAR and column != "name"
+    return READERS[column]("" if is_cleared else spreadsheets.as_typed(cell))
 
 
 def plain_lines(values: Mapping[str, Any]) -> dict[str, Any]:
@@ -56,6 +59,7 @@ def point_lines(values: Mapping[str, Any]) -> dict[str, int]:
 
 def _whole_number(cell: str) -> int | None:
     """A number as a spreadsheet shows it: 2, 2.00 or 2.00E+00. "1,000" could mean two things."""
+    cell = _THOUSANDS.sub(r"\1", cell)
     if not re.fullmatch(r"\d{1,9}([.,]00?)?|\d([.,]\d{1,15})?[eE]\+?0?[0-8]", cell):
         return None
     number = Decimal(cell.replace(",", "."))

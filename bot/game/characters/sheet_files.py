@@ -16,6 +16,8 @@ MOST_BYTES = 2**20
 MOST_ROWS = 2000
 
 COLUMNS = tuple(sheet_cells.READERS)
+# What spreadsheets call a row that adds up the others.
+_TOTALS = {"total", "totals", "grand_total", "sum", "summe", "gesamt", "ergebnis", "totaux"}
 
 
 class BadFile(Refusal):
@@ -44,9 +46,10 @@ class SheetRow:
         points = self.lines.get("points")
         total = self.lines.get("total_points", sheet.total_points or points or 0)
         points = sheet.points_out_of(total) if points is None else points
-        return Sheet.from_facts(
-            sheet.facts() | self.lines | {"points": points, "total_points": total}
-        )
+        facts = sheet.facts() | self.lines
+        if sorted(facts["wounds"]) == sorted(sheet.wounds):  # their order means nothing
+            facts["wounds"] = sheet.wounds
+        return Sheet.from_facts(facts | {"points": points, "total_points": total})
 
 
 @dataclass(frozen=True)
@@ -117,7 +120,7 @@ def read(data: bytes) -> SheetFile:
         if len(cells) == 1:
             why = tr("There is nothing else in this row. Delete it if it is a note, or fill it in.")
             problems.append(problem(number, "name", why))
-    if problems := problems + _repeated_names(rows):
+    if problems := problems + _repeated_names(rows) + _totals(rows):
         raise BadFile(problems)
     unknown = (each for place, each in enumerate(headings) if each and place not in places.values())
     return SheetFile(rows, [sheet_cells.quoted(each) for each in unknown], skipped=at)
@@ -199,6 +202,18 @@ def _cells_by_column(places: dict[str, int], cells: list[str]) -> dict[str, str]
     is_ranked = any(given.get(each, "").strip("-") for each in Attribute)
     needed = ["name", *Attribute] if is_ranked else ["name"]
     return given | {column: "" for column in needed if column not in given}
+
+
+def _totals(rows: list[SheetRow]) -> list[str]:
+    why = tr(
+        "This looks like a row of totals. Delete it or, if it is a character, name its player."
+    )
+    return [
+        problem(row.number, "name", why)
+        for row in rows
+        if spreadsheets.column_name(row.lines.get("name", "")) in _TOTALS
+        and "player_id" not in row.lines
+    ]
 
 
 def _repeated_names(rows: list[SheetRow]) -> list[str]:
