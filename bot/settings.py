@@ -57,7 +57,12 @@ def _path(setting: str) -> Path:
     """Curly quotes are not quotes to .env, nor are any to Docker's --env-file or cmd's `set`."""
     if setting[0] in "\"'“”„‘’«":
         raise SetupProblem("DATABASE_PATH begins with a quotation mark: take the marks off.")
-    return Path(setting).expanduser()
+    path = Path(setting).expanduser()
+    if path.is_dir():
+        raise SetupProblem(
+            f"{path} is a folder: set DATABASE_PATH to a file, such as {path / 'games.db'}."
+        )
+    return path
 
 
 def _read_file(path: Path) -> dict[str, str]:

@@ -5,6 +5,7 @@ import sqlite3
 from collections import deque
 from collections.abc import Awaitable, Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from contextvars import Context
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -20,8 +21,14 @@ T = TypeVar("T")
 BUSY_SECONDS = 1.0
 # Bounds how long the first action of a burst waits for its commit.
 MOST_PER_COMMIT = 64
+# After this long without an action, the file is made whole without its write-ahead log, since
+# a host may copy only the file.
+IDLE_SECONDS = 5.0
+# On macOS a plain fsync stops at the drive's cache. Other systems ignore these.
+FULL_FSYNC = "PRAGMA fullfsync = ON; PRAGMA checkpoint_fullfsync = ON;"
 
-_PRAGMAS = """
+_PRAGMAS = f"""
+{FULL_FSYNC}
 PRAGMA journal_mode = WAL;
 PRAGMA synchronous = FULL;
 PRAGMA foreign_keys = ON;
@@ -59,7 +66,9 @@ class Database:
         self._urgent: deque[_Job] = deque()
         self._patient: deque[_Job] = deque()
         self._worker: asyncio.Task[None] | None = None
-        self._log_holds_erased = True  # a crash may have left some
+        self._idle: asyncio.TimerHandle | None = None
+        self._log_is_empty = False
+        self._must_empty_log = True  # a crash may have left erased rows in it
 
     @classmethod
     async def open(cls, path: Path) -> Self:
@@ -102,21 +111,39 @@ class Database:
     ) -> T:
         future: asyncio.Future[T] = asyncio.get_running_loop().create_future()
         (self._urgent if urgent else self._patient).append(_Job(action, future, already_read))
+        self._wake()
+        return await future
+
+    def _wake(self) -> None:
+        if self._idle:
+            self._idle.cancel()
         if self._worker is None or self._worker.done():
             self._worker = asyncio.create_task(self._work(), name="database")
-        return await future
+
+    def _on_idle(self) -> None:
+        self._must_empty_log = True
+        self._wake()
 
     async def close(self) -> None:
         if self._worker:
             await asyncio.wait([self._worker])
+        if self._idle:
+            self._idle.cancel()
+        self._log_is_empty = True  # closing empties it
         await self._connection.close()
 
     async def _work(self) -> None:
-        while self._urgent or self._patient:
+        while True:
             for job in await self._run_batch():
                 job.report()
             # Let the callers answer Discord before more work is begun.
             await asyncio.sleep(0)
+            if not self._urgent and not self._patient:
+                break
+        if not self._log_is_empty:
+            # It belongs to no action's context, or the demo would wait it out after each one.
+            later = asyncio.get_running_loop().call_later
+            self._idle = Context().run(later, IDLE_SECONDS, self._on_idle)
 
     async def _run_batch(self) -> list[_Job]:
         batch: list[_Job] = []
@@ -128,7 +155,7 @@ class Database:
                 await self._commit(batch)
         except Exception as error:
             await self._abandon(batch, error)
-        if self._log_holds_erased:
+        if self._must_empty_log:
             with suppress(sqlite3.Error, ValueError):  # the batch stands, and the next tries again
                 await self._empty_log()
         return batch
@@ -139,7 +166,8 @@ class Database:
         await query("PRAGMA busy_timeout = 0")
         try:
             (outcome,) = await query("PRAGMA wal_checkpoint(TRUNCATE)")
-            self._log_holds_erased = bool(outcome["busy"])
+            self._must_empty_log = bool(outcome["busy"])
+            self._log_is_empty = not outcome["busy"]
         finally:
             await query(f"PRAGMA busy_timeout = {BUSY_SECONDS * 1000:.0f}")
 
@@ -155,7 +183,7 @@ class Database:
         try:
             job.result = await job.action(transaction)
             job.meanwhile = transaction.meanwhile
-            self._log_holds_erased |= transaction.erases
+            self._must_empty_log |= transaction.erases
         except sqlite3.OperationalError:
             raise  # a full or failing disk can roll back the whole batch, savepoints and all
         except Exception as error:
@@ -166,6 +194,7 @@ class Database:
         for job in batch:
             for work in job.meanwhile:
                 asyncio.get_running_loop().call_soon(work)
+        self._log_is_empty = False
         await self._connection.commit()
 
     async def _abandon(self, batch: list[_Job], error: Exception) -> None:

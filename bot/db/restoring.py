@@ -1,12 +1,14 @@
-"""Fits a backup to what Discord still shows of the time after it was made.
+"""Puts a backup in the database's place, fitted to what Discord still shows of the time after it.
 
 The backup may be of any format, and is not upgraded here, so this uses only the first's columns.
 """
 
+import glob
+import shutil
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
+from itertools import count
 from pathlib import Path
-from typing import Any
 
 from bot.db import backups
 
@@ -20,23 +22,75 @@ _TABLES_WITH_A_STATUS = """
 _REDRAW = "UPDATE messages SET owed = 1 WHERE is_card"
 
 
-def catch_up(restored: Path, replaced: Path) -> None:
+async def restore(database: Path, backup: Path, now: int) -> Path:
+    """Returns where the replaced file is kept, if there was one. The caller holds the lock.
+
+    A kill at any point leaves either the old database or the restored one, whole.
+    """
+    sweep(database)
+    target = database.resolve()
+    scratch = Path(f"{target}.incoming")
+    scratch.mkdir(mode=0o700)
+    try:
+        incoming = scratch / "backup"
+        await backups.copy(backup, incoming)
+        aside = _copy_aside(target, scratch, now)
+        _take_in_logs(target)
+        _catch_up(incoming, target)
+        for end in ("-journal", "-wal", "-shm"):  # SQLite would play them into the restored file
+            Path(f"{target}{end}").unlink(missing_ok=True)
+        backups.finish(incoming, target)
+    finally:
+        shutil.rmtree(scratch)
+    return aside
+
+
+def sweep(database: Path) -> None:
+    """Delete what a killed restore left behind. The caller holds the lock."""
+    target = database.resolve()
+    for pattern in (f"{glob.escape(target.name)}.incoming*", f"{backups.SCRATCH}*"):
+        for each in target.parent.glob(pattern):
+            if each.is_dir():
+                shutil.rmtree(each)
+            else:
+                each.unlink()
+
+
+def set_aside(database: Path) -> list[Path]:
+    """The files that restores have replaced, with their logs."""
+    target = database.resolve()
+    return [*target.parent.glob(f"{glob.escape(target.name)}.replaced-*")]
+
+
+def _copy_aside(target: Path, scratch: Path, now: int) -> Path:
+    """Byte for byte, since it may be too damaged to back up."""
+    names = (Path(f"{target}.replaced-{backups.stamp(second)}") for second in count(now))
+    aside = next(each for each in names if not each.exists())
+    for end in ("-journal", "-wal", ""):
+        if Path(f"{target}{end}").exists():
+            unfinished = scratch / "replaced"
+            unfinished.touch(mode=0o600)
+            shutil.copyfile(f"{target}{end}", unfinished)
+            backups.finish(unfinished, Path(f"{aside}{end}"))
+    return aside
+
+
+def _take_in_logs(database: Path) -> None:
+    """Make the file whole without its journal or write-ahead log, unless it is damaged."""
+    if database.exists():
+        with suppress(sqlite3.Error, UnicodeDecodeError), closing(sqlite3.connect(database)) as old:
+            old.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
+def _catch_up(restored: Path, replaced: Path) -> None:
     """Change `restored` so that it repeats no number, and redraws the cards that moved on."""
-    numbers = _salvage(replaced, "SELECT id, last_number FROM servers")
-    cards = _salvage(replaced, "SELECT id, nonce, version FROM messages WHERE is_card")
+    old = backups.read_only(replaced)
+    numbers = backups.salvage(old, "SELECT id, last_number FROM servers")
+    cards = backups.salvage(old, "SELECT id, nonce, version FROM messages WHERE is_card")
     with closing(sqlite3.connect(restored)) as connection, connection:
         _count_on(connection, dict(numbers))
         connection.executemany(f"{_REDRAW} AND id = ? AND nonce = ? AND version <> ?", cards)
         _redraw_open(connection)
-
-
-def _salvage(replaced: Path, sql: str) -> list[Any]:
-    """A query's rows, or none if the file is missing or too damaged to give them."""
-    try:
-        with closing(sqlite3.connect(backups.read_only(replaced), uri=True)) as connection:
-            return connection.execute(sql).fetchall()
-    except (sqlite3.Error, UnicodeDecodeError):
-        return []
 
 
 def _count_on(connection: sqlite3.Connection, last_numbers: dict[int, int]) -> None:

@@ -1,5 +1,7 @@
 """Checks a database file, and brings it up to this release's schema."""
 
+import logging
+import shutil
 import sqlite3
 from contextlib import closing
 from importlib.resources import files
@@ -8,12 +10,17 @@ from pathlib import Path
 import aiosqlite
 
 from bot.db import backups
+from bot.db.database import FULL_FSYNC
+
+log = logging.getLogger(__name__)
 
 APPLICATION_ID = 0x44264431  # "D&D1"
 OLDEST_SQLITE = (3, 35, 5)  # before it, the DROP COLUMN of format 2 could corrupt a file
 # Reading every page of a larger file would make start-up grow with the number of servers.
 # Those are read whole by each backup, and by `digits-and-danger check`.
 CHECK_WHOLE_UP_TO = 16 * 2**20
+
+_MAY_PASS = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_BUSY")
 
 
 class UnusableDatabase(Exception):
@@ -26,7 +33,7 @@ def migrations() -> list[str]:
     return [
         script.read_text(encoding="utf-8")
         for script in sorted(scripts, key=lambda script: script.name)
-        if script.name.endswith(".sql")
+        if script.name.endswith(".sql") and not script.name.startswith(".")  # a Mac's ._001_….sql
     ]
 
 
@@ -44,6 +51,8 @@ def inspect(path: Path, *, thorough: bool = False) -> int:
             if thorough or path.stat().st_size <= CHECK_WHOLE_UP_TO:
                 _check_pages(connection)
     except sqlite3.OperationalError as error:
+        if error.sqlite_errorname.startswith(_MAY_PASS) or not shutil.disk_usage(path).free:
+            raise
         raise UnusableDatabase(f"{path} could not be opened ({error}).") from error
     # SQLite's complaint quotes the damage, which may not be text.
     except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
@@ -51,6 +60,18 @@ def inspect(path: Path, *, thorough: bool = False) -> int:
             f"{path} is corrupt ({error}) and was left untouched; "
             "put a backup in its place with `digits-and-danger restore FILE`."
         ) from error
+    return version
+
+
+def inspect_for_play(path: Path, *, thorough: bool = False) -> int:
+    """As `inspect`, but refuse to begin empty beside backups, which empty ones would replace."""
+    version = inspect(path, thorough=thorough)
+    if not version and (made := backups.listed(path)):
+        raise UnusableDatabase(
+            f"{path.absolute()} is missing or empty, but has backups: restore the newest with "
+            f"`digits-and-danger restore {made[-1]}`, or to begin afresh, "
+            f"move the folder {backups.folder(path)} elsewhere."
+        )
     return version
 
 
@@ -88,7 +109,8 @@ def _check_pages(connection: sqlite3.Connection) -> None:
 
 async def prepare(path: Path, now: int) -> None:
     """Create or upgrade the file. Each migration is backed up first and is all or nothing."""
-    version = inspect(path)
+    version = inspect_for_play(path)
+    log.info("Using the %s database %s", "existing" if version else "new", path.resolve())
     path.parent.mkdir(parents=True, exist_ok=True)
     if not path.exists():
         path.touch(mode=0o600)  # it will hold secret throws
@@ -97,6 +119,6 @@ async def prepare(path: Path, now: int) -> None:
             await backups.make(path, now, label=f"before-format-{number}")
         async with aiosqlite.connect(path, isolation_level=None) as connection:
             await connection.executescript(
-                f"BEGIN IMMEDIATE; {script}\n; PRAGMA application_id = {APPLICATION_ID};"
-                f"PRAGMA user_version = {number}; COMMIT;"
+                f"{FULL_FSYNC} BEGIN IMMEDIATE; {script}\n;"
+                f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {number}; COMMIT;"
             )

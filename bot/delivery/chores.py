@@ -66,7 +66,7 @@ class Chores:
         # older backups out.
         await self._turns.play(lambda turn: timers.start(turn, _backup_in(turn, HOUR)))
         try:
-            await backups.make(self._database, int(now()), label="daily")
+            await backups.make(self._database, int(now()), label=backups.DAILY)
         except (OSError, sqlite3.Error) as error:
             log.error(
                 "The backup failed (%s). Check the disk, and run `digits-and-danger check`.", error

@@ -33,10 +33,10 @@ def _check_database(settings: Settings) -> str:
         os.access(each, os.W_OK) for each in (folder, path) if each.exists()
     ):
         raise SetupProblem(f"Can't write to {path}: set DATABASE_PATH to somewhere writable.")
-    version = schema.inspect(path, thorough=True)
+    version = schema.inspect_for_play(path, thorough=True)
     if not version:
-        return f"The database will be created at {path}."
-    sound = f"The database {path} is sound (format {version}). {_newest_backup(path)}"
+        return f"The database will be created at {path.absolute()}."
+    sound = f"The database {path.absolute()} is sound (format {version}). {_newest_backup(path)}"
     if version < len(schema.migrations()):
         return f"{sound} It will be backed up and upgraded at the next start."
     return sound

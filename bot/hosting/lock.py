@@ -1,5 +1,6 @@
 """One process to a database. Two would each send what is owed."""
 
+import errno
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -20,6 +21,8 @@ def exclusive(database: Path) -> Iterator[None]:
             f"Another copy of the bot is already running on {database}: stop that one first."
         ) from None
     except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+            raise  # a full disk may pass
         raise SetupProblem(
             f"Can't write beside {database} ({error.strerror}): "
             "set DATABASE_PATH to somewhere writable."

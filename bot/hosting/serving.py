@@ -13,7 +13,7 @@ import discord
 from discord import app_commands
 
 from bot.client import create_bot
-from bot.db import schema
+from bot.db import restoring, schema
 from bot.delivery import failures
 from bot.hosting import logs
 from bot.hosting.lock import exclusive
@@ -65,7 +65,8 @@ def run(settings: Settings) -> None:
     logs.start(settings.log_level)
     _shorten_pauses()
     with exclusive(settings.database), explained():
-        schema.inspect(settings.database)  # before logging in, which Discord rations
+        schema.inspect_for_play(settings.database)  # before logging in, which Discord rations
+        restoring.sweep(settings.database)
         asyncio.run(_serve(settings, token))
 
 

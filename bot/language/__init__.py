@@ -82,7 +82,8 @@ def names() -> dict[str, str]:
 
 @cache
 def _codes() -> tuple[str, ...]:
-    return ENGLISH, *sorted(path.stem for path in _FOLDER.glob("*.mo"))
+    """Hidden files are passed over: a Mac leaves `._de.mo` beside what it copies."""
+    return ENGLISH, *sorted(path.stem for path in _FOLDER.glob("[!.]*.mo"))
 
 
 def read_catalogue(code: str) -> gettext.NullTranslations:

@@ -119,6 +119,70 @@ async def test_an_unusable_database_is_refused_and_left_untouched(unstarted, cha
     assert not unstarted.standin.requests
 
 
+@pytest.mark.parametrize("left", [None, b""])
+async def test_a_lost_database_is_not_begun_again_beside_its_backups(unstarted, left):
+    database = unstarted.bot.database
+    await schema.prepare(database, now=0)
+    backup = await backups.make(database, now=0, label="daily")
+    database.unlink()
+    if left is not None:
+        database.write_bytes(left)
+
+    run = await unstarted.command_line()
+
+    assert (run.exit_code, is_one_sentence(run.log())) == (2, True)
+    assert f"restore {backup}`, or to begin afresh, move the folder {backup.parent}" in run.log()
+    assert not unstarted.standin.requests
+    assert f"FIX  {run.log()}" in (await unstarted.command_line("check")).log()
+    backup.parent.rename(database.with_name("elsewhere"))
+    await unstarted.bot.start()
+
+
+async def test_each_start_logs_the_databases_full_path_and_whether_it_is_new(unstarted):
+    bot = unstarted.standin.bot(unstarted.bot.directory, env={"DATABASE_PATH": "games.db"})
+    for which in ("new", "existing"):
+        await bot.start()
+        await bot.terminate()
+        assert bot.log().count(f"the {which} database {bot.directory.resolve() / 'games.db'}") == 1
+
+
+@pytest.mark.parametrize("command", [[], ["check"], ["backup"], ["restore", "../backup.db"]])
+async def test_a_folder_in_the_databases_place_is_named_and_nothing_is_touched(unstarted, command):
+    folder = unstarted.bot.directory / "data" / "games.db"
+    folder.mkdir(parents=True)
+    await schema.prepare(unstarted.bot.directory / "backup.db", now=0)
+
+    run = await unstarted.command_line(*command, DATABASE_PATH=folder)
+
+    assert (run.exit_code, is_one_sentence(run.log())) == (2, True)
+    assert f"{folder} is a folder" in run.log()
+    assert [*folder.parent.rglob("*")] == [folder]
+
+
+@needs_prlimit
+async def test_a_start_on_a_full_disk_says_so_and_may_be_tried_again(scene):
+    await scene.bot.terminate()
+    env = {"DATABASE_PATH": scene.bot.database, "PYTHONDONTWRITEBYTECODE": 1}
+    run = scene.standin.bot(scene.bot.directory / "full", env=env).spawn()
+    resource.prlimit(run.pid, resource.RLIMIT_FSIZE, (1000, 1000))
+
+    assert await run.wait() == 1
+    assert is_one_sentence(run.log())
+    assert "space" in run.log()
+
+
+async def test_what_a_killed_restore_left_behind_goes_at_the_next_start(unstarted):
+    database = unstarted.bot.database
+    left = [Path(f"{database}.incoming") / "backup", database.parent / ".unfinished-a" / "copy"]
+    for each in left:
+        each.parent.mkdir()
+        each.touch()
+
+    await unstarted.bot.start()
+
+    assert not [each for each in left if each.parent.exists()]
+
+
 async def test_a_kill_while_the_database_is_being_made_does_not_bar_the_next_start(unstarted):
     bot = unstarted.bot
     subprocess.run([sys.executable, "-c", DIE_MID_TRANSACTION, bot.database], check=True)
