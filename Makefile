@@ -10,12 +10,13 @@ run: .venv/.run
 demo: .venv/.demo
 	@$(BIN)/digits-and-danger demo
 
+# Three workers suit two cores, since the socket tests spend much of their time waiting.
 test: .venv/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest -q -n 2 --dist worksteal
+	$(BIN)/pytest -q -n 3 --dist worksteal
 
 soak: .venv/.dev
 	$(BIN)/python -m tests.soak

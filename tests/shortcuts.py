@@ -4,7 +4,7 @@ A test marked `no_shortcuts` skips none of it, and neither does a bot in `tests/
 """
 
 from contextlib import contextmanager
-from unittest.mock import AsyncMock, patch
+from unittest.mock import patch
 
 from discord import app_commands
 
@@ -15,6 +15,10 @@ from bot.db import database, schema
 class NoTranslations:
     def all_of(self, texts):
         return {}
+
+
+async def set_no_translator(tree, translator):
+    """With any translator, discord.py would ask it about every text in every locale."""
 
 
 @contextmanager
@@ -32,6 +36,6 @@ def taken(empty_database):
         patch.object(schema, "prepare", copy_and_prepare),
         patch.object(database, "_PRAGMAS", f"{database._PRAGMAS} PRAGMA synchronous = OFF;"),
         patch.object(registration, "_Translator", NoTranslations),
-        patch.object(app_commands.CommandTree, "set_translator", AsyncMock()),
+        patch.object(app_commands.CommandTree, "set_translator", set_no_translator),
     ):
         yield

@@ -77,10 +77,10 @@ class Table:
         return await self.refused(who.slash(where or self.channel, command, **options))
 
     async def refused(self, attempt):
-        before = self.dump(), self.public_ids()
+        before = self.rows(), self.public_ids()
         refusal = answer(await attempt)
         assert refusal.ephemeral, refusal.content
-        assert (self.dump(), self.public_ids()) == before
+        assert (self.rows(), self.public_ids()) == before
         return text(refusal)
 
     async def create(self, who, name, /, *, best="reasoning", worst="athleticism", **options):
@@ -196,6 +196,15 @@ class Table:
         with closing(sqlite3.connect(self.database)) as connection:
             return connection.execute(sql, values).fetchall()
 
+    def rows(self):
+        """Every table's rows, by its name. They are quicker to read than a dump."""
+        with closing(sqlite3.connect(self.database)) as connection:
+            tables = connection.execute("SELECT name FROM sqlite_master WHERE type = 'table'")
+            return {
+                name: connection.execute(f"SELECT * FROM {name}").fetchall()
+                for name in ("sqlite_master", *(name for (name,) in tables))
+            }
+
     def dump(self):
         with closing(sqlite3.connect(self.database)) as connection:
             return list(connection.iterdump())
@@ -204,7 +213,7 @@ class Table:
 class PromptEnv(Env):
     async def _settle_internal(self, **options):
         """SimCord would sleep for 50 ms before it looked again at a bot that is nearly done."""
-        await super()._settle_internal(**options | {"idle": 0.002})
+        await super()._settle_internal(**options | {"idle": 0.005})
 
 
 @asynccontextmanager

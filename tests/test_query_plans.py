@@ -36,15 +36,18 @@ async def test_no_command_button_or_reminder_scans_a_table(table, monkeypatch):
     names = {each.qualified_name for each in (*leaves(table.env.bot), *on_messages(table.env.bot))}
     assert played == {*names, *Route}, "Add what is new to a scene below."
     assert len(statements) > 80
-    found = {sql: scans(table, sql, values) for sql, values in statements.items()}
-    assert {
-        sql: steps for sql, steps in found.items() if steps and not sql.startswith(EXCUSED)
-    } == {}
+    found = scans(table, statements)
+    assert {sql: steps for sql, steps in found.items() if not sql.startswith(EXCUSED)} == {}
 
 
 async def test_a_query_that_has_no_index_is_caught(table):
-    assert scans(table, "SELECT * FROM tests WHERE reason = ?", [""])
-    assert scans(table, "SELECT * FROM tests ORDER BY player_id", [])
+    assert scans(table, {"SELECT * FROM tests WHERE reason = ?": [""]})
+    assert scans(table, {"SELECT * FROM tests ORDER BY player_id": []})
+
+
+def test_the_rows_of_an_insert_are_not_taken_for_a_table():
+    """As SQLite 3.54 words it."""
+    assert not is_scan("SCAN 2-ROW VALUES CLAUSE")
 
 
 async def test_every_foreign_key_is_indexed(table):
@@ -86,12 +89,20 @@ def watch_play(bot):
     return played
 
 
-def scans(table, sql, values):
+def scans(table, statements):
+    """The steps that read a whole table, for each statement that has any."""
+    found = {}
     with closing(sqlite3.connect(table.database)) as connection:
-        plan = [step for *_, step in connection.execute(f"EXPLAIN QUERY PLAN {sql}", values)]
-    # An automatic index is built by a scan, and a search that names no key is one.
-    whole = re.compile(r"^SCAN|AUTOMATIC|^SEARCH [^(]*$")
-    return [step for step in plan if whole.search(step) and not NOT_A_TABLE.search(step)]
+        for sql, values in statements.items():
+            plan = connection.execute(f"EXPLAIN QUERY PLAN {sql}", values)
+            if steps := [step for *_, step in plan if is_scan(step)]:
+                found[sql] = steps
+    return found
+
+
+def is_scan(step):
+    """An automatic index is built by a scan, and a search that names no key is one."""
+    return re.search(r"^SCAN|AUTOMATIC|^SEARCH [^(]*$", step) and not NOT_A_TABLE.search(step)
 
 
 async def sheets(table):

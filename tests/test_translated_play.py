@@ -52,38 +52,35 @@ async def test_everything_in_a_language_is_within_discords_limits(table, monkeyp
         assert not {line for line in lines if re.search(r"\S: ", _NOT_WORDS.sub("|", line))}
 
 
-async def test_every_message_knows_its_game(table, monkeypatch):
-    """One that does not would be in the server's language."""
-    await table.do(table.gm, "game settings", language="en")
-    posts, to_row = [], _writing.to_row
-    monkeypatch.setattr(_writing, "to_row", lambda owed: posts.append(owed) or to_row(owed))
-    await every.test_no_command_button_or_reminder_scans_a_table(table, monkeypatch)
-    assert len(posts) > 100
-    assert not {owed.kind for owed in posts if owed.game_id is None}
-
-
 async def play_in(code, table, monkeypatch, translations):
     """The scenes name each button by its English label."""
     click = actors._component_click
 
+    @cache
+    def meanings(label):
+        return [translated for english, translated in translations.items() if fills(label, english)]
+
     async def click_translated(who, message, *, label, custom_id):
         shown = labels(message)
         if label and label not in shown:
-            label = next((each for each in shown if means(each, label, translations)), label)
+            label = next((each for each in shown if means(each, label, meanings(label))), label)
         return await click(who, message, label=label, custom_id=custom_id)
 
     monkeypatch.setattr(actors, "_component_click", click_translated)
     set_locale(table, {"es": "es-ES"}.get(code, code))
     await table.do(table.gm, "game settings", language=code)
+    posts, to_row = [], _writing.to_row
+    monkeypatch.setattr(_writing, "to_row", lambda owed: posts.append(owed) or to_row(owed))
     await every.test_no_command_button_or_reminder_scans_a_table(table, monkeypatch)
+    # A message that does not know its game would be in the server's language.
+    assert len(posts) > 100
+    assert not {owed.kind for owed in posts if owed.game_id is None}
 
 
-def means(shown, label, translations):
-    """Whether one entry gives both what is shown and the English label, or only spaces differ."""
-    return "".join(shown.split()) == "".join(label.split()) or any(
-        fills(label, english) and fills(shown, translated)
-        for english, translated in translations.items()
-    )
+def means(shown, label, meanings):
+    """Whether what is shown is one of a label's translations, or only spaces differ."""
+    is_same = "".join(shown.split()) == "".join(label.split())
+    return is_same or any(fills(shown, translated) for translated in meanings)
 
 
 def fills(words, forms):

@@ -1,7 +1,17 @@
+import sys
+
 import pytest
 
 from tests.sockets.scene import Scene
 from tests.standin.server import StandIn
+
+
+@pytest.fixture(autouse=True)
+def shared_bytecode(monkeypatch, tmp_path_factory):
+    """Where Python is told to keep no bytecode, each bot would compile its source again."""
+    if sys.dont_write_bytecode:
+        monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
+        monkeypatch.setenv("PYTHONPYCACHEPREFIX", str(tmp_path_factory.getbasetemp() / "bytecode"))
 
 
 @pytest.fixture
