@@ -13,7 +13,8 @@ from typing import Any, Self, TypeVar
 
 import aiosqlite
 
-from bot.db.transaction import NotReadYet, Row, Transaction
+from bot.db import forgotten
+from bot.db.transaction import NotReadYet, Request, Row, Transaction
 
 T = TypeVar("T")
 
@@ -48,6 +49,7 @@ class _Job:
     result: Any = None
     error: Exception | None = None
     meanwhile: Sequence[Callable[[], None]] = ()
+    forgets: Sequence[Request] = ()
 
     def report(self) -> None:
         if self.future.done():
@@ -61,7 +63,8 @@ class _Job:
 class Database:
     """Runs actions in order, the urgent ones first. Those waiting share one commit and fsync."""
 
-    def __init__(self, connection: aiosqlite.Connection) -> None:
+    def __init__(self, connection: aiosqlite.Connection, path: Path) -> None:
+        self._path = path
         self._connection = connection
         self._urgent: deque[_Job] = deque()
         self._patient: deque[_Job] = deque()
@@ -81,7 +84,7 @@ class Database:
             await connection.close()
             raise
         connection.row_factory = sqlite3.Row
-        return cls(connection)
+        return cls(connection, path)
 
     async def run(
         self, action: Callable[[Transaction], Awaitable[T]], *, urgent: bool = False
@@ -182,7 +185,7 @@ class Database:
         transaction = Transaction(self._connection, job.already_read)
         try:
             job.result = await job.action(transaction)
-            job.meanwhile = transaction.meanwhile
+            job.meanwhile, job.forgets = transaction.meanwhile, transaction.forgets
             self._must_empty_log |= transaction.erases
         except sqlite3.OperationalError:
             raise  # a full or failing disk can roll back the whole batch, savepoints and all
@@ -195,7 +198,8 @@ class Database:
             for work in job.meanwhile:
                 asyncio.get_running_loop().call_soon(work)
         self._log_is_empty = False
-        await self._connection.commit()
+        with forgotten.recording(self._path, [each for job in batch for each in job.forgets]):
+            await self._connection.commit()
 
     async def _abandon(self, batch: list[_Job], error: Exception) -> None:
         with suppress(sqlite3.Error, ValueError):

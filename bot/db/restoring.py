@@ -4,6 +4,7 @@ The backup may be of any format, and is not upgraded here, so this uses only the
 """
 
 import glob
+import re
 import shutil
 import sqlite3
 from contextlib import closing, suppress
@@ -57,9 +58,10 @@ def sweep(database: Path) -> None:
 
 
 def set_aside(database: Path) -> list[Path]:
-    """The files that restores have replaced, with their logs."""
+    """The files that restores have replaced, also those of which only a log is left."""
     target = database.resolve()
-    return [*target.parent.glob(f"{glob.escape(target.name)}.replaced-*")]
+    files = target.parent.glob(f"{glob.escape(target.name)}.replaced-*")
+    return sorted({Path(re.sub(r"-(journal|wal|shm)$", "", str(each))) for each in files})
 
 
 def _copy_aside(target: Path, scratch: Path, now: int) -> Path:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import aiosqlite
 
-from bot.db import backups
+from bot.db import backups, forgotten
 from bot.db.database import FULL_FSYNC
 
 log = logging.getLogger(__name__)
@@ -72,6 +72,13 @@ def inspect_for_play(path: Path, *, thorough: bool = False) -> int:
             f"`digits-and-danger restore {made[-1]}`, or to begin afresh, "
             f"move the folder {backups.folder(path)} elsewhere."
         )
+    try:
+        forgotten.read(path)
+    except (ValueError, TypeError):
+        raise UnusableDatabase(
+            f"{path}.forgotten is damaged: put a copy in its place, or delete it and the backups "
+            "that may hold people who asked to be forgotten."
+        ) from None
     return version
 
 

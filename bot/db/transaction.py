@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Awaitable, Callable, Hashable, Mapping
 from functools import lru_cache
-from typing import Any, Protocol, TypeVar, cast
+from typing import Any, NamedTuple, Protocol, TypeVar, cast
 
 import aiosqlite
 
@@ -31,6 +31,13 @@ class Read(Protocol):
     async def __call__(self, sql: str, *values: object) -> list[Row]: ...
 
 
+class Request(NamedTuple):
+    """A request to be forgotten. Each has a later time than the last, whatever the clock does."""
+
+    at: int
+    user_id: int
+
+
 class NotReadYet(Exception):
     """Asks the database to undo an action, do its long reading, and run it again."""
 
@@ -55,6 +62,7 @@ class Transaction:
         self.meanwhile: list[Callable[[], None]] = []
         # Set by an action whose deleted rows must not linger in the write-ahead log.
         self.erases = False
+        self.forgets: list[Request] = []
 
     async def all(self, sql: str, *values: object) -> list[Row]:
         """A query's rows. A list or tuple is bound as JSON, and `IN ?` looks among its items."""

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import discord
 
-from bot.db import backups
+from bot.db import backups, forgotten
 from bot.delivery import failures
 from bot.delivery.turns import Turns, now
 from bot.game import drafts, timers
@@ -50,7 +50,10 @@ class Chores:
         self._database = database
 
     async def start(self) -> None:
-        """Have a backup due within a day, even if a clock that was ahead has put it further off."""
+        """Forget whom a restore brought back, and have a backup due within a day."""
+        while await self._turns.play(lambda turn: forgetting.forget_again(turn, self._database)):
+            log.info("Forgot someone again who had asked for it")
+        # A clock that was ahead may have put it further off.
         await self._turns.play(lambda turn: timers.bring_forward(turn, _backup_in(turn, DAY)))
 
     async def do(self, timer: Timer) -> None:
@@ -66,7 +69,8 @@ class Chores:
         # older backups out.
         await self._turns.play(lambda turn: timers.start(turn, _backup_in(turn, HOUR)))
         try:
-            await backups.make(self._database, int(now()), label=backups.DAILY)
+            made = await backups.make(self._database, int(now()), label=backups.DAILY)
+            forgotten.clear_copies(self._database, good_backup=made, now=int(now()))
         except (OSError, sqlite3.Error) as error:
             log.error(
                 "The backup failed (%s). Check the disk, and run `digits-and-danger check`.", error

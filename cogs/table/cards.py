@@ -26,7 +26,7 @@ DMS_ON = marked("DMs are on. I'll send you a number pad for each throw.")
 DMS_OFF = marked(
     "DMs are off. I'll mention you in the channel instead, and you can throw on the card."
 )
-FORGOTTEN = marked("Done. I no longer hold anything about you.")
+FORGOTTEN = marked("Done. My database no longer holds anything about you.")
 _FORGETTING = marked(
     "I've begun, and will finish within a few minutes. Anything you play until then goes too."
 )
@@ -292,7 +292,11 @@ def really_forget(user_id: int) -> Message:
 
 
 def forgotten(finished: bool) -> Message:
-    return Message(tr(FORGOTTEN if finished else _FORGETTING))
+    in_backups = tr(
+        "Backups that still hold you go within 30 days, once there is a newer one. Until then I "
+        "keep your id and the time of this request, to forget you again if one is restored."
+    )
+    return Message(lines(tr(FORGOTTEN if finished else _FORGETTING), in_backups))
 
 
 async def _load_reminder(turn: Turn, owed: Owed) -> Reminder | None:

@@ -1,30 +1,28 @@
 """Deleting what the bot holds about a person, or about a server that it has left."""
 
+from pathlib import Path
+
+from bot.db import forgotten
 from bot.game import prompts, timers
 from bot.game.characters import deleted
 from bot.game.events import PlayerForgotten
 from bot.game.long_work import FOUND, LongWork, Step, deleting, deleting_with_timers, updating
 from bot.game.quick import games as quick_games
-from bot.game.table.presence import KEPT_AFTER_REMOVAL, note_removal, note_return, reconcile
 from bot.game.timers import Chore
 from bot.game.turn import FORGOTTEN, FORGOTTEN_NAME, Turn
-
-# The names from `presence` were released here.
-__all__ = [
-    "FORGETTING",
-    "KEPT_AFTER_REMOVAL",
-    "PURGING",
-    "forget",
-    "note_removal",
-    "note_return",
-    "purge",
-    "reconcile",
-]
 
 
 async def forget(turn: Turn, user_id: int) -> bool:
     """Delete what is a person's alone, and take them out of the rest. False if more is to come."""
+    await forgotten.note(turn.db, user_id, turn.now)
     return await FORGETTING.begin(turn, user_id)
+
+
+async def forget_again(turn: Turn, database: Path) -> bool:
+    """Forget one person whom a restored backup has brought back. False if there is none."""
+    if user_id := await forgotten.claim_missed(turn.db, database):
+        await FORGETTING.begin(turn, user_id)
+    return bool(user_id)
 
 
 async def purge(turn: Turn, guild_id: int) -> None:
