@@ -19,6 +19,9 @@ log = logging.getLogger(__name__)
 
 _LONGEST_TEXT = 100
 _LONGEST_NAME = 32
+# Turning Activities on adds a command of this type, which Discord refuses to let an overwrite drop.
+_ENTRY_POINT = 4
+_ENTRY_POINT_DROPPED = 50240
 
 
 class _Translator(app_commands.Translator):
@@ -88,17 +91,36 @@ async def _register(bot: TableBot, translator: _Translator) -> dict[str, int]:
     digest = hashlib.sha256(described.encode()).hexdigest()
     if await bot.dealer.play(_last_digest) == digest:
         try:
-            known = {command.name: command.id for command in await bot.tree.fetch_commands()}
+            known = _ids(await bot.tree.fetch_commands())
         except discord.HTTPException as error:
             log.warning("Could not list the slash commands (%s)", failures.describe(error))
             return {}
         # Another program that used the same application may have replaced them.
         if known.keys() == {command["name"] for command in payload}:
             return known
-    synced = await bot.tree.sync()
+    synced = await _sync(bot, translator)
     await bot.dealer.play(lambda turn: _keep_digest(turn, digest))
     log.info("Registered the slash commands")
-    return {command.name: command.id for command in synced}
+    return _ids(synced)
+
+
+async def _sync(bot: TableBot, translator: _Translator) -> list[app_commands.AppCommand]:
+    try:
+        return await bot.tree.sync()
+    except discord.HTTPException as error:
+        if error.code != _ENTRY_POINT_DROPPED or bot.application_id is None:
+            raise
+    # discord.py has no class for that command, so it goes back as Discord gave it.
+    listed: list[Any] = await bot.http.get_global_commands(bot.application_id)
+    payload = [each for each in listed if each["type"] == _ENTRY_POINT]
+    for command in bot.tree.get_commands():
+        payload.append(await command.get_translated_payload(bot.tree, translator))
+    await bot.http.bulk_upsert_global_commands(bot.application_id, payload)
+    return await bot.tree.fetch_commands()
+
+
+def _ids(commands: list[app_commands.AppCommand]) -> dict[str, int]:
+    return {each.name: each.id for each in commands if each.type.value != _ENTRY_POINT}
 
 
 def _texts(parts: Iterable[Mapping[str, Any]]) -> Iterator[str]:

@@ -7,6 +7,7 @@ import pytest
 
 from bot.hosting.serving import Unreachable, explained
 from tests.sockets.scene import is_one_sentence
+from tests.standin.commands import ENTRY_POINT
 
 
 async def test_a_second_process_refuses_and_the_first_plays_on(scene):
@@ -33,6 +34,18 @@ async def test_each_start_logs_the_invite_link_and_only_the_first_registers_comm
 
     assert len(scene.requests("put_commands")) == 1
     assert scene.bot.log().count(f"oauth2/authorize?client_id={scene.world.bot.id}") == 2
+
+
+async def test_the_command_that_turning_on_activities_adds_is_kept(unstarted):
+    launch = {"id": "7", "type": ENTRY_POINT, "name": "launch", "description": "Go", "handler": 2}
+    unstarted.world.commands = [launch | {"application_id": str(unstarted.world.bot.id)}]
+    await unstarted.bot.start()
+    await unstarted.bot.terminate()
+    await unstarted.bot.start()
+
+    assert launch.items() <= unstarted.world.commands[0].items()
+    assert [each.status for each in unstarted.requests("put_commands")] == [400, 200]
+    assert (await unstarted.challenge()).buttons
 
 
 async def test_the_debug_log_holds_no_token_and_no_secret_throw(scene):

@@ -1,6 +1,6 @@
 """The routes about the bot itself: its login, its commands and its servers."""
 
-from tests.standin.commands import PRIVATE_CHANNEL, USER_INSTALL
+from tests.standin.commands import ENTRY_POINT, PRIVATE_CHANNEL, USER_INSTALL
 from tests.standin.errors import Refusal, invalid, refuse
 from tests.standin.limits import at_most
 from tests.standin.snowflakes import snowflake
@@ -43,6 +43,8 @@ def put_commands(world, call):
     for command in call.data:
         _check_command(command)
         _check_installs(world, command)
+    if _has_entry_point(world.commands) and not _has_entry_point(call.data):
+        raise refuse(Refusal.ENTRY_POINT_DROPPED)
     ids = {command["name"]: command["id"] for command in world.commands}
     stamp = {"application_id": str(world.bot.id), "version": str(snowflake())}
     world.commands = [
@@ -57,6 +59,10 @@ def get_guild(world, call):
     if guild is None or guild.removed:
         raise refuse(Refusal.UNKNOWN_GUILD)
     return guild.payload()
+
+
+def _has_entry_point(commands):
+    return any(each.get("type") == ENTRY_POINT for each in commands)
 
 
 def _check_installs(world, command):

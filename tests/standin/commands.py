@@ -20,6 +20,7 @@ class Upload:
 
 
 SUBCOMMAND, GROUP = 1, 2
+ENTRY_POINT = 4  # a command type
 USER_INSTALL = 1  # an integration type
 PRIVATE_CHANNEL = 2  # a context
 OPTION_TYPES = {str: 3, int: 4, bool: 5, User: 6, Role: 8, float: 10, Upload: 11}

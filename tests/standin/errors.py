@@ -25,6 +25,7 @@ class Refusal(Enum):
     INVALID_RECIPIENT = 400, 50033, "Invalid Recipient(s)"
     INVALID_FORM = 400, 50035, "Invalid Form Body"
     THREAD_ARCHIVED = 400, 50083, "Thread is archived"
+    ENTRY_POINT_DROPPED = 400, 50240, "You cannot remove this app's Entry Point command"
     REPLY_NEEDS_HISTORY = 403, 160002, "Cannot reply without permission to read message history"
     THREAD_LOCKED = 403, 160005, "Thread is locked"
     BLOCKED_BY_AUTOMOD = 400, 200000, "Message was blocked by automatic moderation"
