@@ -53,6 +53,7 @@ Playing: `standin.players`
     slash(user, channel, "wid wound add", **options)    values are str, int, bool, a user
                                                         or a `standin.upload(filename, data)`
     autocomplete(user, channel, command, focused_option, **options)
+    use_on(user, message, "Roll for this")
     click(user, message, label), press(user, message, custom_id), choose(user, message, *values)
     submit(interaction_answered_with_a_form, *values)
     Each sends at once and returns an `Interaction`, so a list of 500 is a burst. Awaiting one
@@ -71,6 +72,7 @@ Faults: `standin.faults`, with `faults.Fault`
                                         for a bot that has died; answers are not held
     stall_route(route), release_route(route)    the same for one route, in every channel
     after(route, action)    calls `action` once, between carrying a request out and replying
+    replace(route, serve)   `serve(usual, world, call)` answers in the route's place
     clear()
     HTTP_429, HTTP_500 and HTTP_503 change nothing. ACCEPT_THEN_DROP and ACCEPT_THEN_500 carry
     the request out first. A route is named by its function in `*_routes.py`: "send", "edit",

@@ -1,4 +1,4 @@
-"""The routes by which the bot speaks unasked: sends, edits, history and DMs."""
+"""The routes by which the bot speaks unasked: sends, edits, history, threads and DMs."""
 
 import math
 import time
@@ -41,6 +41,32 @@ def edit(world, call):
     return rewrite(message, call.data, call.files).payload()
 
 
+def delete(world, call):
+    message = _message(world, call)
+    if message.author is not world.bot and not message.channel.app_permissions.manage_messages:
+        raise refuse(Refusal.MISSING_PERMISSIONS)
+    world.delete_message(message)
+
+
+def start_thread(world, call):
+    message = _message(world, call)
+    if not message.channel.app_permissions.create_public_threads:
+        raise refuse(Refusal.MISSING_PERMISSIONS)
+    return world.add_thread(message.channel, call.data["name"], id=message.id).payload()
+
+
+def edit_thread(world, call):
+    thread = _managed_thread(world, call)
+    (world.archive if call.data["archived"] else world.reopen)(thread)
+    return thread.payload()
+
+
+def delete_thread(world, call):
+    thread = _managed_thread(world, call)
+    world.delete_channel(thread)
+    return thread.payload()
+
+
 def history(world, call):
     channel = _channel(world, call)
     limit = int(call.query.get("limit", 50))
@@ -76,6 +102,13 @@ def _channel(world, call):
     if shut_out or not channel.app_permissions.view_channel:
         raise refuse(Refusal.MISSING_ACCESS)
     return channel
+
+
+def _managed_thread(world, call):
+    thread = _channel(world, call)
+    if thread.type != THREAD or not thread.app_permissions.manage_threads:
+        raise refuse(Refusal.MISSING_PERMISSIONS)
+    return thread
 
 
 def _message(world, call):
@@ -138,4 +171,8 @@ ROUTES = [
     ("GET", "/channels/{channel}/messages", history),
     ("GET", "/channels/{channel}/messages/{message}", get_message),
     ("PATCH", "/channels/{channel}/messages/{message}", edit),
+    ("DELETE", "/channels/{channel}/messages/{message}", delete),
+    ("POST", "/channels/{channel}/messages/{message}/threads", start_thread),
+    ("PATCH", "/channels/{channel}", edit_thread),
+    ("DELETE", "/channels/{channel}", delete_thread),
 ]

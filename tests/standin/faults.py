@@ -28,6 +28,7 @@ class Faults:
         self._random = None
         self._stalls = {}
         self._triggers = {}
+        self._replaced = {}
 
     def once(self, fault, route, *, channel=None, times=1):
         self._check_known({route})
@@ -42,6 +43,15 @@ class Faults:
         """Call `action` once, when a request has been carried out and the bot has not yet heard."""
         self._check_known({route})
         self._triggers[route] = action
+
+    def replace(self, route, serve):
+        """Serve a route with `serve(usual, world, call)`, where `usual` is its own function."""
+        self._check_known({route})
+        self._replaced[route] = serve
+
+    def serve(self, route, world, call):
+        other = self._replaced.get(route.__name__)
+        return other(route, world, call) if other else route(world, call)
 
     def stall(self, channel):
         self._stalls.setdefault(channel.id, asyncio.Event())
@@ -59,6 +69,7 @@ class Faults:
     def clear(self):
         self._planned.clear()
         self._triggers.clear()
+        self._replaced.clear()
         self._random_routes = frozenset()
         while self._stalls:
             self._stalls.popitem()[1].set()

@@ -6,6 +6,7 @@ from tests.standin.interactions import Interaction, Kind
 from tests.standin.limits import BUTTON
 
 TEXT_INPUT, RADIO_GROUP, CHECKBOX = 4, 21, 23
+MESSAGE_COMMAND = 3
 
 
 class Players:
@@ -23,6 +24,17 @@ class Players:
             self.world.commands, line, options, in_guild=bool(channel.guild), focused=focused
         )
         return self._send(Interaction(Kind.AUTOCOMPLETE, user, channel), data)
+
+    def use_on(self, user, message, name):
+        """Use a command from a message's Apps menu."""
+        data = {
+            "id": next((each["id"] for each in self.world.commands if each["name"] == name), "1"),
+            "name": name,
+            "type": MESSAGE_COMMAND,
+            "target_id": str(message.id),
+            "resolved": {"messages": {str(message.id): message.payload()}},
+        }
+        return self._send(Interaction(Kind.COMMAND, user, message.channel), data)
 
     def click(self, user, message, label):
         buttons = message.buttons

@@ -63,7 +63,7 @@ class Rest:
                 headers = self.rate_limits.admit(entry.route, entry.channel_id)
             entry.fault = self.faults.draw(entry.route, entry.channel_id)
             self.faults.strike_before(entry.fault)
-            body = route(self.world, call)
+            body = self.faults.serve(route, self.world, call)
             self.faults.strike_after(entry.route)
             if entry.fault is Fault.ACCEPT_THEN_500:
                 raise refuse(Refusal.SERVER_ERROR)
