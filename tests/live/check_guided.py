@@ -9,7 +9,8 @@ async def check_challenge(guide):
     """A challenge and a throw arrive as expected, and the card is found in the history."""
     await guide.ask(
         "Use `/digits challenge` with yourself as attacker and any rating. "
-        "Then tap a number on its card in this channel. If the command is not offered, reload Discord."
+        "Then tap a number on its card in this channel. "
+        "If the command is not offered, reload Discord."
     )
     command = await guide.receive(COMMAND, "/digits challenge", guide.expected.challenge())
     await guide.receive(TAP, "digits:throw", guide.expected.tap())
