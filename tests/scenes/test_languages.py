@@ -178,7 +178,7 @@ async def test_what_a_channel_refuses_goes_by_dm_in_the_games_language(table):
     )
 
 
-async def test_files_stay_english(table):
+async def test_files_stay_english_but_for_their_separator(table):
     ann, gm = table.ann, table.gm
     await table.create(ann, "Mara", expertise="Climbing", item="Rope")
     await table.roll(ann)
@@ -190,7 +190,7 @@ async def test_files_stay_english(table):
 
     in_english = await files()
     await speak(table, "de")
-    assert await files() == in_english
+    assert await files() == [each.replace(b",", b";") for each in in_english]
 
 
 async def test_outside_any_game_the_language_is_the_askers(table):
