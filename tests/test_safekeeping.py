@@ -27,17 +27,17 @@ connection.executescript(sys.argv[3])
 os._exit(0)
 """
 RESTORE_UNTIL_KILLED = """
-import os, sys
+import asyncio, os, sys
 from itertools import count
 from pathlib import Path
-from bot.hosting import upkeep
+from bot.db import restoring
 
 def die_at_a_step(event, arguments, steps=count()):
     if event in ("os.rename", "os.remove") and next(steps) == int(sys.argv[3]):
         os._exit(9)
 
 sys.addaudithook(die_at_a_step)
-upkeep.restore(Path(sys.argv[1]), Path(sys.argv[2]))
+asyncio.run(restoring.restore(Path(sys.argv[1]), Path(sys.argv[2]), now=0))
 """
 
 
