@@ -179,7 +179,8 @@ async def test_a_long_history_is_forgotten_in_pieces_across_a_restart(table, par
 
 
 @pytest.mark.logs_errors
-async def test_a_server_is_purged_in_pieces_across_a_restart(table, party, monkeypatch):
+async def test_a_server_is_purged_in_pieces_across_a_restart(table, party, monkeypatch, caplog):
+    caplog.set_level("INFO", "bot")
     monkeypatch.setattr("bot.game.long_work.PIECE_SIZE", 2)
     for _ in range(5):
         await table.roll(table.ann)
@@ -188,6 +189,7 @@ async def test_a_server_is_purged_in_pieces_across_a_restart(table, party, monke
     table.env.backend.remove_guild(table.guild.id)
     await table.env.settle()
     await table.wait(30 * DAY + 1)
+    assert caplog.text.count(f"Deleting the data of server {table.guild.id}") == 1
     assert table.query("SELECT * FROM tests") == []
     table.query("DROP TRIGGER fault")
     await table.restart(down_for=DAY)

@@ -1,5 +1,6 @@
 """Deleting what the bot holds about a person, or about a server that it has left."""
 
+import logging
 from pathlib import Path
 
 from bot.db import forgotten
@@ -10,6 +11,8 @@ from bot.game.long_work import FOUND, LongWork, Step, deleting, deleting_with_ti
 from bot.game.quick import games as quick_games
 from bot.game.timers import Chore
 from bot.game.turn import FORGOTTEN, FORGOTTEN_NAME, Turn
+
+log = logging.getLogger(__name__)
 
 
 async def forget(turn: Turn, user_id: int) -> bool:
@@ -27,6 +30,7 @@ async def forget_again(turn: Turn, database: Path) -> bool:
 
 async def purge(turn: Turn, guild_id: int) -> None:
     """Delete everything of a server's. Once begun, this is not called off."""
+    log.info("Deleting the data of server %d, from which the bot was removed", guild_id)
     await PURGING.begin(turn, guild_id)
 
 
