@@ -82,6 +82,7 @@ async def open_prompt(
     await prompts.store(turn, prompt)
     await start_timers(turn, prompt)
     await names.note(turn, actor)
+    await servers.note_gm(turn, scope)
     if by_gm and actor.id in game.gone and actor.id not in game.on_behalf_of(actor.id):
         # They stepped down or left the party, but still run calls, and must hear of them.
         await members.mark(turn, game, actor.id, gone=False)

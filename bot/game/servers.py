@@ -4,10 +4,12 @@ from dataclasses import asdict, replace
 from typing import Any, NotRequired, TypedDict
 
 from bot.game import outbox, permissions, scopes
+from bot.game.games.game import ACTING_GM
 from bot.game.owed import Kind
 from bot.game.refusal import Refusal
+from bot.game.scopes import Scope
 from bot.game.settings import COLUMNS, Settings
-from bot.game.turn import Actor, Turn
+from bot.game.turn import Actor, Turn, new_id
 
 # `Settings` was released here.
 __all__ = [
@@ -53,6 +55,16 @@ async def take_number(turn: Turn, guild_id: int) -> tuple[int, Settings]:
         guild_id,
     )
     return row["last_number"], COLUMNS.read(row)
+
+
+async def note_gm(turn: Turn, scope: Scope) -> None:
+    """Remember that a GM of the whole game has acted in it, for a sealed throw to ping them."""
+    game, gm_id = scope.game, scope.actor.id
+    if permissions.runs(scope, game.id) and gm_id not in (*game.gm_ids, *game.acting_gms):
+        await enrol(turn, game.guild_id)
+        row = {"id": new_id(), "game_id": game.id, "player_id": gm_id, "is_gm": ACTING_GM}
+        anew = f"ON CONFLICT (game_id, player_id) DO UPDATE SET is_gm = {ACTING_GM} WHERE NOT is_gm"
+        await turn.db.insert("members", row, then=anew)
 
 
 def require_manager(actor: Actor) -> None:

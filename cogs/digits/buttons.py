@@ -152,7 +152,10 @@ async def call_as_changed(interaction: Interaction, call_id: int) -> None:
 async def seal(interaction: Interaction, draft_id: int, number: int, post_id: int) -> None:
     if post_id:
         await posts.require_present(interaction, post_id)
-    await rewrite(interaction, sealed_cards.thrown, sealed.throw, draft_id, number or None)
+    owner_id = interaction.guild.owner_id if interaction.guild else None
+    await rewrite(
+        interaction, sealed_cards.thrown, sealed.throw, draft_id, number or None, owner_id
+    )
 
 
 async def rate(interaction: Interaction, prompt_id: int, rating: int) -> None:

@@ -4,7 +4,8 @@ from discord import ButtonStyle
 
 from bot.delivery.cards import Card, Cards
 from bot.delivery.message import Button, Message
-from bot.game.digits import sealed
+from bot.game import outbox
+from bot.game.digits import raters, sealed
 from bot.game.digits.challenges import Terms
 from bot.game.digits.sealed import Begun, Sealed
 from bot.game.owed import Kind, Owed
@@ -41,8 +42,8 @@ def _card(shown: Sealed) -> Message:
     if not made.is_open:
         ending = tr("Cancelled. No throw was revealed.")
         return Message(lines(story, ending, for_post), words.quoted(made.note), words.OVER)
-    if raters := [seat.player_id for seat in made.awaited]:
-        waiting = tr("{gms}, tap a rating.", gms=mentions(raters))
+    if gm_ids := outbox.people(seat.player_id for seat in raters.asked(made)):
+        waiting = tr("{gms}, tap a rating.", gms=mentions(gm_ids))
     else:
         waiting = tr("It waits for a GM to tap a rating.")
     legend = tr("Beside each rating is the player's chance.")

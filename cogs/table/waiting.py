@@ -8,7 +8,7 @@ from bot.delivery.cards import link
 from bot.delivery.message import Button, Menu, Message
 from bot.game.prompts import Prompt
 from bot.game.table import waiting
-from bot.game.table.waiting import Round, Wait
+from bot.game.table.waiting import Reader, Round, Wait
 from bot.game.wid.offers import Offer
 from bot.language import tr
 from cogs.digits import sealed_cards
@@ -16,6 +16,8 @@ from cogs.ui import chase, paging, words
 from cogs.ui.acting import anywhere
 from cogs.ui.base import Interaction
 from cogs.ui.paging import PAGE
+from cogs.ui.people import actor_of
+from cogs.ui.places import sight_of
 from cogs.ui.routes import Route
 from cogs.ui.waits import open_line, title_of
 from cogs.ui.words import escape, labelled
@@ -26,8 +28,9 @@ _MOST_IN_A_ROW = 5
 
 async def page(interaction: Interaction, number: int) -> Message:
     user_id, guild_id = interaction.user.id, interaction.guild_id
+    reader = Reader(actor_of(interaction), sight_of(interaction)) if guild_id else None
     found = await anywhere.play(
-        interaction, waiting.waits, guild_id, skip=number * PAGE, most=PAGE + 1
+        interaction, waiting.waits, reader, skip=number * PAGE, most=PAGE + 1
     )
     offers: dict[Offer, int | None] = {}
     rounds: list[Round] = []

@@ -64,7 +64,7 @@ async def test_the_card_says_what_would_move_and_becomes_the_reveal(table, armed
     assert "Ogre: 6/6 → 3/6" in text(card)
     assert "threw 5 and Ogre threw 6. Distance 2 at rating 3." in text(card)
     assert f"Rated by {table.gm.mention}" in text(card)
-    assert (len(table.messages()) - before, labels(card), table.pinged(card)) == (1, [], set())
+    assert (len(table.messages()) - before, labels(card), table.pinged(card)) == (1, [], {"gm"})
 
 
 async def test_a_defence_shows_the_players_chance_and_takes_the_foes_damage(table, armed):
@@ -262,9 +262,7 @@ async def test_what_is_mistyped_is_refused_before_the_pad(table, armed, options,
 # Alerts
 
 
-async def test_it_pings_the_last_caller_else_the_games_gms_else_nobody(table, keep):
-    card = await seal(table, table.ann)
-    assert (table.pinged(card), "waits for a GM" in text(card)) == (set(), True)
+async def test_it_pings_the_last_caller_else_the_games_gms(table, keep):
     assert table.pinged(await seal(table, table.ann, where=keep)) == {"cat", "dan"}
     assert table.pinged(await seal(table, table.dan, where=keep)) == {"cat"}
     await have_called(table, table.cat, keep)

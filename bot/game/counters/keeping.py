@@ -230,6 +230,7 @@ async def _emit(turn: Turn, changed: Sequence[Counter]) -> None:
 async def _gm_scope(turn: Turn, actor: Actor) -> Scope:
     scope = await scopes.of(turn, actor)
     permissions.require_gm(scope, marked("Only a GM can keep counters. `/game status` shows them."))
+    await servers.note_gm(turn, scope)
     return scope
 
 

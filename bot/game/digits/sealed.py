@@ -7,11 +7,22 @@ waits on. Once it is rated it is a challenge like any other.
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 
-from bot.game import calling, drafts, names, outbox, permissions, posts, prompts, scopes, text
+from bot.game import (
+    calling,
+    drafts,
+    names,
+    outbox,
+    permissions,
+    posts,
+    prompts,
+    scopes,
+    servers,
+    text,
+)
 from bot.game.characters import roster
 from bot.game.counters import counter as counters
 from bot.game.counters.counter import Counter
-from bot.game.digits import blows, duels
+from bot.game.digits import blows, duels, raters
 from bot.game.digits.challenges import Terms, dealt
 from bot.game.events import CountersChanged
 from bot.game.games import away, members
@@ -75,12 +86,18 @@ async def begin_as(turn: Turn, actor: Actor, draft_id: int, character_id: int) -
     return await begin(turn, actor, intent)
 
 
-async def throw(turn: Turn, actor: Actor, draft_id: int, number: int | None) -> Seat:
-    """Seal `number`, or one at random, and post the card. Returns the thrower's seat."""
+async def throw(
+    turn: Turn, actor: Actor, draft_id: int, number: int | None, owner_id: int | None
+) -> Seat:
+    """Seal `number`, or one at random, and post the card. Returns the thrower's seat.
+
+    `owner_id` is the server's owner, who is pinged if no GM is known.
+    """
     intent = Intent(**await drafts.take(turn, actor, draft_id))
     player, foe = await _sides(turn, actor, intent)
     player = replace(player, throw=number or turn.roll(digits.RING), at_random=not number)
-    seats = [*((foe, player) if intent.defend else (player, foe)), *await _raters(turn, actor)]
+    gms = await raters.seats(turn, actor, owner_id)
+    seats = [*((foe, player) if intent.defend else (player, foe)), *gms]
     made = await calling.open_prompt(
         turn,
         actor,
@@ -91,9 +108,10 @@ async def throw(turn: Turn, actor: Actor, draft_id: int, number: int | None) -> 
         deadline=None,
         by_gm=False,
     )
-    outbox.post_card(
-        turn, Kind.SEALED_THROW, made, pings=calling.to_alert(turn, made, made.awaited)
-    )
+    pings = calling.to_alert(turn, made, raters.asked(made))
+    outbox.post_card(turn, Kind.SEALED_THROW, made, pings=pings)
+    if pings and not made.awaited:
+        await turn.db.update("games", made.game_id, owner_told=True)
     await away.come_back(turn, await roster.game_at(turn, actor), actor.id)
     return player
 
@@ -131,30 +149,6 @@ async def _require_room(turn: Turn, actor: Actor) -> None:
             "`/waiting` lists them, and can cancel one.",
             most=MOST_WAITING,
         )
-
-
-async def _raters(turn: Turn, actor: Actor) -> list[Seat]:
-    """The GM who last called here, or else the named game's. None of them is the thrower."""
-    game = await roster.game_at(turn, actor)
-    latest = await turn.db.all(
-        """SELECT caller_id, game_id FROM prompts WHERE channel_id = ? AND by_gm AND call_id IS NULL
-           ORDER BY number DESC LIMIT 1""",
-        actor.channel_id,
-    )
-    callers = [row["caller_id"] for row in latest if row["game_id"] == game.id]
-    gm_ids = [each for each in callers if each != actor.id and game.is_present(each)]
-    if not gm_ids and game.is_named:
-        gm_ids = outbox.people(game.present_gms or game.gm_ids, but=[actor.id])
-        gm_ids = await members.reachable(turn, actor, gm_ids)
-    return await _seats_of(turn, actor.guild_id, gm_ids)
-
-
-async def _seats_of(turn: Turn, guild_id: int, gm_ids: Sequence[int], first: int = 0) -> list[Seat]:
-    known = await names.of(turn, guild_id, gm_ids)
-    return [
-        Seat(position=at, player_id=each, nickname=known.get(each, ""))
-        for at, each in enumerate(gm_ids, first)
-    ]
 
 
 async def read(turn: Turn, prompt_id: int | None) -> Sealed | None:
@@ -198,6 +192,7 @@ async def rate(turn: Turn, actor: Actor, prompt_id: int, rating: int) -> None:
     else:  # Discord refused its card, so it was rated from /waiting
         outbox.post_card(turn, Kind.REVEAL, made, pings=[made.note_by])
     await names.note(turn, actor)
+    await servers.note_gm(turn, await scopes.of(turn, actor))
     if toll and toll["down"] and defender.counter_id:
         await turn.emit(CountersChanged(made.game_id, [defender.counter_id]))
 
@@ -244,7 +239,8 @@ async def follow_gms(turn: Turn, made: Prompt) -> Prompt:
     if not any(game.is_present(it.player_id) for it in made.awaited):
         others = outbox.people(game.present_gms, but=made.player_ids)
         others = await members.reachable(turn, made, others)
-        seats += await _seats_of(turn, made.guild_id, others, len(made.seats))
+        others = others or await raters.another_gm(turn, game, made, but=made.player_ids)
+        seats += await raters.seats_of(turn, made.guild_id, others, len(made.seats))
     return await prompts.reseat(turn, made, seats) if seats else made
 
 

@@ -10,6 +10,9 @@ from bot.game import settings
 from bot.game.settings import Settings
 from bot.game.turn import FORGOTTEN, Turn
 
+# A member's `is_gm` is 1 for a game's starter and added GMs, and this for its `acting_gms`.
+ACTING_GM = 2
+
 
 @dataclass(frozen=True, kw_only=True)
 class Game:
@@ -22,7 +25,9 @@ class Game:
     resume_at: int | None = None
     ended: bool = False
     quiet: bool = False  # whether its GMs last chose to keep a round's results on one card
+    owner_told: bool = False  # whether a sealed throw has pinged the server's owner
     gm_ids: tuple[int, ...] = ()  # its starter and those added. Discord's roles make others
+    acting_gms: tuple[int, ...] = ()  # those others, once they have acted as GMs. No right follows
     away: tuple[int, ...] = ()
     gone: tuple[int, ...] = ()  # those who left it or were removed
     server: Settings = field(default_factory=Settings)
@@ -62,7 +67,12 @@ def _members(flag: str) -> str:
     return f"(SELECT json_group_array(player_id) FROM members WHERE game_id = games.id AND +{flag})"
 
 
-_FLAGS = {"gm_ids": "is_gm", "away": "away", "gone": "gone"}
+_FLAGS = {
+    "gm_ids": "is_gm = 1",
+    "acting_gms": f"is_gm = {ACTING_GM}",
+    "away": "away",
+    "gone": "gone",
+}
 _COLUMNS = Columns(
     "games",
     Game,

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from bot.game import calling, names, permissions, prompts, scopes
+from bot.game import calling, names, permissions, prompts, scopes, servers
 from bot.game.characters import roster
 from bot.game.characters.ledger import Cause
 from bot.game.prompts import Prompt, Status
@@ -134,4 +134,5 @@ async def _find(turn: Turn, actor: Actor, number: int) -> Result | Prompt:
             "#{number} is already void, which is final. Roll or throw it afresh.", number=number
         )
     await names.note(turn, actor)
+    await servers.note_gm(turn, scope)
     return found

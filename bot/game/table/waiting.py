@@ -1,17 +1,26 @@
 """What waits on a person, and what they are waiting for."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from bot.game import outbox, prompts
+from bot.game import outbox, permissions, prompts, scopes
+from bot.game.games.sight import Sight
 from bot.game.owed import Kind, Owed
 from bot.game.prompts import Prompt
 from bot.game.spans import DAY
-from bot.game.turn import Turn
+from bot.game.turn import Actor, Turn
 from bot.game.wid import offers
 from bot.game.wid.offers import Offer
 
 _HERE = "+guild_id = coalesce(?2, guild_id)"
 _ROUNDS_KEPT = 30 * DAY
+
+
+class Reader(NamedTuple):
+    """Someone who asks in a server, and what they may be shown of it."""
+
+    actor: Actor
+    sight: Sight
 
 
 @dataclass(frozen=True)
@@ -30,22 +39,44 @@ class Round:
 
 
 async def waits(
-    turn: Turn, user_id: int, guild_id: int | None, *, skip: int, most: int
+    turn: Turn, user_id: int, reader: Reader | None, *, skip: int, most: int
 ) -> list[Wait]:
-    """In one server or, without one, in all. What waits on the person comes first."""
+    """In the reader's server or, from a DM, in all. What waits on the person comes first."""
     theirs = f"""id IN (SELECT prompt_id FROM seats WHERE player_id = ?1
                           AND state IN ('awaited', 'answered', 'passed', 'assisted')
                         UNION ALL SELECT id FROM prompts WHERE caller_id = ?1 AND status = 'open')
                  AND +status = 'open' AND {_HERE}"""
+    found = await prompts.select(turn, theirs, user_id, reader.actor.guild_id if reader else None)
+    to_rate = await _to_rate(turn, reader) if reader else []
 
     def on_you(prompt: Prompt) -> bool:
-        return any(seat.player_id == user_id for seat in prompt.awaited)
+        return prompt in to_rate or any(seat.player_id == user_id for seat in prompt.awaited)
 
-    found = sorted(await prompts.select(turn, theirs, user_id, guild_id), key=on_you, reverse=True)
+    if reader:  # a GM from another channel may have been asked for a rating
+        found = [each for each in found if not _is_out_of_sight(each, reader)]
+    found += [each for each in to_rate if each not in found]
+    found.sort(key=lambda each: (not on_you(each), each.guild_id, each.number))
     return [
         Wait(each, on_you(each), await outbox.card_id(turn, each.id))
         for each in found[skip : skip + most]
     ]
+
+
+async def _to_rate(turn: Turn, reader: Reader) -> list[Prompt]:
+    """Other people's sealed throws, where the reader is a GM and can see them."""
+    actor, sight = reader
+    where = """game_id IN (SELECT id FROM games WHERE guild_id = ?) AND status = 'open'
+               AND +kind = 'sealed_throw' AND +caller_id <> ?"""
+    return [
+        each
+        for each in await prompts.select(turn, where, actor.guild_id, actor.id)
+        if sight.reaches(each) and permissions.is_gm_of(await scopes.of(turn, actor), each)
+    ]
+
+
+def _is_out_of_sight(prompt: Prompt, reader: Reader) -> bool:
+    is_anothers = prompt.kind == "sealed_throw" and prompt.caller_id != reader.actor.id
+    return is_anothers and prompt.home_id not in reader.sight.home_ids
 
 
 async def open_offers(
