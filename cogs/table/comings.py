@@ -44,6 +44,8 @@ class Comings(TableCog):
     @commands.Cog.listener()
     async def on_guild_available(self, guild: discord.Guild) -> None:
         self._unconfirmed.discard(guild.id)
+        if guild.shard_id in self._reconciled:  # otherwise `on_shard_ready` notes them all at once
+            await self._note(lambda turn: presence.note_return(turn, guild.id))
 
     @commands.Cog.listener()
     async def on_shard_ready(self, shard_id: int) -> None:
@@ -67,10 +69,12 @@ class Comings(TableCog):
 
     @commands.Cog.listener()
     async def on_interaction(self, interaction: Interaction) -> None:
-        """Keep a server that installed only the commands. Its use is all that shows it is alive."""
+        """Note a server that has only the commands, or that plays before its shard is ready."""
         guild_id = interaction.guild_id or 0
         is_absent = lacks_bot(interaction) or guild_id in self._unconfirmed
         if is_absent and interaction.is_guild_integration():
+            await self._note(lambda turn: presence.note_commands_only(turn, guild_id))
+        elif interaction.guild and not is_absent and not self.is_up_to_date():
             await self._note(lambda turn: presence.note_return(turn, guild_id))
 
     @commands.Cog.listener()

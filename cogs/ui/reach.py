@@ -5,8 +5,6 @@ from collections.abc import Callable
 import discord
 
 from bot.game.refusal import Refusal
-from bot.game.spans import DAY
-from bot.game.table.presence import KEPT_AFTER_REMOVAL
 from bot.language import marked, tr
 from cogs.ui.base import Interaction
 from cogs.ui.words import listed
@@ -48,9 +46,8 @@ def invitation(interaction: Interaction) -> str:
     return tr(
         "I'm not a member of this server, so I can only answer commands here. Someone with "
         "Manage Server can [invite me](<{link}>) to add challenges, calls, reminders and "
-        "deadlines, and to keep your sheets through a break of more than {days} days.",
+        "deadlines.",
         link=invite_link(interaction.application_id),
-        days=KEPT_AFTER_REMOVAL // DAY,
     )
 
 

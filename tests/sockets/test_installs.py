@@ -11,23 +11,48 @@ GM_ROLE = 77
 
 @pytest.fixture
 async def botless(unstarted):
-    """Ann has a character, and a restart has since found that the bot is not in her server."""
+    """Ann has a character, and a restart has since found that the bot has left her server."""
     scene = unstarted
-    scene.guild.removed = True
     await scene.bot.start()
     ranks = {"best": "reasoning", "worst": "composure"}
     await scene.players.slash(scene.ann, scene.channel, "character create", name="Mara", **ranks)
     await scene.settled()
     await scene.bot.terminate()
+    scene.guild.removed = True
     await scene.bot.start()
     await until(lambda: scene.rows(PURGES))
     return scene
+
+
+async def restart_and_catch_up(scene):
+    """Another server's removal shows when the bot has looked at them all."""
+    other = scene.world.add_guild()
+    await scene.challenge(scene.world.add_channel(other))
+    await scene.bot.terminate()
+    scene.world.remove_guild(other)
+    await scene.bot.start()
+    await until(lambda: {"subject_id": other.id} in scene.rows(PURGES))
 
 
 async def test_playing_through_the_servers_own_install_keeps_its_data(botless):
     await botless.players.slash(botless.ann, botless.channel, "character show")
 
     await until(lambda: not botless.rows(PURGES))
+    await restart_and_catch_up(botless)
+    assert {"subject_id": botless.guild.id} not in botless.rows(PURGES)
+
+
+async def test_a_server_that_never_had_the_bot_keeps_its_data(unstarted):
+    scene = unstarted
+    scene.guild.removed = True
+    await scene.bot.start()
+    ranks = {"best": "reasoning", "worst": "composure"}
+    await scene.players.slash(scene.ann, scene.channel, "character create", name="Mara", **ranks)
+    await scene.settled()
+
+    await restart_and_catch_up(scene)
+
+    assert {"subject_id": scene.guild.id} not in scene.rows(PURGES)
 
 
 async def test_playing_through_a_members_own_install_does_not(botless):
