@@ -7,8 +7,8 @@ import os
 import signal
 from pathlib import Path
 
-import bot.__main__
 from bot.delivery.courier import Courier
+from tests.soak import outages
 
 ENTRY = f"{__name__}:main"
 # The bot takes this file from its folder as it dies.
@@ -25,4 +25,4 @@ def main():
         take_over(courier, turn)
 
     Courier._take_over = die_first
-    bot.__main__.main()
+    outages.main()

@@ -1,4 +1,4 @@
-"""The bot's many short lives: play, faults and a kill, over and over."""
+"""The bot's many short lives: play, faults, outages and a kill, over and over."""
 
 import asyncio
 import time
@@ -7,7 +7,7 @@ from itertools import cycle
 from random import Random
 
 from tests.audit.report import Report
-from tests.soak import fragile, overloaded
+from tests.soak import fragile, outages, overloaded
 from tests.soak.audit import audit
 from tests.soak.party import Party
 from tests.standin.faults import Fault
@@ -18,6 +18,8 @@ CHANCES = dict.fromkeys(Fault, 0.02)
 MOVES_A_SECOND = 25
 # Lives come in stretches. After each life of every other stretch, Discord has forgotten the nonces.
 STRETCH = 5
+# In every twenty lives, the host sleeps for days in one, and the bot is off for days after another.
+OUTAGES_EVERY, ASLEEP_IN, OFF_AFTER = 20, 1, 2
 # The moment between Discord's act and the bot's record of it is too short to be hit by luck.
 AMBUSHES = ("send", "send", "callback", "edit", None, None, None)
 LATE_AMBUSHES = ("followup", "followup", "callback", "edit_answer", "send", None)
@@ -25,14 +27,19 @@ LATE_AMBUSHES = ("followup", "followup", "callback", "edit_answer", "send", None
 
 async def soak(directory, kills, seed, progress=lambda line: None):
     async with StandIn() as standin:
-        ordeal = Ordeal(standin, standin.bot(directory), Random(seed))
+        ordeal = Ordeal(standin, standin.bot(directory, outages.ENTRY), Random(seed))
         await ordeal.begin()
         for life in range(kills):
-            await ordeal.live_and_die(nonces_lapse=life // STRETCH % 2 == 0)
+            if life % OUTAGES_EVERY == ASLEEP_IN:
+                await ordeal.sleep()
+            await ordeal.live_and_die(
+                nonces_lapse=life // STRETCH % 2 == 0, stays_off=life % OUTAGES_EVERY == OFF_AFTER
+            )
             if (life + 1) % 20 == 0:
                 progress(f"{life + 1} of {kills} kills")
         await ordeal.end()
         audit(standin.world, ordeal.bot, ordeal.party.gms, ordeal.report)
+        ordeal.unanswered.check(ordeal.report)
         return ordeal.report
 
 
@@ -41,6 +48,7 @@ class Ordeal:
         self.bot, self.report = bot, Report()
         self._standin, self._faults, self._random = standin, standin.faults, random
         self.party = Party(standin, random)
+        self.unanswered = outages.Unanswered(bot)
         self._overloaded = standin.bot(bot.directory, overloaded.ENTRY)
         self._fragile = standin.bot(bot.directory, fragile.ENTRY)
         self._lives = cycle([self._overloaded, self._fragile, bot])
@@ -50,9 +58,15 @@ class Ordeal:
     async def begin(self):
         await self.bot.start()
         await self.party.set_up()
+        await self.unanswered.start(self._standin, self.party.gms[0], self.party.channels[0].guild)
         self._loose_faults()
 
-    async def live_and_die(self, *, nonces_lapse):
+    async def sleep(self):
+        await self._play(0.5, mishaps=True)
+        outages.let_days_pass(self.bot.directory)
+        self.report.counts["outages: the host slept"] += 1
+
+    async def live_and_die(self, *, nonces_lapse, stays_off):
         if self.bot is self._fragile and self._chance(0.75):
             await self._die_after_a_commit()
         else:
@@ -62,6 +76,9 @@ class Ordeal:
             await self._play(self._lifetime(), mishaps=True)
             await self.bot.kill()
         self.report.counts["kills"] += 1
+        if stays_off:
+            outages.let_days_pass(self.bot.directory)
+            self.report.counts["outages: the bot was off"] += 1
         if nonces_lapse:
             self._standin.world.nonces.clear()
             self.report.counts["restarts after the nonces had lapsed"] += 1
