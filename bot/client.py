@@ -144,7 +144,6 @@ class Bot(TableBot):
         courier, chores = Courier(self, turns, CARDS), Chores(self, turns, self._path)
         self._parts.push_async_callback(courier.close, _WAIT_FOR_COURIER)
         uptime = self._uptime = Uptime(turns, self._path, self._is_connected)
-        await uptime.start()
         self._parts.push_async_callback(uptime.close)
         self.dealer, self._courier = Dealer(turns, courier, uptime), courier
         self.languages = turns.languages
@@ -156,6 +155,7 @@ class Bot(TableBot):
         self.command_ids = await registration.register(self)
         await chores.start()
         await courier.start()
+        await uptime.start()  # only now: the courier must know its backlog before a card changes
         self._clock = Clock(turns, uptime, chores.do, set_back=chores.start)
         self._parts.push_async_callback(self._clock.close)
         self._clock.wake()

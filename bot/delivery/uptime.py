@@ -37,6 +37,7 @@ class Uptime:
         self._file = Path(f"{database.resolve()}.uptime")
         self._up_at, self._looked_at = now(), time.monotonic()
         self._recorded: float | None = None
+        self._has_started = False
         self._is_down = True
         self._cannot_save = False
         self._clocks_run = True
@@ -50,10 +51,13 @@ class Uptime:
     async def start(self) -> None:
         self._recorded = await self._turns.play(outages.up_at)
         up_at = self._recorded or now()
+        if self._recorded is None:  # a tap can come before the bot counts as connected
+            await self._turns.play(lambda turn: outages.record(turn, up_at))
         with suppress(OSError, ValueError):  # without the file, the outage only seems longer
             recorded, noted = map(float, self._file.read_text(encoding="ascii").split())
             up_at = noted if recorded == self._recorded else up_at
         self._up_at = min(up_at, now())
+        self._has_started = True
 
     async def close(self) -> None:
         # Whoever closes the bot, the time is read as the bot's other work reads it.
@@ -94,7 +98,7 @@ class Uptime:
 
     async def before_tap(self) -> None:
         """Move the clocks first, or those that a tap starts or stops would be off by the outage."""
-        if abs(self._lost()) > outages.LONG:
+        if self._has_started and abs(self._lost()) > outages.LONG:
             with suppress(sqlite3.OperationalError):  # the tap may need only to read
                 await self._make_up()
                 self.wake_clock()

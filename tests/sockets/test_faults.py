@@ -128,3 +128,20 @@ async def test_a_kill_doubles_no_reveal_when_the_hosts_clock_is_wrong(unstarted,
     await scene.settled()
 
     assert len(scene.posted("reveal")) == 1
+
+
+async def test_a_card_cut_off_by_a_kill_is_not_doubled_when_an_outage_moves_its_deadline(scene):
+    sides = {"attacker": scene.ann, "defender": scene.bob}
+    scene.faults.after("callback", scene.bot.kill_now)
+    scene.players.slash(
+        scene.gm, scene.channel, "digits challenge", rating=2, deadline="1d", **sides
+    )
+    await scene.bot.wait()
+
+    await scene.start_as("tests.sockets.altered:a_week_fast")
+    await until(lambda: "After an outage" in scene.bot.log())
+    await scene.settled()
+
+    (card,) = scene.posted("challenge")
+    (prompt,) = scene.rows("SELECT deadline_at FROM prompts WHERE status = 'open'")
+    assert f"<t:{prompt['deadline_at']}:f>" in card.text
