@@ -12,8 +12,14 @@ from tests.formats.record import FOLDER, cast
 VERSIONS = sorted(int(dump.stem) for dump in FOLDER.glob("*.sql"))
 
 
+@pytest.fixture
+def off_for():
+    """The seconds between a recording and the start on it."""
+    return 0
+
+
 @pytest.fixture(params=VERSIONS)
-async def old(request, table):
+async def old(request, table, off_for):
     """Restarts the table on a recorded database, with its Discord ids changed to this world's."""
     stem, backend = FOLDER / str(request.param), table.env.backend
     held = json.loads(stem.with_suffix(".json").read_text(encoding="utf-8"))
@@ -35,5 +41,5 @@ async def old(request, table):
     table.database = table.database.with_name("old.db")
     with closing(sqlite3.connect(table.database)) as connection:
         connection.executescript(here(stem.with_suffix(".sql")))
-    await table.restart(down_for=max(0, held["time"] - table.env.now().timestamp()))
+    await table.restart(down_for=max(0, held["time"] + off_for - table.env.now().timestamp()))
     return SimpleNamespace(tap=tap, export=here(stem.with_suffix(".csv")).encode())

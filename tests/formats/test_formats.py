@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.table import DAY, text
+from tests.table import DAY, HOUR, text
 
 
 async def test_an_open_challenge_is_finished_on_its_old_pad(table, old):
@@ -43,3 +43,13 @@ async def test_sheets_and_their_export_are_whole(table, old):
     assert "Twisted ankle" in text(await table.do(table.ann, "character show"))
     await table.do(table.gm, "game void", number=2)
     assert await table.strain("Zoë") == 0
+
+
+@pytest.mark.parametrize("off_for", [20 * DAY])
+async def test_deadlines_that_passed_before_the_upgrade_leave_their_time(table, old):
+    await table.wait(HOUR)
+    assert table.dice.rolled == []
+    assert not table.saying(" wins")
+    table.dice.next(1, 4, 4, 4, 4)
+    await table.wait(3 * DAY)
+    assert table.saying("Bo: Success")

@@ -14,12 +14,12 @@ _WITH_A_CLOCK = f"SELECT subject_id FROM timers WHERE {_RUNNING}"
 
 async def up_at(turn: Turn) -> float | None:
     """When the bot is on record as last able to take a tap. None if it has never run."""
-    (row,) = await turn.db.all("SELECT up_at FROM uptime WHERE id = 1")
-    return None if row["up_at"] is None else float(row["up_at"])
+    row = await turn.db.one("SELECT value FROM notes WHERE name = 'up_at'")
+    return float(row["value"]) if row else None
 
 
 async def record(turn: Turn, moment: float) -> None:
-    await turn.db.update("uptime", 1, up_at=moment)
+    await turn.db.write("INSERT OR REPLACE INTO notes VALUES ('up_at', ?)", str(moment))
 
 
 async def any_clock_runs(turn: Turn) -> bool:
@@ -28,7 +28,7 @@ async def any_clock_runs(turn: Turn) -> bool:
 
 async def require_room(turn: Turn) -> None:
     """Write as much as a large action does, since a full disk may still take a single row."""
-    await turn.db.write("UPDATE uptime SET up_at = zeroblob(128 * 1024) WHERE id = 1")
+    await turn.db.write("UPDATE notes SET value = zeroblob(128 * 1024) WHERE name = 'up_at'")
     await record(turn, turn.now)
 
 
