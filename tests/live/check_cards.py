@@ -22,7 +22,10 @@ async def check_picture(live, samples):
 
 
 async def check_cards(live, samples):
-    """Every kind of card is sent and edited, in each language and at its largest."""
+    """Every kind of card is sent and edited, in each language and at its largest.
+
+    Sending the cards takes some minutes. You need do nothing more.
+    """
     problems = []
     # Each message is edited into the next card, so that an edit which does nothing shows.
     for sample, following in zip(samples, [*samples[1:], samples[0]], strict=True):
@@ -33,6 +36,8 @@ async def check_cards(live, samples):
             doing = f"Editing to {following}"
             edited = await live.edit(sent, **following.body, files=following.files)
             problems += [f"{doing} changed its {part}." for part in _changed(following, edited)]
+            doing = f"Deleting {following}"
+            await live.delete(sent)
         except discord.HTTPException as error:
             problems.append(f"{doing}: {describe(error)}")
         # Discord bans an address that is refused too often.

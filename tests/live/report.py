@@ -15,7 +15,7 @@ _MARKS = {"passed": "ok  ", "failed": "FAIL", "skipped": "skip"}
 
 
 class Report:
-    """A pytest plugin. A check's title is its docstring."""
+    """A pytest plugin. A check's docstring is its title, and then any notice to show before it."""
 
     def __init__(self, token, languages):
         self._token, self._languages = token, languages
@@ -29,6 +29,11 @@ class Report:
         python = f"Python {platform.python_version()} on {platform.system()}"
         self.say(f"make live: {', '.join(packages)}, {python}")
         self.say(f"Against {discord.http.Route.BASE}, with cards in {', '.join(self._languages)}\n")
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_setup(self, item):
+        if notice := item.function.__doc__.partition("\n")[2].strip():
+            self.say(f"  .. {notice}")
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_makereport(self, item, call):

@@ -40,6 +40,16 @@ async def test_a_send_that_only_seemed_to_fail_is_deleted_too(standin, host, con
     assert host.channel.messages == []
 
 
+async def test_a_channels_rate_limit_is_waited_out(standin, host, connect):
+    standin.rate_limits.per_channel = 2, 0.2
+    async with connect() as live:
+        for _ in range(6):
+            await live.send("One of many.")
+
+    assert host.channel.messages == []
+    assert not [each for each in standin.requests if each.status == 429]
+
+
 async def test_a_channel_that_will_not_do_is_named_before_anything_is_posted(host, connect):
     may = entities.EVERYONE & ~discord.Permissions(attach_files=True)
     bare = host.world.add_channel(host.guild, app_permissions=may)

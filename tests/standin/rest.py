@@ -70,7 +70,9 @@ class Rest:
         except ApiError as error:
             entry.code = error.body.get("code")
             return _json(error.status, error.body, headers | error.headers)
-        return web.Response(status=204) if body is None else _json(200, body, headers)
+        if body is None:
+            return web.Response(status=204, headers=headers)
+        return _json(200, body, headers)
 
     def _channel_id(self, call):
         if "channel" in call.path:
