@@ -15,7 +15,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     # Imports make no garbage, so collecting it while they run only delays the start.
     gc.disable()
-    from bot.hosting.dispatch import carry_out
+    from bot.hosting.commands import carry_out
 
     gc.freeze()
     gc.enable()

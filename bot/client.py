@@ -11,24 +11,24 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot import registration
+from bot.core.errors import Refusal
+from bot.core.transaction import Roll
 from bot.db import schema
 from bot.db.database import Database
 from bot.delivery import answers
 from bot.delivery.acknowledging import Acknowledger
-from bot.delivery.chores import Chores
-from bot.delivery.clock import Clock
-from bot.delivery.connections import Connector
-from bot.delivery.courier import Courier
-from bot.delivery.dealer import Dealer
-from bot.delivery.turns import Turns, now
+from bot.delivery.api import Connector
+from bot.delivery.responder import Dealer
+from bot.delivery.scheduler import Clock
+from bot.delivery.sender import Courier
+from bot.delivery.timer_jobs import Chores
+from bot.delivery.transactions import Turns, now
 from bot.delivery.uptime import Uptime
-from bot.game.refusal import Refusal
-from bot.game.turn import Roll
-from cogs import characters, counters, digits, games, quick, table, wid
-from cogs.table.comings import Comings
+from cogs import characters, counters, digits, manage, quick, results, waiting, wid
+from cogs.manage.guild_events import Comings
 from cogs.ui import forms, guard, places
 from cogs.ui.base import Interaction, TableBot
-from cogs.ui.reach import invite_link
+from cogs.ui.places import invite_link
 
 log = logging.getLogger(__name__)
 
@@ -37,8 +37,9 @@ FEATURES = (
     wid.FEATURE,
     characters.FEATURE,
     counters.FEATURE,
-    table.FEATURE,
-    games.FEATURE,
+    waiting.FEATURE,
+    results.FEATURE,
+    manage.FEATURE,
     quick.FEATURE,
 )
 CARDS = {kind: card for feature in FEATURES for kind, card in feature.cards.items()}

@@ -10,9 +10,9 @@ import discord
 from discord import app_commands
 from discord.app_commands import TranslationContextLocation as Location
 
-from bot import language
+from bot import i18n
+from bot.core.transaction import Turn
 from bot.delivery import failures
-from bot.game.turn import Turn
 from cogs.ui.base import TableBot
 
 log = logging.getLogger(__name__)
@@ -31,10 +31,10 @@ class _Translator(app_commands.Translator):
     """
 
     def __init__(self) -> None:
-        others = [code for code in language.names() if code != language.ENGLISH]
-        catalogues = {code: language.read_catalogue(code) for code in others}
+        others = [code for code in i18n.names() if code != i18n.ENGLISH]
+        catalogues = {code: i18n.read_catalogue(code) for code in others}
         self._by_locale = {
-            each: catalogues.get(language.nearest(each.value)) for each in discord.Locale
+            each: catalogues.get(i18n.nearest(each.value)) for each in discord.Locale
         }
 
     async def translate(

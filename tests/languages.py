@@ -5,7 +5,7 @@ import string
 from contextlib import contextmanager
 from unittest.mock import patch
 
-from bot import language
+from bot import i18n
 from tests.words import catalogues
 
 # The pseudo-language is English in wide letters, so that any narrow one is untranslated.
@@ -47,7 +47,7 @@ def installed(folder, translations):
     for code, entries in translations.items():
         (folder / f"{code}.mo").write_bytes(catalogues.compiled(catalogue(code, entries)))
     try:
-        with patch.object(language, "_FOLDER", folder):
+        with patch.object(i18n, "_FOLDER", folder):
             _forget_catalogues()
             yield
     finally:
@@ -55,7 +55,7 @@ def installed(folder, translations):
 
 
 def _forget_catalogues():
-    for kept in (language._catalogue, language._codes, language.names):
+    for kept in (i18n._catalogue, i18n._codes, i18n.names):
         kept.cache_clear()
 
 

@@ -7,8 +7,8 @@ from io import BytesIO
 
 import pytest
 
-from bot import language
-from bot.game import spans
+from bot import i18n
+from bot.core import durations
 from tests.languages import catalogue
 from tests.scenes.test_spans import SPELLINGS
 from tests.table import DAY, HOUR, MINUTE
@@ -85,10 +85,10 @@ def test_a_catalogue_keeps_every_hole_and_discords_lengths(code):
 
 
 def test_what_is_compiled_is_what_is_written():
-    assert list(language.names()) == ["en", *catalogues.codes()], "Run `make words`."
+    assert list(i18n.names()) == ["en", *catalogues.codes()], "Run `make words`."
     for code in catalogues.codes():
         written = GNUTranslations(BytesIO(catalogues.compiled(catalogues.read(code))))
-        assert language.read_catalogue(code)._catalog == written._catalog, "Run `make words`."
+        assert i18n.read_catalogue(code)._catalog == written._catalog, "Run `make words`."
 
 
 @pytest.mark.parametrize(
@@ -139,11 +139,11 @@ def test_an_update_keeps_translations_and_the_glossary_and_changes_nothing_twice
 
 @each_language
 def test_a_language_reads_english_spans_and_those_that_it_spells(code):
-    with language.speaking(code):
+    with i18n.speaking(code):
         for seconds, spellings in SPELLINGS.items():
-            assert [spans.read(typed) for typed in spellings] == [seconds] * len(spellings)
+            assert [durations.read(typed) for typed in spellings] == [seconds] * len(spellings)
         for seconds in (None, DAY + HOUR + MINUTE + 1, 2 * (DAY + HOUR + MINUTE + 1)):
-            assert spans.read(spans.spelled(seconds)) == seconds
+            assert durations.read(durations.spelled(seconds)) == seconds
 
 
 def test_english_loads_neither_babel_nor_a_catalogue():

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from bot.client import CARDS, CLICKS
-from bot.game.owed import Kind
-from cogs.table.help import TOPICS
+from bot.core.messages import Kind
+from cogs.help import TOPICS
 from cogs.ui.routes import Route
 from tests import worked_rounds
 from tests.manual import MANUAL, leaves, on_messages, render

@@ -15,8 +15,8 @@ import pytest
 from playwright.async_api import expect
 
 from bot.demo import page, transcript
-from bot.demo.plain import plain
 from bot.demo.table import seated
+from bot.demo.transcript import plain
 from tests.browser import CHROMIUM, NO_CHROMIUM, PHONE, visit
 from tests.table import DAY, Dice
 

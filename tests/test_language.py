@@ -6,13 +6,15 @@ from unittest.mock import patch
 import pytest
 from PIL import ImageDraw
 
-from bot import language
-from bot.game import spans, text
-from bot.game.refusal import Refusal
-from bot.language import speaking, tr, tr_count
+from bot import i18n
+from bot.core import durations, text
+from bot.core.errors import Refusal
+from bot.i18n import speaking, tr, tr_count
 from bot.rules import digits, wid
 from cogs.ui import words
-from cogs.ui.pictures import canvas, dice_picture, faces, ring, ring_picture, stencils
+from cogs.ui.pictures import canvas, dice, ring
+from cogs.ui.pictures.dice import dice_picture
+from cogs.ui.pictures.ring import ring_picture
 from tests.languages import in_pseudo, installed, is_pseudo, set_locale
 from tests.table import DAY, HOUR, MINUTE
 
@@ -32,7 +34,7 @@ SPANISH = {
     "and, plus": "y",
     "a, an, one": "un, una",
     "half, a half, half an": "medio, media",
-    spans._COUNTING: "dos, tres",
+    durations._COUNTING: "dos, tres",
     "A wound can't be blank. Fill it in and try again.": "La herida no puede estar vacía.",
     "What to explain": "Qué explicar",
     "Turn my DMs to you off or on": "Demasiado largo " * 7,
@@ -65,7 +67,7 @@ def spanish():
     [("es-419", "es"), ("es-ES", "es"), ("pt-BR", "pt-BR"), ("ja", "en"), ("en-GB", "en")],
 )
 def test_a_discord_locale_has_the_nearest_language(locale, code):
-    assert language.nearest(locale) == code
+    assert i18n.nearest(locale) == code
 
 
 def test_a_language_whose_catalogue_is_gone_is_english():
@@ -104,38 +106,41 @@ def test_a_refusal_about_typed_text_is_one_whole_sentence(spanish):
     ],
 )
 def test_a_span_is_read_in_the_language_and_in_english(spanish, seconds, spellings):
-    assert [spans.read(typed) for typed in spellings] == [seconds] * len(spellings)
+    assert [durations.read(typed) for typed in spellings] == [seconds] * len(spellings)
 
 
 @pytest.mark.parametrize("typed", ["2 s", "1.500 h"])
 def test_a_span_that_means_two_things_is_refused_by_name(spanish, typed):
     with pytest.raises(Refusal) as refused:
-        spans.read(typed)
+        durations.read(typed)
     assert refused.value.worded(str).startswith(f"“{typed}” means one thing")
 
 
 @pytest.mark.parametrize("typed", ["meio-dia", "Meio-Dia.", "após meio-dia", "meio-dia 30m"])
 def test_noon_is_not_half_a_day(typed):
     with speaking("pt-BR"):
-        assert [spans.read(each) for each in ("meio dia", "meia-hour")] == [12 * HOUR, 30 * MINUTE]
+        assert [durations.read(each) for each in ("meio dia", "meia-hour")] == [
+            12 * HOUR,
+            30 * MINUTE,
+        ]
         with pytest.raises(Refusal, match="can't read"):
-            spans.read(typed)
+            durations.read(typed)
 
 
 def test_english_reads_no_other_language():
     with pytest.raises(Refusal, match="can't read"):
-        spans.read("2 días")
+        durations.read("2 días")
 
 
 def test_the_pictures_font_has_the_accents():
-    missing = stencils.words("一", 20).tobytes()
+    missing = canvas.words("一", 20).tobytes()
     for letter in "áàâãäçéèêëíîïñóôõöœúùûüßÉÄÖÜ¡¿’":
-        assert stencils.words(letter, 20).tobytes() != missing, letter
+        assert canvas.words(letter, 20).tobytes() != missing, letter
 
 
 def test_a_long_word_is_made_to_fit_its_room():
-    assert stencils.words("Außer Reichweite", 26).width > 124
-    assert stencils.words("Außer Reichweite", 26, 122).width <= 124
+    assert canvas.words("Außer Reichweite", 26).width > 124
+    assert canvas.words("Außer Reichweite", 26, 122).width <= 124
 
 
 async def test_every_word_in_a_picture_is_translated(table, tmp_path):
@@ -144,7 +149,7 @@ async def test_every_word_in_a_picture_is_translated(table, tmp_path):
             ring_picture(digits.Exchange(attack=1, defence=defence, rating=2))
         dice_picture(wid.score(wid.Terms(rank=1, expertise=True), (6, 6, 1, 3)))
 
-    for kept in (canvas.label, faces._die_card, ring._backdrop):
+    for kept in (canvas.label, dice._die_card, ring._backdrop):
         kept.cache_clear()
     draw_all()  # what is kept of the English must not be used again
     with (
@@ -153,7 +158,7 @@ async def test_every_word_in_a_picture_is_translated(table, tmp_path):
         patch.object(ImageDraw.ImageDraw, "text") as write,
     ):
         draw_all()
-    for kept in (canvas.label, faces._die_card, ring._backdrop):
+    for kept in (canvas.label, dice._die_card, ring._backdrop):
         kept.cache_clear()
     written = {call.args[1] for call in write.call_args_list}
     assert len(written) == 13

@@ -10,10 +10,11 @@ from typing import get_args
 
 import pytest
 
-from bot.game import drafts, events, rounds
-from bot.game.counters import life_cycle as counters
-from bot.game.running import _open_prompts, life_cycle, pausing
-from bot.game.wid import gear, offers
+from bot.core import events, pending_forms
+from bot.counters import counters
+from bot.manage import life_cycle, pausing
+from bot.rounds import driver
+from bot.wid import assists, gear
 from tests import games
 from tests.fights import attack, pad_of, start_fight
 from tests.lives import delete_sheet, forget, import_sheets, is_dead, not_final
@@ -206,7 +207,7 @@ async def a_summarys_settle(table):
 
 
 @thing(
-    offers.on,
+    assists.on,
     works="paused resumed excused felled moved",
     goes="ended removed forgotten deleted returned handed lost",
     says_paused=True,
@@ -217,7 +218,7 @@ async def her_offer(table):
 
 
 @thing(
-    offers.on,
+    assists.on,
     works="paused resumed handed felled moved",
     goes=f"{WITHOUT_ANN} lost",
     says_paused=True,
@@ -228,7 +229,7 @@ async def an_offer_to_her_in_a_call(table):
 
 
 @thing(
-    _open_prompts.on,
+    life_cycle.on,
     pausing.on,
     works="paused resumed handed felled moved",
     goes=f"{WITHOUT_ANN} lost",
@@ -243,7 +244,7 @@ async def _challenge(table):
 
 
 @thing(
-    _open_prompts.on,
+    life_cycle.on,
     works="paused resumed handed moved",
     goes=f"{WITHOUT_ANN} felled lost",
     says_paused=True,
@@ -253,7 +254,7 @@ async def a_challenge(table):
 
 
 @thing(
-    _open_prompts.on,
+    life_cycle.on,
     works="paused resumed handed moved lost",
     goes=f"{WITHOUT_ANN} felled",
     says_paused=True,
@@ -264,7 +265,7 @@ async def a_challenges_pad(table):
 
 
 @thing(
-    _open_prompts.on,
+    life_cycle.on,
     works="paused resumed handed moved",
     goes=f"{WITHOUT_ANN} felled lost",
     says_paused=True,
@@ -274,7 +275,7 @@ async def a_digits_call(table):
 
 
 @thing(
-    _open_prompts.on,
+    life_cycle.on,
     works="paused resumed handed moved lost",
     goes=f"{WITHOUT_ANN} felled",
     says_paused=True,
@@ -284,14 +285,14 @@ async def a_digits_calls_pad(table):
     return Control(table, table.ann, table.dms(table.ann)[-1], "5")
 
 
-@thing(rounds.on, works=WHILE_THE_GAME_LASTS, goes="ended lost")
+@thing(driver.on, works=WHILE_THE_GAME_LASTS, goes="ended lost")
 async def a_wid_summarys_again(table):
     await table.tap(table.gm, await free_call(table, table.ann, table.bob), "Resolve now")
     return Control(table, table.gm, summary(table), "Again")
 
 
 @thing(
-    rounds.on,
+    driver.on,
     works="paused resumed removed excused forgotten deleted returned handed moved",
     refuses="felled",
     goes="ended lost",
@@ -302,7 +303,7 @@ async def a_digits_summarys_again(table):
 
 
 @thing(
-    rounds.on,
+    driver.on,
     works="paused resumed excused returned moved",
     refuses="removed forgotten deleted handed felled",
     goes="ended lost",
@@ -314,7 +315,7 @@ async def a_reveals_again(table):
 
 
 @thing(
-    _open_prompts.on,
+    life_cycle.on,
     works="paused resumed handed moved lost",
     goes=f"{WITHOUT_ANN} felled",
     says_paused=True,
@@ -326,7 +327,7 @@ async def a_fights_pad(table):
 
 
 @thing(
-    rounds.on,
+    driver.on,
     works="paused resumed removed excused forgotten deleted returned handed moved",
     refuses="felled",
     goes="ended lost",
@@ -338,7 +339,7 @@ async def a_fights_next_round(table):
 
 
 @thing(
-    _open_prompts.on,
+    life_cycle.on,
     works="paused resumed handed moved",
     refuses=f"{WITHOUT_ANN} felled",  # a private message cannot be redrawn
     goes="lost",
@@ -349,7 +350,7 @@ async def a_fights_private_pad(table):
     return Control(table, table.ann, await attack(table, table.ann, card, MISS), "5")
 
 
-@thing(rounds.on, works=WHILE_THE_GAME_LASTS, goes="ended lost", sitting=4)
+@thing(driver.on, works=WHILE_THE_GAME_LASTS, goes="ended lost", sitting=4)
 async def end_fight(table):
     await table.tap(table.gm, await start_fight(table, table.ann, acts="party"), "Resolve now")
     return Control(table, table.gm, summary(table), "End fight")
@@ -368,7 +369,7 @@ async def a_quiet_rounds_gear_buttons(table):
 
 
 @thing(
-    offers.on,
+    assists.on,
     works="paused resumed handed felled moved",
     refuses=WITHOUT_ANN,
     goes="lost",
@@ -386,17 +387,17 @@ async def _quiet_summary(table, **options):
     return summary(table)
 
 
-@thing(rounds.on, works=WHILE_THE_GAME_LASTS, goes="ended lost", sitting=5)
+@thing(driver.on, works=WHILE_THE_GAME_LASTS, goes="ended lost", sitting=5)
 async def a_summarys_details(table):
     return Opener(table, table.gm, await _quiet_summary(table), "Details")
 
 
-@thing(rounds.on, works=WHILE_THE_GAME_LASTS, goes="ended lost", sitting=5)
+@thing(driver.on, works=WHILE_THE_GAME_LASTS, goes="ended lost", sitting=5)
 async def a_summarys_change(table):
     return Opener(table, table.gm, await _quiet_summary(table), "Change…")
 
 
-@thing(rounds.on, works=WHILE_THE_GAME_LASTS, goes="ended lost", sitting=5)
+@thing(driver.on, works=WHILE_THE_GAME_LASTS, goes="ended lost", sitting=5)
 async def a_summarys_apply(table):
     await add(table, "Flood", 9)
     return Control(table, table.gm, await _quiet_summary(table, danger="Flood"), "Apply 1 hit")
@@ -406,18 +407,18 @@ async def _her_details(table):
     return await table.tap(table.gm, await _quiet_summary(table), "Details")
 
 
-@thing(rounds.on, works=WHILE_THE_GAME_LASTS, refuses="ended", goes="lost", sitting=5)
+@thing(driver.on, works=WHILE_THE_GAME_LASTS, refuses="ended", goes="lost", sitting=5)
 async def amend_in_details(table):
     return Opener(table, table.gm, await _her_details(table), "Amend…")
 
 
-@thing(rounds.on, works=WHILE_THE_GAME_LASTS, refuses="ended", goes="lost", sitting=5)
+@thing(driver.on, works=WHILE_THE_GAME_LASTS, refuses="ended", goes="lost", sitting=5)
 async def void_in_details(table):
     return Control(table, table.gm, await _her_details(table), "Void")
 
 
 @thing(
-    _open_prompts.on,
+    life_cycle.on,
     works="paused resumed handed felled moved",
     refuses=WITHOUT_ANN,
     goes="lost",
@@ -429,7 +430,7 @@ async def excuse_in_details(table):
 
 
 @thing(
-    _open_prompts.on,
+    life_cycle.on,
     works="paused resumed excused handed moved",
     goes="ended removed forgotten deleted returned felled lost",
     says_paused=True,
@@ -441,7 +442,7 @@ async def a_sealed_throw(table):
 
 
 @thing(
-    drafts.on,
+    pending_forms.on,
     works="paused resumed excused deleted returned handed felled moved",
     refuses="ended removed forgotten",
     goes="lost",
@@ -459,7 +460,7 @@ async def what_roll_for_this_offers(table):
 
 
 @thing(
-    drafts.on,
+    pending_forms.on,
     works="paused resumed excused deleted returned handed felled moved",
     refuses="ended removed forgotten",  # a private message cannot be redrawn
     goes="lost",

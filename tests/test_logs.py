@@ -3,7 +3,7 @@ import logging
 import aiohttp
 import pytest
 
-from bot.hosting.logs import WithoutTokens
+from bot.hosting.serving import WithoutTokens
 
 
 @pytest.mark.parametrize("path", ["interactions/12/s3cret/callback", "webhooks/12/s3cret?wait=1"])

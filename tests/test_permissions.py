@@ -5,12 +5,11 @@ from types import SimpleNamespace
 
 import pytest
 
-from bot.game import permissions
-from bot.game.characters.sheet import Character
-from bot.game.games.game import Game
-from bot.game.scopes import Scope
-from bot.game.settings import Settings
-from bot.game.turn import Actor
+from bot.characters.sheet import Character
+from bot.core.transaction import Actor
+from bot.games import permissions
+from bot.games.contexts import Scope
+from bot.games.games import Game, Settings
 from bot.rules.wid import Attribute
 
 SERVER, SALT, PEPPER = 1, 2, 3  # games. The server's own has the server's id

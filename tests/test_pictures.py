@@ -9,10 +9,12 @@ from math import cos, radians, sin
 import pytest
 from PIL import Image, ImageChops, ImageStat
 
+from bot.delivery.message import Picture
 from bot.rules.digits import RATINGS, THROWS, Exchange, reach
 from bot.rules.wid import Score, Terms, place_items, score
-from cogs.ui.pictures import Picture, dice_picture, ring_picture
-from cogs.ui.pictures.palette import Ink
+from cogs.ui.pictures.canvas import Ink
+from cogs.ui.pictures.dice import dice_picture
+from cogs.ui.pictures.ring import ring_picture
 
 EXCHANGES = [Exchange(*each) for each in product(RATINGS, THROWS, THROWS)]
 INKS = {ink.value: ink for ink in Ink}

@@ -1,11 +1,11 @@
 """A blow can be corrected to any amount, and more than once."""
 
+from bot import ledger
+from bot.core.transaction import Turn
+from bot.counters import counters
 from bot.db import schema
 from bot.db.database import Database
-from bot.game import points
-from bot.game.counters import counter as counters
-from bot.game.replay import Operation
-from bot.game.turn import Turn
+from bot.ledger import Operation
 
 OGRE = """INSERT INTO counters (id, game_id, home_id, position, name, group_name, points,
                                 total_points, hidden, known)
@@ -23,11 +23,11 @@ async def test_points_become_what_the_corrected_blows_would_have_left(tmp_path):
             return (await counters.by_ids(turn, [1]))[0]
 
         for number, damage in ((1, 3), (2, 4)):
-            await points.move(
+            await ledger.move_points(
                 turn, "counters", await ogre(), Operation.REMOVE, damage, number=number
             )
         return [
-            await points.correct(turn, "counters", await ogre(), number, amount)
+            await ledger.correct_points(turn, "counters", await ogre(), number, amount)
             for number, amount in ((1, 6), (2, 30), (1, 1), (2, 8), (9, 5))
         ]
 

@@ -8,7 +8,7 @@ from unittest.mock import patch
 import aiosqlite
 
 from cogs.ui import routes
-from cogs.ui.paging import PAGE
+from cogs.ui.controls import PAGE
 from cogs.ui.routes import Route
 from tests import fights, posts
 from tests.games import post
@@ -256,7 +256,7 @@ async def quiet_rounds(table):
 
 async def games(table):
     ann, bob, dan, gm = table.ann, table.bob, table.dan, table.gm
-    with patch("bot.game.running.moving._PIECE_SIZE", 20):
+    with patch("bot.manage.moving._PIECE_SIZE", 20):
         card = await table.do(gm, "game start", name="Saltmarsh")
     annex = table.guild.create_text_channel("annex")
     await table.do(gm, "game start", name="Saltmarsh", where=annex)

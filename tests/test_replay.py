@@ -4,10 +4,10 @@ import random
 
 import pytest
 
+from bot import ledger
+from bot.core.transaction import Turn
 from bot.db.database import Database
-from bot.game import replay
-from bot.game.replay import NO_CEILING, Account, Operation
-from bot.game.turn import Turn
+from bot.ledger import NO_CEILING, Account, Operation
 
 TABLE = "CREATE TABLE points (id INTEGER PRIMARY KEY, owner, operation, amount, delta, number)"
 
@@ -22,13 +22,13 @@ def played(changes, start, ceiling):
 
 @pytest.mark.parametrize("ceiling", [NO_CEILING, 12, 3])
 async def test_a_total_becomes_what_it_would_have_been(tmp_path, monkeypatch, ceiling):
-    monkeypatch.setattr(replay, "_PIECE_SIZE", 7)
+    monkeypatch.setattr(ledger, "_PIECE_SIZE", 7)
     chance, changes, total = random.Random(ceiling), {}, 2
 
     def corrected(number, amount):
         account = Account("points", "owner", 1, total, ceiling)
         return database.run(
-            lambda db: replay.corrected(Turn(db, 0, None), account, number=number, amount=amount)
+            lambda db: ledger.corrected(Turn(db, 0, None), account, number=number, amount=amount)
         )
 
     database = await Database.open(tmp_path / "points.db")

@@ -15,7 +15,7 @@ import pytest
 import bot
 from bot.db import backups, schema
 from bot.db.database import Database
-from bot.hosting import lock
+from bot.hosting import serving
 from tests.standin.waiting import until
 from tests.table import DAY
 
@@ -170,6 +170,6 @@ def test_no_room_for_the_lock_is_not_blamed_on_the_settings(database, monkeypatc
     def no_room(*_):
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
-    monkeypatch.setattr(lock.FileLock, "acquire", no_room)
-    with pytest.raises(OSError, match="space"), lock.exclusive(database):
+    monkeypatch.setattr(serving.FileLock, "acquire", no_room)
+    with pytest.raises(OSError, match="space"), serving.exclusive(database):
         pass

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from bot import settings
+from bot.hosting import settings
 
 SAVED = "# Réglages\nDISCORD_TOKEN=abc.def\nDATABASE_PATH=données/games.db\n"
 

@@ -7,8 +7,8 @@ from functools import cache
 import pytest
 from simcord import actors
 
-from bot import language
-from bot.game.outbox import _writing
+from bot import i18n
+from bot.core import messages, outbox
 from tests import test_query_plans as every
 from tests.languages import in_pseudo, installed, is_pseudo, set_locale
 from tests.table import labels
@@ -69,8 +69,8 @@ async def play_in(code, table, monkeypatch, translations):
     monkeypatch.setattr(actors, "_component_click", click_translated)
     set_locale(table, {"es": "es-ES"}.get(code, code))
     await table.do(table.gm, "game settings", language=code)
-    posts, to_row = [], _writing.to_row
-    monkeypatch.setattr(_writing, "to_row", lambda owed: posts.append(owed) or to_row(owed))
+    posts, to_row = [], messages.to_row
+    monkeypatch.setattr(outbox, "to_row", lambda owed: posts.append(owed) or to_row(owed))
     await every.test_no_command_button_or_reminder_scans_a_table(table, monkeypatch)
     # A message that does not know its game would be in the server's language.
     assert len(posts) > 100
@@ -101,7 +101,7 @@ def untranslated(table):
     """Each phrase in English that nobody typed, under the files that may have said it."""
     names = (each.name for each in table.env.backend.users.values())
     others = "Extra", "und"  # from an imported file, and from Babel's German lists
-    typed = " ".join([*names, *language.names().values(), *typed_in(table), *others])
+    typed = " ".join([*names, *i18n.names().values(), *typed_in(table), *others])
     own = re.compile(rf"\b({'|'.join(re.findall('[A-Za-z]+', typed))})\b")
     texts = {words for request in said(table) for words in read_in(request.json)}
     phrases = {

@@ -14,7 +14,7 @@ from typing import Any, Self, TypeVar
 import aiosqlite
 
 from bot.db import forgotten
-from bot.db.transaction import NotReadYet, Request, Row, Transaction
+from bot.db.sql import NotReadYet, Request, Row, Transaction
 
 T = TypeVar("T")
 

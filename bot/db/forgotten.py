@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from bot.db import backups, restoring
-from bot.db.transaction import Request, Transaction
+from bot.db.sql import Request, Transaction
 
 # Copies are cleared after each daily backup, so this leaves a day to spare in the promised 30.
 COPIES_KEPT_FOR = 28 * 24 * 3600

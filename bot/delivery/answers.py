@@ -9,11 +9,11 @@ from enum import Enum, auto
 import aiohttp
 import discord
 
-from bot.delivery import acknowledging, failures, layout
+from bot.core.errors import Refusal
+from bot.delivery import acknowledging, failures
 from bot.delivery.acknowledging import Stage
-from bot.delivery.message import Message
-from bot.game.refusal import Refusal
-from bot.language import marked, tr
+from bot.delivery.message import EVERYTHING, Message, for_editing, for_sending
+from bot.i18n import marked, tr
 
 log = logging.getLogger(__name__)
 
@@ -42,7 +42,7 @@ class Outcome(Enum):
 
 
 def permissions(interaction: discord.Interaction) -> discord.Permissions:
-    return interaction.app_permissions if interaction.guild_id else layout.EVERYTHING
+    return interaction.app_permissions if interaction.guild_id else EVERYTHING
 
 
 async def defer(interaction: discord.Interaction) -> None:
@@ -64,7 +64,7 @@ async def _whisper(interaction: discord.Interaction, message: Message) -> None:
             return
         is_first = stage is Stage.FRESH
         send = interaction.response.send_message if is_first else interaction.followup.send
-        await send(ephemeral=True, **layout.for_sending(message, layout.EVERYTHING))
+        await send(ephemeral=True, **for_sending(message, EVERYTHING))
 
 
 async def show(interaction: discord.Interaction, message: Message) -> None:
@@ -74,7 +74,7 @@ async def show(interaction: discord.Interaction, message: Message) -> None:
 
 async def replace(interaction: discord.Interaction, message: Message) -> None:
     """Answer a click on a private message by rewriting it."""
-    await attempt(edit(interaction, message, layout.EVERYTHING))
+    await attempt(edit(interaction, message, EVERYTHING))
 
 
 async def post(
@@ -88,7 +88,7 @@ async def _post(
     interaction: discord.Interaction, message: Message, pings: Iterable[int], if_blocked: str
 ) -> int | None:
     async with _answering(interaction, if_blocked) as stage:
-        arguments = layout.for_sending(message, permissions(interaction), pings)
+        arguments = for_sending(message, permissions(interaction), pings)
         if stage is Stage.FRESH:
             return (await interaction.response.send_message(**arguments)).message_id
         if stage is Stage.THINKING:
@@ -105,7 +105,7 @@ async def edit(
 ) -> None:
     """Rewrite the message that was clicked. A failure is raised."""
     async with _answering(interaction) as stage:
-        arguments = layout.for_editing(message, may, pings)
+        arguments = for_editing(message, may, pings)
         if stage is Stage.FRESH:
             await interaction.response.edit_message(**arguments)
         else:
@@ -208,5 +208,5 @@ def single_follow_ups() -> aiohttp.TraceConfig:
 
 
 async def _fill_placeholder(interaction: discord.Interaction, message: Message) -> None:
-    await interaction.edit_original_response(**layout.for_editing(message, layout.EVERYTHING))
+    await interaction.edit_original_response(**for_editing(message, EVERYTHING))
     acknowledging.of(interaction).fill()

@@ -7,11 +7,11 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Generic, TypeVar
 
+from bot.core import outbox
+from bot.core.messages import Kind, Owed
+from bot.core.transaction import Turn
 from bot.delivery.message import Message
-from bot.game import outbox
-from bot.game.owed import Kind, Owed
-from bot.game.turn import Turn
-from bot.language import speaking, spoken, tr
+from bot.i18n import speaking, spoken, tr
 
 State = TypeVar("State")
 

@@ -10,9 +10,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from bot.delivery.turns import Turns, now
-from bot.game.running import outages
-from bot.game.turn import Turn
+from bot.core.transaction import Turn
+from bot.delivery.transactions import Turns, now
+from bot.manage import outages
 
 log = logging.getLogger(__name__)
 

@@ -10,9 +10,9 @@ from contextlib import AsyncExitStack, asynccontextmanager
 
 from simcord import Preview, SetupError
 
-from bot.demo import address, dms, markup
+from bot.demo import patches
 from bot.demo.table import Table, catch_up, seated
-from bot.settings import SetupProblem
+from bot.hosting.settings import SetupProblem
 
 _WELCOME = """\
 The demo is at {url}
@@ -39,8 +39,8 @@ def run(port: int | None) -> None:
 @asynccontextmanager
 async def opened(table: Table, port: int | None = None) -> AsyncIterator[Preview]:
     """The page, on a fight that waits for Ann."""
-    markup.draw_as_discord_does()
-    address.explain_a_missing_token()
+    patches.draw_as_discord_does()
+    patches.explain_a_missing_token()
     await table.play_all_but_ann()
     async with AsyncExitStack() as cleanup:
         try:
@@ -49,7 +49,7 @@ async def opened(table: Table, port: int | None = None) -> AsyncIterator[Preview
             )
         except SetupError as error:
             raise SetupProblem(f"The demo's page can't be served: {_advice(error, port)}") from None
-        dms.offer_dms(preview, table.players)
+        patches.offer_dms(preview, table.players)
         clock = asyncio.create_task(_keep_time(preview))
         cleanup.callback(clock.cancel)
         yield preview

@@ -11,7 +11,7 @@ import discord
 from simcord import Env, InteractionResult, MemberActor, ResponseMessage
 
 from bot.client import create_bot, fair_roll
-from bot.game.turn import Roll
+from bot.core.transaction import Roll
 
 # Seconds that SimCord allows the bot for one action. Its own five are too few for a busy laptop.
 _PATIENCE = 30

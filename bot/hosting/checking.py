@@ -9,8 +9,8 @@ import discord
 from bot.db import backups, schema
 from bot.db.schema import UnusableDatabase
 from bot.hosting.serving import Unreachable, explained
-from bot.settings import Settings, SetupProblem
-from cogs.ui.reach import invite_link
+from bot.hosting.settings import Settings, SetupProblem
+from cogs.ui.places import invite_link
 
 
 def check(settings: Settings) -> bool:

@@ -1,27 +1,68 @@
-"""Runs the bot until it is told to stop."""
+"""Runs the bot until it is told to stop, with its log and its lock on the database."""
 
 import asyncio
+import errno
 import gc
 import logging
+import re
 import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 import aiohttp
 import discord
 from discord import app_commands
+from filelock import FileLock, Timeout
 
 from bot.client import create_bot
 from bot.db import restoring, schema
 from bot.delivery import failures
-from bot.hosting import logs
-from bot.hosting.lock import exclusive
-from bot.settings import Settings, SetupProblem, rejected_token
+from bot.hosting.settings import Settings, SetupProblem, rejected_token
+
+# aiohttp's errors quote their URL, and an interaction's URL holds its token.
+_TOKEN_IN_URL = re.compile(r"(/(?:interactions|webhooks)/\d+/)[^/\s?'\"]+")
 
 log = logging.getLogger(__name__)
 
 _AUTHENTICATION_FAILED = 4004
+
+
+class WithoutTokens(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        return _TOKEN_IN_URL.sub(r"\1…", super().format(record))
+
+
+def start_logging(level: str) -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(WithoutTokens("%(asctime)s %(levelname)s %(name)s: %(message)s"))
+    logging.basicConfig(level=level, handlers=[handler])
+    # Its "logging in" would come before the one sentence about a rejected token.
+    logging.getLogger("discord.client").setLevel(max(logging.WARNING, logging.root.level))
+
+
+@contextmanager
+def exclusive(database: Path) -> Iterator[None]:
+    """The system drops the lock when its process dies, however it dies."""
+    lock = FileLock(f"{database.resolve()}.lock", blocking=False)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise SetupProblem(
+            f"Another copy of the bot is already running on {database}: stop that one first."
+        ) from None
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+            raise  # a full disk may pass
+        raise SetupProblem(
+            f"Can't write beside {database} ({error.strerror}): "
+            "set DATABASE_PATH to somewhere writable."
+        ) from None
+    try:
+        yield
+    finally:
+        lock.release()
 
 
 class Unreachable(Exception):
@@ -62,7 +103,7 @@ def explained() -> Iterator[None]:
 
 def run(settings: Settings) -> None:
     token = settings.require_token()
-    logs.start(settings.log_level)
+    start_logging(settings.log_level)
     _shorten_pauses()
     with exclusive(settings.database), explained():
         schema.inspect_for_play(settings.database)  # before logging in, which Discord rations

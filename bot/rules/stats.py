@@ -1,13 +1,98 @@
-"""A player's tests and exchanges, beside what their odds expected."""
+"""A player's results beside what the odds expected, and whether their luck is unusual."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from math import sqrt
+from statistics import NormalDist
 from typing import NamedTuple
 
-from bot.rules import digits, luck, wid
-from bot.rules.luck import Comparison, Spread
+from bot.rules import digits, wid
+
+# The chance that one trial adds 0 to a total, that it adds 1, and so on.
+Spread = tuple[Fraction, ...]
+# The chance of each total.
+_Totals = dict[int, float]
+
+# The most of all players with fair dice that may be called unusual. The promise is 1 in 20, and
+# the difference covers the error of the normal curve.
+_FALSE_ALARMS = 1 / 25
+# Past this variance the exact sum is slow, and the normal curve is close to it.
+_EXACT_UP_TO = 200
+_NEGLIGIBLE = 1e-13
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """A total, beside what was expected of it."""
+
+    trials: int
+    total: int
+    expected: Fraction
+    p_value: float  # twice the chance of a total so high, or so low, whichever is less
+
+
+def yes_or_no(chance: Fraction) -> Spread:
+    return 1 - chance, chance
+
+
+def compare(trials: Mapping[Spread, int], total: int, *, doubt: int = 0) -> Comparison:
+    """Compare a total with so many trials of each spread. Up to `doubt` of it may not be luck."""
+    expected = sum((_moment(each, 1) * count for each, count in trials.items()), Fraction())
+    variance = sum(
+        (_moment(each, 2) - _moment(each, 1) ** 2) * count for each, count in trials.items()
+    )
+    if variance > _EXACT_UP_TO:
+        curve = NormalDist(float(expected), sqrt(variance))
+        low, high = curve.cdf(total + doubt + 0.5), 1 - curve.cdf(total - doubt - 0.5)
+    else:
+        totals = _totals(trials).items()
+        low = sum(chance for each, chance in totals if each <= total + doubt)
+        high = sum(chance for each, chance in totals if each >= total - doubt)
+    return Comparison(sum(trials.values()), total, expected, min(1, 2 * low, 2 * high))
+
+
+def unusual(questions: Iterable[Sequence[Comparison]]) -> list[Comparison]:
+    """The comparisons that luck explains badly.
+
+    Each one is another chance of a false alarm. So the questions share one allowance for those,
+    and a question's comparisons share its part (Bonferroni's correction).
+    """
+    asked = [question for question in questions if any(each.trials for each in question)]
+    return [
+        each
+        for question in asked
+        for each in question
+        if each.p_value <= _FALSE_ALARMS / len(asked) / len(question)
+    ]
+
+
+def _moment(spread: Spread, power: int) -> Fraction:
+    return sum((value**power * chance for value, chance in enumerate(spread)), Fraction())
+
+
+def _totals(trials: Mapping[Spread, int]) -> _Totals:
+    totals = {0: 1.0}
+    for spread, count in trials.items():
+        totals = _added(totals, _repeated(dict(enumerate(map(float, spread))), count))
+    return totals
+
+
+def _repeated(one: _Totals, count: int) -> _Totals:
+    if not count:
+        return {0: 1.0}
+    half = _repeated(one, count // 2)
+    doubled = _added(half, half)
+    return _added(doubled, one) if count % 2 else doubled
+
+
+def _added(one: _Totals, other: _Totals) -> _Totals:
+    both: _Totals = {}
+    for first, chance in one.items():
+        for second, other_chance in other.items():
+            both[first + second] = both.get(first + second, 0) + chance * other_chance
+    return {total: chance for total, chance in both.items() if chance > _NEGLIGIBLE}
 
 
 class Roll(NamedTuple):
@@ -49,7 +134,7 @@ class Stats:
 
     @property
     def unusual(self) -> list[Comparison]:
-        return luck.unusual([[self.passed], [self.strain], self.faces, [self.won_by_chance]])
+        return unusual([[self.passed], [self.strain], self.faces, [self.won_by_chance]])
 
 
 def of(rolls: Mapping[Roll, int], sides: Mapping[Side, int]) -> Stats:
@@ -78,14 +163,14 @@ def _tests(rolls: Mapping[Roll, int], amended: int) -> tuple[Comparison, Compari
     passes: Counter[Spread] = Counter()
     strains: Counter[Spread] = Counter()
     for (terms, items), fallen in pools.items():
-        passes[luck.yes_or_no(wid.odds(terms, items).success)] += fallen.total()
+        passes[yes_or_no(wid.odds(terms, items).success)] += fallen.total()
         strains[wid.strain_odds(terms, items)] += fallen.total()
     passed, strain = _scored(pools)
     # A GM who amends has seen the dice, and the first terms are not kept. So all that an
     # amendment could have changed is in doubt.
     return (
-        luck.compare(passes, passed, doubt=amended),
-        luck.compare(strains, strain, doubt=amended * wid.pool_size(assisted=True)),
+        compare(passes, passed, doubt=amended),
+        compare(strains, strain, doubt=amended * wid.pool_size(assisted=True)),
     )
 
 
@@ -118,13 +203,13 @@ def _faces(rolls: Mapping[Roll, int]) -> tuple[Comparison, ...]:
     for roll, count in rolls.items():
         for die in roll.dice:
             faces[die] += count
-    dice = {luck.yes_or_no(Fraction(1, wid.SIDES)): faces.total()}
-    return tuple(luck.compare(dice, faces[face]) for face in range(1, wid.SIDES + 1))
+    dice = {yes_or_no(Fraction(1, wid.SIDES)): faces.total()}
+    return tuple(compare(dice, faces[face]) for face in range(1, wid.SIDES + 1))
 
 
 def _wins(sides: Mapping[Side, int]) -> Comparison:
     trials: Counter[Spread] = Counter()
     for side, count in sides.items():
         chance = digits.odds(side.rating).attacker_wins
-        trials[luck.yes_or_no(chance if side.attacked else 1 - chance)] += count
-    return luck.compare(trials, sum(count for side, count in sides.items() if side.won))
+        trials[yes_or_no(chance if side.attacked else 1 - chance)] += count
+    return compare(trials, sum(count for side, count in sides.items() if side.won))

@@ -5,19 +5,18 @@ from collections.abc import Callable, Mapping
 
 from discord import ButtonStyle
 
+from bot.characters import sheet_files
+from bot.characters.adjusting import OpenSheet, PointsChange, StrainChange
+from bot.characters.editing import SheetChange, Switch
+from bot.characters.sheet import Character, Sheet
+from bot.core.messages import Kind
+from bot.core.text import shortened
 from bot.delivery.cards import Card, Cards
 from bot.delivery.message import Button, Document, Message
-from bot.game.characters import sheet_files
-from bot.game.characters.editing import SheetChange, Switch
-from bot.game.characters.hit_points import PointsChange
-from bot.game.characters.ledger import Cause, Entry
-from bot.game.characters.sheet import Character, Sheet
-from bot.game.characters.strain import OpenSheet, StrainChange
-from bot.game.owed import Kind
-from bot.game.text import shortened
-from bot.language import marked, tr, tr_count
+from bot.i18n import marked, tr, tr_count
+from bot.ledger import Cause, Entry
 from bot.rules.wid import Attribute
-from cogs.ui import points, strain, words
+from cogs.ui import figures, words
 from cogs.ui.routes import Route
 from cogs.ui.words import bold, escape, isolated, known_as, lines, mention, who
 
@@ -41,8 +40,8 @@ _CAUSES = {
 def sheet_card(shown: OpenSheet) -> Message:
     sheet = shown.character
     story = lines(
-        " · ".join([f"📋 {who(sheet.name, sheet.player_id)}", *points.totals(sheet)]),
-        strain.alert(sheet.name, sheet.strain, shown.strain_alert),
+        " · ".join([f"📋 {who(sheet.name, sheet.player_id)}", *figures.totals(sheet)]),
+        figures.alert(sheet.name, sheet.strain, shown.strain_alert),
     )
     history = (
         [
@@ -121,7 +120,7 @@ def sheet_change(change: SheetChange) -> Message:
             )
         )
     if after:
-        kept = [points.of_sheet(after)] if after.total_points else []
+        kept = [figures.of_sheet(after)] if after.total_points else []
         return Message(
             "📋 " + tr("{who} made {name}.", who=by, name=whose),
             [*kept, *_sheet(after)],
@@ -178,7 +177,7 @@ def differences(before: Sheet, after: Sheet, shown: Callable[[str], str]) -> lis
 
 
 def strain_change(change: StrainChange) -> Message:
-    shifts = strain.shifts(change["shifts"], change["strain_alert"])
+    shifts = figures.strain_changes(change["shifts"], change["strain_alert"])
     in_short = tr_count(
         "Strain has changed for {count} character.",
         "Strain has changed for {count} characters.",
@@ -188,7 +187,7 @@ def strain_change(change: StrainChange) -> Message:
 
 
 def points_change(change: PointsChange) -> Message:
-    shifts = [points.shift(name, toll) for name, toll in change["tolls"].items()]
+    shifts = [figures.points_change(name, toll) for name, toll in change["tolls"].items()]
     in_short = tr_count(
         "Points have changed for {count} character.",
         "Points have changed for {count} characters.",

@@ -1,23 +1,24 @@
-"""/character"""
+"""/character and its buttons."""
 
 import discord
 from discord import app_commands
 
+from bot.characters import adjusting, editing, importing, rights, roster
+from bot.characters.editing import CLEAR, Edit
+from bot.characters.sheet import Character
+from bot.characters.sheet_files import BadFile
 from bot.delivery import answers
-from bot.game.characters import editing, roster, strain
-from bot.game.characters.editing import CLEAR, Edit
+from bot.delivery.message import Message
+from bot.i18n import tr, tr_count
 from bot.rules.wid import Attribute
-from cogs.characters import cards, files, listing, members
-from cogs.ui import options
-from cogs.ui.acting import (
-    announce,
-    announce_and,
-    confirm,
-    play,
-    show,
-)
-from cogs.ui.base import Interaction, TableBot, TableCog
+from cogs.characters import cards, files, import_cards
+from cogs.ui import controls, options, words
+from cogs.ui.acting import announce, announce_and, confirm, for_server, play, rewrite, show
+from cogs.ui.base import Click, Interaction, TableBot, TableCog
+from cogs.ui.controls import PAGE
 from cogs.ui.people import person_of
+from cogs.ui.routes import Route
+from cogs.ui.words import labelled, mention, who
 
 BEST = "The attribute at rank 1, which fumbles least"
 WORST = "The attribute at rank 3, which fumbles most"
@@ -28,7 +29,7 @@ class Characters(TableCog):
 
     def __init__(self, bot: TableBot) -> None:
         super().__init__(bot)
-        self._lookups = members.allowance()
+        self._lookups = files.allowance()
 
     @group.command(description="Make a character, and play them in this channel")
     @app_commands.describe(
@@ -95,14 +96,14 @@ class Characters(TableCog):
         self, interaction: Interaction, character: str | None = None, private: bool = False
     ) -> None:
         await (confirm if private else show)(
-            interaction, cards.sheet_card, strain.open_sheet, character
+            interaction, cards.sheet_card, adjusting.open_sheet, character
         )
 
     @group.command(name="list", description="List this server's characters")
     @app_commands.describe(player="Only this player's")
     async def list_all(self, interaction: Interaction, player: discord.User | None = None) -> None:
         await answers.whisper(
-            interaction, await listing.page(interaction, player.id if player else 0, 0)
+            interaction, await list_page(interaction, player.id if player else 0, 0)
         )
 
     @group.command(description="Choose who you play in this channel, or by default")
@@ -119,7 +120,7 @@ class Characters(TableCog):
     @app_commands.describe(character="The character to delete")
     @app_commands.autocomplete(character=options.any_character)
     async def delete(self, interaction: Interaction, character: str) -> None:
-        await confirm(interaction, cards.really_delete, roster.deletable, character)
+        await confirm(interaction, cards.really_delete, rights.deletable, character)
 
     @group.command(description="Your sheets as a CSV file. A GM gets all that they may change")
     async def export(self, interaction: Interaction) -> None:
@@ -131,3 +132,83 @@ class Characters(TableCog):
     @app_commands.describe(file="A CSV file like the one /character export gives")
     async def import_file(self, interaction: Interaction, file: discord.Attachment) -> None:
         await files.offer(interaction, file, self._lookups)
+
+
+# Both answer by replacing their question, so that its other button cannot be tapped afterwards.
+
+
+async def delete(interaction: Interaction, character_id: int) -> None:
+    await rewrite(interaction, cards.handed_back, editing.delete, character_id)
+
+
+async def confirm_import(interaction: Interaction, draft_id: int) -> None:
+    try:
+        await play(interaction, importing.confirm, draft_id)
+    except BadFile as bad:
+        await answers.replace(interaction, import_cards.problems(bad))
+    else:
+        await answers.replace(interaction, Message(tr("Imported.")))
+
+
+async def turn_page(interaction: Interaction, player_id: int, page: int) -> None:
+    await answers.replace(interaction, await list_page(interaction, player_id, page))
+
+
+async def use(interaction: Interaction, _menu: int, character_id: int) -> None:
+    card = cards.switched_back if _menu == cards.SWITCH_BACK else cards.chosen_here
+    await rewrite(interaction, card, roster.answer, character_id)
+
+
+async def list_page(interaction: Interaction, player_id: int, number: int) -> Message:
+    """`player_id` is 0 for everyone's characters."""
+    found = await for_server.play(
+        interaction, roster.listed, player_id or None, skip=number * PAGE, most=PAGE + 1
+    )
+    if not found and not number:
+        return Message(_nobody(player_id))
+    more = len(found) > PAGE
+    here = await play(interaction, roster.cast, {each.player_id for each in found})
+    title = (
+        tr("**Characters** of {player}", player=mention(player_id))
+        if player_id
+        else tr("**Characters** in this server")
+    )
+    return Message(
+        controls.page_heading(title, number, more=more),
+        [_line(each, in_use=each in here.values()) for each in found[:PAGE]],
+        words.OPEN,
+        rows=[controls.page_buttons(Route.LIST, player_id, page=number, more=more)],
+    )
+
+
+def _nobody(player_id: int) -> str:
+    if player_id:
+        return tr(
+            "{player} has no characters yet. `/character create` makes one.",
+            player=mention(player_id),
+        )
+    return tr("This server has no characters yet. `/character create` makes one.")
+
+
+def _line(character: Character, *, in_use: bool) -> str:
+    notes = []
+    if character.ranked or character.strain:
+        notes.append(tr("strain {strain}", strain=character.strain))
+    figures = {"points": character.points, "total": character.total_points}
+    if character.is_down:
+        notes.append(tr("points {points}/{total}, down", **figures))
+    elif character.total_points:
+        notes.append(tr("points {points}/{total}", **figures))
+    if character.wounds:
+        notes.append(tr_count("{count} wound", "{count} wounds", len(character.wounds)))
+    named = who(character.name, character.player_id)
+    mark = " · ▶️ " + tr("in use here") if in_use else ""
+    return (labelled(named, ", ".join(notes)) if notes else named) + mark
+
+
+CLICKS: dict[Route, Click] = {
+    Route.USE: use,
+    Route.DELETE: delete,
+    Route.IMPORT: confirm_import,
+    Route.LIST: turn_page,
+}

@@ -1,17 +1,61 @@
 """Importing and exporting a file. What grows with the file runs in a thread."""
 
 import asyncio
+from collections.abc import Collection
+from dataclasses import dataclass
 
 import discord
 from discord.app_commands import Cooldown
 
+from bot.characters import importing, sheet_files
+from bot.characters.importing import NothingToDo
 from bot.delivery import answers
+from bot.delivery.failures import MISHAPS
 from bot.delivery.message import Message
-from bot.game.characters import importing, sheet_files
-from bot.game.characters.importing import NothingToDo
-from cogs.characters import import_cards, members
+from bot.delivery.transactions import now
+from cogs.characters import import_cards
 from cogs.ui.acting import play
 from cogs.ui.base import Interaction
+
+_BATCH = 100  # the most ids that Discord takes in one request
+_WAIT = 10  # seconds for all of them
+
+
+@dataclass(frozen=True)
+class Lookup:
+    bots: Collection[int] = ()
+    absent: Collection[int] = ()  # those who have left, and ids that are nobody's
+    unchecked: int = 0  # how many Discord was not asked about, or did not answer for
+
+
+def allowance() -> Cooldown:
+    """The requests that all large files share, beyond the one that any file may make.
+
+    A shard can send about 110 a minute, and past that every server's look-up would wait.
+    """
+    return Cooldown(40, 60)
+
+
+async def look_up(guild: discord.Guild | None, user_ids: list[int], extra: Cooldown) -> Lookup:
+    """Which ids are bots', and which are no member's. Asking by id needs no privileged intent.
+
+    `guild` is None where the bot is not itself a member, and so cannot ask.
+    """
+    if guild is None:
+        return Lookup(unchecked=len(user_ids))
+    asked = user_ids[: _BATCH * (1 + extra.get_tokens(now()))]
+    batches = list(discord.utils.as_chunks(iter(asked), _BATCH))
+    extra.update_rate_limit(now(), tokens=len(batches[1:]))
+    found: list[discord.Member] = []
+    try:
+        async with asyncio.timeout(_WAIT):
+            for batch in batches:
+                found += await guild.query_members(user_ids=batch, limit=_BATCH, cache=False)
+    except MISHAPS:
+        return Lookup(unchecked=len(user_ids))
+    bots = {member.id for member in found if member.bot}
+    absent = set(asked) - {member.id for member in found}
+    return Lookup(bots, absent, unchecked=len(user_ids) - len(asked))
 
 
 async def export(interaction: Interaction) -> None:
@@ -32,7 +76,7 @@ async def _preview(interaction: Interaction, data: bytes, lookups: Cooldown) -> 
     named = dict.fromkeys(row.lines.get("player_id", interaction.user.id) for row in read.rows)
     others = [each for each in named if each != interaction.user.id]
     guild = interaction.client.get_guild(interaction.guild_id or 0)
-    players = await members.look_up(guild, others, lookups)
+    players = await look_up(guild, others, lookups)
     try:
         planned = await play(interaction, importing.preview, read.rows, bots=players.bots)
     except NothingToDo as refusal:

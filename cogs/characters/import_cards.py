@@ -5,19 +5,19 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from discord import ButtonStyle
 
+from bot.characters import sheet_files
+from bot.characters.editing import SheetChange
+from bot.characters.importing import Import, NothingToDo, Preview
+from bot.characters.sheet import Sheet
+from bot.characters.sheet_files import BadFile, SheetFile
+from bot.core.messages import Kind
+from bot.core.text import shortened
 from bot.delivery.cards import Card, Cards
 from bot.delivery.message import Button, Document, Message
-from bot.game.characters import sheet_files
-from bot.game.characters.editing import SheetChange
-from bot.game.characters.importing import Import, NothingToDo, Preview
-from bot.game.characters.sheet import Sheet
-from bot.game.characters.sheet_files import BadFile, SheetFile
-from bot.game.owed import Kind
-from bot.game.text import shortened
-from bot.language import tr, tr_count
+from bot.i18n import tr, tr_count
 from bot.rules.wid import Attribute
 from cogs.characters.cards import differences, sheets_of
-from cogs.characters.members import Lookup
+from cogs.characters.files import Lookup
 from cogs.ui import words
 from cogs.ui.routes import Route
 from cogs.ui.words import escape, lines, listed, mention

@@ -4,33 +4,25 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import replace
 
+from bot.characters import adjusting
+from bot.core.text import NOTE_LIMIT
 from bot.delivery.message import Menu, Message, TextBox
-from bot.game import rounds
-from bot.game.characters import hit_points
-from bot.game.digits import calls, duels, exchanges, sealed, throwing
-from bot.game.digits.casting import WhoThrows
-from bot.game.digits.exchanges import WhichTarget
-from bot.game.digits.targets import CallTerms
-from bot.game.parties import PartyForm
-from bot.game.prompts import Prompt
-from bot.game.text import NOTE_LIMIT
-from bot.language import tr
+from bot.digits import call_throws, calls, challenges, sealed
+from bot.digits.call_throws import CallTerms, WhichTarget
+from bot.digits.pads import WhoThrows
+from bot.games.parties import PartyForm
+from bot.i18n import tr
+from bot.rounds import driver
+from bot.rounds.model import Prompt
 from bot.rules import digits
 from cogs.digits import call_cards, cards, sealed_cards
-from cogs.ui import asking, forms, markup, posts, scores
-from cogs.ui.acting import (
-    announce,
-    anywhere,
-    is_private,
-    play,
-    rewrite,
-    update,
-)
+from cogs.ui import controls, figures, forms, people
+from cogs.ui import rounds as round_cards
+from cogs.ui.acting import announce, anywhere, is_private, play, rewrite, update
 from cogs.ui.base import Click, Interaction
 from cogs.ui.forms import picked
 from cogs.ui.people import ask_for_party, party_of
-from cogs.ui.places import point_out_stray_post, warn_of_borrowed_sheets
-from cogs.ui.reach import require_reach
+from cogs.ui.places import point_out_stray_post, require_reach, warn_of_borrowed_sheets
 from cogs.ui.routes import Route
 
 
@@ -40,7 +32,7 @@ async def keeping_the_number(interaction: Interaction, number: int) -> AsyncIter
     try:
         yield
     except (WhichTarget, WhoThrows) as question:
-        await anywhere.play(interaction, throwing.hold, question.call.id, number)
+        await anywhere.play(interaction, challenges.hold, question.call.id, number)
         raise
 
 
@@ -50,20 +42,25 @@ async def throw(interaction: Interaction, challenge_id: int, number: int) -> Non
     answer = anywhere.confirm if guild_id else anywhere.update_or
     async with keeping_the_number(interaction, number):
         await answer(
-            interaction, cards.confirmation, throwing.throw, guild_id, challenge_id, number or None
+            interaction,
+            cards.confirmation,
+            challenges.throw,
+            guild_id,
+            challenge_id,
+            number or None,
         )
 
 
 async def throw_in_challenge_as(
     interaction: Interaction, challenge_id: int, number: int, _target_id: int, *chosen: int
 ) -> None:
-    options = interaction.guild_id, challenge_id, number or None, asking.chosen(chosen)
-    await anywhere.rewrite(interaction, cards.confirmation, throwing.throw, *options)
+    options = interaction.guild_id, challenge_id, number or None, controls.chosen_character(chosen)
+    await anywhere.rewrite(interaction, cards.confirmation, challenges.throw, *options)
 
 
 async def again(interaction: Interaction, challenge_id: int, swap: int) -> None:
     await require_reach(interaction)
-    await announce(interaction, duels.again, challenge_id, swap=bool(swap))
+    await announce(interaction, challenges.again, challenge_id, swap=bool(swap))
 
 
 async def throw_in_call(
@@ -72,10 +69,10 @@ async def throw_in_call(
     options = interaction.guild_id, call_id, number or None, target_id
     async with keeping_the_number(interaction, number):
         if interaction.guild_id and not (target_id or is_private(interaction)):
-            await anywhere.update_and(interaction, _if_quiet, exchanges.throw, *options)
+            await anywhere.update_and(interaction, _if_quiet, call_throws.throw, *options)
         else:  # a pad shows the result itself, and a private question gives way to it
             answer = anywhere.rewrite if target_id else anywhere.update_or
-            await answer(interaction, call_cards.thrown, exchanges.throw, *options)
+            await answer(interaction, call_cards.thrown, call_throws.throw, *options)
 
 
 def _if_quiet(exchange: Prompt) -> Message | None:
@@ -88,18 +85,18 @@ async def throw_as(
     await anywhere.rewrite(
         interaction,
         call_cards.thrown,
-        exchanges.throw,
+        call_throws.throw,
         interaction.guild_id,
         call_id,
         number or None,
         target_id or None,
-        asking.chosen(chosen),
+        controls.chosen_character(chosen),
     )
 
 
 async def aim(interaction: Interaction, call_id: int, target_id: int) -> None:
     await anywhere.update_or(
-        interaction, call_cards.aimed, exchanges.aim, interaction.guild_id, call_id, target_id
+        interaction, call_cards.aimed, call_throws.aim, interaction.guild_id, call_id, target_id
     )
 
 
@@ -124,9 +121,9 @@ async def call_again(interaction: Interaction, call_id: int) -> None:
 
 
 async def ask_what_changes(interaction: Interaction, call_id: int) -> None:
-    last, party = await play(interaction, rounds.to_change, call_id, "/digits call")
+    last, party = await play(interaction, driver.to_change, call_id, "/digits call")
     terms, sides = CallTerms.of(last), {"attack": tr("They attack"), "defend": tr("They defend")}
-    ratings = {str(each): scores.rating(each) for each in digits.RATINGS}
+    ratings = {str(each): figures.rating(each) for each in digits.RATINGS}
     await ask_for_party(
         interaction,
         tr("The next round"),
@@ -140,7 +137,7 @@ async def ask_what_changes(interaction: Interaction, call_id: int) -> None:
 
 
 async def call_as_changed(interaction: Interaction, call_id: int) -> None:
-    stakes = await markup.as_seen(interaction, forms.entered(interaction, "stakes"))
+    stakes = await people.as_seen(interaction, forms.entered(interaction, "stakes"))
     rating, side = (forms.entered(interaction, name) for name in ("rating", "side"))
     async with forms.losing_nothing(interaction, stakes):
         await require_reach(interaction)
@@ -151,7 +148,7 @@ async def call_as_changed(interaction: Interaction, call_id: int) -> None:
 
 async def seal(interaction: Interaction, draft_id: int, number: int, post_id: int) -> None:
     if post_id:
-        await posts.require_present(interaction, post_id)
+        await round_cards.require_post(interaction, post_id)
     owner_id = interaction.guild.owner_id if interaction.guild else None
     await rewrite(
         interaction, sealed_cards.thrown, sealed.throw, draft_id, number or None, owner_id
@@ -164,7 +161,7 @@ async def rate(interaction: Interaction, prompt_id: int, rating: int) -> None:
 
 
 async def points_party(interaction: Interaction, draft_id: int) -> None:
-    await announce(interaction, hit_points.adjust_party, draft_id, party_of(interaction))
+    await announce(interaction, adjusting.adjust_party_points, draft_id, party_of(interaction))
 
 
 CLICKS: dict[Route, Click] = {

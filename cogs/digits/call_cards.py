@@ -3,24 +3,23 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from bot.core.messages import Kind, Owed
+from bot.core.text import shortened
+from bot.core.transaction import Turn
 from bot.delivery.cards import Card, Cards
 from bot.delivery.message import Button, Menu, Message
-from bot.game.digits import exchanges, targets
-from bot.game.digits.casting import NOBODY, WhoThrows
-from bot.game.digits.challenges import dealt, exchange_of
-from bot.game.digits.exchanges import Standing, WhichTarget
-from bot.game.digits.targets import CallTerms
-from bot.game.owed import Kind, Owed
-from bot.game.prompts import Prompt, Seat, SeatState, Status
-from bot.game.rounds import Totals
-from bot.game.text import shortened
-from bot.game.turn import Turn
-from bot.language import marked, tr, tr_count
+from bot.digits import call_throws
+from bot.digits.call_throws import CallTerms, Standing, WhichTarget
+from bot.digits.exchanges import dealt, exchange_of
+from bot.digits.pads import NOBODY, WhoThrows
+from bot.i18n import marked, tr, tr_count
+from bot.rounds.model import Prompt, Seat, SeatState, Status
+from bot.rounds.totals import Totals
 from bot.rules import digits
-from cogs.digits import _blows as blows
-from cogs.digits import cards
-from cogs.ui import asking, chase, points, posts, summaries, words
-from cogs.ui.pad import number_pad
+from cogs.digits import cards, hits
+from cogs.ui import controls, figures, words
+from cogs.ui import rounds as round_cards
+from cogs.ui.controls import number_pad
 from cogs.ui.routes import Route
 from cogs.ui.words import bold, escape, filled_in, known_as, lines, mention, mentions, percent, tag
 
@@ -38,11 +37,13 @@ def call_card(standing: Standing) -> Message:
     called = [seat.player_id for seat in call.seats if seat.state is not SeatState.SPARED]
     story = _calling(call, mention(call.caller_id), mentions(called))
     places = [_place(standing, seat) for seat in call.seats]
-    detail = [*words.quoted(call.note), *places, *chase.sitting_out(call), *_terms(standing)]
+    detail = [*words.quoted(call.note), *places, *round_cards.sitting_out(call), *_terms(standing)]
     if not call.is_open:
-        over = summaries.when_over(call, has_results=bool(standing.exchanges))
-        return Message(lines(story, chase.ending(call)), detail, words.OVER, rows=over)
-    rows = _controls(standing, beside=[*chase.buttons(call), summaries.details(call)])
+        over = round_cards.when_over(call, has_results=bool(standing.exchanges))
+        return Message(lines(story, round_cards.ending(call)), detail, words.OVER, rows=over)
+    rows = _controls(
+        standing, beside=[*round_cards.resolve_and_cancel(call), round_cards.details_button(call)]
+    )
     return Message(story, [*detail, *_unmoved(call)], words.OPEN, rows=rows, vital=True)
 
 
@@ -53,9 +54,9 @@ def pad_card(pad: CallPad) -> Message:
     story = _calling(call, known_as(call.caller_name, call.caller_id), you, _foe(standing, seat))
     if exchange := standing.exchange_of(seat):
         result = thrown(exchange)
-        return replace(result, story=lines(story, result.story, chase.whereabouts(call)))
+        return replace(result, story=lines(story, result.story, round_cards.whereabouts(call)))
     if call.status is Status.CANCELLED:
-        said = chase.ending(call)
+        said = round_cards.ending(call)
     elif seat.state is SeatState.NO_FOE:
         said = tr(
             "Your attacker is gone: you were excused."
@@ -65,38 +66,38 @@ def pad_card(pad: CallPad) -> Message:
     elif seat.state is not SeatState.AWAITED:
         said = tr("There is nothing to throw: you were excused.")
     else:
-        must_pick = standing.targets and not targets.aimed_at(seat, standing.targets)
+        must_pick = standing.targets and not call_throws.aimed_at(seat, standing.targets)
         how = tr(
             "Pick a target, then tap a number, here or on the card."
             if must_pick
             else "Tap a number, here or on the card."
         )
         detail = [*words.quoted(call.note), *_terms(standing)]
-        story = lines(story, how, chase.whereabouts(call))
+        story = lines(story, how, round_cards.whereabouts(call))
         return Message(story, detail, words.OPEN, rows=_controls(standing))
-    return Message(lines(story, said, chase.whereabouts(call)))
+    return Message(lines(story, said, round_cards.whereabouts(call)))
 
 
 def _own_outcome(exchange: Prompt) -> str:
     if exchange.status is Status.VOID:
         return tr("This exchange was voided.")
-    return cards.outcome(exchange, chase.seated, totals=False)
+    return cards.outcome(exchange, round_cards.seated, totals=False)
 
 
 def summary(standing: Standing) -> Message:
     call, totals = standing.call, standing.totals
     assert totals is not None
     if totals.superseded:
-        return summaries.superseded(call)
+        return round_cards.superseded(call)
     stood = [each for each in standing.exchanges if each.status is Status.DONE]
     heading = tr("{caller}, all are in.", caller=mention(call.caller_id))
     heading = f"{tag(call.number)} 📜 {heading} {_tally(standing, stood)}"
-    fallen = blows.fallen(standing.exchanges, totals)
+    fallen = hits.fallen(standing.exchanges, totals)
     if call.quiet:
-        story = " ".join(filter(None, [heading, fallen, summaries.about(call)]))
+        story = " ".join(filter(None, [heading, fallen, round_cards.about(call)]))
         detail = [_place(standing, seat) for seat in call.seats]
     else:
-        story = lines(heading, fallen, *summaries.absences(call, "threw"))
+        story = lines(heading, fallen, *round_cards.absences(call, "threw"))
         detail = words.quoted(call.note)
         for seat in call.seats:
             detail += [_place(standing, seat), *_points(standing, seat, totals)]
@@ -104,10 +105,10 @@ def summary(standing: Standing) -> Message:
         detail.append("-# " + tr("Only a GM's call takes damage off points and counters."))
     return Message(
         story,
-        [*detail, *summaries.footer(totals, call)],
+        [*detail, *round_cards.footer(totals, call)],
         words.OPEN,
-        rows=summaries.buttons(call, Route.DIGITS_AGAIN),
-        vital=summaries.is_vital(call),
+        rows=round_cards.summary_buttons(call, Route.DIGITS_AGAIN),
+        vital=round_cards.is_vital(call),
     )
 
 
@@ -115,7 +116,7 @@ def _points(standing: Standing, seat: Seat, totals: Totals) -> list[str]:
     """What goes under a seat's line in the summary."""
     if (sheet := totals.sheets.get(seat.character_id)) and sheet.total_points:
         # Named, or under "Mara hits Ogre" they would pass for the ogre's.
-        return [f"-# {escape(shortened(sheet.name, _NAME_SHOWN))} · {points.of_sheet(sheet)}"]
+        return [f"-# {escape(shortened(sheet.name, _NAME_SHOWN))} · {figures.of_sheet(sheet)}"]
     call, exchange = standing.call, standing.exchange_of(seat)
     was_hurt = CallTerms.of(call).defend and call.by_gm and exchange and dealt(exchange)
     unnamed = seat.player_id and not seat.name
@@ -130,9 +131,9 @@ def which_target(question: WhichTarget) -> Message:
     )
     if number is None:
         return Message(
-            question.worded(filled_in), rows=[[blows.menu_of(aim.id(call_id), question.among)]]
+            question.worded(filled_in), rows=[[hits.menu_of(aim.id(call_id), question.among)]]
         )
-    menu = blows.menu_of(throw.id(call_id, number), question.among)
+    menu = hits.menu_of(throw.id(call_id, number), question.among)
     then = tr(
         "Pick one, and you throw **{number}**." if number else "Pick one, and you throw at random.",
         number=number,
@@ -145,7 +146,7 @@ def who_throws(question: WhoThrows) -> Message:
     routes = {"challenge": Route.THROW_AS, "fight_call": in_fight}
     route = routes.get(question.call.kind, Route.CALL_THROW_AS)
     numbers = question.call.id, question.number, question.seat.counter_id or 0
-    asked = asking.which_character(question.which, "throws", route, *numbers)
+    asked = controls.which_character(question.which, "throws", route, *numbers)
     alone = Button(tr("Throw with no character"), route.id(*numbers, 0, NOBODY))
     return replace(asked, rows=[*asked.rows, [alone]])
 
@@ -210,7 +211,7 @@ def _calling(call: Prompt, caller: str, players: str, foe: str = "") -> str:
 def _foe(standing: Standing, seat: Seat) -> str:
     """Whom a seat faced, or would face if it threw now. Empty if it must pick."""
     if seat.state is SeatState.AWAITED and standing.targets:
-        target = targets.aimed_at(seat, standing.targets)
+        target = call_throws.aimed_at(seat, standing.targets)
         return target.name if target else ""
     return seat.foe
 
@@ -219,23 +220,23 @@ def _place(standing: Standing, seat: Seat) -> str:
     terms, foe = CallTerms.of(standing.call), _foe(standing, seat)
     if exchange := standing.exchange_of(seat):
         said = _result(standing, exchange, seat)
-        return " · ".join([said, *posts.linked(exchange, exchange.post_id)])
+        return " · ".join([said, *round_cards.post_link(exchange, exchange.post_id)])
     if standing.targets and not foe:
-        return chase.unplayed(seat, tr("to pick a target"))
+        return round_cards.unplayed(seat, tr("to pick a target"))
     if foe in ("", terms.npc):
-        return chase.unplayed(seat, tr("to throw"))
-    return chase.unplayed(
+        return round_cards.unplayed(seat, tr("to throw"))
+    return round_cards.unplayed(
         seat, tr("faces {foe}" if terms.defend else "to throw at {foe}", foe=escape(foe))
     )
 
 
 def _result(standing: Standing, exchange: Prompt, seat: Seat) -> str:
     """Such as "✅ Mara hits Ogre for 6 damage (#7)"."""
-    said = blows.told(exchange, bold(seat.name) if seat.name else chase.seated(seat))
+    said = hits.told(exchange, bold(seat.name) if seat.name else round_cards.seated(seat))
     if exchange.void:
         return f"➖ ~~{said}~~ " + tr("(#{number}, void)", number=exchange.number)
-    said += f" · {blows.figures(exchange, standing.exchanges)}" if exchange.quiet else ""
-    return f"{'✅' if blows.went_well(exchange) else '❌'} {said} (#{exchange.number})"
+    said += f" · {hits.figures(exchange, standing.exchanges)}" if exchange.quiet else ""
+    return f"{'✅' if hits.went_well(exchange) else '❌'} {said} (#{exchange.number})"
 
 
 def _terms(standing: Standing) -> list[str]:
@@ -249,11 +250,11 @@ def _terms(standing: Standing) -> list[str]:
     else:
         odds = marked("**Rating {rating}**: a player hits {chance} of the time")
     return [
-        blows.secret_rating()
+        hits.secret_rating()
         if is_secret
         else tr(odds, rating=terms.rating, chance=percent(1 - wins if terms.defend else wins)),
-        *blows.damage_line(terms.damage),
-        *chase.deadline(call),
+        *hits.damage_line(terms.damage),
+        *round_cards.deadline(call),
     ]
 
 
@@ -263,15 +264,15 @@ def _unmoved(call: Prompt) -> list[str]:
     if terms.is_check:
         return []
     if not call.by_gm:
-        return blows.only_told(terms.damage)
+        return hits.only_told(terms.damage)
     if terms.defend:
-        at_risk = [seat for seat in seats if blows.may_deal_damage(call, seat)]
+        at_risk = [seat for seat in seats if hits.may_deal_damage(call, seat)]
         harmless = [seat.foe for seat in seats if seat not in at_risk and seat.has_points]
-        return blows.unmoved(foes_without_damage=harmless, without_points=at_risk)
+        return hits.unmoved(foes_without_damage=harmless, without_points=at_risk)
     unarmed = [seat for seat in seats if not (seat.damage or seat.own_damage)]
     if terms.counter_ids:
-        return blows.unmoved(without_damage=unarmed)
-    return blows.not_a_counter(terms.npc) if len(unarmed) < len(seats) else []
+        return hits.unmoved(without_damage=unarmed)
+    return hits.not_a_counter(terms.npc) if len(unarmed) < len(seats) else []
 
 
 def _controls(
@@ -281,11 +282,11 @@ def _controls(
     pad = number_pad(Route.CALL_THROW, call_id, beside=beside)
     if len(standing.targets) < 2:
         return [*pad]
-    return [[blows.menu_of(Route.AIM.id(call_id), standing.targets)], *pad]
+    return [[hits.menu_of(Route.AIM.id(call_id), standing.targets)], *pad]
 
 
 async def _load(turn: Turn, owed: Owed) -> Standing | None:
-    return await turn.once(exchanges.standing, owed.subject_id)  # a pad goes with its card
+    return await turn.once(call_throws.load_state, owed.subject_id)  # a pad goes with its card
 
 
 async def _load_pad(turn: Turn, owed: Owed) -> CallPad | None:
@@ -295,11 +296,11 @@ async def _load_pad(turn: Turn, owed: Owed) -> CallPad | None:
 
 
 async def _load_summary(turn: Turn, owed: Owed) -> Standing | None:
-    return await exchanges.summary(turn, owed.subject_id, owed.facts)
+    return await call_throws.summary(turn, owed.subject_id, owed.facts)
 
 
 CARDS: Cards = {
-    Kind.DIGITS_CALL: replace(summaries.shrinking(call_card, _load), names_its_readers=True),
+    Kind.DIGITS_CALL: replace(round_cards.shrinking(call_card, _load), names_its_readers=True),
     Kind.CALL_PAD: Card(pad_card, _load_pad),
     Kind.DIGITS_SUMMARY: Card(summary, _load_summary, names_its_readers=True),
 }

@@ -3,21 +3,22 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from bot.core.messages import Kind, Owed
+from bot.core.transaction import Turn
 from bot.delivery.cards import Card, Cards
 from bot.delivery.message import Button, Message
-from bot.game.digits.challenges import Terms, damage_of, dealt, exchange_of
-from bot.game.digits.throwing import Thrown
-from bot.game.digits.voiding import Voiding
-from bot.game.owed import Kind, Owed
-from bot.game.prompts import Prompt, Seat, SeatState, Status
-from bot.game.turn import Turn
-from bot.language import marked, tr, tr_count
+from bot.digits.challenges import Thrown
+from bot.digits.exchanges import Terms, damage_of, dealt, exchange_of
+from bot.digits.voiding import Voiding
+from bot.i18n import marked, tr, tr_count
+from bot.rounds.model import Prompt, Seat, SeatState, Status
 from bot.rules import digits
 from bot.rules.digits import Exchange
-from cogs.digits import _blows as blows
-from cogs.ui import chase, points, posts, scores, words
-from cogs.ui.pad import number_pad
-from cogs.ui.pictures import ring_picture
+from cogs.digits import hits
+from cogs.ui import figures, words
+from cogs.ui import rounds as round_cards
+from cogs.ui.controls import number_pad
+from cogs.ui.pictures.ring import ring_picture
 from cogs.ui.routes import Route
 from cogs.ui.words import (
     bold,
@@ -51,7 +52,9 @@ def challenge_card(challenge: Prompt) -> Message:
         lines(_matchup(challenge), _progress(challenge)),
         [*_terms(challenge), *_unmoved(challenge)],
         words.OPEN,
-        rows=number_pad(Route.THROW, challenge.id, beside=chase.buttons(challenge)),
+        rows=number_pad(
+            Route.THROW, challenge.id, beside=round_cards.resolve_and_cancel(challenge)
+        ),
         vital=True,
     )
 
@@ -59,15 +62,17 @@ def challenge_card(challenge: Prompt) -> Message:
 def pad_card(pad: Pad) -> Message:
     challenge = pad.challenge
     throw = pad.seat.throw if pad.seat.state is SeatState.ANSWERED else None
-    matchup = _matchup(challenge, chase.seated)
+    matchup = _matchup(challenge, round_cards.seated)
     if not challenge.is_open:
         ending = (
-            outcome(challenge, chase.seated)
+            outcome(challenge, round_cards.seated)
             if challenge.status is Status.DONE
             else _ending(challenge)
         )
         return Message(
-            lines(matchup, ending, chase.whereabouts(challenge)), _terms(challenge), words.OVER
+            lines(matchup, ending, round_cards.whereabouts(challenge)),
+            _terms(challenge),
+            words.OVER,
         )
     if throw:
         prompt = tr("You threw **{throw}**. It stays secret until the reveal.", throw=throw)
@@ -78,7 +83,7 @@ def pad_card(pad: Pad) -> Message:
             else "You attack. Tap a number, here or on the card."
         )
     return Message(
-        lines(matchup, prompt, chase.whereabouts(challenge)),
+        lines(matchup, prompt, round_cards.whereabouts(challenge)),
         _terms(challenge),
         words.OPEN,
         rows=number_pad(Route.THROW, challenge.id, chosen=throw),
@@ -117,7 +122,7 @@ def reveal(challenge: Prompt, *, for_gm: bool = False) -> Message:
     story = lines(
         f"{tag(challenge.number)} {outcome(challenge, _who, for_gm=for_gm)}",
         f"-# {tr(by, caller=mention(challenge.caller_id))}" if onlooker else "",
-        posts.under(challenge, challenge.post_id),
+        round_cards.post_line(challenge, challenge.post_id),
     )
     buttons = [
         Button(tr("Again"), Route.AGAIN.id(challenge.id, False)),
@@ -137,8 +142,8 @@ def verdict(challenge: Prompt) -> str:
     exchange = exchange_of(challenge)
     assert exchange is not None
     if not Terms.of(challenge).is_check:
-        return scores.verdict(exchange)
-    if blows.went_well(challenge):
+        return figures.verdict(exchange)
+    if hits.went_well(challenge):
         return tr("Critical success" if exchange.critical else "Success")
     return tr("Critical failure" if exchange.critical else "Failure")
 
@@ -155,13 +160,13 @@ def outcome(challenge: Prompt, named: Naming, *, totals: bool = True, for_gm: bo
             "{verdict}, {count} damage", "{verdict}, {count} damage", damage, verdict=said
         )
     if Terms.of(challenge).is_check:
-        said = labelled(_short(challenge.seats[blows.defends(challenge)]), f"{said}.")
+        said = labelled(_short(challenge.seats[hits.defends(challenge)]), f"{said}.")
     else:
         said = f"{said}. 🏆 " + tr("Won by {winner}.", winner=_short(winner))
     toll = challenge.toll if totals else None
     return lines(
         said,
-        points.shift(defender.name or tr("Someone"), toll) if toll else "",
+        figures.points_change(defender.name or tr("Someone"), toll) if toll else "",
         f"{_throws(challenge, named)} "
         + tr(
             "Distance {distance} at rating {rating}."
@@ -194,7 +199,7 @@ def _is_npc(challenge: Prompt, seat: Seat) -> bool:
 def voiding(facts: Voiding) -> Message:
     toll, name = facts["toll"], facts["name"] or tr("Someone")
     back = (
-        points.shift(name, toll) or tr("{name} gets the damage back.", name=bold(name))
+        figures.points_change(name, toll) or tr("{name} gets the damage back.", name=bold(name))
         if toll
         else ""
     )
@@ -305,33 +310,33 @@ def _terms(challenge: Prompt) -> list[str]:
     caller = known_as(challenge.caller_name, challenge.caller_id)
     odds = [
         tr("**Rating {rating}**, set by {caller}", rating=terms.rating, caller=caller),
-        scores.odds(terms.rating),
+        figures.odds(terms.rating),
     ]
     return [
         *words.quoted(challenge.note),
-        *([blows.secret_rating()] if challenge.is_against_hidden else odds),
-        *blows.damage_line(damage),
-        *chase.deadline(challenge),
+        *([hits.secret_rating()] if challenge.is_against_hidden else odds),
+        *hits.damage_line(damage),
+        *round_cards.deadline(challenge),
     ]
 
 
 def _unmoved(challenge: Prompt) -> list[str]:
     """What a challenge will not move, said while its caller can still cancel it."""
     if not challenge.by_gm:
-        return blows.only_told(damage_of(challenge))
+        return hits.only_told(damage_of(challenge))
     attacker, defender = challenge.seats
     has_points = defender.has_points or defender.counter_id
-    if blows.may_deal_damage(challenge, attacker) == bool(has_points):
+    if hits.may_deal_damage(challenge, attacker) == bool(has_points):
         return []
     if has_points:
         return ["-# ⚠️ " + tr("No damage is set, so no points will move. `damage` sets it.")]
     if defender.character_id:
-        return blows.unmoved(without_points=[defender])
-    return blows.not_a_counter(defender.name)
+        return hits.unmoved(without_points=[defender])
+    return hits.not_a_counter(defender.name)
 
 
 async def _load_pad(turn: Turn, owed: Owed) -> Pad | None:
-    challenge = await chase.load_prompt(turn, owed)
+    challenge = await round_cards.load_prompt(turn, owed)
     seat = challenge.seat_of(owed.user_id or owed.pings[0]) if challenge else None
     return Pad(challenge, seat) if challenge and seat else None
 
@@ -342,9 +347,9 @@ async def _load_nudge(turn: Turn, owed: Owed) -> Pad | None:
 
 
 CARDS: Cards = {
-    Kind.CHALLENGE: Card(challenge_card, chase.load_prompt),
+    Kind.CHALLENGE: Card(challenge_card, round_cards.load_prompt),
     Kind.PAD: Card(pad_card, _load_pad),
     Kind.NUDGE: Card(nudge, _load_nudge),
-    Kind.REVEAL: Card(reveal, chase.load_prompt, names_its_readers=True),
+    Kind.REVEAL: Card(reveal, round_cards.load_prompt, names_its_readers=True),
     Kind.VOIDING: Card(voiding, follows=Kind.REVEAL),
 }

@@ -6,33 +6,26 @@ import discord
 from discord import app_commands
 from discord.app_commands import Range
 
+from bot.characters import adjusting, editing
+from bot.characters.editing import Edit
+from bot.core.transaction import Person
 from bot.delivery import answers
 from bot.delivery.message import Menu
-from bot.game import calling
-from bot.game.characters import editing, hit_points, strain
-from bot.game.characters.editing import Edit
-from bot.game.digits import calls, challenges, duels, sealed
-from bot.game.digits.calls import CallForm
-from bot.game.digits.fights import opening
-from bot.game.digits.fights.standing import FightTerms
-from bot.game.digits.targets import CallTerms
-from bot.game.turn import Person
-from bot.language import tr
+from bot.digits import calls, challenges, exchanges, fights, sealed
+from bot.digits.call_throws import CallTerms
+from bot.digits.calls import CallForm
+from bot.digits.fight_rounds import FightTerms
+from bot.i18n import tr
+from bot.rounds import opening
 from bot.rules import digits
 from cogs.characters.cards import switched
-from cogs.digits import _fight_controls, cards, sealed_cards
+from cogs.digits import cards, fight_controls, sealed_cards
 from cogs.ui import options
-from cogs.ui.acting import (
-    announce,
-    announce_and,
-    confirm,
-    play,
-)
+from cogs.ui.acting import announce, announce_and, confirm, play
 from cogs.ui.base import Interaction, TableCog
 from cogs.ui.forms import quiet_box
 from cogs.ui.people import actor_of, ask_for_party, person_of
-from cogs.ui.places import point_out_stray_post, warn_of_borrowed_sheets
-from cogs.ui.reach import require_reach
+from cogs.ui.places import point_out_stray_post, require_reach, warn_of_borrowed_sheets
 from cogs.ui.routes import Route
 from cogs.ui.words import percent
 
@@ -76,13 +69,13 @@ class Digits(TableCog):
         caller_id = actor_of(interaction).id
         usual_defender = None if attacker.id == caller_id else caller_id
         sides = self._side(attacker), self._side(defender) if defender else usual_defender
-        terms, span = challenges.Terms(rating, damage), calling.read_deadline(deadline)
+        terms, span = exchanges.Terms(rating, damage), opening.read_deadline(deadline)
         await require_reach(interaction)
         as_npc = caller_id if npc and None not in sides else None
         players = [Person(each, "") for each in sides if each and each != as_npc]
         await warn_of_borrowed_sheets(interaction, players)
         await announce(
-            interaction, duels.start, sides, terms, npc=npc, stakes=stakes, deadline=span
+            interaction, challenges.start, sides, terms, npc=npc, stakes=stakes, deadline=span
         )
         await point_out_stray_post(interaction)
 
@@ -112,7 +105,7 @@ class Digits(TableCog):
         deadline: str | None = None,
     ) -> None:
         terms = CallTerms(rating, damage, defend, npc)
-        order = calls.order(terms, stakes, calling.read_deadline(deadline))
+        order = calls.order(terms, stakes, opening.read_deadline(deadline))
         party = [person_of(player)] if player else []
         await require_reach(interaction)
         if party and not choose_target:
@@ -139,10 +132,10 @@ class Digits(TableCog):
         stakes: str = "",
         deadline: str | None = None,
     ) -> None:
-        terms, span = FightTerms(rating, enemy_rating), calling.read_deadline(deadline)
+        terms, span = FightTerms(rating, enemy_rating), opening.read_deadline(deadline)
         await require_reach(interaction)
-        form = await play(interaction, opening.begin, terms, stakes, span)
-        await _fight_controls.ask_who_fights(interaction, form)
+        form = await play(interaction, fights.begin, terms, stakes, span)
+        await fight_controls.ask_who_fights(interaction, form)
 
     @group.command(description="Throw now, with your post. A GM rates it without seeing it")
     @app_commands.describe(
@@ -201,13 +194,13 @@ class Digits(TableCog):
         reason: str = "",
         party: bool = False,
     ) -> None:
-        change = strain.adjustment(add, remove, set_to, reason)
+        change = adjusting.adjustment(add, remove, set_to, reason)
         options.require_one_of(character, party=party)
         if party:
-            form = await play(interaction, hit_points.begin_for_party, change)
+            form = await play(interaction, adjusting.begin_points_for_party, change)
             await ask_for_party(interaction, tr("Whose points change?"), Route.POINTS_PARTY, form)
         else:
-            await announce(interaction, hit_points.adjust, character, change)
+            await announce(interaction, adjusting.adjust_points, character, change)
 
     @group.command(description="The odds of each rating")
     async def odds(self, interaction: Interaction) -> None:

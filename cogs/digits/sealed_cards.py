@@ -2,21 +2,21 @@
 
 from discord import ButtonStyle
 
+from bot.core import outbox
+from bot.core.messages import Kind, Owed
+from bot.core.transaction import Turn
 from bot.delivery.cards import Card, Cards
 from bot.delivery.message import Button, Message
-from bot.game import outbox
-from bot.game.digits import raters, sealed
-from bot.game.digits.challenges import Terms
-from bot.game.digits.sealed import Begun, Sealed
-from bot.game.owed import Kind, Owed
-from bot.game.prompts import Prompt, Seat
-from bot.game.turn import Turn
-from bot.language import marked, tr
+from bot.digits import sealed
+from bot.digits.exchanges import Terms
+from bot.digits.sealed import Begun, Sealed
+from bot.i18n import marked, tr
+from bot.rounds.model import Prompt, Seat
 from bot.rules import digits
-from cogs.digits import _blows as blows
-from cogs.digits import cards
-from cogs.ui import asking, chase, posts, words
-from cogs.ui.pad import number_pad
+from cogs.digits import cards, hits
+from cogs.ui import controls, words
+from cogs.ui import rounds as round_cards
+from cogs.ui.controls import number_pad
 from cogs.ui.routes import Route
 from cogs.ui.words import bold, escape, lines, mentions, percent, sentence, tag, who
 
@@ -24,7 +24,9 @@ from cogs.ui.words import bold, escape, lines, mentions, percent, sentence, tag,
 def pad(begun: Begun) -> Message:
     draft_id, post_id = begun.draft_id, begun.post_id
     if begun.question:
-        return asking.which_character(begun.question, "throws", Route.POST_THROW, post_id, draft_id)
+        return controls.which_character(
+            begun.question, "throws", Route.POST_THROW, post_id, draft_id
+        )
     story = tr("Tap a number. It stays sealed until a GM has set the rating.")
     return Message(story, rows=number_pad(Route.SEAL, draft_id, then=[post_id]))
 
@@ -38,19 +40,22 @@ def _card(shown: Sealed) -> Message:
     made = shown.throw
     if made.kind == "challenge":
         return cards.reveal(made)
-    story, for_post = f"{tag(made.number)} ✉️ {_heading(shown)}", posts.under(made, made.post_id)
+    story, for_post = (
+        f"{tag(made.number)} ✉️ {_heading(shown)}",
+        round_cards.post_line(made, made.post_id),
+    )
     if not made.is_open:
         ending = tr("Cancelled. No throw was revealed.")
         return Message(lines(story, ending, for_post), words.quoted(made.note), words.OVER)
-    if gm_ids := outbox.people(seat.player_id for seat in raters.asked(made)):
+    if gm_ids := outbox.people(seat.player_id for seat in sealed.asked(made)):
         waiting = tr("{gms}, tap a rating.", gms=mentions(gm_ids))
     else:
         waiting = tr("It waits for a GM to tap a rating.")
     legend = tr("Beside each rating is the player's chance.")
-    legend = blows.secret_rating() if made.is_against_hidden else legend
+    legend = hits.secret_rating() if made.is_against_hidden else legend
     return Message(
         lines(f"{story} {waiting}", for_post),
-        [*words.quoted(made.note), *_at_stake(shown), f"-# {legend}", *chase.deadline(made)],
+        [*words.quoted(made.note), *_at_stake(shown), f"-# {legend}", *round_cards.deadline(made)],
         words.OPEN,
         rows=ratings(made),
         vital=True,
@@ -60,17 +65,17 @@ def _card(shown: Sealed) -> Message:
 def _sides(made: Prompt) -> tuple[Seat, Seat]:
     """The thrower's seat, and then their foe's."""
     attacker, defender = made.at_stake
-    return (defender, attacker) if blows.defends(made) else (attacker, defender)
+    return (defender, attacker) if hits.defends(made) else (attacker, defender)
 
 
 def _heading(shown: Sealed) -> str:
     made = shown.throw
     player, foe = _sides(made)
-    if Terms.of(made).is_check and blows.defends(made):
+    if Terms.of(made).is_check and hits.defends(made):
         said = marked("{player} has made a sealed throw, to defend.")
     elif Terms.of(made).is_check:
         said = marked("{player} has made a sealed throw.")
-    elif blows.defends(made):
+    elif hits.defends(made):
         said = marked("{player} has made a sealed throw, to defend against {foe}.")
     else:
         said = marked("{player} has made a sealed throw, to attack {foe}.")
@@ -88,16 +93,16 @@ def _at_stake(shown: Sealed) -> list[str]:
         return ["-# " + tr(said, name=escape(foe.name))]
     if not counter.stands:
         return [tr("{name} is already down.", name=bold(counter.name))]
-    if not blows.defends(shown.throw):
+    if not hits.defends(shown.throw):
         if not player.own_damage:
-            return blows.unmoved(without_damage=[player])
+            return hits.unmoved(without_damage=[player])
         return [_would_take(counter.name, player.own_damage)]
     if not player.has_points:
-        return blows.unmoved(without_points=[player])
+        return hits.unmoved(without_points=[player])
     if counter.hidden:
         return [tr("A hit takes its hidden damage off {name}.", name=bold(player.name))]
     if not counter.damage:
-        return blows.unmoved(foes_without_damage=[counter.name])
+        return hits.unmoved(foes_without_damage=[counter.name])
     return [_would_take(player.name, counter.damage)]
 
 
@@ -112,7 +117,7 @@ def ratings(made: Prompt) -> list[list[Button]]:
     buttons = []
     for rating in digits.RATINGS:
         wins = digits.odds(rating).attacker_wins
-        chance = percent(1 - wins if blows.defends(made) else wins)
+        chance = percent(1 - wins if hits.defends(made) else wins)
         label = str(rating) if made.is_against_hidden else f"{rating} · {chance}"
         buttons.append(Button(label, Route.RATE.id(made.id, rating), ButtonStyle.primary))
     return [buttons[:3], [*buttons[3:], Button(tr("Cancel"), Route.CANCEL.id(made.id))]]

@@ -7,16 +7,16 @@ from collections.abc import Callable
 from dataclasses import replace
 from weakref import WeakValueDictionary
 
+from bot.core.errors import Refusal
 from bot.delivery import answers
 from bot.delivery.answers import Outcome
 from bot.delivery.message import Message
-from bot.game.quick import games
-from bot.game.quick.games import QuickGame
-from bot.game.refusal import Refusal
-from bot.language import marked, tr
-from cogs.quick import _secret_cards
+from bot.i18n import marked, tr
+from bot.quick import games
+from bot.quick.games import QuickGame
+from cogs.quick import cards
 from cogs.ui.base import Interaction
-from cogs.ui.reach import lacks_bot
+from cogs.ui.places import lacks_bot
 from cogs.ui.words import lines
 
 log = logging.getLogger(__name__)
@@ -57,7 +57,7 @@ async def post(interaction: Interaction, game: QuickGame, card: Draw) -> None:
     if outcome is Outcome.REFUSED:
         await _delete(interaction, game)
     elif outcome is Outcome.ARRIVED and game.is_secret and game.finished:
-        await answers.whisper(interaction, _secret_cards.peek(game, card))
+        await answers.whisper(interaction, cards.peek(game, card))
 
 
 async def redraw(interaction: Interaction, game: QuickGame, card: Draw) -> bool:
@@ -77,7 +77,7 @@ async def finish(interaction: Interaction, game: QuickGame, card: Draw, reveal: 
     """
     is_shown = await redraw(interaction, game, card)
     if game.is_secret:
-        told = _secret_cards.peek(game, card) if is_shown else tr(_TAP_AGAIN_TO_SEE)
+        told = cards.peek(game, card) if is_shown else tr(_TAP_AGAIN_TO_SEE)
         await answers.whisper(interaction, told)
         return
     if not is_shown:

@@ -7,11 +7,11 @@ action and its arguments. The action is given the turn and who is acting.
 from collections.abc import Awaitable, Callable
 from typing import Concatenate, Generic, ParamSpec, TypeVar
 
+from bot.core.transaction import Turn
 from bot.delivery import answers
 from bot.delivery.message import Message
-from bot.delivery.turns import Action
-from bot.game.turn import Turn
-from bot.language import tr
+from bot.delivery.transactions import Action
+from bot.i18n import tr
 from cogs.ui.base import Interaction
 from cogs.ui.people import actor_of
 

@@ -8,12 +8,12 @@ from typing import Any
 import discord
 from discord.ext import commands
 
+from bot.core.errors import Refusal
 from bot.delivery.acknowledging import Acknowledger
 from bot.delivery.cards import Cards
-from bot.delivery.dealer import Dealer
 from bot.delivery.message import Message
-from bot.game.languages import Languages
-from bot.game.refusal import Refusal
+from bot.delivery.responder import Dealer
+from bot.games.languages import Languages
 from cogs.ui.routes import Route
 
 

@@ -5,15 +5,25 @@ from contextlib import asynccontextmanager
 from dataclasses import asdict, replace
 from typing import Any, cast
 
-from bot.delivery import acknowledging, answers, layout
+from bot.core import pending_forms
+from bot.core.errors import Refusal
+from bot.core.pending_forms import Tick
+from bot.core.text import NOTE_LIMIT, one_line
+from bot.core.transaction import Person
+from bot.delivery import acknowledging, answers
 from bot.delivery.acknowledging import Stage
-from bot.delivery.message import Button, Checkbox, Field, Form, Menu, Message, PeopleMenu, TextBox
-from bot.game import late_forms
-from bot.game.late_forms import Tick
-from bot.game.refusal import Refusal
-from bot.game.text import NOTE_LIMIT, one_line
-from bot.game.turn import Person
-from bot.language import tr
+from bot.delivery.message import (
+    Button,
+    Checkbox,
+    Field,
+    Form,
+    Menu,
+    Message,
+    PeopleMenu,
+    TextBox,
+    modal,
+)
+from bot.i18n import tr
 from cogs.ui.base import Click, Interaction
 from cogs.ui.routes import Route
 from cogs.ui.words import filled_in, quoted
@@ -28,7 +38,7 @@ async def open_form(interaction: Interaction, form: Form) -> None:
 async def _offer_later(interaction: Interaction, form: Form, words: str) -> None:
     person = Person(interaction.user.id, interaction.user.display_name)
     draft_id = await interaction.client.dealer.play(
-        lambda turn: late_forms.keep(turn, person, *_taken_apart(form))
+        lambda turn: pending_forms.keep_late_form(turn, person, *_taken_apart(form))
     )
     await answers.whisper(interaction, _offer(draft_id, words))
 
@@ -75,7 +85,7 @@ def quiet_box(is_ticked: bool) -> Checkbox:
 
 async def _open_kept(interaction: Interaction, draft_id: int) -> None:
     kept = await interaction.client.dealer.play(
-        lambda turn: late_forms.read(turn, interaction.user.id, draft_id)
+        lambda turn: pending_forms.read_late_form(turn, interaction.user.id, draft_id)
     )
     if not await _opened(interaction, _put_together(*kept)):
         await answers.replace(
@@ -86,7 +96,7 @@ async def _open_kept(interaction: Interaction, draft_id: int) -> None:
 async def _opened(interaction: Interaction, form: Form) -> bool:
     if await acknowledging.of(interaction).claim() is not Stage.FRESH:
         return False
-    await answers.attempt(interaction.response.send_modal(layout.modal(form)))
+    await answers.attempt(interaction.response.send_modal(modal(form)))
     return True
 
 

@@ -1,8 +1,9 @@
-"""No interaction goes unanswered: a refusal is explained, and an error is apologised for."""
+"""Every interaction is answered, in the right language, whatever goes wrong."""
 
 import asyncio
 import functools
 import logging
+import re
 import sqlite3
 from collections.abc import Awaitable, Callable, Coroutine, Mapping
 from contextlib import ExitStack
@@ -11,14 +12,20 @@ from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 import discord
 from discord import app_commands
 
+from bot.core.errors import Refusal
 from bot.delivery import acknowledging, answers
 from bot.delivery.message import Message
-from bot.game.refusal import Refusal
-from bot.language import marked, speaking, tr
-from cogs.ui import _language, markup, routes
+from bot.games import languages
+from bot.i18n import ENGLISH, marked, nearest, speaking, tr
+from cogs.ui import people, routes
 from cogs.ui.base import Click, Interaction, TableBot
+from cogs.ui.people import actor_of
 from cogs.ui.routes import Route
 from cogs.ui.words import filled_in
+
+# The command, and the first word of the routes, that belong to no game wherever they are used.
+_GAMELESS = "quick"
+_LINK_TO_A_SERVER = re.compile(r"https://discord\.com/channels/(\d+)/")
 
 log = logging.getLogger(__name__)
 
@@ -34,6 +41,34 @@ RESTARTING = marked("I'm restarting, so nothing has changed. Try again in a minu
 UNKNOWN = marked("I don't know that one any more. `/help` shows what I can do.")
 
 
+def user_language(interaction: Interaction) -> str:
+    return nearest(interaction.locale.value)
+
+
+async def _language_of(interaction: Interaction, subject_id: int | None = None) -> str:
+    """`subject_id` is what a tapped control may name, whose game comes before the place's."""
+    bot, data = interaction.client, cast(dict[str, Any], interaction.data)
+    if data.get("name", data.get("custom_id", "")).partition(":")[0] == _GAMELESS:
+        return user_language(interaction)
+    guild_id = interaction.guild_id or _server_of_dm(interaction)
+    if guild_id and bot.languages.is_all_english(guild_id):
+        return ENGLISH
+    if interaction.guild_id and not bot.stopping:
+        actor = actor_of(interaction)
+        return await bot.dealer.play(lambda turn: languages.of_action(turn, actor, subject_id))
+    if subject_id and not bot.stopping:
+        found = await bot.dealer.play(lambda turn: languages.of_subject(turn, subject_id))
+        return found or user_language(interaction)
+    return user_language(interaction)
+
+
+def _server_of_dm(interaction: Interaction) -> int | None:
+    """A card in a DM links to its game, which saves a query. A private list may link to many."""
+    card = interaction.message
+    link = _LINK_TO_A_SERVER.search(card.content) if card and not card.flags.ephemeral else None
+    return int(link[1]) if link else None
+
+
 async def handle(interaction: Interaction, work: Callable[[], Awaitable[None]]) -> None:
     """Does the work of a command, button, menu or form, and sees that it is answered in time."""
     bot, task = interaction.client, asyncio.current_task()
@@ -42,7 +77,7 @@ async def handle(interaction: Interaction, work: Callable[[], Awaitable[None]]) 
     with bot.acknowledger.watching(interaction), ExitStack() as until_answered:
         try:
             _, numbers = clicked(interaction) or (None, [])
-            until_answered.enter_context(speaking(await _language.of(interaction, *numbers[:1])))
+            until_answered.enter_context(speaking(await _language_of(interaction, *numbers[:1])))
             await _work_or_refuse(interaction, work)
         except Exception as error:
             await apologise(interaction, error)
@@ -94,7 +129,7 @@ async def _read_as_seen(interaction: Interaction, options: dict[str, Any]) -> No
     for option in command.parameters if isinstance(command, app_commands.Command) else ():
         is_free = not option.autocomplete or option.name == "npc"
         if isinstance(typed := options.get(option.name), str) and is_free:
-            options[option.name] = await markup.as_seen(interaction, typed)
+            options[option.name] = await people.as_seen(interaction, typed)
 
 
 def guard_all(tree: app_commands.CommandTree[TableBot]) -> None:
@@ -123,7 +158,7 @@ def suggests(
             return []
         try:
             async with asyncio.timeout(acknowledging.PATIENCE):  # it cannot be deferred
-                with speaking(await _language.of(interaction)):
+                with speaking(await _language_of(interaction)):
                     texts = await suggest(interaction, typed)
         except (Refusal, TimeoutError):
             return []

@@ -2,16 +2,14 @@
 
 from discord import app_commands
 
-from bot.game import text
-from bot.game.characters import roster, wounds
-from bot.game.characters.sheet import Character
-from bot.game.counters import counter as counters
-from bot.game.refusal import Refusal
+from bot.characters import roster, wounds
+from bot.characters.sheet import Character
+from bot.core import text
+from bot.core.errors import Refusal
+from bot.counters import counters
 from bot.rules.wid import Attribute
 from cogs.ui import words
-from cogs.ui.acting import (
-    play,
-)
+from cogs.ui.acting import play
 from cogs.ui.base import Interaction
 from cogs.ui.guard import suggests
 

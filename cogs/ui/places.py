@@ -1,28 +1,119 @@
-"""Threads, channels and categories, as the person who is acting stands in them."""
+"""Threads, channels and categories: what the bot and the person who is acting can do in them."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any, cast
 
 import discord
 from discord import app_commands
 
+from bot.core.errors import Refusal
+from bot.core.text import shortened
+from bot.core.transaction import Person
 from bot.delivery import answers
-from bot.game.games.sight import Sight
-from bot.game.refusal import Refusal
-from bot.game.running import founding
-from bot.game.running.places import Place
-from bot.game.text import shortened
-from bot.game.turn import Person
-from bot.language import marked, tr
-from cogs.ui import reach
+from bot.games.games import Sight
+from bot.i18n import marked, tr
+from bot.manage import editing
+from bot.manage.places import Place
 from cogs.ui.acting import play
 from cogs.ui.base import Interaction
 from cogs.ui.people import actor_of
 from cogs.ui.words import bold, listed
 
+NEEDED = discord.Permissions(
+    view_channel=True,
+    send_messages=True,
+    send_messages_in_threads=True,
+    read_message_history=True,
+    embed_links=True,
+    attach_files=True,
+)
+
 # A channel option as Discord sent it. An archived thread is in no cache.
 Picked = app_commands.AppCommandChannel | app_commands.AppCommandThread
+
+
+class OutOfReach(Refusal):
+    """A refusal whose facts are the bot's own markup, which must not be escaped."""
+
+    def worded(self, escape: Callable[[str], str]) -> str:
+        return super().worded(str)
+
+
+def invite_link(application_id: int) -> str:
+    return discord.utils.oauth_url(application_id, permissions=NEEDED)
+
+
+def lacks_bot(interaction: Interaction) -> bool:
+    """Whether it comes from a server that the bot is not in, where it can only answer."""
+    guild_id = interaction.guild_id
+    return guild_id is not None and interaction.client.get_guild(guild_id) is None
+
+
+def can_view(channel: discord.abc.GuildChannel) -> bool:
+    """If the bot cannot, Discord hides the channel's overwrites, and so who else can."""
+    return channel.permissions_for(channel.guild.me).view_channel
+
+
+def invitation(interaction: Interaction) -> str:
+    """What inviting the bot would add, for a server that lacks it."""
+    return tr(
+        "I'm not a member of this server, so I can only answer commands here. Someone with "
+        "Manage Server can [invite me](<{link}>) to add challenges, calls, reminders and "
+        "deadlines.",
+        link=invite_link(interaction.application_id),
+    )
+
+
+async def require_reach(interaction: Interaction) -> None:
+    if lacks_bot(interaction):
+        raise OutOfReach(
+            marked("I couldn't post the result here later. {invitation}"),
+            invitation=invitation(interaction),
+        )
+    may, channel = interaction.app_permissions, interaction.channel
+    thread = channel if isinstance(channel, discord.Thread) else None
+    # The history is for replies, and for checking after a fault whether a result was posted.
+    held = {
+        marked("View Channel"): may.view_channel,
+        marked("Read Message History"): may.read_message_history,
+    }
+    if thread is None:
+        held[marked("Send Messages")] = may.send_messages
+    else:
+        held[marked("Send Messages in Threads")] = may.send_messages_in_threads
+    if thread and thread.locked:
+        held[marked("Manage Threads (this thread is locked)")] = may.manage_threads
+    if isinstance(channel, discord.VoiceChannel | discord.StageChannel):
+        held[marked("Connect (to read this chat's history)")] = may.connect
+    if missing := [f"**{tr(name)}**" for name, has in held.items() if not has]:
+        raise OutOfReach(
+            marked(
+                "I couldn't post the result here later, because I lack {permissions}. "
+                "Ask an admin to allow that, or play in another channel."
+            ),
+            permissions=listed(missing),
+        )
+    if (
+        thread
+        and thread.is_private()
+        and not may.manage_threads
+        and not await _is_in(interaction, thread)
+    ):
+        raise Refusal(
+            "I'm not in this private thread, so I couldn't post the result later. "
+            "Mention me here to add me, or give me **Manage Threads**, and try again."
+        )
+
+
+async def _is_in(interaction: Interaction, thread: discord.Thread) -> bool:
+    if thread.me:
+        return True
+    try:
+        await interaction.client.fetch_channel(thread.id)
+    except (discord.Forbidden, discord.NotFound):
+        return False
+    return True
 
 
 def place_of(interaction: Interaction, picked: Picked | None) -> Place:
@@ -30,9 +121,9 @@ def place_of(interaction: Interaction, picked: Picked | None) -> Place:
     actor = actor_of(interaction)
     if picked is None or picked.id == actor.channel_id:
         return Place(actor, {actor.home_id: actor.manages_channel})
-    if reach.lacks_bot(interaction):
-        raise reach.OutOfReach(
-            marked("I can't see that place. {invitation}"), invitation=reach.invitation(interaction)
+    if lacks_bot(interaction):
+        raise OutOfReach(
+            marked("I can't see that place. {invitation}"), invitation=invitation(interaction)
         )
     member = interaction.user
     assert isinstance(member, discord.Member)
@@ -58,7 +149,7 @@ def place_of(interaction: Interaction, picked: Picked | None) -> Place:
     if actor.home_id in rights:
         rights[actor.home_id] = interaction.permissions
     # Where the bot can view neither, a channel is taken to be as open as its category.
-    judged = [each.id for each in home.channels if reach.can_view(each) or reach.can_view(home)]
+    judged = [each.id for each in home.channels if can_view(each) or can_view(home)]
     return Place(
         there,
         {channel_id: may.manage_messages for channel_id, may in rights.items()},
@@ -102,7 +193,7 @@ async def warn_of_borrowed_sheets(interaction: Interaction, players: Iterable[Pe
     """Before a call in a forum post that is in no game, stop once for each other game's sheet."""
     if not _forum_post(interaction):
         return
-    if found := await play(interaction, founding.borrowed, [each.id for each in players]):
+    if found := await play(interaction, editing.borrowed, [each.id for each in players]):
         raise Refusal(
             "This post is in no game, so I'd be using characters from elsewhere: {characters}. "
             "I've started nothing. `/game start` here puts the post in a game, or use your "
@@ -116,7 +207,7 @@ async def point_out_stray_post(interaction: Interaction) -> None:
     post = _forum_post(interaction)
     if not post or post.owner_id != interaction.user.id:
         return
-    if stray := await play(interaction, founding.stray):
+    if stray := await play(interaction, editing.stray):
         games, *others = map(bold, stray.game_names)
         for other in others:
             games = tr("{one} or {other}", one=games, other=other)

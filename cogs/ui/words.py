@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from itertools import accumulate
 
-from bot.game.refusal import Mention, Moment
-from bot.game.turn import FORGOTTEN
-from bot.language import ENGLISH, marked, spoken, tr, tr_count
+from bot.core.errors import Mention, Moment
+from bot.core.transaction import FORGOTTEN
+from bot.i18n import ENGLISH, marked, spoken, tr, tr_count
 from bot.rules.wid import Attribute
 
 # The longest story. Discord allows 2,000, and a link or a note may follow.
@@ -119,11 +119,6 @@ def mentions(user_ids: Iterable[int | None]) -> str:
 
 def heads_up(user_ids: list[int]) -> list[str]:
     return ["-# " + tr("For {people}", people=mentions(user_ids))] if user_ids else []
-
-
-def counted(count: int, noun: str) -> str:
-    """English only. What a player reads goes through `tr_count`."""
-    return f"{count} {noun}{'s' * (count != 1)}"
 
 
 def percent(chance: Fraction, places: int = 0) -> str:

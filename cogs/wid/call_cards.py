@@ -2,24 +2,30 @@
 
 from discord import ButtonStyle
 
+from bot.core.messages import Kind, Owed
+from bot.core.text import shortened
+from bot.core.transaction import Turn
 from bot.delivery.cards import Card, Cards
 from bot.delivery.message import Button, Message
-from bot.game.owed import Kind, Owed
-from bot.game.prompts import Prompt, Seat, Status
-from bot.game.rounds import Totals
-from bot.game.text import shortened
-from bot.game.turn import Turn
-from bot.game.wid import calls
-from bot.game.wid.calls import Ask, Standing
-from bot.language import tr, tr_count
+from bot.i18n import tr, tr_count
+from bot.rounds.model import Prompt, Seat, SeatState, Status
+from bot.rounds.totals import Totals
+from bot.rules import wid
 from bot.rules.wid import Attribute
-from cogs.ui import chase, points, summaries, words
+from bot.wid import calls
+from bot.wid.calls import Ask, Standing
+from bot.wid.tests import Gear, Result
+from cogs.ui import figures, words
+from cogs.ui import rounds as round_cards
 from cogs.ui.routes import Route
-from cogs.ui.words import bold, escape, lines, listed, mention, mentions, sentence, tag
-from cogs.wid._round_lines import hits, line, told
-from cogs.wid.result_cards import hits_needed
+from cogs.ui.words import bold, escape, labelled, lines, listed, mention, mentions, sentence, tag
+from cogs.wid.cards import hits_needed
 
 _REASON_SHOWN = 80
+
+# In characters, so that ten players with the longest of everything still fit one message.
+_NAME_SHOWN = 20
+_REASON_IN_LINE = 40
 
 
 def call_card(standing: Standing) -> Message:
@@ -29,7 +35,7 @@ def call_card(standing: Standing) -> Message:
     terms = [hits_needed(ask.hits_needed), *[tr("harmless")] * ask.harmless]
     if call.danger_name and call.is_open:
         terms.append(tr("against {danger}", danger=escape(call.danger_name)))
-    places = [line(standing, seat) for seat in call.seats]
+    places = [_line(standing, seat) for seat in call.seats]
     if call.is_open and not call.awaited and not call.held_at:
         places.append(
             tr(
@@ -42,22 +48,25 @@ def call_card(standing: Standing) -> Message:
     detail = [
         *words.quoted(ask.reason),
         *places,
-        *chase.sitting_out(call),
-        *chase.deadline(call),
+        *round_cards.sitting_out(call),
+        *round_cards.deadline(call),
         f"-# {' · '.join(terms)}",
     ]
     if not call.is_open:
-        over = summaries.when_over(call, has_results=bool(standing.rolled))
+        over = round_cards.when_over(call, has_results=bool(standing.rolled))
         return Message(lines(story, _ending(call)), detail, words.OVER, rows=over)
-    rows = [*answer_rows(call), [*chase.buttons(call), summaries.details(call)]]
+    rows = [
+        *answer_rows(call),
+        [*round_cards.resolve_and_cancel(call), round_cards.details_button(call)],
+    ]
     return Message(story, detail, words.OPEN, rows=rows, vital=True)
 
 
 def _ending(call: Prompt) -> str:
     if call.status is not Status.CANCELLED or not call.applied:
-        return chase.ending(call)
+        return round_cards.ending(call)
     kept = tr("The hits already applied stay off its Danger. `/counter change` gives them back.")
-    return lines(chase.ending(call), kept)
+    return lines(round_cards.ending(call), kept)
 
 
 def _calling(call: Prompt) -> str:
@@ -95,13 +104,13 @@ def all_in(standing: Standing) -> Message:
     """The summary: all that the caller needs to narrate the round."""
     call, totals = standing.call, standing.totals
     if totals and totals.superseded:
-        return summaries.superseded(call)
+        return round_cards.superseded(call)
     heading = f"{tag(call.number)} 📜 {_heading(call)} {_tally(standing)}"
     if call.quiet:
-        story = f"{heading} {summaries.about(call)}".rstrip()
-        detail = [line(standing, seat) for seat in call.seats]
+        story = f"{heading} {round_cards.about(call)}".rstrip()
+        detail = [_line(standing, seat) for seat in call.seats]
     else:
-        story = lines(heading, *summaries.absences(call, "rolled"))
+        story = lines(heading, *round_cards.absences(call, "rolled"))
         detail = [
             *words.quoted(call.note),
             *(each for seat in call.seats for each in _in_summary(standing, seat)),
@@ -110,10 +119,10 @@ def all_in(standing: Standing) -> Message:
         ]
     return Message(
         lines(story, _not_final(standing), _alerts(totals) if totals else ""),
-        [*detail, *(summaries.footer(totals, call) if totals else [])],
+        [*detail, *(round_cards.footer(totals, call) if totals else [])],
         words.OPEN,
-        rows=summaries.buttons(call, Route.WID_AGAIN, *_finishing(standing)),
-        vital=summaries.is_vital(call),
+        rows=round_cards.summary_buttons(call, Route.WID_AGAIN, *_finishing(standing)),
+        vital=round_cards.is_vital(call),
     )
 
 
@@ -147,7 +156,7 @@ def _heading(call: Prompt) -> str:
 def _tally(standing: Standing) -> str:
     rolled = standing.rolled
     if len(rolled) == 1:
-        return f"{told(rolled[0])}."
+        return f"{_told(rolled[0])}."
     if not rolled:
         return tr("Nobody rolled.")
     return tr_count(
@@ -191,14 +200,14 @@ def _in_summary(standing: Standing, seat: Seat) -> list[str]:
     if result:
         if Ask.of(standing.call).attribute != result.attribute:
             notes.append(words.attribute(result.attribute))
-        notes.append(hits(result.score.hits))
+        notes.append(_hits(result.score.hits))
         notes += [tr("amended")] * (result.corrected_by is not None)
     sheets = standing.totals.sheets if standing.totals else {}
     if sheet := sheets.get(standing.acting(seat).character_id):
-        notes += points.totals(sheet)
+        notes += figures.totals(sheet)
     if result and result.reason != standing.call.note:
         notes.append(escape(shortened(result.reason, _REASON_SHOWN)))
-    return [line(standing, seat), *([f"-# {' · '.join(notes)}"] if notes else [])]
+    return [_line(standing, seat), *([f"-# {' · '.join(notes)}"] if notes else [])]
 
 
 def _outside_helpers(standing: Standing) -> list[str]:
@@ -207,7 +216,7 @@ def _outside_helpers(standing: Standing) -> list[str]:
     return [
         lines(
             "➕ " + tr("{name} assisted", name=bold(sheet.name)),
-            f"-# {' · '.join(points.totals(sheet))}",
+            f"-# {' · '.join(figures.totals(sheet))}",
         )
         for id_ in standing.outside_helpers
         if (sheet := sheets.get(id_))
@@ -222,7 +231,102 @@ async def _load_summary(turn: Turn, owed: Owed) -> Standing | None:
     return await calls.summary(turn, owed.subject_id, owed.facts)
 
 
+def _line(standing: Standing, seat: Seat) -> str:
+    is_quiet = standing.call.quiet
+    if result := standing.result_of(seat):
+        mark = "✅" if result.score.success else "❔" if result.is_provisional else "❌"
+        said = _in_full(standing, result) if is_quiet else _in_brief(result)
+        return " · ".join([f"{mark} {said}", *round_cards.post_link(result, result.post_id)])
+    acting, helped = standing.acting(seat), [_name(it.name) for it in standing.helped_by(seat)]
+    if helped:
+        cost = f" · {_strain(standing, acting.character_id)}" if is_quiet else ""
+        return labelled(
+            f"🤝 {round_cards.seated(acting)}", tr("assisted {names}", names=listed(helped)) + cost
+        )
+    if seat.state is SeatState.ASSISTED:
+        return labelled(f"🤝 {round_cards.seated(acting)}", tr("offered to assist"))
+    said = round_cards.unplayed(
+        seat, tr("to roll" if Ask.of(standing.call).attribute else "to act")
+    )
+    helpers = (
+        it.helper_name for it in standing.offers if is_quiet and it.player_id == seat.player_id
+    )
+    return " · ".join([said, *(tr("{name} will assist", name=_name(each)) for each in helpers)])
+
+
+def _told(result: Result) -> str:
+    return labelled(bold(result.name), figures.outcome(result.score.success, result.score.strain))
+
+
+def _hits(count: int) -> str:
+    return tr_count("{count} hit", "{count} hits", count)
+
+
+def _in_brief(result: Result) -> str:
+    said = f"{_told(result)} (#{result.number})"
+    return tr("{result}, not final", result=said) if result.is_provisional else said
+
+
+def _in_full(standing: Standing, result: Result) -> str:
+    """All of a result that has no card of its own."""
+    outcome = _outcome(result)
+    dice = " ".join(figures.faces(result.score))
+    if Ask.of(standing.call).attribute != result.attribute:
+        dice = f"{words.attribute(result.attribute)} {dice}"
+    parts = [
+        tr("{result}, not final", result=outcome) if result.is_provisional else outcome,
+        _strain(standing, result.character_id),
+        dice,
+        *_circumstances(standing, result),
+    ]
+    return labelled(bold(result.name), f"{' · '.join(parts)} (#{result.number})")
+
+
+def _outcome(result: Result) -> str:
+    scored = _hits(result.score.hits)
+    if result.score.success:
+        return tr("**Success**, {hits}", hits=scored)
+    if result.score.hits:  # once the card has shrunk, nothing else says why that was too few
+        return tr("**Failure**, {hits} of {needed} needed", hits=scored, needed=result.hits_needed)
+    return tr("**Failure**, {hits}", hits=scored)
+
+
+def _circumstances(standing: Standing, result: Result) -> list[str]:
+    aids = [_name(each) for each in result.names(result.gear & ~Gear.CAUTION)]
+    if result.helper_name:
+        helper_id, helper = result.helper_character_id, _name(result.helper_name)
+        is_outsider = helper_id in standing.outside_helpers
+        aids.append(f"{helper} ({_strain(standing, helper_id)})" if is_outsider else helper)
+    said = [tr("with {aids}", aids=listed(aids))] if aids else []
+    said += [tr("rolled for them")] * (result.absent or result.proxy_id is not None)
+    said += [tr("amended")] * (result.corrected_by is not None)
+    if result.reason not in ("", standing.call.note):
+        said.append(tr("“{text}”", text=escape(shortened(result.reason, _REASON_IN_LINE))))
+    return said
+
+
+def _strain(standing: Standing, character_id: int | None) -> str:
+    """A character's strain before and after all that the round has cost them."""
+    cost = after = 0
+    for each in sorted(standing.rolled, key=lambda it: it.number):
+        if each.character_id == character_id:
+            cost, after = cost + each.score.strain, each.strain_total
+        elif each.helper_character_id == character_id:
+            cost, after = cost + wid.HELPER_STRAIN, each.helper_total
+    if not cost:
+        return figures.strain_cost(0)
+    sheet = standing.totals.sheets.get(character_id) if standing.totals else None
+    now = sheet.strain if sheet else after
+    if now != after or after < cost:  # something besides the round has moved it
+        return tr("{cost}, now {strain}", cost=figures.strain_cost(cost), strain=now)
+    return tr("strain {before} → {after}", before=after - cost, after=after)
+
+
+def _name(name: str) -> str:
+    return escape(shortened(name, _NAME_SHOWN))
+
+
 CARDS: Cards = {
-    Kind.CALL: summaries.shrinking(call_card, _load),
+    Kind.CALL: round_cards.shrinking(call_card, _load),
     Kind.ALL_IN: Card(all_in, _load_summary, names_its_readers=True),
 }

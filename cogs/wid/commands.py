@@ -1,38 +1,51 @@
 """/wid"""
 
+import asyncio
+
 import discord
 from discord import app_commands
 from discord.app_commands import Range
 
+from bot.characters import adjusting, editing, roster
+from bot.characters.roster import WhichCharacter
+from bot.characters.sheet import Sheet
+from bot.core import pending_forms
 from bot.delivery import answers
-from bot.game import calling, drafts
-from bot.game.characters import editing, strain
-from bot.game.characters.roster import WhichCharacter
-from bot.game.table import corrections
-from bot.game.wid import calls, dangers, offers, rolling
-from bot.game.wid.calls import Ask
-from bot.game.wid.offers import WhichCall
-from bot.language import tr
+from bot.delivery.message import Message
+from bot.games import contexts
+from bot.i18n import marked, tr, tr_count
+from bot.results import corrections
+from bot.rounds import opening
+from bot.rules import wid
 from bot.rules.wid import Attribute
+from bot.wid import assisting, calls, dangers, rolling
+from bot.wid.assisting import WhichCall
+from bot.wid.calls import Ask
 from cogs.ui import forms, options, words
-from cogs.ui.acting import (
-    announce,
-    play,
-    publish,
-)
+from cogs.ui.acting import announce, for_server, play, publish
 from cogs.ui.base import Interaction, TableCog
 from cogs.ui.people import ask_for_party, person_of
-from cogs.ui.places import point_out_stray_post, warn_of_borrowed_sheets
-from cogs.ui.reach import require_reach
+from cogs.ui.places import point_out_stray_post, require_reach, warn_of_borrowed_sheets
 from cogs.ui.routes import Route
-from cogs.wid import odds, questions
-from cogs.wid.offer_cards import offer_card
-from cogs.wid.result_cards import result_card
+from cogs.ui.words import bold, labelled, percent
+from cogs.wid import questions
+from cogs.wid.cards import offer_card, result_card
 
 ATTRIBUTE = "The attribute to test"
 HITS_NEEDED = "How many hits it takes to succeed (1 unless you say)"
 HARMLESS = "Fumbles cost no strain"
 REASON = "What the test is for"
+
+# Assisted, expertise, items.
+_WAYS = {
+    marked("Alone"): (False, False, 0),
+    marked("One item"): (False, False, 1),
+    marked("Two items"): (False, False, 2),
+    marked("Expertise"): (False, True, 0),
+    marked("Assisted"): (True, False, 0),
+    marked("Assisted, one item"): (True, False, 1),
+    marked("Assisted, all gear"): (True, True, 2),
+}
 
 
 class Wid(TableCog):
@@ -80,7 +93,9 @@ class Wid(TableCog):
             )
         except (WhichCharacter, WhichCall) as question:
             typed = {"character": character, "reason": ask.reason, "items": items}
-            draft_id = await play(interaction, drafts.keep, typed) if any(typed.values()) else 0
+            draft_id = (
+                await play(interaction, pending_forms.keep, typed) if any(typed.values()) else 0
+            )
             at = list(Attribute).index(Attribute(attribute))
             numbers = [at, hits_needed, harmless, expertise, draft_id]
             await answers.whisper(interaction, questions.draw(question, Route.TEST, numbers))
@@ -95,7 +110,7 @@ class Wid(TableCog):
     ) -> None:
         roller = person_of(player)
         try:
-            await publish(interaction, offer_card, offers.offer, roller.id, character)
+            await publish(interaction, offer_card, assisting.offer, roller.id, character)
         except (WhichCharacter, WhichCall) as question:
             await answers.whisper(interaction, questions.draw(question, Route.OFFER, [roller.id]))
 
@@ -123,7 +138,7 @@ class Wid(TableCog):
         danger: str | None = None,
     ) -> None:
         ask = Ask.typed(attribute, hits_needed, harmless, reason)
-        span = calling.read_deadline(deadline)
+        span = opening.read_deadline(deadline)
         await require_reach(interaction)
         danger_id = None
         if danger is not None:
@@ -168,13 +183,13 @@ class Wid(TableCog):
         reason: str = "",
         party: bool = False,
     ) -> None:
-        change = strain.adjustment(add, remove, set_to, reason)
+        change = adjusting.adjustment(add, remove, set_to, reason)
         options.require_one_of(character, party=party)
         if party:
-            form = await play(interaction, strain.begin_for_party, change)
+            form = await play(interaction, adjusting.begin_strain_for_party, change)
             await ask_for_party(interaction, tr("Whose strain changes?"), Route.STRAIN_PARTY, form)
         else:
-            await announce(interaction, strain.adjust, character, change)
+            await announce(interaction, adjusting.adjust_strain, character, change)
 
     @wound.command(name="add", description="Note a wound on a sheet")
     @app_commands.describe(text="The wound, such as: twisted ankle", character=options.CHARACTER)
@@ -232,6 +247,63 @@ class Wid(TableCog):
         hits_needed: Range[int, 1, 6] = 1,
         character: str | None = None,
     ) -> None:
-        sheet = await odds.sheet_for(interaction, character)
-        table = await odds.table_in_pieces(sheet, options.attribute(attribute), hits_needed)
+        sheet = await _sheet_for(interaction, character)
+        table = await _odds_in_pieces(sheet, options.attribute(attribute), hits_needed)
         await answers.whisper(interaction, table)
+
+
+async def _sheet_for(interaction: Interaction, name: str | None) -> Sheet | None:
+    """Odds need no character, so none is asked for."""
+    if interaction.guild_id is None and name is None:
+        return None
+    if name is not None:
+        named = await for_server.play(interaction, roster.named, name)
+        named.require_ranks()
+        return named
+    playing = (await play(interaction, contexts.of)).playing
+    return playing if playing and playing.ranked else None
+
+
+async def _odds_in_pieces(
+    sheet: Sheet | None, attribute: Attribute | None, hits_needed: int
+) -> Message:
+    """Counts a row at a time, with other players' answers in between. `wid.odds` keeps each."""
+    for way in _WAYS:
+        _row(way, _ranks(sheet, attribute), hits_needed)
+        await asyncio.sleep(0)
+    return _odds_table(sheet, attribute, hits_needed)
+
+
+def _odds_table(sheet: Sheet | None, attribute: Attribute | None, hits_needed: int) -> Message:
+    ranks, hits = _ranks(sheet, attribute), tr_count("{count} hit", "{count} hits", hits_needed)
+    story = tr("**Odds** of success, needing {hits}.", hits=hits)
+    if sheet and attribute:
+        story = tr(
+            "**Odds** for {name} in {attribute} (rank {rank}), needing {hits}.",
+            name=bold(sheet.name),
+            attribute=words.attribute(attribute),
+            rank=ranks[0],
+            hits=hits,
+        )
+    elif sheet:
+        ranked = ", ".join(f"{words.attribute(each)} {sheet.rank(each)}" for each in Attribute)
+        story += "\n-# " + tr("The ranks of {name}: {ranks}.", name=bold(sheet.name), ranks=ranked)
+    key = tr(
+        "Strain is an average, at ranks 1 / 2 / 3. A helper always takes 1."
+        if len(ranks) > 1
+        else "Strain is an average. A helper always takes 1."
+    )
+    return Message(story, [*(_row(way, ranks, hits_needed) for way in _WAYS), "", key], words.OPEN)
+
+
+def _ranks(sheet: Sheet | None, attribute: Attribute | None) -> list[int]:
+    return [sheet.rank(attribute)] if sheet and attribute else [1, 2, 3]
+
+
+def _row(way: str, ranks: list[int], hits_needed: int) -> str:
+    assisted, expertise, items = _WAYS[way]
+    odds = [wid.odds(wid.Terms(rank, hits_needed, assisted, expertise), items) for rank in ranks]
+    strain = " / ".join(words.decimal(each.mean_strain, 2) for each in odds)
+    # A rank decides fumbles and never hits, so the chance of success is the same at each.
+    chance = labelled(tr(way), f"**{percent(odds[0].success, 1)}**")
+    return f"{chance}\n-# " + tr("strain {means}", means=strain)

@@ -2,13 +2,14 @@
 
 from discord import ButtonStyle
 
+from bot.characters.roster import WhichCharacter
+from bot.core.text import shortened
 from bot.delivery.message import Button, Menu, Message
-from bot.game.characters.roster import WhichCharacter
-from bot.game.prompts import Prompt
-from bot.game.text import shortened
-from bot.game.wid.offers import AssistWhom, WhichCall
-from bot.language import tr
-from cogs.ui import asking, chase
+from bot.i18n import tr
+from bot.rounds.model import Prompt
+from bot.wid.assisting import AssistWhom, WhichCall
+from cogs.ui import controls
+from cogs.ui import rounds as round_cards
 from cogs.ui.base import Interaction, Questions
 from cogs.ui.guard import clicked
 from cogs.ui.routes import Route
@@ -31,7 +32,7 @@ def draw(question: WhichCharacter | WhichCall, route: Route, numbers: list[int])
     count, verb = _ASKERS[route]
     fixed, answer = [*numbers, *[0] * count][:count], numbers[count:]
     if isinstance(question, WhichCharacter):
-        return asking.which_character(question, verb, route, *fixed)
+        return controls.which_character(question, verb, route, *fixed)
     if route is Route.OFFER:
         fixed[1] = question.character_id or 0
     rows = [
@@ -43,7 +44,7 @@ def draw(question: WhichCharacter | WhichCall, route: Route, numbers: list[int])
 
 
 def _title(call: Prompt) -> str:
-    title = f"#{call.number} {chase.wording(call).awaited}"
+    title = f"#{call.number} {round_cards.wording(call).awaited}"
     return labelled(title, isolated(shortened(call.note, 40))) if call.note else title
 
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 from discord import Permissions
 
-from bot.game.characters.import_plans import MOST_CHANGED
-from bot.game.characters.sheet import MOST_PER_SERVER, MOST_WOUNDS
-from bot.game.characters.sheet_files import MOST_BYTES
-from bot.game.drafts import MOST_PER_PERSON
+from bot.characters.importing import MOST_CHANGED
+from bot.characters.sheet import MOST_PER_SERVER, MOST_WOUNDS
+from bot.characters.sheet_files import MOST_BYTES
+from bot.core.pending_forms import MOST_PER_PERSON
 from tests.bench import heavy_past, history
 from tests.bench.heavy_past import FIRST, SIDE_CHANNEL, STRANGER, VETERAN
 from tests.standin.entities import EVERYONE

@@ -5,8 +5,8 @@ import sqlite3
 import time
 from contextlib import closing
 
-from bot.game.characters.sheet import MOST_WOUNDS
-from bot.game.text import WOUND_LIMIT
+from bot.characters.sheet import MOST_WOUNDS
+from bot.core.text import WOUND_LIMIT
 from tests.bench import history
 from tests.bench.history import CHANNEL, GUILD, PLAYER
 

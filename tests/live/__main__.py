@@ -11,8 +11,9 @@ from pathlib import Path
 import discord
 import pytest
 
-from bot import language, settings
-from bot.hosting.lock import exclusive
+from bot import i18n
+from bot.hosting import settings
+from bot.hosting.serving import exclusive
 from tests.live.fixtures import Fixtures
 from tests.live.report import Report
 
@@ -52,7 +53,7 @@ def _parser():
     parser = argparse.ArgumentParser(prog="make live", description="See docs/live.md.")
     parser.add_argument("channel", nargs="?", default="", help="the id of a scratch channel")
     parser.add_argument("--only", choices=["unattended", "guided"])
-    codes = list(language.names())
+    codes = list(i18n.names())
     parser.add_argument("--languages", nargs="+", choices=codes, default=codes)
     return parser
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import discord
 import pytest
 
-from bot.settings import SetupProblem
+from bot.hosting.settings import SetupProblem
 
 _MARKS = {"passed": "ok  ", "failed": "FAIL", "skipped": "skip"}
 

@@ -13,7 +13,7 @@ from discord.http import Route, handle_message_parameters
 from discord.webhook.async_ import AsyncWebhookAdapter, async_context
 
 from bot.client import create_bot
-from bot.settings import SetupProblem
+from bot.hosting.settings import SetupProblem
 
 PAUSE = 1 / 40  # seconds between requests. Discord allows 50 a second.
 NEEDED = discord.Permissions(

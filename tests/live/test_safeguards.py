@@ -3,7 +3,7 @@
 import discord
 import pytest
 
-from bot.settings import SetupProblem
+from bot.hosting.settings import SetupProblem
 from tests.live import check_messages
 from tests.standin import entities
 from tests.standin.errors import Refusal, refuse

@@ -9,7 +9,7 @@ from math import comb
 
 import pytest
 
-from bot.rules import luck, stats, wid
+from bot.rules import stats, wid
 from bot.rules.stats import Roll, Side
 from bot.rules.wid import Terms
 from tests.rules import rulebook
@@ -64,14 +64,14 @@ def test_the_chance_of_a_total_is_that_of_every_way_to_make_it():
     for total in ways:
         low = sum(chance for each, chance in ways.items() if each <= total)
         exact = min(1, 2 * low, 2 * (1 - low + ways[total]))
-        found = luck.compare({one: 3, other: 1}, total).p_value
+        found = stats.compare({one: 3, other: 1}, total).p_value
         assert found == pytest.approx(float(exact), abs=1e-9)
 
 
 @pytest.mark.parametrize("dice", [1400, 1500], ids=["exact", "by the normal curve"])
 def test_a_long_record_raises_no_more_false_alarms_than_its_share(dice):
-    sixes, mean = {luck.yes_or_no(Fraction(1, 6)): dice}, dice // 6
-    calm = [n for n in range(mean - 50, mean + 50) if luck.compare(sixes, n).p_value > 0.01]
+    sixes, mean = {stats.yes_or_no(Fraction(1, 6)): dice}, dice // 6
+    calm = [n for n in range(mean - 50, mean + 50) if stats.compare(sixes, n).p_value > 0.01]
     alarms = 1 - sum(Fraction(comb(dice, n) * 5 ** (dice - n), 6**dice) for n in calm)
     assert 0.007 < alarms < 0.0125
 

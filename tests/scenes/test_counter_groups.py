@@ -7,7 +7,7 @@ from contextlib import closing
 import discord
 import pytest
 
-from cogs.counters.cards import counter_change
+from cogs.counters import counter_change
 from tests.rounds import HIT, add, arm_party, fight, menu, summary, throw
 from tests.scenes.test_counters import all_that_was_shown, change, status
 from tests.table import number_of, text

@@ -7,12 +7,12 @@ from dataclasses import replace
 import pytest
 
 from bot.client import CARDS
-from bot.game.owed import Kind
+from bot.core.messages import Kind
 from tests.table import HOUR, answer, id_of, number_of, text
 
 
 async def test_a_reveal_waits_out_an_outage_and_a_restart(table, monkeypatch):
-    monkeypatch.setattr("bot.delivery.courier.BACKOFF", (600,))
+    monkeypatch.setattr("bot.delivery.sender.BACKOFF", (600,))
     card = await table.challenge()
     table.fail_sends(table.channel, 0, status=503)
     await table.tap(table.ann, card, "2")
@@ -101,7 +101,7 @@ async def test_a_message_that_discord_calls_malformed_is_kept_and_holds_up_no_ot
 
 @pytest.mark.parametrize("code", [0, 40004, 40333])
 async def test_a_block_that_passes_loses_nothing(table, monkeypatch, code):
-    monkeypatch.setattr("bot.delivery.courier.BACKOFF", (600,))
+    monkeypatch.setattr("bot.delivery.sender.BACKOFF", (600,))
     card = await table.challenge()
     table.fail_sends(table.channel, code, times=1)
     await table.tap(table.gm, card, "Resolve now")
@@ -124,7 +124,7 @@ async def test_a_reveal_goes_as_plain_text_if_that_is_all_that_is_allowed(table,
 
 async def owe_two_reveals(table, monkeypatch):
     """Both wait in one channel, as after an outage."""
-    monkeypatch.setattr("bot.delivery.courier.BACKOFF", (600,))
+    monkeypatch.setattr("bot.delivery.sender.BACKOFF", (600,))
     cards = [await table.challenge(), await table.challenge()]
     table.fail_sends(table.channel, 0, status=503)
     for card in cards:

@@ -166,7 +166,7 @@ def fail_to_delete(table, name):
 
 @pytest.mark.logs_errors
 async def test_a_long_history_is_forgotten_in_pieces_across_a_restart(table, party, monkeypatch):
-    monkeypatch.setattr("bot.game.long_work.PIECE_SIZE", 2)
+    monkeypatch.setattr("bot.core.batch_jobs.PIECE_SIZE", 2)
     for _ in range(7):
         await table.roll(table.ann)
     fail_to_delete(table, "ledger")
@@ -181,7 +181,7 @@ async def test_a_long_history_is_forgotten_in_pieces_across_a_restart(table, par
 @pytest.mark.logs_errors
 async def test_a_server_is_purged_in_pieces_across_a_restart(table, party, monkeypatch, caplog):
     caplog.set_level("INFO", "bot")
-    monkeypatch.setattr("bot.game.long_work.PIECE_SIZE", 2)
+    monkeypatch.setattr("bot.core.batch_jobs.PIECE_SIZE", 2)
     for _ in range(5):
         await table.roll(table.ann)
         await table.challenge()

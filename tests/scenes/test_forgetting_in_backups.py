@@ -8,7 +8,7 @@ import aiosqlite
 import pytest
 
 from bot.db import backups, schema
-from bot.hosting import upkeep
+from bot.hosting import commands
 from tests.table import DAY, HOUR
 
 
@@ -23,7 +23,7 @@ async def back_up(table, *, days_ahead=0):
 
 async def restore(table, backup):
     await table.env.bot.close()
-    await asyncio.to_thread(upkeep.restore, table.database, backup)
+    await asyncio.to_thread(commands.restore, table.database, backup)
     await table.restart()
 
 

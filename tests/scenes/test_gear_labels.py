@@ -6,10 +6,10 @@ from itertools import combinations_with_replacement
 
 import pytest
 
-from bot.game.turn import Turn
-from bot.game.wid import results
-from bot.game.wid.results import Gear
-from cogs.wid.result_cards import result_card
+from bot.core.transaction import Turn
+from bot.wid import tests
+from bot.wid.tests import Gear
+from cogs.wid.cards import result_card
 from tests.table import labels, text
 
 
@@ -38,7 +38,7 @@ async def test_a_button_that_raises_a_die_by_two_names_both_items(table):
 
 async def test_no_button_on_any_roll_raises_the_dice_by_more_than_the_items_that_it_names(table):
     async def read(turn: Turn):
-        return await results.numbered(turn, table.guild.id, 1)
+        return await tests.numbered(turn, table.guild.id, 1)
 
     await table.roll(table.ann, 1, 1, 1, 1)
     rolled = await table.env.bot.dealer.play(read)

@@ -8,10 +8,10 @@ from contextlib import closing
 import discord
 import pytest
 
+from bot.characters import sheet
+from bot.characters.importing import Plan
 from bot.db.database import Database
-from bot.db.transaction import Transaction
-from bot.game.characters import stored
-from bot.game.characters.import_plans import Plan
+from bot.db.sql import Transaction
 from cogs.characters import import_cards
 from tests.scenes.test_import import HEADER, bring_in, export, offer, refusal
 from tests.table import MINUTE, id_of, labels, text
@@ -78,7 +78,7 @@ async def test_a_full_server_takes_no_new_sheet_but_its_sheets_still_change(tabl
 async def test_a_small_file_rewrites_no_more_than_a_large_one_could_hold(table, monkeypatch):
     wounds = "\n".join(["A long cut " * 9] * 20)
     await bring_in(table, f'{HEADER},wounds\nGuard 0,1,2,3,"{wounds}"\nGuard 1,1,2,3,"{wounds}"')
-    monkeypatch.setattr("bot.game.characters.sheet_files.MOST_BYTES", 3000)
+    monkeypatch.setattr("bot.characters.sheet_files.MOST_BYTES", 3000)
     assert "hold more than the limit" in await refusal(table, guards(2, strain=3))
     await bring_in(table, guards(1, strain=3))
     assert (await table.strain("Guard 0"), await table.strain("Guard 1")) == (3, 0)
@@ -151,7 +151,7 @@ async def test_previews_and_forms_are_limited_but_abandoned_ones_make_room(table
 @pytest.fixture
 def transactions(monkeypatch):
     """How many sheets were read from their rows in each action, or between two actions."""
-    counts, attempt, read = [0], Database._attempt, stored.COLUMNS.read
+    counts, attempt, read = [0], Database._attempt, sheet.COLUMNS.read
 
     def begin(database, job):
         counts.append(0)
@@ -162,7 +162,7 @@ def transactions(monkeypatch):
         return read(*arguments)
 
     monkeypatch.setattr(Database, "_attempt", begin)
-    monkeypatch.setattr(stored.COLUMNS, "read", count)
+    monkeypatch.setattr(sheet.COLUMNS, "read", count)
     return counts
 
 

@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from bot.language import speaking, tr
+from bot.i18n import speaking, tr
 from tests.games import channel, start
 from tests.languages import in_pseudo, installed, is_pseudo, pseudo, set_locale
 from tests.table import DAY, HOUR, answer, controls, id_of, text
@@ -85,7 +85,7 @@ async def test_actions_that_share_a_commit_each_keep_their_language(table):
 async def test_a_language_changes_in_mid_round_across_a_crash_with_messages_owed(
     table, monkeypatch
 ):
-    monkeypatch.setattr("bot.delivery.courier.BACKOFF", (600,))
+    monkeypatch.setattr("bot.delivery.sender.BACKOFF", (600,))
     ann, bob, gm = table.ann, table.bob, table.gm
     await table.create(ann, "Mara")
     await table.create(bob, "Tam")
@@ -131,7 +131,7 @@ async def test_a_send_in_doubt_is_not_repeated_in_the_new_language(table):
 
 
 async def test_an_announcement_still_owed_is_in_its_own_games_language(table, monkeypatch):
-    monkeypatch.setattr("bot.delivery.courier.BACKOFF", (600,))
+    monkeypatch.setattr("bot.delivery.sender.BACKOFF", (600,))
     thread = table.thread()
     await start(table, table.gm, "Salz")
     table.fail_sends(thread, 0, status=503)

@@ -53,7 +53,7 @@ async def test_a_table_takes_its_sheets_results_and_open_things_along(table):
 
 @pytest.mark.logs_errors
 async def test_a_long_past_moves_in_pieces_across_a_restart(table, monkeypatch):
-    monkeypatch.setattr("bot.game.running.moving._PIECE_SIZE", 2)
+    monkeypatch.setattr("bot.manage.moving._PIECE_SIZE", 2)
     elsewhere = channel(table)
     await table.create(table.ann, "Early", where=elsewhere)
     await table.create(table.bob, "Late", where=elsewhere)
@@ -81,7 +81,7 @@ async def test_a_long_past_moves_in_pieces_across_a_restart(table, monkeypatch):
 
 
 async def test_a_game_does_not_end_with_part_of_its_log_still_to_come(table, monkeypatch):
-    monkeypatch.setattr("bot.game.running.moving._PIECE_SIZE", 2)
+    monkeypatch.setattr("bot.manage.moving._PIECE_SIZE", 2)
     await start(table, table.gm, "Salt", place=(annex := channel(table)))
     question = await table.do(table.gm, "game end", where=annex)
     await table.create(table.ann, "Mara")

@@ -4,11 +4,12 @@ import discord
 import pytest
 
 from bot.client import CARDS
+from bot.core import outbox
+from bot.core.messages import Kind
 from bot.delivery.cards import Card
-from bot.delivery.lanes import Lanes
 from bot.delivery.message import Message
-from bot.game import outbox, prompts
-from bot.game.owed import Kind
+from bot.delivery.queues import Lanes
+from bot.rounds import rounds
 from tests.table import number_of
 
 
@@ -29,7 +30,7 @@ async def test_a_silent_card_stays_silent_when_it_waits_out_a_restart(table):
     card = await table.challenge()
 
     async def post_another(turn):
-        challenge = await prompts.numbered(turn, table.guild.id, number_of(card))
+        challenge = await rounds.numbered(turn, table.guild.id, number_of(card))
         outbox.post_card(turn, Kind.CHALLENGE, challenge, silent=True)
 
     table.fail_sends(table.channel, 0, status=503, times=1)
@@ -56,7 +57,7 @@ async def test_a_first_card_links_to_a_later_one_in_one_edit_and_again_if_that_i
 ):
     card = await table.challenge()
     challenge = await table.env.bot.dealer.play(
-        lambda turn: prompts.numbered(turn, table.guild.id, number_of(card))
+        lambda turn: rounds.numbered(turn, table.guild.id, number_of(card))
     )
 
     async def load_link(turn, owed):

@@ -2,8 +2,8 @@
 
 import pytest
 
-from bot.game import spans
-from bot.game.refusal import Refusal
+from bot.core import durations
+from bot.core.errors import Refusal
 from tests.table import DAY, HOUR, MINUTE, text
 
 SPELLINGS = {
@@ -24,7 +24,7 @@ async def test_every_spelling_with_one_meaning_is_read(table):
         for typed in spellings:
             await table.do(table.gm, "game settings", deadline="off")
             said = text(await table.do(table.gm, "game settings", deadline=typed))
-            assert said.endswith(f"off → {spans.spelled(seconds)}"), typed
+            assert said.endswith(f"off → {durations.spelled(seconds)}"), typed
 
 
 async def test_a_doubtful_spelling_is_refused(table):
@@ -40,6 +40,6 @@ async def test_a_deadline_is_turned_off(table, typed):
 
 
 def test_a_caller_sets_the_longest_span():
-    assert spans.read("90 days", longest=90 * DAY) == 90 * DAY
+    assert durations.read("90 days", longest=90 * DAY) == 90 * DAY
     with pytest.raises(Refusal, match="5 minutes to 12 hours"):
-        spans.read("13h", longest=12 * HOUR)
+        durations.read("13h", longest=12 * HOUR)

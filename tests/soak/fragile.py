@@ -7,7 +7,7 @@ import os
 import signal
 from pathlib import Path
 
-from bot.delivery.courier import Courier
+from bot.delivery.sender import Courier
 from tests.soak import outages
 
 ENTRY = f"{__name__}:main"

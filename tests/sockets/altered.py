@@ -8,16 +8,16 @@ from bot.__main__ import main
 
 
 def short_silence():
-    from bot.delivery import connections
+    from bot.delivery import api
 
-    connections.SILENCE = 0.5
+    api.SILENCE = 0.5
     main()
 
 
 def few_refusals():
-    from bot.delivery import refusals
+    from bot.delivery import api
 
-    refusals.ALLOWED, refusals.FORGOTTEN_PER_SECOND = 30, 0
+    api.ALLOWED, api.FORGOTTEN_PER_SECOND = 30, 0
     main()
 
 

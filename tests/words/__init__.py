@@ -1,1 +1,1 @@
-"""Keeps the catalogues in bot/language: `make words`, or `python -m tests.words [CODE ...]`."""
+"""Keeps the catalogues in bot/i18n: `make words`, or `python -m tests.words [CODE ...]`."""

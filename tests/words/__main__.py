@@ -19,7 +19,7 @@ async def _english():
 
 def main(codes):
     if unknown := set(codes) - set(catalogues.codes()):
-        sys.exit(f"There is no bot/language/{min(unknown)}.po. An empty one begins a language.")
+        sys.exit(f"There is no bot/i18n/{min(unknown)}.po. An empty one begins a language.")
     english, faulty = asyncio.run(_english()), False
     for code in codes or catalogues.codes():
         catalogues.update(code, english)

@@ -11,12 +11,12 @@ from babel import Locale
 from babel.messages import Catalog, mofile, pofile
 from discord import app_commands
 
-from bot import language
-from cogs.table import help
+from bot import i18n
+from cogs import help
 from tests.words import source
 from tests.words.source import Text
 
-FOLDER = source.ROOT / "bot" / "language"
+FOLDER = source.ROOT / "bot" / "i18n"
 
 _COMMANDS = "commands"  # stands for a file, in a catalogue's locations
 _LIMIT = re.compile(r"At most (\d+) characters\.")
@@ -41,7 +41,7 @@ def template(tree):
 def _in_help():
     for topic, paragraphs in help.TOPICS.items():
         for each in paragraphs.splitlines():
-            yield Text(each, "cogs/table/help.py", f"/help {topic or ''}".strip())
+            yield Text(each, "cogs/help.py", f"/help {topic or ''}".strip())
 
 
 def _in_commands(tree):
@@ -54,7 +54,7 @@ def _in_commands(tree):
         for option in getattr(command, "parameters", ()):
             yield Text(option.description, _COMMANDS, f"{name} {option.display_name}", 100)
             for choice in option.choices:
-                if choice.name not in language.names().values() and not choice.name.isdigit():
+                if choice.name not in i18n.names().values() and not choice.name.isdigit():
                     yield Text(choice.name, _COMMANDS, f"A choice of {option.display_name}.", 100)
 
 
@@ -153,14 +153,14 @@ def _has_its_holes(translated, english, at, catalogue):
 
     A form that is for one number alone may spell its count.
     """
-    allowed = {(name, "", None) for each in english for name in language.holes(each)}
-    needed = set().union(*map(language.holes, english))
+    allowed = {(name, "", None) for each in english for name in i18n.holes(each)}
+    needed = set().union(*map(i18n.holes, english))
     if len(english) > 1:
         allowed.add(("count", "", None))
         form = c2py(catalogue.plural_expr)
         if sum(form(number) == at for number in range(200)) == 1:
             needed -= {"count"}
-    return _holes(translated) <= allowed and needed <= language.holes(translated)
+    return _holes(translated) <= allowed and needed <= i18n.holes(translated)
 
 
 def _holes(template):

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
-from bot.game import text
-from bot.language import holes
+from bot.core import text
+from bot.i18n import holes
 
 ROOT = Path(__file__).parent.parent.parent
 
@@ -18,7 +18,7 @@ _LIMITS = {"Button": 80, "Form": 45, "PeopleMenu": 45, "Menu": 45, "TextBox": 45
 _MAKE_TEXT = ("tr", "tr_count", "format", "join", "replace")
 _NOTE = "# Translators: "
 # It makes its templates from `what`, and they are found where it is called.
-_EXCUSED = {"bot/game/text.py"}
+_EXCUSED = {"bot/core/text.py"}
 
 
 @dataclass(frozen=True)

@@ -4,13 +4,26 @@ from functools import cache
 from math import cos, radians, sin
 
 from bot.delivery.message import Picture
-from bot.language import spoken, tr
+from bot.i18n import spoken, tr
 from bot.rules.digits import RING, THROWS, Exchange
-from cogs.ui.pictures.alt_text import describe_ring
-from cogs.ui.pictures.canvas import WIDTH, Canvas, Spot, Stamp, blank, label, png, stamp
-from cogs.ui.pictures.layout import seats_counted, seats_in_reach
-from cogs.ui.pictures.palette import Ink
-from cogs.ui.pictures.stencils import diamond, disc, hoop, tile, wedge, words
+from cogs.ui.pictures.alt_text import describe_ring, seats_counted, seats_in_reach
+from cogs.ui.pictures.canvas import (
+    WIDTH,
+    Canvas,
+    Ink,
+    Spot,
+    Stamp,
+    blank,
+    diamond,
+    disc,
+    hoop,
+    label,
+    png,
+    stamp,
+    tile,
+    wedge,
+    words,
+)
 
 _HEIGHT = 276
 _CENTRE = (140, 138)

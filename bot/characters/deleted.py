@@ -1,0 +1,85 @@
+"""Deleted characters, whose results go back to the same player's next sheet of the same name."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bot import ledger
+from bot.characters.sheet import Character
+from bot.core import text
+from bot.core.transaction import Turn
+from bot.ledger import Cause, Entry, Operation
+
+
+async def remove(turn: Turn, character_ids: Sequence[int]) -> None:
+    """Delete sheets. Of one that has played or joined a game, enough is kept to bring it back."""
+    await turn.db.write(
+        """INSERT INTO deleted_characters
+               (id, guild_id, player_id, name, strain, points, deleted_at, game_sheets, in_use)
+           SELECT id, guild_id, player_id, name, strain, points, ?2,
+               (SELECT json_group_array(json_array(game_id, home_id)) FROM game_sheets
+                WHERE character_id = it.id),
+               (SELECT json_group_array(json_array(place_id, is_default, home_id)) FROM in_use
+                WHERE character_id = it.id)
+           FROM characters AS it WHERE id IN ?1
+             AND (EXISTS (SELECT 1 FROM ledger WHERE character_id = it.id)
+               OR EXISTS (SELECT 1 FROM point_entries WHERE owner_id = it.id)
+               OR EXISTS (SELECT 1 FROM seats WHERE character_id = it.id)
+               OR EXISTS (SELECT 1 FROM tests WHERE character_id = it.id)
+               OR EXISTS (SELECT 1 FROM former_sheets WHERE character_id = it.id)
+               OR EXISTS (SELECT 1 FROM game_sheets
+                          WHERE character_id = it.id AND game_id <> it.guild_id))""",
+        *(character_ids, turn.now),
+    )
+    await turn.db.write("DELETE FROM characters WHERE id IN ?", character_ids)
+
+
+async def take_back(turn: Turn, guild_id: int, new: Sequence[Character]) -> list[Character]:
+    """Give each character about to be stored the id and strain of its deleted namesake, if any.
+
+    Once they are stored, `restore` does the rest.
+    """
+    rows = await turn.db.all(
+        """SELECT id, player_id, name, strain FROM deleted_characters
+           WHERE player_id IN ? AND +guild_id = ? ORDER BY deleted_at""",
+        *([each.player_id for each in new], guild_id),
+    )
+    if not rows:  # as for most imports, which every other server waits for
+        return list(new)
+    latest = {(row.pop("player_id"), text.key(row.pop("name"))): row for row in rows}
+    return [replace(each, **latest.get((each.player_id, text.key(each.name)), {})) for each in new]
+
+
+async def restore(turn: Turn, character_ids: Sequence[int]) -> dict[int, int]:
+    """Put sheets back in their games, and in use where no other is. Returns the points of each."""
+    if not character_ids:
+        return {}
+    first, second, third = (f"json_extract(value, '$[{at}]')" for at in range(3))
+    await turn.db.write(
+        f"""INSERT OR IGNORE INTO game_sheets (character_id, game_id, home_id)
+            SELECT it.id, {first}, {second} FROM deleted_characters AS it, json_each(it.game_sheets)
+            WHERE it.id IN ? AND NOT (SELECT ended FROM games WHERE id = {first})""",
+        character_ids,
+    )
+    await turn.db.write(
+        f"""INSERT OR IGNORE INTO in_use (player_id, character_id, place_id, is_default, home_id)
+            SELECT player_id, it.id, {first}, {second}, {third}
+            FROM deleted_characters AS it, json_each(it.in_use) WHERE it.id IN ?""",
+        character_ids,
+    )
+    sql = "DELETE FROM deleted_characters WHERE id IN ? RETURNING id, points"
+    return {row["id"]: row["points"] for row in await turn.db.write(sql, character_ids)}
+
+
+async def clear_strain(turn: Turn, character: Character, by_id: int) -> None:
+    """Start a sheet that was made by hand at 0, whatever strain it took back."""
+    if character.strain:
+        entry = Entry(
+            character_id=character.id,
+            operation=Operation.SET,
+            amount=0,
+            delta=-character.strain,
+            cause=Cause.BY_HAND,
+            by_id=by_id,
+            created_at=turn.now,
+        )
+        await ledger.record(turn, entry)

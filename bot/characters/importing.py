@@ -1,0 +1,325 @@
+"""Importing and exporting sheets. An import is previewed first, and then is all or nothing."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, TypedDict, TypeVar
+
+from bot import ledger
+from bot.characters import adjusting, editing, rights, roster, sheet_files
+from bot.characters.editing import SheetChange
+from bot.characters.sheet import (
+    COLUMNS,
+    MOST_PER_PLAYER,
+    MOST_PER_SERVER,
+    MOST_STRAIN,
+    Character,
+    Sheet,
+)
+from bot.characters.sheet_files import BadFile, SheetRow, problem
+from bot.core import outbox, pending_forms, text
+from bot.core.errors import Refusal
+from bot.core.messages import Kind
+from bot.core.pending_forms import Part
+from bot.core.transaction import Actor, Turn
+from bot.db.sql import Read, Row
+from bot.games import contexts, games, permissions
+from bot.i18n import tr
+from bot.ledger import Cause, Operation
+
+# An import is one transaction, which every other server waits for.
+MOST_CHANGED = 1000
+
+T = TypeVar("T")
+
+# Sheets that are read and compared at a time. Other actions run between the pieces.
+_PIECE_SIZE = 50
+# The most players that an import alerts, so that one file cannot wake a whole server.
+_MOST_TOLD = 20
+
+
+@dataclass(frozen=True)
+class Step:
+    """One sheet that a row makes or changes."""
+
+    row: int
+    before: Character | None
+    after: Sheet
+
+
+@dataclass
+class Plan:
+    """The steps of one import, in the order of its file."""
+
+    actor: Actor
+    steps: list[Step] = field(default_factory=list)
+    # A digest of each step's sheet as it was stored, by the key of its name.
+    _found: dict[str, int | None] = field(default_factory=dict)
+
+    async def extend(self, read: Read, rows: Sequence[SheetRow]) -> list[Step]:
+        """Add the steps for a piece of a file, and return them. What a row leaves unsaid stays."""
+        keys = [text.key(row.lines["name"]) for row in rows]
+        stored = await self._stored(read, keys)
+        steps = []
+        for row, key in zip(rows, keys, strict=True):
+            before = COLUMNS.read(stored[key]) if key in stored else None
+            after = row.applied_to(before or Sheet.blank(self.actor.id))
+            if before is None or before.facts() != after.facts():
+                steps.append(Step(row.number, before, after))
+                self._found[key] = _digest(stored.get(key))
+        self.steps += steps
+        return steps
+
+    async def is_current(self, turn: Turn) -> bool:
+        """Whether the sheets are still as the plan found them, and its new names still free."""
+        stored = await self._stored(turn.db.all, list(self._found))
+        return all(_digest(stored.get(key)) == was for key, was in self._found.items())
+
+    async def _stored(self, read: Read, keys: list[str]) -> dict[str, Row]:
+        rows = await read(
+            f"""SELECT name_key, {COLUMNS.selected()} FROM characters
+                WHERE guild_id = ? AND name_key IN ?""",
+            self.actor.guild_id,
+            keys,
+        )
+        return {row["name_key"]: row for row in rows}
+
+
+def _digest(row: Row | None) -> int | None:
+    return hash(tuple(row.values())) if row else None
+
+
+async def require_allowed(turn: Turn, plan: Plan, *, bots: Collection[int] = ()) -> None:
+    """Refuse a plan that is beyond its actor's rights or a limit, naming every row at fault."""
+    actor, steps = plan.actor, plan.steps
+    if (changed := sum(step.before is not None for step in steps)) > MOST_CHANGED:
+        raise Refusal(
+            "One import can change at most {limit:,} sheets, and this would change {changed:,}. "
+            "Split the file, and import each part.",
+            limit=MOST_CHANGED,
+            changed=changed,
+        )
+    rows = await turn.db.all("SELECT player_id FROM characters WHERE guild_id = ?", actor.guild_id)
+    held = Counter(row["player_id"] for row in rows)
+    problems = [
+        *await _beyond_rights(turn, actor, steps),
+        *_over_total(steps),
+        *await _over_strain_limit(turn, actor, steps),
+        *_beyond_limit(held, steps),
+        *_beyond_server_limit(len(rows), steps),
+        *_given_to_bots(steps, bots),
+    ]
+    if problems:
+        raise BadFile(problems)
+
+
+async def _beyond_rights(turn: Turn, actor: Actor, steps: list[Step]) -> list[str]:
+    changed = [step.before for step in steps if step.before]
+    theirs = {each.id for each in await rights.within_rights(turn, actor, changed)}
+    shared = await rights.beyond_disposal(turn, actor, changed)
+    is_gm = permissions.is_gm(await contexts.of(turn, actor))
+    problems = []
+    for step in steps:
+        before, player_id = step.before, step.after.player_id
+        if before and before.id not in theirs:
+            why = tr("This is another player's character, which only their GM can change.")
+            problems.append(problem(step.row, "name", why))
+        elif before and before.id in shared and player_id != before.player_id:
+            why = tr("This character is also played outside your game, so you can't hand it over.")
+            problems.append(problem(step.row, "player", why))
+        elif not before and player_id != actor.id and not is_gm:
+            why = tr("Only a GM can make a character for someone else. Leave this cell empty.")
+            problems.append(problem(step.row, "player", why))
+    return problems
+
+
+def _over_total(steps: list[Step]) -> list[str]:
+    return [
+        problem(
+            step.row,
+            "points",
+            tr(
+                "{points} is more than the total of {total}. Lower it, or raise the total.",
+                points=step.after.points,
+                total=step.after.total_points,
+            ),
+        )
+        for step in steps
+        if step.after.points > step.after.total_points
+    ]
+
+
+async def _over_strain_limit(turn: Turn, actor: Actor, steps: list[Step]) -> list[str]:
+    """A sheet that play took past the limit may keep its strain, even through being deleted."""
+    over = [
+        step
+        for step in steps
+        if step.after.strain > MOST_STRAIN
+        and not (step.before and step.before.strain == step.after.strain)
+    ]
+    if not over:
+        return []
+    rows = await turn.db.all(
+        """SELECT player_id, name, strain FROM deleted_characters
+           WHERE player_id IN ? AND +guild_id = ?""",
+        [step.after.player_id for step in over],
+        actor.guild_id,
+    )
+    had = {(row["player_id"], text.key(row["name"]), row["strain"]) for row in rows}
+    why = tr(
+        "Strain can be set to at most {limit}. Lower it, or leave this cell empty.",
+        limit=MOST_STRAIN,
+    )
+    return [
+        problem(step.row, "strain", why)
+        for step in over
+        if (step.after.player_id, text.key(step.after.name), step.after.strain) not in had
+    ]
+
+
+def _beyond_limit(held: Counter[int], steps: list[Step]) -> list[str]:
+    held.subtract(step.before.player_id for step in steps if step.before)
+    problems = []
+    for step in steps:
+        held[step.after.player_id] += 1
+        if held[step.after.player_id] == MOST_PER_PLAYER + 1:
+            why = tr(
+                "This takes its player past the limit of {limit} characters.", limit=MOST_PER_PLAYER
+            )
+            problems.append(problem(step.row, "player", why))
+    return problems
+
+
+def _beyond_server_limit(held: int, steps: list[Step]) -> list[str]:
+    new, room = [step for step in steps if not step.before], max(0, MOST_PER_SERVER - held)
+    why = tr("This takes the server past the limit of {limit:,} characters.", limit=MOST_PER_SERVER)
+    return [problem(new[room].row, "name", why)] if len(new) > room else []
+
+
+def _given_to_bots(steps: list[Step], bots: Collection[int]) -> list[str]:
+    return [
+        problem(step.row, "player", tr("This is a bot, which can't play. Choose a person."))
+        for step in steps
+        if step.after.player_id in bots
+    ]
+
+
+class NothingToDo(Refusal):
+    """A file refused because it would change no sheet."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            "Every sheet in that file is already as it says, so there is nothing to do."
+        )
+
+
+@dataclass(frozen=True)
+class Preview:
+    draft_id: int
+    changes: list[SheetChange]
+    unchanged: int
+
+
+class Import(TypedDict):
+    by_id: int
+    changes: list[SheetChange]
+    told: list[int]
+
+
+async def exportable(turn: Turn, actor: Actor) -> list[Character]:
+    """Every sheet that the actor may change, by name."""
+    sheets = await roster.all_of(turn, await games.by_id(turn, actor.guild_id))
+    return await rights.within_rights(turn, actor, sheets)
+
+
+async def preview(
+    turn: Turn, actor: Actor, rows: list[SheetRow], *, bots: Collection[int] = ()
+) -> Preview:
+    """Work out what the rows would change, and keep that as a draft. `bots` get no character."""
+    plan, parts = await turn.db.read_ahead("preview", partial(_plan_file, actor, rows))
+    if not plan.steps:
+        raise NothingToDo
+    if not await plan.is_current(turn):
+        raise Refusal("Some of those sheets changed while I read the file. Import it again.")
+    await require_allowed(turn, plan, bots=bots)
+    game = await roster.game_at(turn, actor)
+    draft_id = await pending_forms.keep(turn, actor, {}, parts, game_id=game.id)
+    return Preview(draft_id, [part.content for part in parts], len(rows) - len(parts))
+
+
+async def _plan_file(actor: Actor, rows: list[SheetRow], read: Read) -> tuple[Plan, list[Part]]:
+    plan, parts, rewritten = Plan(actor), [], 0
+    for piece in _pieces(rows):
+        for step in await plan.extend(read, piece):
+            rewritten += step.before.text_size if step.before else 0
+            sheet_files.require_small_rewrite(rewritten)
+            former_id = (step.before or step.after).player_id
+            change = editing.sheet_change(actor, step.before, step.after)
+            parts.append(Part(step.row, step.after.player_id, former_id, change))
+    return plan, parts
+
+
+async def confirm(turn: Turn, actor: Actor, draft_id: int) -> None:
+    """Make the changes that a preview showed, unless any of its sheets has changed since."""
+    # A draft loses parts when someone in it is forgotten.
+    positions = await pending_forms.positions_in(turn, draft_id)
+    reading = partial(_plan_draft, actor, draft_id, positions)
+    plan, changes = await turn.db.read_ahead((draft_id, len(positions)), reading)
+    await pending_forms.take(turn, actor, draft_id)
+    if not changes or not await plan.is_current(turn):
+        raise Refusal("Some of those sheets have changed since the preview. Import the file again.")
+    await require_allowed(turn, plan)
+    await _carry_out(turn, actor, plan.steps)
+    sheets = (sheet for step in plan.steps for sheet in (step.before, step.after) if sheet)
+    others = sorted({sheet.player_id for sheet in sheets} - {actor.id})
+    told = others if len(others) <= _MOST_TOLD else []
+    outbox.announce(
+        turn, Kind.IMPORT, actor, Import(by_id=actor.id, changes=changes, told=told), pings=told
+    )
+
+
+async def _plan_draft(
+    actor: Actor, draft_id: int, positions: list[int], read: Read
+) -> tuple[Plan, list[SheetChange]]:
+    """A preview's plan and its changes. There are none, unless every sheet is as it was shown."""
+    plan = Plan(actor)
+    changes: list[SheetChange] = []
+    for piece in _pieces(positions):
+        shown = await pending_forms.parts_between(read, draft_id, piece[0], piece[-1])
+        rows = [SheetRow(row, _in_full(each["after"])) for row, each in shown.items()]
+        steps = await plan.extend(read, rows)
+        if len(steps) != len(shown) or not all(map(_is_as_shown, steps, shown.values())):
+            return plan, []
+        changes += (editing.sheet_change(actor, step.before, step.after) for step in steps)
+    return plan, changes
+
+
+def _is_as_shown(step: Step, shown: SheetChange) -> bool:
+    """Whether the sheet that a step changes is still as the preview found it."""
+    was = shown["before"]
+    return (was and _in_full(was)) == (step.before and step.before.facts())
+
+
+def _in_full(facts: dict[str, Any]) -> dict[str, Any]:
+    """A stored sheet's lines, with those that the first release's previews lack."""
+    return Sheet.from_facts(facts).facts()
+
+
+def _pieces(whole: Sequence[T]) -> Iterator[Sequence[T]]:
+    return (whole[at : at + _PIECE_SIZE] for at in range(0, len(whole), _PIECE_SIZE))
+
+
+async def _carry_out(turn: Turn, actor: Actor, steps: list[Step]) -> None:
+    new = [step.after for step in steps if not step.before]
+    added = list(zip(await editing.add(turn, actor, *new), new, strict=True))
+    changed = [(step.before, step.after) for step in steps if step.before]
+    await editing.save_all(turn, changed)
+    entries = (
+        adjusting.entry(
+            turn, actor, stored, adjusting.Adjustment(Operation.SET, sheet.strain, ""), Cause.IMPORT
+        )
+        for stored, sheet in added + changed
+        if stored.strain != sheet.strain
+    )
+    await ledger.record(turn, *entries)

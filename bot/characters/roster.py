@@ -1,0 +1,293 @@
+"""Finding a server's characters, and which of them a player plays in a channel."""
+
+from collections.abc import Iterable
+from typing import Protocol
+
+from bot.characters.sheet import COLUMNS, Character, who_plays
+from bot.core import text
+from bot.core.errors import Mention, Refusal
+from bot.core.outbox import Place
+from bot.core.transaction import Actor, Turn
+from bot.db.sql import Read
+from bot.games import contexts, games, members, permissions
+from bot.games.games import Game
+from bot.rounds import rounds
+from bot.rounds.model import Prompt
+
+# Sheets that `all_of` reads at a time. Other actions run between the pieces.
+_PIECE_SIZE = 50
+
+
+async def _select(turn: Turn, where: str, *values: object) -> list[Character]:
+    rows = await turn.db.all(f"SELECT {COLUMNS.selected()} FROM characters WHERE {where}", *values)
+    return [COLUMNS.read(row) for row in rows]
+
+
+async def by_id(turn: Turn, character_id: int | None) -> Character | None:
+    return next(iter(await _select(turn, "id = ?", character_id)), None)
+
+
+async def by_ids(turn: Turn, character_ids: Iterable[int | None]) -> dict[int | None, Character]:
+    found = await _select(turn, "id IN ?", list(character_ids))
+    return {each.id: each for each in found}
+
+
+def _in(game: Game) -> str:
+    """SQL for the sheets of the game ?1. The server's own has all of the server's."""
+    if game.is_named:
+        return "id IN (SELECT character_id FROM game_sheets WHERE game_id = ?1)"
+    return "guild_id = ?1"
+
+
+async def wounded_in(turn: Turn, game: Game) -> list[Character]:
+    return await _select(turn, f"{_in(game)} AND wounds <> '[]' ORDER BY +name_key", game.id)
+
+
+async def all_of(turn: Turn, game: Game, *, former: bool = False) -> list[Character]:
+    """A game's sheets by name. They may be thousands, so they are read ahead of the action.
+
+    `former` adds those of the players who have left it.
+    """
+    left = " OR id IN (SELECT character_id FROM former_sheets WHERE game_id = ?1)" * former
+
+    async def in_pieces(read: Read) -> list[Character]:
+        # The ids come first, so that a sheet that is renamed meanwhile is still read once.
+        found = await read(
+            f"SELECT id FROM characters WHERE {_in(game)}{left} ORDER BY name_key", game.id
+        )
+        sheets: list[Character] = []
+        for at in range(0, len(found), _PIECE_SIZE):
+            rows = await read(
+                f"""SELECT {COLUMNS.selected()} FROM json_each(?) AS wanted
+                    JOIN characters ON characters.id = value ORDER BY wanted.key""",
+                [row["id"] for row in found[at : at + _PIECE_SIZE]],
+            )
+            sheets += map(COLUMNS.read, rows)
+        return sheets
+
+    return await turn.db.read_ahead(("sheets", game.id, former), in_pieces)
+
+
+async def find(turn: Turn, guild_id: int, name: str) -> Character | None:
+    found = await _select(turn, "guild_id = ? AND name_key = ?", guild_id, text.key(name))
+    return next(iter(found), None)
+
+
+async def named(turn: Turn, guild_id: int, name: str) -> Character:
+    if character := await find(turn, guild_id, name):
+        return character
+    raise Refusal(
+        "No character in this server is called “{name}”. `/character list` shows them all.",
+        name=text.shortened(text.one_line(name)),
+    )
+
+
+async def listed(
+    turn: Turn, guild_id: int, player_id: int | None = None, *, skip: int = 0, most: int = -1
+) -> list[Character]:
+    """The server's characters or one player's, by name."""
+    if player_id is None:
+        return await _select(
+            turn, "guild_id = ? ORDER BY name_key LIMIT ? OFFSET ?", guild_id, most, skip
+        )
+    # The + keeps SQLite from walking the whole server's names to save itself a small sort.
+    where = "player_id = ? AND guild_id = ? ORDER BY +name_key LIMIT ? OFFSET ?"
+    return await _select(turn, where, player_id, guild_id, most, skip)
+
+
+async def suggest(turn: Turn, actor: Actor, typed: str, *, own: bool) -> list[str]:
+    """Names that contain what was typed, the actor's own first."""
+    rows = await turn.db.all(
+        """SELECT name, player_id = ?2 AS mine FROM characters
+           WHERE guild_id = ?1 AND (player_id = ?2 OR NOT ?3) ORDER BY name_key""",
+        actor.guild_id,
+        actor.id,
+        own,
+    )
+    mine = text.suggestions(typed, (row["name"] for row in rows if row["mine"]))
+    others = text.suggestions(typed, (row["name"] for row in rows if not row["mine"]))
+    return (mine + others)[: text.MOST_SUGGESTED]
+
+
+class Venue(Place, Protocol):
+    @property
+    def home_id(self) -> int: ...
+
+
+class WhichCharacter(Refusal):
+    """Asks who plays here: the player has several characters, or theirs is not in this game.
+
+    `outsider` is the one that would have acted, had it been in the `game` of that name.
+    """
+
+    def __init__(
+        self, characters: list[Character], *, outsider: Character | None = None, game: str = ""
+    ) -> None:
+        if outsider:
+            super().__init__(
+                "{name} isn't in {game} yet. `/character use` brings them in.",
+                name=outsider.name,
+                game=game,
+            )
+        else:
+            super().__init__(
+                "Which character? You have {names}. "
+                "Pick one for this channel with `/character use`, and try again.",
+                names=text.shortened(", ".join(each.name for each in characters), 300),
+            )
+        self.characters, self.outsider, self.game = characters, outsider, game
+
+
+async def game_at(turn: Turn, venue: Venue) -> Game:
+    """The game that someone is acting in, or that a prompt belongs to."""
+    if isinstance(venue, Actor):
+        return (await contexts.of(turn, venue)).game
+    return await games.by_id(turn, getattr(venue, "game_id", venue.guild_id))
+
+
+async def in_play(turn: Turn, venue: Venue, player_ids: Iterable[int]) -> dict[int, Character]:
+    """Who each player plays here. Anyone without one clear character is left out."""
+    rows = await turn.db.all(
+        f"""SELECT {COLUMNS.selected()} FROM json_each(?4) AS player
+            JOIN characters ON characters.id = {who_plays("player.value", "?5")}""",
+        venue.guild_id,
+        venue.channel_id,
+        venue.home_id,
+        list(player_ids),
+        (await game_at(turn, venue)).id,
+    )
+    return {row["player_id"]: COLUMNS.read(row) for row in rows}
+
+
+async def cast(turn: Turn, venue: Venue, player_ids: Iterable[int]) -> dict[int, Character]:
+    """As `in_play`, less any sheet that its player has yet to bring into this game."""
+    game, playing = await game_at(turn, venue), await in_play(turn, venue, player_ids)
+    return {player_id: each for player_id, each in playing.items() if may_act_in(game, each)}
+
+
+def may_act_in(game: Game, character: Character) -> bool:
+    return not game.is_named or character.is_in(game.id)
+
+
+async def require_in_game(
+    turn: Turn, actor: Actor, character: Character, *, named: bool = False
+) -> None:
+    """Ask before a sheet acts in a named game that it is not in. Unless `named`, offer others."""
+    game = await game_at(turn, actor)
+    if may_act_in(game, character):
+        return
+    if character.player_id != actor.id:
+        raise Refusal(
+            "{name} isn't in {game}, and only {player} can bring them in, with `/character use`.",
+            name=character.name,
+            game=game.name,
+            player=Mention(character.player_id),
+        )
+    choices = [character] if named else await listed(turn, actor.guild_id, actor.id)
+    raise WhichCharacter(choices, outsider=character, game=game.name)
+
+
+async def acting(turn: Turn, actor: Actor, name: str | None) -> Character:
+    """The character named, else the one the actor plays here. It never guesses."""
+    if name is not None:
+        return await named(turn, actor.guild_id, name)
+    if character := (await contexts.of(turn, actor)).playing:
+        return character
+    if several := await listed(turn, actor.guild_id, actor.id):
+        raise WhichCharacter(several)
+    if permissions.is_gm(await contexts.of(turn, actor)):
+        raise Refusal(
+            "You have no character in this server yet. "
+            "Name a player's in `character`, or make your own with `/character create`."
+        )
+    raise Refusal(
+        "You have no character in this server yet. "
+        "Make one with `/character create` or, for DIGITS alone, `/digits character`."
+    )
+
+
+async def own(turn: Turn, actor: Actor, name: str | None) -> Character:
+    character = await acting(turn, actor, name)
+    if character.player_id != actor.id:
+        raise Refusal(
+            "{name} is {player}'s character. Choose one of your own.",
+            name=character.name,
+            player=Mention(character.player_id),
+        )
+    return character
+
+
+async def put_in_use(
+    turn: Turn, actor: Actor, *characters: Character, everywhere: bool = False
+) -> None:
+    where = {
+        "place_id": actor.guild_id if everywhere else actor.channel_id,
+        "home_id": None if everywhere else actor.home_id,
+        "is_default": everywhere,
+    }
+    await turn.db.insert(
+        "in_use",
+        *(where | {"player_id": each.player_id, "character_id": each.id} for each in characters),
+        then="ON CONFLICT DO UPDATE SET character_id = excluded.character_id",
+    )
+
+
+async def use(
+    turn: Turn, actor: Actor, name: str, *, everywhere: bool
+) -> tuple[Character, Character]:
+    """Return the character chosen and who now plays here: a channel's choice outranks a default."""
+    character = await choose(turn, actor, await own(turn, actor, name), everywhere=everywhere)
+    return character, (await in_play(turn, actor, [actor.id]))[actor.id]
+
+
+async def choose(
+    turn: Turn, actor: Actor, character: Character, *, everywhere: bool = False
+) -> Character:
+    """A player's own choice of whom they play. For a place, it brings the sheet into its game."""
+    await put_in_use(turn, actor, character, everywhere=everywhere)
+    await turn.db.update("characters", character.id, given=0)
+    if not everywhere:
+        await members.bring_in(turn, await game_at(turn, actor), actor.home_id, [character])
+    await recast(turn, actor.guild_id, [actor.id])
+    return await by_id(turn, character.id) or character
+
+
+async def answer(turn: Turn, actor: Actor, character_id: int) -> Character:
+    """Take a player's answer to `WhichCharacter`."""
+    character = await by_id(turn, character_id)
+    if character is None or character.guild_id != actor.guild_id:
+        raise Refusal("That character has been deleted. Try again, and choose another.")
+    return await choose(turn, actor, await own(turn, actor, character.name))
+
+
+async def recast(turn: Turn, guild_id: int, player_ids: Iterable[int]) -> None:
+    """Have the WiD calls that await these players name whom each now plays."""
+    games.changed(turn)
+    theirs = set(player_ids)
+    waiting = """id IN (SELECT prompt_id FROM seats
+                        WHERE player_id IN ?
+                          AND state IN ('awaited', 'passed', 'assisted'))
+                 AND +status = 'open' AND +kind = 'call' AND +guild_id = ?"""
+    for call in await rounds.select(turn, waiting, list(theirs), guild_id):
+        playing = await _still_seated(turn, call)
+        playing |= await cast(turn, call, theirs.intersection(call.player_ids))
+        seats = [
+            seat.taken_by(playing.get(seat.player_id or 0))
+            for seat in call.seats
+            if seat.player_id in theirs and seat.may_answer
+        ]
+        if changed := [seat for seat in seats if seat not in call.seats]:
+            await rounds.redraw(turn, await rounds.reseat(turn, call, changed))
+
+
+async def _still_seated(turn: Turn, call: Prompt) -> dict[int, Character]:
+    """The sheets that a call names and that may still answer it, for want of a clearer choice."""
+    game = await game_at(turn, call)
+    named = await by_ids(turn, (seat.character_id for seat in call.seats))
+    return {
+        sheet.player_id: sheet
+        for seat in call.seats
+        if (sheet := named.get(seat.character_id))
+        and seat.player_id == sheet.player_id
+        and may_act_in(game, sheet)
+    }

@@ -1,0 +1,166 @@
+"""What the cells in one row of a sheet file mean."""
+
+import re
+from collections.abc import Callable, Mapping
+from decimal import Decimal
+from typing import Any
+
+from bot.characters.editing import CLEAR
+from bot.characters.sheet import MOST_DAMAGE, MOST_POINTS, MOST_WOUNDS
+from bot.core import spreadsheets, text
+from bot.core.errors import Refusal
+from bot.i18n import marked
+from bot.rules.wid import Attribute
+
+# The columns that are each one line of a sheet, and that line.
+_PLAIN = {"player": "player_id"} | {
+    each: each
+    for each in ("name", "expertise", "item", "second_item", "strain", "wounds", "damage")
+}
+# A mark between thousands that cannot be a decimal point: 1 200, 1'200, 1,200.00 or 1.200,00.
+_THOUSANDS = re.compile(r"^([1-9]\d{0,2})(?:[\s'’]|,(?=\d+\.)|\.(?=\d+,))(?=\d{3}\b)")
+
+
+def read(column: str, cell: str) -> Any:
+    """A cell's value, or None if it is empty and that does not simply clear its line."""
+    is_cleared = cell == CLEAR and column != "name"
+    return READERS[column]("" if is_cleared else spreadsheets.as_typed(cell))
+
+
+def plain_lines(values: Mapping[str, Any]) -> dict[str, Any]:
+    """The lines that one cell gives. `values` is what `read` made of a row, by column."""
+    return {line: values[each] for each, line in _PLAIN.items() if values.get(each) is not None}
+
+
+def rank_lines(values: Mapping[str, Any]) -> dict[str, Any]:
+    """The lines that a row's ranks give. Three empty cells make a sheet that has none."""
+    ranks = {each: values[each] for each in Attribute if each in values}
+    if not any(ranks.values()):
+        return {"ranked": False} if len(ranks) == len(Attribute) else {}
+    if not all(ranks.values()):
+        raise Refusal("Give all three ranks, or none.")
+    by_rank = {rank: attribute for attribute, rank in ranks.items()}
+    if len(by_rank) < len(ranks):
+        raise Refusal("Use the ranks 1, 2 and 3 once each.")
+    return {"ranked": True, "best": by_rank.get(1), "worst": by_rank.get(3)}
+
+
+def point_lines(values: Mapping[str, Any]) -> dict[str, int]:
+    """The lines that a row's points and total give. Two empty cells make a sheet without."""
+    lines, total = values.get("points") or {}, values.get("total_points")
+    if total is None:
+        return lines or ({"total_points": 0} if "total_points" in values else {})
+    if (typed := lines.get("total_points", total)) != total:
+        raise Refusal(
+            "This gives a total of {typed}, but total_points is {total}.", typed=typed, total=total
+        )
+    return lines | {"total_points": total}
+
+
+def _whole_number(cell: str) -> int | None:
+    """A number as a spreadsheet shows it: 2, 2.00 or 2.00E+00. "1,000" could mean two things."""
+    cell = _THOUSANDS.sub(r"\1", cell)
+    if not re.fullmatch(r"\d{1,9}([.,]00?)?|\d([.,]\d{1,15})?[eE]\+?0?[0-8]", cell):
+        return None
+    number = Decimal(cell.replace(",", "."))
+    return int(number) if number == int(number) else None
+
+
+def _total(cell: str) -> int | None:
+    total = _whole_number(cell)
+    if cell and (total is None or total > MOST_POINTS):
+        raise Refusal(
+            "A total is a whole number from 0 to {most}, in digits only, not “{cell}”.",
+            most=MOST_POINTS,
+            cell=quoted(cell),
+        )
+    return total
+
+
+def _damage(cell: str) -> int:
+    damage = _whole_number(cell or "0")
+    if damage is None or damage > MOST_DAMAGE:
+        raise Refusal(
+            "Damage is a whole number from 0 to {most}, in digits only, not “{cell}”.",
+            most=MOST_DAMAGE,
+            cell=quoted(cell),
+        )
+    return damage
+
+
+def _points(cell: str) -> dict[str, int] | None:
+    """The lines that "7" or "7/10" gives."""
+    if not cell:
+        return None
+    typed = [_whole_number(each.strip()) for each in cell.split("/", 1)]
+    figures = [each for each in typed if each is not None and each <= MOST_POINTS]
+    if figures != typed:
+        raise Refusal(
+            "Write points as 7 or 7/10, from 0 to {most}, in digits only, not “{cell}”. "
+            "If a spreadsheet turns 7/10 into a date, put the 10 under total_points.",
+            most=MOST_POINTS,
+            cell=quoted(cell),
+        )
+    return dict(zip(("points", "total_points"), figures, strict=False))
+
+
+def _rank(cell: str) -> int | None:
+    if not cell:
+        return None
+    rank = _whole_number(cell)
+    if rank is None or not 1 <= rank <= len(Attribute):
+        raise Refusal("A rank is 1 (best), 2 or 3 (worst), not “{cell}”.", cell=quoted(cell))
+    return rank
+
+
+def _strain(cell: str) -> int | None:
+    strain = _whole_number(cell)
+    if cell and strain is None:
+        raise Refusal(
+            "Strain is a whole number from 0 up, without separators, not “{cell}”.",
+            cell=quoted(cell),
+        )
+    return strain
+
+
+def _player(cell: str) -> int | None:
+    match = re.fullmatch(r"<@!?(\d{1,19})>", cell)
+    if match and 0 < int(match[1]) < 2**63:
+        return int(match[1])
+    if cell:
+        raise Refusal(
+            "Write a player as <@id>, with their Discord user id, not “{cell}”. "
+            "Spreadsheets round a bare id.",
+            cell=quoted(cell),
+        )
+    return None
+
+
+def _wounds(cell: str) -> list[str]:
+    lines = list(filter(str.strip, cell.splitlines()))
+    if len(lines) > MOST_WOUNDS:
+        raise Refusal("A sheet holds at most {most} wounds.", most=MOST_WOUNDS)
+    return [
+        wound for line in lines if (wound := text.within(text.WOUND_LIMIT, marked("A wound"), line))
+    ]
+
+
+def quoted(cell: str) -> str:
+    """A cell, short enough to repeat in a message."""
+    return text.one_line(text.shortened(cell, 24))
+
+
+# In the order that a file is written.
+READERS: dict[str, Callable[[str], object]] = {
+    "name": lambda cell: text.required(text.NAME_LIMIT, marked("A name"), cell),
+    "player": _player,
+    **dict.fromkeys(Attribute, _rank),
+    "expertise": lambda cell: text.within(text.NAME_LIMIT, marked("An expertise"), cell),
+    "item": lambda cell: text.within(text.NAME_LIMIT, marked("An item"), cell),
+    "second_item": lambda cell: text.within(text.NAME_LIMIT, marked("An item"), cell),
+    "strain": _strain,
+    "wounds": _wounds,
+    "points": _points,
+    "total_points": _total,
+    "damage": _damage,
+}

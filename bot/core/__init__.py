@@ -1,0 +1,1 @@
+"""What every feature builds on: the transaction, errors, events, timers and the outbox."""

@@ -1,0 +1,168 @@
+"""What to deliver next, what became of it, and how to reach a person by DM."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from bot.core.messages import SELECTED, Owed, from_row, readable
+from bot.core.outbox import first_card, new_nonce, note_edits
+from bot.core.transaction import Turn
+
+# Sends go before edits, because a send reopens an archived thread and an edit cannot. The newest
+# card is edited first, since players are looking at it.
+_NEXT_IN_LANE = """FROM messages
+    WHERE owed AND lane = ? AND id NOT IN ?
+    ORDER BY message_id IS NOT NULL, iif(message_id, -id, id) LIMIT 1"""
+# After this many refusals in a row, a card is tried only if its subject changes, or by /waiting.
+_MOST_REFUSALS = 12
+
+
+class Receipt(NamedTuple):
+    """Discord has a row's message, though perhaps not its `current` drawing."""
+
+    owed: Owed
+    message_id: int
+    current: bool = True
+
+
+async def backlog(turn: Turn) -> list[tuple[int, int]]:
+    """The id and lane of everything owed."""
+    rows = await turn.db.all("SELECT id, lane FROM messages WHERE owed")
+    return [(row["id"], row["lane"]) for row in rows]
+
+
+async def next_in(turn: Turn, lane: int, *, skipping: Iterable[int]) -> Owed | None:
+    """The row that a lane should deliver next. Raises if that row cannot be read."""
+    row = await turn.db.one(f"SELECT {SELECTED} {_NEXT_IN_LANE}", lane, [*skipping])
+    return from_row(row) if row else None
+
+
+async def next_id_in(turn: Turn, lane: int, *, skipping: Iterable[int]) -> int:
+    """The id of the row that `next_in` chose, however damaged the rest of it is."""
+    return await turn.db.count(f"SELECT id {_NEXT_IN_LANE}", lane, [*skipping])
+
+
+async def record(turn: Turn, receipts: Sequence[Receipt]) -> None:
+    """Record what the courier has sent and edited."""
+    if sends := [each for each in receipts if not each.owed.message_id]:
+        await _note_sends(turn, sends)
+    await _mark_paid(turn, receipts)
+
+
+async def paid(turn: Turn, owed: Owed, message_id: int, *, current: bool = True) -> None:
+    """Record a message that went as an answer, and so is not its lane's latest."""
+    await _mark_paid(turn, [Receipt(owed, message_id, current)])
+
+
+async def _mark_paid(turn: Turn, receipts: Sequence[Receipt]) -> None:
+    """An announcement's row goes. A card is owed again if it has changed meanwhile."""
+    if told := [each.owed.id for each in receipts if not each.owed.is_card]:
+        await turn.db.write("DELETE FROM messages WHERE id IN ?", told)
+    if cards := [each for each in receipts if each.owed.is_card]:
+        await turn.db.write(
+            """UPDATE messages SET message_id = json_extract(value, '$[1]'), refusals = 0,
+                                   owed = version IS NOT json_extract(value, '$[2]')
+               FROM json_each(?) WHERE messages.id = json_extract(value, '$[0]')""",
+            [(owed.id, sent, owed.version if current else None) for owed, sent, current in cards],
+        )
+    for owed, _, _ in cards:
+        if owed.is_linked and not owed.message_id:
+            first = await first_card(turn, owed.subject_id)
+            if first and not first.is_linked:
+                turn.touched(owed.subject_id, kind=first.kind)
+
+
+async def drop(turn: Turn, owed: Owed) -> None:
+    await turn.db.write("DELETE FROM messages WHERE id = ?", owed.id)
+
+
+async def shelve(turn: Turn, owed: Owed, *, for_now: bool = False) -> None:
+    """Stop trying, for good or until `try_again`. A posted card is tried at its next change."""
+    if for_now or (owed.message_id and owed.is_card):
+        refusals = owed.refusals + 1 if for_now else 0
+        await turn.db.update("messages", owed.id, owed=False, refusals=refusals)
+    else:
+        await drop(turn, owed)
+
+
+async def refusing_lanes(turn: Turn) -> dict[int, int]:
+    """The lanes that have cards to try again, each with the fewest refusals of any."""
+    rows = await turn.db.all(
+        """SELECT lane, min(refusals) AS fewest FROM messages
+           WHERE refusals AND refusals < ? AND NOT owed GROUP BY lane""",
+        _MOST_REFUSALS,
+    )
+    return {row["lane"]: row["fewest"] for row in rows}
+
+
+async def try_again(turn: Turn, lane: int, *, subject_id: int | None = None) -> None:
+    """Owe the cards that a lane refused, or one subject's however often they were refused."""
+    rows = await turn.db.write(
+        f"""UPDATE messages SET version = version + 1, owed = 1
+            WHERE refusals AND lane = ?1 AND NOT owed AND iif(?2, +subject_id = ?2, refusals < ?3)
+            RETURNING {SELECTED}""",
+        lane,
+        subject_id,
+        _MOST_REFUSALS,
+    )
+    note_edits(turn, (row for row in rows if row["message_id"]))
+    for lost in readable(row for row in rows if not row["message_id"]):
+        await post_again(turn, lost)
+
+
+async def post_again(turn: Turn, owed: Owed) -> None:
+    """Replace a card that was deleted or refused. A new row keeps the lane's sends in order."""
+    await drop(turn, owed)
+    again = replace(owed, message_id=None, interaction_id=None, caused_by=None, pings=())
+    again.nonce, again.created_at = new_nonce(), turn.now
+    again.refusals = 0 if owed.message_id else owed.refusals
+    turn.posts.append(again)
+
+
+async def last_sent(turn: Turn, lane: int) -> int:
+    return await turn.db.count(
+        "SELECT coalesce((SELECT last_message_id FROM lanes WHERE id = ?), 0)", lane
+    )
+
+
+async def note_sent(turn: Turn, owed: Owed, message_id: int) -> None:
+    """Record a lane's latest message, unless its reader was forgotten while it was on its way."""
+    await _note_sends(turn, [Receipt(owed, message_id)])
+
+
+async def _note_sends(turn: Turn, sends: Sequence[Receipt]) -> None:
+    await turn.db.write(
+        """INSERT INTO lanes SELECT lane, guild_id, json_extract(value, '$[1]')
+           FROM json_each(?) CROSS JOIN messages WHERE messages.id = json_extract(value, '$[0]')
+           ON CONFLICT DO UPDATE
+           SET last_message_id = max(last_message_id, excluded.last_message_id)""",
+        [(each.owed.id, each.message_id) for each in sends],
+    )
+
+
+async def set_dms(turn: Turn, user_id: int, *, wanted: bool) -> None:
+    row = {"id": user_id, "wants_dms": wanted}
+    await turn.db.insert(
+        "users", row, then="ON CONFLICT DO UPDATE SET wants_dms = excluded.wants_dms"
+    )
+
+
+async def refusing_dms(turn: Turn, user_ids: Iterable[int]) -> set[int]:
+    rows = await turn.db.all(
+        "SELECT id FROM users WHERE id IN ? AND NOT wants_dms",
+        list(user_ids),
+    )
+    return {row["id"] for row in rows}
+
+
+async def dm_channel(turn: Turn, user_id: int) -> int | None:
+    row = await turn.db.one("SELECT dm_channel_id FROM users WHERE id = ?", user_id)
+    return row["dm_channel_id"] if row else None
+
+
+async def keep_dm_channel(turn: Turn, user_id: int, channel_id: int | None) -> None:
+    """discord.py remembers only 128 DM channels, and opening one costs a request."""
+    row = {"id": user_id, "dm_channel_id": channel_id}
+    await turn.db.insert(
+        "users", row, then="ON CONFLICT DO UPDATE SET dm_channel_id = excluded.dm_channel_id"
+    )

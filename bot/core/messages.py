@@ -1,0 +1,133 @@
+"""A message in the outbox, as a value and as a row."""
+
+import json
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any
+
+from bot.db.sql import Row
+
+# The columns of `messages` that are fields of `Owed`. SQLite gives the id.
+_COLUMNS = (
+    "guild_id",
+    "channel_id",
+    "user_id",
+    "kind",
+    "subject_id",
+    "facts",
+    "pings",
+    "is_card",
+    "is_fallback",
+    "silent",
+    "is_linked",
+    "nonce",
+    "interaction_id",
+    "caused_by",
+    "game_id",
+    "created_at",
+    "message_id",
+    "version",
+    "refusals",
+)
+DM_CHANNEL = "(SELECT dm_channel_id FROM users WHERE users.id = user_id) AS dm_channel_id"
+SELECTED = ", ".join(("id", *_COLUMNS, DM_CHANNEL))
+# A card that was refused before it was ever posted keeps its row, but is nowhere to be seen.
+NOT_LOST = "(owed OR message_id IS NOT NULL)"
+
+
+class Kind(StrEnum):
+    """Names the card that draws a message. These values are stored."""
+
+    CHALLENGE = "challenge"
+    PAD = "pad"
+    NUDGE = "nudge"
+    REVEAL = "reveal"
+    CALL = "call"
+    ALL_IN = "all_in"
+    RESULT = "result"
+    OFFER = "offer"
+    WITHDRAWAL = "withdrawal"
+    CORRECTION = "correction"
+    REMINDER = "reminder"
+    CANCELLATION = "cancellation"
+    SHEET = "sheet"
+    STRAIN = "strain"
+    IMPORT = "import"
+    SETTINGS = "settings"
+    DIGITS_CALL = "digits_call"
+    CALL_PAD = "call_pad"
+    DIGITS_SUMMARY = "digits_summary"
+    VOIDING = "voiding"
+    STALL = "stall"
+    EXCUSAL = "excusal"
+    GAME = "game"
+    GAME_CHANGE = "game_change"
+    GAME_END = "game_end"
+    PARTY_CHANGE = "party_change"
+    PAUSE = "pause"
+    RESUMPTION = "resumption"
+    POINTS = "points"
+    COUNTER = "counter"
+    CLOSED_PAD = "closed_pad"
+    SEALED_THROW = "sealed_throw"
+    FIGHT_CALL = "fight_call"
+    FIGHT_PAD = "fight_pad"
+    FIGHT_SUMMARY = "fight_summary"
+
+
+@dataclass
+class Owed:
+    """A card shows its subject's current state. An announcement tells its facts, once."""
+
+    guild_id: int
+    channel_id: int
+    kind: Kind
+    subject_id: int | None
+    facts: Any
+    pings: tuple[int, ...]
+    is_card: bool
+    nonce: str
+    created_at: int
+    user_id: int | None = None  # set for a DM
+    is_fallback: bool = False
+    interaction_id: int | None = None
+    message_id: int | None = None
+    version: int = 0
+    id: int = 0  # given when it is stored
+    # What the card needs, where the action had it in hand. It may hold a secret throw.
+    state: Any = field(default=None, repr=False)
+    silent: bool = False  # sent without a notification
+    caused_by: int | None = None  # the interaction that made it owed, which dates it by Discord
+    is_linked: bool = False  # whether its subject's first card links to it
+    refusals: int = 0  # how often in a row Discord has refused this card
+    dm_channel_id: int | None = None  # if it was known when the row was read
+    game_id: int | None = None  # the game that it is about, which gives its language
+
+    @property
+    def lane(self) -> int:
+        """Messages in one lane go in order; lanes do not wait for each other."""
+        return self.user_id or self.channel_id
+
+
+def to_row(owed: Owed) -> Row:
+    encoded = {"facts": json.dumps(owed.facts), "pings": json.dumps(owed.pings), "lane": owed.lane}
+    return {column: getattr(owed, column) for column in _COLUMNS} | encoded
+
+
+def from_row(row: Row) -> Owed:
+    decoded = {
+        "kind": Kind(row["kind"]),
+        "facts": json.loads(row["facts"]),
+        "pings": tuple(json.loads(row["pings"])),
+        "silent": bool(row["silent"]),
+    }
+    return Owed(**row | decoded)
+
+
+def readable(rows: Iterable[Row]) -> Iterator[Owed]:
+    """The rows that can be read, so that a damaged one stops no game. The courier reports it."""
+    for row in rows:
+        with suppress(ValueError, TypeError):
+            yield from_row(row)

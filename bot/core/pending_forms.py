@@ -1,0 +1,173 @@
+"""A command's options, stored while its form or preview is open, so that they survive a restart."""
+
+import json
+from collections.abc import Iterable, Sequence
+from typing import Any, assert_never
+
+from bot.core import events, timers
+from bot.core.durations import DAY, MINUTE
+from bot.core.errors import Moment, Refusal
+from bot.core.timers import Chore, Timer
+from bot.core.transaction import Actor, Person, Turn, new_id
+from bot.db.sql import Read
+
+LIFETIME = DAY
+MOST_PER_PERSON = 10
+# Discord does not say when a form is closed, so at the limit a draft this old gives way.
+_ABANDONED_AFTER = 5 * MINUTE
+
+# Someone whom the form has ticked: which of its menus, and their id.
+Tick = tuple[int, int]
+
+
+class Part:
+    """A piece of a draft that is about someone, and is dropped if they ask to be forgotten.
+
+    `former_id` differs from `user_id` if the draft hands something over. The content is encoded
+    at once, so that a long draft can be made ready outside its transaction.
+    """
+
+    def __init__(self, position: int, user_id: int, former_id: int, content: Any) -> None:
+        self.content = content
+        self.row = {
+            "position": position,
+            "user_id": user_id,
+            "former_id": former_id,
+            "content": json.dumps(content),
+        }
+
+
+async def keep(
+    turn: Turn,
+    actor: Actor | Person,
+    options: object,
+    parts: Iterable[Part] = (),
+    *,
+    game_id: int | None = None,
+) -> int:
+    """Store a draft for a day, and return its id. `options` must be about nobody but the actor."""
+    await _make_room(turn, actor)
+    draft_id = new_id()
+    row = {"id": draft_id, "user_id": actor.id, "options": json.dumps(options)}
+    await turn.db.insert("drafts", row | {"game_id": game_id})
+    await turn.db.insert("draft_parts", *(part.row | {"draft_id": draft_id} for part in parts))
+    await timers.start(turn, Timer(draft_id, Chore.EXPIRE_DRAFT, turn.now + LIFETIME))
+    return draft_id
+
+
+async def _make_room(turn: Turn, actor: Actor | Person) -> None:
+    """At the limit, drop the person's oldest draft, or refuse if they may still be using it."""
+    held = await turn.db.all(
+        """SELECT id, due_at - ? AS made_at FROM drafts JOIN timers ON subject_id = id
+           WHERE user_id = ? ORDER BY +due_at""",
+        LIFETIME,
+        actor.id,
+    )
+    if len(held) < MOST_PER_PERSON:
+        return
+    oldest = held[0]
+    if (free_at := oldest["made_at"] + _ABANDONED_AFTER) > turn.now:
+        raise Refusal(
+            "You can have at most {most} previews and forms unfinished. "
+            "Finish one, or try again {when}.",
+            most=MOST_PER_PERSON,
+            when=Moment(free_at),
+        )
+    await expire(turn, oldest["id"])
+    await timers.stop(turn, oldest["id"])
+
+
+async def parts_of(turn: Turn, draft_id: int) -> dict[int, Any]:
+    """The content of each of a draft's parts, by position."""
+    return await parts_between(turn.db.all, draft_id, 0, 2**63 - 1)
+
+
+async def parts_between(read: Read, draft_id: int, first: int, last: int) -> dict[int, Any]:
+    """As `parts_of`, for a range of positions."""
+    rows = await read(
+        """SELECT position, content FROM draft_parts
+           WHERE draft_id = ? AND position BETWEEN ? AND ? ORDER BY position""",
+        *(draft_id, first, last),
+    )
+    return {row["position"]: json.loads(row["content"]) for row in rows}
+
+
+async def positions_in(turn: Turn, draft_id: int) -> list[int]:
+    sql = "SELECT position FROM draft_parts WHERE draft_id = ? ORDER BY position"
+    return [row["position"] for row in await turn.db.all(sql, draft_id)]
+
+
+async def take(turn: Turn, actor: Actor, draft_id: int) -> Any:
+    """Delete a draft and return its options, so that a form that is sent twice acts once."""
+    rows = await turn.db.write(
+        "DELETE FROM drafts WHERE id = ? AND user_id = ? RETURNING options", draft_id, actor.id
+    )
+    if not rows:
+        raise Refusal(
+            "That was already done, or has expired. Run the command again if you need to."
+        )
+    await timers.stop(turn, draft_id)
+    return json.loads(rows[0]["options"])
+
+
+async def expire(turn: Turn, draft_id: int) -> None:
+    """Delete a draft that nobody finished."""
+    await turn.db.write("DELETE FROM drafts WHERE id = ?", draft_id)
+
+
+async def discard(turn: Turn, user_id: int, draft_id: int) -> None:
+    """Delete a draft that its maker has cancelled."""
+    await _delete(turn, "id = ? AND user_id = ?", draft_id, user_id)
+
+
+async def _delete(turn: Turn, where: str, *values: object) -> None:
+    if rows := await turn.db.write(f"DELETE FROM drafts WHERE {where} RETURNING id", *values):
+        await turn.db.write("DELETE FROM timers WHERE subject_id IN ?", [row["id"] for row in rows])
+
+
+async def forget(turn: Turn, user_id: int) -> None:
+    """Delete a person's own drafts, and the parts of other people's that are about them."""
+    await _delete(turn, "user_id = ?", user_id)
+    await turn.db.write("DELETE FROM draft_parts WHERE user_id = ?1 OR former_id = ?1", user_id)
+
+
+async def on(turn: Turn, event: events.Event) -> None:
+    """The life cycle of forms and import previews."""
+    match event:
+        case events.GameEnded(game_id):
+            await _delete(turn, "game_id = ?", game_id)
+        case events.PlayerLeft(game_id, player_id):
+            await _delete(turn, "user_id = ? AND +game_id = ?", player_id, game_id)
+        case events.PlayerForgotten(player_id):
+            await forget(turn, player_id)
+        case (
+            events.PauseChanged()
+            | events.PlayerExcused()
+            | events.SheetsDeleted()
+            | events.SheetsHandedOver()
+            | events.SheetsReturned()
+            | events.CountersChanged()
+            | events.PlaceLost()
+            | events.PlaceMoved()
+        ):
+            pass  # a draft is checked afresh when it is used, and is never kept past its day
+        case _:
+            assert_never(event)
+
+
+async def keep_late_form(turn: Turn, person: Person, form: object, ticks: Sequence[Tick]) -> int:
+    """The ticks are stored apart from the form, so that `/game forget` can remove them."""
+    parts = [
+        Part(at, user_id, user_id, [menu, user_id]) for at, (menu, user_id) in enumerate(ticks)
+    ]
+    return await keep(turn, person, form, parts)
+
+
+async def read_late_form(turn: Turn, user_id: int, draft_id: int) -> tuple[Any, list[Tick]]:
+    row = await turn.db.one(
+        "SELECT options FROM drafts WHERE id = ? AND user_id = ?", draft_id, user_id
+    )
+    if row is None:
+        raise Refusal("That form has expired. Run the command again.")
+    parts = await parts_of(turn, draft_id)
+    return json.loads(row["options"]), [(menu, user_id) for menu, user_id in parts.values()]

@@ -1,0 +1,107 @@
+"""Timers, as rows: each says which chore falls due for which subject, and when."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+from bot.core.transaction import Turn
+
+
+class Chore(StrEnum):
+    """What a timer does. These values are stored, and `bot.delivery.chores` has their handlers."""
+
+    REMIND = "remind"
+    DEADLINE = "deadline"
+    EXPIRE_DRAFT = "expire_draft"
+    EXPIRE_QUICK_GAME = "expire_quick_game"
+    PURGE_SERVER = "purge_server"
+    BACK_UP = "back_up"
+    GO_ON_FORGETTING = "go_on_forgetting"
+    GO_ON_PURGING = "go_on_purging"
+    GO_ON_MOVING = "go_on_moving"
+    STALL = "stall"
+    SUM_UP = "sum_up"
+    LAPSE_OFFER = "lapse_offer"
+    RESUME = "resume"
+    COME_BACK = "come_back"
+
+
+@dataclass(frozen=True)
+class Timer:
+    subject_id: int
+    chore: Chore
+    due_at: int
+    # Set for one of a game's clocks, which stands still from `held_at` while the game is paused.
+    game_id: int | None = None
+    home_id: int | None = None
+    held_at: int | None = None
+
+
+_COLUMNS = ("subject_id", "chore", "due_at", "game_id", "home_id", "held_at")
+_ANEW = "UPDATE SET due_at = excluded.due_at, held_at = excluded.held_at"
+
+
+async def start(turn: Turn, *timers: Timer, keep_running: bool = False) -> None:
+    """Set timers. With `keep_running`, one that is already set keeps its time."""
+    await _set(turn, timers, "NOTHING" if keep_running else _ANEW)
+
+
+async def _set(turn: Turn, timers: Sequence[Timer], on_clash: str) -> None:
+    rows = ({column: getattr(timer, column) for column in _COLUMNS} for timer in timers)
+    await turn.db.insert("timers", *rows, then=f"ON CONFLICT DO {on_clash}")
+    _wake_for(turn, (timer.due_at for timer in timers if not timer.held_at))
+
+
+def _wake_for(turn: Turn, times: Iterable[int]) -> None:
+    turn.wake_at = min(filter(None, [*times, turn.wake_at]), default=None)
+
+
+async def hold(turn: Turn, game_id: int, *, paused: bool, home_id: int | None) -> None:
+    """Hold a paused game's clocks, or only one channel's. The rest run on from where they stood."""
+    is_held = "?2 AND coalesce(?3 = home_id, 1)"
+    rows = await turn.db.write(
+        f"""UPDATE timers SET held_at = iif({is_held}, ?4, NULL),
+                              due_at = due_at + coalesce(?4 - held_at, 0)
+            WHERE game_id = ?1 AND (held_at IS NOT NULL) <> ({is_held}) RETURNING due_at""",
+        *(game_id, paused, home_id, turn.now),
+    )
+    _wake_for(turn, (row["due_at"] for row in rows))
+
+
+async def stop(turn: Turn, subject_id: int, *, only: Chore | None = None) -> None:
+    """Delete a subject's timers, or `only` one of them."""
+    await turn.db.write(
+        "DELETE FROM timers WHERE subject_id = ? AND chore = coalesce(?, chore)", subject_id, only
+    )
+
+
+async def bring_forward(turn: Turn, timer: Timer) -> None:
+    """Set a timer, unless it is already set for sooner."""
+    await _set(turn, [timer], "UPDATE SET due_at = min(due_at, excluded.due_at)")
+
+
+async def is_set(turn: Turn, subject_id: int, chore: Chore) -> bool:
+    where = "subject_id = ? AND chore = ?"
+    return bool(await turn.db.one(f"SELECT 1 FROM timers WHERE {where}", subject_id, chore))
+
+
+async def claim(turn: Turn, timer: Timer) -> bool:
+    """Delete a timer that is due, in the transaction that does its chore. False if it is gone."""
+    rows = await turn.db.write(
+        """DELETE FROM timers WHERE subject_id = ? AND chore = ? AND due_at = ? AND held_at IS NULL
+           RETURNING 1""",
+        timer.subject_id,
+        timer.chore,
+        timer.due_at,
+    )
+    return bool(rows)
+
+
+async def earliest(turn: Turn) -> Timer | None:
+    """The timer that is due first. One with an unknown chore is passed over, and stops no other."""
+    row = await turn.db.one(
+        f"""SELECT {", ".join(_COLUMNS)} FROM timers
+            WHERE held_at IS NULL AND +chore IN ? ORDER BY due_at LIMIT 1""",
+        list(Chore),
+    )
+    return Timer(chore=Chore(row.pop("chore")), **row) if row else None

@@ -1,0 +1,108 @@
+"""What every action is given: who acts, and the database, time and dice to act with."""
+
+import secrets
+from collections.abc import Awaitable, Callable, Hashable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, TypeVar, cast
+
+from bot.core.events import Event
+from bot.core.messages import Kind, Owed
+from bot.db.sql import Transaction
+
+Key = TypeVar("Key", bound=Hashable)
+T = TypeVar("T")
+
+Roll = Callable[[int], int]
+
+# Stands in for a person who used /game forget, in records that other people share.
+FORGOTTEN = 0
+# And for the name of their character, in a test.
+FORGOTTEN_NAME = "Someone"
+
+
+@dataclass(frozen=True)
+class Person:
+    id: int
+    nickname: str
+    # Known only of someone whom a command's option names.
+    role_ids: frozenset[int] = frozenset()
+    manages: bool = False  # whether they have Manage Server, or Manage Messages here
+    post_id: int | None = None  # the post of theirs that they are called on for
+
+
+@dataclass(frozen=True)
+class Actor:
+    """Someone acting in a server's channel, with the rights that Discord gave them there."""
+
+    id: int
+    guild_id: int
+    channel_id: int
+    home_id: int  # a thread's parent, else the channel itself
+    role_ids: frozenset[int]
+    manages_server: bool
+    manages_channel: bool
+    category_id: int | None = None
+    private: bool = False  # whether this is a private thread
+    owns_thread: bool = False
+    seen: tuple[Person, ...] = ()  # the actor, and whoever else their interaction names
+    game_id: int | None = None  # set to act in that game, whichever one holds the place now
+
+    def nickname_of(self, user_id: int | None) -> str:
+        return next((each.nickname for each in self.seen if each.id == user_id), "")
+
+
+class Touch(NamedTuple):
+    """Which of a subject's cards an action has outdated. See `Turn.touched`."""
+
+    subject_id: int
+    dms: bool
+    dm: int | None
+    kind: Kind | None
+
+
+@dataclass
+class Turn:
+    """One action's transaction. `now` is in Unix seconds."""
+
+    db: Transaction
+    now: int
+    roll: Roll
+    posts: list[Owed] = field(default_factory=list)  # new messages, stored as the action ends
+    edits: list[Owed] = field(default_factory=list)  # cards that it made stale
+    wake_at: int | None = None  # the earliest timer that it set
+    outdated: list[Touch] = field(default_factory=list)  # the cards that are to join `edits`
+    known: dict[object, Any] = field(default_factory=dict)  # what `once` has read
+    by_id: int | None = None  # whose command or tap this is. It alerts everyone but them
+    discreet: bool = False  # set if it must not be answered with a post: see `Dealer.announce`
+    needed: list[Owed] = field(default_factory=list)  # cards to post, if they prove to be lost
+    open_things: Sequence[Callable[["Turn", Event], Awaitable[None]]] = ()
+    by_name: str = ""  # the nickname that came with a tap. A DM gives none
+    acting_in: int | None = None  # the game in which it began. Its announcements are about that
+
+    def touched(
+        self,
+        *subject_ids: int | None,
+        dms: bool = False,
+        dm: int | None = None,
+        kind: Kind | None = None,
+    ) -> None:
+        """Have the subjects' cards in their channel redrawn, or only those of one `kind`.
+
+        `dms` adds their cards in everyone's DMs, and `dm` those in one person's.
+        """
+        self.outdated += (Touch(each, dms, dm, kind) for each in subject_ids if each)
+
+    async def emit(self, event: Event) -> None:
+        """Tell every open thing of an event. Do so before deleting the rows that it is about."""
+        for on in self.open_things:
+            await on(self, event)
+
+    async def once(self, read: Callable[["Turn", Key], Awaitable[T]], key: Key) -> T:
+        """Read something the first time that this action asks for it, and keep it."""
+        if (read, key) not in self.known:
+            self.known[read, key] = await read(self, key)
+        return cast(T, self.known[read, key])
+
+
+def new_id() -> int:
+    return secrets.randbelow(2**63 - 1) + 1

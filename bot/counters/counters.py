@@ -1,0 +1,244 @@
+"""A counter: finding one by its name or its group's, and what becomes of it when its game ends."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+from typing import TypedDict, assert_never
+
+from bot.core import events, text
+from bot.core.errors import Refusal
+from bot.core.transaction import Actor, Turn
+from bot.db.sql import Columns
+from bot.games import contexts, permissions
+from bot.games.contexts import Scope
+from bot.games.games import Game, Located
+
+MOST_PER_GAME = 25
+_NEARLY = 0.75  # as alike as Oger is to Ogre
+
+
+class State(TypedDict):
+    """A counter as an announcement tells of it."""
+
+    name: str
+    points: int
+    total: int
+    damage: int | None
+    rating: int | None
+    attack_rating: int | None
+    note: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Counter:
+    id: int
+    game_id: int
+    home_id: int
+    position: int
+    name: str
+    group_name: str  # "Goblin" for Goblin 2, and empty for one that stands alone
+    points: int
+    total_points: int
+    damage: int | None
+    hidden: bool  # whether its figures are the GMs' secret
+    known: bool  # whether the table has heard its name
+    thread_id: int | None = None  # set while only that private thread has
+    rating: int | None = None  # of attacks on it
+    attack_rating: int | None = None  # of its own attacks
+    note: str = ""  # such as "prone". It has no effect
+
+    def shows_in(self, channel_id: int) -> bool:
+        return self.known and self.thread_id in (None, channel_id)
+
+    def is_at_table(self, game: Game, place: Located) -> bool:
+        """Whether those in a place know it. Other tables may share the server's own game."""
+        return self.shows_in(place.channel_id) and (game.is_named or self.home_id == place.home_id)
+
+    def named_by(self, actor: Actor) -> "Counter":
+        """The counter once a message has named it where the actor is."""
+        is_public = not actor.private or (self.known and self.thread_id is None)
+        return replace(self, known=True, thread_id=None if is_public else actor.channel_id)
+
+    def damage_for(self, scope: Scope) -> int | None:
+        """What it deals in someone's call. A player's own must not give a hidden figure away."""
+        return None if self.hidden and not permissions.is_gm_of(scope, self) else self.damage
+
+    @property
+    def stands(self) -> bool:
+        return self.points > 0
+
+    @property
+    def state(self) -> State:
+        return State(
+            name=self.name,
+            points=self.points,
+            total=self.total_points,
+            damage=self.damage,
+            rating=self.rating,
+            attack_rating=self.attack_rating,
+            note=self.note,
+        )
+
+
+COLUMNS = Columns("counters", Counter, types={"hidden": bool, "known": bool})
+
+
+async def _select(turn: Turn, where: str, value: object) -> list[Counter]:
+    sql = f"SELECT {COLUMNS.selected()} FROM counters WHERE {where} ORDER BY position"
+    return [COLUMNS.read(row) for row in await turn.db.all(sql, value)]
+
+
+async def of_game(turn: Turn, game_id: int) -> list[Counter]:
+    return await _select(turn, "game_id = ?", game_id)
+
+
+async def by_ids(turn: Turn, counter_ids: Sequence[int | None]) -> list[Counter]:
+    """Those of the counters that have not been removed."""
+    if not any(counter_ids):
+        return []
+    return await _select(turn, "id IN ?", counter_ids)
+
+
+async def usable(turn: Turn, actor: Actor) -> list[Counter]:
+    """The counters that someone may name: a GM those that they run, and a player their table's.
+
+    A name that several channels use means this channel's counter, and never another's.
+    """
+    scope = await contexts.of(turn, actor)
+    is_player = not permissions.is_gm(scope)
+    found = [
+        each
+        for each in await of_game(turn, scope.game.id)
+        if permissions.is_gm_of(scope, each) or (is_player and each.is_at_table(scope.game, actor))
+    ]
+    if all(each.home_id == actor.home_id for each in found):
+        return found
+    homes: dict[str, set[int]] = {}
+    for each in found:
+        for name in _own_names(scope.game, each):
+            homes.setdefault(name, set()).add(each.home_id)
+    return [
+        each
+        for each in found
+        if each.home_id == actor.home_id
+        or all(len(homes[name]) == 1 for name in _own_names(scope.game, each))
+    ]
+
+
+def _own_names(game: Game, counter: Counter) -> list[str]:
+    """The keys that no other channel's counter should share. A named game's groups have many."""
+    names = [counter.name, "" if game.is_named else counter.group_name]
+    return [text.key(each) for each in names if each]
+
+
+def numbered(name: str) -> tuple[str, int]:
+    """The group and number that a name such as "Rat 2" reads as, or "" and 0."""
+    parts = re.fullmatch(r"(.+) ([0-9]+)", name)
+    return (parts[1], int(parts[2])) if parts else ("", 0)
+
+
+def called(name: str, among: Iterable[Counter]) -> list[Counter]:
+    """The counter of this name, or the members of this group."""
+    sought = text.key(name)
+    return [
+        each
+        for each in among
+        if name and sought in (text.key(each.name), text.key(each.group_name))
+    ]
+
+
+def refuse_unknown(name: str, usable: Sequence[Counter]) -> None:
+    """Refuse a target that is no counter while others stand: misspelt, it would take no damage."""
+    refuse_misspelt(name, usable)
+    if not called(name, usable) and any(each.stands for each in usable):
+        raise Refusal(
+            "This game has no counter called “{name}”. Pick one of those that `npc` suggests, "
+            "add it with `/counter add`, or leave `npc` out.",
+            name=name,
+        )
+
+
+def refuse_misspelt(name: str, usable: Sequence[Counter]) -> None:
+    """Refuse a name that is no counter's, but is nearly one's or lists several."""
+    if called(name, usable):
+        return
+    standing = [each for each in usable if each.stands]
+    parts = [part for part in re.split(r"[,;&+/]| and ", name) if called(part.strip(), standing)]
+    if len(parts) > 1:
+        raise Refusal(
+            "`npc` takes one counter or group, and “{name}” is several. "
+            "`/digits fight` takes them all, and `choose_target` offers several targets.",
+            name=name,
+        )
+    known = {text.key(it): it for each in standing for it in (each.name, each.group_name) if it}
+    for near in get_close_matches(text.key(name), known, n=1, cutoff=_NEARLY):
+        raise Refusal(
+            "This game has no counter called “{name}”, so no points would move. Did you mean "
+            "{near}? If not, add it with `/counter add`, or give it a name that is less alike.",
+            name=name,
+            near=known[near],
+        )
+
+
+async def suggest(turn: Turn, actor: Actor, typed: str, *, groups: bool, fallen: bool) -> list[str]:
+    found = [each for each in await usable(turn, actor) if fallen or each.stands]
+    names = (name for each in found for name in (each.group_name if groups else "", each.name))
+    return text.suggestions(typed, dict.fromkeys(filter(None, names)))
+
+
+async def make_known(turn: Turn, actor: Actor, used: Iterable[Counter]) -> None:
+    """Note that a message where the actor is has named these counters."""
+    for each in used:
+        if changes := COLUMNS.changes(each, each.named_by(actor)):
+            await turn.db.update("counters", each.id, **changes)
+
+
+async def delete(turn: Turn, counter_ids: Sequence[int]) -> None:
+    await turn.db.write("DELETE FROM point_entries WHERE owner_id IN ?", counter_ids)
+    await turn.db.write("DELETE FROM counters WHERE id IN ?", counter_ids)
+
+
+async def on(turn: Turn, event: events.Event) -> None:
+    match event:
+        case events.GameEnded(game_id):
+            await delete(turn, [each.id for each in await of_game(turn, game_id)])
+            await forget_kinds(turn, game_id)
+        case events.PlaceLost(guild_id, place_id):
+            await _free_names(turn, guild_id, place_id)
+        case (
+            events.PauseChanged()
+            | events.PlayerLeft()
+            | events.PlayerExcused()
+            | events.PlayerForgotten()
+            | events.SheetsDeleted()
+            | events.SheetsHandedOver()
+            | events.SheetsReturned()
+            | events.CountersChanged()
+            | events.PlaceMoved()
+        ):
+            pass  # a counter is nobody's, runs no clock, and moves with its place
+        case _:
+            assert_never(event)
+
+
+async def _free_names(turn: Turn, guild_id: int, place_id: int) -> None:
+    """Delete the counters that showed only there. A named game may still be fighting its others.
+
+    Those lose their home, and then give way to a new counter of the same name.
+    """
+    its = "game_id IN (SELECT id FROM games WHERE guild_id = ?1)"
+    unseen = await turn.db.all(
+        f"""SELECT id, game_id FROM counters WHERE {its}
+            AND (thread_id = ?2 OR home_id = ?2 AND (+game_id = ?1 OR thread_id NOT NULL))""",
+        *(guild_id, place_id),
+    )
+    await delete(turn, [row["id"] for row in unseen])
+    sql = f"UPDATE counters SET home_id = 0 WHERE {its} AND home_id = ?2"
+    await turn.db.write(sql, guild_id, place_id)
+    for row in unseen:
+        await turn.emit(events.CountersChanged(row["game_id"], [row["id"]]))
+
+
+async def forget_kinds(turn: Turn, game_id: int) -> None:
+    await turn.db.write("DELETE FROM counter_kinds WHERE game_id = ?", game_id)

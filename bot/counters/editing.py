@@ -1,0 +1,304 @@
+"""A GM's adding, changing and removing of counters. All is announced, unless they are hidden."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Literal, NotRequired, TypedDict
+
+from bot import ledger
+from bot.characters.adjusting import Adjustment
+from bot.core import outbox, text
+from bot.core.errors import Refusal
+from bot.core.events import CountersChanged
+from bot.core.messages import Kind
+from bot.core.transaction import Actor, Turn, new_id
+from bot.counters import counters, remembered
+from bot.counters.counters import MOST_PER_GAME, Counter, State
+from bot.counters.naming import (
+    Naming,
+    at_table,
+    for_adding,
+    holds_name,
+    refuse_characters,
+    renamed,
+    tidy,
+)
+from bot.counters.remembered import CounterKind
+from bot.games import contexts, permissions, servers
+from bot.games.contexts import Scope
+from bot.i18n import marked
+
+NOTE_LIMIT = 60
+
+_What = Literal["added", "changed", "removed"]
+Change = tuple[Counter, Counter]  # before and after
+
+
+class CounterChange(TypedDict):
+    what: _What
+    by_id: int
+    names: list[str]
+    points: int
+    total: int
+    damage: int | None
+    hidden: bool
+    before: NotRequired[int]  # in an announcement of format 2, which has no `states`
+    states: NotRequired[list[tuple[State, State]]]  # each one's, before and after
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What `/counter add` was given. None leaves a thing as its kind had it."""
+
+    name: str
+    total: int | None = None
+    damage: int | None = None
+    count: int = 1
+    hidden: bool | None = None
+    rating: int | None = None
+    attack_rating: int | None = None
+    note: str | None = None
+
+
+@dataclass(frozen=True)
+class Edit:
+    """What else `/counter change` was given. None leaves a thing as it is."""
+
+    total: int | None = None
+    damage: int | None = None
+    rating: int | None = None
+    attack_rating: int | None = None
+    note: str | None = None
+    rename: str | None = None
+
+
+async def add(turn: Turn, actor: Actor, plan: Plan) -> CounterChange:
+    scope = await _gm_scope(turn, actor)
+    name = tidy(plan.name, plan.count if plan.count > 1 else 0)
+    held = await counters.of_game(turn, scope.game.id)
+    naming = for_adding(name, plan.count, at_table(scope, actor.home_id, held))
+    await refuse_characters(turn, scope, [name, *naming.names])
+    _require_room(scope, [each for each in held if each not in naming.replaced], len(naming.names))
+    kind = await _kind(turn, scope, plan, naming)
+    added = [
+        Counter(
+            **vars(replace(kind, name=each)),
+            id=new_id(),
+            position=position,
+            group_name=naming.group,
+            points=kind.total_points,
+            known=not kind.hidden,
+        )
+        for position, each in enumerate(naming.names, start=held[-1].position + 1 if held else 0)
+    ]
+    await servers.enrol(turn, actor.guild_id)
+    await counters.delete(turn, [each.id for each in naming.replaced])
+    for each in naming.kin:
+        if not each.group_name and each not in naming.replaced:
+            await turn.db.update("counters", each.id, group_name=naming.group)
+    await turn.db.insert("counters", *map(counters.COLUMNS.row, added))
+    await remembered.remember(turn, scope, kind)
+    facts = tell(turn, actor, "added", [(each, each) for each in added])
+    await _emit(turn, naming.replaced)
+    return facts
+
+
+def _require_room(scope: Scope, kept: Sequence[Counter], more: int) -> None:
+    if len(kept) + more <= MOST_PER_GAME:
+        return
+    if all(permissions.is_gm_of(scope, each) for each in kept):
+        raise Refusal(
+            "A game can have at most {most} counters. Make room with `/counter remove`.",
+            most=MOST_PER_GAME,
+        )
+    raise Refusal(
+        "A game can have at most {most} counters, and other channels share this one. "
+        "`/game start` gives this channel a game of its own.",
+        most=MOST_PER_GAME,
+    )
+
+
+async def _kind(turn: Turn, scope: Scope, plan: Plan, naming: Naming) -> CounterKind:
+    """What the new counters are: as the plan says, and otherwise as the last of their name."""
+    actor, name = scope.actor, naming.group or naming.names[0]
+    last = await _last_kind(turn, scope, name, naming.kin)
+    # What this place has not been told comes out only for a GM who asks, by leaving out `total`.
+    if last and plan.total:
+        is_secret = not last.is_known_to(scope) or (last.hidden and plan.hidden is False)
+        last = None if is_secret else last
+    if not (last or plan.total):
+        raise Refusal("I don't remember a counter called “{name}”. Give its `total`.", name=name)
+    return replace(
+        last or CounterKind(game_id=scope.game.id, home_id=0, name=name, total_points=0),
+        name=name,
+        home_id=actor.home_id,
+        thread_id=actor.channel_id if actor.private else None,
+        **_given(plan, plan.hidden),
+    )
+
+
+async def _last_kind(
+    turn: Turn, scope: Scope, name: str, kin: Sequence[Counter]
+) -> CounterKind | None:
+    """The remembered kind, unless there is none or its group has since been hidden or shown."""
+    kind = await remembered.find(turn, scope, name)
+    if not kin:
+        return kind
+    model = max(reversed(kin), key=lambda each: each.hidden)
+    stands = any(map(holds_name, kin))
+    if kind and kind.is_known_to(scope) and not (stands and kind.hidden != model.hidden):
+        return kind
+    return replace(CounterKind.of(model), note="")
+
+
+def _given(options: Plan | Edit, hidden: bool | None) -> dict[str, Any]:
+    """The fields that a command's options set. 0 clears a figure, and "-" a note."""
+    note = options.note and text.within(NOTE_LIMIT, "A note", options.note)
+    figures = {name: getattr(options, name) for name in ("damage", "rating", "attack_rating")}
+    rest = {"total_points": options.total, "hidden": hidden, "note": "" if note == "-" else note}
+    return {name: value or None for name, value in figures.items() if value is not None} | {
+        name: value for name, value in rest.items() if value is not None
+    }
+
+
+async def change(
+    turn: Turn,
+    actor: Actor,
+    name: str,
+    adjustment: Adjustment | None,
+    hidden: bool | None,
+    edit: Edit | None = None,
+) -> CounterChange:
+    """Change a counter, or each member of a group."""
+    scope, edit = await _gm_scope(turn, actor), edit or Edit()
+    named = await _named(turn, scope, name)
+    as_group = text.key(named[0].group_name) == text.key(name)
+    given = _given(edit, hidden)
+    edited = [
+        replace(each, **given, points=_points_out_of(each, edit.total))
+        for each in await _renamed(turn, scope, named, edit.rename, as_group=as_group)
+    ]
+    if adjustment is None and edited == named:
+        raise Refusal(
+            "That would change nothing. Give `add`, `remove`, `set` or another of the options."
+        )
+    changes = [
+        (before, await _store(turn, actor, before, after, adjustment))
+        for before, after in zip(named, edited, strict=True)
+    ]
+    if as_group or not (named[0].group_name or edited[0].group_name):
+        await _revise_kind(turn, scope, changes, given)
+    facts = tell(turn, actor, "changed", changes)
+    await _emit(turn, named)
+    return facts
+
+
+async def _renamed(
+    turn: Turn, scope: Scope, named: list[Counter], name: str | None, *, as_group: bool
+) -> list[Counter]:
+    if name is None:
+        return named
+    table = at_table(scope, named[0].home_id, await counters.of_game(turn, scope.game.id))
+    after = renamed(named, name, table, as_group=as_group)
+    await refuse_characters(turn, scope, [name, *(each.name for each in after)])
+    return after
+
+
+def _points_out_of(counter: Counter, total: int | None) -> int:
+    """Its points once its total is changed. One that is unhurt stays so."""
+    if total is None:
+        return counter.points
+    return total if counter.points == counter.total_points else min(counter.points, total)
+
+
+async def _store(
+    turn: Turn, actor: Actor, before: Counter, after: Counter, adjustment: Adjustment | None
+) -> Counter:
+    after = after if after.hidden else after.named_by(actor)
+    if differing := counters.COLUMNS.changes(before, after):
+        await turn.db.update("counters", after.id, **differing)
+    if after.total_points != before.total_points:
+        await ledger.note_set(turn, [(before, after)])
+    if adjustment is None:
+        return after
+    left = await ledger.move_points(
+        turn, "counters", after, adjustment.operation, adjustment.amount
+    )
+    return replace(after, points=left)
+
+
+async def _revise_kind(
+    turn: Turn, scope: Scope, changes: Sequence[Change], given: dict[str, Any]
+) -> None:
+    """Have the next of a kind follow a change to all of it. A note passes, and a secret is kept."""
+    was, now = map(CounterKind.of, changes[0])
+    kind = await remembered.find(turn, scope, was.name)
+    if kind is None or not (scope.game.is_named or kind.home_id == was.home_id):
+        return
+    hidden = kind.hidden or any(after.hidden for _, after in changes)
+    revised = replace(replace(kind, **given), name=now.name, note=kind.note, hidden=hidden)
+    if revised != kind:
+        revised = replace(revised, thread_id=kind.thread_id or now.thread_id)
+        await remembered.remember(turn, scope, revised, was=was.name)
+
+
+async def remove(turn: Turn, actor: Actor, name: str) -> CounterChange:
+    removed = await _named(turn, await _gm_scope(turn, actor), name)
+    await counters.delete(turn, [each.id for each in removed])
+    facts = tell(turn, actor, "removed", [(each, each) for each in removed])
+    await _emit(turn, removed)
+    return facts
+
+
+async def _emit(turn: Turn, changed: Sequence[Counter]) -> None:
+    if ids := [each.id for each in changed]:
+        await turn.emit(CountersChanged(changed[0].game_id, ids))
+
+
+async def _gm_scope(turn: Turn, actor: Actor) -> Scope:
+    scope = await contexts.of(turn, actor)
+    permissions.require_gm(scope, marked("Only a GM can keep counters. `/game status` shows them."))
+    await servers.note_gm(turn, scope)
+    return scope
+
+
+async def _named(turn: Turn, scope: Scope, name: str) -> list[Counter]:
+    name = tidy(name)
+    if found := counters.called(name, await counters.usable(turn, scope.actor)):
+        return found
+    namesakes = counters.called(name, await counters.of_game(turn, scope.game.id))
+    if any(permissions.is_gm_of(scope, each) for each in namesakes):
+        raise Refusal(
+            "More than one channel has a counter called “{name}”. "
+            "Use this command in the channel whose counter you mean.",
+            name=name,
+        )
+    raise Refusal(
+        "This game has no counter called “{name}”. `/game status` lists them, "
+        "and `/counter add` makes one.",
+        name=name,
+    )
+
+
+def tell(turn: Turn, actor: Actor, what: _What, changes: Sequence[Change]) -> CounterChange:
+    """Announce what befell the visible counters, and return what befell them all."""
+    # A counter that comes out of hiding shows what it is, and not what it was.
+    told = [(now if was.hidden and not now.hidden else was, now) for was, now in changes]
+    if visible := [(was, now) for was, now in told if not now.hidden]:
+        outbox.announce(turn, Kind.COUNTER, actor, _facts(what, actor, visible))
+    if len(visible) < len(told):
+        turn.discreet = True
+    return _facts(what, actor, told)
+
+
+def _facts(what: _What, actor: Actor, changes: Sequence[Change]) -> CounterChange:
+    first = changes[0][1]
+    return CounterChange(
+        what=what,
+        by_id=actor.id,
+        names=[now.name for _, now in changes],
+        points=first.points,
+        total=first.total_points,
+        damage=first.damage,
+        hidden=any(now.hidden for _, now in changes),
+        states=[(was.state, now.state) for was, now in changes],
+    )

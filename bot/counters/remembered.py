@@ -1,0 +1,78 @@
+"""What a game's counters were added as, kept so that a GM need not type it again."""
+
+from dataclasses import dataclass, fields, replace
+from typing import Self
+
+from bot.core import text
+from bot.core.transaction import Actor, Turn
+from bot.counters.counters import Counter
+from bot.db.sql import Columns
+from bot.games import contexts, permissions
+from bot.games.contexts import Scope
+
+MOST_KEPT = 50
+
+
+@dataclass(frozen=True, kw_only=True)
+class CounterKind:
+    game_id: int
+    home_id: int
+    thread_id: int | None = None  # set if it was added in a private thread
+    name: str
+    total_points: int
+    damage: int | None = None
+    rating: int | None = None
+    attack_rating: int | None = None
+    note: str = ""
+    hidden: bool = False
+
+    @classmethod
+    def of(cls, counter: Counter) -> Self:
+        alike = cls(**{each.name: getattr(counter, each.name) for each in fields(cls)})
+        return replace(alike, name=counter.group_name or counter.name)
+
+    def is_known_to(self, scope: Scope) -> bool:
+        """Whether it was added where those who read the scope's place could see it."""
+        return self.thread_id in (None, scope.actor.channel_id) and (
+            scope.game.is_named or self.home_id == scope.actor.home_id
+        )
+
+
+_COLUMNS = Columns("counter_kinds", CounterKind, types={"hidden": bool})
+
+
+async def _of_game(turn: Turn, game_id: int) -> dict[int, CounterKind]:
+    """By id, the newest first."""
+    sql = f"SELECT id, {_COLUMNS.selected()} FROM counter_kinds WHERE game_id = ? ORDER BY id DESC"
+    return {row["id"]: _COLUMNS.read(row) for row in await turn.db.all(sql, game_id)}
+
+
+async def _usable(turn: Turn, scope: Scope) -> list[CounterKind]:
+    """Those that someone runs, with this place's first."""
+    kept = (await _of_game(turn, scope.game.id)).values()
+    theirs = [each for each in kept if permissions.is_gm_of(scope, each)]
+    return sorted(theirs, key=lambda each: not each.is_known_to(scope))
+
+
+async def suggest(turn: Turn, actor: Actor, typed: str) -> list[str]:
+    usable = await _usable(turn, await contexts.of(turn, actor))
+    return text.suggestions(typed, (each.name for each in usable))
+
+
+async def find(turn: Turn, scope: Scope, name: str) -> CounterKind | None:
+    usable = await _usable(turn, scope)
+    return next((each for each in usable if text.key(each.name) == text.key(name)), None)
+
+
+async def remember(turn: Turn, scope: Scope, kind: CounterKind, *, was: str = "") -> None:
+    """Keep a kind in place of its table's namesake, and of the one that it `was` called."""
+    kept, names = await _of_game(turn, kind.game_id), {text.key(kind.name), text.key(was)}
+    others = [
+        kind_id
+        for kind_id, each in kept.items()
+        if text.key(each.name) not in names
+        or not (scope.game.is_named or each.home_id == kind.home_id)
+    ]
+    if dropped := list(kept.keys() - others[: MOST_KEPT - 1]):
+        await turn.db.write("DELETE FROM counter_kinds WHERE id IN ?", dropped)
+    await turn.db.insert("counter_kinds", _COLUMNS.row(kind))

@@ -1,0 +1,188 @@
+"""The statements that an action runs, and the mapping between rows and dataclasses."""
+
+import json
+import re
+from collections.abc import Awaitable, Callable, Collection, Hashable, Mapping
+from dataclasses import fields
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Protocol, TypeVar, cast
+
+import aiosqlite
+
+Row = dict[str, Any]
+T = TypeVar("T")
+
+# Rows in one INSERT. A longer one is slow to compile, and `sqlite3` then caches megabytes for it.
+_MOST_IN_ONE = 50
+
+Record = TypeVar("Record", bound="DataclassInstance")
+
+
+@lru_cache(maxsize=128)
+def _with_lists(sql: str) -> str:
+    """SQLite binds no list, and a blank for each item would make a new statement of each length."""
+    return re.sub(r"\bIN (\?\d*)", r"IN (SELECT value FROM json_each(\1))", sql)
+
+
+def _bound(value: object) -> object:
+    return json.dumps(value, ensure_ascii=False) if isinstance(value, list | tuple) else value
+
+
+class Read(Protocol):
+    """Runs one query and returns its rows."""
+
+    async def __call__(self, sql: str, *values: object) -> list[Row]: ...
+
+
+class Request(NamedTuple):
+    """A request to be forgotten. Each has a later time than the last, whatever the clock does."""
+
+    at: int
+    user_id: int
+
+
+class NotReadYet(Exception):
+    """Asks the database to undo an action, do its long reading, and run it again."""
+
+    def __init__(self, key: Hashable, reading: Callable[[Read], Awaitable[object]]) -> None:
+        super().__init__()
+        self.key, self.reading = key, reading
+
+
+class Transaction:
+    """One action's statements. Each is a hop to aiosqlite's thread, so none is spent idly."""
+
+    def __init__(
+        self,
+        connection: aiosqlite.Connection,
+        already_read: Mapping[Hashable, object] | None = None,
+    ) -> None:
+        self._already_read = already_read or {}
+        self._connection = connection
+        self._shares_commit = connection.in_transaction
+        self._wrote = False
+        # For the event loop to do while the disk is busy with the commit, which may yet fail.
+        self.meanwhile: list[Callable[[], None]] = []
+        # Set by an action whose deleted rows must not linger in the write-ahead log.
+        self.erases = False
+        self.forgets: list[Request] = []
+
+    async def all(self, sql: str, *values: object) -> list[Row]:
+        """A query's rows. A list or tuple is bound as JSON, and `IN ?` looks among its items."""
+        bound = [*map(_bound, values)]
+        rows = [*await self._connection.execute_fetchall(_with_lists(sql), bound)]
+        names = rows[0].keys() if rows else []
+        return [dict(zip(names, row, strict=True)) for row in rows]
+
+    async def one(self, sql: str, *values: object) -> Row | None:
+        return next(iter(await self.all(sql, *values)), None)
+
+    async def count(self, sql: str, *values: object) -> int:
+        """The value of a query that selects a single number."""
+        (row,) = await self.all(sql, *values)
+        (number,) = row.values()
+        return int(number)
+
+    async def read_ahead(self, key: Hashable, reading: Callable[[Read], Awaitable[T]]) -> T:
+        """The result of a reading that is too long for one transaction.
+
+        The first call undoes the action. The reading then takes turns with other actions, a query
+        at a time, and the action runs again. `key` must change whenever the result would.
+        """
+        if key not in self._already_read:
+            raise NotReadYet(key, reading)
+        return cast(T, self._already_read[key])
+
+    async def write(self, sql: str, *values: object) -> list[Row]:
+        """Run an INSERT, UPDATE or DELETE. `sqlite3` begins the transaction in the same hop."""
+        if self._shares_commit and not self._wrote:
+            await self.all("SAVEPOINT action")
+        self._wrote = True
+        return await self.all(sql, *values)
+
+    async def insert(self, table: str, *rows: Mapping[str, object], then: str = "") -> list[Row]:
+        """Insert rows that have the same columns, with a statement that ends with `then`."""
+        if not rows:
+            return []
+        columns = list(rows[0])
+
+        def statement(count: int) -> str:
+            blanks = ", ".join([f"({', '.join('?' * len(columns))})"] * count)
+            return f"INSERT INTO {table} ({', '.join(columns)}) VALUES {blanks} {then}"
+
+        def values(start: int, count: int) -> list[object]:
+            return [row[column] for row in rows[start : start + count] for column in columns]
+
+        # The odd rows go first, so that the rest fill whole statements.
+        first = len(rows) if "RETURNING" in then else len(rows) % _MOST_IN_ONE or _MOST_IN_ONE
+        returned = await self.write(statement(first), *values(0, first))
+        if rest := [values(at, _MOST_IN_ONE) for at in range(first, len(rows), _MOST_IN_ONE)]:
+            await self._connection.executemany(statement(_MOST_IN_ONE), rest)
+        return returned
+
+    async def update(self, table: str, row_id: int, **changes: object) -> None:
+        if not changes:
+            return
+        assignments = ", ".join(f"{column} = ?" for column in changes)
+        await self.write(
+            f"UPDATE {table} SET {assignments} WHERE id = ?", *changes.values(), row_id
+        )
+
+    async def undo(self) -> None:
+        """Take back this action's writes, and nobody else's."""
+        if self._wrote and self._shares_commit:
+            await self.all("ROLLBACK TO action")
+        elif self._wrote:
+            await self._connection.rollback()
+
+
+if TYPE_CHECKING:
+    from _typeshed import DataclassInstance
+
+
+class Columns(Generic[Record]):
+    """Each field of `record` is the column of that name, but for those `derived` or `apart`.
+
+    `derived` fields are read with an SQL expression and never written, and those `apart` are the
+    caller's to supply. `as_json` fields are stored as JSON. `types` gives a value its Python type.
+    """
+
+    def __init__(
+        self,
+        table: str,
+        record: type[Record],
+        *,
+        types: Mapping[str, Callable[[Any], object]] | None = None,
+        as_json: Collection[str] = (),
+        derived: Mapping[str, str] | None = None,
+        apart: Collection[str] = (),
+    ) -> None:
+        self._record, self._types, self._as_json = record, types or {}, as_json
+        derived = derived or {}
+        self._stored = [each.name for each in fields(record) if each.name not in {*derived, *apart}]
+        self._sources = {name: f"{table}.{name}" for name in self._stored} | dict(derived)
+        self._selected = self._select("")
+
+    def selected(self, prefix: str = "") -> str:
+        """What follows SELECT. A prefix tells two tables' columns apart in one row."""
+        return self._select(prefix) if prefix else self._selected
+
+    def _select(self, prefix: str) -> str:
+        return ", ".join(f"{sql} AS {prefix}{name}" for name, sql in self._sources.items())
+
+    def read(self, row: Row, prefix: str = "", **apart: object) -> Record:
+        values = {name: row[prefix + name] for name in self._sources}
+        for name in self._as_json:
+            values[name] = json.loads(values[name])
+        for name, convert in self._types.items():
+            values[name] = convert(values[name])
+        return self._record(**values, **apart)
+
+    def row(self, record: Record) -> Row:
+        row = {name: getattr(record, name) for name in self._stored}
+        return row | {name: json.dumps(row[name]) for name in self._as_json if name in row}
+
+    def changes(self, before: Record, after: Record) -> Row:
+        """The columns that differ, with their new values."""
+        was = self.row(before)
+        return {name: value for name, value in self.row(after).items() if value != was[name]}

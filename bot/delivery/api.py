@@ -1,0 +1,220 @@
+"""The requests that delivery makes of Discord, and the limits that they keep to."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from typing import Any, TypeVar
+
+import aiohttp
+import discord
+from aiohttp.connector import Connection
+
+from bot.core import deliveries
+from bot.core.durations import DAY, MINUTE
+from bot.core.messages import Owed
+from bot.delivery import failures
+from bot.delivery.cards import Parcel
+from bot.delivery.failures import Failure
+from bot.delivery.message import EVERYTHING, TEXT_ONLY, for_editing, for_sending
+from bot.delivery.transactions import Turns, now
+
+SILENCE = 15.0  # seconds that a request may take, besides its upload
+_SLOWEST_UPLOAD = 32_000  # bytes a second
+
+log = logging.getLogger(__name__)
+
+# Together they allow about 4,200 in ten minutes.
+ALLOWED = 1200
+FORGOTTEN_PER_SECOND = 5
+
+_COUNTED = (401, 403, 429)
+
+T = TypeVar("T")
+
+# The host's clock may be wrong, so it ends a search of the history only past both of these.
+_CLOCK_SLACK = DAY
+_ALWAYS_SEARCHED = 1000  # messages
+_PAGE = 100
+
+
+class Connector(aiohttp.TCPConnector):
+    """Cuts the connection of a request that takes too long, so that it fails like any dropped one.
+
+    discord.py has no setting for aiohttp's five minutes. Nor can a request be cancelled from
+    outside: one that is sleeping out the global rate limit would leave all others locked.
+    """
+
+    async def connect(self, req: aiohttp.ClientRequest, *args: Any, **kwargs: Any) -> Connection:
+        connection = await super().connect(req, *args, **kwargs)
+        # The gateway's socket stays open, and has a heartbeat.
+        if connection.transport and "Upgrade" not in req.headers:
+            upload = int(req.headers.get("Content-Length", 0)) / _SLOWEST_UPLOAD
+            cut = asyncio.get_running_loop().call_later(
+                SILENCE + upload, connection.transport.abort
+            )
+            connection.add_callback(cut.cancel)
+        return connection
+
+
+class TooManyRefusals(Exception):
+    """The request was not made. Its message stays owed."""
+
+
+class Refusals:
+    """Counts recent refusals, and holds back first the requests that are likeliest to add more."""
+
+    def __init__(self) -> None:
+        self._count = 0.0
+        self._counted_at = 0.0
+        self._warned = False
+
+    @contextmanager
+    def counting(self, owed: Owed) -> Iterator[None]:
+        """Wrap one request for a message. Raises `TooManyRefusals` if it must wait."""
+        if self._recent() >= ALLOWED * _share(owed):
+            if not self._warned:
+                log.warning("Discord has refused many requests, so some messages will be late")
+            self._warned = True
+            raise TooManyRefusals
+        try:
+            yield
+        except discord.HTTPException as error:
+            if error.status in _COUNTED:
+                self._count = self._recent() + 1
+            raise
+
+    def _recent(self) -> float:
+        moment = asyncio.get_running_loop().time()
+        forgotten = (moment - self._counted_at) * FORGOTTEN_PER_SECOND
+        self._count, self._counted_at = max(0.0, self._count - forgotten), moment
+        self._warned &= self._count > 0
+        return self._count
+
+
+def _share(owed: Owed) -> float:
+    """How much of the allowance a message may use: closed DMs must not stop the channels."""
+    is_new_dm = owed.user_id is not None and owed.message_id is None
+    is_stale = now() - owed.created_at > MINUTE
+    return (4 - 2 * is_new_dm - is_stale) / 4
+
+
+class Post:
+    """Makes the requests, each after awaiting `pace` and within the limit on refusals."""
+
+    def __init__(
+        self, client: discord.Client, turns: Turns, pace: Callable[[], Awaitable[None]]
+    ) -> None:
+        self._client = client
+        self._turns = turns
+        self._pace = pace
+        self._refusals = Refusals()
+
+    async def send(self, parcel: Parcel) -> int:
+        owed, channel = parcel.owed, await self._address(parcel.owed)
+
+        async def attempt(may: discord.Permissions) -> int:
+            arguments = for_sending(parcel.message(), may, owed.pings)
+            if may == TEXT_ONLY:
+                del arguments["files"]
+            elif parcel.replies_to and not owed.user_id:
+                arguments["reference"] = discord.MessageReference(
+                    message_id=parcel.replies_to, channel_id=channel.id, fail_if_not_exists=False
+                )
+            return int((await channel.send(nonce=owed.nonce, silent=owed.silent, **arguments)).id)
+
+        return await self._plainly_if_need_be(owed, attempt)
+
+    async def edit(self, parcel: Parcel, message_id: int) -> None:
+        owed, channel = parcel.owed, await self._address(parcel.owed)
+        edit = channel.get_partial_message(message_id).edit
+        await self._plainly_if_need_be(
+            owed, lambda may: edit(**for_editing(parcel.message(), may, owed.pings))
+        )
+
+    async def find(self, parcel: Parcel) -> int | None:
+        """Look for an attempt whose fate is unknown. Fetched messages do not carry their nonce.
+
+        An answer is known by its interaction. A lane sends one message at a time, so a send is
+        the first that the bot posted after the last one on record and after the interaction that
+        caused it, if it begins with the same word. There can be several only after a restore.
+        """
+        owed, channel = parcel.owed, await self._address(parcel.owed)
+        last_sent = await self._turns.read(lambda turn: deliveries.last_sent(turn, owed.lane))
+        sent_after = max(last_sent, owed.caused_by or owed.interaction_id or 0)
+        floor = min(sent_after, owed.interaction_id or sent_after)
+        # A row with nothing left to say cannot be drawn, so any opening will do.
+        opening = [] if parcel.state is None else parcel.message().story.split()[:1]
+        earliest = None
+        async for seen in self._history(owed, channel, floor):
+            if seen.interaction_metadata:
+                if seen.interaction_metadata.id == owed.interaction_id:
+                    return seen.id
+            elif (
+                seen.id > sent_after
+                and seen.author == self._client.user
+                and seen.content.split()[: len(opening)] == opening
+            ):
+                earliest = seen.id
+        return earliest
+
+    async def _history(
+        self, owed: Owed, channel: discord.PartialMessageable, floor: int
+    ) -> AsyncIterator[discord.Message]:
+        """The messages that could be a row's, newest first, down to the id `floor`."""
+        before, read = None, 0
+        while True:
+            async with self._request(owed):
+                page = [each async for each in channel.history(limit=_PAGE, before=before)]
+            for seen in page:
+                if seen.id <= floor:
+                    return
+                yield seen
+            if len(page) < _PAGE:
+                return
+            before, read = page[-1], read + _PAGE
+            too_old = before.created_at.timestamp() < owed.created_at - _CLOCK_SLACK
+            if too_old and read >= _ALWAYS_SEARCHED:
+                return
+
+    @asynccontextmanager
+    async def _request(self, owed: Owed) -> AsyncIterator[None]:
+        await self._pace()
+        with self._refusals.counting(owed):
+            yield
+
+    async def _address(self, owed: Owed) -> discord.PartialMessageable:
+        """A row's channel or DM. Never the cached channel, since an archived thread has none."""
+        user_id = owed.user_id
+        if user_id is None:
+            return self._client.get_partial_messageable(owed.channel_id, guild_id=owed.guild_id)
+        channel_id = owed.dm_channel_id or await self._turns.read(
+            lambda turn: deliveries.dm_channel(turn, user_id)
+        )
+        if channel_id is None:
+            async with self._request(owed):
+                channel_id = (await self._client.create_dm(discord.Object(user_id))).id
+            await self._turns.play(
+                lambda turn: deliveries.keep_dm_channel(turn, user_id, channel_id)
+            )
+        return self._client.get_partial_messageable(channel_id, type=discord.ChannelType.private)
+
+    async def _plainly_if_need_be(
+        self, owed: Owed, attempt: Callable[[discord.Permissions], Awaitable[T]]
+    ) -> T:
+        try:
+            async with self._request(owed):
+                return await attempt(self._permissions(owed))
+        except discord.HTTPException as error:
+            if failures.sort(error) is not Failure.FORBIDDEN:
+                raise
+        async with self._request(owed):
+            return await attempt(TEXT_ONLY)
+
+    def _permissions(self, owed: Owed) -> discord.Permissions:
+        """What the bot may do there, as far as the cache knows. Otherwise it tries everything."""
+        guild = None if owed.user_id else self._client.get_guild(owed.guild_id)
+        channel = guild.get_channel_or_thread(owed.channel_id) if guild and guild.me else None
+        if guild is None or channel is None:
+            return EVERYTHING
+        return channel.permissions_for(guild.me)

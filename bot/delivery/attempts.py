@@ -1,0 +1,201 @@
+"""Delivering one message so that it arrives once, and what to do if Discord refuses it."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+
+from bot.core import deliveries, outbox
+from bot.core.deliveries import Receipt
+from bot.core.events import PlaceLost
+from bot.core.messages import Kind, Owed
+from bot.core.transaction import Turn
+from bot.delivery import failures
+from bot.delivery.api import Post
+from bot.delivery.cards import Parcel
+from bot.delivery.failures import Failure
+from bot.delivery.transactions import Turns
+from bot.games import games
+from bot.manage import places
+from bot.rounds import rounds
+
+# Seconds. If the process dies first, the next one repeats the edits and looks for the sends.
+LONGEST_WAIT = 0.25
+
+log = logging.getLogger(__name__)
+
+
+class Receipts:
+    """Records them when asked, and by itself after `LONGEST_WAIT`.
+
+    If that fails, they are kept, and `on_failure` is called with each of their lanes.
+    """
+
+    def __init__(self, turns: Turns, on_failure: Callable[[int], None]) -> None:
+        self._turns = turns
+        self._on_failure = on_failure
+        self._waiting: dict[int, Receipt] = {}  # by row
+        self._recording = asyncio.Lock()
+        self._timer: asyncio.TimerHandle | None = None
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._closed = False
+
+    def add(self, receipt: Receipt) -> None:
+        self._waiting[receipt.owed.id] = receipt
+        if self._timer is None:
+            self._timer = asyncio.get_running_loop().call_later(LONGEST_WAIT, self.record_soon)
+
+    def of(self, lane: int) -> list[Receipt]:
+        return [each for each in self._waiting.values() if each.owed.lane == lane]
+
+    async def record(self) -> None:
+        """Return once all that were waiting are on disk."""
+        async with self._recording:
+            if self._timer:
+                self._timer.cancel()
+            self._timer, taken = None, [*self._waiting.values()]
+            if taken:
+                await self._turns.play(lambda turn: deliveries.record(turn, taken))
+            for each in taken:
+                if self._waiting[each.owed.id] is each:
+                    del self._waiting[each.owed.id]
+
+    def record_soon(self) -> None:
+        if self._waiting and not self._closed:
+            task = asyncio.create_task(self._try_recording(), name="receipts")
+            self._tasks.add(task)
+            task.add_done_callback(self._tasks.discard)
+
+    async def close(self) -> None:
+        self._closed = True
+        await asyncio.gather(self._try_recording(), *self._tasks)
+
+    async def _try_recording(self) -> None:
+        try:
+            await self.record()
+        except failures.MISHAPS:
+            for lane in {each.owed.lane for each in self._waiting.values()}:
+                self._on_failure(lane)
+
+
+class Errands:
+    """Makes each attempt at a row, and records how it went, or leaves that to `receipts`.
+
+    A row is in doubt from the moment Discord may have it until Discord says that it does.
+    """
+
+    def __init__(self, turns: Turns, post: Post, receipts: Receipts | None = None) -> None:
+        self._turns = turns
+        self._post = post
+        self._receipts = receipts or Receipts(turns, lambda lane: None)
+        self._in_doubt: set[int] = set()
+
+    def doubt(self, row_id: int) -> None:
+        self._in_doubt.add(row_id)
+
+    async def answer(
+        self, owed: Owed, carry: Callable[[], Awaitable[int | None]], *, contested: bool
+    ) -> bool:
+        """Deliver a row as an answer, and say whether that settles it.
+
+        It is `contested` if another answer redraws the same card.
+        """
+        # An earlier edit that is still on its way may land after this one, and undo it.
+        alone = not contested and owed.id not in self._in_doubt
+        self.doubt(owed.id)
+        sent = await carry()
+        if not sent:
+            return False
+        if owed.message_id:
+            self._receipts.add(Receipt(owed, sent, alone))
+        else:  # at once, since the action's other messages link or reply to it
+            await self._turns.play(lambda turn: deliveries.paid(turn, owed, sent, current=alone))
+        if alone:
+            self._in_doubt.discard(owed.id)
+        return alone
+
+    async def deliver(self, parcel: Parcel) -> None:
+        if parcel.card.is_long:
+            parcel = await parcel.drawn_in_thread()
+        owed = parcel.owed
+        tried_before = owed.id in self._in_doubt
+        self.doubt(owed.id)
+        if _is_moot(parcel):
+            await self._drop(parcel, may_be_there=tried_before and not owed.message_id)
+        elif owed.message_id:
+            await self._post.edit(parcel, owed.message_id)
+            self._receipts.add(Receipt(owed, owed.message_id))
+        else:
+            found = await self._post.find(parcel) if tried_before else None
+            sent = found or await self._post.send(parcel)
+            # A repeated nonce is answered with the old message: only a first try is surely current.
+            self._receipts.add(Receipt(owed, sent, current=not tried_before))
+        self._in_doubt.discard(owed.id)
+
+    async def give_up(self, parcel: Parcel, error: Exception) -> bool:
+        """Whether the row is kept, to be tried again."""
+        owed = parcel.owed
+        log.info("Gave up on a %s in %d (%s)", owed.kind, owed.lane, failures.describe(error))
+        kept = await self._turns.play(lambda turn: _give_up(turn, parcel, failures.sort(error)))
+        self._in_doubt.discard(owed.id)
+        return kept
+
+    async def _drop(self, parcel: Parcel, *, may_be_there: bool) -> None:
+        """Drop a row, recording any earlier send, which would be mistaken for the lane's next."""
+        if may_be_there and (found := await self._post.find(parcel)):
+            await self._turns.play(lambda turn: deliveries.note_sent(turn, parcel.owed, found))
+        await self._turns.play(lambda turn: deliveries.drop(turn, parcel.owed))
+
+
+def _is_vital(parcel: Parcel) -> bool:
+    return parcel.owed.is_card and not parcel.owed.user_id and parcel.message().vital
+
+
+def _is_moot(parcel: Parcel) -> bool:
+    """Whether it has nothing left to say, or was refused and play has since gone on without it."""
+    was_refused = parcel.owed.refusals and not parcel.owed.message_id
+    return parcel.state is None or bool(was_refused and not _is_vital(parcel))
+
+
+async def _give_up(turn: Turn, parcel: Parcel, failure: Failure) -> bool:
+    owed = parcel.owed
+    if _is_moot(parcel):
+        await deliveries.drop(turn, owed)
+    elif failure is Failure.MESSAGE_GONE and owed.message_id:
+        await (deliveries.post_again if _is_vital(parcel) else deliveries.drop)(turn, owed)
+    elif failure is Failure.CHANNEL_GONE:
+        await give_up(turn, owed)
+        if owed.user_id:
+            await deliveries.keep_dm_channel(turn, owed.user_id, None)
+        else:
+            # It was deleted unheard, as when the bot was down.
+            await turn.emit(PlaceLost(owed.guild_id, owed.channel_id))
+            await places.lose(turn, owed.channel_id)
+    else:
+        is_kept = bool(owed.is_card and owed.message_id) or _is_vital(parcel)
+        await give_up(turn, owed, for_now=is_kept)
+        return is_kept
+    return False
+
+
+async def give_up(turn: Turn, owed: Owed, *, for_now: bool = False) -> None:
+    """A pad becomes a mention in the channel, and a mention in the channel becomes a DM.
+
+    A card that is given up only `for_now` goes to its caller too, even if they caused it, and once.
+    """
+    await deliveries.shelve(turn, owed, for_now=for_now)
+    if owed.is_fallback or owed.message_id or owed.refusals or (owed.silent and not for_now):
+        return
+    if owed.user_id:
+        outbox.reroute(turn, owed, Kind.NUDGE, dm=None, pings=[owed.user_id])
+        return
+    told = outbox.people([*owed.pings, *(await _callers(turn, owed) if for_now else [])])
+    unwilling = await deliveries.refusing_dms(turn, told)
+    for user_id in outbox.people(told, but=unwilling):
+        outbox.reroute(turn, owed, owed.kind, dm=user_id, pings=[user_id])
+
+
+async def _callers(turn: Turn, owed: Owed) -> list[int]:
+    prompt = await rounds.by_id(turn, owed.subject_id)
+    if prompt is None:
+        return []
+    return (await games.by_id(turn, prompt.game_id)).on_behalf_of(prompt.caller_id)

@@ -1,0 +1,141 @@
+"""The one path for every action: commit, answer the interaction, then call the courier."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TypeVar
+
+import discord
+
+from bot.core import outbox
+from bot.core.messages import Owed
+from bot.core.transaction import Turn
+from bot.delivery import answers
+from bot.delivery.cards import Parcel, link
+from bot.delivery.message import Message
+from bot.delivery.sender import Courier
+from bot.delivery.transactions import Action, Turns
+from bot.delivery.uptime import Uptime
+from bot.i18n import tr
+
+T = TypeVar("T")
+
+
+class Dealer:
+    """Runs an action and answers its interaction.
+
+    The answer carries one outbox message where it can, since answers are not rate-limited.
+    """
+
+    def __init__(self, turns: Turns, courier: Courier, uptime: Uptime) -> None:
+        self._turns = turns
+        self._courier = courier
+        self._uptime = uptime
+
+    async def play(self, action: Action[T]) -> T:
+        """For a handler that answers by itself."""
+        await self._uptime.before_tap()
+        return await self._turns.play(action, urgent=True)
+
+    async def play_piece(self, action: Action[T]) -> T:
+        """For one of many actions in a row, which would keep the courier waiting if urgent."""
+        return await self._turns.play(action)
+
+    async def draw(self, owed: Owed) -> Message | None:
+        """A row's message as it would be now, for a handler that shows part of it."""
+        parcel = await self.play(lambda turn: self._courier.pack(turn, owed))
+        return None if parcel.state is None else parcel.message()
+
+    async def announce(
+        self,
+        interaction: discord.Interaction,
+        action: Action[T],
+        otherwise: Callable[[T], Message] | None = None,
+    ) -> None:
+        """Answer with the action's first post or, if there is none for this channel, privately.
+
+        A `discreet` action has secret options, which a post would show, or a quiet result. That one
+        answers a tap by redrawing its card.
+        """
+
+        def first_post(turn: Turn) -> Owed | None:
+            if turn.discreet:
+                return _clicked_card(interaction, turn)
+            here = turn.posts and turn.posts[0].lane == interaction.channel_id
+            return turn.posts[0] if here else None
+
+        def elsewhere(turn: Turn, result: T) -> Message:
+            if otherwise:
+                return otherwise(result)
+            if turn.posts:
+                place = link(turn.posts[0], None)
+                return Message(tr("Done. I'm telling the table in {place}.", place=place))
+            return Message(tr("Done."))
+
+        await self._deal(interaction, action, first_post, elsewhere)
+
+    async def update(
+        self,
+        interaction: discord.Interaction,
+        action: Action[T],
+        otherwise: Callable[[T], Message] = lambda _: Message(tr("Done.")),
+    ) -> None:
+        """Answer a click by redrawing its card or, if that has not changed, privately."""
+        clicked_card = partial(_clicked_card, interaction)
+        await self._deal(interaction, action, clicked_card, lambda _, result: otherwise(result))
+
+    async def confirm(
+        self, interaction: discord.Interaction, action: Action[T], say: Callable[[T], Message]
+    ) -> None:
+        """Answer privately, and leave everything public to the courier."""
+        await self._deal(interaction, action, lambda _: None, lambda _, result: say(result))
+
+    async def _deal(
+        self,
+        interaction: discord.Interaction,
+        action: Action[T],
+        choose: Callable[[Turn], Owed | None],
+        privately: Callable[[Turn, T], Message],
+    ) -> None:
+        held: list[Owed] = []
+
+        async def act(turn: Turn) -> Parcel | Message:
+            result = await action(turn)
+            await outbox.owe_edits(turn)
+            # Held before the commit, so that no lane can get to them first. All of them wait,
+            # because the others link or reply to the one that the answer carries.
+            held.extend([*turn.posts, *turn.edits])
+            self._courier.hold(held)
+            for post in turn.posts:
+                post.caused_by = interaction.id
+            owed = choose(turn)
+            if owed is None:
+                return privately(turn, result)
+            if owed.message_id is None:
+                owed.interaction_id = interaction.id
+            parcel = await self._courier.pack(turn, owed)
+            turn.db.meanwhile.append(parcel.draw_ahead)
+            return parcel
+
+        try:
+            answer = await self.play(act)
+            if isinstance(answer, Message):
+                await answers.whisper(interaction, answer)
+            else:
+                await self._courier.pay_by_answer(answer.owed, lambda: _carry(interaction, answer))
+        finally:
+            self._courier.release(held)
+
+
+def _clicked_card(interaction: discord.Interaction, turn: Turn) -> Owed | None:
+    clicked = interaction.message.id if interaction.message else 0
+    return next((owed for owed in turn.edits[::-1] if owed.message_id == clicked), None)
+
+
+async def _carry(interaction: discord.Interaction, parcel: Parcel) -> int | None:
+    owed = parcel.owed
+    if owed.message_id:
+        await answers.edit(
+            interaction, parcel.message(), answers.permissions(interaction), owed.pings
+        )
+        return owed.message_id
+    return await answers.post(interaction, parcel.message(by_answer=True), owed.pings)

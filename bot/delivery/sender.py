@@ -1,0 +1,234 @@
+"""Sends what the outbox holds: decides which row goes next in each lane, and when to try again."""
+
+import logging
+from collections import Counter
+from collections.abc import Awaitable, Callable, Iterable
+
+import discord
+
+from bot.core import deliveries
+from bot.core.messages import Owed
+from bot.core.transaction import Turn
+from bot.delivery import cards, failures
+from bot.delivery.api import Post, TooManyRefusals
+from bot.delivery.attempts import Errands, Receipts
+from bot.delivery.cards import Cards, Parcel
+from bot.delivery.failures import Failure
+from bot.delivery.queues import Lanes, Queues, Retries
+from bot.delivery.transactions import Turns, now
+from bot.i18n import speaking
+
+log = logging.getLogger(__name__)
+
+BACKOFF = (1, 2, 10, 30, 60, 300)
+# An answer that went astray can still land for 3 seconds, and a row's time is rounded down.
+ANSWER_WINDOW = 4
+_WAIT_AFTER_REFUSALS = 10
+# The largest party's pads, their card and the last summary. More is tidying up, as at a game's end.
+_MOST_AWAITED_EDITS = 12
+
+
+class Courier:
+    """Delivers each owed message once, in order within its channel or DM.
+
+    Each commit hands it the rows that it wrote. It reads the outbox only at a start or a retry.
+    """
+
+    def __init__(self, client: discord.Client, turns: Turns, known_cards: Cards) -> None:
+        self._turns = turns
+        self._cards = known_cards
+        self._queues = Queues()
+        self._receipts = Receipts(turns, on_failure=self._reread)
+        self._lanes = Lanes(self._drain, on_idle=self._receipts.record_soon)
+        self._retries = Retries(self._lanes.wake)
+        self._errands = Errands(turns, Post(client, turns, self._lanes.take_turn), self._receipts)
+        self._held: Counter[str] = Counter()  # by nonce: rows whose handler is still running
+        self._broken: set[int] = set()  # rows that hit a bug, kept for the release that mends it
+        self._setbacks: Counter[int] = Counter()  # by lane
+        turns.after_commit.append(self._take_over)
+
+    async def start(self) -> None:
+        """Take up the backlog, all of it in doubt: a send may not have been put on record."""
+        for row_id, lane in await self._turns.play(deliveries.backlog):
+            self._errands.doubt(row_id)
+            self._reread(lane)
+        for lane, refusals in (await self._turns.play(deliveries.refusing_lanes)).items():
+            self._retries.note(lane, refusals)
+
+    def try_again(self, lane: int) -> None:
+        """Try the cards that a place refused, if it has any, since it may take them now."""
+        self._retries.try_again(lane)
+
+    async def close(self, patience: float) -> None:
+        await self._lanes.close(patience)
+        self._retries.close()
+        await self._receipts.close()
+
+    def hold(self, rows: Iterable[Owed]) -> None:
+        """Keep rows from their lanes until the interaction that made them has been answered."""
+        self._held.update(owed.nonce for owed in rows)
+
+    def release(self, rows: list[Owed]) -> None:
+        for owed in rows:
+            self._held[owed.nonce] -= 1
+            if not self._held[owed.nonce]:
+                del self._held[owed.nonce]
+        are_few = sum(bool(owed.message_id) for owed in rows) <= _MOST_AWAITED_EDITS
+        for owed in rows:
+            is_to_be_sent = not (owed.message_id or owed.interaction_id)
+            self._wake_for(owed, urgent=are_few or is_to_be_sent)
+        if self._lanes.is_idle:
+            self._receipts.record_soon()
+
+    async def pack(self, turn: Turn, owed: Owed) -> Parcel:
+        with speaking(await self._turns.languages.of_message(turn, owed)):
+            return await cards.pack(turn, self._cards, owed)
+
+    async def pay_by_answer(self, owed: Owed, answer: Callable[[], Awaitable[int | None]]) -> None:
+        """Let a held row go as an interaction's answer. If that fails, its lane takes over."""
+        contested, settled = self._held[owed.nonce] > 1, False
+        try:
+            settled = await self._errands.answer(owed, answer, contested=contested)
+        except failures.MISHAPS as error:
+            log.warning("An answer failed (%s); the courier takes over", failures.describe(error))
+        finally:
+            self._queues.remove(owed)
+            if not settled:
+                self._queues.reread(owed.lane)
+
+    def _take_over(self, turn: Turn) -> None:
+        """Queue the rows that an action has just committed."""
+        if turn.db.erases:
+            self._queues.reread_all()
+        rows = [*turn.posts, *turn.edits]
+        self._queues.add(owed for owed in rows if owed.id not in self._broken)
+        # A card that changed before its send was on record may or may not have a message by now.
+        self._queues.reread(*(owed.lane for owed in turn.edits if not owed.message_id))
+        for owed in rows:
+            self._wake_for(owed)
+
+    def _wake_for(self, owed: Owed, *, urgent: bool = False) -> None:
+        if owed.nonce not in self._held and self._queues.owes(owed.lane):
+            is_news = owed.is_card and not owed.message_id  # such as a deadline's reveal
+            self._lanes.wake(owed.lane, urgent=urgent, ahead=is_news)
+
+    def _reread(self, lane: int) -> None:
+        self._queues.reread(lane)
+        self._lanes.wake(lane)
+
+    async def _drain(self, lane: int) -> float | None:
+        try:
+            while parcel := await self._next(lane):
+                if (wait := self._answer_in_flight(parcel.owed)) > 0:
+                    return wait
+                if not await self._attempt(parcel):
+                    break
+                self._setbacks.pop(lane, None)
+        except TooManyRefusals:
+            self._queues.reread(lane)
+            return _WAIT_AFTER_REFUSALS
+        except failures.MISHAPS as error:
+            self._queues.reread(lane)
+            delay = BACKOFF[min(self._setbacks[lane], len(BACKOFF) - 1)]
+            self._setbacks[lane] += 1
+            log.warning(
+                "Delivery to %d failed (%s); retrying in %d s",
+                lane,
+                failures.describe(error),
+                delay,
+            )
+            return delay
+        return None
+
+    async def _next(self, lane: int) -> Parcel | None:
+        """The lane's next row that can be read, unless it is held."""
+        while True:
+            owed = self._queues.first(lane)
+            if self._must_record(lane, before=owed):
+                await self._receipts.record()
+            elif lane in self._retries.due:
+                await self._turns.play(lambda turn: deliveries.try_again(turn, lane))
+                self._retries.due.remove(lane)
+            elif lane in self._queues.unread:
+                return await self._turns.play(lambda turn: self._read_next(turn, lane))
+            elif owed is None or owed.nonce in self._held:
+                return None
+            elif parcel := await self._take(owed):
+                return parcel
+
+    def _must_record(self, lane: int, *, before: Owed | None) -> bool:
+        """Whether a lane's receipts must be on record before it goes on to a row, or stops.
+
+        A send may wait only behind edits that do not link to it. So sends are recorded in order,
+        which `Post.find` relies on, and each can reply to the last.
+        """
+        receipts = self._receipts.of(lane)
+        if lane in self._queues.unread:
+            return bool(receipts)
+        edit_is_next = before and before.message_id
+        sent = (each.owed for each in receipts if not each.owed.message_id)
+        return any(owed.is_linked or not edit_is_next for owed in sent)
+
+    async def _take(self, owed: Owed) -> Parcel | None:
+        """Pack a queued row and take it out, unless an action has overtaken it meanwhile."""
+        try:
+            parcel = await self._turns.read(lambda turn: self.pack(turn, owed))
+        except Exception as error:
+            if failures.is_storage_trouble(error):
+                raise
+            self._set_aside(owed.id, owed.kind)
+            self._queues.remove(owed)
+            return None
+        if self._queues.first(owed.lane) is not owed or owed.nonce in self._held:
+            return None
+        self._queues.remove(owed)
+        return parcel
+
+    async def _read_next(self, turn: Turn, lane: int) -> Parcel | None:
+        while True:
+            try:
+                owed = await deliveries.next_in(turn, lane, skipping=self._broken)
+                if owed is None:
+                    self._queues.unread.discard(lane)
+                if owed is None or owed.nonce in self._held:
+                    return None
+                return await self.pack(turn, owed)
+            except Exception as error:
+                if failures.is_storage_trouble(error):
+                    raise
+                row_id = await deliveries.next_id_in(turn, lane, skipping=self._broken)
+                self._set_aside(row_id, "message")
+
+    def _answer_in_flight(self, owed: Owed) -> float:
+        if owed.interaction_id is None or owed.message_id or owed.created_at > now():
+            return 0
+        return owed.created_at + ANSWER_WINDOW - now()
+
+    async def _attempt(self, parcel: Parcel) -> bool:
+        """Whether the lane can go on. A passing failure is raised, to be tried again later."""
+        owed = parcel.owed
+        try:
+            await self._errands.deliver(parcel)
+            if not owed.message_id and not owed.refusals and parcel.state is not None:
+                self.try_again(owed.lane)
+        except TooManyRefusals:
+            raise
+        except failures.MISHAPS as error:
+            self._queues.reread(owed.lane)
+            match failures.sort(error):
+                case Failure.PASSING:
+                    raise
+                case Failure.ARCHIVED if owed.message_id:
+                    return False  # until a send reopens the thread
+                case Failure.MALFORMED:
+                    self._set_aside(owed.id, owed.kind)
+                case _:
+                    if await self._errands.give_up(parcel, error):
+                        self._retries.note(owed.lane, owed.refusals + 1)
+        except Exception:
+            self._set_aside(owed.id, owed.kind)
+        return True
+
+    def _set_aside(self, row_id: int, what: str) -> None:
+        log.exception("Could not deliver a %s; it will be tried again at the next start", what)
+        self._broken.add(row_id)

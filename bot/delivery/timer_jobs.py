@@ -1,0 +1,98 @@
+"""What is done when each kind of timer falls due."""
+
+import logging
+import sqlite3
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+
+import discord
+
+from bot.core import pending_forms, timers
+from bot.core.durations import DAY, HOUR
+from bot.core.timers import Chore, Timer
+from bot.core.transaction import Turn
+from bot.db import backups, forgotten
+from bot.delivery import failures
+from bot.delivery.transactions import Turns, now
+from bot.manage import forgetting, moving, pausing
+from bot.quick import games
+from bot.rounds import away
+from bot.waiting import reminders
+from bot.wid import assists, calls
+
+log = logging.getLogger(__name__)
+
+Job = Callable[[Turn, int], Awaitable[None]]
+
+_JOBS: dict[Chore, Job] = {
+    Chore.REMIND: reminders.remind,
+    Chore.DEADLINE: reminders.pass_deadline,
+    Chore.STALL: reminders.notice_stall,
+    Chore.SUM_UP: calls.stop_waiting_for_gear,
+    Chore.LAPSE_OFFER: assists.expire,
+    Chore.RESUME: pausing.run_out,
+    Chore.COME_BACK: away.run_out,
+    Chore.GO_ON_MOVING: moving.resume,
+    Chore.EXPIRE_DRAFT: pending_forms.expire,
+    Chore.EXPIRE_QUICK_GAME: games.delete,
+    Chore.PURGE_SERVER: forgetting.purge,
+    Chore.GO_ON_FORGETTING: forgetting.FORGETTING.resume,
+    Chore.GO_ON_PURGING: forgetting.PURGING.resume,
+}
+
+
+class Chores:
+    """Does a due timer's chore. Most are one of `_JOBS`, which runs in one transaction."""
+
+    def __init__(self, client: discord.Client, turns: Turns, database: Path) -> None:
+        self._client = client
+        self._turns = turns
+        self._database = database
+
+    async def start(self) -> None:
+        """Forget whom a restore brought back, and have a backup due within a day."""
+        while await self._turns.play(lambda turn: forgetting.forget_again(turn, self._database)):
+            log.info("Forgot someone again who had asked for it")
+        # A clock that was ahead may have put it further off.
+        await self._turns.play(lambda turn: timers.bring_forward(turn, _backup_in(turn, DAY)))
+
+    async def do(self, timer: Timer) -> None:
+        if timer.chore is Chore.BACK_UP:
+            await self._back_up()
+        elif timer.chore is Chore.PURGE_SERVER and await self._still_in(timer.subject_id):
+            await self._turns.play(lambda turn: forgetting.note_return(turn, timer.subject_id))
+        else:
+            await self._turns.play(lambda turn: _once(turn, timer))
+
+    async def _back_up(self) -> None:
+        # The retry is set first. If even that cannot be written, no copy is made to push the
+        # older backups out.
+        await self._turns.play(lambda turn: timers.start(turn, _backup_in(turn, HOUR)))
+        try:
+            made = await backups.make(self._database, int(now()), label=backups.DAILY)
+            forgotten.clear_copies(self._database, good_backup=made, now=int(now()))
+        except (OSError, sqlite3.Error) as error:
+            log.error(
+                "The backup failed (%s). Check the disk, and run `digits-and-danger check`.", error
+            )
+        else:
+            await self._turns.play(lambda turn: timers.start(turn, _backup_in(turn, DAY)))
+
+    async def _still_in(self, guild_id: int) -> bool:
+        """Ask Discord whether the bot is in a server. An outage raises, and so deletes nothing."""
+        try:
+            await self._client.fetch_guild(guild_id, with_counts=False)
+        except discord.HTTPException as error:
+            if failures.sort(error) is failures.Failure.SHUT_OUT:
+                return False
+            raise
+        return True
+
+
+async def _once(turn: Turn, timer: Timer) -> None:
+    if await timers.claim(turn, timer):
+        await _JOBS[timer.chore](turn, timer.subject_id)
+
+
+def _backup_in(turn: Turn, seconds: int) -> Timer:
+    return Timer(0, Chore.BACK_UP, turn.now + seconds)

@@ -1,0 +1,65 @@
+"""Plays an action as one transaction, at the present time."""
+
+from collections.abc import Awaitable, Callable
+from typing import Any, TypeVar
+
+import discord
+
+from bot.core import outbox
+from bot.core.transaction import Roll, Turn
+from bot.db.database import Database
+from bot.db.sql import Transaction
+from bot.games.languages import Languages
+from bot.i18n import speaking, spoken
+from bot.manage.life_cycle import OPEN_THINGS
+
+T = TypeVar("T")
+Action = Callable[[Turn], Awaitable[T]]
+
+
+def now() -> float:
+    """The only clock."""
+    return discord.utils.utcnow().timestamp()
+
+
+class Turns:
+    def __init__(self, database: Database, roll: Roll) -> None:
+        self._database = database
+        self._roll = roll
+        self.languages = Languages()
+        self.after_commit: list[Callable[[Turn], None]] = []
+        self.after_failure: list[Callable[[BaseException], None]] = []
+        self._known: dict[object, Any] = {}  # what the last action knew, until the next begins
+
+    async def play(self, action: Action[T], *, urgent: bool = False) -> T:
+        """It is `urgent` if someone is waiting for their answer."""
+        since: dict[object, Any] = {}
+        language = spoken()  # the action runs in the database's task, which has its own
+
+        async def transact(db: Transaction) -> tuple[Turn, T]:
+            self._known = since
+            turn = self._begin(db)
+            with speaking(language):
+                result = await action(turn)
+            await outbox.store(turn)
+            return turn, result
+
+        try:
+            turn, result = await self._database.run(transact, urgent=urgent)
+        except BaseException as error:
+            since.clear()  # it may have been read from writes that were then undone
+            for watcher in self.after_failure:
+                watcher(error)
+            raise
+        since.update(turn.known)
+        for listener in self.after_commit:
+            listener(turn)
+        return result
+
+    async def read(self, reading: Action[T]) -> T:
+        """For an action that changes nothing. It need not read again what the last one knew."""
+        return await self._database.run(lambda db: reading(self._begin(db, known=self._known)))
+
+    def _begin(self, db: Transaction, known: dict[object, Any] | None = None) -> Turn:
+        known = {} if known is None else known
+        return Turn(db, int(now()), self._roll, known=known, open_things=OPEN_THINGS)

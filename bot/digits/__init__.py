@@ -1,0 +1,1 @@
+"""DIGITS at the table: challenges, calls, fights and sealed throws."""

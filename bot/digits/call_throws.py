@@ -1,0 +1,321 @@
+"""Throwing in a DIGITS call, and whom its players can still attack."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+from bot.core import outbox
+from bot.core.errors import Refusal
+from bot.core.events import CountersChanged
+from bot.core.messages import Kind
+from bot.core.transaction import FORGOTTEN, Turn, new_id
+from bot.counters import counters
+from bot.counters.counters import Counter
+from bot.digits import exchanges, pads
+from bot.digits.exchanges import Terms, dealt
+from bot.games import games, servers
+from bot.i18n import tr
+from bot.rounds import driver, opening, rounds, stalls, totals
+from bot.rounds.model import Prompt, Seat, SeatState, Status
+from bot.rounds.totals import Totals
+from bot.rules import digits
+
+
+@dataclass(frozen=True)
+class CallTerms:
+    rating: int
+    damage: int | None = None
+    defend: bool = False
+    npc: str = ""  # empty if the GM's form picked the targets, or there is no name
+    counter_ids: Sequence[int] = ()  # the targets, or the attackers
+    hidden: bool = False  # whether any of them was hidden when it opened
+
+    @classmethod
+    def of(cls, call: Prompt) -> Self:
+        return cls(**call.terms)
+
+    @property
+    def is_check(self) -> bool:
+        """Whether it is a test of skill, such as a climb, with nobody to hit and no damage."""
+        return not (self.npc or self.counter_ids or self.damage)
+
+    @property
+    def target_ids(self) -> Sequence[int]:
+        return () if self.defend else self.counter_ids
+
+
+async def standing_targets(turn: Turn, call: Prompt) -> list[Counter]:
+    """The counters that a call's players can attack now."""
+    found = await counters.by_ids(turn, CallTerms.of(call).target_ids)
+    return [each for each in found if each.stands]
+
+
+def aimed_at(seat: Seat, among: Sequence[Counter]) -> Counter | None:
+    """Whom a seat's throw would go against: its pick if that stands, or the only one who does."""
+    if len(among) == 1:
+        return among[0]
+    return next((each for each in among if each.id == seat.counter_id), None)
+
+
+async def fill(turn: Turn, call: Prompt, seats: Sequence[Seat]) -> None:
+    """Note who is in, and who has lost or regained a foe. When all are in, sum up."""
+    call = await driver.answer(turn, call, seats)
+    turned = await _turned(turn, call)
+    call = await driver.answer(turn, call, turned)
+    if asked_again := opening.to_alert(turn, call, [each for each in turned if each.may_answer]):
+        outbox.reply(turn, Kind.REMINDER, call, None, pings=asked_again)
+    if call.awaited:
+        await stalls.wait_on(turn, call)
+    else:
+        foes = CallTerms.of(call).counter_ids
+        await driver.sum_up(turn, call, Kind.DIGITS_SUMMARY, counter_ids=foes)
+
+
+async def _turned(turn: Turn, call: Prompt) -> list[Seat]:
+    """The seats that are no longer awaited for want of a foe, and those that are so again."""
+    terms = CallTerms.of(call)
+    seats = [each for each in call.seats if each.state in (SeatState.AWAITED, SeatState.NO_FOE)]
+    if not (seats and terms.counter_ids):
+        return []
+    up = {each.id for each in await counters.by_ids(turn, terms.counter_ids) if each.stands}
+    turned = []
+    for seat in seats:
+        if not seat.may_answer and await _has_gone(turn, call, seat):
+            continue
+        has_foe = seat.counter_id in up if terms.defend else bool(up)
+        if has_foe != seat.may_answer:
+            turned.append(replace(seat, state=SeatState.AWAITED if has_foe else SeatState.NO_FOE))
+    return turned
+
+
+async def _has_gone(turn: Turn, call: Prompt, seat: Seat) -> bool:
+    return seat.player_id in (FORGOTTEN, *(await games.by_id(turn, call.game_id)).gone)
+
+
+async def reopen(turn: Turn, call: Prompt) -> None:
+    """Open a round again if it ended for want of a target, and one has now risen."""
+    if call.may_reopen and any(seat.may_answer for seat in await _turned(turn, call)):
+        await opening.reopen(turn, call)
+
+
+async def review(turn: Turn, game_id: int, counter_ids: Collection[int | None]) -> None:
+    """Bring up to date the open calls on counters that have changed."""
+    where = "game_id = ? AND status = 'open' AND +kind = 'digits_call'"
+    for call in await rounds.select(turn, where, game_id):
+        if any(each in counter_ids for each in CallTerms.of(call).counter_ids):
+            for seat in call.awaited:  # their pads name the targets
+                turn.touched(call.id, dm=seat.player_id)
+            await fill(turn, call, [])
+
+
+@dataclass(frozen=True)
+class Standing:
+    """A DIGITS call, its exchanges so far, and the targets that stand."""
+
+    call: Prompt
+    exchanges: Sequence[Prompt]
+    targets: Sequence[Counter]
+    totals: Totals | None = None  # for its summary
+
+    def exchange_of(self, seat: Seat) -> Prompt | None:
+        return next(iter(self.exchanges_of(seat)), None)
+
+    def exchanges_of(self, seat: Seat) -> list[Prompt]:
+        return [each for each in self.exchanges if each.terms["seat"] == seat.position]
+
+
+class WhichTarget(Refusal):
+    """Asks whom a player attacks. `number` is what they tried to throw, or 0 for Random."""
+
+    def __init__(
+        self, call: Prompt, seat: Seat, among: Sequence[Counter], number: int | None
+    ) -> None:
+        super().__init__(
+            "{name} is down. Whom do you attack in #{number}?"
+            if seat.counter_id
+            else "Whom do you attack in #{number}?",
+            name=seat.foe,
+            number=call.number,
+        )
+        self.call, self.among, self.number = call, among, number
+
+
+async def load_state(turn: Turn, call_id: int | None) -> Standing | None:
+    call = await rounds.by_id(turn, call_id)
+    if call is None:
+        return None
+    return Standing(call, await of_round(turn, call), await standing_targets(turn, call))
+
+
+async def of_round(turn: Turn, call: Prompt) -> list[Prompt]:
+    return await rounds.select(turn, "call_id = ?", call.id)
+
+
+async def summary(turn: Turn, call_id: int | None, ending: int | None) -> Standing | None:
+    """A call's standing, with the totals that its round left."""
+    found = await load_state(turn, call_id)
+    known = {seat.character_id: seat.name for seat in found.call.seats} if found else {}
+    return found and replace(found, totals=totals.read_record(found.call, ending, known))
+
+
+async def aim(
+    turn: Turn, player_id: int, guild_id: int | None, call_id: int, target_id: int
+) -> str:
+    """Pick a target, and return its name. `guild_id` is None on the DM's pad."""
+    call, seat = await own_seat(turn, player_id, guild_id, call_id)
+    seat = picked(call, seat, await standing_targets(turn, call), target_id, None)
+    await rounds.redraw(turn, await rounds.reseat(turn, call, [seat]), dm=player_id)
+    return seat.foe
+
+
+async def throw(
+    turn: Turn,
+    player_id: int,
+    guild_id: int | None,
+    call_id: int,
+    number: int | None,
+    target_id: int | None = None,
+    character_id: int | None = None,
+) -> Prompt:
+    """Throw `number`, or at random, and return the exchange.
+
+    `target_id` answers `WhichTarget`, and `character_id` answers `WhoThrows`.
+    """
+    call, seat = await own_seat(turn, player_id, guild_id, call_id)
+    if among := await standing_targets(turn, call):
+        seat = picked(call, seat, among, target_id, number or 0)
+    seat = await pads.asked(turn, call, seat, number or 0, character_id)
+    seat = replace(seat, state=SeatState.ANSWERED, throw=None, at_random=not number)
+    exchange = await _exchange(turn, call, seat, number)
+    await _carry_on(turn, call, [seat], [exchange])
+    return exchange
+
+
+async def resolve(turn: Turn, call: Prompt) -> None:
+    """Stop waiting, and throw at random for the absent. One with no target attacks the first."""
+    seats, exchanges = [], []
+    for seat in call.awaited:
+        if among := await standing_targets(turn, call):
+            seat = facing(seat, aimed_at(seat, among) or among[0])
+        elif CallTerms.of(call).target_ids:
+            break
+        state = SeatState.ANSWERED if seat.throw else SeatState.ABSENT  # see `throwing.hold`
+        seats.append(replace(await pads.filled(turn, call, seat), state=state, throw=None))
+        exchanges.append(await _exchange(turn, call, seats[-1], seat.throw))
+    await _carry_on(turn, call, seats, exchanges)
+
+
+async def own_seat(
+    turn: Turn, player_id: int, guild_id: int | None, call_id: int
+) -> tuple[Prompt, Seat]:
+    call = await rounds.clicked(turn, call_id, guild_id)
+    seat = call.seat_of(player_id)
+    if seat is None:
+        raise Refusal(
+            "You weren't called in #{number}. `/waiting` shows what needs you.", number=call.number
+        )
+    call.require_open()
+    if seat.state is SeatState.ANSWERED and seat.has_attacked:
+        raise Refusal("You have nothing more to throw in #{number}.", number=call.number)
+    if seat.state is SeatState.ANSWERED:
+        raise Refusal(
+            "You've already thrown in #{number}, and a first throw is final.", number=call.number
+        )
+    if seat.state is SeatState.SPARED:
+        raise Refusal(
+            "You were not attacked in #{number}, so there is nothing to throw.", number=call.number
+        )
+    if seat.state is not SeatState.AWAITED:
+        raise Refusal(
+            "You were excused in #{number}, so there is nothing to throw.", number=call.number
+        )
+    await rounds.note_seated(turn, call, seat)
+    return call, seat
+
+
+def picked(
+    call: Prompt, seat: Seat, among: Sequence[Counter], target_id: int | None, number: int | None
+) -> Seat:
+    """The seat facing its target. A pad's menu outlasts the targets, so each pick is checked."""
+    if target_id is None:
+        target = aimed_at(seat, among)
+    else:
+        target = next((each for each in among if each.id == target_id), None)
+    if target:
+        return facing(seat, target)
+    if not among:
+        raise Refusal("#{number} has no targets to pick from. Tap a number.", number=call.number)
+    if target_id is not None:
+        seat = replace(seat, counter_id=target_id, foe=tr("That target"))
+    raise WhichTarget(call, seat, among, number)
+
+
+def facing(seat: Seat, target: Counter) -> Seat:
+    return replace(seat, counter_id=target.id, hidden=target.hidden, foe=target.name)
+
+
+async def _exchange(turn: Turn, call: Prompt, seat: Seat, throw: int | None) -> Prompt:
+    """Throw for a seat and for the bot."""
+    terms = CallTerms.of(call)
+    player, foe = sides(turn, seat, throw)
+    damage = seat.damage if terms.defend else seat.damage or seat.own_damage
+    attacker, defender = (foe, player) if terms.defend else (player, foe)
+    attacker = replace(attacker, damage=None if terms.is_check else damage)
+    own_terms = Terms(
+        terms.rating, terms.damage, seat=seat.position, is_check=terms.is_check, hidden=terms.hidden
+    )
+    return await play_out(turn, call, own_terms, attacker, defender)
+
+
+def sides(turn: Turn, seat: Seat, throw: int | None) -> tuple[Seat, Seat]:
+    """A seat's player with their throw, or one at random, and then their foe with the bot's."""
+    player = replace(
+        seat, throw=throw or turn.roll(digits.RING), counter_id=None, hidden=False, foe=""
+    )
+    foe = Seat(
+        position=0,
+        player_id=None,
+        name=seat.foe,
+        counter_id=seat.counter_id,
+        hidden=seat.hidden,
+        state=SeatState.ANSWERED,
+        throw=turn.roll(digits.RING),
+    )
+    return player, foe
+
+
+async def play_out(
+    turn: Turn, call: Prompt, terms: Terms, attacker: Seat, defender: Seat
+) -> Prompt:
+    """Give two throws a number of their own, deal their damage, and show them."""
+    number, _ = await servers.take_number(turn, call.guild_id)
+    exchange = replace(
+        call,
+        id=new_id(),
+        kind="challenge",
+        number=number,
+        call_id=call.id,
+        terms=vars(replace(terms, hidden=terms.hidden or attacker.hidden or defender.hidden)),
+        status=Status.DONE,
+        ended_at=turn.now,
+        sitting_out=(),
+        record={},
+        seats=(replace(attacker, position=0), replace(defender, position=1, damage=None)),
+    )
+    exchange = replace(exchange, toll=await exchanges.land(turn, exchange, dealt(exchange)))
+    await rounds.store(turn, exchange)
+    driver.publish(turn, call, Kind.REVEAL, exchange)
+    return exchange
+
+
+async def _carry_on(
+    turn: Turn, call: Prompt, seats: Sequence[Seat], exchanges: Sequence[Prompt]
+) -> None:
+    await fill(turn, call, seats)
+    await note_fallen(turn, call, exchanges)
+
+
+async def note_fallen(turn: Turn, call: Prompt, exchanges: Sequence[Prompt]) -> None:
+    struck = (each.seats[1].counter_id for each in exchanges if each.toll and each.toll["down"])
+    if felled := list(filter(None, struck)):
+        await turn.emit(CountersChanged(call.game_id, felled))

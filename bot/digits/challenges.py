@@ -1,0 +1,247 @@
+"""A challenge between two sides: opening it, throwing in it, and revealing it."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from bot.characters import roster
+from bot.core import outbox, text
+from bot.core.errors import Refusal
+from bot.core.events import CountersChanged
+from bot.core.messages import Kind
+from bot.core.transaction import FORGOTTEN, Actor, Turn
+from bot.counters import counters
+from bot.digits import exchanges, pads
+from bot.digits.exchanges import Terms, dealt
+from bot.games import contexts, games, permissions
+from bot.rounds import away, opening, rounds, stalls
+from bot.rounds.model import Prompt, Seat, SeatState, Status
+from bot.rounds.opening import Deadline
+from bot.rules import digits
+
+
+async def start(
+    turn: Turn,
+    actor: Actor,
+    sides: tuple[int | None, int | None],
+    terms: Terms,
+    *,
+    npc: str,
+    stakes: str,
+    deadline: Deadline,
+) -> None:
+    """`sides` is the attacker, then the defender. None is the bot."""
+    if sides[0] == sides[1]:
+        raise Refusal("Nobody can play both sides. Choose a different attacker or defender.")
+    npc = text.within(text.NAME_LIMIT, "An NPC's name", npc)
+    stakes = text.within(text.NOTE_LIMIT, "The stakes", stakes)
+    npc_side = None if None in sides else actor.id
+    if npc and npc_side not in sides:
+        raise Refusal("`npc` names my side or yours, and neither of us is in this. Leave it out.")
+    seats = await _seats(turn, actor, sides, npc, npc_side)
+    strikes_npc = npc and npc_side == sides[1] and (terms.damage or seats[0].damage)
+    if npc and permissions.is_gm(await contexts.of(turn, actor)):
+        usable = await counters.usable(turn, actor)
+        if strikes_npc:
+            counters.refuse_unknown(npc, usable)
+        elif not terms.damage or "," in npc:  # a list is never just a name
+            counters.refuse_misspelt(npc, usable)
+    await _open(turn, actor, seats, terms, stakes, deadline)
+
+
+async def _seats(
+    turn: Turn, actor: Actor, sides: Sequence[int | None], npc: str, npc_side: int | None
+) -> list[Seat]:
+    """Each side as the NPC, its player's character, or just its player."""
+    scope = await contexts.of(turn, actor)
+    playing = await roster.cast(turn, actor, filter(None, sides))
+    seats = []
+    for player_id in sides:
+        seat = Seat(position=0, player_id=player_id, nickname=actor.nickname_of(player_id))
+        character = playing.get(player_id or 0)
+        if npc and player_id == npc_side:
+            seat = await as_npc(turn, actor, seat, npc)
+        elif character and not permissions.merely_keeps(scope, character):
+            seat = replace(seat.taken_by(character), damage=character.damage)
+        seats.append(seat)
+    return seats
+
+
+async def as_npc(turn: Turn, actor: Actor, seat: Seat, name: str) -> Seat:
+    """Seat an NPC, as the counter of that name if there is one."""
+    found = counters.called(name, await counters.usable(turn, actor))
+    if not found:
+        return replace(seat, name=name)
+    counter = next((each for each in found if each.stands), found[0])
+    if text.key(counter.name) != text.key(name):
+        raise Refusal(
+            "{name} is a group. Name one of it, such as {one}, or use `/digits call`.",
+            name=counter.group_name,
+            one=counter.name,
+        )
+    if not counter.stands:
+        raise Refusal("{name} is down. `/counter change` can raise it.", name=counter.name)
+    await counters.make_known(turn, actor, [counter])
+    damage = counter.damage_for(await contexts.of(turn, actor))
+    return replace(
+        seat, name=counter.name, counter_id=counter.id, hidden=counter.hidden, damage=damage
+    )
+
+
+async def again(turn: Turn, actor: Actor, challenge_id: int, *, swap: bool) -> None:
+    """Go on with a fight: a new challenge with the same characters, rating and stakes."""
+    last = await rounds.clicked(turn, challenge_id, actor.guild_id)
+    await opening.require_sequel_rights(turn, actor, last, "/digits challenge")
+    seats = [await _once_more(turn, actor, seat) for seat in last.seats]
+    terms = replace(Terms.of(last), swapped=Terms.of(last).swapped != swap)
+    await _open(turn, actor, seats[::-1] if swap else seats, terms, last.note, last.span, last)
+
+
+async def _once_more(turn: Turn, actor: Actor, last: Seat) -> Seat:
+    """A side as it was, with its character's or counter's present name and damage."""
+    game = await roster.game_at(turn, actor)
+    if last.player_id == FORGOTTEN or (last.player_id in game.gone and last.player_id != actor.id):
+        raise Refusal("One of its players has left. Start afresh with `/digits challenge`.")
+    seat = Seat(position=0, player_id=last.player_id, nickname=last.nickname, name=last.name)
+    if last.character_id:
+        character = await roster.by_id(turn, last.character_id)
+        if (
+            character
+            and character.player_id == last.player_id
+            and roster.may_act_in(game, character)
+        ):
+            if character.is_down:
+                raise Refusal(
+                    "{name} is down. `/digits points` can heal them.", name=character.name
+                )
+            return replace(seat.taken_by(character), damage=character.damage)
+    elif not last.counter_id or counters.called(last.name, await counters.usable(turn, actor)):
+        return await as_npc(turn, actor, seat, last.name) if last.name else seat
+    raise Refusal(
+        "{name} is deleted, has changed hands or has left. Start afresh with `/digits challenge`.",
+        name=last.name,
+    )
+
+
+async def _open(
+    turn: Turn,
+    actor: Actor,
+    sides: list[Seat],
+    terms: Terms,
+    stakes: str,
+    deadline: Deadline,
+    after: Prompt | None = None,
+) -> None:
+    """`sides` is the attacker, then the defender, each with its own damage."""
+    own, typed = sides[0].damage, terms.damage
+    damage = (own or typed) if terms.swapped else (typed or own)
+    seats = [
+        replace(
+            seat,
+            position=position,
+            damage=None if position else damage,
+            # The bot is always ready. It throws at the reveal: one secret fewer to keep.
+            state=SeatState.AWAITED if seat.player_id else SeatState.ANSWERED,
+        )
+        for position, seat in enumerate(sides)
+    ]
+    challenge = await opening.open_prompt(
+        turn,
+        actor,
+        "challenge",
+        seats=seats,
+        terms=vars(replace(terms, hidden=any(seat.hidden for seat in seats))),
+        note=stakes,
+        deadline=deadline,
+        after=after,
+    )
+    await pads.send(turn, challenge, Kind.PAD, challenge)
+
+
+@dataclass(frozen=True)
+class Thrown:
+    challenge: Prompt
+    seat: Seat
+    repeated: bool
+
+
+async def throw(
+    turn: Turn,
+    player_id: int,
+    guild_id: int | None,
+    challenge_id: int,
+    number: int | None,
+    character_id: int | None = None,
+) -> Thrown:
+    """Throw `number`, or at random. `character_id` answers `WhoThrows`.
+
+    `guild_id` is None for a throw on the DM's pad.
+    """
+    challenge = await rounds.clicked(turn, challenge_id, guild_id)
+    seat = challenge.seat_of(player_id)
+    if seat is None:
+        raise Refusal(
+            "You're not in #{number}. Start your own with `/digits challenge`.",
+            number=challenge.number,
+        )
+    challenge.require_open()
+    if seat.state is SeatState.ANSWERED:
+        return Thrown(challenge, seat, repeated=True)
+    await rounds.note_seated(turn, challenge, seat)
+    if await _may_have_a_sheet(turn, challenge, seat):
+        seat = await pads.asked(turn, challenge, seat, number or 0, character_id)
+    thrown = number or turn.roll(digits.RING)
+    seat = replace(seat, state=SeatState.ANSWERED, throw=thrown, at_random=not number)
+    challenge = await rounds.reseat(turn, challenge, [seat])
+    if seat.away:
+        await away.come_back(turn, await games.by_id(turn, challenge.game_id), player_id)
+    if challenge.awaited:
+        await stalls.wait_on(turn, challenge, dm=player_id)
+    else:
+        challenge = await reveal(turn, challenge)
+    return Thrown(challenge, seat, repeated=False)
+
+
+async def _may_have_a_sheet(turn: Turn, challenge: Prompt, seat: Seat) -> bool:
+    """Whether a seat is empty for want of a clear character. A GM's own side is nobody's."""
+    if seat.name or not challenge.by_gm or seat.player_id == challenge.caller_id:
+        return False
+    return seat.player_id not in (await games.by_id(turn, challenge.game_id)).gm_ids
+
+
+async def hold(turn: Turn, player_id: int, prompt_id: int, number: int) -> None:
+    """Keep a number that met with a question, to be thrown if no answer comes. 0 is Random."""
+    prompt = await rounds.clicked(turn, prompt_id, None)
+    seats = (seat for seat in prompt.awaited if seat.player_id == player_id)
+    await rounds.reseat(turn, prompt, [replace(seat, throw=number or None) for seat in seats])
+
+
+async def reveal(turn: Turn, challenge: Prompt) -> Prompt:
+    """Throw at random for the bot and for anyone absent, and show both throws."""
+    thrown_for = [
+        replace(
+            seat,
+            throw=seat.throw or turn.roll(digits.RING),
+            state=SeatState.ABSENT if seat.player_id and not seat.throw else SeatState.ANSWERED,
+        )
+        for seat in challenge.seats
+        if seat.throw is None or seat.state is SeatState.AWAITED
+    ]
+    challenge = await rounds.reseat(turn, challenge, thrown_for)
+    challenge = await rounds.end(turn, challenge, Status.DONE)
+    game = await games.by_id(turn, challenge.game_id)
+    pings = [
+        *opening.to_alert(turn, challenge, challenge.seats),
+        *game.on_behalf_of(challenge.caller_id),
+    ]
+    challenge = await show(turn, challenge, pings)
+    if challenge.toll and challenge.toll["down"] and (counter_id := challenge.seats[1].counter_id):
+        await turn.emit(CountersChanged(challenge.game_id, [counter_id]))
+    return challenge
+
+
+async def show(turn: Turn, challenge: Prompt, pings: Iterable[int] = ()) -> Prompt:
+    """Deal the damage of a challenge that has its throws, and post its reveal."""
+    if toll := await exchanges.land(turn, challenge, dealt(challenge)):
+        challenge = await rounds.change(turn, challenge, toll=toll)
+    outbox.post_card(turn, Kind.REVEAL, challenge, pings=pings)
+    return challenge

@@ -1,0 +1,102 @@
+"""A challenge's terms, and what its two throws come to."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from bot import ledger
+from bot.characters import roster
+from bot.core.transaction import Turn
+from bot.counters import counters
+from bot.ledger import Holder, Operation, Table, Toll
+from bot.rounds.model import Prompt
+from bot.rules.digits import Exchange
+
+
+@dataclass(frozen=True)
+class Terms:
+    rating: int
+    damage: int | None
+    swapped: bool = False  # whether its sides are the other way round from its fight's first
+    seat: int | None = None  # in an exchange of a call, the position there of its player's seat
+    is_check: bool = False  # whether it is a test of skill against the bot, such as a climb
+    was_sealed: bool = False  # whether it was thrown before it was rated
+    hidden: bool = False  # whether its counter was hidden then. That outlasts the counter
+
+    @classmethod
+    def of(cls, challenge: Prompt) -> Self:
+        return cls(**challenge.terms)
+
+
+def exchange_of(challenge: Prompt) -> Exchange | None:
+    """The two throws, once they may be seen."""
+    attack, defence = (seat.throw for seat in challenge.seats)
+    if challenge.is_open or attack is None or defence is None:
+        return None
+    return Exchange(Terms.of(challenge).rating, attack, defence)
+
+
+def damage_of(challenge: Prompt) -> int:
+    """What a win deals, before any doubling. 0 if nobody said."""
+    return challenge.seats[0].damage or Terms.of(challenge).damage or 0
+
+
+def dealt(challenge: Prompt) -> int:
+    """The damage of a challenge that has been revealed."""
+    exchange = exchange_of(challenge)
+    return exchange.damage(damage_of(challenge)) if exchange else 0
+
+
+def struck_id(challenge: Prompt) -> int | None:
+    """The counter or sheet that its damage is for."""
+    defender = challenge.seats[1]
+    return defender.counter_id or defender.character_id
+
+
+def verdict(exchange: Exchange) -> str:
+    """As the log's file gives it, in English."""
+    winner = "Attacker wins" if exchange.attacker_wins else "Defender wins"
+    return f"{winner}: Critical success" if exchange.critical else winner
+
+
+@dataclass(frozen=True)
+class _Defender:
+    table: Table
+    holder: Holder
+    hidden: bool = False
+
+    def toll(self, after: int) -> Toll:
+        return ledger.toll(self.table, self.holder, after, hidden=self.hidden)
+
+
+async def land(turn: Turn, challenge: Prompt, damage: int) -> Toll | None:
+    """Deal damage, if the challenge is a GM's and its defender keeps points in its game."""
+    if not (damage and challenge.by_gm):
+        return None
+    struck = await _defender(turn, challenge, must_be_in_game=True)
+    if struck is None:
+        return None
+    return struck.toll(
+        await ledger.move_points(
+            turn, struck.table, struck.holder, Operation.REMOVE, damage, number=challenge.number
+        )
+    )
+
+
+async def take_back(turn: Turn, challenge: Prompt) -> Toll | None:
+    """Undo a challenge's damage. None if it dealt none, or what took it is gone."""
+    struck = await _defender(turn, challenge, must_be_in_game=False) if challenge.toll else None
+    if struck is None:
+        return None
+    return struck.toll(await ledger.give_back(turn, struck.table, struck.holder, challenge.number))
+
+
+async def _defender(turn: Turn, challenge: Prompt, *, must_be_in_game: bool) -> _Defender | None:
+    seat = challenge.seats[1]
+    for counter in await counters.by_ids(turn, [seat.counter_id]):
+        return _Defender("counters", counter, counter.hidden)
+    character = await roster.by_id(turn, seat.character_id) if seat.character_id else None
+    if character is None or not character.total_points:
+        return None
+    if must_be_in_game and not character.is_in(challenge.game_id):
+        return None
+    return _Defender("characters", character)

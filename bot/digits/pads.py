@@ -1,0 +1,92 @@
+"""Sending the number pads, and asking which character throws where that is unclear."""
+
+from dataclasses import replace
+
+from bot.characters import roster
+from bot.characters.roster import WhichCharacter
+from bot.characters.sheet import Character
+from bot.core import deliveries, outbox
+from bot.core.errors import Refusal
+from bot.core.messages import Kind
+from bot.core.transaction import Actor, Turn
+from bot.digits.call_throws import CallTerms
+from bot.rounds import opening, stalls
+from bot.rounds.model import Prompt, Seat
+
+NOBODY = 0  # the answer to `WhoThrows` of someone who throws with no character
+
+
+async def send(turn: Turn, prompt: Prompt, pad: Kind, state: object) -> None:
+    """Post its card, drawn from `state`. DM each player a pad, or else ping them on the card."""
+    alerted = opening.to_alert(turn, prompt, prompt.awaited)
+    without_dms = await deliveries.refusing_dms(turn, alerted)
+    outbox.post_card(turn, Kind(prompt.kind), prompt, pings=without_dms, state=state)
+    for player_id in alerted:
+        if player_id not in without_dms:
+            outbox.post_card(turn, pad, prompt, dm=player_id, silent=player_id == prompt.caller_id)
+    await stalls.check(turn, prompt)
+
+
+class WhoThrows(Refusal):
+    """Asks which character throws `number`, which is 0 for Random, from this seat."""
+
+    def __init__(self, call: Prompt, seat: Seat, number: int, which: WhichCharacter) -> None:
+        super().__init__(which.template, **which.typed)
+        self.call, self.seat, self.number, self.which = call, seat, number, which
+
+
+def taken_by(seat: Seat, character: Character | None, terms: CallTerms) -> Seat:
+    """The seat with its character, whose own damage counts in an attack that names none."""
+    seat = seat.taken_by(character)
+    if terms.defend:
+        return seat
+    return replace(seat, damage=terms.damage or (character.damage if character else None))
+
+
+def _terms(prompt: Prompt, seat: Seat) -> CallTerms:
+    """A prompt's terms for one seat, as a call would give them."""
+    defends = (
+        bool(seat.position) if prompt.kind == "challenge" else prompt.terms.get("defend", False)
+    )
+    return CallTerms(prompt.terms["rating"], prompt.terms.get("damage"), defends)
+
+
+async def filled(turn: Turn, call: Prompt, seat: Seat) -> Seat:
+    """The seat or, if it is empty, the seat with whomever its player has since put in play."""
+    if seat.name or not seat.player_id:
+        return seat
+    playing = await roster.cast(turn, call, [seat.player_id])
+    return taken_by(seat, playing.get(seat.player_id), _terms(call, seat))
+
+
+async def asked(turn: Turn, call: Prompt, seat: Seat, number: int, chosen_id: int | None) -> Seat:
+    """As `filled`, but ask before points or damage on a sheet go unused. `chosen_id` answers."""
+    if seat.name or chosen_id == NOBODY:
+        return seat
+    actor = _at_the_table(call, seat)
+    if chosen_id:
+        return taken_by(seat, await roster.answer(turn, actor, chosen_id), _terms(call, seat))
+    seat = await filled(turn, call, seat)
+    sheets = [] if seat.name else await roster.listed(turn, call.guild_id, actor.id)
+    if any(each.total_points or each.damage for each in sheets):
+        outsider = (await roster.in_play(turn, call, [actor.id])).get(actor.id)
+        game = await roster.game_at(turn, call)
+        which = WhichCharacter(sheets, outsider=outsider, game=game.name)
+        raise WhoThrows(call, seat, number, which)
+    return seat
+
+
+def _at_the_table(call: Prompt, seat: Seat) -> Actor:
+    """A seat's player in the call's place, with no rights, since they may be tapping in a DM."""
+    assert seat.player_id
+    return Actor(
+        id=seat.player_id,
+        guild_id=call.guild_id,
+        channel_id=call.channel_id,
+        home_id=call.home_id,
+        role_ids=frozenset(),
+        manages_server=False,
+        manages_channel=False,
+        private=call.private,
+        game_id=call.game_id,
+    )

@@ -1,1 +1,0 @@
-"""What players do. Each action is one transaction, and none of it knows Discord."""

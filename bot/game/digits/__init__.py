@@ -1,1 +1,0 @@
-"""DIGITS at the table: challenges, calls, and the damage that they deal."""

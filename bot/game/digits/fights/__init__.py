@@ -1,1 +1,0 @@
-"""A fight: rounds in which the party attacks, and then its enemies strike."""

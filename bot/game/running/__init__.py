@@ -1,1 +1,0 @@
-"""Running a game: starting, changing, joining, pausing and ending it, and its status."""

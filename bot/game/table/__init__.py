@@ -1,1 +1,0 @@
-"""Running the table across both games: chasing, correcting, the log, and forgetting."""

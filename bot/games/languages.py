@@ -1,0 +1,57 @@
+"""Finds the language of the game that an interaction or a message is about."""
+
+from bot.core.messages import Owed
+from bot.core.transaction import Actor, Turn
+from bot.games import games
+from bot.i18n import ENGLISH
+
+# The game of the subject ?1. Its own row comes first, since a new game can take over what is open.
+_OF_SUBJECT = """(SELECT game_id FROM prompts WHERE id = ?1),
+                 (SELECT game_id FROM tests WHERE id = ?1),
+                 (SELECT game_id FROM offers WHERE id = ?1),
+                 (SELECT id FROM games WHERE id = ?1),
+                 (SELECT max(game_id) FROM messages WHERE subject_id = ?1)"""
+_OF_PLACE = ", ".join(f"(SELECT game_id FROM places WHERE id = ?{at})" for at in (2, 3, 4))
+
+
+class Languages:
+    """Knows which servers have only English, so that their actions need no query to find it."""
+
+    def __init__(self) -> None:
+        self._other_servers: set[int] = set()
+
+    async def load(self, turn: Turn) -> None:
+        rows = await turn.db.all(
+            """SELECT id FROM servers WHERE language <> 'en' UNION ALL
+               SELECT guild_id FROM games WHERE instr(own_settings, '"language"')"""
+        )
+        self._other_servers.update(row["id"] for row in rows)
+
+    def may_change(self, guild_id: int) -> None:
+        """Call this before an action that sets a language in the server."""
+        self._other_servers.add(guild_id)
+
+    def is_all_english(self, guild_id: int) -> bool:
+        return guild_id not in self._other_servers
+
+    async def of_message(self, turn: Turn, owed: Owed) -> str:
+        if self.is_all_english(owed.guild_id):
+            return ENGLISH
+        game_id = f"{_OF_SUBJECT}, ?2, ?3"
+        return await _of(turn, game_id, owed.subject_id, owed.game_id, owed.guild_id) or ENGLISH
+
+
+async def of_action(turn: Turn, actor: Actor, subject_id: int | None) -> str:
+    """The language of the subject that was tapped or, without one, of the actor's place."""
+    places = actor.channel_id, actor.home_id, actor.category_id, actor.guild_id
+    return await _of(turn, f"{_OF_SUBJECT}, {_OF_PLACE}, ?5", subject_id, *places) or ENGLISH
+
+
+async def of_subject(turn: Turn, subject_id: int) -> str | None:
+    """None if the id is of nothing in any game."""
+    return await _of(turn, _OF_SUBJECT, subject_id)
+
+
+async def _of(turn: Turn, game_ids: str, *values: object) -> str | None:
+    game = await games.find(turn, f"games.id = coalesce({game_ids})", *values)
+    return game.settings.language if game else None

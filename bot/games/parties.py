@@ -1,0 +1,85 @@
+"""The form for picking players, and the parties that it remembers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bot.core import pending_forms
+from bot.core.transaction import Actor, Person, Turn
+from bot.games import contexts, members, permissions
+from bot.games.contexts import Scope
+
+LARGEST = 10
+_THE_GMS = 0  # in place of a caller's id: a place's GMs share one party
+
+
+@dataclass(frozen=True)
+class PartyForm:
+    draft_id: int
+    last_party: list[int]
+    quiet: bool = False
+
+
+async def form(turn: Turn, actor: Actor, options: object, *, whole: bool = False) -> PartyForm:
+    """Keep a command's options while its form is open, and say whom the form opens with.
+
+    `whole` is for what befalls every sheet, such as a rest, whether or not its player is away.
+    """
+    game = (await contexts.of(turn, actor)).game
+    draft_id = await pending_forms.keep(turn, actor, options, game_id=game.id)
+    return PartyForm(draft_id, await (_whole if whole else _usual)(turn, actor), bool(game.quiet))
+
+
+async def remember(turn: Turn, actor: Actor, party: Sequence[Person]) -> None:
+    """Keep a party for the next form. Whoever was left out for being away keeps their place."""
+    scope = await contexts.of(turn, actor)
+    whose = {"channel_id": actor.channel_id, "caller_id": _keeper(scope)}
+    away = [each for each in await _opening(turn, scope) if each in scope.game.away]
+    await turn.db.write(
+        "DELETE FROM parties WHERE channel_id = ? AND caller_id = ?", *whose.values()
+    )
+    rows = (
+        whose | {"guild_id": actor.guild_id, "position": at, "player_id": player_id}
+        for at, player_id in enumerate(dict.fromkeys([*(each.id for each in party), *away]))
+    )
+    await turn.db.insert("parties", *rows)
+
+
+async def of_game(turn: Turn, scope: Scope) -> list[int]:
+    """The party of the scope's game, as its actor is shown it."""
+    gm_id = scope.actor.id if permissions.is_gm(scope) else None
+    return await members.party(turn, scope.game, gm_id=gm_id)
+
+
+def _keeper(scope: Scope) -> int:
+    return _THE_GMS if permissions.is_gm(scope) else scope.actor.id
+
+
+async def _usual(turn: Turn, actor: Actor) -> list[int]:
+    scope = await contexts.of(turn, actor)
+    return [each for each in await _opening(turn, scope) if scope.game.is_present(each)][:LARGEST]
+
+
+async def _whole(turn: Turn, actor: Actor) -> list[int]:
+    """Those of the game's party who have a sheet or, if they are too many, those last called."""
+    scope = await contexts.of(turn, actor)
+    with_sheets = await members.with_sheets(turn, scope.game)
+    party = [each for each in await of_game(turn, scope) if each in with_sheets]
+    if len(party) <= LARGEST:
+        return party
+    return [each for each in await _opening(turn, scope) if each in party][:LARGEST]
+
+
+async def _opening(turn: Turn, scope: Scope) -> list[int]:
+    """The party that a GM last called here, else the actor's own, else the game's if it fits."""
+    actor = scope.actor
+    rows = await turn.db.all(
+        """SELECT caller_id, player_id FROM parties WHERE channel_id = ? AND caller_id IN (?, ?)
+           ORDER BY caller_id, position""",
+        actor.channel_id,
+        _THE_GMS,
+        actor.id,
+    )
+    if rows:
+        return [row["player_id"] for row in rows if row["caller_id"] == rows[0]["caller_id"]]
+    party = await of_game(turn, scope)
+    return party if len(set(party) - set(scope.game.away)) <= LARGEST else []

@@ -1,0 +1,139 @@
+"""Every "may they?", as a pure function of a scope."""
+
+from collections.abc import Callable
+from typing import Protocol
+
+from bot.characters.sheet import Character
+from bot.core.errors import Refusal
+from bot.core.transaction import Actor
+from bot.games.contexts import Scope
+from bot.i18n import tr
+
+
+class Played(Protocol):
+    """A result, a prompt, an offer or a counter."""
+
+    @property
+    def game_id(self) -> int: ...
+    @property
+    def home_id(self) -> int: ...
+
+
+class Called(Played, Protocol):
+    @property
+    def caller_id(self) -> int: ...
+
+
+def is_server_gm(scope: Scope) -> bool:
+    return scope.settings.makes_gm(scope.actor)
+
+
+def is_gm(scope: Scope) -> bool:
+    """Whether they are a GM where they are acting."""
+    return scope.settings.makes_gm(scope.actor, scope.actor.home_id) or scope.game.id in scope.runs
+
+
+def runs(scope: Scope, game_id: int) -> bool:
+    """Whether they are a GM of all of a game.
+
+    A channel's moderator is not one of the server's own game, which other tables may share.
+    """
+    is_here = scope.game.is_named and scope.game.id == game_id
+    return is_server_gm(scope) or game_id in scope.runs or (is_here and is_gm(scope))
+
+
+def is_gm_by_server(scope: Scope) -> bool:
+    """Whether the server makes them a GM here. Anyone who owns a thread may be a named game's."""
+    return (
+        scope.settings.makes_gm(scope.actor, scope.actor.home_id)
+        or scope.actor.guild_id in scope.runs
+    )
+
+
+def is_gm_of(scope: Scope, played: Played) -> bool:
+    return runs(scope, played.game_id) or scope.settings.makes_gm(scope.actor, played.home_id)
+
+
+def may_steer(scope: Scope, prompt: Called) -> bool:
+    """Whether they may cancel a prompt or carry it on: they are its caller, or a GM."""
+    return scope.actor.id == prompt.caller_id or is_gm_of(scope, prompt)
+
+
+def may_call_others(scope: Scope) -> bool:
+    """Whether they may open a prompt that they take no part in."""
+    return is_gm(scope) or not scope.settings.gm_role_id
+
+
+def may_change(scope: Scope, character: Character, *, played_here: bool) -> bool:
+    """`played_here` is whether it was made, chosen or rolled in this channel."""
+    return (
+        character.player_id == scope.actor.id
+        or any(runs(scope, each) for each in character.game_ids or [character.guild_id])
+        or (played_here and scope.actor.manages_channel and not character.named_game_ids)
+    )
+
+
+def may_dispose_of(scope: Scope, character: Character, played_in: set[int]) -> bool:
+    """Whether someone who may change a sheet may also delete it or hand it over.
+
+    `played_in` is every game that it is in or has rolled in.
+    """
+    return (
+        character.player_id == scope.actor.id
+        or not character.named_game_ids
+        or all(runs(scope, each) for each in played_in)
+    )
+
+
+def merely_keeps(scope: Scope, character: Character) -> bool:
+    """Whether a sheet was only handed to a GM, who is then not playing it.
+
+    Someone else whom Discord makes a GM counts as one unless a GM is calling on them.
+    """
+    holder_id = character.player_id
+    if holder_id == scope.actor.id:
+        by_discord = is_gm(scope)
+    else:
+        by_discord = not is_gm(scope) and any(
+            each.id == holder_id and (each.manages or scope.settings.gm_role_id in each.role_ids)
+            for each in scope.actor.seen
+        )
+    return bool(character.given) and (by_discord or holder_id in scope.game.gm_ids)
+
+
+def may_claim_place(scope: Scope) -> bool:
+    """Whether they may start a game in the scope's place, or add that place to one."""
+    may_as_owner = not scope.game.is_named and not scope.settings.gm_role_id
+    return is_gm(scope) or (scope.actor.owns_thread and may_as_owner)
+
+
+def may_appoint(scope: Scope) -> bool:
+    """Whether they may add or remove this game's GMs."""
+    return is_gm(scope) if scope.game.is_named else may_set_up_server(scope.actor)
+
+
+def may_set_up_server(actor: Actor) -> bool:
+    return actor.manages_server
+
+
+class _OnlyAGm(Refusal):
+    in_named_game = False
+
+    def worded(self, escape: Callable[[str], str]) -> str:
+        if self.in_named_game:
+            how = tr("One of this game's GMs can make you a GM with `/game edit add_gm`.")
+        else:
+            how = tr("Someone with Manage Server can make you a GM with `/game edit add_gm`.")
+        return f"{super().worded(escape)}\n{how}"
+
+
+def only_a_gm(scope: Scope, template: str, **typed: str | int) -> Refusal:
+    """A refusal for want of a GM's rights, which ends with how to get them."""
+    refusal = _OnlyAGm(template, **typed)
+    refusal.in_named_game = scope.game.is_named
+    return refusal
+
+
+def require_gm(scope: Scope, template: str) -> None:
+    if not is_gm(scope):
+        raise only_a_gm(scope, template)

@@ -1,0 +1,70 @@
+"""A server's settings, its count of challenges, calls and tests, and who is a GM in it."""
+
+from dataclasses import asdict, replace
+from typing import Any, NotRequired, TypedDict
+
+from bot.core import outbox
+from bot.core.errors import Refusal
+from bot.core.messages import Kind
+from bot.core.transaction import Actor, Turn, new_id
+from bot.games import contexts, permissions
+from bot.games.contexts import Scope
+from bot.games.games import ACTING_GM, COLUMNS, Settings
+
+
+class SettingsChange(TypedDict):
+    by_id: int
+    before: dict[str, Any]
+    after: dict[str, Any]
+    game: NotRequired[str]  # the name of the game, if the settings are one's own
+
+
+async def settings(turn: Turn, guild_id: int) -> Settings:
+    row = await turn.db.one(f"SELECT {COLUMNS.selected()} FROM servers WHERE id = ?", guild_id)
+    return COLUMNS.read(row) if row else Settings()
+
+
+async def is_gm(turn: Turn, actor: Actor, home_id: int | None = None) -> bool:
+    """Whether the actor is a GM of the whole server or, given the actor's own, of that channel."""
+    ask = permissions.is_gm if home_id == actor.home_id else permissions.is_server_gm
+    return ask(await contexts.of(turn, actor))
+
+
+async def enrol(turn: Turn, guild_id: int) -> None:
+    await turn.db.write("INSERT OR IGNORE INTO servers (id) VALUES (?)", guild_id)
+
+
+async def take_number(turn: Turn, guild_id: int) -> tuple[int, Settings]:
+    """The server's next number, and its settings, which whatever is numbered also needs."""
+    (row,) = await turn.db.write(
+        f"""INSERT INTO servers (id, last_number) VALUES (?, 1)
+            ON CONFLICT DO UPDATE SET last_number = last_number + 1
+            RETURNING last_number, {COLUMNS.selected()}""",
+        guild_id,
+    )
+    return row["last_number"], COLUMNS.read(row)
+
+
+async def note_gm(turn: Turn, scope: Scope) -> None:
+    """Remember that a GM of the whole game has acted in it, for a sealed throw to ping them."""
+    game, gm_id = scope.game, scope.actor.id
+    if permissions.runs(scope, game.id) and gm_id not in (*game.gm_ids, *game.acting_gms):
+        await enrol(turn, game.guild_id)
+        row = {"id": new_id(), "game_id": game.id, "player_id": gm_id, "is_gm": ACTING_GM}
+        anew = f"ON CONFLICT (game_id, player_id) DO UPDATE SET is_gm = {ACTING_GM} WHERE NOT is_gm"
+        await turn.db.insert("members", row, then=anew)
+
+
+def require_manager(actor: Actor) -> None:
+    if not permissions.may_set_up_server(actor):
+        raise Refusal("The settings need the Manage Server permission. Ask someone who has it.")
+
+
+async def change(turn: Turn, actor: Actor, changes: dict[str, Any]) -> None:
+    require_manager(actor)
+    before = await settings(turn, actor.guild_id)
+    after = replace(before, **changes)
+    await enrol(turn, actor.guild_id)
+    await turn.db.update("servers", actor.guild_id, **asdict(after))
+    facts = SettingsChange(by_id=actor.id, before=asdict(before), after=asdict(after))
+    outbox.announce(turn, Kind.SETTINGS, actor, facts)

@@ -1,0 +1,1 @@
+"""Starting, pausing and ending a game; joining and leaving it; forgetting."""

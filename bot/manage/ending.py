@@ -1,0 +1,58 @@
+"""Ending a game. It deletes no sheet and no result."""
+
+from dataclasses import dataclass
+from typing import TypedDict
+
+from bot.characters import roster
+from bot.characters.sheet import Character
+from bot.core import outbox
+from bot.core.errors import Refusal
+from bot.core.events import GameEnded
+from bot.core.messages import Kind
+from bot.core.transaction import Actor, Turn
+from bot.games import contexts, games, members, permissions
+from bot.games.games import Game
+from bot.manage import moving, pausing
+
+
+@dataclass(frozen=True)
+class Ended:
+    game: Game
+    sheets: list[Character]
+
+
+class Ending(TypedDict):
+    by_id: int
+    game: str
+
+
+async def endable(turn: Turn, actor: Actor) -> Game:
+    scope = await contexts.of(turn, actor)
+    if not scope.game.is_named:
+        raise Refusal(
+            "This place is in the server's own game, which never ends. Use this in a named game."
+        )
+    permissions.require_gm(scope, "Only a GM can end a game. To leave it, use `/game status`.")
+    if await moving.is_under_way(turn, scope.game):
+        raise Refusal(
+            "I'm still moving earlier results into this game, so its log isn't whole yet. "
+            "Try again in a minute."
+        )
+    return scope.game
+
+
+async def end(turn: Turn, actor: Actor, game_id: int) -> Ended:
+    """Cancel what is open and free the places. Its sheets go back to the server's own game."""
+    if (await contexts.of(turn, actor)).game.id != game_id:
+        raise Refusal("That game has already ended, or left this place.")
+    game = await endable(turn, actor)
+    sheets = await roster.all_of(turn, game, former=True)
+    outbox.announce(turn, Kind.GAME_END, actor, Ending(by_id=actor.id, game=game.name))
+    await turn.emit(GameEnded(game.id))
+    await pausing.lift(turn, game)
+    await members.disband(turn, game)
+    await turn.db.write("DELETE FROM places WHERE game_id = ?", game.id)
+    await turn.db.update("games", game.id, ended=True, name_key=None, founder_id=None)
+    turn.touched(game.id)
+    games.changed(turn)
+    return Ended(game, sheets)

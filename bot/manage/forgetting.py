@@ -1,0 +1,299 @@
+"""Deleting what the bot holds about a person, or about a server that it has left."""
+
+import logging
+from collections.abc import Callable, Collection
+from pathlib import Path
+
+from bot.characters import deleted
+from bot.core import timers
+from bot.core.batch_jobs import FOUND, LongWork, Step, deleting, deleting_with_timers, updating
+from bot.core.durations import DAY
+from bot.core.events import PlayerForgotten
+from bot.core.timers import Chore, Timer
+from bot.core.transaction import FORGOTTEN, FORGOTTEN_NAME, Turn
+from bot.db import forgotten
+from bot.quick import games
+from bot.rounds import rounds
+
+log = logging.getLogger(__name__)
+
+KEPT_AFTER_REMOVAL = 30 * DAY
+# A server's `had_bot`. It is 0 until either is known, as in a database from before format 4.
+_HAD_BOT, _COMMANDS_ONLY = 1, -1
+
+
+async def forget(turn: Turn, user_id: int) -> bool:
+    """Delete what is a person's alone, and take them out of the rest. False if more is to come."""
+    await forgotten.note(turn.db, user_id, turn.now)
+    return await FORGETTING.begin(turn, user_id)
+
+
+async def forget_again(turn: Turn, database: Path) -> bool:
+    """Forget one person whom a restored backup has brought back. False if there is none."""
+    if user_id := await forgotten.claim_missed(turn.db, database):
+        await FORGETTING.begin(turn, user_id)
+    return bool(user_id)
+
+
+async def purge(turn: Turn, guild_id: int) -> None:
+    """Delete everything of a server's. Once begun, this is not called off."""
+    log.info("Deleting the data of server %d, from which the bot was removed", guild_id)
+    await PURGING.begin(turn, guild_id)
+
+
+async def _close_what_is_open(turn: Turn, user_id: int, _: list[int]) -> None:
+    await turn.emit(PlayerForgotten(user_id))
+
+
+async def _redraw(turn: Turn, _: int, subject_ids: list[int]) -> None:
+    turn.touched(*subject_ids)
+
+
+async def _redraw_open(turn: Turn, user_id: int, prompt_ids: list[int]) -> None:
+    rows = await turn.db.all(
+        "SELECT id FROM prompts WHERE id IN ? AND +status = 'open'", prompt_ids
+    )
+    turn.touched(*(row["id"] for row in rows), dms=True)
+
+
+async def _leave_games(turn: Turn, _: int, member_ids: list[int]) -> None:
+    await turn.db.write("DELETE FROM timers WHERE subject_id IN ?", member_ids)
+    rows = await turn.db.write(
+        "DELETE FROM members WHERE id IN ? RETURNING game_id, is_gm", member_ids
+    )
+    if ran := [row["game_id"] for row in rows if row["is_gm"]]:
+        turn.touched(*ran)
+
+
+async def _delete_sheets(turn: Turn, _: int, character_ids: list[int]) -> None:
+    await deleted.remove(turn, character_ids)
+
+
+def _handed_over(column: str) -> str:
+    """SQL for whether the character in a column is now someone else's."""
+    return f"""coalesce((SELECT player_id FROM characters WHERE id = {column}),
+                        (SELECT player_id FROM deleted_characters WHERE id = {column}), ?1) <> ?1"""
+
+
+def _ledgers(whose: str) -> list[Step]:
+    """The steps that delete what is kept of some deleted characters."""
+    return [
+        deleting("point_entries", f"owner_id IN (SELECT id FROM deleted_characters WHERE {whose})"),
+        deleting("ledger", f"character_id IN (SELECT id FROM deleted_characters WHERE {whose})"),
+        Step(
+            f"SELECT id FROM deleted_characters WHERE {whose}",
+            f"DELETE FROM former_sheets WHERE character_id IN {FOUND}",
+            f"DELETE FROM deleted_characters WHERE id IN {FOUND}",
+        ),
+    ]
+
+
+_WITHOUT_PING = "pings = (SELECT json_group_array(value) FROM json_each(pings) WHERE value <> ?1)"
+_UNPING = f"UPDATE messages SET {_WITHOUT_PING} WHERE subject_id IN {FOUND}"
+_CALLS_WORDS = "reason IS (SELECT note FROM prompts WHERE id = tests.call_id)"
+_UNSHARED = "+helper_id IS NULL AND +call_id IS NULL AND +proxy_id IS NULL"
+_THEIRS_ALONE = f"""SELECT id FROM tests
+    WHERE id IN {FOUND} AND {_UNSHARED} AND NOT {_handed_over("tests.character_id")}"""
+
+# ?1 is the person. They leave the caller's place first, so that no later step tells them anything.
+_FORGETTING_STEPS = [
+    Step(
+        "SELECT id FROM prompts WHERE caller_id = ?1",
+        _UNPING,
+        _redraw_open,
+        f"""UPDATE tests SET caller_id = {FORGOTTEN}, reason = iif({_CALLS_WORDS}, '', reason)
+            WHERE call_id IN {FOUND}""",
+        f"""UPDATE prompts SET caller_id = {FORGOTTEN}, note = iif(note_by IS NULL, '', note)
+            WHERE id IN {FOUND}""",
+        weight=3,
+    ),
+    Step(
+        "SELECT id FROM prompts WHERE note_by = ?1",
+        _redraw_open,
+        f"UPDATE tests SET reason = '' WHERE call_id IN {FOUND} AND {_CALLS_WORDS}",
+        f"UPDATE prompts SET note_by = {FORGOTTEN}, note = '' WHERE id IN {FOUND}",
+    ),
+    Step(  # a card with buttons keeps its test's number, for the edit that takes them off
+        f"""SELECT id FROM tests WHERE has_buttons AND {_UNSHARED}
+            AND character_id IN (SELECT id FROM characters WHERE player_id = ?1)""",
+        f"""DELETE FROM messages WHERE subject_id IN {FOUND}
+            AND NOT (is_card AND message_id NOT NULL AND +user_id IS NULL)""",
+        f"""UPDATE messages SET facts = (SELECT number FROM tests WHERE id = subject_id),
+                pings = '[]', interaction_id = NULL, caused_by = NULL
+            WHERE subject_id IN {FOUND}""",
+        _redraw,
+        f"DELETE FROM tests WHERE id IN {FOUND}",
+    ),
+    Step(
+        rounds.UNFINISHED,
+        _close_what_is_open,
+        weight=20,
+    ),
+    Step(
+        "SELECT id FROM offers WHERE player_id = ?1 OR helper_id = ?1",
+        _close_what_is_open,
+        _UNPING,
+        f"UPDATE offers SET player_id = {FORGOTTEN} WHERE id IN {FOUND} AND +player_id = ?1",
+        f"""UPDATE offers SET helper_id = {FORGOTTEN}, helper_name = ''
+            WHERE id IN {FOUND} AND +helper_id = ?1""",
+    ),
+    Step("SELECT id FROM characters WHERE player_id = ?1", _close_what_is_open, _delete_sheets),
+    Step(
+        "SELECT prompt_id FROM seats WHERE player_id = ?1",
+        _close_what_is_open,
+        _UNPING,
+        _redraw_open,
+        f"""UPDATE seats SET player_id = {FORGOTTEN}, nickname = '', post_id = NULL,
+                name = iif({_handed_over("seats.character_id")}, name, '')
+            WHERE prompt_id IN {FOUND} AND +player_id = ?1""",
+    ),
+    Step(
+        "SELECT prompt_id FROM sitting_out WHERE player_id = ?1",
+        _redraw_open,
+        f"DELETE FROM sitting_out WHERE prompt_id IN {FOUND} AND +player_id = ?1",
+    ),
+    Step(
+        "SELECT id FROM tests WHERE player_id = ?1",
+        f"DELETE FROM messages WHERE subject_id IN ({_THEIRS_ALONE})",
+        f"DELETE FROM tests WHERE id IN ({_THEIRS_ALONE})",
+        _UNPING,
+        f"""UPDATE tests SET name = '{FORGOTTEN_NAME}', expertise = '', item = '', second_item = ''
+            WHERE id IN {FOUND} AND NOT {_handed_over("tests.character_id")}""",
+        # The reason of a test that was called, or rolled for them, is in someone else's words.
+        f"""UPDATE tests SET player_id = {FORGOTTEN}, post_id = NULL,
+                reason = iif({_CALLS_WORDS} OR proxy_id IS NOT NULL, reason, '')
+            WHERE id IN {FOUND}""",
+    ),
+    Step(
+        "SELECT id FROM tests WHERE helper_id = ?1",
+        _UNPING,
+        f"""UPDATE tests SET helper_id = {FORGOTTEN},
+                helper_name = iif({_handed_over("tests.helper_character_id")}, helper_name, '')
+            WHERE id IN {FOUND}""",
+    ),
+    updating(
+        "tests",
+        f"proxy_id = {FORGOTTEN}, reason = iif({_CALLS_WORDS}, reason, '')",
+        "proxy_id = ?1",
+    ),
+    updating("tests", f"corrected_by = {FORGOTTEN}", "corrected_by = ?1"),
+    updating("prompts", f"voided_by = {FORGOTTEN}", "voided_by = ?1"),
+    *_ledgers("player_id = ?1"),
+    updating("ledger", f"by_id = {FORGOTTEN}, reason = ''", "by_id = ?1"),
+    Step(
+        "SELECT channel_id FROM parties WHERE player_id = ?1",
+        f"DELETE FROM parties WHERE channel_id IN {FOUND} AND player_id = ?1",
+    ),
+    games.FORGETTING_STEP,
+    Step(
+        "SELECT channel_id FROM parties WHERE caller_id = ?1",
+        f"DELETE FROM parties WHERE channel_id IN {FOUND} AND caller_id = ?1",
+    ),
+    updating("games", "founder_id = NULL", "founder_id = ?1"),
+    Step("SELECT id FROM members WHERE player_id = ?1", _leave_games),
+    # A GM is also pinged about what they had no part in: a strain alert, or an absent GM's call.
+    updating(
+        "messages",
+        _WITHOUT_PING,
+        """guild_id IN (SELECT guild_id FROM names WHERE user_id = ?1)
+           AND instr(pings, ?1) AND ?1 IN (SELECT value FROM json_each(pings))""",
+    ),
+    Step(
+        "SELECT guild_id FROM names WHERE user_id = ?1",
+        f"DELETE FROM names WHERE guild_id IN {FOUND} AND user_id = ?1",
+    ),
+    deleting("messages", "user_id = ?1"),
+    deleting("lanes", "id = ?1"),
+    deleting("users", "id = ?1"),
+]
+
+_IN_ITS_GAMES = "game_id IN (SELECT id FROM games WHERE guild_id = ?1)"
+# ?1 is the server. A small table needs no step: it goes with the server's own row.
+_PURGING_STEPS = [
+    deleting_with_timers("prompts", "guild_id = ?1", weight=2),
+    deleting("messages", "guild_id = ?1"),
+    deleting("tests", "guild_id = ?1"),
+    deleting_with_timers("offers", "guild_id = ?1"),
+    deleting("point_entries", f"owner_id IN (SELECT id FROM counters WHERE {_IN_ITS_GAMES})"),
+    deleting_with_timers("members", _IN_ITS_GAMES),
+    deleting("places", _IN_ITS_GAMES),
+    deleting("counters", _IN_ITS_GAMES),
+    deleting("counter_kinds", _IN_ITS_GAMES),
+    Step(
+        "SELECT user_id FROM names WHERE guild_id = ?1",
+        f"DELETE FROM names WHERE guild_id = ?1 AND user_id IN {FOUND}",
+    ),
+    Step("SELECT id FROM characters WHERE guild_id = ?1", _delete_sheets),
+    *_ledgers("guild_id = ?1"),
+    deleting("lanes", "guild_id = ?1"),
+    # A DM channel is only a shortcut. A wish for no DMs is kept until its owner says otherwise.
+    deleting("users", "wants_dms AND NOT EXISTS (SELECT 1 FROM messages WHERE user_id = users.id)"),
+]
+
+
+async def _finish_forgetting(turn: Turn, user_id: int) -> None:
+    await turn.emit(PlayerForgotten(user_id))
+    turn.db.erases = True
+
+
+async def _finish_purging(turn: Turn, guild_id: int) -> None:
+    await timers.stop(turn, guild_id)
+    pauses = "SELECT pause_id FROM games WHERE guild_id = ?"
+    await turn.db.write(f"DELETE FROM timers WHERE subject_id IN ({pauses})", guild_id)
+    await turn.db.write("DELETE FROM servers WHERE id = ?", guild_id)
+    turn.db.erases = True
+
+
+FORGETTING = LongWork(Chore.GO_ON_FORGETTING, _FORGETTING_STEPS, _finish_forgetting)
+PURGING = LongWork(Chore.GO_ON_PURGING, _PURGING_STEPS, _finish_purging)
+
+
+async def note_removal(turn: Turn, guild_id: int) -> None:
+    await timers.start(turn, Timer(guild_id, Chore.PURGE_SERVER, turn.now + KEPT_AFTER_REMOVAL))
+    log.info(
+        "The bot was removed from server %d, whose data will be deleted in %d days.",
+        guild_id,
+        KEPT_AFTER_REMOVAL // DAY,
+    )
+
+
+async def note_return(turn: Turn, guild_id: int) -> None:
+    """The bot is in a server. That is stored at once, since it may be removed while it is off."""
+    await turn.db.insert(
+        "servers",
+        {"id": guild_id, "had_bot": _HAD_BOT},
+        then=f"ON CONFLICT DO UPDATE SET had_bot = {_HAD_BOT} WHERE had_bot <> {_HAD_BOT}",
+    )
+    await timers.stop(turn, guild_id, only=Chore.PURGE_SERVER)
+
+
+async def note_commands_only(turn: Turn, guild_id: int) -> None:
+    """A server uses the commands without the bot. Nothing tells when it stops, so it is kept."""
+    sql = "UPDATE servers SET had_bot = ?1 WHERE id = ?2 AND had_bot <> ?1"
+    await turn.db.write(sql, _COMMANDS_ONLY, guild_id)
+    await timers.stop(turn, guild_id, only=Chore.PURGE_SERVER)
+
+
+async def reconcile(turn: Turn, present: Collection[int], *, among: Callable[[int], bool]) -> None:
+    """Catch up with removals and returns that happened while the bot was away."""
+    rows = await turn.db.all(
+        """SELECT id, had_bot,
+                  EXISTS (SELECT 1 FROM timers WHERE subject_id = id AND chore = ?) AS is_due
+           FROM servers""",
+        Chore.PURGE_SERVER,
+    )
+    up_to_date = {row["id"] for row in rows if row["had_bot"] == _HAD_BOT and not row["is_due"]}
+    for guild_id in filter(among, set(present) - up_to_date):
+        await note_return(turn, guild_id)
+    for row in (each for each in rows if among(each["id"]) and each["id"] not in present):
+        if not await _was_in(turn, row["id"], row["had_bot"]):
+            await note_commands_only(turn, row["id"])
+        elif not row["is_due"]:
+            await note_removal(turn, row["id"])
+
+
+async def _was_in(turn: Turn, guild_id: int, had_bot: int) -> bool:
+    """Without a record, a challenge or call shows it: none can start where the bot is not."""
+    if had_bot:
+        return had_bot == _HAD_BOT
+    return bool(await turn.db.one("SELECT 1 FROM prompts WHERE guild_id = ? LIMIT 1", guild_id))

@@ -1,0 +1,159 @@
+"""The threads, channels and categories that a game holds."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple, TypedDict
+
+from bot.core.errors import Refusal
+from bot.core.transaction import Actor, Turn
+from bot.db.sql import Read
+from bot.games import contexts, games, permissions
+from bot.games.contexts import Scope
+from bot.games.games import Game
+from bot.manage import moving
+
+MOST_PER_GAME = 250
+# Results that are counted at a time. Other actions run between the pieces.
+_PIECE_SIZE = 500
+
+
+@dataclass(frozen=True)
+class Place:
+    """A thread, channel or category, as one person stands in it."""
+
+    actor: Actor  # as if they were acting there
+    moderated: Mapping[int, bool]  # its home channels, and whether they moderate each
+    unseen: frozenset[int] = frozenset()  # a category's channels that they may be unable to see
+
+
+class Where(NamedTuple):
+    """The thread or channel of a result."""
+
+    channel_id: int
+    home_id: int
+    private: bool
+
+
+class Held(TypedDict):
+    """A place, as a card needs it."""
+
+    id: int
+    private: bool
+
+
+def held(place: Place) -> Held:
+    return Held(id=place.actor.channel_id, private=place.actor.private)
+
+
+async def of_game(turn: Turn, game_id: int) -> list[Held]:
+    rows = await turn.db.all("SELECT id, private FROM places WHERE game_id = ?", game_id)
+    return [Held(id=row["id"], private=bool(row["private"])) for row in rows]
+
+
+async def results_by_place(turn: Turn, game_id: int) -> Counter[Where]:
+    """How many of the results in a game's log were played in each place."""
+
+    async def in_pieces(read: Read) -> Counter[Where]:
+        found: Counter[Where] = Counter()
+        for table, at, only in (
+            ("tests", "created_at", ""),
+            ("prompts", "ended_at", "AND kind = 'challenge' AND status IN ('done', 'void')"),
+        ):
+            sql = f"""SELECT {at} AS at, number, channel_id, home_id, private FROM {table}
+                      WHERE game_id = ? AND ({at}, number) > (?, ?) {only}
+                      ORDER BY {at}, number LIMIT {_PIECE_SIZE}"""
+            edge = 0, 0
+            while rows := await read(sql, game_id, *edge):
+                found.update(
+                    Where(row["channel_id"], row["home_id"], row["private"]) for row in rows
+                )
+                edge = rows[-1]["at"], rows[-1]["number"]
+        return found
+
+    return await turn.db.read_ahead(("results by place", game_id), in_pieces)
+
+
+async def require_claim(turn: Turn, place: Place) -> Scope:
+    """The scope in a place that its actor may give to a game."""
+    scope = await contexts.of(turn, place.actor)
+    if await turn.db.one("SELECT 1 FROM places WHERE id = ?", place.actor.channel_id):
+        raise Refusal(
+            "That place already belongs to {game}. One of its GMs can free it with "
+            "`/game edit remove_place` or `/game end`.",
+            game=scope.game.name,
+        )
+    if permissions.may_claim_place(scope):
+        await _require_sight(turn, scope, place)
+        return scope
+    if scope.game.is_named:
+        raise permissions.only_a_gm(
+            scope, "That place is inside {game}, so only its GMs can do that.", game=scope.game.name
+        )
+    if scope.settings.gm_role_id:
+        raise permissions.only_a_gm(
+            scope, "Only a GM, or someone with Manage Messages there, can put a game in that place."
+        )
+    raise permissions.only_a_gm(
+        scope,
+        "Only a GM, or someone with Manage Messages there, can put a game in that place. "
+        "You can in a thread or forum post of your own.",
+    )
+
+
+async def _require_sight(turn: Turn, scope: Scope, place: Place) -> None:
+    """A category would give its game every channel in it that no other game holds."""
+    if not place.unseen or permissions.is_server_gm(scope):
+        return
+    taken = await turn.db.count("SELECT count(*) FROM places WHERE id IN ?", list(place.unseen))
+    if taken < len(place.unseen):
+        raise Refusal(
+            "That category has a channel that you or I can't view, so I can't give you all of it. "
+            "Add its channels one at a time, or ask someone with Manage Server."
+        )
+
+
+async def add(turn: Turn, game: Game, place: Place) -> None:
+    """Give a place to a game, with its past if the actor was already a GM there."""
+    there, holding = place.actor, await of_game(turn, game.id)
+    if any(each["id"] == there.channel_id for each in holding):
+        raise Refusal(
+            "That place is already part of {game}. To add another, name it or use this there.",
+            game=game.name,
+        )
+    scope = await require_claim(turn, place)
+    if len(holding) >= MOST_PER_GAME:
+        raise Refusal(
+            "A game can have at most {most} places. Add a whole channel or category, "
+            "or make room with `/game edit remove_place`.",
+            most=MOST_PER_GAME,
+        )
+    row = {"id": there.channel_id, "game_id": game.id, "home_id": there.home_id}
+    await turn.db.insert("places", row | {"private": there.private})
+    runs_it = permissions.runs(scope, scope.game.id)
+    if homes := [home for home, moderated in place.moderated.items() if runs_it or moderated]:
+        thread_id = there.channel_id if there.channel_id != there.home_id else None
+        await moving.begin(turn, scope.game, game, homes, thread_id)
+    games.changed(turn)
+
+
+async def remove(turn: Turn, game: Game, place_id: int) -> Held:
+    """Free a place. What was played there stays the game's."""
+    places = await of_game(turn, game.id)
+    removed = next((each for each in places if each["id"] == place_id), None)
+    if removed is None:
+        raise Refusal(
+            "That is not one of this game's own places. If it is inside one, remove that one."
+        )
+    if len(places) == 1:
+        raise Refusal("That is this game's only place. Add another first, or use `/game end`.")
+    await turn.db.write("DELETE FROM places WHERE id = ?", place_id)
+    games.changed(turn)
+    return removed
+
+
+async def lose(turn: Turn, place_id: int) -> None:
+    """Let go of a place that was deleted, and of its threads. Their games go on."""
+    sql = "DELETE FROM places WHERE id = ?1 OR home_id = ?1 RETURNING game_id"
+    if rows := await turn.db.write(sql, place_id):
+        turn.touched(*(row["game_id"] for row in rows))

@@ -1,0 +1,131 @@
+"""A quick game's row, from its start until it is shown, cancelled, forgotten or too old."""
+
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from typing import Any
+
+from bot.core import timers
+from bot.core.batch_jobs import deleting_with_timers
+from bot.core.durations import DAY
+from bot.core.errors import Mention, Refusal
+from bot.core.timers import Chore, Timer
+from bot.core.transaction import Turn, new_id
+from bot.db.sql import Columns
+
+LIFETIME = 90 * DAY
+MOST_OPEN = 100
+THE_BOT = -1  # in place of a player's id. It is stored, and is in buttons' ids
+
+
+class Secrecy(StrEnum):
+    """Who may see a result. These values are stored."""
+
+    NONE = "none"
+    SECRET = "secret"  # its caller alone, who is the only person in the game
+    REVEALED = "revealed"
+
+
+@dataclass(frozen=True)
+class QuickGame:
+    """A challenge, which has throws, or a call for a test, which has dice."""
+
+    caller_id: int
+    other_id: int | None  # None while the seat is open
+    terms: dict[str, Any]
+    note: str
+    caller_throw: int | None = None
+    other_throw: int | None = None
+    dice: tuple[int, ...] = ()
+    previous_id: int | None = None
+    id: int = field(default_factory=new_id)
+    secrecy: Secrecy = Secrecy.NONE
+
+    @property
+    def is_secret(self) -> bool:
+        return self.secrecy is Secrecy.SECRET
+
+    @property
+    def finished(self) -> bool:
+        return bool(self.dice or (self.caller_throw and self.other_throw))
+
+    @property
+    def people(self) -> list[int]:
+        return [each for each in (self.caller_id, self.other_id) if each and each != THE_BOT]
+
+
+_COLUMNS = Columns(
+    "quick_games", QuickGame, as_json=["terms", "dice"], types={"dice": tuple, "secrecy": Secrecy}
+)
+
+FORGETTING_STEP = deleting_with_timers("quick_games", "caller_id = ?1 OR other_id = ?1")
+
+
+async def add(turn: Turn, game: QuickGame) -> QuickGame:
+    """Store a new game. Only its caller's limit counts it, so nobody can use up another's."""
+    started = "SELECT count(*) FROM quick_games WHERE caller_id = ?"
+    if await turn.db.count(started, game.caller_id) >= MOST_OPEN:
+        raise Refusal(
+            "You have started {most} quick games that are still open, which is the most. "
+            "Finish, reveal or cancel one first.",
+            most=MOST_OPEN,
+        )
+    await turn.db.insert("quick_games", _COLUMNS.row(game))
+    await timers.start(turn, Timer(game.id, Chore.EXPIRE_QUICK_GAME, turn.now + LIFETIME))
+    return game
+
+
+async def clicked(turn: Turn, game_id: int) -> QuickGame:
+    row = await turn.db.one(f"SELECT {_COLUMNS.selected()} FROM quick_games WHERE id = ?", game_id)
+    if row is None:
+        raise Refusal(
+            "This quick game is over: it was finished, cancelled or deleted, "
+            "or is more than {days} days old. Start another with `/quick`.",
+            days=LIFETIME // DAY,
+        )
+    return _COLUMNS.read(row)
+
+
+async def has_sequel(turn: Turn, game_id: int) -> bool:
+    """Whether Again on its card has led to a game that is open, or that reached a result."""
+    sequels = """SELECT 1 FROM quick_games WHERE previous_id = ?1
+                 UNION ALL SELECT 1 FROM continued_quick_games WHERE id = ?1"""
+    return bool(await turn.db.one(sequels, game_id))
+
+
+async def save(turn: Turn, before: QuickGame, after: QuickGame) -> QuickGame:
+    if after.previous_id and after.finished and not before.finished:
+        await turn.db.insert("continued_quick_games", {"id": after.previous_id})
+    await turn.db.update("quick_games", before.id, **_COLUMNS.changes(before, after))
+    return after
+
+
+async def peek(turn: Turn, user_id: int, game_id: int) -> QuickGame:
+    """A secret roll or throw, for its player."""
+    game = await clicked(turn, game_id)
+    if user_id != game.caller_id:
+        raise Refusal(
+            "Only {player} can peek at this or reveal it.", player=Mention.of(game.caller_id)
+        )
+    return game
+
+
+async def reveal(turn: Turn, user_id: int, game_id: int) -> QuickGame:
+    game = await peek(turn, user_id, game_id)
+    if not game.is_secret:  # an earlier Reveal did not reach the card
+        return game
+    return await save(turn, game, replace(game, secrecy=Secrecy.REVEALED))
+
+
+async def cancel(turn: Turn, user_id: int, game_id: int) -> QuickGame:
+    """Delete a game, unless it is finished: a result stands though its card never showed it."""
+    game = await clicked(turn, game_id)
+    if user_id not in game.people:
+        raise Refusal("Only the people in this game can cancel it.")
+    if not game.finished:
+        await delete(turn, game_id)
+    return game
+
+
+async def delete(turn: Turn, game_id: int) -> None:
+    await turn.db.write("DELETE FROM quick_games WHERE id = ?", game_id)
+    await timers.stop(turn, game_id)

@@ -1,0 +1,1 @@
+"""Results once they are in: the log, statistics, Details and corrections."""

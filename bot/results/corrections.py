@@ -1,0 +1,139 @@
+"""A GM's repairs: amending a test and voiding any result."""
+
+from dataclasses import dataclass, replace
+
+from bot.characters import roster
+from bot.core.errors import Refusal
+from bot.core.transaction import Actor, Turn
+from bot.games import contexts, permissions, servers
+from bot.ledger import Cause
+from bot.rounds import opening, rounds
+from bot.rounds.model import Prompt, Status
+from bot.rules.wid import Attribute
+from bot.waiting import reminders
+from bot.wid import calls, gear, rescoring, tests
+from bot.wid.tests import Gear, Result
+
+
+@dataclass(frozen=True)
+class Amendment:
+    """None leaves a term as it was."""
+
+    attribute: Attribute | None
+    hits_needed: int | None
+    expertise: bool | None
+    item_count: int | None
+    harmless: bool | None
+
+
+async def amend(turn: Turn, actor: Actor, number: int, change: Amendment) -> None:
+    before = await _find(turn, actor, number)
+    if isinstance(before, Prompt):
+        raise Refusal(
+            "#{number} is not a test, and only a test can be amended. See `/game log`.",
+            number=number,
+        )
+    used, ruled = _amended_gear(before, change)
+    after = replace(
+        before,
+        hits_needed=change.hits_needed or before.hits_needed,
+        harmless=before.harmless if change.harmless is None else change.harmless,
+        gear=used,
+    )
+    if change.attribute:
+        # Today's rank, so that a sheet that was wrong can be fixed and its test amended to match.
+        character = await roster.by_id(turn, before.character_id)
+        if character is None:
+            raise Refusal(
+                "#{number}'s character is deleted, so I lack its ranks. Use `/game void`.",
+                number=number,
+            )
+        character.require_ranks()
+        after = replace(after, attribute=change.attribute, rank=character.rank(change.attribute))
+    # Ruling out gear that is not yet in use is a change only while its player could still use it.
+    if after == before and not (before.gear_is_open and before.all_gear & ruled & ~used):
+        raise Refusal(
+            "That would change nothing about #{number}. Fill in the terms to change.", number=number
+        )
+    declared = before.declared & ~ruled | used & ruled  # so that Undo undoes no ruling
+    after = replace(after, corrected_by=actor.id, ruled=before.ruled | ruled, declared=declared)
+    await rescoring.rescore(turn, actor, before, gear.with_buttons(after), Cause.AMENDMENT)
+
+
+def _amended_gear(result: Result, change: Amendment) -> tuple[Gear, Gear]:
+    """The gear then in use, and the pieces that the amendment rules on."""
+    used, ruled = result.gear, Gear.NONE
+    if change.expertise is not None:
+        used = used | Gear.EXPERTISE if change.expertise else used & ~Gear.EXPERTISE
+        ruled |= Gear.EXPERTISE
+    if change.item_count is not None:
+        items = sorted(
+            (Gear.ITEM, Gear.SECOND_ITEM),
+            key=lambda item: (item not in result.gear, item not in result.carried),
+        )
+        used = used & Gear.EXPERTISE | Gear(sum(items[: change.item_count]))
+        ruled |= ~Gear.EXPERTISE
+    return used, ruled
+
+
+async def void(turn: Turn, actor: Actor, number: int) -> None:
+    found = await _find(turn, actor, number)
+    if isinstance(found, Prompt):
+        await _void_prompt(turn, actor, found)
+    else:
+        await _void_test(turn, actor, found)
+    call = await rounds.by_id(turn, found.call_id)
+    if call and call.status is Status.CANCELLED:  # it may now have come to nothing after all
+        await opening.unlink(turn, call)
+
+
+async def _void_test(turn: Turn, actor: Actor, found: Result) -> None:
+    reopened = await calls.reopen_place(turn, found)
+    after = gear.with_buttons(replace(found, void=True, corrected_by=actor.id))
+    await rescoring.rescore(turn, actor, found, after, Cause.VOID, reopened=reopened)
+    await gear.revive(turn, found.character_id)
+
+
+async def _void_prompt(turn: Turn, actor: Actor, prompt: Prompt) -> None:
+    number, strike_out = prompt.number, reminders.behaviour_of(prompt).void
+    if prompt.is_open:
+        raise Refusal(
+            "#{number} has no result yet. To end it, tap Cancel on its card.", number=number
+        )
+    if strike_out is None:
+        raise Refusal(
+            "#{number} is a call. Void one of its results; its card gives their numbers.",
+            number=number,
+        )
+    if prompt.status is Status.CANCELLED:
+        raise Refusal(
+            "#{number} was cancelled, so it has no result. `/game log` lists results.",
+            number=number,
+        )
+    await strike_out(turn, actor, prompt)
+
+
+async def _find(turn: Turn, actor: Actor, number: int) -> Result | Prompt:
+    """What this GM may correct under that number."""
+    scope = await contexts.of(turn, actor)
+    found = await tests.numbered(turn, actor.guild_id, number) or await rounds.numbered(
+        turn, actor.guild_id, number
+    )
+    if not permissions.is_gm(scope) and not (found and permissions.is_gm_of(scope, found)):
+        raise permissions.only_a_gm(scope, "Only a GM can amend or void a result. Ask yours.")
+    if found is None:
+        raise Refusal(
+            "This server has no #{number}. `/game log` shows this channel's numbers.", number=number
+        )
+    if not permissions.is_gm_of(scope, found):
+        raise Refusal(
+            "#{number} was played in another channel or game. Ask its GM, or try there.",
+            number=number,
+        )
+    if found.void:
+        raise Refusal(
+            "#{number} is already void, which is final. Roll or throw it afresh.", number=number
+        )
+    await contexts.note_names(turn, actor)
+    await servers.note_gm(turn, scope)
+    return found

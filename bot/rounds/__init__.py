@@ -1,0 +1,1 @@
+"""Whatever waits on people, and the one driver of a round."""

@@ -1,0 +1,211 @@
+"""A prompt and its seats, as values."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from typing import Any, Literal, NamedTuple
+
+from bot.characters.sheet import Character
+from bot.core import outbox
+from bot.core.errors import Refusal
+from bot.core.timers import Chore, Timer
+from bot.core.transaction import Actor
+from bot.ledger import Toll
+
+PromptKind = Literal["challenge", "call", "digits_call", "fight_call", "sealed_throw"]
+
+
+class Status(StrEnum):
+    OPEN = "open"
+    DONE = "done"
+    CANCELLED = "cancelled"
+    VOID = "void"
+
+
+class SeatState(StrEnum):
+    AWAITED = "awaited"
+    ANSWERED = "answered"
+    ABSENT = "absent"  # the bot threw or rolled for them
+    SKIPPED = "skipped"
+    EXCUSED = "excused"
+    PASSED = "passed"
+    ASSISTED = "assisted"  # they answered by offering help
+    SPARED = "spared"  # no enemy was left to attack them
+    NO_FOE = "no_foe"  # every target has fallen, or their attacker has. It may rise again
+
+
+@dataclass(frozen=True, kw_only=True)
+class Seat:
+    position: int
+    player_id: int | None  # None is the bot
+    nickname: str = ""  # for menus, where a mention cannot be shown
+    name: str = ""  # their character or NPC
+    character_id: int | None = None
+    state: SeatState = SeatState.AWAITED
+    muted: bool = False
+    throw: int | None = field(default=None, repr=False)
+    damage: int | None = None  # what this seat's attack deals, or the attack on it
+    counter_id: int | None = None  # the counter that it is, or in a call the one that it faces
+    hidden: bool = False  # whether that counter is hidden
+    foe: str = ""  # in a DIGITS call, the name of whom it faces
+    away: bool = False
+    at_random: bool = False  # whether its player left the number to the bot
+    has_attacked: bool = False  # in a fight. If so, its `throw` is its defence
+    post_id: int | None = None  # its player's post, which their roll or throw is for
+    # From its character's sheet as it now is.
+    has_points: bool = False
+    own_damage: int = 0
+
+    @property
+    def may_answer(self) -> bool:
+        """Whether its player may roll or throw, while the prompt is open."""
+        return self.state in (SeatState.AWAITED, SeatState.PASSED, SeatState.ASSISTED)
+
+    def taken_by(self, character: Character | None) -> "Seat":
+        if character is None:
+            return replace(self, name="", character_id=None, has_points=False, own_damage=0)
+        return replace(
+            self,
+            name=character.name,
+            character_id=character.id,
+            has_points=bool(character.total_points),
+            own_damage=character.damage,
+        )
+
+
+class Absentee(NamedTuple):
+    """One of a party whom Again left out of a round."""
+
+    player_id: int
+    nickname: str
+    why: Literal["down", "away", "gone"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Prompt:
+    id: int
+    kind: PromptKind
+    guild_id: int
+    number: int
+    channel_id: int
+    home_id: int
+    caller_id: int
+    by_gm: bool
+    terms: dict[str, Any]
+    note: str
+    note_by: int | None = None  # who wrote it, if it was copied from an earlier prompt
+    status: Status = Status.OPEN
+    opened_at: int
+    remind_at: int | None
+    deadline_at: int | None
+    sequel_id: int | None = None
+    voided_by: int | None = None
+    seats: tuple[Seat, ...]
+    game_id: int = 0
+    private: bool = False
+    caller_name: str = ""
+    held_at: int | None = None  # since when a pause has held its reminder and deadline
+    stall_told: bool = False
+    ended_at: int | None = None
+    endings: int = 0  # a void can reopen a call, so it may end more than once
+    origin_id: int | None = None  # the first of the calls that Again led from
+    call_id: int | None = None  # the DIGITS call of which this challenge is one exchange
+    toll: Toll | None = None  # what its damage did
+    quiet: bool = False  # whether a call's results stay on its card, and are not posted
+    danger_id: int | None = None  # the counter that a WiD call's hits are for
+    danger_name: str = ""
+    applied: int | None = None  # how many of those hits a GM has taken off it
+    game_name: str = ""
+    game_ended: bool = False
+    record: dict[str, dict[str, Any]] = field(default_factory=dict)  # see `records`
+    sitting_out: tuple[Absentee, ...] = ()
+
+    @property
+    def noun(self) -> str:
+        """What players call it: "digits_call" is a call."""
+        return self.kind.rpartition("_")[2]
+
+    @property
+    def is_open(self) -> bool:
+        return self.status is Status.OPEN
+
+    @property
+    def void(self) -> bool:
+        return self.status is Status.VOID
+
+    @property
+    def is_against_hidden(self) -> bool:
+        """Whether it faces or faced a hidden counter, so that only GMs may see its rating."""
+        return self.terms.get("hidden", False) or any(seat.hidden for seat in self.seats)
+
+    @property
+    def came_at(self) -> int:
+        return self.ended_at or self.opened_at
+
+    @property
+    def people(self) -> list[int | None]:
+        return [*self.player_ids, self.caller_id, self.voided_by]
+
+    @property
+    def awaited(self) -> list[Seat]:
+        return [seat for seat in self.seats if seat.state is SeatState.AWAITED]
+
+    @property
+    def may_reopen(self) -> bool:
+        """Whether it is over, and a void could still open it again."""
+        return self.status is Status.DONE and not self.sequel_id and not self.game_ended
+
+    @property
+    def at_stake(self) -> Sequence[Seat]:
+        """The seats whose outcome is still to come."""
+        if self.kind == "fight_call":  # the enemies strike last
+            return [it for it in self.seats if it.state in (SeatState.AWAITED, SeatState.ANSWERED)]
+        return self.awaited if self.noun == "call" else self.seats[:2]
+
+    @property
+    def post_id(self) -> int | None:
+        """The post that a challenge or an exchange is for."""
+        return next((seat.post_id for seat in self.seats if seat.post_id), None)
+
+    @property
+    def is_finale(self) -> bool:
+        """Whether its fight was ended after it. It is then its own sequel, so that none follows."""
+        return self.sequel_id == self.id
+
+    @property
+    def span(self) -> int | None:
+        """How long it was given."""
+        return self.deadline_at - self.opened_at if self.deadline_at else None
+
+    def seat_of(self, player_id: int) -> Seat | None:
+        return next((seat for seat in self.seats if seat.player_id == player_id), None)
+
+    @property
+    def player_ids(self) -> list[int]:
+        return outbox.people(seat.player_id for seat in self.seats)
+
+    def acted_on_by(self, actor: Actor) -> Actor:
+        """The actor in this prompt's game, which may no longer be the one that holds its place."""
+        return replace(actor, game_id=self.game_id)
+
+    def timer(self, chore: Chore, due_at: int) -> Timer:
+        return Timer(self.id, chore, due_at, self.game_id, self.home_id, self.held_at)
+
+    def require_open(self) -> None:
+        if self.status is Status.CANCELLED:
+            raise Refusal(
+                "#{number} was cancelled. `/waiting` shows what still needs you.",
+                number=self.number,
+            )
+        if not self.is_open:
+            raise Refusal(
+                "#{number} is already over. `/waiting` shows what still needs you.",
+                number=self.number,
+            )
+
+    def require_live_game(self) -> None:
+        if self.game_ended:
+            raise Refusal(
+                "#{number}'s game has ended, so it is final. `/game log` still lists its results.",
+                number=self.number,
+            )

@@ -1,0 +1,222 @@
+"""Opening a prompt: who may, how many, who is alerted, and when the bot will chase."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, Literal
+
+from bot.core import durations, timers
+from bot.core.errors import Refusal
+from bot.core.timers import Chore, Timer
+from bot.core.transaction import Actor, Turn, new_id
+from bot.games import contexts, games, members, permissions, servers
+from bot.games.games import Game
+from bot.i18n import marked
+from bot.rounds import rounds, stalls
+from bot.rounds.model import Prompt, PromptKind, Seat, SeatState, Status
+
+MOST_OPEN = 25
+IGNORED_BEFORE_MUTING = 3
+_FOR_OTHERS = {
+    "call": marked("Only a GM can start a call for other people here. Take part, or ask one."),
+    "challenge": marked(
+        "Only a GM can start a challenge for other people here. Take part, or ask one."
+    ),
+}
+
+# Seconds, None for no deadline, or whatever the server has set.
+Deadline = int | None | Literal["default"]
+
+
+def read_deadline(typed: str | None) -> Deadline:
+    return "default" if typed is None else durations.read(typed)
+
+
+async def open_prompt(
+    turn: Turn,
+    actor: Actor,
+    kind: PromptKind,
+    *,
+    seats: Sequence[Seat],
+    terms: dict[str, Any],
+    note: str,
+    deadline: Deadline,
+    after: Prompt | None = None,
+    **fields: Any,
+) -> Prompt:
+    """Store a prompt and start its timers. `after` is the one that Again carries on.
+
+    `fields` are any others of the prompt's.
+    """
+    scope = await contexts.of(turn, actor)
+    game, by_gm = scope.game, permissions.is_gm(scope)
+    await require_room(turn, actor)
+    number, _ = await servers.take_number(turn, actor.guild_id)
+    muted = set() if by_gm and permissions.is_gm_by_server(scope) else await tired_of(turn, actor)
+    span = game.settings.deadline if deadline == "default" else deadline
+    prompt = Prompt(
+        id=new_id(),
+        kind=kind,
+        guild_id=actor.guild_id,
+        game_id=game.id,
+        game_name=game.name,
+        number=number,
+        channel_id=actor.channel_id,
+        home_id=actor.home_id,
+        private=actor.private,
+        caller_id=actor.id,
+        caller_name=actor.nickname_of(actor.id),
+        by_gm=by_gm,
+        terms=terms,
+        note=note,
+        note_by=_writer(after) if after and note and note == after.note else None,
+        origin_id=(after.origin_id or after.id) if after else None,
+        seats=tuple(
+            replace(seat, muted=seat.player_id in muted, away=seat.player_id in game.away)
+            for seat in seats
+        ),
+        **_schedule(turn, game, actor.home_id, span),
+    )
+    prompt = replace(prompt, **fields)
+    if not prompt.seat_of(actor.id) and not permissions.may_call_others(scope):
+        raise permissions.only_a_gm(scope, _FOR_OTHERS[prompt.noun])
+    await rounds.store(turn, prompt)
+    await start_timers(turn, prompt)
+    await contexts.note_names(turn, actor)
+    await servers.note_gm(turn, scope)
+    if by_gm and actor.id in game.gone and actor.id not in game.on_behalf_of(actor.id):
+        # They stepped down or left the party, but still run calls, and must hear of them.
+        await members.mark(turn, game, actor.id, gone=False)
+    if after:
+        await rounds.change(turn, after, sequel_id=prompt.id)
+    return prompt
+
+
+def _writer(prompt: Prompt) -> int:
+    return prompt.caller_id if prompt.note_by is None else prompt.note_by
+
+
+async def require_sequel_rights(turn: Turn, actor: Actor, last: Prompt, command: str) -> None:
+    """The rule for every Again: its caller's or a GM's, once. `command` is how to start afresh."""
+    scope = await contexts.of(turn, actor)
+    if not permissions.may_steer(scope, last):
+        raise permissions.only_a_gm(
+            scope,
+            "Only the caller or a GM can carry this on. Start your own with `{command}`.",
+            command=command,
+        )
+    if scope.game.id != last.game_id:
+        raise Refusal(
+            "#{number}'s game has ended or left this place. Start afresh with `{command}`.",
+            number=last.number,
+            command=command,
+        )
+    if last.is_open:
+        raise Refusal(
+            "#{number} is open again. Its next summary will have Again.", number=last.number
+        )
+    if last.status is not Status.DONE:
+        raise Refusal(
+            "#{number} no longer stands. Start afresh with `{command}`.",
+            number=last.number,
+            command=command,
+        )
+    if last.is_finale:
+        raise Refusal("This fight is over. Start another with `{command}`.", command=command)
+    if sequel := await rounds.by_id(turn, last.sequel_id):
+        raise Refusal(
+            "This has already gone on as #{number}, and Again works once. Carry on from there.",
+            number=sequel.number,
+        )
+
+
+async def unlink(turn: Turn, sequel: Prompt) -> None:
+    """Give Again back to the prompt before one that came to nothing."""
+    if sequel.origin_id is None:
+        return
+    has_results = """EXISTS (SELECT 1 FROM tests WHERE call_id = ?1 AND NOT void)
+        OR EXISTS (SELECT 1 FROM prompts AS its WHERE call_id = ?1 AND +status = 'done')"""
+    # A fight can go on or end only from a summary, so it always gets the last one back.
+    where = f"sequel_id = ?1 AND (+kind = 'fight_call' OR NOT ({has_results}))"
+    for last in await rounds.select(turn, where, sequel.id):
+        await rounds.change(turn, last, sequel_id=sequel.sequel_id)
+        if last.noun == "call":  # a duel's reveal never lost its buttons
+            turn.touched(last.id)
+
+
+async def reopen(turn: Turn, prompt: Prompt) -> None:
+    """Wait again, for as long as the first time."""
+    times = _schedule(turn, await games.by_id(turn, prompt.game_id), prompt.home_id, prompt.span)
+    await start_timers(
+        turn, await rounds.change(turn, prompt, status=Status.OPEN, stall_told=False, **times)
+    )
+
+
+def to_alert(turn: Turn, prompt: Prompt, seats: Sequence[Seat]) -> list[int]:
+    """The players in these seats, but for any who are being spared this caller's alerts."""
+    quiet_hour = turn.now < prompt.opened_at + durations.HOUR
+    return [
+        seat.player_id
+        for seat in seats
+        if seat.player_id
+        and not (seat.muted and quiet_hour and seat.state is not SeatState.ANSWERED)
+    ]
+
+
+async def require_room(turn: Turn, actor: Actor) -> None:
+    if (await contexts.of(turn, actor)).open_prompts >= MOST_OPEN:
+        raise Refusal(
+            "You already have {most} open challenges and calls in this server, which is the "
+            "limit. `/waiting` lists them, and can cancel one.",
+            most=MOST_OPEN,
+        )
+
+
+async def tired_of(turn: Turn, actor: Actor) -> set[int]:
+    """Who has ignored enough of this caller's alerts within the hour.
+
+    A GM's calls are not counted, but for those that a named game's GM makes on strangers to it.
+    Anyone who owns a thread may be such a GM, and can give a stranger a sheet.
+    """
+    rows = await turn.db.all(
+        """SELECT player_id FROM prompts JOIN seats ON prompt_id = id
+           WHERE caller_id = ?1 AND opened_at > ?2
+             AND +player_id <> ?1 AND state NOT IN ('answered', 'passed', 'assisted') AND NOT muted
+             AND (NOT by_gm OR NOT ?4 AND game_id <> guild_id
+                  AND NOT EXISTS (SELECT 1 FROM members WHERE joined
+                                  AND game_id = prompts.game_id AND player_id = seats.player_id)
+                  AND NOT EXISTS (SELECT 1 FROM characters CROSS JOIN game_sheets
+                                  WHERE player_id = seats.player_id AND NOT given
+                                    AND character_id = id AND game_id = prompts.game_id))
+           GROUP BY +player_id HAVING count(*) >= ?3""",
+        actor.id,
+        turn.now - durations.HOUR,
+        IGNORED_BEFORE_MUTING,
+        permissions.is_gm_by_server(await contexts.of(turn, actor)),
+    )
+    return {row["player_id"] for row in rows}
+
+
+def _schedule(turn: Turn, game: Game, home_id: int, span: int | None) -> dict[str, Any]:
+    """The times of a prompt that begins to wait now."""
+    wait = game.settings.remind_after
+    if wait and span:
+        wait = min(wait, span // 2)
+    return {
+        "opened_at": turn.now,
+        "remind_at": turn.now + wait if wait else None,
+        "deadline_at": turn.now + span if span else None,
+        "held_at": turn.now if game.is_paused_in(home_id) else None,
+    }
+
+
+async def start_timers(turn: Turn, *waiting: Prompt) -> None:
+    """Set the timers that these prompts still have ahead of them."""
+    await timers.start(turn, *(timer for prompt in waiting for timer in _timers(turn, prompt)))
+
+
+def _timers(turn: Turn, prompt: Prompt) -> list[Timer]:
+    times = {Chore.REMIND: prompt.remind_at, Chore.STALL: stalls.due_at(prompt)}
+    due = [prompt.timer(chore, at) for chore, at in times.items() if at and at > turn.now]
+    if prompt.deadline_at:
+        due.append(prompt.timer(Chore.DEADLINE, prompt.deadline_at))
+    return due

@@ -1,0 +1,63 @@
+"""The post that a roll is for. Only its id is kept, and each player has one roll for each."""
+
+from dataclasses import replace
+
+from bot.core.errors import Mention, Refusal
+from bot.core.transaction import Actor, Turn
+from bot.rounds import rounds
+from bot.rounds.model import Prompt
+
+
+async def require_unrolled(
+    turn: Turn, player_id: int, post_id: int, *, or_called: bool = True
+) -> None:
+    """Refuse a post whose roll stands or is sealed or, with `or_called`, has been asked for."""
+    row = await turn.db.one(
+        """SELECT number, 0 AS is_called FROM tests
+           WHERE post_id = ?1 AND +player_id = ?2 AND NOT void
+           UNION ALL SELECT number, state = 'awaited' FROM seats JOIN prompts ON id = prompt_id
+           WHERE post_id = ?1 AND +player_id = ?2 AND +status IN ('open', 'done')
+             AND iif(state = 'awaited', ?3, kind NOT LIKE '%call')
+           ORDER BY is_called""",
+        *(post_id, player_id, or_called),
+    )
+    if row and row["is_called"]:
+        raise Refusal(
+            "#{number} already calls on {player} for that post. "
+            "There can be another roll once that is cancelled.",
+            number=row["number"],
+            player=Mention(player_id),
+        )
+    if row:
+        raise Refusal(
+            "#{number} is already {player}'s roll for that post. "
+            "There can be another once that is voided or cancelled.",
+            number=row["number"],
+            player=Mention(player_id),
+        )
+
+
+async def waiting_on(turn: Turn, actor: Actor, post_id: int) -> list[Prompt]:
+    """The calls and challenges that a post of the actor's here could answer.
+
+    One that was made for this post is the only one.
+    """
+    await require_unrolled(turn, actor.id, post_id, or_called=False)
+    where = "+channel_id = ? AND +kind <> 'sealed_throw'"
+    waiting = await rounds.awaiting(turn, actor.id, where, actor.channel_id)
+    return [each for each in waiting if _post_of(each, actor) == post_id] or waiting
+
+
+def _post_of(prompt: Prompt, actor: Actor) -> int | None:
+    seat = prompt.seat_of(actor.id)
+    return seat.post_id if seat else None
+
+
+async def attach(turn: Turn, actor: Actor, post_id: int, prompt_id: int) -> None:
+    """Have the actor's answer to a prompt be for a post."""
+    prompt = await rounds.clicked(turn, prompt_id, actor.guild_id)
+    await require_unrolled(turn, actor.id, post_id, or_called=_post_of(prompt, actor) != post_id)
+    seat = prompt.seat_of(actor.id)
+    # In a fight, the link stays with the post that the attack was made for.
+    if prompt.is_open and seat and seat.may_answer and not (seat.post_id and seat.has_attacked):
+        await rounds.reseat(turn, prompt, [replace(seat, post_id=post_id)])

@@ -1,0 +1,208 @@
+"""Reading and storing rounds."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import groupby
+from typing import Any
+
+from bot.core import outbox, timers
+from bot.core.errors import Refusal
+from bot.core.messages import Kind
+from bot.core.transaction import Person, Turn
+from bot.db.sql import Columns, Row
+from bot.games import contexts
+from bot.rounds.model import Absentee, Prompt, Seat, SeatState, Status
+
+# SQL for the open prompts in which player ?1 may yet answer, or has a throw still to be met.
+UNFINISHED = """SELECT id FROM seats JOIN prompts ON id = prompt_id
+    WHERE player_id = ?1 AND +status = 'open'
+      AND (+state IN ('awaited', 'passed', 'assisted', 'no_foe')
+           OR +kind IN ('sealed_throw', 'fight_call') AND +state = 'answered')"""
+# SQL for whether the counter of the seat {seat} is hidden, or was when its round ended.
+HIDDEN_COUNTER = """({seat}.counter_id NOT NULL AND (
+    EXISTS (SELECT 1 FROM counters WHERE id = {seat}.counter_id AND hidden)
+    OR EXISTS (SELECT 1 FROM prompts AS its_round WHERE its_round.id = prompts.call_id
+               AND json_extract(its_round.record, '$."' || {seat}.counter_id || '".hidden'))))"""
+
+
+PROMPTS = Columns(
+    "prompts",
+    Prompt,
+    as_json=["terms", "toll", "sitting_out", "record"],
+    types={"status": Status, "sitting_out": lambda rows: tuple(map(Absentee._make, rows))},
+    derived={
+        "caller_name": """coalesce((SELECT name FROM names
+            WHERE guild_id = prompts.guild_id AND user_id = caller_id), '')""",
+        "game_name": "(SELECT name FROM games WHERE id = prompts.game_id)",
+        "danger_name": "coalesce((SELECT name FROM counters WHERE id = danger_id), '')",
+        "game_ended": "(SELECT ended FROM games WHERE id = prompts.game_id)",
+        "sitting_out": """(SELECT json_group_array(json_array(player_id, nickname, why))
+            FROM sitting_out WHERE prompt_id = prompts.id)""",
+    },
+    apart=["seats"],
+)
+SEATS = Columns(
+    "seats",
+    Seat,
+    types={"state": SeatState, "hidden": bool},
+    derived={
+        "hidden": HIDDEN_COUNTER.format(seat="seats"),
+        "away": """EXISTS (SELECT 1 FROM members
+            WHERE game_id = prompts.game_id AND player_id = seats.player_id AND away)""",
+        "has_points": "EXISTS (SELECT 1 FROM characters WHERE id = character_id AND total_points)",
+        "own_damage": "coalesce((SELECT damage FROM characters WHERE id = character_id), 0)",
+    },
+)
+
+_CHANGEABLE = (
+    *("state", "name", "character_id", "counter_id", "foe", "damage"),
+    *("throw", "at_random", "has_attacked", "post_id"),
+)
+
+
+async def select(turn: Turn, where: str, *values: object) -> list[Prompt]:
+    """Prompts with their seats, oldest first."""
+    rows = await turn.db.all(
+        f"""SELECT {PROMPTS.selected()}, {SEATS.selected()}
+            FROM prompts JOIN seats ON prompt_id = id WHERE {where}
+            ORDER BY +guild_id, +number, position""",
+        *values,
+    )
+    found = [_from_rows(list(group)) for _, group in groupby(rows, key=lambda row: row["id"])]
+    turn.known |= {(read_afresh, each.id): each for each in found}
+    return found
+
+
+def _from_rows(rows: list[Row]) -> Prompt:
+    return PROMPTS.read(rows[0], seats=tuple(map(SEATS.read, rows)))
+
+
+async def by_id(turn: Turn, prompt_id: int | None) -> Prompt | None:
+    """A prompt as it now stands. One that the action has in hand costs no statement."""
+    return await turn.once(read_afresh, prompt_id) if prompt_id else None
+
+
+async def read_afresh(turn: Turn, prompt_id: int) -> Prompt | None:
+    return next(iter(await select(turn, "id = ?", prompt_id)), None)
+
+
+async def current(turn: Turn, prompt: Prompt) -> Prompt:
+    """The prompt after whatever else this action has done to it."""
+    return await by_id(turn, prompt.id) or prompt
+
+
+async def numbered(turn: Turn, guild_id: int, number: int) -> Prompt | None:
+    return next(iter(await select(turn, "guild_id = ? AND number = ?", guild_id, number)), None)
+
+
+async def clicked(turn: Turn, prompt_id: int, guild_id: int | None) -> Prompt:
+    """The prompt that a button names. `guild_id` is None for a click in a DM."""
+    prompt = await by_id(turn, prompt_id)
+    if prompt is None or guild_id not in (None, prompt.guild_id):
+        raise Refusal("I no longer have that game. `/waiting` shows what still needs you.")
+    return prompt
+
+
+async def awaiting(turn: Turn, player_id: int, where: str = "1", *values: object) -> list[Prompt]:
+    waits = "id IN (SELECT prompt_id FROM seats WHERE player_id = ? AND state = 'awaited')"
+    return await select(turn, f"{waits} AND {where}", player_id, *values)
+
+
+async def awaiting_in(turn: Turn, player_id: int, game_id: int) -> list[Prompt]:
+    """The prompts that await a player in one game."""
+    return await awaiting(turn, player_id, "+game_id = ?", game_id)
+
+
+async def answerable(turn: Turn, player_id: int, game_id: int, channel_id: int) -> list[Prompt]:
+    """A game's and a place's open prompts that a player may answer, as after a pass they may."""
+    theirs = """id IN (SELECT prompt_id FROM seats
+                       WHERE player_id = ? AND state IN ('awaited', 'passed', 'assisted'))"""
+    where = f"{theirs} AND +status = 'open' AND (+game_id = ? OR +channel_id = ?)"
+    return await select(turn, where, player_id, game_id, channel_id)
+
+
+async def needing(turn: Turn, character_ids: Sequence[int]) -> list[Prompt]:
+    """The open prompts that await these sheets, or that may yet strike them."""
+    theirs = "id IN (SELECT prompt_id FROM seats WHERE character_id IN ?) AND +status = 'open'"
+    return [
+        prompt
+        for prompt in await select(turn, theirs, character_ids)
+        if any(seat.character_id in character_ids for seat in prompt.at_stake)
+    ]
+
+
+async def open_in(turn: Turn, game_id: int) -> list[Prompt]:
+    return await select(turn, "game_id = ? AND status = 'open'", game_id)
+
+
+async def calls_on(turn: Turn, player_id: int, channel_id: int) -> list[Prompt]:
+    """The WiD calls that await a player here: GMs' first, then the oldest."""
+    found = await awaiting(turn, player_id, "+kind = 'call' AND +channel_id = ?", channel_id)
+    return sorted(found, key=lambda call: not call.by_gm)
+
+
+def _seat_rows(prompt: Prompt, seats: Sequence[Seat]) -> list[Row]:
+    return [SEATS.row(seat) | {"prompt_id": prompt.id} for seat in seats]
+
+
+async def store(turn: Turn, prompt: Prompt) -> None:
+    await turn.db.insert("prompts", PROMPTS.row(prompt))
+    await turn.db.insert("seats", *_seat_rows(prompt, prompt.seats))
+    absent = (each._asdict() | {"prompt_id": prompt.id} for each in prompt.sitting_out)
+    await turn.db.insert("sitting_out", *absent)
+    turn.known[read_afresh, prompt.id] = prompt
+
+
+async def change(turn: Turn, prompt: Prompt, **fields: Any) -> Prompt:
+    """Store new values for some of a prompt's fields, other than its seats."""
+    if columns := PROMPTS.changes(prompt, replace(prompt, **fields)):
+        await turn.db.update("prompts", prompt.id, **columns)
+    return _changed(turn, prompt, lambda held: replace(held, **fields))
+
+
+def _changed(turn: Turn, prompt: Prompt, how: Callable[[Prompt], Prompt]) -> Prompt:
+    """Keep the action's own copy in step with the row, since the caller's may be older."""
+    held: Prompt | None = turn.known.get((read_afresh, prompt.id))
+    changed = how(held or prompt)
+    if held:
+        turn.known[read_afresh, prompt.id] = changed
+    return changed
+
+
+async def reseat(turn: Turn, prompt: Prompt, changed: Sequence[Seat]) -> Prompt:
+    """Store what has become of some seats."""
+    anew = ", ".join(f"{column} = excluded.{column}" for column in _CHANGEABLE)
+    await turn.db.insert(
+        "seats",
+        *_seat_rows(prompt, changed),
+        then=f"ON CONFLICT DO UPDATE SET {anew}",
+    )
+
+    def seated(held: Prompt) -> Prompt:
+        seats = {seat.position: seat for seat in (*held.seats, *changed)}
+        return replace(held, seats=tuple(seats.values()))
+
+    return _changed(turn, prompt, seated)
+
+
+async def redraw(turn: Turn, prompt: Prompt, *, dm: int | None = None) -> None:
+    """Owe an edit of an open prompt's card, or a new one if Discord lost or refused the last."""
+    await outbox.redraw(turn, Kind(prompt.kind), prompt, dm=dm)
+
+
+async def end(
+    turn: Turn, prompt: Prompt, status: Status, *, dms: bool = True, **fields: Any
+) -> Prompt:
+    """Stop a prompt's timers and redraw its cards, but with `dms` off not its pads."""
+    ended = await change(
+        turn, prompt, status=status, ended_at=turn.now, endings=prompt.endings + 1, **fields
+    )
+    await timers.stop(turn, prompt.id)
+    turn.touched(prompt.id, dms=dms)
+    return ended
+
+
+async def note_seated(turn: Turn, prompt: Prompt, seat: Seat) -> None:
+    """For a tap that reads no scope: the name in its seat tells whether theirs has changed."""
+    if seat.player_id and turn.by_name not in ("", seat.nickname):
+        await contexts.rename(turn, prompt.guild_id, Person(seat.player_id, turn.by_name))

@@ -1,0 +1,65 @@
+"""Taking one player out of the calls that wait on them, at no cost."""
+
+from typing import TypedDict
+
+from bot.core import outbox
+from bot.core.errors import Mention, Refusal
+from bot.core.messages import Kind
+from bot.core.transaction import Actor, Turn
+from bot.games import contexts, permissions
+from bot.rounds import rounds
+from bot.rounds.model import Prompt, SeatState
+from bot.waiting import reminders
+
+
+class Excusal(TypedDict):
+    number: int
+    by_id: int
+    player_id: int
+
+
+async def excuse(turn: Turn, actor: Actor, player_id: int, number: int | None) -> int:
+    """Excuse a player from one call, or all within the actor's reach here. Returns how many."""
+    scope = await contexts.of(turn, actor)
+    if number is None:
+        waiting = await rounds.awaiting_in(turn, player_id, scope.game.id)
+    else:
+        where = "+guild_id = ? AND +number = ?"
+        waiting = await rounds.awaiting(turn, player_id, where, actor.guild_id, number)
+    theirs = [each for each in waiting if permissions.may_steer(scope, each)]
+    if theirs:
+        await excuse_from(turn, actor, player_id, theirs)
+        return len(theirs)
+    player = Mention(player_id)
+    if not permissions.is_gm(scope):
+        raise permissions.only_a_gm(
+            scope,
+            "No such call of yours waits on {player}, "
+            "and only a GM can excuse them from anyone else's.",
+            player=player,
+        )
+    if number is None:
+        raise Refusal(
+            "No call that you run waits on {player}. `/game status` shows what is open.",
+            player=player,
+        )
+    raise Refusal(
+        "No call #{number} that you run waits on {player}. `/game status` shows what is open.",
+        number=number,
+        player=player,
+    )
+
+
+async def excuse_from(turn: Turn, actor: Actor, player_id: int, waiting: list[Prompt]) -> None:
+    """Each call is told in its own place. Those here go first, since the answer carries one."""
+    for prompt in sorted(waiting, key=lambda each: each.channel_id != actor.channel_id):
+        await let_off(turn, prompt, player_id, by_id=actor.id)
+
+
+async def let_off(turn: Turn, prompt: Prompt, player_id: int, *, by_id: int | None) -> None:
+    """Go on without a player, and say so if they were awaited. A quiet round's card says it."""
+    is_awaited = any(seat.player_id == player_id for seat in prompt.awaited)
+    if by_id and is_awaited and not prompt.quiet and prompt.noun == "call":
+        facts = Excusal(number=prompt.number, by_id=by_id, player_id=player_id)
+        outbox.reply(turn, Kind.EXCUSAL, prompt, facts)
+    await reminders.go_on_without(turn, prompt, player_id, SeatState.EXCUSED, by_id=by_id)

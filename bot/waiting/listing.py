@@ -1,0 +1,126 @@
+"""What waits on a person, and what they are waiting for."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from bot.core import deliveries, outbox
+from bot.core.durations import DAY
+from bot.core.messages import Kind, Owed
+from bot.core.transaction import Actor, Turn
+from bot.games import contexts, permissions
+from bot.games.games import Sight
+from bot.rounds import rounds as rounds_rounds
+from bot.rounds.model import Prompt
+from bot.wid import assists
+from bot.wid.assists import Offer
+
+_HERE = "+guild_id = coalesce(?2, guild_id)"
+_ROUNDS_KEPT = 30 * DAY
+
+
+class Reader(NamedTuple):
+    """Someone who asks in a server, and what they may be shown of it."""
+
+    actor: Actor
+    sight: Sight
+
+
+@dataclass(frozen=True)
+class Wait:
+    prompt: Prompt
+    on_you: bool
+    card_id: int | None
+
+
+@dataclass(frozen=True)
+class Round:
+    """A call that is over, and that nobody has carried on."""
+
+    call: Prompt
+    summary: Owed
+
+
+async def waits(
+    turn: Turn, user_id: int, reader: Reader | None, *, skip: int, most: int
+) -> list[Wait]:
+    """In the reader's server or, from a DM, in all. What waits on the person comes first."""
+    theirs = f"""id IN (SELECT prompt_id FROM seats WHERE player_id = ?1
+                          AND state IN ('awaited', 'answered', 'passed', 'assisted')
+                        UNION ALL SELECT id FROM prompts WHERE caller_id = ?1 AND status = 'open')
+                 AND +status = 'open' AND {_HERE}"""
+    found = await rounds_rounds.select(
+        turn, theirs, user_id, reader.actor.guild_id if reader else None
+    )
+    to_rate = await _to_rate(turn, reader) if reader else []
+
+    def on_you(prompt: Prompt) -> bool:
+        return prompt in to_rate or any(seat.player_id == user_id for seat in prompt.awaited)
+
+    if reader:  # a GM from another channel may have been asked for a rating
+        found = [each for each in found if not _is_out_of_sight(each, reader)]
+    found += [each for each in to_rate if each not in found]
+    found.sort(key=lambda each: (not on_you(each), each.guild_id, each.number))
+    return [
+        Wait(each, on_you(each), await outbox.card_id(turn, each.id))
+        for each in found[skip : skip + most]
+    ]
+
+
+async def _to_rate(turn: Turn, reader: Reader) -> list[Prompt]:
+    """Other people's sealed throws, where the reader is a GM and can see them."""
+    actor, sight = reader
+    where = """game_id IN (SELECT id FROM games WHERE guild_id = ?) AND status = 'open'
+               AND +kind = 'sealed_throw' AND +caller_id <> ?"""
+    return [
+        each
+        for each in await rounds_rounds.select(turn, where, actor.guild_id, actor.id)
+        if sight.reaches(each) and permissions.is_gm_of(await contexts.of(turn, actor), each)
+    ]
+
+
+def _is_out_of_sight(prompt: Prompt, reader: Reader) -> bool:
+    is_anothers = prompt.kind == "sealed_throw" and prompt.caller_id != reader.actor.id
+    return is_anothers and prompt.home_id not in reader.sight.home_ids
+
+
+async def open_offers(
+    turn: Turn, user_id: int, guild_id: int | None, *, most: int
+) -> dict[Offer, int | None]:
+    """The offers of help to and from a person, each with its card."""
+    where = f"(player_id = ?1 OR helper_id = ?1) AND +status = 'open' AND {_HERE} LIMIT ?3"
+    found = await assists.select(turn, where, user_id, guild_id, most)
+    return {each: await outbox.card_id(turn, each.id) for each in found}
+
+
+async def last_rounds(turn: Turn, user_id: int, guild_id: int | None, *, most: int) -> list[Round]:
+    """A caller's latest round in each place, unless it is open or has gone on. The newest first."""
+    rows = await turn.db.all(
+        # SQLite takes a group's other columns from the row that has its `max`.
+        f"""SELECT id, max(number) FROM prompts AS latest
+            WHERE caller_id = ?1 AND {_HERE} AND opened_at > ?3
+              AND +kind LIKE '%call' AND +status <> 'cancelled'
+            GROUP BY +channel_id
+            HAVING status = 'done' AND NOT (SELECT ended FROM games WHERE id = game_id)
+              AND NOT EXISTS (SELECT 1 FROM prompts
+                              WHERE id = latest.sequel_id AND status <> 'cancelled')
+            ORDER BY opened_at DESC LIMIT ?4""",
+        user_id,
+        guild_id,
+        turn.now - _ROUNDS_KEPT,
+        most,
+    )
+    rounds = []
+    for call in await rounds_rounds.select(turn, "id IN ?", [row["id"] for row in rows]):
+        if summary := await outbox.last_card(turn, call.id, but=[Kind(call.kind), Kind.STALL]):
+            rounds.append(Round(call, summary))
+    return sorted(rounds, key=lambda each: -each.call.opened_at)
+
+
+async def bring_back(turn: Turn, user_id: int, prompt_id: int, summary: Kind | None = None) -> None:
+    """Draw a prompt's open card or its `summary` again, and so post it if it is lost."""
+    prompt = await rounds_rounds.by_id(turn, prompt_id)
+    if prompt and summary:
+        await deliveries.try_again(turn, prompt.channel_id, subject_id=prompt.id)
+        turn.touched(prompt.id, kind=summary)
+    elif prompt and prompt.is_open:
+        await outbox.redraw(turn, Kind(prompt.kind), prompt)

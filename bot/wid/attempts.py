@@ -1,0 +1,108 @@
+"""Rolling one test. The dice, the roller's strain and the helper's are one transaction."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from bot import ledger
+from bot.characters import roster
+from bot.characters.sheet import Character
+from bot.core.messages import Kind
+from bot.core.transaction import Actor, Turn, new_id
+from bot.games import members, servers
+from bot.games.games import Game
+from bot.ledger import Cause
+from bot.rounds import driver
+from bot.rounds.model import Prompt
+from bot.rules import wid
+from bot.rules.wid import Attribute
+from bot.wid import assists, gear, gear_buttons, tests
+from bot.wid.calls import Ask
+from bot.wid.tests import Gear, Result
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """A test that is about to be rolled. The last fields are as in `Result`."""
+
+    character: Character
+    attribute: Attribute
+    ask: Ask
+    call: Prompt | None
+    gear: Gear = Gear.NONE
+    id: int = field(default_factory=new_id)
+    proxy_id: int | None = None
+    absent: bool = False
+    overruled: bool = False
+    also_called: Sequence[Sequence[int]] = ()
+    post_id: int | None = None
+
+    @property
+    def is_own(self) -> bool:
+        """Whether the character's player is the one who rolls."""
+        return not self.absent and self.proxy_id is None
+
+
+async def roll(turn: Turn, venue: Actor | Prompt, attempt: Attempt) -> Result:
+    character, game = attempt.character, await roster.game_at(turn, venue)
+    offer = await assists.use(turn, character.player_id, venue.channel_id, attempt.call)
+    helper = await roster.by_id(turn, offer.character_id) if offer else None
+    result = await _throw_dice(turn, venue, game, attempt, helper)
+    strain = result.score.strain
+    result = gear.with_buttons(replace(result, strain_total=character.strain + strain))
+    if await tests.store(turn, result) and attempt.is_own:
+        await gear_buttons.end_before(turn, result)
+    costs = [ledger.cost(turn, character, strain, Cause.TEST, result.number)]
+    warned = game.to_warn(character.strain, result.strain_total)
+    if helper:
+        costs.append(ledger.cost(turn, helper, wid.HELPER_STRAIN, Cause.ASSIST, result.number))
+        warned += game.to_warn(helper.strain, result.helper_total)
+    await ledger.record(turn, *costs)
+    pings = [*([] if attempt.is_own else [character.player_id]), *([] if attempt.call else warned)]
+    pings = [*await members.reachable(turn, venue, pings), *filter(None, [result.helper_id])]
+    driver.publish(turn, attempt.call, Kind.RESULT, result, pings=pings)
+    return result
+
+
+async def _throw_dice(
+    turn: Turn, venue: Actor | Prompt, game: Game, attempt: Attempt, helper: Character | None
+) -> Result:
+    character, call = attempt.character, attempt.call
+    seat = call.seat_of(character.player_id) if call else None
+    number, _ = await servers.take_number(turn, venue.guild_id)
+    return Result(
+        id=attempt.id,
+        guild_id=venue.guild_id,
+        game_id=game.id,
+        number=number,
+        channel_id=venue.channel_id,
+        home_id=venue.home_id,
+        private=venue.private,
+        created_at=turn.now,
+        player_id=character.player_id,
+        character_id=character.id,
+        name=character.name,
+        attribute=attempt.attribute,
+        rank=character.rank(attempt.attribute),
+        hits_needed=attempt.ask.hits_needed,
+        harmless=attempt.ask.harmless,
+        reason=attempt.ask.reason,
+        dice=tuple(turn.roll(wid.SIDES) for _ in range(wid.pool_size(assisted=bool(helper)))),
+        expertise=character.expertise,
+        item=character.item,
+        second_item=character.second_item,
+        declared=attempt.gear,
+        gear=attempt.gear,
+        strain_alert=game.settings.strain_alert,
+        helper_id=helper.player_id if helper else None,
+        helper_character_id=helper.id if helper else None,
+        helper_name=helper.name if helper else "",
+        helper_total=helper.strain + wid.HELPER_STRAIN if helper else 0,
+        call_id=call.id if call else None,
+        call_number=call.number if call else None,
+        caller_id=call.caller_id if call else None,
+        proxy_id=attempt.proxy_id,
+        absent=attempt.absent,
+        overruled=attempt.overruled,
+        also_called=attempt.also_called,
+        post_id=attempt.post_id or (seat.post_id if seat else None),
+    )

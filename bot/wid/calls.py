@@ -1,0 +1,296 @@
+"""A call asks one player, or a party, for a test."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+from bot.characters import roster
+from bot.core import outbox, pending_forms, text, timers
+from bot.core.durations import MINUTE
+from bot.core.errors import Refusal
+from bot.core.messages import Kind
+from bot.core.timers import Chore
+from bot.core.transaction import FORGOTTEN, Actor, Person, Turn
+from bot.counters import counters
+from bot.games import contexts, games, parties, permissions
+from bot.games.parties import PartyForm
+from bot.rounds import driver, opening, rounds, stalls, totals
+from bot.rounds.model import Prompt, Seat, SeatState
+from bot.rounds.opening import Deadline
+from bot.rounds.totals import Totals
+from bot.rules.wid import Attribute
+from bot.wid import assists, gear_buttons, tests
+from bot.wid.assists import Offer
+from bot.wid.tests import Result
+
+# How long after the last roll a summary waits for failures that gear could still turn.
+GEAR_WAIT = 10 * MINUTE
+_OPEN_OFFERS = "call_id = ? AND +status = 'open'"
+
+
+@dataclass(frozen=True)
+class Ask:
+    """What a test is for."""
+
+    attribute: Attribute | None  # None in a call that lets each player choose
+    hits_needed: int
+    harmless: bool
+    reason: str
+
+    @classmethod
+    def typed(cls, attribute: str | None, hits_needed: int, harmless: bool, reason: str) -> Self:
+        tidy = text.within(text.NOTE_LIMIT, "A reason", reason)
+        return cls(Attribute(attribute) if attribute else None, hits_needed, harmless, tidy)
+
+    @classmethod
+    def of(cls, call: Prompt) -> Self:
+        return cls.typed(**call.terms, reason=call.note)
+
+    def has_terms_of(self, other: "Ask") -> bool:
+        return (self.hits_needed, self.harmless) == (other.hits_needed, other.harmless)
+
+
+@dataclass(frozen=True)
+class Standing:
+    """A call and the results so far, by player."""
+
+    call: Prompt
+    results: dict[int | None, Result]
+    of_forgotten: Sequence[Result] = ()  # they all have one id, so they cannot be keys
+    totals: Totals | None = None  # for its summary
+    offers: Sequence[Offer] = ()  # those still open, where its card tells of them
+
+    @property
+    def rolled(self) -> list[Result]:
+        return [*self.results.values(), *self.of_forgotten]
+
+    @property
+    def hits(self) -> int:
+        return sum(each.score.hits for each in self.rolled)
+
+    @property
+    def names(self) -> dict[int | None, str]:
+        """The name of each character that has a part in it, by id."""
+        seated = {seat.character_id: seat.name for seat in self.call.seats}
+        helpers = {each.helper_character_id: each.helper_name for each in self.rolled}
+        return seated | helpers | {each.character_id: each.name for each in self.results.values()}
+
+    @property
+    def outside_helpers(self) -> list[int | None]:
+        """The ids of the characters who helped with a test, and have no seat."""
+        seated = {self.acting(seat).character_id for seat in self.call.seats}
+        helpers = dict.fromkeys(each.helper_character_id for each in self.rolled)
+        return [each for each in helpers if each and each not in seated]
+
+    def helped_by(self, seat: Seat) -> list[Result]:
+        """The tests that a seat's player helped with, if that is all that they did."""
+        if seat.state is SeatState.AWAITED or not seat.player_id or self.result_of(seat):
+            return []
+        return [each for each in self.rolled if each.helper_id == seat.player_id]
+
+    def acting(self, seat: Seat) -> Seat:
+        """The seat as the character who rolled or helped, who need not be the one called."""
+        if result := self.result_of(seat):
+            return replace(seat, name=result.name, character_id=result.character_id)
+        for test in self.helped_by(seat):
+            return replace(seat, name=test.helper_name, character_id=test.helper_character_id)
+        for offer in self.offers if seat.state is SeatState.ASSISTED else ():
+            if offer.helper_id == seat.player_id:
+                return replace(seat, name=offer.helper_name, character_id=offer.character_id)
+        return seat
+
+    def result_of(self, seat: Seat) -> Result | None:
+        """A seat's result. Forgotten people's are dealt out in order, since any fits any."""
+        seats = (
+            each
+            for each in self.call.seats
+            if each.player_id == FORGOTTEN and each.state in (SeatState.ANSWERED, SeatState.ABSENT)
+        )
+        dealt = dict(zip(seats, self.of_forgotten, strict=False))
+        return dealt.get(seat) or self.results.get(seat.player_id)
+
+
+async def call(
+    turn: Turn,
+    actor: Actor,
+    party: Sequence[Person],
+    ask: Ask,
+    deadline: Deadline,
+    *,
+    after: Prompt | None = None,
+    quiet: bool | None = None,
+    danger_id: int | None = None,
+) -> None:
+    # There is none if it has since been removed or overcome.
+    danger = [each for each in await counters.by_ids(turn, [danger_id]) if each.stands]
+    await counters.make_known(turn, actor, danger)
+    made = await driver.open_round(
+        turn,
+        actor,
+        "call",
+        await driver.seats_for(turn, actor, party),
+        after=after,
+        quiet=quiet,
+        terms={
+            "attribute": ask.attribute,
+            "hits_needed": ask.hits_needed,
+            "harmless": ask.harmless,
+        },
+        note=ask.reason,
+        deadline=deadline,
+        danger_id=danger[0].id if danger else None,
+        danger_name=danger[0].name if danger else "",
+    )
+    pings = opening.to_alert(turn, made, made.seats)
+    outbox.post_card(turn, Kind.CALL, made, pings=pings, state=Standing(made, {}))
+    await stalls.check(turn, made)
+
+
+async def again(
+    turn: Turn,
+    actor: Actor,
+    call_id: int,
+    party: Sequence[Person] = (),
+    ask: Ask | None = None,
+    quiet: bool | None = None,
+) -> None:
+    """Settle a round and call the next. Whatever a form has not changed stays as it was."""
+    last, party = await driver.go_again(turn, actor, call_id, Kind.ALL_IN, "/wid call", party)
+    await gear_buttons.settle(turn, last.id)
+    ask = ask or Ask.of(last)
+    await call(
+        turn, actor, party, ask, last.span, after=last, quiet=quiet, danger_id=last.danger_id
+    )
+
+
+async def settle(turn: Turn, actor: Actor, call_id: int) -> None:
+    """End a round's gear buttons, so that what the GM narrates stays true."""
+    made = await rounds.clicked(turn, call_id, actor.guild_id)
+    scope = await contexts.of(turn, actor)
+    if not permissions.may_steer(scope, made):
+        raise permissions.only_a_gm(
+            scope, "Only a GM or its caller can settle #{number}.", number=made.number
+        )
+    made.require_live_game()
+    if made.is_open:
+        raise Refusal(
+            "#{number} is open again. Settle it from its next summary.", number=made.number
+        )
+    await gear_buttons.settle(turn, made.id)
+    turn.touched(made.id, kind=Kind.ALL_IN)
+
+
+async def begin_for_party(
+    turn: Turn, actor: Actor, ask: Ask, deadline: Deadline, danger_id: int | None = None
+) -> PartyForm:
+    await opening.require_room(turn, actor)
+    options = {"ask": vars(ask), "deadline": deadline, "danger_id": danger_id}
+    return await parties.form(turn, actor, options)
+
+
+async def call_party(
+    turn: Turn, actor: Actor, draft_id: int, party: Sequence[Person], quiet: bool | None = None
+) -> None:
+    options = await pending_forms.take(turn, actor, draft_id)
+    await call(turn, actor, party, Ask.typed(**options.pop("ask")), quiet=quiet, **options)
+    await parties.remember(turn, actor, party)
+
+
+async def standing(turn: Turn, call_id: int | None) -> Standing | None:
+    made = await rounds.by_id(turn, call_id)
+    if made is None:
+        return None
+    rolled = await _rolled(turn, made)
+    is_offered = made.is_open and (
+        made.quiet or any(seat.state is SeatState.ASSISTED for seat in made.seats)
+    )
+    return Standing(
+        made,
+        {each.player_id: each for each in rolled if each.player_id != FORGOTTEN},
+        [each for each in rolled if each.player_id == FORGOTTEN],
+        offers=await assists.select(turn, _OPEN_OFFERS, made.id) if is_offered else (),
+    )
+
+
+async def _rolled(turn: Turn, made: Prompt) -> list[Result]:
+    return await tests.select(turn, "call_id = ? AND NOT void", made.id)
+
+
+async def summary(turn: Turn, call_id: int | None, ending: int | None) -> Standing | None:
+    """A call's standing, with the totals that its round left."""
+    found = await standing(turn, call_id)
+    return found and replace(found, totals=totals.read_record(found.call, ending, found.names))
+
+
+async def fill(turn: Turn, made: Prompt, seats: Sequence[Seat]) -> None:
+    """Note who is in. When that is everyone, the caller is told."""
+    await review(turn, await driver.answer(turn, made, seats))
+
+
+async def review(turn: Turn, made: Prompt) -> None:
+    """Sum up an open call, unless it still waits on someone or, briefly, on their gear."""
+    if made.awaited:
+        await stalls.wait_on(turn, made)
+        return
+    rolled = await _rolled(turn, made)
+    if any(each.is_provisional for each in rolled) and await _waits_for_gear(turn, made, rolled):
+        await rounds.redraw(turn, made)
+    else:
+        await sum_up(turn, made, rolled)
+
+
+async def _waits_for_gear(turn: Turn, made: Prompt, rolled: list[Result]) -> bool:
+    """Start the wait from the last roll, unless that is too long ago. True while it lasts."""
+    now = made.held_at or turn.now  # a paused game's time stands still
+    due = min(now, max(each.created_at for each in rolled)) + GEAR_WAIT
+    if due > now:
+        await timers.start(turn, made.timer(Chore.SUM_UP, due))
+    return due > now or await timers.is_set(turn, made.id, Chore.SUM_UP)
+
+
+async def stop_waiting_for_gear(turn: Turn, call_id: int) -> None:
+    """Sum up a call whose wait for gear has run out, or that has no gear left to wait for."""
+    made = await rounds.by_id(turn, call_id)
+    if made and made.is_open and not made.awaited:
+        await review(turn, made)
+
+
+async def sum_up(turn: Turn, made: Prompt, rolled: Sequence[Result] = ()) -> None:
+    rolled = rolled or await _rolled(turn, made)
+    await driver.sum_up(
+        turn,
+        made,
+        Kind.ALL_IN,
+        others=[each.helper_character_id for each in rolled],
+        counter_ids=[made.danger_id] if made.danger_id else [],
+        # With no result of their own to alert them, the absent would not know to use their gear.
+        pings=[it.player_id for it in rolled if made.quiet and it.absent and it.is_provisional],
+    )
+    await assists.lapse_with(turn, made)
+
+
+async def reopen_place(turn: Turn, voided: Result) -> bool:
+    """Ask again for a voided test, unless its call or its player has gone."""
+    made = await rounds.by_id(turn, voided.call_id)
+    seat = made.seat_of(voided.player_id) if made and voided.player_id != FORGOTTEN else None
+    if made is None or seat is None or not (made.is_open or made.may_reopen):
+        return False
+    game = await games.by_id(turn, made.game_id)
+    if seat.player_id in game.gone:
+        return False
+    seats = [seat]
+    if voided.helper_id not in game.gone and (helper := await _only_helped(turn, made, voided)):
+        seats.append(helper)
+    await rounds.reseat(turn, made, [replace(each, state=SeatState.AWAITED) for each in seats])
+    if not made.is_open:
+        await opening.reopen(turn, made)
+    await roster.recast(turn, made.guild_id, outbox.people(each.player_id for each in seats))
+    return True
+
+
+async def _only_helped(turn: Turn, made: Prompt, voided: Result) -> Seat | None:
+    """The seat of a test's helper, if helping with it was their whole answer to the call."""
+    seat = made.seat_of(voided.helper_id) if voided.helper_id else None
+    if seat is None or seat.state is not SeatState.ASSISTED:
+        return None
+    return None if await assists.is_helping(turn, made, seat.player_id, but=voided.id) else seat

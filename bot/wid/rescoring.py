@@ -1,0 +1,217 @@
+"""Any change to a result: the same dice scored again, strain put right, and the table told."""
+
+from dataclasses import dataclass, replace
+from typing import Literal, NotRequired, TypedDict
+
+from bot import ledger
+from bot.characters import roster
+from bot.characters.sheet import Character
+from bot.core import outbox
+from bot.core.messages import Kind
+from bot.core.transaction import FORGOTTEN_NAME, Actor, Turn
+from bot.games import games, members
+from bot.ledger import Cause, Shift
+from bot.rounds import driver, rounds
+from bot.rounds import totals as rounds_totals
+from bot.rounds.model import Prompt, SeatState
+from bot.rules import wid
+from bot.wid import calls, tests
+from bot.wid.tests import Gear, Result
+
+
+@dataclass(frozen=True)
+class Moved:
+    """What a correction did to the roller's and the helper's strain. The keys are sheets' ids."""
+
+    sheets: dict[int | None, Character]  # as they were before it
+    shifts: dict[int | None, Shift]
+    sheetless: list[str]  # the names of those with no sheet that bears the test's strain
+
+    @property
+    def totals(self) -> dict[int | None, int]:
+        before = {id_: each.strain for id_, each in self.sheets.items()}
+        return before | {id_: shift["after"] for id_, shift in self.shifts.items()}
+
+
+class Outcome(TypedDict):
+    """A test's terms and score, as an announcement stores them."""
+
+    success: bool
+    strain: int
+    attribute: str
+    rank: int
+    hits_needed: int
+    harmless: bool
+    gear: list[str]
+    cautious: bool
+    hits: NotRequired[int]
+
+
+class Correction(TypedDict):
+    """The announcement of a change. A voided challenge has no outcomes."""
+
+    cause: Literal[Cause.GEAR, Cause.AMENDMENT, Cause.VOID]
+    by_id: int
+    number: int
+    name: str
+    before: Outcome | None
+    after: Outcome | None
+    shifts: list[Shift]
+    strain_alert: int | None
+    told: list[int]
+    reopened: int | None  # the number of the call that wants the roll again
+    sheetless: NotRequired[list[str]]  # characters with no sheet that bears the test's strain
+    disallowed: NotRequired[bool]  # whether it rules out all gear
+    ruled_out: NotRequired[list[str]]  # gear that was not yet in use, and now cannot be
+    helper_id: NotRequired[int]  # who had helped with a test that is now void
+    helper_is_awaited: NotRequired[bool]  # whether that was their answer to its call
+
+
+def _outcome(result: Result) -> Outcome:
+    return Outcome(
+        success=result.score.success,
+        strain=result.score.strain,
+        hits=result.score.hits,
+        attribute=result.attribute,
+        rank=result.rank,
+        hits_needed=result.hits_needed,
+        harmless=bool(result.harmless),
+        gear=result.names(result.gear),
+        cautious=result.score != result.score_with(result.gear & ~Gear.CAUTION),
+    )
+
+
+async def rescore(
+    turn: Turn,
+    actor: Actor,
+    before: Result,
+    after: Result,
+    cause: Literal[Cause.GEAR, Cause.AMENDMENT, Cause.VOID],
+    *,
+    reopened: bool = False,
+) -> Result:
+    """Store a changed result, correct the sheets that it cost strain, and announce both.
+
+    Gear that is used before its round's summary is not announced: the summary will tell it.
+    """
+    call = await rounds.by_id(turn, before.call_id) if before.call_id else None
+    in_round = call is not None and call.is_open
+    is_news = after.void or (not in_round and _turns_the_story(before, after, cause))
+    if is_news and cause is Cause.GEAR:
+        after = replace(after, flipped=True)
+    moved = await _correct_strain(turn, actor, after, cause)
+    after = await _store(turn, before, after, moved)
+    driver.touched(turn, call)
+    if call and not in_round:
+        await _correct_record(turn, call, before, after, moved)
+    if not (in_round and cause is Cause.GEAR):
+        readers = await _readers(turn, before, moved, cause, is_news)
+        facts = Correction(
+            cause=cause,
+            by_id=actor.id,
+            number=before.number,
+            name=before.name,
+            before=_outcome(before),
+            after=None if after.void else _outcome(after),
+            shifts=list(moved.shifts.values()),
+            strain_alert=before.strain_alert,
+            told=outbox.people(await members.reachable(turn, before, readers), but=[actor.id]),
+            reopened=before.call_number if reopened else None,
+            sheetless=moved.sheetless,
+        )
+        if after.ruled == ~Gear.NONE and not after.gear and cause is Cause.AMENDMENT:
+            facts["disallowed"] = after.ruled != before.ruled or bool(before.gear)
+        if before.gear_is_open and (lost := before.all_gear & ~after.all_gear & ~before.gear):
+            facts["ruled_out"] = before.names(lost)
+        if after.void and before.helper_id:
+            seat = call.seat_of(before.helper_id) if call and reopened else None
+            facts["helper_id"] = before.helper_id
+            facts["helper_is_awaited"] = bool(seat and seat.state is SeatState.AWAITED)
+        # A roll that is wanted again is made on its call's card, so that is where the notice leads.
+        subject = call if call and (reopened or call.quiet) else before
+        outbox.reply(turn, Kind.CORRECTION, subject, facts, pings=facts["told"])
+    if call and in_round:
+        await calls.review(turn, call)
+    return after
+
+
+async def _correct_record(
+    turn: Turn, call: Prompt, before: Result, after: Result, moved: Moved
+) -> None:
+    costs = {before.helper_character_id: -wid.HELPER_STRAIN if after.void else 0}
+    costs[before.character_id] = (0 if after.void else after.score.strain) - before.score.strain
+    for id_, change in costs.items():
+        shift = moved.shifts.get(id_)
+        totals = (shift["before"], shift["after"]) if shift else None
+        await rounds_totals.correct_record(turn, call, id_, "strain", moved=totals, by=change)
+
+
+def _turns_the_story(before: Result, after: Result, cause: Cause) -> bool:
+    """Whether success and failure change places. By gear, only the first time counts."""
+    flips = before.score.success != after.score.success
+    return flips and not (cause is Cause.GEAR and before.flipped)
+
+
+async def _store(turn: Turn, before: Result, after: Result, moved: Moved) -> Result:
+    """Write the result with its new totals, and redraw each card that it outdates."""
+    after = replace(
+        after,
+        strain_total=moved.totals.get(after.character_id, after.strain_total),
+        helper_total=moved.totals.get(after.helper_character_id, after.helper_total),
+    )
+    await turn.db.update("tests", before.id, **tests.COLUMNS.changes(before, after))
+    later = await _restate_totals(turn, before, moved)
+    turn.touched(before.id, *later)
+    return after
+
+
+async def _readers(
+    turn: Turn, test: Result, moved: Moved, cause: Cause, is_news: bool
+) -> list[int]:
+    """Whom a change alerts: the sheets' players, and whoever must narrate it."""
+    game = await games.by_id(turn, test.game_id)
+    told = [test.player_id, *(moved.sheets[id_].player_id for id_ in moved.shifts)]
+    told += [test.helper_id] if test.helper_id and cause is Cause.VOID else []
+    if test.caller_id is not None:
+        return told + (game.on_behalf_of(test.caller_id) if is_news else [])
+    # A player can tap gear to and fro across the alert, of which the roll has already warned.
+    shifts = () if cause is Cause.GEAR else moved.shifts.values()
+    return told + [gm for each in shifts for gm in game.to_warn(each["before"], each["after"])]
+
+
+async def _correct_strain(turn: Turn, actor: Actor, test: Result, cause: Cause) -> Moved:
+    """Make each sheet's strain what it would be, had the test always been as it now is."""
+    sheets = await roster.by_ids(turn, [test.character_id, test.helper_character_id])
+    costs = [(test.character_id, test.name, 0 if test.void else test.score.strain)]
+    if test.void and test.assisted:
+        costs.append((test.helper_character_id, test.helper_name or FORGOTTEN_NAME, 0))
+    shifts, sheetless = {}, []
+    for character_id, name, amount in costs:
+        shift = None
+        if character := sheets.get(character_id):
+            shift = await ledger.correct_strain(
+                turn, character, number=test.number, amount=amount, cause=cause, by_id=actor.id
+            )
+        if shift:
+            shifts[character_id] = shift
+        else:
+            sheetless.append(name)
+    return Moved(sheets, shifts, sheetless)
+
+
+async def _restate_totals(turn: Turn, corrected: Result, moved: Moved) -> list[int]:
+    """Put right "Strain now" on the last test that each sheet took part in. Returns those tests."""
+    restated = []
+    for character_id, shift in moved.shifts.items():
+        if shift["before"] != shift["after"]:
+            rows = await turn.db.write(
+                """UPDATE tests SET strain_total = iif(character_id = ?1, ?2, strain_total),
+                                    helper_total = iif(character_id = ?1, helper_total, ?2)
+                   WHERE guild_id = ?3 AND number > ?4 AND number = (
+                       SELECT number FROM ledger WHERE character_id = ?1
+                         AND cause IN ('test', 'assist') ORDER BY id DESC LIMIT 1)
+                   RETURNING id""",
+                *(character_id, shift["after"], corrected.guild_id, corrected.number),
+            )
+            restated += [row["id"] for row in rows]
+    return restated

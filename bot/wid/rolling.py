@@ -1,0 +1,315 @@
+"""The ways that a test comes to be rolled: typed, tapped on a call, or made for the absent."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from bot.characters import rights, roster
+from bot.characters.sheet import Character
+from bot.core import outbox, pending_forms, text
+from bot.core.errors import Refusal
+from bot.core.transaction import Actor, Turn
+from bot.games import contexts, permissions
+from bot.i18n import tr
+from bot.rounds import away, posts, rounds
+from bot.rounds.model import Prompt, Seat, SeatState
+from bot.rules.wid import Attribute
+from bot.wid import attempts, calls, tests
+from bot.wid.assisting import WhichCall
+from bot.wid.attempts import Attempt
+from bot.wid.calls import Ask
+from bot.wid.tests import Gear, Result
+
+_MOST_LINKED = 3
+
+
+@dataclass(frozen=True)
+class Answers:
+    """What a player answered when a typed test asked which character or call. 0 is unasked."""
+
+    question_id: int  # becomes the test's id, so that one question gives one roll
+    draft_id: int  # holds the options that are text
+    call_id: int
+    character_id: int
+
+
+class NeedsSheet(Refusal):
+    """Someone tapped to roll who has no character, or has `unranked`, whose ranks are not set."""
+
+    def __init__(self, unranked: Character | None) -> None:
+        super().__init__("To roll, you need a sheet with ranks. `/character create` makes one.")
+        self.unranked_id = unranked.id if unranked else 0
+
+
+async def take_test(
+    turn: Turn,
+    actor: Actor,
+    name: str | None,
+    ask: Ask,
+    *,
+    expertise: bool,
+    items: Sequence[str],
+    answers: Answers | None = None,
+    post_id: int | None = None,
+) -> Result:
+    """Roll now. If a call here wants this test of this character, this is its answer."""
+    assert ask.attribute is not None
+    character = await rights.changeable(turn, actor, name)
+    attempt = Attempt(character, ask.attribute, ask, None, post_id=post_id)
+    actor, waiting = await _waiting_on(turn, actor, attempt)
+    await roster.require_in_game(turn, actor, character, named=name is not None)
+    character.require_ranks()
+    attempt = replace(attempt, gear=_declare(character, expertise, items))
+    if character.player_id != actor.id:
+        attempt = replace(attempt, proxy_id=actor.id)
+    if answers:
+        attempt = replace(attempt, id=answers.question_id)
+    if call := _answered(actor, attempt, waiting, answers.call_id if answers else 0):
+        called = replace(Ask.of(call), reason=ask.reason or call.note)
+        attempt = replace(attempt, ask=called, call=call, overruled=not called.has_terms_of(ask))
+    links = await _links(turn, actor, character, [each for each in waiting if each is not call])
+    return await _roll(turn, actor, replace(attempt, also_called=links))
+
+
+async def take_test_as_answered(
+    turn: Turn, actor: Actor, ask: Ask, answers: Answers, *, expertise: bool
+) -> Result:
+    """Go on with a `take_test` that asked a question."""
+    if rolled := await tests.by_id(turn, answers.question_id):
+        raise Refusal("You've already rolled that, as #{number}.", number=rolled.number)
+    typed = await pending_forms.take(turn, actor, answers.draft_id) if answers.draft_id else {}
+    if answers.character_id:
+        await roster.answer(turn, actor, answers.character_id)
+    return await take_test(
+        turn,
+        actor,
+        typed.get("character"),
+        replace(ask, reason=typed.get("reason", "")),
+        expertise=expertise,
+        items=typed.get("items", ()),
+        answers=answers,
+    )
+
+
+async def for_post(
+    turn: Turn, actor: Actor, post_id: int, attribute: Attribute, character_id: int | None
+) -> Result:
+    """Roll a plain test for a post. `character_id` is the answer to "Which character?"."""
+    await posts.require_unrolled(turn, actor.id, post_id)
+    if character_id:
+        await roster.answer(turn, actor, character_id)
+    character = await _called(turn, actor, None)
+    if not character.ranked:
+        raise NeedsSheet(character)
+    ask = Ask(attribute, 1, harmless=False, reason="")
+    return await take_test(turn, actor, None, ask, expertise=False, items=(), post_id=post_id)
+
+
+async def _waiting_on(turn: Turn, actor: Actor, attempt: Attempt) -> tuple[Actor, list[Prompt]]:
+    """The actor in a typed test's game, and the prompts there that its player may answer.
+
+    That is this place's game, unless a GM's call here that wants the test is an earlier game's.
+    """
+    game_id = (await roster.game_at(turn, actor)).id
+    found = await rounds.answerable(turn, attempt.character.player_id, game_id, actor.channel_id)
+    for each in found:
+        if each.game_id != game_id and each.by_gm and _wants(each, actor, attempt):
+            actor, game_id = each.acted_on_by(actor), each.game_id
+            break
+    return actor, [each for each in found if each.game_id == game_id]
+
+
+def _answered(actor: Actor, attempt: Attempt, waiting: list[Prompt], call_id: int) -> Prompt | None:
+    """The call that a typed test answers. Another player's call cannot set its terms."""
+    fitting = [each for each in waiting if _wants(each, actor, attempt) and call_id in (0, each.id)]
+    if call_id and not fitting:
+        raise Refusal("That call no longer waits on this character. Use `/wid test` again.")
+    # Once they have passed or assisted, a test on other terms is about something else.
+    binding = [
+        each
+        for each in fitting
+        if (each.by_gm or each.caller_id == actor.id) and _awaits(each, attempt.character)
+    ]
+    found = binding or [each for each in fitting if Ask.of(each).has_terms_of(attempt.ask)]
+    # A call that is still waiting comes before one that was passed or assisted in.
+    found = [each for each in found if _awaits(each, attempt.character)] or found
+    if len(found) > 1:
+        raise WhichCall(found)
+    return next(iter(found), None)
+
+
+def _wants(call: Prompt, actor: Actor, attempt: Attempt) -> bool:
+    seat = call.seat_of(attempt.character.player_id)
+    return (
+        call.kind == "call"
+        and call.channel_id == actor.channel_id
+        and Ask.of(call).attribute in (None, attempt.attribute)
+        and seat is not None
+        and seat.character_id in (None, attempt.character.id)
+    )
+
+
+def _awaits(prompt: Prompt, character: Character) -> bool:
+    return any(seat.player_id == character.player_id for seat in prompt.awaited)
+
+
+async def _links(
+    turn: Turn, actor: Actor, character: Character, others: list[Prompt]
+) -> list[list[int]]:
+    """Where the calls that still await a roller are, but for any in another, private, thread."""
+    shown = [
+        each
+        for each in others
+        if each.noun == "call"
+        and _awaits(each, character)
+        and (each.channel_id == actor.channel_id or not each.private)
+    ]
+    return [
+        [each.number, each.channel_id, await outbox.card_id(turn, each.id) or 0]
+        for each in shown[:_MOST_LINKED]
+    ]
+
+
+async def answer_call(
+    turn: Turn,
+    actor: Actor,
+    call_id: int,
+    character_id: int | None,
+    attribute: Attribute | None = None,
+) -> Result:
+    """Roll, or an attribute's button. `character_id` is the answer to "Which character?"."""
+    call, seat = await _own_seat(turn, actor, call_id)
+    actor, ask = call.acted_on_by(actor), Ask.of(call)
+    if not (attribute := ask.attribute or attribute):
+        raise Refusal(
+            "#{number} lets you choose. Tap an attribute on its card.", number=call.number
+        )
+    if character_id:
+        character = await roster.answer(turn, actor, character_id)
+    else:
+        character = await _called(turn, actor, seat)
+    await roster.require_in_game(turn, actor, character)
+    if not character.ranked:
+        raise NeedsSheet(character)
+    return await _roll(turn, actor, Attempt(character, attribute, ask, call))
+
+
+async def _called(turn: Turn, actor: Actor, seat: Seat | None) -> Character:
+    """The character that a call's card names or, if it names none, the one who plays here."""
+    playing = (await contexts.of(turn, actor)).playing
+    if seat and seat.character_id and not (playing and playing.id == seat.character_id):
+        named = await roster.by_id(turn, seat.character_id)
+        if named and named.player_id == actor.id:
+            return named
+    if not playing and not await roster.listed(turn, actor.guild_id, actor.id):
+        raise NeedsSheet(None)
+    return await roster.own(turn, actor, None)
+
+
+async def pass_call(turn: Turn, actor: Actor, call_id: int) -> None:
+    """Answer a call by doing nothing."""
+    call, seat = await _own_seat(turn, actor, call_id)
+    if seat.state is not SeatState.AWAITED:
+        raise Refusal(
+            "You've already answered #{number}. You can still roll until its summary.",
+            number=call.number,
+        )
+    await contexts.note_names(turn, actor)
+    await calls.fill(turn, call, [replace(seat, state=SeatState.PASSED)])
+
+
+async def _own_seat(turn: Turn, actor: Actor, call_id: int) -> tuple[Prompt, Seat]:
+    call = await rounds.clicked(turn, call_id, actor.guild_id)
+    seat = call.seat_of(actor.id)
+    if seat is None:
+        raise Refusal(
+            "You weren't called in #{number}. You can Assist, or use `/wid test`.",
+            number=call.number,
+        )
+    call.require_open()
+    if seat.state in (SeatState.SKIPPED, SeatState.EXCUSED):
+        raise Refusal(
+            "You were excused in #{number}. You can still use `/wid test`.", number=call.number
+        )
+    if not seat.may_answer:
+        raise Refusal(
+            "You've already rolled for #{number}. Details has your result and its gear.",
+            number=call.number,
+        )
+    return call, seat
+
+
+async def resolve(turn: Turn, call: Prompt) -> None:
+    """Stop waiting. Only a GM's call may cost the absent strain, and only on a set attribute."""
+    ask, seats = Ask.of(call), []
+    playing = await roster.in_play(turn, call, call.player_ids) if call.by_gm else {}
+    for seat in call.awaited:
+        state = SeatState.SKIPPED if ask.attribute else SeatState.PASSED
+        usual = playing.get(seat.player_id or 0)
+        # Read afresh: helping with the last roll may have changed this one's strain.
+        character = await roster.by_id(turn, seat.character_id or (usual.id if usual else None))
+        if ask.attribute and character and _may_roll_for(call, seat, character):
+            attempt = Attempt(character, ask.attribute, ask, call, absent=True)
+            await attempts.roll(turn, call, attempt)
+            seat, state = seat.taken_by(character), SeatState.ABSENT
+        seats.append(replace(seat, state=state))
+    await calls.sum_up(turn, await rounds.reseat(turn, call, seats))
+
+
+def _may_roll_for(call: Prompt, seat: Seat, character: Character) -> bool:
+    is_theirs = character.player_id == seat.player_id
+    return bool(call.by_gm) and is_theirs and character.ranked and character.is_in(call.game_id)
+
+
+async def _roll(turn: Turn, actor: Actor, attempt: Attempt) -> Result:
+    """Roll at someone's own word, and answer the attempt's call."""
+    scope, character = await contexts.of(turn, actor), attempt.character
+    result = await attempts.roll(turn, actor, attempt)
+    await contexts.note_names(turn, actor)
+    if attempt.is_own:
+        # A GM rolls for a sheet in their keeping without playing it.
+        if character.given and not permissions.is_gm(scope):
+            await turn.db.update("characters", character.id, given=0)
+        await away.come_back(turn, scope.game, actor.id)
+    if (call := attempt.call) and (seat := call.seat_of(character.player_id)):
+        await calls.fill(turn, call, [replace(seat.taken_by(character), state=SeatState.ANSWERED)])
+    return result
+
+
+def _declare(character: Character, expertise: bool, items: Sequence[str]) -> Gear:
+    if expertise and not character.expertise:
+        raise Refusal(
+            "{name} has no expertise on their sheet. Add one with `/character edit`.",
+            name=character.name,
+        )
+    gear = Gear.EXPERTISE if expertise else Gear.NONE
+    carried = {Gear.ITEM: character.item, Gear.SECOND_ITEM: character.second_item}
+    for typed in items:
+        matches = [
+            piece for piece, item in carried.items() if item and text.key(item) == text.key(typed)
+        ]
+        if not character.items:
+            raise Refusal(
+                "{name} has no item called “{item}”. They carry nothing; "
+                "`/character edit` changes that.",
+                name=character.name,
+                item=text.shortened(text.one_line(typed)),
+            )
+        if not matches:
+            raise Refusal(
+                "{name} has no item called “{item}”. They carry {items}; "
+                "`/character edit` changes that.",
+                name=character.name,
+                item=text.shortened(text.one_line(typed)),
+                items=_carried(character),
+            )
+        unused = [piece for piece in matches if piece not in gear]
+        if not unused:
+            raise Refusal("Each item works once a test. Name it once, or name the other item.")
+        gear |= unused[0]
+    return gear
+
+
+def _carried(character: Character) -> str:
+    if len(character.items) == 2:
+        return tr("{item} and {other}", item=character.item, other=character.second_item)
+    return character.items[0]

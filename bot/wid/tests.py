@@ -1,0 +1,185 @@
+"""A rolled test. Its dice are stored, and its outcome is always worked out from them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import IntFlag
+from functools import cached_property, lru_cache
+
+from bot.core.transaction import Turn
+from bot.db.sql import Columns
+from bot.i18n import tr
+from bot.rules import wid
+from bot.rules.wid import Attribute, Score
+
+# One card asks for the same placement many times: either item does what the other would.
+_place_items = lru_cache(maxsize=256)(wid.place_items)
+
+
+class Gear(IntFlag):
+    """What the roller brings to bear. These values are stored, and are in buttons' ids."""
+
+    NONE = 0
+    EXPERTISE = 1
+    ITEM = 2
+    SECOND_ITEM = 4
+    CAUTION = 8  # place the items to fail for less strain
+
+    @property
+    def items(self) -> int:
+        return (Gear.ITEM in self) + (Gear.SECOND_ITEM in self)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    id: int
+    guild_id: int
+    number: int
+    channel_id: int
+    home_id: int
+    created_at: int
+    player_id: int
+    character_id: int | None
+    name: str
+    attribute: Attribute
+    rank: int
+    hits_needed: int
+    harmless: bool
+    reason: str
+    dice: tuple[int, ...]
+    expertise: str
+    item: str
+    second_item: str
+    declared: Gear
+    gear: Gear
+    strain_total: int = 0
+    strain_alert: int | None
+    helper_id: int | None = None
+    helper_character_id: int | None = None
+    helper_name: str = ""
+    helper_total: int = 0
+    call_id: int | None = None
+    call_number: int | None = None
+    caller_id: int | None = None
+    proxy_id: int | None = None
+    absent: bool = False
+    corrected_by: int | None = None
+    void: bool = False
+    # Whether its game goes on, with its player, who has the character and has not rolled since.
+    is_latest: bool = True
+    game_id: int = 0
+    private: bool = False
+    has_buttons: bool = False  # whether its gear is open. `gear.with_buttons` decides
+    settled: bool = False  # for good: by Keep it, Settle or Again
+    flipped: bool = (
+        False  # whether gear has told its caller that success and failure changed places
+    )
+    overruled: bool = False  # whether its call's terms replaced others that were typed
+    also_called: Sequence[Sequence[int]] = ()  # number, channel and card of calls left waiting
+    ruled: Gear = Gear.NONE  # what a GM has ruled in or out, which its player cannot change
+    post_id: int | None = None  # the post that it is for
+
+    @property
+    def came_at(self) -> int:
+        return self.created_at
+
+    @property
+    def people(self) -> list[int | None]:
+        return [self.player_id, self.caller_id, self.proxy_id, self.corrected_by]
+
+    @property
+    def assisted(self) -> bool:
+        return self.helper_id is not None
+
+    @property
+    def gear_is_open(self) -> bool:
+        return bool(self.has_buttons)
+
+    @property
+    def all_gear(self) -> Gear:
+        """The gear in use, with everything else that is carried and not ruled out."""
+        return self.gear | Gear(sum(self.carried)) & ~self.ruled
+
+    @property
+    def gear_could_save(self) -> bool:
+        """Whether this is a failure in a call, not chosen as one, that all its gear would turn."""
+        if self.call_id is None or self.score.success or Gear.CAUTION in self.gear:
+            return False
+        return self.score_with(self.all_gear).success
+
+    @property
+    def is_provisional(self) -> bool:
+        """Whether it is shown as not final."""
+        return self.gear_is_open and self.gear_could_save
+
+    @cached_property
+    def score(self) -> Score:
+        return self.score_with(self.gear)
+
+    def score_with(self, gear: Gear) -> Score:
+        terms = wid.Terms(
+            self.rank, self.hits_needed, self.assisted, Gear.EXPERTISE in gear, bool(self.harmless)
+        )
+        if Gear.CAUTION in gear and (safer := wid.safer_failure(terms, self.dice, gear.items)):
+            return safer
+        return _place_items(terms, self.dice, gear.items)
+
+    @property
+    def carried(self) -> dict[Gear, str]:
+        """The gear that was on the sheet, by name."""
+        names = {
+            Gear.EXPERTISE: self.expertise,
+            Gear.ITEM: self.item,
+            Gear.SECOND_ITEM: self.second_item,
+        }
+        return {piece: name for piece, name in names.items() if name}
+
+    def names(self, gear: Gear) -> list[str]:
+        """A GM may have granted gear that the sheet never named."""
+        item = tr("an item")
+        other = tr("another item") if Gear.ITEM in gear else item
+        unnamed = {Gear.EXPERTISE: tr("expertise"), Gear.ITEM: item, Gear.SECOND_ITEM: other}
+        return [name for piece, name in (unnamed | self.carried).items() if piece in gear]
+
+
+_IS_LATEST = """EXISTS (SELECT 1 FROM characters
+                        WHERE id = tests.character_id AND player_id = tests.player_id)
+                AND NOT EXISTS (SELECT 1 FROM tests AS later
+                                WHERE character_id = tests.character_id
+                                  AND number > tests.number
+                                  AND NOT (absent OR void) AND proxy_id IS NULL)
+                AND NOT EXISTS (SELECT 1 FROM games WHERE id = tests.game_id AND ended)
+                AND NOT EXISTS (SELECT 1 FROM members WHERE game_id = tests.game_id
+                                  AND player_id = tests.player_id AND gone)"""
+
+COLUMNS = Columns(
+    "tests",
+    Result,
+    as_json=["dice", "also_called"],
+    types={"attribute": Attribute, "dice": tuple, "declared": Gear, "gear": Gear, "ruled": Gear},
+    derived={"is_latest": _IS_LATEST},
+)
+
+
+async def select(turn: Turn, where: str, *values: object) -> list[Result]:
+    rows = await turn.db.all(f"SELECT {COLUMNS.selected()} FROM tests WHERE {where}", *values)
+    return [COLUMNS.read(row) for row in rows]
+
+
+async def by_id(turn: Turn, test_id: int | None) -> Result | None:
+    return next(iter(await select(turn, "id = ?", test_id)), None)
+
+
+async def numbered(turn: Turn, guild_id: int, number: int) -> Result | None:
+    return next(iter(await select(turn, "guild_id = ? AND number = ?", guild_id, number)), None)
+
+
+async def store(turn: Turn, result: Result) -> bool:
+    """Store a test. Returns whether an earlier one of its character's still has buttons."""
+    (row,) = await turn.db.insert(
+        "tests",
+        COLUMNS.row(result),
+        then="""RETURNING EXISTS (SELECT 1 FROM tests AS earlier
+                                  WHERE has_buttons AND character_id = tests.character_id
+                                    AND id <> tests.id) AS any_earlier""",
+    )
+    return bool(row["any_earlier"])

@@ -1,0 +1,184 @@
+"""/counter, and what is said when a counter is added, changed or removed."""
+
+from collections.abc import Iterator, Sequence
+
+from discord import app_commands
+from discord.app_commands import Range
+
+from bot.characters import adjusting
+from bot.core.messages import Kind
+from bot.counters import counters, editing, remembered
+from bot.counters.counters import State, numbered
+from bot.counters.editing import CounterChange
+from bot.delivery.cards import Card, Cards
+from bot.delivery.message import Message
+from bot.i18n import tr, tr_count
+from cogs.ui import words
+from cogs.ui.acting import announce_or, play
+from cogs.ui.base import Feature, Interaction, TableCog
+from cogs.ui.figures import moved, noted, traits
+from cogs.ui.guard import suggests
+from cogs.ui.words import bold, escape, labelled, lines, mention
+
+_TRAITS = {
+    "damage": "The damage that its attacks deal. 0 for none",
+    "rating": "The rating of attacks on it in a fight. 0 for the fight's own",
+    "attack_rating": "The rating of its attacks in a fight. 0 for the fight's own",
+    "note": "A line shown beside it, such as prone. A hyphen (-) clears it",
+}
+
+
+def counter_change(facts: CounterChange) -> Message:
+    """The table's announcement or, for a hidden counter, the GM's private answer."""
+    names, states = facts["names"], facts.get("states") or _states_of_format_2(facts)
+    by = tr("By {person}", person=mention(facts["by_id"]))
+    if facts["what"] == "removed":
+        said = [
+            tr_count("{name} is removed.", "{name} are removed.", len(names), name=_label(names))
+        ]
+    elif facts["what"] == "added":
+        said, by = [_added(names, states[0][1])], ""
+    else:
+        said = words.fitted(list(_changed(states)), words.STORY_LIMIT)
+    footer = tr("Hidden: only GMs see this") if facts["hidden"] else by
+    return Message(lines(f"🎯 {lines(*said)}", footer and f"-# {footer}"))
+
+
+def _states_of_format_2(facts: CounterChange) -> list[tuple[State, State]]:
+    now = State(
+        name=facts["names"][0],
+        points=facts["points"],
+        total=facts["total"],
+        damage=facts["damage"],
+        rating=None,
+        attack_rating=None,
+        note="",
+    )
+    return [(now | {"points": facts.get("before", now["points"])}, now)]
+
+
+def _label(names: Sequence[str]) -> str:
+    """Such as "Goblin 1 to Goblin 3" or, with gaps, "Goblin 1, 3, 4"."""
+    first, *rest = names
+    numbers = [numbered(each)[1] for each in names]
+    if rest and numbers == list(range(numbers[0], numbers[0] + len(names))):
+        return tr("{first} to {last}", first=bold(first), last=bold(rest[-1]))
+    return bold(", ".join([first, *map(str, numbers[1:])]))
+
+
+def _added(names: Sequence[str], state: State) -> str:
+    figures = f"{state['points']}/{state['total']}"
+    figures = tr("{figures} each", figures=figures) if len(names) > 1 else figures
+    described = ", ".join([figures, *traits(state)])
+    return noted(labelled(_label(names), described), state["note"])
+
+
+def _changed(states: Sequence[tuple[State, State]]) -> Iterator[str]:
+    """A line for a new name, and one for each different thing that happened."""
+    if renamed := [(was["name"], now["name"]) for was, now in states if was["name"] != now["name"]]:
+        old, new = map(_label, zip(*renamed, strict=True))
+        yield tr_count(
+            "{old} is now {new}.", "{old} are now {new}.", len(renamed), old=old, new=new
+        )
+    alike: dict[str, list[str]] = {}
+    for was, now in states:
+        if was == now or was | {"name": now["name"]} != now:
+            alike.setdefault(_difference(was, now), []).append(now["name"])
+    yield from (labelled(_label(names), said) for said, names in alike.items())
+
+
+def _difference(was: State, now: State) -> str:
+    """Such as "4/4 → 2/4, damage 2 → 3". If it was only hidden or shown, all that it is."""
+    figures = moved((was["points"], was["total"]), (now["points"], now["total"]))
+    said = ", ".join([figures, *(traits(now) if was == now else traits(now, was))])
+    if was["note"] == now["note"]:
+        return noted(said, now["note"])
+    before, after = (escape(each["note"]) or tr("no note") for each in (was, now))
+    return f"{said} ({before} → {after})"
+
+
+CARDS: Cards = {Kind.COUNTER: Card(counter_change)}
+
+
+@suggests
+async def _kinds(interaction: Interaction, typed: str) -> list[str]:
+    return await play(interaction, remembered.suggest, typed)
+
+
+@suggests
+async def _any_counter_or_group(interaction: Interaction, typed: str) -> list[str]:
+    return await play(interaction, counters.suggest, typed, groups=True, fallen=True)
+
+
+class Counters(TableCog):
+    group = app_commands.Group(
+        name="counter", description="GM: an enemy's hit points, or a Danger's hits"
+    )
+
+    @group.command(description="GM: add a counter, or a numbered group of them")
+    @app_commands.describe(
+        name="What it counts, such as Ogre. A standing group's name adds to that group",
+        total="The figure that it starts at. What you leave out is as it was last time",
+        count="How many: 3 makes Goblin 1 to Goblin 3",
+        hidden="Only GMs see its figures",
+        **_TRAITS,
+    )
+    @app_commands.autocomplete(name=_kinds)
+    async def add(
+        self,
+        interaction: Interaction,
+        name: str,
+        total: Range[int, 1, 9999] | None = None,
+        damage: Range[int, 0, 999] | None = None,
+        count: Range[int, 1, 12] = 1,
+        hidden: bool | None = None,
+        rating: Range[int, 0, 5] | None = None,
+        attack_rating: Range[int, 0, 5] | None = None,
+        note: str | None = None,
+    ) -> None:
+        plan = editing.Plan(name, total, damage, count, hidden, rating, attack_rating, note)
+        await announce_or(interaction, counter_change, editing.add, plan)
+
+    @group.command(description="GM: move, edit, hide or show a counter, or a whole group")
+    @app_commands.rename(set_to="set")
+    @app_commands.describe(
+        name="The counter or group to change",
+        add="How much to add. It never passes its total",
+        remove="How much to remove. It never goes below 0",
+        set_to="The new figure",
+        hidden="Whether only GMs see its figures",
+        total="Its new total. A figure above that comes down to it",
+        rename="Its new name",
+        **_TRAITS,
+    )
+    @app_commands.autocomplete(name=_any_counter_or_group)
+    async def change(
+        self,
+        interaction: Interaction,
+        name: str,
+        add: Range[int, 1, 9999] | None = None,
+        remove: Range[int, 1, 9999] | None = None,
+        set_to: Range[int, 0, 9999] | None = None,
+        hidden: bool | None = None,
+        total: Range[int, 1, 9999] | None = None,
+        damage: Range[int, 0, 999] | None = None,
+        rating: Range[int, 0, 5] | None = None,
+        attack_rating: Range[int, 0, 5] | None = None,
+        note: str | None = None,
+        rename: str | None = None,
+    ) -> None:
+        moves = (add, remove, set_to) != (None, None, None)
+        adjustment = adjusting.adjustment(add, remove, set_to, "") if moves else None
+        edit = editing.Edit(total, damage, rating, attack_rating, note, rename)
+        await announce_or(
+            interaction, counter_change, editing.change, name, adjustment, hidden, edit
+        )
+
+    @group.command(description="GM: remove a counter, or a whole group")
+    @app_commands.describe(name="The counter or group to remove")
+    @app_commands.autocomplete(name=_any_counter_or_group)
+    async def remove(self, interaction: Interaction, name: str) -> None:
+        await announce_or(interaction, counter_change, editing.remove, name)
+
+
+FEATURE = Feature([Counters], CARDS, {})

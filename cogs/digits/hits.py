@@ -1,0 +1,150 @@
+"""The words for one exchange in a round, and for damage that will move nothing."""
+
+from collections.abc import Iterable
+
+from bot.core.text import shortened
+from bot.counters.counters import Counter
+from bot.delivery.message import Menu
+from bot.digits.exchanges import Terms, dealt, exchange_of, struck_id
+from bot.i18n import marked, tr, tr_count
+from bot.rounds.model import Prompt, Seat, SeatState
+from bot.rounds.totals import Totals
+from cogs.ui.figures import moved
+from cogs.ui.words import bold, escape, fitted, listed, mention
+
+_NAME_SHOWN = 20
+# By whether the player defends, whether it went well for them, and whether the foe has a name.
+_DEEDS = {
+    (False, True, True): marked("{player} hits {foe}"),
+    (False, True, False): marked("{player} hits"),
+    (False, False, True): marked("{player} misses {foe}"),
+    (False, False, False): marked("{player} misses"),
+    (True, True, True): marked("{player} fends off {foe}"),
+    (True, True, False): marked("{player} fends off the attack"),
+    (True, False, True): marked("{player} is hit by {foe}"),
+    (True, False, False): marked("{player} is hit"),
+}
+
+
+def defends(exchange: Prompt) -> bool:
+    """Whether the player is the one attacked, in an exchange against the bot."""
+    return exchange.seats[0].player_id is None
+
+
+def went_well(exchange: Prompt) -> bool:
+    throws = exchange_of(exchange)
+    return throws is not None and throws.attacker_wins != defends(exchange)
+
+
+def told(exchange: Prompt, player: str) -> str:
+    """Such as "Mara hits Ogre for 6 damage, critical"."""
+    foe, throws = exchange.seats[not defends(exchange)].name, exchange_of(exchange)
+    if Terms.of(exchange).is_check:
+        said = tr("{player} succeeds" if went_well(exchange) else "{player} fails", player=player)
+    else:
+        deed = _DEEDS[defends(exchange), went_well(exchange), bool(foe)]
+        said = tr(deed, player=player, foe=escape(foe))
+    if damage := dealt(exchange):
+        said = tr_count("{blow} for {count} damage", "{blow} for {count} damage", damage, blow=said)
+    return tr("{blow}, critical", blow=said) if throws and throws.critical else said
+
+
+def figures(exchange: Prompt, among: Iterable[Prompt]) -> str:
+    """Both throws, the player's first, and what they moved: "2 against 10 · 20 → 17"."""
+    player, foe = exchange.seats[:: -1 if defends(exchange) else 1]
+    said = [tr("{own} against {other}", own=player.throw, other=foe.throw)]
+    said += [tr("thrown for them")] * (player.state is SeatState.ABSENT)
+    toll = None if _is_outdated(exchange, among) else exchange.toll
+    if toll and toll["figures"]:
+        before, after, total = toll["figures"]
+        said.append(moved((before, total), (after, total)))
+    elif toll and toll["down"]:
+        said.append(tr("down"))
+    return " · ".join(said)
+
+
+def _is_outdated(exchange: Prompt, among: Iterable[Prompt]) -> bool:
+    """Whether the void of an earlier blow on the same target has made this one's figures untrue."""
+    earlier = (each for each in among if each.number < exchange.number and each.toll)
+    return any(each.void and struck_id(each) == struck_id(exchange) for each in earlier)
+
+
+def fallen(exchanges: Iterable[Prompt], totals: Totals) -> str:
+    """Those whom a round felled, less any that were raised within it or by a void."""
+    tolls = [(each, each.toll) for each in exchanges if each.toll]
+    found_up = {struck_id(it) for it, toll in tolls if not toll["figures"] or toll["figures"][0]}
+    up = {each.id for each in totals.counters if each.stands}
+    up |= {each.id for each in totals.sheets.values() if not each.is_down}
+    felling = (each for each, toll in tolls if toll["down"] and not each.void)
+    down = (each.seats[1].name for each in felling if struck_id(each) in found_up - up)
+    names = [bold(name) for name in dict.fromkeys(down) if name]
+    return tr("Brought down: {names}.", names=", ".join(fitted(names, 400))) if names else ""
+
+
+def menu_of(custom_id: str, among: Iterable[Counter]) -> Menu:
+    return Menu(tr("Pick your target"), custom_id, {str(each.id): each.name for each in among})
+
+
+def damage_line(damage: int | None) -> list[str]:
+    return [tr("Damage: {damage}, doubled on a match", damage=damage)] if damage else []
+
+
+def secret_rating() -> str:
+    return tr("Only GMs see the rating against a hidden counter.")
+
+
+def may_deal_damage(prompt: Prompt, seat: Seat) -> bool:
+    """As far as players can tell: whether a hidden counter has damage is a secret too."""
+    is_secret = prompt.is_against_hidden and seat.counter_id
+    return bool(seat.damage or prompt.terms.get("damage") or is_secret)
+
+
+def unmoved(
+    *,
+    without_damage: Iterable[Seat] = (),
+    without_points: Iterable[Seat] = (),
+    foes_without_damage: Iterable[str] = (),
+) -> list[str]:
+    """A note on each kind of fighter whose hits move nothing. Seats with points are passed over."""
+    notes = (
+        (
+            marked("No damage is set for {names}. `/digits character` sets it."),
+            [_named(seat) for seat in without_damage],
+        ),
+        (
+            marked("No points are set for {names} to lose. `/digits character` sets them."),
+            [_named(seat) for seat in without_points if not seat.has_points],
+        ),
+        (
+            marked("No damage is set for {names}. `/counter change` sets a counter's."),
+            [short(name) for name in dict.fromkeys(foes_without_damage) if name],
+        ),
+    )
+    return ["-# ⚠️ " + tr(note, names=listed(names)) for note, names in notes if names]
+
+
+def not_a_counter(name: str) -> list[str]:
+    said = tr(
+        "{name} is no counter, so the damage is only told. `/counter add` makes one."
+        if name
+        else "Nothing here has points to lose, so the damage is only told.",
+        name=short(name),
+    )
+    return [f"-# ⚠️ {said}"]
+
+
+def only_told(damage: int | None) -> list[str]:
+    """The note on a player's own call or challenge, if it names damage."""
+    said = tr("Only a GM's call or challenge moves points, so the damage is only told.")
+    return [f"-# ⚠️ {said}"] if damage else []
+
+
+def _named(seat: Seat) -> str:
+    return short(seat.name or seat.nickname) or mention(seat.player_id)
+
+
+def short(name: str) -> str:
+    """A long name loses its middle, since its end tells Goblin 1 from Goblin 2."""
+    return escape(
+        name if len(name) <= _NAME_SHOWN else shortened(name, _NAME_SHOWN - 3) + name[-3:]
+    )

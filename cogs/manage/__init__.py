@@ -1,0 +1,10 @@
+"""Running a game on Discord: /game, Roll for this, and servers that come and go."""
+
+from cogs.help import Help
+from cogs.manage import cards, commands, posts
+from cogs.manage.guild_events import Comings
+from cogs.ui.base import Feature
+
+FEATURE = Feature(
+    [commands.Table, Help, Comings, posts.Posts], cards.CARDS, commands.CLICKS | posts.CLICKS
+)

@@ -1,0 +1,230 @@
+"""The cards of quick challenges and tests. People are named only outside the embed."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import discord
+from discord import ButtonStyle
+
+from bot.delivery.message import Button, Message
+from bot.i18n import marked, tr, tr_count
+from bot.quick.challenges import Terms, Thrown, exchange_of, sides_of
+from bot.quick.games import THE_BOT, QuickGame, Secrecy
+from bot.quick.rolls import items_of, score_of, terms_of
+from bot.rules import wid
+from bot.rules.wid import Score
+from cogs.ui import figures, words
+from cogs.ui.controls import number_pad
+from cogs.ui.pictures.dice import dice_picture
+from cogs.ui.pictures.ring import ring_picture
+from cogs.ui.routes import Route
+from cogs.ui.words import lines, mention, mentions, sentence
+
+# Someone who only taps has no /help to read.
+_HOW_TO_PLAY = marked("Tap a secret number. The attacker wants the two close, and 10 is next to 1.")
+
+
+def _secret_card(game: QuickGame, story: str, *detail: str) -> Message:
+    """The public card until Reveal. Nothing on it may depend on the result."""
+    buttons = [
+        Button(tr("Peek"), Route.QUICK_PEEK.id(game.id)),
+        Button(tr("Reveal"), Route.QUICK_REVEAL.id(game.id), ButtonStyle.primary),
+    ]
+    return Message(story, [*words.quoted(game.note), *detail], words.OPEN, rows=[buttons])
+
+
+def peek(game: QuickGame, card: Callable[[QuickGame], Message]) -> Message:
+    """The result, for its player alone."""
+    result = card(replace(game, secrecy=Secrecy.NONE))
+    hint = "-# " + tr("It stays secret until you tap Reveal on the card.")
+    return replace(result, story=words.lines(result.story, hint), rows=())
+
+
+def _secrecy_note(game: QuickGame) -> str:
+    return "-# " + tr("This was secret until now.") if game.secrecy is Secrecy.REVEALED else ""
+
+
+def challenge_card(game: QuickGame) -> Message:
+    odds = figures.odds(Terms.of(game).rating)
+    if game.finished and game.is_secret:
+        thrown = "🔒 " + tr("{player} has thrown in secret.", player=mention(game.caller_id))
+        return _secret_card(game, lines(_matchup(game), thrown), odds)
+    if game.finished:
+        return _challenge_result(game)
+    cancel = Button(tr("Cancel"), Route.QUICK_CANCEL.id(game.id))
+    return Message(
+        lines(_matchup(game), *_progress(game)),
+        [*words.quoted(game.note), odds, "-# " + tr(_HOW_TO_PLAY)],
+        words.OPEN,
+        rows=number_pad(Route.QUICK_THROW, game.id, beside=[cancel]),
+    )
+
+
+def cancelled_challenge(game: QuickGame) -> Message:
+    story = lines(_matchup(game), tr("Cancelled. No throw was revealed."))
+    return Message(story, words.quoted(game.note), words.OVER)
+
+
+def confirmation(thrown: Thrown) -> Message:
+    if thrown.repeated:
+        return Message(tr("You threw **{throw}**, and a first throw is final.", throw=thrown.throw))
+    return Message(
+        tr("You threw **{throw}**. It stays secret until the reveal.", throw=thrown.throw)
+    )
+
+
+def challenge_follow_up(game: QuickGame) -> Message:
+    exchange = exchange_of(game)
+    attacker, defender = (_name(side.player_id) for side in sides_of(game))
+    winner, loser = (attacker, defender) if exchange.attacker_wins else (defender, attacker)
+    beats = sentence(tr("{winner} beats {loser}.", winner=winner, loser=loser))
+    return Message(
+        lines(
+            f"⚔️ **{figures.verdict(exchange)}**. {beats}",
+            tr(
+                "Attack **{attack}**, defence **{defence}**.",
+                attack=exchange.attack,
+                defence=exchange.defence,
+            ),
+            "-# "
+            + tr(
+                "Distance {distance} at rating {rating}",
+                distance=exchange.distance,
+                rating=exchange.rating,
+            ),
+            _secrecy_note(game),
+        )
+    )
+
+
+def stakes_on(shown: discord.Message | None) -> str:
+    """The stakes that a card quotes, which are in its content where embeds are not allowed."""
+    texts = [shown.content, *(each.description or "" for each in shown.embeds)] if shown else []
+    return words.unquoted(lines(*texts))
+
+
+def _challenge_result(game: QuickGame) -> Message:
+    exchange = exchange_of(game)
+    player_ids = [side.player_id for side in sides_of(game) if side.player_id]
+    secret = [] if game.secrecy is Secrecy.NONE else [1]
+    again = Route.QUICK_AGAIN.id(game.id, exchange.rating, *player_ids, *secret)
+    return Message(
+        challenge_follow_up(game).story,
+        words.quoted(game.note),
+        words.GOOD if exchange.attacker_wins else words.BAD,
+        ring_picture(exchange),
+        rows=[[Button(tr("Again"), again)]],
+    )
+
+
+def _name(player_id: int | None) -> str:
+    return mention(None if player_id == THE_BOT else player_id)
+
+
+def _matchup(game: QuickGame) -> str:
+    terms = Terms.of(game)
+    if game.other_id is not None:
+        said = marked("{attacker} attacks {defender} at rating {rating}.")
+    elif terms.caller_defends:
+        said = marked("{defender} defends at rating {rating}.")
+    else:
+        said = marked("{attacker} attacks at rating {rating}.")
+    attacker, defender = (_name(side.player_id) for side in sides_of(game))
+    return "⚔️ " + sentence(tr(said, attacker=attacker, defender=defender, rating=terms.rating))
+
+
+def _progress(game: QuickGame) -> list[str]:
+    seated = [side for side in sides_of(game) if side.player_id in game.people]
+    said = [
+        "✅ " + tr("{player} has thrown.", player=mention(side.player_id))
+        for side in seated
+        if side.throw
+    ]
+    if awaited := [side.player_id for side in seated if not side.throw]:
+        said.append("⏳ " + tr("Waiting for {players} to throw.", players=mentions(awaited)))
+    if game.other_id is None and Terms.of(game).caller_defends:
+        said.append("🪑 " + tr("Anyone else: throw to attack."))
+    elif game.other_id is None:
+        said.append("🪑 " + tr("Anyone else: throw to defend."))
+    if game.is_secret:
+        said.append("🔒 " + tr("The result will be secret."))
+    return said
+
+
+def test_card(game: QuickGame) -> Message:
+    if game.is_secret:
+        story = "🎲 " + tr("{player} has rolled in secret.", player=mention(game.other_id))
+        return _secret_card(game, story, _terms(game))
+    if game.finished:
+        return _test_result(game)
+    buttons = [
+        Button(tr("Roll"), Route.QUICK_ROLL.id(game.id), ButtonStyle.primary),
+        Button(tr("Cancel"), Route.QUICK_CANCEL_ROLL.id(game.id)),
+    ]
+    return Message(_ask(game), [*words.quoted(game.note), _terms(game)], words.OPEN, rows=[buttons])
+
+
+def cancelled_test(game: QuickGame) -> Message:
+    story = lines(_ask(game), tr("Cancelled. No dice were rolled."))
+    return Message(story, words.quoted(game.note), words.OVER)
+
+
+def test_follow_up(game: QuickGame) -> Message:
+    score = score_of(game)
+    outcome = figures.outcome(score.success, score.strain)
+    said = [
+        "🎲 " + tr("{player} rolls: {outcome}.", player=mention(game.other_id), outcome=outcome)
+    ]
+    if score.terms.assisted:
+        said.append(tr("The helper takes {strain} strain.", strain=wid.HELPER_STRAIN))
+    if game.caller_id != game.other_id:
+        said.append("-# " + tr("Called by {caller}", caller=mention(game.caller_id)))
+    return Message(lines(*said, _secrecy_note(game)))
+
+
+def _ask(game: QuickGame) -> str:
+    caller, player = mention(game.caller_id), mention(game.other_id)
+    if game.caller_id == game.other_id:
+        return "🎲 " + tr("{player} is to roll.", player=player)
+    return "🎲 " + tr("{caller} asks {player} to roll.", caller=caller, player=player)
+
+
+def _test_result(game: QuickGame) -> Message:
+    score = score_of(game)
+    detail = [
+        *words.quoted(game.note),
+        figures.dice(score),
+        *_workings(score, items_of(game)),
+        f"-# {_terms(game)}",
+    ]
+    colour = words.GOOD if score.success else words.BAD
+    return Message(test_follow_up(game).story, detail, colour, dice_picture(score))
+
+
+def _workings(score: Score, items: int) -> list[str]:
+    said = [tr("Expertise adds a hit.")] if score.terms.expertise else []
+    if score.cancelled and not score.terms.harmless:
+        said.append(
+            tr_count(
+                "Spare hits cancel {count} fumble.",
+                "Spare hits cancel {count} fumbles.",
+                score.cancelled,
+            )
+        )
+    if safer := wid.safer_failure(score.terms, score.rolled, items):
+        raises, cost = figures.raises(safer), figures.strain_cost(safer.strain)
+        said.append(tr("You may fail instead: {raises}, {cost}.", raises=raises, cost=cost))
+    return said
+
+
+def _terms(game: QuickGame) -> str:
+    terms, items = terms_of(game), items_of(game)
+    said = [
+        tr("Rank {rank}", rank=terms.rank),
+        tr_count("{count} hit needed", "{count} hits needed", terms.hits_needed),
+        tr("expertise") if terms.expertise else "",
+        tr_count("{count} item", "{count} items", items) if items else "",
+        tr("assisted") if terms.assisted else "",
+        tr("harmless") if terms.harmless else "",
+    ]
+    return " · ".join(filter(None, said))

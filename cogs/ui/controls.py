@@ -1,0 +1,108 @@
+"""Controls that several features share: the number pad, page buttons, and Which character?"""
+
+from collections.abc import Sequence
+
+from discord import ButtonStyle
+
+from bot.characters.roster import WhichCharacter
+from bot.characters.sheet import Character
+from bot.core.text import shortened
+from bot.delivery.message import Button, Menu, Message
+from bot.i18n import marked, tr
+from bot.rules import digits
+from cogs.ui.routes import Route
+from cogs.ui.words import bold, escape, isolated
+
+PAGE = 10
+
+_MENU_LIMIT = 25
+_THEN_PLAYS = {
+    "you pick": marked("Whoever you pick is the one you then play here."),
+    "rolls": marked("Whoever rolls is the one you then play here."),
+    "helps": marked("Whoever helps is the one you then play here."),
+    "throws": marked("Whoever throws is the one you then play here."),
+}
+
+
+def number_pad(
+    route: Route,
+    subject_id: int,
+    *,
+    chosen: int | None = None,
+    beside: Sequence[Button] = (),
+    then: Sequence[int] = (),
+) -> list[list[Button]]:
+    """Two rows of numbers, then Random and the buttons `beside` it. Random's number is 0.
+
+    `then` are more numbers, to end each id.
+    """
+    numbers = [
+        Button(
+            str(number),
+            route.id(subject_id, number, *then),
+            ButtonStyle.success if number == chosen else ButtonStyle.primary,
+        )
+        for number in digits.THROWS
+    ]
+    random = Button(tr("Random"), route.id(subject_id, 0, *then), ButtonStyle.primary)
+    return [numbers[:5], numbers[5:], [random, *beside]]
+
+
+def page_buttons(
+    route: Route, *numbers: int, page: int, more: bool, then: Sequence[int] = ()
+) -> list[Button]:
+    """Each button's id has `numbers`, its page's number, and `then`."""
+    buttons = [Button(tr("Previous"), route.id(*numbers, page - 1, *then))] if page else []
+    if more:
+        buttons.append(Button(tr("Next"), route.id(*numbers, page + 1, *then)))
+    return buttons
+
+
+def page_heading(title: str, page: int, *, more: bool) -> str:
+    return tr("{title} · page {page}", title=title, page=page + 1) if page or more else title
+
+
+def which_character(question: WhichCharacter, verb: str, route: Route, *numbers: int) -> Message:
+    """The answer comes to `route` with `numbers`, then which menu it was, then the character."""
+    outsider = question.outsider
+    if outsider is None:
+        names = escape(shortened(", ".join(each.name for each in question.characters), 200))
+        asking = tr("Which character? You have {names}.", names=names)
+        then = tr(_THEN_PLAYS.get(verb, _THEN_PLAYS["you pick"]))
+        return Message(
+            f"{asking} {then}", rows=character_menus(question.characters, route, *numbers)
+        )
+    others = [each for each in question.characters if each.id != outsider.id]
+    facts = {"name": bold(outsider.name), "game": bold(question.game)}
+    if others:
+        asking = tr(
+            "{name} isn't in {game}. Bring them in, or choose another? "
+            "Its GMs can then change that sheet.",
+            **facts,
+        )
+    else:
+        asking = tr(
+            "{name} isn't in {game}. Bring them in? Its GMs can then change that sheet.", **facts
+        )
+    yes = bring_in(outsider, route, *numbers)
+    return Message(asking, rows=[[yes], *character_menus(others, route, *numbers)])
+
+
+def bring_in(character: Character, route: Route, *numbers: int) -> Button:
+    label = tr("Bring in {name}", name=isolated(shortened(character.name)))
+    return Button(label, route.id(*numbers, 0, character.id), ButtonStyle.primary)
+
+
+def character_menus(
+    characters: Sequence[Character], route: Route, *numbers: int
+) -> list[list[Menu]]:
+    names = [(str(each.id), each.name) for each in characters]
+    return [
+        [Menu(tr("Choose a character"), route.id(*numbers, at), dict(names[at : at + _MENU_LIMIT]))]
+        for at in range(0, len(names), _MENU_LIMIT)
+    ]
+
+
+def chosen_character(answer: Sequence[int]) -> int:
+    """The character in the numbers that end an answer's id, or 0 if nothing was asked."""
+    return answer[-1] if answer else 0

@@ -1,0 +1,171 @@
+"""How points, strain, dice and odds are worded, wherever they appear."""
+
+from collections.abc import Iterable
+
+from bot.characters.sheet import Sheet
+from bot.counters.counters import Counter, State
+from bot.i18n import marked, tr, tr_count
+from bot.ledger import Shift, Toll
+from bot.rules import digits
+from bot.rules.wid import Reading, Score
+from cogs.ui.words import bold, escape, labelled, percent
+
+_READINGS = {
+    # Translators: How a die reads. Also under each die in a picture, so about 8 letters.
+    Reading.HIT: marked("hit"),
+    # Translators: How a die reads. Also under each die in a picture, so about 8 letters.
+    Reading.MISS: marked("miss"),
+    # Translators: How a die reads. Also under each die in a picture, so about 8 letters.
+    Reading.FUMBLE: marked("fumble"),
+}
+
+
+def of_sheet(sheet: Sheet) -> str:
+    """Such as "Points: 7/10", or nothing for a sheet that keeps none."""
+    if not sheet.total_points:
+        return ""
+    figures = _or_down(f"{sheet.points}/{sheet.total_points}", sheet.is_down)
+    return tr("Points: {figures}", figures=figures)
+
+
+def totals(sheet: Sheet) -> list[str]:
+    """A sheet's strain and its points, where it keeps them."""
+    strain = tr("Strain: {strain}", strain=sheet.strain) if sheet.ranked or sheet.strain else ""
+    return [each for each in (strain, of_sheet(sheet)) if each]
+
+
+def of_counter(counter: Counter) -> str:
+    """Such as "Ogre: 14/20 (prone)". A hidden counter only stands or is down."""
+    if not counter.hidden:
+        return with_figures(counter)
+    name = escape(counter.name)
+    return tr("{name}: standing", name=name) if counter.stands else tr("{name}: down", name=name)
+
+
+def with_figures(counter: Counter) -> str:
+    """A counter with its figures and note, even if they are hidden."""
+    figures = _or_down(f"{counter.points}/{counter.total_points}", not counter.stands)
+    return noted(labelled(escape(counter.name), figures), counter.note)
+
+
+def noted(said: str, note: str) -> str:
+    return f"{said} ({escape(note)})" if note else said
+
+
+def traits(now: State, was: State | None = None) -> list[str]:
+    """A counter's damage and ratings, such as "damage 3". With `was`, only those that differ."""
+    old = was or now
+    said = []
+    for template, before, after in (
+        (marked("damage {figure}"), old["damage"], now["damage"]),
+        (marked("rating {figure}"), old["rating"], now["rating"]),
+        (marked("attack rating {figure}"), old["attack_rating"], now["attack_rating"]),
+    ):
+        if before != after:
+            said.append(tr(template, figure=f"{before or tr('none')} → {after or tr('none')}"))
+        elif after and not was:
+            said.append(tr(template, figure=after))
+    return said
+
+
+def points_change(name: str, toll: Toll) -> str:
+    """Such as "Ogre: 20/20 → 14/20". Of a hidden counter it says only that it is down."""
+    if toll["figures"] is None:
+        return tr("{name} is down.", name=bold(name)) if toll["down"] else ""
+    before, after, total = toll["figures"]
+    figures = moved((before, total), (after, total))
+    if toll["on_sheet"]:
+        return f"{bold(name)} · {tr('Points: {figures}', figures=figures)}"
+    return labelled(bold(name), figures)
+
+
+def moved(before: tuple[int, int], after: tuple[int, int]) -> str:
+    """Such as "20/20 → 14/20", from the points and total before and after."""
+    shown = dict.fromkeys(f"{left}/{total}" for left, total in (before, after))
+    return _or_down(" → ".join(shown), not after[0])
+
+
+def _or_down(figures: str, is_down: bool) -> str:
+    return tr("{figures}, down", figures=figures) if is_down else figures
+
+
+def outcome(success: bool, strain: int) -> str:
+    if success:
+        return tr("**Success**, {cost}", cost=strain_cost(strain))
+    return tr("**Failure**, {cost}", cost=strain_cost(strain))
+
+
+def strain_cost(strain: int) -> str:
+    return tr_count("{count} strain", "{count} strain", strain) if strain else tr("no strain")
+
+
+def alert(name: str, strain: int, threshold: int | None) -> str:
+    if not name or threshold is None or strain < threshold:
+        return ""
+    return "⚠️ " + tr(
+        "{name} has reached the strain alert of {alert}.", name=bold(name), alert=threshold
+    )
+
+
+def strain_changes(changed: Iterable[Shift], threshold: int | None) -> list[str]:
+    return [_shift(each, threshold) for each in changed]
+
+
+def _shift(shift: Shift, threshold: int | None) -> str:
+    name, before, after = bold(shift["name"]), shift["before"], shift["after"]
+    if before == after:
+        said = tr("{name}: strain stays {strain}", name=name, strain=after)
+    else:
+        said = tr("{name}: strain {before} → {after}", name=name, before=before, after=after)
+    if threshold and after >= threshold:
+        return f"{said} ⚠️ " + tr("(the alert is at {alert})", alert=threshold)
+    return said
+
+
+def reading(how: Reading) -> str:
+    """The word for how a die reads."""
+    return tr(_READINGS[how])
+
+
+def faces(score: Score) -> list[str]:
+    """Each die as it fell, and as an item raised it."""
+    return [
+        str(was) if was == now else f"{was}→{now}"
+        for was, now in zip(score.rolled, score.dice, strict=True)
+    ]
+
+
+def dice(score: Score) -> str:
+    read = (
+        f"**{face}** {reading(how)}" for face, how in zip(faces(score), score.readings, strict=True)
+    )
+    return tr("Dice: {dice}", dice=" · ".join(read))
+
+
+def raises(score: Score, *, since: Score | None = None) -> str:
+    """What items do to the dice. Where `since` is on the way there, only the rest is told."""
+    start = score.rolled
+    if since and all(was <= now for was, now in zip(since.dice, score.dice, strict=True)):
+        start = since.dice
+    return ", ".join(
+        f"{was}→{now}" for was, now in zip(start, score.dice, strict=True) if was != now
+    )
+
+
+def odds(rating: int) -> str:
+    wins = digits.odds(rating).attacker_wins
+    return tr(
+        "Odds: attacker {wins}, defender {loses}", wins=percent(wins), loses=percent(1 - wins)
+    )
+
+
+def rating(rating: int) -> str:
+    """A rating as a form offers it."""
+    chance = percent(digits.odds(rating).attacker_wins)
+    return tr("{rating}: attacker wins {chance} of the time", rating=rating, chance=chance)
+
+
+def verdict(exchange: digits.Exchange) -> str:
+    if exchange.critical:
+        return tr("Attacker wins: Critical success")
+    return tr("Attacker wins" if exchange.attacker_wins else "Defender wins")

@@ -1,0 +1,311 @@
+"""What the cards and summaries of every kind of round have in common."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import TypeVar
+
+import discord
+from discord import ButtonStyle
+
+from bot.core import durations, outbox
+from bot.core.durations import MINUTE
+from bot.core.errors import Refusal
+from bot.core.messages import Owed
+from bot.core.outbox import Place
+from bot.core.text import shortened
+from bot.core.transaction import Turn
+from bot.counters.counters import Counter
+from bot.delivery import failures
+from bot.delivery.cards import Card, link
+from bot.delivery.message import Button, Message
+from bot.i18n import marked, tr, tr_count
+from bot.rounds import driver, rounds
+from bot.rounds.model import Prompt, Seat, SeatState, Status
+from bot.rounds.totals import Totals
+from bot.waiting.listing import Wait
+from bot.wid.calls import Ask
+from cogs.ui import words
+from cogs.ui.base import Interaction
+from cogs.ui.figures import moved, noted, of_counter
+from cogs.ui.routes import Route
+from cogs.ui.words import escape, known_as, labelled, lines, listed, mentions, tag, who
+
+T = TypeVar("T")
+
+_CHANGES = {Route.WID_AGAIN: Route.WID_CHANGE, Route.DIGITS_AGAIN: Route.DIGITS_CHANGE}
+_NOTE_SHOWN = 80
+_ROOM_FOR_COUNTERS = 2200  # enough for 25 with the longest names, if they have no notes
+_ROOM_IN_ONE_LINE = 1000  # what ten of a quiet round's longest lines leave
+
+_MOST_NAMED = 4
+
+
+async def load_prompt(turn: Turn, owed: Owed) -> Prompt | None:
+    return await rounds.by_id(turn, owed.subject_id)
+
+
+@dataclass(frozen=True)
+class Wording:
+    """What a prompt awaits, as a title, and two whole sentences."""
+
+    awaited: str
+    how_to_answer: str
+    for_the_absent: str
+
+
+def wording(prompt: Prompt) -> Wording:
+    match prompt.kind:
+        case "challenge" | "digits_call" | "fight_call":
+            return Wording(
+                tr("DIGITS throw"),
+                tr("Tap a number on the card."),
+                tr("Then I throw for anyone absent."),
+            )
+        case "sealed_throw":
+            return Wording(tr("sealed throw"), tr("Tap a rating on its card."), "")
+        case "call" if attribute := Ask.of(prompt).attribute:
+            return Wording(
+                tr("{attribute} test", attribute=words.attribute(attribute)),
+                tr("Tap Roll on the card."),
+                tr(
+                    "Then I roll for anyone absent."
+                    if prompt.by_gm
+                    else "Then I skip anyone absent."
+                ),
+            )
+        case "call":
+            return Wording(
+                tr("action"),
+                tr("Tap an attribute, Assist or Pass on the card."),
+                tr("Then I pass for anyone absent."),
+            )
+
+
+def seated(seat: Seat) -> str:
+    """Who is in a seat, with a name beside the mention."""
+    return who(seat.name, seat.player_id) if seat.name else known_as(seat.nickname, seat.player_id)
+
+
+def unplayed(seat: Seat, to_do: str) -> str:
+    """The line of a call's seat that has no result."""
+    if seat.state is SeatState.AWAITED:
+        icon, state = ("🌙", tr("away")) if seat.away else ("⏳", to_do)
+        return labelled(f"{icon} {seated(seat)}", state)
+    return labelled(
+        f"➖ {seated(seat)}", tr(_WITHOUT_RESULT.get(seat.state, marked("result voided")))
+    )
+
+
+_WITHOUT_RESULT = {
+    SeatState.SKIPPED: marked("skipped"),
+    SeatState.EXCUSED: marked("excused"),
+    SeatState.PASSED: marked("passed"),
+    SeatState.SPARED: marked("not attacked"),
+    SeatState.NO_FOE: marked("excused"),
+}
+
+
+def deadline(prompt: Prompt) -> list[str]:
+    """The line about an open prompt's deadline or pause, if it has either."""
+    due_at = prompt.deadline_at if prompt.awaited else None
+    if not prompt.is_open:
+        return []
+    if prompt.held_at and due_at:
+        left = durations.spelled(-(-(due_at - prompt.held_at) // MINUTE) * MINUTE)
+        return ["⏸️ " + tr("Paused. The deadline is {span} after the game resumes.", span=left)]
+    if prompt.held_at:
+        return ["⏸️ " + tr("Paused. You can still answer, and no clock runs.")]
+    if not due_at:
+        return []
+    when = tr("Deadline {time} ({from_now}).", time=f"<t:{due_at}:f>", from_now=f"<t:{due_at}:R>")
+    return [f"⏰ {when} {wording(prompt).for_the_absent}"]
+
+
+def ending(call: Prompt) -> str:
+    return tr("Cancelled." if call.status is Status.CANCELLED else "Finished.")
+
+
+def whereabouts(prompt: Prompt) -> str:
+    """For a DM, which may be one of many from several tables."""
+    place = f"<#{prompt.channel_id}>"
+    if prompt.game_name:
+        return "-# " + tr("In {game}, {place}", game=words.bold(prompt.game_name), place=place)
+    return "-# " + tr("In {place}", place=place)
+
+
+def sitting_out(call: Prompt) -> list[str]:
+    """Whom Again left out of a round, and why."""
+    why = {
+        "down": marked("{player} is down"),
+        "away": marked("{player} is away"),
+        "gone": marked("{player} has left"),
+    }
+    absent = [
+        tr(why[each.why], player=known_as(each.nickname, each.player_id))
+        for each in call.sitting_out
+    ]
+    return ["-# " + tr("Left out: {reasons}.", reasons=listed(absent))] if absent else []
+
+
+def resolve_and_cancel(prompt: Prompt) -> list[Button]:
+    return [
+        Button(tr("Resolve now"), Route.RESOLVE.id(prompt.id)),
+        Button(tr("Cancel"), Route.CANCEL.id(prompt.id)),
+    ]
+
+
+def superseded(call: Prompt) -> Message:
+    said = tr("This summary no longer stands: a result was voided, which opened the round again.")
+    return Message(f"{tag(call.number)} {said}")
+
+
+def absences(call: Prompt, verb: str) -> list[str]:
+    """Such as "I rolled for Ann." `verb` is "rolled" or "threw"."""
+    absent, skipped = (
+        [seat.player_id for seat in call.seats if seat.state is state]
+        for state in (SeatState.ABSENT, SeatState.SKIPPED)
+    )
+    did = marked("I rolled for {players}." if verb == "rolled" else "I threw for {players}.")
+    said = ((did, absent), (marked("I skipped {players}."), skipped))
+    return [tr(template, players=mentions(ids)) for template, ids in said if ids]
+
+
+def footer(totals: Totals, call: Prompt | None = None) -> list[str]:
+    """The counters: a line each, or for a quiet round one line for all."""
+    shown = [_counter(each, totals, call) for each in totals.counters]
+    if call and call.quiet and shown:
+        return [f"🎯 {' · '.join(words.fitted(shown, _ROOM_IN_ONE_LINE))}"]
+    return words.fitted([f"🎯 {each}" for each in shown], _ROOM_FOR_COUNTERS)
+
+
+def _counter(counter: Counter, totals: Totals, call: Prompt | None) -> str:
+    before, total = totals.danger_before, counter.total_points
+    if before is None or counter.hidden or not (call and call.danger_id == counter.id):
+        return of_counter(counter)
+    figures = moved((before, total), (counter.points, total))
+    return noted(labelled(escape(counter.name), figures), counter.note)
+
+
+def about(call: Prompt) -> str:
+    """What a quiet round was for, to end its summary's heading."""
+    return tr("“{text}”", text=escape(shortened(call.note, _NOTE_SHOWN))) if call.note else ""
+
+
+def summary_buttons(call: Prompt, again: Route, *more: Button) -> Sequence[Sequence[Button]]:
+    """A summary's buttons. `more` are the game's own, which finish the round and outlast Again."""
+    if call.game_ended:
+        return []
+    onward = [
+        Button(tr("Again"), again.id(call.id), ButtonStyle.primary),
+        Button(tr("Change…"), _CHANGES[again].id(call.id)),
+    ]
+    return [[*more, *([] if call.sequel_id else onward), details_button(call)]]
+
+
+def is_vital(call: Prompt) -> bool:
+    """Whether play would stop without its summary."""
+    return not (call.sequel_id or call.game_ended)
+
+
+def details_button(call: Prompt) -> Button:
+    return Button(tr("Details"), Route.DETAILS.id(call.id))
+
+
+def when_over(call: Prompt, *, has_results: bool) -> list[list[Button]]:
+    """The rows of a call's own card, once it is finished or cancelled."""
+    is_empty = call.status is Status.CANCELLED and not has_results
+    return [] if is_empty or call.game_ended else [[details_button(call)]]
+
+
+@dataclass(frozen=True)
+class _Shrunk:
+    call: Prompt
+    summary_id: int
+
+
+def shrinking(
+    draw: Callable[[T], Message], load: Callable[[Turn, Owed], Awaitable[T | None]]
+) -> Card[T | _Shrunk]:
+    """A call's card, which in a quiet round gives way to its summary once that is posted."""
+
+    async def load_either(turn: Turn, owed: Owed) -> T | _Shrunk | None:
+        call = await rounds.by_id(turn, owed.subject_id)
+        if call and call.quiet and call.status is Status.DONE:
+            kind = driver.SUMMARIES[call.kind]
+            card = await outbox.first_card(turn, call.id, kind)
+            if card and card.kind is kind and card.message_id:
+                return _Shrunk(call, card.message_id)
+        return await load(turn, owed)
+
+    return Card(lambda it: _shrunk(it) if isinstance(it, _Shrunk) else draw(it), load_either)
+
+
+def _shrunk(card: _Shrunk) -> Message:
+    call = card.call
+    said = tr("This round is over. [Its summary](<{link}>)", link=link(call, card.summary_id))
+    story = lines(f"{tag(call.number)} {said}", *words.quoted(call.note))
+    return Message(story, rows=when_over(call, has_results=True))
+
+
+def title_of(prompt: Prompt) -> str:
+    return f"#{prompt.number} {wording(prompt).awaited}"
+
+
+def open_line(wait: Wait, *, but: int | None = None) -> str:
+    """Its link, whom it waits on `but` for the reader, and when it is due."""
+    prompt = wait.prompt
+    parts = [
+        tr(
+            "[{title}]({link}) in {place}",
+            title=title_of(prompt),
+            link=link(prompt, wait.card_id),
+            place=f"<#{prompt.channel_id}>",
+        )
+    ]
+    if others := [_awaited(seat) for seat in prompt.awaited if seat.player_id != but]:
+        if len(others) > _MOST_NAMED:
+            rest = len(others) - _MOST_NAMED + 1
+            others[_MOST_NAMED - 1 :] = [tr_count("{count} more", "{count} more", rest)]
+        if wait.on_you:
+            parts.append(tr("also waits on {people}", people=listed(others)))
+        else:
+            parts.append(tr("waits on {people}", people=listed(others)))
+    elif prompt.kind == "sealed_throw":
+        parts.append(tr("waits for a rating"))
+    elif not prompt.awaited:
+        parts.append(tr("waits a few minutes for gear"))
+    if prompt.held_at:
+        parts.append(tr("paused"))
+    elif prompt.deadline_at:
+        parts.append(tr("due {when}", when=f"<t:{prompt.deadline_at}:R>"))
+    return " · ".join(parts)
+
+
+def _awaited(seat: Seat) -> str:
+    name = known_as(shortened(seat.nickname, 20), seat.player_id)
+    return tr("{name} 🌙 away", name=name) if seat.away else name
+
+
+def post_link(place: Place, post_id: int | None) -> list[str]:
+    """A part for a result's line, if it is for a post."""
+    return [tr("[the post](<{link}>)", link=link(place, post_id))] if post_id else []
+
+
+def post_line(place: Place, post_id: int | None) -> str:
+    """A line for a result's own card, if it is for a post."""
+    return "-# " + tr("For [this post](<{link}>)", link=link(place, post_id)) if post_id else ""
+
+
+async def require_post(interaction: Interaction, post_id: int) -> None:
+    """Refuse a post that has been deleted. If Discord will not say, the roll goes on."""
+    channel = interaction.client.get_partial_messageable(interaction.channel_id or 0)
+    with suppress(*failures.MISHAPS):
+        try:
+            await channel.fetch_message(post_id)
+        except discord.NotFound as error:
+            if failures.sort(error) is failures.Failure.MESSAGE_GONE:
+                raise Refusal(
+                    "That post has been deleted, so nothing was rolled. If a bot posted it again "
+                    "in character, use **Roll for this** on that one."
+                ) from None

@@ -1,0 +1,303 @@
+"""/waiting, reminders, Resolve now and Cancel."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
+
+from bot.core.messages import Kind, Owed
+from bot.core.transaction import Turn
+from bot.delivery import answers
+from bot.delivery.cards import Card, Cards, link
+from bot.delivery.message import Button, Menu, Message
+from bot.i18n import tr, tr_count
+from bot.rounds.model import Prompt, Seat
+from bot.waiting import listing, reminders
+from bot.waiting.listing import Reader, Round, Wait
+from bot.waiting.reminders import Cancellation
+from bot.wid.assists import Offer
+from bot.wid.calls import Ask
+from cogs.digits import sealed_cards
+from cogs.ui import controls, words
+from cogs.ui import rounds as round_cards
+from cogs.ui.acting import anywhere, update, update_or
+from cogs.ui.base import Click, Feature, Interaction
+from cogs.ui.controls import PAGE
+from cogs.ui.people import actor_of
+from cogs.ui.places import sight_of
+from cogs.ui.rounds import open_line, title_of
+from cogs.ui.routes import Route
+from cogs.ui.words import bold, escape, heads_up, labelled, lines, listed, mention, mentions, tag
+
+_MOST_ROUNDS = 5
+_MOST_IN_A_ROW = 5
+
+
+async def waiting_page(interaction: Interaction, number: int) -> Message:
+    user_id, guild_id = interaction.user.id, interaction.guild_id
+    reader = Reader(actor_of(interaction), sight_of(interaction)) if guild_id else None
+    found = await anywhere.play(
+        interaction, listing.waits, reader, skip=number * PAGE, most=PAGE + 1
+    )
+    offers: dict[Offer, int | None] = {}
+    rounds: list[Round] = []
+    if not number:
+        offers = await anywhere.play(interaction, listing.open_offers, guild_id, most=PAGE)
+        rounds = await anywhere.play(interaction, listing.last_rounds, guild_id, most=_MOST_ROUNDS)
+    more, shown = len(found) > PAGE, found[:PAGE]
+    sections = {
+        tr("Waiting on you"): [open_line(wait, but=user_id) for wait in shown if wait.on_you],
+        tr("You're waiting on"): [
+            open_line(each, but=user_id) for each in shown if not each.on_you
+        ],
+        tr("Offers to assist"): [_offer(*each, user_id) for each in offers.items()],
+        tr("Your rounds that can go on"): [*map(_round, rounds)],
+    }
+    detail = []
+    for title, items in sections.items():
+        detail += [f"**{title}**", *(f"• {line}" for line in items)] if items else []
+    rows: list[list[Button] | list[Menu]] = [
+        controls.page_buttons(Route.WAITING, page=number, more=more)
+    ]
+    # The way out when a card cannot be reached: its thread is locked, say.
+    own = [wait for wait in shown if wait.prompt.caller_id == user_id]
+    if own and guild_id:
+        labels = {str(wait.prompt.id): title_of(wait.prompt) for wait in own}
+        rows.append([Menu(tr("Cancel one of yours"), Route.CANCEL.id(), labels)])
+    rows += await _recover(interaction, own, rounds)
+    rows += _lost_ratings(interaction, shown)
+    if not (found or offers or number):
+        return Message(_nothing(in_server=bool(guild_id)), detail, words.OPEN, rows=rows)
+    title = tr("Open in this server") if guild_id else tr("Open in all your servers")
+    return Message(
+        controls.page_heading(f"⏳ {title}", number, more=more), detail, words.OPEN, rows=rows
+    )
+
+
+def _nothing(*, in_server: bool) -> str:
+    if in_server:
+        return tr("Nothing in this server waits on you, and you aren't waiting on anyone.")
+    return tr("Nothing in any server waits on you, and you aren't waiting on anyone.")
+
+
+async def _recover(
+    interaction: Interaction, own: Sequence[Wait], rounds: Sequence[Round]
+) -> list[list[Button]]:
+    """Bring back the reader's latest card and summary here, and lend the buttons of any not shown.
+
+    Discord does not tell the bot of a deleted message, so only an edit can find that out.
+    """
+    rows, here = [], interaction.channel_id
+    for wait in [each for each in own if each.prompt.channel_id == here][-1:]:
+        if not wait.card_id:
+            resolve, cancel = round_cards.resolve_and_cancel(wait.prompt)
+            is_sealed = wait.prompt.kind == "sealed_throw"  # which only a rating resolves
+            rows.append(_lent(wait.prompt, [cancel] if is_sealed else [resolve, cancel]))
+        await anywhere.play(interaction, listing.bring_back, wait.prompt.id)
+    for last in [each for each in rounds if each.call.channel_id == here]:
+        dealer = interaction.client.dealer
+        if not last.summary.message_id and (summary := await dealer.draw(last.summary)):
+            rows.append(_lent(last.call, (each for row in summary.rows for each in row)))
+        await anywhere.play(interaction, listing.bring_back, last.call.id, last.summary.kind)
+    return rows
+
+
+def _lost_ratings(interaction: Interaction, waits: Sequence[Wait]) -> list[list[Button]]:
+    """Lend a GM the ratings of one sealed throw here whose card is not shown."""
+    lost = [
+        each.prompt
+        for each in waits
+        if each.on_you and each.prompt.kind == "sealed_throw" and not each.card_id
+        if each.prompt.channel_id == interaction.channel_id
+    ]
+    return [_lent(made, chain(*sealed_cards.ratings(made))) for made in lost[:1]]
+
+
+def _lent(call: Prompt, controls: Iterable[Button | Menu]) -> list[Button]:
+    buttons = [each for each in controls if isinstance(each, Button)][:_MOST_IN_A_ROW]
+    return [replace(each, label=f"#{call.number} {each.label}") for each in buttons]
+
+
+def _round(last: Round) -> str:
+    call, message_id = last.call, last.summary.message_id
+    if message_id:
+        line = tr("[its summary]({link}) in {place}", link=link(call, message_id), place=_in(call))
+    else:
+        line = tr(
+            "its summary is missing, and `/waiting` in {place} has its buttons", place=_in(call)
+        )
+    return labelled(f"#{call.number}", line)
+
+
+def _offer(offer: Offer, card_id: int | None, reader_id: int) -> str:
+    facts = {"name": escape(offer.helper_name), "link": link(offer, card_id), "place": _in(offer)}
+    if offer.player_id == reader_id:
+        return tr("{name} is to help you: [the offer]({link}) in {place}", **facts)
+    return tr("{name} is to help another player: [the offer]({link}) in {place}", **facts)
+
+
+def _in(subject: Prompt | Offer) -> str:
+    return f"<#{subject.channel_id}>"
+
+
+async def resolve(interaction: Interaction, prompt_id: int) -> None:
+    await update(interaction, reminders.resolve_now, prompt_id)
+
+
+async def cancel(interaction: Interaction, prompt_id: int) -> None:
+    await update_or(
+        interaction,
+        lambda number: Message(tr("#{number} is cancelled.", number=number)),
+        reminders.cancel,
+        prompt_id,
+    )
+
+
+async def turn_waiting(interaction: Interaction, page: int) -> None:
+    await answers.replace(interaction, await waiting_page(interaction, page))
+
+
+@dataclass(frozen=True)
+class Reminder:
+    prompt: Prompt
+    awaited: list[int]
+
+
+def reminder(due: Reminder) -> Message:
+    said = _reminding(due.prompt, due.awaited)
+    return Message(lines(f"{tag(due.prompt.number)} 🔔 {said}", *round_cards.deadline(due.prompt)))
+
+
+def _reminding(prompt: Prompt, awaited: list[int]) -> str:
+    """Each sentence is counted, since most languages have a plural "you"."""
+    players, count = mentions(awaited), len(awaited)
+    if prompt.kind == "sealed_throw":
+        said = tr_count(
+            "{players}, a sealed throw is waiting for your rating.",
+            "{players}, a sealed throw is waiting for your rating.",
+            count,
+            players=players,
+        )
+    elif prompt.kind != "call":
+        said = tr_count(
+            "{players}, the table is waiting for your DIGITS throw.",
+            "{players}, the table is waiting for your DIGITS throw.",
+            count,
+            players=players,
+        )
+    elif attribute := Ask.of(prompt).attribute:
+        said = tr_count(
+            "{players}, the table is waiting for your {attribute} test.",
+            "{players}, the table is waiting for your {attribute} test.",
+            count,
+            players=players,
+            attribute=words.attribute(attribute),
+        )
+    else:
+        said = tr_count(
+            "{players}, the table is waiting for your action.",
+            "{players}, the table is waiting for your action.",
+            count,
+            players=players,
+        )
+    return f"{said} {round_cards.wording(prompt).how_to_answer}"
+
+
+def stall(prompt: Prompt) -> Message:
+    opening = f"{tag(prompt.number)} 🕰️ "
+    if not prompt.is_open or not prompt.awaited:
+        return Message(opening + tr("This had stalled, and has since moved on."))
+    said = tr(
+        "This call still waits on {players}."
+        if prompt.noun == "call"
+        else "This challenge still waits on {players}.",
+        players=listed(map(_awaited, prompt.awaited)),
+    )
+    return Message(
+        lines(opening + said, _if_resolved(prompt)),
+        rows=[round_cards.resolve_and_cancel(prompt)[:1]],
+    )
+
+
+def _awaited(seat: Seat) -> str:
+    player = mention(seat.player_id)
+    return tr("{player} (away)", player=player) if seat.away else player
+
+
+def _if_resolved(prompt: Prompt) -> str:
+    match prompt.kind:
+        case "challenge" | "digits_call" | "fight_call" | "sealed_throw":
+            return tr("Resolve now, and I throw for them.")
+        case "call" if not Ask.of(prompt).attribute:
+            return tr("Resolve now, and I pass for them.")
+        case "call" if prompt.by_gm:
+            return tr("Resolve now, and I roll for them.")
+        case "call":
+            return tr("Resolve now, and I skip them.")
+
+
+def cancellation(facts: Cancellation) -> Message:
+    by, is_call = mention(facts["by_id"]), facts["kind"] == "call"
+    if facts["kind"] == "throw" and "fallen" in facts:
+        said = tr(
+            "This sealed throw is cancelled: {name} is down or removed.", name=bold(facts["fallen"])
+        )
+    elif facts["kind"] == "throw":
+        said = tr(
+            "{by} cancelled this sealed throw. Its number was never shown."
+            if facts["by_id"]
+            else "This sealed throw can no longer be rated, so it is cancelled, unseen.",
+            by=by,
+        )
+    elif "fallen" in facts:
+        said = tr(
+            "This challenge is cancelled: {name} is down or removed.", name=bold(facts["fallen"])
+        )
+    elif facts["by_id"] is None:
+        said = tr(
+            "This call is cancelled, because a player or its channel is gone."
+            if is_call
+            else "This challenge is cancelled, because a player or its channel is gone."
+        )
+    elif "excused_id" in facts:
+        said = tr(
+            "{by} excused {player}, so this call is cancelled."
+            if is_call
+            else "{by} excused {player}, so this challenge is cancelled.",
+            by=by,
+            player=mention(facts["excused_id"]),
+        )
+    else:
+        said = tr(
+            "{by} cancelled this call." if is_call else "{by} cancelled this challenge.", by=by
+        )
+    return Message(lines(f"{tag(facts['number'])} {said}", *heads_up(facts["told"])))
+
+
+async def _load_reminder(turn: Turn, owed: Owed) -> Reminder | None:
+    """A reminder's prompt and people, less any who answered while it was held up."""
+    prompt = await round_cards.load_prompt(turn, owed)
+    awaited = [seat.player_id for seat in prompt.awaited] if prompt else []
+    still = [each for each in owed.pings if each in awaited]
+    return Reminder(prompt, still) if prompt and still else None
+
+
+def _closed_pad(facts: dict[str, int]) -> Message:
+    return Message(
+        f"{tag(facts['number'])} " + tr("This pad is closed, since I have forgotten you.")
+    )
+
+
+CARDS: Cards = {
+    Kind.CLOSED_PAD: Card(_closed_pad),
+    Kind.REMINDER: Card(reminder, _load_reminder),
+    Kind.STALL: Card(stall, round_cards.load_prompt, names_its_readers=True),
+    Kind.CANCELLATION: Card(cancellation),
+}
+
+
+CLICKS: dict[Route, Click] = {
+    Route.RESOLVE: resolve,
+    Route.CANCEL: cancel,
+    Route.WAITING: turn_waiting,
+}
+FEATURE = Feature([], CARDS, CLICKS)

@@ -1,0 +1,351 @@
+"""The cards of a test, of a correction to one, and of an offer to assist."""
+
+from discord import ButtonStyle
+
+from bot.core.messages import Kind, Owed
+from bot.core.outbox import About
+from bot.core.text import shortened
+from bot.core.transaction import Turn
+from bot.delivery.cards import Card, Cards, link
+from bot.delivery.message import Button, Message
+from bot.i18n import marked, tr, tr_count
+from bot.ledger import Cause
+from bot.wid import assists, gear, tests
+from bot.wid.assists import Offer, OfferStatus, Withdrawal
+from bot.wid.gear import Choice
+from bot.wid.rescoring import Correction, Outcome
+from bot.wid.tests import Gear, Result
+from cogs.ui import figures, words
+from cogs.ui import rounds as round_cards
+from cogs.ui.pictures.dice import dice_picture
+from cogs.ui.routes import Route
+from cogs.ui.words import (
+    bold,
+    escape,
+    heads_up,
+    isolated,
+    labelled,
+    lines,
+    listed,
+    mention,
+    sentence,
+    tag,
+    who,
+)
+
+_LABEL_LIMIT = 80
+
+_NOTES = {
+    OfferStatus.OPEN: marked(
+        "A fifth die, and 4s are hits. The helper takes 1 strain at the roll."
+    ),
+    OfferStatus.USED: marked("The help was given."),
+    OfferStatus.WITHDRAWN: marked("Withdrawn, at no cost."),
+    OfferStatus.LAPSED: marked("Lapsed, at no cost."),
+}
+# By whether it is open, and whether it is for a call.
+_OFFERING = {
+    (True, True): marked("{helper} offers to assist {player} with #{number}."),
+    (True, False): marked("{helper} offers to assist {player} with their next test here."),
+    (False, True): marked("{helper} offered to assist {player} with #{number}."),
+    (False, False): marked("{helper} offered to assist {player} with their next test here."),
+}
+
+
+def result_card(result: Result) -> Message:
+    score = result.score
+    outcome = figures.outcome(score.success, score.strain)
+    headline = tr(
+        "{name} tests {attribute}: {outcome}.",
+        name=bold(result.name),
+        attribute=words.attribute(result.attribute),
+        outcome=outcome,
+    )
+    if result.is_provisional:
+        headline += " " + tr("Not final.")
+    if result.void:
+        voided = tr("Voided by {person}.", person=mention(result.corrected_by))
+        story = lines(f"{tag(result.number)} 🎲 ~~{headline}~~", voided)
+        return Message(story, [*words.quoted(result.reason), figures.dice(score)], words.OVER)
+    story = lines(
+        f"{tag(result.number)} 🎲 {headline}",
+        _rolled_for(result),
+        _helped_by(result),
+        figures.alert(result.name, result.strain_total, result.strain_alert),
+        figures.alert(result.helper_name, result.helper_total, result.strain_alert),
+        _overruled(result),
+        _also_called(result),
+        round_cards.post_line(result, result.post_id),
+    )
+    detail = [
+        *words.quoted(result.reason),
+        figures.dice(score),
+        *_gear(result),
+        _totals(result),
+    ]
+    # In an embed a mention can show as a bare number, so terms that have one go in the story.
+    if result.call_number or result.corrected_by is not None:
+        story = lines(story, _terms(result))
+    else:
+        detail.append(_terms(result))
+    colour = words.GOOD if score.success else words.BAD
+    # No call's card may be near, so this is where a GM amends it as they read.
+    details = [[Button(tr("Details"), Route.DETAILS.id(result.id))]] if result.post_id else []
+    return Message(story, detail, colour, dice_picture(score), rows=[*gear_rows(result), *details])
+
+
+def _rolled_for(result: Result) -> str:
+    if result.absent:
+        return tr("I rolled for {player}, who hadn't answered.", player=mention(result.player_id))
+    if result.proxy_id is not None:
+        return tr(
+            "Rolled for {player} by {gm}.",
+            player=mention(result.player_id),
+            gm=mention(result.proxy_id),
+        )
+    return ""
+
+
+def _overruled(result: Result) -> str:
+    if not result.overruled:
+        return ""
+    return tr(
+        "This answers #{number}, so it took that call's terms, not those typed.",
+        number=result.call_number,
+    )
+
+
+def _also_called(result: Result) -> str:
+    calls = [
+        f"[#{number}](<{link(About(0, result.guild_id, channel_id), card_id)}>)"
+        for number, channel_id, card_id in result.also_called
+    ]
+    return "⏳ " + tr("This roll left {calls} still waiting.", calls=listed(calls)) if calls else ""
+
+
+def _helped_by(result: Result) -> str:
+    helper = sentence(who(result.helper_name, result.helper_id))
+    return tr("{helper} assists, and takes 1 strain.", helper=helper) if result.assisted else ""
+
+
+def _gear(result: Result) -> list[str]:
+    score, said = result.score, []
+    if Gear.EXPERTISE in result.gear:
+        said.append(
+            tr("Expertise ({name}) adds a hit.", name=escape(result.expertise))
+            if result.expertise
+            else tr("Expertise adds a hit.")
+        )
+    if items := [escape(name) for name in result.names(result.gear & ~Gear.EXPERTISE)]:
+        said.append(
+            tr(
+                "With {items}: {change}.",
+                items=listed(items),
+                change=figures.raises(score) or tr("no change"),
+            )
+        )
+    if score.cancelled and not result.harmless:
+        said.append(
+            tr_count(
+                "Spare hits cancel {count} fumble.",
+                "Spare hits cancel {count} fumbles.",
+                score.cancelled,
+            )
+        )
+    return said
+
+
+def _totals(result: Result) -> str:
+    totals = [f"{escape(result.name)} **{result.strain_total}**"]
+    if result.helper_name:
+        totals.append(f"{escape(result.helper_name)} **{result.helper_total}**")
+    return tr("Strain now: {totals}", totals=", ".join(totals))
+
+
+def hits_needed(count: int) -> str:
+    return tr_count("{count} hit needed", "{count} hits needed", count)
+
+
+def _terms(result: Result) -> str:
+    terms = [tr("Rank {rank}", rank=result.rank), hits_needed(result.hits_needed)]
+    if result.harmless:
+        terms.append(tr("harmless"))
+    if result.call_number:
+        terms.append(
+            tr(
+                "called by {caller} in #{number}",
+                caller=mention(result.caller_id),
+                number=result.call_number,
+            )
+        )
+    if result.corrected_by is not None:
+        terms.append(tr("amended by {person}", person=mention(result.corrected_by)))
+    return f"-# {' · '.join(terms)}"
+
+
+def gear_rows(result: Result) -> list[list[Button]]:
+    if not result.gear_is_open:
+        return []
+    buttons = [
+        Button(
+            _improvement(result, choice), Route.GEAR.id(result.id, choice.gear), ButtonStyle.primary
+        )
+        for choice in gear.improvements(result)
+    ]
+    if safer := gear.safer_failure(result):
+        label = tr(
+            "Fail instead: {raises} with both items, {cost}"
+            if safer.added.items
+            else "Fail instead: {raises}, {cost}",
+            raises=figures.raises(safer.score),
+            cost=figures.strain_cost(safer.score.strain),
+        )
+        buttons.append(Button(label, Route.GEAR.id(result.id, safer.gear)))
+    if result.is_provisional:
+        buttons.append(Button(tr("Keep it"), Route.KEEP.id(result.id)))
+    if result.gear != result.declared:
+        buttons.append(Button(tr("Undo"), Route.GEAR.id(result.id, result.declared)))
+    # Two to a row, so that a phone shows the labels whole.
+    return [buttons[at : at + 2] for at in range(0, len(buttons), 2)]
+
+
+def _improvement(result: Result, choice: Choice) -> str:
+    """Such as "Rope: 4→5, success"."""
+    now, then = result.score, choice.score
+    effects = [tr("+1 hit")] if Gear.EXPERTISE in choice.added else []
+    named = choice.added
+    if choice.added.items:
+        raised = sum(max(0, die - was) for was, die in zip(now.dice, then.dice, strict=True))
+        if raised > choice.added.items:
+            named |= choice.gear & ~Gear.EXPERTISE  # the items in use move too
+        effects.append(figures.raises(then, since=now))
+    if then.success and not now.success:
+        effects.append(tr("success"))
+    if then.strain != now.strain:
+        effects.append(figures.strain_cost(then.strain))
+    how = ", ".join(effects)
+    room = _LABEL_LIMIT - len(labelled("", how)) - 2  # two isolates
+    return labelled(isolated(shortened(" + ".join(result.names(named)), room)), how)
+
+
+def _card(found: Result | int) -> Message:
+    if isinstance(found, Result):
+        return result_card(found)
+    return Message(f"{tag(found)} 🎲 " + tr("This test was deleted at its player's request."))
+
+
+async def _load(turn: Turn, owed: Owed) -> Result | int | None:
+    """The test or, if it went with a player who was forgotten, its number."""
+    return await tests.by_id(turn, owed.subject_id) or owed.facts
+
+
+def offer_card(offer: Offer) -> Message:
+    is_open = offer.status is OfferStatus.OPEN
+    said = tr(
+        _OFFERING[is_open, bool(offer.call_number)],
+        helper=who(offer.helper_name, offer.helper_id),
+        player=mention(offer.player_id),
+        number=offer.call_number,
+    )
+    story = lines(f"🤝 {sentence(said)}", f"-# {tr(_NOTES[offer.status])}")
+    if is_open and offer.paused:
+        story += "\n-# ⏸️ " + tr("Paused. This offer keeps until the game resumes.")
+    rows = [[Button(tr("Withdraw"), Route.WITHDRAW.id(offer.id))]] if is_open else []
+    return Message(story, rows=rows, vital=is_open)
+
+
+def withdrawal(facts: Withdrawal) -> Message:
+    helper, player = mention(facts["helper_id"]), mention(facts["player_id"])
+    if facts["by_id"] is None:
+        said = marked("{helper}'s offer to assist {player} has lapsed, at no cost.")
+    elif facts["by_id"] == facts["helper_id"]:
+        said = marked("{helper} withdrew their offer to assist {player}.")
+    elif facts["by_id"] == facts["player_id"]:
+        said = marked("{player} will roll without {helper}'s help.")
+    else:
+        said = marked("{gm} withdrew {helper}'s offer to assist {player}.")
+    story = "↩️ " + tr(said, helper=helper, player=player, gm=mention(facts["by_id"]))
+    if number := facts.get("awaited_in"):
+        story += "\n" + tr("#{number} needs {helper}'s answer again.", number=number, helper=helper)
+    return Message(story)
+
+
+async def _load_assist(turn: Turn, owed: Owed) -> Offer | None:
+    return await assists.by_id(turn, owed.subject_id)
+
+
+def correction(facts: Correction) -> Message:
+    said = [
+        *_corrected(facts),
+        *_rulings(facts),
+        *figures.strain_changes(facts["shifts"], facts["strain_alert"]),
+    ]
+    said += [
+        tr("No strain moved for {name}: the sheet that took it was deleted.", name=bold(name))
+        for name in facts.get("sheetless", [])
+    ]
+    if number := facts["reopened"]:
+        said.append(tr("#{number} wants this roll again: answer on its card.", number=number))
+    if helper_id := facts.get("helper_id"):
+        said.append(
+            tr(
+                "{helper}'s help is void too, so they have their turn back.",
+                helper=mention(helper_id),
+            )
+            if facts.get("helper_is_awaited")
+            else tr(
+                "{helper}'s help is void too. They can offer it again.", helper=mention(helper_id)
+            )
+        )
+    return Message(f"{tag(facts['number'])} {lines(*said, *heads_up(facts['told']))}")
+
+
+def _rulings(facts: Correction) -> list[str]:
+    if facts.get("disallowed"):
+        return [tr("Gear is disallowed for this test.")]
+    gear = [escape(each) for each in facts.get("ruled_out", [])]
+    return [tr("Ruled out: {gear}.", gear=listed(gear))] if gear else []
+
+
+def _corrected(facts: Correction) -> list[str]:
+    by, name = mention(facts["by_id"]), bold(facts["name"])
+    before, after = facts["before"], facts["after"]
+    if before is None:
+        return [tr("{by} voided this challenge. Its result no longer stands.", by=by)]
+    if after is None:
+        was = _outcome(before)
+        return [tr("{by} voided {name}'s test: ~~{before}~~.", by=by, name=name, before=was)]
+    said = tr(
+        "{by} amended {name}'s test: {before} → {after}."
+        if facts["cause"] == Cause.AMENDMENT
+        else "{by} changed the gear on {name}'s test: {before} → {after}.",
+        by=by,
+        name=name,
+        before=_outcome(before).replace("*", ""),
+        after=_outcome(after),
+    )
+    return [said, *words.changed(_corrected_terms(before), _corrected_terms(after))]
+
+
+def _outcome(outcome: Outcome) -> str:
+    return figures.outcome(outcome["success"], outcome["strain"])
+
+
+def _corrected_terms(outcome: Outcome) -> dict[str, str]:
+    attribute, rank = words.attribute(outcome["attribute"]), outcome["rank"]
+    return {
+        tr("Attribute"): tr("{attribute} (rank {rank})", attribute=attribute, rank=rank),
+        tr("Hits"): str(outcome.get("hits")),
+        tr("Hits needed"): str(outcome["hits_needed"]),
+        tr("Harmless"): tr("yes" if outcome["harmless"] else "no"),
+        tr("Gear"): ", ".join(map(escape, outcome["gear"])) or tr("none"),
+        tr("Items placed for"): tr("least strain" if outcome["cautious"] else "success"),
+    }
+
+
+CARDS: Cards = {
+    Kind.RESULT: Card(_card, _load, names_its_readers=True),
+    Kind.CORRECTION: Card(correction, follows=Kind.CALL),
+    Kind.OFFER: Card(offer_card, _load_assist),
+    Kind.WITHDRAWAL: Card(withdrawal),
+}
