@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeVar, cast
 
 from bot.core.events import Event
 from bot.core.messages import Kind, Owed
-from bot.db.sql import Transaction
+from bot.db.sql import Sql
 
 Key = TypeVar("Key", bound=Hashable)
 T = TypeVar("T")
@@ -64,7 +64,7 @@ class Touch(NamedTuple):
 class Turn:
     """One action's transaction. `now` is in Unix seconds."""
 
-    db: Transaction
+    db: Sql
     now: int
     roll: Roll
     posts: list[Owed] = field(default_factory=list)  # new messages, stored as the action ends

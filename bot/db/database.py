@@ -14,7 +14,7 @@ from typing import Any, Self, TypeVar
 import aiosqlite
 
 from bot.db import forgotten
-from bot.db.sql import NotReadYet, Request, Row, Transaction
+from bot.db.sql import NotReadYet, Request, Row, Sql
 
 T = TypeVar("T")
 
@@ -43,7 +43,7 @@ PRAGMA cache_size = -512;  -- KiB. The system caches the file too, and more was 
 class _Job:
     """An action in the queue, and then its outcome."""
 
-    action: Callable[[Transaction], Awaitable[Any]]
+    action: Callable[[Sql], Awaitable[Any]]
     future: asyncio.Future[Any]
     already_read: Mapping[Hashable, object]
     result: Any = None
@@ -86,9 +86,7 @@ class Database:
         connection.row_factory = sqlite3.Row
         return cls(connection, path)
 
-    async def run(
-        self, action: Callable[[Transaction], Awaitable[T]], *, urgent: bool = False
-    ) -> T:
+    async def run(self, action: Callable[[Sql], Awaitable[T]], *, urgent: bool = False) -> T:
         """Run an action, and return once it is on disk. If it raises, it changed nothing.
 
         The action runs in the database's own task, so cancelling its caller cannot cut it short.
@@ -107,7 +105,7 @@ class Database:
 
     async def _queue(
         self,
-        action: Callable[[Transaction], Awaitable[T]],
+        action: Callable[[Sql], Awaitable[T]],
         already_read: Mapping[Hashable, object],
         *,
         urgent: bool,
@@ -182,7 +180,7 @@ class Database:
             yield self._urgent.popleft()
 
     async def _attempt(self, job: _Job) -> None:
-        transaction = Transaction(self._connection, job.already_read)
+        transaction = Sql(self._connection, job.already_read)
         try:
             job.result = await job.action(transaction)
             job.meanwhile, job.forgets = transaction.meanwhile, transaction.forgets

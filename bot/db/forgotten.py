@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from bot.db import backups, restoring
-from bot.db.sql import Request, Transaction
+from bot.db.sql import Request, Sql
 
 # Copies are cleared after each daily backup, so this leaves a day to spare in the promised 30.
 COPIES_KEPT_FOR = 28 * 24 * 3600
@@ -25,14 +25,14 @@ def read(database: Path) -> list[Request]:
     return [Request(*map(int, each)) for each in listed]
 
 
-async def note(db: Transaction, user_id: int, now: int) -> None:
+async def note(db: Sql, user_id: int, now: int) -> None:
     """Have a new request put in the file when its action is committed."""
     request = Request(max(now, await db.count(_DONE_UP_TO) + 1), user_id)
     await _mark_done(db, request)
     db.forgets.append(request)
 
 
-async def claim_missed(db: Transaction, database: Path) -> int | None:
+async def claim_missed(db: Sql, database: Path) -> int | None:
     """The next person whom the database has yet to forget. This action must forget them."""
     done_up_to = await db.count(_DONE_UP_TO)
     request = min((each for each in read(database) if each.at > done_up_to), default=None)
@@ -87,7 +87,7 @@ def _copies(database: Path) -> list[Path]:
     return [*backups.listed(database), *restoring.set_aside(database)]
 
 
-async def _mark_done(db: Transaction, request: Request) -> None:
+async def _mark_done(db: Sql, request: Request) -> None:
     await db.write("INSERT OR REPLACE INTO notes VALUES ('forgotten_up_to', ?)", request.at)
 
 

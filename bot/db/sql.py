@@ -49,7 +49,7 @@ class NotReadYet(Exception):
         self.key, self.reading = key, reading
 
 
-class Transaction:
+class Sql:
     """One action's statements. Each is a hop to aiosqlite's thread, so none is spent idly."""
 
     def __init__(

@@ -8,7 +8,7 @@ import discord
 from bot.core import outbox
 from bot.core.transaction import Roll, Turn
 from bot.db.database import Database
-from bot.db.sql import Transaction
+from bot.db.sql import Sql
 from bot.games.languages import Languages
 from bot.i18n import speaking, spoken
 from bot.manage.life_cycle import OPEN_THINGS
@@ -36,7 +36,7 @@ class Turns:
         since: dict[object, Any] = {}
         language = spoken()  # the action runs in the database's task, which has its own
 
-        async def transact(db: Transaction) -> tuple[Turn, T]:
+        async def transact(db: Sql) -> tuple[Turn, T]:
             self._known = since
             turn = self._begin(db)
             with speaking(language):
@@ -60,6 +60,6 @@ class Turns:
         """For an action that changes nothing. It need not read again what the last one knew."""
         return await self._database.run(lambda db: reading(self._begin(db, known=self._known)))
 
-    def _begin(self, db: Transaction, known: dict[object, Any] | None = None) -> Turn:
+    def _begin(self, db: Sql, known: dict[object, Any] | None = None) -> Turn:
         known = {} if known is None else known
         return Turn(db, int(now()), self._roll, known=known, open_things=OPEN_THINGS)

@@ -11,7 +11,7 @@ import pytest
 from bot.characters import sheet
 from bot.characters.importing import Plan
 from bot.db.database import Database
-from bot.db.sql import Transaction
+from bot.db.sql import Sql
 from cogs.characters import import_cards
 from tests.scenes.test_import import HEADER, bring_in, export, offer, refusal
 from tests.table import MINUTE, id_of, labels, text
@@ -100,13 +100,13 @@ async def test_an_imports_list_of_changes_is_never_written_on_the_event_loop(tab
 @pytest.fixture
 def statements(monkeypatch):
     """Every statement that the bot runs."""
-    ran, run = [], Transaction.all
+    ran, run = [], Sql.all
 
     def record(transaction, sql, *values):
         ran.append(sql)
         return run(transaction, sql, *values)
 
-    monkeypatch.setattr(Transaction, "all", record)
+    monkeypatch.setattr(Sql, "all", record)
     return ran
 
 

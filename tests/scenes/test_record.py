@@ -10,7 +10,7 @@ import discord
 import pytest
 
 from bot.characters import sheet_files
-from bot.db.sql import Transaction
+from bot.db.sql import Sql
 from tests.table import DAY, HOUR, labels, number_of, text
 
 RELEASED_COLUMNS = [
@@ -374,7 +374,7 @@ async def test_an_ending_reads_its_sheets_in_pieces_and_writes_them_off_the_loop
     guards = [f"Guard {at}" for at in range(5)]
     for name in guards:
         await table.create(table.ann, name)
-    sizes, threads, query, write = [], [], Transaction.all, sheet_files.write
+    sizes, threads, query, write = [], [], Sql.all, sheet_files.write
 
     async def count(*arguments):
         rows = await query(*arguments)
@@ -386,7 +386,7 @@ async def test_an_ending_reads_its_sheets_in_pieces_and_writes_them_off_the_loop
         return write(sheets)
 
     monkeypatch.setattr("bot.characters.roster._PIECE_SIZE", 2)
-    monkeypatch.setattr(Transaction, "all", count)
+    monkeypatch.setattr(Sql, "all", count)
     monkeypatch.setattr(sheet_files, "write", record)
     sheets, _ = await end_game(table, table.gm)
 
