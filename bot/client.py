@@ -22,7 +22,7 @@ from bot.delivery.responder import Dealer
 from bot.delivery.scheduler import Clock
 from bot.delivery.sender import Courier
 from bot.delivery.timer_jobs import Chores
-from bot.delivery.transactions import Turns, now
+from bot.delivery.transactions import Transactions, now
 from bot.delivery.uptime import Uptime
 from cogs import characters, counters, digits, manage, quick, results, waiting, wid
 from cogs.manage.guild_events import Comings
@@ -132,7 +132,7 @@ class Bot(TableBot):
         self._parts.push_async_callback(database.close)
         self._parts.callback(self._cancel_handlers)
         try:
-            await self._start(Turns(database, self._roll))
+            await self._start(Transactions(database, self._roll))
         except BaseException:
             await self._parts.aclose()
             raise
@@ -141,14 +141,14 @@ class Bot(TableBot):
         if self.application_id and registration.has_user_install(self):
             log.info("Add /quick to your own account with %s", account_link(self.application_id))
 
-    async def _start(self, turns: Turns) -> None:
-        courier, chores = Courier(self, turns, CARDS), Chores(self, turns, self._path)
+    async def _start(self, transactions: Transactions) -> None:
+        courier, chores = Courier(self, transactions, CARDS), Chores(self, transactions, self._path)
         self._parts.push_async_callback(courier.close, _WAIT_FOR_COURIER)
-        uptime = self._uptime = Uptime(turns, self._path, self._is_connected)
+        uptime = self._uptime = Uptime(transactions, self._path, self._is_connected)
         self._parts.push_async_callback(uptime.close)
-        self.dealer, self._courier = Dealer(turns, courier, uptime), courier
-        self.languages = turns.languages
-        await turns.play(self.languages.load)
+        self.dealer, self._courier = Dealer(transactions, courier, uptime), courier
+        self.languages = transactions.languages
+        await transactions.play(self.languages.load)
         for feature in FEATURES:
             for cog in feature.cogs:
                 await self.add_cog(cog(self))
@@ -157,7 +157,7 @@ class Bot(TableBot):
         await chores.start()
         await courier.start()
         await uptime.start()  # only now: the courier must know its backlog before a card changes
-        self._clock = Clock(turns, uptime, chores.do, set_back=chores.start)
+        self._clock = Clock(transactions, uptime, chores.do, set_back=chores.start)
         self._parts.push_async_callback(self._clock.close)
         self._clock.wake()
 

@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import Literal, Protocol, TypedDict
 
 from bot.characters.sheet import Character
-from bot.core.transaction import Turn
+from bot.core.transaction import Transaction
 from bot.db.sql import Read, Row
 
 NO_CEILING = 2**63 - 1
@@ -49,18 +49,18 @@ class Account:
     ceiling: int = NO_CEILING
 
 
-async def corrected(turn: Turn, account: Account, *, number: int, amount: int) -> int | None:
+async def corrected(tx: Transaction, account: Account, *, number: int, amount: int) -> int | None:
     """What the total would be, had entry `number` been for `amount`. None if it has no such entry.
 
     The caller records the difference as a CORRECT entry. On a long ledger the action is undone
     and run again, as `Transaction.read_ahead` describes.
     """
     replay = _Replay(account, number, amount)
-    await replay.read_piece(turn.db.all)
+    await replay.read_piece(tx.db.all)
     if replay.finished:
         return replay.total
     # Any new entry moves the end of the first piece, so an outdated answer is never used.
-    return await turn.db.read_ahead((account, number, amount, replay.oldest_id), replay.read_rest)
+    return await tx.db.read_ahead((account, number, amount, replay.oldest_id), replay.read_rest)
 
 
 class _Replay:
@@ -158,7 +158,7 @@ def shift(character: Character, delta: int) -> Shift:
     return Shift(name=character.name, before=character.strain, after=character.strain + delta)
 
 
-def cost(turn: Turn, character: Character, amount: int, cause: Cause, number: int) -> Entry:
+def cost(tx: Transaction, character: Character, amount: int, cause: Cause, number: int) -> Entry:
     """A test's entry. One of 0 is kept too: it marks the place for a later correction."""
     return Entry(
         character_id=character.id,
@@ -167,23 +167,23 @@ def cost(turn: Turn, character: Character, amount: int, cause: Cause, number: in
         delta=amount,
         cause=cause,
         number=number,
-        created_at=turn.now,
+        created_at=tx.now,
     )
 
 
-async def record(turn: Turn, *entries: Entry) -> None:
-    await turn.db.insert("ledger", *map(vars, entries))
+async def record(tx: Transaction, *entries: Entry) -> None:
+    await tx.db.insert("ledger", *map(vars, entries))
 
 
 async def correct_strain(
-    turn: Turn, character: Character, *, number: int, amount: int, cause: Cause, by_id: int
+    tx: Transaction, character: Character, *, number: int, amount: int, cause: Cause, by_id: int
 ) -> Shift | None:
     """Make strain what it would have been, had test `number` cost `amount` all along.
 
     Returns None if the sheet's ledger does not have that test.
     """
     account = Account("ledger", "character_id", character.id, character.strain)
-    strain = await corrected(turn, account, number=number, amount=amount)
+    strain = await corrected(tx, account, number=number, amount=amount)
     if strain is None:
         return None
     delta = strain - character.strain
@@ -195,15 +195,15 @@ async def correct_strain(
         cause=cause,
         number=number,
         by_id=by_id,
-        created_at=turn.now,
+        created_at=tx.now,
     )
-    await record(turn, correction)
+    await record(tx, correction)
     return shift(character, delta)
 
 
-async def latest(turn: Turn, character: Character, most: int) -> list[Entry]:
+async def latest(tx: Transaction, character: Character, most: int) -> list[Entry]:
     """The last entries that moved the sheet, newest first."""
-    rows = await turn.db.all(
+    rows = await tx.db.all(
         f"""SELECT {", ".join(each.name for each in fields(Entry))} FROM ledger
             WHERE character_id = ? AND delta <> 0 ORDER BY id DESC LIMIT ?""",
         character.id,
@@ -238,7 +238,7 @@ class Toll(TypedDict):
 
 
 async def move_points(
-    turn: Turn,
+    tx: Transaction,
     table: Table,
     holder: Holder,
     operation: Operation,
@@ -248,32 +248,34 @@ async def move_points(
 ) -> int:
     """Change a holder's points and return the new figure. `number` is the result that did it."""
     after = operation.applied(holder.points, amount, holder.total_points)
-    await _record(turn, table, holder, _entry(holder, operation, amount, after, number), after)
+    await _record(tx, table, holder, _entry(holder, operation, amount, after, number), after)
     return after
 
 
-async def give_back(turn: Turn, table: Table, holder: Holder, number: int) -> int:
+async def give_back(tx: Transaction, table: Table, holder: Holder, number: int) -> int:
     """Make points what they would be, had result `number` dealt nothing, and return them."""
-    return await correct_points(turn, table, holder, number, 0)
+    return await correct_points(tx, table, holder, number, 0)
 
 
-async def correct_points(turn: Turn, table: Table, holder: Holder, number: int, amount: int) -> int:
+async def correct_points(
+    tx: Transaction, table: Table, holder: Holder, number: int, amount: int
+) -> int:
     """Make points what they would be, had result `number` dealt `amount`, and return them.
 
     A result that never moved this holder's points changes nothing: use `move` for that.
     """
     account = Account("point_entries", "owner_id", holder.id, holder.points, holder.total_points)
-    after = await corrected(turn, account, number=number, amount=amount)
+    after = await corrected(tx, account, number=number, amount=amount)
     if after is None:
         return holder.points
     entry = _entry(holder, Operation.CORRECT, amount, after, number)
-    await _record(turn, table, holder, entry, after)
+    await _record(tx, table, holder, entry, after)
     return after
 
 
-async def overridden_by_hand(turn: Turn, holder_id: int | None, number: int) -> bool:
+async def overridden_by_hand(tx: Transaction, holder_id: int | None, number: int) -> bool:
     """Whether the correction just made to result `number` moved nothing, after a change by hand."""
-    row = await turn.db.one(
+    row = await tx.db.one(
         """SELECT (SELECT operation = 'correct' AND number = ?2 AND delta = 0 FROM point_entries
                    WHERE owner_id = ?1 ORDER BY id DESC LIMIT 1)
               AND (SELECT number IS NULL FROM point_entries
@@ -285,13 +287,13 @@ async def overridden_by_hand(turn: Turn, holder_id: int | None, number: int) -> 
     return bool(row and row["overridden"])
 
 
-async def note_set(turn: Turn, changes: Iterable[tuple[Holder, Scored]]) -> None:
+async def note_set(tx: Transaction, changes: Iterable[tuple[Holder, Scored]]) -> None:
     """Record that holders' points were written anew. No void reaches back past this."""
     rows = (_entry(was, Operation.SET, now.points, now.points) for was, now in changes)
-    await turn.db.insert("point_entries", *rows)
+    await tx.db.insert("point_entries", *rows)
 
 
-async def note_stored(turn: Turn, holders: Iterable[Holder], had: Mapping[int, int]) -> None:
+async def note_stored(tx: Transaction, holders: Iterable[Holder], had: Mapping[int, int]) -> None:
     """Record the points of holders just stored, unless they are those that each `had` before."""
     gains = ((each, each.points - had.get(each.id, 0)) for each in holders)
     rows = (
@@ -299,7 +301,7 @@ async def note_stored(turn: Turn, holders: Iterable[Holder], had: Mapping[int, i
         for each, gain in gains
         if gain
     )
-    await turn.db.insert("point_entries", *rows)
+    await tx.db.insert("point_entries", *rows)
 
 
 def _entry(
@@ -321,7 +323,7 @@ def toll(table: Table, holder: Holder, after: int, *, hidden: bool = False) -> T
 
 
 async def _record(
-    turn: Turn, table: Table, holder: Holder, row: dict[str, object], after: int
+    tx: Transaction, table: Table, holder: Holder, row: dict[str, object], after: int
 ) -> None:
-    await turn.db.insert("point_entries", row)
-    await turn.db.update(table, holder.id, points=after)
+    await tx.db.insert("point_entries", row)
+    await tx.db.update(table, holder.id, points=after)

@@ -11,7 +11,7 @@ from discord import app_commands
 from discord.app_commands import TranslationContextLocation as Location
 
 from bot import i18n
-from bot.core.transaction import Turn
+from bot.core.transaction import Transaction
 from bot.delivery import failures
 from cogs.ui.base import TableBot
 
@@ -99,7 +99,7 @@ async def _register(bot: TableBot, translator: _Translator) -> dict[str, int]:
         if known.keys() == {command["name"] for command in payload}:
             return known
     synced = await _sync(bot, translator)
-    await bot.dealer.play(lambda turn: _keep_digest(turn, digest))
+    await bot.dealer.play(lambda tx: _keep_digest(tx, digest))
     log.info("Registered the slash commands")
     return _ids(synced)
 
@@ -130,10 +130,10 @@ def _texts(parts: Iterable[Mapping[str, Any]]) -> Iterator[str]:
         yield from _texts([*part.get("options", ()), *part.get("choices", ())])
 
 
-async def _last_digest(turn: Turn) -> str | None:
-    row = await turn.db.one("SELECT value FROM notes WHERE name = 'commands'")
+async def _last_digest(tx: Transaction) -> str | None:
+    row = await tx.db.one("SELECT value FROM notes WHERE name = 'commands'")
     return row["value"] if row else None
 
 
-async def _keep_digest(turn: Turn, digest: str) -> None:
-    await turn.db.write("INSERT OR REPLACE INTO notes VALUES ('commands', ?)", digest)
+async def _keep_digest(tx: Transaction, digest: str) -> None:
+    await tx.db.write("INSERT OR REPLACE INTO notes VALUES ('commands', ?)", digest)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import chain
 
 from bot.core.messages import Kind, Owed
-from bot.core.transaction import Turn
+from bot.core.transaction import Transaction
 from bot.delivery import answers
 from bot.delivery.cards import Card, Cards, link
 from bot.delivery.message import Button, Menu, Message
@@ -273,9 +273,9 @@ def cancellation(facts: Cancellation) -> Message:
     return Message(lines(f"{tag(facts['number'])} {said}", *heads_up(facts["told"])))
 
 
-async def _load_reminder(turn: Turn, owed: Owed) -> Reminder | None:
+async def _load_reminder(tx: Transaction, owed: Owed) -> Reminder | None:
     """A reminder's prompt and people, less any who answered while it was held up."""
-    prompt = await round_cards.load_prompt(turn, owed)
+    prompt = await round_cards.load_prompt(tx, owed)
     awaited = [seat.player_id for seat in prompt.awaited] if prompt else []
     still = [each for each in owed.pings if each in awaited]
     return Reminder(prompt, still) if prompt and still else None

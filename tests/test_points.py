@@ -1,7 +1,7 @@
 """A blow can be corrected to any amount, and more than once."""
 
 from bot import ledger
-from bot.core.transaction import Turn
+from bot.core.transaction import Transaction
 from bot.counters import counters
 from bot.db import schema
 from bot.db.database import Database
@@ -14,7 +14,7 @@ OGRE = """INSERT INTO counters (id, game_id, home_id, position, name, group_name
 
 async def test_points_become_what_the_corrected_blows_would_have_left(tmp_path):
     async def play(db):
-        turn = Turn(db, 0, None)
+        turn = Transaction(db, 0, None)
         await db.write("INSERT INTO servers (id) VALUES (1)")
         await db.write("INSERT OR IGNORE INTO games (id, guild_id) VALUES (1, 1)")
         await db.write(OGRE)

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from bot import ledger
-from bot.core.transaction import Turn
+from bot.core.transaction import Transaction
 from bot.db.database import Database
 from bot.ledger import NO_CEILING, Account, Operation
 
@@ -28,7 +28,9 @@ async def test_a_total_becomes_what_it_would_have_been(tmp_path, monkeypatch, ce
     def corrected(number, amount):
         account = Account("points", "owner", 1, total, ceiling)
         return database.run(
-            lambda db: ledger.corrected(Turn(db, 0, None), account, number=number, amount=amount)
+            lambda db: ledger.corrected(
+                Transaction(db, 0, None), account, number=number, amount=amount
+            )
         )
 
     database = await Database.open(tmp_path / "points.db")

@@ -10,7 +10,7 @@ from bot.characters.sheet import Character
 from bot.core import outbox, pending_forms, text
 from bot.core.errors import Refusal
 from bot.core.messages import Kind
-from bot.core.transaction import Actor, Person, Turn
+from bot.core.transaction import Actor, Person, Transaction
 from bot.games import contexts, members, parties, permissions
 from bot.games.parties import PartyForm
 from bot.i18n import marked
@@ -52,15 +52,15 @@ class OpenSheet:
     names: Mapping[int, str] = field(default_factory=dict)  # of those who made the entries
 
 
-async def open_sheet(turn: Turn, actor: Actor, name: str | None) -> OpenSheet:
-    character = await roster.acting(turn, actor, name)
+async def open_sheet(tx: Transaction, actor: Actor, name: str | None) -> OpenSheet:
+    character = await roster.acting(tx, actor, name)
     # A reason stays in the channel where it was given, which may be a private one.
     latest = [
         each if each.channel_id == actor.channel_id else replace(each, reason="")
-        for each in await ledger.latest(turn, character, CHANGES_SHOWN)
+        for each in await ledger.latest(tx, character, CHANGES_SHOWN)
     ]
-    alert = (await contexts.of(turn, actor)).settings.strain_alert
-    authors = await contexts.names_of(turn, actor.guild_id, (each.by_id for each in latest))
+    alert = (await contexts.of(tx, actor)).settings.strain_alert
+    authors = await contexts.names_of(tx, actor.guild_id, (each.by_id for each in latest))
     return OpenSheet(character, latest, alert, authors)
 
 
@@ -74,40 +74,42 @@ def adjustment(add: int | None, remove: int | None, set_to: int | None, reason: 
     return Adjustment(*given[0], text.within(text.NOTE_LIMIT, marked("A reason"), reason))
 
 
-async def adjust_strain(turn: Turn, actor: Actor, name: str | None, change: Adjustment) -> None:
-    await _apply_strain(turn, actor, [await rights.changeable(turn, actor, name)], change)
+async def adjust_strain(
+    tx: Transaction, actor: Actor, name: str | None, change: Adjustment
+) -> None:
+    await _apply_strain(tx, actor, [await rights.changeable(tx, actor, name)], change)
 
 
-async def begin_strain_for_party(turn: Turn, actor: Actor, change: Adjustment) -> PartyForm:
-    return await party_form(turn, actor, change, "strain")
+async def begin_strain_for_party(tx: Transaction, actor: Actor, change: Adjustment) -> PartyForm:
+    return await party_form(tx, actor, change, "strain")
 
 
 async def adjust_party_strain(
-    turn: Turn, actor: Actor, draft_id: int, party: Sequence[Person]
+    tx: Transaction, actor: Actor, draft_id: int, party: Sequence[Person]
 ) -> None:
-    change = await drafted(turn, actor, draft_id, "strain")
-    await _apply_strain(turn, actor, await rights.of_party(turn, actor, party), change)
+    change = await drafted(tx, actor, draft_id, "strain")
+    await _apply_strain(tx, actor, await rights.of_party(tx, actor, party), change)
 
 
-async def party_form(turn: Turn, actor: Actor, change: Adjustment, tally: Tally) -> PartyForm:
+async def party_form(tx: Transaction, actor: Actor, change: Adjustment, tally: Tally) -> PartyForm:
     """The form that asks a GM whom to adjust. The adjustment is kept until it comes back."""
-    await _require_gm(turn, actor, tally)
-    return await parties.form(turn, actor, asdict(change), whole=True)
+    await _require_gm(tx, actor, tally)
+    return await parties.form(tx, actor, asdict(change), whole=True)
 
 
-async def drafted(turn: Turn, actor: Actor, draft_id: int, tally: Tally) -> Adjustment:
+async def drafted(tx: Transaction, actor: Actor, draft_id: int, tally: Tally) -> Adjustment:
     """The adjustment that a party's form was opened for, if its sender is still a GM."""
-    await _require_gm(turn, actor, tally)
-    options = await pending_forms.take(turn, actor, draft_id)
+    await _require_gm(tx, actor, tally)
+    options = await pending_forms.take(tx, actor, draft_id)
     return Adjustment(Operation(options["operation"]), options["amount"], options["reason"])
 
 
-async def _require_gm(turn: Turn, actor: Actor, tally: Tally) -> None:
-    permissions.require_gm(await contexts.of(turn, actor), _ONLY_A_GM[tally])
+async def _require_gm(tx: Transaction, actor: Actor, tally: Tally) -> None:
+    permissions.require_gm(await contexts.of(tx, actor), _ONLY_A_GM[tally])
 
 
 def entry(
-    turn: Turn, actor: Actor, character: Character, change: Adjustment, cause: Cause
+    tx: Transaction, actor: Actor, character: Character, change: Adjustment, cause: Cause
 ) -> Entry:
     return Entry(
         character_id=character.id,
@@ -118,20 +120,20 @@ def entry(
         reason=change.reason,
         channel_id=actor.channel_id,
         by_id=actor.id,
-        created_at=turn.now,
+        created_at=tx.now,
     )
 
 
 async def _apply_strain(
-    turn: Turn, actor: Actor, characters: list[Character], change: Adjustment
+    tx: Transaction, actor: Actor, characters: list[Character], change: Adjustment
 ) -> None:
-    game = (await contexts.of(turn, actor)).game
-    entries = {each: entry(turn, actor, each, change, Cause.BY_HAND) for each in characters}
-    await ledger.record(turn, *entries.values())
-    await contexts.note_names(turn, actor)
+    game = (await contexts.of(tx, actor)).game
+    entries = {each: entry(tx, actor, each, change, Cause.BY_HAND) for each in characters}
+    await ledger.record(tx, *entries.values())
+    await contexts.note_names(tx, actor)
     shifts = [ledger.shift(character, made.delta) for character, made in entries.items()]
     warned = [gm for each in shifts for gm in game.to_warn(each["before"], each["after"])]
-    told = await members.reachable(turn, actor, [*(it.player_id for it in characters), *warned])
+    told = await members.reachable(tx, actor, [*(it.player_id for it in characters), *warned])
     facts = StrainChange(
         by_id=actor.id,
         reason=change.reason,
@@ -139,7 +141,7 @@ async def _apply_strain(
         strain_alert=game.settings.strain_alert,
         told=outbox.people(told, but=[actor.id]),
     )
-    outbox.announce(turn, Kind.STRAIN, actor, facts, pings=facts["told"])
+    outbox.announce(tx, Kind.STRAIN, actor, facts, pings=facts["told"])
 
 
 class PointsChange(TypedDict):
@@ -149,23 +151,25 @@ class PointsChange(TypedDict):
     told: list[int]
 
 
-async def adjust_points(turn: Turn, actor: Actor, name: str | None, change: Adjustment) -> None:
-    await _apply_points(turn, actor, [await rights.changeable(turn, actor, name)], change)
+async def adjust_points(
+    tx: Transaction, actor: Actor, name: str | None, change: Adjustment
+) -> None:
+    await _apply_points(tx, actor, [await rights.changeable(tx, actor, name)], change)
 
 
-async def begin_points_for_party(turn: Turn, actor: Actor, change: Adjustment) -> PartyForm:
-    return await party_form(turn, actor, change, "points")
+async def begin_points_for_party(tx: Transaction, actor: Actor, change: Adjustment) -> PartyForm:
+    return await party_form(tx, actor, change, "points")
 
 
 async def adjust_party_points(
-    turn: Turn, actor: Actor, draft_id: int, party: Sequence[Person]
+    tx: Transaction, actor: Actor, draft_id: int, party: Sequence[Person]
 ) -> None:
-    change = await drafted(turn, actor, draft_id, "points")
-    await _apply_points(turn, actor, await rights.of_party(turn, actor, party), change)
+    change = await drafted(tx, actor, draft_id, "points")
+    await _apply_points(tx, actor, await rights.of_party(tx, actor, party), change)
 
 
 async def _apply_points(
-    turn: Turn, actor: Actor, characters: list[Character], change: Adjustment
+    tx: Transaction, actor: Actor, characters: list[Character], change: Adjustment
 ) -> None:
     tolls = {}
     for each in characters:
@@ -173,9 +177,9 @@ async def _apply_points(
             raise Refusal(
                 "{name} has no points. Give them a total with `/digits character`.", name=each.name
             )
-        after = await ledger.move_points(turn, "characters", each, change.operation, change.amount)
+        after = await ledger.move_points(tx, "characters", each, change.operation, change.amount)
         tolls[each.name] = ledger.toll("characters", each, after)
     players = outbox.people((each.player_id for each in characters), but=[actor.id])
-    told = await members.reachable(turn, actor, players)
+    told = await members.reachable(tx, actor, players)
     facts = PointsChange(by_id=actor.id, reason=change.reason, tolls=tolls, told=told)
-    outbox.announce(turn, Kind.POINTS, actor, facts, pings=told)
+    outbox.announce(tx, Kind.POINTS, actor, facts, pings=told)

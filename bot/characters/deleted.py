@@ -6,13 +6,13 @@ from dataclasses import replace
 from bot import ledger
 from bot.characters.sheet import Character
 from bot.core import text
-from bot.core.transaction import Turn
+from bot.core.transaction import Transaction
 from bot.ledger import Cause, Entry, Operation
 
 
-async def remove(turn: Turn, character_ids: Sequence[int]) -> None:
+async def remove(tx: Transaction, character_ids: Sequence[int]) -> None:
     """Delete sheets. Of one that has played or joined a game, enough is kept to bring it back."""
-    await turn.db.write(
+    await tx.db.write(
         """INSERT INTO deleted_characters
                (id, guild_id, player_id, name, strain, points, deleted_at, game_sheets, in_use)
            SELECT id, guild_id, player_id, name, strain, points, ?2,
@@ -28,17 +28,17 @@ async def remove(turn: Turn, character_ids: Sequence[int]) -> None:
                OR EXISTS (SELECT 1 FROM former_sheets WHERE character_id = it.id)
                OR EXISTS (SELECT 1 FROM game_sheets
                           WHERE character_id = it.id AND game_id <> it.guild_id))""",
-        *(character_ids, turn.now),
+        *(character_ids, tx.now),
     )
-    await turn.db.write("DELETE FROM characters WHERE id IN ?", character_ids)
+    await tx.db.write("DELETE FROM characters WHERE id IN ?", character_ids)
 
 
-async def take_back(turn: Turn, guild_id: int, new: Sequence[Character]) -> list[Character]:
+async def take_back(tx: Transaction, guild_id: int, new: Sequence[Character]) -> list[Character]:
     """Give each character about to be stored the id and strain of its deleted namesake, if any.
 
     Once they are stored, `restore` does the rest.
     """
-    rows = await turn.db.all(
+    rows = await tx.db.all(
         """SELECT id, player_id, name, strain FROM deleted_characters
            WHERE player_id IN ? AND +guild_id = ? ORDER BY deleted_at""",
         *([each.player_id for each in new], guild_id),
@@ -49,28 +49,28 @@ async def take_back(turn: Turn, guild_id: int, new: Sequence[Character]) -> list
     return [replace(each, **latest.get((each.player_id, text.key(each.name)), {})) for each in new]
 
 
-async def restore(turn: Turn, character_ids: Sequence[int]) -> dict[int, int]:
+async def restore(tx: Transaction, character_ids: Sequence[int]) -> dict[int, int]:
     """Put sheets back in their games, and in use where no other is. Returns the points of each."""
     if not character_ids:
         return {}
     first, second, third = (f"json_extract(value, '$[{at}]')" for at in range(3))
-    await turn.db.write(
+    await tx.db.write(
         f"""INSERT OR IGNORE INTO game_sheets (character_id, game_id, home_id)
             SELECT it.id, {first}, {second} FROM deleted_characters AS it, json_each(it.game_sheets)
             WHERE it.id IN ? AND NOT (SELECT ended FROM games WHERE id = {first})""",
         character_ids,
     )
-    await turn.db.write(
+    await tx.db.write(
         f"""INSERT OR IGNORE INTO in_use (player_id, character_id, place_id, is_default, home_id)
             SELECT player_id, it.id, {first}, {second}, {third}
             FROM deleted_characters AS it, json_each(it.in_use) WHERE it.id IN ?""",
         character_ids,
     )
     sql = "DELETE FROM deleted_characters WHERE id IN ? RETURNING id, points"
-    return {row["id"]: row["points"] for row in await turn.db.write(sql, character_ids)}
+    return {row["id"]: row["points"] for row in await tx.db.write(sql, character_ids)}
 
 
-async def clear_strain(turn: Turn, character: Character, by_id: int) -> None:
+async def clear_strain(tx: Transaction, character: Character, by_id: int) -> None:
     """Start a sheet that was made by hand at 0, whatever strain it took back."""
     if character.strain:
         entry = Entry(
@@ -80,6 +80,6 @@ async def clear_strain(turn: Turn, character: Character, by_id: int) -> None:
             delta=-character.strain,
             cause=Cause.BY_HAND,
             by_id=by_id,
-            created_at=turn.now,
+            created_at=tx.now,
         )
-        await ledger.record(turn, entry)
+        await ledger.record(tx, entry)

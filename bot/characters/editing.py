@@ -12,7 +12,7 @@ from bot.characters.sheet import MOST_PER_PLAYER, MOST_PER_SERVER, MOST_WOUNDS, 
 from bot.core import events, outbox, text
 from bot.core.errors import Refusal
 from bot.core.messages import Kind
-from bot.core.transaction import Actor, Turn, new_id
+from bot.core.transaction import Actor, Transaction, new_id
 from bot.db.sql import Row
 from bot.games import contexts, members, permissions, servers
 from bot.i18n import marked, tr
@@ -57,24 +57,26 @@ class Switch:
     new: Character
 
 
-async def create(turn: Turn, actor: Actor, edit: Edit, *, ranked: bool = True) -> Switch | None:
+async def create(
+    tx: Transaction, actor: Actor, edit: Edit, *, ranked: bool = True
+) -> Switch | None:
     """Make a character. If they take the place of the one whom the actor plays here, say whose."""
     blank = replace(Sheet.blank(actor.id), ranked=ranked)
     sheet = replace(blank, **_changes(blank, edit))
     if sheet.player_id != actor.id:
         permissions.require_gm(
-            await contexts.of(turn, actor),
+            await contexts.of(tx, actor),
             "Only a GM can make a character for someone else. Leave out `player`.",
         )
-    await _require_free_name(turn, actor, sheet.name)
-    await _require_room(turn, actor, sheet.player_id)
-    await _require_room_in_server(turn, actor)
-    scope = await contexts.of(turn, actor)
+    await _require_free_name(tx, actor, sheet.name)
+    await _require_room(tx, actor, sheet.player_id)
+    await _require_room_in_server(tx, actor)
+    scope = await contexts.of(tx, actor)
     # The announcement comes first, since a call's card may be posted afresh to name the sheet.
-    await _announce(turn, actor, None, sheet)
-    (added,) = await add(turn, actor, sheet, chosen=sheet.player_id == actor.id)
-    await deleted.clear_strain(turn, added, actor.id)
-    await contexts.note_names(turn, actor)
+    await _announce(tx, actor, None, sheet)
+    (added,) = await add(tx, actor, sheet, chosen=sheet.player_id == actor.id)
+    await deleted.clear_strain(tx, added, actor.id)
+    await contexts.note_names(tx, actor)
     former = scope.playing if sheet.player_id == actor.id else None
     if (
         former
@@ -85,17 +87,17 @@ async def create(turn: Turn, actor: Actor, edit: Edit, *, ranked: bool = True) -
     return None
 
 
-async def set_up_for_digits(turn: Turn, actor: Actor, edit: Edit) -> Switch | None:
+async def set_up_for_digits(tx: Transaction, actor: Actor, edit: Edit) -> Switch | None:
     """Make a character who has no ranks or, if the name is taken, change that one."""
     name = text.required(text.NAME_LIMIT, marked("A name"), edit.name or "")
-    if await roster.find(turn, actor.guild_id, name):
-        await change(turn, actor, name, replace(edit, name=None))
+    if await roster.find(tx, actor.guild_id, name):
+        await change(tx, actor, name, replace(edit, name=None))
         return None
-    return await create(turn, actor, edit, ranked=False)
+    return await create(tx, actor, edit, ranked=False)
 
 
-async def change(turn: Turn, actor: Actor, name: str | None, edit: Edit) -> None:
-    before = await rights.changeable(turn, actor, name)
+async def change(tx: Transaction, actor: Actor, name: str | None, edit: Edit) -> None:
+    before = await rights.changeable(tx, actor, name)
     after = replace(before, **_changes(before, edit))
     if after == before:
         raise Refusal(
@@ -103,28 +105,28 @@ async def change(turn: Turn, actor: Actor, name: str | None, edit: Edit) -> None
             name=before.name,
         )
     if text.key(after.name) != text.key(before.name):
-        await _require_free_name(turn, actor, after.name)
+        await _require_free_name(tx, actor, after.name)
     if after.player_id != before.player_id:
-        await rights.require_disposal(turn, actor, before)
-        await _require_room(turn, actor, after.player_id)
-        await contexts.note_names(turn, actor)
-    await _rewrite(turn, actor, before, after)
+        await rights.require_disposal(tx, actor, before)
+        await _require_room(tx, actor, after.player_id)
+        await contexts.note_names(tx, actor)
+    await _rewrite(tx, actor, before, after)
 
 
-async def add_wound(turn: Turn, actor: Actor, name: str | None, typed: str) -> None:
+async def add_wound(tx: Transaction, actor: Actor, name: str | None, typed: str) -> None:
     wound = text.required(text.WOUND_LIMIT, marked("A wound"), typed)
-    before = await rights.changeable(turn, actor, name)
+    before = await rights.changeable(tx, actor, name)
     if len(before.wounds) >= MOST_WOUNDS:
         raise Refusal(
             "A sheet holds at most {most} wounds. Clear one with `/wid wound remove` first.",
             most=MOST_WOUNDS,
         )
-    await _rewrite(turn, actor, before, replace(before, wounds=(*before.wounds, wound)))
+    await _rewrite(tx, actor, before, replace(before, wounds=(*before.wounds, wound)))
 
 
-async def remove_wound(turn: Turn, actor: Actor, name: str | None, typed: str) -> None:
-    name, typed = await wounds.find(turn, actor, name, typed)
-    before = await rights.changeable(turn, actor, name)
+async def remove_wound(tx: Transaction, actor: Actor, name: str | None, typed: str) -> None:
+    name, typed = await wounds.find(tx, actor, name, typed)
+    before = await rights.changeable(tx, actor, name)
     keys = [text.key(wound) for wound in before.wounds]
     if text.key(typed) not in keys:
         raise Refusal(
@@ -134,34 +136,36 @@ async def remove_wound(turn: Turn, actor: Actor, name: str | None, typed: str) -
         )
     at = keys.index(text.key(typed))
     left = before.wounds[:at] + before.wounds[at + 1 :]
-    await _rewrite(turn, actor, before, replace(before, wounds=left))
+    await _rewrite(tx, actor, before, replace(before, wounds=left))
 
 
-async def delete(turn: Turn, actor: Actor, character_id: int) -> Character:
-    character = await roster.by_id(turn, character_id)
+async def delete(tx: Transaction, actor: Actor, character_id: int) -> Character:
+    character = await roster.by_id(tx, character_id)
     if character is None or character.guild_id != actor.guild_id:
         raise Refusal("That character is already deleted. `/character list` shows who is left.")
-    await rights.require_rights(turn, actor, character)
-    await rights.require_disposal(turn, actor, character)
-    await rights.require_unawaited(turn, actor, character)
-    await _announce(turn, actor, character, None)
-    await turn.emit(events.SheetsDeleted([character.id]))
-    await deleted.remove(turn, [character.id])
-    await roster.recast(turn, actor.guild_id, [character.player_id])
+    await rights.require_rights(tx, actor, character)
+    await rights.require_disposal(tx, actor, character)
+    await rights.require_unawaited(tx, actor, character)
+    await _announce(tx, actor, character, None)
+    await tx.emit(events.SheetsDeleted([character.id]))
+    await deleted.remove(tx, [character.id])
+    await roster.recast(tx, actor.guild_id, [character.player_id])
     return character
 
 
-async def add(turn: Turn, actor: Actor, *sheets: Sheet, chosen: bool = False) -> list[Character]:
+async def add(
+    tx: Transaction, actor: Actor, *sheets: Sheet, chosen: bool = False
+) -> list[Character]:
     """Store new sheets in this game. Unless `chosen` by its player, none takes another's place.
 
     Each has no strain, or else that of the deleted character whose results it takes back.
     """
     if not sheets:
         return []
-    await servers.enrol(turn, actor.guild_id)
-    game = await roster.game_at(turn, actor)
-    seated = set() if chosen else await members.with_sheets(turn, game)
-    given = 0 if chosen else await _next_given(turn, actor.guild_id)
+    await servers.enrol(tx, actor.guild_id)
+    game = await roster.game_at(tx, actor)
+    seated = set() if chosen else await members.with_sheets(tx, game)
+    given = 0 if chosen else await _next_given(tx, actor.guild_id)
     # Ids in a run share a few pages of each index, where 2,000 random ones would rewrite 2,000.
     unstrained: dict[str, Any] = {"guild_id": actor.guild_id, "strain": 0}
     added = [
@@ -169,50 +173,50 @@ async def add(turn: Turn, actor: Actor, *sheets: Sheet, chosen: bool = False) ->
         for character_id, sheet in enumerate(sheets, start=new_id() // 2 + 1)
     ]
     fresh = {each.id for each in added}
-    added = await deleted.take_back(turn, actor.guild_id, added)
+    added = await deleted.take_back(tx, actor.guild_id, added)
     rows = (
         _columns(each)
         | {"id": each.id, "guild_id": each.guild_id, "strain": each.strain, "given": given}
         for each in added
     )
-    await turn.db.insert("characters", *rows)
-    had = await deleted.restore(turn, [each.id for each in added if each.id not in fresh])
+    await tx.db.insert("characters", *rows)
+    had = await deleted.restore(tx, [each.id for each in added if each.id not in fresh])
     # One that comes back with the points that it had goes on with its ledger, for voids to reach.
-    await ledger.note_stored(turn, added, had)
-    await members.bring_in(turn, game, actor.home_id, added)
+    await ledger.note_stored(tx, added, had)
+    await members.bring_in(tx, game, actor.home_id, added)
     if had:
-        await turn.emit(events.SheetsReturned(list(had)))
+        await tx.emit(events.SheetsReturned(list(had)))
     counts = Counter(each.player_id for each in added if each.player_id not in seated)
-    await roster.put_in_use(turn, actor, *(each for each in added if counts[each.player_id] == 1))
-    await roster.recast(turn, actor.guild_id, (each.player_id for each in added))
+    await roster.put_in_use(tx, actor, *(each for each in added if counts[each.player_id] == 1))
+    await roster.recast(tx, actor.guild_id, (each.player_id for each in added))
     return added
 
 
-async def _next_given(turn: Turn, guild_id: int) -> int:
+async def _next_given(tx: Transaction, guild_id: int) -> int:
     sql = "SELECT coalesce(max(given), 0) + 1 FROM characters WHERE guild_id = ?"
-    return await turn.db.count(sql, guild_id)
+    return await tx.db.count(sql, guild_id)
 
 
-async def save(turn: Turn, before: Character, after: Sheet) -> None:
+async def save(tx: Transaction, before: Character, after: Sheet) -> None:
     """Store everything on a sheet but its strain, which is the ledger's to move."""
-    await save_all(turn, [(before, after)])
+    await save_all(tx, [(before, after)])
 
 
-async def save_all(turn: Turn, pairs: Sequence[tuple[Character, Sheet]]) -> None:
+async def save_all(tx: Transaction, pairs: Sequence[tuple[Character, Sheet]]) -> None:
     """As `save`, for any number of sheets in the same few statements."""
     if not pairs:
         return
     guild_id = pairs[0][0].guild_id
     rows = [_columns(after) | {"id": was.id, "guild_id": guild_id} for was, after in pairs]
     anew = ", ".join(f"{column} = excluded.{column}" for column in _columns(pairs[0][1]))
-    await turn.db.insert("characters", *rows, then=f"ON CONFLICT (id) DO UPDATE SET {anew}")
-    await ledger.note_set(turn, [pair for pair in pairs if _points(pair[0]) != _points(pair[1])])
+    await tx.db.insert("characters", *rows, then=f"ON CONFLICT (id) DO UPDATE SET {anew}")
+    await ledger.note_set(tx, [pair for pair in pairs if _points(pair[0]) != _points(pair[1])])
     if armed := [was.id for was, after in pairs if _arms(was) != _arms(after)]:
-        turn.touched(*(each.id for each in await rounds.needing(turn, armed)))
+        tx.touched(*(each.id for each in await rounds.needing(tx, armed)))
     if handed := [was.id for was, after in pairs if after.player_id != was.player_id]:
-        await _hand_over(turn, guild_id, handed)
+        await _hand_over(tx, guild_id, handed)
     if moved := [pair for pair in pairs if _who(pair[0]) != _who(pair[1])]:
-        await roster.recast(turn, guild_id, (each.player_id for pair in moved for each in pair))
+        await roster.recast(tx, guild_id, (each.player_id for pair in moved for each in pair))
 
 
 def _who(sheet: Sheet) -> tuple[str, int]:
@@ -228,18 +232,18 @@ def _points(sheet: Sheet) -> tuple[int, int]:
     return sheet.points, sheet.total_points
 
 
-async def _hand_over(turn: Turn, guild_id: int, character_ids: list[int]) -> None:
+async def _hand_over(tx: Transaction, guild_id: int, character_ids: list[int]) -> None:
     """End what the former players had going with these sheets, which are stored as handed over."""
-    given = await _next_given(turn, guild_id)
-    await turn.db.write("UPDATE characters SET given = ? WHERE id IN ?", given, character_ids)
-    await turn.db.write("DELETE FROM in_use WHERE character_id IN ?", character_ids)
-    await members.welcome_holders(turn, character_ids)
-    await turn.emit(events.SheetsHandedOver(character_ids))
+    given = await _next_given(tx, guild_id)
+    await tx.db.write("UPDATE characters SET given = ? WHERE id IN ?", given, character_ids)
+    await tx.db.write("DELETE FROM in_use WHERE character_id IN ?", character_ids)
+    await members.welcome_holders(tx, character_ids)
+    await tx.emit(events.SheetsHandedOver(character_ids))
 
 
-async def _rewrite(turn: Turn, actor: Actor, before: Character, after: Sheet) -> None:
-    await _announce(turn, actor, before, after)
-    await save(turn, before, after)
+async def _rewrite(tx: Transaction, actor: Actor, before: Character, after: Sheet) -> None:
+    await _announce(tx, actor, before, after)
+    await save(tx, before, after)
 
 
 def _columns(sheet: Sheet) -> Row:
@@ -286,16 +290,16 @@ def _ranks(sheet: Sheet, edit: Edit) -> tuple[Attribute, Attribute]:
     return best, worst
 
 
-async def _require_free_name(turn: Turn, actor: Actor, name: str) -> None:
-    if taken := await roster.find(turn, actor.guild_id, name):
+async def _require_free_name(tx: Transaction, actor: Actor, name: str) -> None:
+    if taken := await roster.find(tx, actor.guild_id, name):
         raise Refusal(
             "This server already has a character called {name}. Choose another name.",
             name=taken.name,
         )
 
 
-async def _require_room(turn: Turn, actor: Actor, player_id: int) -> None:
-    if len(await roster.listed(turn, actor.guild_id, player_id)) >= MOST_PER_PLAYER:
+async def _require_room(tx: Transaction, actor: Actor, player_id: int) -> None:
+    if len(await roster.listed(tx, actor.guild_id, player_id)) >= MOST_PER_PLAYER:
         raise Refusal(
             "A player can have at most {most} characters in a server. "
             "Make room with `/character delete`.",
@@ -303,8 +307,8 @@ async def _require_room(turn: Turn, actor: Actor, player_id: int) -> None:
         )
 
 
-async def _require_room_in_server(turn: Turn, actor: Actor) -> None:
-    held = await turn.db.count("SELECT count(*) FROM characters WHERE guild_id = ?", actor.guild_id)
+async def _require_room_in_server(tx: Transaction, actor: Actor) -> None:
+    held = await tx.db.count("SELECT count(*) FROM characters WHERE guild_id = ?", actor.guild_id)
     if held >= MOST_PER_SERVER:
         raise Refusal(
             "A server can have at most {most:,} characters. Make room with `/character delete`.",
@@ -320,7 +324,9 @@ def sheet_change(actor: Actor, before: Sheet | None, after: Sheet | None) -> She
     )
 
 
-async def _announce(turn: Turn, actor: Actor, before: Sheet | None, after: Sheet | None) -> None:
+async def _announce(
+    tx: Transaction, actor: Actor, before: Sheet | None, after: Sheet | None
+) -> None:
     others = [sheet.player_id for sheet in (before, after) if sheet and sheet.player_id != actor.id]
-    told = await members.reachable(turn, actor, others)
-    outbox.announce(turn, Kind.SHEET, actor, sheet_change(actor, before, after), pings=told)
+    told = await members.reachable(tx, actor, others)
+    outbox.announce(tx, Kind.SHEET, actor, sheet_change(actor, before, after), pings=told)

@@ -22,7 +22,7 @@ from bot.core import outbox, pending_forms, text
 from bot.core.errors import Refusal
 from bot.core.messages import Kind
 from bot.core.pending_forms import Part
-from bot.core.transaction import Actor, Turn
+from bot.core.transaction import Actor, Transaction
 from bot.db.sql import Read, Row
 from bot.games import contexts, games, permissions
 from bot.i18n import tr
@@ -71,9 +71,9 @@ class Plan:
         self.steps += steps
         return steps
 
-    async def is_current(self, turn: Turn) -> bool:
+    async def is_current(self, tx: Transaction) -> bool:
         """Whether the sheets are still as the plan found them, and its new names still free."""
-        stored = await self._stored(turn.db.all, list(self._found))
+        stored = await self._stored(tx.db.all, list(self._found))
         return all(_digest(stored.get(key)) == was for key, was in self._found.items())
 
     async def _stored(self, read: Read, keys: list[str]) -> dict[str, Row]:
@@ -90,7 +90,7 @@ def _digest(row: Row | None) -> int | None:
     return hash(tuple(row.values())) if row else None
 
 
-async def require_allowed(turn: Turn, plan: Plan, *, bots: Collection[int] = ()) -> None:
+async def require_allowed(tx: Transaction, plan: Plan, *, bots: Collection[int] = ()) -> None:
     """Refuse a plan that is beyond its actor's rights or a limit, naming every row at fault."""
     actor, steps = plan.actor, plan.steps
     if (changed := sum(step.before is not None for step in steps)) > MOST_CHANGED:
@@ -100,12 +100,12 @@ async def require_allowed(turn: Turn, plan: Plan, *, bots: Collection[int] = ())
             limit=MOST_CHANGED,
             changed=changed,
         )
-    rows = await turn.db.all("SELECT player_id FROM characters WHERE guild_id = ?", actor.guild_id)
+    rows = await tx.db.all("SELECT player_id FROM characters WHERE guild_id = ?", actor.guild_id)
     held = Counter(row["player_id"] for row in rows)
     problems = [
-        *await _beyond_rights(turn, actor, steps),
+        *await _beyond_rights(tx, actor, steps),
         *_over_total(steps),
-        *await _over_strain_limit(turn, actor, steps),
+        *await _over_strain_limit(tx, actor, steps),
         *_beyond_limit(held, steps),
         *_beyond_server_limit(len(rows), steps),
         *_given_to_bots(steps, bots),
@@ -114,11 +114,11 @@ async def require_allowed(turn: Turn, plan: Plan, *, bots: Collection[int] = ())
         raise BadFile(problems)
 
 
-async def _beyond_rights(turn: Turn, actor: Actor, steps: list[Step]) -> list[str]:
+async def _beyond_rights(tx: Transaction, actor: Actor, steps: list[Step]) -> list[str]:
     changed = [step.before for step in steps if step.before]
-    theirs = {each.id for each in await rights.within_rights(turn, actor, changed)}
-    shared = await rights.beyond_disposal(turn, actor, changed)
-    is_gm = permissions.is_gm(await contexts.of(turn, actor))
+    theirs = {each.id for each in await rights.within_rights(tx, actor, changed)}
+    shared = await rights.beyond_disposal(tx, actor, changed)
+    is_gm = permissions.is_gm(await contexts.of(tx, actor))
     problems = []
     for step in steps:
         before, player_id = step.before, step.after.player_id
@@ -150,7 +150,7 @@ def _over_total(steps: list[Step]) -> list[str]:
     ]
 
 
-async def _over_strain_limit(turn: Turn, actor: Actor, steps: list[Step]) -> list[str]:
+async def _over_strain_limit(tx: Transaction, actor: Actor, steps: list[Step]) -> list[str]:
     """A sheet that play took past the limit may keep its strain, even through being deleted."""
     over = [
         step
@@ -160,7 +160,7 @@ async def _over_strain_limit(turn: Turn, actor: Actor, steps: list[Step]) -> lis
     ]
     if not over:
         return []
-    rows = await turn.db.all(
+    rows = await tx.db.all(
         """SELECT player_id, name, strain FROM deleted_characters
            WHERE player_id IN ? AND +guild_id = ?""",
         [step.after.player_id for step in over],
@@ -227,24 +227,24 @@ class Import(TypedDict):
     told: list[int]
 
 
-async def exportable(turn: Turn, actor: Actor) -> list[Character]:
+async def exportable(tx: Transaction, actor: Actor) -> list[Character]:
     """Every sheet that the actor may change, by name."""
-    sheets = await roster.all_of(turn, await games.by_id(turn, actor.guild_id))
-    return await rights.within_rights(turn, actor, sheets)
+    sheets = await roster.all_of(tx, await games.by_id(tx, actor.guild_id))
+    return await rights.within_rights(tx, actor, sheets)
 
 
 async def preview(
-    turn: Turn, actor: Actor, rows: list[SheetRow], *, bots: Collection[int] = ()
+    tx: Transaction, actor: Actor, rows: list[SheetRow], *, bots: Collection[int] = ()
 ) -> Preview:
     """Work out what the rows would change, and keep that as a draft. `bots` get no character."""
-    plan, parts = await turn.db.read_ahead("preview", partial(_plan_file, actor, rows))
+    plan, parts = await tx.db.read_ahead("preview", partial(_plan_file, actor, rows))
     if not plan.steps:
         raise NothingToDo
-    if not await plan.is_current(turn):
+    if not await plan.is_current(tx):
         raise Refusal("Some of those sheets changed while I read the file. Import it again.")
-    await require_allowed(turn, plan, bots=bots)
-    game = await roster.game_at(turn, actor)
-    draft_id = await pending_forms.keep(turn, actor, {}, parts, game_id=game.id)
+    await require_allowed(tx, plan, bots=bots)
+    game = await roster.game_at(tx, actor)
+    draft_id = await pending_forms.keep(tx, actor, {}, parts, game_id=game.id)
     return Preview(draft_id, [part.content for part in parts], len(rows) - len(parts))
 
 
@@ -260,22 +260,22 @@ async def _plan_file(actor: Actor, rows: list[SheetRow], read: Read) -> tuple[Pl
     return plan, parts
 
 
-async def confirm(turn: Turn, actor: Actor, draft_id: int) -> None:
+async def confirm(tx: Transaction, actor: Actor, draft_id: int) -> None:
     """Make the changes that a preview showed, unless any of its sheets has changed since."""
     # A draft loses parts when someone in it is forgotten.
-    positions = await pending_forms.positions_in(turn, draft_id)
+    positions = await pending_forms.positions_in(tx, draft_id)
     reading = partial(_plan_draft, actor, draft_id, positions)
-    plan, changes = await turn.db.read_ahead((draft_id, len(positions)), reading)
-    await pending_forms.take(turn, actor, draft_id)
-    if not changes or not await plan.is_current(turn):
+    plan, changes = await tx.db.read_ahead((draft_id, len(positions)), reading)
+    await pending_forms.take(tx, actor, draft_id)
+    if not changes or not await plan.is_current(tx):
         raise Refusal("Some of those sheets have changed since the preview. Import the file again.")
-    await require_allowed(turn, plan)
-    await _carry_out(turn, actor, plan.steps)
+    await require_allowed(tx, plan)
+    await _carry_out(tx, actor, plan.steps)
     sheets = (sheet for step in plan.steps for sheet in (step.before, step.after) if sheet)
     others = sorted({sheet.player_id for sheet in sheets} - {actor.id})
     told = others if len(others) <= _MOST_TOLD else []
     outbox.announce(
-        turn, Kind.IMPORT, actor, Import(by_id=actor.id, changes=changes, told=told), pings=told
+        tx, Kind.IMPORT, actor, Import(by_id=actor.id, changes=changes, told=told), pings=told
     )
 
 
@@ -310,16 +310,16 @@ def _pieces(whole: Sequence[T]) -> Iterator[Sequence[T]]:
     return (whole[at : at + _PIECE_SIZE] for at in range(0, len(whole), _PIECE_SIZE))
 
 
-async def _carry_out(turn: Turn, actor: Actor, steps: list[Step]) -> None:
+async def _carry_out(tx: Transaction, actor: Actor, steps: list[Step]) -> None:
     new = [step.after for step in steps if not step.before]
-    added = list(zip(await editing.add(turn, actor, *new), new, strict=True))
+    added = list(zip(await editing.add(tx, actor, *new), new, strict=True))
     changed = [(step.before, step.after) for step in steps if step.before]
-    await editing.save_all(turn, changed)
+    await editing.save_all(tx, changed)
     entries = (
         adjusting.entry(
-            turn, actor, stored, adjusting.Adjustment(Operation.SET, sheet.strain, ""), Cause.IMPORT
+            tx, actor, stored, adjusting.Adjustment(Operation.SET, sheet.strain, ""), Cause.IMPORT
         )
         for stored, sheet in added + changed
         if stored.strain != sheet.strain
     )
-    await ledger.record(turn, *entries)
+    await ledger.record(tx, *entries)

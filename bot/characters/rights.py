@@ -5,20 +5,20 @@ from collections.abc import Sequence
 from bot.characters.roster import acting, cast
 from bot.characters.sheet import Character
 from bot.core.errors import Mention, Refusal
-from bot.core.transaction import Actor, Person, Turn
+from bot.core.transaction import Actor, Person, Transaction
 from bot.games import contexts, permissions
 from bot.rounds import rounds
 
 
-async def changeable(turn: Turn, actor: Actor, name: str | None) -> Character:
-    character = await acting(turn, actor, name)
-    await require_rights(turn, actor, character)
+async def changeable(tx: Transaction, actor: Actor, name: str | None) -> Character:
+    character = await acting(tx, actor, name)
+    await require_rights(tx, actor, character)
     return character
 
 
-async def of_party(turn: Turn, actor: Actor, party: Sequence[Person]) -> list[Character]:
+async def of_party(tx: Transaction, actor: Actor, party: Sequence[Person]) -> list[Character]:
     """The sheet that each of a party plays here. The actor must have rights over them all."""
-    playing = await cast(turn, actor, (person.id for person in party))
+    playing = await cast(tx, actor, (person.id for person in party))
     if unclear := [person.id for person in party if person.id not in playing]:
         raise Refusal(
             "I can't tell who {players} would be playing here. Leave them out, "
@@ -26,15 +26,15 @@ async def of_party(turn: Turn, actor: Actor, party: Sequence[Person]) -> list[Ch
             players=Mention.of(*unclear),
         )
     for character in playing.values():
-        await require_rights(turn, actor, character)
+        await require_rights(tx, actor, character)
     return [playing[person.id] for person in party]
 
 
-async def require_rights(turn: Turn, actor: Actor, character: Character) -> None:
-    if await may_change(turn, actor, character):
+async def require_rights(tx: Transaction, actor: Actor, character: Character) -> None:
+    if await may_change(tx, actor, character):
         return
     whose = {"name": character.name, "player": Mention(character.player_id)}
-    if permissions.is_gm(await contexts.of(turn, actor)):
+    if permissions.is_gm(await contexts.of(tx, actor)):
         raise Refusal(
             "{name} is {player}'s character. Ask them, or a GM of their game. "
             "To GM them, have them `/character use` it here.",
@@ -43,26 +43,30 @@ async def require_rights(turn: Turn, actor: Actor, character: Character) -> None
     raise Refusal("{name} is {player}'s character. Ask them, or a GM of their game.", **whose)
 
 
-async def may_change(turn: Turn, actor: Actor, character: Character) -> bool:
-    return bool(await within_rights(turn, actor, [character]))
+async def may_change(tx: Transaction, actor: Actor, character: Character) -> bool:
+    return bool(await within_rights(tx, actor, [character]))
 
 
-async def within_rights(turn: Turn, actor: Actor, characters: list[Character]) -> list[Character]:
+async def within_rights(
+    tx: Transaction, actor: Actor, characters: list[Character]
+) -> list[Character]:
     """Those of the characters that the actor may change."""
-    scope = await contexts.of(turn, actor)
+    scope = await contexts.of(tx, actor)
     others = [
         each for each in characters if not permissions.may_change(scope, each, played_here=False)
     ]
     in_doubt = [each.id for each in others if permissions.may_change(scope, each, played_here=True)]
-    here = await _played_in(turn, actor.home_id, in_doubt) if in_doubt else set()
+    here = await _played_in(tx, actor.home_id, in_doubt) if in_doubt else set()
     denied = {each.id for each in others} - here
     return [each for each in characters if each.id not in denied]
 
 
-async def beyond_disposal(turn: Turn, actor: Actor, characters: Sequence[Character]) -> set[int]:
+async def beyond_disposal(
+    tx: Transaction, actor: Actor, characters: Sequence[Character]
+) -> set[int]:
     """The ids of the sheets that are played elsewhere, so not the actor's to delete or give."""
-    scope = await contexts.of(turn, actor)
-    rows = await turn.db.all(
+    scope = await contexts.of(tx, actor)
+    rows = await tx.db.all(
         """SELECT value FROM json_each(?1) WHERE EXISTS (
                SELECT 1 FROM tests WHERE character_id = value AND +game_id = ?2 AND NOT absent)""",
         [each.id for each in characters if each.named_game_ids],
@@ -77,8 +81,8 @@ async def beyond_disposal(turn: Turn, actor: Actor, characters: Sequence[Charact
     }
 
 
-async def require_disposal(turn: Turn, actor: Actor, character: Character) -> None:
-    if await beyond_disposal(turn, actor, [character]):
+async def require_disposal(tx: Transaction, actor: Actor, character: Character) -> None:
+    if await beyond_disposal(tx, actor, [character]):
         raise Refusal(
             "{name} is also played outside this game, so only {player} or a GM of the whole server "
             "can delete them or hand them over. `/game edit remove_player` takes a player out.",
@@ -87,17 +91,17 @@ async def require_disposal(turn: Turn, actor: Actor, character: Character) -> No
         )
 
 
-async def deletable(turn: Turn, actor: Actor, name: str) -> Character:
-    character = await changeable(turn, actor, name)
-    await require_disposal(turn, actor, character)
-    await require_unawaited(turn, actor, character)
+async def deletable(tx: Transaction, actor: Actor, name: str) -> Character:
+    character = await changeable(tx, actor, name)
+    await require_disposal(tx, actor, character)
+    await require_unawaited(tx, actor, character)
     return character
 
 
-async def require_unawaited(turn: Turn, actor: Actor, character: Character) -> None:
+async def require_unawaited(tx: Transaction, actor: Actor, character: Character) -> None:
     """Keep a player from deleting a sheet to dodge what is coming to it."""
-    scope = await contexts.of(turn, actor)
-    for prompt in await rounds.needing(turn, [character.id]):
+    scope = await contexts.of(tx, actor)
+    for prompt in await rounds.needing(tx, [character.id]):
         if character.player_id == actor.id and not permissions.is_gm_of(scope, prompt):
             if prompt.kind == "sealed_throw":
                 raise Refusal(
@@ -114,9 +118,9 @@ async def require_unawaited(turn: Turn, actor: Actor, character: Character) -> N
             )
 
 
-async def _played_in(turn: Turn, home_id: int, character_ids: list[int]) -> set[int]:
+async def _played_in(tx: Transaction, home_id: int, character_ids: list[int]) -> set[int]:
     # A roll made for the absent does not count, or a call would win any moderator any sheet.
-    rows = await turn.db.all(
+    rows = await tx.db.all(
         """SELECT value FROM json_each(?1)
            WHERE EXISTS (SELECT 1 FROM in_use WHERE character_id = value AND home_id = ?2)
               OR EXISTS (SELECT 1 FROM game_sheets WHERE character_id = value AND home_id = ?2)

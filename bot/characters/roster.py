@@ -7,7 +7,7 @@ from bot.characters.sheet import COLUMNS, Character, who_plays
 from bot.core import text
 from bot.core.errors import Mention, Refusal
 from bot.core.outbox import Place
-from bot.core.transaction import Actor, Turn
+from bot.core.transaction import Actor, Transaction
 from bot.db.sql import Read
 from bot.games import contexts, games, members, permissions
 from bot.games.games import Game
@@ -18,17 +18,19 @@ from bot.rounds.model import Prompt
 _PIECE_SIZE = 50
 
 
-async def _select(turn: Turn, where: str, *values: object) -> list[Character]:
-    rows = await turn.db.all(f"SELECT {COLUMNS.selected()} FROM characters WHERE {where}", *values)
+async def _select(tx: Transaction, where: str, *values: object) -> list[Character]:
+    rows = await tx.db.all(f"SELECT {COLUMNS.selected()} FROM characters WHERE {where}", *values)
     return [COLUMNS.read(row) for row in rows]
 
 
-async def by_id(turn: Turn, character_id: int | None) -> Character | None:
-    return next(iter(await _select(turn, "id = ?", character_id)), None)
+async def by_id(tx: Transaction, character_id: int | None) -> Character | None:
+    return next(iter(await _select(tx, "id = ?", character_id)), None)
 
 
-async def by_ids(turn: Turn, character_ids: Iterable[int | None]) -> dict[int | None, Character]:
-    found = await _select(turn, "id IN ?", list(character_ids))
+async def by_ids(
+    tx: Transaction, character_ids: Iterable[int | None]
+) -> dict[int | None, Character]:
+    found = await _select(tx, "id IN ?", list(character_ids))
     return {each.id: each for each in found}
 
 
@@ -39,11 +41,11 @@ def _in(game: Game) -> str:
     return "guild_id = ?1"
 
 
-async def wounded_in(turn: Turn, game: Game) -> list[Character]:
-    return await _select(turn, f"{_in(game)} AND wounds <> '[]' ORDER BY +name_key", game.id)
+async def wounded_in(tx: Transaction, game: Game) -> list[Character]:
+    return await _select(tx, f"{_in(game)} AND wounds <> '[]' ORDER BY +name_key", game.id)
 
 
-async def all_of(turn: Turn, game: Game, *, former: bool = False) -> list[Character]:
+async def all_of(tx: Transaction, game: Game, *, former: bool = False) -> list[Character]:
     """A game's sheets by name. They may be thousands, so they are read ahead of the action.
 
     `former` adds those of the players who have left it.
@@ -65,16 +67,16 @@ async def all_of(turn: Turn, game: Game, *, former: bool = False) -> list[Charac
             sheets += map(COLUMNS.read, rows)
         return sheets
 
-    return await turn.db.read_ahead(("sheets", game.id, former), in_pieces)
+    return await tx.db.read_ahead(("sheets", game.id, former), in_pieces)
 
 
-async def find(turn: Turn, guild_id: int, name: str) -> Character | None:
-    found = await _select(turn, "guild_id = ? AND name_key = ?", guild_id, text.key(name))
+async def find(tx: Transaction, guild_id: int, name: str) -> Character | None:
+    found = await _select(tx, "guild_id = ? AND name_key = ?", guild_id, text.key(name))
     return next(iter(found), None)
 
 
-async def named(turn: Turn, guild_id: int, name: str) -> Character:
-    if character := await find(turn, guild_id, name):
+async def named(tx: Transaction, guild_id: int, name: str) -> Character:
+    if character := await find(tx, guild_id, name):
         return character
     raise Refusal(
         "No character in this server is called “{name}”. `/character list` shows them all.",
@@ -83,21 +85,21 @@ async def named(turn: Turn, guild_id: int, name: str) -> Character:
 
 
 async def listed(
-    turn: Turn, guild_id: int, player_id: int | None = None, *, skip: int = 0, most: int = -1
+    tx: Transaction, guild_id: int, player_id: int | None = None, *, skip: int = 0, most: int = -1
 ) -> list[Character]:
     """The server's characters or one player's, by name."""
     if player_id is None:
         return await _select(
-            turn, "guild_id = ? ORDER BY name_key LIMIT ? OFFSET ?", guild_id, most, skip
+            tx, "guild_id = ? ORDER BY name_key LIMIT ? OFFSET ?", guild_id, most, skip
         )
     # The + keeps SQLite from walking the whole server's names to save itself a small sort.
     where = "player_id = ? AND guild_id = ? ORDER BY +name_key LIMIT ? OFFSET ?"
-    return await _select(turn, where, player_id, guild_id, most, skip)
+    return await _select(tx, where, player_id, guild_id, most, skip)
 
 
-async def suggest(turn: Turn, actor: Actor, typed: str, *, own: bool) -> list[str]:
+async def suggest(tx: Transaction, actor: Actor, typed: str, *, own: bool) -> list[str]:
     """Names that contain what was typed, the actor's own first."""
-    rows = await turn.db.all(
+    rows = await tx.db.all(
         """SELECT name, player_id = ?2 AS mine FROM characters
            WHERE guild_id = ?1 AND (player_id = ?2 OR NOT ?3) ORDER BY name_key""",
         actor.guild_id,
@@ -138,30 +140,30 @@ class WhichCharacter(Refusal):
         self.characters, self.outsider, self.game = characters, outsider, game
 
 
-async def game_at(turn: Turn, venue: Venue) -> Game:
+async def game_at(tx: Transaction, venue: Venue) -> Game:
     """The game that someone is acting in, or that a prompt belongs to."""
     if isinstance(venue, Actor):
-        return (await contexts.of(turn, venue)).game
-    return await games.by_id(turn, getattr(venue, "game_id", venue.guild_id))
+        return (await contexts.of(tx, venue)).game
+    return await games.by_id(tx, getattr(venue, "game_id", venue.guild_id))
 
 
-async def in_play(turn: Turn, venue: Venue, player_ids: Iterable[int]) -> dict[int, Character]:
+async def in_play(tx: Transaction, venue: Venue, player_ids: Iterable[int]) -> dict[int, Character]:
     """Who each player plays here. Anyone without one clear character is left out."""
-    rows = await turn.db.all(
+    rows = await tx.db.all(
         f"""SELECT {COLUMNS.selected()} FROM json_each(?4) AS player
             JOIN characters ON characters.id = {who_plays("player.value", "?5")}""",
         venue.guild_id,
         venue.channel_id,
         venue.home_id,
         list(player_ids),
-        (await game_at(turn, venue)).id,
+        (await game_at(tx, venue)).id,
     )
     return {row["player_id"]: COLUMNS.read(row) for row in rows}
 
 
-async def cast(turn: Turn, venue: Venue, player_ids: Iterable[int]) -> dict[int, Character]:
+async def cast(tx: Transaction, venue: Venue, player_ids: Iterable[int]) -> dict[int, Character]:
     """As `in_play`, less any sheet that its player has yet to bring into this game."""
-    game, playing = await game_at(turn, venue), await in_play(turn, venue, player_ids)
+    game, playing = await game_at(tx, venue), await in_play(tx, venue, player_ids)
     return {player_id: each for player_id, each in playing.items() if may_act_in(game, each)}
 
 
@@ -170,10 +172,10 @@ def may_act_in(game: Game, character: Character) -> bool:
 
 
 async def require_in_game(
-    turn: Turn, actor: Actor, character: Character, *, named: bool = False
+    tx: Transaction, actor: Actor, character: Character, *, named: bool = False
 ) -> None:
     """Ask before a sheet acts in a named game that it is not in. Unless `named`, offer others."""
-    game = await game_at(turn, actor)
+    game = await game_at(tx, actor)
     if may_act_in(game, character):
         return
     if character.player_id != actor.id:
@@ -183,19 +185,19 @@ async def require_in_game(
             game=game.name,
             player=Mention(character.player_id),
         )
-    choices = [character] if named else await listed(turn, actor.guild_id, actor.id)
+    choices = [character] if named else await listed(tx, actor.guild_id, actor.id)
     raise WhichCharacter(choices, outsider=character, game=game.name)
 
 
-async def acting(turn: Turn, actor: Actor, name: str | None) -> Character:
+async def acting(tx: Transaction, actor: Actor, name: str | None) -> Character:
     """The character named, else the one the actor plays here. It never guesses."""
     if name is not None:
-        return await named(turn, actor.guild_id, name)
-    if character := (await contexts.of(turn, actor)).playing:
+        return await named(tx, actor.guild_id, name)
+    if character := (await contexts.of(tx, actor)).playing:
         return character
-    if several := await listed(turn, actor.guild_id, actor.id):
+    if several := await listed(tx, actor.guild_id, actor.id):
         raise WhichCharacter(several)
-    if permissions.is_gm(await contexts.of(turn, actor)):
+    if permissions.is_gm(await contexts.of(tx, actor)):
         raise Refusal(
             "You have no character in this server yet. "
             "Name a player's in `character`, or make your own with `/character create`."
@@ -206,8 +208,8 @@ async def acting(turn: Turn, actor: Actor, name: str | None) -> Character:
     )
 
 
-async def own(turn: Turn, actor: Actor, name: str | None) -> Character:
-    character = await acting(turn, actor, name)
+async def own(tx: Transaction, actor: Actor, name: str | None) -> Character:
+    character = await acting(tx, actor, name)
     if character.player_id != actor.id:
         raise Refusal(
             "{name} is {player}'s character. Choose one of your own.",
@@ -218,14 +220,14 @@ async def own(turn: Turn, actor: Actor, name: str | None) -> Character:
 
 
 async def put_in_use(
-    turn: Turn, actor: Actor, *characters: Character, everywhere: bool = False
+    tx: Transaction, actor: Actor, *characters: Character, everywhere: bool = False
 ) -> None:
     where = {
         "place_id": actor.guild_id if everywhere else actor.channel_id,
         "home_id": None if everywhere else actor.home_id,
         "is_default": everywhere,
     }
-    await turn.db.insert(
+    await tx.db.insert(
         "in_use",
         *(where | {"player_id": each.player_id, "character_id": each.id} for each in characters),
         then="ON CONFLICT DO UPDATE SET character_id = excluded.character_id",
@@ -233,57 +235,57 @@ async def put_in_use(
 
 
 async def use(
-    turn: Turn, actor: Actor, name: str, *, everywhere: bool
+    tx: Transaction, actor: Actor, name: str, *, everywhere: bool
 ) -> tuple[Character, Character]:
     """Return the character chosen and who now plays here: a channel's choice outranks a default."""
-    character = await choose(turn, actor, await own(turn, actor, name), everywhere=everywhere)
-    return character, (await in_play(turn, actor, [actor.id]))[actor.id]
+    character = await choose(tx, actor, await own(tx, actor, name), everywhere=everywhere)
+    return character, (await in_play(tx, actor, [actor.id]))[actor.id]
 
 
 async def choose(
-    turn: Turn, actor: Actor, character: Character, *, everywhere: bool = False
+    tx: Transaction, actor: Actor, character: Character, *, everywhere: bool = False
 ) -> Character:
     """A player's own choice of whom they play. For a place, it brings the sheet into its game."""
-    await put_in_use(turn, actor, character, everywhere=everywhere)
-    await turn.db.update("characters", character.id, given=0)
+    await put_in_use(tx, actor, character, everywhere=everywhere)
+    await tx.db.update("characters", character.id, given=0)
     if not everywhere:
-        await members.bring_in(turn, await game_at(turn, actor), actor.home_id, [character])
-    await recast(turn, actor.guild_id, [actor.id])
-    return await by_id(turn, character.id) or character
+        await members.bring_in(tx, await game_at(tx, actor), actor.home_id, [character])
+    await recast(tx, actor.guild_id, [actor.id])
+    return await by_id(tx, character.id) or character
 
 
-async def answer(turn: Turn, actor: Actor, character_id: int) -> Character:
+async def answer(tx: Transaction, actor: Actor, character_id: int) -> Character:
     """Take a player's answer to `WhichCharacter`."""
-    character = await by_id(turn, character_id)
+    character = await by_id(tx, character_id)
     if character is None or character.guild_id != actor.guild_id:
         raise Refusal("That character has been deleted. Try again, and choose another.")
-    return await choose(turn, actor, await own(turn, actor, character.name))
+    return await choose(tx, actor, await own(tx, actor, character.name))
 
 
-async def recast(turn: Turn, guild_id: int, player_ids: Iterable[int]) -> None:
+async def recast(tx: Transaction, guild_id: int, player_ids: Iterable[int]) -> None:
     """Have the WiD calls that await these players name whom each now plays."""
-    games.changed(turn)
+    games.changed(tx)
     theirs = set(player_ids)
     waiting = """id IN (SELECT prompt_id FROM seats
                         WHERE player_id IN ?
                           AND state IN ('awaited', 'passed', 'assisted'))
                  AND +status = 'open' AND +kind = 'call' AND +guild_id = ?"""
-    for call in await rounds.select(turn, waiting, list(theirs), guild_id):
-        playing = await _still_seated(turn, call)
-        playing |= await cast(turn, call, theirs.intersection(call.player_ids))
+    for call in await rounds.select(tx, waiting, list(theirs), guild_id):
+        playing = await _still_seated(tx, call)
+        playing |= await cast(tx, call, theirs.intersection(call.player_ids))
         seats = [
             seat.taken_by(playing.get(seat.player_id or 0))
             for seat in call.seats
             if seat.player_id in theirs and seat.may_answer
         ]
         if changed := [seat for seat in seats if seat not in call.seats]:
-            await rounds.redraw(turn, await rounds.reseat(turn, call, changed))
+            await rounds.redraw(tx, await rounds.reseat(tx, call, changed))
 
 
-async def _still_seated(turn: Turn, call: Prompt) -> dict[int, Character]:
+async def _still_seated(tx: Transaction, call: Prompt) -> dict[int, Character]:
     """The sheets that a call names and that may still answer it, for want of a clearer choice."""
-    game = await game_at(turn, call)
-    named = await by_ids(turn, (seat.character_id for seat in call.seats))
+    game = await game_at(tx, call)
+    named = await by_ids(tx, (seat.character_id for seat in call.seats))
     return {
         sheet.player_id: sheet
         for seat in call.seats

@@ -3,22 +3,24 @@
 from bot.characters import rights, roster
 from bot.core import text
 from bot.core.errors import Refusal
-from bot.core.transaction import Actor, Turn
+from bot.core.transaction import Actor, Transaction
 from bot.games import contexts, permissions
 
 # Matching every wound in a large server would hold up other answers. `character` reaches the rest.
 _MOST_SHEETS = 100
 
 
-async def suggest(turn: Turn, actor: Actor, name: str | None, typed: str) -> list[str]:
+async def suggest(tx: Transaction, actor: Actor, name: str | None, typed: str) -> list[str]:
     if name is not None:
-        return text.suggestions(typed, (await roster.named(turn, actor.guild_id, name)).wounds)
-    return text.suggestions(typed, await _within_reach(turn, actor))
+        return text.suggestions(typed, (await roster.named(tx, actor.guild_id, name)).wounds)
+    return text.suggestions(typed, await _within_reach(tx, actor))
 
 
-async def find(turn: Turn, actor: Actor, name: str | None, typed: str) -> tuple[str | None, str]:
+async def find(
+    tx: Transaction, actor: Actor, name: str | None, typed: str
+) -> tuple[str | None, str]:
     """The character and the wound that were picked or typed. None is the one who plays here."""
-    reach, sought = await _within_reach(turn, actor), text.key(typed)
+    reach, sought = await _within_reach(tx, actor), text.key(typed)
     picked = [found for label, found in reach.items() if text.key(label) == sought]
     if name is not None:
         return next((each for each in picked if text.key(each[0]) == text.key(name)), (name, typed))
@@ -28,7 +30,7 @@ async def find(turn: Turn, actor: Actor, name: str | None, typed: str) -> tuple[
             "Several characters have that wound: {names}. Say whose, in `character`.",
             names=text.shortened(", ".join(whose), 300),
         )
-    scope = await contexts.of(turn, actor)
+    scope = await contexts.of(tx, actor)
     if not matches and permissions.is_gm(scope) and not (scope.playing and scope.playing.wounds):
         raise Refusal(
             "I found no wound called “{wound}” on the sheets that you run here. "
@@ -38,16 +40,16 @@ async def find(turn: Turn, actor: Actor, name: str | None, typed: str) -> tuple[
     return next(iter(matches), (None, typed))
 
 
-async def _within_reach(turn: Turn, actor: Actor) -> dict[str, tuple[str, str]]:
+async def _within_reach(tx: Transaction, actor: Actor) -> dict[str, tuple[str, str]]:
     """Each wound's character and words, by its label. Another's is labelled "Mara: Cut"."""
-    scope = await contexts.of(turn, actor)
+    scope = await contexts.of(tx, actor)
     own = scope.playing
     reach = {wound: (own.name, wound) for wound in own.wounds} if own else {}
     if permissions.is_gm(scope):
-        wounded = await roster.wounded_in(turn, scope.game)
+        wounded = await roster.wounded_in(tx, scope.game)
         reach |= {
             text.shortened(f"{each.name}: {wound}", text.WOUND_LIMIT): (each.name, wound)
-            for each in (await rights.within_rights(turn, actor, wounded))[:_MOST_SHEETS]
+            for each in (await rights.within_rights(tx, actor, wounded))[:_MOST_SHEETS]
             for wound in each.wounds
             if each != own
         }

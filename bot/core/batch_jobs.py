@@ -9,15 +9,15 @@ from dataclasses import dataclass
 
 from bot.core import timers
 from bot.core.timers import Chore, Timer
-from bot.core.transaction import Turn, new_id
+from bot.core.transaction import Transaction, new_id
 
 # Rows to a transaction, which then takes about 10 ms.
 PIECE_SIZE = 200
 # In a change's SQL, the ids that its step found: "DELETE FROM tests WHERE id IN {FOUND}".
 FOUND = "?2"
 
-# A statement that uses FOUND, or a function of the turn, the subject's id and the ids found.
-Change = str | Callable[[Turn, int, list[int]], Awaitable[None]]
+# A statement that uses FOUND, or a function of the transaction, the subject's id and the ids found.
+Change = str | Callable[[Transaction, int, list[int]], Awaitable[None]]
 
 
 class Step:
@@ -30,17 +30,17 @@ class Step:
     def __init__(self, query: str, *changes: Change, weight: int = 1) -> None:
         self._query, self._changes, self._weight = query, changes, weight
 
-    async def take(self, turn: Turn, subject_id: int, room: int) -> int:
+    async def take(self, tx: Transaction, subject_id: int, room: int) -> int:
         """Change as many rows as there is room for, and return the room that is left."""
         most = -(-room // self._weight)
-        rows = await turn.db.all(f"{self._query} LIMIT ?2", subject_id, most)
+        rows = await tx.db.all(f"{self._query} LIMIT ?2", subject_id, most)
         ids = [found for row in rows for found in row.values()]
         for change in self._changes if ids else ():
             if isinstance(change, str):
-                await turn.db.write(change, subject_id, ids)
-                turn.known.clear()
+                await tx.db.write(change, subject_id, ids)
+                tx.known.clear()
             else:
-                await change(turn, subject_id, ids)
+                await change(tx, subject_id, ids)
         return room - len(ids) * self._weight
 
 
@@ -73,27 +73,27 @@ class LongWork:
 
     chore: Chore
     steps: Sequence[Step]
-    finish: Callable[[Turn, int], Awaitable[None]]  # called once, in the last piece
+    finish: Callable[[Transaction, int], Awaitable[None]]  # called once, in the last piece
 
-    async def begin(self, turn: Turn, subject_id: int) -> bool:
+    async def begin(self, tx: Transaction, subject_id: int) -> bool:
         """Do the first piece, and leave any others to the clock. True if that was all."""
         room = PIECE_SIZE
         for step in self.steps:
-            room = await step.take(turn, subject_id, room)
+            room = await step.take(tx, subject_id, room)
             if room <= 0:
-                await self._go_on_later(turn, subject_id)
+                await self._go_on_later(tx, subject_id)
                 return False
-        await self.finish(turn, subject_id)
+        await self.finish(tx, subject_id)
         return True
 
-    async def resume(self, turn: Turn, work_id: int) -> None:
+    async def resume(self, tx: Transaction, work_id: int) -> None:
         """Do the next piece."""
         sql = "DELETE FROM long_work WHERE id = ? RETURNING subject_id"
-        for row in await turn.db.write(sql, work_id):
-            await self.begin(turn, row["subject_id"])
+        for row in await tx.db.write(sql, work_id):
+            await self.begin(tx, row["subject_id"])
 
-    async def _go_on_later(self, turn: Turn, subject_id: int) -> None:
+    async def _go_on_later(self, tx: Transaction, subject_id: int) -> None:
         # The timer has an id of its own, so that stopping the subject's timers cannot stop it.
         work_id = new_id()
-        await turn.db.insert("long_work", {"id": work_id, "subject_id": subject_id})
-        await timers.start(turn, Timer(work_id, self.chore, turn.now))
+        await tx.db.insert("long_work", {"id": work_id, "subject_id": subject_id})
+        await timers.start(tx, Timer(work_id, self.chore, tx.now))

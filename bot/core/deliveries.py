@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bot.core.messages import SELECTED, Owed, from_row, readable
 from bot.core.outbox import first_card, new_nonce, note_edits
-from bot.core.transaction import Turn
+from bot.core.transaction import Transaction
 
 # Sends go before edits, because a send reopens an archived thread and an edit cannot. The newest
 # card is edited first, since players are looking at it.
@@ -25,41 +25,41 @@ class Receipt(NamedTuple):
     current: bool = True
 
 
-async def backlog(turn: Turn) -> list[tuple[int, int]]:
+async def backlog(tx: Transaction) -> list[tuple[int, int]]:
     """The id and lane of everything owed."""
-    rows = await turn.db.all("SELECT id, lane FROM messages WHERE owed")
+    rows = await tx.db.all("SELECT id, lane FROM messages WHERE owed")
     return [(row["id"], row["lane"]) for row in rows]
 
 
-async def next_in(turn: Turn, lane: int, *, skipping: Iterable[int]) -> Owed | None:
+async def next_in(tx: Transaction, lane: int, *, skipping: Iterable[int]) -> Owed | None:
     """The row that a lane should deliver next. Raises if that row cannot be read."""
-    row = await turn.db.one(f"SELECT {SELECTED} {_NEXT_IN_LANE}", lane, [*skipping])
+    row = await tx.db.one(f"SELECT {SELECTED} {_NEXT_IN_LANE}", lane, [*skipping])
     return from_row(row) if row else None
 
 
-async def next_id_in(turn: Turn, lane: int, *, skipping: Iterable[int]) -> int:
+async def next_id_in(tx: Transaction, lane: int, *, skipping: Iterable[int]) -> int:
     """The id of the row that `next_in` chose, however damaged the rest of it is."""
-    return await turn.db.count(f"SELECT id {_NEXT_IN_LANE}", lane, [*skipping])
+    return await tx.db.count(f"SELECT id {_NEXT_IN_LANE}", lane, [*skipping])
 
 
-async def record(turn: Turn, receipts: Sequence[Receipt]) -> None:
+async def record(tx: Transaction, receipts: Sequence[Receipt]) -> None:
     """Record what the courier has sent and edited."""
     if sends := [each for each in receipts if not each.owed.message_id]:
-        await _note_sends(turn, sends)
-    await _mark_paid(turn, receipts)
+        await _note_sends(tx, sends)
+    await _mark_paid(tx, receipts)
 
 
-async def paid(turn: Turn, owed: Owed, message_id: int, *, current: bool = True) -> None:
+async def paid(tx: Transaction, owed: Owed, message_id: int, *, current: bool = True) -> None:
     """Record a message that went as an answer, and so is not its lane's latest."""
-    await _mark_paid(turn, [Receipt(owed, message_id, current)])
+    await _mark_paid(tx, [Receipt(owed, message_id, current)])
 
 
-async def _mark_paid(turn: Turn, receipts: Sequence[Receipt]) -> None:
+async def _mark_paid(tx: Transaction, receipts: Sequence[Receipt]) -> None:
     """An announcement's row goes. A card is owed again if it has changed meanwhile."""
     if told := [each.owed.id for each in receipts if not each.owed.is_card]:
-        await turn.db.write("DELETE FROM messages WHERE id IN ?", told)
+        await tx.db.write("DELETE FROM messages WHERE id IN ?", told)
     if cards := [each for each in receipts if each.owed.is_card]:
-        await turn.db.write(
+        await tx.db.write(
             """UPDATE messages SET message_id = json_extract(value, '$[1]'), refusals = 0,
                                    owed = version IS NOT json_extract(value, '$[2]')
                FROM json_each(?) WHERE messages.id = json_extract(value, '$[0]')""",
@@ -67,27 +67,27 @@ async def _mark_paid(turn: Turn, receipts: Sequence[Receipt]) -> None:
         )
     for owed, _, _ in cards:
         if owed.is_linked and not owed.message_id:
-            first = await first_card(turn, owed.subject_id)
+            first = await first_card(tx, owed.subject_id)
             if first and not first.is_linked:
-                turn.touched(owed.subject_id, kind=first.kind)
+                tx.touched(owed.subject_id, kind=first.kind)
 
 
-async def drop(turn: Turn, owed: Owed) -> None:
-    await turn.db.write("DELETE FROM messages WHERE id = ?", owed.id)
+async def drop(tx: Transaction, owed: Owed) -> None:
+    await tx.db.write("DELETE FROM messages WHERE id = ?", owed.id)
 
 
-async def shelve(turn: Turn, owed: Owed, *, for_now: bool = False) -> None:
+async def shelve(tx: Transaction, owed: Owed, *, for_now: bool = False) -> None:
     """Stop trying, for good or until `try_again`. A posted card is tried at its next change."""
     if for_now or (owed.message_id and owed.is_card):
         refusals = owed.refusals + 1 if for_now else 0
-        await turn.db.update("messages", owed.id, owed=False, refusals=refusals)
+        await tx.db.update("messages", owed.id, owed=False, refusals=refusals)
     else:
-        await drop(turn, owed)
+        await drop(tx, owed)
 
 
-async def refusing_lanes(turn: Turn) -> dict[int, int]:
+async def refusing_lanes(tx: Transaction) -> dict[int, int]:
     """The lanes that have cards to try again, each with the fewest refusals of any."""
-    rows = await turn.db.all(
+    rows = await tx.db.all(
         """SELECT lane, min(refusals) AS fewest FROM messages
            WHERE refusals AND refusals < ? AND NOT owed GROUP BY lane""",
         _MOST_REFUSALS,
@@ -95,9 +95,9 @@ async def refusing_lanes(turn: Turn) -> dict[int, int]:
     return {row["lane"]: row["fewest"] for row in rows}
 
 
-async def try_again(turn: Turn, lane: int, *, subject_id: int | None = None) -> None:
+async def try_again(tx: Transaction, lane: int, *, subject_id: int | None = None) -> None:
     """Owe the cards that a lane refused, or one subject's however often they were refused."""
-    rows = await turn.db.write(
+    rows = await tx.db.write(
         f"""UPDATE messages SET version = version + 1, owed = 1
             WHERE refusals AND lane = ?1 AND NOT owed AND iif(?2, +subject_id = ?2, refusals < ?3)
             RETURNING {SELECTED}""",
@@ -105,33 +105,33 @@ async def try_again(turn: Turn, lane: int, *, subject_id: int | None = None) -> 
         subject_id,
         _MOST_REFUSALS,
     )
-    note_edits(turn, (row for row in rows if row["message_id"]))
+    note_edits(tx, (row for row in rows if row["message_id"]))
     for lost in readable(row for row in rows if not row["message_id"]):
-        await post_again(turn, lost)
+        await post_again(tx, lost)
 
 
-async def post_again(turn: Turn, owed: Owed) -> None:
+async def post_again(tx: Transaction, owed: Owed) -> None:
     """Replace a card that was deleted or refused. A new row keeps the lane's sends in order."""
-    await drop(turn, owed)
+    await drop(tx, owed)
     again = replace(owed, message_id=None, interaction_id=None, caused_by=None, pings=())
-    again.nonce, again.created_at = new_nonce(), turn.now
+    again.nonce, again.created_at = new_nonce(), tx.now
     again.refusals = 0 if owed.message_id else owed.refusals
-    turn.posts.append(again)
+    tx.posts.append(again)
 
 
-async def last_sent(turn: Turn, lane: int) -> int:
-    return await turn.db.count(
+async def last_sent(tx: Transaction, lane: int) -> int:
+    return await tx.db.count(
         "SELECT coalesce((SELECT last_message_id FROM lanes WHERE id = ?), 0)", lane
     )
 
 
-async def note_sent(turn: Turn, owed: Owed, message_id: int) -> None:
+async def note_sent(tx: Transaction, owed: Owed, message_id: int) -> None:
     """Record a lane's latest message, unless its reader was forgotten while it was on its way."""
-    await _note_sends(turn, [Receipt(owed, message_id)])
+    await _note_sends(tx, [Receipt(owed, message_id)])
 
 
-async def _note_sends(turn: Turn, sends: Sequence[Receipt]) -> None:
-    await turn.db.write(
+async def _note_sends(tx: Transaction, sends: Sequence[Receipt]) -> None:
+    await tx.db.write(
         """INSERT INTO lanes SELECT lane, guild_id, json_extract(value, '$[1]')
            FROM json_each(?) CROSS JOIN messages WHERE messages.id = json_extract(value, '$[0]')
            ON CONFLICT DO UPDATE
@@ -140,29 +140,29 @@ async def _note_sends(turn: Turn, sends: Sequence[Receipt]) -> None:
     )
 
 
-async def set_dms(turn: Turn, user_id: int, *, wanted: bool) -> None:
+async def set_dms(tx: Transaction, user_id: int, *, wanted: bool) -> None:
     row = {"id": user_id, "wants_dms": wanted}
-    await turn.db.insert(
+    await tx.db.insert(
         "users", row, then="ON CONFLICT DO UPDATE SET wants_dms = excluded.wants_dms"
     )
 
 
-async def refusing_dms(turn: Turn, user_ids: Iterable[int]) -> set[int]:
-    rows = await turn.db.all(
+async def refusing_dms(tx: Transaction, user_ids: Iterable[int]) -> set[int]:
+    rows = await tx.db.all(
         "SELECT id FROM users WHERE id IN ? AND NOT wants_dms",
         list(user_ids),
     )
     return {row["id"] for row in rows}
 
 
-async def dm_channel(turn: Turn, user_id: int) -> int | None:
-    row = await turn.db.one("SELECT dm_channel_id FROM users WHERE id = ?", user_id)
+async def dm_channel(tx: Transaction, user_id: int) -> int | None:
+    row = await tx.db.one("SELECT dm_channel_id FROM users WHERE id = ?", user_id)
     return row["dm_channel_id"] if row else None
 
 
-async def keep_dm_channel(turn: Turn, user_id: int, channel_id: int | None) -> None:
+async def keep_dm_channel(tx: Transaction, user_id: int, channel_id: int | None) -> None:
     """discord.py remembers only 128 DM channels, and opening one costs a request."""
     row = {"id": user_id, "dm_channel_id": channel_id}
-    await turn.db.insert(
+    await tx.db.insert(
         "users", row, then="ON CONFLICT DO UPDATE SET dm_channel_id = excluded.dm_channel_id"
     )

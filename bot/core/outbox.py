@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple, Protocol
 
 from bot.core.messages import DM_CHANNEL, NOT_LOST, SELECTED, Kind, Owed, readable, to_row
-from bot.core.transaction import FORGOTTEN, Turn
+from bot.core.transaction import FORGOTTEN, Transaction
 from bot.db.sql import Row
 
 
@@ -40,18 +40,20 @@ def people(ids: Iterable[int | None], *, but: Collection[int | None] = ()) -> li
     ]
 
 
-def _post(turn: Turn, kind: Kind, place: Place, facts: object, pings: Iterable[int | None]) -> Owed:
-    told = tuple(people(pings, but=[turn.by_id]))
+def _post(
+    tx: Transaction, kind: Kind, place: Place, facts: object, pings: Iterable[int | None]
+) -> Owed:
+    told = tuple(people(pings, but=[tx.by_id]))
     owed = Owed(
-        place.guild_id, place.channel_id, kind, None, facts, told, False, new_nonce(), turn.now
+        place.guild_id, place.channel_id, kind, None, facts, told, False, new_nonce(), tx.now
     )
-    owed.game_id = getattr(place, "game_id", None) or turn.acting_in
-    turn.posts.append(owed)
+    owed.game_id = getattr(place, "game_id", None) or tx.acting_in
+    tx.posts.append(owed)
     return owed
 
 
 def post_card(
-    turn: Turn,
+    tx: Transaction,
     kind: Kind,
     subject: Subject,
     *,
@@ -67,36 +69,45 @@ def post_card(
     A `silent` card makes no notification. One that `is_linked` has its subject's first card redrawn
     once it is posted, to link to it. This runs no statement: `store` writes every post.
     """
-    owed = _post(turn, kind, subject, facts, pings)
+    owed = _post(tx, kind, subject, facts, pings)
     owed.subject_id, owed.is_card, owed.user_id, owed.state = subject.id, True, dm, state
     owed.silent, owed.is_linked = silent, is_linked
 
 
 def reply(
-    turn: Turn, kind: Kind, subject: Subject, facts: object, *, pings: Iterable[int | None] = ()
+    tx: Transaction,
+    kind: Kind,
+    subject: Subject,
+    facts: object,
+    *,
+    pings: Iterable[int | None] = (),
 ) -> None:
     """Owe an announcement that replies to its subject's card."""
-    _post(turn, kind, subject, facts, pings).subject_id = subject.id
+    _post(tx, kind, subject, facts, pings).subject_id = subject.id
 
 
 def announce(
-    turn: Turn, kind: Kind, place: Place, facts: object, *, pings: Iterable[int | None] = ()
+    tx: Transaction, kind: Kind, place: Place, facts: object, *, pings: Iterable[int | None] = ()
 ) -> None:
-    _post(turn, kind, place, facts, pings)
+    _post(tx, kind, place, facts, pings)
 
 
-def reroute(turn: Turn, owed: Owed, kind: Kind, *, dm: int | None, pings: Iterable[int]) -> None:
+def reroute(
+    tx: Transaction, owed: Owed, kind: Kind, *, dm: int | None, pings: Iterable[int]
+) -> None:
     """Owe by DM what a channel refused, or the other way round. A fallback has no fallback."""
-    copy = _post(turn, kind, owed, owed.facts, pings)
+    copy = _post(tx, kind, owed, owed.facts, pings)
     copy.subject_id, copy.user_id, copy.is_fallback = owed.subject_id, dm, True
 
 
-async def first_card(turn: Turn, subject_id: int | None, kind: Kind | None = None) -> Owed | None:
+async def first_card(
+    tx: Transaction, subject_id: int | None, kind: Kind | None = None
+) -> Owed | None:
     """The card in the channel that a subject's other messages reply or link to.
 
     That is its latest card of `kind` if it has one, and otherwise the one that it began with.
     """
-    cards = await turn.once(channel_cards, subject_id)
+    cards = await tx.once(channel_cards, subject_id)
     if of_kind := [card for card in cards if card.kind is kind]:
         return max(of_kind, key=lambda card: card.id)
     return min(
@@ -104,8 +115,8 @@ async def first_card(turn: Turn, subject_id: int | None, kind: Kind | None = Non
     )
 
 
-async def channel_cards(turn: Turn, subject_id: int | None) -> list[Owed]:
-    rows = await turn.db.all(
+async def channel_cards(tx: Transaction, subject_id: int | None) -> list[Owed]:
+    rows = await tx.db.all(
         f"""SELECT {SELECTED} FROM messages
             WHERE subject_id = ? AND is_card AND +user_id IS NULL AND {NOT_LOST}""",
         subject_id,
@@ -113,9 +124,9 @@ async def channel_cards(turn: Turn, subject_id: int | None) -> list[Owed]:
     return [*readable(rows)]
 
 
-async def last_card(turn: Turn, subject_id: int, *, but: Sequence[Kind]) -> Owed | None:
+async def last_card(tx: Transaction, subject_id: int, *, but: Sequence[Kind]) -> Owed | None:
     """A subject's latest card for its channel, even if Discord refused it."""
-    rows = await turn.db.all(
+    rows = await tx.db.all(
         f"""SELECT {SELECTED} FROM messages
             WHERE subject_id = ? AND is_card AND +user_id IS NULL AND kind NOT IN ?
             ORDER BY id DESC LIMIT 1""",
@@ -125,38 +136,38 @@ async def last_card(turn: Turn, subject_id: int, *, but: Sequence[Kind]) -> Owed
     return next(readable(rows), None)
 
 
-async def card_id(turn: Turn, subject_id: int | None, kind: Kind | None = None) -> int | None:
+async def card_id(tx: Transaction, subject_id: int | None, kind: Kind | None = None) -> int | None:
     """The Discord message that `first_card` is, once it has been posted."""
-    card = await first_card(turn, subject_id, kind)
+    card = await first_card(tx, subject_id, kind)
     return card.message_id if card else None
 
 
-async def dm_cards(turn: Turn, subject_id: int) -> set[int]:
+async def dm_cards(tx: Transaction, subject_id: int) -> set[int]:
     """Who has, or is about to have, a card of this subject in their DMs."""
-    rows = await turn.db.all(
+    rows = await tx.db.all(
         "SELECT user_id FROM messages WHERE subject_id = ? AND is_card AND +user_id", subject_id
     )
     return {row["user_id"] for row in rows}
 
 
 async def redraw(
-    turn: Turn, kind: Kind, subject: Subject, *, dm: int | None = None, silent: bool = False
+    tx: Transaction, kind: Kind, subject: Subject, *, dm: int | None = None, silent: bool = False
 ) -> None:
     """Touch a card that play needs, so that it is posted afresh if it is lost.
 
     Discord may have deleted or refused it. Its replacement mentions nobody again.
     """
-    turn.touched(subject.id, dm=dm)
-    post_card(turn, kind, subject, silent=silent)
-    turn.needed.append(turn.posts[-1])
+    tx.touched(subject.id, dm=dm)
+    post_card(tx, kind, subject, silent=silent)
+    tx.needed.append(tx.posts[-1])
 
 
-async def owe_edits(turn: Turn) -> None:
+async def owe_edits(tx: Transaction) -> None:
     """Mark every card that the action has touched as owed, in one statement."""
-    touches, needed, turn.outdated, turn.needed = turn.outdated, turn.needed, [], []
+    touches, needed, tx.outdated, tx.needed = tx.outdated, tx.needed, [], []
     if not touches:
         return
-    rows = await turn.db.write(
+    rows = await tx.db.write(
         f"""UPDATE messages SET version = version + 1, owed = 1 WHERE id IN (
                 SELECT card.id FROM json_each(?) CROSS JOIN messages AS card
                 WHERE subject_id = json_extract(value, '$[0]') AND is_card AND {NOT_LOST}
@@ -166,18 +177,18 @@ async def owe_edits(turn: Turn) -> None:
             RETURNING {SELECTED}""",
         touches,
     )
-    edited = note_edits(turn, rows)
+    edited = note_edits(tx, rows)
     for subject_id in {touch.subject_id for touch in touches if touch.kind is None}:
-        turn.known[channel_cards, subject_id] = [
+        tx.known[channel_cards, subject_id] = [
             card for card in edited if card.subject_id == subject_id and not card.user_id
         ]
     for wanted in needed:
-        others = (each for each in (*turn.edits, *turn.posts) if each is not wanted)
+        others = (each for each in (*tx.edits, *tx.posts) if each is not wanted)
         cards = ((each.subject_id, each.kind) for each in others if not each.user_id)
         if (wanted.subject_id, wanted.kind) in cards:
-            turn.posts.remove(wanted)
+            tx.posts.remove(wanted)
             continue
-        for lost in await turn.db.write(
+        for lost in await tx.db.write(
             f"""DELETE FROM messages WHERE subject_id = ? AND kind = ? AND NOT {NOT_LOST}
                 RETURNING refusals""",
             wanted.subject_id,
@@ -186,18 +197,18 @@ async def owe_edits(turn: Turn) -> None:
             wanted.refusals = lost["refusals"]
 
 
-def note_edits(turn: Turn, rows: Iterable[Row]) -> list[Owed]:
+def note_edits(tx: Transaction, rows: Iterable[Row]) -> list[Owed]:
     edited = [*readable(rows)]
-    turn.edits = list({owed.id: owed for owed in (*turn.edits, *edited)}.values())
+    tx.edits = list({owed.id: owed for owed in (*tx.edits, *edited)}.values())
     return edited
 
 
-async def close_dms(turn: Turn, user_id: int, kind: Kind) -> None:
+async def close_dms(tx: Transaction, user_id: int, kind: Kind) -> None:
     """Owe a last edit of a person's pads for open prompts, from rows that no longer name them.
 
     Each becomes an announcement of `kind`, whose facts are `{"number": the prompt's}`.
     """
-    rows = await turn.db.write(
+    rows = await tx.db.write(
         f"""UPDATE messages
             SET (lane, channel_id) = (SELECT dm_channel_id, dm_channel_id FROM users WHERE id = ?1),
                 facts = (SELECT json_object('number', number) FROM prompts WHERE id = subject_id),
@@ -210,18 +221,18 @@ async def close_dms(turn: Turn, user_id: int, kind: Kind) -> None:
         user_id,
         kind,
     )
-    note_edits(turn, rows)
+    note_edits(tx, rows)
 
 
-async def store(turn: Turn) -> None:
+async def store(tx: Transaction) -> None:
     """Write the action's edits, and its new messages, each in one statement."""
-    await owe_edits(turn)
-    rows = await turn.db.insert(
-        "messages", *map(to_row, turn.posts), then=f"RETURNING id, nonce, {DM_CHANNEL}"
+    await owe_edits(tx)
+    rows = await tx.db.insert(
+        "messages", *map(to_row, tx.posts), then=f"RETURNING id, nonce, {DM_CHANNEL}"
     )
     by_nonce = {row["nonce"]: row for row in rows}
-    for owed in turn.posts:
+    for owed in tx.posts:
         row = by_nonce[owed.nonce]
         owed.id, owed.dm_channel_id = row["id"], row["dm_channel_id"]
         if owed.is_card and not owed.user_id:
-            turn.known.get((channel_cards, owed.subject_id), []).append(owed)
+            tx.known.get((channel_cards, owed.subject_id), []).append(owed)

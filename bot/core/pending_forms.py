@@ -8,7 +8,7 @@ from bot.core import events, timers
 from bot.core.durations import DAY, MINUTE
 from bot.core.errors import Moment, Refusal
 from bot.core.timers import Chore, Timer
-from bot.core.transaction import Actor, Person, Turn, new_id
+from bot.core.transaction import Actor, Person, Transaction, new_id
 from bot.db.sql import Read
 
 LIFETIME = DAY
@@ -38,7 +38,7 @@ class Part:
 
 
 async def keep(
-    turn: Turn,
+    tx: Transaction,
     actor: Actor | Person,
     options: object,
     parts: Iterable[Part] = (),
@@ -46,18 +46,18 @@ async def keep(
     game_id: int | None = None,
 ) -> int:
     """Store a draft for a day, and return its id. `options` must be about nobody but the actor."""
-    await _make_room(turn, actor)
+    await _make_room(tx, actor)
     draft_id = new_id()
     row = {"id": draft_id, "user_id": actor.id, "options": json.dumps(options)}
-    await turn.db.insert("drafts", row | {"game_id": game_id})
-    await turn.db.insert("draft_parts", *(part.row | {"draft_id": draft_id} for part in parts))
-    await timers.start(turn, Timer(draft_id, Chore.EXPIRE_DRAFT, turn.now + LIFETIME))
+    await tx.db.insert("drafts", row | {"game_id": game_id})
+    await tx.db.insert("draft_parts", *(part.row | {"draft_id": draft_id} for part in parts))
+    await timers.start(tx, Timer(draft_id, Chore.EXPIRE_DRAFT, tx.now + LIFETIME))
     return draft_id
 
 
-async def _make_room(turn: Turn, actor: Actor | Person) -> None:
+async def _make_room(tx: Transaction, actor: Actor | Person) -> None:
     """At the limit, drop the person's oldest draft, or refuse if they may still be using it."""
-    held = await turn.db.all(
+    held = await tx.db.all(
         """SELECT id, due_at - ? AS made_at FROM drafts JOIN timers ON subject_id = id
            WHERE user_id = ? ORDER BY +due_at""",
         LIFETIME,
@@ -66,20 +66,20 @@ async def _make_room(turn: Turn, actor: Actor | Person) -> None:
     if len(held) < MOST_PER_PERSON:
         return
     oldest = held[0]
-    if (free_at := oldest["made_at"] + _ABANDONED_AFTER) > turn.now:
+    if (free_at := oldest["made_at"] + _ABANDONED_AFTER) > tx.now:
         raise Refusal(
             "You can have at most {most} previews and forms unfinished. "
             "Finish one, or try again {when}.",
             most=MOST_PER_PERSON,
             when=Moment(free_at),
         )
-    await expire(turn, oldest["id"])
-    await timers.stop(turn, oldest["id"])
+    await expire(tx, oldest["id"])
+    await timers.stop(tx, oldest["id"])
 
 
-async def parts_of(turn: Turn, draft_id: int) -> dict[int, Any]:
+async def parts_of(tx: Transaction, draft_id: int) -> dict[int, Any]:
     """The content of each of a draft's parts, by position."""
-    return await parts_between(turn.db.all, draft_id, 0, 2**63 - 1)
+    return await parts_between(tx.db.all, draft_id, 0, 2**63 - 1)
 
 
 async def parts_between(read: Read, draft_id: int, first: int, last: int) -> dict[int, Any]:
@@ -92,54 +92,54 @@ async def parts_between(read: Read, draft_id: int, first: int, last: int) -> dic
     return {row["position"]: json.loads(row["content"]) for row in rows}
 
 
-async def positions_in(turn: Turn, draft_id: int) -> list[int]:
+async def positions_in(tx: Transaction, draft_id: int) -> list[int]:
     sql = "SELECT position FROM draft_parts WHERE draft_id = ? ORDER BY position"
-    return [row["position"] for row in await turn.db.all(sql, draft_id)]
+    return [row["position"] for row in await tx.db.all(sql, draft_id)]
 
 
-async def take(turn: Turn, actor: Actor, draft_id: int) -> Any:
+async def take(tx: Transaction, actor: Actor, draft_id: int) -> Any:
     """Delete a draft and return its options, so that a form that is sent twice acts once."""
-    rows = await turn.db.write(
+    rows = await tx.db.write(
         "DELETE FROM drafts WHERE id = ? AND user_id = ? RETURNING options", draft_id, actor.id
     )
     if not rows:
         raise Refusal(
             "That was already done, or has expired. Run the command again if you need to."
         )
-    await timers.stop(turn, draft_id)
+    await timers.stop(tx, draft_id)
     return json.loads(rows[0]["options"])
 
 
-async def expire(turn: Turn, draft_id: int) -> None:
+async def expire(tx: Transaction, draft_id: int) -> None:
     """Delete a draft that nobody finished."""
-    await turn.db.write("DELETE FROM drafts WHERE id = ?", draft_id)
+    await tx.db.write("DELETE FROM drafts WHERE id = ?", draft_id)
 
 
-async def discard(turn: Turn, user_id: int, draft_id: int) -> None:
+async def discard(tx: Transaction, user_id: int, draft_id: int) -> None:
     """Delete a draft that its maker has cancelled."""
-    await _delete(turn, "id = ? AND user_id = ?", draft_id, user_id)
+    await _delete(tx, "id = ? AND user_id = ?", draft_id, user_id)
 
 
-async def _delete(turn: Turn, where: str, *values: object) -> None:
-    if rows := await turn.db.write(f"DELETE FROM drafts WHERE {where} RETURNING id", *values):
-        await turn.db.write("DELETE FROM timers WHERE subject_id IN ?", [row["id"] for row in rows])
+async def _delete(tx: Transaction, where: str, *values: object) -> None:
+    if rows := await tx.db.write(f"DELETE FROM drafts WHERE {where} RETURNING id", *values):
+        await tx.db.write("DELETE FROM timers WHERE subject_id IN ?", [row["id"] for row in rows])
 
 
-async def forget(turn: Turn, user_id: int) -> None:
+async def forget(tx: Transaction, user_id: int) -> None:
     """Delete a person's own drafts, and the parts of other people's that are about them."""
-    await _delete(turn, "user_id = ?", user_id)
-    await turn.db.write("DELETE FROM draft_parts WHERE user_id = ?1 OR former_id = ?1", user_id)
+    await _delete(tx, "user_id = ?", user_id)
+    await tx.db.write("DELETE FROM draft_parts WHERE user_id = ?1 OR former_id = ?1", user_id)
 
 
-async def on(turn: Turn, event: events.Event) -> None:
+async def on(tx: Transaction, event: events.Event) -> None:
     """The life cycle of forms and import previews."""
     match event:
         case events.GameEnded(game_id):
-            await _delete(turn, "game_id = ?", game_id)
+            await _delete(tx, "game_id = ?", game_id)
         case events.PlayerLeft(game_id, player_id):
-            await _delete(turn, "user_id = ? AND +game_id = ?", player_id, game_id)
+            await _delete(tx, "user_id = ? AND +game_id = ?", player_id, game_id)
         case events.PlayerForgotten(player_id):
-            await forget(turn, player_id)
+            await forget(tx, player_id)
         case (
             events.PauseChanged()
             | events.PlayerExcused()
@@ -155,19 +155,21 @@ async def on(turn: Turn, event: events.Event) -> None:
             assert_never(event)
 
 
-async def keep_late_form(turn: Turn, person: Person, form: object, ticks: Sequence[Tick]) -> int:
+async def keep_late_form(
+    tx: Transaction, person: Person, form: object, ticks: Sequence[Tick]
+) -> int:
     """The ticks are stored apart from the form, so that `/game forget` can remove them."""
     parts = [
         Part(at, user_id, user_id, [menu, user_id]) for at, (menu, user_id) in enumerate(ticks)
     ]
-    return await keep(turn, person, form, parts)
+    return await keep(tx, person, form, parts)
 
 
-async def read_late_form(turn: Turn, user_id: int, draft_id: int) -> tuple[Any, list[Tick]]:
-    row = await turn.db.one(
+async def read_late_form(tx: Transaction, user_id: int, draft_id: int) -> tuple[Any, list[Tick]]:
+    row = await tx.db.one(
         "SELECT options FROM drafts WHERE id = ? AND user_id = ?", draft_id, user_id
     )
     if row is None:
         raise Refusal("That form has expired. Run the command again.")
-    parts = await parts_of(turn, draft_id)
+    parts = await parts_of(tx, draft_id)
     return json.loads(row["options"]), [(menu, user_id) for menu, user_id in parts.values()]

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from bot.core.transaction import Turn
+from bot.core.transaction import Transaction
 
 
 class Chore(StrEnum):
@@ -41,53 +41,53 @@ _COLUMNS = ("subject_id", "chore", "due_at", "game_id", "home_id", "held_at")
 _ANEW = "UPDATE SET due_at = excluded.due_at, held_at = excluded.held_at"
 
 
-async def start(turn: Turn, *timers: Timer, keep_running: bool = False) -> None:
+async def start(tx: Transaction, *timers: Timer, keep_running: bool = False) -> None:
     """Set timers. With `keep_running`, one that is already set keeps its time."""
-    await _set(turn, timers, "NOTHING" if keep_running else _ANEW)
+    await _set(tx, timers, "NOTHING" if keep_running else _ANEW)
 
 
-async def _set(turn: Turn, timers: Sequence[Timer], on_clash: str) -> None:
+async def _set(tx: Transaction, timers: Sequence[Timer], on_clash: str) -> None:
     rows = ({column: getattr(timer, column) for column in _COLUMNS} for timer in timers)
-    await turn.db.insert("timers", *rows, then=f"ON CONFLICT DO {on_clash}")
-    _wake_for(turn, (timer.due_at for timer in timers if not timer.held_at))
+    await tx.db.insert("timers", *rows, then=f"ON CONFLICT DO {on_clash}")
+    _wake_for(tx, (timer.due_at for timer in timers if not timer.held_at))
 
 
-def _wake_for(turn: Turn, times: Iterable[int]) -> None:
-    turn.wake_at = min(filter(None, [*times, turn.wake_at]), default=None)
+def _wake_for(tx: Transaction, times: Iterable[int]) -> None:
+    tx.wake_at = min(filter(None, [*times, tx.wake_at]), default=None)
 
 
-async def hold(turn: Turn, game_id: int, *, paused: bool, home_id: int | None) -> None:
+async def hold(tx: Transaction, game_id: int, *, paused: bool, home_id: int | None) -> None:
     """Hold a paused game's clocks, or only one channel's. The rest run on from where they stood."""
     is_held = "?2 AND coalesce(?3 = home_id, 1)"
-    rows = await turn.db.write(
+    rows = await tx.db.write(
         f"""UPDATE timers SET held_at = iif({is_held}, ?4, NULL),
                               due_at = due_at + coalesce(?4 - held_at, 0)
             WHERE game_id = ?1 AND (held_at IS NOT NULL) <> ({is_held}) RETURNING due_at""",
-        *(game_id, paused, home_id, turn.now),
+        *(game_id, paused, home_id, tx.now),
     )
-    _wake_for(turn, (row["due_at"] for row in rows))
+    _wake_for(tx, (row["due_at"] for row in rows))
 
 
-async def stop(turn: Turn, subject_id: int, *, only: Chore | None = None) -> None:
+async def stop(tx: Transaction, subject_id: int, *, only: Chore | None = None) -> None:
     """Delete a subject's timers, or `only` one of them."""
-    await turn.db.write(
+    await tx.db.write(
         "DELETE FROM timers WHERE subject_id = ? AND chore = coalesce(?, chore)", subject_id, only
     )
 
 
-async def bring_forward(turn: Turn, timer: Timer) -> None:
+async def bring_forward(tx: Transaction, timer: Timer) -> None:
     """Set a timer, unless it is already set for sooner."""
-    await _set(turn, [timer], "UPDATE SET due_at = min(due_at, excluded.due_at)")
+    await _set(tx, [timer], "UPDATE SET due_at = min(due_at, excluded.due_at)")
 
 
-async def is_set(turn: Turn, subject_id: int, chore: Chore) -> bool:
+async def is_set(tx: Transaction, subject_id: int, chore: Chore) -> bool:
     where = "subject_id = ? AND chore = ?"
-    return bool(await turn.db.one(f"SELECT 1 FROM timers WHERE {where}", subject_id, chore))
+    return bool(await tx.db.one(f"SELECT 1 FROM timers WHERE {where}", subject_id, chore))
 
 
-async def claim(turn: Turn, timer: Timer) -> bool:
+async def claim(tx: Transaction, timer: Timer) -> bool:
     """Delete a timer that is due, in the transaction that does its chore. False if it is gone."""
-    rows = await turn.db.write(
+    rows = await tx.db.write(
         """DELETE FROM timers WHERE subject_id = ? AND chore = ? AND due_at = ? AND held_at IS NULL
            RETURNING 1""",
         timer.subject_id,
@@ -97,9 +97,9 @@ async def claim(turn: Turn, timer: Timer) -> bool:
     return bool(rows)
 
 
-async def earliest(turn: Turn) -> Timer | None:
+async def earliest(tx: Transaction) -> Timer | None:
     """The timer that is due first. One with an unknown chore is passed over, and stops no other."""
-    row = await turn.db.one(
+    row = await tx.db.one(
         f"""SELECT {", ".join(_COLUMNS)} FROM timers
             WHERE held_at IS NULL AND +chore IN ? ORDER BY due_at LIMIT 1""",
         list(Chore),

@@ -52,7 +52,7 @@ class Actor:
 
 
 class Touch(NamedTuple):
-    """Which of a subject's cards an action has outdated. See `Turn.touched`."""
+    """Which of a subject's cards an action has outdated. See `Transaction.touched`."""
 
     subject_id: int
     dms: bool
@@ -61,7 +61,7 @@ class Touch(NamedTuple):
 
 
 @dataclass
-class Turn:
+class Transaction:
     """One action's transaction. `now` is in Unix seconds."""
 
     db: Sql
@@ -75,7 +75,7 @@ class Turn:
     by_id: int | None = None  # whose command or tap this is. It alerts everyone but them
     discreet: bool = False  # set if it must not be answered with a post: see `Dealer.announce`
     needed: list[Owed] = field(default_factory=list)  # cards to post, if they prove to be lost
-    open_things: Sequence[Callable[["Turn", Event], Awaitable[None]]] = ()
+    open_things: Sequence[Callable[["Transaction", Event], Awaitable[None]]] = ()
     by_name: str = ""  # the nickname that came with a tap. A DM gives none
     acting_in: int | None = None  # the game in which it began. Its announcements are about that
 
@@ -97,7 +97,7 @@ class Turn:
         for on in self.open_things:
             await on(self, event)
 
-    async def once(self, read: Callable[["Turn", Key], Awaitable[T]], key: Key) -> T:
+    async def once(self, read: Callable[["Transaction", Key], Awaitable[T]], key: Key) -> T:
         """Read something the first time that this action asks for it, and keep it."""
         if (read, key) not in self.known:
             self.known[read, key] = await read(self, key)

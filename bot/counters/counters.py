@@ -8,7 +8,7 @@ from typing import TypedDict, assert_never
 
 from bot.core import events, text
 from bot.core.errors import Refusal
-from bot.core.transaction import Actor, Turn
+from bot.core.transaction import Actor, Transaction
 from bot.db.sql import Columns
 from bot.games import contexts, permissions
 from bot.games.contexts import Scope
@@ -84,32 +84,32 @@ class Counter:
 COLUMNS = Columns("counters", Counter, types={"hidden": bool, "known": bool})
 
 
-async def _select(turn: Turn, where: str, value: object) -> list[Counter]:
+async def _select(tx: Transaction, where: str, value: object) -> list[Counter]:
     sql = f"SELECT {COLUMNS.selected()} FROM counters WHERE {where} ORDER BY position"
-    return [COLUMNS.read(row) for row in await turn.db.all(sql, value)]
+    return [COLUMNS.read(row) for row in await tx.db.all(sql, value)]
 
 
-async def of_game(turn: Turn, game_id: int) -> list[Counter]:
-    return await _select(turn, "game_id = ?", game_id)
+async def of_game(tx: Transaction, game_id: int) -> list[Counter]:
+    return await _select(tx, "game_id = ?", game_id)
 
 
-async def by_ids(turn: Turn, counter_ids: Sequence[int | None]) -> list[Counter]:
+async def by_ids(tx: Transaction, counter_ids: Sequence[int | None]) -> list[Counter]:
     """Those of the counters that have not been removed."""
     if not any(counter_ids):
         return []
-    return await _select(turn, "id IN ?", counter_ids)
+    return await _select(tx, "id IN ?", counter_ids)
 
 
-async def usable(turn: Turn, actor: Actor) -> list[Counter]:
+async def usable(tx: Transaction, actor: Actor) -> list[Counter]:
     """The counters that someone may name: a GM those that they run, and a player their table's.
 
     A name that several channels use means this channel's counter, and never another's.
     """
-    scope = await contexts.of(turn, actor)
+    scope = await contexts.of(tx, actor)
     is_player = not permissions.is_gm(scope)
     found = [
         each
-        for each in await of_game(turn, scope.game.id)
+        for each in await of_game(tx, scope.game.id)
         if permissions.is_gm_of(scope, each) or (is_player and each.is_at_table(scope.game, actor))
     ]
     if all(each.home_id == actor.home_id for each in found):
@@ -181,31 +181,33 @@ def refuse_misspelt(name: str, usable: Sequence[Counter]) -> None:
         )
 
 
-async def suggest(turn: Turn, actor: Actor, typed: str, *, groups: bool, fallen: bool) -> list[str]:
-    found = [each for each in await usable(turn, actor) if fallen or each.stands]
+async def suggest(
+    tx: Transaction, actor: Actor, typed: str, *, groups: bool, fallen: bool
+) -> list[str]:
+    found = [each for each in await usable(tx, actor) if fallen or each.stands]
     names = (name for each in found for name in (each.group_name if groups else "", each.name))
     return text.suggestions(typed, dict.fromkeys(filter(None, names)))
 
 
-async def make_known(turn: Turn, actor: Actor, used: Iterable[Counter]) -> None:
+async def make_known(tx: Transaction, actor: Actor, used: Iterable[Counter]) -> None:
     """Note that a message where the actor is has named these counters."""
     for each in used:
         if changes := COLUMNS.changes(each, each.named_by(actor)):
-            await turn.db.update("counters", each.id, **changes)
+            await tx.db.update("counters", each.id, **changes)
 
 
-async def delete(turn: Turn, counter_ids: Sequence[int]) -> None:
-    await turn.db.write("DELETE FROM point_entries WHERE owner_id IN ?", counter_ids)
-    await turn.db.write("DELETE FROM counters WHERE id IN ?", counter_ids)
+async def delete(tx: Transaction, counter_ids: Sequence[int]) -> None:
+    await tx.db.write("DELETE FROM point_entries WHERE owner_id IN ?", counter_ids)
+    await tx.db.write("DELETE FROM counters WHERE id IN ?", counter_ids)
 
 
-async def on(turn: Turn, event: events.Event) -> None:
+async def on(tx: Transaction, event: events.Event) -> None:
     match event:
         case events.GameEnded(game_id):
-            await delete(turn, [each.id for each in await of_game(turn, game_id)])
-            await forget_kinds(turn, game_id)
+            await delete(tx, [each.id for each in await of_game(tx, game_id)])
+            await forget_kinds(tx, game_id)
         case events.PlaceLost(guild_id, place_id):
-            await _free_names(turn, guild_id, place_id)
+            await _free_names(tx, guild_id, place_id)
         case (
             events.PauseChanged()
             | events.PlayerLeft()
@@ -222,23 +224,23 @@ async def on(turn: Turn, event: events.Event) -> None:
             assert_never(event)
 
 
-async def _free_names(turn: Turn, guild_id: int, place_id: int) -> None:
+async def _free_names(tx: Transaction, guild_id: int, place_id: int) -> None:
     """Delete the counters that showed only there. A named game may still be fighting its others.
 
     Those lose their home, and then give way to a new counter of the same name.
     """
     its = "game_id IN (SELECT id FROM games WHERE guild_id = ?1)"
-    unseen = await turn.db.all(
+    unseen = await tx.db.all(
         f"""SELECT id, game_id FROM counters WHERE {its}
             AND (thread_id = ?2 OR home_id = ?2 AND (+game_id = ?1 OR thread_id NOT NULL))""",
         *(guild_id, place_id),
     )
-    await delete(turn, [row["id"] for row in unseen])
+    await delete(tx, [row["id"] for row in unseen])
     sql = f"UPDATE counters SET home_id = 0 WHERE {its} AND home_id = ?2"
-    await turn.db.write(sql, guild_id, place_id)
+    await tx.db.write(sql, guild_id, place_id)
     for row in unseen:
-        await turn.emit(events.CountersChanged(row["game_id"], [row["id"]]))
+        await tx.emit(events.CountersChanged(row["game_id"], [row["id"]]))
 
 
-async def forget_kinds(turn: Turn, game_id: int) -> None:
-    await turn.db.write("DELETE FROM counter_kinds WHERE game_id = ?", game_id)
+async def forget_kinds(tx: Transaction, game_id: int) -> None:
+    await tx.db.write("DELETE FROM counter_kinds WHERE game_id = ?", game_id)

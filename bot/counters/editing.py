@@ -10,7 +10,7 @@ from bot.core import outbox, text
 from bot.core.errors import Refusal
 from bot.core.events import CountersChanged
 from bot.core.messages import Kind
-from bot.core.transaction import Actor, Turn, new_id
+from bot.core.transaction import Actor, Transaction, new_id
 from bot.counters import counters, remembered
 from bot.counters.counters import MOST_PER_GAME, Counter, State
 from bot.counters.naming import (
@@ -71,14 +71,14 @@ class Edit:
     rename: str | None = None
 
 
-async def add(turn: Turn, actor: Actor, plan: Plan) -> CounterChange:
-    scope = await _gm_scope(turn, actor)
+async def add(tx: Transaction, actor: Actor, plan: Plan) -> CounterChange:
+    scope = await _gm_scope(tx, actor)
     name = tidy(plan.name, plan.count if plan.count > 1 else 0)
-    held = await counters.of_game(turn, scope.game.id)
+    held = await counters.of_game(tx, scope.game.id)
     naming = for_adding(name, plan.count, at_table(scope, actor.home_id, held))
-    await refuse_characters(turn, scope, [name, *naming.names])
+    await refuse_characters(tx, scope, [name, *naming.names])
     _require_room(scope, [each for each in held if each not in naming.replaced], len(naming.names))
-    kind = await _kind(turn, scope, plan, naming)
+    kind = await _kind(tx, scope, plan, naming)
     added = [
         Counter(
             **vars(replace(kind, name=each)),
@@ -90,15 +90,15 @@ async def add(turn: Turn, actor: Actor, plan: Plan) -> CounterChange:
         )
         for position, each in enumerate(naming.names, start=held[-1].position + 1 if held else 0)
     ]
-    await servers.enrol(turn, actor.guild_id)
-    await counters.delete(turn, [each.id for each in naming.replaced])
+    await servers.enrol(tx, actor.guild_id)
+    await counters.delete(tx, [each.id for each in naming.replaced])
     for each in naming.kin:
         if not each.group_name and each not in naming.replaced:
-            await turn.db.update("counters", each.id, group_name=naming.group)
-    await turn.db.insert("counters", *map(counters.COLUMNS.row, added))
-    await remembered.remember(turn, scope, kind)
-    facts = tell(turn, actor, "added", [(each, each) for each in added])
-    await _emit(turn, naming.replaced)
+            await tx.db.update("counters", each.id, group_name=naming.group)
+    await tx.db.insert("counters", *map(counters.COLUMNS.row, added))
+    await remembered.remember(tx, scope, kind)
+    facts = tell(tx, actor, "added", [(each, each) for each in added])
+    await _emit(tx, naming.replaced)
     return facts
 
 
@@ -117,10 +117,10 @@ def _require_room(scope: Scope, kept: Sequence[Counter], more: int) -> None:
     )
 
 
-async def _kind(turn: Turn, scope: Scope, plan: Plan, naming: Naming) -> CounterKind:
+async def _kind(tx: Transaction, scope: Scope, plan: Plan, naming: Naming) -> CounterKind:
     """What the new counters are: as the plan says, and otherwise as the last of their name."""
     actor, name = scope.actor, naming.group or naming.names[0]
-    last = await _last_kind(turn, scope, name, naming.kin)
+    last = await _last_kind(tx, scope, name, naming.kin)
     # What this place has not been told comes out only for a GM who asks, by leaving out `total`.
     if last and plan.total:
         is_secret = not last.is_known_to(scope) or (last.hidden and plan.hidden is False)
@@ -137,10 +137,10 @@ async def _kind(turn: Turn, scope: Scope, plan: Plan, naming: Naming) -> Counter
 
 
 async def _last_kind(
-    turn: Turn, scope: Scope, name: str, kin: Sequence[Counter]
+    tx: Transaction, scope: Scope, name: str, kin: Sequence[Counter]
 ) -> CounterKind | None:
     """The remembered kind, unless there is none or its group has since been hidden or shown."""
-    kind = await remembered.find(turn, scope, name)
+    kind = await remembered.find(tx, scope, name)
     if not kin:
         return kind
     model = max(reversed(kin), key=lambda each: each.hidden)
@@ -161,7 +161,7 @@ def _given(options: Plan | Edit, hidden: bool | None) -> dict[str, Any]:
 
 
 async def change(
-    turn: Turn,
+    tx: Transaction,
     actor: Actor,
     name: str,
     adjustment: Adjustment | None,
@@ -169,37 +169,37 @@ async def change(
     edit: Edit | None = None,
 ) -> CounterChange:
     """Change a counter, or each member of a group."""
-    scope, edit = await _gm_scope(turn, actor), edit or Edit()
-    named = await _named(turn, scope, name)
+    scope, edit = await _gm_scope(tx, actor), edit or Edit()
+    named = await _named(tx, scope, name)
     as_group = text.key(named[0].group_name) == text.key(name)
     given = _given(edit, hidden)
     edited = [
         replace(each, **given, points=_points_out_of(each, edit.total))
-        for each in await _renamed(turn, scope, named, edit.rename, as_group=as_group)
+        for each in await _renamed(tx, scope, named, edit.rename, as_group=as_group)
     ]
     if adjustment is None and edited == named:
         raise Refusal(
             "That would change nothing. Give `add`, `remove`, `set` or another of the options."
         )
     changes = [
-        (before, await _store(turn, actor, before, after, adjustment))
+        (before, await _store(tx, actor, before, after, adjustment))
         for before, after in zip(named, edited, strict=True)
     ]
     if as_group or not (named[0].group_name or edited[0].group_name):
-        await _revise_kind(turn, scope, changes, given)
-    facts = tell(turn, actor, "changed", changes)
-    await _emit(turn, named)
+        await _revise_kind(tx, scope, changes, given)
+    facts = tell(tx, actor, "changed", changes)
+    await _emit(tx, named)
     return facts
 
 
 async def _renamed(
-    turn: Turn, scope: Scope, named: list[Counter], name: str | None, *, as_group: bool
+    tx: Transaction, scope: Scope, named: list[Counter], name: str | None, *, as_group: bool
 ) -> list[Counter]:
     if name is None:
         return named
-    table = at_table(scope, named[0].home_id, await counters.of_game(turn, scope.game.id))
+    table = at_table(scope, named[0].home_id, await counters.of_game(tx, scope.game.id))
     after = renamed(named, name, table, as_group=as_group)
-    await refuse_characters(turn, scope, [name, *(each.name for each in after)])
+    await refuse_characters(tx, scope, [name, *(each.name for each in after)])
     return after
 
 
@@ -211,61 +211,59 @@ def _points_out_of(counter: Counter, total: int | None) -> int:
 
 
 async def _store(
-    turn: Turn, actor: Actor, before: Counter, after: Counter, adjustment: Adjustment | None
+    tx: Transaction, actor: Actor, before: Counter, after: Counter, adjustment: Adjustment | None
 ) -> Counter:
     after = after if after.hidden else after.named_by(actor)
     if differing := counters.COLUMNS.changes(before, after):
-        await turn.db.update("counters", after.id, **differing)
+        await tx.db.update("counters", after.id, **differing)
     if after.total_points != before.total_points:
-        await ledger.note_set(turn, [(before, after)])
+        await ledger.note_set(tx, [(before, after)])
     if adjustment is None:
         return after
-    left = await ledger.move_points(
-        turn, "counters", after, adjustment.operation, adjustment.amount
-    )
+    left = await ledger.move_points(tx, "counters", after, adjustment.operation, adjustment.amount)
     return replace(after, points=left)
 
 
 async def _revise_kind(
-    turn: Turn, scope: Scope, changes: Sequence[Change], given: dict[str, Any]
+    tx: Transaction, scope: Scope, changes: Sequence[Change], given: dict[str, Any]
 ) -> None:
     """Have the next of a kind follow a change to all of it. A note passes, and a secret is kept."""
     was, now = map(CounterKind.of, changes[0])
-    kind = await remembered.find(turn, scope, was.name)
+    kind = await remembered.find(tx, scope, was.name)
     if kind is None or not (scope.game.is_named or kind.home_id == was.home_id):
         return
     hidden = kind.hidden or any(after.hidden for _, after in changes)
     revised = replace(replace(kind, **given), name=now.name, note=kind.note, hidden=hidden)
     if revised != kind:
         revised = replace(revised, thread_id=kind.thread_id or now.thread_id)
-        await remembered.remember(turn, scope, revised, was=was.name)
+        await remembered.remember(tx, scope, revised, was=was.name)
 
 
-async def remove(turn: Turn, actor: Actor, name: str) -> CounterChange:
-    removed = await _named(turn, await _gm_scope(turn, actor), name)
-    await counters.delete(turn, [each.id for each in removed])
-    facts = tell(turn, actor, "removed", [(each, each) for each in removed])
-    await _emit(turn, removed)
+async def remove(tx: Transaction, actor: Actor, name: str) -> CounterChange:
+    removed = await _named(tx, await _gm_scope(tx, actor), name)
+    await counters.delete(tx, [each.id for each in removed])
+    facts = tell(tx, actor, "removed", [(each, each) for each in removed])
+    await _emit(tx, removed)
     return facts
 
 
-async def _emit(turn: Turn, changed: Sequence[Counter]) -> None:
+async def _emit(tx: Transaction, changed: Sequence[Counter]) -> None:
     if ids := [each.id for each in changed]:
-        await turn.emit(CountersChanged(changed[0].game_id, ids))
+        await tx.emit(CountersChanged(changed[0].game_id, ids))
 
 
-async def _gm_scope(turn: Turn, actor: Actor) -> Scope:
-    scope = await contexts.of(turn, actor)
+async def _gm_scope(tx: Transaction, actor: Actor) -> Scope:
+    scope = await contexts.of(tx, actor)
     permissions.require_gm(scope, marked("Only a GM can keep counters. `/game status` shows them."))
-    await servers.note_gm(turn, scope)
+    await servers.note_gm(tx, scope)
     return scope
 
 
-async def _named(turn: Turn, scope: Scope, name: str) -> list[Counter]:
+async def _named(tx: Transaction, scope: Scope, name: str) -> list[Counter]:
     name = tidy(name)
-    if found := counters.called(name, await counters.usable(turn, scope.actor)):
+    if found := counters.called(name, await counters.usable(tx, scope.actor)):
         return found
-    namesakes = counters.called(name, await counters.of_game(turn, scope.game.id))
+    namesakes = counters.called(name, await counters.of_game(tx, scope.game.id))
     if any(permissions.is_gm_of(scope, each) for each in namesakes):
         raise Refusal(
             "More than one channel has a counter called “{name}”. "
@@ -279,14 +277,14 @@ async def _named(turn: Turn, scope: Scope, name: str) -> list[Counter]:
     )
 
 
-def tell(turn: Turn, actor: Actor, what: _What, changes: Sequence[Change]) -> CounterChange:
+def tell(tx: Transaction, actor: Actor, what: _What, changes: Sequence[Change]) -> CounterChange:
     """Announce what befell the visible counters, and return what befell them all."""
     # A counter that comes out of hiding shows what it is, and not what it was.
     told = [(now if was.hidden and not now.hidden else was, now) for was, now in changes]
     if visible := [(was, now) for was, now in told if not now.hidden]:
-        outbox.announce(turn, Kind.COUNTER, actor, _facts(what, actor, visible))
+        outbox.announce(tx, Kind.COUNTER, actor, _facts(what, actor, visible))
     if len(visible) < len(told):
-        turn.discreet = True
+        tx.discreet = True
     return _facts(what, actor, told)
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from bot.characters import roster
 from bot.core import text
 from bot.core.errors import Refusal
-from bot.core.transaction import Turn
+from bot.core.transaction import Transaction
 from bot.counters.counters import Counter, called, numbered
 from bot.games.contexts import Scope
 
@@ -72,9 +72,9 @@ def renamed(
     ]
 
 
-async def refuse_characters(turn: Turn, scope: Scope, names: Iterable[str]) -> None:
+async def refuse_characters(tx: Transaction, scope: Scope, names: Iterable[str]) -> None:
     for name in dict.fromkeys(names):
-        character = await roster.find(turn, scope.actor.guild_id, name)
+        character = await roster.find(tx, scope.actor.guild_id, name)
         if character and character.is_in(scope.game.id):
             raise Refusal(
                 "{name} is a character in this game. Choose another name.", name=character.name

@@ -4,7 +4,7 @@ from dataclasses import dataclass, fields, replace
 from typing import Self
 
 from bot.core import text
-from bot.core.transaction import Actor, Turn
+from bot.core.transaction import Actor, Transaction
 from bot.counters.counters import Counter
 from bot.db.sql import Columns
 from bot.games import contexts, permissions
@@ -41,32 +41,32 @@ class CounterKind:
 _COLUMNS = Columns("counter_kinds", CounterKind, types={"hidden": bool})
 
 
-async def _of_game(turn: Turn, game_id: int) -> dict[int, CounterKind]:
+async def _of_game(tx: Transaction, game_id: int) -> dict[int, CounterKind]:
     """By id, the newest first."""
     sql = f"SELECT id, {_COLUMNS.selected()} FROM counter_kinds WHERE game_id = ? ORDER BY id DESC"
-    return {row["id"]: _COLUMNS.read(row) for row in await turn.db.all(sql, game_id)}
+    return {row["id"]: _COLUMNS.read(row) for row in await tx.db.all(sql, game_id)}
 
 
-async def _usable(turn: Turn, scope: Scope) -> list[CounterKind]:
+async def _usable(tx: Transaction, scope: Scope) -> list[CounterKind]:
     """Those that someone runs, with this place's first."""
-    kept = (await _of_game(turn, scope.game.id)).values()
+    kept = (await _of_game(tx, scope.game.id)).values()
     theirs = [each for each in kept if permissions.is_gm_of(scope, each)]
     return sorted(theirs, key=lambda each: not each.is_known_to(scope))
 
 
-async def suggest(turn: Turn, actor: Actor, typed: str) -> list[str]:
-    usable = await _usable(turn, await contexts.of(turn, actor))
+async def suggest(tx: Transaction, actor: Actor, typed: str) -> list[str]:
+    usable = await _usable(tx, await contexts.of(tx, actor))
     return text.suggestions(typed, (each.name for each in usable))
 
 
-async def find(turn: Turn, scope: Scope, name: str) -> CounterKind | None:
-    usable = await _usable(turn, scope)
+async def find(tx: Transaction, scope: Scope, name: str) -> CounterKind | None:
+    usable = await _usable(tx, scope)
     return next((each for each in usable if text.key(each.name) == text.key(name)), None)
 
 
-async def remember(turn: Turn, scope: Scope, kind: CounterKind, *, was: str = "") -> None:
+async def remember(tx: Transaction, scope: Scope, kind: CounterKind, *, was: str = "") -> None:
     """Keep a kind in place of its table's namesake, and of the one that it `was` called."""
-    kept, names = await _of_game(turn, kind.game_id), {text.key(kind.name), text.key(was)}
+    kept, names = await _of_game(tx, kind.game_id), {text.key(kind.name), text.key(was)}
     others = [
         kind_id
         for kind_id, each in kept.items()
@@ -74,5 +74,5 @@ async def remember(turn: Turn, scope: Scope, kind: CounterKind, *, was: str = ""
         or not (scope.game.is_named or each.home_id == kind.home_id)
     ]
     if dropped := list(kept.keys() - others[: MOST_KEPT - 1]):
-        await turn.db.write("DELETE FROM counter_kinds WHERE id IN ?", dropped)
-    await turn.db.insert("counter_kinds", _COLUMNS.row(kind))
+        await tx.db.write("DELETE FROM counter_kinds WHERE id IN ?", dropped)
+    await tx.db.insert("counter_kinds", _COLUMNS.row(kind))

@@ -17,7 +17,7 @@ from bot.delivery import failures
 from bot.delivery.cards import Parcel
 from bot.delivery.failures import Failure
 from bot.delivery.message import EVERYTHING, TEXT_ONLY, for_editing, for_sending
-from bot.delivery.transactions import Turns, now
+from bot.delivery.transactions import Transactions, now
 
 SILENCE = 15.0  # seconds that a request may take, besides its upload
 _SLOWEST_UPLOAD = 32_000  # bytes a second
@@ -103,10 +103,13 @@ class Post:
     """Makes the requests, each after awaiting `pace` and within the limit on refusals."""
 
     def __init__(
-        self, client: discord.Client, turns: Turns, pace: Callable[[], Awaitable[None]]
+        self,
+        client: discord.Client,
+        transactions: Transactions,
+        pace: Callable[[], Awaitable[None]],
     ) -> None:
         self._client = client
-        self._turns = turns
+        self._transactions = transactions
         self._pace = pace
         self._refusals = Refusals()
 
@@ -140,7 +143,7 @@ class Post:
         caused it, if it begins with the same word. There can be several only after a restore.
         """
         owed, channel = parcel.owed, await self._address(parcel.owed)
-        last_sent = await self._turns.read(lambda turn: deliveries.last_sent(turn, owed.lane))
+        last_sent = await self._transactions.read(lambda tx: deliveries.last_sent(tx, owed.lane))
         sent_after = max(last_sent, owed.caused_by or owed.interaction_id or 0)
         floor = min(sent_after, owed.interaction_id or sent_after)
         # A row with nothing left to say cannot be drawn, so any opening will do.
@@ -188,14 +191,14 @@ class Post:
         user_id = owed.user_id
         if user_id is None:
             return self._client.get_partial_messageable(owed.channel_id, guild_id=owed.guild_id)
-        channel_id = owed.dm_channel_id or await self._turns.read(
-            lambda turn: deliveries.dm_channel(turn, user_id)
+        channel_id = owed.dm_channel_id or await self._transactions.read(
+            lambda tx: deliveries.dm_channel(tx, user_id)
         )
         if channel_id is None:
             async with self._request(owed):
                 channel_id = (await self._client.create_dm(discord.Object(user_id))).id
-            await self._turns.play(
-                lambda turn: deliveries.keep_dm_channel(turn, user_id, channel_id)
+            await self._transactions.play(
+                lambda tx: deliveries.keep_dm_channel(tx, user_id, channel_id)
             )
         return self._client.get_partial_messageable(channel_id, type=discord.ChannelType.private)
 

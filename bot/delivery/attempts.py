@@ -8,12 +8,12 @@ from bot.core import deliveries, outbox
 from bot.core.deliveries import Receipt
 from bot.core.events import PlaceLost
 from bot.core.messages import Kind, Owed
-from bot.core.transaction import Turn
+from bot.core.transaction import Transaction
 from bot.delivery import failures
 from bot.delivery.api import Post
 from bot.delivery.cards import Parcel
 from bot.delivery.failures import Failure
-from bot.delivery.transactions import Turns
+from bot.delivery.transactions import Transactions
 from bot.games import games
 from bot.manage import places
 from bot.rounds import rounds
@@ -30,8 +30,8 @@ class Receipts:
     If that fails, they are kept, and `on_failure` is called with each of their lanes.
     """
 
-    def __init__(self, turns: Turns, on_failure: Callable[[int], None]) -> None:
-        self._turns = turns
+    def __init__(self, transactions: Transactions, on_failure: Callable[[int], None]) -> None:
+        self._transactions = transactions
         self._on_failure = on_failure
         self._waiting: dict[int, Receipt] = {}  # by row
         self._recording = asyncio.Lock()
@@ -54,7 +54,7 @@ class Receipts:
                 self._timer.cancel()
             self._timer, taken = None, [*self._waiting.values()]
             if taken:
-                await self._turns.play(lambda turn: deliveries.record(turn, taken))
+                await self._transactions.play(lambda tx: deliveries.record(tx, taken))
             for each in taken:
                 if self._waiting[each.owed.id] is each:
                     del self._waiting[each.owed.id]
@@ -83,10 +83,12 @@ class Errands:
     A row is in doubt from the moment Discord may have it until Discord says that it does.
     """
 
-    def __init__(self, turns: Turns, post: Post, receipts: Receipts | None = None) -> None:
-        self._turns = turns
+    def __init__(
+        self, transactions: Transactions, post: Post, receipts: Receipts | None = None
+    ) -> None:
+        self._transactions = transactions
         self._post = post
-        self._receipts = receipts or Receipts(turns, lambda lane: None)
+        self._receipts = receipts or Receipts(transactions, lambda lane: None)
         self._in_doubt: set[int] = set()
 
     def doubt(self, row_id: int) -> None:
@@ -108,7 +110,7 @@ class Errands:
         if owed.message_id:
             self._receipts.add(Receipt(owed, sent, alone))
         else:  # at once, since the action's other messages link or reply to it
-            await self._turns.play(lambda turn: deliveries.paid(turn, owed, sent, current=alone))
+            await self._transactions.play(lambda tx: deliveries.paid(tx, owed, sent, current=alone))
         if alone:
             self._in_doubt.discard(owed.id)
         return alone
@@ -135,15 +137,15 @@ class Errands:
         """Whether the row is kept, to be tried again."""
         owed = parcel.owed
         log.info("Gave up on a %s in %d (%s)", owed.kind, owed.lane, failures.describe(error))
-        kept = await self._turns.play(lambda turn: _give_up(turn, parcel, failures.sort(error)))
+        kept = await self._transactions.play(lambda tx: _give_up(tx, parcel, failures.sort(error)))
         self._in_doubt.discard(owed.id)
         return kept
 
     async def _drop(self, parcel: Parcel, *, may_be_there: bool) -> None:
         """Drop a row, recording any earlier send, which would be mistaken for the lane's next."""
         if may_be_there and (found := await self._post.find(parcel)):
-            await self._turns.play(lambda turn: deliveries.note_sent(turn, parcel.owed, found))
-        await self._turns.play(lambda turn: deliveries.drop(turn, parcel.owed))
+            await self._transactions.play(lambda tx: deliveries.note_sent(tx, parcel.owed, found))
+        await self._transactions.play(lambda tx: deliveries.drop(tx, parcel.owed))
 
 
 def _is_vital(parcel: Parcel) -> bool:
@@ -156,46 +158,46 @@ def _is_moot(parcel: Parcel) -> bool:
     return parcel.state is None or bool(was_refused and not _is_vital(parcel))
 
 
-async def _give_up(turn: Turn, parcel: Parcel, failure: Failure) -> bool:
+async def _give_up(tx: Transaction, parcel: Parcel, failure: Failure) -> bool:
     owed = parcel.owed
     if _is_moot(parcel):
-        await deliveries.drop(turn, owed)
+        await deliveries.drop(tx, owed)
     elif failure is Failure.MESSAGE_GONE and owed.message_id:
-        await (deliveries.post_again if _is_vital(parcel) else deliveries.drop)(turn, owed)
+        await (deliveries.post_again if _is_vital(parcel) else deliveries.drop)(tx, owed)
     elif failure is Failure.CHANNEL_GONE:
-        await give_up(turn, owed)
+        await give_up(tx, owed)
         if owed.user_id:
-            await deliveries.keep_dm_channel(turn, owed.user_id, None)
+            await deliveries.keep_dm_channel(tx, owed.user_id, None)
         else:
             # It was deleted unheard, as when the bot was down.
-            await turn.emit(PlaceLost(owed.guild_id, owed.channel_id))
-            await places.lose(turn, owed.channel_id)
+            await tx.emit(PlaceLost(owed.guild_id, owed.channel_id))
+            await places.lose(tx, owed.channel_id)
     else:
         is_kept = bool(owed.is_card and owed.message_id) or _is_vital(parcel)
-        await give_up(turn, owed, for_now=is_kept)
+        await give_up(tx, owed, for_now=is_kept)
         return is_kept
     return False
 
 
-async def give_up(turn: Turn, owed: Owed, *, for_now: bool = False) -> None:
+async def give_up(tx: Transaction, owed: Owed, *, for_now: bool = False) -> None:
     """A pad becomes a mention in the channel, and a mention in the channel becomes a DM.
 
     A card that is given up only `for_now` goes to its caller too, even if they caused it, and once.
     """
-    await deliveries.shelve(turn, owed, for_now=for_now)
+    await deliveries.shelve(tx, owed, for_now=for_now)
     if owed.is_fallback or owed.message_id or owed.refusals or (owed.silent and not for_now):
         return
     if owed.user_id:
-        outbox.reroute(turn, owed, Kind.NUDGE, dm=None, pings=[owed.user_id])
+        outbox.reroute(tx, owed, Kind.NUDGE, dm=None, pings=[owed.user_id])
         return
-    told = outbox.people([*owed.pings, *(await _callers(turn, owed) if for_now else [])])
-    unwilling = await deliveries.refusing_dms(turn, told)
+    told = outbox.people([*owed.pings, *(await _callers(tx, owed) if for_now else [])])
+    unwilling = await deliveries.refusing_dms(tx, told)
     for user_id in outbox.people(told, but=unwilling):
-        outbox.reroute(turn, owed, owed.kind, dm=user_id, pings=[user_id])
+        outbox.reroute(tx, owed, owed.kind, dm=user_id, pings=[user_id])
 
 
-async def _callers(turn: Turn, owed: Owed) -> list[int]:
-    prompt = await rounds.by_id(turn, owed.subject_id)
+async def _callers(tx: Transaction, owed: Owed) -> list[int]:
+    prompt = await rounds.by_id(tx, owed.subject_id)
     if prompt is None:
         return []
-    return (await games.by_id(turn, prompt.game_id)).on_behalf_of(prompt.caller_id)
+    return (await games.by_id(tx, prompt.game_id)).on_behalf_of(prompt.caller_id)

@@ -9,14 +9,14 @@ from typing import Any, Generic, TypeVar
 
 from bot.core import outbox
 from bot.core.messages import Kind, Owed
-from bot.core.transaction import Turn
+from bot.core.transaction import Transaction
 from bot.delivery.message import Message
 from bot.i18n import speaking, spoken, tr
 
 State = TypeVar("State")
 
 
-async def _stored_facts(turn: Turn, owed: Owed) -> Any:
+async def _stored_facts(tx: Transaction, owed: Owed) -> Any:
     return owed.facts
 
 
@@ -25,7 +25,7 @@ class Card(Generic[State]):
     """How one kind of message is read and drawn. `load` gives None if nothing is left to say."""
 
     draw: Callable[[State], Message]
-    load: Callable[[Turn, Owed], Awaitable[State | None]] = _stored_facts
+    load: Callable[[Transaction, Owed], Awaitable[State | None]] = _stored_facts
     is_long: bool = False  # if so, the courier draws it in a thread
     follows: Kind | None = None  # which of its subject's cards it replies to, if not the first
     # Whether it may be for someone whom it does not mention, such as a GM standing in for another.
@@ -99,10 +99,10 @@ def link(place: outbox.Place, message_id: int | None) -> str:
     return f"{channel}/{message_id}" if message_id else channel
 
 
-async def pack(turn: Turn, cards: Cards, owed: Owed) -> Parcel:
+async def pack(tx: Transaction, cards: Cards, owed: Owed) -> Parcel:
     card = cards[owed.kind]
     if owed.state is not None:  # a subject's first card, fresh from the action that made it
         return Parcel(owed, card, owed.state, None)
     needs_link = owed.subject_id and (owed.user_id or not owed.message_id)
-    replies_to = await outbox.card_id(turn, owed.subject_id, card.follows) if needs_link else None
-    return Parcel(owed, card, await card.load(turn, owed), replies_to)
+    replies_to = await outbox.card_id(tx, owed.subject_id, card.follows) if needs_link else None
+    return Parcel(owed, card, await card.load(tx, owed), replies_to)

@@ -8,12 +8,12 @@ import discord
 
 from bot.core import outbox
 from bot.core.messages import Owed
-from bot.core.transaction import Turn
+from bot.core.transaction import Transaction
 from bot.delivery import answers
 from bot.delivery.cards import Parcel, link
 from bot.delivery.message import Message
 from bot.delivery.sender import Courier
-from bot.delivery.transactions import Action, Turns
+from bot.delivery.transactions import Action, Transactions
 from bot.delivery.uptime import Uptime
 from bot.i18n import tr
 
@@ -26,23 +26,23 @@ class Dealer:
     The answer carries one outbox message where it can, since answers are not rate-limited.
     """
 
-    def __init__(self, turns: Turns, courier: Courier, uptime: Uptime) -> None:
-        self._turns = turns
+    def __init__(self, transactions: Transactions, courier: Courier, uptime: Uptime) -> None:
+        self._transactions = transactions
         self._courier = courier
         self._uptime = uptime
 
     async def play(self, action: Action[T]) -> T:
         """For a handler that answers by itself."""
         await self._uptime.before_tap()
-        return await self._turns.play(action, urgent=True)
+        return await self._transactions.play(action, urgent=True)
 
     async def play_piece(self, action: Action[T]) -> T:
         """For one of many actions in a row, which would keep the courier waiting if urgent."""
-        return await self._turns.play(action)
+        return await self._transactions.play(action)
 
     async def draw(self, owed: Owed) -> Message | None:
         """A row's message as it would be now, for a handler that shows part of it."""
-        parcel = await self.play(lambda turn: self._courier.pack(turn, owed))
+        parcel = await self.play(lambda tx: self._courier.pack(tx, owed))
         return None if parcel.state is None else parcel.message()
 
     async def announce(
@@ -57,17 +57,17 @@ class Dealer:
         answers a tap by redrawing its card.
         """
 
-        def first_post(turn: Turn) -> Owed | None:
-            if turn.discreet:
-                return _clicked_card(interaction, turn)
-            here = turn.posts and turn.posts[0].lane == interaction.channel_id
-            return turn.posts[0] if here else None
+        def first_post(tx: Transaction) -> Owed | None:
+            if tx.discreet:
+                return _clicked_card(interaction, tx)
+            here = tx.posts and tx.posts[0].lane == interaction.channel_id
+            return tx.posts[0] if here else None
 
-        def elsewhere(turn: Turn, result: T) -> Message:
+        def elsewhere(tx: Transaction, result: T) -> Message:
             if otherwise:
                 return otherwise(result)
-            if turn.posts:
-                place = link(turn.posts[0], None)
+            if tx.posts:
+                place = link(tx.posts[0], None)
                 return Message(tr("Done. I'm telling the table in {place}.", place=place))
             return Message(tr("Done."))
 
@@ -93,27 +93,27 @@ class Dealer:
         self,
         interaction: discord.Interaction,
         action: Action[T],
-        choose: Callable[[Turn], Owed | None],
-        privately: Callable[[Turn, T], Message],
+        choose: Callable[[Transaction], Owed | None],
+        privately: Callable[[Transaction, T], Message],
     ) -> None:
         held: list[Owed] = []
 
-        async def act(turn: Turn) -> Parcel | Message:
-            result = await action(turn)
-            await outbox.owe_edits(turn)
+        async def act(tx: Transaction) -> Parcel | Message:
+            result = await action(tx)
+            await outbox.owe_edits(tx)
             # Held before the commit, so that no lane can get to them first. All of them wait,
             # because the others link or reply to the one that the answer carries.
-            held.extend([*turn.posts, *turn.edits])
+            held.extend([*tx.posts, *tx.edits])
             self._courier.hold(held)
-            for post in turn.posts:
+            for post in tx.posts:
                 post.caused_by = interaction.id
-            owed = choose(turn)
+            owed = choose(tx)
             if owed is None:
-                return privately(turn, result)
+                return privately(tx, result)
             if owed.message_id is None:
                 owed.interaction_id = interaction.id
-            parcel = await self._courier.pack(turn, owed)
-            turn.db.meanwhile.append(parcel.draw_ahead)
+            parcel = await self._courier.pack(tx, owed)
+            tx.db.meanwhile.append(parcel.draw_ahead)
             return parcel
 
         try:
@@ -126,9 +126,9 @@ class Dealer:
             self._courier.release(held)
 
 
-def _clicked_card(interaction: discord.Interaction, turn: Turn) -> Owed | None:
+def _clicked_card(interaction: discord.Interaction, tx: Transaction) -> Owed | None:
     clicked = interaction.message.id if interaction.message else 0
-    return next((owed for owed in turn.edits[::-1] if owed.message_id == clicked), None)
+    return next((owed for owed in tx.edits[::-1] if owed.message_id == clicked), None)
 
 
 async def _carry(interaction: discord.Interaction, parcel: Parcel) -> int | None:

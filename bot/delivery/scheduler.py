@@ -8,8 +8,8 @@ from dataclasses import replace
 
 from bot.core import timers
 from bot.core.timers import Chore, Timer
-from bot.core.transaction import Turn
-from bot.delivery.transactions import Turns, now
+from bot.core.transaction import Transaction
+from bot.delivery.transactions import Transactions, now
 from bot.delivery.uptime import Uptime
 
 log = logging.getLogger(__name__)
@@ -25,12 +25,12 @@ class Clock:
 
     def __init__(
         self,
-        turns: Turns,
+        transactions: Transactions,
         uptime: Uptime,
         do: Callable[[Timer], Awaitable[None]],
         set_back: Callable[[], Awaitable[None]],
     ) -> None:
-        self._turns = turns
+        self._transactions = transactions
         self._uptime = uptime
         self._do = do
         self._set_back = set_back
@@ -38,7 +38,7 @@ class Clock:
         self._alarm_at = float("inf")
         self._task: asyncio.Task[None] | None = None
         self._closed = False
-        turns.after_commit.append(self._notice)
+        transactions.after_commit.append(self._notice)
         uptime.wake_clock = self.wake
 
     def wake(self) -> None:
@@ -55,9 +55,9 @@ class Clock:
             with suppress(asyncio.CancelledError):
                 await self._task
 
-    def _notice(self, turn: Turn) -> None:
-        if turn.wake_at is not None:
-            self._wake_by(turn.wake_at)
+    def _notice(self, tx: Transaction) -> None:
+        if tx.wake_at is not None:
+            self._wake_by(tx.wake_at)
 
     def _wake_by(self, due_at: float) -> None:
         if due_at < self._alarm_at and not self._closed:
@@ -84,7 +84,7 @@ class Clock:
             self._wake_by(now() + RETRY_AFTER)
 
     async def _do_what_is_due(self) -> None:
-        while (timer := await self._turns.play(timers.earliest)) and self._uptime.is_up():
+        while (timer := await self._transactions.play(timers.earliest)) and self._uptime.is_up():
             is_due = timer.due_at <= now()
             # A backup holds the time of its making, and the database then holds a later one.
             if timer.chore is Chore.BACK_UP or not is_due:
@@ -99,10 +99,10 @@ class Clock:
             await self._do(timer)
         except Exception:
             log.exception("A %s failed; trying again in %d s", timer.chore, RETRY_AFTER)
-            await self._turns.play(lambda turn: _postpone(turn, timer))
+            await self._transactions.play(lambda tx: _postpone(tx, timer))
 
 
-async def _postpone(turn: Turn, timer: Timer) -> None:
+async def _postpone(tx: Transaction, timer: Timer) -> None:
     """Move a failed timer a minute on, so that it holds up no other."""
-    if await timers.claim(turn, timer):
-        await timers.start(turn, replace(timer, due_at=turn.now + RETRY_AFTER))
+    if await timers.claim(tx, timer):
+        await timers.start(tx, replace(timer, due_at=tx.now + RETRY_AFTER))

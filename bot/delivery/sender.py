@@ -8,14 +8,14 @@ import discord
 
 from bot.core import deliveries
 from bot.core.messages import Owed
-from bot.core.transaction import Turn
+from bot.core.transaction import Transaction
 from bot.delivery import cards, failures
 from bot.delivery.api import Post, TooManyRefusals
 from bot.delivery.attempts import Errands, Receipts
 from bot.delivery.cards import Cards, Parcel
 from bot.delivery.failures import Failure
 from bot.delivery.queues import Lanes, Queues, Retries
-from bot.delivery.transactions import Turns, now
+from bot.delivery.transactions import Transactions, now
 from bot.i18n import speaking
 
 log = logging.getLogger(__name__)
@@ -34,25 +34,29 @@ class Courier:
     Each commit hands it the rows that it wrote. It reads the outbox only at a start or a retry.
     """
 
-    def __init__(self, client: discord.Client, turns: Turns, known_cards: Cards) -> None:
-        self._turns = turns
+    def __init__(
+        self, client: discord.Client, transactions: Transactions, known_cards: Cards
+    ) -> None:
+        self._transactions = transactions
         self._cards = known_cards
         self._queues = Queues()
-        self._receipts = Receipts(turns, on_failure=self._reread)
+        self._receipts = Receipts(transactions, on_failure=self._reread)
         self._lanes = Lanes(self._drain, on_idle=self._receipts.record_soon)
         self._retries = Retries(self._lanes.wake)
-        self._errands = Errands(turns, Post(client, turns, self._lanes.take_turn), self._receipts)
+        self._errands = Errands(
+            transactions, Post(client, transactions, self._lanes.take_turn), self._receipts
+        )
         self._held: Counter[str] = Counter()  # by nonce: rows whose handler is still running
         self._broken: set[int] = set()  # rows that hit a bug, kept for the release that mends it
         self._setbacks: Counter[int] = Counter()  # by lane
-        turns.after_commit.append(self._take_over)
+        transactions.after_commit.append(self._take_over)
 
     async def start(self) -> None:
         """Take up the backlog, all of it in doubt: a send may not have been put on record."""
-        for row_id, lane in await self._turns.play(deliveries.backlog):
+        for row_id, lane in await self._transactions.play(deliveries.backlog):
             self._errands.doubt(row_id)
             self._reread(lane)
-        for lane, refusals in (await self._turns.play(deliveries.refusing_lanes)).items():
+        for lane, refusals in (await self._transactions.play(deliveries.refusing_lanes)).items():
             self._retries.note(lane, refusals)
 
     def try_again(self, lane: int) -> None:
@@ -80,9 +84,9 @@ class Courier:
         if self._lanes.is_idle:
             self._receipts.record_soon()
 
-    async def pack(self, turn: Turn, owed: Owed) -> Parcel:
-        with speaking(await self._turns.languages.of_message(turn, owed)):
-            return await cards.pack(turn, self._cards, owed)
+    async def pack(self, tx: Transaction, owed: Owed) -> Parcel:
+        with speaking(await self._transactions.languages.of_message(tx, owed)):
+            return await cards.pack(tx, self._cards, owed)
 
     async def pay_by_answer(self, owed: Owed, answer: Callable[[], Awaitable[int | None]]) -> None:
         """Let a held row go as an interaction's answer. If that fails, its lane takes over."""
@@ -96,14 +100,14 @@ class Courier:
             if not settled:
                 self._queues.reread(owed.lane)
 
-    def _take_over(self, turn: Turn) -> None:
+    def _take_over(self, tx: Transaction) -> None:
         """Queue the rows that an action has just committed."""
-        if turn.db.erases:
+        if tx.db.erases:
             self._queues.reread_all()
-        rows = [*turn.posts, *turn.edits]
+        rows = [*tx.posts, *tx.edits]
         self._queues.add(owed for owed in rows if owed.id not in self._broken)
         # A card that changed before its send was on record may or may not have a message by now.
-        self._queues.reread(*(owed.lane for owed in turn.edits if not owed.message_id))
+        self._queues.reread(*(owed.lane for owed in tx.edits if not owed.message_id))
         for owed in rows:
             self._wake_for(owed)
 
@@ -147,10 +151,10 @@ class Courier:
             if self._must_record(lane, before=owed):
                 await self._receipts.record()
             elif lane in self._retries.due:
-                await self._turns.play(lambda turn: deliveries.try_again(turn, lane))
+                await self._transactions.play(lambda tx: deliveries.try_again(tx, lane))
                 self._retries.due.remove(lane)
             elif lane in self._queues.unread:
-                return await self._turns.play(lambda turn: self._read_next(turn, lane))
+                return await self._transactions.play(lambda tx: self._read_next(tx, lane))
             elif owed is None or owed.nonce in self._held:
                 return None
             elif parcel := await self._take(owed):
@@ -172,7 +176,7 @@ class Courier:
     async def _take(self, owed: Owed) -> Parcel | None:
         """Pack a queued row and take it out, unless an action has overtaken it meanwhile."""
         try:
-            parcel = await self._turns.read(lambda turn: self.pack(turn, owed))
+            parcel = await self._transactions.read(lambda tx: self.pack(tx, owed))
         except Exception as error:
             if failures.is_storage_trouble(error):
                 raise
@@ -184,19 +188,19 @@ class Courier:
         self._queues.remove(owed)
         return parcel
 
-    async def _read_next(self, turn: Turn, lane: int) -> Parcel | None:
+    async def _read_next(self, tx: Transaction, lane: int) -> Parcel | None:
         while True:
             try:
-                owed = await deliveries.next_in(turn, lane, skipping=self._broken)
+                owed = await deliveries.next_in(tx, lane, skipping=self._broken)
                 if owed is None:
                     self._queues.unread.discard(lane)
                 if owed is None or owed.nonce in self._held:
                     return None
-                return await self.pack(turn, owed)
+                return await self.pack(tx, owed)
             except Exception as error:
                 if failures.is_storage_trouble(error):
                     raise
-                row_id = await deliveries.next_id_in(turn, lane, skipping=self._broken)
+                row_id = await deliveries.next_id_in(tx, lane, skipping=self._broken)
                 self._set_aside(row_id, "message")
 
     def _answer_in_flight(self, owed: Owed) -> float:

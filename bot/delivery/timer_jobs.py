@@ -10,10 +10,10 @@ import discord
 from bot.core import pending_forms, timers
 from bot.core.durations import DAY, HOUR
 from bot.core.timers import Chore, Timer
-from bot.core.transaction import Turn
+from bot.core.transaction import Transaction
 from bot.db import backups, forgotten
 from bot.delivery import failures
-from bot.delivery.transactions import Turns, now
+from bot.delivery.transactions import Transactions, now
 from bot.manage import forgetting, moving, pausing
 from bot.quick import games
 from bot.rounds import away
@@ -22,7 +22,7 @@ from bot.wid import assists, calls
 
 log = logging.getLogger(__name__)
 
-Job = Callable[[Turn, int], Awaitable[None]]
+Job = Callable[[Transaction, int], Awaitable[None]]
 
 _JOBS: dict[Chore, Job] = {
     Chore.REMIND: reminders.remind,
@@ -44,30 +44,30 @@ _JOBS: dict[Chore, Job] = {
 class Chores:
     """Does a due timer's chore. Most are one of `_JOBS`, which runs in one transaction."""
 
-    def __init__(self, client: discord.Client, turns: Turns, database: Path) -> None:
+    def __init__(self, client: discord.Client, transactions: Transactions, database: Path) -> None:
         self._client = client
-        self._turns = turns
+        self._transactions = transactions
         self._database = database
 
     async def start(self) -> None:
         """Forget whom a restore brought back, and have a backup due within a day."""
-        while await self._turns.play(lambda turn: forgetting.forget_again(turn, self._database)):
+        while await self._transactions.play(lambda tx: forgetting.forget_again(tx, self._database)):
             log.info("Forgot someone again who had asked for it")
         # A clock that was ahead may have put it further off.
-        await self._turns.play(lambda turn: timers.bring_forward(turn, _backup_in(turn, DAY)))
+        await self._transactions.play(lambda tx: timers.bring_forward(tx, _backup_in(tx, DAY)))
 
     async def do(self, timer: Timer) -> None:
         if timer.chore is Chore.BACK_UP:
             await self._back_up()
         elif timer.chore is Chore.PURGE_SERVER and await self._still_in(timer.subject_id):
-            await self._turns.play(lambda turn: forgetting.note_return(turn, timer.subject_id))
+            await self._transactions.play(lambda tx: forgetting.note_return(tx, timer.subject_id))
         else:
-            await self._turns.play(lambda turn: _once(turn, timer))
+            await self._transactions.play(lambda tx: _once(tx, timer))
 
     async def _back_up(self) -> None:
         # The retry is set first. If even that cannot be written, no copy is made to push the
         # older backups out.
-        await self._turns.play(lambda turn: timers.start(turn, _backup_in(turn, HOUR)))
+        await self._transactions.play(lambda tx: timers.start(tx, _backup_in(tx, HOUR)))
         try:
             made = await backups.make(self._database, int(now()), label=backups.DAILY)
             forgotten.clear_copies(self._database, good_backup=made, now=int(now()))
@@ -76,7 +76,7 @@ class Chores:
                 "The backup failed (%s). Check the disk, and run `digits-and-danger check`.", error
             )
         else:
-            await self._turns.play(lambda turn: timers.start(turn, _backup_in(turn, DAY)))
+            await self._transactions.play(lambda tx: timers.start(tx, _backup_in(tx, DAY)))
 
     async def _still_in(self, guild_id: int) -> bool:
         """Ask Discord whether the bot is in a server. An outage raises, and so deletes nothing."""
@@ -89,10 +89,10 @@ class Chores:
         return True
 
 
-async def _once(turn: Turn, timer: Timer) -> None:
-    if await timers.claim(turn, timer):
-        await _JOBS[timer.chore](turn, timer.subject_id)
+async def _once(tx: Transaction, timer: Timer) -> None:
+    if await timers.claim(tx, timer):
+        await _JOBS[timer.chore](tx, timer.subject_id)
 
 
-def _backup_in(turn: Turn, seconds: int) -> Timer:
-    return Timer(0, Chore.BACK_UP, turn.now + seconds)
+def _backup_in(tx: Transaction, seconds: int) -> Timer:
+    return Timer(0, Chore.BACK_UP, tx.now + seconds)

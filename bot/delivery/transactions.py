@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 import discord
 
 from bot.core import outbox
-from bot.core.transaction import Roll, Turn
+from bot.core.transaction import Roll, Transaction
 from bot.db.database import Database
 from bot.db.sql import Sql
 from bot.games.languages import Languages
@@ -14,7 +14,7 @@ from bot.i18n import speaking, spoken
 from bot.manage.life_cycle import OPEN_THINGS
 
 T = TypeVar("T")
-Action = Callable[[Turn], Awaitable[T]]
+Action = Callable[[Transaction], Awaitable[T]]
 
 
 def now() -> float:
@@ -22,12 +22,12 @@ def now() -> float:
     return discord.utils.utcnow().timestamp()
 
 
-class Turns:
+class Transactions:
     def __init__(self, database: Database, roll: Roll) -> None:
         self._database = database
         self._roll = roll
         self.languages = Languages()
-        self.after_commit: list[Callable[[Turn], None]] = []
+        self.after_commit: list[Callable[[Transaction], None]] = []
         self.after_failure: list[Callable[[BaseException], None]] = []
         self._known: dict[object, Any] = {}  # what the last action knew, until the next begins
 
@@ -36,30 +36,30 @@ class Turns:
         since: dict[object, Any] = {}
         language = spoken()  # the action runs in the database's task, which has its own
 
-        async def transact(db: Sql) -> tuple[Turn, T]:
+        async def transact(db: Sql) -> tuple[Transaction, T]:
             self._known = since
-            turn = self._begin(db)
+            tx = self._begin(db)
             with speaking(language):
-                result = await action(turn)
-            await outbox.store(turn)
-            return turn, result
+                result = await action(tx)
+            await outbox.store(tx)
+            return tx, result
 
         try:
-            turn, result = await self._database.run(transact, urgent=urgent)
+            tx, result = await self._database.run(transact, urgent=urgent)
         except BaseException as error:
             since.clear()  # it may have been read from writes that were then undone
             for watcher in self.after_failure:
                 watcher(error)
             raise
-        since.update(turn.known)
+        since.update(tx.known)
         for listener in self.after_commit:
-            listener(turn)
+            listener(tx)
         return result
 
     async def read(self, reading: Action[T]) -> T:
         """For an action that changes nothing. It need not read again what the last one knew."""
         return await self._database.run(lambda db: reading(self._begin(db, known=self._known)))
 
-    def _begin(self, db: Sql, known: dict[object, Any] | None = None) -> Turn:
+    def _begin(self, db: Sql, known: dict[object, Any] | None = None) -> Transaction:
         known = {} if known is None else known
-        return Turn(db, int(now()), self._roll, known=known, open_things=OPEN_THINGS)
+        return Transaction(db, int(now()), self._roll, known=known, open_things=OPEN_THINGS)

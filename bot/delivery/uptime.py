@@ -10,8 +10,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from bot.core.transaction import Turn
-from bot.delivery.transactions import Turns, now
+from bot.core.transaction import Transaction
+from bot.delivery.transactions import Transactions, now
 from bot.manage import outages
 
 log = logging.getLogger(__name__)
@@ -30,10 +30,12 @@ class Uptime:
     The file also names the moment on record in the database, so a restored backup ignores it.
     """
 
-    def __init__(self, turns: Turns, database: Path, connected: Callable[[], bool]) -> None:
+    def __init__(
+        self, transactions: Transactions, database: Path, connected: Callable[[], bool]
+    ) -> None:
         self.wake_clock: Callable[[], None] = lambda: None
         self.was_set_back = False  # until the clock has seen to it
-        self._turns, self._connected = turns, connected
+        self._transactions, self._connected = transactions, connected
         self._file = Path(f"{database.resolve()}.uptime")
         self._up_at, self._looked_at = now(), time.monotonic()
         self._recorded: float | None = None
@@ -45,14 +47,14 @@ class Uptime:
         self._writing = asyncio.Lock()
         self._next_look: asyncio.TimerHandle | None = None
         self._context = contextvars.copy_context()
-        turns.after_commit.append(self._notice_timer)
-        turns.after_failure.append(self._notice_failure)
+        transactions.after_commit.append(self._notice_timer)
+        transactions.after_failure.append(self._notice_failure)
 
     async def start(self) -> None:
-        self._recorded = await self._turns.play(outages.up_at)
+        self._recorded = await self._transactions.play(outages.up_at)
         up_at = self._recorded or now()
         if self._recorded is None:  # a tap can come before the bot counts as connected
-            await self._turns.play(lambda turn: outages.record(turn, up_at))
+            await self._transactions.play(lambda tx: outages.record(tx, up_at))
         with suppress(OSError, ValueError):  # without the file, the outage only seems longer
             recorded, noted = map(float, self._file.read_text(encoding="ascii").split())
             up_at = noted if recorded == self._recorded else up_at
@@ -64,7 +66,7 @@ class Uptime:
         recording = asyncio.create_task(self.record(), context=self._context)
         with suppress(sqlite3.Error, TimeoutError):
             await asyncio.wait_for(recording, _WAIT_FOR_RECORD)
-        self._turns.after_commit.remove(self._notice_timer)
+        self._transactions.after_commit.remove(self._notice_timer)
         if self._next_look:
             self._next_look.cancel()
 
@@ -108,14 +110,14 @@ class Uptime:
         async with self._writing:
             if self.is_up():
                 moment = self._up_at
-                await self._turns.play(lambda turn: self._record(turn, moment))
+                await self._transactions.play(lambda tx: self._record(tx, moment))
                 self._recorded = moment
                 with suppress(OSError):
                     self._file.unlink()
 
-    async def _record(self, turn: Turn, moment: float) -> None:
-        await outages.record(turn, moment)
-        self._clocks_run = await outages.any_clock_runs(turn)
+    async def _record(self, tx: Transaction, moment: float) -> None:
+        await outages.record(tx, moment)
+        self._clocks_run = await outages.any_clock_runs(tx)
 
     async def _make_up(self) -> None:
         async with self._writing:
@@ -123,13 +125,13 @@ class Uptime:
                 return
             lost, moment = self._lost(), now()
 
-            async def make_up(turn: Turn) -> None:
+            async def make_up(tx: Transaction) -> None:
                 if self._cannot_save:
-                    await outages.require_room(turn)
-                await outages.make_up_for(turn, lost)
-                await self._record(turn, moment)
+                    await outages.require_room(tx)
+                await outages.make_up_for(tx, lost)
+                await self._record(tx, moment)
 
-            await self._turns.play(make_up, urgent=True)
+            await self._transactions.play(make_up, urgent=True)
             self.was_set_back |= lost < 0
             self._recorded = moment
             self._up_at, self._looked_at = now(), time.monotonic()
@@ -138,8 +140,8 @@ class Uptime:
         if abs(lost) > outages.LONG and self._clocks_run:
             log.info("After an outage, every game's clocks move by %d minutes", lost / 60)
 
-    def _notice_timer(self, turn: Turn) -> None:
-        if turn.wake_at and not self._clocks_run:
+    def _notice_timer(self, tx: Transaction) -> None:
+        if tx.wake_at and not self._clocks_run:
             self._clocks_run = True
             self._look()
 

@@ -8,7 +8,7 @@ from bot.core import outbox
 from bot.core.errors import Refusal
 from bot.core.events import CountersChanged
 from bot.core.messages import Kind
-from bot.core.transaction import FORGOTTEN, Turn, new_id
+from bot.core.transaction import FORGOTTEN, Transaction, new_id
 from bot.counters import counters
 from bot.counters.counters import Counter
 from bot.digits import exchanges, pads
@@ -44,9 +44,9 @@ class CallTerms:
         return () if self.defend else self.counter_ids
 
 
-async def standing_targets(turn: Turn, call: Prompt) -> list[Counter]:
+async def standing_targets(tx: Transaction, call: Prompt) -> list[Counter]:
     """The counters that a call's players can attack now."""
-    found = await counters.by_ids(turn, CallTerms.of(call).target_ids)
+    found = await counters.by_ids(tx, CallTerms.of(call).target_ids)
     return [each for each in found if each.stands]
 
 
@@ -57,30 +57,30 @@ def aimed_at(seat: Seat, among: Sequence[Counter]) -> Counter | None:
     return next((each for each in among if each.id == seat.counter_id), None)
 
 
-async def fill(turn: Turn, call: Prompt, seats: Sequence[Seat]) -> None:
+async def fill(tx: Transaction, call: Prompt, seats: Sequence[Seat]) -> None:
     """Note who is in, and who has lost or regained a foe. When all are in, sum up."""
-    call = await driver.answer(turn, call, seats)
-    turned = await _turned(turn, call)
-    call = await driver.answer(turn, call, turned)
-    if asked_again := opening.to_alert(turn, call, [each for each in turned if each.may_answer]):
-        outbox.reply(turn, Kind.REMINDER, call, None, pings=asked_again)
+    call = await driver.answer(tx, call, seats)
+    turned = await _turned(tx, call)
+    call = await driver.answer(tx, call, turned)
+    if asked_again := opening.to_alert(tx, call, [each for each in turned if each.may_answer]):
+        outbox.reply(tx, Kind.REMINDER, call, None, pings=asked_again)
     if call.awaited:
-        await stalls.wait_on(turn, call)
+        await stalls.wait_on(tx, call)
     else:
         foes = CallTerms.of(call).counter_ids
-        await driver.sum_up(turn, call, Kind.DIGITS_SUMMARY, counter_ids=foes)
+        await driver.sum_up(tx, call, Kind.DIGITS_SUMMARY, counter_ids=foes)
 
 
-async def _turned(turn: Turn, call: Prompt) -> list[Seat]:
+async def _turned(tx: Transaction, call: Prompt) -> list[Seat]:
     """The seats that are no longer awaited for want of a foe, and those that are so again."""
     terms = CallTerms.of(call)
     seats = [each for each in call.seats if each.state in (SeatState.AWAITED, SeatState.NO_FOE)]
     if not (seats and terms.counter_ids):
         return []
-    up = {each.id for each in await counters.by_ids(turn, terms.counter_ids) if each.stands}
+    up = {each.id for each in await counters.by_ids(tx, terms.counter_ids) if each.stands}
     turned = []
     for seat in seats:
-        if not seat.may_answer and await _has_gone(turn, call, seat):
+        if not seat.may_answer and await _has_gone(tx, call, seat):
             continue
         has_foe = seat.counter_id in up if terms.defend else bool(up)
         if has_foe != seat.may_answer:
@@ -88,24 +88,24 @@ async def _turned(turn: Turn, call: Prompt) -> list[Seat]:
     return turned
 
 
-async def _has_gone(turn: Turn, call: Prompt, seat: Seat) -> bool:
-    return seat.player_id in (FORGOTTEN, *(await games.by_id(turn, call.game_id)).gone)
+async def _has_gone(tx: Transaction, call: Prompt, seat: Seat) -> bool:
+    return seat.player_id in (FORGOTTEN, *(await games.by_id(tx, call.game_id)).gone)
 
 
-async def reopen(turn: Turn, call: Prompt) -> None:
+async def reopen(tx: Transaction, call: Prompt) -> None:
     """Open a round again if it ended for want of a target, and one has now risen."""
-    if call.may_reopen and any(seat.may_answer for seat in await _turned(turn, call)):
-        await opening.reopen(turn, call)
+    if call.may_reopen and any(seat.may_answer for seat in await _turned(tx, call)):
+        await opening.reopen(tx, call)
 
 
-async def review(turn: Turn, game_id: int, counter_ids: Collection[int | None]) -> None:
+async def review(tx: Transaction, game_id: int, counter_ids: Collection[int | None]) -> None:
     """Bring up to date the open calls on counters that have changed."""
     where = "game_id = ? AND status = 'open' AND +kind = 'digits_call'"
-    for call in await rounds.select(turn, where, game_id):
+    for call in await rounds.select(tx, where, game_id):
         if any(each in counter_ids for each in CallTerms.of(call).counter_ids):
             for seat in call.awaited:  # their pads name the targets
-                turn.touched(call.id, dm=seat.player_id)
-            await fill(turn, call, [])
+                tx.touched(call.id, dm=seat.player_id)
+            await fill(tx, call, [])
 
 
 @dataclass(frozen=True)
@@ -140,36 +140,36 @@ class WhichTarget(Refusal):
         self.call, self.among, self.number = call, among, number
 
 
-async def load_state(turn: Turn, call_id: int | None) -> Standing | None:
-    call = await rounds.by_id(turn, call_id)
+async def load_state(tx: Transaction, call_id: int | None) -> Standing | None:
+    call = await rounds.by_id(tx, call_id)
     if call is None:
         return None
-    return Standing(call, await of_round(turn, call), await standing_targets(turn, call))
+    return Standing(call, await of_round(tx, call), await standing_targets(tx, call))
 
 
-async def of_round(turn: Turn, call: Prompt) -> list[Prompt]:
-    return await rounds.select(turn, "call_id = ?", call.id)
+async def of_round(tx: Transaction, call: Prompt) -> list[Prompt]:
+    return await rounds.select(tx, "call_id = ?", call.id)
 
 
-async def summary(turn: Turn, call_id: int | None, ending: int | None) -> Standing | None:
+async def summary(tx: Transaction, call_id: int | None, ending: int | None) -> Standing | None:
     """A call's standing, with the totals that its round left."""
-    found = await load_state(turn, call_id)
+    found = await load_state(tx, call_id)
     known = {seat.character_id: seat.name for seat in found.call.seats} if found else {}
     return found and replace(found, totals=totals.read_record(found.call, ending, known))
 
 
 async def aim(
-    turn: Turn, player_id: int, guild_id: int | None, call_id: int, target_id: int
+    tx: Transaction, player_id: int, guild_id: int | None, call_id: int, target_id: int
 ) -> str:
     """Pick a target, and return its name. `guild_id` is None on the DM's pad."""
-    call, seat = await own_seat(turn, player_id, guild_id, call_id)
-    seat = picked(call, seat, await standing_targets(turn, call), target_id, None)
-    await rounds.redraw(turn, await rounds.reseat(turn, call, [seat]), dm=player_id)
+    call, seat = await own_seat(tx, player_id, guild_id, call_id)
+    seat = picked(call, seat, await standing_targets(tx, call), target_id, None)
+    await rounds.redraw(tx, await rounds.reseat(tx, call, [seat]), dm=player_id)
     return seat.foe
 
 
 async def throw(
-    turn: Turn,
+    tx: Transaction,
     player_id: int,
     guild_id: int | None,
     call_id: int,
@@ -181,34 +181,34 @@ async def throw(
 
     `target_id` answers `WhichTarget`, and `character_id` answers `WhoThrows`.
     """
-    call, seat = await own_seat(turn, player_id, guild_id, call_id)
-    if among := await standing_targets(turn, call):
+    call, seat = await own_seat(tx, player_id, guild_id, call_id)
+    if among := await standing_targets(tx, call):
         seat = picked(call, seat, among, target_id, number or 0)
-    seat = await pads.asked(turn, call, seat, number or 0, character_id)
+    seat = await pads.asked(tx, call, seat, number or 0, character_id)
     seat = replace(seat, state=SeatState.ANSWERED, throw=None, at_random=not number)
-    exchange = await _exchange(turn, call, seat, number)
-    await _carry_on(turn, call, [seat], [exchange])
+    exchange = await _exchange(tx, call, seat, number)
+    await _carry_on(tx, call, [seat], [exchange])
     return exchange
 
 
-async def resolve(turn: Turn, call: Prompt) -> None:
+async def resolve(tx: Transaction, call: Prompt) -> None:
     """Stop waiting, and throw at random for the absent. One with no target attacks the first."""
     seats, exchanges = [], []
     for seat in call.awaited:
-        if among := await standing_targets(turn, call):
+        if among := await standing_targets(tx, call):
             seat = facing(seat, aimed_at(seat, among) or among[0])
         elif CallTerms.of(call).target_ids:
             break
         state = SeatState.ANSWERED if seat.throw else SeatState.ABSENT  # see `throwing.hold`
-        seats.append(replace(await pads.filled(turn, call, seat), state=state, throw=None))
-        exchanges.append(await _exchange(turn, call, seats[-1], seat.throw))
-    await _carry_on(turn, call, seats, exchanges)
+        seats.append(replace(await pads.filled(tx, call, seat), state=state, throw=None))
+        exchanges.append(await _exchange(tx, call, seats[-1], seat.throw))
+    await _carry_on(tx, call, seats, exchanges)
 
 
 async def own_seat(
-    turn: Turn, player_id: int, guild_id: int | None, call_id: int
+    tx: Transaction, player_id: int, guild_id: int | None, call_id: int
 ) -> tuple[Prompt, Seat]:
-    call = await rounds.clicked(turn, call_id, guild_id)
+    call = await rounds.clicked(tx, call_id, guild_id)
     seat = call.seat_of(player_id)
     if seat is None:
         raise Refusal(
@@ -229,7 +229,7 @@ async def own_seat(
         raise Refusal(
             "You were excused in #{number}, so there is nothing to throw.", number=call.number
         )
-    await rounds.note_seated(turn, call, seat)
+    await rounds.note_seated(tx, call, seat)
     return call, seat
 
 
@@ -254,23 +254,23 @@ def facing(seat: Seat, target: Counter) -> Seat:
     return replace(seat, counter_id=target.id, hidden=target.hidden, foe=target.name)
 
 
-async def _exchange(turn: Turn, call: Prompt, seat: Seat, throw: int | None) -> Prompt:
+async def _exchange(tx: Transaction, call: Prompt, seat: Seat, throw: int | None) -> Prompt:
     """Throw for a seat and for the bot."""
     terms = CallTerms.of(call)
-    player, foe = sides(turn, seat, throw)
+    player, foe = sides(tx, seat, throw)
     damage = seat.damage if terms.defend else seat.damage or seat.own_damage
     attacker, defender = (foe, player) if terms.defend else (player, foe)
     attacker = replace(attacker, damage=None if terms.is_check else damage)
     own_terms = Terms(
         terms.rating, terms.damage, seat=seat.position, is_check=terms.is_check, hidden=terms.hidden
     )
-    return await play_out(turn, call, own_terms, attacker, defender)
+    return await play_out(tx, call, own_terms, attacker, defender)
 
 
-def sides(turn: Turn, seat: Seat, throw: int | None) -> tuple[Seat, Seat]:
+def sides(tx: Transaction, seat: Seat, throw: int | None) -> tuple[Seat, Seat]:
     """A seat's player with their throw, or one at random, and then their foe with the bot's."""
     player = replace(
-        seat, throw=throw or turn.roll(digits.RING), counter_id=None, hidden=False, foe=""
+        seat, throw=throw or tx.roll(digits.RING), counter_id=None, hidden=False, foe=""
     )
     foe = Seat(
         position=0,
@@ -279,16 +279,16 @@ def sides(turn: Turn, seat: Seat, throw: int | None) -> tuple[Seat, Seat]:
         counter_id=seat.counter_id,
         hidden=seat.hidden,
         state=SeatState.ANSWERED,
-        throw=turn.roll(digits.RING),
+        throw=tx.roll(digits.RING),
     )
     return player, foe
 
 
 async def play_out(
-    turn: Turn, call: Prompt, terms: Terms, attacker: Seat, defender: Seat
+    tx: Transaction, call: Prompt, terms: Terms, attacker: Seat, defender: Seat
 ) -> Prompt:
     """Give two throws a number of their own, deal their damage, and show them."""
-    number, _ = await servers.take_number(turn, call.guild_id)
+    number, _ = await servers.take_number(tx, call.guild_id)
     exchange = replace(
         call,
         id=new_id(),
@@ -297,25 +297,25 @@ async def play_out(
         call_id=call.id,
         terms=vars(replace(terms, hidden=terms.hidden or attacker.hidden or defender.hidden)),
         status=Status.DONE,
-        ended_at=turn.now,
+        ended_at=tx.now,
         sitting_out=(),
         record={},
         seats=(replace(attacker, position=0), replace(defender, position=1, damage=None)),
     )
-    exchange = replace(exchange, toll=await exchanges.land(turn, exchange, dealt(exchange)))
-    await rounds.store(turn, exchange)
-    driver.publish(turn, call, Kind.REVEAL, exchange)
+    exchange = replace(exchange, toll=await exchanges.land(tx, exchange, dealt(exchange)))
+    await rounds.store(tx, exchange)
+    driver.publish(tx, call, Kind.REVEAL, exchange)
     return exchange
 
 
 async def _carry_on(
-    turn: Turn, call: Prompt, seats: Sequence[Seat], exchanges: Sequence[Prompt]
+    tx: Transaction, call: Prompt, seats: Sequence[Seat], exchanges: Sequence[Prompt]
 ) -> None:
-    await fill(turn, call, seats)
-    await note_fallen(turn, call, exchanges)
+    await fill(tx, call, seats)
+    await note_fallen(tx, call, exchanges)
 
 
-async def note_fallen(turn: Turn, call: Prompt, exchanges: Sequence[Prompt]) -> None:
+async def note_fallen(tx: Transaction, call: Prompt, exchanges: Sequence[Prompt]) -> None:
     struck = (each.seats[1].counter_id for each in exchanges if each.toll and each.toll["down"])
     if felled := list(filter(None, struck)):
-        await turn.emit(CountersChanged(call.game_id, felled))
+        await tx.emit(CountersChanged(call.game_id, felled))

@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, replace
 from bot.core import pending_forms, text
 from bot.core.errors import Refusal
 from bot.core.messages import Kind
-from bot.core.transaction import Actor, Person, Turn
+from bot.core.transaction import Actor, Person, Transaction
 from bot.counters import counters
 from bot.counters.counters import Counter
 from bot.digits import pads
@@ -45,20 +45,20 @@ def order(terms: CallTerms, stakes: str, deadline: Deadline) -> Order:
     )
 
 
-async def begin(turn: Turn, actor: Actor, given: Order, *, choose_target: bool) -> CallForm:
+async def begin(tx: Transaction, actor: Actor, given: Order, *, choose_target: bool) -> CallForm:
     """Check what can be checked before the form, and keep the order until it comes back."""
-    await opening.require_room(turn, actor)
-    usable = await counters.usable(turn, actor)
+    await opening.require_room(tx, actor)
+    usable = await counters.usable(tx, actor)
     _foes(given.terms, usable)
-    choices = await _choices(turn, actor, given.terms, usable) if choose_target else []
-    return CallForm(await parties.form(turn, actor, asdict(given)), choices)
+    choices = await _choices(tx, actor, given.terms, usable) if choose_target else []
+    return CallForm(await parties.form(tx, actor, asdict(given)), choices)
 
 
 async def _choices(
-    turn: Turn, actor: Actor, terms: CallTerms, usable: list[Counter]
+    tx: Transaction, actor: Actor, terms: CallTerms, usable: list[Counter]
 ) -> list[Counter]:
     permissions.require_gm(
-        await contexts.of(turn, actor), "Only a GM can pick the targets. Name one in `npc` instead."
+        await contexts.of(tx, actor), "Only a GM can pick the targets. Name one in `npc` instead."
     )
     if terms.defend or terms.npc:
         raise Refusal("`choose_target` picks whom the party attacks. Leave out `defend` and `npc`.")
@@ -68,52 +68,55 @@ async def _choices(
 
 
 async def call_party(
-    turn: Turn,
+    tx: Transaction,
     actor: Actor,
     draft_id: int,
     party: Sequence[Person],
     target_ids: Sequence[int],
     quiet: bool | None = None,
 ) -> None:
-    kept = await pending_forms.take(turn, actor, draft_id)
+    kept = await pending_forms.take(tx, actor, draft_id)
     terms = CallTerms(**kept.pop("terms") | {"counter_ids": target_ids})
-    await call(turn, actor, party, Order(terms, kept["stakes"], kept["deadline"], quiet))
+    await call(tx, actor, party, Order(terms, kept["stakes"], kept["deadline"], quiet))
     if len(party) > 1 or not target_ids:  # a form for targets alone may have had its one player set
-        await parties.remember(turn, actor, party)
+        await parties.remember(tx, actor, party)
 
 
-async def again(turn: Turn, actor: Actor, call_id: int) -> None:
+async def again(tx: Transaction, actor: Actor, call_id: int) -> None:
     """Call a round's party on the same terms, against whoever still stands."""
-    last, party = await driver.go_again(turn, actor, call_id, Kind.DIGITS_SUMMARY, "/digits call")
-    await call(turn, actor, party, Order(CallTerms.of(last), last.note, last.span), after=last)
+    last, party = await driver.go_again(tx, actor, call_id, Kind.DIGITS_SUMMARY, "/digits call")
+    await call(tx, actor, party, Order(CallTerms.of(last), last.note, last.span), after=last)
 
 
 async def change(
-    turn: Turn, actor: Actor, call_id: int, party: Sequence[Person], given: Order
+    tx: Transaction, actor: Actor, call_id: int, party: Sequence[Person], given: Order
 ) -> None:
     """As `again`, with a form's party, rating, side and stakes."""
-    last, _ = await driver.go_again(
-        turn, actor, call_id, Kind.DIGITS_SUMMARY, "/digits call", party
-    )
+    last, _ = await driver.go_again(tx, actor, call_id, Kind.DIGITS_SUMMARY, "/digits call", party)
     terms = replace(CallTerms.of(last), rating=given.terms.rating)
     if terms.defend != given.terms.defend:  # the damage that was named was the other side's
         terms = replace(terms, defend=given.terms.defend, damage=None)
-    await call(turn, actor, party, replace(given, terms=terms, deadline=last.span), after=last)
+    await call(tx, actor, party, replace(given, terms=terms, deadline=last.span), after=last)
 
 
 async def call(
-    turn: Turn, actor: Actor, party: Sequence[Person], given: Order, *, after: Prompt | None = None
+    tx: Transaction,
+    actor: Actor,
+    party: Sequence[Person],
+    given: Order,
+    *,
+    after: Prompt | None = None,
 ) -> None:
-    usable = await counters.usable(turn, actor)
+    usable = await counters.usable(tx, actor)
     terms = _named_as_kept(given.terms, usable)
     foes = _foes(terms, usable)
     # The fallen stay in the terms, since a void or a GM can raise them.
     terms = replace(terms, counter_ids=[each.id for each in foes])
     standing = [each for each in foes if each.stands]
     terms = replace(terms, hidden=any(each.hidden for each in standing))
-    seats = await _seats(turn, actor, party, terms, standing)
+    seats = await _seats(tx, actor, party, terms, standing)
     made = await driver.open_round(
-        turn,
+        tx,
         actor,
         "digits_call",
         seats,
@@ -125,9 +128,9 @@ async def call(
     )
     facing = {seat.counter_id for seat in seats}
     await counters.make_known(
-        turn, actor, (each for each in foes if not terms.defend or each.id in facing)
+        tx, actor, (each for each in foes if not terms.defend or each.id in facing)
     )
-    await pads.send(turn, made, Kind.CALL_PAD, Standing(made, [], [] if terms.defend else standing))
+    await pads.send(tx, made, Kind.CALL_PAD, Standing(made, [], [] if terms.defend else standing))
 
 
 def _named_as_kept(terms: CallTerms, usable: list[Counter]) -> CallTerms:
@@ -162,10 +165,10 @@ def _foes(terms: CallTerms, usable: list[Counter]) -> list[Counter]:
 
 
 async def _seats(
-    turn: Turn, actor: Actor, party: Sequence[Person], terms: CallTerms, foes: list[Counter]
+    tx: Transaction, actor: Actor, party: Sequence[Person], terms: CallTerms, foes: list[Counter]
 ) -> list[Seat]:
     """Fix each player's character, their foe if that is not theirs to pick, and the damage."""
-    seats, scope = await driver.seats_for(turn, actor, party), await contexts.of(turn, actor)
+    seats, scope = await driver.seats_for(tx, actor, party), await contexts.of(tx, actor)
     if terms.defend:
         return [_attacked(seat, terms, foes, scope) for seat in seats]
     foe = "" if foes else terms.npc

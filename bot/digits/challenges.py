@@ -8,7 +8,7 @@ from bot.core import outbox, text
 from bot.core.errors import Refusal
 from bot.core.events import CountersChanged
 from bot.core.messages import Kind
-from bot.core.transaction import FORGOTTEN, Actor, Turn
+from bot.core.transaction import FORGOTTEN, Actor, Transaction
 from bot.counters import counters
 from bot.digits import exchanges, pads
 from bot.digits.exchanges import Terms, dealt
@@ -20,7 +20,7 @@ from bot.rules import digits
 
 
 async def start(
-    turn: Turn,
+    tx: Transaction,
     actor: Actor,
     sides: tuple[int | None, int | None],
     terms: Terms,
@@ -37,38 +37,38 @@ async def start(
     npc_side = None if None in sides else actor.id
     if npc and npc_side not in sides:
         raise Refusal("`npc` names my side or yours, and neither of us is in this. Leave it out.")
-    seats = await _seats(turn, actor, sides, npc, npc_side)
+    seats = await _seats(tx, actor, sides, npc, npc_side)
     strikes_npc = npc and npc_side == sides[1] and (terms.damage or seats[0].damage)
-    if npc and permissions.is_gm(await contexts.of(turn, actor)):
-        usable = await counters.usable(turn, actor)
+    if npc and permissions.is_gm(await contexts.of(tx, actor)):
+        usable = await counters.usable(tx, actor)
         if strikes_npc:
             counters.refuse_unknown(npc, usable)
         elif not terms.damage or "," in npc:  # a list is never just a name
             counters.refuse_misspelt(npc, usable)
-    await _open(turn, actor, seats, terms, stakes, deadline)
+    await _open(tx, actor, seats, terms, stakes, deadline)
 
 
 async def _seats(
-    turn: Turn, actor: Actor, sides: Sequence[int | None], npc: str, npc_side: int | None
+    tx: Transaction, actor: Actor, sides: Sequence[int | None], npc: str, npc_side: int | None
 ) -> list[Seat]:
     """Each side as the NPC, its player's character, or just its player."""
-    scope = await contexts.of(turn, actor)
-    playing = await roster.cast(turn, actor, filter(None, sides))
+    scope = await contexts.of(tx, actor)
+    playing = await roster.cast(tx, actor, filter(None, sides))
     seats = []
     for player_id in sides:
         seat = Seat(position=0, player_id=player_id, nickname=actor.nickname_of(player_id))
         character = playing.get(player_id or 0)
         if npc and player_id == npc_side:
-            seat = await as_npc(turn, actor, seat, npc)
+            seat = await as_npc(tx, actor, seat, npc)
         elif character and not permissions.merely_keeps(scope, character):
             seat = replace(seat.taken_by(character), damage=character.damage)
         seats.append(seat)
     return seats
 
 
-async def as_npc(turn: Turn, actor: Actor, seat: Seat, name: str) -> Seat:
+async def as_npc(tx: Transaction, actor: Actor, seat: Seat, name: str) -> Seat:
     """Seat an NPC, as the counter of that name if there is one."""
-    found = counters.called(name, await counters.usable(turn, actor))
+    found = counters.called(name, await counters.usable(tx, actor))
     if not found:
         return replace(seat, name=name)
     counter = next((each for each in found if each.stands), found[0])
@@ -80,30 +80,30 @@ async def as_npc(turn: Turn, actor: Actor, seat: Seat, name: str) -> Seat:
         )
     if not counter.stands:
         raise Refusal("{name} is down. `/counter change` can raise it.", name=counter.name)
-    await counters.make_known(turn, actor, [counter])
-    damage = counter.damage_for(await contexts.of(turn, actor))
+    await counters.make_known(tx, actor, [counter])
+    damage = counter.damage_for(await contexts.of(tx, actor))
     return replace(
         seat, name=counter.name, counter_id=counter.id, hidden=counter.hidden, damage=damage
     )
 
 
-async def again(turn: Turn, actor: Actor, challenge_id: int, *, swap: bool) -> None:
+async def again(tx: Transaction, actor: Actor, challenge_id: int, *, swap: bool) -> None:
     """Go on with a fight: a new challenge with the same characters, rating and stakes."""
-    last = await rounds.clicked(turn, challenge_id, actor.guild_id)
-    await opening.require_sequel_rights(turn, actor, last, "/digits challenge")
-    seats = [await _once_more(turn, actor, seat) for seat in last.seats]
+    last = await rounds.clicked(tx, challenge_id, actor.guild_id)
+    await opening.require_sequel_rights(tx, actor, last, "/digits challenge")
+    seats = [await _once_more(tx, actor, seat) for seat in last.seats]
     terms = replace(Terms.of(last), swapped=Terms.of(last).swapped != swap)
-    await _open(turn, actor, seats[::-1] if swap else seats, terms, last.note, last.span, last)
+    await _open(tx, actor, seats[::-1] if swap else seats, terms, last.note, last.span, last)
 
 
-async def _once_more(turn: Turn, actor: Actor, last: Seat) -> Seat:
+async def _once_more(tx: Transaction, actor: Actor, last: Seat) -> Seat:
     """A side as it was, with its character's or counter's present name and damage."""
-    game = await roster.game_at(turn, actor)
+    game = await roster.game_at(tx, actor)
     if last.player_id == FORGOTTEN or (last.player_id in game.gone and last.player_id != actor.id):
         raise Refusal("One of its players has left. Start afresh with `/digits challenge`.")
     seat = Seat(position=0, player_id=last.player_id, nickname=last.nickname, name=last.name)
     if last.character_id:
-        character = await roster.by_id(turn, last.character_id)
+        character = await roster.by_id(tx, last.character_id)
         if (
             character
             and character.player_id == last.player_id
@@ -114,8 +114,8 @@ async def _once_more(turn: Turn, actor: Actor, last: Seat) -> Seat:
                     "{name} is down. `/digits points` can heal them.", name=character.name
                 )
             return replace(seat.taken_by(character), damage=character.damage)
-    elif not last.counter_id or counters.called(last.name, await counters.usable(turn, actor)):
-        return await as_npc(turn, actor, seat, last.name) if last.name else seat
+    elif not last.counter_id or counters.called(last.name, await counters.usable(tx, actor)):
+        return await as_npc(tx, actor, seat, last.name) if last.name else seat
     raise Refusal(
         "{name} is deleted, has changed hands or has left. Start afresh with `/digits challenge`.",
         name=last.name,
@@ -123,7 +123,7 @@ async def _once_more(turn: Turn, actor: Actor, last: Seat) -> Seat:
 
 
 async def _open(
-    turn: Turn,
+    tx: Transaction,
     actor: Actor,
     sides: list[Seat],
     terms: Terms,
@@ -145,7 +145,7 @@ async def _open(
         for position, seat in enumerate(sides)
     ]
     challenge = await opening.open_prompt(
-        turn,
+        tx,
         actor,
         "challenge",
         seats=seats,
@@ -154,7 +154,7 @@ async def _open(
         deadline=deadline,
         after=after,
     )
-    await pads.send(turn, challenge, Kind.PAD, challenge)
+    await pads.send(tx, challenge, Kind.PAD, challenge)
 
 
 @dataclass(frozen=True)
@@ -165,7 +165,7 @@ class Thrown:
 
 
 async def throw(
-    turn: Turn,
+    tx: Transaction,
     player_id: int,
     guild_id: int | None,
     challenge_id: int,
@@ -176,7 +176,7 @@ async def throw(
 
     `guild_id` is None for a throw on the DM's pad.
     """
-    challenge = await rounds.clicked(turn, challenge_id, guild_id)
+    challenge = await rounds.clicked(tx, challenge_id, guild_id)
     seat = challenge.seat_of(player_id)
     if seat is None:
         raise Refusal(
@@ -186,62 +186,62 @@ async def throw(
     challenge.require_open()
     if seat.state is SeatState.ANSWERED:
         return Thrown(challenge, seat, repeated=True)
-    await rounds.note_seated(turn, challenge, seat)
-    if await _may_have_a_sheet(turn, challenge, seat):
-        seat = await pads.asked(turn, challenge, seat, number or 0, character_id)
-    thrown = number or turn.roll(digits.RING)
+    await rounds.note_seated(tx, challenge, seat)
+    if await _may_have_a_sheet(tx, challenge, seat):
+        seat = await pads.asked(tx, challenge, seat, number or 0, character_id)
+    thrown = number or tx.roll(digits.RING)
     seat = replace(seat, state=SeatState.ANSWERED, throw=thrown, at_random=not number)
-    challenge = await rounds.reseat(turn, challenge, [seat])
+    challenge = await rounds.reseat(tx, challenge, [seat])
     if seat.away:
-        await away.come_back(turn, await games.by_id(turn, challenge.game_id), player_id)
+        await away.come_back(tx, await games.by_id(tx, challenge.game_id), player_id)
     if challenge.awaited:
-        await stalls.wait_on(turn, challenge, dm=player_id)
+        await stalls.wait_on(tx, challenge, dm=player_id)
     else:
-        challenge = await reveal(turn, challenge)
+        challenge = await reveal(tx, challenge)
     return Thrown(challenge, seat, repeated=False)
 
 
-async def _may_have_a_sheet(turn: Turn, challenge: Prompt, seat: Seat) -> bool:
+async def _may_have_a_sheet(tx: Transaction, challenge: Prompt, seat: Seat) -> bool:
     """Whether a seat is empty for want of a clear character. A GM's own side is nobody's."""
     if seat.name or not challenge.by_gm or seat.player_id == challenge.caller_id:
         return False
-    return seat.player_id not in (await games.by_id(turn, challenge.game_id)).gm_ids
+    return seat.player_id not in (await games.by_id(tx, challenge.game_id)).gm_ids
 
 
-async def hold(turn: Turn, player_id: int, prompt_id: int, number: int) -> None:
+async def hold(tx: Transaction, player_id: int, prompt_id: int, number: int) -> None:
     """Keep a number that met with a question, to be thrown if no answer comes. 0 is Random."""
-    prompt = await rounds.clicked(turn, prompt_id, None)
+    prompt = await rounds.clicked(tx, prompt_id, None)
     seats = (seat for seat in prompt.awaited if seat.player_id == player_id)
-    await rounds.reseat(turn, prompt, [replace(seat, throw=number or None) for seat in seats])
+    await rounds.reseat(tx, prompt, [replace(seat, throw=number or None) for seat in seats])
 
 
-async def reveal(turn: Turn, challenge: Prompt) -> Prompt:
+async def reveal(tx: Transaction, challenge: Prompt) -> Prompt:
     """Throw at random for the bot and for anyone absent, and show both throws."""
     thrown_for = [
         replace(
             seat,
-            throw=seat.throw or turn.roll(digits.RING),
+            throw=seat.throw or tx.roll(digits.RING),
             state=SeatState.ABSENT if seat.player_id and not seat.throw else SeatState.ANSWERED,
         )
         for seat in challenge.seats
         if seat.throw is None or seat.state is SeatState.AWAITED
     ]
-    challenge = await rounds.reseat(turn, challenge, thrown_for)
-    challenge = await rounds.end(turn, challenge, Status.DONE)
-    game = await games.by_id(turn, challenge.game_id)
+    challenge = await rounds.reseat(tx, challenge, thrown_for)
+    challenge = await rounds.end(tx, challenge, Status.DONE)
+    game = await games.by_id(tx, challenge.game_id)
     pings = [
-        *opening.to_alert(turn, challenge, challenge.seats),
+        *opening.to_alert(tx, challenge, challenge.seats),
         *game.on_behalf_of(challenge.caller_id),
     ]
-    challenge = await show(turn, challenge, pings)
+    challenge = await show(tx, challenge, pings)
     if challenge.toll and challenge.toll["down"] and (counter_id := challenge.seats[1].counter_id):
-        await turn.emit(CountersChanged(challenge.game_id, [counter_id]))
+        await tx.emit(CountersChanged(challenge.game_id, [counter_id]))
     return challenge
 
 
-async def show(turn: Turn, challenge: Prompt, pings: Iterable[int] = ()) -> Prompt:
+async def show(tx: Transaction, challenge: Prompt, pings: Iterable[int] = ()) -> Prompt:
     """Deal the damage of a challenge that has its throws, and post its reveal."""
-    if toll := await exchanges.land(turn, challenge, dealt(challenge)):
-        challenge = await rounds.change(turn, challenge, toll=toll)
-    outbox.post_card(turn, Kind.REVEAL, challenge, pings=pings)
+    if toll := await exchanges.land(tx, challenge, dealt(challenge)):
+        challenge = await rounds.change(tx, challenge, toll=toll)
+    outbox.post_card(tx, Kind.REVEAL, challenge, pings=pings)
     return challenge

@@ -5,7 +5,7 @@ from typing import Self
 
 from bot import ledger
 from bot.characters import roster
-from bot.core.transaction import Turn
+from bot.core.transaction import Transaction
 from bot.counters import counters
 from bot.ledger import Holder, Operation, Table, Toll
 from bot.rounds.model import Prompt
@@ -68,33 +68,35 @@ class _Defender:
         return ledger.toll(self.table, self.holder, after, hidden=self.hidden)
 
 
-async def land(turn: Turn, challenge: Prompt, damage: int) -> Toll | None:
+async def land(tx: Transaction, challenge: Prompt, damage: int) -> Toll | None:
     """Deal damage, if the challenge is a GM's and its defender keeps points in its game."""
     if not (damage and challenge.by_gm):
         return None
-    struck = await _defender(turn, challenge, must_be_in_game=True)
+    struck = await _defender(tx, challenge, must_be_in_game=True)
     if struck is None:
         return None
     return struck.toll(
         await ledger.move_points(
-            turn, struck.table, struck.holder, Operation.REMOVE, damage, number=challenge.number
+            tx, struck.table, struck.holder, Operation.REMOVE, damage, number=challenge.number
         )
     )
 
 
-async def take_back(turn: Turn, challenge: Prompt) -> Toll | None:
+async def take_back(tx: Transaction, challenge: Prompt) -> Toll | None:
     """Undo a challenge's damage. None if it dealt none, or what took it is gone."""
-    struck = await _defender(turn, challenge, must_be_in_game=False) if challenge.toll else None
+    struck = await _defender(tx, challenge, must_be_in_game=False) if challenge.toll else None
     if struck is None:
         return None
-    return struck.toll(await ledger.give_back(turn, struck.table, struck.holder, challenge.number))
+    return struck.toll(await ledger.give_back(tx, struck.table, struck.holder, challenge.number))
 
 
-async def _defender(turn: Turn, challenge: Prompt, *, must_be_in_game: bool) -> _Defender | None:
+async def _defender(
+    tx: Transaction, challenge: Prompt, *, must_be_in_game: bool
+) -> _Defender | None:
     seat = challenge.seats[1]
-    for counter in await counters.by_ids(turn, [seat.counter_id]):
+    for counter in await counters.by_ids(tx, [seat.counter_id]):
         return _Defender("counters", counter, counter.hidden)
-    character = await roster.by_id(turn, seat.character_id) if seat.character_id else None
+    character = await roster.by_id(tx, seat.character_id) if seat.character_id else None
     if character is None or not character.total_points:
         return None
     if must_be_in_game and not character.is_in(challenge.game_id):

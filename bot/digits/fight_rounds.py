@@ -8,7 +8,7 @@ from bot.characters import roster
 from bot.core import outbox
 from bot.core.errors import Refusal
 from bot.core.messages import Kind
-from bot.core.transaction import FORGOTTEN, Turn
+from bot.core.transaction import FORGOTTEN, Transaction
 from bot.counters import counters
 from bot.counters.counters import Counter
 from bot.digits import call_throws
@@ -78,50 +78,50 @@ def is_strike(exchange: Prompt) -> bool:
     return exchange.seats[0].player_id is None
 
 
-async def glance(turn: Turn, call: Prompt) -> FightRound:
+async def glance(tx: Transaction, call: Prompt) -> FightRound:
     """A round with its enemies as they now are, but without its exchanges."""
-    enemies = await counters.by_ids(turn, FightTerms.of(call).counter_ids)
+    enemies = await counters.by_ids(tx, FightTerms.of(call).counter_ids)
     return FightRound(call, (), [each for each in enemies if each.stands], enemies=enemies)
 
 
-async def judge(turn: Turn, call: Prompt) -> Prompt:
+async def judge(tx: Transaction, call: Prompt) -> Prompt:
     """Note on a round whether either side is down as things now stand, whatever felled it."""
-    terms, outcome = FightTerms.of(call), await _outcome(turn, call)
+    terms, outcome = FightTerms.of(call), await _outcome(tx, call)
     if outcome == terms.outcome:
         return call
-    turn.touched(call.id, kind=Kind.FIGHT_SUMMARY)
-    return await rounds.change(turn, call, terms=asdict(replace(terms, outcome=outcome)))
+    tx.touched(call.id, kind=Kind.FIGHT_SUMMARY)
+    return await rounds.change(tx, call, terms=asdict(replace(terms, outcome=outcome)))
 
 
-async def _outcome(turn: Turn, call: Prompt) -> Outcome | None:
-    if not (await glance(turn, call)).targets:
+async def _outcome(tx: Transaction, call: Prompt) -> Outcome | None:
+    if not (await glance(tx, call)).targets:
         return "won"
-    seated = await roster.by_ids(turn, [seat.character_id for seat in call.seats])
+    seated = await roster.by_ids(tx, [seat.character_id for seat in call.seats])
     if not all((it := seated.get(seat.character_id)) and it.is_down for seat in call.seats):
         return None
     # Someone who sat the round out may have been healed since.
     were_down = [each.player_id for each in call.sitting_out if each.why == "down"]
-    sheets = await roster.cast(turn, call, were_down)
+    sheets = await roster.cast(tx, call, were_down)
     return "lost" if all(each.is_down for each in sheets.values()) else None
 
 
-async def unfollowed(turn: Turn, channel_id: int) -> list[Prompt]:
+async def unfollowed(tx: Transaction, channel_id: int) -> list[Prompt]:
     """The last round of a place's fight, open or over, if it has one."""
     where = """channel_id = ? AND kind = 'fight_call'
                AND +sequel_id IS NULL AND +status IN ('open', 'done')"""
-    return [it for it in await rounds.select(turn, where, channel_id) if not it.game_ended]
+    return [it for it in await rounds.select(tx, where, channel_id) if not it.game_ended]
 
 
-async def read(turn: Turn, call_id: int | None) -> FightRound | None:
-    call = await rounds.by_id(turn, call_id)
+async def read(tx: Transaction, call_id: int | None) -> FightRound | None:
+    call = await rounds.by_id(tx, call_id)
     if call is None:
         return None
-    return replace(await glance(turn, call), exchanges=await call_throws.of_round(turn, call))
+    return replace(await glance(tx, call), exchanges=await call_throws.of_round(tx, call))
 
 
-async def summary(turn: Turn, call_id: int | None, ending: int | None) -> FightRound | None:
+async def summary(tx: Transaction, call_id: int | None, ending: int | None) -> FightRound | None:
     """A round with its enemies and totals as it left them."""
-    call = await rounds.by_id(turn, call_id)
+    call = await rounds.by_id(tx, call_id)
     if call is None:
         return None
     totals = rounds_totals.read_record(
@@ -129,29 +129,29 @@ async def summary(turn: Turn, call_id: int | None, ending: int | None) -> FightR
     )
     enemies = [each for each in totals.counters if each.id in FightTerms.of(call).counter_ids]
     standing = [each for each in enemies if each.stands]
-    return FightRound(call, await call_throws.of_round(turn, call), standing, totals, enemies)
+    return FightRound(call, await call_throws.of_round(tx, call), standing, totals, enemies)
 
 
-async def fill(turn: Turn, call: Prompt, seats: Sequence[Seat]) -> None:
+async def fill(tx: Transaction, call: Prompt, seats: Sequence[Seat]) -> None:
     """Note who is in, and who has nothing left to throw. When all are in, the enemies strike."""
-    now = await glance(turn, await driver.answer(turn, call, seats))
-    turned = await _turned(turn, now)
-    call = await driver.answer(turn, now.call, turned)
-    if asked_again := opening.to_alert(turn, call, [each for each in turned if each.may_answer]):
-        outbox.reply(turn, Kind.REMINDER, call, None, pings=asked_again)
+    now = await glance(tx, await driver.answer(tx, call, seats))
+    turned = await _turned(tx, now)
+    call = await driver.answer(tx, now.call, turned)
+    if asked_again := opening.to_alert(tx, call, [each for each in turned if each.may_answer]):
+        outbox.reply(tx, Kind.REMINDER, call, None, pings=asked_again)
     if call.awaited:
-        await stalls.wait_on(turn, call)
+        await stalls.wait_on(tx, call)
     else:
-        await _strike(turn, replace(now, call=call))
-        call = await judge(turn, call)
-        await driver.sum_up(turn, call, Kind.FIGHT_SUMMARY, counter_ids=now.terms.counter_ids)
+        await _strike(tx, replace(now, call=call))
+        call = await judge(tx, call)
+        await driver.sum_up(tx, call, Kind.FIGHT_SUMMARY, counter_ids=now.terms.counter_ids)
 
 
-async def _turned(turn: Turn, now: FightRound) -> list[Seat]:
+async def _turned(tx: Transaction, now: FightRound) -> list[Seat]:
     """The seats whose state no longer fits what is left for them to do."""
     turned = []
     for seat in now.call.seats:
-        if _is_needed_again(now, seat) and await _is_there(turn, now.call, seat):
+        if _is_needed_again(now, seat) and await _is_there(tx, now.call, seat):
             turned.append(replace(seat, state=SeatState.AWAITED))
         elif seat.state is SeatState.AWAITED and (state := _when_done(now, seat)):
             turned.append(replace(seat, state=state))
@@ -174,87 +174,87 @@ def _when_done(now: FightRound, seat: Seat) -> SeatState | None:
     return SeatState.SPARED if now.terms.acts == "enemies" else SeatState.ANSWERED
 
 
-async def _is_there(turn: Turn, call: Prompt, seat: Seat) -> bool:
-    return seat.player_id not in (FORGOTTEN, *(await games.by_id(turn, call.game_id)).gone)
+async def _is_there(tx: Transaction, call: Prompt, seat: Seat) -> bool:
+    return seat.player_id not in (FORGOTTEN, *(await games.by_id(tx, call.game_id)).gone)
 
 
-async def _strike(turn: Turn, now: FightRound) -> None:
+async def _strike(tx: Transaction, now: FightRound) -> None:
     """Each standing enemy strikes once, also in a round that a void has opened again."""
     call, terms = now.call, now.terms
-    earlier = await call_throws.of_round(turn, call) if call.endings else []
+    earlier = await call_throws.of_round(tx, call) if call.endings else []
     have_struck = {each.seats[0].counter_id for each in earlier if is_strike(each)}
     defenders: dict[int, Seat] = {}
     for enemy in now.targets:
         at = terms.aims.get(enemy.id)
-        if at is None or enemy.id in have_struck or not await _may_be_struck(turn, call, at):
+        if at is None or enemy.id in have_struck or not await _may_be_struck(tx, call, at):
             continue
         if at not in defenders:
-            defenders[at] = _defender(turn, call.seats[at])
+            defenders[at] = _defender(tx, call.seats[at])
         player, foe = call_throws.sides(
-            turn, call_throws.facing(defenders[at], enemy), defenders[at].throw
+            tx, call_throws.facing(defenders[at], enemy), defenders[at].throw
         )
         own_terms = Terms(terms.to_be_hit(enemy), None, seat=at)
-        await call_throws.play_out(turn, call, own_terms, replace(foe, damage=enemy.damage), player)
+        await call_throws.play_out(tx, call, own_terms, replace(foe, damage=enemy.damage), player)
 
 
-async def _may_be_struck(turn: Turn, call: Prompt, position: int) -> bool:
+async def _may_be_struck(tx: Transaction, call: Prompt, position: int) -> bool:
     seat = call.seats[position]
-    return seat.state not in _OUT_OF_REACH and await _is_there(turn, call, seat)
+    return seat.state not in _OUT_OF_REACH and await _is_there(tx, call, seat)
 
 
-def _defender(turn: Turn, seat: Seat) -> Seat:
+def _defender(tx: Transaction, seat: Seat) -> Seat:
     """The seat with its one defence throw, which the bot makes if its player has not."""
     if seat.throw:
         return seat
-    return replace(seat, throw=turn.roll(digits.RING), state=SeatState.ABSENT)
+    return replace(seat, throw=tx.roll(digits.RING), state=SeatState.ABSENT)
 
 
-async def aim_enemy(turn: Turn, call: Prompt, enemy_id: int, position: int) -> None:
+async def aim_enemy(tx: Transaction, call: Prompt, enemy_id: int, position: int) -> None:
     """Have an enemy go for another seat."""
     call.require_open()
-    now = await glance(turn, call)
-    if now.terms.acts == "party" or not await _may_be_struck(turn, call, position):
+    now = await glance(tx, call)
+    if now.terms.acts == "party" or not await _may_be_struck(tx, call, position):
         raise Refusal("No enemy can strike that player in #{number}.", number=call.number)
     if not any(each.id == enemy_id for each in now.targets):
         raise Refusal("That enemy is down or removed. Open Details again for those that stand.")
     aims = now.terms.aims
     for seat in call.awaited:
         if seat.position in (position, aims.get(enemy_id)):
-            turn.touched(call.id, dm=seat.player_id)
+            tx.touched(call.id, dm=seat.player_id)
     strikes = [list(each) for each in (aims | {enemy_id: position}).items()]
-    call = await rounds.change(turn, call, terms=asdict(replace(now.terms, strikes=strikes)))
-    await fill(turn, call, [])
+    call = await rounds.change(tx, call, terms=asdict(replace(now.terms, strikes=strikes)))
+    await fill(tx, call, [])
 
 
-async def reopen(turn: Turn, call: Prompt) -> None:
+async def reopen(tx: Transaction, call: Prompt) -> None:
     """Open a round again if it ended for want of a target, and one has now risen."""
-    if call.may_reopen and await _turned(turn, await glance(turn, call)):
-        await opening.reopen(turn, call)
+    if call.may_reopen and await _turned(tx, await glance(tx, call)):
+        await opening.reopen(tx, call)
 
 
-async def rejudge(turn: Turn, channel_id: int) -> None:
+async def rejudge(tx: Transaction, channel_id: int) -> None:
     """Let a place's fight go on, if a void has raised the side that was down."""
-    for last in await unfollowed(turn, channel_id):
+    for last in await unfollowed(tx, channel_id):
         if not last.is_open:
-            await judge(turn, last)
+            await judge(tx, last)
 
 
-async def unsay_outcome(turn: Turn, call: Prompt, voided: Prompt) -> None:
+async def unsay_outcome(tx: Transaction, call: Prompt, voided: Prompt) -> None:
     """For a round that is history: a side is not down once a void has raised one of it there."""
     terms, side_down = FightTerms.of(call), "won" if voided.seats[1].counter_id else "lost"
     figures = call.record.get(str(struck_id(voided)), {})
     if terms.outcome == side_down and figures.get("points"):
-        await rounds.change(turn, call, terms=asdict(replace(terms, outcome=None)))
+        await rounds.change(tx, call, terms=asdict(replace(terms, outcome=None)))
 
 
-async def review(turn: Turn, game_id: int, counter_ids: Collection[int]) -> None:
+async def review(tx: Transaction, game_id: int, counter_ids: Collection[int]) -> None:
     """Bring up to date the open rounds whose enemies have changed."""
     where = "game_id = ? AND status = 'open' AND +kind = 'fight_call'"
-    for call in await rounds.select(turn, where, game_id):
+    for call in await rounds.select(tx, where, game_id):
         terms = FightTerms.of(call)
         if any(each in counter_ids for each in terms.counter_ids):
             faced = [terms.aims.get(each) for each in counter_ids]
             for seat in call.awaited:
                 if not seat.has_attacked or seat.position in faced:
-                    turn.touched(call.id, dm=seat.player_id)
-            await fill(turn, call, [])
+                    tx.touched(call.id, dm=seat.player_id)
+            await fill(tx, call, [])

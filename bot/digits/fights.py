@@ -8,7 +8,7 @@ from bot.core import pending_forms, text
 from bot.core.errors import Refusal
 from bot.core.events import CountersChanged
 from bot.core.messages import Kind
-from bot.core.transaction import Actor, Person, Turn
+from bot.core.transaction import Actor, Person, Transaction
 from bot.counters import counters
 from bot.counters.counters import Counter
 from bot.digits import pads
@@ -44,87 +44,87 @@ class Lineup:
 
 
 async def begin(
-    turn: Turn, actor: Actor, terms: FightTerms, stakes: str, deadline: Deadline
+    tx: Transaction, actor: Actor, terms: FightTerms, stakes: str, deadline: Deadline
 ) -> FightForm:
     """Check what can be checked before the form, and keep the options until it comes back."""
     stakes = text.within(text.NOTE_LIMIT, "The stakes", stakes)
-    standing, game = await _standing(turn, actor), await roster.game_at(turn, actor)
-    await opening.require_room(turn, actor)
-    await _last_rounds(turn, actor)
+    standing, game = await _standing(tx, actor), await roster.game_at(tx, actor)
+    await opening.require_room(tx, actor)
+    await _last_rounds(tx, actor)
     options = {"terms": asdict(terms), "stakes": stakes, "deadline": deadline}
-    party = replace(await parties.form(turn, actor, options), quiet=True)
-    busy = await _fighting_elsewhere(turn, game.id, actor.channel_id)
+    party = replace(await parties.form(tx, actor, options), quiet=True)
+    busy = await _fighting_elsewhere(tx, game.id, actor.channel_id)
     # One that the table has not heard of may be a surprise, so it is never chosen unasked.
     chosen = [it for it in standing if it.is_at_table(game, actor) and it.id not in busy]
     return FightForm(party, standing, chosen)
 
 
-async def start(turn: Turn, actor: Actor, draft_id: int, lineup: Lineup) -> None:
-    kept = await pending_forms.take(turn, actor, draft_id)
-    terms = _picked(FightTerms(**kept["terms"]), lineup, await _standing(turn, actor))
-    for last in await _last_rounds(turn, actor):
-        await _finish(turn, last)
-    await _open(turn, actor, lineup.party, terms, kept["stakes"], kept["deadline"], lineup.quiet)
-    await parties.remember(turn, actor, lineup.party)
+async def start(tx: Transaction, actor: Actor, draft_id: int, lineup: Lineup) -> None:
+    kept = await pending_forms.take(tx, actor, draft_id)
+    terms = _picked(FightTerms(**kept["terms"]), lineup, await _standing(tx, actor))
+    for last in await _last_rounds(tx, actor):
+        await _finish(tx, last)
+    await _open(tx, actor, lineup.party, terms, kept["stakes"], kept["deadline"], lineup.quiet)
+    await parties.remember(tx, actor, lineup.party)
 
 
-async def next_round(turn: Turn, actor: Actor, call_id: int) -> None:
-    usable = await _usable(turn, actor)
-    last, party = await driver.go_again(turn, actor, call_id, Kind.FIGHT_SUMMARY, _COMMAND)
-    terms = await _reinforced(turn, last, usable)
-    await _open(turn, actor, party, terms, last.note, last.span, None, last)
+async def next_round(tx: Transaction, actor: Actor, call_id: int) -> None:
+    usable = await _usable(tx, actor)
+    last, party = await driver.go_again(tx, actor, call_id, Kind.FIGHT_SUMMARY, _COMMAND)
+    terms = await _reinforced(tx, last, usable)
+    await _open(tx, actor, party, terms, last.note, last.span, None, last)
 
 
-async def begin_change(turn: Turn, actor: Actor, call_id: int) -> FightForm:
-    await _require_gm(turn, actor)
-    last, party = await driver.to_change(turn, actor, call_id, _COMMAND)
-    standing = await _standing(turn, actor)
-    ids = (await _reinforced(turn, last, standing)).counter_ids
+async def begin_change(tx: Transaction, actor: Actor, call_id: int) -> FightForm:
+    await _require_gm(tx, actor)
+    last, party = await driver.to_change(tx, actor, call_id, _COMMAND)
+    standing = await _standing(tx, actor)
+    ids = (await _reinforced(tx, last, standing)).counter_ids
     form = PartyForm(last.id, [each.id for each in party], bool(last.quiet))
     return FightForm(form, standing, [each for each in standing if each.id in ids], last.note)
 
 
-async def change(turn: Turn, actor: Actor, call_id: int, lineup: Lineup, stakes: str) -> None:
+async def change(tx: Transaction, actor: Actor, call_id: int, lineup: Lineup, stakes: str) -> None:
     stakes = text.within(text.NOTE_LIMIT, "The stakes", stakes)
     last, party = await driver.go_again(
-        turn, actor, call_id, Kind.FIGHT_SUMMARY, _COMMAND, lineup.party
+        tx, actor, call_id, Kind.FIGHT_SUMMARY, _COMMAND, lineup.party
     )
-    usable = await _usable(turn, actor)
-    terms = _picked(await _reinforced(turn, last, usable), lineup, usable)
-    await _open(turn, actor, party, terms, stakes, last.span, lineup.quiet, last)
+    usable = await _usable(tx, actor)
+    terms = _picked(await _reinforced(tx, last, usable), lineup, usable)
+    await _open(tx, actor, party, terms, stakes, last.span, lineup.quiet, last)
 
 
-async def end(turn: Turn, actor: Actor, call_id: int) -> None:
-    last = await rounds.clicked(turn, call_id, actor.guild_id)
-    await _require_gm(turn, actor)
-    await opening.require_sequel_rights(turn, actor, last, _COMMAND)
-    await _finish(turn, last)
+async def end(tx: Transaction, actor: Actor, call_id: int) -> None:
+    last = await rounds.clicked(tx, call_id, actor.guild_id)
+    await _require_gm(tx, actor)
+    await opening.require_sequel_rights(tx, actor, last, _COMMAND)
+    await _finish(tx, last)
 
 
-async def _finish(turn: Turn, last: Prompt) -> None:
-    await rounds.change(turn, await judge(turn, last), sequel_id=last.id)
-    turn.touched(last.id, kind=Kind.FIGHT_SUMMARY)
-    enemies = await counters.by_ids(turn, FightTerms.of(last).counter_ids)
+async def _finish(tx: Transaction, last: Prompt) -> None:
+    await rounds.change(tx, await judge(tx, last), sequel_id=last.id)
+    tx.touched(last.id, kind=Kind.FIGHT_SUMMARY)
+    enemies = await counters.by_ids(tx, FightTerms.of(last).counter_ids)
     if fallen := [each.id for each in enemies if not each.stands]:
-        await counters.delete(turn, fallen)
-        await turn.emit(CountersChanged(last.game_id, fallen))
+        await counters.delete(tx, fallen)
+        await tx.emit(CountersChanged(last.game_id, fallen))
 
 
-async def _require_gm(turn: Turn, actor: Actor) -> None:
+async def _require_gm(tx: Transaction, actor: Actor) -> None:
     permissions.require_gm(
-        await contexts.of(turn, actor),
+        await contexts.of(tx, actor),
         marked("Only a GM can run a fight. `/digits challenge` starts a duel."),
     )
 
 
-async def _usable(turn: Turn, actor: Actor) -> list[Counter]:
+async def _usable(tx: Transaction, actor: Actor) -> list[Counter]:
     """The counters that a GM may bring into a fight. Anyone else is refused."""
-    await _require_gm(turn, actor)
-    return await counters.usable(turn, actor)
+    await _require_gm(tx, actor)
+    return await counters.usable(tx, actor)
 
 
-async def _standing(turn: Turn, actor: Actor) -> list[Counter]:
-    if standing := [each for each in await _usable(turn, actor) if each.stands]:
+async def _standing(tx: Transaction, actor: Actor) -> list[Counter]:
+    if standing := [each for each in await _usable(tx, actor) if each.stands]:
         return standing
     raise Refusal(
         "No counter is standing, so there is nobody to fight. Add an enemy first, such as "
@@ -132,9 +132,9 @@ async def _standing(turn: Turn, actor: Actor) -> list[Counter]:
     )
 
 
-async def _last_rounds(turn: Turn, actor: Actor) -> list[Prompt]:
+async def _last_rounds(tx: Transaction, actor: Actor) -> list[Prompt]:
     """The last round of this place's fight, if it has one. Refuses while that is open."""
-    found = await unfollowed(turn, actor.channel_id)
+    found = await unfollowed(tx, actor.channel_id)
     for each in found:
         if each.is_open:
             raise Refusal(
@@ -165,7 +165,7 @@ def _picked(terms: FightTerms, lineup: Lineup, usable: list[Counter]) -> FightTe
     )
 
 
-async def _reinforced(turn: Turn, last: Prompt, usable: list[Counter]) -> FightTerms:
+async def _reinforced(tx: Transaction, last: Prompt, usable: list[Counter]) -> FightTerms:
     """The next round's terms: both sides act, and its groups' new members have joined."""
     terms = FightTerms.of(last)
     theirs = (each.group_name for each in usable if each.id in terms.counter_ids and each.stands)
@@ -173,7 +173,7 @@ async def _reinforced(turn: Turn, last: Prompt, usable: list[Counter]) -> FightT
     here = [each for each in usable if each.thread_id in (None, last.channel_id)]
     new = {each.id for group in groups for each in counters.called(group, here)}
     new -= {*terms.counter_ids, *terms.unpicked}
-    busy = new & await _fighting_elsewhere(turn, last.game_id, last.channel_id) if new else set()
+    busy = new & await _fighting_elsewhere(tx, last.game_id, last.channel_id) if new else set()
     ids = {*terms.counter_ids, *(new - busy)}
     return replace(
         terms,
@@ -186,17 +186,17 @@ async def _reinforced(turn: Turn, last: Prompt, usable: list[Counter]) -> FightT
     )
 
 
-async def _fighting_elsewhere(turn: Turn, game_id: int, channel_id: int) -> set[int]:
+async def _fighting_elsewhere(tx: Transaction, game_id: int, channel_id: int) -> set[int]:
     """The enemies in the fights of a game's other places, as when its party has split."""
     theirs = "game_id = ? AND +channel_id <> ? AND +kind = 'fight_call' AND +sequel_id IS NULL"
     found = []
     for status in ("status = 'open'", "status <> 'open' AND call_id IS NULL AND +status = 'done'"):
-        found += await rounds.select(turn, f"{theirs} AND {status}", game_id, channel_id)
+        found += await rounds.select(tx, f"{theirs} AND {status}", game_id, channel_id)
     return {enemy_id for each in found for enemy_id in FightTerms.of(each).counter_ids}
 
 
 async def _open(
-    turn: Turn,
+    tx: Transaction,
     actor: Actor,
     party: Sequence[Person],
     terms: FightTerms,
@@ -205,19 +205,19 @@ async def _open(
     quiet: bool | None,
     after: Prompt | None = None,
 ) -> None:
-    enemies = await counters.by_ids(turn, terms.counter_ids)
+    enemies = await counters.by_ids(tx, terms.counter_ids)
     standing = [each for each in enemies if each.stands]
     if not standing:
         raise Refusal(
             "No enemy in this fight is standing. `/counter add` brings on another, "
             "which you can then pick in the form."
         )
-    seats, down = await _seats(turn, actor, party)
+    seats, down = await _seats(tx, actor, party)
     terms = _dealt(terms, standing, seats, after)
     if terms.acts == "enemies":
         seats = [_defending(seat, terms) for seat in seats]
     made = await driver.open_round(
-        turn,
+        tx,
         actor,
         "fight_call",
         seats,
@@ -228,19 +228,19 @@ async def _open(
         deadline=deadline,
         sitting_out=down,
     )
-    await counters.make_known(turn, actor, standing)
-    await pads.send(turn, made, Kind.FIGHT_PAD, FightRound(made, [], standing, enemies=enemies))
+    await counters.make_known(tx, actor, standing)
+    await pads.send(tx, made, Kind.FIGHT_PAD, FightRound(made, [], standing, enemies=enemies))
 
 
 async def _seats(
-    turn: Turn, actor: Actor, party: Sequence[Person]
+    tx: Transaction, actor: Actor, party: Sequence[Person]
 ) -> tuple[list[Seat], tuple[Absentee, ...]]:
     """Seat the party, but for those who are down."""
-    playing = await roster.cast(turn, actor, (each.id for each in party))
+    playing = await roster.cast(tx, actor, (each.id for each in party))
     down = [each for each in party if each.id in playing and playing[each.id].is_down]
     if len(down) == len(party):
         raise Refusal("Everyone picked is down. `/digits points` heals them, or pick others.")
-    seats = await driver.seats_for(turn, actor, [each for each in party if each not in down])
+    seats = await driver.seats_for(tx, actor, [each for each in party if each not in down])
     return seats, tuple(sorted(Absentee(each.id, each.nickname, "down") for each in down))
 
 

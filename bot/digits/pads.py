@@ -8,7 +8,7 @@ from bot.characters.sheet import Character
 from bot.core import deliveries, outbox
 from bot.core.errors import Refusal
 from bot.core.messages import Kind
-from bot.core.transaction import Actor, Turn
+from bot.core.transaction import Actor, Transaction
 from bot.digits.call_throws import CallTerms
 from bot.rounds import opening, stalls
 from bot.rounds.model import Prompt, Seat
@@ -16,15 +16,15 @@ from bot.rounds.model import Prompt, Seat
 NOBODY = 0  # the answer to `WhoThrows` of someone who throws with no character
 
 
-async def send(turn: Turn, prompt: Prompt, pad: Kind, state: object) -> None:
+async def send(tx: Transaction, prompt: Prompt, pad: Kind, state: object) -> None:
     """Post its card, drawn from `state`. DM each player a pad, or else ping them on the card."""
-    alerted = opening.to_alert(turn, prompt, prompt.awaited)
-    without_dms = await deliveries.refusing_dms(turn, alerted)
-    outbox.post_card(turn, Kind(prompt.kind), prompt, pings=without_dms, state=state)
+    alerted = opening.to_alert(tx, prompt, prompt.awaited)
+    without_dms = await deliveries.refusing_dms(tx, alerted)
+    outbox.post_card(tx, Kind(prompt.kind), prompt, pings=without_dms, state=state)
     for player_id in alerted:
         if player_id not in without_dms:
-            outbox.post_card(turn, pad, prompt, dm=player_id, silent=player_id == prompt.caller_id)
-    await stalls.check(turn, prompt)
+            outbox.post_card(tx, pad, prompt, dm=player_id, silent=player_id == prompt.caller_id)
+    await stalls.check(tx, prompt)
 
 
 class WhoThrows(Refusal):
@@ -51,26 +51,28 @@ def _terms(prompt: Prompt, seat: Seat) -> CallTerms:
     return CallTerms(prompt.terms["rating"], prompt.terms.get("damage"), defends)
 
 
-async def filled(turn: Turn, call: Prompt, seat: Seat) -> Seat:
+async def filled(tx: Transaction, call: Prompt, seat: Seat) -> Seat:
     """The seat or, if it is empty, the seat with whomever its player has since put in play."""
     if seat.name or not seat.player_id:
         return seat
-    playing = await roster.cast(turn, call, [seat.player_id])
+    playing = await roster.cast(tx, call, [seat.player_id])
     return taken_by(seat, playing.get(seat.player_id), _terms(call, seat))
 
 
-async def asked(turn: Turn, call: Prompt, seat: Seat, number: int, chosen_id: int | None) -> Seat:
+async def asked(
+    tx: Transaction, call: Prompt, seat: Seat, number: int, chosen_id: int | None
+) -> Seat:
     """As `filled`, but ask before points or damage on a sheet go unused. `chosen_id` answers."""
     if seat.name or chosen_id == NOBODY:
         return seat
     actor = _at_the_table(call, seat)
     if chosen_id:
-        return taken_by(seat, await roster.answer(turn, actor, chosen_id), _terms(call, seat))
-    seat = await filled(turn, call, seat)
-    sheets = [] if seat.name else await roster.listed(turn, call.guild_id, actor.id)
+        return taken_by(seat, await roster.answer(tx, actor, chosen_id), _terms(call, seat))
+    seat = await filled(tx, call, seat)
+    sheets = [] if seat.name else await roster.listed(tx, call.guild_id, actor.id)
     if any(each.total_points or each.damage for each in sheets):
-        outsider = (await roster.in_play(turn, call, [actor.id])).get(actor.id)
-        game = await roster.game_at(turn, call)
+        outsider = (await roster.in_play(tx, call, [actor.id])).get(actor.id)
+        game = await roster.game_at(tx, call)
         which = WhichCharacter(sheets, outsider=outsider, game=game.name)
         raise WhoThrows(call, seat, number, which)
     return seat

@@ -12,7 +12,7 @@ from bot.core import outbox, pending_forms, text
 from bot.core.errors import Refusal
 from bot.core.events import CountersChanged
 from bot.core.messages import Kind
-from bot.core.transaction import Actor, Turn
+from bot.core.transaction import Actor, Transaction
 from bot.counters import counters
 from bot.counters.counters import Counter
 from bot.digits import challenges, exchanges
@@ -55,7 +55,7 @@ class Begun:
     question: roster.WhichCharacter | None = None
 
 
-async def begin(turn: Turn, actor: Actor, intent: Intent) -> Begun:
+async def begin(tx: Transaction, actor: Actor, intent: Intent) -> Begun:
     """Check all that can be checked before the pad, and keep what the throw is for."""
     intent = replace(
         intent,
@@ -64,35 +64,35 @@ async def begin(turn: Turn, actor: Actor, intent: Intent) -> Begun:
     )
     question = None
     try:
-        await _sides(turn, actor, intent)
+        await _sides(tx, actor, intent)
     except roster.WhichCharacter as asked:
         question = asked
-    game = await roster.game_at(turn, actor)
-    draft_id = await pending_forms.keep(turn, actor, asdict(intent), game_id=game.id)
+    game = await roster.game_at(tx, actor)
+    draft_id = await pending_forms.keep(tx, actor, asdict(intent), game_id=game.id)
     return Begun(draft_id, intent.post_id or 0, question)
 
 
-async def begin_as(turn: Turn, actor: Actor, draft_id: int, character_id: int) -> Begun:
+async def begin_as(tx: Transaction, actor: Actor, draft_id: int, character_id: int) -> Begun:
     """Go on with the answer to "Which character?"."""
-    intent = Intent(**await pending_forms.take(turn, actor, draft_id))
-    await roster.answer(turn, actor, character_id)
-    return await begin(turn, actor, intent)
+    intent = Intent(**await pending_forms.take(tx, actor, draft_id))
+    await roster.answer(tx, actor, character_id)
+    return await begin(tx, actor, intent)
 
 
 async def throw(
-    turn: Turn, actor: Actor, draft_id: int, number: int | None, owner_id: int | None
+    tx: Transaction, actor: Actor, draft_id: int, number: int | None, owner_id: int | None
 ) -> Seat:
     """Seal `number`, or one at random, and post the card. Returns the thrower's seat.
 
     `owner_id` is the server's owner, who is pinged if no GM is known.
     """
-    intent = Intent(**await pending_forms.take(turn, actor, draft_id))
-    player, foe = await _sides(turn, actor, intent)
-    player = replace(player, throw=number or turn.roll(digits.RING), at_random=not number)
-    gms = await _raters(turn, actor, owner_id)
+    intent = Intent(**await pending_forms.take(tx, actor, draft_id))
+    player, foe = await _sides(tx, actor, intent)
+    player = replace(player, throw=number or tx.roll(digits.RING), at_random=not number)
+    gms = await _raters(tx, actor, owner_id)
     seats = [*((foe, player) if intent.defend else (player, foe)), *gms]
     made = await opening.open_prompt(
-        turn,
+        tx,
         actor,
         "sealed_throw",
         seats=[replace(seat, position=at) for at, seat in enumerate(seats)],
@@ -101,40 +101,40 @@ async def throw(
         deadline=None,
         by_gm=False,
     )
-    pings = opening.to_alert(turn, made, asked(made))
-    outbox.post_card(turn, Kind.SEALED_THROW, made, pings=pings)
+    pings = opening.to_alert(tx, made, asked(made))
+    outbox.post_card(tx, Kind.SEALED_THROW, made, pings=pings)
     if pings and not made.awaited:
-        await turn.db.update("games", made.game_id, owner_told=True)
-    await away.come_back(turn, await roster.game_at(turn, actor), actor.id)
+        await tx.db.update("games", made.game_id, owner_told=True)
+    await away.come_back(tx, await roster.game_at(tx, actor), actor.id)
     return player
 
 
-async def _sides(turn: Turn, actor: Actor, intent: Intent) -> tuple[Seat, Seat]:
+async def _sides(tx: Transaction, actor: Actor, intent: Intent) -> tuple[Seat, Seat]:
     """The thrower's seat and the bot's, if they may throw now."""
-    await opening.require_room(turn, actor)
-    await _require_room(turn, actor)
+    await opening.require_room(tx, actor)
+    await _require_room(tx, actor)
     if intent.post_id:
-        await posts.require_unrolled(turn, actor.id, intent.post_id)
+        await posts.require_unrolled(tx, actor.id, intent.post_id)
     seat = Seat(position=0, player_id=None, state=SeatState.ANSWERED)
     player = replace(
         seat, player_id=actor.id, nickname=actor.nickname_of(actor.id), post_id=intent.post_id
     )
     if intent.npc:
-        counters.refuse_misspelt(intent.npc, await counters.usable(turn, actor))
-        seat = await challenges.as_npc(turn, actor, seat, intent.npc)
-    sheets = await roster.listed(turn, actor.guild_id, actor.id)
-    character = (await roster.cast(turn, actor, [actor.id])).get(actor.id)
+        counters.refuse_misspelt(intent.npc, await counters.usable(tx, actor))
+        seat = await challenges.as_npc(tx, actor, seat, intent.npc)
+    sheets = await roster.listed(tx, actor.guild_id, actor.id)
+    character = (await roster.cast(tx, actor, [actor.id])).get(actor.id)
     if character is None and any(each.total_points or each.damage for each in sheets):
-        character = await roster.own(turn, actor, None)  # which asks, since it is not clear
-        await roster.require_in_game(turn, actor, character)
+        character = await roster.own(tx, actor, None)  # which asks, since it is not clear
+        await roster.require_in_game(tx, actor, character)
     return player.taken_by(character), replace(seat, damage=None)
 
 
-async def _require_room(turn: Turn, actor: Actor) -> None:
-    waiting = await turn.db.count(
+async def _require_room(tx: Transaction, actor: Actor) -> None:
+    waiting = await tx.db.count(
         """SELECT count(*) FROM prompts WHERE caller_id = ? AND guild_id = ? AND status = 'open'
              AND +kind = 'sealed_throw' AND +game_id = ?""",
-        *(actor.id, actor.guild_id, (await roster.game_at(turn, actor)).id),
+        *(actor.id, actor.guild_id, (await roster.game_at(tx, actor)).id),
     )
     if waiting >= MOST_WAITING:
         raise Refusal(
@@ -144,32 +144,32 @@ async def _require_room(turn: Turn, actor: Actor) -> None:
         )
 
 
-async def read(turn: Turn, prompt_id: int | None) -> Sealed | None:
-    made = await rounds.by_id(turn, prompt_id)
+async def read(tx: Transaction, prompt_id: int | None) -> Sealed | None:
+    made = await rounds.by_id(tx, prompt_id)
     if made is None:
         return None
-    foes = await counters.by_ids(turn, [seat.counter_id for seat in made.seats if made.is_open])
+    foes = await counters.by_ids(tx, [seat.counter_id for seat in made.seats if made.is_open])
     return Sealed(made, next(iter(foes), None))
 
 
-async def rate(turn: Turn, actor: Actor, prompt_id: int, rating: int) -> None:
+async def rate(tx: Transaction, actor: Actor, prompt_id: int, rating: int) -> None:
     """Set the rating, throw for the bot, and make the card the reveal."""
-    made = await rounds.clicked(turn, prompt_id, actor.guild_id)
-    await _require_rater(turn, actor, made)
+    made = await rounds.clicked(tx, prompt_id, actor.guild_id)
+    await _require_rater(tx, actor, made)
     (bot,) = (seat for seat in made.at_stake if not seat.player_id)
-    foe = await _foe(turn, actor, bot)
+    foe = await _foe(tx, actor, bot)
     if foe:
         bot = replace(bot, name=foe.name, counter_id=foe.id, hidden=foe.hidden)
-    bot = replace(bot, throw=turn.roll(digits.RING))
+    bot = replace(bot, throw=tx.roll(digits.RING))
     attacker, defender = (seat if seat.player_id else bot for seat in made.at_stake)
     damage = foe.damage if foe and attacker is bot else attacker.own_damage
     damage = None if Terms.of(made).is_check else damage
-    await turn.db.write("DELETE FROM seats WHERE prompt_id = ? AND position > 1", made.id)
-    turn.known.clear()
-    made = await rounds.reseat(turn, made, [replace(attacker, damage=damage), defender])
+    await tx.db.write("DELETE FROM seats WHERE prompt_id = ? AND position > 1", made.id)
+    tx.known.clear()
+    made = await rounds.reseat(tx, made, [replace(attacker, damage=damage), defender])
     made = replace(made, seats=made.seats[:2])
     made = await rounds.end(
-        turn,
+        tx,
         made,
         Status.DONE,
         kind="challenge",
@@ -178,73 +178,73 @@ async def rate(turn: Turn, actor: Actor, prompt_id: int, rating: int) -> None:
         caller_id=actor.id,
         note_by=made.caller_id,
     )
-    if toll := await exchanges.land(turn, made, dealt(made)):
-        await rounds.change(turn, made, toll=toll)
-    if await outbox.first_card(turn, made.id):
-        turn.touched(made.id)
+    if toll := await exchanges.land(tx, made, dealt(made)):
+        await rounds.change(tx, made, toll=toll)
+    if await outbox.first_card(tx, made.id):
+        tx.touched(made.id)
     else:  # Discord refused its card, so it was rated from /waiting
-        outbox.post_card(turn, Kind.REVEAL, made, pings=[made.note_by])
-    await contexts.note_names(turn, actor)
-    await servers.note_gm(turn, await contexts.of(turn, actor))
+        outbox.post_card(tx, Kind.REVEAL, made, pings=[made.note_by])
+    await contexts.note_names(tx, actor)
+    await servers.note_gm(tx, await contexts.of(tx, actor))
     if toll and toll["down"] and defender.counter_id:
-        await turn.emit(CountersChanged(made.game_id, [defender.counter_id]))
+        await tx.emit(CountersChanged(made.game_id, [defender.counter_id]))
 
 
-async def _foe(turn: Turn, gm: Actor, seat: Seat) -> Counter | None:
+async def _foe(tx: Transaction, gm: Actor, seat: Seat) -> Counter | None:
     """The counter of the bot's side, which may have been renamed, or only now added."""
-    found = await counters.by_ids(turn, [seat.counter_id])
+    found = await counters.by_ids(tx, [seat.counter_id])
     if not found and seat.name:
-        usable = await counters.usable(turn, gm)
+        usable = await counters.usable(tx, gm)
         found = [each for each in usable if text.key(each.name) == text.key(seat.name)][:1]
-        await counters.make_known(turn, gm, found)
+        await counters.make_known(tx, gm, found)
     return next(iter(found), None)
 
 
-async def _require_rater(turn: Turn, actor: Actor, made: Prompt) -> None:
+async def _require_rater(tx: Transaction, actor: Actor, made: Prompt) -> None:
     if made.kind != "sealed_throw":
         raise Refusal(
             "#{number} has already been rated. Its card has the result.", number=made.number
         )
     made.require_open()
-    scope = await contexts.of(turn, actor)
+    scope = await contexts.of(tx, actor)
     if actor.id == made.caller_id:
         raise Refusal("Nobody rates their own throw. Wait for a GM, or Cancel it.")
     if not permissions.is_gm_of(scope, made):
         raise permissions.only_a_gm(scope, "Only a GM can rate a throw. Leave it to one.")
 
 
-async def spare(turn: Turn, made: Prompt, seats: Sequence[Seat]) -> None:
+async def spare(tx: Transaction, made: Prompt, seats: Sequence[Seat]) -> None:
     """Stop waiting on some GMs, and alert any who take their place. Any GM can still rate it."""
-    left = await rounds.reseat(turn, made, seats)
-    made = await follow_gms(turn, left)
-    await rounds.redraw(turn, made)
+    left = await rounds.reseat(tx, made, seats)
+    made = await follow_gms(tx, left)
+    await rounds.redraw(tx, made)
     pings = [it.player_id for it in made.seats[len(left.seats) :]]
     # Its thrower could otherwise go round the limit on alerts, by excusing a GM.
-    if pings and not made.held_at and turn.by_id != made.caller_id:
-        outbox.reply(turn, Kind.REMINDER, made, None, pings=pings)
+    if pings and not made.held_at and tx.by_id != made.caller_id:
+        outbox.reply(tx, Kind.REMINDER, made, None, pings=pings)
 
 
-async def follow_gms(turn: Turn, made: Prompt) -> Prompt:
+async def follow_gms(tx: Transaction, made: Prompt) -> Prompt:
     """Let off GMs who have stepped down. If none is left but those away, wait on the others."""
-    game = await roster.game_at(turn, made)
+    game = await roster.game_at(tx, made)
     gone = [it for it in made.awaited if it.player_id in game.gone]
     seats = [replace(it, state=SeatState.EXCUSED) for it in gone]
     if not any(game.is_present(it.player_id) for it in made.awaited):
         others = outbox.people(game.present_gms, but=made.player_ids)
-        others = await members.reachable(turn, made, others)
-        others = others or await _another_gm(turn, game, made, but=made.player_ids)
-        seats += await _as_raters(turn, made.guild_id, others, len(made.seats))
-    return await rounds.reseat(turn, made, seats) if seats else made
+        others = await members.reachable(tx, made, others)
+        others = others or await _another_gm(tx, game, made, but=made.player_ids)
+        seats += await _as_raters(tx, made.guild_id, others, len(made.seats))
+    return await rounds.reseat(tx, made, seats) if seats else made
 
 
-async def refuse_to_resolve(turn: Turn, made: Prompt) -> None:
+async def refuse_to_resolve(tx: Transaction, made: Prompt) -> None:
     raise Refusal("#{number} needs a GM's rating. Tap one on its card.", number=made.number)
 
 
-async def _raters(turn: Turn, actor: Actor, owner_id: int | None) -> list[Seat]:
+async def _raters(tx: Transaction, actor: Actor, owner_id: int | None) -> list[Seat]:
     """The GM who last called here, else the named game's, else another, else the server's owner."""
-    game = await roster.game_at(turn, actor)
-    latest = await turn.db.all(
+    game = await roster.game_at(tx, actor)
+    latest = await tx.db.all(
         """SELECT caller_id, game_id FROM prompts WHERE channel_id = ? AND by_gm AND call_id IS NULL
            ORDER BY number DESC LIMIT 1""",
         actor.channel_id,
@@ -253,9 +253,9 @@ async def _raters(turn: Turn, actor: Actor, owner_id: int | None) -> list[Seat]:
     gm_ids = [each for each in callers if each != actor.id and game.is_present(each)]
     if not gm_ids and game.is_named:
         gm_ids = outbox.people(game.present_gms or game.gm_ids, but=[actor.id])
-        gm_ids = await members.reachable(turn, actor, gm_ids)
-    if gm_ids := gm_ids or await _another_gm(turn, game, actor, but=[actor.id]):
-        return await _as_raters(turn, actor.guild_id, gm_ids)
+        gm_ids = await members.reachable(tx, actor, gm_ids)
+    if gm_ids := gm_ids or await _another_gm(tx, game, actor, but=[actor.id]):
+        return await _as_raters(tx, actor.guild_id, gm_ids)
     if actor.private or game.owner_told or owner_id == actor.id or not game.is_present(owner_id):
         return []
     # The owner may have no part in the game, so they are not awaited, and get no reminder.
@@ -267,9 +267,11 @@ def asked(made: Prompt) -> list[Seat]:
     return made.awaited or [seat for seat in made.seats if seat.state is SeatState.SPARED]
 
 
-async def _another_gm(turn: Turn, game: Game, place: Located, *, but: Sequence[int]) -> list[int]:
+async def _another_gm(
+    tx: Transaction, game: Game, place: Located, *, but: Sequence[int]
+) -> list[int]:
     """At most one GM who has acted in the game or was added to it: its latest caller first."""
-    calls = await turn.db.all(
+    calls = await tx.db.all(
         """SELECT caller_id, home_id, number FROM prompts
            WHERE game_id = ?1 AND status = 'open' AND +by_gm
            UNION ALL SELECT caller_id, home_id, number FROM prompts
@@ -282,13 +284,13 @@ async def _another_gm(turn: Turn, game: Game, place: Located, *, but: Sequence[i
     # Any other caller may be the moderator of another channel, who is no GM in this one.
     elsewhere = [row["caller_id"] for row in calls if row["caller_id"] in of_whole_game]
     known = outbox.people([*here, *elsewhere, *of_whole_game], but=but)
-    return (await members.reachable(turn, place, list(filter(game.is_present, known))))[:1]
+    return (await members.reachable(tx, place, list(filter(game.is_present, known))))[:1]
 
 
 async def _as_raters(
-    turn: Turn, guild_id: int, gm_ids: Sequence[int], first: int = 0
+    tx: Transaction, guild_id: int, gm_ids: Sequence[int], first: int = 0
 ) -> list[Seat]:
-    known = await contexts.names_of(turn, guild_id, gm_ids)
+    known = await contexts.names_of(tx, guild_id, gm_ids)
     return [
         Seat(position=at, player_id=each, nickname=known.get(each, ""))
         for at, each in enumerate(gm_ids, first)

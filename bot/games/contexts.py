@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from bot.characters import sheet
 from bot.characters.sheet import Character
 from bot.core.errors import Refusal
-from bot.core.transaction import Actor, Person, Turn
+from bot.core.transaction import Actor, Person, Transaction
 from bot.games import games
 from bot.games.games import Game, Settings
 
@@ -46,13 +46,13 @@ _QUERY = f"""
     WHERE servers.id = ?1"""
 
 
-async def of(turn: Turn, actor: Actor) -> Scope:
+async def of(tx: Transaction, actor: Actor) -> Scope:
     """Reading it also brings the display names that are on record up to date."""
-    return await turn.once(_read, actor)
+    return await tx.once(_read, actor)
 
 
-async def _read(turn: Turn, actor: Actor) -> Scope:
-    row = await turn.db.one(
+async def _read(tx: Transaction, actor: Actor) -> Scope:
+    row = await tx.db.one(
         _QUERY,
         *(actor.guild_id, actor.channel_id, actor.home_id, actor.id, actor.category_id),
         *(actor.game_id, actor.manages_server),
@@ -61,13 +61,13 @@ async def _read(turn: Turn, actor: Actor) -> Scope:
     if row is None:
         return Scope(actor, Game(id=actor.guild_id, guild_id=actor.guild_id))
     game = games.from_row(row)
-    games.keep(turn, game)
+    games.keep(tx, game)
     if actor.category_id == UNKNOWN_CATEGORY and not (game.is_named or actor.game_id):
-        await _require_no_category_game(turn, actor)
+        await _require_no_category_game(tx, actor)
     on_record = json.loads(row["names"])
     for each in actor.seen:
         if on_record.get(str(each.id), each.nickname) != each.nickname:
-            await rename(turn, actor.guild_id, each)
+            await rename(tx, actor.guild_id, each)
     return Scope(
         actor,
         game,
@@ -78,15 +78,15 @@ async def _read(turn: Turn, actor: Actor) -> Scope:
     )
 
 
-async def rename(turn: Turn, guild_id: int, person: Person) -> None:
+async def rename(tx: Transaction, guild_id: int, person: Person) -> None:
     """Replace a display name that is on record. Someone who has none is not given one."""
     sql = "UPDATE names SET name = ? WHERE guild_id = ? AND user_id = ?"
-    await turn.db.write(sql, person.nickname, guild_id, person.id)
+    await tx.db.write(sql, person.nickname, guild_id, person.id)
 
 
-async def _require_no_category_game(turn: Turn, actor: Actor) -> None:
+async def _require_no_category_game(tx: Transaction, actor: Actor) -> None:
     """A place that is no thread may be this thread's category."""
-    if await turn.db.one(
+    if await tx.db.one(
         """SELECT 1 FROM games JOIN places ON game_id = games.id
            WHERE guild_id = ? AND places.id = +home_id LIMIT 1""",
         actor.guild_id,
@@ -97,20 +97,22 @@ async def _require_no_category_game(turn: Turn, actor: Actor) -> None:
         )
 
 
-async def note_names(turn: Turn, actor: Actor) -> None:
+async def note_names(tx: Transaction, actor: Actor) -> None:
     """Keep the names that came with an action, if any is new. The server must have its row."""
-    if (await of(turn, actor)).knows_names:
+    if (await of(tx, actor)).knows_names:
         return
     rows = (
         {"guild_id": actor.guild_id, "user_id": each.id, "name": each.nickname}
         for each in actor.seen
     )
-    await turn.db.insert("names", *rows, then="ON CONFLICT DO UPDATE SET name = excluded.name")
+    await tx.db.insert("names", *rows, then="ON CONFLICT DO UPDATE SET name = excluded.name")
 
 
-async def names_of(turn: Turn, guild_id: int, user_ids: Iterable[int | None]) -> dict[int, str]:
+async def names_of(
+    tx: Transaction, guild_id: int, user_ids: Iterable[int | None]
+) -> dict[int, str]:
     """The names on record for these people."""
-    rows = await turn.db.all(
+    rows = await tx.db.all(
         """SELECT user_id, name FROM names
            WHERE guild_id = ? AND user_id IN ?""",
         guild_id,

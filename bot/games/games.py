@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any, Protocol
 
 from bot.core.durations import DAY
-from bot.core.transaction import FORGOTTEN, Actor, Turn
+from bot.core.transaction import FORGOTTEN, Actor, Transaction
 from bot.db.sql import Columns, Row
 from bot.i18n import ENGLISH
 
@@ -131,30 +131,30 @@ def from_row(row: Row) -> Game:
     return _COLUMNS.read(row, "game_", server=COLUMNS.read(row))
 
 
-async def find(turn: Turn, where: str, *values: object) -> Game | None:
+async def find(tx: Transaction, where: str, *values: object) -> Game | None:
     """A game as it is now."""
-    row = await turn.db.one(
+    row = await tx.db.one(
         f"SELECT {SELECTED} FROM games JOIN servers ON servers.id = guild_id WHERE {where}", *values
     )
     return from_row(row) if row else None
 
 
-async def by_id(turn: Turn, game_id: int) -> Game:
+async def by_id(tx: Transaction, game_id: int) -> Game:
     """A game, read once for an action. After changing one, call `changed`."""
-    return await turn.once(_read, game_id)
+    return await tx.once(_read, game_id)
 
 
-def keep(turn: Turn, game: Game) -> None:
+def keep(tx: Transaction, game: Game) -> None:
     """Save `by_id` from reading a game that is already in hand: the actor's own."""
-    turn.known[_read, game.id] = game
-    turn.acting_in = turn.acting_in or game.id
+    tx.known[_read, game.id] = game
+    tx.acting_in = tx.acting_in or game.id
 
 
-def changed(turn: Turn) -> None:
+def changed(tx: Transaction) -> None:
     """Have this action read its games and scopes afresh."""
-    turn.known = {}
+    tx.known = {}
 
 
-async def _read(turn: Turn, game_id: int) -> Game:
+async def _read(tx: Transaction, game_id: int) -> Game:
     # A server gets its rows with the first thing that is stored for it.
-    return await find(turn, "games.id = ?", game_id) or Game(id=game_id, guild_id=game_id)
+    return await find(tx, "games.id = ?", game_id) or Game(id=game_id, guild_id=game_id)

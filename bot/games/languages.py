@@ -1,7 +1,7 @@
 """Finds the language of the game that an interaction or a message is about."""
 
 from bot.core.messages import Owed
-from bot.core.transaction import Actor, Turn
+from bot.core.transaction import Actor, Transaction
 from bot.games import games
 from bot.i18n import ENGLISH
 
@@ -20,8 +20,8 @@ class Languages:
     def __init__(self) -> None:
         self._other_servers: set[int] = set()
 
-    async def load(self, turn: Turn) -> None:
-        rows = await turn.db.all(
+    async def load(self, tx: Transaction) -> None:
+        rows = await tx.db.all(
             """SELECT id FROM servers WHERE language <> 'en' UNION ALL
                SELECT guild_id FROM games WHERE instr(own_settings, '"language"')"""
         )
@@ -34,24 +34,24 @@ class Languages:
     def is_all_english(self, guild_id: int) -> bool:
         return guild_id not in self._other_servers
 
-    async def of_message(self, turn: Turn, owed: Owed) -> str:
+    async def of_message(self, tx: Transaction, owed: Owed) -> str:
         if self.is_all_english(owed.guild_id):
             return ENGLISH
         game_id = f"{_OF_SUBJECT}, ?2, ?3"
-        return await _of(turn, game_id, owed.subject_id, owed.game_id, owed.guild_id) or ENGLISH
+        return await _of(tx, game_id, owed.subject_id, owed.game_id, owed.guild_id) or ENGLISH
 
 
-async def of_action(turn: Turn, actor: Actor, subject_id: int | None) -> str:
+async def of_action(tx: Transaction, actor: Actor, subject_id: int | None) -> str:
     """The language of the subject that was tapped or, without one, of the actor's place."""
     places = actor.channel_id, actor.home_id, actor.category_id, actor.guild_id
-    return await _of(turn, f"{_OF_SUBJECT}, {_OF_PLACE}, ?5", subject_id, *places) or ENGLISH
+    return await _of(tx, f"{_OF_SUBJECT}, {_OF_PLACE}, ?5", subject_id, *places) or ENGLISH
 
 
-async def of_subject(turn: Turn, subject_id: int) -> str | None:
+async def of_subject(tx: Transaction, subject_id: int) -> str | None:
     """None if the id is of nothing in any game."""
-    return await _of(turn, _OF_SUBJECT, subject_id)
+    return await _of(tx, _OF_SUBJECT, subject_id)
 
 
-async def _of(turn: Turn, game_ids: str, *values: object) -> str | None:
-    game = await games.find(turn, f"games.id = coalesce({game_ids})", *values)
+async def _of(tx: Transaction, game_ids: str, *values: object) -> str | None:
+    game = await games.find(tx, f"games.id = coalesce({game_ids})", *values)
     return game.settings.language if game else None

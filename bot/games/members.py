@@ -3,52 +3,52 @@
 from collections.abc import Sequence
 
 from bot.characters.sheet import Character
-from bot.core.transaction import Turn, new_id
+from bot.core.transaction import Transaction, new_id
 from bot.games import games
 from bot.games.games import Game, Located
 
 
-async def mark(turn: Turn, game: Game, player_id: int, **columns: object) -> int:
+async def mark(tx: Transaction, game: Game, player_id: int, **columns: object) -> int:
     """Set what a person is to a game, and return the id of their row."""
-    await turn.db.write("INSERT OR IGNORE INTO servers (id) VALUES (?)", game.guild_id)
+    await tx.db.write("INSERT OR IGNORE INTO servers (id) VALUES (?)", game.guild_id)
     anew = ", ".join(f"{column} = excluded.{column}" for column in columns)
-    (row,) = await turn.db.insert(
+    (row,) = await tx.db.insert(
         "members",
         {"id": new_id(), "game_id": game.id, "player_id": player_id, **columns},
         then=f"ON CONFLICT (game_id, player_id) DO UPDATE SET {anew} RETURNING id",
     )
-    games.changed(turn)
+    games.changed(tx)
     return int(row["id"])
 
 
-async def bring_in(turn: Turn, game: Game, home_id: int, sheets: Sequence[Character]) -> None:
+async def bring_in(tx: Transaction, game: Game, home_id: int, sheets: Sequence[Character]) -> None:
     """Put sheets in a game, which puts their players in its party."""
     rows = ({"character_id": each.id, "game_id": game.id, "home_id": home_id} for each in sheets)
-    await turn.db.insert("game_sheets", *rows, then="ON CONFLICT DO NOTHING")
+    await tx.db.insert("game_sheets", *rows, then="ON CONFLICT DO NOTHING")
     if back := [each.player_id for each in sheets if each.player_id in game.gone]:
-        await turn.db.write(
+        await tx.db.write(
             """UPDATE members SET gone = 0
                WHERE game_id = ? AND player_id IN ?""",
             game.id,
             back,
         )
-    games.changed(turn)
+    games.changed(tx)
 
 
-async def take_out(turn: Turn, where: str, *values: object) -> None:
+async def take_out(tx: Transaction, where: str, *values: object) -> None:
     """Take sheets out of a game, which remembers that they played in it."""
     sql = f"DELETE FROM game_sheets WHERE {where} RETURNING character_id, game_id"
-    rows = await turn.db.write(sql, *values)
-    await turn.db.insert("former_sheets", *rows, then="ON CONFLICT DO NOTHING")
+    rows = await tx.db.write(sql, *values)
+    await tx.db.insert("former_sheets", *rows, then="ON CONFLICT DO NOTHING")
 
 
-async def disband(turn: Turn, game: Game) -> None:
+async def disband(tx: Transaction, game: Game) -> None:
     """Let go of a game's sheets, its people and their absences, and the parties that it called."""
-    await take_out(turn, "game_id = ?", game.id)
+    await take_out(tx, "game_id = ?", game.id)
     its_members = "SELECT id FROM members WHERE game_id = ?"
-    await turn.db.write(f"DELETE FROM timers WHERE subject_id IN ({its_members})", game.id)
-    await turn.db.write("DELETE FROM members WHERE game_id = ?", game.id)
-    await turn.db.write(
+    await tx.db.write(f"DELETE FROM timers WHERE subject_id IN ({its_members})", game.id)
+    await tx.db.write("DELETE FROM members WHERE game_id = ?", game.id)
+    await tx.db.write(
         """DELETE FROM parties WHERE guild_id = ?1 AND (
                +channel_id IN (SELECT id FROM places WHERE game_id = ?2) OR EXISTS (
                SELECT 1 FROM prompts WHERE channel_id = parties.channel_id AND +game_id = ?2))""",
@@ -56,9 +56,9 @@ async def disband(turn: Turn, game: Game) -> None:
     )
 
 
-async def welcome_holders(turn: Turn, character_ids: Sequence[int]) -> None:
+async def welcome_holders(tx: Transaction, character_ids: Sequence[int]) -> None:
     """Have whoever was handed these sheets count in their games again, if they had left."""
-    await turn.db.write(
+    await tx.db.write(
         """UPDATE members SET gone = 0 WHERE gone AND (game_id, player_id) IN (
                SELECT game_id, player_id FROM characters JOIN game_sheets ON character_id = id
                WHERE id IN ?)""",
@@ -73,18 +73,18 @@ def _sheets(game: Game) -> str:
     return "characters WHERE guild_id = ?1"
 
 
-async def with_sheets(turn: Turn, game: Game) -> set[int]:
+async def with_sheets(tx: Transaction, game: Game) -> set[int]:
     """Everyone who has a sheet that may act in a game."""
-    rows = await turn.db.all(f"SELECT player_id FROM {_sheets(game)}", game.id)
+    rows = await tx.db.all(f"SELECT player_id FROM {_sheets(game)}", game.id)
     return {row["player_id"] for row in rows}
 
 
-async def party(turn: Turn, game: Game, *, gm_id: int | None = None) -> list[int]:
+async def party(tx: Transaction, game: Game, *, gm_id: int | None = None) -> list[int]:
     """Those who joined or have a sheet in the game, less any who left.
 
     A GM is not in it for a sheet that was merely handed to them. `gm_id` is one by Discord's roles.
     """
-    rows = await turn.db.all(
+    rows = await tx.db.all(
         f"""SELECT player_id FROM members WHERE game_id = ?1 AND joined
             UNION SELECT player_id FROM {_sheets(game)}
               AND NOT (given AND player_id IN ?2)""",
@@ -95,14 +95,14 @@ async def party(turn: Turn, game: Game, *, gm_id: int | None = None) -> list[int
     return [row["player_id"] for row in rows if row["player_id"] not in gone]
 
 
-async def reachable(turn: Turn, place: Located, user_ids: Sequence[int]) -> list[int]:
+async def reachable(tx: Transaction, place: Located, user_ids: Sequence[int]) -> list[int]:
     """Those who may be alerted in a place: in a private thread, only who has taken part there.
 
     Nothing says who is in one, and a mention would tell anyone else of its affairs.
     """
     if not (place.private and user_ids):
         return list(user_ids)
-    rows = await turn.db.all(
+    rows = await tx.db.all(
         """SELECT value FROM json_each(?1) WHERE
                EXISTS (SELECT 1 FROM in_use WHERE player_id = value AND place_id = ?2
                          AND NOT (SELECT given FROM characters WHERE id = character_id))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bot.core import pending_forms
-from bot.core.transaction import Actor, Person, Turn
+from bot.core.transaction import Actor, Person, Transaction
 from bot.games import contexts, members, permissions
 from bot.games.contexts import Scope
 
@@ -19,60 +19,58 @@ class PartyForm:
     quiet: bool = False
 
 
-async def form(turn: Turn, actor: Actor, options: object, *, whole: bool = False) -> PartyForm:
+async def form(tx: Transaction, actor: Actor, options: object, *, whole: bool = False) -> PartyForm:
     """Keep a command's options while its form is open, and say whom the form opens with.
 
     `whole` is for what befalls every sheet, such as a rest, whether or not its player is away.
     """
-    game = (await contexts.of(turn, actor)).game
-    draft_id = await pending_forms.keep(turn, actor, options, game_id=game.id)
-    return PartyForm(draft_id, await (_whole if whole else _usual)(turn, actor), bool(game.quiet))
+    game = (await contexts.of(tx, actor)).game
+    draft_id = await pending_forms.keep(tx, actor, options, game_id=game.id)
+    return PartyForm(draft_id, await (_whole if whole else _usual)(tx, actor), bool(game.quiet))
 
 
-async def remember(turn: Turn, actor: Actor, party: Sequence[Person]) -> None:
+async def remember(tx: Transaction, actor: Actor, party: Sequence[Person]) -> None:
     """Keep a party for the next form. Whoever was left out for being away keeps their place."""
-    scope = await contexts.of(turn, actor)
+    scope = await contexts.of(tx, actor)
     whose = {"channel_id": actor.channel_id, "caller_id": _keeper(scope)}
-    away = [each for each in await _opening(turn, scope) if each in scope.game.away]
-    await turn.db.write(
-        "DELETE FROM parties WHERE channel_id = ? AND caller_id = ?", *whose.values()
-    )
+    away = [each for each in await _opening(tx, scope) if each in scope.game.away]
+    await tx.db.write("DELETE FROM parties WHERE channel_id = ? AND caller_id = ?", *whose.values())
     rows = (
         whose | {"guild_id": actor.guild_id, "position": at, "player_id": player_id}
         for at, player_id in enumerate(dict.fromkeys([*(each.id for each in party), *away]))
     )
-    await turn.db.insert("parties", *rows)
+    await tx.db.insert("parties", *rows)
 
 
-async def of_game(turn: Turn, scope: Scope) -> list[int]:
+async def of_game(tx: Transaction, scope: Scope) -> list[int]:
     """The party of the scope's game, as its actor is shown it."""
     gm_id = scope.actor.id if permissions.is_gm(scope) else None
-    return await members.party(turn, scope.game, gm_id=gm_id)
+    return await members.party(tx, scope.game, gm_id=gm_id)
 
 
 def _keeper(scope: Scope) -> int:
     return _THE_GMS if permissions.is_gm(scope) else scope.actor.id
 
 
-async def _usual(turn: Turn, actor: Actor) -> list[int]:
-    scope = await contexts.of(turn, actor)
-    return [each for each in await _opening(turn, scope) if scope.game.is_present(each)][:LARGEST]
+async def _usual(tx: Transaction, actor: Actor) -> list[int]:
+    scope = await contexts.of(tx, actor)
+    return [each for each in await _opening(tx, scope) if scope.game.is_present(each)][:LARGEST]
 
 
-async def _whole(turn: Turn, actor: Actor) -> list[int]:
+async def _whole(tx: Transaction, actor: Actor) -> list[int]:
     """Those of the game's party who have a sheet or, if they are too many, those last called."""
-    scope = await contexts.of(turn, actor)
-    with_sheets = await members.with_sheets(turn, scope.game)
-    party = [each for each in await of_game(turn, scope) if each in with_sheets]
+    scope = await contexts.of(tx, actor)
+    with_sheets = await members.with_sheets(tx, scope.game)
+    party = [each for each in await of_game(tx, scope) if each in with_sheets]
     if len(party) <= LARGEST:
         return party
-    return [each for each in await _opening(turn, scope) if each in party][:LARGEST]
+    return [each for each in await _opening(tx, scope) if each in party][:LARGEST]
 
 
-async def _opening(turn: Turn, scope: Scope) -> list[int]:
+async def _opening(tx: Transaction, scope: Scope) -> list[int]:
     """The party that a GM last called here, else the actor's own, else the game's if it fits."""
     actor = scope.actor
-    rows = await turn.db.all(
+    rows = await tx.db.all(
         """SELECT caller_id, player_id FROM parties WHERE channel_id = ? AND caller_id IN (?, ?)
            ORDER BY caller_id, position""",
         actor.channel_id,
@@ -81,5 +79,5 @@ async def _opening(turn: Turn, scope: Scope) -> list[int]:
     )
     if rows:
         return [row["player_id"] for row in rows if row["caller_id"] == rows[0]["caller_id"]]
-    party = await of_game(turn, scope)
+    party = await of_game(tx, scope)
     return party if len(set(party) - set(scope.game.away)) <= LARGEST else []

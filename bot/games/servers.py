@@ -6,7 +6,7 @@ from typing import Any, NotRequired, TypedDict
 from bot.core import outbox
 from bot.core.errors import Refusal
 from bot.core.messages import Kind
-from bot.core.transaction import Actor, Turn, new_id
+from bot.core.transaction import Actor, Transaction, new_id
 from bot.games import contexts, permissions
 from bot.games.contexts import Scope
 from bot.games.games import ACTING_GM, COLUMNS, Settings
@@ -19,24 +19,24 @@ class SettingsChange(TypedDict):
     game: NotRequired[str]  # the name of the game, if the settings are one's own
 
 
-async def settings(turn: Turn, guild_id: int) -> Settings:
-    row = await turn.db.one(f"SELECT {COLUMNS.selected()} FROM servers WHERE id = ?", guild_id)
+async def settings(tx: Transaction, guild_id: int) -> Settings:
+    row = await tx.db.one(f"SELECT {COLUMNS.selected()} FROM servers WHERE id = ?", guild_id)
     return COLUMNS.read(row) if row else Settings()
 
 
-async def is_gm(turn: Turn, actor: Actor, home_id: int | None = None) -> bool:
+async def is_gm(tx: Transaction, actor: Actor, home_id: int | None = None) -> bool:
     """Whether the actor is a GM of the whole server or, given the actor's own, of that channel."""
     ask = permissions.is_gm if home_id == actor.home_id else permissions.is_server_gm
-    return ask(await contexts.of(turn, actor))
+    return ask(await contexts.of(tx, actor))
 
 
-async def enrol(turn: Turn, guild_id: int) -> None:
-    await turn.db.write("INSERT OR IGNORE INTO servers (id) VALUES (?)", guild_id)
+async def enrol(tx: Transaction, guild_id: int) -> None:
+    await tx.db.write("INSERT OR IGNORE INTO servers (id) VALUES (?)", guild_id)
 
 
-async def take_number(turn: Turn, guild_id: int) -> tuple[int, Settings]:
+async def take_number(tx: Transaction, guild_id: int) -> tuple[int, Settings]:
     """The server's next number, and its settings, which whatever is numbered also needs."""
-    (row,) = await turn.db.write(
+    (row,) = await tx.db.write(
         f"""INSERT INTO servers (id, last_number) VALUES (?, 1)
             ON CONFLICT DO UPDATE SET last_number = last_number + 1
             RETURNING last_number, {COLUMNS.selected()}""",
@@ -45,14 +45,14 @@ async def take_number(turn: Turn, guild_id: int) -> tuple[int, Settings]:
     return row["last_number"], COLUMNS.read(row)
 
 
-async def note_gm(turn: Turn, scope: Scope) -> None:
+async def note_gm(tx: Transaction, scope: Scope) -> None:
     """Remember that a GM of the whole game has acted in it, for a sealed throw to ping them."""
     game, gm_id = scope.game, scope.actor.id
     if permissions.runs(scope, game.id) and gm_id not in (*game.gm_ids, *game.acting_gms):
-        await enrol(turn, game.guild_id)
+        await enrol(tx, game.guild_id)
         row = {"id": new_id(), "game_id": game.id, "player_id": gm_id, "is_gm": ACTING_GM}
         anew = f"ON CONFLICT (game_id, player_id) DO UPDATE SET is_gm = {ACTING_GM} WHERE NOT is_gm"
-        await turn.db.insert("members", row, then=anew)
+        await tx.db.insert("members", row, then=anew)
 
 
 def require_manager(actor: Actor) -> None:
@@ -60,11 +60,11 @@ def require_manager(actor: Actor) -> None:
         raise Refusal("The settings need the Manage Server permission. Ask someone who has it.")
 
 
-async def change(turn: Turn, actor: Actor, changes: dict[str, Any]) -> None:
+async def change(tx: Transaction, actor: Actor, changes: dict[str, Any]) -> None:
     require_manager(actor)
-    before = await settings(turn, actor.guild_id)
+    before = await settings(tx, actor.guild_id)
     after = replace(before, **changes)
-    await enrol(turn, actor.guild_id)
-    await turn.db.update("servers", actor.guild_id, **asdict(after))
+    await enrol(tx, actor.guild_id)
+    await tx.db.update("servers", actor.guild_id, **asdict(after))
     facts = SettingsChange(by_id=actor.id, before=asdict(before), after=asdict(after))
-    outbox.announce(turn, Kind.SETTINGS, actor, facts)
+    outbox.announce(tx, Kind.SETTINGS, actor, facts)

@@ -71,7 +71,7 @@ class Unreachable(Exception):
 
 @contextmanager
 def explained() -> Iterator[None]:
-    """Turn a failure to log in into one sentence for the host."""
+    """Transaction a failure to log in into one sentence for the host."""
     try:
         yield
     except discord.LoginFailure:

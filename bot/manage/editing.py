@@ -10,7 +10,7 @@ from bot.core import outbox, text
 from bot.core.errors import Mention, Refusal
 from bot.core.messages import Kind
 from bot.core.outbox import About
-from bot.core.transaction import Actor, Turn, new_id
+from bot.core.transaction import Actor, Transaction, new_id
 from bot.games import contexts, games, members, permissions, servers
 from bot.games.contexts import Scope
 from bot.games.games import Game
@@ -66,38 +66,38 @@ class Stray:
     may_add: bool
 
 
-async def overview(turn: Turn, game_id: int | None) -> Overview | None:
-    game = await games.find(turn, "games.id = ?", game_id)
-    return Overview(game, await places.of_game(turn, game.id)) if game else None
+async def overview(tx: Transaction, game_id: int | None) -> Overview | None:
+    game = await games.find(tx, "games.id = ?", game_id)
+    return Overview(game, await places.of_game(tx, game.id)) if game else None
 
 
-async def start(turn: Turn, actor: Actor, name: str, place: Place) -> None:
+async def start(tx: Transaction, actor: Actor, name: str, place: Place) -> None:
     """Start a game in a place, or add the place to the actor's own game of that name."""
     name = text.required(text.NAME_LIMIT, marked("A game's name"), name)
-    taken = await _named(turn, actor, name)
-    if taken and permissions.runs(await contexts.of(turn, actor), taken.id):
-        await _apply(turn, actor, taken, Edit(add_place=place))
+    taken = await _named(tx, actor, name)
+    if taken and permissions.runs(await contexts.of(tx, actor), taken.id):
+        await _apply(tx, actor, taken, Edit(add_place=place))
         return
-    there = await places.require_claim(turn, place)
+    there = await places.require_claim(tx, place)
     _require_free(taken)
     as_owner = not permissions.is_gm(there)
-    await _require_room(turn, actor, as_owner=as_owner)
+    await _require_room(tx, actor, as_owner=as_owner)
     game = Game(id=new_id(), guild_id=actor.guild_id, name=name)
-    outbox.post_card(turn, Kind.GAME, About(game.id, actor.guild_id, actor.channel_id))
-    await servers.enrol(turn, actor.guild_id)
+    outbox.post_card(tx, Kind.GAME, About(game.id, actor.guild_id, actor.channel_id))
+    await servers.enrol(tx, actor.guild_id)
     row = {"id": game.id, "guild_id": game.guild_id, "name": name, "name_key": text.key(name)}
-    await turn.db.insert("games", row | {"founder_id": actor.id if as_owner else None})
-    await places.add(turn, game, place)
-    await members.mark(turn, game, actor.id, is_gm=True)
-    await contexts.note_names(turn, actor)
+    await tx.db.insert("games", row | {"founder_id": actor.id if as_owner else None})
+    await places.add(tx, game, place)
+    await members.mark(tx, game, actor.id, is_gm=True)
+    await contexts.note_names(tx, actor)
 
 
-async def stray(turn: Turn, actor: Actor) -> Stray | None:
+async def stray(tx: Transaction, actor: Actor) -> Stray | None:
     """Whether this thread is in no game, though the actor runs one in its channel."""
-    scope = await contexts.of(turn, actor)
+    scope = await contexts.of(tx, actor)
     if scope.game.is_named:
         return None
-    rows = await turn.db.all(
+    rows = await tx.db.all(
         """SELECT name FROM members JOIN games ON games.id = game_id
            WHERE player_id = ?1 AND is_gm = 1
              AND EXISTS (SELECT 1 FROM places WHERE game_id = games.id AND +home_id = ?2)
@@ -109,19 +109,19 @@ async def stray(turn: Turn, actor: Actor) -> Stray | None:
     return Stray(found, permissions.may_claim_place(scope)) if found else None
 
 
-async def borrowed(turn: Turn, actor: Actor, player_ids: Sequence[int]) -> dict[str, str]:
+async def borrowed(tx: Transaction, actor: Actor, player_ids: Sequence[int]) -> dict[str, str]:
     """The named games' characters that a call in this place, which is in none, would use.
 
     Each name comes with that of its game, and only the first time. One who was chosen here is
     left out.
     """
-    if (await contexts.of(turn, actor)).game.is_named:
+    if (await contexts.of(tx, actor)).game.is_named:
         return {}
-    playing = await roster.in_play(turn, actor, player_ids)
+    playing = await roster.in_play(tx, actor, player_ids)
     sheets = {each.id: each for each in playing.values() if each.named_game_ids}
     if not sheets:
         return {}
-    rows = await turn.db.write(
+    rows = await tx.db.write(
         """INSERT OR IGNORE INTO borrowed_sheets (character_id, post_id)
            SELECT value, ?2 FROM json_each(?1) WHERE NOT EXISTS (
                SELECT 1 FROM in_use WHERE character_id = value AND +place_id = ?2)
@@ -130,15 +130,15 @@ async def borrowed(turn: Turn, actor: Actor, player_ids: Sequence[int]) -> dict[
         actor.channel_id,
     )
     new = [sheets[row["character_id"]] for row in rows]
-    return {each.name: (await games.by_id(turn, min(each.named_game_ids))).name for each in new}
+    return {each.name: (await games.by_id(tx, min(each.named_game_ids))).name for each in new}
 
 
-async def edit(turn: Turn, actor: Actor, change: Edit) -> None:
-    scope = await contexts.of(turn, actor)
+async def edit(tx: Transaction, actor: Actor, change: Edit) -> None:
+    scope = await contexts.of(tx, actor)
     if change == Edit():
         raise Refusal("Fill in what you want to change. `/game status` shows the game as it is.")
     _require_rights(scope, change)
-    await _apply(turn, actor, scope.game, change)
+    await _apply(tx, actor, scope.game, change)
 
 
 def _require_rights(scope: Scope, change: Edit) -> None:
@@ -153,33 +153,33 @@ def _require_rights(scope: Scope, change: Edit) -> None:
         )
 
 
-async def _apply(turn: Turn, actor: Actor, game: Game, change: Edit) -> None:
+async def _apply(tx: Transaction, actor: Actor, game: Game, change: Edit) -> None:
     # The announcement is owed first, so that it is the answer, and filled in as the edit goes.
     facts = GameChange(by_id=actor.id, game=game.name)
-    outbox.announce(turn, Kind.GAME_CHANGE, replace(actor, game_id=game.id), facts)
+    outbox.announce(tx, Kind.GAME_CHANGE, replace(actor, game_id=game.id), facts)
     if change.name is not None:
         facts["former_name"] = game.name
-        facts["game"] = await _rename(turn, actor, game, change.name)
+        facts["game"] = await _rename(tx, actor, game, change.name)
     if change.add_place:
-        await places.add(turn, game, change.add_place)
+        await places.add(tx, game, change.add_place)
         facts["add_place"] = places.held(change.add_place)
     if change.remove_place:
-        facts["remove_place"] = await places.remove(turn, game, change.remove_place)
+        facts["remove_place"] = await places.remove(tx, game, change.remove_place)
     if change.remove_gm:
-        await _dismiss(turn, game, change.remove_gm)
+        await _dismiss(tx, game, change.remove_gm)
         facts["remove_gm"] = change.remove_gm
     if change.add_gm:
-        await _appoint(turn, await games.by_id(turn, game.id), change.add_gm)
+        await _appoint(tx, await games.by_id(tx, game.id), change.add_gm)
         facts["add_gm"] = change.add_gm
     if change.remove_player:
-        await _remove_player(turn, actor, game, change.remove_player)
+        await _remove_player(tx, actor, game, change.remove_player)
         facts["remove_player"] = change.remove_player
-    turn.touched(game.id, game.pause_id)
-    await contexts.note_names(turn, actor)
+    tx.touched(game.id, game.pause_id)
+    await contexts.note_names(tx, actor)
 
 
-async def _named(turn: Turn, actor: Actor, name: str) -> Game | None:
-    return await games.find(turn, "guild_id = ? AND name_key = ?", actor.guild_id, text.key(name))
+async def _named(tx: Transaction, actor: Actor, name: str) -> Game | None:
+    return await games.find(tx, "guild_id = ? AND name_key = ?", actor.guild_id, text.key(name))
 
 
 def _require_free(taken: Game | None) -> None:
@@ -189,8 +189,8 @@ def _require_free(taken: Game | None) -> None:
         )
 
 
-async def _require_room(turn: Turn, actor: Actor, *, as_owner: bool) -> None:
-    (held,) = await turn.db.all(
+async def _require_room(tx: Transaction, actor: Actor, *, as_owner: bool) -> None:
+    (held,) = await tx.db.all(
         """SELECT count(*) AS in_all, count(nullif(founder_id = ?, 0)) AS theirs FROM games
            WHERE guild_id = ? AND name_key NOT NULL""",
         actor.id,
@@ -206,27 +206,27 @@ async def _require_room(turn: Turn, actor: Actor, *, as_owner: bool) -> None:
             "You can start at most {most} games in threads of your own. "
             "Finish one with `/game end`, or add this thread to one by giving its name: {names}.",
             most=MOST_PER_THREAD_OWNER,
-            names=", ".join(await _founded_by(turn, actor)),
+            names=", ".join(await _founded_by(tx, actor)),
         )
 
 
-async def _founded_by(turn: Turn, actor: Actor) -> list[str]:
+async def _founded_by(tx: Transaction, actor: Actor) -> list[str]:
     sql = "SELECT name FROM games WHERE founder_id = ? AND +guild_id = ? ORDER BY +name_key"
-    return [row["name"] for row in await turn.db.all(sql, actor.id, actor.guild_id)]
+    return [row["name"] for row in await tx.db.all(sql, actor.id, actor.guild_id)]
 
 
-async def _rename(turn: Turn, actor: Actor, game: Game, typed: str) -> str:
+async def _rename(tx: Transaction, actor: Actor, game: Game, typed: str) -> str:
     name = text.required(text.NAME_LIMIT, marked("A game's name"), typed)
     if name == game.name:
         raise Refusal("That is already this game's name. Give another, or leave `name` out.")
     if text.key(name) != text.key(game.name):
-        _require_free(await _named(turn, actor, name))
-    await turn.db.update("games", game.id, name=name, name_key=text.key(name))
-    turn.touched(*(each.id for each in await rounds.open_in(turn, game.id)), dms=True)
+        _require_free(await _named(tx, actor, name))
+    await tx.db.update("games", game.id, name=name, name_key=text.key(name))
+    tx.touched(*(each.id for each in await rounds.open_in(tx, game.id)), dms=True)
     return name
 
 
-async def _appoint(turn: Turn, game: Game, user_id: int) -> None:
+async def _appoint(tx: Transaction, game: Game, user_id: int) -> None:
     if user_id in game.gm_ids:
         raise Refusal(
             "{user} is already a GM of this game. Choose someone else.", user=Mention(user_id)
@@ -236,44 +236,44 @@ async def _appoint(turn: Turn, game: Game, user_id: int) -> None:
             "A game can have at most {most} GMs. Make room with `/game edit remove_gm`.",
             most=MOST_GMS,
         )
-    await members.mark(turn, game, user_id, is_gm=True)
+    await members.mark(tx, game, user_id, is_gm=True)
 
 
-async def _dismiss(turn: Turn, game: Game, user_id: int) -> None:
+async def _dismiss(tx: Transaction, game: Game, user_id: int) -> None:
     if user_id not in game.gm_ids:
         raise Refusal(
             "{user} was not added as a GM of this game. One who is a GM by a role or permission "
             "loses that in Discord's own settings.",
             user=Mention(user_id),
         )
-    plays = user_id in await members.party(turn, game)
-    await members.mark(turn, game, user_id, is_gm=False, gone=not plays)
+    plays = user_id in await members.party(tx, game)
+    await members.mark(tx, game, user_id, is_gm=False, gone=not plays)
 
 
-async def _remove_player(turn: Turn, actor: Actor, game: Game, player_id: int) -> None:
-    is_called = await rounds.awaiting_in(turn, player_id, game.id)
-    if not is_called and player_id not in await members.party(turn, game):
+async def _remove_player(tx: Transaction, actor: Actor, game: Game, player_id: int) -> None:
+    is_called = await rounds.awaiting_in(tx, player_id, game.id)
+    if not is_called and player_id not in await members.party(tx, game):
         raise Refusal(
             "{player} isn't in this game's party. `/game status` shows who is.",
             player=Mention(player_id),
         )
-    await joining.remove(turn, actor, game, player_id)
+    await joining.remove(tx, actor, game, player_id)
 
 
-async def game_here(turn: Turn, actor: Actor) -> Game:
-    return (await contexts.of(turn, actor)).game
+async def game_here(tx: Transaction, actor: Actor) -> Game:
+    return (await contexts.of(tx, actor)).game
 
 
 async def change_settings(
-    turn: Turn, actor: Actor, changes: dict[str, Any], *, reset: bool = False
+    tx: Transaction, actor: Actor, changes: dict[str, Any], *, reset: bool = False
 ) -> None:
     """`reset` first makes every one of a game's settings follow the server's again."""
-    scope = await contexts.of(turn, actor)
+    scope = await contexts.of(tx, actor)
     game, own = scope.game, dict(changes)
     if not game.is_named:
         if reset:
             raise Refusal("`reset` is for a named game, whose settings can follow the server's.")
-        await servers.change(turn, actor, changes)
+        await servers.change(tx, actor, changes)
         return
     if "gm_role_id" in own:
         if not permissions.may_set_up_server(actor):
@@ -281,15 +281,15 @@ async def change_settings(
                 "`gm_role` is the whole server's, and needs the Manage Server permission. Leave it "
                 "out. `/game edit add_gm` adds a GM to this game."
             )
-        await servers.change(turn, actor, {"gm_role_id": own.pop("gm_role_id")})
+        await servers.change(tx, actor, {"gm_role_id": own.pop("gm_role_id")})
     if own or reset:
         permissions.require_gm(scope, "Only a GM can change this game's settings.")
         after = replace(game, own_settings=own if reset else game.own_settings | own)
-        await turn.db.update("games", game.id, own_settings=json.dumps(after.own_settings))
+        await tx.db.update("games", game.id, own_settings=json.dumps(after.own_settings))
         facts = SettingsChange(
             by_id=actor.id,
             before=asdict(game.settings),
             after=asdict(after.settings),
             game=game.name,
         )
-        outbox.announce(turn, Kind.SETTINGS, actor, facts)
+        outbox.announce(tx, Kind.SETTINGS, actor, facts)

@@ -9,7 +9,7 @@ from bot.core import outbox
 from bot.core.errors import Refusal
 from bot.core.events import GameEnded
 from bot.core.messages import Kind
-from bot.core.transaction import Actor, Turn
+from bot.core.transaction import Actor, Transaction
 from bot.games import contexts, games, members, permissions
 from bot.games.games import Game
 from bot.manage import moving, pausing
@@ -26,14 +26,14 @@ class Ending(TypedDict):
     game: str
 
 
-async def endable(turn: Turn, actor: Actor) -> Game:
-    scope = await contexts.of(turn, actor)
+async def endable(tx: Transaction, actor: Actor) -> Game:
+    scope = await contexts.of(tx, actor)
     if not scope.game.is_named:
         raise Refusal(
             "This place is in the server's own game, which never ends. Use this in a named game."
         )
     permissions.require_gm(scope, "Only a GM can end a game. To leave it, use `/game status`.")
-    if await moving.is_under_way(turn, scope.game):
+    if await moving.is_under_way(tx, scope.game):
         raise Refusal(
             "I'm still moving earlier results into this game, so its log isn't whole yet. "
             "Try again in a minute."
@@ -41,18 +41,18 @@ async def endable(turn: Turn, actor: Actor) -> Game:
     return scope.game
 
 
-async def end(turn: Turn, actor: Actor, game_id: int) -> Ended:
+async def end(tx: Transaction, actor: Actor, game_id: int) -> Ended:
     """Cancel what is open and free the places. Its sheets go back to the server's own game."""
-    if (await contexts.of(turn, actor)).game.id != game_id:
+    if (await contexts.of(tx, actor)).game.id != game_id:
         raise Refusal("That game has already ended, or left this place.")
-    game = await endable(turn, actor)
-    sheets = await roster.all_of(turn, game, former=True)
-    outbox.announce(turn, Kind.GAME_END, actor, Ending(by_id=actor.id, game=game.name))
-    await turn.emit(GameEnded(game.id))
-    await pausing.lift(turn, game)
-    await members.disband(turn, game)
-    await turn.db.write("DELETE FROM places WHERE game_id = ?", game.id)
-    await turn.db.update("games", game.id, ended=True, name_key=None, founder_id=None)
-    turn.touched(game.id)
-    games.changed(turn)
+    game = await endable(tx, actor)
+    sheets = await roster.all_of(tx, game, former=True)
+    outbox.announce(tx, Kind.GAME_END, actor, Ending(by_id=actor.id, game=game.name))
+    await tx.emit(GameEnded(game.id))
+    await pausing.lift(tx, game)
+    await members.disband(tx, game)
+    await tx.db.write("DELETE FROM places WHERE game_id = ?", game.id)
+    await tx.db.update("games", game.id, ended=True, name_key=None, founder_id=None)
+    tx.touched(game.id)
+    games.changed(tx)
     return Ended(game, sheets)

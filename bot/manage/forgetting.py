@@ -10,7 +10,7 @@ from bot.core.batch_jobs import FOUND, LongWork, Step, deleting, deleting_with_t
 from bot.core.durations import DAY
 from bot.core.events import PlayerForgotten
 from bot.core.timers import Chore, Timer
-from bot.core.transaction import FORGOTTEN, FORGOTTEN_NAME, Turn
+from bot.core.transaction import FORGOTTEN, FORGOTTEN_NAME, Transaction
 from bot.db import forgotten
 from bot.quick import games
 from bot.rounds import rounds
@@ -22,51 +22,49 @@ KEPT_AFTER_REMOVAL = 30 * DAY
 _HAD_BOT, _COMMANDS_ONLY = 1, -1
 
 
-async def forget(turn: Turn, user_id: int) -> bool:
+async def forget(tx: Transaction, user_id: int) -> bool:
     """Delete what is a person's alone, and take them out of the rest. False if more is to come."""
-    await forgotten.note(turn.db, user_id, turn.now)
-    return await FORGETTING.begin(turn, user_id)
+    await forgotten.note(tx.db, user_id, tx.now)
+    return await FORGETTING.begin(tx, user_id)
 
 
-async def forget_again(turn: Turn, database: Path) -> bool:
+async def forget_again(tx: Transaction, database: Path) -> bool:
     """Forget one person whom a restored backup has brought back. False if there is none."""
-    if user_id := await forgotten.claim_missed(turn.db, database):
-        await FORGETTING.begin(turn, user_id)
+    if user_id := await forgotten.claim_missed(tx.db, database):
+        await FORGETTING.begin(tx, user_id)
     return bool(user_id)
 
 
-async def purge(turn: Turn, guild_id: int) -> None:
+async def purge(tx: Transaction, guild_id: int) -> None:
     """Delete everything of a server's. Once begun, this is not called off."""
     log.info("Deleting the data of server %d, from which the bot was removed", guild_id)
-    await PURGING.begin(turn, guild_id)
+    await PURGING.begin(tx, guild_id)
 
 
-async def _close_what_is_open(turn: Turn, user_id: int, _: list[int]) -> None:
-    await turn.emit(PlayerForgotten(user_id))
+async def _close_what_is_open(tx: Transaction, user_id: int, _: list[int]) -> None:
+    await tx.emit(PlayerForgotten(user_id))
 
 
-async def _redraw(turn: Turn, _: int, subject_ids: list[int]) -> None:
-    turn.touched(*subject_ids)
+async def _redraw(tx: Transaction, _: int, subject_ids: list[int]) -> None:
+    tx.touched(*subject_ids)
 
 
-async def _redraw_open(turn: Turn, user_id: int, prompt_ids: list[int]) -> None:
-    rows = await turn.db.all(
-        "SELECT id FROM prompts WHERE id IN ? AND +status = 'open'", prompt_ids
-    )
-    turn.touched(*(row["id"] for row in rows), dms=True)
+async def _redraw_open(tx: Transaction, user_id: int, prompt_ids: list[int]) -> None:
+    rows = await tx.db.all("SELECT id FROM prompts WHERE id IN ? AND +status = 'open'", prompt_ids)
+    tx.touched(*(row["id"] for row in rows), dms=True)
 
 
-async def _leave_games(turn: Turn, _: int, member_ids: list[int]) -> None:
-    await turn.db.write("DELETE FROM timers WHERE subject_id IN ?", member_ids)
-    rows = await turn.db.write(
+async def _leave_games(tx: Transaction, _: int, member_ids: list[int]) -> None:
+    await tx.db.write("DELETE FROM timers WHERE subject_id IN ?", member_ids)
+    rows = await tx.db.write(
         "DELETE FROM members WHERE id IN ? RETURNING game_id, is_gm", member_ids
     )
     if ran := [row["game_id"] for row in rows if row["is_gm"]]:
-        turn.touched(*ran)
+        tx.touched(*ran)
 
 
-async def _delete_sheets(turn: Turn, _: int, character_ids: list[int]) -> None:
-    await deleted.remove(turn, character_ids)
+async def _delete_sheets(tx: Transaction, _: int, character_ids: list[int]) -> None:
+    await deleted.remove(tx, character_ids)
 
 
 def _handed_over(column: str) -> str:
@@ -231,25 +229,25 @@ _PURGING_STEPS = [
 ]
 
 
-async def _finish_forgetting(turn: Turn, user_id: int) -> None:
-    await turn.emit(PlayerForgotten(user_id))
-    turn.db.erases = True
+async def _finish_forgetting(tx: Transaction, user_id: int) -> None:
+    await tx.emit(PlayerForgotten(user_id))
+    tx.db.erases = True
 
 
-async def _finish_purging(turn: Turn, guild_id: int) -> None:
-    await timers.stop(turn, guild_id)
+async def _finish_purging(tx: Transaction, guild_id: int) -> None:
+    await timers.stop(tx, guild_id)
     pauses = "SELECT pause_id FROM games WHERE guild_id = ?"
-    await turn.db.write(f"DELETE FROM timers WHERE subject_id IN ({pauses})", guild_id)
-    await turn.db.write("DELETE FROM servers WHERE id = ?", guild_id)
-    turn.db.erases = True
+    await tx.db.write(f"DELETE FROM timers WHERE subject_id IN ({pauses})", guild_id)
+    await tx.db.write("DELETE FROM servers WHERE id = ?", guild_id)
+    tx.db.erases = True
 
 
 FORGETTING = LongWork(Chore.GO_ON_FORGETTING, _FORGETTING_STEPS, _finish_forgetting)
 PURGING = LongWork(Chore.GO_ON_PURGING, _PURGING_STEPS, _finish_purging)
 
 
-async def note_removal(turn: Turn, guild_id: int) -> None:
-    await timers.start(turn, Timer(guild_id, Chore.PURGE_SERVER, turn.now + KEPT_AFTER_REMOVAL))
+async def note_removal(tx: Transaction, guild_id: int) -> None:
+    await timers.start(tx, Timer(guild_id, Chore.PURGE_SERVER, tx.now + KEPT_AFTER_REMOVAL))
     log.info(
         "The bot was removed from server %d, whose data will be deleted in %d days.",
         guild_id,
@@ -257,26 +255,28 @@ async def note_removal(turn: Turn, guild_id: int) -> None:
     )
 
 
-async def note_return(turn: Turn, guild_id: int) -> None:
+async def note_return(tx: Transaction, guild_id: int) -> None:
     """The bot is in a server. That is stored at once, since it may be removed while it is off."""
-    await turn.db.insert(
+    await tx.db.insert(
         "servers",
         {"id": guild_id, "had_bot": _HAD_BOT},
         then=f"ON CONFLICT DO UPDATE SET had_bot = {_HAD_BOT} WHERE had_bot <> {_HAD_BOT}",
     )
-    await timers.stop(turn, guild_id, only=Chore.PURGE_SERVER)
+    await timers.stop(tx, guild_id, only=Chore.PURGE_SERVER)
 
 
-async def note_commands_only(turn: Turn, guild_id: int) -> None:
+async def note_commands_only(tx: Transaction, guild_id: int) -> None:
     """A server uses the commands without the bot. Nothing tells when it stops, so it is kept."""
     sql = "UPDATE servers SET had_bot = ?1 WHERE id = ?2 AND had_bot <> ?1"
-    await turn.db.write(sql, _COMMANDS_ONLY, guild_id)
-    await timers.stop(turn, guild_id, only=Chore.PURGE_SERVER)
+    await tx.db.write(sql, _COMMANDS_ONLY, guild_id)
+    await timers.stop(tx, guild_id, only=Chore.PURGE_SERVER)
 
 
-async def reconcile(turn: Turn, present: Collection[int], *, among: Callable[[int], bool]) -> None:
+async def reconcile(
+    tx: Transaction, present: Collection[int], *, among: Callable[[int], bool]
+) -> None:
     """Catch up with removals and returns that happened while the bot was away."""
-    rows = await turn.db.all(
+    rows = await tx.db.all(
         """SELECT id, had_bot,
                   EXISTS (SELECT 1 FROM timers WHERE subject_id = id AND chore = ?) AS is_due
            FROM servers""",
@@ -284,16 +284,16 @@ async def reconcile(turn: Turn, present: Collection[int], *, among: Callable[[in
     )
     up_to_date = {row["id"] for row in rows if row["had_bot"] == _HAD_BOT and not row["is_due"]}
     for guild_id in filter(among, set(present) - up_to_date):
-        await note_return(turn, guild_id)
+        await note_return(tx, guild_id)
     for row in (each for each in rows if among(each["id"]) and each["id"] not in present):
-        if not await _was_in(turn, row["id"], row["had_bot"]):
-            await note_commands_only(turn, row["id"])
+        if not await _was_in(tx, row["id"], row["had_bot"]):
+            await note_commands_only(tx, row["id"])
         elif not row["is_due"]:
-            await note_removal(turn, row["id"])
+            await note_removal(tx, row["id"])
 
 
-async def _was_in(turn: Turn, guild_id: int, had_bot: int) -> bool:
+async def _was_in(tx: Transaction, guild_id: int, had_bot: int) -> bool:
     """Without a record, a challenge or call shows it: none can start where the bot is not."""
     if had_bot:
         return had_bot == _HAD_BOT
-    return bool(await turn.db.one("SELECT 1 FROM prompts WHERE guild_id = ? LIMIT 1", guild_id))
+    return bool(await tx.db.one("SELECT 1 FROM prompts WHERE guild_id = ? LIMIT 1", guild_id))

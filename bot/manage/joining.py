@@ -8,7 +8,7 @@ from bot.core import outbox, timers
 from bot.core.errors import Refusal
 from bot.core.events import PlayerLeft
 from bot.core.messages import Kind
-from bot.core.transaction import Actor, Turn
+from bot.core.transaction import Actor, Transaction
 from bot.games import contexts, members, parties, permissions
 from bot.games.contexts import Scope
 from bot.games.games import Game
@@ -22,25 +22,27 @@ class Joined:
     to_choose_from: list[Character]  # their sheets, if it is not clear which to bring
 
 
-async def join(turn: Turn, actor: Actor, game_id: int, character_id: int | None = None) -> Joined:
+async def join(
+    tx: Transaction, actor: Actor, game_id: int, character_id: int | None = None
+) -> Joined:
     """Join, with the sheet chosen or else the one they play, unless that is another game's."""
-    scope = await _scope_in(turn, actor, game_id)
-    game, theirs = scope.game, await roster.listed(turn, actor.guild_id, actor.id)
+    scope = await _scope_in(tx, actor, game_id)
+    game, theirs = scope.game, await roster.listed(tx, actor.guild_id, actor.id)
     playable = [each for each in theirs if not permissions.merely_keeps(scope, each)]
     inside = [each for each in playable if roster.may_act_in(game, each)]
     bringing = _to_bring(scope, theirs, character_id, has_one=bool(inside))
     unsure = [] if bringing or inside else theirs
-    is_in = actor.id in await parties.of_game(turn, scope)
+    is_in = actor.id in await parties.of_game(tx, scope)
     if is_in and (bringing is None or bringing in inside):
         if unsure:
             return Joined(game, unsure)
         raise Refusal("You're already in this game. `/game status` shows it, and has Leave.")
     sheets = [bringing] if bringing else inside if game.is_named else []
-    _announce(turn, actor, game, "brought" if is_in else "joined", sheets)
-    await members.mark(turn, game, actor.id, joined=True, gone=False)
-    await contexts.note_names(turn, actor)
+    _announce(tx, actor, game, "brought" if is_in else "joined", sheets)
+    await members.mark(tx, game, actor.id, joined=True, gone=False)
+    await contexts.note_names(tx, actor)
     if bringing:
-        await _bring(turn, actor, game, bringing)
+        await _bring(tx, actor, game, bringing)
     return Joined(game, unsure)
 
 
@@ -58,57 +60,55 @@ def _to_bring(
 
 
 def _announce(
-    turn: Turn, actor: Actor, game: Game, what: Movement, sheets: list[Character]
+    tx: Transaction, actor: Actor, game: Game, what: Movement, sheets: list[Character]
 ) -> None:
     named = [each.name for each in sheets]
     facts = PartyChange(what=what, game=game.name, player_id=actor.id, sheets=named)
-    outbox.announce(turn, Kind.PARTY_CHANGE, actor, facts)
+    outbox.announce(tx, Kind.PARTY_CHANGE, actor, facts)
 
 
-async def _bring(turn: Turn, actor: Actor, game: Game, character: Character) -> None:
+async def _bring(tx: Transaction, actor: Actor, game: Game, character: Character) -> None:
     """A game's card may be outside its places, and there joining does not change who plays."""
-    if (await roster.game_at(turn, actor)).id == game.id:
-        await roster.choose(turn, actor, character)
+    if (await roster.game_at(tx, actor)).id == game.id:
+        await roster.choose(tx, actor, character)
     else:
-        await members.bring_in(turn, game, actor.home_id, [character])
-        await roster.recast(turn, actor.guild_id, [actor.id])
+        await members.bring_in(tx, game, actor.home_id, [character])
+        await roster.recast(tx, actor.guild_id, [actor.id])
 
 
-async def leave(turn: Turn, actor: Actor, game_id: int) -> None:
-    scope = await _scope_in(turn, actor, game_id)
+async def leave(tx: Transaction, actor: Actor, game_id: int) -> None:
+    scope = await _scope_in(tx, actor, game_id)
     game = scope.game
-    if actor.id not in await parties.of_game(turn, scope):
+    if actor.id not in await parties.of_game(tx, scope):
         raise Refusal("You aren't in this game's party, so there is nothing to leave.")
-    if await rounds.awaiting_in(turn, actor.id, game.id):
+    if await rounds.awaiting_in(tx, actor.id, game.id):
         raise Refusal(
             "A call in this game still waits on you, and `/waiting` shows it. Answer it, "
             "or have a GM excuse you, and then leave."
         )
-    theirs = await roster.listed(turn, actor.guild_id, actor.id)
+    theirs = await roster.listed(tx, actor.guild_id, actor.id)
     ids = [each.id for each in theirs]
-    for duel in await rounds.needing(turn, ids):
+    for duel in await rounds.needing(tx, ids):
         if duel.game_id == game.id:  # or they could dodge its blow, and then join again
             raise Refusal(
                 "#{number} has yet to be revealed. See it through, or have it cancelled, "
                 "and then leave.",
                 number=duel.number,
             )
-    _announce(
-        turn, actor, game, "left", [each for each in theirs if game.id in each.named_game_ids]
-    )
-    await members.take_out(turn, "character_id IN ? AND +game_id = ?", ids, game.id)
-    await remove(turn, actor, game, actor.id)
+    _announce(tx, actor, game, "left", [each for each in theirs if game.id in each.named_game_ids])
+    await members.take_out(tx, "character_id IN ? AND +game_id = ?", ids, game.id)
+    await remove(tx, actor, game, actor.id)
 
 
-async def remove(turn: Turn, actor: Actor, game: Game, player_id: int) -> None:
+async def remove(tx: Transaction, actor: Actor, game: Game, player_id: int) -> None:
     """Take a player out of the party. A sheet that they leave in the game can be handed over."""
     marks = {"joined": False, "gone": True, "away": False, "back_at": None}
-    await timers.stop(turn, await members.mark(turn, game, player_id, **marks))
-    await turn.emit(PlayerLeft(game.id, player_id))
+    await timers.stop(tx, await members.mark(tx, game, player_id, **marks))
+    await tx.emit(PlayerLeft(game.id, player_id))
 
 
-async def _scope_in(turn: Turn, actor: Actor, game_id: int) -> Scope:
-    scope = await contexts.of(turn, replace(actor, game_id=game_id))
+async def _scope_in(tx: Transaction, actor: Actor, game_id: int) -> Scope:
+    scope = await contexts.of(tx, replace(actor, game_id=game_id))
     game = scope.game
     if game.id != game_id or game.guild_id != actor.guild_id or game.ended:
         raise Refusal("That game has ended. `/game status` shows the one that is here now.")

@@ -6,7 +6,7 @@ from dataclasses import astuple, dataclass, replace
 from bot.core import timers
 from bot.core.events import PlaceMoved
 from bot.core.timers import Chore, Timer
-from bot.core.transaction import Turn, new_id
+from bot.core.transaction import Transaction, new_id
 from bot.db.sql import Columns
 from bot.games import games
 from bot.games.games import Game
@@ -56,40 +56,40 @@ _BRING_IN = "INSERT OR IGNORE INTO game_sheets (character_id, game_id, home_id)"
 
 
 async def begin(
-    turn: Turn, source: Game, game: Game, home_ids: list[int], thread_id: int | None
+    tx: Transaction, source: Game, game: Game, home_ids: list[int], thread_id: int | None
 ) -> None:
     """Move what was played in these channels, or in one thread of one, from `source` to `game`."""
     if source.id == game.id:
         return
-    last = await turn.db.count("SELECT last_number FROM servers WHERE id = ?", game.guild_id)
+    last = await tx.db.count("SELECT last_number FROM servers WHERE id = ?", game.guild_id)
     move = _Move(game.id, game.guild_id, source.id, json.dumps(home_ids), thread_id, last)
-    await _bring_sheets(turn, move)
-    moved = [*await _move_open(turn, move, "offers"), *await _move_open(turn, move, "prompts")]
+    await _bring_sheets(tx, move)
+    moved = [*await _move_open(tx, move, "offers"), *await _move_open(tx, move, "prompts")]
     if not source.is_named and thread_id is None:
-        await _move_counters(turn, move)
-    await _move_piece(turn, move)
-    await _release_sheets(turn, move)
-    games.changed(turn)
-    await turn.emit(PlaceMoved(source.id, game.id, moved))
+        await _move_counters(tx, move)
+    await _move_piece(tx, move)
+    await _release_sheets(tx, move)
+    games.changed(tx)
+    await tx.emit(PlaceMoved(source.id, game.id, moved))
 
 
-async def resume(turn: Turn, move_id: int) -> None:
+async def resume(tx: Transaction, move_id: int) -> None:
     sql = f"DELETE FROM moves WHERE id = ? RETURNING {_COLUMNS.selected()}"
-    for row in await turn.db.write(sql, move_id):
-        await _move_piece(turn, _COLUMNS.read(row))
+    for row in await tx.db.write(sql, move_id):
+        await _move_piece(tx, _COLUMNS.read(row))
 
 
-async def is_under_way(turn: Turn, game: Game) -> bool:
-    return bool(await turn.db.one("SELECT 1 FROM moves WHERE game_id = ? LIMIT 1", game.id))
+async def is_under_way(tx: Transaction, game: Game) -> bool:
+    return bool(await tx.db.one("SELECT 1 FROM moves WHERE game_id = ? LIMIT 1", game.id))
 
 
-async def _move_open(turn: Turn, move: _Move, table: str) -> list[int]:
+async def _move_open(tx: Transaction, move: _Move, table: str) -> list[int]:
     is_open = "it.game_id = ?3 AND it.status = 'open'"
     sql = f"UPDATE {table} AS it SET game_id = ?1 WHERE {is_open} AND {_MOVES} RETURNING id"
-    return [row["id"] for row in await turn.db.write(sql, *astuple(move))]
+    return [row["id"] for row in await tx.db.write(sql, *astuple(move))]
 
 
-async def _bring_sheets(turn: Turn, move: _Move) -> None:
+async def _bring_sheets(tx: Transaction, move: _Move) -> None:
     """Bring in the sheets that are chosen here, or were made here and are chosen nowhere."""
     of_server = "it.character_id IN (SELECT id FROM characters WHERE guild_id = ?2)"
     # A choice that was made for a game that has since ended says nothing about this one.
@@ -97,7 +97,7 @@ async def _bring_sheets(turn: Turn, move: _Move) -> None:
         WHERE character_id = it.character_id AND ended AND NOT EXISTS (
             SELECT 1 FROM game_sheets WHERE character_id = it.character_id AND game_id = ?3)"""
     may_come = f"{_may_come('it.character_id')} AND NOT EXISTS ({left_over})"
-    await turn.db.write(
+    await tx.db.write(
         f"""{_BRING_IN} SELECT character_id, ?1, home_id FROM in_use AS it
             WHERE {of_server} AND {_in_place("place_id")} AND {may_come}
             UNION ALL SELECT character_id, ?1, home_id FROM game_sheets AS it
@@ -108,14 +108,14 @@ async def _bring_sheets(turn: Turn, move: _Move) -> None:
     )
 
 
-async def _release_sheets(turn: Turn, move: _Move) -> None:
+async def _release_sheets(tx: Transaction, move: _Move) -> None:
     """Take out of the old game each sheet that came, unless it is still played there.
 
     That is if it was made or is chosen outside the new game, or rolled there lately.
     """
     came = "SELECT 1 FROM game_sheets WHERE character_id = old.character_id AND game_id = ?1"
     held = "SELECT 1 FROM places WHERE +game_id = ?1 AND id"
-    await turn.db.write(
+    await tx.db.write(
         f"""DELETE FROM game_sheets AS old WHERE game_id = ?3 AND EXISTS ({came})
               AND (+home_id IS NULL OR +home_id IN ?4
                    OR EXISTS ({held} = old.home_id))
@@ -129,19 +129,19 @@ async def _release_sheets(turn: Turn, move: _Move) -> None:
     )
 
 
-async def _move_counters(turn: Turn, move: _Move) -> None:
+async def _move_counters(tx: Transaction, move: _Move) -> None:
     """Only into a game that has none, where no name can clash and no limit be passed."""
-    if not await turn.db.one("SELECT 1 FROM counters WHERE game_id = ?", move.game_id):
+    if not await tx.db.one("SELECT 1 FROM counters WHERE game_id = ?", move.game_id):
         sql = (
             f"UPDATE counters AS it SET game_id = ?1 WHERE game_id = ?3 AND {_in_place('home_id')}"
         )
-        await turn.db.write(sql, *astuple(move))
+        await tx.db.write(sql, *astuple(move))
 
 
-async def _move_piece(turn: Turn, move: _Move) -> None:
+async def _move_piece(tx: Transaction, move: _Move) -> None:
     """Move the newest results still to go, with the sheets that their own players used in them."""
     still_theirs = "JOIN characters ON (characters.id, characters.player_id) ="
-    await turn.db.write(
+    await tx.db.write(
         f"""{_BRING_IN} SELECT character_id, ?1, home_id FROM tests AS it
             CROSS {still_theirs} (character_id, it.player_id)
             WHERE {_in_piece()} AND {_MOVES} AND NOT absent AND proxy_id IS NULL
@@ -155,8 +155,8 @@ async def _move_piece(turn: Turn, move: _Move) -> None:
     )
     for table in ("tests", "prompts"):
         sql = f"UPDATE {table} AS it SET game_id = ?1 WHERE {_in_piece()} AND {_MOVES}"
-        await turn.db.write(sql, *astuple(move))
+        await tx.db.write(sql, *astuple(move))
     if move.up_to > _PIECE_SIZE:
         rest, move_id = replace(move, up_to=move.up_to - _PIECE_SIZE), new_id()
-        await turn.db.insert("moves", _COLUMNS.row(rest) | {"id": move_id})
-        await timers.start(turn, Timer(move_id, Chore.GO_ON_MOVING, turn.now))
+        await tx.db.insert("moves", _COLUMNS.row(rest) | {"id": move_id})
+        await timers.start(tx, Timer(move_id, Chore.GO_ON_MOVING, tx.now))

@@ -2,7 +2,7 @@
 
 from bot.core.durations import MINUTE
 from bot.core.timers import Chore
-from bot.core.transaction import Turn
+from bot.core.transaction import Transaction
 
 LONG = 15 * MINUTE  # a longer outage is a pause of every game
 GRACE = 5 * MINUTE  # after any outage, nothing acts for the absent for this long
@@ -12,51 +12,51 @@ _RUNNING = "game_id > 0 AND +held_at IS NULL"
 _WITH_A_CLOCK = f"SELECT subject_id FROM timers WHERE {_RUNNING}"
 
 
-async def up_at(turn: Turn) -> float | None:
+async def up_at(tx: Transaction) -> float | None:
     """When the bot is on record as last able to take a tap. None if it has never run."""
-    row = await turn.db.one("SELECT value FROM notes WHERE name = 'up_at'")
+    row = await tx.db.one("SELECT value FROM notes WHERE name = 'up_at'")
     return float(row["value"]) if row else None
 
 
-async def record(turn: Turn, moment: float) -> None:
-    await turn.db.write("INSERT OR REPLACE INTO notes VALUES ('up_at', ?)", str(moment))
+async def record(tx: Transaction, moment: float) -> None:
+    await tx.db.write("INSERT OR REPLACE INTO notes VALUES ('up_at', ?)", str(moment))
 
 
-async def any_clock_runs(turn: Turn) -> bool:
-    return bool(await turn.db.one(f"{_WITH_A_CLOCK} LIMIT 1"))
+async def any_clock_runs(tx: Transaction) -> bool:
+    return bool(await tx.db.one(f"{_WITH_A_CLOCK} LIMIT 1"))
 
 
-async def require_room(turn: Turn) -> None:
+async def require_room(tx: Transaction) -> None:
     """Write as much as a large action does, since a full disk may still take a single row."""
-    await turn.db.write("UPDATE notes SET value = zeroblob(128 * 1024) WHERE name = 'up_at'")
-    await record(turn, turn.now)
+    await tx.db.write("UPDATE notes SET value = zeroblob(128 * 1024) WHERE name = 'up_at'")
+    await record(tx, tx.now)
 
 
-async def make_up_for(turn: Turn, lost: int) -> None:
+async def make_up_for(tx: Transaction, lost: int) -> None:
     """Give every game back the seconds of an outage. They are negative if time was set back."""
     if abs(lost) > LONG:
-        await turn.db.write(f"UPDATE timers SET due_at = due_at + ? WHERE {_RUNNING}", lost)
-        await _move_prompts(turn, "?1", "1", lost)
-    await _give_grace(turn)
+        await tx.db.write(f"UPDATE timers SET due_at = due_at + ? WHERE {_RUNNING}", lost)
+        await _move_prompts(tx, "?1", "1", lost)
+    await _give_grace(tx)
 
 
-async def _give_grace(turn: Turn) -> None:
+async def _give_grace(tx: Transaction) -> None:
     """A stall notice waits too if its reminder is still to go, so that they do not coincide."""
-    await turn.db.write(
+    await tx.db.write(
         """UPDATE timers AS it SET due_at = ?1 WHERE due_at < ?1 AND held_at IS NULL
             AND +game_id IS NOT NULL AND (+chore IN ?2 OR +chore = ?3 AND EXISTS (
                 SELECT 1 FROM timers WHERE subject_id = it.subject_id AND chore = ?4))""",
-        *(turn.now + GRACE, _FOR_THE_ABSENT, Chore.STALL, Chore.REMIND),
+        *(tx.now + GRACE, _FOR_THE_ABSENT, Chore.STALL, Chore.REMIND),
     )
-    await _move_prompts(turn, "?1 - deadline_at", "deadline_at < ?1", turn.now + GRACE)
+    await _move_prompts(tx, "?1 - deadline_at", "deadline_at < ?1", tx.now + GRACE)
 
 
-async def _move_prompts(turn: Turn, by: str, where: str, value: int) -> None:
+async def _move_prompts(tx: Transaction, by: str, where: str, value: int) -> None:
     """Move all of a prompt's times, as a pause does, so that Again gives the same span."""
-    rows = await turn.db.write(
+    rows = await tx.db.write(
         f"""UPDATE prompts SET opened_at = opened_at + {by}, remind_at = remind_at + {by},
                                deadline_at = deadline_at + {by}
             WHERE id IN ({_WITH_A_CLOCK}) AND {where} RETURNING id, deadline_at""",
         value,
     )
-    turn.touched(*(row["id"] for row in rows if row["deadline_at"]), dms=True)
+    tx.touched(*(row["id"] for row in rows if row["deadline_at"]), dms=True)

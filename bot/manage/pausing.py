@@ -8,7 +8,7 @@ from bot.core.errors import Refusal
 from bot.core.messages import Kind
 from bot.core.outbox import About
 from bot.core.timers import Chore, Timer
-from bot.core.transaction import Actor, Turn, new_id
+from bot.core.transaction import Actor, Transaction, new_id
 from bot.games import contexts, games, permissions, servers
 from bot.games.contexts import Scope
 from bot.games.games import Game
@@ -21,42 +21,42 @@ class Resumption(TypedDict):
     game: str
 
 
-async def pause(turn: Turn, actor: Actor, span: int | None) -> None:
+async def pause(tx: Transaction, actor: Actor, span: int | None) -> None:
     """Pause for `span` seconds, or until further notice. A second pause replaces the first."""
-    scope = await contexts.of(turn, actor)
+    scope = await contexts.of(tx, actor)
     permissions.require_gm(
         scope, "Only a GM can pause a game. `/game away` is for a player's break."
     )
     # A channel's moderator shares the server's own game with other tables.
     home_id = None if permissions.runs(scope, scope.game.id) else actor.home_id
-    if scope.game.pause_id and not await _may_resume(turn, scope, scope.game):
+    if scope.game.pause_id and not await _may_resume(tx, scope, scope.game):
         raise permissions.only_a_gm(
             scope,
             "This server's game already has a pause, which holds other channels. "
             "`/game start` gives this channel a game of its own, which you can pause.",
         )
-    await servers.enrol(turn, actor.guild_id)
+    await servers.enrol(tx, actor.guild_id)
     pause_id = new_id()
     card = About(pause_id, actor.guild_id, actor.channel_id)
-    outbox.post_card(turn, Kind.PAUSE, card, facts=scope.game.id)
-    await _set(turn, scope.game, pause_id, turn.now + span if span else None, home_id)
+    outbox.post_card(tx, Kind.PAUSE, card, facts=scope.game.id)
+    await _set(tx, scope.game, pause_id, tx.now + span if span else None, home_id)
 
 
-async def resume(turn: Turn, actor: Actor, pause_id: int | None = None) -> None:
+async def resume(tx: Transaction, actor: Actor, pause_id: int | None = None) -> None:
     """End this game's pause, or the one whose button was tapped."""
-    scope = await contexts.of(turn, actor)
-    game = await _by_pause(turn, pause_id) if pause_id else scope.game
+    scope = await contexts.of(tx, actor)
+    game = await _by_pause(tx, pause_id) if pause_id else scope.game
     if game is None or game.guild_id != actor.guild_id:
         raise Refusal("That pause is over. `/game status` shows how things stand.")
     if game.pause_id is None:
         raise Refusal("This game isn't paused. `/game status` shows how things stand.")
-    if not await _may_resume(turn, scope, game):
+    if not await _may_resume(tx, scope, game):
         raise permissions.only_a_gm(scope, "Only a GM of this game can resume it. Ask one.")
-    outbox.announce(turn, Kind.RESUMPTION, actor, Resumption(by_id=actor.id, game=game.name))
-    await lift(turn, game)
+    outbox.announce(tx, Kind.RESUMPTION, actor, Resumption(by_id=actor.id, game=game.name))
+    await lift(tx, game)
 
 
-async def _may_resume(turn: Turn, scope: Scope, game: Game) -> bool:
+async def _may_resume(tx: Transaction, scope: Scope, game: Game) -> bool:
     """A channel's moderator may end that channel's pause, or one that holds only their calls."""
     if permissions.runs(scope, game.id):
         return True
@@ -64,64 +64,68 @@ async def _may_resume(turn: Turn, scope: Scope, game: Game) -> bool:
         return False
     if game.paused_home_id:
         return game.paused_home_id == scope.actor.home_id
-    return all(permissions.is_gm_of(scope, each) for each in await rounds.open_in(turn, game.id))
+    return all(permissions.is_gm_of(scope, each) for each in await rounds.open_in(tx, game.id))
 
 
-async def run_out(turn: Turn, pause_id: int) -> None:
-    if game := await _by_pause(turn, pause_id):
-        if card := await outbox.first_card(turn, pause_id):
-            outbox.announce(turn, Kind.RESUMPTION, card, Resumption(by_id=None, game=game.name))
-        await lift(turn, game)
+async def run_out(tx: Transaction, pause_id: int) -> None:
+    if game := await _by_pause(tx, pause_id):
+        if card := await outbox.first_card(tx, pause_id):
+            outbox.announce(tx, Kind.RESUMPTION, card, Resumption(by_id=None, game=game.name))
+        await lift(tx, game)
 
 
-async def _by_pause(turn: Turn, pause_id: int) -> Game | None:
+async def _by_pause(tx: Transaction, pause_id: int) -> Game | None:
     """The game that this pause still holds."""
-    return await games.find(turn, "pause_id = ?", pause_id)
+    return await games.find(tx, "pause_id = ?", pause_id)
 
 
-async def lift(turn: Turn, game: Game) -> None:
-    await _set(turn, game, None, None)
+async def lift(tx: Transaction, game: Game) -> None:
+    await _set(tx, game, None, None)
 
 
 async def _set(
-    turn: Turn, game: Game, pause_id: int | None, resume_at: int | None, home_id: int | None = None
+    tx: Transaction,
+    game: Game,
+    pause_id: int | None,
+    resume_at: int | None,
+    home_id: int | None = None,
 ) -> None:
     if game.pause_id:
-        await timers.stop(turn, game.pause_id)
-        turn.touched(game.pause_id)
+        await timers.stop(tx, game.pause_id)
+        tx.touched(game.pause_id)
     if pause_id and resume_at:
-        await timers.start(turn, Timer(pause_id, Chore.RESUME, resume_at))
-    await turn.db.update(
+        await timers.start(tx, Timer(pause_id, Chore.RESUME, resume_at))
+    await tx.db.update(
         "games", game.id, pause_id=pause_id, resume_at=resume_at, paused_home_id=home_id
     )
-    games.changed(turn)
-    await turn.emit(events.PauseChanged(game.id))
+    games.changed(tx)
+    await tx.emit(events.PauseChanged(game.id))
 
 
-async def follow(turn: Turn, game: Game, waiting: Sequence[Prompt]) -> None:
+async def follow(tx: Transaction, game: Game, waiting: Sequence[Prompt]) -> None:
     """Mark the open prompts that their game's pause reaches, and move the others' times on."""
     for prompt in waiting:
         if bool(prompt.held_at) == game.is_paused_in(prompt.home_id):
             continue
-        turn.touched(prompt.id, dms=True)
+        tx.touched(prompt.id, dms=True)
         if prompt.held_at is None:
-            await rounds.change(turn, prompt, held_at=turn.now)
+            await rounds.change(tx, prompt, held_at=tx.now)
             continue
         times = {name: getattr(prompt, name) for name in ("opened_at", "remind_at", "deadline_at")}
-        later = {name: at + turn.now - prompt.held_at for name, at in times.items() if at}
-        await stalls.check(turn, await rounds.change(turn, prompt, held_at=None, **later))
+        later = {name: at + tx.now - prompt.held_at for name, at in times.items() if at}
+        await stalls.check(tx, await rounds.change(tx, prompt, held_at=None, **later))
 
 
-async def on(turn: Turn, event: events.Event) -> None:
+async def on(tx: Transaction, event: events.Event) -> None:
     """The life cycle of a game's clocks."""
     match event:
         case events.GameEnded(game_id):
-            await turn.db.write("DELETE FROM timers WHERE game_id = ?", game_id)
+            await tx.db.write("DELETE FROM timers WHERE game_id = ?", game_id)
         case events.PauseChanged(game_id):
-            await _hold_clocks(turn, game_id)
+            await _hold_clocks(tx, game_id)
         case events.PlaceMoved(_, game_id, ids):
-            await turn.db.write("UPDATE timers SET game_id = ? WHERE subject_id IN ?", game_id, ids)
-            await _hold_clocks(turn, game_id)
+            await tx.db.write("UPDATE timers SET game_id = ? WHERE subject_id IN ?", game_id, ids)
+            await _hold_clocks(tx, game_id)
         case (
             events.PlayerLeft()
             | events.PlayerExcused()
@@ -137,6 +141,6 @@ async def on(turn: Turn, event: events.Event) -> None:
             assert_never(event)
 
 
-async def _hold_clocks(turn: Turn, game_id: int) -> None:
-    game = await games.by_id(turn, game_id)
-    await timers.hold(turn, game_id, paused=bool(game.pause_id), home_id=game.paused_home_id)
+async def _hold_clocks(tx: Transaction, game_id: int) -> None:
+    game = await games.by_id(tx, game_id)
+    await timers.hold(tx, game_id, paused=bool(game.pause_id), home_id=game.paused_home_id)

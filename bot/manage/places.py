@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, TypedDict
 
 from bot.core.errors import Refusal
-from bot.core.transaction import Actor, Turn
+from bot.core.transaction import Actor, Transaction
 from bot.db.sql import Read
 from bot.games import contexts, games, permissions
 from bot.games.contexts import Scope
@@ -46,12 +46,12 @@ def held(place: Place) -> Held:
     return Held(id=place.actor.channel_id, private=place.actor.private)
 
 
-async def of_game(turn: Turn, game_id: int) -> list[Held]:
-    rows = await turn.db.all("SELECT id, private FROM places WHERE game_id = ?", game_id)
+async def of_game(tx: Transaction, game_id: int) -> list[Held]:
+    rows = await tx.db.all("SELECT id, private FROM places WHERE game_id = ?", game_id)
     return [Held(id=row["id"], private=bool(row["private"])) for row in rows]
 
 
-async def results_by_place(turn: Turn, game_id: int) -> Counter[Where]:
+async def results_by_place(tx: Transaction, game_id: int) -> Counter[Where]:
     """How many of the results in a game's log were played in each place."""
 
     async def in_pieces(read: Read) -> Counter[Where]:
@@ -71,20 +71,20 @@ async def results_by_place(turn: Turn, game_id: int) -> Counter[Where]:
                 edge = rows[-1]["at"], rows[-1]["number"]
         return found
 
-    return await turn.db.read_ahead(("results by place", game_id), in_pieces)
+    return await tx.db.read_ahead(("results by place", game_id), in_pieces)
 
 
-async def require_claim(turn: Turn, place: Place) -> Scope:
+async def require_claim(tx: Transaction, place: Place) -> Scope:
     """The scope in a place that its actor may give to a game."""
-    scope = await contexts.of(turn, place.actor)
-    if await turn.db.one("SELECT 1 FROM places WHERE id = ?", place.actor.channel_id):
+    scope = await contexts.of(tx, place.actor)
+    if await tx.db.one("SELECT 1 FROM places WHERE id = ?", place.actor.channel_id):
         raise Refusal(
             "That place already belongs to {game}. One of its GMs can free it with "
             "`/game edit remove_place` or `/game end`.",
             game=scope.game.name,
         )
     if permissions.may_claim_place(scope):
-        await _require_sight(turn, scope, place)
+        await _require_sight(tx, scope, place)
         return scope
     if scope.game.is_named:
         raise permissions.only_a_gm(
@@ -101,11 +101,11 @@ async def require_claim(turn: Turn, place: Place) -> Scope:
     )
 
 
-async def _require_sight(turn: Turn, scope: Scope, place: Place) -> None:
+async def _require_sight(tx: Transaction, scope: Scope, place: Place) -> None:
     """A category would give its game every channel in it that no other game holds."""
     if not place.unseen or permissions.is_server_gm(scope):
         return
-    taken = await turn.db.count("SELECT count(*) FROM places WHERE id IN ?", list(place.unseen))
+    taken = await tx.db.count("SELECT count(*) FROM places WHERE id IN ?", list(place.unseen))
     if taken < len(place.unseen):
         raise Refusal(
             "That category has a channel that you or I can't view, so I can't give you all of it. "
@@ -113,15 +113,15 @@ async def _require_sight(turn: Turn, scope: Scope, place: Place) -> None:
         )
 
 
-async def add(turn: Turn, game: Game, place: Place) -> None:
+async def add(tx: Transaction, game: Game, place: Place) -> None:
     """Give a place to a game, with its past if the actor was already a GM there."""
-    there, holding = place.actor, await of_game(turn, game.id)
+    there, holding = place.actor, await of_game(tx, game.id)
     if any(each["id"] == there.channel_id for each in holding):
         raise Refusal(
             "That place is already part of {game}. To add another, name it or use this there.",
             game=game.name,
         )
-    scope = await require_claim(turn, place)
+    scope = await require_claim(tx, place)
     if len(holding) >= MOST_PER_GAME:
         raise Refusal(
             "A game can have at most {most} places. Add a whole channel or category, "
@@ -129,17 +129,17 @@ async def add(turn: Turn, game: Game, place: Place) -> None:
             most=MOST_PER_GAME,
         )
     row = {"id": there.channel_id, "game_id": game.id, "home_id": there.home_id}
-    await turn.db.insert("places", row | {"private": there.private})
+    await tx.db.insert("places", row | {"private": there.private})
     runs_it = permissions.runs(scope, scope.game.id)
     if homes := [home for home, moderated in place.moderated.items() if runs_it or moderated]:
         thread_id = there.channel_id if there.channel_id != there.home_id else None
-        await moving.begin(turn, scope.game, game, homes, thread_id)
-    games.changed(turn)
+        await moving.begin(tx, scope.game, game, homes, thread_id)
+    games.changed(tx)
 
 
-async def remove(turn: Turn, game: Game, place_id: int) -> Held:
+async def remove(tx: Transaction, game: Game, place_id: int) -> Held:
     """Free a place. What was played there stays the game's."""
-    places = await of_game(turn, game.id)
+    places = await of_game(tx, game.id)
     removed = next((each for each in places if each["id"] == place_id), None)
     if removed is None:
         raise Refusal(
@@ -147,13 +147,13 @@ async def remove(turn: Turn, game: Game, place_id: int) -> Held:
         )
     if len(places) == 1:
         raise Refusal("That is this game's only place. Add another first, or use `/game end`.")
-    await turn.db.write("DELETE FROM places WHERE id = ?", place_id)
-    games.changed(turn)
+    await tx.db.write("DELETE FROM places WHERE id = ?", place_id)
+    games.changed(tx)
     return removed
 
 
-async def lose(turn: Turn, place_id: int) -> None:
+async def lose(tx: Transaction, place_id: int) -> None:
     """Let go of a place that was deleted, and of its threads. Their games go on."""
     sql = "DELETE FROM places WHERE id = ?1 OR home_id = ?1 RETURNING game_id"
-    if rows := await turn.db.write(sql, place_id):
-        turn.touched(*(row["game_id"] for row in rows))
+    if rows := await tx.db.write(sql, place_id):
+        tx.touched(*(row["game_id"] for row in rows))

@@ -1,6 +1,6 @@
 """A GM's call on the author of a post, for that post."""
 
-from bot.core.transaction import Actor, Person, Turn
+from bot.core.transaction import Actor, Person, Transaction
 from bot.digits import calls as digits_calls
 from bot.digits.call_throws import CallTerms
 from bot.games import contexts, permissions, servers
@@ -10,30 +10,30 @@ from bot.wid import calls
 from bot.wid.calls import Ask
 
 
-async def begin(turn: Turn, actor: Actor, author: Person) -> None:
+async def begin(tx: Transaction, actor: Actor, author: Person) -> None:
     """Check that the call can be made, and keep the name that its buttons cannot carry."""
-    await _require_callable(turn, actor, author)
-    await servers.enrol(turn, actor.guild_id)
+    await _require_callable(tx, actor, author)
+    await servers.enrol(tx, actor.guild_id)
     row = {"guild_id": actor.guild_id, "user_id": author.id, "name": author.nickname}
-    await turn.db.insert("names", row, then="ON CONFLICT DO NOTHING")
+    await tx.db.insert("names", row, then="ON CONFLICT DO NOTHING")
 
 
-async def call(turn: Turn, actor: Actor, author: Person, asked: Attribute | int) -> None:
+async def call(tx: Transaction, actor: Actor, author: Person, asked: Attribute | int) -> None:
     """Call for a test of an attribute, or for a throw at a rating."""
-    await _require_callable(turn, actor, author)
-    known = await contexts.names_of(turn, actor.guild_id, [author.id])
+    await _require_callable(tx, actor, author)
+    known = await contexts.names_of(tx, actor.guild_id, [author.id])
     party = [Person(author.id, known.get(author.id, ""), post_id=author.post_id)]
     if isinstance(asked, Attribute):
-        await calls.call(turn, actor, party, Ask(asked, 1, False, ""), "default")
+        await calls.call(tx, actor, party, Ask(asked, 1, False, ""), "default")
     else:
         order = digits_calls.Order(CallTerms(asked), "", "default")
-        await digits_calls.call(turn, actor, party, order)
+        await digits_calls.call(tx, actor, party, order)
 
 
-async def _require_callable(turn: Turn, actor: Actor, author: Person) -> None:
+async def _require_callable(tx: Transaction, actor: Actor, author: Person) -> None:
     permissions.require_gm(
-        await contexts.of(turn, actor),
+        await contexts.of(tx, actor),
         "That is someone else's post, and only a GM can call for a roll on it. "
         "Use this on a post of your own.",
     )
-    await posts.require_unrolled(turn, author.id, author.post_id or 0)
+    await posts.require_unrolled(tx, author.id, author.post_id or 0)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from bot.characters import roster
 from bot.characters.sheet import Character
 from bot.core import outbox
-from bot.core.transaction import Actor, Turn
+from bot.core.transaction import Actor, Transaction
 from bot.counters import counters
 from bot.counters.counters import Counter
 from bot.games import contexts, parties, permissions
@@ -39,43 +39,45 @@ class GameStatus:
     reader_runs: frozenset[int] = frozenset()  # the counters whose damage and ratings they see
 
 
-async def read(turn: Turn, actor: Actor, sight: Sight, *, public: bool) -> GameStatus:
-    scope = await contexts.of(turn, actor)
+async def read(tx: Transaction, actor: Actor, sight: Sight, *, public: bool) -> GameStatus:
+    scope = await contexts.of(tx, actor)
     game = scope.game
-    party = await parties.of_game(turn, scope)
+    party = await parties.of_game(tx, scope)
     shown = sorted(party, key=lambda each: each != actor.id or len(party) <= MOST_PLAYERS)
     # Tables that share the server's own game may play in channels that are closed to each other.
     kept = [
         each
-        for each in await counters.of_game(turn, game.id)
+        for each in await counters.of_game(tx, game.id)
         if game.is_named or each.home_id in sight.home_ids
     ]
     runs = [each for each in kept if not public and permissions.is_gm_of(scope, each)]
     secrets = [each for each in runs if each.hidden]
-    waiting = [each for each in await rounds.open_in(turn, game.id) if sight.reaches(each)]
-    waits = [Wait(each, False, await outbox.card_id(turn, each.id)) for each in waiting[:MOST_OPEN]]
+    waiting = [each for each in await rounds.open_in(tx, game.id) if sight.reaches(each)]
+    waits = [Wait(each, False, await outbox.card_id(tx, each.id)) for each in waiting[:MOST_OPEN]]
     return GameStatus(
         game=game,
         paused=game.is_paused_in(actor.home_id),
-        party=await _players(turn, actor, game, shown[:MOST_PLAYERS]),
+        party=await _players(tx, actor, game, shown[:MOST_PLAYERS]),
         party_size=len(party),
         counters=[each for each in kept if each.shows_in(actor.channel_id) and each not in secrets],
         secrets=secrets,
         waits=waits,
         open_count=len(waiting),
-        names=await contexts.names_of(turn, game.guild_id, [*game.gm_ids, *shown[:MOST_PLAYERS]]),
+        names=await contexts.names_of(tx, game.guild_id, [*game.gm_ids, *shown[:MOST_PLAYERS]]),
         reader_is_in=None if public else actor.id in party,
         reader_runs=frozenset(each.id for each in runs),
     )
 
 
-async def _players(turn: Turn, actor: Actor, game: Game, player_ids: list[int]) -> list[Player]:
+async def _players(
+    tx: Transaction, actor: Actor, game: Game, player_ids: list[int]
+) -> list[Player]:
     # Whom they play here or, failing that, in the game: no place's choice reaches place 0.
     playing = await roster.cast(
-        turn, replace(actor, game_id=game.id, channel_id=0, home_id=0), player_ids
+        tx, replace(actor, game_id=game.id, channel_id=0, home_id=0), player_ids
     )
-    playing |= await roster.cast(turn, actor, player_ids)
-    rows = await turn.db.all(
+    playing |= await roster.cast(tx, actor, player_ids)
+    rows = await tx.db.all(
         """SELECT player_id, back_at FROM members
            WHERE game_id = ? AND player_id IN ?""",
         game.id,

@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 
 from bot.core import text
 from bot.core.errors import Refusal
-from bot.core.transaction import Turn
+from bot.core.transaction import Transaction
 from bot.quick import games
 from bot.quick.games import THE_BOT, QuickGame, Secrecy
 from bot.rules import digits
@@ -49,7 +49,7 @@ def exchange_of(game: QuickGame) -> Exchange:
 
 
 async def start(
-    turn: Turn,
+    tx: Transaction,
     caller_id: int,
     other_id: int | None,
     terms: Terms,
@@ -67,11 +67,11 @@ async def start(
     game = QuickGame(
         caller_id, other_id, vars(terms), stakes, previous_id=previous_id, secrecy=secrecy
     )
-    return await games.add(turn, game)
+    return await games.add(tx, game)
 
 
 async def again(
-    turn: Turn,
+    tx: Transaction,
     caller_id: int,
     game_id: int,
     sides: tuple[int, int],
@@ -82,30 +82,30 @@ async def again(
     """Start a finished game afresh, from what its card says. `sides` has the attacker first."""
     if caller_id not in sides:
         raise Refusal("Only its players can play this again. Start your own with `/quick digits`.")
-    if await games.has_sequel(turn, game_id):
+    if await games.has_sequel(tx, game_id):
         raise Refusal(
             "This has already gone on, on a newer card. "
             "If you can't find that, start afresh with `/quick digits`."
         )
-    await games.delete(turn, game_id)  # a crash may have kept it, though its card has the result
+    await games.delete(tx, game_id)  # a crash may have kept it, though its card has the result
     defends = caller_id == sides[1]
     other_id = sides[0] if defends else sides[1]
-    return await start(turn, caller_id, other_id, Terms(rating, defends), stakes, game_id, secret)
+    return await start(tx, caller_id, other_id, Terms(rating, defends), stakes, game_id, secret)
 
 
-async def throw(turn: Turn, player_id: int, game_id: int, number: int | None) -> Thrown:
+async def throw(tx: Transaction, player_id: int, game_id: int, number: int | None) -> Thrown:
     """Throw `number`, or at random. Anyone but the caller takes an open seat by throwing."""
-    game = await games.clicked(turn, game_id)
+    game = await games.clicked(tx, game_id)
     is_caller = player_id == game.caller_id
     if not is_caller and game.other_id not in (None, player_id):
         raise Refusal("Both seats in this game are taken. Start your own with `/quick digits`.")
     if earlier := game.caller_throw if is_caller else game.other_throw:
         return Thrown(game, earlier, repeated=True)
-    number = number or turn.roll(digits.RING)
+    number = number or tx.roll(digits.RING)
     if not is_caller:
         after = replace(game, other_id=player_id, other_throw=number)
     elif game.other_id == THE_BOT:
-        after = replace(game, caller_throw=number, other_throw=turn.roll(digits.RING))
+        after = replace(game, caller_throw=number, other_throw=tx.roll(digits.RING))
     else:
         after = replace(game, caller_throw=number)
-    return Thrown(await games.save(turn, game, after), number, repeated=False)
+    return Thrown(await games.save(tx, game, after), number, repeated=False)

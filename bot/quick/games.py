@@ -9,7 +9,7 @@ from bot.core.batch_jobs import deleting_with_timers
 from bot.core.durations import DAY
 from bot.core.errors import Mention, Refusal
 from bot.core.timers import Chore, Timer
-from bot.core.transaction import Turn, new_id
+from bot.core.transaction import Transaction, new_id
 from bot.db.sql import Columns
 
 LIFETIME = 90 * DAY
@@ -60,22 +60,22 @@ _COLUMNS = Columns(
 FORGETTING_STEP = deleting_with_timers("quick_games", "caller_id = ?1 OR other_id = ?1")
 
 
-async def add(turn: Turn, game: QuickGame) -> QuickGame:
+async def add(tx: Transaction, game: QuickGame) -> QuickGame:
     """Store a new game. Only its caller's limit counts it, so nobody can use up another's."""
     started = "SELECT count(*) FROM quick_games WHERE caller_id = ?"
-    if await turn.db.count(started, game.caller_id) >= MOST_OPEN:
+    if await tx.db.count(started, game.caller_id) >= MOST_OPEN:
         raise Refusal(
             "You have started {most} quick games that are still open, which is the most. "
             "Finish, reveal or cancel one first.",
             most=MOST_OPEN,
         )
-    await turn.db.insert("quick_games", _COLUMNS.row(game))
-    await timers.start(turn, Timer(game.id, Chore.EXPIRE_QUICK_GAME, turn.now + LIFETIME))
+    await tx.db.insert("quick_games", _COLUMNS.row(game))
+    await timers.start(tx, Timer(game.id, Chore.EXPIRE_QUICK_GAME, tx.now + LIFETIME))
     return game
 
 
-async def clicked(turn: Turn, game_id: int) -> QuickGame:
-    row = await turn.db.one(f"SELECT {_COLUMNS.selected()} FROM quick_games WHERE id = ?", game_id)
+async def clicked(tx: Transaction, game_id: int) -> QuickGame:
+    row = await tx.db.one(f"SELECT {_COLUMNS.selected()} FROM quick_games WHERE id = ?", game_id)
     if row is None:
         raise Refusal(
             "This quick game is over: it was finished, cancelled or deleted, "
@@ -85,23 +85,23 @@ async def clicked(turn: Turn, game_id: int) -> QuickGame:
     return _COLUMNS.read(row)
 
 
-async def has_sequel(turn: Turn, game_id: int) -> bool:
+async def has_sequel(tx: Transaction, game_id: int) -> bool:
     """Whether Again on its card has led to a game that is open, or that reached a result."""
     sequels = """SELECT 1 FROM quick_games WHERE previous_id = ?1
                  UNION ALL SELECT 1 FROM continued_quick_games WHERE id = ?1"""
-    return bool(await turn.db.one(sequels, game_id))
+    return bool(await tx.db.one(sequels, game_id))
 
 
-async def save(turn: Turn, before: QuickGame, after: QuickGame) -> QuickGame:
+async def save(tx: Transaction, before: QuickGame, after: QuickGame) -> QuickGame:
     if after.previous_id and after.finished and not before.finished:
-        await turn.db.insert("continued_quick_games", {"id": after.previous_id})
-    await turn.db.update("quick_games", before.id, **_COLUMNS.changes(before, after))
+        await tx.db.insert("continued_quick_games", {"id": after.previous_id})
+    await tx.db.update("quick_games", before.id, **_COLUMNS.changes(before, after))
     return after
 
 
-async def peek(turn: Turn, user_id: int, game_id: int) -> QuickGame:
+async def peek(tx: Transaction, user_id: int, game_id: int) -> QuickGame:
     """A secret roll or throw, for its player."""
-    game = await clicked(turn, game_id)
+    game = await clicked(tx, game_id)
     if user_id != game.caller_id:
         raise Refusal(
             "Only {player} can peek at this or reveal it.", player=Mention.of(game.caller_id)
@@ -109,23 +109,23 @@ async def peek(turn: Turn, user_id: int, game_id: int) -> QuickGame:
     return game
 
 
-async def reveal(turn: Turn, user_id: int, game_id: int) -> QuickGame:
-    game = await peek(turn, user_id, game_id)
+async def reveal(tx: Transaction, user_id: int, game_id: int) -> QuickGame:
+    game = await peek(tx, user_id, game_id)
     if not game.is_secret:  # an earlier Reveal did not reach the card
         return game
-    return await save(turn, game, replace(game, secrecy=Secrecy.REVEALED))
+    return await save(tx, game, replace(game, secrecy=Secrecy.REVEALED))
 
 
-async def cancel(turn: Turn, user_id: int, game_id: int) -> QuickGame:
+async def cancel(tx: Transaction, user_id: int, game_id: int) -> QuickGame:
     """Delete a game, unless it is finished: a result stands though its card never showed it."""
-    game = await clicked(turn, game_id)
+    game = await clicked(tx, game_id)
     if user_id not in game.people:
         raise Refusal("Only the people in this game can cancel it.")
     if not game.finished:
-        await delete(turn, game_id)
+        await delete(tx, game_id)
     return game
 
 
-async def delete(turn: Turn, game_id: int) -> None:
-    await turn.db.write("DELETE FROM quick_games WHERE id = ?", game_id)
-    await timers.stop(turn, game_id)
+async def delete(tx: Transaction, game_id: int) -> None:
+    await tx.db.write("DELETE FROM quick_games WHERE id = ?", game_id)
+    await timers.stop(tx, game_id)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from bot.core import text
 from bot.core.errors import Mention, Refusal
-from bot.core.transaction import Turn
+from bot.core.transaction import Transaction
 from bot.quick import games
 from bot.quick.games import QuickGame, Secrecy
 from bot.rules import wid
@@ -23,28 +23,30 @@ def score_of(game: QuickGame) -> Score:
     return wid.place_items(terms_of(game), game.dice, items_of(game))
 
 
-async def roll_now(turn: Turn, player_id: int, terms: Terms, items: int, reason: str) -> QuickGame:
+async def roll_now(
+    tx: Transaction, player_id: int, terms: Terms, items: int, reason: str
+) -> QuickGame:
     """Roll for oneself. Nothing is stored, since the first answer is already the result."""
-    return _rolled(turn, _asked(player_id, player_id, terms, items, reason))
+    return _rolled(tx, _asked(player_id, player_id, terms, items, reason))
 
 
 async def roll_in_secret(
-    turn: Turn, player_id: int, terms: Terms, items: int, reason: str
+    tx: Transaction, player_id: int, terms: Terms, items: int, reason: str
 ) -> QuickGame:
     """Roll for oneself, and keep the dice until they are revealed."""
-    game = await roll_now(turn, player_id, terms, items, reason)
-    return await games.add(turn, replace(game, secrecy=Secrecy.SECRET))
+    game = await roll_now(tx, player_id, terms, items, reason)
+    return await games.add(tx, replace(game, secrecy=Secrecy.SECRET))
 
 
 async def call(
-    turn: Turn, caller_id: int, player_id: int, terms: Terms, items: int, reason: str
+    tx: Transaction, caller_id: int, player_id: int, terms: Terms, items: int, reason: str
 ) -> QuickGame:
-    return await games.add(turn, _asked(caller_id, player_id, terms, items, reason))
+    return await games.add(tx, _asked(caller_id, player_id, terms, items, reason))
 
 
-async def roll(turn: Turn, player_id: int, game_id: int) -> QuickGame:
+async def roll(tx: Transaction, player_id: int, game_id: int) -> QuickGame:
     """Answer a call. If it already has dice, either of its people gets those."""
-    game = await games.clicked(turn, game_id)
+    game = await games.clicked(tx, game_id)
     if game.finished and player_id in game.people:
         return game
     if player_id != game.other_id:
@@ -52,7 +54,7 @@ async def roll(turn: Turn, player_id: int, game_id: int) -> QuickGame:
             "This roll is for {player}. Make your own with `/quick wid`.",
             player=Mention(game.other_id),
         )
-    return await games.save(turn, game, _rolled(turn, game))
+    return await games.save(tx, game, _rolled(tx, game))
 
 
 def _asked(caller_id: int, player_id: int, terms: Terms, items: int, reason: str) -> QuickGame:
@@ -60,6 +62,6 @@ def _asked(caller_id: int, player_id: int, terms: Terms, items: int, reason: str
     return QuickGame(caller_id, player_id, {"test": vars(terms), "items": items}, reason)
 
 
-def _rolled(turn: Turn, game: QuickGame) -> QuickGame:
+def _rolled(tx: Transaction, game: QuickGame) -> QuickGame:
     size = wid.pool_size(assisted=terms_of(game).assisted)
-    return replace(game, dice=tuple(turn.roll(wid.SIDES) for _ in range(size)))
+    return replace(game, dice=tuple(tx.roll(wid.SIDES) for _ in range(size)))

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from bot.characters import roster
 from bot.core.errors import Refusal
-from bot.core.transaction import Actor, Turn
+from bot.core.transaction import Actor, Transaction
 from bot.games import contexts, permissions, servers
 from bot.ledger import Cause
 from bot.rounds import opening, rounds
@@ -26,8 +26,8 @@ class Amendment:
     harmless: bool | None
 
 
-async def amend(turn: Turn, actor: Actor, number: int, change: Amendment) -> None:
-    before = await _find(turn, actor, number)
+async def amend(tx: Transaction, actor: Actor, number: int, change: Amendment) -> None:
+    before = await _find(tx, actor, number)
     if isinstance(before, Prompt):
         raise Refusal(
             "#{number} is not a test, and only a test can be amended. See `/game log`.",
@@ -42,7 +42,7 @@ async def amend(turn: Turn, actor: Actor, number: int, change: Amendment) -> Non
     )
     if change.attribute:
         # Today's rank, so that a sheet that was wrong can be fixed and its test amended to match.
-        character = await roster.by_id(turn, before.character_id)
+        character = await roster.by_id(tx, before.character_id)
         if character is None:
             raise Refusal(
                 "#{number}'s character is deleted, so I lack its ranks. Use `/game void`.",
@@ -57,7 +57,7 @@ async def amend(turn: Turn, actor: Actor, number: int, change: Amendment) -> Non
         )
     declared = before.declared & ~ruled | used & ruled  # so that Undo undoes no ruling
     after = replace(after, corrected_by=actor.id, ruled=before.ruled | ruled, declared=declared)
-    await rescoring.rescore(turn, actor, before, gear.with_buttons(after), Cause.AMENDMENT)
+    await rescoring.rescore(tx, actor, before, gear.with_buttons(after), Cause.AMENDMENT)
 
 
 def _amended_gear(result: Result, change: Amendment) -> tuple[Gear, Gear]:
@@ -76,25 +76,25 @@ def _amended_gear(result: Result, change: Amendment) -> tuple[Gear, Gear]:
     return used, ruled
 
 
-async def void(turn: Turn, actor: Actor, number: int) -> None:
-    found = await _find(turn, actor, number)
+async def void(tx: Transaction, actor: Actor, number: int) -> None:
+    found = await _find(tx, actor, number)
     if isinstance(found, Prompt):
-        await _void_prompt(turn, actor, found)
+        await _void_prompt(tx, actor, found)
     else:
-        await _void_test(turn, actor, found)
-    call = await rounds.by_id(turn, found.call_id)
+        await _void_test(tx, actor, found)
+    call = await rounds.by_id(tx, found.call_id)
     if call and call.status is Status.CANCELLED:  # it may now have come to nothing after all
-        await opening.unlink(turn, call)
+        await opening.unlink(tx, call)
 
 
-async def _void_test(turn: Turn, actor: Actor, found: Result) -> None:
-    reopened = await calls.reopen_place(turn, found)
+async def _void_test(tx: Transaction, actor: Actor, found: Result) -> None:
+    reopened = await calls.reopen_place(tx, found)
     after = gear.with_buttons(replace(found, void=True, corrected_by=actor.id))
-    await rescoring.rescore(turn, actor, found, after, Cause.VOID, reopened=reopened)
-    await gear.revive(turn, found.character_id)
+    await rescoring.rescore(tx, actor, found, after, Cause.VOID, reopened=reopened)
+    await gear.revive(tx, found.character_id)
 
 
-async def _void_prompt(turn: Turn, actor: Actor, prompt: Prompt) -> None:
+async def _void_prompt(tx: Transaction, actor: Actor, prompt: Prompt) -> None:
     number, strike_out = prompt.number, reminders.behaviour_of(prompt).void
     if prompt.is_open:
         raise Refusal(
@@ -110,14 +110,14 @@ async def _void_prompt(turn: Turn, actor: Actor, prompt: Prompt) -> None:
             "#{number} was cancelled, so it has no result. `/game log` lists results.",
             number=number,
         )
-    await strike_out(turn, actor, prompt)
+    await strike_out(tx, actor, prompt)
 
 
-async def _find(turn: Turn, actor: Actor, number: int) -> Result | Prompt:
+async def _find(tx: Transaction, actor: Actor, number: int) -> Result | Prompt:
     """What this GM may correct under that number."""
-    scope = await contexts.of(turn, actor)
-    found = await tests.numbered(turn, actor.guild_id, number) or await rounds.numbered(
-        turn, actor.guild_id, number
+    scope = await contexts.of(tx, actor)
+    found = await tests.numbered(tx, actor.guild_id, number) or await rounds.numbered(
+        tx, actor.guild_id, number
     )
     if not permissions.is_gm(scope) and not (found and permissions.is_gm_of(scope, found)):
         raise permissions.only_a_gm(scope, "Only a GM can amend or void a result. Ask yours.")
@@ -134,6 +134,6 @@ async def _find(turn: Turn, actor: Actor, number: int) -> Result | Prompt:
         raise Refusal(
             "#{number} is already void, which is final. Roll or throw it afresh.", number=number
         )
-    await contexts.note_names(turn, actor)
-    await servers.note_gm(turn, scope)
+    await contexts.note_names(tx, actor)
+    await servers.note_gm(tx, scope)
     return found

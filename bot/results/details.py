@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from bot.core.errors import Refusal
-from bot.core.transaction import Actor, Turn
+from bot.core.transaction import Actor, Transaction
 from bot.counters.counters import Counter
 from bot.digits import call_throws, fight_rounds
 from bot.games import contexts, games, permissions
@@ -38,84 +38,82 @@ class Details:
         return self.call.seats if self.call else ()
 
 
-async def read(turn: Turn, actor: Actor, call_id: int, position: int | None = None) -> Details:
+async def read(tx: Transaction, actor: Actor, call_id: int, position: int | None = None) -> Details:
     """Unless a seat is chosen, it opens on the reader's own, or the only one."""
-    if not await rounds.by_id(turn, call_id) and (test := await tests.by_id(turn, call_id)):
-        return await _of_test(turn, actor, test)
-    call = await rounds.clicked(turn, call_id, actor.guild_id)
+    if not await rounds.by_id(tx, call_id) and (test := await tests.by_id(tx, call_id)):
+        return await _of_test(tx, actor, test)
+    call = await rounds.clicked(tx, call_id, actor.guild_id)
     call.require_live_game()
-    is_gm = permissions.is_gm_of(await contexts.of(turn, actor), call)
+    is_gm = permissions.is_gm_of(await contexts.of(tx, actor), call)
     seat = next((each for each in call.seats if each.position == position), call.seat_of(actor.id))
     seat = seat or (call.seats[0] if len(call.seats) == 1 else None)
     details = Details(call.id, call, actor.id, is_gm, seat)
     if call.kind == "call":
-        return await _with_tests(turn, call, details)
+        return await _with_tests(tx, call, details)
     if seat is None:
         return details
-    theirs = call_throws.Standing(call, await call_throws.of_round(turn, call), ()).exchanges_of(
-        seat
-    )
+    theirs = call_throws.Standing(call, await call_throws.of_round(tx, call), ()).exchanges_of(seat)
     if is_gm and call.kind == "fight_call" and call.is_open and call.terms["acts"] != "party":
-        now = await fight_rounds.glance(turn, call)
+        now = await fight_rounds.glance(tx, call)
         others = [each for each in now.targets if each not in now.going_for(seat)]
         details = replace(details, enemies=others)
     return replace(details, exchanges=theirs)
 
 
-async def _of_test(turn: Turn, actor: Actor, test: Result) -> Details:
-    if (await games.by_id(turn, test.game_id)).ended:
+async def _of_test(tx: Transaction, actor: Actor, test: Result) -> Details:
+    if (await games.by_id(tx, test.game_id)).ended:
         raise Refusal(
             "#{number}'s game has ended, so it is final. `/game log` still lists its results.",
             number=test.number,
         )
-    is_gm = permissions.is_gm_of(await contexts.of(turn, actor), test)
+    is_gm = permissions.is_gm_of(await contexts.of(tx, actor), test)
     return Details(test.id, None, actor.id, is_gm, Seat(position=0, player_id=test.player_id), test)
 
 
-async def _with_tests(turn: Turn, call: Prompt, details: Details) -> Details:
+async def _with_tests(tx: Transaction, call: Prompt, details: Details) -> Details:
     seat, reader_id = details.seat, details.reader_id
     whose = {reader_id, seat.player_id if seat and details.is_gm else None}
-    made = await assists.select(turn, "call_id = ? AND +status = 'open'", call.id)
+    made = await assists.select(tx, "call_id = ? AND +status = 'open'", call.id)
     details = replace(details, offers=[it for it in made if whose & {it.helper_id, it.player_id}])
-    rolled = await calls.standing(turn, call.id)
+    rolled = await calls.standing(tx, call.id)
     if rolled is None or seat is None:
         return details
     return replace(details, test=rolled.result_of(seat), helped=rolled.helped_by(seat))
 
 
-async def as_gm(turn: Turn, actor: Actor, call_id: int, position: int) -> Details:
+async def as_gm(tx: Transaction, actor: Actor, call_id: int, position: int) -> Details:
     """As `read`, for one of a GM's controls."""
-    details = await read(turn, actor, call_id, position)
+    details = await read(tx, actor, call_id, position)
     if not details.is_gm:
         raise permissions.only_a_gm(
-            await contexts.of(turn, actor), "Only a GM can do that. Ask one of this game's."
+            await contexts.of(tx, actor), "Only a GM can do that. Ask one of this game's."
         )
     return details
 
 
-async def void(turn: Turn, actor: Actor, call_id: int, position: int, number: int) -> Details:
-    await as_gm(turn, actor, call_id, position)
-    await corrections.void(turn, actor, number)
-    return await read(turn, actor, call_id, position)
+async def void(tx: Transaction, actor: Actor, call_id: int, position: int, number: int) -> Details:
+    await as_gm(tx, actor, call_id, position)
+    await corrections.void(tx, actor, number)
+    return await read(tx, actor, call_id, position)
 
 
 async def amend(
-    turn: Turn, actor: Actor, call_id: int, position: int, number: int, change: Amendment
+    tx: Transaction, actor: Actor, call_id: int, position: int, number: int, change: Amendment
 ) -> Details:
-    await as_gm(turn, actor, call_id, position)
-    await corrections.amend(turn, actor, number, change)
-    return await read(turn, actor, call_id, position)
+    await as_gm(tx, actor, call_id, position)
+    await corrections.amend(tx, actor, number, change)
+    return await read(tx, actor, call_id, position)
 
 
-async def excuse(turn: Turn, actor: Actor, call_id: int, position: int) -> Details:
-    await as_gm(turn, actor, call_id, position)
-    call = await rounds.clicked(turn, call_id, actor.guild_id)
-    await excusing.excuse(turn, actor, call.seats[position].player_id or 0, call.number)
-    return await read(turn, actor, call_id, position)
+async def excuse(tx: Transaction, actor: Actor, call_id: int, position: int) -> Details:
+    await as_gm(tx, actor, call_id, position)
+    call = await rounds.clicked(tx, call_id, actor.guild_id)
+    await excusing.excuse(tx, actor, call.seats[position].player_id or 0, call.number)
+    return await read(tx, actor, call_id, position)
 
 
-async def aim(turn: Turn, actor: Actor, call_id: int, position: int, enemy_id: int) -> Details:
-    await as_gm(turn, actor, call_id, position)
-    call = await rounds.clicked(turn, call_id, actor.guild_id)
-    await fight_rounds.aim_enemy(turn, call, enemy_id, position)
-    return await read(turn, actor, call_id, position)
+async def aim(tx: Transaction, actor: Actor, call_id: int, position: int, enemy_id: int) -> Details:
+    await as_gm(tx, actor, call_id, position)
+    call = await rounds.clicked(tx, call_id, actor.guild_id)
+    await fight_rounds.aim_enemy(tx, call, enemy_id, position)
+    return await read(tx, actor, call_id, position)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from bot.core.messages import Kind
-from bot.core.transaction import Turn
+from bot.core.transaction import Transaction
 from bot.db.sql import Read
 from bot.games import contexts
 from bot.games.games import Sight
@@ -92,7 +92,7 @@ def came_at(entry: Entry) -> int:
 
 
 async def entries(
-    turn: Turn,
+    tx: Transaction,
     channel_id: int,
     character_id: int | None,
     *,
@@ -118,29 +118,29 @@ async def entries(
         return found
 
     glance = min(count, _MOST_SEARCHED)
-    newest = await _beyond(turn.db.all, selection, (_HIGHEST, 0), "DESC", glance)
+    newest = await _beyond(tx.db.all, selection, (_HIGHEST, 0), "DESC", glance)
     found = kept(newest)
     if len(found) < count and len(newest) == glance:  # the rest may lie far back in a long log
-        found = await turn.db.read_ahead((selection, count, below), search)
-    return await _load(turn, found[skip:count])
+        found = await tx.db.read_ahead((selection, count, below), search)
+    return await _load(tx, found[skip:count])
 
 
-async def piece_after(turn: Turn, selection: Selection, position: Position) -> Piece | None:
+async def piece_after(tx: Transaction, selection: Selection, position: Position) -> Piece | None:
     """The next piece of a log, or None at its end. A piece may be empty."""
-    rows = await _beyond(turn.db.all, selection, position, "ASC", _MOST_LOADED)
+    rows = await _beyond(tx.db.all, selection, position, "ASC", _MOST_LOADED)
     if not rows:
         return None
-    found = await _load(turn, [row for row in rows if row.is_in(selection)])
+    found = await _load(tx, [row for row in rows if row.is_in(selection)])
     withheld = not all(row.is_visible(selection) for row in rows)
-    return Piece(await lines(turn, found), rows[-1].position, withheld)
+    return Piece(await lines(tx, found), rows[-1].position, withheld)
 
 
-async def lines(turn: Turn, found: Sequence[Entry]) -> list[Line]:
+async def lines(tx: Transaction, found: Sequence[Entry]) -> list[Line]:
     """Add their messages and display names to results of one server."""
     if not found:
         return []
     # A result that has no card of its own, as in a quiet round, is on its call's latest.
-    cards = await turn.db.all(
+    cards = await tx.db.all(
         """SELECT subject_id, message_id FROM messages
            WHERE subject_id IN ? AND kind NOT IN ? AND is_card AND +user_id IS NULL ORDER BY +id""",
         [id_ for entry in found for id_ in (entry.id, entry.call_id) if id_],
@@ -148,7 +148,7 @@ async def lines(turn: Turn, found: Sequence[Entry]) -> list[Line]:
     )
     posted = {card["subject_id"]: card["message_id"] for card in cards}
     people = {person for entry in found for person in entry.people}
-    known = await contexts.names_of(turn, found[0].guild_id, people)
+    known = await contexts.names_of(tx, found[0].guild_id, people)
     return [Line(entry, posted.get(entry.id, posted.get(entry.call_id)), known) for entry in found]
 
 
@@ -185,12 +185,12 @@ async def _beyond(
     return [_Found(**row) for row in rows]
 
 
-async def _load(turn: Turn, rows: Sequence[_Found]) -> list[Entry]:
+async def _load(tx: Transaction, rows: Sequence[_Found]) -> list[Entry]:
     """The results that the rows name, in the same order, less any that is gone by now."""
     ids = [row.id for row in rows]
     found: list[Entry] = [
-        *await tests.select(turn, "id IN ?", ids),
-        *await rounds.select(turn, "id IN ?", ids),
+        *await tests.select(tx, "id IN ?", ids),
+        *await rounds.select(tx, "id IN ?", ids),
     ]
     by_id = {entry.id: entry for entry in found}
     return [by_id[row.id] for row in rows if row.id in by_id]

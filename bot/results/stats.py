@@ -9,7 +9,7 @@ from functools import lru_cache, partial
 from typing import NamedTuple
 
 from bot.characters import roster
-from bot.core.transaction import Actor, Turn
+from bot.core.transaction import Actor, Transaction
 from bot.db.sql import Read, Row
 from bot.games import contexts, permissions
 from bot.games.games import Sight
@@ -73,15 +73,17 @@ class _Place(NamedTuple):
     private: bool
 
 
-async def read(turn: Turn, actor: Actor, sight: Sight, name: str | None, *, public: bool) -> Report:
+async def read(
+    tx: Transaction, actor: Actor, sight: Sight, name: str | None, *, public: bool
+) -> Report:
     """The statistics of the named character, or else the actor, from the places in `sight`."""
-    character = None if name is None else await roster.named(turn, actor.guild_id, name)
-    scope = await contexts.of(turn, actor)
+    character = None if name is None else await roster.named(tx, actor.guild_id, name)
+    scope = await contexts.of(tx, actor)
     with_hidden = not public and permissions.runs(scope, scope.game.id)
     selection = _Selection(
         scope.game.id, sight, actor.id, character.id if character else None, with_hidden
     )
-    summed, throws = await turn.db.read_ahead(selection, partial(_sum_up, selection))
+    summed, throws = await tx.db.read_ahead(selection, partial(_sum_up, selection))
     return Report(actor.id, character.name if character else "", summed, throws)
 
 

@@ -7,7 +7,7 @@ from bot.core.durations import DAY
 from bot.core.errors import Refusal
 from bot.core.messages import Kind
 from bot.core.timers import Chore, Timer
-from bot.core.transaction import Actor, Turn
+from bot.core.transaction import Actor, Transaction
 from bot.games import contexts, games, members
 from bot.games.games import Game
 from bot.rounds import rounds, stalls
@@ -29,43 +29,43 @@ class PartyChange(TypedDict):
     until: NotRequired[int | None]
 
 
-async def go(turn: Turn, actor: Actor, span: int | None) -> None:
+async def go(tx: Transaction, actor: Actor, span: int | None) -> None:
     """Be away for `span` seconds, or until further notice."""
-    game = (await contexts.of(turn, actor)).game
-    back_at = turn.now + span if span else None
-    member_id = await members.mark(turn, game, actor.id, away=True, back_at=back_at)
-    await timers.stop(turn, member_id)
+    game = (await contexts.of(tx, actor)).game
+    back_at = tx.now + span if span else None
+    member_id = await members.mark(tx, game, actor.id, away=True, back_at=back_at)
+    await timers.stop(tx, member_id)
     if back_at:
-        await timers.start(turn, Timer(member_id, Chore.COME_BACK, back_at))
+        await timers.start(tx, Timer(member_id, Chore.COME_BACK, back_at))
     facts = PartyChange(what="away", game=game.name, player_id=actor.id, until=back_at)
-    outbox.announce(turn, Kind.PARTY_CHANGE, actor, facts)
-    for prompt in await _redraw_waiting(turn, game, actor.id):
-        await stalls.check(turn, prompt)
+    outbox.announce(tx, Kind.PARTY_CHANGE, actor, facts)
+    for prompt in await _redraw_waiting(tx, game, actor.id):
+        await stalls.check(tx, prompt)
 
 
-async def end(turn: Turn, actor: Actor) -> None:
-    game = (await contexts.of(turn, actor)).game
+async def end(tx: Transaction, actor: Actor) -> None:
+    game = (await contexts.of(tx, actor)).game
     if actor.id not in game.away:
         raise Refusal("You aren't away from this game, so there is nothing to end.")
-    await come_back(turn, game, actor.id)
+    await come_back(tx, game, actor.id)
     facts = PartyChange(what="back", game=game.name, player_id=actor.id)
-    outbox.announce(turn, Kind.PARTY_CHANGE, actor, facts)
+    outbox.announce(tx, Kind.PARTY_CHANGE, actor, facts)
 
 
-async def come_back(turn: Turn, game: Game, player_id: int) -> None:
+async def come_back(tx: Transaction, game: Game, player_id: int) -> None:
     """End a player's absence, if they are away."""
     if player_id in game.away:
-        await timers.stop(turn, await members.mark(turn, game, player_id, away=False, back_at=None))
-        await _redraw_waiting(turn, game, player_id)
+        await timers.stop(tx, await members.mark(tx, game, player_id, away=False, back_at=None))
+        await _redraw_waiting(tx, game, player_id)
 
 
-async def run_out(turn: Turn, member_id: int) -> None:
-    for row in await turn.db.all("SELECT game_id, player_id FROM members WHERE id = ?", member_id):
-        await come_back(turn, await games.by_id(turn, row["game_id"]), row["player_id"])
+async def run_out(tx: Transaction, member_id: int) -> None:
+    for row in await tx.db.all("SELECT game_id, player_id FROM members WHERE id = ?", member_id):
+        await come_back(tx, await games.by_id(tx, row["game_id"]), row["player_id"])
 
 
-async def _redraw_waiting(turn: Turn, game: Game, player_id: int) -> list[Prompt]:
-    waiting = await rounds.awaiting_in(turn, player_id, game.id)
+async def _redraw_waiting(tx: Transaction, game: Game, player_id: int) -> list[Prompt]:
+    waiting = await rounds.awaiting_in(tx, player_id, game.id)
     if waiting:
-        turn.touched(*(each.id for each in waiting))
+        tx.touched(*(each.id for each in waiting))
     return waiting

@@ -8,7 +8,7 @@ from bot.core import events, outbox
 from bot.core.errors import Refusal
 from bot.core.messages import Kind
 from bot.core.outbox import Subject
-from bot.core.transaction import Actor, Person, Turn, new_id
+from bot.core.transaction import Actor, Person, Transaction, new_id
 from bot.counters import counters
 from bot.games import contexts, games, permissions, servers
 from bot.rounds import away, opening, rounds
@@ -29,9 +29,9 @@ _OWN = (SeatState.ANSWERED, SeatState.PASSED)
 _WITHOUT_ROLLING = (SeatState.PASSED, SeatState.EXCUSED, SeatState.SKIPPED)
 
 
-async def seats_for(turn: Turn, actor: Actor, party: Sequence[Person]) -> list[Seat]:
+async def seats_for(tx: Transaction, actor: Actor, party: Sequence[Person]) -> list[Seat]:
     """Seat a party, each as the character that they play here."""
-    playing = await roster.cast(turn, actor, (person.id for person in party))
+    playing = await roster.cast(tx, actor, (person.id for person in party))
     return [
         Seat(position=at, player_id=each.id, nickname=each.nickname, post_id=each.post_id).taken_by(
             playing.get(each.id)
@@ -41,7 +41,7 @@ async def seats_for(turn: Turn, actor: Actor, party: Sequence[Person]) -> list[S
 
 
 async def open_round(
-    turn: Turn,
+    tx: Transaction,
     actor: Actor,
     kind: PromptKind,
     seats: Sequence[Seat],
@@ -51,67 +51,67 @@ async def open_round(
     **fields: Any,
 ) -> Prompt:
     """Open a call. Unless a form said whether it is `quiet`, it is as the last was."""
-    scope = await contexts.of(turn, actor)
+    scope = await contexts.of(tx, actor)
     if quiet is None:
         quiet = after.quiet if after else scope.game.quiet
     elif quiet != scope.game.quiet and permissions.is_gm(scope) and kind != "fight_call":
         # A fight's box always starts ticked, so it says nothing of how they like their calls.
-        await servers.enrol(turn, actor.guild_id)
-        await turn.db.update("games", scope.game.id, quiet=quiet)
+        await servers.enrol(tx, actor.guild_id)
+        await tx.db.update("games", scope.game.id, quiet=quiet)
     if after:
-        able, absent = await muster(turn, actor, after)
+        able, absent = await muster(tx, actor, after)
         party = {seat.player_id for seat in seats}
         out = {each.player_id: each for each in (*absent, *fields.get("sitting_out", ()))}
         fields["sitting_out"] = tuple(out[each] for each in sorted(out.keys() - party))
         if party != {each.id for each in able}:  # later rounds now go by this one's party
             fields["id"] = fields["origin_id"] = new_id()
     return await opening.open_prompt(
-        turn, actor, kind, seats=seats, after=after, quiet=bool(quiet), **fields
+        tx, actor, kind, seats=seats, after=after, quiet=bool(quiet), **fields
     )
 
 
 def publish(
-    turn: Turn, call: Prompt | None, kind: Kind, subject: Subject, *, pings: Iterable[int] = ()
+    tx: Transaction, call: Prompt | None, kind: Kind, subject: Subject, *, pings: Iterable[int] = ()
 ) -> None:
     """Show a result or an offer: as a card of its own, or as a line on its quiet round's."""
     if call and call.quiet:
-        turn.touched(call.id)
-        turn.discreet = True
+        tx.touched(call.id)
+        tx.discreet = True
     else:
         # A reveal is loaded when it is sent, since it replies to its call's card.
         state = None if isinstance(subject, Prompt) else subject
-        outbox.post_card(turn, kind, subject, pings=pings, state=state)
+        outbox.post_card(tx, kind, subject, pings=pings, state=state)
 
 
-def touched(turn: Turn, call: Prompt | None, *, dm: int | None = None) -> None:
+def touched(tx: Transaction, call: Prompt | None, *, dm: int | None = None) -> None:
     """Redraw the cards that show a round's results. A quiet one's own card has none, once over."""
     if call:
         has_shrunk = call.quiet and call.status is Status.DONE and not dm
-        turn.touched(call.id, dm=dm, kind=SUMMARIES[call.kind] if has_shrunk else None)
+        tx.touched(call.id, dm=dm, kind=SUMMARIES[call.kind] if has_shrunk else None)
 
 
-async def answer(turn: Turn, call: Prompt, seats: Sequence[Seat]) -> Prompt:
+async def answer(tx: Transaction, call: Prompt, seats: Sequence[Seat]) -> Prompt:
     """Note what has become of some seats. Whoever answers for themselves is no longer away."""
-    await rounds.reseat(turn, call, [await _without_deleted(turn, seat) for seat in seats])
+    await rounds.reseat(tx, call, [await _without_deleted(tx, seat) for seat in seats])
     for seat in seats:
         # A pad is redrawn as its player's part ends, and not as others answer, to save requests.
-        turn.touched(call.id, dm=seat.player_id)
+        tx.touched(call.id, dm=seat.player_id)
         if seat.player_id and seat.state in _WITHOUT_ROLLING:
-            await turn.emit(events.PlayerExcused(call.id, seat.player_id))
-        if seat.away and seat.player_id and seat.player_id == turn.by_id and seat.state in _OWN:
-            await away.come_back(turn, await games.by_id(turn, call.game_id), seat.player_id)
-    return await rounds.current(turn, call)
+            await tx.emit(events.PlayerExcused(call.id, seat.player_id))
+        if seat.away and seat.player_id and seat.player_id == tx.by_id and seat.state in _OWN:
+            await away.come_back(tx, await games.by_id(tx, call.game_id), seat.player_id)
+    return await rounds.current(tx, call)
 
 
-async def _without_deleted(turn: Turn, seat: Seat) -> Seat:
+async def _without_deleted(tx: Transaction, seat: Seat) -> Seat:
     """Empty a seat that is asked again after its sheet was deleted, so that it is cast afresh."""
     if seat.state is not SeatState.AWAITED or not seat.character_id:
         return seat
-    return seat if await roster.by_id(turn, seat.character_id) else seat.taken_by(None)
+    return seat if await roster.by_id(tx, seat.character_id) else seat.taken_by(None)
 
 
 async def sum_up(
-    turn: Turn,
+    tx: Transaction,
     call: Prompt,
     kind: Kind,
     *,
@@ -124,36 +124,36 @@ async def sum_up(
     It records the totals of the seats' sheets, of some `others`, and of the counters.
     """
     involved = [*(seat.character_id for seat in call.seats), *others]
-    record = rounds_totals.to_record(call, await totals(turn, call, None, involved, counter_ids))
-    call = await rounds.end(turn, call, Status.DONE, dms=False, record=record)
-    game = await games.by_id(turn, call.game_id)
+    record = rounds_totals.to_record(call, await totals(tx, call, None, involved, counter_ids))
+    call = await rounds.end(tx, call, Status.DONE, dms=False, record=record)
+    game = await games.by_id(tx, call.game_id)
     pings = [*game.on_behalf_of(call.caller_id), *pings]
-    outbox.post_card(turn, kind, call, pings=pings, facts=call.endings, is_linked=bool(call.quiet))
+    outbox.post_card(tx, kind, call, pings=pings, facts=call.endings, is_linked=bool(call.quiet))
 
 
 async def totals(
-    turn: Turn,
+    tx: Transaction,
     call: Prompt,
     ending: int | None,
     character_ids: Iterable[int | None],
     counter_ids: Sequence[int] = (),
 ) -> Totals:
     """Today's totals. The counters are the call's own, and its table's others that stand."""
-    game = await games.by_id(turn, call.game_id)
-    kept = await counters.of_game(turn, game.id)
+    game = await games.by_id(tx, call.game_id)
+    kept = await counters.of_game(tx, game.id)
     shown = [each for each in kept if each.id in counter_ids]
     shown += [it for it in kept if it.stands and it.is_at_table(game, call) and it not in shown]
     return Totals(
-        sheets=await roster.by_ids(turn, character_ids),
+        sheets=await roster.by_ids(tx, character_ids),
         counters=[each for each in shown if each.shows_in(call.channel_id)],
         strain_alert=game.settings.strain_alert,
-        read_at=turn.now,
+        read_at=tx.now,
         superseded=call.is_open or (ending or 0) != call.endings,
     )
 
 
 async def go_again(
-    turn: Turn,
+    tx: Transaction,
     actor: Actor,
     call_id: int,
     summary: Kind,
@@ -164,39 +164,39 @@ async def go_again(
 
     `command` starts one afresh.
     """
-    last, able = await to_change(turn, actor, call_id, command)
+    last, able = await to_change(tx, actor, call_id, command)
     if not (party or able):
         raise Refusal(
             "Everyone in this round is down, away or gone. Call others with `{command}`.",
             command=command,
         )
-    turn.touched(last.id, kind=summary)
+    tx.touched(last.id, kind=summary)
     return last, list(party or able)
 
 
 async def to_change(
-    turn: Turn, actor: Actor, call_id: int, command: str
+    tx: Transaction, actor: Actor, call_id: int, command: str
 ) -> tuple[Prompt, list[Person]]:
     """A round that the actor may carry on, and those of its party who can play."""
-    last = await rounds.clicked(turn, call_id, actor.guild_id)
-    await opening.require_sequel_rights(turn, actor, last, command)
-    able, _ = await muster(turn, actor, last)
+    last = await rounds.clicked(tx, call_id, actor.guild_id)
+    await opening.require_sequel_rights(tx, actor, last, command)
+    able, _ = await muster(tx, actor, last)
     return last, able
 
 
 async def muster(
-    turn: Turn, actor: Actor, last: Prompt
+    tx: Transaction, actor: Actor, last: Prompt
 ) -> tuple[list[Person], tuple[Absentee, ...]]:
     """Who can play the round after `last`, and who cannot.
 
     It goes by the first round's party, so that whoever was left out for a while comes back.
     """
-    first = await rounds.by_id(turn, last.origin_id) or last
-    game = await games.by_id(turn, first.game_id)
+    first = await rounds.by_id(tx, last.origin_id) or last
+    game = await games.by_id(tx, first.game_id)
     nicknames = {each.player_id: each.nickname for each in first.seats}
     nicknames |= {each.player_id: each.nickname for each in first.sitting_out}
     party = [Person(each, nicknames[each]) for each in outbox.people(nicknames)]
-    playing = await roster.cast(turn, actor, (each.id for each in party))
+    playing = await roster.cast(tx, actor, (each.id for each in party))
     able, absent = [], []
     for each in party:
         if each.id in game.gone:
@@ -210,16 +210,16 @@ async def muster(
     return able, tuple(sorted(absent))
 
 
-async def on(turn: Turn, event: events.Event) -> None:
+async def on(tx: Transaction, event: events.Event) -> None:
     """The life cycle of the buttons on summaries and reveals."""
     match event:
         case events.GameEnded(game_id):
-            latest = await turn.db.all(
+            latest = await tx.db.all(
                 """SELECT id FROM prompts WHERE game_id = ? AND status <> 'open' AND call_id IS NULL
                    ORDER BY number DESC LIMIT ?""",
                 *(game_id, _MOST_REDRAWN),
             )
-            turn.touched(*(row["id"] for row in latest))
+            tx.touched(*(row["id"] for row in latest))
         case (
             events.PauseChanged()
             | events.PlayerLeft()

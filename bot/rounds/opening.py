@@ -7,7 +7,7 @@ from typing import Any, Literal
 from bot.core import durations, timers
 from bot.core.errors import Refusal
 from bot.core.timers import Chore, Timer
-from bot.core.transaction import Actor, Turn, new_id
+from bot.core.transaction import Actor, Transaction, new_id
 from bot.games import contexts, games, members, permissions, servers
 from bot.games.games import Game
 from bot.i18n import marked
@@ -32,7 +32,7 @@ def read_deadline(typed: str | None) -> Deadline:
 
 
 async def open_prompt(
-    turn: Turn,
+    tx: Transaction,
     actor: Actor,
     kind: PromptKind,
     *,
@@ -47,11 +47,11 @@ async def open_prompt(
 
     `fields` are any others of the prompt's.
     """
-    scope = await contexts.of(turn, actor)
+    scope = await contexts.of(tx, actor)
     game, by_gm = scope.game, permissions.is_gm(scope)
-    await require_room(turn, actor)
-    number, _ = await servers.take_number(turn, actor.guild_id)
-    muted = set() if by_gm and permissions.is_gm_by_server(scope) else await tired_of(turn, actor)
+    await require_room(tx, actor)
+    number, _ = await servers.take_number(tx, actor.guild_id)
+    muted = set() if by_gm and permissions.is_gm_by_server(scope) else await tired_of(tx, actor)
     span = game.settings.deadline if deadline == "default" else deadline
     prompt = Prompt(
         id=new_id(),
@@ -74,20 +74,20 @@ async def open_prompt(
             replace(seat, muted=seat.player_id in muted, away=seat.player_id in game.away)
             for seat in seats
         ),
-        **_schedule(turn, game, actor.home_id, span),
+        **_schedule(tx, game, actor.home_id, span),
     )
     prompt = replace(prompt, **fields)
     if not prompt.seat_of(actor.id) and not permissions.may_call_others(scope):
         raise permissions.only_a_gm(scope, _FOR_OTHERS[prompt.noun])
-    await rounds.store(turn, prompt)
-    await start_timers(turn, prompt)
-    await contexts.note_names(turn, actor)
-    await servers.note_gm(turn, scope)
+    await rounds.store(tx, prompt)
+    await start_timers(tx, prompt)
+    await contexts.note_names(tx, actor)
+    await servers.note_gm(tx, scope)
     if by_gm and actor.id in game.gone and actor.id not in game.on_behalf_of(actor.id):
         # They stepped down or left the party, but still run calls, and must hear of them.
-        await members.mark(turn, game, actor.id, gone=False)
+        await members.mark(tx, game, actor.id, gone=False)
     if after:
-        await rounds.change(turn, after, sequel_id=prompt.id)
+        await rounds.change(tx, after, sequel_id=prompt.id)
     return prompt
 
 
@@ -95,9 +95,9 @@ def _writer(prompt: Prompt) -> int:
     return prompt.caller_id if prompt.note_by is None else prompt.note_by
 
 
-async def require_sequel_rights(turn: Turn, actor: Actor, last: Prompt, command: str) -> None:
+async def require_sequel_rights(tx: Transaction, actor: Actor, last: Prompt, command: str) -> None:
     """The rule for every Again: its caller's or a GM's, once. `command` is how to start afresh."""
-    scope = await contexts.of(turn, actor)
+    scope = await contexts.of(tx, actor)
     if not permissions.may_steer(scope, last):
         raise permissions.only_a_gm(
             scope,
@@ -122,14 +122,14 @@ async def require_sequel_rights(turn: Turn, actor: Actor, last: Prompt, command:
         )
     if last.is_finale:
         raise Refusal("This fight is over. Start another with `{command}`.", command=command)
-    if sequel := await rounds.by_id(turn, last.sequel_id):
+    if sequel := await rounds.by_id(tx, last.sequel_id):
         raise Refusal(
             "This has already gone on as #{number}, and Again works once. Carry on from there.",
             number=sequel.number,
         )
 
 
-async def unlink(turn: Turn, sequel: Prompt) -> None:
+async def unlink(tx: Transaction, sequel: Prompt) -> None:
     """Give Again back to the prompt before one that came to nothing."""
     if sequel.origin_id is None:
         return
@@ -137,23 +137,23 @@ async def unlink(turn: Turn, sequel: Prompt) -> None:
         OR EXISTS (SELECT 1 FROM prompts AS its WHERE call_id = ?1 AND +status = 'done')"""
     # A fight can go on or end only from a summary, so it always gets the last one back.
     where = f"sequel_id = ?1 AND (+kind = 'fight_call' OR NOT ({has_results}))"
-    for last in await rounds.select(turn, where, sequel.id):
-        await rounds.change(turn, last, sequel_id=sequel.sequel_id)
+    for last in await rounds.select(tx, where, sequel.id):
+        await rounds.change(tx, last, sequel_id=sequel.sequel_id)
         if last.noun == "call":  # a duel's reveal never lost its buttons
-            turn.touched(last.id)
+            tx.touched(last.id)
 
 
-async def reopen(turn: Turn, prompt: Prompt) -> None:
+async def reopen(tx: Transaction, prompt: Prompt) -> None:
     """Wait again, for as long as the first time."""
-    times = _schedule(turn, await games.by_id(turn, prompt.game_id), prompt.home_id, prompt.span)
+    times = _schedule(tx, await games.by_id(tx, prompt.game_id), prompt.home_id, prompt.span)
     await start_timers(
-        turn, await rounds.change(turn, prompt, status=Status.OPEN, stall_told=False, **times)
+        tx, await rounds.change(tx, prompt, status=Status.OPEN, stall_told=False, **times)
     )
 
 
-def to_alert(turn: Turn, prompt: Prompt, seats: Sequence[Seat]) -> list[int]:
+def to_alert(tx: Transaction, prompt: Prompt, seats: Sequence[Seat]) -> list[int]:
     """The players in these seats, but for any who are being spared this caller's alerts."""
-    quiet_hour = turn.now < prompt.opened_at + durations.HOUR
+    quiet_hour = tx.now < prompt.opened_at + durations.HOUR
     return [
         seat.player_id
         for seat in seats
@@ -162,8 +162,8 @@ def to_alert(turn: Turn, prompt: Prompt, seats: Sequence[Seat]) -> list[int]:
     ]
 
 
-async def require_room(turn: Turn, actor: Actor) -> None:
-    if (await contexts.of(turn, actor)).open_prompts >= MOST_OPEN:
+async def require_room(tx: Transaction, actor: Actor) -> None:
+    if (await contexts.of(tx, actor)).open_prompts >= MOST_OPEN:
         raise Refusal(
             "You already have {most} open challenges and calls in this server, which is the "
             "limit. `/waiting` lists them, and can cancel one.",
@@ -171,13 +171,13 @@ async def require_room(turn: Turn, actor: Actor) -> None:
         )
 
 
-async def tired_of(turn: Turn, actor: Actor) -> set[int]:
+async def tired_of(tx: Transaction, actor: Actor) -> set[int]:
     """Who has ignored enough of this caller's alerts within the hour.
 
     A GM's calls are not counted, but for those that a named game's GM makes on strangers to it.
     Anyone who owns a thread may be such a GM, and can give a stranger a sheet.
     """
-    rows = await turn.db.all(
+    rows = await tx.db.all(
         """SELECT player_id FROM prompts JOIN seats ON prompt_id = id
            WHERE caller_id = ?1 AND opened_at > ?2
              AND +player_id <> ?1 AND state NOT IN ('answered', 'passed', 'assisted') AND NOT muted
@@ -189,34 +189,34 @@ async def tired_of(turn: Turn, actor: Actor) -> set[int]:
                                     AND character_id = id AND game_id = prompts.game_id))
            GROUP BY +player_id HAVING count(*) >= ?3""",
         actor.id,
-        turn.now - durations.HOUR,
+        tx.now - durations.HOUR,
         IGNORED_BEFORE_MUTING,
-        permissions.is_gm_by_server(await contexts.of(turn, actor)),
+        permissions.is_gm_by_server(await contexts.of(tx, actor)),
     )
     return {row["player_id"] for row in rows}
 
 
-def _schedule(turn: Turn, game: Game, home_id: int, span: int | None) -> dict[str, Any]:
+def _schedule(tx: Transaction, game: Game, home_id: int, span: int | None) -> dict[str, Any]:
     """The times of a prompt that begins to wait now."""
     wait = game.settings.remind_after
     if wait and span:
         wait = min(wait, span // 2)
     return {
-        "opened_at": turn.now,
-        "remind_at": turn.now + wait if wait else None,
-        "deadline_at": turn.now + span if span else None,
-        "held_at": turn.now if game.is_paused_in(home_id) else None,
+        "opened_at": tx.now,
+        "remind_at": tx.now + wait if wait else None,
+        "deadline_at": tx.now + span if span else None,
+        "held_at": tx.now if game.is_paused_in(home_id) else None,
     }
 
 
-async def start_timers(turn: Turn, *waiting: Prompt) -> None:
+async def start_timers(tx: Transaction, *waiting: Prompt) -> None:
     """Set the timers that these prompts still have ahead of them."""
-    await timers.start(turn, *(timer for prompt in waiting for timer in _timers(turn, prompt)))
+    await timers.start(tx, *(timer for prompt in waiting for timer in _timers(tx, prompt)))
 
 
-def _timers(turn: Turn, prompt: Prompt) -> list[Timer]:
+def _timers(tx: Transaction, prompt: Prompt) -> list[Timer]:
     times = {Chore.REMIND: prompt.remind_at, Chore.STALL: stalls.due_at(prompt)}
-    due = [prompt.timer(chore, at) for chore, at in times.items() if at and at > turn.now]
+    due = [prompt.timer(chore, at) for chore, at in times.items() if at and at > tx.now]
     if prompt.deadline_at:
         due.append(prompt.timer(Chore.DEADLINE, prompt.deadline_at))
     return due

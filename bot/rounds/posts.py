@@ -3,16 +3,16 @@
 from dataclasses import replace
 
 from bot.core.errors import Mention, Refusal
-from bot.core.transaction import Actor, Turn
+from bot.core.transaction import Actor, Transaction
 from bot.rounds import rounds
 from bot.rounds.model import Prompt
 
 
 async def require_unrolled(
-    turn: Turn, player_id: int, post_id: int, *, or_called: bool = True
+    tx: Transaction, player_id: int, post_id: int, *, or_called: bool = True
 ) -> None:
     """Refuse a post whose roll stands or is sealed or, with `or_called`, has been asked for."""
-    row = await turn.db.one(
+    row = await tx.db.one(
         """SELECT number, 0 AS is_called FROM tests
            WHERE post_id = ?1 AND +player_id = ?2 AND NOT void
            UNION ALL SELECT number, state = 'awaited' FROM seats JOIN prompts ON id = prompt_id
@@ -37,14 +37,14 @@ async def require_unrolled(
         )
 
 
-async def waiting_on(turn: Turn, actor: Actor, post_id: int) -> list[Prompt]:
+async def waiting_on(tx: Transaction, actor: Actor, post_id: int) -> list[Prompt]:
     """The calls and challenges that a post of the actor's here could answer.
 
     One that was made for this post is the only one.
     """
-    await require_unrolled(turn, actor.id, post_id, or_called=False)
+    await require_unrolled(tx, actor.id, post_id, or_called=False)
     where = "+channel_id = ? AND +kind <> 'sealed_throw'"
-    waiting = await rounds.awaiting(turn, actor.id, where, actor.channel_id)
+    waiting = await rounds.awaiting(tx, actor.id, where, actor.channel_id)
     return [each for each in waiting if _post_of(each, actor) == post_id] or waiting
 
 
@@ -53,11 +53,11 @@ def _post_of(prompt: Prompt, actor: Actor) -> int | None:
     return seat.post_id if seat else None
 
 
-async def attach(turn: Turn, actor: Actor, post_id: int, prompt_id: int) -> None:
+async def attach(tx: Transaction, actor: Actor, post_id: int, prompt_id: int) -> None:
     """Have the actor's answer to a prompt be for a post."""
-    prompt = await rounds.clicked(turn, prompt_id, actor.guild_id)
-    await require_unrolled(turn, actor.id, post_id, or_called=_post_of(prompt, actor) != post_id)
+    prompt = await rounds.clicked(tx, prompt_id, actor.guild_id)
+    await require_unrolled(tx, actor.id, post_id, or_called=_post_of(prompt, actor) != post_id)
     seat = prompt.seat_of(actor.id)
     # In a fight, the link stays with the post that the attack was made for.
     if prompt.is_open and seat and seat.may_answer and not (seat.post_id and seat.has_attacked):
-        await rounds.reseat(turn, prompt, [replace(seat, post_id=post_id)])
+        await rounds.reseat(tx, prompt, [replace(seat, post_id=post_id)])

@@ -8,7 +8,7 @@ from typing import Any
 from bot.core import outbox, timers
 from bot.core.errors import Refusal
 from bot.core.messages import Kind
-from bot.core.transaction import Person, Turn
+from bot.core.transaction import Person, Transaction
 from bot.db.sql import Columns, Row
 from bot.games import contexts
 from bot.rounds.model import Absentee, Prompt, Seat, SeatState, Status
@@ -60,16 +60,16 @@ _CHANGEABLE = (
 )
 
 
-async def select(turn: Turn, where: str, *values: object) -> list[Prompt]:
+async def select(tx: Transaction, where: str, *values: object) -> list[Prompt]:
     """Prompts with their seats, oldest first."""
-    rows = await turn.db.all(
+    rows = await tx.db.all(
         f"""SELECT {PROMPTS.selected()}, {SEATS.selected()}
             FROM prompts JOIN seats ON prompt_id = id WHERE {where}
             ORDER BY +guild_id, +number, position""",
         *values,
     )
     found = [_from_rows(list(group)) for _, group in groupby(rows, key=lambda row: row["id"])]
-    turn.known |= {(read_afresh, each.id): each for each in found}
+    tx.known |= {(read_afresh, each.id): each for each in found}
     return found
 
 
@@ -77,67 +77,71 @@ def _from_rows(rows: list[Row]) -> Prompt:
     return PROMPTS.read(rows[0], seats=tuple(map(SEATS.read, rows)))
 
 
-async def by_id(turn: Turn, prompt_id: int | None) -> Prompt | None:
+async def by_id(tx: Transaction, prompt_id: int | None) -> Prompt | None:
     """A prompt as it now stands. One that the action has in hand costs no statement."""
-    return await turn.once(read_afresh, prompt_id) if prompt_id else None
+    return await tx.once(read_afresh, prompt_id) if prompt_id else None
 
 
-async def read_afresh(turn: Turn, prompt_id: int) -> Prompt | None:
-    return next(iter(await select(turn, "id = ?", prompt_id)), None)
+async def read_afresh(tx: Transaction, prompt_id: int) -> Prompt | None:
+    return next(iter(await select(tx, "id = ?", prompt_id)), None)
 
 
-async def current(turn: Turn, prompt: Prompt) -> Prompt:
+async def current(tx: Transaction, prompt: Prompt) -> Prompt:
     """The prompt after whatever else this action has done to it."""
-    return await by_id(turn, prompt.id) or prompt
+    return await by_id(tx, prompt.id) or prompt
 
 
-async def numbered(turn: Turn, guild_id: int, number: int) -> Prompt | None:
-    return next(iter(await select(turn, "guild_id = ? AND number = ?", guild_id, number)), None)
+async def numbered(tx: Transaction, guild_id: int, number: int) -> Prompt | None:
+    return next(iter(await select(tx, "guild_id = ? AND number = ?", guild_id, number)), None)
 
 
-async def clicked(turn: Turn, prompt_id: int, guild_id: int | None) -> Prompt:
+async def clicked(tx: Transaction, prompt_id: int, guild_id: int | None) -> Prompt:
     """The prompt that a button names. `guild_id` is None for a click in a DM."""
-    prompt = await by_id(turn, prompt_id)
+    prompt = await by_id(tx, prompt_id)
     if prompt is None or guild_id not in (None, prompt.guild_id):
         raise Refusal("I no longer have that game. `/waiting` shows what still needs you.")
     return prompt
 
 
-async def awaiting(turn: Turn, player_id: int, where: str = "1", *values: object) -> list[Prompt]:
+async def awaiting(
+    tx: Transaction, player_id: int, where: str = "1", *values: object
+) -> list[Prompt]:
     waits = "id IN (SELECT prompt_id FROM seats WHERE player_id = ? AND state = 'awaited')"
-    return await select(turn, f"{waits} AND {where}", player_id, *values)
+    return await select(tx, f"{waits} AND {where}", player_id, *values)
 
 
-async def awaiting_in(turn: Turn, player_id: int, game_id: int) -> list[Prompt]:
+async def awaiting_in(tx: Transaction, player_id: int, game_id: int) -> list[Prompt]:
     """The prompts that await a player in one game."""
-    return await awaiting(turn, player_id, "+game_id = ?", game_id)
+    return await awaiting(tx, player_id, "+game_id = ?", game_id)
 
 
-async def answerable(turn: Turn, player_id: int, game_id: int, channel_id: int) -> list[Prompt]:
+async def answerable(
+    tx: Transaction, player_id: int, game_id: int, channel_id: int
+) -> list[Prompt]:
     """A game's and a place's open prompts that a player may answer, as after a pass they may."""
     theirs = """id IN (SELECT prompt_id FROM seats
                        WHERE player_id = ? AND state IN ('awaited', 'passed', 'assisted'))"""
     where = f"{theirs} AND +status = 'open' AND (+game_id = ? OR +channel_id = ?)"
-    return await select(turn, where, player_id, game_id, channel_id)
+    return await select(tx, where, player_id, game_id, channel_id)
 
 
-async def needing(turn: Turn, character_ids: Sequence[int]) -> list[Prompt]:
+async def needing(tx: Transaction, character_ids: Sequence[int]) -> list[Prompt]:
     """The open prompts that await these sheets, or that may yet strike them."""
     theirs = "id IN (SELECT prompt_id FROM seats WHERE character_id IN ?) AND +status = 'open'"
     return [
         prompt
-        for prompt in await select(turn, theirs, character_ids)
+        for prompt in await select(tx, theirs, character_ids)
         if any(seat.character_id in character_ids for seat in prompt.at_stake)
     ]
 
 
-async def open_in(turn: Turn, game_id: int) -> list[Prompt]:
-    return await select(turn, "game_id = ? AND status = 'open'", game_id)
+async def open_in(tx: Transaction, game_id: int) -> list[Prompt]:
+    return await select(tx, "game_id = ? AND status = 'open'", game_id)
 
 
-async def calls_on(turn: Turn, player_id: int, channel_id: int) -> list[Prompt]:
+async def calls_on(tx: Transaction, player_id: int, channel_id: int) -> list[Prompt]:
     """The WiD calls that await a player here: GMs' first, then the oldest."""
-    found = await awaiting(turn, player_id, "+kind = 'call' AND +channel_id = ?", channel_id)
+    found = await awaiting(tx, player_id, "+kind = 'call' AND +channel_id = ?", channel_id)
     return sorted(found, key=lambda call: not call.by_gm)
 
 
@@ -145,34 +149,34 @@ def _seat_rows(prompt: Prompt, seats: Sequence[Seat]) -> list[Row]:
     return [SEATS.row(seat) | {"prompt_id": prompt.id} for seat in seats]
 
 
-async def store(turn: Turn, prompt: Prompt) -> None:
-    await turn.db.insert("prompts", PROMPTS.row(prompt))
-    await turn.db.insert("seats", *_seat_rows(prompt, prompt.seats))
+async def store(tx: Transaction, prompt: Prompt) -> None:
+    await tx.db.insert("prompts", PROMPTS.row(prompt))
+    await tx.db.insert("seats", *_seat_rows(prompt, prompt.seats))
     absent = (each._asdict() | {"prompt_id": prompt.id} for each in prompt.sitting_out)
-    await turn.db.insert("sitting_out", *absent)
-    turn.known[read_afresh, prompt.id] = prompt
+    await tx.db.insert("sitting_out", *absent)
+    tx.known[read_afresh, prompt.id] = prompt
 
 
-async def change(turn: Turn, prompt: Prompt, **fields: Any) -> Prompt:
+async def change(tx: Transaction, prompt: Prompt, **fields: Any) -> Prompt:
     """Store new values for some of a prompt's fields, other than its seats."""
     if columns := PROMPTS.changes(prompt, replace(prompt, **fields)):
-        await turn.db.update("prompts", prompt.id, **columns)
-    return _changed(turn, prompt, lambda held: replace(held, **fields))
+        await tx.db.update("prompts", prompt.id, **columns)
+    return _changed(tx, prompt, lambda held: replace(held, **fields))
 
 
-def _changed(turn: Turn, prompt: Prompt, how: Callable[[Prompt], Prompt]) -> Prompt:
+def _changed(tx: Transaction, prompt: Prompt, how: Callable[[Prompt], Prompt]) -> Prompt:
     """Keep the action's own copy in step with the row, since the caller's may be older."""
-    held: Prompt | None = turn.known.get((read_afresh, prompt.id))
+    held: Prompt | None = tx.known.get((read_afresh, prompt.id))
     changed = how(held or prompt)
     if held:
-        turn.known[read_afresh, prompt.id] = changed
+        tx.known[read_afresh, prompt.id] = changed
     return changed
 
 
-async def reseat(turn: Turn, prompt: Prompt, changed: Sequence[Seat]) -> Prompt:
+async def reseat(tx: Transaction, prompt: Prompt, changed: Sequence[Seat]) -> Prompt:
     """Store what has become of some seats."""
     anew = ", ".join(f"{column} = excluded.{column}" for column in _CHANGEABLE)
-    await turn.db.insert(
+    await tx.db.insert(
         "seats",
         *_seat_rows(prompt, changed),
         then=f"ON CONFLICT DO UPDATE SET {anew}",
@@ -182,27 +186,27 @@ async def reseat(turn: Turn, prompt: Prompt, changed: Sequence[Seat]) -> Prompt:
         seats = {seat.position: seat for seat in (*held.seats, *changed)}
         return replace(held, seats=tuple(seats.values()))
 
-    return _changed(turn, prompt, seated)
+    return _changed(tx, prompt, seated)
 
 
-async def redraw(turn: Turn, prompt: Prompt, *, dm: int | None = None) -> None:
+async def redraw(tx: Transaction, prompt: Prompt, *, dm: int | None = None) -> None:
     """Owe an edit of an open prompt's card, or a new one if Discord lost or refused the last."""
-    await outbox.redraw(turn, Kind(prompt.kind), prompt, dm=dm)
+    await outbox.redraw(tx, Kind(prompt.kind), prompt, dm=dm)
 
 
 async def end(
-    turn: Turn, prompt: Prompt, status: Status, *, dms: bool = True, **fields: Any
+    tx: Transaction, prompt: Prompt, status: Status, *, dms: bool = True, **fields: Any
 ) -> Prompt:
     """Stop a prompt's timers and redraw its cards, but with `dms` off not its pads."""
     ended = await change(
-        turn, prompt, status=status, ended_at=turn.now, endings=prompt.endings + 1, **fields
+        tx, prompt, status=status, ended_at=tx.now, endings=prompt.endings + 1, **fields
     )
-    await timers.stop(turn, prompt.id)
-    turn.touched(prompt.id, dms=dms)
+    await timers.stop(tx, prompt.id)
+    tx.touched(prompt.id, dms=dms)
     return ended
 
 
-async def note_seated(turn: Turn, prompt: Prompt, seat: Seat) -> None:
+async def note_seated(tx: Transaction, prompt: Prompt, seat: Seat) -> None:
     """For a tap that reads no scope: the name in its seat tells whether theirs has changed."""
-    if seat.player_id and turn.by_name not in ("", seat.nickname):
-        await contexts.rename(turn, prompt.guild_id, Person(seat.player_id, turn.by_name))
+    if seat.player_id and tx.by_name not in ("", seat.nickname):
+        await contexts.rename(tx, prompt.guild_id, Person(seat.player_id, tx.by_name))

@@ -2,7 +2,7 @@
 
 from bot.core import outbox
 from bot.core.messages import Kind
-from bot.core.transaction import Turn
+from bot.core.transaction import Transaction
 from bot.games import games
 from bot.rounds import rounds
 from bot.rounds.model import Prompt
@@ -17,27 +17,27 @@ def due_at(prompt: Prompt) -> int | None:
     return None if prompt.deadline_at and due >= prompt.deadline_at - 1 else due
 
 
-async def wait_on(turn: Turn, prompt: Prompt, *, dm: int | None = None) -> None:
+async def wait_on(tx: Transaction, prompt: Prompt, *, dm: int | None = None) -> None:
     """Redraw a prompt that is still open after someone's answer, and see whether it has stalled."""
-    await rounds.redraw(turn, prompt, dm=dm)
-    await check(turn, prompt)
+    await rounds.redraw(tx, prompt, dm=dm)
+    await check(tx, prompt)
 
 
-async def check(turn: Turn, prompt: Prompt) -> None:
+async def check(tx: Transaction, prompt: Prompt) -> None:
     """Tell the caller if only players who are away remain."""
     if not prompt.held_at and all(seat.away for seat in prompt.awaited):
-        await tell(turn, prompt)
+        await tell(tx, prompt)
 
 
-async def tell(turn: Turn, prompt: Prompt) -> None:
+async def tell(tx: Transaction, prompt: Prompt) -> None:
     awaited = [seat.player_id for seat in prompt.awaited]
     # Nothing can go on without a GM's rating, so its thrower has no use for the news.
     if prompt.stall_told or not awaited or prompt.kind == "sealed_throw":
         return
-    game = await games.by_id(turn, prompt.game_id)
+    game = await games.by_id(tx, prompt.game_id)
     told = outbox.people(game.on_behalf_of(prompt.caller_id))
     if awaited == told:  # it waits on the caller alone, who has had their reminder
         told = outbox.people(game.present_gms, but=awaited)
     if told:
-        await rounds.change(turn, prompt, stall_told=True)
-        outbox.post_card(turn, Kind.STALL, prompt, pings=told)
+        await rounds.change(tx, prompt, stall_told=True)
+        outbox.post_card(tx, Kind.STALL, prompt, pings=told)

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from bot.characters.sheet import Character, Sheet
-from bot.core.transaction import Turn
+from bot.core.transaction import Transaction
 from bot.counters.counters import Counter
 from bot.rounds import rounds
 from bot.rounds.model import Prompt
@@ -70,7 +70,7 @@ def read_record(call: Prompt, ending: int | None, names: Mapping[int | None, str
 
 
 async def correct_record(
-    turn: Turn,
+    tx: Transaction,
     call: Prompt,
     holder_id: int | None,
     tally: Literal["strain", "points"],
@@ -83,9 +83,9 @@ async def correct_record(
     `moved` is what that did to the real total, which serves unless later play has changed it.
     Then the round's figure moves `by` what the correction comes to within the round.
     """
-    call = await rounds.current(turn, call)
+    call = await rounds.current(tx, call)
     if figures := call.record.get(str(holder_id)):
         was = figures[tally]
         now = moved[1] if moved and was == moved[0] else max(0, was + by)
         figures = figures | {tally: min(now, figures["total_points"]) if tally == "points" else now}
-        await rounds.change(turn, call, record=call.record | {str(holder_id): figures})
+        await rounds.change(tx, call, record=call.record | {str(holder_id): figures})

@@ -5,7 +5,7 @@ from typing import TypedDict
 from bot.core import outbox
 from bot.core.errors import Mention, Refusal
 from bot.core.messages import Kind
-from bot.core.transaction import Actor, Turn
+from bot.core.transaction import Actor, Transaction
 from bot.games import contexts, permissions
 from bot.rounds import rounds
 from bot.rounds.model import Prompt, SeatState
@@ -18,17 +18,17 @@ class Excusal(TypedDict):
     player_id: int
 
 
-async def excuse(turn: Turn, actor: Actor, player_id: int, number: int | None) -> int:
+async def excuse(tx: Transaction, actor: Actor, player_id: int, number: int | None) -> int:
     """Excuse a player from one call, or all within the actor's reach here. Returns how many."""
-    scope = await contexts.of(turn, actor)
+    scope = await contexts.of(tx, actor)
     if number is None:
-        waiting = await rounds.awaiting_in(turn, player_id, scope.game.id)
+        waiting = await rounds.awaiting_in(tx, player_id, scope.game.id)
     else:
         where = "+guild_id = ? AND +number = ?"
-        waiting = await rounds.awaiting(turn, player_id, where, actor.guild_id, number)
+        waiting = await rounds.awaiting(tx, player_id, where, actor.guild_id, number)
     theirs = [each for each in waiting if permissions.may_steer(scope, each)]
     if theirs:
-        await excuse_from(turn, actor, player_id, theirs)
+        await excuse_from(tx, actor, player_id, theirs)
         return len(theirs)
     player = Mention(player_id)
     if not permissions.is_gm(scope):
@@ -50,16 +50,16 @@ async def excuse(turn: Turn, actor: Actor, player_id: int, number: int | None) -
     )
 
 
-async def excuse_from(turn: Turn, actor: Actor, player_id: int, waiting: list[Prompt]) -> None:
+async def excuse_from(tx: Transaction, actor: Actor, player_id: int, waiting: list[Prompt]) -> None:
     """Each call is told in its own place. Those here go first, since the answer carries one."""
     for prompt in sorted(waiting, key=lambda each: each.channel_id != actor.channel_id):
-        await let_off(turn, prompt, player_id, by_id=actor.id)
+        await let_off(tx, prompt, player_id, by_id=actor.id)
 
 
-async def let_off(turn: Turn, prompt: Prompt, player_id: int, *, by_id: int | None) -> None:
+async def let_off(tx: Transaction, prompt: Prompt, player_id: int, *, by_id: int | None) -> None:
     """Go on without a player, and say so if they were awaited. A quiet round's card says it."""
     is_awaited = any(seat.player_id == player_id for seat in prompt.awaited)
     if by_id and is_awaited and not prompt.quiet and prompt.noun == "call":
         facts = Excusal(number=prompt.number, by_id=by_id, player_id=player_id)
-        outbox.reply(turn, Kind.EXCUSAL, prompt, facts)
-    await reminders.go_on_without(turn, prompt, player_id, SeatState.EXCUSED, by_id=by_id)
+        outbox.reply(tx, Kind.EXCUSAL, prompt, facts)
+    await reminders.go_on_without(tx, prompt, player_id, SeatState.EXCUSED, by_id=by_id)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from bot.core import deliveries, outbox
 from bot.core.durations import DAY
 from bot.core.messages import Kind, Owed
-from bot.core.transaction import Actor, Turn
+from bot.core.transaction import Actor, Transaction
 from bot.games import contexts, permissions
 from bot.games.games import Sight
 from bot.rounds import rounds as rounds_rounds
@@ -41,7 +41,7 @@ class Round:
 
 
 async def waits(
-    turn: Turn, user_id: int, reader: Reader | None, *, skip: int, most: int
+    tx: Transaction, user_id: int, reader: Reader | None, *, skip: int, most: int
 ) -> list[Wait]:
     """In the reader's server or, from a DM, in all. What waits on the person comes first."""
     theirs = f"""id IN (SELECT prompt_id FROM seats WHERE player_id = ?1
@@ -49,9 +49,9 @@ async def waits(
                         UNION ALL SELECT id FROM prompts WHERE caller_id = ?1 AND status = 'open')
                  AND +status = 'open' AND {_HERE}"""
     found = await rounds_rounds.select(
-        turn, theirs, user_id, reader.actor.guild_id if reader else None
+        tx, theirs, user_id, reader.actor.guild_id if reader else None
     )
-    to_rate = await _to_rate(turn, reader) if reader else []
+    to_rate = await _to_rate(tx, reader) if reader else []
 
     def on_you(prompt: Prompt) -> bool:
         return prompt in to_rate or any(seat.player_id == user_id for seat in prompt.awaited)
@@ -61,20 +61,20 @@ async def waits(
     found += [each for each in to_rate if each not in found]
     found.sort(key=lambda each: (not on_you(each), each.guild_id, each.number))
     return [
-        Wait(each, on_you(each), await outbox.card_id(turn, each.id))
+        Wait(each, on_you(each), await outbox.card_id(tx, each.id))
         for each in found[skip : skip + most]
     ]
 
 
-async def _to_rate(turn: Turn, reader: Reader) -> list[Prompt]:
+async def _to_rate(tx: Transaction, reader: Reader) -> list[Prompt]:
     """Other people's sealed throws, where the reader is a GM and can see them."""
     actor, sight = reader
     where = """game_id IN (SELECT id FROM games WHERE guild_id = ?) AND status = 'open'
                AND +kind = 'sealed_throw' AND +caller_id <> ?"""
     return [
         each
-        for each in await rounds_rounds.select(turn, where, actor.guild_id, actor.id)
-        if sight.reaches(each) and permissions.is_gm_of(await contexts.of(turn, actor), each)
+        for each in await rounds_rounds.select(tx, where, actor.guild_id, actor.id)
+        if sight.reaches(each) and permissions.is_gm_of(await contexts.of(tx, actor), each)
     ]
 
 
@@ -84,17 +84,19 @@ def _is_out_of_sight(prompt: Prompt, reader: Reader) -> bool:
 
 
 async def open_offers(
-    turn: Turn, user_id: int, guild_id: int | None, *, most: int
+    tx: Transaction, user_id: int, guild_id: int | None, *, most: int
 ) -> dict[Offer, int | None]:
     """The offers of help to and from a person, each with its card."""
     where = f"(player_id = ?1 OR helper_id = ?1) AND +status = 'open' AND {_HERE} LIMIT ?3"
-    found = await assists.select(turn, where, user_id, guild_id, most)
-    return {each: await outbox.card_id(turn, each.id) for each in found}
+    found = await assists.select(tx, where, user_id, guild_id, most)
+    return {each: await outbox.card_id(tx, each.id) for each in found}
 
 
-async def last_rounds(turn: Turn, user_id: int, guild_id: int | None, *, most: int) -> list[Round]:
+async def last_rounds(
+    tx: Transaction, user_id: int, guild_id: int | None, *, most: int
+) -> list[Round]:
     """A caller's latest round in each place, unless it is open or has gone on. The newest first."""
-    rows = await turn.db.all(
+    rows = await tx.db.all(
         # SQLite takes a group's other columns from the row that has its `max`.
         f"""SELECT id, max(number) FROM prompts AS latest
             WHERE caller_id = ?1 AND {_HERE} AND opened_at > ?3
@@ -106,21 +108,23 @@ async def last_rounds(turn: Turn, user_id: int, guild_id: int | None, *, most: i
             ORDER BY opened_at DESC LIMIT ?4""",
         user_id,
         guild_id,
-        turn.now - _ROUNDS_KEPT,
+        tx.now - _ROUNDS_KEPT,
         most,
     )
     rounds = []
-    for call in await rounds_rounds.select(turn, "id IN ?", [row["id"] for row in rows]):
-        if summary := await outbox.last_card(turn, call.id, but=[Kind(call.kind), Kind.STALL]):
+    for call in await rounds_rounds.select(tx, "id IN ?", [row["id"] for row in rows]):
+        if summary := await outbox.last_card(tx, call.id, but=[Kind(call.kind), Kind.STALL]):
             rounds.append(Round(call, summary))
     return sorted(rounds, key=lambda each: -each.call.opened_at)
 
 
-async def bring_back(turn: Turn, user_id: int, prompt_id: int, summary: Kind | None = None) -> None:
+async def bring_back(
+    tx: Transaction, user_id: int, prompt_id: int, summary: Kind | None = None
+) -> None:
     """Draw a prompt's open card or its `summary` again, and so post it if it is lost."""
-    prompt = await rounds_rounds.by_id(turn, prompt_id)
+    prompt = await rounds_rounds.by_id(tx, prompt_id)
     if prompt and summary:
-        await deliveries.try_again(turn, prompt.channel_id, subject_id=prompt.id)
-        turn.touched(prompt.id, kind=summary)
+        await deliveries.try_again(tx, prompt.channel_id, subject_id=prompt.id)
+        tx.touched(prompt.id, kind=summary)
     elif prompt and prompt.is_open:
-        await outbox.redraw(turn, Kind(prompt.kind), prompt)
+        await outbox.redraw(tx, Kind(prompt.kind), prompt)

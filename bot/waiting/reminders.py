@@ -9,7 +9,7 @@ from bot.core.durations import DAY
 from bot.core.errors import Moment, Refusal
 from bot.core.messages import Kind
 from bot.core.timers import Chore
-from bot.core.transaction import Actor, Turn
+from bot.core.transaction import Actor, Transaction
 from bot.digits import call_throws, challenges, fight_moves, fight_rounds, sealed, voiding
 from bot.games import contexts, games, permissions
 from bot.games.contexts import Scope
@@ -27,52 +27,52 @@ class Cancellation(TypedDict):
     fallen: NotRequired[str]  # the counter that it could not do without
 
 
-async def remind(turn: Turn, prompt_id: int) -> None:
-    prompt = await _to_chase(turn, prompt_id, Chore.REMIND)
+async def remind(tx: Transaction, prompt_id: int) -> None:
+    prompt = await _to_chase(tx, prompt_id, Chore.REMIND)
     # Both are put off while the bot is out of the server, and a reminder would then be noise.
-    if prompt is None or (prompt.deadline_at and prompt.deadline_at <= turn.now):
+    if prompt is None or (prompt.deadline_at and prompt.deadline_at <= tx.now):
         return
     if prompt.kind == "sealed_throw":
-        prompt = await sealed.follow_gms(turn, prompt)
-    await rounds.redraw(turn, prompt)  # which is how a card that someone deleted is noticed
-    if pings := opening.to_alert(turn, prompt, [seat for seat in prompt.awaited if not seat.away]):
-        outbox.reply(turn, Kind.REMINDER, prompt, None, pings=pings)
+        prompt = await sealed.follow_gms(tx, prompt)
+    await rounds.redraw(tx, prompt)  # which is how a card that someone deleted is noticed
+    if pings := opening.to_alert(tx, prompt, [seat for seat in prompt.awaited if not seat.away]):
+        outbox.reply(tx, Kind.REMINDER, prompt, None, pings=pings)
 
 
-async def notice_stall(turn: Turn, prompt_id: int) -> None:
-    prompt = await _to_chase(turn, prompt_id, Chore.STALL)
-    if prompt and not (prompt.deadline_at and prompt.deadline_at <= turn.now):
-        await stalls.tell(turn, prompt)
+async def notice_stall(tx: Transaction, prompt_id: int) -> None:
+    prompt = await _to_chase(tx, prompt_id, Chore.STALL)
+    if prompt and not (prompt.deadline_at and prompt.deadline_at <= tx.now):
+        await stalls.tell(tx, prompt)
 
 
-async def pass_deadline(turn: Turn, prompt_id: int) -> None:
-    if prompt := await _to_chase(turn, prompt_id, Chore.DEADLINE):
-        await behaviour_of(prompt).resolve(turn, prompt)
+async def pass_deadline(tx: Transaction, prompt_id: int) -> None:
+    if prompt := await _to_chase(tx, prompt_id, Chore.DEADLINE):
+        await behaviour_of(prompt).resolve(tx, prompt)
 
 
-async def _to_chase(turn: Turn, prompt_id: int, chore: Chore) -> Prompt | None:
+async def _to_chase(tx: Transaction, prompt_id: int, chore: Chore) -> Prompt | None:
     """The prompt, unless the chore is to wait.
 
     Nobody can answer in a server that the bot has left, so there it is put off by a day.
     """
-    prompt = await rounds.by_id(turn, prompt_id)
+    prompt = await rounds.by_id(tx, prompt_id)
     if prompt is None or not prompt.is_open:
         return None
-    if await timers.is_set(turn, prompt.guild_id, Chore.PURGE_SERVER):
-        await timers.start(turn, prompt.timer(chore, turn.now + DAY))
+    if await timers.is_set(tx, prompt.guild_id, Chore.PURGE_SERVER):
+        await timers.start(tx, prompt.timer(chore, tx.now + DAY))
         return None
     return prompt
 
 
-async def resolve_now(turn: Turn, actor: Actor, prompt_id: int) -> None:
-    prompt = await _steerable(turn, actor, prompt_id)
-    scope = await contexts.of(turn, actor)
+async def resolve_now(tx: Transaction, actor: Actor, prompt_id: int) -> None:
+    prompt = await _steerable(tx, actor, prompt_id)
+    scope = await contexts.of(tx, actor)
     if not permissions.is_gm_of(scope, prompt) and prompt.awaited and not prompt.stall_told:
-        _require_reminded(turn, scope, prompt)
-    await behaviour_of(prompt).resolve(turn, prompt)
+        _require_reminded(tx, scope, prompt)
+    await behaviour_of(prompt).resolve(tx, prompt)
 
 
-def _require_reminded(turn: Turn, scope: Scope, prompt: Prompt) -> None:
+def _require_reminded(tx: Transaction, scope: Scope, prompt: Prompt) -> None:
     """A caller who is no GM must give the others until their reminder."""
     if prompt.remind_at is None:
         raise permissions.only_a_gm(
@@ -82,7 +82,7 @@ def _require_reminded(turn: Turn, scope: Scope, prompt: Prompt) -> None:
         raise permissions.only_a_gm(
             scope, "The game is paused, so only a GM can resolve this now. You can Cancel it."
         )
-    if turn.now < prompt.remind_at:
+    if tx.now < prompt.remind_at:
         raise Refusal(
             "You can resolve #{number} after its reminder, {then}. "
             "Until then a GM can, or you can Cancel it.",
@@ -91,10 +91,10 @@ def _require_reminded(turn: Turn, scope: Scope, prompt: Prompt) -> None:
         )
 
 
-async def _steerable(turn: Turn, actor: Actor, prompt_id: int) -> Prompt:
-    prompt = await rounds.clicked(turn, prompt_id, actor.guild_id)
+async def _steerable(tx: Transaction, actor: Actor, prompt_id: int) -> Prompt:
+    prompt = await rounds.clicked(tx, prompt_id, actor.guild_id)
     prompt.require_open()
-    scope = await contexts.of(turn, actor)
+    scope = await contexts.of(tx, actor)
     if not permissions.may_steer(scope, prompt):
         raise permissions.only_a_gm(
             scope,
@@ -104,21 +104,26 @@ async def _steerable(turn: Turn, actor: Actor, prompt_id: int) -> Prompt:
     return prompt
 
 
-async def cancel(turn: Turn, actor: Actor, prompt_id: int) -> int:
+async def cancel(tx: Transaction, actor: Actor, prompt_id: int) -> int:
     """Returns the number of what was cancelled."""
-    prompt = await _steerable(turn, actor, prompt_id)
-    await call_off(turn, prompt, by_id=actor.id)
+    prompt = await _steerable(tx, actor, prompt_id)
+    await call_off(tx, prompt, by_id=actor.id)
     return prompt.number
 
 
 async def call_off(
-    turn: Turn, prompt: Prompt, *, by_id: int | None, sparing: int | None = None, fallen: str = ""
+    tx: Transaction,
+    prompt: Prompt,
+    *,
+    by_id: int | None,
+    sparing: int | None = None,
+    fallen: str = "",
 ) -> None:
     """End a prompt without a result, and tell its caller and those who had answered."""
     answered = [seat.player_id for seat in prompt.seats if seat.state is SeatState.ANSWERED]
-    callers = (await games.by_id(turn, prompt.game_id)).on_behalf_of(prompt.caller_id)
+    callers = (await games.by_id(tx, prompt.game_id)).on_behalf_of(prompt.caller_id)
     told = outbox.people([*callers, *answered], but=[by_id, sparing])
-    await drop(turn, prompt)
+    await drop(tx, prompt)
     if prompt.kind == "sealed_throw" and not told:
         return  # its card says so, and nobody else was waiting for it
     facts = Cancellation(kind=prompt.noun, number=prompt.number, by_id=by_id, told=told)
@@ -126,22 +131,22 @@ async def call_off(
         facts["excused_id"] = sparing
     if fallen:
         facts["fallen"] = fallen
-    outbox.reply(turn, Kind.CANCELLATION, prompt, facts, pings=told)
+    outbox.reply(tx, Kind.CANCELLATION, prompt, facts, pings=told)
 
 
-async def drop(turn: Turn, prompt: Prompt) -> None:
+async def drop(tx: Transaction, prompt: Prompt) -> None:
     """End a prompt without a result or a word. Any throw already made is wiped, unseen."""
     seats = [
         replace(seat, throw=None, state=SeatState.SKIPPED if seat in prompt.awaited else seat.state)
         for seat in prompt.seats
     ]
-    await rounds.end(turn, await rounds.reseat(turn, prompt, seats), Status.CANCELLED)
-    await assists.lapse_with(turn, prompt)
-    await opening.unlink(turn, prompt)
+    await rounds.end(tx, await rounds.reseat(tx, prompt, seats), Status.CANCELLED)
+    await assists.lapse_with(tx, prompt)
+    await opening.unlink(tx, prompt)
 
 
 async def go_on_without(
-    turn: Turn, prompt: Prompt, player_id: int, state: SeatState, *, by_id: int | None
+    tx: Transaction, prompt: Prompt, player_id: int, state: SeatState, *, by_id: int | None
 ) -> None:
     """Stop waiting for one player. A prompt that needs them is cancelled."""
     seats = [replace(seat, state=state) for seat in prompt.seats if seat.player_id == player_id]
@@ -149,36 +154,36 @@ async def go_on_without(
         it.player_id for it in prompt.at_stake
     )
     if (excuse := behaviour_of(prompt).excuse) and not is_its_thrower:
-        await excuse(turn, prompt, seats)
+        await excuse(tx, prompt, seats)
     else:
-        await call_off(turn, prompt, by_id=by_id, sparing=player_id)
+        await call_off(tx, prompt, by_id=by_id, sparing=player_id)
 
 
-async def lose_channel(turn: Turn, channel_id: int) -> None:
-    await _lose(turn, "channel_id = ?", channel_id)
+async def lose_channel(tx: Transaction, channel_id: int) -> None:
+    await _lose(tx, "channel_id = ?", channel_id)
 
 
-async def lose_home(turn: Turn, guild_id: int, home_id: int) -> None:
+async def lose_home(tx: Transaction, guild_id: int, home_id: int) -> None:
     """A channel takes its threads with it, and nothing reports the archived ones."""
-    await _lose(turn, "guild_id = ? AND home_id = ?", guild_id, home_id)
+    await _lose(tx, "guild_id = ? AND home_id = ?", guild_id, home_id)
 
 
-async def _lose(turn: Turn, where: str, *values: int) -> None:
+async def _lose(tx: Transaction, where: str, *values: int) -> None:
     """Cancel what nobody can answer now. A challenge goes on if its players have their pads."""
-    for prompt in await rounds.select(turn, f"{where} AND status = 'open'", *values):
-        pads = await outbox.dm_cards(turn, prompt.id)
+    for prompt in await rounds.select(tx, f"{where} AND status = 'open'", *values):
+        pads = await outbox.dm_cards(tx, prompt.id)
         if prompt.kind == "sealed_throw" or any(it.player_id not in pads for it in prompt.awaited):
-            await call_off(turn, prompt, by_id=None)
+            await call_off(tx, prompt, by_id=None)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Behaviour:
     # Ends it without waiting any longer, at its deadline or on Resolve now.
-    resolve: Callable[[Turn, Prompt], Awaitable[object]]
+    resolve: Callable[[Transaction, Prompt], Awaitable[object]]
     # Goes on without the seats given. None if it cannot, and is cancelled instead.
-    excuse: Callable[[Turn, Prompt, Sequence[Seat]], Awaitable[None]] | None
+    excuse: Callable[[Transaction, Prompt, Sequence[Seat]], Awaitable[None]] | None
     # Strikes out its result. None if it has no result of its own, but gathers numbered ones.
-    void: Callable[[Turn, Actor, Prompt], Awaitable[None]] | None
+    void: Callable[[Transaction, Actor, Prompt], Awaitable[None]] | None
 
 
 def behaviour_of(prompt: Prompt) -> Behaviour:

@@ -7,7 +7,7 @@ from bot.characters import roster
 from bot.core.errors import Mention, Refusal
 from bot.core.events import PlayerExcused
 from bot.core.messages import Kind
-from bot.core.transaction import Actor, Turn, new_id
+from bot.core.transaction import Actor, Transaction, new_id
 from bot.games import contexts
 from bot.rounds import away, driver, rounds, stalls
 from bot.rounds.model import Prompt, Seat, SeatState
@@ -30,31 +30,31 @@ class WhichCall(Refusal):
         self.calls, self.character_id = calls, character_id
 
 
-async def offer(turn: Turn, actor: Actor, player_id: int, name: str | None) -> Offer:
+async def offer(tx: Transaction, actor: Actor, player_id: int, name: str | None) -> Offer:
     """Offer help with the call that awaits the player here, or else their next test here."""
-    calls = await rounds.calls_on(turn, player_id, actor.channel_id)
+    calls = await rounds.calls_on(tx, player_id, actor.channel_id)
     if len(calls) > 1 and player_id != actor.id:
-        raise WhichCall(calls, (await roster.own(turn, actor, name)).id if name else None)
-    return await _make(turn, actor, player_id, name, next(iter(calls), None))
+        raise WhichCall(calls, (await roster.own(tx, actor, name)).id if name else None)
+    return await _make(tx, actor, player_id, name, next(iter(calls), None))
 
 
 async def offer_as_answered(
-    turn: Turn, actor: Actor, player_id: int, *, named_id: int, call_id: int, chosen_id: int
+    tx: Transaction, actor: Actor, player_id: int, *, named_id: int, call_id: int, chosen_id: int
 ) -> Offer:
     """Go on with `offer`, given the answers to its questions. Each is 0 if it was not asked."""
-    named = await roster.by_id(turn, named_id) if named_id else None
+    named = await roster.by_id(tx, named_id) if named_id else None
     if named_id and named is None:
         raise Refusal("That character has been deleted. Use `/wid assist` again.")
     name = named.name if named else None
     if call_id:
-        return await offer_on_call(turn, actor, call_id, player_id, name=name, chosen_id=chosen_id)
+        return await offer_on_call(tx, actor, call_id, player_id, name=name, chosen_id=chosen_id)
     if chosen_id:
-        await roster.answer(turn, actor, chosen_id)
-    return await offer(turn, actor, player_id, name)
+        await roster.answer(tx, actor, chosen_id)
+    return await offer(tx, actor, player_id, name)
 
 
 async def offer_on_call(
-    turn: Turn,
+    tx: Transaction,
     actor: Actor,
     call_id: int,
     player_id: int | None,
@@ -63,12 +63,12 @@ async def offer_on_call(
     chosen_id: int | None = None,
 ) -> Offer:
     """Without a player, this helps the only one who can be helped, or asks whom."""
-    call = await rounds.clicked(turn, call_id, actor.guild_id)
+    call = await rounds.clicked(tx, call_id, actor.guild_id)
     call.require_open()
     actor = call.acted_on_by(actor)
     others = [seat for seat in call.awaited if seat.player_id != actor.id]
     if player_id is None:
-        others = await _whom(turn, actor, call, others)
+        others = await _whom(tx, actor, call, others)
     chosen = next((seat for seat in others if player_id in (None, seat.player_id)), None)
     if chosen is None or chosen.player_id is None:
         raise Refusal(
@@ -79,15 +79,15 @@ async def offer_on_call(
             number=call.number,
         )
     if chosen_id:
-        await roster.answer(turn, actor, chosen_id)
-    return await _make(turn, actor, chosen.player_id, name, call)
+        await roster.answer(tx, actor, chosen_id)
+    return await _make(tx, actor, chosen.player_id, name, call)
 
 
-async def _whom(turn: Turn, actor: Actor, call: Prompt, others: list[Seat]) -> list[Seat]:
+async def _whom(tx: Transaction, actor: Actor, call: Prompt, others: list[Seat]) -> list[Seat]:
     """Those whom a tap on Assist could mean. A second tap may be a slip, so it always asks."""
     with suppress(roster.WhichCharacter):  # that question comes last, and any refusal first
-        await roster.own(turn, actor, None)
-    made = [await waiting_for(turn, seat.player_id, call.channel_id, call) for seat in others]
+        await roster.own(tx, actor, None)
+    made = [await waiting_for(tx, seat.player_id, call.channel_id, call) for seat in others]
     unhelped = [seat for seat, offered in zip(others, made, strict=True) if not offered]
     is_helping = any(each.helper_id == actor.id for each in made if each)
     if len(unhelped) > 1 or (unhelped and is_helping):
@@ -96,11 +96,11 @@ async def _whom(turn: Turn, actor: Actor, call: Prompt, others: list[Seat]) -> l
 
 
 async def _make(
-    turn: Turn, actor: Actor, player_id: int, name: str | None, call: Prompt | None
+    tx: Transaction, actor: Actor, player_id: int, name: str | None, call: Prompt | None
 ) -> Offer:
     if player_id == actor.id:
         raise Refusal("You can't assist yourself. Choose another player, or ask one to assist you.")
-    if first := await waiting_for(turn, player_id, actor.channel_id, call):
+    if first := await waiting_for(tx, player_id, actor.channel_id, call):
         raise Refusal(
             "{name} is already helping {player}, and a test has only one helper. "
             "Either of them can Withdraw that offer.",
@@ -108,10 +108,10 @@ async def _make(
             player=Mention(player_id),
         )
     actor = call.acted_on_by(actor) if call else actor
-    helper = await roster.own(turn, actor, name)
-    await roster.require_in_game(turn, actor, helper, named=name is not None)
-    pings = [player_id] if await may_ping(turn, actor, player_id) else []
-    game = await roster.game_at(turn, actor)
+    helper = await roster.own(tx, actor, name)
+    await roster.require_in_game(tx, actor, helper, named=name is not None)
+    pings = [player_id] if await may_ping(tx, actor, player_id) else []
+    game = await roster.game_at(tx, actor)
     made = Offer(
         id=new_id(),
         guild_id=actor.guild_id,
@@ -125,21 +125,21 @@ async def _make(
         game_id=game.id,
         home_id=actor.home_id,
         private=actor.private,
-        pinged_at=turn.now if pings else None,
+        pinged_at=tx.now if pings else None,
         paused=game.is_paused_in(actor.home_id),
     )
-    await store(turn, made)
-    await contexts.note_names(turn, actor)
-    await away.come_back(turn, game, actor.id)
-    driver.publish(turn, call, Kind.OFFER, made, pings=pings)
+    await store(tx, made)
+    await contexts.note_names(tx, actor)
+    await away.come_back(tx, game, actor.id)
+    driver.publish(tx, call, Kind.OFFER, made, pings=pings)
     if call and call.terms["attribute"] is None:
-        await _count_as_answer(turn, call, actor.id)
+        await _count_as_answer(tx, call, actor.id)
     return made
 
 
-async def _count_as_answer(turn: Turn, call: Prompt, helper_id: int) -> None:
+async def _count_as_answer(tx: Transaction, call: Prompt, helper_id: int) -> None:
     """Where each chooses how to act, helping is a way to act. The one helped is still awaited."""
     if (seat := call.seat_of(helper_id)) and seat.may_answer:
-        await rounds.reseat(turn, call, [replace(seat, state=SeatState.ASSISTED)])
-        await turn.emit(PlayerExcused(call.id, helper_id))  # so nobody waits to help them
-        await stalls.wait_on(turn, await rounds.current(turn, call))
+        await rounds.reseat(tx, call, [replace(seat, state=SeatState.ASSISTED)])
+        await tx.emit(PlayerExcused(call.id, helper_id))  # so nobody waits to help them
+        await stalls.wait_on(tx, await rounds.current(tx, call))

@@ -10,7 +10,7 @@ from bot.core.errors import Refusal
 from bot.core.messages import Kind
 from bot.core.outbox import About
 from bot.core.timers import Chore, Timer
-from bot.core.transaction import Actor, Turn
+from bot.core.transaction import Actor, Transaction
 from bot.db.sql import Columns
 from bot.games import contexts, games, permissions
 from bot.rounds import opening, rounds, stalls
@@ -56,65 +56,67 @@ _FOR_A_ROLL = """player_id = ? AND status = 'open' AND channel_id = ?
                  AND (+call_id IS NULL OR +call_id = ?) ORDER BY call_id IS NULL LIMIT 1"""
 
 
-async def select(turn: Turn, where: str, *values: object) -> list[Offer]:
-    rows = await turn.db.all(f"SELECT {_COLUMNS.selected()} FROM offers WHERE {where}", *values)
+async def select(tx: Transaction, where: str, *values: object) -> list[Offer]:
+    rows = await tx.db.all(f"SELECT {_COLUMNS.selected()} FROM offers WHERE {where}", *values)
     return [_COLUMNS.read(row) for row in rows]
 
 
-async def by_id(turn: Turn, offer_id: int | None) -> Offer | None:
-    return next(iter(await select(turn, "id = ?", offer_id)), None)
+async def by_id(tx: Transaction, offer_id: int | None) -> Offer | None:
+    return next(iter(await select(tx, "id = ?", offer_id)), None)
 
 
 async def waiting_for(
-    turn: Turn, player_id: int | None, channel_id: int, call: Prompt | None
+    tx: Transaction, player_id: int | None, channel_id: int, call: Prompt | None
 ) -> Offer | None:
     """The offer that this player's roll here would use."""
-    found = await select(turn, _FOR_A_ROLL, player_id, channel_id, call.id if call else None)
+    found = await select(tx, _FOR_A_ROLL, player_id, channel_id, call.id if call else None)
     return next(iter(found), None)
 
 
-async def use(turn: Turn, player_id: int, channel_id: int, call: Prompt | None) -> Offer | None:
+async def use(
+    tx: Transaction, player_id: int, channel_id: int, call: Prompt | None
+) -> Offer | None:
     """Close and return the offer that `waiting_for` would find."""
-    rows = await turn.db.write(
+    rows = await tx.db.write(
         f"""UPDATE offers SET status = 'used' WHERE id = (SELECT id FROM offers WHERE {_FOR_A_ROLL})
             RETURNING {_COLUMNS.selected()}""",
         *(player_id, channel_id, call.id if call else None),
     )
     for used in map(_COLUMNS.read, rows):
-        turn.touched(used.id)
+        tx.touched(used.id)
         return used
     return None
 
 
-async def may_ping(turn: Turn, helper: Actor, player_id: int) -> bool:
+async def may_ping(tx: Transaction, helper: Actor, player_id: int) -> bool:
     """One helper's offers alert a player at most once an hour."""
     where = "helper_id = ? AND +player_id = ? AND pinged_at > ?"
-    if await select(turn, where, helper.id, player_id, turn.now - HOUR):
+    if await select(tx, where, helper.id, player_id, tx.now - HOUR):
         return False
-    return player_id not in await opening.tired_of(turn, helper)
+    return player_id not in await opening.tired_of(tx, helper)
 
 
-async def store(turn: Turn, made: Offer) -> None:
-    await turn.db.insert("offers", _COLUMNS.row(made))
+async def store(tx: Transaction, made: Offer) -> None:
+    await tx.db.insert("offers", _COLUMNS.row(made))
     # Closing an offer leaves this timer to find nothing to do, which saves the roll a statement.
-    due_at, held_at = turn.now + _LIFETIME, turn.now if made.paused else None
+    due_at, held_at = tx.now + _LIFETIME, tx.now if made.paused else None
     await timers.start(
-        turn, Timer(made.id, Chore.LAPSE_OFFER, due_at, made.game_id, made.home_id, held_at)
+        tx, Timer(made.id, Chore.LAPSE_OFFER, due_at, made.game_id, made.home_id, held_at)
     )
 
 
-async def close(turn: Turn, made: Offer, status: OfferStatus) -> None:
-    await turn.db.update("offers", made.id, status=status)
-    call = await rounds.by_id(turn, made.call_id)
-    turn.touched(call.id if call and call.quiet else made.id)
+async def close(tx: Transaction, made: Offer, status: OfferStatus) -> None:
+    await tx.db.update("offers", made.id, status=status)
+    call = await rounds.by_id(tx, made.call_id)
+    tx.touched(call.id if call and call.quiet else made.id)
 
 
-async def is_helping(turn: Turn, call: Prompt, helper_id: int | None, *, but: int = 0) -> bool:
+async def is_helping(tx: Transaction, call: Prompt, helper_id: int | None, *, but: int = 0) -> bool:
     """Whether someone has an offer open in a call, or helped with a test there other than `but`."""
     theirs, ids = "call_id = ? AND +helper_id = ?", (call.id, helper_id)
     return bool(
-        await select(turn, f"{theirs} AND +status = 'open'", *ids)
-        or await tests.select(turn, f"{theirs} AND NOT void AND +id <> ?", *ids, but)
+        await select(tx, f"{theirs} AND +status = 'open'", *ids)
+        or await tests.select(tx, f"{theirs} AND NOT void AND +id <> ?", *ids, but)
     )
 
 
@@ -125,76 +127,76 @@ class Withdrawal(TypedDict):
     awaited_in: NotRequired[int]  # the call that now waits for the helper again
 
 
-async def withdraw(turn: Turn, actor: Actor, offer_id: int) -> Offer:
-    made = await by_id(turn, offer_id)
+async def withdraw(tx: Transaction, actor: Actor, offer_id: int) -> Offer:
+    made = await by_id(tx, offer_id)
     if made is None or made.guild_id != actor.guild_id or made.status is not OfferStatus.OPEN:
         raise Refusal("That offer is no longer open. `/wid assist` makes a new one.")
-    scope = await contexts.of(turn, actor)
+    scope = await contexts.of(tx, actor)
     if actor.id not in (made.player_id, made.helper_id) and not permissions.is_gm_of(scope, made):
         raise permissions.only_a_gm(scope, "Only a GM, the helper or the roller can withdraw this.")
-    await close(turn, made, OfferStatus.WITHDRAWN)
-    must_answer = await await_helper(turn, made)
+    await close(tx, made, OfferStatus.WITHDRAWN)
+    must_answer = await await_helper(tx, made)
     told = [made.helper_id]
-    if actor.id == made.helper_id and await may_ping(turn, actor, made.player_id):
-        await turn.db.update("offers", made.id, pinged_at=turn.now)
+    if actor.id == made.helper_id and await may_ping(tx, actor, made.player_id):
+        await tx.db.update("offers", made.id, pinged_at=tx.now)
         told = [made.player_id]
     facts = Withdrawal(by_id=actor.id, player_id=made.player_id, helper_id=made.helper_id)
     if must_answer and made.call_number:
         facts["awaited_in"] = made.call_number
-    call = await rounds.by_id(turn, made.call_id)
+    call = await rounds.by_id(tx, made.call_id)
     if not (call and call.quiet):
-        outbox.reply(turn, Kind.WITHDRAWAL, made, facts, pings=told)
+        outbox.reply(tx, Kind.WITHDRAWAL, made, facts, pings=told)
     elif must_answer and actor.id != made.helper_id:  # otherwise its card says all that is needed
-        outbox.reply(turn, Kind.WITHDRAWAL, call, facts, pings=told)
+        outbox.reply(tx, Kind.WITHDRAWAL, call, facts, pings=told)
     return replace(made, status=OfferStatus.WITHDRAWN)
 
 
-async def await_helper(turn: Turn, withdrawn: Offer) -> bool:
+async def await_helper(tx: Transaction, withdrawn: Offer) -> bool:
     """Wait again for a helper whose answer was this offer. Returns whether it was."""
-    call = await rounds.by_id(turn, withdrawn.call_id)
+    call = await rounds.by_id(tx, withdrawn.call_id)
     seat = call.seat_of(withdrawn.helper_id) if call and call.is_open else None
     if call is None or seat is None or seat.state is not SeatState.ASSISTED:
         return False
-    turn.touched(call.id)
-    if await is_helping(turn, call, withdrawn.helper_id):
+    tx.touched(call.id)
+    if await is_helping(tx, call, withdrawn.helper_id):
         return False
     seats = [replace(seat, state=SeatState.AWAITED)]
-    await stalls.wait_on(turn, await rounds.reseat(turn, call, seats))
+    await stalls.wait_on(tx, await rounds.reseat(tx, call, seats))
     return True
 
 
-async def lapse_with(turn: Turn, call: Prompt) -> None:
-    await _lapse(turn, "call_id = ?", call.id)
+async def lapse_with(tx: Transaction, call: Prompt) -> None:
+    await _lapse(tx, "call_id = ?", call.id)
 
 
-async def lapse_for(turn: Turn, call: Prompt, player_id: int | None) -> None:
+async def lapse_for(tx: Transaction, call: Prompt, player_id: int | None) -> None:
     """For a player who is not going to roll in a call."""
-    await _lapse(turn, "call_id = ? AND +player_id = ?", call.id, player_id)
+    await _lapse(tx, "call_id = ? AND +player_id = ?", call.id, player_id)
 
 
-async def lapse_in(turn: Turn, game_id: int, user_id: int | None = None) -> None:
+async def lapse_in(tx: Transaction, game_id: int, user_id: int | None = None) -> None:
     """All of a game's offers, or those to and from one person."""
     where = "game_id = ?1 AND (?2 IS NULL OR ?2 IN (+player_id, +helper_id))"
-    await _lapse(turn, where, game_id, user_id)
+    await _lapse(tx, where, game_id, user_id)
 
 
-async def expire(turn: Turn, offer_id: int) -> None:
-    await _lapse(turn, "id = ?", offer_id)
+async def expire(tx: Transaction, offer_id: int) -> None:
+    await _lapse(tx, "id = ?", offer_id)
 
 
-async def lapse_from(turn: Turn, character_id: int, *others: int) -> None:
+async def lapse_from(tx: Transaction, character_id: int, *others: int) -> None:
     """A character who is deleted or handed over is no longer the helper's to spend."""
-    await _lapse(turn, "character_id IN ?", [character_id, *others])
+    await _lapse(tx, "character_id IN ?", [character_id, *others])
 
 
-async def lapse_involving(turn: Turn, user_id: int) -> None:
-    await _lapse(turn, "(player_id = ?1 OR helper_id = ?1)", user_id)
+async def lapse_involving(tx: Transaction, user_id: int) -> None:
+    await _lapse(tx, "(player_id = ?1 OR helper_id = ?1)", user_id)
 
 
-async def _lapse(turn: Turn, where: str, *values: object) -> None:
-    for made in await select(turn, f"{where} AND status = 'open'", *values):
-        await close(turn, made, OfferStatus.LAPSED)
-        if made.call_number and await await_helper(turn, made):
+async def _lapse(tx: Transaction, where: str, *values: object) -> None:
+    for made in await select(tx, f"{where} AND status = 'open'", *values):
+        await close(tx, made, OfferStatus.LAPSED)
+        if made.call_number and await await_helper(tx, made):
             facts = Withdrawal(
                 by_id=None,
                 player_id=made.player_id,
@@ -202,29 +204,29 @@ async def _lapse(turn: Turn, where: str, *values: object) -> None:
                 awaited_in=made.call_number,
             )
             call = About(made.call_id or made.id, made.guild_id, made.channel_id)
-            outbox.reply(turn, Kind.WITHDRAWAL, call, facts, pings=[made.helper_id])
+            outbox.reply(tx, Kind.WITHDRAWAL, call, facts, pings=[made.helper_id])
 
 
-async def on(turn: Turn, event: events.Event) -> None:
+async def on(tx: Transaction, event: events.Event) -> None:
     """The life cycle of offers."""
     match event:
         case events.GameEnded(game_id):
-            await lapse_in(turn, game_id)
+            await lapse_in(tx, game_id)
         case events.PlayerLeft(game_id, player_id):
-            await lapse_in(turn, game_id, player_id)
+            await lapse_in(tx, game_id, player_id)
         case events.PlayerExcused(call_id, player_id):
-            if call := await rounds.by_id(turn, call_id):
-                await lapse_for(turn, call, player_id)
+            if call := await rounds.by_id(tx, call_id):
+                await lapse_for(tx, call, player_id)
         case events.PlayerForgotten(player_id):
-            await lapse_involving(turn, player_id)
+            await lapse_involving(tx, player_id)
         case events.SheetsDeleted(ids) | events.SheetsHandedOver(ids):
-            await lapse_from(turn, *ids)
+            await lapse_from(tx, *ids)
         case events.PauseChanged(game_id) | events.PlaceMoved(game_id=game_id):
-            game = await games.by_id(turn, game_id)
-            made = await select(turn, "game_id = ? AND status = 'open'", game_id)
-            turn.touched(*(it.id for it in made if it.paused != game.is_paused_in(it.home_id)))
+            game = await games.by_id(tx, game_id)
+            made = await select(tx, "game_id = ? AND status = 'open'", game_id)
+            tx.touched(*(it.id for it in made if it.paused != game.is_paused_in(it.home_id)))
         case events.PlaceLost(guild_id, place_id):
-            await _lapse(turn, "guild_id = ? AND ? IN (channel_id, home_id)", guild_id, place_id)
+            await _lapse(tx, "guild_id = ? AND ? IN (channel_id, home_id)", guild_id, place_id)
         case events.SheetsReturned() | events.CountersChanged():
             pass  # one that has lapsed stays so, and none names a counter
         case _:

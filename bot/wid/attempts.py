@@ -7,7 +7,7 @@ from bot import ledger
 from bot.characters import roster
 from bot.characters.sheet import Character
 from bot.core.messages import Kind
-from bot.core.transaction import Actor, Turn, new_id
+from bot.core.transaction import Actor, Transaction, new_id
 from bot.games import members, servers
 from bot.games.games import Game
 from bot.ledger import Cause
@@ -42,33 +42,33 @@ class Attempt:
         return not self.absent and self.proxy_id is None
 
 
-async def roll(turn: Turn, venue: Actor | Prompt, attempt: Attempt) -> Result:
-    character, game = attempt.character, await roster.game_at(turn, venue)
-    offer = await assists.use(turn, character.player_id, venue.channel_id, attempt.call)
-    helper = await roster.by_id(turn, offer.character_id) if offer else None
-    result = await _throw_dice(turn, venue, game, attempt, helper)
+async def roll(tx: Transaction, venue: Actor | Prompt, attempt: Attempt) -> Result:
+    character, game = attempt.character, await roster.game_at(tx, venue)
+    offer = await assists.use(tx, character.player_id, venue.channel_id, attempt.call)
+    helper = await roster.by_id(tx, offer.character_id) if offer else None
+    result = await _throw_dice(tx, venue, game, attempt, helper)
     strain = result.score.strain
     result = gear.with_buttons(replace(result, strain_total=character.strain + strain))
-    if await tests.store(turn, result) and attempt.is_own:
-        await gear_buttons.end_before(turn, result)
-    costs = [ledger.cost(turn, character, strain, Cause.TEST, result.number)]
+    if await tests.store(tx, result) and attempt.is_own:
+        await gear_buttons.end_before(tx, result)
+    costs = [ledger.cost(tx, character, strain, Cause.TEST, result.number)]
     warned = game.to_warn(character.strain, result.strain_total)
     if helper:
-        costs.append(ledger.cost(turn, helper, wid.HELPER_STRAIN, Cause.ASSIST, result.number))
+        costs.append(ledger.cost(tx, helper, wid.HELPER_STRAIN, Cause.ASSIST, result.number))
         warned += game.to_warn(helper.strain, result.helper_total)
-    await ledger.record(turn, *costs)
+    await ledger.record(tx, *costs)
     pings = [*([] if attempt.is_own else [character.player_id]), *([] if attempt.call else warned)]
-    pings = [*await members.reachable(turn, venue, pings), *filter(None, [result.helper_id])]
-    driver.publish(turn, attempt.call, Kind.RESULT, result, pings=pings)
+    pings = [*await members.reachable(tx, venue, pings), *filter(None, [result.helper_id])]
+    driver.publish(tx, attempt.call, Kind.RESULT, result, pings=pings)
     return result
 
 
 async def _throw_dice(
-    turn: Turn, venue: Actor | Prompt, game: Game, attempt: Attempt, helper: Character | None
+    tx: Transaction, venue: Actor | Prompt, game: Game, attempt: Attempt, helper: Character | None
 ) -> Result:
     character, call = attempt.character, attempt.call
     seat = call.seat_of(character.player_id) if call else None
-    number, _ = await servers.take_number(turn, venue.guild_id)
+    number, _ = await servers.take_number(tx, venue.guild_id)
     return Result(
         id=attempt.id,
         guild_id=venue.guild_id,
@@ -77,7 +77,7 @@ async def _throw_dice(
         channel_id=venue.channel_id,
         home_id=venue.home_id,
         private=venue.private,
-        created_at=turn.now,
+        created_at=tx.now,
         player_id=character.player_id,
         character_id=character.id,
         name=character.name,
@@ -86,7 +86,7 @@ async def _throw_dice(
         hits_needed=attempt.ask.hits_needed,
         harmless=attempt.ask.harmless,
         reason=attempt.ask.reason,
-        dice=tuple(turn.roll(wid.SIDES) for _ in range(wid.pool_size(assisted=bool(helper)))),
+        dice=tuple(tx.roll(wid.SIDES) for _ in range(wid.pool_size(assisted=bool(helper)))),
         expertise=character.expertise,
         item=character.item,
         second_item=character.second_item,

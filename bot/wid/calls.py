@@ -10,7 +10,7 @@ from bot.core.durations import MINUTE
 from bot.core.errors import Refusal
 from bot.core.messages import Kind
 from bot.core.timers import Chore
-from bot.core.transaction import FORGOTTEN, Actor, Person, Turn
+from bot.core.transaction import FORGOTTEN, Actor, Person, Transaction
 from bot.counters import counters
 from bot.games import contexts, games, parties, permissions
 from bot.games.parties import PartyForm
@@ -111,7 +111,7 @@ class Standing:
 
 
 async def call(
-    turn: Turn,
+    tx: Transaction,
     actor: Actor,
     party: Sequence[Person],
     ask: Ask,
@@ -122,13 +122,13 @@ async def call(
     danger_id: int | None = None,
 ) -> None:
     # There is none if it has since been removed or overcome.
-    danger = [each for each in await counters.by_ids(turn, [danger_id]) if each.stands]
-    await counters.make_known(turn, actor, danger)
+    danger = [each for each in await counters.by_ids(tx, [danger_id]) if each.stands]
+    await counters.make_known(tx, actor, danger)
     made = await driver.open_round(
-        turn,
+        tx,
         actor,
         "call",
-        await driver.seats_for(turn, actor, party),
+        await driver.seats_for(tx, actor, party),
         after=after,
         quiet=quiet,
         terms={
@@ -141,13 +141,13 @@ async def call(
         danger_id=danger[0].id if danger else None,
         danger_name=danger[0].name if danger else "",
     )
-    pings = opening.to_alert(turn, made, made.seats)
-    outbox.post_card(turn, Kind.CALL, made, pings=pings, state=Standing(made, {}))
-    await stalls.check(turn, made)
+    pings = opening.to_alert(tx, made, made.seats)
+    outbox.post_card(tx, Kind.CALL, made, pings=pings, state=Standing(made, {}))
+    await stalls.check(tx, made)
 
 
 async def again(
-    turn: Turn,
+    tx: Transaction,
     actor: Actor,
     call_id: int,
     party: Sequence[Person] = (),
@@ -155,18 +155,16 @@ async def again(
     quiet: bool | None = None,
 ) -> None:
     """Settle a round and call the next. Whatever a form has not changed stays as it was."""
-    last, party = await driver.go_again(turn, actor, call_id, Kind.ALL_IN, "/wid call", party)
-    await gear_buttons.settle(turn, last.id)
+    last, party = await driver.go_again(tx, actor, call_id, Kind.ALL_IN, "/wid call", party)
+    await gear_buttons.settle(tx, last.id)
     ask = ask or Ask.of(last)
-    await call(
-        turn, actor, party, ask, last.span, after=last, quiet=quiet, danger_id=last.danger_id
-    )
+    await call(tx, actor, party, ask, last.span, after=last, quiet=quiet, danger_id=last.danger_id)
 
 
-async def settle(turn: Turn, actor: Actor, call_id: int) -> None:
+async def settle(tx: Transaction, actor: Actor, call_id: int) -> None:
     """End a round's gear buttons, so that what the GM narrates stays true."""
-    made = await rounds.clicked(turn, call_id, actor.guild_id)
-    scope = await contexts.of(turn, actor)
+    made = await rounds.clicked(tx, call_id, actor.guild_id)
+    scope = await contexts.of(tx, actor)
     if not permissions.may_steer(scope, made):
         raise permissions.only_a_gm(
             scope, "Only a GM or its caller can settle #{number}.", number=made.number
@@ -176,31 +174,31 @@ async def settle(turn: Turn, actor: Actor, call_id: int) -> None:
         raise Refusal(
             "#{number} is open again. Settle it from its next summary.", number=made.number
         )
-    await gear_buttons.settle(turn, made.id)
-    turn.touched(made.id, kind=Kind.ALL_IN)
+    await gear_buttons.settle(tx, made.id)
+    tx.touched(made.id, kind=Kind.ALL_IN)
 
 
 async def begin_for_party(
-    turn: Turn, actor: Actor, ask: Ask, deadline: Deadline, danger_id: int | None = None
+    tx: Transaction, actor: Actor, ask: Ask, deadline: Deadline, danger_id: int | None = None
 ) -> PartyForm:
-    await opening.require_room(turn, actor)
+    await opening.require_room(tx, actor)
     options = {"ask": vars(ask), "deadline": deadline, "danger_id": danger_id}
-    return await parties.form(turn, actor, options)
+    return await parties.form(tx, actor, options)
 
 
 async def call_party(
-    turn: Turn, actor: Actor, draft_id: int, party: Sequence[Person], quiet: bool | None = None
+    tx: Transaction, actor: Actor, draft_id: int, party: Sequence[Person], quiet: bool | None = None
 ) -> None:
-    options = await pending_forms.take(turn, actor, draft_id)
-    await call(turn, actor, party, Ask.typed(**options.pop("ask")), quiet=quiet, **options)
-    await parties.remember(turn, actor, party)
+    options = await pending_forms.take(tx, actor, draft_id)
+    await call(tx, actor, party, Ask.typed(**options.pop("ask")), quiet=quiet, **options)
+    await parties.remember(tx, actor, party)
 
 
-async def standing(turn: Turn, call_id: int | None) -> Standing | None:
-    made = await rounds.by_id(turn, call_id)
+async def standing(tx: Transaction, call_id: int | None) -> Standing | None:
+    made = await rounds.by_id(tx, call_id)
     if made is None:
         return None
-    rolled = await _rolled(turn, made)
+    rolled = await _rolled(tx, made)
     is_offered = made.is_open and (
         made.quiet or any(seat.state is SeatState.ASSISTED for seat in made.seats)
     )
@@ -208,57 +206,57 @@ async def standing(turn: Turn, call_id: int | None) -> Standing | None:
         made,
         {each.player_id: each for each in rolled if each.player_id != FORGOTTEN},
         [each for each in rolled if each.player_id == FORGOTTEN],
-        offers=await assists.select(turn, _OPEN_OFFERS, made.id) if is_offered else (),
+        offers=await assists.select(tx, _OPEN_OFFERS, made.id) if is_offered else (),
     )
 
 
-async def _rolled(turn: Turn, made: Prompt) -> list[Result]:
-    return await tests.select(turn, "call_id = ? AND NOT void", made.id)
+async def _rolled(tx: Transaction, made: Prompt) -> list[Result]:
+    return await tests.select(tx, "call_id = ? AND NOT void", made.id)
 
 
-async def summary(turn: Turn, call_id: int | None, ending: int | None) -> Standing | None:
+async def summary(tx: Transaction, call_id: int | None, ending: int | None) -> Standing | None:
     """A call's standing, with the totals that its round left."""
-    found = await standing(turn, call_id)
+    found = await standing(tx, call_id)
     return found and replace(found, totals=totals.read_record(found.call, ending, found.names))
 
 
-async def fill(turn: Turn, made: Prompt, seats: Sequence[Seat]) -> None:
+async def fill(tx: Transaction, made: Prompt, seats: Sequence[Seat]) -> None:
     """Note who is in. When that is everyone, the caller is told."""
-    await review(turn, await driver.answer(turn, made, seats))
+    await review(tx, await driver.answer(tx, made, seats))
 
 
-async def review(turn: Turn, made: Prompt) -> None:
+async def review(tx: Transaction, made: Prompt) -> None:
     """Sum up an open call, unless it still waits on someone or, briefly, on their gear."""
     if made.awaited:
-        await stalls.wait_on(turn, made)
+        await stalls.wait_on(tx, made)
         return
-    rolled = await _rolled(turn, made)
-    if any(each.is_provisional for each in rolled) and await _waits_for_gear(turn, made, rolled):
-        await rounds.redraw(turn, made)
+    rolled = await _rolled(tx, made)
+    if any(each.is_provisional for each in rolled) and await _waits_for_gear(tx, made, rolled):
+        await rounds.redraw(tx, made)
     else:
-        await sum_up(turn, made, rolled)
+        await sum_up(tx, made, rolled)
 
 
-async def _waits_for_gear(turn: Turn, made: Prompt, rolled: list[Result]) -> bool:
+async def _waits_for_gear(tx: Transaction, made: Prompt, rolled: list[Result]) -> bool:
     """Start the wait from the last roll, unless that is too long ago. True while it lasts."""
-    now = made.held_at or turn.now  # a paused game's time stands still
+    now = made.held_at or tx.now  # a paused game's time stands still
     due = min(now, max(each.created_at for each in rolled)) + GEAR_WAIT
     if due > now:
-        await timers.start(turn, made.timer(Chore.SUM_UP, due))
-    return due > now or await timers.is_set(turn, made.id, Chore.SUM_UP)
+        await timers.start(tx, made.timer(Chore.SUM_UP, due))
+    return due > now or await timers.is_set(tx, made.id, Chore.SUM_UP)
 
 
-async def stop_waiting_for_gear(turn: Turn, call_id: int) -> None:
+async def stop_waiting_for_gear(tx: Transaction, call_id: int) -> None:
     """Sum up a call whose wait for gear has run out, or that has no gear left to wait for."""
-    made = await rounds.by_id(turn, call_id)
+    made = await rounds.by_id(tx, call_id)
     if made and made.is_open and not made.awaited:
-        await review(turn, made)
+        await review(tx, made)
 
 
-async def sum_up(turn: Turn, made: Prompt, rolled: Sequence[Result] = ()) -> None:
-    rolled = rolled or await _rolled(turn, made)
+async def sum_up(tx: Transaction, made: Prompt, rolled: Sequence[Result] = ()) -> None:
+    rolled = rolled or await _rolled(tx, made)
     await driver.sum_up(
-        turn,
+        tx,
         made,
         Kind.ALL_IN,
         others=[each.helper_character_id for each in rolled],
@@ -266,31 +264,31 @@ async def sum_up(turn: Turn, made: Prompt, rolled: Sequence[Result] = ()) -> Non
         # With no result of their own to alert them, the absent would not know to use their gear.
         pings=[it.player_id for it in rolled if made.quiet and it.absent and it.is_provisional],
     )
-    await assists.lapse_with(turn, made)
+    await assists.lapse_with(tx, made)
 
 
-async def reopen_place(turn: Turn, voided: Result) -> bool:
+async def reopen_place(tx: Transaction, voided: Result) -> bool:
     """Ask again for a voided test, unless its call or its player has gone."""
-    made = await rounds.by_id(turn, voided.call_id)
+    made = await rounds.by_id(tx, voided.call_id)
     seat = made.seat_of(voided.player_id) if made and voided.player_id != FORGOTTEN else None
     if made is None or seat is None or not (made.is_open or made.may_reopen):
         return False
-    game = await games.by_id(turn, made.game_id)
+    game = await games.by_id(tx, made.game_id)
     if seat.player_id in game.gone:
         return False
     seats = [seat]
-    if voided.helper_id not in game.gone and (helper := await _only_helped(turn, made, voided)):
+    if voided.helper_id not in game.gone and (helper := await _only_helped(tx, made, voided)):
         seats.append(helper)
-    await rounds.reseat(turn, made, [replace(each, state=SeatState.AWAITED) for each in seats])
+    await rounds.reseat(tx, made, [replace(each, state=SeatState.AWAITED) for each in seats])
     if not made.is_open:
-        await opening.reopen(turn, made)
-    await roster.recast(turn, made.guild_id, outbox.people(each.player_id for each in seats))
+        await opening.reopen(tx, made)
+    await roster.recast(tx, made.guild_id, outbox.people(each.player_id for each in seats))
     return True
 
 
-async def _only_helped(turn: Turn, made: Prompt, voided: Result) -> Seat | None:
+async def _only_helped(tx: Transaction, made: Prompt, voided: Result) -> Seat | None:
     """The seat of a test's helper, if helping with it was their whole answer to the call."""
     seat = made.seat_of(voided.helper_id) if voided.helper_id else None
     if seat is None or seat.state is not SeatState.ASSISTED:
         return None
-    return None if await assists.is_helping(turn, made, seat.player_id, but=voided.id) else seat
+    return None if await assists.is_helping(tx, made, seat.player_id, but=voided.id) else seat

@@ -6,7 +6,7 @@ from bot import ledger
 from bot.core import text
 from bot.core.errors import Refusal
 from bot.core.events import CountersChanged
-from bot.core.transaction import Actor, Turn
+from bot.core.transaction import Actor, Transaction
 from bot.counters import counters, editing
 from bot.counters.counters import Counter
 from bot.games import contexts, permissions
@@ -23,11 +23,11 @@ class Applied:
     overridden: bool  # whether a later change by hand left the hits nothing to move
 
 
-async def named(turn: Turn, actor: Actor, name: str) -> int:
+async def named(tx: Transaction, actor: Actor, name: str) -> int:
     """The id of the counter that a call's `danger` names."""
-    scope = await contexts.of(turn, actor)
+    scope = await contexts.of(tx, actor)
     permissions.require_gm(scope, "Only a GM can call against a Danger. Leave out `danger`.")
-    name, usable = text.shortened(text.one_line(name)), await counters.usable(turn, actor)
+    name, usable = text.shortened(text.one_line(name)), await counters.usable(tx, actor)
     found = counters.called(name, usable)
     if not found:
         counters.refuse_misspelt(name, usable)
@@ -45,30 +45,30 @@ async def named(turn: Turn, actor: Actor, name: str) -> int:
     return found[0].id
 
 
-async def apply(turn: Turn, actor: Actor, call_id: int, hits: int) -> Applied:
+async def apply(tx: Transaction, actor: Actor, call_id: int, hits: int) -> Applied:
     """Have a round's `hits` come off its Danger, and settle it."""
-    call = await rounds.clicked(turn, call_id, actor.guild_id)
-    scope = await contexts.of(turn, actor)
+    call = await rounds.clicked(tx, call_id, actor.guild_id)
+    scope = await contexts.of(tx, actor)
     if not permissions.is_gm_of(scope, call):
         raise permissions.only_a_gm(scope, "Only a GM can apply a round's hits. Ask one.")
-    await _require_due(turn, call, hits)
-    before = await _danger(turn, call)
+    await _require_due(tx, call, hits)
+    before = await _danger(tx, call)
     if call.applied is None:
         left = await ledger.move_points(
-            turn, "counters", before, Operation.REMOVE, hits, number=call.number
+            tx, "counters", before, Operation.REMOVE, hits, number=call.number
         )
         overridden = False
     else:
-        left = await ledger.correct_points(turn, "counters", before, call.number, hits)
-        overridden = await ledger.overridden_by_hand(turn, before.id, call.number)
+        left = await ledger.correct_points(tx, "counters", before, call.number, hits)
+        overridden = await ledger.overridden_by_hand(tx, before.id, call.number)
     after = replace(before, points=left)
     start, end = _in_its_round(call, before, after, hits)
-    await rounds.change(turn, call, applied=hits, record=totals.with_danger(call, start, end))
-    await gear_buttons.settle(turn, call.id)
-    turn.touched(call.id, kind=driver.SUMMARIES[call.kind])
-    await turn.emit(CountersChanged(before.game_id, [before.id]))
+    await rounds.change(tx, call, applied=hits, record=totals.with_danger(call, start, end))
+    await gear_buttons.settle(tx, call.id)
+    tx.touched(call.id, kind=driver.SUMMARIES[call.kind])
+    await tx.emit(CountersChanged(before.game_id, [before.id]))
     if not after.hidden and after not in (before, end):  # a summary keeps its own round's figures
-        editing.tell(turn, actor, "changed", [(before, after)])
+        editing.tell(tx, actor, "changed", [(before, after)])
     return Applied(before, after, overridden)
 
 
@@ -86,9 +86,9 @@ def _in_its_round(
     return replace(before, points=told.danger_before), replace(after, points=left, hidden=hidden)
 
 
-async def _require_due(turn: Turn, call: Prompt, hits: int) -> None:
+async def _require_due(tx: Transaction, call: Prompt, hits: int) -> None:
     call.require_live_game()
-    standing = await calls.standing(turn, call.id)
+    standing = await calls.standing(tx, call.id)
     if call.status is not Status.DONE or standing is None or standing.hits != hits:
         raise Refusal(
             "The hits of #{number} have changed since. Use the button on its latest summary.",
@@ -101,8 +101,8 @@ async def _require_due(turn: Turn, call: Prompt, hits: int) -> None:
         )
 
 
-async def _danger(turn: Turn, call: Prompt) -> Counter:
-    for counter in await counters.by_ids(turn, [call.danger_id]):
+async def _danger(tx: Transaction, call: Prompt) -> Counter:
+    for counter in await counters.by_ids(tx, [call.danger_id]):
         return counter
     raise Refusal(
         "The Danger of #{number} has been removed, so its hits move nothing. "

@@ -6,7 +6,7 @@ from bot.characters import editing, roster
 from bot.characters.editing import Edit
 from bot.core import text
 from bot.core.errors import Refusal
-from bot.core.transaction import Actor, Turn
+from bot.core.transaction import Actor, Transaction
 from bot.rounds import rounds
 from bot.rules.wid import Attribute
 from bot.wid import rolling
@@ -14,7 +14,7 @@ from bot.wid.tests import Result
 
 
 async def roll(
-    turn: Turn,
+    tx: Transaction,
     actor: Actor,
     call_id: int,
     attribute: Attribute | None,
@@ -26,40 +26,43 @@ async def roll(
     `character_id` is the sheet that lacks ranks, or 0 for a new one. Returns the test, if one was
     rolled, and whether its round is quiet.
     """
-    call = await rounds.clicked(turn, call_id, actor.guild_id)
+    call = await rounds.clicked(tx, call_id, actor.guild_id)
     seat = call.seat_of(actor.id)
     is_wanted = call.is_open and seat is not None and seat.may_answer
     actor = call.acted_on_by(actor) if is_wanted else actor
-    name = await _save(turn, actor, character_id, sheet)
+    name = await _save(tx, actor, character_id, sheet)
     if not is_wanted:
         return None, False
-    character = await roster.own(turn, actor, name)
-    return await rolling.answer_call(turn, actor, call_id, character.id, attribute), bool(
-        call.quiet
-    )
+    character = await roster.own(tx, actor, name)
+    return await rolling.answer_call(tx, actor, call_id, character.id, attribute), bool(call.quiet)
 
 
 async def roll_for_post(
-    turn: Turn, actor: Actor, post_id: int, attribute: Attribute, character_id: int, sheet: Edit
+    tx: Transaction,
+    actor: Actor,
+    post_id: int,
+    attribute: Attribute,
+    character_id: int,
+    sheet: Edit,
 ) -> tuple[Result | None, bool]:
     """As `roll`, where no call asked for it."""
-    character = await roster.own(turn, actor, await _save(turn, actor, character_id, sheet))
-    return await rolling.for_post(turn, actor, post_id, attribute, character.id), turn.discreet
+    character = await roster.own(tx, actor, await _save(tx, actor, character_id, sheet))
+    return await rolling.for_post(tx, actor, post_id, attribute, character.id), tx.discreet
 
 
-async def _save(turn: Turn, actor: Actor, character_id: int, sheet: Edit) -> str:
+async def _save(tx: Transaction, actor: Actor, character_id: int, sheet: Edit) -> str:
     """Returns the character's name."""
     if sheet.best == sheet.worst:
         raise Refusal("Your best and worst attributes must differ. Choose two different ones.")
     if not character_id:
         # The same form may already have been sent for another call.
-        own = await roster.listed(turn, actor.guild_id, actor.id)
+        own = await roster.listed(tx, actor.guild_id, actor.id)
         if not any(editing.changes_nothing(each, sheet) for each in own):
-            await editing.create(turn, actor, sheet)
+            await editing.create(tx, actor, sheet)
         return text.one_line(sheet.name or "")
-    unranked = await roster.by_id(turn, character_id)
+    unranked = await roster.by_id(tx, character_id)
     if unranked is None or unranked.player_id != actor.id:
         raise Refusal("That character is no longer yours. Tap the card again.")
     if not unranked.ranked:
-        await editing.change(turn, actor, unranked.name, replace(sheet, name=None))
+        await editing.change(tx, actor, unranked.name, replace(sheet, name=None))
     return unranked.name

@@ -6,7 +6,7 @@ from typing import assert_never
 
 from bot.core import events
 from bot.core.errors import Mention, Refusal
-from bot.core.transaction import Actor, Turn
+from bot.core.transaction import Actor, Transaction
 from bot.games import contexts
 from bot.ledger import Cause
 from bot.rounds import rounds
@@ -71,9 +71,9 @@ def _could_improve(result: Result) -> bool:
     return (not now.success or now.strain > 0) and result.score_with(everything).merit > now.merit
 
 
-async def choose(turn: Turn, actor: Actor, test_id: int, gear: Gear) -> Result:
+async def choose(tx: Transaction, actor: Actor, test_id: int, gear: Gear) -> Result:
     """A button names all the gear it wants in use, so a second click changes nothing."""
-    result = await _own_and_open(turn, actor, test_id)
+    result = await _own_and_open(tx, actor, test_id)
     if (gear ^ result.gear) & result.ruled:
         raise Refusal(
             "A GM has ruled on that gear in #{number}. Its card shows what is left to choose.",
@@ -84,29 +84,29 @@ async def choose(turn: Turn, actor: Actor, test_id: int, gear: Gear) -> Result:
             "That's already how #{number} stands. There's nothing more to do.", number=result.number
         )
     after = with_buttons(replace(result, gear=gear))
-    return await rescoring.rescore(turn, actor, result, after, Cause.GEAR)
+    return await rescoring.rescore(tx, actor, result, after, Cause.GEAR)
 
 
-async def keep(turn: Turn, actor: Actor, test_id: int) -> Result:
+async def keep(tx: Transaction, actor: Actor, test_id: int) -> Result:
     """Keep it: the result is final as it stands, so its round need not wait for it."""
-    result = await _own_and_open(turn, actor, test_id)
-    await turn.db.update("tests", result.id, settled=True)
-    await gear_buttons.mark(turn, [result], False)
-    if (call := await rounds.by_id(turn, result.call_id)) and call.is_open:
-        await calls.review(turn, call)
+    result = await _own_and_open(tx, actor, test_id)
+    await tx.db.update("tests", result.id, settled=True)
+    await gear_buttons.mark(tx, [result], False)
+    if (call := await rounds.by_id(tx, result.call_id)) and call.is_open:
+        await calls.review(tx, call)
     return replace(result, settled=True, has_buttons=False)
 
 
-async def revive(turn: Turn, character_id: int | None) -> None:
+async def revive(tx: Transaction, character_id: int | None) -> None:
     """Give back buttons that work again, because a later test is void or the sheet is back."""
     where = "character_id = ? ORDER BY number DESC LIMIT ?"
-    latest = await tests.select(turn, where, character_id, _MOST_REVIVED)
+    latest = await tests.select(tx, where, character_id, _MOST_REVIVED)
     revived = [each for each in latest if not each.has_buttons and with_buttons(each).has_buttons]
-    await gear_buttons.mark(turn, revived, True)
+    await gear_buttons.mark(tx, revived, True)
 
 
-async def _own_and_open(turn: Turn, actor: Actor, test_id: int) -> Result:
-    result = await tests.by_id(turn, test_id)
+async def _own_and_open(tx: Transaction, actor: Actor, test_id: int) -> Result:
+    result = await tests.by_id(tx, test_id)
     if result is None or result.guild_id != actor.guild_id:
         raise Refusal("I no longer have that test. `/game log` shows this channel's results.")
     if actor.id not in (result.player_id, result.proxy_id):
@@ -117,7 +117,7 @@ async def _own_and_open(turn: Turn, actor: Actor, test_id: int) -> Result:
         )
     if not result.gear_is_open:
         raise _closed(result)
-    await contexts.note_names(turn, actor)
+    await contexts.note_names(tx, actor)
     return result
 
 
@@ -140,21 +140,21 @@ def _closed(result: Result) -> Refusal:
     )
 
 
-async def on(turn: Turn, event: events.Event) -> None:
+async def on(tx: Transaction, event: events.Event) -> None:
     """The life cycle of gear buttons, and of the wait for them."""
     theirs = "character_id IN (SELECT id FROM characters WHERE player_id = ?)"
     match event:
         case events.GameEnded(game_id):
-            await gear_buttons.end(turn, "game_id = ?", game_id)
+            await gear_buttons.end(tx, "game_id = ?", game_id)
         case events.PlayerLeft(game_id, player_id):
-            await gear_buttons.end(turn, f"{theirs} AND +game_id = ?", player_id, game_id)
+            await gear_buttons.end(tx, f"{theirs} AND +game_id = ?", player_id, game_id)
         case events.PlayerForgotten(player_id):
-            await gear_buttons.end(turn, theirs, player_id)
+            await gear_buttons.end(tx, theirs, player_id)
         case events.SheetsDeleted(ids) | events.SheetsHandedOver(ids):
-            await gear_buttons.end_for(turn, ids)
+            await gear_buttons.end_for(tx, ids)
         case events.SheetsReturned(ids):
             for character_id in ids[:_MOST_SHEETS_REVIVED]:
-                await revive(turn, character_id)
+                await revive(tx, character_id)
         case (
             events.PauseChanged()
             | events.PlayerExcused()

@@ -8,7 +8,7 @@ from bot.characters import roster
 from bot.characters.sheet import Character
 from bot.core import outbox
 from bot.core.messages import Kind
-from bot.core.transaction import FORGOTTEN_NAME, Actor, Turn
+from bot.core.transaction import FORGOTTEN_NAME, Actor, Transaction
 from bot.games import games, members
 from bot.ledger import Cause, Shift
 from bot.rounds import driver, rounds
@@ -82,7 +82,7 @@ def _outcome(result: Result) -> Outcome:
 
 
 async def rescore(
-    turn: Turn,
+    tx: Transaction,
     actor: Actor,
     before: Result,
     after: Result,
@@ -94,18 +94,18 @@ async def rescore(
 
     Gear that is used before its round's summary is not announced: the summary will tell it.
     """
-    call = await rounds.by_id(turn, before.call_id) if before.call_id else None
+    call = await rounds.by_id(tx, before.call_id) if before.call_id else None
     in_round = call is not None and call.is_open
     is_news = after.void or (not in_round and _turns_the_story(before, after, cause))
     if is_news and cause is Cause.GEAR:
         after = replace(after, flipped=True)
-    moved = await _correct_strain(turn, actor, after, cause)
-    after = await _store(turn, before, after, moved)
-    driver.touched(turn, call)
+    moved = await _correct_strain(tx, actor, after, cause)
+    after = await _store(tx, before, after, moved)
+    driver.touched(tx, call)
     if call and not in_round:
-        await _correct_record(turn, call, before, after, moved)
+        await _correct_record(tx, call, before, after, moved)
     if not (in_round and cause is Cause.GEAR):
-        readers = await _readers(turn, before, moved, cause, is_news)
+        readers = await _readers(tx, before, moved, cause, is_news)
         facts = Correction(
             cause=cause,
             by_id=actor.id,
@@ -115,7 +115,7 @@ async def rescore(
             after=None if after.void else _outcome(after),
             shifts=list(moved.shifts.values()),
             strain_alert=before.strain_alert,
-            told=outbox.people(await members.reachable(turn, before, readers), but=[actor.id]),
+            told=outbox.people(await members.reachable(tx, before, readers), but=[actor.id]),
             reopened=before.call_number if reopened else None,
             sheetless=moved.sheetless,
         )
@@ -129,21 +129,21 @@ async def rescore(
             facts["helper_is_awaited"] = bool(seat and seat.state is SeatState.AWAITED)
         # A roll that is wanted again is made on its call's card, so that is where the notice leads.
         subject = call if call and (reopened or call.quiet) else before
-        outbox.reply(turn, Kind.CORRECTION, subject, facts, pings=facts["told"])
+        outbox.reply(tx, Kind.CORRECTION, subject, facts, pings=facts["told"])
     if call and in_round:
-        await calls.review(turn, call)
+        await calls.review(tx, call)
     return after
 
 
 async def _correct_record(
-    turn: Turn, call: Prompt, before: Result, after: Result, moved: Moved
+    tx: Transaction, call: Prompt, before: Result, after: Result, moved: Moved
 ) -> None:
     costs = {before.helper_character_id: -wid.HELPER_STRAIN if after.void else 0}
     costs[before.character_id] = (0 if after.void else after.score.strain) - before.score.strain
     for id_, change in costs.items():
         shift = moved.shifts.get(id_)
         totals = (shift["before"], shift["after"]) if shift else None
-        await rounds_totals.correct_record(turn, call, id_, "strain", moved=totals, by=change)
+        await rounds_totals.correct_record(tx, call, id_, "strain", moved=totals, by=change)
 
 
 def _turns_the_story(before: Result, after: Result, cause: Cause) -> bool:
@@ -152,24 +152,24 @@ def _turns_the_story(before: Result, after: Result, cause: Cause) -> bool:
     return flips and not (cause is Cause.GEAR and before.flipped)
 
 
-async def _store(turn: Turn, before: Result, after: Result, moved: Moved) -> Result:
+async def _store(tx: Transaction, before: Result, after: Result, moved: Moved) -> Result:
     """Write the result with its new totals, and redraw each card that it outdates."""
     after = replace(
         after,
         strain_total=moved.totals.get(after.character_id, after.strain_total),
         helper_total=moved.totals.get(after.helper_character_id, after.helper_total),
     )
-    await turn.db.update("tests", before.id, **tests.COLUMNS.changes(before, after))
-    later = await _restate_totals(turn, before, moved)
-    turn.touched(before.id, *later)
+    await tx.db.update("tests", before.id, **tests.COLUMNS.changes(before, after))
+    later = await _restate_totals(tx, before, moved)
+    tx.touched(before.id, *later)
     return after
 
 
 async def _readers(
-    turn: Turn, test: Result, moved: Moved, cause: Cause, is_news: bool
+    tx: Transaction, test: Result, moved: Moved, cause: Cause, is_news: bool
 ) -> list[int]:
     """Whom a change alerts: the sheets' players, and whoever must narrate it."""
-    game = await games.by_id(turn, test.game_id)
+    game = await games.by_id(tx, test.game_id)
     told = [test.player_id, *(moved.sheets[id_].player_id for id_ in moved.shifts)]
     told += [test.helper_id] if test.helper_id and cause is Cause.VOID else []
     if test.caller_id is not None:
@@ -179,9 +179,9 @@ async def _readers(
     return told + [gm for each in shifts for gm in game.to_warn(each["before"], each["after"])]
 
 
-async def _correct_strain(turn: Turn, actor: Actor, test: Result, cause: Cause) -> Moved:
+async def _correct_strain(tx: Transaction, actor: Actor, test: Result, cause: Cause) -> Moved:
     """Make each sheet's strain what it would be, had the test always been as it now is."""
-    sheets = await roster.by_ids(turn, [test.character_id, test.helper_character_id])
+    sheets = await roster.by_ids(tx, [test.character_id, test.helper_character_id])
     costs = [(test.character_id, test.name, 0 if test.void else test.score.strain)]
     if test.void and test.assisted:
         costs.append((test.helper_character_id, test.helper_name or FORGOTTEN_NAME, 0))
@@ -190,7 +190,7 @@ async def _correct_strain(turn: Turn, actor: Actor, test: Result, cause: Cause) 
         shift = None
         if character := sheets.get(character_id):
             shift = await ledger.correct_strain(
-                turn, character, number=test.number, amount=amount, cause=cause, by_id=actor.id
+                tx, character, number=test.number, amount=amount, cause=cause, by_id=actor.id
             )
         if shift:
             shifts[character_id] = shift
@@ -199,12 +199,12 @@ async def _correct_strain(turn: Turn, actor: Actor, test: Result, cause: Cause) 
     return Moved(sheets, shifts, sheetless)
 
 
-async def _restate_totals(turn: Turn, corrected: Result, moved: Moved) -> list[int]:
+async def _restate_totals(tx: Transaction, corrected: Result, moved: Moved) -> list[int]:
     """Put right "Strain now" on the last test that each sheet took part in. Returns those tests."""
     restated = []
     for character_id, shift in moved.shifts.items():
         if shift["before"] != shift["after"]:
-            rows = await turn.db.write(
+            rows = await tx.db.write(
                 """UPDATE tests SET strain_total = iif(character_id = ?1, ?2, strain_total),
                                     helper_total = iif(character_id = ?1, helper_total, ?2)
                    WHERE guild_id = ?3 AND number > ?4 AND number = (

@@ -7,7 +7,7 @@ from bot.characters import rights, roster
 from bot.characters.sheet import Character
 from bot.core import outbox, pending_forms, text
 from bot.core.errors import Refusal
-from bot.core.transaction import Actor, Turn
+from bot.core.transaction import Actor, Transaction
 from bot.games import contexts, permissions
 from bot.i18n import tr
 from bot.rounds import away, posts, rounds
@@ -41,7 +41,7 @@ class NeedsSheet(Refusal):
 
 
 async def take_test(
-    turn: Turn,
+    tx: Transaction,
     actor: Actor,
     name: str | None,
     ask: Ask,
@@ -53,10 +53,10 @@ async def take_test(
 ) -> Result:
     """Roll now. If a call here wants this test of this character, this is its answer."""
     assert ask.attribute is not None
-    character = await rights.changeable(turn, actor, name)
+    character = await rights.changeable(tx, actor, name)
     attempt = Attempt(character, ask.attribute, ask, None, post_id=post_id)
-    actor, waiting = await _waiting_on(turn, actor, attempt)
-    await roster.require_in_game(turn, actor, character, named=name is not None)
+    actor, waiting = await _waiting_on(tx, actor, attempt)
+    await roster.require_in_game(tx, actor, character, named=name is not None)
     character.require_ranks()
     attempt = replace(attempt, gear=_declare(character, expertise, items))
     if character.player_id != actor.id:
@@ -66,21 +66,21 @@ async def take_test(
     if call := _answered(actor, attempt, waiting, answers.call_id if answers else 0):
         called = replace(Ask.of(call), reason=ask.reason or call.note)
         attempt = replace(attempt, ask=called, call=call, overruled=not called.has_terms_of(ask))
-    links = await _links(turn, actor, character, [each for each in waiting if each is not call])
-    return await _roll(turn, actor, replace(attempt, also_called=links))
+    links = await _links(tx, actor, character, [each for each in waiting if each is not call])
+    return await _roll(tx, actor, replace(attempt, also_called=links))
 
 
 async def take_test_as_answered(
-    turn: Turn, actor: Actor, ask: Ask, answers: Answers, *, expertise: bool
+    tx: Transaction, actor: Actor, ask: Ask, answers: Answers, *, expertise: bool
 ) -> Result:
     """Go on with a `take_test` that asked a question."""
-    if rolled := await tests.by_id(turn, answers.question_id):
+    if rolled := await tests.by_id(tx, answers.question_id):
         raise Refusal("You've already rolled that, as #{number}.", number=rolled.number)
-    typed = await pending_forms.take(turn, actor, answers.draft_id) if answers.draft_id else {}
+    typed = await pending_forms.take(tx, actor, answers.draft_id) if answers.draft_id else {}
     if answers.character_id:
-        await roster.answer(turn, actor, answers.character_id)
+        await roster.answer(tx, actor, answers.character_id)
     return await take_test(
-        turn,
+        tx,
         actor,
         typed.get("character"),
         replace(ask, reason=typed.get("reason", "")),
@@ -91,26 +91,28 @@ async def take_test_as_answered(
 
 
 async def for_post(
-    turn: Turn, actor: Actor, post_id: int, attribute: Attribute, character_id: int | None
+    tx: Transaction, actor: Actor, post_id: int, attribute: Attribute, character_id: int | None
 ) -> Result:
     """Roll a plain test for a post. `character_id` is the answer to "Which character?"."""
-    await posts.require_unrolled(turn, actor.id, post_id)
+    await posts.require_unrolled(tx, actor.id, post_id)
     if character_id:
-        await roster.answer(turn, actor, character_id)
-    character = await _called(turn, actor, None)
+        await roster.answer(tx, actor, character_id)
+    character = await _called(tx, actor, None)
     if not character.ranked:
         raise NeedsSheet(character)
     ask = Ask(attribute, 1, harmless=False, reason="")
-    return await take_test(turn, actor, None, ask, expertise=False, items=(), post_id=post_id)
+    return await take_test(tx, actor, None, ask, expertise=False, items=(), post_id=post_id)
 
 
-async def _waiting_on(turn: Turn, actor: Actor, attempt: Attempt) -> tuple[Actor, list[Prompt]]:
+async def _waiting_on(
+    tx: Transaction, actor: Actor, attempt: Attempt
+) -> tuple[Actor, list[Prompt]]:
     """The actor in a typed test's game, and the prompts there that its player may answer.
 
     That is this place's game, unless a GM's call here that wants the test is an earlier game's.
     """
-    game_id = (await roster.game_at(turn, actor)).id
-    found = await rounds.answerable(turn, attempt.character.player_id, game_id, actor.channel_id)
+    game_id = (await roster.game_at(tx, actor)).id
+    found = await rounds.answerable(tx, attempt.character.player_id, game_id, actor.channel_id)
     for each in found:
         if each.game_id != game_id and each.by_gm and _wants(each, actor, attempt):
             actor, game_id = each.acted_on_by(actor), each.game_id
@@ -153,7 +155,7 @@ def _awaits(prompt: Prompt, character: Character) -> bool:
 
 
 async def _links(
-    turn: Turn, actor: Actor, character: Character, others: list[Prompt]
+    tx: Transaction, actor: Actor, character: Character, others: list[Prompt]
 ) -> list[list[int]]:
     """Where the calls that still await a roller are, but for any in another, private, thread."""
     shown = [
@@ -164,61 +166,61 @@ async def _links(
         and (each.channel_id == actor.channel_id or not each.private)
     ]
     return [
-        [each.number, each.channel_id, await outbox.card_id(turn, each.id) or 0]
+        [each.number, each.channel_id, await outbox.card_id(tx, each.id) or 0]
         for each in shown[:_MOST_LINKED]
     ]
 
 
 async def answer_call(
-    turn: Turn,
+    tx: Transaction,
     actor: Actor,
     call_id: int,
     character_id: int | None,
     attribute: Attribute | None = None,
 ) -> Result:
     """Roll, or an attribute's button. `character_id` is the answer to "Which character?"."""
-    call, seat = await _own_seat(turn, actor, call_id)
+    call, seat = await _own_seat(tx, actor, call_id)
     actor, ask = call.acted_on_by(actor), Ask.of(call)
     if not (attribute := ask.attribute or attribute):
         raise Refusal(
             "#{number} lets you choose. Tap an attribute on its card.", number=call.number
         )
     if character_id:
-        character = await roster.answer(turn, actor, character_id)
+        character = await roster.answer(tx, actor, character_id)
     else:
-        character = await _called(turn, actor, seat)
-    await roster.require_in_game(turn, actor, character)
+        character = await _called(tx, actor, seat)
+    await roster.require_in_game(tx, actor, character)
     if not character.ranked:
         raise NeedsSheet(character)
-    return await _roll(turn, actor, Attempt(character, attribute, ask, call))
+    return await _roll(tx, actor, Attempt(character, attribute, ask, call))
 
 
-async def _called(turn: Turn, actor: Actor, seat: Seat | None) -> Character:
+async def _called(tx: Transaction, actor: Actor, seat: Seat | None) -> Character:
     """The character that a call's card names or, if it names none, the one who plays here."""
-    playing = (await contexts.of(turn, actor)).playing
+    playing = (await contexts.of(tx, actor)).playing
     if seat and seat.character_id and not (playing and playing.id == seat.character_id):
-        named = await roster.by_id(turn, seat.character_id)
+        named = await roster.by_id(tx, seat.character_id)
         if named and named.player_id == actor.id:
             return named
-    if not playing and not await roster.listed(turn, actor.guild_id, actor.id):
+    if not playing and not await roster.listed(tx, actor.guild_id, actor.id):
         raise NeedsSheet(None)
-    return await roster.own(turn, actor, None)
+    return await roster.own(tx, actor, None)
 
 
-async def pass_call(turn: Turn, actor: Actor, call_id: int) -> None:
+async def pass_call(tx: Transaction, actor: Actor, call_id: int) -> None:
     """Answer a call by doing nothing."""
-    call, seat = await _own_seat(turn, actor, call_id)
+    call, seat = await _own_seat(tx, actor, call_id)
     if seat.state is not SeatState.AWAITED:
         raise Refusal(
             "You've already answered #{number}. You can still roll until its summary.",
             number=call.number,
         )
-    await contexts.note_names(turn, actor)
-    await calls.fill(turn, call, [replace(seat, state=SeatState.PASSED)])
+    await contexts.note_names(tx, actor)
+    await calls.fill(tx, call, [replace(seat, state=SeatState.PASSED)])
 
 
-async def _own_seat(turn: Turn, actor: Actor, call_id: int) -> tuple[Prompt, Seat]:
-    call = await rounds.clicked(turn, call_id, actor.guild_id)
+async def _own_seat(tx: Transaction, actor: Actor, call_id: int) -> tuple[Prompt, Seat]:
+    call = await rounds.clicked(tx, call_id, actor.guild_id)
     seat = call.seat_of(actor.id)
     if seat is None:
         raise Refusal(
@@ -238,21 +240,21 @@ async def _own_seat(turn: Turn, actor: Actor, call_id: int) -> tuple[Prompt, Sea
     return call, seat
 
 
-async def resolve(turn: Turn, call: Prompt) -> None:
+async def resolve(tx: Transaction, call: Prompt) -> None:
     """Stop waiting. Only a GM's call may cost the absent strain, and only on a set attribute."""
     ask, seats = Ask.of(call), []
-    playing = await roster.in_play(turn, call, call.player_ids) if call.by_gm else {}
+    playing = await roster.in_play(tx, call, call.player_ids) if call.by_gm else {}
     for seat in call.awaited:
         state = SeatState.SKIPPED if ask.attribute else SeatState.PASSED
         usual = playing.get(seat.player_id or 0)
         # Read afresh: helping with the last roll may have changed this one's strain.
-        character = await roster.by_id(turn, seat.character_id or (usual.id if usual else None))
+        character = await roster.by_id(tx, seat.character_id or (usual.id if usual else None))
         if ask.attribute and character and _may_roll_for(call, seat, character):
             attempt = Attempt(character, ask.attribute, ask, call, absent=True)
-            await attempts.roll(turn, call, attempt)
+            await attempts.roll(tx, call, attempt)
             seat, state = seat.taken_by(character), SeatState.ABSENT
         seats.append(replace(seat, state=state))
-    await calls.sum_up(turn, await rounds.reseat(turn, call, seats))
+    await calls.sum_up(tx, await rounds.reseat(tx, call, seats))
 
 
 def _may_roll_for(call: Prompt, seat: Seat, character: Character) -> bool:
@@ -260,18 +262,18 @@ def _may_roll_for(call: Prompt, seat: Seat, character: Character) -> bool:
     return bool(call.by_gm) and is_theirs and character.ranked and character.is_in(call.game_id)
 
 
-async def _roll(turn: Turn, actor: Actor, attempt: Attempt) -> Result:
+async def _roll(tx: Transaction, actor: Actor, attempt: Attempt) -> Result:
     """Roll at someone's own word, and answer the attempt's call."""
-    scope, character = await contexts.of(turn, actor), attempt.character
-    result = await attempts.roll(turn, actor, attempt)
-    await contexts.note_names(turn, actor)
+    scope, character = await contexts.of(tx, actor), attempt.character
+    result = await attempts.roll(tx, actor, attempt)
+    await contexts.note_names(tx, actor)
     if attempt.is_own:
         # A GM rolls for a sheet in their keeping without playing it.
         if character.given and not permissions.is_gm(scope):
-            await turn.db.update("characters", character.id, given=0)
-        await away.come_back(turn, scope.game, actor.id)
+            await tx.db.update("characters", character.id, given=0)
+        await away.come_back(tx, scope.game, actor.id)
     if (call := attempt.call) and (seat := call.seat_of(character.player_id)):
-        await calls.fill(turn, call, [replace(seat.taken_by(character), state=SeatState.ANSWERED)])
+        await calls.fill(tx, call, [replace(seat.taken_by(character), state=SeatState.ANSWERED)])
     return result
 
 

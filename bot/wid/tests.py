@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import IntFlag
 from functools import cached_property, lru_cache
 
-from bot.core.transaction import Turn
+from bot.core.transaction import Transaction
 from bot.db.sql import Columns
 from bot.i18n import tr
 from bot.rules import wid
@@ -160,22 +160,22 @@ COLUMNS = Columns(
 )
 
 
-async def select(turn: Turn, where: str, *values: object) -> list[Result]:
-    rows = await turn.db.all(f"SELECT {COLUMNS.selected()} FROM tests WHERE {where}", *values)
+async def select(tx: Transaction, where: str, *values: object) -> list[Result]:
+    rows = await tx.db.all(f"SELECT {COLUMNS.selected()} FROM tests WHERE {where}", *values)
     return [COLUMNS.read(row) for row in rows]
 
 
-async def by_id(turn: Turn, test_id: int | None) -> Result | None:
-    return next(iter(await select(turn, "id = ?", test_id)), None)
+async def by_id(tx: Transaction, test_id: int | None) -> Result | None:
+    return next(iter(await select(tx, "id = ?", test_id)), None)
 
 
-async def numbered(turn: Turn, guild_id: int, number: int) -> Result | None:
-    return next(iter(await select(turn, "guild_id = ? AND number = ?", guild_id, number)), None)
+async def numbered(tx: Transaction, guild_id: int, number: int) -> Result | None:
+    return next(iter(await select(tx, "guild_id = ? AND number = ?", guild_id, number)), None)
 
 
-async def store(turn: Turn, result: Result) -> bool:
+async def store(tx: Transaction, result: Result) -> bool:
     """Store a test. Returns whether an earlier one of its character's still has buttons."""
-    (row,) = await turn.db.insert(
+    (row,) = await tx.db.insert(
         "tests",
         COLUMNS.row(result),
         then="""RETURNING EXISTS (SELECT 1 FROM tests AS earlier

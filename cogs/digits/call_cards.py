@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from bot.core.messages import Kind, Owed
 from bot.core.text import shortened
-from bot.core.transaction import Turn
+from bot.core.transaction import Transaction
 from bot.delivery.cards import Card, Cards
 from bot.delivery.message import Button, Menu, Message
 from bot.digits import call_throws
@@ -285,18 +285,18 @@ def _controls(
     return [[hits.menu_of(Route.AIM.id(call_id), standing.targets)], *pad]
 
 
-async def _load(turn: Turn, owed: Owed) -> Standing | None:
-    return await turn.once(call_throws.load_state, owed.subject_id)  # a pad goes with its card
+async def _load(tx: Transaction, owed: Owed) -> Standing | None:
+    return await tx.once(call_throws.load_state, owed.subject_id)  # a pad goes with its card
 
 
-async def _load_pad(turn: Turn, owed: Owed) -> CallPad | None:
-    standing = await _load(turn, owed)
+async def _load_pad(tx: Transaction, owed: Owed) -> CallPad | None:
+    standing = await _load(tx, owed)
     seat = standing.call.seat_of(owed.user_id) if standing and owed.user_id else None
     return CallPad(standing, seat) if standing and seat else None
 
 
-async def _load_summary(turn: Turn, owed: Owed) -> Standing | None:
-    return await call_throws.summary(turn, owed.subject_id, owed.facts)
+async def _load_summary(tx: Transaction, owed: Owed) -> Standing | None:
+    return await call_throws.summary(tx, owed.subject_id, owed.facts)
 
 
 CARDS: Cards = {

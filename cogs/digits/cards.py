@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from bot.core.messages import Kind, Owed
-from bot.core.transaction import Turn
+from bot.core.transaction import Transaction
 from bot.delivery.cards import Card, Cards
 from bot.delivery.message import Button, Message
 from bot.digits.challenges import Thrown
@@ -335,14 +335,14 @@ def _unmoved(challenge: Prompt) -> list[str]:
     return hits.not_a_counter(defender.name)
 
 
-async def _load_pad(turn: Turn, owed: Owed) -> Pad | None:
-    challenge = await round_cards.load_prompt(turn, owed)
+async def _load_pad(tx: Transaction, owed: Owed) -> Pad | None:
+    challenge = await round_cards.load_prompt(tx, owed)
     seat = challenge.seat_of(owed.user_id or owed.pings[0]) if challenge else None
     return Pad(challenge, seat) if challenge and seat else None
 
 
-async def _load_nudge(turn: Turn, owed: Owed) -> Pad | None:
-    pad = await _load_pad(turn, owed) if owed.pings else None
+async def _load_nudge(tx: Transaction, owed: Owed) -> Pad | None:
+    pad = await _load_pad(tx, owed) if owed.pings else None
     return pad if pad and pad.seat.state is SeatState.AWAITED else None
 
 

@@ -7,7 +7,7 @@ from fractions import Fraction
 from discord import ButtonStyle
 
 from bot.core.messages import Kind, Owed
-from bot.core.transaction import Turn
+from bot.core.transaction import Transaction
 from bot.counters.counters import Counter
 from bot.delivery.cards import Card, Cards
 from bot.delivery.message import Button, Menu, Message
@@ -208,18 +208,18 @@ def _onward(now: FightRound) -> list[Button]:
     ]
 
 
-async def _load(turn: Turn, owed: Owed) -> FightRound | None:
-    return await turn.once(fight_rounds.read, owed.subject_id)
+async def _load(tx: Transaction, owed: Owed) -> FightRound | None:
+    return await tx.once(fight_rounds.read, owed.subject_id)
 
 
-async def _load_pad(turn: Turn, owed: Owed) -> Part | None:
-    now = await _load(turn, owed)
+async def _load_pad(tx: Transaction, owed: Owed) -> Part | None:
+    now = await _load(tx, owed)
     seat = now.call.seat_of(owed.user_id) if now and owed.user_id else None
     return Part(now, seat) if now and seat else None
 
 
-async def _load_summary(turn: Turn, owed: Owed) -> FightRound | None:
-    return await fight_rounds.summary(turn, owed.subject_id, owed.facts)
+async def _load_summary(tx: Transaction, owed: Owed) -> FightRound | None:
+    return await fight_rounds.summary(tx, owed.subject_id, owed.facts)
 
 
 def _player_lines(now: FightRound, beside: Sequence[str] = ()) -> list[str]:

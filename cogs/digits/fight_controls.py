@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 from typing import cast
 
 from bot.core.text import MOST_SUGGESTED, NOTE_LIMIT
-from bot.core.transaction import Turn
+from bot.core.transaction import Transaction
 from bot.counters.counters import Counter
 from bot.delivery.message import Field, Menu, TextBox
 from bot.digits import fight_moves, fights
@@ -109,7 +109,9 @@ async def _aim(interaction: Interaction, call_id: int, target_id: int) -> None:
     )
 
 
-async def _answer(interaction: Interaction, move: Callable[[Turn, int], Awaitable[Part]]) -> None:
+async def _answer(
+    interaction: Interaction, move: Callable[[Transaction, int], Awaitable[Part]]
+) -> None:
     """A tap on the card redraws it and brings a private pad. Any other pad is redrawn in place."""
     is_on_card = interaction.guild_id and not is_private(interaction)
     answer = anywhere.update_and if is_on_card else anywhere.update_or
@@ -127,7 +129,7 @@ def _throwing(*, defends: bool) -> Click:
         )
         try:
             await _answer(
-                interaction, lambda turn, who: move(turn, who, interaction.guild_id, call_id, tap)
+                interaction, lambda tx, who: move(tx, who, interaction.guild_id, call_id, tap)
             )
         except (WhichTarget, WhoThrows):  # the question undid the throw
             await anywhere.play(interaction, fight_moves.hold, call_id, number, defends)
@@ -139,7 +141,7 @@ def _throwing(*, defends: bool) -> Click:
 async def _pass(interaction: Interaction, call_id: int) -> None:
     await _answer(
         interaction,
-        lambda turn, who: fight_moves.attack(turn, who, interaction.guild_id, call_id, None),
+        lambda tx, who: fight_moves.attack(tx, who, interaction.guild_id, call_id, None),
     )
 
 

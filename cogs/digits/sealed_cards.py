@@ -4,7 +4,7 @@ from discord import ButtonStyle
 
 from bot.core import outbox
 from bot.core.messages import Kind, Owed
-from bot.core.transaction import Turn
+from bot.core.transaction import Transaction
 from bot.delivery.cards import Card, Cards
 from bot.delivery.message import Button, Message
 from bot.digits import sealed
@@ -123,8 +123,8 @@ def ratings(made: Prompt) -> list[list[Button]]:
     return [buttons[:3], [*buttons[3:], Button(tr("Cancel"), Route.CANCEL.id(made.id))]]
 
 
-async def _load(turn: Turn, owed: Owed) -> Sealed | None:
-    return await sealed.read(turn, owed.subject_id)
+async def _load(tx: Transaction, owed: Owed) -> Sealed | None:
+    return await sealed.read(tx, owed.subject_id)
 
 
 CARDS: Cards = {Kind.SEALED_THROW: Card(_card, _load)}

@@ -9,7 +9,7 @@ from bot import i18n
 from bot.characters import sheet_files
 from bot.core import durations
 from bot.core.messages import Kind, Owed
-from bot.core.transaction import Turn
+from bot.core.transaction import Transaction
 from bot.delivery.cards import Card, Cards
 from bot.delivery.message import Button, Document, Message
 from bot.games import games
@@ -220,12 +220,12 @@ def game_end(facts: Ending) -> Message:
     return Message(f"🎭 {said}")
 
 
-async def _load_game(turn: Turn, owed: Owed) -> Overview | None:
-    return await editing.overview(turn, owed.subject_id)
+async def _load_game(tx: Transaction, owed: Owed) -> Overview | None:
+    return await editing.overview(tx, owed.subject_id)
 
 
-async def _load_pause(turn: Turn, owed: Owed) -> _Pause:
-    return _Pause(owed.subject_id, await games.by_id(turn, owed.facts))
+async def _load_pause(tx: Transaction, owed: Owed) -> _Pause:
+    return _Pause(owed.subject_id, await games.by_id(tx, owed.facts))
 
 
 _LABELS = {

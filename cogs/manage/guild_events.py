@@ -44,7 +44,7 @@ class Comings(TableCog):
     async def on_guild_available(self, guild: discord.Guild) -> None:
         self._unconfirmed.discard(guild.id)
         if guild.shard_id in self._reconciled:  # otherwise `on_shard_ready` notes them all at once
-            await self._note(lambda turn: forgetting.note_return(turn, guild.id))
+            await self._note(lambda tx: forgetting.note_return(tx, guild.id))
 
     @commands.Cog.listener()
     async def on_shard_ready(self, shard_id: int) -> None:
@@ -52,21 +52,19 @@ class Comings(TableCog):
             return (guild_id >> 22) % (self.bot.shard_count or 1) == shard_id
 
         try:
-            await self._note(
-                lambda turn: forgetting.reconcile(turn, self._present(), among=on_shard)
-            )
+            await self._note(lambda tx: forgetting.reconcile(tx, self._present(), among=on_shard))
         finally:  # a database that was locked just then must not stop the timers for good
             self._reconciled.add(shard_id)
             self.bot.dispatch("shard_reconciled", shard_id)
 
     @commands.Cog.listener()
     async def on_guild_remove(self, guild: discord.Guild) -> None:
-        await self._note(lambda turn: forgetting.note_removal(turn, guild.id))
+        await self._note(lambda tx: forgetting.note_removal(tx, guild.id))
 
     @commands.Cog.listener()
     async def on_guild_join(self, guild: discord.Guild) -> None:
         self._unconfirmed.discard(guild.id)
-        await self._note(lambda turn: forgetting.note_return(turn, guild.id))
+        await self._note(lambda tx: forgetting.note_return(tx, guild.id))
 
     @commands.Cog.listener()
     async def on_interaction(self, interaction: Interaction) -> None:
@@ -74,9 +72,9 @@ class Comings(TableCog):
         guild_id = interaction.guild_id or 0
         is_absent = lacks_bot(interaction) or guild_id in self._unconfirmed
         if is_absent and interaction.is_guild_integration():
-            await self._note(lambda turn: forgetting.note_commands_only(turn, guild_id))
+            await self._note(lambda tx: forgetting.note_commands_only(tx, guild_id))
         elif interaction.guild and not is_absent and not self.is_up_to_date():
-            await self._note(lambda turn: forgetting.note_return(turn, guild_id))
+            await self._note(lambda tx: forgetting.note_return(tx, guild_id))
 
     @commands.Cog.listener()
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
@@ -87,8 +85,8 @@ class Comings(TableCog):
         await self._lose(deleted.guild_id, deleted.thread_id)
 
     async def _lose(self, guild_id: int, place_id: int) -> None:
-        await self._note(lambda turn: turn.emit(PlaceLost(guild_id, place_id)))
-        await self._note(lambda turn: places.lose(turn, place_id))
+        await self._note(lambda tx: tx.emit(PlaceLost(guild_id, place_id)))
+        await self._note(lambda tx: places.lose(tx, place_id))
 
     @commands.Cog.listener()
     async def on_thread_remove(self, thread: discord.Thread) -> None:

@@ -9,7 +9,7 @@ from weakref import WeakValueDictionary
 
 from bot.core.errors import Refusal
 from bot.core.text import shortened
-from bot.core.transaction import Turn
+from bot.core.transaction import Transaction
 from bot.delivery import answers
 from bot.delivery.cards import link
 from bot.delivery.message import Document, Message
@@ -53,11 +53,11 @@ async def log_page(
     channel_id = readable_channel(interaction)
     game = await _game_here(interaction) if whole_game else None
 
-    async def read(turn: Turn) -> list[log.Line]:
+    async def read(tx: Transaction) -> list[log.Line]:
         found = await log.entries(
-            turn, channel_id, character_id or None, most=PAGE + 1, skip=number * PAGE, game=game
+            tx, channel_id, character_id or None, most=PAGE + 1, skip=number * PAGE, game=game
         )
-        return await log.lines(turn, found)
+        return await log.lines(tx, found)
 
     found = await interaction.client.dealer.play(read)
     if not found and not number:

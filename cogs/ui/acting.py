@@ -1,13 +1,13 @@
 """How a command, button, menu or form plays an action and answers.
 
 Each way takes the interaction, then the card that draws the result if it needs one, then the
-action and its arguments. The action is given the turn and who is acting.
+action and its arguments. The action is given the transaction and who is acting.
 """
 
 from collections.abc import Awaitable, Callable
 from typing import Concatenate, Generic, ParamSpec, TypeVar
 
-from bot.core.transaction import Turn
+from bot.core.transaction import Transaction
 from bot.delivery import answers
 from bot.delivery.message import Message
 from bot.delivery.transactions import Action
@@ -29,7 +29,7 @@ class Ways(Generic[Who]):
     async def announce(
         self,
         interaction: Interaction,
-        action: Callable[Concatenate[Turn, Who, P], Awaitable[object]],
+        action: Callable[Concatenate[Transaction, Who, P], Awaitable[object]],
         /,
         *args: P.args,
         **kwargs: P.kwargs,
@@ -43,7 +43,7 @@ class Ways(Generic[Who]):
         self,
         interaction: Interaction,
         card: Callable[[T], Message],
-        action: Callable[Concatenate[Turn, Who, P], Awaitable[T]],
+        action: Callable[Concatenate[Transaction, Who, P], Awaitable[T]],
         /,
         *args: P.args,
         **kwargs: P.kwargs,
@@ -57,7 +57,7 @@ class Ways(Generic[Who]):
         self,
         interaction: Interaction,
         card: Callable[[T], Message | None],
-        action: Callable[Concatenate[Turn, Who, P], Awaitable[T]],
+        action: Callable[Concatenate[Transaction, Who, P], Awaitable[T]],
         /,
         *args: P.args,
         **kwargs: P.kwargs,
@@ -70,7 +70,7 @@ class Ways(Generic[Who]):
         self,
         interaction: Interaction,
         card: Callable[[T], Message],
-        action: Callable[Concatenate[Turn, Who, P], Awaitable[T]],
+        action: Callable[Concatenate[Transaction, Who, P], Awaitable[T]],
         /,
         *args: P.args,
         **kwargs: P.kwargs,
@@ -78,9 +78,9 @@ class Ways(Generic[Who]):
         """Like `announce`. What a quiet round keeps from the channel is said privately."""
         bound = self._bind(interaction, action, *args, **kwargs)
 
-        async def act(turn: Turn) -> T | None:
-            result = await bound(turn)
-            return result if turn.discreet else None
+        async def act(tx: Transaction) -> T | None:
+            result = await bound(tx)
+            return result if tx.discreet else None
 
         deal = interaction.client.dealer.announce
         await _and_privately(interaction, deal, act, lambda it: None if it is None else card(it))
@@ -89,7 +89,7 @@ class Ways(Generic[Who]):
         self,
         interaction: Interaction,
         card: Callable[[T], Message | None],
-        action: Callable[Concatenate[Turn, Who, P], Awaitable[T]],
+        action: Callable[Concatenate[Transaction, Who, P], Awaitable[T]],
         /,
         *args: P.args,
         **kwargs: P.kwargs,
@@ -101,7 +101,7 @@ class Ways(Generic[Who]):
     async def update(
         self,
         interaction: Interaction,
-        action: Callable[Concatenate[Turn, Who, P], Awaitable[object]],
+        action: Callable[Concatenate[Transaction, Who, P], Awaitable[object]],
         /,
         *args: P.args,
         **kwargs: P.kwargs,
@@ -115,7 +115,7 @@ class Ways(Generic[Who]):
         self,
         interaction: Interaction,
         card: Callable[[T], Message],
-        action: Callable[Concatenate[Turn, Who, P], Awaitable[T]],
+        action: Callable[Concatenate[Transaction, Who, P], Awaitable[T]],
         /,
         *args: P.args,
         **kwargs: P.kwargs,
@@ -135,7 +135,7 @@ class Ways(Generic[Who]):
         self,
         interaction: Interaction,
         card: Callable[[T], Message],
-        action: Callable[Concatenate[Turn, Who, P], Awaitable[T]],
+        action: Callable[Concatenate[Transaction, Who, P], Awaitable[T]],
         /,
         *args: P.args,
         **kwargs: P.kwargs,
@@ -149,7 +149,7 @@ class Ways(Generic[Who]):
         self,
         interaction: Interaction,
         card: Callable[[T], Message],
-        action: Callable[Concatenate[Turn, Who, P], Awaitable[T]],
+        action: Callable[Concatenate[Transaction, Who, P], Awaitable[T]],
         /,
         *args: P.args,
         **kwargs: P.kwargs,
@@ -163,7 +163,7 @@ class Ways(Generic[Who]):
         self,
         interaction: Interaction,
         card: Callable[[T], Message],
-        action: Callable[Concatenate[Turn, Who, P], Awaitable[T]],
+        action: Callable[Concatenate[Transaction, Who, P], Awaitable[T]],
         /,
         *args: P.args,
         **kwargs: P.kwargs,
@@ -174,7 +174,7 @@ class Ways(Generic[Who]):
     async def play(
         self,
         interaction: Interaction,
-        action: Callable[Concatenate[Turn, Who, P], Awaitable[T]],
+        action: Callable[Concatenate[Transaction, Who, P], Awaitable[T]],
         /,
         *args: P.args,
         **kwargs: P.kwargs,
@@ -187,17 +187,17 @@ class Ways(Generic[Who]):
     def _bind(
         self,
         interaction: Interaction,
-        action: Callable[Concatenate[Turn, Who, P], Awaitable[T]],
+        action: Callable[Concatenate[Transaction, Who, P], Awaitable[T]],
         /,
         *args: P.args,
         **kwargs: P.kwargs,
     ) -> Action[T]:
         who = self._who(interaction)
 
-        def act(turn: Turn) -> Awaitable[T]:
-            turn.by_id = interaction.user.id
-            turn.by_name = interaction.user.display_name if interaction.guild_id else ""
-            return action(turn, who, *args, **kwargs)
+        def act(tx: Transaction) -> Awaitable[T]:
+            tx.by_id = interaction.user.id
+            tx.by_name = interaction.user.display_name if interaction.guild_id else ""
+            return action(tx, who, *args, **kwargs)
 
         return act
 
@@ -216,8 +216,8 @@ async def _and_privately(
     """The card follows the answer or, if nothing else can be the answer, is it."""
     unsaid: list[T] = []
 
-    async def act(turn: Turn) -> None:
-        unsaid[:] = [await action(turn)]
+    async def act(tx: Transaction) -> None:
+        unsaid[:] = [await action(tx)]
 
     await deal(interaction, act, lambda _: card(unsaid.pop()) or Message(tr("Done.")))
     for message in filter(None, map(card, unsaid)):

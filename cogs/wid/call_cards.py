@@ -4,7 +4,7 @@ from discord import ButtonStyle
 
 from bot.core.messages import Kind, Owed
 from bot.core.text import shortened
-from bot.core.transaction import Turn
+from bot.core.transaction import Transaction
 from bot.delivery.cards import Card, Cards
 from bot.delivery.message import Button, Message
 from bot.i18n import tr, tr_count
@@ -223,12 +223,12 @@ def _outside_helpers(standing: Standing) -> list[str]:
     ]
 
 
-async def _load(turn: Turn, owed: Owed) -> Standing | None:
-    return await calls.standing(turn, owed.subject_id)
+async def _load(tx: Transaction, owed: Owed) -> Standing | None:
+    return await calls.standing(tx, owed.subject_id)
 
 
-async def _load_summary(turn: Turn, owed: Owed) -> Standing | None:
-    return await calls.summary(turn, owed.subject_id, owed.facts)
+async def _load_summary(tx: Transaction, owed: Owed) -> Standing | None:
+    return await calls.summary(tx, owed.subject_id, owed.facts)
 
 
 def _line(standing: Standing, seat: Seat) -> str:

@@ -5,7 +5,7 @@ from discord import ButtonStyle
 from bot.core.messages import Kind, Owed
 from bot.core.outbox import About
 from bot.core.text import shortened
-from bot.core.transaction import Turn
+from bot.core.transaction import Transaction
 from bot.delivery.cards import Card, Cards, link
 from bot.delivery.message import Button, Message
 from bot.i18n import marked, tr, tr_count
@@ -234,9 +234,9 @@ def _card(found: Result | int) -> Message:
     return Message(f"{tag(found)} 🎲 " + tr("This test was deleted at its player's request."))
 
 
-async def _load(turn: Turn, owed: Owed) -> Result | int | None:
+async def _load(tx: Transaction, owed: Owed) -> Result | int | None:
     """The test or, if it went with a player who was forgotten, its number."""
-    return await tests.by_id(turn, owed.subject_id) or owed.facts
+    return await tests.by_id(tx, owed.subject_id) or owed.facts
 
 
 def offer_card(offer: Offer) -> Message:
@@ -270,8 +270,8 @@ def withdrawal(facts: Withdrawal) -> Message:
     return Message(story)
 
 
-async def _load_assist(turn: Turn, owed: Owed) -> Offer | None:
-    return await assists.by_id(turn, owed.subject_id)
+async def _load_assist(tx: Transaction, owed: Owed) -> Offer | None:
+    return await assists.by_id(tx, owed.subject_id)
 
 
 def correction(facts: Correction) -> Message:

@@ -6,7 +6,7 @@ from itertools import combinations_with_replacement
 
 import pytest
 
-from bot.core.transaction import Turn
+from bot.core.transaction import Transaction
 from bot.wid import tests
 from bot.wid.tests import Gear
 from cogs.wid.cards import result_card
@@ -37,7 +37,7 @@ async def test_a_button_that_raises_a_die_by_two_names_both_items(table):
 
 
 async def test_no_button_on_any_roll_raises_the_dice_by_more_than_the_items_that_it_names(table):
-    async def read(turn: Turn):
+    async def read(turn: Transaction):
         return await tests.numbered(turn, table.guild.id, 1)
 
     await table.roll(table.ann, 1, 1, 1, 1)
