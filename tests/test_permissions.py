@@ -8,7 +8,7 @@ import pytest
 from bot.characters.sheet import Character
 from bot.core.transaction import Actor
 from bot.games import permissions
-from bot.games.contexts import Scope
+from bot.games.contexts import Context
 from bot.games.games import Game, Settings
 from bot.rules.wid import Attribute
 
@@ -35,7 +35,7 @@ def scope(person, game_id, gm_role_id=ROLE):
     by_discord, runs = PEOPLE[person]
     actor = replace(Actor(ME, SERVER, HERE, HERE, frozenset(), False, False), **by_discord)
     game = Game(id=game_id, guild_id=SERVER, server=Settings(gm_role_id=gm_role_id))
-    return Scope(actor, game, runs=frozenset(runs))
+    return Context(actor, game, runs=frozenset(runs))
 
 
 def who_may(ask, acting_in, *about, gm_role_id=ROLE, **more):

@@ -71,17 +71,17 @@ async def create(
     await _require_free_name(tx, actor, sheet.name)
     await _require_room(tx, actor, sheet.player_id)
     await _require_room_in_server(tx, actor)
-    scope = await contexts.of(tx, actor)
+    context = await contexts.of(tx, actor)
     # The announcement comes first, since a call's card may be posted afresh to name the sheet.
     await _announce(tx, actor, None, sheet)
     (added,) = await add(tx, actor, sheet, chosen=sheet.player_id == actor.id)
     await deleted.clear_strain(tx, added, actor.id)
     await contexts.note_names(tx, actor)
-    former = scope.playing if sheet.player_id == actor.id else None
+    former = context.playing if sheet.player_id == actor.id else None
     if (
         former
-        and roster.may_act_in(scope.game, former)
-        and not permissions.merely_keeps(scope, former)
+        and roster.may_act_in(context.game, former)
+        and not permissions.merely_keeps(context, former)
     ):
         return Switch(former, added)
     return None

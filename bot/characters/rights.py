@@ -51,11 +51,13 @@ async def within_rights(
     tx: Transaction, actor: Actor, characters: list[Character]
 ) -> list[Character]:
     """Those of the characters that the actor may change."""
-    scope = await contexts.of(tx, actor)
+    context = await contexts.of(tx, actor)
     others = [
-        each for each in characters if not permissions.may_change(scope, each, played_here=False)
+        each for each in characters if not permissions.may_change(context, each, played_here=False)
     ]
-    in_doubt = [each.id for each in others if permissions.may_change(scope, each, played_here=True)]
+    in_doubt = [
+        each.id for each in others if permissions.may_change(context, each, played_here=True)
+    ]
     here = await _played_in(tx, actor.home_id, in_doubt) if in_doubt else set()
     denied = {each.id for each in others} - here
     return [each for each in characters if each.id not in denied]
@@ -65,7 +67,7 @@ async def beyond_disposal(
     tx: Transaction, actor: Actor, characters: Sequence[Character]
 ) -> set[int]:
     """The ids of the sheets that are played elsewhere, so not the actor's to delete or give."""
-    scope = await contexts.of(tx, actor)
+    context = await contexts.of(tx, actor)
     rows = await tx.db.all(
         """SELECT value FROM json_each(?1) WHERE EXISTS (
                SELECT 1 FROM tests WHERE character_id = value AND +game_id = ?2 AND NOT absent)""",
@@ -77,7 +79,9 @@ async def beyond_disposal(
     return {
         each.id
         for each in characters
-        if not permissions.may_dispose_of(scope, each, {*each.game_ids, *visited.get(each.id, ())})
+        if not permissions.may_dispose_of(
+            context, each, {*each.game_ids, *visited.get(each.id, ())}
+        )
     }
 
 
@@ -100,9 +104,9 @@ async def deletable(tx: Transaction, actor: Actor, name: str) -> Character:
 
 async def require_unawaited(tx: Transaction, actor: Actor, character: Character) -> None:
     """Keep a player from deleting a sheet to dodge what is coming to it."""
-    scope = await contexts.of(tx, actor)
+    context = await contexts.of(tx, actor)
     for prompt in await rounds.needing(tx, [character.id]):
-        if character.player_id == actor.id and not permissions.is_gm_of(scope, prompt):
+        if character.player_id == actor.id and not permissions.is_gm_of(context, prompt):
             if prompt.kind == "sealed_throw":
                 raise Refusal(
                     "{name}'s throw, #{number}, still waits for a rating. "

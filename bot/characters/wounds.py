@@ -30,8 +30,12 @@ async def find(
             "Several characters have that wound: {names}. Say whose, in `character`.",
             names=text.shortened(", ".join(whose), 300),
         )
-    scope = await contexts.of(tx, actor)
-    if not matches and permissions.is_gm(scope) and not (scope.playing and scope.playing.wounds):
+    context = await contexts.of(tx, actor)
+    if (
+        not matches
+        and permissions.is_gm(context)
+        and not (context.playing and context.playing.wounds)
+    ):
         raise Refusal(
             "I found no wound called “{wound}” on the sheets that you run here. "
             "Pick one of those that `wound` suggests, or say whose it is in `character`.",
@@ -42,11 +46,11 @@ async def find(
 
 async def _within_reach(tx: Transaction, actor: Actor) -> dict[str, tuple[str, str]]:
     """Each wound's character and words, by its label. Another's is labelled "Mara: Cut"."""
-    scope = await contexts.of(tx, actor)
-    own = scope.playing
+    context = await contexts.of(tx, actor)
+    own = context.playing
     reach = {wound: (own.name, wound) for wound in own.wounds} if own else {}
-    if permissions.is_gm(scope):
-        wounded = await roster.wounded_in(tx, scope.game)
+    if permissions.is_gm(context):
+        wounded = await roster.wounded_in(tx, context.game)
         reach |= {
             text.shortened(f"{each.name}: {wound}", text.WOUND_LIMIT): (each.name, wound)
             for each in (await rights.within_rights(tx, actor, wounded))[:_MOST_SHEETS]

@@ -11,7 +11,7 @@ from bot.core.errors import Refusal
 from bot.core.transaction import Actor, Transaction
 from bot.db.sql import Columns
 from bot.games import contexts, permissions
-from bot.games.contexts import Scope
+from bot.games.contexts import Context
 from bot.games.games import Game, Located
 
 MOST_PER_GAME = 25
@@ -60,9 +60,9 @@ class Counter:
         is_public = not actor.private or (self.known and self.thread_id is None)
         return replace(self, known=True, thread_id=None if is_public else actor.channel_id)
 
-    def damage_for(self, scope: Scope) -> int | None:
+    def damage_for(self, context: Context) -> int | None:
         """What it deals in someone's call. A player's own must not give a hidden figure away."""
-        return None if self.hidden and not permissions.is_gm_of(scope, self) else self.damage
+        return None if self.hidden and not permissions.is_gm_of(context, self) else self.damage
 
     @property
     def stands(self) -> bool:
@@ -105,24 +105,25 @@ async def usable(tx: Transaction, actor: Actor) -> list[Counter]:
 
     A name that several channels use means this channel's counter, and never another's.
     """
-    scope = await contexts.of(tx, actor)
-    is_player = not permissions.is_gm(scope)
+    context = await contexts.of(tx, actor)
+    is_player = not permissions.is_gm(context)
     found = [
         each
-        for each in await of_game(tx, scope.game.id)
-        if permissions.is_gm_of(scope, each) or (is_player and each.is_at_table(scope.game, actor))
+        for each in await of_game(tx, context.game.id)
+        if permissions.is_gm_of(context, each)
+        or (is_player and each.is_at_table(context.game, actor))
     ]
     if all(each.home_id == actor.home_id for each in found):
         return found
     homes: dict[str, set[int]] = {}
     for each in found:
-        for name in _own_names(scope.game, each):
+        for name in _own_names(context.game, each):
             homes.setdefault(name, set()).add(each.home_id)
     return [
         each
         for each in found
         if each.home_id == actor.home_id
-        or all(len(homes[name]) == 1 for name in _own_names(scope.game, each))
+        or all(len(homes[name]) == 1 for name in _own_names(context.game, each))
     ]
 
 

@@ -24,7 +24,7 @@ from bot.counters.naming import (
 )
 from bot.counters.remembered import CounterKind
 from bot.games import contexts, permissions, servers
-from bot.games.contexts import Scope
+from bot.games.contexts import Context
 from bot.i18n import marked
 
 NOTE_LIMIT = 60
@@ -72,13 +72,15 @@ class Edit:
 
 
 async def add(tx: Transaction, actor: Actor, plan: Plan) -> CounterChange:
-    scope = await _gm_scope(tx, actor)
+    context = await _gm_context(tx, actor)
     name = tidy(plan.name, plan.count if plan.count > 1 else 0)
-    held = await counters.of_game(tx, scope.game.id)
-    naming = for_adding(name, plan.count, at_table(scope, actor.home_id, held))
-    await refuse_characters(tx, scope, [name, *naming.names])
-    _require_room(scope, [each for each in held if each not in naming.replaced], len(naming.names))
-    kind = await _kind(tx, scope, plan, naming)
+    held = await counters.of_game(tx, context.game.id)
+    naming = for_adding(name, plan.count, at_table(context, actor.home_id, held))
+    await refuse_characters(tx, context, [name, *naming.names])
+    _require_room(
+        context, [each for each in held if each not in naming.replaced], len(naming.names)
+    )
+    kind = await _kind(tx, context, plan, naming)
     added = [
         Counter(
             **vars(replace(kind, name=each)),
@@ -96,16 +98,16 @@ async def add(tx: Transaction, actor: Actor, plan: Plan) -> CounterChange:
         if not each.group_name and each not in naming.replaced:
             await tx.db.update("counters", each.id, group_name=naming.group)
     await tx.db.insert("counters", *map(counters.COLUMNS.row, added))
-    await remembered.remember(tx, scope, kind)
+    await remembered.remember(tx, context, kind)
     facts = tell(tx, actor, "added", [(each, each) for each in added])
     await _emit(tx, naming.replaced)
     return facts
 
 
-def _require_room(scope: Scope, kept: Sequence[Counter], more: int) -> None:
+def _require_room(context: Context, kept: Sequence[Counter], more: int) -> None:
     if len(kept) + more <= MOST_PER_GAME:
         return
-    if all(permissions.is_gm_of(scope, each) for each in kept):
+    if all(permissions.is_gm_of(context, each) for each in kept):
         raise Refusal(
             "A game can have at most {most} counters. Make room with `/counter remove`.",
             most=MOST_PER_GAME,
@@ -117,18 +119,18 @@ def _require_room(scope: Scope, kept: Sequence[Counter], more: int) -> None:
     )
 
 
-async def _kind(tx: Transaction, scope: Scope, plan: Plan, naming: Naming) -> CounterKind:
+async def _kind(tx: Transaction, context: Context, plan: Plan, naming: Naming) -> CounterKind:
     """What the new counters are: as the plan says, and otherwise as the last of their name."""
-    actor, name = scope.actor, naming.group or naming.names[0]
-    last = await _last_kind(tx, scope, name, naming.kin)
+    actor, name = context.actor, naming.group or naming.names[0]
+    last = await _last_kind(tx, context, name, naming.kin)
     # What this place has not been told comes out only for a GM who asks, by leaving out `total`.
     if last and plan.total:
-        is_secret = not last.is_known_to(scope) or (last.hidden and plan.hidden is False)
+        is_secret = not last.is_known_to(context) or (last.hidden and plan.hidden is False)
         last = None if is_secret else last
     if not (last or plan.total):
         raise Refusal("I don't remember a counter called “{name}”. Give its `total`.", name=name)
     return replace(
-        last or CounterKind(game_id=scope.game.id, home_id=0, name=name, total_points=0),
+        last or CounterKind(game_id=context.game.id, home_id=0, name=name, total_points=0),
         name=name,
         home_id=actor.home_id,
         thread_id=actor.channel_id if actor.private else None,
@@ -137,15 +139,15 @@ async def _kind(tx: Transaction, scope: Scope, plan: Plan, naming: Naming) -> Co
 
 
 async def _last_kind(
-    tx: Transaction, scope: Scope, name: str, kin: Sequence[Counter]
+    tx: Transaction, context: Context, name: str, kin: Sequence[Counter]
 ) -> CounterKind | None:
     """The remembered kind, unless there is none or its group has since been hidden or shown."""
-    kind = await remembered.find(tx, scope, name)
+    kind = await remembered.find(tx, context, name)
     if not kin:
         return kind
     model = max(reversed(kin), key=lambda each: each.hidden)
     stands = any(map(holds_name, kin))
-    if kind and kind.is_known_to(scope) and not (stands and kind.hidden != model.hidden):
+    if kind and kind.is_known_to(context) and not (stands and kind.hidden != model.hidden):
         return kind
     return replace(CounterKind.of(model), note="")
 
@@ -169,13 +171,13 @@ async def change(
     edit: Edit | None = None,
 ) -> CounterChange:
     """Change a counter, or each member of a group."""
-    scope, edit = await _gm_scope(tx, actor), edit or Edit()
-    named = await _named(tx, scope, name)
+    context, edit = await _gm_context(tx, actor), edit or Edit()
+    named = await _named(tx, context, name)
     as_group = text.key(named[0].group_name) == text.key(name)
     given = _given(edit, hidden)
     edited = [
         replace(each, **given, points=_points_out_of(each, edit.total))
-        for each in await _renamed(tx, scope, named, edit.rename, as_group=as_group)
+        for each in await _renamed(tx, context, named, edit.rename, as_group=as_group)
     ]
     if adjustment is None and edited == named:
         raise Refusal(
@@ -186,20 +188,20 @@ async def change(
         for before, after in zip(named, edited, strict=True)
     ]
     if as_group or not (named[0].group_name or edited[0].group_name):
-        await _revise_kind(tx, scope, changes, given)
+        await _revise_kind(tx, context, changes, given)
     facts = tell(tx, actor, "changed", changes)
     await _emit(tx, named)
     return facts
 
 
 async def _renamed(
-    tx: Transaction, scope: Scope, named: list[Counter], name: str | None, *, as_group: bool
+    tx: Transaction, context: Context, named: list[Counter], name: str | None, *, as_group: bool
 ) -> list[Counter]:
     if name is None:
         return named
-    table = at_table(scope, named[0].home_id, await counters.of_game(tx, scope.game.id))
+    table = at_table(context, named[0].home_id, await counters.of_game(tx, context.game.id))
     after = renamed(named, name, table, as_group=as_group)
-    await refuse_characters(tx, scope, [name, *(each.name for each in after)])
+    await refuse_characters(tx, context, [name, *(each.name for each in after)])
     return after
 
 
@@ -225,22 +227,22 @@ async def _store(
 
 
 async def _revise_kind(
-    tx: Transaction, scope: Scope, changes: Sequence[Change], given: dict[str, Any]
+    tx: Transaction, context: Context, changes: Sequence[Change], given: dict[str, Any]
 ) -> None:
     """Have the next of a kind follow a change to all of it. A note passes, and a secret is kept."""
     was, now = map(CounterKind.of, changes[0])
-    kind = await remembered.find(tx, scope, was.name)
-    if kind is None or not (scope.game.is_named or kind.home_id == was.home_id):
+    kind = await remembered.find(tx, context, was.name)
+    if kind is None or not (context.game.is_named or kind.home_id == was.home_id):
         return
     hidden = kind.hidden or any(after.hidden for _, after in changes)
     revised = replace(replace(kind, **given), name=now.name, note=kind.note, hidden=hidden)
     if revised != kind:
         revised = replace(revised, thread_id=kind.thread_id or now.thread_id)
-        await remembered.remember(tx, scope, revised, was=was.name)
+        await remembered.remember(tx, context, revised, was=was.name)
 
 
 async def remove(tx: Transaction, actor: Actor, name: str) -> CounterChange:
-    removed = await _named(tx, await _gm_scope(tx, actor), name)
+    removed = await _named(tx, await _gm_context(tx, actor), name)
     await counters.delete(tx, [each.id for each in removed])
     facts = tell(tx, actor, "removed", [(each, each) for each in removed])
     await _emit(tx, removed)
@@ -252,19 +254,21 @@ async def _emit(tx: Transaction, changed: Sequence[Counter]) -> None:
         await tx.emit(CountersChanged(changed[0].game_id, ids))
 
 
-async def _gm_scope(tx: Transaction, actor: Actor) -> Scope:
-    scope = await contexts.of(tx, actor)
-    permissions.require_gm(scope, marked("Only a GM can keep counters. `/game status` shows them."))
-    await servers.note_gm(tx, scope)
-    return scope
+async def _gm_context(tx: Transaction, actor: Actor) -> Context:
+    context = await contexts.of(tx, actor)
+    permissions.require_gm(
+        context, marked("Only a GM can keep counters. `/game status` shows them.")
+    )
+    await servers.note_gm(tx, context)
+    return context
 
 
-async def _named(tx: Transaction, scope: Scope, name: str) -> list[Counter]:
+async def _named(tx: Transaction, context: Context, name: str) -> list[Counter]:
     name = tidy(name)
-    if found := counters.called(name, await counters.usable(tx, scope.actor)):
+    if found := counters.called(name, await counters.usable(tx, context.actor)):
         return found
-    namesakes = counters.called(name, await counters.of_game(tx, scope.game.id))
-    if any(permissions.is_gm_of(scope, each) for each in namesakes):
+    namesakes = counters.called(name, await counters.of_game(tx, context.game.id))
+    if any(permissions.is_gm_of(context, each) for each in namesakes):
         raise Refusal(
             "More than one channel has a counter called “{name}”. "
             "Use this command in the channel whose counter you mean.",

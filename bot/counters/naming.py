@@ -8,7 +8,7 @@ from bot.core import text
 from bot.core.errors import Refusal
 from bot.core.transaction import Transaction
 from bot.counters.counters import Counter, called, numbered
-from bot.games.contexts import Scope
+from bot.games.contexts import Context
 
 
 @dataclass(frozen=True)
@@ -32,9 +32,9 @@ def holds_name(counter: Counter) -> bool:
     return counter.stands and bool(counter.home_id)
 
 
-def at_table(scope: Scope, home_id: int, held: Iterable[Counter]) -> list[Counter]:
+def at_table(context: Context, home_id: int, held: Iterable[Counter]) -> list[Counter]:
     """Those whose names must differ. In the server's own game, each channel is a table."""
-    return [each for each in held if scope.game.is_named or each.home_id == home_id]
+    return [each for each in held if context.game.is_named or each.home_id == home_id]
 
 
 def for_adding(name: str, count: int, table: Sequence[Counter]) -> Naming:
@@ -72,10 +72,10 @@ def renamed(
     ]
 
 
-async def refuse_characters(tx: Transaction, scope: Scope, names: Iterable[str]) -> None:
+async def refuse_characters(tx: Transaction, context: Context, names: Iterable[str]) -> None:
     for name in dict.fromkeys(names):
-        character = await roster.find(tx, scope.actor.guild_id, name)
-        if character and character.is_in(scope.game.id):
+        character = await roster.find(tx, context.actor.guild_id, name)
+        if character and character.is_in(context.game.id):
             raise Refusal(
                 "{name} is a character in this game. Choose another name.", name=character.name
             )

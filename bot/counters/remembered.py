@@ -8,7 +8,7 @@ from bot.core.transaction import Actor, Transaction
 from bot.counters.counters import Counter
 from bot.db.sql import Columns
 from bot.games import contexts, permissions
-from bot.games.contexts import Scope
+from bot.games.contexts import Context
 
 MOST_KEPT = 50
 
@@ -31,10 +31,10 @@ class CounterKind:
         alike = cls(**{each.name: getattr(counter, each.name) for each in fields(cls)})
         return replace(alike, name=counter.group_name or counter.name)
 
-    def is_known_to(self, scope: Scope) -> bool:
-        """Whether it was added where those who read the scope's place could see it."""
-        return self.thread_id in (None, scope.actor.channel_id) and (
-            scope.game.is_named or self.home_id == scope.actor.home_id
+    def is_known_to(self, context: Context) -> bool:
+        """Whether it was added where those who read the context's place could see it."""
+        return self.thread_id in (None, context.actor.channel_id) and (
+            context.game.is_named or self.home_id == context.actor.home_id
         )
 
 
@@ -47,11 +47,11 @@ async def _of_game(tx: Transaction, game_id: int) -> dict[int, CounterKind]:
     return {row["id"]: _COLUMNS.read(row) for row in await tx.db.all(sql, game_id)}
 
 
-async def _usable(tx: Transaction, scope: Scope) -> list[CounterKind]:
+async def _usable(tx: Transaction, context: Context) -> list[CounterKind]:
     """Those that someone runs, with this place's first."""
-    kept = (await _of_game(tx, scope.game.id)).values()
-    theirs = [each for each in kept if permissions.is_gm_of(scope, each)]
-    return sorted(theirs, key=lambda each: not each.is_known_to(scope))
+    kept = (await _of_game(tx, context.game.id)).values()
+    theirs = [each for each in kept if permissions.is_gm_of(context, each)]
+    return sorted(theirs, key=lambda each: not each.is_known_to(context))
 
 
 async def suggest(tx: Transaction, actor: Actor, typed: str) -> list[str]:
@@ -59,19 +59,19 @@ async def suggest(tx: Transaction, actor: Actor, typed: str) -> list[str]:
     return text.suggestions(typed, (each.name for each in usable))
 
 
-async def find(tx: Transaction, scope: Scope, name: str) -> CounterKind | None:
-    usable = await _usable(tx, scope)
+async def find(tx: Transaction, context: Context, name: str) -> CounterKind | None:
+    usable = await _usable(tx, context)
     return next((each for each in usable if text.key(each.name) == text.key(name)), None)
 
 
-async def remember(tx: Transaction, scope: Scope, kind: CounterKind, *, was: str = "") -> None:
+async def remember(tx: Transaction, context: Context, kind: CounterKind, *, was: str = "") -> None:
     """Keep a kind in place of its table's namesake, and of the one that it `was` called."""
     kept, names = await _of_game(tx, kind.game_id), {text.key(kind.name), text.key(was)}
     others = [
         kind_id
         for kind_id, each in kept.items()
         if text.key(each.name) not in names
-        or not (scope.game.is_named or each.home_id == kind.home_id)
+        or not (context.game.is_named or each.home_id == kind.home_id)
     ]
     if dropped := list(kept.keys() - others[: MOST_KEPT - 1]):
         await tx.db.write("DELETE FROM counter_kinds WHERE id IN ?", dropped)

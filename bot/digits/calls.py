@@ -13,7 +13,7 @@ from bot.counters.counters import Counter
 from bot.digits import pads
 from bot.digits.call_throws import CallTerms, Standing, facing
 from bot.games import contexts, parties, permissions
-from bot.games.contexts import Scope
+from bot.games.contexts import Context
 from bot.games.parties import PartyForm
 from bot.rounds import driver, opening
 from bot.rounds.model import Prompt, Seat, SeatState
@@ -168,14 +168,14 @@ async def _seats(
     tx: Transaction, actor: Actor, party: Sequence[Person], terms: CallTerms, foes: list[Counter]
 ) -> list[Seat]:
     """Fix each player's character, their foe if that is not theirs to pick, and the damage."""
-    seats, scope = await driver.seats_for(tx, actor, party), await contexts.of(tx, actor)
+    seats, context = await driver.seats_for(tx, actor, party), await contexts.of(tx, actor)
     if terms.defend:
-        return [_attacked(seat, terms, foes, scope) for seat in seats]
+        return [_attacked(seat, terms, foes, context) for seat in seats]
     foe = "" if foes else terms.npc
     return [replace(seat, foe=foe, damage=terms.damage or seat.own_damage) for seat in seats]
 
 
-def _attacked(seat: Seat, terms: CallTerms, foes: list[Counter], scope: Scope) -> Seat:
+def _attacked(seat: Seat, terms: CallTerms, foes: list[Counter], context: Context) -> Seat:
     """One NPC attacks everyone. A group's members take one player each, in order."""
     if not foes:
         return replace(seat, foe=terms.npc, damage=terms.damage)
@@ -183,4 +183,4 @@ def _attacked(seat: Seat, terms: CallTerms, foes: list[Counter], scope: Scope) -
     if at >= len(foes):
         return replace(seat, state=SeatState.SPARED)
     foe = foes[at]
-    return replace(facing(seat, foe), damage=terms.damage or foe.damage_for(scope))
+    return replace(facing(seat, foe), damage=terms.damage or foe.damage_for(context))

@@ -52,7 +52,7 @@ async def _seats(
     tx: Transaction, actor: Actor, sides: Sequence[int | None], npc: str, npc_side: int | None
 ) -> list[Seat]:
     """Each side as the NPC, its player's character, or just its player."""
-    scope = await contexts.of(tx, actor)
+    context = await contexts.of(tx, actor)
     playing = await roster.cast(tx, actor, filter(None, sides))
     seats = []
     for player_id in sides:
@@ -60,7 +60,7 @@ async def _seats(
         character = playing.get(player_id or 0)
         if npc and player_id == npc_side:
             seat = await as_npc(tx, actor, seat, npc)
-        elif character and not permissions.merely_keeps(scope, character):
+        elif character and not permissions.merely_keeps(context, character):
             seat = replace(seat.taken_by(character), damage=character.damage)
         seats.append(seat)
     return seats

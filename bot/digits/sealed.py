@@ -206,11 +206,11 @@ async def _require_rater(tx: Transaction, actor: Actor, made: Prompt) -> None:
             "#{number} has already been rated. Its card has the result.", number=made.number
         )
     made.require_open()
-    scope = await contexts.of(tx, actor)
+    context = await contexts.of(tx, actor)
     if actor.id == made.caller_id:
         raise Refusal("Nobody rates their own throw. Wait for a GM, or Cancel it.")
-    if not permissions.is_gm_of(scope, made):
-        raise permissions.only_a_gm(scope, "Only a GM can rate a throw. Leave it to one.")
+    if not permissions.is_gm_of(context, made):
+        raise permissions.only_a_gm(context, "Only a GM can rate a throw. Leave it to one.")
 
 
 async def spare(tx: Transaction, made: Prompt, seats: Sequence[Seat]) -> None:

@@ -16,7 +16,7 @@ UNKNOWN_CATEGORY = -1
 
 
 @dataclass(frozen=True)
-class Scope:
+class Context:
     """As things stood when the action began."""
 
     actor: Actor
@@ -46,12 +46,12 @@ _QUERY = f"""
     WHERE servers.id = ?1"""
 
 
-async def of(tx: Transaction, actor: Actor) -> Scope:
+async def of(tx: Transaction, actor: Actor) -> Context:
     """Reading it also brings the display names that are on record up to date."""
     return await tx.once(_read, actor)
 
 
-async def _read(tx: Transaction, actor: Actor) -> Scope:
+async def _read(tx: Transaction, actor: Actor) -> Context:
     row = await tx.db.one(
         _QUERY,
         *(actor.guild_id, actor.channel_id, actor.home_id, actor.id, actor.category_id),
@@ -59,7 +59,7 @@ async def _read(tx: Transaction, actor: Actor) -> Scope:
         [each.id for each in actor.seen],
     )
     if row is None:
-        return Scope(actor, Game(id=actor.guild_id, guild_id=actor.guild_id))
+        return Context(actor, Game(id=actor.guild_id, guild_id=actor.guild_id))
     game = games.from_row(row)
     games.keep(tx, game)
     if actor.category_id == UNKNOWN_CATEGORY and not (game.is_named or actor.game_id):
@@ -68,7 +68,7 @@ async def _read(tx: Transaction, actor: Actor) -> Scope:
     for each in actor.seen:
         if on_record.get(str(each.id), each.nickname) != each.nickname:
             await rename(tx, actor.guild_id, each)
-    return Scope(
+    return Context(
         actor,
         game,
         playing=sheet.COLUMNS.read(row, "playing_") if row["playing_id"] else None,

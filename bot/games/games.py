@@ -151,7 +151,7 @@ def keep(tx: Transaction, game: Game) -> None:
 
 
 def changed(tx: Transaction) -> None:
-    """Have this action read its games and scopes afresh."""
+    """Have this action read its games and contexts afresh."""
     tx.known = {}
 
 

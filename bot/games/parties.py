@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from bot.core import pending_forms
 from bot.core.transaction import Actor, Person, Transaction
 from bot.games import contexts, members, permissions
-from bot.games.contexts import Scope
+from bot.games.contexts import Context
 
 LARGEST = 10
 _THE_GMS = 0  # in place of a caller's id: a place's GMs share one party
@@ -31,9 +31,9 @@ async def form(tx: Transaction, actor: Actor, options: object, *, whole: bool = 
 
 async def remember(tx: Transaction, actor: Actor, party: Sequence[Person]) -> None:
     """Keep a party for the next form. Whoever was left out for being away keeps their place."""
-    scope = await contexts.of(tx, actor)
-    whose = {"channel_id": actor.channel_id, "caller_id": _keeper(scope)}
-    away = [each for each in await _opening(tx, scope) if each in scope.game.away]
+    context = await contexts.of(tx, actor)
+    whose = {"channel_id": actor.channel_id, "caller_id": _keeper(context)}
+    away = [each for each in await _opening(tx, context) if each in context.game.away]
     await tx.db.write("DELETE FROM parties WHERE channel_id = ? AND caller_id = ?", *whose.values())
     rows = (
         whose | {"guild_id": actor.guild_id, "position": at, "player_id": player_id}
@@ -42,34 +42,34 @@ async def remember(tx: Transaction, actor: Actor, party: Sequence[Person]) -> No
     await tx.db.insert("parties", *rows)
 
 
-async def of_game(tx: Transaction, scope: Scope) -> list[int]:
-    """The party of the scope's game, as its actor is shown it."""
-    gm_id = scope.actor.id if permissions.is_gm(scope) else None
-    return await members.party(tx, scope.game, gm_id=gm_id)
+async def of_game(tx: Transaction, context: Context) -> list[int]:
+    """The party of the context's game, as its actor is shown it."""
+    gm_id = context.actor.id if permissions.is_gm(context) else None
+    return await members.party(tx, context.game, gm_id=gm_id)
 
 
-def _keeper(scope: Scope) -> int:
-    return _THE_GMS if permissions.is_gm(scope) else scope.actor.id
+def _keeper(context: Context) -> int:
+    return _THE_GMS if permissions.is_gm(context) else context.actor.id
 
 
 async def _usual(tx: Transaction, actor: Actor) -> list[int]:
-    scope = await contexts.of(tx, actor)
-    return [each for each in await _opening(tx, scope) if scope.game.is_present(each)][:LARGEST]
+    context = await contexts.of(tx, actor)
+    return [each for each in await _opening(tx, context) if context.game.is_present(each)][:LARGEST]
 
 
 async def _whole(tx: Transaction, actor: Actor) -> list[int]:
     """Those of the game's party who have a sheet or, if they are too many, those last called."""
-    scope = await contexts.of(tx, actor)
-    with_sheets = await members.with_sheets(tx, scope.game)
-    party = [each for each in await of_game(tx, scope) if each in with_sheets]
+    context = await contexts.of(tx, actor)
+    with_sheets = await members.with_sheets(tx, context.game)
+    party = [each for each in await of_game(tx, context) if each in with_sheets]
     if len(party) <= LARGEST:
         return party
-    return [each for each in await _opening(tx, scope) if each in party][:LARGEST]
+    return [each for each in await _opening(tx, context) if each in party][:LARGEST]
 
 
-async def _opening(tx: Transaction, scope: Scope) -> list[int]:
+async def _opening(tx: Transaction, context: Context) -> list[int]:
     """The party that a GM last called here, else the actor's own, else the game's if it fits."""
-    actor = scope.actor
+    actor = context.actor
     rows = await tx.db.all(
         """SELECT caller_id, player_id FROM parties WHERE channel_id = ? AND caller_id IN (?, ?)
            ORDER BY caller_id, position""",
@@ -79,5 +79,5 @@ async def _opening(tx: Transaction, scope: Scope) -> list[int]:
     )
     if rows:
         return [row["player_id"] for row in rows if row["caller_id"] == rows[0]["caller_id"]]
-    party = await of_game(tx, scope)
-    return party if len(set(party) - set(scope.game.away)) <= LARGEST else []
+    party = await of_game(tx, context)
+    return party if len(set(party) - set(context.game.away)) <= LARGEST else []

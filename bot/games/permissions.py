@@ -1,4 +1,4 @@
-"""Every "may they?", as a pure function of a scope."""
+"""Every "may they?", as a pure function of a context."""
 
 from collections.abc import Callable
 from typing import Protocol
@@ -6,7 +6,7 @@ from typing import Protocol
 from bot.characters.sheet import Character
 from bot.core.errors import Refusal
 from bot.core.transaction import Actor
-from bot.games.contexts import Scope
+from bot.games.contexts import Context
 from bot.i18n import tr
 
 
@@ -24,92 +24,95 @@ class Called(Played, Protocol):
     def caller_id(self) -> int: ...
 
 
-def is_server_gm(scope: Scope) -> bool:
-    return scope.settings.makes_gm(scope.actor)
+def is_server_gm(context: Context) -> bool:
+    return context.settings.makes_gm(context.actor)
 
 
-def is_gm(scope: Scope) -> bool:
+def is_gm(context: Context) -> bool:
     """Whether they are a GM where they are acting."""
-    return scope.settings.makes_gm(scope.actor, scope.actor.home_id) or scope.game.id in scope.runs
+    return (
+        context.settings.makes_gm(context.actor, context.actor.home_id)
+        or context.game.id in context.runs
+    )
 
 
-def runs(scope: Scope, game_id: int) -> bool:
+def runs(context: Context, game_id: int) -> bool:
     """Whether they are a GM of all of a game.
 
     A channel's moderator is not one of the server's own game, which other tables may share.
     """
-    is_here = scope.game.is_named and scope.game.id == game_id
-    return is_server_gm(scope) or game_id in scope.runs or (is_here and is_gm(scope))
+    is_here = context.game.is_named and context.game.id == game_id
+    return is_server_gm(context) or game_id in context.runs or (is_here and is_gm(context))
 
 
-def is_gm_by_server(scope: Scope) -> bool:
+def is_gm_by_server(context: Context) -> bool:
     """Whether the server makes them a GM here. Anyone who owns a thread may be a named game's."""
     return (
-        scope.settings.makes_gm(scope.actor, scope.actor.home_id)
-        or scope.actor.guild_id in scope.runs
+        context.settings.makes_gm(context.actor, context.actor.home_id)
+        or context.actor.guild_id in context.runs
     )
 
 
-def is_gm_of(scope: Scope, played: Played) -> bool:
-    return runs(scope, played.game_id) or scope.settings.makes_gm(scope.actor, played.home_id)
+def is_gm_of(context: Context, played: Played) -> bool:
+    return runs(context, played.game_id) or context.settings.makes_gm(context.actor, played.home_id)
 
 
-def may_steer(scope: Scope, prompt: Called) -> bool:
+def may_steer(context: Context, prompt: Called) -> bool:
     """Whether they may cancel a prompt or carry it on: they are its caller, or a GM."""
-    return scope.actor.id == prompt.caller_id or is_gm_of(scope, prompt)
+    return context.actor.id == prompt.caller_id or is_gm_of(context, prompt)
 
 
-def may_call_others(scope: Scope) -> bool:
+def may_call_others(context: Context) -> bool:
     """Whether they may open a prompt that they take no part in."""
-    return is_gm(scope) or not scope.settings.gm_role_id
+    return is_gm(context) or not context.settings.gm_role_id
 
 
-def may_change(scope: Scope, character: Character, *, played_here: bool) -> bool:
+def may_change(context: Context, character: Character, *, played_here: bool) -> bool:
     """`played_here` is whether it was made, chosen or rolled in this channel."""
     return (
-        character.player_id == scope.actor.id
-        or any(runs(scope, each) for each in character.game_ids or [character.guild_id])
-        or (played_here and scope.actor.manages_channel and not character.named_game_ids)
+        character.player_id == context.actor.id
+        or any(runs(context, each) for each in character.game_ids or [character.guild_id])
+        or (played_here and context.actor.manages_channel and not character.named_game_ids)
     )
 
 
-def may_dispose_of(scope: Scope, character: Character, played_in: set[int]) -> bool:
+def may_dispose_of(context: Context, character: Character, played_in: set[int]) -> bool:
     """Whether someone who may change a sheet may also delete it or hand it over.
 
     `played_in` is every game that it is in or has rolled in.
     """
     return (
-        character.player_id == scope.actor.id
+        character.player_id == context.actor.id
         or not character.named_game_ids
-        or all(runs(scope, each) for each in played_in)
+        or all(runs(context, each) for each in played_in)
     )
 
 
-def merely_keeps(scope: Scope, character: Character) -> bool:
+def merely_keeps(context: Context, character: Character) -> bool:
     """Whether a sheet was only handed to a GM, who is then not playing it.
 
     Someone else whom Discord makes a GM counts as one unless a GM is calling on them.
     """
     holder_id = character.player_id
-    if holder_id == scope.actor.id:
-        by_discord = is_gm(scope)
+    if holder_id == context.actor.id:
+        by_discord = is_gm(context)
     else:
-        by_discord = not is_gm(scope) and any(
-            each.id == holder_id and (each.manages or scope.settings.gm_role_id in each.role_ids)
-            for each in scope.actor.seen
+        by_discord = not is_gm(context) and any(
+            each.id == holder_id and (each.manages or context.settings.gm_role_id in each.role_ids)
+            for each in context.actor.seen
         )
-    return bool(character.given) and (by_discord or holder_id in scope.game.gm_ids)
+    return bool(character.given) and (by_discord or holder_id in context.game.gm_ids)
 
 
-def may_claim_place(scope: Scope) -> bool:
-    """Whether they may start a game in the scope's place, or add that place to one."""
-    may_as_owner = not scope.game.is_named and not scope.settings.gm_role_id
-    return is_gm(scope) or (scope.actor.owns_thread and may_as_owner)
+def may_claim_place(context: Context) -> bool:
+    """Whether they may start a game in the context's place, or add that place to one."""
+    may_as_owner = not context.game.is_named and not context.settings.gm_role_id
+    return is_gm(context) or (context.actor.owns_thread and may_as_owner)
 
 
-def may_appoint(scope: Scope) -> bool:
+def may_appoint(context: Context) -> bool:
     """Whether they may add or remove this game's GMs."""
-    return is_gm(scope) if scope.game.is_named else may_set_up_server(scope.actor)
+    return is_gm(context) if context.game.is_named else may_set_up_server(context.actor)
 
 
 def may_set_up_server(actor: Actor) -> bool:
@@ -127,13 +130,13 @@ class _OnlyAGm(Refusal):
         return f"{super().worded(escape)}\n{how}"
 
 
-def only_a_gm(scope: Scope, template: str, **typed: str | int) -> Refusal:
+def only_a_gm(context: Context, template: str, **typed: str | int) -> Refusal:
     """A refusal for want of a GM's rights, which ends with how to get them."""
     refusal = _OnlyAGm(template, **typed)
-    refusal.in_named_game = scope.game.is_named
+    refusal.in_named_game = context.game.is_named
     return refusal
 
 
-def require_gm(scope: Scope, template: str) -> None:
-    if not is_gm(scope):
-        raise only_a_gm(scope, template)
+def require_gm(context: Context, template: str) -> None:
+    if not is_gm(context):
+        raise only_a_gm(context, template)

@@ -8,7 +8,7 @@ from bot.core.errors import Refusal
 from bot.core.messages import Kind
 from bot.core.transaction import Actor, Transaction, new_id
 from bot.games import contexts, permissions
-from bot.games.contexts import Scope
+from bot.games.contexts import Context
 from bot.games.games import ACTING_GM, COLUMNS, Settings
 
 
@@ -45,10 +45,10 @@ async def take_number(tx: Transaction, guild_id: int) -> tuple[int, Settings]:
     return row["last_number"], COLUMNS.read(row)
 
 
-async def note_gm(tx: Transaction, scope: Scope) -> None:
+async def note_gm(tx: Transaction, context: Context) -> None:
     """Remember that a GM of the whole game has acted in it, for a sealed throw to ping them."""
-    game, gm_id = scope.game, scope.actor.id
-    if permissions.runs(scope, game.id) and gm_id not in (*game.gm_ids, *game.acting_gms):
+    game, gm_id = context.game, context.actor.id
+    if permissions.runs(context, game.id) and gm_id not in (*game.gm_ids, *game.acting_gms):
         await enrol(tx, game.guild_id)
         row = {"id": new_id(), "game_id": game.id, "player_id": gm_id, "is_gm": ACTING_GM}
         anew = f"ON CONFLICT (game_id, player_id) DO UPDATE SET is_gm = {ACTING_GM} WHERE NOT is_gm"

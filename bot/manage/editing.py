@@ -12,7 +12,7 @@ from bot.core.messages import Kind
 from bot.core.outbox import About
 from bot.core.transaction import Actor, Transaction, new_id
 from bot.games import contexts, games, members, permissions, servers
-from bot.games.contexts import Scope
+from bot.games.contexts import Context
 from bot.games.games import Game
 from bot.games.servers import SettingsChange
 from bot.i18n import marked
@@ -94,8 +94,8 @@ async def start(tx: Transaction, actor: Actor, name: str, place: Place) -> None:
 
 async def stray(tx: Transaction, actor: Actor) -> Stray | None:
     """Whether this thread is in no game, though the actor runs one in its channel."""
-    scope = await contexts.of(tx, actor)
-    if scope.game.is_named:
+    context = await contexts.of(tx, actor)
+    if context.game.is_named:
         return None
     rows = await tx.db.all(
         """SELECT name FROM members JOIN games ON games.id = game_id
@@ -106,7 +106,7 @@ async def stray(tx: Transaction, actor: Actor) -> Stray | None:
         actor.home_id,
     )
     found = [row["name"] for row in rows]
-    return Stray(found, permissions.may_claim_place(scope)) if found else None
+    return Stray(found, permissions.may_claim_place(context)) if found else None
 
 
 async def borrowed(tx: Transaction, actor: Actor, player_ids: Sequence[int]) -> dict[str, str]:
@@ -134,19 +134,19 @@ async def borrowed(tx: Transaction, actor: Actor, player_ids: Sequence[int]) -> 
 
 
 async def edit(tx: Transaction, actor: Actor, change: Edit) -> None:
-    scope = await contexts.of(tx, actor)
+    context = await contexts.of(tx, actor)
     if change == Edit():
         raise Refusal("Fill in what you want to change. `/game status` shows the game as it is.")
-    _require_rights(scope, change)
-    await _apply(tx, actor, scope.game, change)
+    _require_rights(context, change)
+    await _apply(tx, actor, context.game, change)
 
 
-def _require_rights(scope: Scope, change: Edit) -> None:
-    if not permissions.runs(scope, scope.game.id):
-        raise permissions.only_a_gm(scope, "Only a GM of this whole game can change it.")
-    if (change.add_gm or change.remove_gm) and not permissions.may_appoint(scope):
+def _require_rights(context: Context, change: Edit) -> None:
+    if not permissions.runs(context, context.game.id):
+        raise permissions.only_a_gm(context, "Only a GM of this whole game can change it.")
+    if (change.add_gm or change.remove_gm) and not permissions.may_appoint(context):
         raise Refusal("Outside a named game, changing the GMs needs the Manage Server permission.")
-    if not scope.game.is_named and (change.name or change.add_place or change.remove_place):
+    if not context.game.is_named and (change.name or change.add_place or change.remove_place):
         raise Refusal(
             "This place is in the server's own game, which has no name or places of its own. "
             "`/game start` starts a named one."
@@ -268,8 +268,8 @@ async def change_settings(
     tx: Transaction, actor: Actor, changes: dict[str, Any], *, reset: bool = False
 ) -> None:
     """`reset` first makes every one of a game's settings follow the server's again."""
-    scope = await contexts.of(tx, actor)
-    game, own = scope.game, dict(changes)
+    context = await contexts.of(tx, actor)
+    game, own = context.game, dict(changes)
     if not game.is_named:
         if reset:
             raise Refusal("`reset` is for a named game, whose settings can follow the server's.")
@@ -283,7 +283,7 @@ async def change_settings(
             )
         await servers.change(tx, actor, {"gm_role_id": own.pop("gm_role_id")})
     if own or reset:
-        permissions.require_gm(scope, "Only a GM can change this game's settings.")
+        permissions.require_gm(context, "Only a GM can change this game's settings.")
         after = replace(game, own_settings=own if reset else game.own_settings | own)
         await tx.db.update("games", game.id, own_settings=json.dumps(after.own_settings))
         facts = SettingsChange(

@@ -27,18 +27,18 @@ class Ending(TypedDict):
 
 
 async def endable(tx: Transaction, actor: Actor) -> Game:
-    scope = await contexts.of(tx, actor)
-    if not scope.game.is_named:
+    context = await contexts.of(tx, actor)
+    if not context.game.is_named:
         raise Refusal(
             "This place is in the server's own game, which never ends. Use this in a named game."
         )
-    permissions.require_gm(scope, "Only a GM can end a game. To leave it, use `/game status`.")
-    if await moving.is_under_way(tx, scope.game):
+    permissions.require_gm(context, "Only a GM can end a game. To leave it, use `/game status`.")
+    if await moving.is_under_way(tx, context.game):
         raise Refusal(
             "I'm still moving earlier results into this game, so its log isn't whole yet. "
             "Try again in a minute."
         )
-    return scope.game
+    return context.game
 
 
 async def end(tx: Transaction, actor: Actor, game_id: int) -> Ended:

@@ -10,7 +10,7 @@ from bot.core.events import PlayerLeft
 from bot.core.messages import Kind
 from bot.core.transaction import Actor, Transaction
 from bot.games import contexts, members, parties, permissions
-from bot.games.contexts import Scope
+from bot.games.contexts import Context
 from bot.games.games import Game
 from bot.rounds import rounds
 from bot.rounds.away import Movement, PartyChange
@@ -26,13 +26,13 @@ async def join(
     tx: Transaction, actor: Actor, game_id: int, character_id: int | None = None
 ) -> Joined:
     """Join, with the sheet chosen or else the one they play, unless that is another game's."""
-    scope = await _scope_in(tx, actor, game_id)
-    game, theirs = scope.game, await roster.listed(tx, actor.guild_id, actor.id)
-    playable = [each for each in theirs if not permissions.merely_keeps(scope, each)]
+    context = await _context_in(tx, actor, game_id)
+    game, theirs = context.game, await roster.listed(tx, actor.guild_id, actor.id)
+    playable = [each for each in theirs if not permissions.merely_keeps(context, each)]
     inside = [each for each in playable if roster.may_act_in(game, each)]
-    bringing = _to_bring(scope, theirs, character_id, has_one=bool(inside))
+    bringing = _to_bring(context, theirs, character_id, has_one=bool(inside))
     unsure = [] if bringing or inside else theirs
-    is_in = actor.id in await parties.of_game(tx, scope)
+    is_in = actor.id in await parties.of_game(tx, context)
     if is_in and (bringing is None or bringing in inside):
         if unsure:
             return Joined(game, unsure)
@@ -47,14 +47,14 @@ async def join(
 
 
 def _to_bring(
-    scope: Scope, theirs: list[Character], chosen_id: int | None, *, has_one: bool
+    context: Context, theirs: list[Character], chosen_id: int | None, *, has_one: bool
 ) -> Character | None:
     if chosen_id:
         if chosen := next((each for each in theirs if each.id == chosen_id), None):
             return chosen
         raise Refusal("That character is no longer yours. Tap Join again.")
-    usual = scope.playing
-    if has_one or usual is None or usual.named_game_ids or permissions.merely_keeps(scope, usual):
+    usual = context.playing
+    if has_one or usual is None or usual.named_game_ids or permissions.merely_keeps(context, usual):
         return None
     return usual
 
@@ -77,9 +77,9 @@ async def _bring(tx: Transaction, actor: Actor, game: Game, character: Character
 
 
 async def leave(tx: Transaction, actor: Actor, game_id: int) -> None:
-    scope = await _scope_in(tx, actor, game_id)
-    game = scope.game
-    if actor.id not in await parties.of_game(tx, scope):
+    context = await _context_in(tx, actor, game_id)
+    game = context.game
+    if actor.id not in await parties.of_game(tx, context):
         raise Refusal("You aren't in this game's party, so there is nothing to leave.")
     if await rounds.awaiting_in(tx, actor.id, game.id):
         raise Refusal(
@@ -107,9 +107,9 @@ async def remove(tx: Transaction, actor: Actor, game: Game, player_id: int) -> N
     await tx.emit(PlayerLeft(game.id, player_id))
 
 
-async def _scope_in(tx: Transaction, actor: Actor, game_id: int) -> Scope:
-    scope = await contexts.of(tx, replace(actor, game_id=game_id))
-    game = scope.game
+async def _context_in(tx: Transaction, actor: Actor, game_id: int) -> Context:
+    context = await contexts.of(tx, replace(actor, game_id=game_id))
+    game = context.game
     if game.id != game_id or game.guild_id != actor.guild_id or game.ended:
         raise Refusal("That game has ended. `/game status` shows the one that is here now.")
-    return scope
+    return context

@@ -10,7 +10,7 @@ from bot.core.outbox import About
 from bot.core.timers import Chore, Timer
 from bot.core.transaction import Actor, Transaction, new_id
 from bot.games import contexts, games, permissions, servers
-from bot.games.contexts import Scope
+from bot.games.contexts import Context
 from bot.games.games import Game
 from bot.rounds import rounds, stalls
 from bot.rounds.model import Prompt
@@ -23,48 +23,48 @@ class Resumption(TypedDict):
 
 async def pause(tx: Transaction, actor: Actor, span: int | None) -> None:
     """Pause for `span` seconds, or until further notice. A second pause replaces the first."""
-    scope = await contexts.of(tx, actor)
+    context = await contexts.of(tx, actor)
     permissions.require_gm(
-        scope, "Only a GM can pause a game. `/game away` is for a player's break."
+        context, "Only a GM can pause a game. `/game away` is for a player's break."
     )
     # A channel's moderator shares the server's own game with other tables.
-    home_id = None if permissions.runs(scope, scope.game.id) else actor.home_id
-    if scope.game.pause_id and not await _may_resume(tx, scope, scope.game):
+    home_id = None if permissions.runs(context, context.game.id) else actor.home_id
+    if context.game.pause_id and not await _may_resume(tx, context, context.game):
         raise permissions.only_a_gm(
-            scope,
+            context,
             "This server's game already has a pause, which holds other channels. "
             "`/game start` gives this channel a game of its own, which you can pause.",
         )
     await servers.enrol(tx, actor.guild_id)
     pause_id = new_id()
     card = About(pause_id, actor.guild_id, actor.channel_id)
-    outbox.post_card(tx, Kind.PAUSE, card, facts=scope.game.id)
-    await _set(tx, scope.game, pause_id, tx.now + span if span else None, home_id)
+    outbox.post_card(tx, Kind.PAUSE, card, facts=context.game.id)
+    await _set(tx, context.game, pause_id, tx.now + span if span else None, home_id)
 
 
 async def resume(tx: Transaction, actor: Actor, pause_id: int | None = None) -> None:
     """End this game's pause, or the one whose button was tapped."""
-    scope = await contexts.of(tx, actor)
-    game = await _by_pause(tx, pause_id) if pause_id else scope.game
+    context = await contexts.of(tx, actor)
+    game = await _by_pause(tx, pause_id) if pause_id else context.game
     if game is None or game.guild_id != actor.guild_id:
         raise Refusal("That pause is over. `/game status` shows how things stand.")
     if game.pause_id is None:
         raise Refusal("This game isn't paused. `/game status` shows how things stand.")
-    if not await _may_resume(tx, scope, game):
-        raise permissions.only_a_gm(scope, "Only a GM of this game can resume it. Ask one.")
+    if not await _may_resume(tx, context, game):
+        raise permissions.only_a_gm(context, "Only a GM of this game can resume it. Ask one.")
     outbox.announce(tx, Kind.RESUMPTION, actor, Resumption(by_id=actor.id, game=game.name))
     await lift(tx, game)
 
 
-async def _may_resume(tx: Transaction, scope: Scope, game: Game) -> bool:
+async def _may_resume(tx: Transaction, context: Context, game: Game) -> bool:
     """A channel's moderator may end that channel's pause, or one that holds only their calls."""
-    if permissions.runs(scope, game.id):
+    if permissions.runs(context, game.id):
         return True
-    if scope.game.id != game.id or not permissions.is_gm(scope):
+    if context.game.id != game.id or not permissions.is_gm(context):
         return False
     if game.paused_home_id:
-        return game.paused_home_id == scope.actor.home_id
-    return all(permissions.is_gm_of(scope, each) for each in await rounds.open_in(tx, game.id))
+        return game.paused_home_id == context.actor.home_id
+    return all(permissions.is_gm_of(context, each) for each in await rounds.open_in(tx, game.id))
 
 
 async def run_out(tx: Transaction, pause_id: int) -> None:

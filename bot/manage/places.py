@@ -9,7 +9,7 @@ from bot.core.errors import Refusal
 from bot.core.transaction import Actor, Transaction
 from bot.db.sql import Read
 from bot.games import contexts, games, permissions
-from bot.games.contexts import Scope
+from bot.games.contexts import Context
 from bot.games.games import Game
 from bot.manage import moving
 
@@ -74,36 +74,39 @@ async def results_by_place(tx: Transaction, game_id: int) -> Counter[Where]:
     return await tx.db.read_ahead(("results by place", game_id), in_pieces)
 
 
-async def require_claim(tx: Transaction, place: Place) -> Scope:
-    """The scope in a place that its actor may give to a game."""
-    scope = await contexts.of(tx, place.actor)
+async def require_claim(tx: Transaction, place: Place) -> Context:
+    """The context in a place that its actor may give to a game."""
+    context = await contexts.of(tx, place.actor)
     if await tx.db.one("SELECT 1 FROM places WHERE id = ?", place.actor.channel_id):
         raise Refusal(
             "That place already belongs to {game}. One of its GMs can free it with "
             "`/game edit remove_place` or `/game end`.",
-            game=scope.game.name,
+            game=context.game.name,
         )
-    if permissions.may_claim_place(scope):
-        await _require_sight(tx, scope, place)
-        return scope
-    if scope.game.is_named:
+    if permissions.may_claim_place(context):
+        await _require_sight(tx, context, place)
+        return context
+    if context.game.is_named:
         raise permissions.only_a_gm(
-            scope, "That place is inside {game}, so only its GMs can do that.", game=scope.game.name
+            context,
+            "That place is inside {game}, so only its GMs can do that.",
+            game=context.game.name,
         )
-    if scope.settings.gm_role_id:
+    if context.settings.gm_role_id:
         raise permissions.only_a_gm(
-            scope, "Only a GM, or someone with Manage Messages there, can put a game in that place."
+            context,
+            "Only a GM, or someone with Manage Messages there, can put a game in that place.",
         )
     raise permissions.only_a_gm(
-        scope,
+        context,
         "Only a GM, or someone with Manage Messages there, can put a game in that place. "
         "You can in a thread or forum post of your own.",
     )
 
 
-async def _require_sight(tx: Transaction, scope: Scope, place: Place) -> None:
+async def _require_sight(tx: Transaction, context: Context, place: Place) -> None:
     """A category would give its game every channel in it that no other game holds."""
-    if not place.unseen or permissions.is_server_gm(scope):
+    if not place.unseen or permissions.is_server_gm(context):
         return
     taken = await tx.db.count("SELECT count(*) FROM places WHERE id IN ?", list(place.unseen))
     if taken < len(place.unseen):
@@ -121,7 +124,7 @@ async def add(tx: Transaction, game: Game, place: Place) -> None:
             "That place is already part of {game}. To add another, name it or use this there.",
             game=game.name,
         )
-    scope = await require_claim(tx, place)
+    context = await require_claim(tx, place)
     if len(holding) >= MOST_PER_GAME:
         raise Refusal(
             "A game can have at most {most} places. Add a whole channel or category, "
@@ -130,10 +133,10 @@ async def add(tx: Transaction, game: Game, place: Place) -> None:
         )
     row = {"id": there.channel_id, "game_id": game.id, "home_id": there.home_id}
     await tx.db.insert("places", row | {"private": there.private})
-    runs_it = permissions.runs(scope, scope.game.id)
+    runs_it = permissions.runs(context, context.game.id)
     if homes := [home for home, moderated in place.moderated.items() if runs_it or moderated]:
         thread_id = there.channel_id if there.channel_id != there.home_id else None
-        await moving.begin(tx, scope.game, game, homes, thread_id)
+        await moving.begin(tx, context.game, game, homes, thread_id)
     games.changed(tx)
 
 

@@ -40,9 +40,9 @@ class GameStatus:
 
 
 async def read(tx: Transaction, actor: Actor, sight: Sight, *, public: bool) -> GameStatus:
-    scope = await contexts.of(tx, actor)
-    game = scope.game
-    party = await parties.of_game(tx, scope)
+    context = await contexts.of(tx, actor)
+    game = context.game
+    party = await parties.of_game(tx, context)
     shown = sorted(party, key=lambda each: each != actor.id or len(party) <= MOST_PLAYERS)
     # Tables that share the server's own game may play in channels that are closed to each other.
     kept = [
@@ -50,7 +50,7 @@ async def read(tx: Transaction, actor: Actor, sight: Sight, *, public: bool) -> 
         for each in await counters.of_game(tx, game.id)
         if game.is_named or each.home_id in sight.home_ids
     ]
-    runs = [each for each in kept if not public and permissions.is_gm_of(scope, each)]
+    runs = [each for each in kept if not public and permissions.is_gm_of(context, each)]
     secrets = [each for each in runs if each.hidden]
     waiting = [each for each in await rounds.open_in(tx, game.id) if sight.reaches(each)]
     waits = [Wait(each, False, await outbox.card_id(tx, each.id)) for each in waiting[:MOST_OPEN]]

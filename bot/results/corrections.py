@@ -115,17 +115,17 @@ async def _void_prompt(tx: Transaction, actor: Actor, prompt: Prompt) -> None:
 
 async def _find(tx: Transaction, actor: Actor, number: int) -> Result | Prompt:
     """What this GM may correct under that number."""
-    scope = await contexts.of(tx, actor)
+    context = await contexts.of(tx, actor)
     found = await tests.numbered(tx, actor.guild_id, number) or await rounds.numbered(
         tx, actor.guild_id, number
     )
-    if not permissions.is_gm(scope) and not (found and permissions.is_gm_of(scope, found)):
-        raise permissions.only_a_gm(scope, "Only a GM can amend or void a result. Ask yours.")
+    if not permissions.is_gm(context) and not (found and permissions.is_gm_of(context, found)):
+        raise permissions.only_a_gm(context, "Only a GM can amend or void a result. Ask yours.")
     if found is None:
         raise Refusal(
             "This server has no #{number}. `/game log` shows this channel's numbers.", number=number
         )
-    if not permissions.is_gm_of(scope, found):
+    if not permissions.is_gm_of(context, found):
         raise Refusal(
             "#{number} was played in another channel or game. Ask its GM, or try there.",
             number=number,
@@ -135,5 +135,5 @@ async def _find(tx: Transaction, actor: Actor, number: int) -> Result | Prompt:
             "#{number} is already void, which is final. Roll or throw it afresh.", number=number
         )
     await contexts.note_names(tx, actor)
-    await servers.note_gm(tx, scope)
+    await servers.note_gm(tx, context)
     return found

@@ -78,10 +78,10 @@ async def read(
 ) -> Report:
     """The statistics of the named character, or else the actor, from the places in `sight`."""
     character = None if name is None else await roster.named(tx, actor.guild_id, name)
-    scope = await contexts.of(tx, actor)
-    with_hidden = not public and permissions.runs(scope, scope.game.id)
+    context = await contexts.of(tx, actor)
+    with_hidden = not public and permissions.runs(context, context.game.id)
     selection = _Selection(
-        scope.game.id, sight, actor.id, character.id if character else None, with_hidden
+        context.game.id, sight, actor.id, character.id if character else None, with_hidden
     )
     summed, throws = await tx.db.read_ahead(selection, partial(_sum_up, selection))
     return Report(actor.id, character.name if character else "", summed, throws)

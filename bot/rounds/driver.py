@@ -51,13 +51,13 @@ async def open_round(
     **fields: Any,
 ) -> Prompt:
     """Open a call. Unless a form said whether it is `quiet`, it is as the last was."""
-    scope = await contexts.of(tx, actor)
+    context = await contexts.of(tx, actor)
     if quiet is None:
-        quiet = after.quiet if after else scope.game.quiet
-    elif quiet != scope.game.quiet and permissions.is_gm(scope) and kind != "fight_call":
+        quiet = after.quiet if after else context.game.quiet
+    elif quiet != context.game.quiet and permissions.is_gm(context) and kind != "fight_call":
         # A fight's box always starts ticked, so it says nothing of how they like their calls.
         await servers.enrol(tx, actor.guild_id)
-        await tx.db.update("games", scope.game.id, quiet=quiet)
+        await tx.db.update("games", context.game.id, quiet=quiet)
     if after:
         able, absent = await muster(tx, actor, after)
         party = {seat.player_id for seat in seats}

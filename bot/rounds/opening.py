@@ -47,11 +47,11 @@ async def open_prompt(
 
     `fields` are any others of the prompt's.
     """
-    scope = await contexts.of(tx, actor)
-    game, by_gm = scope.game, permissions.is_gm(scope)
+    context = await contexts.of(tx, actor)
+    game, by_gm = context.game, permissions.is_gm(context)
     await require_room(tx, actor)
     number, _ = await servers.take_number(tx, actor.guild_id)
-    muted = set() if by_gm and permissions.is_gm_by_server(scope) else await tired_of(tx, actor)
+    muted = set() if by_gm and permissions.is_gm_by_server(context) else await tired_of(tx, actor)
     span = game.settings.deadline if deadline == "default" else deadline
     prompt = Prompt(
         id=new_id(),
@@ -77,12 +77,12 @@ async def open_prompt(
         **_schedule(tx, game, actor.home_id, span),
     )
     prompt = replace(prompt, **fields)
-    if not prompt.seat_of(actor.id) and not permissions.may_call_others(scope):
-        raise permissions.only_a_gm(scope, _FOR_OTHERS[prompt.noun])
+    if not prompt.seat_of(actor.id) and not permissions.may_call_others(context):
+        raise permissions.only_a_gm(context, _FOR_OTHERS[prompt.noun])
     await rounds.store(tx, prompt)
     await start_timers(tx, prompt)
     await contexts.note_names(tx, actor)
-    await servers.note_gm(tx, scope)
+    await servers.note_gm(tx, context)
     if by_gm and actor.id in game.gone and actor.id not in game.on_behalf_of(actor.id):
         # They stepped down or left the party, but still run calls, and must hear of them.
         await members.mark(tx, game, actor.id, gone=False)
@@ -97,14 +97,14 @@ def _writer(prompt: Prompt) -> int:
 
 async def require_sequel_rights(tx: Transaction, actor: Actor, last: Prompt, command: str) -> None:
     """The rule for every Again: its caller's or a GM's, once. `command` is how to start afresh."""
-    scope = await contexts.of(tx, actor)
-    if not permissions.may_steer(scope, last):
+    context = await contexts.of(tx, actor)
+    if not permissions.may_steer(context, last):
         raise permissions.only_a_gm(
-            scope,
+            context,
             "Only the caller or a GM can carry this on. Start your own with `{command}`.",
             command=command,
         )
-    if scope.game.id != last.game_id:
+    if context.game.id != last.game_id:
         raise Refusal(
             "#{number}'s game has ended or left this place. Start afresh with `{command}`.",
             number=last.number,

@@ -207,6 +207,6 @@ async def end(
 
 
 async def note_seated(tx: Transaction, prompt: Prompt, seat: Seat) -> None:
-    """For a tap that reads no scope: the name in its seat tells whether theirs has changed."""
+    """For a tap that reads no context: the name in its seat tells whether theirs has changed."""
     if seat.player_id and tx.by_name not in ("", seat.nickname):
         await contexts.rename(tx, prompt.guild_id, Person(seat.player_id, tx.by_name))

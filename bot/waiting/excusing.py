@@ -20,20 +20,20 @@ class Excusal(TypedDict):
 
 async def excuse(tx: Transaction, actor: Actor, player_id: int, number: int | None) -> int:
     """Excuse a player from one call, or all within the actor's reach here. Returns how many."""
-    scope = await contexts.of(tx, actor)
+    context = await contexts.of(tx, actor)
     if number is None:
-        waiting = await rounds.awaiting_in(tx, player_id, scope.game.id)
+        waiting = await rounds.awaiting_in(tx, player_id, context.game.id)
     else:
         where = "+guild_id = ? AND +number = ?"
         waiting = await rounds.awaiting(tx, player_id, where, actor.guild_id, number)
-    theirs = [each for each in waiting if permissions.may_steer(scope, each)]
+    theirs = [each for each in waiting if permissions.may_steer(context, each)]
     if theirs:
         await excuse_from(tx, actor, player_id, theirs)
         return len(theirs)
     player = Mention(player_id)
-    if not permissions.is_gm(scope):
+    if not permissions.is_gm(context):
         raise permissions.only_a_gm(
-            scope,
+            context,
             "No such call of yours waits on {player}, "
             "and only a GM can excuse them from anyone else's.",
             player=player,

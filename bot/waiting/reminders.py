@@ -12,7 +12,7 @@ from bot.core.timers import Chore
 from bot.core.transaction import Actor, Transaction
 from bot.digits import call_throws, challenges, fight_moves, fight_rounds, sealed, voiding
 from bot.games import contexts, games, permissions
-from bot.games.contexts import Scope
+from bot.games.contexts import Context
 from bot.rounds import opening, rounds, stalls
 from bot.rounds.model import Prompt, Seat, SeatState, Status
 from bot.wid import assists, calls, rolling
@@ -66,21 +66,21 @@ async def _to_chase(tx: Transaction, prompt_id: int, chore: Chore) -> Prompt | N
 
 async def resolve_now(tx: Transaction, actor: Actor, prompt_id: int) -> None:
     prompt = await _steerable(tx, actor, prompt_id)
-    scope = await contexts.of(tx, actor)
-    if not permissions.is_gm_of(scope, prompt) and prompt.awaited and not prompt.stall_told:
-        _require_reminded(tx, scope, prompt)
+    context = await contexts.of(tx, actor)
+    if not permissions.is_gm_of(context, prompt) and prompt.awaited and not prompt.stall_told:
+        _require_reminded(tx, context, prompt)
     await behaviour_of(prompt).resolve(tx, prompt)
 
 
-def _require_reminded(tx: Transaction, scope: Scope, prompt: Prompt) -> None:
+def _require_reminded(tx: Transaction, context: Context, prompt: Prompt) -> None:
     """A caller who is no GM must give the others until their reminder."""
     if prompt.remind_at is None:
         raise permissions.only_a_gm(
-            scope, "Reminders are off here, so only a GM can resolve this. You can Cancel it."
+            context, "Reminders are off here, so only a GM can resolve this. You can Cancel it."
         )
     if prompt.held_at and prompt.held_at < prompt.remind_at:
         raise permissions.only_a_gm(
-            scope, "The game is paused, so only a GM can resolve this now. You can Cancel it."
+            context, "The game is paused, so only a GM can resolve this now. You can Cancel it."
         )
     if tx.now < prompt.remind_at:
         raise Refusal(
@@ -94,10 +94,10 @@ def _require_reminded(tx: Transaction, scope: Scope, prompt: Prompt) -> None:
 async def _steerable(tx: Transaction, actor: Actor, prompt_id: int) -> Prompt:
     prompt = await rounds.clicked(tx, prompt_id, actor.guild_id)
     prompt.require_open()
-    scope = await contexts.of(tx, actor)
-    if not permissions.may_steer(scope, prompt):
+    context = await contexts.of(tx, actor)
+    if not permissions.may_steer(context, prompt):
         raise permissions.only_a_gm(
-            scope,
+            context,
             "Only a GM or its caller can resolve or cancel #{number}. Ask one of them.",
             number=prompt.number,
         )

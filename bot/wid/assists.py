@@ -131,9 +131,11 @@ async def withdraw(tx: Transaction, actor: Actor, offer_id: int) -> Offer:
     made = await by_id(tx, offer_id)
     if made is None or made.guild_id != actor.guild_id or made.status is not OfferStatus.OPEN:
         raise Refusal("That offer is no longer open. `/wid assist` makes a new one.")
-    scope = await contexts.of(tx, actor)
-    if actor.id not in (made.player_id, made.helper_id) and not permissions.is_gm_of(scope, made):
-        raise permissions.only_a_gm(scope, "Only a GM, the helper or the roller can withdraw this.")
+    context = await contexts.of(tx, actor)
+    if actor.id not in (made.player_id, made.helper_id) and not permissions.is_gm_of(context, made):
+        raise permissions.only_a_gm(
+            context, "Only a GM, the helper or the roller can withdraw this."
+        )
     await close(tx, made, OfferStatus.WITHDRAWN)
     must_answer = await await_helper(tx, made)
     told = [made.helper_id]

@@ -164,10 +164,10 @@ async def again(
 async def settle(tx: Transaction, actor: Actor, call_id: int) -> None:
     """End a round's gear buttons, so that what the GM narrates stays true."""
     made = await rounds.clicked(tx, call_id, actor.guild_id)
-    scope = await contexts.of(tx, actor)
-    if not permissions.may_steer(scope, made):
+    context = await contexts.of(tx, actor)
+    if not permissions.may_steer(context, made):
         raise permissions.only_a_gm(
-            scope, "Only a GM or its caller can settle #{number}.", number=made.number
+            context, "Only a GM or its caller can settle #{number}.", number=made.number
         )
     made.require_live_game()
     if made.is_open:

@@ -25,8 +25,8 @@ class Applied:
 
 async def named(tx: Transaction, actor: Actor, name: str) -> int:
     """The id of the counter that a call's `danger` names."""
-    scope = await contexts.of(tx, actor)
-    permissions.require_gm(scope, "Only a GM can call against a Danger. Leave out `danger`.")
+    context = await contexts.of(tx, actor)
+    permissions.require_gm(context, "Only a GM can call against a Danger. Leave out `danger`.")
     name, usable = text.shortened(text.one_line(name)), await counters.usable(tx, actor)
     found = counters.called(name, usable)
     if not found:
@@ -48,9 +48,9 @@ async def named(tx: Transaction, actor: Actor, name: str) -> int:
 async def apply(tx: Transaction, actor: Actor, call_id: int, hits: int) -> Applied:
     """Have a round's `hits` come off its Danger, and settle it."""
     call = await rounds.clicked(tx, call_id, actor.guild_id)
-    scope = await contexts.of(tx, actor)
-    if not permissions.is_gm_of(scope, call):
-        raise permissions.only_a_gm(scope, "Only a GM can apply a round's hits. Ask one.")
+    context = await contexts.of(tx, actor)
+    if not permissions.is_gm_of(context, call):
+        raise permissions.only_a_gm(context, "Only a GM can apply a round's hits. Ask one.")
     await _require_due(tx, call, hits)
     before = await _danger(tx, call)
     if call.applied is None:

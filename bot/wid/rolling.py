@@ -264,14 +264,14 @@ def _may_roll_for(call: Prompt, seat: Seat, character: Character) -> bool:
 
 async def _roll(tx: Transaction, actor: Actor, attempt: Attempt) -> Result:
     """Roll at someone's own word, and answer the attempt's call."""
-    scope, character = await contexts.of(tx, actor), attempt.character
+    context, character = await contexts.of(tx, actor), attempt.character
     result = await attempts.roll(tx, actor, attempt)
     await contexts.note_names(tx, actor)
     if attempt.is_own:
         # A GM rolls for a sheet in their keeping without playing it.
-        if character.given and not permissions.is_gm(scope):
+        if character.given and not permissions.is_gm(context):
             await tx.db.update("characters", character.id, given=0)
-        await away.come_back(tx, scope.game, actor.id)
+        await away.come_back(tx, context.game, actor.id)
     if (call := attempt.call) and (seat := call.seat_of(character.player_id)):
         await calls.fill(tx, call, [replace(seat.taken_by(character), state=SeatState.ANSWERED)])
     return result

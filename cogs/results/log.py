@@ -81,11 +81,11 @@ async def whole(
     """The log as a file."""
     channel_id = readable_channel(interaction)
     game = await _game_here(interaction) if whole_game else None
-    scope = await play(interaction, contexts.of)
+    context = await play(interaction, contexts.of)
     if is_writing(interaction.user.id):
         raise Refusal("I'm still writing your last log. Ask again once you have it.")
     selection = log.Selection(channel_id, game, character_id or None)
-    written = await write_file(interaction, selection, partial(permissions.is_gm_of, scope))
+    written = await write_file(interaction, selection, partial(permissions.is_gm_of, context))
     if not written.count:
         return Message(_empty(character_id, whole_game))
     return Message(_file_story(written.count, whole_game), document=written.document)
