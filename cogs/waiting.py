@@ -23,7 +23,7 @@ from cogs.ui.acting import anywhere, update, update_or
 from cogs.ui.base import Click, Feature, Interaction
 from cogs.ui.controls import PAGE
 from cogs.ui.people import actor_of
-from cogs.ui.places import sight_of
+from cogs.ui.places import visibility_of
 from cogs.ui.rounds import open_line, title_of
 from cogs.ui.routes import Route
 from cogs.ui.words import bold, escape, heads_up, labelled, lines, listed, mention, mentions, tag
@@ -34,7 +34,7 @@ _MOST_IN_A_ROW = 5
 
 async def waiting_page(interaction: Interaction, number: int) -> Message:
     user_id, guild_id = interaction.user.id, interaction.guild_id
-    reader = Reader(actor_of(interaction), sight_of(interaction)) if guild_id else None
+    reader = Reader(actor_of(interaction), visibility_of(interaction)) if guild_id else None
     found = await anywhere.play(
         interaction, listing.waits, reader, skip=number * PAGE, most=PAGE + 1
     )

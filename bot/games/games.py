@@ -43,7 +43,7 @@ class Located(Protocol):
 
 
 @dataclass(frozen=True)
-class Sight:
+class Visibility:
     """The thread or channel where the reader is, and the channels whose past they may read."""
 
     channel_id: int

@@ -84,7 +84,7 @@ async def require_claim(tx: Transaction, place: Place) -> Context:
             game=context.game.name,
         )
     if permissions.may_claim_place(context):
-        await _require_sight(tx, context, place)
+        await _require_visibility(tx, context, place)
         return context
     if context.game.is_named:
         raise permissions.only_a_gm(
@@ -104,7 +104,7 @@ async def require_claim(tx: Transaction, place: Place) -> Context:
     )
 
 
-async def _require_sight(tx: Transaction, context: Context, place: Place) -> None:
+async def _require_visibility(tx: Transaction, context: Context, place: Place) -> None:
     """A category would give its game every channel in it that no other game holds."""
     if not place.unseen or permissions.is_server_gm(context):
         return

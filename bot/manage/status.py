@@ -9,7 +9,7 @@ from bot.core.transaction import Actor, Transaction
 from bot.counters import counters
 from bot.counters.counters import Counter
 from bot.games import contexts, parties, permissions
-from bot.games.games import Game, Sight
+from bot.games.games import Game, Visibility
 from bot.rounds import rounds
 from bot.waiting.listing import Wait
 
@@ -39,7 +39,9 @@ class GameStatus:
     reader_runs: frozenset[int] = frozenset()  # the counters whose damage and ratings they see
 
 
-async def read(tx: Transaction, actor: Actor, sight: Sight, *, public: bool) -> GameStatus:
+async def read(
+    tx: Transaction, actor: Actor, visibility: Visibility, *, public: bool
+) -> GameStatus:
     context = await contexts.of(tx, actor)
     game = context.game
     party = await parties.of_game(tx, context)
@@ -48,11 +50,11 @@ async def read(tx: Transaction, actor: Actor, sight: Sight, *, public: bool) -> 
     kept = [
         each
         for each in await counters.of_game(tx, game.id)
-        if game.is_named or each.home_id in sight.home_ids
+        if game.is_named or each.home_id in visibility.home_ids
     ]
     runs = [each for each in kept if not public and permissions.is_gm_of(context, each)]
     secrets = [each for each in runs if each.hidden]
-    waiting = [each for each in await rounds.open_in(tx, game.id) if sight.reaches(each)]
+    waiting = [each for each in await rounds.open_in(tx, game.id) if visibility.reaches(each)]
     waits = [Wait(each, False, await outbox.card_id(tx, each.id)) for each in waiting[:MOST_OPEN]]
     return GameStatus(
         game=game,

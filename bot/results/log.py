@@ -8,7 +8,7 @@ from bot.core.messages import Kind
 from bot.core.transaction import Transaction
 from bot.db.sql import Read
 from bot.games import contexts
-from bot.games.games import Sight
+from bot.games.games import Visibility
 from bot.rounds import rounds
 from bot.rounds.model import Prompt
 from bot.wid import tests
@@ -31,7 +31,7 @@ class WholeGame:
     """A game's results, as far as one reader may see them."""
 
     game_id: int
-    sight: Sight
+    visibility: Visibility
 
 
 @dataclass(frozen=True)
@@ -80,7 +80,7 @@ class _Found(NamedTuple):
         return self.at, self.number
 
     def is_visible(self, selection: Selection) -> bool:
-        return selection.game is None or selection.game.sight.reaches(self)
+        return selection.game is None or selection.game.visibility.reaches(self)
 
     def is_in(self, selection: Selection) -> bool:
         return self.wanted and self.is_visible(selection)

@@ -12,7 +12,7 @@ from bot.characters import roster
 from bot.core.transaction import Actor, Transaction
 from bot.db.sql import Read, Row
 from bot.games import contexts, permissions
-from bot.games.games import Sight
+from bot.games.games import Visibility
 from bot.rounds import rounds
 from bot.rules import digits, stats, wid
 from bot.wid.tests import Gear
@@ -61,7 +61,7 @@ class Report:
 
 class _Selection(NamedTuple):
     game_id: int
-    sight: Sight
+    visibility: Visibility
     reader_id: int
     character_id: int | None
     with_hidden: bool  # whether exchanges with hidden counters count. Their odds tell the rating
@@ -74,14 +74,14 @@ class _Place(NamedTuple):
 
 
 async def read(
-    tx: Transaction, actor: Actor, sight: Sight, name: str | None, *, public: bool
+    tx: Transaction, actor: Actor, visibility: Visibility, name: str | None, *, public: bool
 ) -> Report:
-    """The statistics of the named character, or else the actor, from the places in `sight`."""
+    """The statistics of the named character, or else the actor, from the places in `visibility`."""
     character = None if name is None else await roster.named(tx, actor.guild_id, name)
     context = await contexts.of(tx, actor)
     with_hidden = not public and permissions.runs(context, context.game.id)
     selection = _Selection(
-        context.game.id, sight, actor.id, character.id if character else None, with_hidden
+        context.game.id, visibility, actor.id, character.id if character else None, with_hidden
     )
     summed, throws = await tx.db.read_ahead(selection, partial(_sum_up, selection))
     return Report(actor.id, character.name if character else "", summed, throws)
@@ -114,7 +114,7 @@ async def _rows(query: Read, sql: str, selection: _Selection) -> AsyncIterator[R
     while rows := await query(sql, selection.game_id, *edge, whose, _PIECE_SIZE):
         for row in rows:
             place = _Place(row["channel_id"], row["home_id"], row["private"])
-            if row["wanted"] and selection.sight.reaches(place):
+            if row["wanted"] and selection.visibility.reaches(place):
                 yield row
         edge = rows[-1]["at"], rows[-1]["number"]
 

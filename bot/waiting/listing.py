@@ -8,7 +8,7 @@ from bot.core.durations import DAY
 from bot.core.messages import Kind, Owed
 from bot.core.transaction import Actor, Transaction
 from bot.games import contexts, permissions
-from bot.games.games import Sight
+from bot.games.games import Visibility
 from bot.rounds import rounds as rounds_rounds
 from bot.rounds.model import Prompt
 from bot.wid import assists
@@ -22,7 +22,7 @@ class Reader(NamedTuple):
     """Someone who asks in a server, and what they may be shown of it."""
 
     actor: Actor
-    sight: Sight
+    visibility: Visibility
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ async def waits(
         return prompt in to_rate or any(seat.player_id == user_id for seat in prompt.awaited)
 
     if reader:  # a GM from another channel may have been asked for a rating
-        found = [each for each in found if not _is_out_of_sight(each, reader)]
+        found = [each for each in found if not _is_out_of_visibility(each, reader)]
     found += [each for each in to_rate if each not in found]
     found.sort(key=lambda each: (not on_you(each), each.guild_id, each.number))
     return [
@@ -68,19 +68,19 @@ async def waits(
 
 async def _to_rate(tx: Transaction, reader: Reader) -> list[Prompt]:
     """Other people's sealed throws, where the reader is a GM and can see them."""
-    actor, sight = reader
+    actor, visibility = reader
     where = """game_id IN (SELECT id FROM games WHERE guild_id = ?) AND status = 'open'
                AND +kind = 'sealed_throw' AND +caller_id <> ?"""
     return [
         each
         for each in await rounds_rounds.select(tx, where, actor.guild_id, actor.id)
-        if sight.reaches(each) and permissions.is_gm_of(await contexts.of(tx, actor), each)
+        if visibility.reaches(each) and permissions.is_gm_of(await contexts.of(tx, actor), each)
     ]
 
 
-def _is_out_of_sight(prompt: Prompt, reader: Reader) -> bool:
+def _is_out_of_visibility(prompt: Prompt, reader: Reader) -> bool:
     is_anothers = prompt.kind == "sealed_throw" and prompt.caller_id != reader.actor.id
-    return is_anothers and prompt.home_id not in reader.sight.home_ids
+    return is_anothers and prompt.home_id not in reader.visibility.home_ids
 
 
 async def open_offers(

@@ -36,7 +36,7 @@ from cogs.ui.acting import (
 )
 from cogs.ui.base import Click, Interaction, TableCog
 from cogs.ui.people import actor_of, person_of
-from cogs.ui.places import Picked, place_of, shared_sight, sight_of
+from cogs.ui.places import Picked, place_of, shared_visibility, visibility_of
 from cogs.ui.routes import Route
 
 
@@ -91,9 +91,9 @@ class GameCommands(TableCog):
     )
     @app_commands.describe(public="Show it to everyone here")
     async def show_status(self, interaction: Interaction, public: bool = False) -> None:
-        sight = shared_sight(interaction) if public else sight_of(interaction)
+        visibility = shared_visibility(interaction) if public else visibility_of(interaction)
         await (show if public else confirm)(
-            interaction, status_card, status.read, sight, public=public
+            interaction, status_card, status.read, visibility, public=public
         )
 
     @group.command(description="GM: hold this game's reminders and deadlines")
@@ -196,12 +196,14 @@ class Table(GameCommands):
     ) -> None:
         log.readable_channel(interaction)
         if public:
-            sight = shared_sight(interaction)
-            await show(interaction, stats.public, results_stats.read, sight, character, public=True)
+            visibility = shared_visibility(interaction)
+            await show(
+                interaction, stats.public, results_stats.read, visibility, character, public=True
+            )
         else:
-            sight = sight_of(interaction)
+            visibility = visibility_of(interaction)
             await confirm(
-                interaction, stats.private, results_stats.read, sight, character, public=False
+                interaction, stats.private, results_stats.read, visibility, character, public=False
             )
 
     @group.command(description="Show the settings here, or change this game's or the server's")

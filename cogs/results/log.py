@@ -15,7 +15,7 @@ from bot.delivery.cards import link
 from bot.delivery.message import Document, Message
 from bot.digits.exchanges import dealt
 from bot.games import contexts, permissions
-from bot.games.games import Sight
+from bot.games.games import Visibility
 from bot.i18n import marked, tr, tr_count
 from bot.manage import places
 from bot.results import log, log_file
@@ -29,7 +29,7 @@ from cogs.ui import rounds as round_cards
 from cogs.ui.acting import play
 from cogs.ui.base import Interaction
 from cogs.ui.people import actor_of
-from cogs.ui.places import sight_of
+from cogs.ui.places import visibility_of
 from cogs.ui.routes import Route
 from cogs.ui.words import attribute, escape, known_as, lines, tag
 
@@ -137,7 +137,7 @@ def readable_channel(interaction: Interaction) -> int:
 
 
 async def _game_here(interaction: Interaction) -> log.WholeGame:
-    return log.WholeGame((await play(interaction, contexts.of)).game.id, sight_of(interaction))
+    return log.WholeGame((await play(interaction, contexts.of)).game.id, visibility_of(interaction))
 
 
 def _log_line(line: Line) -> str:
@@ -247,7 +247,7 @@ async def _pieces(interaction: Interaction, selection: log.Selection) -> AsyncIt
 
 async def hand_over(interaction: Interaction, game_id: int) -> None:
     """Privately send an ended game's log. It cannot be asked for again, so it waits its turn."""
-    selection = log.Selection(game=log.WholeGame(game_id, _sight(interaction)))
+    selection = log.Selection(game=log.WholeGame(game_id, _visibility(interaction)))
     try:
         written = await write_file(
             interaction, selection, lambda _: True
@@ -261,9 +261,9 @@ async def hand_over(interaction: Interaction, game_id: int) -> None:
 async def gaps(interaction: Interaction, game_id: int) -> list[str]:
     """Lines that say what `hand_over` would leave out, and why."""
     played = await interaction.client.dealer.play(partial(places.results_by_place, game_id=game_id))
-    sight, reasons = _sight(interaction), Counter[str]()
+    visibility, reasons = _visibility(interaction), Counter[str]()
     for where, count in played.items():
-        if not sight.reaches(where):
+        if not visibility.reaches(where):
             reasons[_why_withheld(interaction, where)] += count
     if not reasons:
         return []
@@ -290,12 +290,12 @@ def _why_withheld(interaction: Interaction, where: places.Where) -> str:
     return tr("Played in a channel whose history you can't read")
 
 
-def _sight(interaction: Interaction) -> Sight:
+def _visibility(interaction: Interaction) -> Visibility:
     """Whose past the ender may read. They can end a game where they may not read its past."""
-    sight = sight_of(interaction)
+    visibility = visibility_of(interaction)
     if interaction.permissions.read_message_history:
-        return sight
-    return Sight(0, sight.home_ids - {actor_of(interaction).home_id})
+        return visibility
+    return Visibility(0, visibility.home_ids - {actor_of(interaction).home_id})
 
 
 def _handed_over(written: Written) -> Message:

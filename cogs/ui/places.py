@@ -11,7 +11,7 @@ from bot.core.errors import Refusal
 from bot.core.text import shortened
 from bot.core.transaction import Person
 from bot.delivery import answers
-from bot.games.games import Sight
+from bot.games.games import Visibility
 from bot.i18n import marked, tr
 from bot.manage import editing
 from bot.manage.places import Place
@@ -168,19 +168,19 @@ def complete_threads(interaction: Interaction) -> None:
             each.setdefault("message_count", 0)
 
 
-def sight_of(interaction: Interaction) -> Sight:
+def visibility_of(interaction: Interaction) -> Visibility:
     """What the user may be shown privately."""
     member = interaction.user
     channels = member.guild.channels if isinstance(member, discord.Member) else ()
     readable = {each.id for each in channels if _may_read(each, member)}
-    shared = shared_sight(interaction)
-    return Sight(shared.channel_id, shared.home_ids | readable)
+    shared = shared_visibility(interaction)
+    return Visibility(shared.channel_id, shared.home_ids | readable)
 
 
-def shared_sight(interaction: Interaction) -> Sight:
+def shared_visibility(interaction: Interaction) -> Visibility:
     """What everyone here may be shown: this place and, in a thread, its channel's open ones."""
     actor = actor_of(interaction)
-    return Sight(actor.channel_id, frozenset([actor.home_id]))
+    return Visibility(actor.channel_id, frozenset([actor.home_id]))
 
 
 def _may_read(channel: discord.abc.GuildChannel, member: discord.User | discord.Member) -> bool:
