@@ -111,7 +111,7 @@ async def suggest(tx: Transaction, actor: Actor, typed: str, *, own: bool) -> li
     return (mine + others)[: text.MOST_SUGGESTED]
 
 
-class Venue(Place, Protocol):
+class Location(Place, Protocol):
     @property
     def home_id(self) -> int: ...
 
@@ -140,30 +140,34 @@ class WhichCharacter(Refusal):
         self.characters, self.outsider, self.game = characters, outsider, game
 
 
-async def game_at(tx: Transaction, venue: Venue) -> Game:
+async def game_at(tx: Transaction, location: Location) -> Game:
     """The game that someone is acting in, or that a prompt belongs to."""
-    if isinstance(venue, Actor):
-        return (await contexts.of(tx, venue)).game
-    return await games.by_id(tx, getattr(venue, "game_id", venue.guild_id))
+    if isinstance(location, Actor):
+        return (await contexts.of(tx, location)).game
+    return await games.by_id(tx, getattr(location, "game_id", location.guild_id))
 
 
-async def in_play(tx: Transaction, venue: Venue, player_ids: Iterable[int]) -> dict[int, Character]:
+async def in_play(
+    tx: Transaction, location: Location, player_ids: Iterable[int]
+) -> dict[int, Character]:
     """Who each player plays here. Anyone without one clear character is left out."""
     rows = await tx.db.all(
         f"""SELECT {COLUMNS.selected()} FROM json_each(?4) AS player
             JOIN characters ON characters.id = {who_plays("player.value", "?5")}""",
-        venue.guild_id,
-        venue.channel_id,
-        venue.home_id,
+        location.guild_id,
+        location.channel_id,
+        location.home_id,
         list(player_ids),
-        (await game_at(tx, venue)).id,
+        (await game_at(tx, location)).id,
     )
     return {row["player_id"]: COLUMNS.read(row) for row in rows}
 
 
-async def cast(tx: Transaction, venue: Venue, player_ids: Iterable[int]) -> dict[int, Character]:
+async def cast(
+    tx: Transaction, location: Location, player_ids: Iterable[int]
+) -> dict[int, Character]:
     """As `in_play`, less any sheet that its player has yet to bring into this game."""
-    game, playing = await game_at(tx, venue), await in_play(tx, venue, player_ids)
+    game, playing = await game_at(tx, location), await in_play(tx, location, player_ids)
     return {player_id: each for player_id, each in playing.items() if may_act_in(game, each)}
 
 

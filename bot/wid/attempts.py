@@ -42,11 +42,11 @@ class Attempt:
         return not self.absent and self.proxy_id is None
 
 
-async def roll(tx: Transaction, venue: Actor | Prompt, attempt: Attempt) -> Result:
-    character, game = attempt.character, await roster.game_at(tx, venue)
-    offer = await assists.use(tx, character.player_id, venue.channel_id, attempt.call)
+async def roll(tx: Transaction, location: Actor | Prompt, attempt: Attempt) -> Result:
+    character, game = attempt.character, await roster.game_at(tx, location)
+    offer = await assists.use(tx, character.player_id, location.channel_id, attempt.call)
     helper = await roster.by_id(tx, offer.character_id) if offer else None
-    result = await _throw_dice(tx, venue, game, attempt, helper)
+    result = await _throw_dice(tx, location, game, attempt, helper)
     strain = result.score.strain
     result = gear.with_buttons(replace(result, strain_total=character.strain + strain))
     if await tests.store(tx, result) and attempt.is_own:
@@ -58,25 +58,29 @@ async def roll(tx: Transaction, venue: Actor | Prompt, attempt: Attempt) -> Resu
         warned += game.to_warn(helper.strain, result.helper_total)
     await ledger.record(tx, *costs)
     pings = [*([] if attempt.is_own else [character.player_id]), *([] if attempt.call else warned)]
-    pings = [*await members.reachable(tx, venue, pings), *filter(None, [result.helper_id])]
+    pings = [*await members.reachable(tx, location, pings), *filter(None, [result.helper_id])]
     driver.publish(tx, attempt.call, Kind.RESULT, result, pings=pings)
     return result
 
 
 async def _throw_dice(
-    tx: Transaction, venue: Actor | Prompt, game: Game, attempt: Attempt, helper: Character | None
+    tx: Transaction,
+    location: Actor | Prompt,
+    game: Game,
+    attempt: Attempt,
+    helper: Character | None,
 ) -> Result:
     character, call = attempt.character, attempt.call
     seat = call.seat_of(character.player_id) if call else None
-    number, _ = await servers.take_number(tx, venue.guild_id)
+    number, _ = await servers.take_number(tx, location.guild_id)
     return Result(
         id=attempt.id,
-        guild_id=venue.guild_id,
+        guild_id=location.guild_id,
         game_id=game.id,
         number=number,
-        channel_id=venue.channel_id,
-        home_id=venue.home_id,
-        private=venue.private,
+        channel_id=location.channel_id,
+        home_id=location.home_id,
+        private=location.private,
         created_at=tx.now,
         player_id=character.player_id,
         character_id=character.id,
