@@ -479,7 +479,7 @@ class _Name:
 
     @property
     def is_shown(self):
-        return bool(self.table.query("SELECT 1 FROM counters WHERE name = 'Tide' AND home_id"))
+        return bool(self.table.query("SELECT 1 FROM counters WHERE name = 'Tide' AND parent_id"))
 
     async def works(self):
         return self.is_shown

@@ -97,7 +97,7 @@ def test_who_runs_a_whole_game(acting_in, game_id, allowed):
 
 
 @pytest.mark.parametrize(
-    ("acting_in", "game_id", "home_id", "allowed"),
+    ("acting_in", "game_id", "parent_id", "allowed"),
     [
         (SERVER, SERVER, HERE, {"server's", "moderator"}),
         (SERVER, SERVER, THERE, {"server's"}),

@@ -7,7 +7,7 @@ from bot.db import schema
 from bot.db.database import Database
 from bot.ledger import Operation
 
-OGRE = """INSERT INTO counters (id, game_id, home_id, position, name, group_name, points,
+OGRE = """INSERT INTO counters (id, game_id, parent_id, position, name, group_name, points,
                                 total_points, hidden, known)
           VALUES (1, 1, 1, 0, 'Ogre', '', 20, 20, 0, 1)"""
 

@@ -16,9 +16,9 @@ async def remove(tx: Transaction, character_ids: Sequence[int]) -> None:
         """INSERT INTO deleted_characters
                (id, guild_id, player_id, name, strain, points, deleted_at, game_sheets, in_use)
            SELECT id, guild_id, player_id, name, strain, points, ?2,
-               (SELECT json_group_array(json_array(game_id, home_id)) FROM game_sheets
+               (SELECT json_group_array(json_array(game_id, parent_id)) FROM game_sheets
                 WHERE character_id = it.id),
-               (SELECT json_group_array(json_array(place_id, is_default, home_id)) FROM in_use
+               (SELECT json_group_array(json_array(place_id, is_default, parent_id)) FROM in_use
                 WHERE character_id = it.id)
            FROM characters AS it WHERE id IN ?1
              AND (EXISTS (SELECT 1 FROM ledger WHERE character_id = it.id)
@@ -55,13 +55,13 @@ async def restore(tx: Transaction, character_ids: Sequence[int]) -> dict[int, in
         return {}
     first, second, third = (f"json_extract(value, '$[{at}]')" for at in range(3))
     await tx.db.write(
-        f"""INSERT OR IGNORE INTO game_sheets (character_id, game_id, home_id)
+        f"""INSERT OR IGNORE INTO game_sheets (character_id, game_id, parent_id)
             SELECT it.id, {first}, {second} FROM deleted_characters AS it, json_each(it.game_sheets)
             WHERE it.id IN ? AND NOT (SELECT ended FROM games WHERE id = {first})""",
         character_ids,
     )
     await tx.db.write(
-        f"""INSERT OR IGNORE INTO in_use (player_id, character_id, place_id, is_default, home_id)
+        f"""INSERT OR IGNORE INTO in_use (player_id, character_id, place_id, is_default, parent_id)
             SELECT player_id, it.id, {first}, {second}, {third}
             FROM deleted_characters AS it, json_each(it.in_use) WHERE it.id IN ?""",
         character_ids,

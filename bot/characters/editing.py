@@ -183,7 +183,7 @@ async def add(
     had = await deleted.restore(tx, [each.id for each in added if each.id not in fresh])
     # One that comes back with the points that it had goes on with its ledger, for voids to reach.
     await ledger.note_stored(tx, added, had)
-    await members.bring_in(tx, game, actor.home_id, added)
+    await members.bring_in(tx, game, actor.parent_id, added)
     if had:
         await tx.emit(events.SheetsReturned(list(had)))
     counts = Counter(each.player_id for each in added if each.player_id not in seated)

@@ -58,7 +58,7 @@ async def within_rights(
     in_doubt = [
         each.id for each in others if permissions.may_change(context, each, played_here=True)
     ]
-    here = await _played_in(tx, actor.home_id, in_doubt) if in_doubt else set()
+    here = await _played_in(tx, actor.parent_id, in_doubt) if in_doubt else set()
     denied = {each.id for each in others} - here
     return [each for each in characters if each.id not in denied]
 
@@ -122,15 +122,15 @@ async def require_unawaited(tx: Transaction, actor: Actor, character: Character)
             )
 
 
-async def _played_in(tx: Transaction, home_id: int, character_ids: list[int]) -> set[int]:
+async def _played_in(tx: Transaction, parent_id: int, character_ids: list[int]) -> set[int]:
     # A roll made for the absent does not count, or a call would win any moderator any sheet.
     rows = await tx.db.all(
         """SELECT value FROM json_each(?1)
-           WHERE EXISTS (SELECT 1 FROM in_use WHERE character_id = value AND home_id = ?2)
-              OR EXISTS (SELECT 1 FROM game_sheets WHERE character_id = value AND home_id = ?2)
+           WHERE EXISTS (SELECT 1 FROM in_use WHERE character_id = value AND parent_id = ?2)
+              OR EXISTS (SELECT 1 FROM game_sheets WHERE character_id = value AND parent_id = ?2)
               OR EXISTS (SELECT 1 FROM tests
-                         WHERE character_id = value AND home_id = ?2 AND NOT absent)""",
+                         WHERE character_id = value AND parent_id = ?2 AND NOT absent)""",
         character_ids,
-        home_id,
+        parent_id,
     )
     return {row["value"] for row in rows}

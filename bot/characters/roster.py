@@ -113,7 +113,7 @@ async def suggest(tx: Transaction, actor: Actor, typed: str, *, own: bool) -> li
 
 class Location(Place, Protocol):
     @property
-    def home_id(self) -> int: ...
+    def parent_id(self) -> int: ...
 
 
 class WhichCharacter(Refusal):
@@ -156,7 +156,7 @@ async def in_play(
             JOIN characters ON characters.id = {who_plays("player.value", "?5")}""",
         location.guild_id,
         location.channel_id,
-        location.home_id,
+        location.parent_id,
         list(player_ids),
         (await game_at(tx, location)).id,
     )
@@ -228,7 +228,7 @@ async def put_in_use(
 ) -> None:
     where = {
         "place_id": actor.guild_id if everywhere else actor.channel_id,
-        "home_id": None if everywhere else actor.home_id,
+        "parent_id": None if everywhere else actor.parent_id,
         "is_default": everywhere,
     }
     await tx.db.insert(
@@ -253,7 +253,7 @@ async def choose(
     await put_in_use(tx, actor, character, everywhere=everywhere)
     await tx.db.update("characters", character.id, given=0)
     if not everywhere:
-        await members.bring_in(tx, await game_at(tx, actor), actor.home_id, [character])
+        await members.bring_in(tx, await game_at(tx, actor), actor.parent_id, [character])
     await recast(tx, actor.guild_id, [actor.id])
     return await by_id(tx, character.id) or character
 

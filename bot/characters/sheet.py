@@ -123,7 +123,7 @@ COLUMNS = Columns(
 def who_plays(player: str, game: str) -> str:
     """SQL for the id of the character whom `player` plays in `game`, or NULL if that is unclear.
 
-    It expects the server as ?1, the thread or channel as ?2, and that one's home as ?3.
+    It expects the server as ?1, the thread or channel as ?2, and that one's parent channel as ?3.
     """
     chosen = f"SELECT character_id FROM in_use WHERE player_id = {player}"
     theirs = f"characters AS own WHERE own.player_id = {player} AND own.guild_id = ?1"
@@ -132,7 +132,7 @@ def who_plays(player: str, game: str) -> str:
     first = "GROUP BY given ORDER BY given LIMIT 1"
     in_game = f"""{game} <> ?1 AND EXISTS (SELECT 1 FROM game_sheets
                                           WHERE character_id = own.id AND game_id = {game})"""
-    played = f"""player_id = {player} AND home_id = ?3
+    played = f"""player_id = {player} AND parent_id = ?3
                  AND +character_id IN (SELECT id FROM {theirs})"""
     latest = "ORDER BY channel_id = ?2 DESC, number DESC LIMIT 1"
     return f"""coalesce(

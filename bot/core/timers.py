@@ -33,11 +33,11 @@ class Timer:
     due_at: int
     # Set for one of a game's clocks, which stands still from `held_at` while the game is paused.
     game_id: int | None = None
-    home_id: int | None = None
+    parent_id: int | None = None
     held_at: int | None = None
 
 
-_COLUMNS = ("subject_id", "chore", "due_at", "game_id", "home_id", "held_at")
+_COLUMNS = ("subject_id", "chore", "due_at", "game_id", "parent_id", "held_at")
 _ANEW = "UPDATE SET due_at = excluded.due_at, held_at = excluded.held_at"
 
 
@@ -56,14 +56,14 @@ def _wake_for(tx: Transaction, times: Iterable[int]) -> None:
     tx.wake_at = min(filter(None, [*times, tx.wake_at]), default=None)
 
 
-async def hold(tx: Transaction, game_id: int, *, paused: bool, home_id: int | None) -> None:
+async def hold(tx: Transaction, game_id: int, *, paused: bool, parent_id: int | None) -> None:
     """Hold a paused game's clocks, or only one channel's. The rest run on from where they stood."""
-    is_held = "?2 AND coalesce(?3 = home_id, 1)"
+    is_held = "?2 AND coalesce(?3 = parent_id, 1)"
     rows = await tx.db.write(
         f"""UPDATE timers SET held_at = iif({is_held}, ?4, NULL),
                               due_at = due_at + coalesce(?4 - held_at, 0)
             WHERE game_id = ?1 AND (held_at IS NOT NULL) <> ({is_held}) RETURNING due_at""",
-        *(game_id, paused, home_id, tx.now),
+        *(game_id, paused, parent_id, tx.now),
     )
     _wake_for(tx, (row["due_at"] for row in rows))
 

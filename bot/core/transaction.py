@@ -37,7 +37,7 @@ class Actor:
     id: int
     guild_id: int
     channel_id: int
-    home_id: int  # a thread's parent, else the channel itself
+    parent_id: int  # a thread's parent, else the channel itself
     role_ids: frozenset[int]
     manages_server: bool
     manages_channel: bool

@@ -34,7 +34,7 @@ class State(TypedDict):
 class Counter:
     id: int
     game_id: int
-    home_id: int
+    parent_id: int
     position: int
     name: str
     group_name: str  # "Goblin" for Goblin 2, and empty for one that stands alone
@@ -53,7 +53,9 @@ class Counter:
 
     def is_at_table(self, game: Game, place: Located) -> bool:
         """Whether those in a place know it. Other tables may share the server's own game."""
-        return self.shows_in(place.channel_id) and (game.is_named or self.home_id == place.home_id)
+        return self.shows_in(place.channel_id) and (
+            game.is_named or self.parent_id == place.parent_id
+        )
 
     def named_by(self, actor: Actor) -> "Counter":
         """The counter once a message has named it where the actor is."""
@@ -113,17 +115,17 @@ async def usable(tx: Transaction, actor: Actor) -> list[Counter]:
         if permissions.is_gm_of(context, each)
         or (is_player and each.is_at_table(context.game, actor))
     ]
-    if all(each.home_id == actor.home_id for each in found):
+    if all(each.parent_id == actor.parent_id for each in found):
         return found
-    homes: dict[str, set[int]] = {}
+    parents: dict[str, set[int]] = {}
     for each in found:
         for name in _own_names(context.game, each):
-            homes.setdefault(name, set()).add(each.home_id)
+            parents.setdefault(name, set()).add(each.parent_id)
     return [
         each
         for each in found
-        if each.home_id == actor.home_id
-        or all(len(homes[name]) == 1 for name in _own_names(context.game, each))
+        if each.parent_id == actor.parent_id
+        or all(len(parents[name]) == 1 for name in _own_names(context.game, each))
     ]
 
 
@@ -228,16 +230,16 @@ async def on(tx: Transaction, event: events.Event) -> None:
 async def _free_names(tx: Transaction, guild_id: int, place_id: int) -> None:
     """Delete the counters that showed only there. A named game may still be fighting its others.
 
-    Those lose their home, and then give way to a new counter of the same name.
+    Those lose their parent channel, and then give way to a new counter of the same name.
     """
     its = "game_id IN (SELECT id FROM games WHERE guild_id = ?1)"
     unseen = await tx.db.all(
         f"""SELECT id, game_id FROM counters WHERE {its}
-            AND (thread_id = ?2 OR home_id = ?2 AND (+game_id = ?1 OR thread_id NOT NULL))""",
+            AND (thread_id = ?2 OR parent_id = ?2 AND (+game_id = ?1 OR thread_id NOT NULL))""",
         *(guild_id, place_id),
     )
     await delete(tx, [row["id"] for row in unseen])
-    sql = f"UPDATE counters SET home_id = 0 WHERE {its} AND home_id = ?2"
+    sql = f"UPDATE counters SET parent_id = 0 WHERE {its} AND parent_id = ?2"
     await tx.db.write(sql, guild_id, place_id)
     for row in unseen:
         await tx.emit(events.CountersChanged(row["game_id"], [row["id"]]))

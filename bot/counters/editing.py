@@ -75,7 +75,7 @@ async def add(tx: Transaction, actor: Actor, plan: Plan) -> CounterChange:
     context = await _gm_context(tx, actor)
     name = tidy(plan.name, plan.count if plan.count > 1 else 0)
     held = await counters.of_game(tx, context.game.id)
-    naming = for_adding(name, plan.count, at_table(context, actor.home_id, held))
+    naming = for_adding(name, plan.count, at_table(context, actor.parent_id, held))
     await refuse_characters(tx, context, [name, *naming.names])
     _require_room(
         context, [each for each in held if each not in naming.replaced], len(naming.names)
@@ -130,9 +130,9 @@ async def _kind(tx: Transaction, context: Context, plan: Plan, naming: Naming) -
     if not (last or plan.total):
         raise Refusal("I don't remember a counter called “{name}”. Give its `total`.", name=name)
     return replace(
-        last or CounterKind(game_id=context.game.id, home_id=0, name=name, total_points=0),
+        last or CounterKind(game_id=context.game.id, parent_id=0, name=name, total_points=0),
         name=name,
-        home_id=actor.home_id,
+        parent_id=actor.parent_id,
         thread_id=actor.channel_id if actor.private else None,
         **_given(plan, plan.hidden),
     )
@@ -199,7 +199,7 @@ async def _renamed(
 ) -> list[Counter]:
     if name is None:
         return named
-    table = at_table(context, named[0].home_id, await counters.of_game(tx, context.game.id))
+    table = at_table(context, named[0].parent_id, await counters.of_game(tx, context.game.id))
     after = renamed(named, name, table, as_group=as_group)
     await refuse_characters(tx, context, [name, *(each.name for each in after)])
     return after
@@ -232,7 +232,7 @@ async def _revise_kind(
     """Have the next of a kind follow a change to all of it. A note passes, and a secret is kept."""
     was, now = map(CounterKind.of, changes[0])
     kind = await remembered.find(tx, context, was.name)
-    if kind is None or not (context.game.is_named or kind.home_id == was.home_id):
+    if kind is None or not (context.game.is_named or kind.parent_id == was.parent_id):
         return
     hidden = kind.hidden or any(after.hidden for _, after in changes)
     revised = replace(replace(kind, **given), name=now.name, note=kind.note, hidden=hidden)

@@ -29,12 +29,12 @@ def tidy(name: str, last_number: int = 0) -> str:
 
 def holds_name(counter: Counter) -> bool:
     """A fallen counter gives way to a namesake, as does one whose place was deleted."""
-    return counter.stands and bool(counter.home_id)
+    return counter.stands and bool(counter.parent_id)
 
 
-def at_table(context: Context, home_id: int, held: Iterable[Counter]) -> list[Counter]:
+def at_table(context: Context, parent_id: int, held: Iterable[Counter]) -> list[Counter]:
     """Those whose names must differ. In the server's own game, each channel is a table."""
-    return [each for each in held if context.game.is_named or each.home_id == home_id]
+    return [each for each in held if context.game.is_named or each.parent_id == parent_id]
 
 
 def for_adding(name: str, count: int, table: Sequence[Counter]) -> Naming:

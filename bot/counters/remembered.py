@@ -16,7 +16,7 @@ MOST_KEPT = 50
 @dataclass(frozen=True, kw_only=True)
 class CounterKind:
     game_id: int
-    home_id: int
+    parent_id: int
     thread_id: int | None = None  # set if it was added in a private thread
     name: str
     total_points: int
@@ -34,7 +34,7 @@ class CounterKind:
     def is_known_to(self, context: Context) -> bool:
         """Whether it was added where those who read the context's place could see it."""
         return self.thread_id in (None, context.actor.channel_id) and (
-            context.game.is_named or self.home_id == context.actor.home_id
+            context.game.is_named or self.parent_id == context.actor.parent_id
         )
 
 
@@ -71,7 +71,7 @@ async def remember(tx: Transaction, context: Context, kind: CounterKind, *, was:
         kind_id
         for kind_id, each in kept.items()
         if text.key(each.name) not in names
-        or not (context.game.is_named or each.home_id == kind.home_id)
+        or not (context.game.is_named or each.parent_id == kind.parent_id)
     ]
     if dropped := list(kept.keys() - others[: MOST_KEPT - 1]):
         await tx.db.write("DELETE FROM counter_kinds WHERE id IN ?", dropped)

@@ -85,7 +85,7 @@ def _at_the_table(call: Prompt, seat: Seat) -> Actor:
         id=seat.player_id,
         guild_id=call.guild_id,
         channel_id=call.channel_id,
-        home_id=call.home_id,
+        parent_id=call.parent_id,
         role_ids=frozenset(),
         manages_server=False,
         manages_channel=False,

@@ -272,15 +272,15 @@ async def _another_gm(
 ) -> list[int]:
     """At most one GM who has acted in the game or was added to it: its latest caller first."""
     calls = await tx.db.all(
-        """SELECT caller_id, home_id, number FROM prompts
+        """SELECT caller_id, parent_id, number FROM prompts
            WHERE game_id = ?1 AND status = 'open' AND +by_gm
-           UNION ALL SELECT caller_id, home_id, number FROM prompts
+           UNION ALL SELECT caller_id, parent_id, number FROM prompts
            WHERE game_id = ?1 AND status <> 'open' AND call_id IS NULL AND +by_gm
            ORDER BY number DESC LIMIT ?2""",
         *(game.id, _CALLS_SEARCHED),
     )
     of_whole_game = (*game.acting_gms, *game.gm_ids)
-    here = [row["caller_id"] for row in calls if row["home_id"] == place.home_id]
+    here = [row["caller_id"] for row in calls if row["parent_id"] == place.parent_id]
     # Any other caller may be the moderator of another channel, who is no GM in this one.
     elsewhere = [row["caller_id"] for row in calls if row["caller_id"] in of_whole_game]
     known = outbox.people([*here, *elsewhere, *of_whole_game], but=but)

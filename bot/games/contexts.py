@@ -54,7 +54,7 @@ async def of(tx: Transaction, actor: Actor) -> Context:
 async def _read(tx: Transaction, actor: Actor) -> Context:
     row = await tx.db.one(
         _QUERY,
-        *(actor.guild_id, actor.channel_id, actor.home_id, actor.id, actor.category_id),
+        *(actor.guild_id, actor.channel_id, actor.parent_id, actor.id, actor.category_id),
         *(actor.game_id, actor.manages_server),
         [each.id for each in actor.seen],
     )
@@ -88,7 +88,7 @@ async def _require_no_category_game(tx: Transaction, actor: Actor) -> None:
     """A place that is no thread may be this thread's category."""
     if await tx.db.one(
         """SELECT 1 FROM games JOIN places ON game_id = games.id
-           WHERE guild_id = ? AND places.id = +home_id LIMIT 1""",
+           WHERE guild_id = ? AND places.id = +parent_id LIMIT 1""",
         actor.guild_id,
     ):
         raise Refusal(

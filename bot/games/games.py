@@ -21,12 +21,12 @@ class Settings:
     strain_alert: int | None = None
     language: str = ENGLISH
 
-    def makes_gm(self, actor: Actor, home_id: int | None = None) -> bool:
+    def makes_gm(self, actor: Actor, parent_id: int | None = None) -> bool:
         """Whether Discord's roles make the actor a GM of the server or, given one, that channel."""
         return (
             actor.manages_server
             or self.gm_role_id in actor.role_ids
-            or (actor.manages_channel and actor.home_id == home_id)
+            or (actor.manages_channel and actor.parent_id == parent_id)
         )
 
 
@@ -37,7 +37,7 @@ class Located(Protocol):
     @property
     def channel_id(self) -> int: ...
     @property
-    def home_id(self) -> int: ...
+    def parent_id(self) -> int: ...
     @property
     def private(self) -> bool: ...
 
@@ -47,13 +47,13 @@ class Visibility:
     """The thread or channel where the reader is, and the channels whose past they may read."""
 
     channel_id: int
-    home_ids: frozenset[int] = frozenset()
+    parent_ids: frozenset[int] = frozenset()
 
     def reaches(self, played: Located) -> bool:
         """Nothing says who is in a private thread, so its affairs show only in it."""
         if played.channel_id == self.channel_id:
             return True
-        return not played.private and played.home_id in self.home_ids
+        return not played.private and played.parent_id in self.parent_ids
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,7 +63,7 @@ class Game:
     name: str = ""
     own_settings: dict[str, Any] = field(default_factory=dict)
     pause_id: int | None = None
-    paused_home_id: int | None = None  # set if the pause holds only that channel and its threads
+    paused_parent_id: int | None = None  # set if the pause holds only that channel and its threads
     resume_at: int | None = None
     ended: bool = False
     quiet: bool = False  # whether its GMs last chose to keep a round's results on one card
@@ -83,8 +83,8 @@ class Game:
         """Those in force: its own, and otherwise the server's."""
         return replace(self.server, **self.own_settings)
 
-    def is_paused_in(self, home_id: int) -> bool:
-        return self.pause_id is not None and self.paused_home_id in (None, home_id)
+    def is_paused_in(self, parent_id: int) -> bool:
+        return self.pause_id is not None and self.paused_parent_id in (None, parent_id)
 
     def is_present(self, player_id: int | None) -> bool:
         return player_id not in (None, FORGOTTEN, *self.away, *self.gone)

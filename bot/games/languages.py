@@ -43,7 +43,7 @@ class Languages:
 
 async def of_action(tx: Transaction, actor: Actor, subject_id: int | None) -> str:
     """The language of the subject that was tapped or, without one, of the actor's place."""
-    places = actor.channel_id, actor.home_id, actor.category_id, actor.guild_id
+    places = actor.channel_id, actor.parent_id, actor.category_id, actor.guild_id
     return await _of(tx, f"{_OF_SUBJECT}, {_OF_PLACE}, ?5", subject_id, *places) or ENGLISH
 
 

@@ -21,9 +21,13 @@ async def mark(tx: Transaction, game: Game, player_id: int, **columns: object) -
     return int(row["id"])
 
 
-async def bring_in(tx: Transaction, game: Game, home_id: int, sheets: Sequence[Character]) -> None:
+async def bring_in(
+    tx: Transaction, game: Game, parent_id: int, sheets: Sequence[Character]
+) -> None:
     """Put sheets in a game, which puts their players in its party."""
-    rows = ({"character_id": each.id, "game_id": game.id, "home_id": home_id} for each in sheets)
+    rows = (
+        {"character_id": each.id, "game_id": game.id, "parent_id": parent_id} for each in sheets
+    )
     await tx.db.insert("game_sheets", *rows, then="ON CONFLICT DO NOTHING")
     if back := [each.player_id for each in sheets if each.player_id in game.gone]:
         await tx.db.write(

@@ -16,7 +16,7 @@ class Played(Protocol):
     @property
     def game_id(self) -> int: ...
     @property
-    def home_id(self) -> int: ...
+    def parent_id(self) -> int: ...
 
 
 class Called(Played, Protocol):
@@ -31,7 +31,7 @@ def is_server_gm(context: Context) -> bool:
 def is_gm(context: Context) -> bool:
     """Whether they are a GM where they are acting."""
     return (
-        context.settings.makes_gm(context.actor, context.actor.home_id)
+        context.settings.makes_gm(context.actor, context.actor.parent_id)
         or context.game.id in context.runs
     )
 
@@ -48,13 +48,15 @@ def runs(context: Context, game_id: int) -> bool:
 def is_gm_by_server(context: Context) -> bool:
     """Whether the server makes them a GM here. Anyone who owns a thread may be a named game's."""
     return (
-        context.settings.makes_gm(context.actor, context.actor.home_id)
+        context.settings.makes_gm(context.actor, context.actor.parent_id)
         or context.actor.guild_id in context.runs
     )
 
 
 def is_gm_of(context: Context, played: Played) -> bool:
-    return runs(context, played.game_id) or context.settings.makes_gm(context.actor, played.home_id)
+    return runs(context, played.game_id) or context.settings.makes_gm(
+        context.actor, played.parent_id
+    )
 
 
 def may_steer(context: Context, prompt: Called) -> bool:

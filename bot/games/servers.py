@@ -24,9 +24,9 @@ async def settings(tx: Transaction, guild_id: int) -> Settings:
     return COLUMNS.read(row) if row else Settings()
 
 
-async def is_gm(tx: Transaction, actor: Actor, home_id: int | None = None) -> bool:
+async def is_gm(tx: Transaction, actor: Actor, parent_id: int | None = None) -> bool:
     """Whether the actor is a GM of the whole server or, given the actor's own, of that channel."""
-    ask = permissions.is_gm if home_id == actor.home_id else permissions.is_server_gm
+    ask = permissions.is_gm if parent_id == actor.parent_id else permissions.is_server_gm
     return ask(await contexts.of(tx, actor))
 
 

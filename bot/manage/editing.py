@@ -100,10 +100,10 @@ async def stray(tx: Transaction, actor: Actor) -> Stray | None:
     rows = await tx.db.all(
         """SELECT name FROM members JOIN games ON games.id = game_id
            WHERE player_id = ?1 AND is_gm = 1
-             AND EXISTS (SELECT 1 FROM places WHERE game_id = games.id AND +home_id = ?2)
+             AND EXISTS (SELECT 1 FROM places WHERE game_id = games.id AND +parent_id = ?2)
            LIMIT 3""",
         actor.id,
-        actor.home_id,
+        actor.parent_id,
     )
     found = [row["name"] for row in rows]
     return Stray(found, permissions.may_claim_place(context)) if found else None

@@ -72,7 +72,7 @@ async def _bring(tx: Transaction, actor: Actor, game: Game, character: Character
     if (await roster.game_at(tx, actor)).id == game.id:
         await roster.choose(tx, actor, character)
     else:
-        await members.bring_in(tx, game, actor.home_id, [character])
+        await members.bring_in(tx, game, actor.parent_id, [character])
         await roster.recast(tx, actor.guild_id, [actor.id])
 
 

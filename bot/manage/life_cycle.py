@@ -41,7 +41,7 @@ async def on(tx: Transaction, event: events.Event) -> None:
             await _rename_dangers(tx, game_id, ids)
         case events.PlaceLost(guild_id, place_id):
             await reminders.lose_channel(tx, place_id)
-            await reminders.lose_home(tx, guild_id, place_id)
+            await reminders.lose_parent(tx, guild_id, place_id)
         case events.PlaceMoved():
             await _follow_move(tx, event)
         case events.PlayerExcused() | events.SheetsHandedOver() | events.SheetsReturned():

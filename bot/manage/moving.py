@@ -22,7 +22,7 @@ class _Move:
     game_id: int
     guild_id: int
     from_id: int
-    home_ids: str  # JSON
+    parent_ids: str  # JSON
     thread_id: int | None
     up_to: int
 
@@ -33,8 +33,8 @@ _COLUMNS = Columns("moves", _Move)
 def _in_place(channel: str) -> str:
     """SQL for whether a row is in the place, and not in a part of it that another game holds."""
     other = "SELECT 1 FROM places AS other WHERE other.game_id <> ?1 AND other.id ="
-    return f"""+it.home_id IN ?4
-        AND (?5 = +it.{channel} OR ?5 IS NULL AND NOT EXISTS ({other} it.home_id))
+    return f"""+it.parent_id IN ?4
+        AND (?5 = +it.{channel} OR ?5 IS NULL AND NOT EXISTS ({other} it.parent_id))
         AND NOT EXISTS ({other} it.{channel}) AND ?6 NOT NULL"""
 
 
@@ -52,17 +52,17 @@ def _may_come(sheet: str) -> str:
                    EXISTS ({rows} AND held.game_id = ?3))"""
 
 
-_BRING_IN = "INSERT OR IGNORE INTO game_sheets (character_id, game_id, home_id)"
+_BRING_IN = "INSERT OR IGNORE INTO game_sheets (character_id, game_id, parent_id)"
 
 
 async def begin(
-    tx: Transaction, source: Game, game: Game, home_ids: list[int], thread_id: int | None
+    tx: Transaction, source: Game, game: Game, parent_ids: list[int], thread_id: int | None
 ) -> None:
     """Move what was played in these channels, or in one thread of one, from `source` to `game`."""
     if source.id == game.id:
         return
     last = await tx.db.count("SELECT last_number FROM servers WHERE id = ?", game.guild_id)
-    move = _Move(game.id, game.guild_id, source.id, json.dumps(home_ids), thread_id, last)
+    move = _Move(game.id, game.guild_id, source.id, json.dumps(parent_ids), thread_id, last)
     await _bring_sheets(tx, move)
     moved = [*await _move_open(tx, move, "offers"), *await _move_open(tx, move, "prompts")]
     if not source.is_named and thread_id is None:
@@ -98,10 +98,10 @@ async def _bring_sheets(tx: Transaction, move: _Move) -> None:
             SELECT 1 FROM game_sheets WHERE character_id = it.character_id AND game_id = ?3)"""
     may_come = f"{_may_come('it.character_id')} AND NOT EXISTS ({left_over})"
     await tx.db.write(
-        f"""{_BRING_IN} SELECT character_id, ?1, home_id FROM in_use AS it
+        f"""{_BRING_IN} SELECT character_id, ?1, parent_id FROM in_use AS it
             WHERE {of_server} AND {_in_place("place_id")} AND {may_come}
-            UNION ALL SELECT character_id, ?1, home_id FROM game_sheets AS it
-            WHERE game_id = ?3 AND {_in_place("home_id")} AND {may_come}
+            UNION ALL SELECT character_id, ?1, parent_id FROM game_sheets AS it
+            WHERE game_id = ?3 AND {_in_place("parent_id")} AND {may_come}
               AND NOT EXISTS (SELECT 1 FROM in_use
                               WHERE character_id = it.character_id AND NOT is_default)""",
         *astuple(move),
@@ -117,11 +117,11 @@ async def _release_sheets(tx: Transaction, move: _Move) -> None:
     held = "SELECT 1 FROM places WHERE +game_id = ?1 AND id"
     await tx.db.write(
         f"""DELETE FROM game_sheets AS old WHERE game_id = ?3 AND EXISTS ({came})
-              AND (+home_id IS NULL OR +home_id IN ?4
-                   OR EXISTS ({held} = old.home_id))
+              AND (+parent_id IS NULL OR +parent_id IN ?4
+                   OR EXISTS ({held} = old.parent_id))
               AND NOT EXISTS (SELECT 1 FROM in_use AS it WHERE character_id = old.character_id
                                 AND NOT is_default AND ({_in_place("place_id")}) IS NOT 1
-                                AND NOT EXISTS ({held} IN (it.place_id, it.home_id)))
+                                AND NOT EXISTS ({held} IN (it.place_id, it.parent_id)))
               AND +character_id NOT IN (
                   SELECT character_id FROM tests AS it WHERE {_in_piece()}
                     AND +game_id = ?3 AND NOT absent AND +character_id NOT NULL)""",
@@ -142,11 +142,11 @@ async def _move_piece(tx: Transaction, move: _Move) -> None:
     """Move the newest results still to go, with the sheets that their own players used in them."""
     still_theirs = "JOIN characters ON (characters.id, characters.player_id) ="
     await tx.db.write(
-        f"""{_BRING_IN} SELECT character_id, ?1, home_id FROM tests AS it
+        f"""{_BRING_IN} SELECT character_id, ?1, parent_id FROM tests AS it
             CROSS {still_theirs} (character_id, it.player_id)
             WHERE {_in_piece()} AND {_MOVES} AND NOT absent AND proxy_id IS NULL
               AND {_may_come("characters.id")}
-            UNION SELECT character_id, ?1, home_id FROM prompts AS it
+            UNION SELECT character_id, ?1, parent_id FROM prompts AS it
             CROSS JOIN seats ON prompt_id = it.id
             CROSS {still_theirs} (character_id, seats.player_id)
             WHERE {_in_piece()} AND {_MOVES} AND +state = 'answered'

@@ -28,7 +28,7 @@ async def pause(tx: Transaction, actor: Actor, span: int | None) -> None:
         context, "Only a GM can pause a game. `/game away` is for a player's break."
     )
     # A channel's moderator shares the server's own game with other tables.
-    home_id = None if permissions.runs(context, context.game.id) else actor.home_id
+    parent_id = None if permissions.runs(context, context.game.id) else actor.parent_id
     if context.game.pause_id and not await _may_resume(tx, context, context.game):
         raise permissions.only_a_gm(
             context,
@@ -39,7 +39,7 @@ async def pause(tx: Transaction, actor: Actor, span: int | None) -> None:
     pause_id = new_id()
     card = About(pause_id, actor.guild_id, actor.channel_id)
     outbox.post_card(tx, Kind.PAUSE, card, facts=context.game.id)
-    await _set(tx, context.game, pause_id, tx.now + span if span else None, home_id)
+    await _set(tx, context.game, pause_id, tx.now + span if span else None, parent_id)
 
 
 async def resume(tx: Transaction, actor: Actor, pause_id: int | None = None) -> None:
@@ -62,8 +62,8 @@ async def _may_resume(tx: Transaction, context: Context, game: Game) -> bool:
         return True
     if context.game.id != game.id or not permissions.is_gm(context):
         return False
-    if game.paused_home_id:
-        return game.paused_home_id == context.actor.home_id
+    if game.paused_parent_id:
+        return game.paused_parent_id == context.actor.parent_id
     return all(permissions.is_gm_of(context, each) for each in await rounds.open_in(tx, game.id))
 
 
@@ -88,7 +88,7 @@ async def _set(
     game: Game,
     pause_id: int | None,
     resume_at: int | None,
-    home_id: int | None = None,
+    parent_id: int | None = None,
 ) -> None:
     if game.pause_id:
         await timers.stop(tx, game.pause_id)
@@ -96,7 +96,7 @@ async def _set(
     if pause_id and resume_at:
         await timers.start(tx, Timer(pause_id, Chore.RESUME, resume_at))
     await tx.db.update(
-        "games", game.id, pause_id=pause_id, resume_at=resume_at, paused_home_id=home_id
+        "games", game.id, pause_id=pause_id, resume_at=resume_at, paused_parent_id=parent_id
     )
     games.changed(tx)
     await tx.emit(events.PauseChanged(game.id))
@@ -105,7 +105,7 @@ async def _set(
 async def follow(tx: Transaction, game: Game, waiting: Sequence[Prompt]) -> None:
     """Mark the open prompts that their game's pause reaches, and move the others' times on."""
     for prompt in waiting:
-        if bool(prompt.held_at) == game.is_paused_in(prompt.home_id):
+        if bool(prompt.held_at) == game.is_paused_in(prompt.parent_id):
             continue
         tx.touched(prompt.id, dms=True)
         if prompt.held_at is None:
@@ -143,4 +143,4 @@ async def on(tx: Transaction, event: events.Event) -> None:
 
 async def _hold_clocks(tx: Transaction, game_id: int) -> None:
     game = await games.by_id(tx, game_id)
-    await timers.hold(tx, game_id, paused=bool(game.pause_id), home_id=game.paused_home_id)
+    await timers.hold(tx, game_id, paused=bool(game.pause_id), parent_id=game.paused_parent_id)

@@ -23,7 +23,7 @@ class Place:
     """A thread, channel or category, as one person stands in it."""
 
     actor: Actor  # as if they were acting there
-    moderated: Mapping[int, bool]  # its home channels, and whether they moderate each
+    moderated: Mapping[int, bool]  # its parent channels, and whether they moderate each
     unseen: frozenset[int] = frozenset()  # a category's channels that they may be unable to see
 
 
@@ -31,7 +31,7 @@ class Where(NamedTuple):
     """The thread or channel of a result."""
 
     channel_id: int
-    home_id: int
+    parent_id: int
     private: bool
 
 
@@ -60,13 +60,13 @@ async def results_by_place(tx: Transaction, game_id: int) -> Counter[Where]:
             ("tests", "created_at", ""),
             ("prompts", "ended_at", "AND kind = 'challenge' AND status IN ('done', 'void')"),
         ):
-            sql = f"""SELECT {at} AS at, number, channel_id, home_id, private FROM {table}
+            sql = f"""SELECT {at} AS at, number, channel_id, parent_id, private FROM {table}
                       WHERE game_id = ? AND ({at}, number) > (?, ?) {only}
                       ORDER BY {at}, number LIMIT {_PIECE_SIZE}"""
             edge = 0, 0
             while rows := await read(sql, game_id, *edge):
                 found.update(
-                    Where(row["channel_id"], row["home_id"], row["private"]) for row in rows
+                    Where(row["channel_id"], row["parent_id"], row["private"]) for row in rows
                 )
                 edge = rows[-1]["at"], rows[-1]["number"]
         return found
@@ -131,12 +131,12 @@ async def add(tx: Transaction, game: Game, place: Place) -> None:
             "or make room with `/game edit remove_place`.",
             most=MOST_PER_GAME,
         )
-    row = {"id": there.channel_id, "game_id": game.id, "home_id": there.home_id}
+    row = {"id": there.channel_id, "game_id": game.id, "parent_id": there.parent_id}
     await tx.db.insert("places", row | {"private": there.private})
     runs_it = permissions.runs(context, context.game.id)
-    if homes := [home for home, moderated in place.moderated.items() if runs_it or moderated]:
-        thread_id = there.channel_id if there.channel_id != there.home_id else None
-        await moving.begin(tx, context.game, game, homes, thread_id)
+    if parents := [parent for parent, moderated in place.moderated.items() if runs_it or moderated]:
+        thread_id = there.channel_id if there.channel_id != there.parent_id else None
+        await moving.begin(tx, context.game, game, parents, thread_id)
     games.changed(tx)
 
 
@@ -157,6 +157,6 @@ async def remove(tx: Transaction, game: Game, place_id: int) -> Held:
 
 async def lose(tx: Transaction, place_id: int) -> None:
     """Let go of a place that was deleted, and of its threads. Their games go on."""
-    sql = "DELETE FROM places WHERE id = ?1 OR home_id = ?1 RETURNING game_id"
+    sql = "DELETE FROM places WHERE id = ?1 OR parent_id = ?1 RETURNING game_id"
     if rows := await tx.db.write(sql, place_id):
         tx.touched(*(row["game_id"] for row in rows))

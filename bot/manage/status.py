@@ -50,7 +50,7 @@ async def read(
     kept = [
         each
         for each in await counters.of_game(tx, game.id)
-        if game.is_named or each.home_id in visibility.home_ids
+        if game.is_named or each.parent_id in visibility.parent_ids
     ]
     runs = [each for each in kept if not public and permissions.is_gm_of(context, each)]
     secrets = [each for each in runs if each.hidden]
@@ -58,7 +58,7 @@ async def read(
     waits = [Wait(each, False, await outbox.card_id(tx, each.id)) for each in waiting[:MOST_OPEN]]
     return GameStatus(
         game=game,
-        paused=game.is_paused_in(actor.home_id),
+        paused=game.is_paused_in(actor.parent_id),
         party=await _players(tx, actor, game, shown[:MOST_PLAYERS]),
         party_size=len(party),
         counters=[each for each in kept if each.shows_in(actor.channel_id) and each not in secrets],
@@ -76,7 +76,7 @@ async def _players(
 ) -> list[Player]:
     # Whom they play here or, failing that, in the game: no place's choice reaches place 0.
     playing = await roster.cast(
-        tx, replace(actor, game_id=game.id, channel_id=0, home_id=0), player_ids
+        tx, replace(actor, game_id=game.id, channel_id=0, parent_id=0), player_ids
     )
     playing |= await roster.cast(tx, actor, player_ids)
     rows = await tx.db.all(

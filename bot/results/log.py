@@ -71,7 +71,7 @@ class _Found(NamedTuple):
     at: int
     number: int
     channel_id: int
-    home_id: int
+    parent_id: int
     private: bool
     wanted: bool  # False if the log is another character's, or a later game's
 
@@ -163,11 +163,11 @@ async def _beyond(
         "coalesce(?2 IN (game_id, guild_id) OR NOT (SELECT ended FROM games WHERE id = game_id), 1)"
     )
     selects = (
-        f"""SELECT id, created_at AS at, number, channel_id, home_id, private,
+        f"""SELECT id, created_at AS at, number, channel_id, parent_id, private,
                    {current} AND (?5 IS NULL OR ?5 IN (character_id, helper_character_id)) AS wanted
             FROM tests WHERE {owner} AND (created_at, number) {past}
             UNION
-            SELECT id, ended_at, number, channel_id, home_id, private,
+            SELECT id, ended_at, number, channel_id, parent_id, private,
                    {current} AND (?5 IS NULL
                                   OR ?5 IN (SELECT character_id FROM seats WHERE prompt_id = id))
             FROM prompts WHERE {owner} AND (ended_at, number) {past}

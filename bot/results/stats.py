@@ -25,14 +25,14 @@ _terms = lru_cache(maxsize=256)(wid.Terms)
 # Each query walks the results of the game ?1 in the log's order, from (?2, ?3) on. A row is
 # `wanted` if {whose}, a column, holds ?4. Filtering on that would leave a query's work unbounded.
 _TESTS = """
-    SELECT created_at AS at, number, channel_id, home_id, private,
+    SELECT created_at AS at, number, channel_id, parent_id, private,
            {whose} = ?4 AND NOT void AS wanted,
            rank, hits_needed, harmless, dice, declared, gear,
            helper_id IS NOT NULL AS assisted, corrected_by IS NOT NULL AS amended
     FROM tests WHERE game_id = ?1 AND (created_at, number) > (?2, ?3)
     ORDER BY created_at, number LIMIT ?5"""
 _EXCHANGES = f"""
-    SELECT ended_at AS at, number, channel_id, home_id, private,
+    SELECT ended_at AS at, number, channel_id, parent_id, private,
            own.position IS NOT NULL AND status = 'done' AS wanted,
            json_extract(terms, '$.rating') AS rating, call_id,
            json_extract(terms, '$.hidden')
@@ -69,7 +69,7 @@ class _Selection(NamedTuple):
 
 class _Place(NamedTuple):
     channel_id: int
-    home_id: int
+    parent_id: int
     private: bool
 
 
@@ -113,7 +113,7 @@ async def _rows(query: Read, sql: str, selection: _Selection) -> AsyncIterator[R
     whose, edge = selection.character_id or selection.reader_id, (0, 0)
     while rows := await query(sql, selection.game_id, *edge, whose, _PIECE_SIZE):
         for row in rows:
-            place = _Place(row["channel_id"], row["home_id"], row["private"])
+            place = _Place(row["channel_id"], row["parent_id"], row["private"])
             if row["wanted"] and selection.visibility.reaches(place):
                 yield row
         edge = rows[-1]["at"], rows[-1]["number"]

@@ -88,7 +88,7 @@ class Prompt:
     guild_id: int
     number: int
     channel_id: int
-    home_id: int
+    parent_id: int
     caller_id: int
     by_gm: bool
     terms: dict[str, Any]
@@ -189,7 +189,7 @@ class Prompt:
         return replace(actor, game_id=self.game_id)
 
     def timer(self, chore: Chore, due_at: int) -> Timer:
-        return Timer(self.id, chore, due_at, self.game_id, self.home_id, self.held_at)
+        return Timer(self.id, chore, due_at, self.game_id, self.parent_id, self.held_at)
 
     def require_open(self) -> None:
         if self.status is Status.CANCELLED:

@@ -61,7 +61,7 @@ async def open_prompt(
         game_name=game.name,
         number=number,
         channel_id=actor.channel_id,
-        home_id=actor.home_id,
+        parent_id=actor.parent_id,
         private=actor.private,
         caller_id=actor.id,
         caller_name=actor.nickname_of(actor.id),
@@ -74,7 +74,7 @@ async def open_prompt(
             replace(seat, muted=seat.player_id in muted, away=seat.player_id in game.away)
             for seat in seats
         ),
-        **_schedule(tx, game, actor.home_id, span),
+        **_schedule(tx, game, actor.parent_id, span),
     )
     prompt = replace(prompt, **fields)
     if not prompt.seat_of(actor.id) and not permissions.may_call_others(context):
@@ -145,7 +145,7 @@ async def unlink(tx: Transaction, sequel: Prompt) -> None:
 
 async def reopen(tx: Transaction, prompt: Prompt) -> None:
     """Wait again, for as long as the first time."""
-    times = _schedule(tx, await games.by_id(tx, prompt.game_id), prompt.home_id, prompt.span)
+    times = _schedule(tx, await games.by_id(tx, prompt.game_id), prompt.parent_id, prompt.span)
     await start_timers(
         tx, await rounds.change(tx, prompt, status=Status.OPEN, stall_told=False, **times)
     )
@@ -196,7 +196,7 @@ async def tired_of(tx: Transaction, actor: Actor) -> set[int]:
     return {row["player_id"] for row in rows}
 
 
-def _schedule(tx: Transaction, game: Game, home_id: int, span: int | None) -> dict[str, Any]:
+def _schedule(tx: Transaction, game: Game, parent_id: int, span: int | None) -> dict[str, Any]:
     """The times of a prompt that begins to wait now."""
     wait = game.settings.remind_after
     if wait and span:
@@ -205,7 +205,7 @@ def _schedule(tx: Transaction, game: Game, home_id: int, span: int | None) -> di
         "opened_at": tx.now,
         "remind_at": tx.now + wait if wait else None,
         "deadline_at": tx.now + span if span else None,
-        "held_at": tx.now if game.is_paused_in(home_id) else None,
+        "held_at": tx.now if game.is_paused_in(parent_id) else None,
     }
 
 

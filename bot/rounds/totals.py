@@ -50,7 +50,7 @@ def read_record(call: Prompt, ending: int | None, names: Mapping[int | None, str
     """What the summary of one of a call's endings shows. `names` are its characters', by id."""
     figures = {int(id_): each for id_, each in call.record.items() if id_}
     blank = Character(id=0, guild_id=call.guild_id, **Sheet.blank(0).facts())
-    unplaced: dict[str, Any] = {"home_id": 0, "position": 0, "group_name": "", "damage": None}
+    unplaced: dict[str, Any] = {"parent_id": 0, "position": 0, "group_name": "", "damage": None}
     return Totals(
         sheets={
             id_: replace(blank, id=id_, name=names[id_], **each)

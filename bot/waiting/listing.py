@@ -80,7 +80,7 @@ async def _to_rate(tx: Transaction, reader: Reader) -> list[Prompt]:
 
 def _is_out_of_visibility(prompt: Prompt, reader: Reader) -> bool:
     is_anothers = prompt.kind == "sealed_throw" and prompt.caller_id != reader.actor.id
-    return is_anothers and prompt.home_id not in reader.visibility.home_ids
+    return is_anothers and prompt.parent_id not in reader.visibility.parent_ids
 
 
 async def open_offers(

@@ -163,9 +163,9 @@ async def lose_channel(tx: Transaction, channel_id: int) -> None:
     await _lose(tx, "channel_id = ?", channel_id)
 
 
-async def lose_home(tx: Transaction, guild_id: int, home_id: int) -> None:
+async def lose_parent(tx: Transaction, guild_id: int, parent_id: int) -> None:
     """A channel takes its threads with it, and nothing reports the archived ones."""
-    await _lose(tx, "guild_id = ? AND home_id = ?", guild_id, home_id)
+    await _lose(tx, "guild_id = ? AND parent_id = ?", guild_id, parent_id)
 
 
 async def _lose(tx: Transaction, where: str, *values: int) -> None:

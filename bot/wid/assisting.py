@@ -123,10 +123,10 @@ async def _make(
         call_id=call.id if call else None,
         call_number=call.number if call else None,
         game_id=game.id,
-        home_id=actor.home_id,
+        parent_id=actor.parent_id,
         private=actor.private,
         pinged_at=tx.now if pings else None,
-        paused=game.is_paused_in(actor.home_id),
+        paused=game.is_paused_in(actor.parent_id),
     )
     await store(tx, made)
     await contexts.note_names(tx, actor)

@@ -40,7 +40,7 @@ class Offer:
     call_number: int | None
     status: OfferStatus = OfferStatus.OPEN
     game_id: int = 0
-    home_id: int = 0
+    parent_id: int = 0
     private: bool = False
     pinged_at: int | None = None  # when it last alerted its player
     paused: bool = False
@@ -101,7 +101,7 @@ async def store(tx: Transaction, made: Offer) -> None:
     # Closing an offer leaves this timer to find nothing to do, which saves the roll a statement.
     due_at, held_at = tx.now + _LIFETIME, tx.now if made.paused else None
     await timers.start(
-        tx, Timer(made.id, Chore.LAPSE_OFFER, due_at, made.game_id, made.home_id, held_at)
+        tx, Timer(made.id, Chore.LAPSE_OFFER, due_at, made.game_id, made.parent_id, held_at)
     )
 
 
@@ -226,9 +226,9 @@ async def on(tx: Transaction, event: events.Event) -> None:
         case events.PauseChanged(game_id) | events.PlaceMoved(game_id=game_id):
             game = await games.by_id(tx, game_id)
             made = await select(tx, "game_id = ? AND status = 'open'", game_id)
-            tx.touched(*(it.id for it in made if it.paused != game.is_paused_in(it.home_id)))
+            tx.touched(*(it.id for it in made if it.paused != game.is_paused_in(it.parent_id)))
         case events.PlaceLost(guild_id, place_id):
-            await _lapse(tx, "guild_id = ? AND ? IN (channel_id, home_id)", guild_id, place_id)
+            await _lapse(tx, "guild_id = ? AND ? IN (channel_id, parent_id)", guild_id, place_id)
         case events.SheetsReturned() | events.CountersChanged():
             pass  # one that has lapsed stays so, and none names a counter
         case _:

@@ -79,7 +79,7 @@ async def _throw_dice(
         game_id=game.id,
         number=number,
         channel_id=location.channel_id,
-        home_id=location.home_id,
+        parent_id=location.parent_id,
         private=location.private,
         created_at=tx.now,
         player_id=character.player_id,

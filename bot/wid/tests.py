@@ -35,7 +35,7 @@ class Result:
     guild_id: int
     number: int
     channel_id: int
-    home_id: int
+    parent_id: int
     created_at: int
     player_id: int
     character_id: int | None

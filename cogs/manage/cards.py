@@ -168,10 +168,10 @@ def _pause_card(pause: _Pause) -> Message:
 
 
 def _paused(game: Game) -> str:
-    name, place, time = title(game.name), f"<#{game.paused_home_id}>", f"<t:{game.resume_at}:f>"
-    if game.paused_home_id and game.resume_at:
+    name, place, time = title(game.name), f"<#{game.paused_parent_id}>", f"<t:{game.resume_at}:f>"
+    if game.paused_parent_id and game.resume_at:
         return tr("{game} is paused in {place} until {time}.", game=name, place=place, time=time)
-    if game.paused_home_id:
+    if game.paused_parent_id:
         return tr("{game} is paused in {place} until a GM resumes it.", game=name, place=place)
     if game.resume_at:
         return tr("{game} is paused until {time}.", game=name, time=time)

@@ -86,12 +86,12 @@ def _counter_lines(status: GameStatus) -> list[str]:
     """A line for each counter, which a group's members share if they are alike and it is short."""
     every = [*status.counters, *status.secrets]
     # Channels that share the server's own game can use the same names.
-    by_channel = not status.game.is_named and len({each.home_id for each in every}) > 1
+    by_channel = not status.game.is_named and len({each.parent_id for each in every}) > 1
     alike: dict[tuple[str, str], list[str]] = {}
     for each in every:
         is_secret = each in status.secrets
         traits = ", ".join(figures.traits(each.state)) if each.id in status.reader_runs else ""
-        ending = " · ".join(filter(None, [traits, f"<#{each.home_id}>" if by_channel else ""]))
+        ending = " · ".join(filter(None, [traits, f"<#{each.parent_id}>" if by_channel else ""]))
         said = figures.with_figures(each) if is_secret else figures.of_counter(each)
         alike.setdefault((each.group_name or each.name, ending), []).append(
             tr("{counter} (hidden)", counter=said) if is_secret else said

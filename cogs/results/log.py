@@ -280,12 +280,12 @@ async def gaps(interaction: Interaction, game_id: int) -> list[str]:
 def _why_withheld(interaction: Interaction, where: places.Where) -> str:
     guild = interaction.guild
     assert guild is not None
-    home = guild.get_channel(where.home_id)
+    parent = guild.get_channel(where.parent_id)
     if where.private:
         return tr("Played in a thread that is or may be private")
-    if home is None and not guild.unavailable:
+    if parent is None and not guild.unavailable:
         return tr("Played in a channel that was deleted")
-    if home is None or not ui_places.can_view(home):
+    if parent is None or not ui_places.can_view(parent):
         return tr("Played where I lack View Channel, so I can't tell whether you may read it")
     return tr("Played in a channel whose history you can't read")
 
@@ -295,7 +295,7 @@ def _visibility(interaction: Interaction) -> Visibility:
     visibility = visibility_of(interaction)
     if interaction.permissions.read_message_history:
         return visibility
-    return Visibility(0, visibility.home_ids - {actor_of(interaction).home_id})
+    return Visibility(0, visibility.parent_ids - {actor_of(interaction).parent_id})
 
 
 def _handed_over(written: Written) -> Message:

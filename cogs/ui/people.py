@@ -37,7 +37,7 @@ def actor_of(interaction: Interaction) -> Actor:
         id=member.id,
         guild_id=member.guild.id,
         channel_id=channel.id,
-        home_id=thread.parent_id if thread else channel.id,
+        parent_id=thread.parent_id if thread else channel.id,
         # `member.roles` is empty where the bot is not a member. The server's id is @everyone's.
         role_ids=frozenset([member.guild.id, *member._roles]),
         manages_server=may.manage_guild,
@@ -81,9 +81,9 @@ def _manages(interaction: Interaction, user_id: int, permissions: str | None) ->
     if permissions is not None:
         return bool(int(permissions) & _MANAGING)
     channel = interaction.channel
-    home = channel.parent if isinstance(channel, discord.Thread) else channel
-    return isinstance(home, discord.abc.GuildChannel) and any(
-        home.permissions_for(each).value & _MANAGING
+    parent = channel.parent if isinstance(channel, discord.Thread) else channel
+    return isinstance(parent, discord.abc.GuildChannel) and any(
+        parent.permissions_for(each).value & _MANAGING
         for _, each in interaction.namespace
         if isinstance(each, discord.Member) and each.id == user_id
     )

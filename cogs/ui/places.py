@@ -120,7 +120,7 @@ def place_of(interaction: Interaction, picked: Picked | None) -> Place:
     """The place that an option names, or else this thread or channel."""
     actor = actor_of(interaction)
     if picked is None or picked.id == actor.channel_id:
-        return Place(actor, {actor.home_id: actor.manages_channel})
+        return Place(actor, {actor.parent_id: actor.manages_channel})
     if lacks_bot(interaction):
         raise OutOfReach(
             marked("I can't see that place. {invitation}"), invitation=invitation(interaction)
@@ -130,26 +130,26 @@ def place_of(interaction: Interaction, picked: Picked | None) -> Place:
     if member.guild.unavailable:
         raise Refusal("Discord hasn't sent me this server's channels yet. Try again in a moment.")
     thread = picked if isinstance(picked, app_commands.AppCommandThread) else None
-    home = member.guild.get_channel(thread.parent_id if thread else picked.id)
+    parent = member.guild.get_channel(thread.parent_id if thread else picked.id)
     # The option's permissions are true even of a channel that the bot cannot view.
-    if home is None or not picked.permissions.view_channel:
+    if parent is None or not picked.permissions.view_channel:
         raise Refusal("That isn't a place that you can see in this server. Pick one from the list.")
     there = replace(
         actor,
         channel_id=picked.id,
-        home_id=home.id,
-        category_id=home.category_id,
+        parent_id=parent.id,
+        category_id=parent.category_id,
         manages_channel=picked.permissions.manage_messages,
         private=picked.type is discord.ChannelType.private_thread,
         owns_thread=thread is not None and thread.owner_id == member.id,
     )
-    if not isinstance(home, discord.CategoryChannel):
-        return Place(there, {home.id: there.manages_channel})
-    rights = {each.id: each.permissions_for(member) for each in home.channels}
-    if actor.home_id in rights:
-        rights[actor.home_id] = interaction.permissions
+    if not isinstance(parent, discord.CategoryChannel):
+        return Place(there, {parent.id: there.manages_channel})
+    rights = {each.id: each.permissions_for(member) for each in parent.channels}
+    if actor.parent_id in rights:
+        rights[actor.parent_id] = interaction.permissions
     # Where the bot can view neither, a channel is taken to be as open as its category.
-    judged = [each.id for each in home.channels if can_view(each) or can_view(home)]
+    judged = [each.id for each in parent.channels if can_view(each) or can_view(parent)]
     return Place(
         there,
         {channel_id: may.manage_messages for channel_id, may in rights.items()},
@@ -174,13 +174,13 @@ def visibility_of(interaction: Interaction) -> Visibility:
     channels = member.guild.channels if isinstance(member, discord.Member) else ()
     readable = {each.id for each in channels if _may_read(each, member)}
     shared = shared_visibility(interaction)
-    return Visibility(shared.channel_id, shared.home_ids | readable)
+    return Visibility(shared.channel_id, shared.parent_ids | readable)
 
 
 def shared_visibility(interaction: Interaction) -> Visibility:
     """What everyone here may be shown: this place and, in a thread, its channel's open ones."""
     actor = actor_of(interaction)
-    return Visibility(actor.channel_id, frozenset([actor.home_id]))
+    return Visibility(actor.channel_id, frozenset([actor.parent_id]))
 
 
 def _may_read(channel: discord.abc.GuildChannel, member: discord.User | discord.Member) -> bool:

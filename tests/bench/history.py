@@ -25,7 +25,7 @@ _PLACE = {
 }
 _IN_GAME = {
     "game_id": f"iif(:games, {GAME}, {GUILD}) + {_TABLE}",
-    "home_id": f"{CHANNEL} + {_SERVER}",
+    "parent_id": f"{CHANNEL} + {_SERVER}",
 }
 _HOME = _PLACE | _IN_GAME
 _GEAR = {"expertise": "'Climbing'", "item": f"'{ITEM}'", "second_item": "'Lantern'"}
@@ -61,8 +61,8 @@ async def write(path, tables, games=0):
                 sizes | {"now": now},
             )
         db.execute(
-            """INSERT INTO timers (subject_id, chore, due_at, game_id, home_id)
-               SELECT id, 'remind', remind_at, game_id, home_id FROM prompts
+            """INSERT INTO timers (subject_id, chore, due_at, game_id, parent_id)
+               SELECT id, 'remind', remind_at, game_id, parent_id FROM prompts
                WHERE status = 'open'"""
         )
         db.commit()
@@ -91,7 +91,7 @@ def _people():
     figures = {"points": _POINTS, "total_points": _POINTS, "damage": 2}
     armed = {name: f"iif({_NTH}, {figure}, 0)" for name, figure in figures.items()}  # not the GM's
     yield "characters", CHARACTERS, owner | sheet | ranks | armed
-    place = {"place_id": _PLACE["channel_id"], "home_id": _HOME["home_id"], "is_default": 0}
+    place = {"place_id": _PLACE["channel_id"], "parent_id": _HOME["parent_id"], "is_default": 0}
     yield "in_use", CHARACTERS, {"player_id": player, "character_id": _CHARACTER, **place}
     yield "game_sheets", CHARACTERS, {"character_id": _CHARACTER, **_IN_GAME}
     named = {"guild_id": _PLACE["guild_id"], "user_id": player, "name": f"'Player ' || {_PERSON}"}

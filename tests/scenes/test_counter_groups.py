@@ -100,7 +100,7 @@ async def test_a_counter_whose_place_was_deleted_gives_way_to_a_namesake(table):
     await add(table, "Rat", 2, count=3)
     await fight(table, table.ann, npc="Ogre")
     with closing(sqlite3.connect(table.database)) as db, db:
-        db.execute("UPDATE counters SET home_id = 0")
+        db.execute("UPDATE counters SET parent_id = 0")
     await add(table, "Ogre", 9)
     assert summary(table)
     await add(table, "Rat", 2, count=2)

@@ -8,3 +8,15 @@ WHERE at IS NOT NULL ORDER BY at DESC LIMIT 1;
 ALTER TABLE servers ADD COLUMN had_bot INTEGER NOT NULL DEFAULT 0;  -- the bot user was seen in it
 -- Set once the server's owner has been pinged for this game.
 ALTER TABLE games ADD COLUMN owner_told INTEGER NOT NULL DEFAULT 0;
+
+ALTER TABLE in_use RENAME COLUMN home_id TO parent_id;
+ALTER TABLE prompts RENAME COLUMN home_id TO parent_id;
+ALTER TABLE tests RENAME COLUMN home_id TO parent_id;
+ALTER TABLE offers RENAME COLUMN home_id TO parent_id;
+ALTER TABLE places RENAME COLUMN home_id TO parent_id;
+ALTER TABLE game_sheets RENAME COLUMN home_id TO parent_id;
+ALTER TABLE counters RENAME COLUMN home_id TO parent_id;
+ALTER TABLE counter_kinds RENAME COLUMN home_id TO parent_id;
+ALTER TABLE timers RENAME COLUMN home_id TO parent_id;
+ALTER TABLE moves RENAME COLUMN home_ids TO parent_ids;
+ALTER TABLE games RENAME COLUMN paused_home_id TO paused_parent_id;
