@@ -11,7 +11,7 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot import registration
-from bot.core.errors import Refusal
+from bot.core.errors import UserError
 from bot.core.transaction import Roll
 from bot.db import schema
 from bot.db.database import Database
@@ -86,7 +86,7 @@ class _Tree(app_commands.CommandTree[TableBot]):
             if isinstance(
                 error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch
             ):
-                raise Refusal("My commands have changed. Reload Discord and try again.")
+                raise UserError("My commands have changed. Reload Discord and try again.")
             raise error
 
         if interaction.type is discord.InteractionType.autocomplete:

@@ -28,8 +28,8 @@ def test_every_template_is_a_constant_whose_holes_match_its_facts():
 @pytest.mark.parametrize(
     ("code", "fault"),
     [
-        ('raise Refusal(f"No {name}.")', "must be a constant"),
-        ('said = "No " + name; raise Refusal(said)', "must be a constant"),
+        ('raise UserError(f"No {name}.")', "must be a constant"),
+        ('said = "No " + name; raise UserError(said)', "must be a constant"),
         ('require_gm(scope, tr("No."))', "must be a constant"),
         ('raise only_a_gm(scope, "No {name}.")', "holes ['name'] and the facts []"),
         ('tr("Yes." if name else "No.", name=name)', "holes [] and the facts ['name']"),
@@ -45,7 +45,7 @@ def test_templates_are_found_however_they_are_given():
     found = source.read(
         {
             "bot/x.py": """
-class Plain(Refusal): ...
+class Plain(UserError): ...
 class Asks(Plain):
     def __init__(self, name):
         super().__init__("Who, {name}?", name=name)

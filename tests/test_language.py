@@ -8,7 +8,7 @@ from PIL import ImageDraw
 
 from bot import i18n
 from bot.core import durations, text
-from bot.core.errors import Refusal
+from bot.core.errors import UserError
 from bot.i18n import speaking, tr, tr_count
 from bot.rules import digits, wid
 from cogs.ui import words
@@ -89,7 +89,7 @@ def test_plurals_lists_and_percentages_follow_the_language(spanish):
 
 
 def test_a_refusal_about_typed_text_is_one_whole_sentence(spanish):
-    with pytest.raises(Refusal) as refused:
+    with pytest.raises(UserError) as refused:
         text.required(10, "A wound", " ")
     assert refused.value.worded(str) == "La herida no puede estar vacía."
 
@@ -111,7 +111,7 @@ def test_a_span_is_read_in_the_language_and_in_english(spanish, seconds, spellin
 
 @pytest.mark.parametrize("typed", ["2 s", "1.500 h"])
 def test_a_span_that_means_two_things_is_refused_by_name(spanish, typed):
-    with pytest.raises(Refusal) as refused:
+    with pytest.raises(UserError) as refused:
         durations.read(typed)
     assert refused.value.worded(str).startswith(f"“{typed}” means one thing")
 
@@ -123,12 +123,12 @@ def test_noon_is_not_half_a_day(typed):
             12 * HOUR,
             30 * MINUTE,
         ]
-        with pytest.raises(Refusal, match="can't read"):
+        with pytest.raises(UserError, match="can't read"):
             durations.read(typed)
 
 
 def test_english_reads_no_other_language():
-    with pytest.raises(Refusal, match="can't read"):
+    with pytest.raises(UserError, match="can't read"):
         durations.read("2 días")
 
 

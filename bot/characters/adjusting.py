@@ -8,7 +8,7 @@ from bot import ledger
 from bot.characters import rights, roster
 from bot.characters.sheet import Character
 from bot.core import outbox, pending_forms, text
-from bot.core.errors import Refusal
+from bot.core.errors import UserError
 from bot.core.messages import Kind
 from bot.core.transaction import Actor, Person, Transaction
 from bot.games import contexts, members, parties, permissions
@@ -68,7 +68,7 @@ def adjustment(add: int | None, remove: int | None, set_to: int | None, reason: 
     amounts = {Operation.ADD: add, Operation.REMOVE: remove, Operation.SET: set_to}
     given = [(operation, amount) for operation, amount in amounts.items() if amount is not None]
     if len(given) != 1:
-        raise Refusal(
+        raise UserError(
             "Give exactly one of `add`, `remove` and `set`. `/game status` shows how things stand."
         )
     return Adjustment(*given[0], text.within(text.NOTE_LIMIT, marked("A reason"), reason))
@@ -174,7 +174,7 @@ async def _apply_points(
     tolls = {}
     for each in characters:
         if not each.total_points:
-            raise Refusal(
+            raise UserError(
                 "{name} has no points. Give them a total with `/digits character`.", name=each.name
             )
         after = await ledger.move_points(tx, "characters", each, change.operation, change.amount)

@@ -10,7 +10,7 @@ from bot import ledger
 from bot.characters import deleted, rights, roster, wounds
 from bot.characters.sheet import MOST_PER_PLAYER, MOST_PER_SERVER, MOST_WOUNDS, Character, Sheet
 from bot.core import events, outbox, text
-from bot.core.errors import Refusal
+from bot.core.errors import UserError
 from bot.core.messages import Kind
 from bot.core.transaction import Actor, Transaction, new_id
 from bot.db.sql import Row
@@ -100,7 +100,7 @@ async def change(tx: Transaction, actor: Actor, name: str | None, edit: Edit) ->
     before = await rights.changeable(tx, actor, name)
     after = replace(before, **_changes(before, edit))
     if after == before:
-        raise Refusal(
+        raise UserError(
             "That would change nothing on {name}'s sheet. Fill in the options you want to change.",
             name=before.name,
         )
@@ -117,7 +117,7 @@ async def add_wound(tx: Transaction, actor: Actor, name: str | None, typed: str)
     wound = text.required(text.WOUND_LIMIT, marked("A wound"), typed)
     before = await rights.changeable(tx, actor, name)
     if len(before.wounds) >= MOST_WOUNDS:
-        raise Refusal(
+        raise UserError(
             "A sheet holds at most {most} wounds. Clear one with `/wid wound remove` first.",
             most=MOST_WOUNDS,
         )
@@ -129,7 +129,7 @@ async def remove_wound(tx: Transaction, actor: Actor, name: str | None, typed: s
     before = await rights.changeable(tx, actor, name)
     keys = [text.key(wound) for wound in before.wounds]
     if text.key(typed) not in keys:
-        raise Refusal(
+        raise UserError(
             "{name} has no wound called “{wound}”. `/character show` lists their wounds.",
             name=before.name,
             wound=text.shortened(text.one_line(typed), text.WOUND_LIMIT),
@@ -142,7 +142,7 @@ async def remove_wound(tx: Transaction, actor: Actor, name: str | None, typed: s
 async def delete(tx: Transaction, actor: Actor, character_id: int) -> Character:
     character = await roster.by_id(tx, character_id)
     if character is None or character.guild_id != actor.guild_id:
-        raise Refusal("That character is already deleted. `/character list` shows who is left.")
+        raise UserError("That character is already deleted. `/character list` shows who is left.")
     await rights.require_rights(tx, actor, character)
     await rights.require_disposal(tx, actor, character)
     await rights.require_unawaited(tx, actor, character)
@@ -279,11 +279,13 @@ def _changes(sheet: Sheet, edit: Edit) -> dict[str, Any]:
 def _ranks(sheet: Sheet, edit: Edit) -> tuple[Attribute, Attribute]:
     """Naming only the worst attribute as the best, or the reverse, swaps the two."""
     if not sheet.ranked and not (edit.best and edit.worst):
-        raise Refusal("{name} has no ranks yet, so give both `best` and `worst`.", name=sheet.name)
+        raise UserError(
+            "{name} has no ranks yet, so give both `best` and `worst`.", name=sheet.name
+        )
     best = edit.best or (sheet.worst if edit.worst == sheet.best else sheet.best)
     worst = edit.worst or (sheet.best if edit.best == sheet.worst else sheet.worst)
     if best == worst:
-        raise Refusal(
+        raise UserError(
             "`best` and `worst` can't both be {attribute}. Choose two different attributes.",
             attribute=tr(_ATTRIBUTES[best]),
         )
@@ -292,7 +294,7 @@ def _ranks(sheet: Sheet, edit: Edit) -> tuple[Attribute, Attribute]:
 
 async def _require_free_name(tx: Transaction, actor: Actor, name: str) -> None:
     if taken := await roster.find(tx, actor.guild_id, name):
-        raise Refusal(
+        raise UserError(
             "This server already has a character called {name}. Choose another name.",
             name=taken.name,
         )
@@ -300,7 +302,7 @@ async def _require_free_name(tx: Transaction, actor: Actor, name: str) -> None:
 
 async def _require_room(tx: Transaction, actor: Actor, player_id: int) -> None:
     if len(await roster.listed(tx, actor.guild_id, player_id)) >= MOST_PER_PLAYER:
-        raise Refusal(
+        raise UserError(
             "A player can have at most {most} characters in a server. "
             "Make room with `/character delete`.",
             most=MOST_PER_PLAYER,
@@ -310,7 +312,7 @@ async def _require_room(tx: Transaction, actor: Actor, player_id: int) -> None:
 async def _require_room_in_server(tx: Transaction, actor: Actor) -> None:
     held = await tx.db.count("SELECT count(*) FROM characters WHERE guild_id = ?", actor.guild_id)
     if held >= MOST_PER_SERVER:
-        raise Refusal(
+        raise UserError(
             "A server can have at most {most:,} characters. Make room with `/character delete`.",
             most=MOST_PER_SERVER,
         )

@@ -19,7 +19,7 @@ from bot.characters.sheet import (
 )
 from bot.characters.sheet_files import BadFile, SheetRow, problem
 from bot.core import outbox, pending_forms, text
-from bot.core.errors import Refusal
+from bot.core.errors import UserError
 from bot.core.messages import Kind
 from bot.core.pending_forms import Part
 from bot.core.transaction import Actor, Transaction
@@ -94,7 +94,7 @@ async def require_allowed(tx: Transaction, plan: Plan, *, bots: Collection[int] 
     """Refuse a plan that is beyond its actor's rights or a limit, naming every row at fault."""
     actor, steps = plan.actor, plan.steps
     if (changed := sum(step.before is not None for step in steps)) > MOST_CHANGED:
-        raise Refusal(
+        raise UserError(
             "One import can change at most {limit:,} sheets, and this would change {changed:,}. "
             "Split the file, and import each part.",
             limit=MOST_CHANGED,
@@ -205,7 +205,7 @@ def _given_to_bots(steps: list[Step], bots: Collection[int]) -> list[str]:
     ]
 
 
-class NothingToDo(Refusal):
+class NothingToDo(UserError):
     """A file refused because it would change no sheet."""
 
     def __init__(self) -> None:
@@ -241,7 +241,7 @@ async def preview(
     if not plan.steps:
         raise NothingToDo
     if not await plan.is_current(tx):
-        raise Refusal("Some of those sheets changed while I read the file. Import it again.")
+        raise UserError("Some of those sheets changed while I read the file. Import it again.")
     await require_allowed(tx, plan, bots=bots)
     game = await roster.game_at(tx, actor)
     draft_id = await pending_forms.keep(tx, actor, {}, parts, game_id=game.id)
@@ -268,7 +268,9 @@ async def confirm(tx: Transaction, actor: Actor, draft_id: int) -> None:
     plan, changes = await tx.db.read_ahead((draft_id, len(positions)), reading)
     await pending_forms.take(tx, actor, draft_id)
     if not changes or not await plan.is_current(tx):
-        raise Refusal("Some of those sheets have changed since the preview. Import the file again.")
+        raise UserError(
+            "Some of those sheets have changed since the preview. Import the file again."
+        )
     await require_allowed(tx, plan)
     await _carry_out(tx, actor, plan.steps)
     sheets = (sheet for step in plan.steps for sheet in (step.before, step.after) if sheet)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bot.characters.roster import acting, cast
 from bot.characters.sheet import Character
-from bot.core.errors import Mention, Refusal
+from bot.core.errors import Mention, UserError
 from bot.core.transaction import Actor, Person, Transaction
 from bot.games import contexts, permissions
 from bot.rounds import rounds
@@ -20,7 +20,7 @@ async def of_party(tx: Transaction, actor: Actor, party: Sequence[Person]) -> li
     """The sheet that each of a party plays here. The actor must have rights over them all."""
     playing = await cast(tx, actor, (person.id for person in party))
     if unclear := [person.id for person in party if person.id not in playing]:
-        raise Refusal(
+        raise UserError(
             "I can't tell who {players} would be playing here. Leave them out, "
             "or have them pick with `/character use`.",
             players=Mention.of(*unclear),
@@ -35,12 +35,12 @@ async def require_rights(tx: Transaction, actor: Actor, character: Character) ->
         return
     whose = {"name": character.name, "player": Mention(character.player_id)}
     if permissions.is_gm(await contexts.of(tx, actor)):
-        raise Refusal(
+        raise UserError(
             "{name} is {player}'s character. Ask them, or a GM of their game. "
             "To GM them, have them `/character use` it here.",
             **whose,
         )
-    raise Refusal("{name} is {player}'s character. Ask them, or a GM of their game.", **whose)
+    raise UserError("{name} is {player}'s character. Ask them, or a GM of their game.", **whose)
 
 
 async def may_change(tx: Transaction, actor: Actor, character: Character) -> bool:
@@ -87,7 +87,7 @@ async def beyond_disposal(
 
 async def require_disposal(tx: Transaction, actor: Actor, character: Character) -> None:
     if await beyond_disposal(tx, actor, [character]):
-        raise Refusal(
+        raise UserError(
             "{name} is also played outside this game, so only {player} or a GM of the whole server "
             "can delete them or hand them over. `/game edit remove_player` takes a player out.",
             name=character.name,
@@ -108,13 +108,13 @@ async def require_unawaited(tx: Transaction, actor: Actor, character: Character)
     for prompt in await rounds.needing(tx, [character.id]):
         if character.player_id == actor.id and not permissions.is_gm_of(context, prompt):
             if prompt.kind == "sealed_throw":
-                raise Refusal(
+                raise UserError(
                     "{name}'s throw, #{number}, still waits for a rating. "
                     "Cancel it, or wait for a GM, and then delete the sheet.",
                     number=prompt.number,
                     name=character.name,
                 )
-            raise Refusal(
+            raise UserError(
                 "#{number} still waits on {name}, and `/waiting` shows it. "
                 "See it through, or have a GM excuse you, and then delete the sheet.",
                 number=prompt.number,

@@ -5,7 +5,7 @@ from typing import Protocol
 
 from bot.characters.sheet import COLUMNS, Character, who_plays
 from bot.core import text
-from bot.core.errors import Mention, Refusal
+from bot.core.errors import Mention, UserError
 from bot.core.outbox import Place
 from bot.core.transaction import Actor, Transaction
 from bot.db.sql import Read
@@ -78,7 +78,7 @@ async def find(tx: Transaction, guild_id: int, name: str) -> Character | None:
 async def named(tx: Transaction, guild_id: int, name: str) -> Character:
     if character := await find(tx, guild_id, name):
         return character
-    raise Refusal(
+    raise UserError(
         "No character in this server is called “{name}”. `/character list` shows them all.",
         name=text.shortened(text.one_line(name)),
     )
@@ -116,7 +116,7 @@ class Location(Place, Protocol):
     def parent_id(self) -> int: ...
 
 
-class WhichCharacter(Refusal):
+class WhichCharacter(UserError):
     """Asks who plays here: the player has several characters, or theirs is not in this game.
 
     `outsider` is the one that would have acted, had it been in the `game` of that name.
@@ -183,7 +183,7 @@ async def require_in_game(
     if may_act_in(game, character):
         return
     if character.player_id != actor.id:
-        raise Refusal(
+        raise UserError(
             "{name} isn't in {game}, and only {player} can bring them in, with `/character use`.",
             name=character.name,
             game=game.name,
@@ -202,11 +202,11 @@ async def acting(tx: Transaction, actor: Actor, name: str | None) -> Character:
     if several := await listed(tx, actor.guild_id, actor.id):
         raise WhichCharacter(several)
     if permissions.is_gm(await contexts.of(tx, actor)):
-        raise Refusal(
+        raise UserError(
             "You have no character in this server yet. "
             "Name a player's in `character`, or make your own with `/character create`."
         )
-    raise Refusal(
+    raise UserError(
         "You have no character in this server yet. "
         "Make one with `/character create` or, for DIGITS alone, `/digits character`."
     )
@@ -215,7 +215,7 @@ async def acting(tx: Transaction, actor: Actor, name: str | None) -> Character:
 async def own(tx: Transaction, actor: Actor, name: str | None) -> Character:
     character = await acting(tx, actor, name)
     if character.player_id != actor.id:
-        raise Refusal(
+        raise UserError(
             "{name} is {player}'s character. Choose one of your own.",
             name=character.name,
             player=Mention(character.player_id),
@@ -262,7 +262,7 @@ async def answer(tx: Transaction, actor: Actor, character_id: int) -> Character:
     """Take a player's answer to `WhichCharacter`."""
     character = await by_id(tx, character_id)
     if character is None or character.guild_id != actor.guild_id:
-        raise Refusal("That character has been deleted. Try again, and choose another.")
+        raise UserError("That character has been deleted. Try again, and choose another.")
     return await choose(tx, actor, await own(tx, actor, character.name))
 
 

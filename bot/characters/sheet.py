@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Any, Self
 
-from bot.core.errors import Refusal
+from bot.core.errors import UserError
 from bot.db.sql import Columns
 from bot.rules import wid
 from bot.rules.wid import Attribute
@@ -43,7 +43,7 @@ class Sheet:
 
     def require_ranks(self) -> None:
         if not self.ranked:
-            raise Refusal(
+            raise UserError(
                 "{name} has no ranks for We're in Danger. Add them with `/character edit`, "
                 "giving `best` and `worst`.",
                 name=self.name,

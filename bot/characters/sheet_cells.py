@@ -8,7 +8,7 @@ from typing import Any
 from bot.characters.editing import CLEAR
 from bot.characters.sheet import MOST_DAMAGE, MOST_POINTS, MOST_WOUNDS
 from bot.core import spreadsheets, text
-from bot.core.errors import Refusal
+from bot.core.errors import UserError
 from bot.i18n import marked
 from bot.rules.wid import Attribute
 
@@ -38,10 +38,10 @@ def rank_lines(values: Mapping[str, Any]) -> dict[str, Any]:
     if not any(ranks.values()):
         return {"ranked": False} if len(ranks) == len(Attribute) else {}
     if not all(ranks.values()):
-        raise Refusal("Give all three ranks, or none.")
+        raise UserError("Give all three ranks, or none.")
     by_rank = {rank: attribute for attribute, rank in ranks.items()}
     if len(by_rank) < len(ranks):
-        raise Refusal("Use the ranks 1, 2 and 3 once each.")
+        raise UserError("Use the ranks 1, 2 and 3 once each.")
     return {"ranked": True, "best": by_rank.get(1), "worst": by_rank.get(3)}
 
 
@@ -51,7 +51,7 @@ def point_lines(values: Mapping[str, Any]) -> dict[str, int]:
     if total is None:
         return lines or ({"total_points": 0} if "total_points" in values else {})
     if (typed := lines.get("total_points", total)) != total:
-        raise Refusal(
+        raise UserError(
             "This gives a total of {typed}, but total_points is {total}.", typed=typed, total=total
         )
     return lines | {"total_points": total}
@@ -69,7 +69,7 @@ def _whole_number(cell: str) -> int | None:
 def _total(cell: str) -> int | None:
     total = _whole_number(cell)
     if cell and (total is None or total > MOST_POINTS):
-        raise Refusal(
+        raise UserError(
             "A total is a whole number from 0 to {most}, in digits only, not “{cell}”.",
             most=MOST_POINTS,
             cell=quoted(cell),
@@ -80,7 +80,7 @@ def _total(cell: str) -> int | None:
 def _damage(cell: str) -> int:
     damage = _whole_number(cell or "0")
     if damage is None or damage > MOST_DAMAGE:
-        raise Refusal(
+        raise UserError(
             "Damage is a whole number from 0 to {most}, in digits only, not “{cell}”.",
             most=MOST_DAMAGE,
             cell=quoted(cell),
@@ -95,7 +95,7 @@ def _points(cell: str) -> dict[str, int] | None:
     typed = [_whole_number(each.strip()) for each in cell.split("/", 1)]
     figures = [each for each in typed if each is not None and each <= MOST_POINTS]
     if figures != typed:
-        raise Refusal(
+        raise UserError(
             "Write points as 7 or 7/10, from 0 to {most}, in digits only, not “{cell}”. "
             "If a spreadsheet turns 7/10 into a date, put the 10 under total_points.",
             most=MOST_POINTS,
@@ -109,14 +109,14 @@ def _rank(cell: str) -> int | None:
         return None
     rank = _whole_number(cell)
     if rank is None or not 1 <= rank <= len(Attribute):
-        raise Refusal("A rank is 1 (best), 2 or 3 (worst), not “{cell}”.", cell=quoted(cell))
+        raise UserError("A rank is 1 (best), 2 or 3 (worst), not “{cell}”.", cell=quoted(cell))
     return rank
 
 
 def _strain(cell: str) -> int | None:
     strain = _whole_number(cell)
     if cell and strain is None:
-        raise Refusal(
+        raise UserError(
             "Strain is a whole number from 0 up, without separators, not “{cell}”.",
             cell=quoted(cell),
         )
@@ -128,7 +128,7 @@ def _player(cell: str) -> int | None:
     if match and 0 < int(match[1]) < 2**63:
         return int(match[1])
     if cell:
-        raise Refusal(
+        raise UserError(
             "Write a player as <@id>, with their Discord user id, not “{cell}”. "
             "Spreadsheets round a bare id.",
             cell=quoted(cell),
@@ -139,7 +139,7 @@ def _player(cell: str) -> int | None:
 def _wounds(cell: str) -> list[str]:
     lines = list(filter(str.strip, cell.splitlines()))
     if len(lines) > MOST_WOUNDS:
-        raise Refusal("A sheet holds at most {most} wounds.", most=MOST_WOUNDS)
+        raise UserError("A sheet holds at most {most} wounds.", most=MOST_WOUNDS)
     return [
         wound for line in lines if (wound := text.within(text.WOUND_LIMIT, marked("A wound"), line))
     ]

@@ -8,7 +8,7 @@ from typing import Any
 from bot.characters import sheet_cells
 from bot.characters.sheet import Sheet
 from bot.core import spreadsheets, text
-from bot.core.errors import Refusal
+from bot.core.errors import UserError
 from bot.i18n import tr, tr_count
 from bot.rules.wid import Attribute
 
@@ -20,7 +20,7 @@ COLUMNS = tuple(sheet_cells.READERS)
 _TOTALS = {"total", "totals", "grand_total", "sum", "summe", "gesamt", "ergebnis", "totaux"}
 
 
-class BadFile(Refusal):
+class BadFile(UserError):
     """A file refused for its problems. Each is plain text that names its row and column."""
 
     def __init__(self, problems: list[str]) -> None:
@@ -85,13 +85,13 @@ def write(sheets: Iterable[Sheet]) -> bytes:
 
 def require_small(size: int) -> None:
     if size > MOST_BYTES:
-        raise Refusal("That file is over the limit of 1 MB. Split it, and import each part.")
+        raise UserError("That file is over the limit of 1 MB. Split it, and import each part.")
 
 
 def require_small_rewrite(size: int) -> None:
     """Refuse to rewrite more than one file could hold, since every old line is announced."""
     if size > MOST_BYTES:
-        raise Refusal(
+        raise UserError(
             "The sheets that this file would change hold more than the limit of 1 MB. "
             "Split it, and import each part."
         )
@@ -110,7 +110,7 @@ def read(data: bytes) -> SheetFile:
     if len(body) > MOST_ROWS:
         raise _too_many_rows()
     if not body:
-        raise Refusal("That file has a header but no characters. Add a row for each.")
+        raise UserError("That file has a header but no characters. Add a row for each.")
     places = _read_header(header_row, headings)
     problems: list[str] = []
     rows = []
@@ -126,8 +126,8 @@ def read(data: bytes) -> SheetFile:
     return SheetFile(rows, [sheet_cells.quoted(each) for each in unknown], skipped=at)
 
 
-def _too_many_rows() -> Refusal:
-    return Refusal(
+def _too_many_rows() -> UserError:
+    return UserError(
         "That file is over the limit of {limit:,} rows. Import it in parts.", limit=MOST_ROWS
     )
 
@@ -136,7 +136,7 @@ def _find_header(rows: Iterable[list[str]]) -> int:
     for at, cells in enumerate(islice(rows, spreadsheets.HEADER_WITHIN)):
         if spreadsheets.is_header(cells, COLUMNS):
             return at
-    raise Refusal(
+    raise UserError(
         "I found no header row in the first {limit} rows. Save the file as "
         "CSV UTF-8, with `name` and at least one more of a sheet's columns. "
         "`/character export` gives an example.",
@@ -182,8 +182,8 @@ def _read_row(
     for column, cell in _cells_by_column(places, cells).items():
         try:
             values[column] = sheet_cells.read(column, cell)
-        except Refusal as refusal:
-            problems.append(problem(number, column, refusal.worded(str)))
+        except UserError as error:
+            problems.append(problem(number, column, error.worded(str)))
     lines = sheet_cells.plain_lines(values)
     for columns, combine in (
         (", ".join(Attribute), sheet_cells.rank_lines),
@@ -191,8 +191,8 @@ def _read_row(
     ):
         try:
             lines |= combine(values)
-        except Refusal as refusal:
-            problems.append(problem(number, columns, refusal.worded(str)))
+        except UserError as error:
+            problems.append(problem(number, columns, error.worded(str)))
     return SheetRow(number, lines)
 
 

@@ -2,7 +2,7 @@
 
 from bot.characters import rights, roster
 from bot.core import text
-from bot.core.errors import Refusal
+from bot.core.errors import UserError
 from bot.core.transaction import Actor, Transaction
 from bot.games import contexts, permissions
 
@@ -26,7 +26,7 @@ async def find(
         return next((each for each in picked if text.key(each[0]) == text.key(name)), (name, typed))
     matches = picked or [found for found in reach.values() if text.key(found[1]) == sought]
     if len(whose := {owner: None for owner, _ in matches}) > 1 and not picked:
-        raise Refusal(
+        raise UserError(
             "Several characters have that wound: {names}. Say whose, in `character`.",
             names=text.shortened(", ".join(whose), 300),
         )
@@ -36,7 +36,7 @@ async def find(
         and permissions.is_gm(context)
         and not (context.playing and context.playing.wounds)
     ):
-        raise Refusal(
+        raise UserError(
             "I found no wound called “{wound}” on the sheets that you run here. "
             "Pick one of those that `wound` suggests, or say whose it is in `character`.",
             wound=text.shortened(text.one_line(typed), text.WOUND_LIMIT),

@@ -5,7 +5,7 @@ import unicodedata
 
 from pytimeparse.timeparse import timeparse
 
-from bot.core.errors import Phrase, Refusal
+from bot.core.errors import Phrase, UserError
 from bot.core.text import one_line, shortened, unaccented
 from bot.i18n import ENGLISH, marked, spoken, tr, tr_count
 
@@ -78,7 +78,7 @@ def read(typed: str, *, longest: int = LONGEST) -> int | None:
     read_as = [_seconds(each.removeprefix("-")) for each in readings]
     meanings = {each for each in read_as if each is not None}
     if len(meanings) > 1:
-        raise Refusal(
+        raise UserError(
             "“{span}” means one thing in this game's language and another in English. "
             "Write it in whole numbers and whole words, such as `36 hours`.",
             span=shown,
@@ -86,20 +86,20 @@ def read(typed: str, *, longest: int = LONGEST) -> int | None:
     if not meanings and any(each in _OFF for each in readings):
         return None
     if re.fullmatch(r"[\d.,]+", readings[-1]):
-        raise Refusal(
+        raise UserError(
             "“{span}” is ambiguous: minutes, hours or days? Add a unit. "
             "Try `90m`, `36 hours`, `2d`, `1d 12h` or `off`.",
             span=shown,
         )
     if not meanings:
-        raise Refusal(
+        raise UserError(
             "I can't read “{span}” as a span of time. "
             "Try `90m`, `36 hours`, `2d`, `1d 12h` or `off`.",
             span=shown,
         )
     (seconds,) = meanings
     if any(each.startswith("-") for each in readings) or not SHORTEST <= seconds <= longest:
-        raise Refusal(
+        raise UserError(
             "A span of time must be from {shortest} to {longest}. "
             "Try `90m`, `36 hours`, `2d`, `1d 12h` or `off`.",
             shortest=Phrase(spelled(SHORTEST)),

@@ -22,7 +22,7 @@ class Phrase(str):
     """Words of the bot's own in a refusal, such as a spelled span, which are shown as they are."""
 
 
-class Refusal(Exception):
+class UserError(Exception):
     """Says what is wrong and what to do. Raising it undoes the action.
 
     The template is a constant, so that it can be translated. Each fact goes in `typed` and is

@@ -6,7 +6,7 @@ from typing import Any, assert_never
 
 from bot.core import events, timers
 from bot.core.durations import DAY, MINUTE
-from bot.core.errors import Moment, Refusal
+from bot.core.errors import Moment, UserError
 from bot.core.timers import Chore, Timer
 from bot.core.transaction import Actor, Person, Transaction, new_id
 from bot.db.sql import Read
@@ -67,7 +67,7 @@ async def _make_room(tx: Transaction, actor: Actor | Person) -> None:
         return
     oldest = held[0]
     if (free_at := oldest["made_at"] + _ABANDONED_AFTER) > tx.now:
-        raise Refusal(
+        raise UserError(
             "You can have at most {most} previews and forms unfinished. "
             "Finish one, or try again {when}.",
             most=MOST_PER_PERSON,
@@ -103,7 +103,7 @@ async def take(tx: Transaction, actor: Actor, draft_id: int) -> Any:
         "DELETE FROM drafts WHERE id = ? AND user_id = ? RETURNING options", draft_id, actor.id
     )
     if not rows:
-        raise Refusal(
+        raise UserError(
             "That was already done, or has expired. Run the command again if you need to."
         )
     await timers.stop(tx, draft_id)
@@ -170,6 +170,6 @@ async def read_late_form(tx: Transaction, user_id: int, draft_id: int) -> tuple[
         "SELECT options FROM drafts WHERE id = ? AND user_id = ?", draft_id, user_id
     )
     if row is None:
-        raise Refusal("That form has expired. Run the command again.")
+        raise UserError("That form has expired. Run the command again.")
     parts = await parts_of(tx, draft_id)
     return json.loads(row["options"]), [(menu, user_id) for menu, user_id in parts.values()]

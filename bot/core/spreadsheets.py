@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import IO
 
-from bot.core.errors import Refusal
+from bot.core.errors import UserError
 from bot.core.text import decoded
 from bot.i18n import spoken
 
@@ -77,7 +77,7 @@ def read(data: bytes, columns: Collection[str], *, most: int | None = None) -> l
     """
     text = decoded(data)
     if text is None:
-        raise Refusal(
+        raise UserError(
             "I can't read that file as text. In your spreadsheet, save it as CSV UTF-8, "
             "and attach that."
         )
@@ -104,7 +104,7 @@ def _split(text: str, separator: str) -> Iterator[list[str]]:
     try:
         for number, row in enumerate(reader, start=1):
             if len(row) > MOST_COLUMNS:
-                raise Refusal(
+                raise UserError(
                     "Row {row} is over the limit of {limit} columns. "
                     "Delete the columns that you don't use, empty ones too.",
                     row=number,
@@ -112,7 +112,7 @@ def _split(text: str, separator: str) -> Iterator[list[str]]:
                 )
             yield row
     except csv.Error as error:
-        raise Refusal(
+        raise UserError(
             "Row {row} has a quotation mark that is stray or never closed. "
             "Mend it, or save the file from a spreadsheet.",
             row=number + 1,

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterable
 from itertools import filterfalse
 
-from bot.core.errors import Refusal
+from bot.core.errors import UserError
 
 NAME_LIMIT = 64
 NOTE_LIMIT = 500
@@ -78,7 +78,7 @@ def within(limit: int, what: str, text: str) -> str:
     if len(tidy) <= limit * _MOST_COMPOSED:
         tidy = one_line(tidy)
     if len(tidy) > limit:
-        raise Refusal(_TOO_LONG.replace("{what}", what), limit=limit, length=len(tidy))
+        raise UserError(_TOO_LONG.replace("{what}", what), limit=limit, length=len(tidy))
     return "" if _is_blank(tidy) else tidy
 
 
@@ -86,7 +86,7 @@ def required(limit: int, what: str, text: str) -> str:
     """As `within`, but blank text is refused too."""
     if tidy := within(limit, what, text):
         return tidy
-    raise Refusal(_BLANK.replace("{what}", what))
+    raise UserError(_BLANK.replace("{what}", what))
 
 
 def key(text: str) -> str:

@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from typing import TypedDict, assert_never
 
 from bot.core import events, text
-from bot.core.errors import Refusal
+from bot.core.errors import UserError
 from bot.core.transaction import Actor, Transaction
 from bot.db.sql import Columns
 from bot.games import contexts, permissions
@@ -155,7 +155,7 @@ def refuse_unknown(name: str, usable: Sequence[Counter]) -> None:
     """Refuse a target that is no counter while others stand: misspelt, it would take no damage."""
     refuse_misspelt(name, usable)
     if not called(name, usable) and any(each.stands for each in usable):
-        raise Refusal(
+        raise UserError(
             "This game has no counter called “{name}”. Pick one of those that `npc` suggests, "
             "add it with `/counter add`, or leave `npc` out.",
             name=name,
@@ -169,14 +169,14 @@ def refuse_misspelt(name: str, usable: Sequence[Counter]) -> None:
     standing = [each for each in usable if each.stands]
     parts = [part for part in re.split(r"[,;&+/]| and ", name) if called(part.strip(), standing)]
     if len(parts) > 1:
-        raise Refusal(
+        raise UserError(
             "`npc` takes one counter or group, and “{name}” is several. "
             "`/digits fight` takes them all, and `choose_target` offers several targets.",
             name=name,
         )
     known = {text.key(it): it for each in standing for it in (each.name, each.group_name) if it}
     for near in get_close_matches(text.key(name), known, n=1, cutoff=_NEARLY):
-        raise Refusal(
+        raise UserError(
             "This game has no counter called “{name}”, so no points would move. Did you mean "
             "{near}? If not, add it with `/counter add`, or give it a name that is less alike.",
             name=name,

@@ -7,7 +7,7 @@ from typing import Any, Literal, NotRequired, TypedDict
 from bot import ledger
 from bot.characters.adjusting import Adjustment
 from bot.core import outbox, text
-from bot.core.errors import Refusal
+from bot.core.errors import UserError
 from bot.core.events import CountersChanged
 from bot.core.messages import Kind
 from bot.core.transaction import Actor, Transaction, new_id
@@ -108,11 +108,11 @@ def _require_room(context: Context, kept: Sequence[Counter], more: int) -> None:
     if len(kept) + more <= MOST_PER_GAME:
         return
     if all(permissions.is_gm_of(context, each) for each in kept):
-        raise Refusal(
+        raise UserError(
             "A game can have at most {most} counters. Make room with `/counter remove`.",
             most=MOST_PER_GAME,
         )
-    raise Refusal(
+    raise UserError(
         "A game can have at most {most} counters, and other channels share this one. "
         "`/game start` gives this channel a game of its own.",
         most=MOST_PER_GAME,
@@ -128,7 +128,7 @@ async def _kind(tx: Transaction, context: Context, plan: Plan, naming: Naming) -
         is_secret = not last.is_known_to(context) or (last.hidden and plan.hidden is False)
         last = None if is_secret else last
     if not (last or plan.total):
-        raise Refusal("I don't remember a counter called “{name}”. Give its `total`.", name=name)
+        raise UserError("I don't remember a counter called “{name}”. Give its `total`.", name=name)
     return replace(
         last or CounterKind(game_id=context.game.id, parent_id=0, name=name, total_points=0),
         name=name,
@@ -180,7 +180,7 @@ async def change(
         for each in await _renamed(tx, context, named, edit.rename, as_group=as_group)
     ]
     if adjustment is None and edited == named:
-        raise Refusal(
+        raise UserError(
             "That would change nothing. Give `add`, `remove`, `set` or another of the options."
         )
     changes = [
@@ -269,12 +269,12 @@ async def _named(tx: Transaction, context: Context, name: str) -> list[Counter]:
         return found
     namesakes = counters.called(name, await counters.of_game(tx, context.game.id))
     if any(permissions.is_gm_of(context, each) for each in namesakes):
-        raise Refusal(
+        raise UserError(
             "More than one channel has a counter called “{name}”. "
             "Use this command in the channel whose counter you mean.",
             name=name,
         )
-    raise Refusal(
+    raise UserError(
         "This game has no counter called “{name}”. `/game status` lists them, "
         "and `/counter add` makes one.",
         name=name,

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from bot.characters import roster
 from bot.core import text
-from bot.core.errors import Refusal
+from bot.core.errors import UserError
 from bot.core.transaction import Transaction
 from bot.counters.counters import Counter, called, numbered
 from bot.games.contexts import Context
@@ -76,7 +76,7 @@ async def refuse_characters(tx: Transaction, context: Context, names: Iterable[s
     for name in dict.fromkeys(names):
         character = await roster.find(tx, context.actor.guild_id, name)
         if character and character.is_in(context.game.id):
-            raise Refusal(
+            raise UserError(
                 "{name} is a character in this game. Choose another name.", name=character.name
             )
 
@@ -99,7 +99,7 @@ def _group_of(name: str, table: Iterable[Counter]) -> str:
 
 def _refuse_taken(holders: Iterable[Counter]) -> None:
     for each in holders:
-        raise Refusal(
+        raise UserError(
             "This game already has a counter called {name}. Choose another name, "
             "or `/counter remove` it first.",
             name=each.name,

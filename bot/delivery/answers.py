@@ -9,7 +9,7 @@ from enum import Enum, auto
 import aiohttp
 import discord
 
-from bot.core.errors import Refusal
+from bot.core.errors import UserError
 from bot.delivery import acknowledging, failures
 from bot.delivery.acknowledging import Stage
 from bot.delivery.message import EVERYTHING, Message, for_editing, for_sending
@@ -180,7 +180,9 @@ async def _outcome(answer: Awaitable[object]) -> Outcome:
         await answer
     except failures.MISHAPS as error:
         if isinstance(error, discord.HTTPException) and error.status == 413:
-            raise Refusal("That file is over Discord's upload limit, so I can't send it.") from None
+            raise UserError(
+                "That file is over Discord's upload limit, so I can't send it."
+            ) from None
         if failures.sort(error) is failures.Failure.MALFORMED:
             raise
         log.warning("An answer was lost (%s)", failures.describe(error))

@@ -57,11 +57,11 @@ class Connector(aiohttp.TCPConnector):
         return connection
 
 
-class TooManyRefusals(Exception):
+class TooManyInvalidRequests(Exception):
     """The request was not made. Its message stays owed."""
 
 
-class Refusals:
+class InvalidRequestLimiter:
     """Counts recent refusals, and holds back first the requests that are likeliest to add more."""
 
     def __init__(self) -> None:
@@ -71,12 +71,12 @@ class Refusals:
 
     @contextmanager
     def counting(self, owed: Owed) -> Iterator[None]:
-        """Wrap one request for a message. Raises `TooManyRefusals` if it must wait."""
+        """Wrap one request for a message. Raises `TooManyInvalidRequests` if it must wait."""
         if self._recent() >= ALLOWED * _share(owed):
             if not self._warned:
                 log.warning("Discord has refused many requests, so some messages will be late")
             self._warned = True
-            raise TooManyRefusals
+            raise TooManyInvalidRequests
         try:
             yield
         except discord.HTTPException as error:
@@ -111,7 +111,7 @@ class Post:
         self._client = client
         self._transactions = transactions
         self._pace = pace
-        self._refusals = Refusals()
+        self._refusals = InvalidRequestLimiter()
 
     async def send(self, parcel: Parcel) -> int:
         owed, channel = parcel.owed, await self._address(parcel.owed)

@@ -10,7 +10,7 @@ from bot.core import deliveries
 from bot.core.messages import Owed
 from bot.core.transaction import Transaction
 from bot.delivery import cards, failures
-from bot.delivery.api import Post, TooManyRefusals
+from bot.delivery.api import Post, TooManyInvalidRequests
 from bot.delivery.attempts import Errands, Receipts
 from bot.delivery.cards import Cards, Parcel
 from bot.delivery.failures import Failure
@@ -128,7 +128,7 @@ class Courier:
                 if not await self._attempt(parcel):
                     break
                 self._setbacks.pop(lane, None)
-        except TooManyRefusals:
+        except TooManyInvalidRequests:
             self._queues.reread(lane)
             return _WAIT_AFTER_REFUSALS
         except failures.MISHAPS as error:
@@ -215,7 +215,7 @@ class Courier:
             await self._errands.deliver(parcel)
             if not owed.message_id and not owed.refusals and parcel.state is not None:
                 self.try_again(owed.lane)
-        except TooManyRefusals:
+        except TooManyInvalidRequests:
             raise
         except failures.MISHAPS as error:
             self._queues.reread(owed.lane)

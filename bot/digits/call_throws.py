@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from bot.core import outbox
-from bot.core.errors import Refusal
+from bot.core.errors import UserError
 from bot.core.events import CountersChanged
 from bot.core.messages import Kind
 from bot.core.transaction import FORGOTTEN, Transaction, new_id
@@ -124,7 +124,7 @@ class Standing:
         return [each for each in self.exchanges if each.terms["seat"] == seat.position]
 
 
-class WhichTarget(Refusal):
+class WhichTarget(UserError):
     """Asks whom a player attacks. `number` is what they tried to throw, or 0 for Random."""
 
     def __init__(
@@ -211,22 +211,22 @@ async def own_seat(
     call = await rounds.clicked(tx, call_id, guild_id)
     seat = call.seat_of(player_id)
     if seat is None:
-        raise Refusal(
+        raise UserError(
             "You weren't called in #{number}. `/waiting` shows what needs you.", number=call.number
         )
     call.require_open()
     if seat.state is SeatState.ANSWERED and seat.has_attacked:
-        raise Refusal("You have nothing more to throw in #{number}.", number=call.number)
+        raise UserError("You have nothing more to throw in #{number}.", number=call.number)
     if seat.state is SeatState.ANSWERED:
-        raise Refusal(
+        raise UserError(
             "You've already thrown in #{number}, and a first throw is final.", number=call.number
         )
     if seat.state is SeatState.SPARED:
-        raise Refusal(
+        raise UserError(
             "You were not attacked in #{number}, so there is nothing to throw.", number=call.number
         )
     if seat.state is not SeatState.AWAITED:
-        raise Refusal(
+        raise UserError(
             "You were excused in #{number}, so there is nothing to throw.", number=call.number
         )
     await rounds.note_seated(tx, call, seat)
@@ -244,7 +244,7 @@ def picked(
     if target:
         return facing(seat, target)
     if not among:
-        raise Refusal("#{number} has no targets to pick from. Tap a number.", number=call.number)
+        raise UserError("#{number} has no targets to pick from. Tap a number.", number=call.number)
     if target_id is not None:
         seat = replace(seat, counter_id=target_id, foe=tr("That target"))
     raise WhichTarget(call, seat, among, number)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 
 from bot.core import pending_forms, text
-from bot.core.errors import Refusal
+from bot.core.errors import UserError
 from bot.core.messages import Kind
 from bot.core.transaction import Actor, Person, Transaction
 from bot.counters import counters
@@ -61,10 +61,12 @@ async def _choices(
         await contexts.of(tx, actor), "Only a GM can pick the targets. Name one in `npc` instead."
     )
     if terms.defend or terms.npc:
-        raise Refusal("`choose_target` picks whom the party attacks. Leave out `defend` and `npc`.")
+        raise UserError(
+            "`choose_target` picks whom the party attacks. Leave out `defend` and `npc`."
+        )
     if choices := [each for each in usable if each.stands]:
         return choices
-    raise Refusal("No counter is standing, so there is no target. Add one with `/counter add`.")
+    raise UserError("No counter is standing, so there is no target. Add one with `/counter add`.")
 
 
 async def call_party(
@@ -151,7 +153,7 @@ def _foes(terms: CallTerms, usable: list[Counter]) -> list[Counter]:
     else:
         named = [each for each in usable if each.id in terms.counter_ids]
     if (named or terms.counter_ids) and not any(each.stands for each in named):
-        raise Refusal(
+        raise UserError(
             "{name} is down or removed. `/counter add` brings on another."
             if terms.npc
             else "Every target is down or removed. `/counter add` brings on another.",

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from bot.characters import roster
 from bot.core import outbox, text
-from bot.core.errors import Refusal
+from bot.core.errors import UserError
 from bot.core.events import CountersChanged
 from bot.core.messages import Kind
 from bot.core.transaction import FORGOTTEN, Actor, Transaction
@@ -31,12 +31,12 @@ async def start(
 ) -> None:
     """`sides` is the attacker, then the defender. None is the bot."""
     if sides[0] == sides[1]:
-        raise Refusal("Nobody can play both sides. Choose a different attacker or defender.")
+        raise UserError("Nobody can play both sides. Choose a different attacker or defender.")
     npc = text.within(text.NAME_LIMIT, "An NPC's name", npc)
     stakes = text.within(text.NOTE_LIMIT, "The stakes", stakes)
     npc_side = None if None in sides else actor.id
     if npc and npc_side not in sides:
-        raise Refusal("`npc` names my side or yours, and neither of us is in this. Leave it out.")
+        raise UserError("`npc` names my side or yours, and neither of us is in this. Leave it out.")
     seats = await _seats(tx, actor, sides, npc, npc_side)
     strikes_npc = npc and npc_side == sides[1] and (terms.damage or seats[0].damage)
     if npc and permissions.is_gm(await contexts.of(tx, actor)):
@@ -73,13 +73,13 @@ async def as_npc(tx: Transaction, actor: Actor, seat: Seat, name: str) -> Seat:
         return replace(seat, name=name)
     counter = next((each for each in found if each.stands), found[0])
     if text.key(counter.name) != text.key(name):
-        raise Refusal(
+        raise UserError(
             "{name} is a group. Name one of it, such as {one}, or use `/digits call`.",
             name=counter.group_name,
             one=counter.name,
         )
     if not counter.stands:
-        raise Refusal("{name} is down. `/counter change` can raise it.", name=counter.name)
+        raise UserError("{name} is down. `/counter change` can raise it.", name=counter.name)
     await counters.make_known(tx, actor, [counter])
     damage = counter.damage_for(await contexts.of(tx, actor))
     return replace(
@@ -100,7 +100,7 @@ async def _once_more(tx: Transaction, actor: Actor, last: Seat) -> Seat:
     """A side as it was, with its character's or counter's present name and damage."""
     game = await roster.game_at(tx, actor)
     if last.player_id == FORGOTTEN or (last.player_id in game.gone and last.player_id != actor.id):
-        raise Refusal("One of its players has left. Start afresh with `/digits challenge`.")
+        raise UserError("One of its players has left. Start afresh with `/digits challenge`.")
     seat = Seat(position=0, player_id=last.player_id, nickname=last.nickname, name=last.name)
     if last.character_id:
         character = await roster.by_id(tx, last.character_id)
@@ -110,13 +110,13 @@ async def _once_more(tx: Transaction, actor: Actor, last: Seat) -> Seat:
             and roster.may_act_in(game, character)
         ):
             if character.is_down:
-                raise Refusal(
+                raise UserError(
                     "{name} is down. `/digits points` can heal them.", name=character.name
                 )
             return replace(seat.taken_by(character), damage=character.damage)
     elif not last.counter_id or counters.called(last.name, await counters.usable(tx, actor)):
         return await as_npc(tx, actor, seat, last.name) if last.name else seat
-    raise Refusal(
+    raise UserError(
         "{name} is deleted, has changed hands or has left. Start afresh with `/digits challenge`.",
         name=last.name,
     )
@@ -179,7 +179,7 @@ async def throw(
     challenge = await rounds.clicked(tx, challenge_id, guild_id)
     seat = challenge.seat_of(player_id)
     if seat is None:
-        raise Refusal(
+        raise UserError(
             "You're not in #{number}. Start your own with `/digits challenge`.",
             number=challenge.number,
         )

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from bot.core.errors import Refusal
+from bot.core.errors import UserError
 from bot.core.messages import Kind
 from bot.core.transaction import Transaction
 from bot.counters.counters import Counter
@@ -38,7 +38,7 @@ async def aim(
     """Pick a target, and return its name. The card does not show picks, to save requests."""
     call, seat = await call_throws.own_seat(tx, player_id, guild_id, call_id)
     if seat.has_attacked:
-        raise Refusal(
+        raise UserError(
             "Your attack in #{number} is over. Tap a number on the card, for your pad to defend.",
             number=call.number,
         )
@@ -79,7 +79,7 @@ async def defend(
     """Make the one throw that meets every strike. It stays secret until they are made."""
     call, seat = await call_throws.own_seat(tx, player_id, guild_id, call_id)
     if not seat.has_attacked:
-        raise Refusal("Attack or pass first, in #{number}.", number=call.number)
+        raise UserError("Attack or pass first, in #{number}.", number=call.number)
     if not seat.counter_id:  # an attack has asked already
         seat = await pads.asked(tx, call, seat, tap.number or 0, tap.character_id)
     seat = replace(seat, throw=tap.number or tx.roll(digits.RING), at_random=not tap.number)

@@ -6,7 +6,7 @@ from typing import Literal, Self
 
 from bot.characters import roster
 from bot.core import outbox
-from bot.core.errors import Refusal
+from bot.core.errors import UserError
 from bot.core.messages import Kind
 from bot.core.transaction import FORGOTTEN, Transaction
 from bot.counters import counters
@@ -214,9 +214,9 @@ async def aim_enemy(tx: Transaction, call: Prompt, enemy_id: int, position: int)
     call.require_open()
     now = await glance(tx, call)
     if now.terms.acts == "party" or not await _may_be_struck(tx, call, position):
-        raise Refusal("No enemy can strike that player in #{number}.", number=call.number)
+        raise UserError("No enemy can strike that player in #{number}.", number=call.number)
     if not any(each.id == enemy_id for each in now.targets):
-        raise Refusal("That enemy is down or removed. Open Details again for those that stand.")
+        raise UserError("That enemy is down or removed. Open Details again for those that stand.")
     aims = now.terms.aims
     for seat in call.awaited:
         if seat.position in (position, aims.get(enemy_id)):

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, replace
 
 from bot.characters import roster
 from bot.core import pending_forms, text
-from bot.core.errors import Refusal
+from bot.core.errors import UserError
 from bot.core.events import CountersChanged
 from bot.core.messages import Kind
 from bot.core.transaction import Actor, Person, Transaction
@@ -126,7 +126,7 @@ async def _usable(tx: Transaction, actor: Actor) -> list[Counter]:
 async def _standing(tx: Transaction, actor: Actor) -> list[Counter]:
     if standing := [each for each in await _usable(tx, actor) if each.stands]:
         return standing
-    raise Refusal(
+    raise UserError(
         "No counter is standing, so there is nobody to fight. Add an enemy first, such as "
         "`/counter add name:Goblin total:5 damage:2 count:3`."
     )
@@ -137,7 +137,7 @@ async def _last_rounds(tx: Transaction, actor: Actor) -> list[Prompt]:
     found = await unfollowed(tx, actor.channel_id)
     for each in found:
         if each.is_open:
-            raise Refusal(
+            raise UserError(
                 "A place has one fight, and round #{number} of this one's is open. "
                 "Tap Resolve now or Cancel on its card first.",
                 number=each.number,
@@ -208,7 +208,7 @@ async def _open(
     enemies = await counters.by_ids(tx, terms.counter_ids)
     standing = [each for each in enemies if each.stands]
     if not standing:
-        raise Refusal(
+        raise UserError(
             "No enemy in this fight is standing. `/counter add` brings on another, "
             "which you can then pick in the form."
         )
@@ -239,7 +239,7 @@ async def _seats(
     playing = await roster.cast(tx, actor, (each.id for each in party))
     down = [each for each in party if each.id in playing and playing[each.id].is_down]
     if len(down) == len(party):
-        raise Refusal("Everyone picked is down. `/digits points` heals them, or pick others.")
+        raise UserError("Everyone picked is down. `/digits points` heals them, or pick others.")
     seats = await driver.seats_for(tx, actor, [each for each in party if each not in down])
     return seats, tuple(sorted(Absentee(each.id, each.nickname, "down") for each in down))
 

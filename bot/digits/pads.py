@@ -6,7 +6,7 @@ from bot.characters import roster
 from bot.characters.roster import WhichCharacter
 from bot.characters.sheet import Character
 from bot.core import deliveries, outbox
-from bot.core.errors import Refusal
+from bot.core.errors import UserError
 from bot.core.messages import Kind
 from bot.core.transaction import Actor, Transaction
 from bot.digits.call_throws import CallTerms
@@ -27,7 +27,7 @@ async def send(tx: Transaction, prompt: Prompt, pad: Kind, state: object) -> Non
     await stalls.check(tx, prompt)
 
 
-class WhoThrows(Refusal):
+class WhoThrows(UserError):
     """Asks which character throws `number`, which is 0 for Random, from this seat."""
 
     def __init__(self, call: Prompt, seat: Seat, number: int, which: WhichCharacter) -> None:

@@ -9,7 +9,7 @@ from dataclasses import asdict, dataclass, replace
 
 from bot.characters import roster
 from bot.core import outbox, pending_forms, text
-from bot.core.errors import Refusal
+from bot.core.errors import UserError
 from bot.core.events import CountersChanged
 from bot.core.messages import Kind
 from bot.core.transaction import Actor, Transaction
@@ -137,7 +137,7 @@ async def _require_room(tx: Transaction, actor: Actor) -> None:
         *(actor.id, actor.guild_id, (await roster.game_at(tx, actor)).id),
     )
     if waiting >= MOST_WAITING:
-        raise Refusal(
+        raise UserError(
             "You already have {most} throws waiting for a rating in this game, which is the limit. "
             "`/waiting` lists them, and can cancel one.",
             most=MOST_WAITING,
@@ -202,13 +202,13 @@ async def _foe(tx: Transaction, gm: Actor, seat: Seat) -> Counter | None:
 
 async def _require_rater(tx: Transaction, actor: Actor, made: Prompt) -> None:
     if made.kind != "sealed_throw":
-        raise Refusal(
+        raise UserError(
             "#{number} has already been rated. Its card has the result.", number=made.number
         )
     made.require_open()
     context = await contexts.of(tx, actor)
     if actor.id == made.caller_id:
-        raise Refusal("Nobody rates their own throw. Wait for a GM, or Cancel it.")
+        raise UserError("Nobody rates their own throw. Wait for a GM, or Cancel it.")
     if not permissions.is_gm_of(context, made):
         raise permissions.only_a_gm(context, "Only a GM can rate a throw. Leave it to one.")
 
@@ -238,7 +238,7 @@ async def follow_gms(tx: Transaction, made: Prompt) -> Prompt:
 
 
 async def refuse_to_resolve(tx: Transaction, made: Prompt) -> None:
-    raise Refusal("#{number} needs a GM's rating. Tap one on its card.", number=made.number)
+    raise UserError("#{number} needs a GM's rating. Tap one on its card.", number=made.number)
 
 
 async def _raters(tx: Transaction, actor: Actor, owner_id: int | None) -> list[Seat]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from bot.characters import sheet
 from bot.characters.sheet import Character
-from bot.core.errors import Refusal
+from bot.core.errors import UserError
 from bot.core.transaction import Actor, Person, Transaction
 from bot.games import games
 from bot.games.games import Game, Settings
@@ -91,7 +91,7 @@ async def _require_no_category_game(tx: Transaction, actor: Actor) -> None:
            WHERE guild_id = ? AND places.id = +parent_id LIMIT 1""",
         actor.guild_id,
     ):
-        raise Refusal(
+        raise UserError(
             "Discord hasn't sent me this server's channels yet, so I can't tell which game this "
             "thread is in. Nothing has changed. Try again in a moment."
         )

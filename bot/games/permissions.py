@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Protocol
 
 from bot.characters.sheet import Character
-from bot.core.errors import Refusal
+from bot.core.errors import UserError
 from bot.core.transaction import Actor
 from bot.games.contexts import Context
 from bot.i18n import tr
@@ -121,7 +121,7 @@ def may_set_up_server(actor: Actor) -> bool:
     return actor.manages_server
 
 
-class _OnlyAGm(Refusal):
+class _OnlyAGm(UserError):
     in_named_game = False
 
     def worded(self, escape: Callable[[str], str]) -> str:
@@ -132,11 +132,11 @@ class _OnlyAGm(Refusal):
         return f"{super().worded(escape)}\n{how}"
 
 
-def only_a_gm(context: Context, template: str, **typed: str | int) -> Refusal:
+def only_a_gm(context: Context, template: str, **typed: str | int) -> UserError:
     """A refusal for want of a GM's rights, which ends with how to get them."""
-    refusal = _OnlyAGm(template, **typed)
-    refusal.in_named_game = context.game.is_named
-    return refusal
+    error = _OnlyAGm(template, **typed)
+    error.in_named_game = context.game.is_named
+    return error
 
 
 def require_gm(context: Context, template: str) -> None:

@@ -4,7 +4,7 @@ from dataclasses import asdict, replace
 from typing import Any, NotRequired, TypedDict
 
 from bot.core import outbox
-from bot.core.errors import Refusal
+from bot.core.errors import UserError
 from bot.core.messages import Kind
 from bot.core.transaction import Actor, Transaction, new_id
 from bot.games import contexts, permissions
@@ -57,7 +57,7 @@ async def note_gm(tx: Transaction, context: Context) -> None:
 
 def require_manager(actor: Actor) -> None:
     if not permissions.may_set_up_server(actor):
-        raise Refusal("The settings need the Manage Server permission. Ask someone who has it.")
+        raise UserError("The settings need the Manage Server permission. Ask someone who has it.")
 
 
 async def change(tx: Transaction, actor: Actor, changes: dict[str, Any]) -> None:

@@ -7,7 +7,7 @@ from typing import Any, TypedDict
 
 from bot.characters import roster
 from bot.core import outbox, text
-from bot.core.errors import Mention, Refusal
+from bot.core.errors import Mention, UserError
 from bot.core.messages import Kind
 from bot.core.outbox import About
 from bot.core.transaction import Actor, Transaction, new_id
@@ -136,7 +136,7 @@ async def borrowed(tx: Transaction, actor: Actor, player_ids: Sequence[int]) -> 
 async def edit(tx: Transaction, actor: Actor, change: Edit) -> None:
     context = await contexts.of(tx, actor)
     if change == Edit():
-        raise Refusal("Fill in what you want to change. `/game status` shows the game as it is.")
+        raise UserError("Fill in what you want to change. `/game status` shows the game as it is.")
     _require_rights(context, change)
     await _apply(tx, actor, context.game, change)
 
@@ -145,9 +145,11 @@ def _require_rights(context: Context, change: Edit) -> None:
     if not permissions.runs(context, context.game.id):
         raise permissions.only_a_gm(context, "Only a GM of this whole game can change it.")
     if (change.add_gm or change.remove_gm) and not permissions.may_appoint(context):
-        raise Refusal("Outside a named game, changing the GMs needs the Manage Server permission.")
+        raise UserError(
+            "Outside a named game, changing the GMs needs the Manage Server permission."
+        )
     if not context.game.is_named and (change.name or change.add_place or change.remove_place):
-        raise Refusal(
+        raise UserError(
             "This place is in the server's own game, which has no name or places of its own. "
             "`/game start` starts a named one."
         )
@@ -184,7 +186,7 @@ async def _named(tx: Transaction, actor: Actor, name: str) -> Game | None:
 
 def _require_free(taken: Game | None) -> None:
     if taken:
-        raise Refusal(
+        raise UserError(
             "This server already has a game called {name}. Choose another name.", name=taken.name
         )
 
@@ -197,12 +199,12 @@ async def _require_room(tx: Transaction, actor: Actor, *, as_owner: bool) -> Non
         actor.guild_id,
     )
     if held["in_all"] >= MOST_PER_SERVER:
-        raise Refusal(
+        raise UserError(
             "A server can have at most {most:,} games. Make room with `/game end`.",
             most=MOST_PER_SERVER,
         )
     if as_owner and held["theirs"] >= MOST_PER_THREAD_OWNER:
-        raise Refusal(
+        raise UserError(
             "You can start at most {most} games in threads of your own. "
             "Finish one with `/game end`, or add this thread to one by giving its name: {names}.",
             most=MOST_PER_THREAD_OWNER,
@@ -218,7 +220,7 @@ async def _founded_by(tx: Transaction, actor: Actor) -> list[str]:
 async def _rename(tx: Transaction, actor: Actor, game: Game, typed: str) -> str:
     name = text.required(text.NAME_LIMIT, marked("A game's name"), typed)
     if name == game.name:
-        raise Refusal("That is already this game's name. Give another, or leave `name` out.")
+        raise UserError("That is already this game's name. Give another, or leave `name` out.")
     if text.key(name) != text.key(game.name):
         _require_free(await _named(tx, actor, name))
     await tx.db.update("games", game.id, name=name, name_key=text.key(name))
@@ -228,11 +230,11 @@ async def _rename(tx: Transaction, actor: Actor, game: Game, typed: str) -> str:
 
 async def _appoint(tx: Transaction, game: Game, user_id: int) -> None:
     if user_id in game.gm_ids:
-        raise Refusal(
+        raise UserError(
             "{user} is already a GM of this game. Choose someone else.", user=Mention(user_id)
         )
     if len(game.gm_ids) >= MOST_GMS:
-        raise Refusal(
+        raise UserError(
             "A game can have at most {most} GMs. Make room with `/game edit remove_gm`.",
             most=MOST_GMS,
         )
@@ -241,7 +243,7 @@ async def _appoint(tx: Transaction, game: Game, user_id: int) -> None:
 
 async def _dismiss(tx: Transaction, game: Game, user_id: int) -> None:
     if user_id not in game.gm_ids:
-        raise Refusal(
+        raise UserError(
             "{user} was not added as a GM of this game. One who is a GM by a role or permission "
             "loses that in Discord's own settings.",
             user=Mention(user_id),
@@ -253,7 +255,7 @@ async def _dismiss(tx: Transaction, game: Game, user_id: int) -> None:
 async def _remove_player(tx: Transaction, actor: Actor, game: Game, player_id: int) -> None:
     is_called = await rounds.awaiting_in(tx, player_id, game.id)
     if not is_called and player_id not in await members.party(tx, game):
-        raise Refusal(
+        raise UserError(
             "{player} isn't in this game's party. `/game status` shows who is.",
             player=Mention(player_id),
         )
@@ -272,12 +274,12 @@ async def change_settings(
     game, own = context.game, dict(changes)
     if not game.is_named:
         if reset:
-            raise Refusal("`reset` is for a named game, whose settings can follow the server's.")
+            raise UserError("`reset` is for a named game, whose settings can follow the server's.")
         await servers.change(tx, actor, changes)
         return
     if "gm_role_id" in own:
         if not permissions.may_set_up_server(actor):
-            raise Refusal(
+            raise UserError(
                 "`gm_role` is the whole server's, and needs the Manage Server permission. Leave it "
                 "out. `/game edit add_gm` adds a GM to this game."
             )

@@ -6,7 +6,7 @@ from typing import TypedDict
 from bot.characters import roster
 from bot.characters.sheet import Character
 from bot.core import outbox
-from bot.core.errors import Refusal
+from bot.core.errors import UserError
 from bot.core.events import GameEnded
 from bot.core.messages import Kind
 from bot.core.transaction import Actor, Transaction
@@ -29,12 +29,12 @@ class Ending(TypedDict):
 async def endable(tx: Transaction, actor: Actor) -> Game:
     context = await contexts.of(tx, actor)
     if not context.game.is_named:
-        raise Refusal(
+        raise UserError(
             "This place is in the server's own game, which never ends. Use this in a named game."
         )
     permissions.require_gm(context, "Only a GM can end a game. To leave it, use `/game status`.")
     if await moving.is_under_way(tx, context.game):
-        raise Refusal(
+        raise UserError(
             "I'm still moving earlier results into this game, so its log isn't whole yet. "
             "Try again in a minute."
         )
@@ -44,7 +44,7 @@ async def endable(tx: Transaction, actor: Actor) -> Game:
 async def end(tx: Transaction, actor: Actor, game_id: int) -> Ended:
     """Cancel what is open and free the places. Its sheets go back to the server's own game."""
     if (await contexts.of(tx, actor)).game.id != game_id:
-        raise Refusal("That game has already ended, or left this place.")
+        raise UserError("That game has already ended, or left this place.")
     game = await endable(tx, actor)
     sheets = await roster.all_of(tx, game, former=True)
     outbox.announce(tx, Kind.GAME_END, actor, Ending(by_id=actor.id, game=game.name))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from bot.characters import roster
 from bot.characters.sheet import Character
 from bot.core import outbox, timers
-from bot.core.errors import Refusal
+from bot.core.errors import UserError
 from bot.core.events import PlayerLeft
 from bot.core.messages import Kind
 from bot.core.transaction import Actor, Transaction
@@ -36,7 +36,7 @@ async def join(
     if is_in and (bringing is None or bringing in inside):
         if unsure:
             return Joined(game, unsure)
-        raise Refusal("You're already in this game. `/game status` shows it, and has Leave.")
+        raise UserError("You're already in this game. `/game status` shows it, and has Leave.")
     sheets = [bringing] if bringing else inside if game.is_named else []
     _announce(tx, actor, game, "brought" if is_in else "joined", sheets)
     await members.mark(tx, game, actor.id, joined=True, gone=False)
@@ -52,7 +52,7 @@ def _to_bring(
     if chosen_id:
         if chosen := next((each for each in theirs if each.id == chosen_id), None):
             return chosen
-        raise Refusal("That character is no longer yours. Tap Join again.")
+        raise UserError("That character is no longer yours. Tap Join again.")
     usual = context.playing
     if has_one or usual is None or usual.named_game_ids or permissions.merely_keeps(context, usual):
         return None
@@ -80,9 +80,9 @@ async def leave(tx: Transaction, actor: Actor, game_id: int) -> None:
     context = await _context_in(tx, actor, game_id)
     game = context.game
     if actor.id not in await parties.of_game(tx, context):
-        raise Refusal("You aren't in this game's party, so there is nothing to leave.")
+        raise UserError("You aren't in this game's party, so there is nothing to leave.")
     if await rounds.awaiting_in(tx, actor.id, game.id):
-        raise Refusal(
+        raise UserError(
             "A call in this game still waits on you, and `/waiting` shows it. Answer it, "
             "or have a GM excuse you, and then leave."
         )
@@ -90,7 +90,7 @@ async def leave(tx: Transaction, actor: Actor, game_id: int) -> None:
     ids = [each.id for each in theirs]
     for duel in await rounds.needing(tx, ids):
         if duel.game_id == game.id:  # or they could dodge its blow, and then join again
-            raise Refusal(
+            raise UserError(
                 "#{number} has yet to be revealed. See it through, or have it cancelled, "
                 "and then leave.",
                 number=duel.number,
@@ -111,5 +111,5 @@ async def _context_in(tx: Transaction, actor: Actor, game_id: int) -> Context:
     context = await contexts.of(tx, replace(actor, game_id=game_id))
     game = context.game
     if game.id != game_id or game.guild_id != actor.guild_id or game.ended:
-        raise Refusal("That game has ended. `/game status` shows the one that is here now.")
+        raise UserError("That game has ended. `/game status` shows the one that is here now.")
     return context

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import TypedDict, assert_never
 
 from bot.core import events, outbox, timers
-from bot.core.errors import Refusal
+from bot.core.errors import UserError
 from bot.core.messages import Kind
 from bot.core.outbox import About
 from bot.core.timers import Chore, Timer
@@ -47,9 +47,9 @@ async def resume(tx: Transaction, actor: Actor, pause_id: int | None = None) -> 
     context = await contexts.of(tx, actor)
     game = await _by_pause(tx, pause_id) if pause_id else context.game
     if game is None or game.guild_id != actor.guild_id:
-        raise Refusal("That pause is over. `/game status` shows how things stand.")
+        raise UserError("That pause is over. `/game status` shows how things stand.")
     if game.pause_id is None:
-        raise Refusal("This game isn't paused. `/game status` shows how things stand.")
+        raise UserError("This game isn't paused. `/game status` shows how things stand.")
     if not await _may_resume(tx, context, game):
         raise permissions.only_a_gm(context, "Only a GM of this game can resume it. Ask one.")
     outbox.announce(tx, Kind.RESUMPTION, actor, Resumption(by_id=actor.id, game=game.name))

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple, TypedDict
 
-from bot.core.errors import Refusal
+from bot.core.errors import UserError
 from bot.core.transaction import Actor, Transaction
 from bot.db.sql import Read
 from bot.games import contexts, games, permissions
@@ -78,7 +78,7 @@ async def require_claim(tx: Transaction, place: Place) -> Context:
     """The context in a place that its actor may give to a game."""
     context = await contexts.of(tx, place.actor)
     if await tx.db.one("SELECT 1 FROM places WHERE id = ?", place.actor.channel_id):
-        raise Refusal(
+        raise UserError(
             "That place already belongs to {game}. One of its GMs can free it with "
             "`/game edit remove_place` or `/game end`.",
             game=context.game.name,
@@ -110,7 +110,7 @@ async def _require_visibility(tx: Transaction, context: Context, place: Place) -
         return
     taken = await tx.db.count("SELECT count(*) FROM places WHERE id IN ?", list(place.unseen))
     if taken < len(place.unseen):
-        raise Refusal(
+        raise UserError(
             "That category has a channel that you or I can't view, so I can't give you all of it. "
             "Add its channels one at a time, or ask someone with Manage Server."
         )
@@ -120,13 +120,13 @@ async def add(tx: Transaction, game: Game, place: Place) -> None:
     """Give a place to a game, with its past if the actor was already a GM there."""
     there, holding = place.actor, await of_game(tx, game.id)
     if any(each["id"] == there.channel_id for each in holding):
-        raise Refusal(
+        raise UserError(
             "That place is already part of {game}. To add another, name it or use this there.",
             game=game.name,
         )
     context = await require_claim(tx, place)
     if len(holding) >= MOST_PER_GAME:
-        raise Refusal(
+        raise UserError(
             "A game can have at most {most} places. Add a whole channel or category, "
             "or make room with `/game edit remove_place`.",
             most=MOST_PER_GAME,
@@ -145,11 +145,11 @@ async def remove(tx: Transaction, game: Game, place_id: int) -> Held:
     places = await of_game(tx, game.id)
     removed = next((each for each in places if each["id"] == place_id), None)
     if removed is None:
-        raise Refusal(
+        raise UserError(
             "That is not one of this game's own places. If it is inside one, remove that one."
         )
     if len(places) == 1:
-        raise Refusal("That is this game's only place. Add another first, or use `/game end`.")
+        raise UserError("That is this game's only place. Add another first, or use `/game end`.")
     await tx.db.write("DELETE FROM places WHERE id = ?", place_id)
     games.changed(tx)
     return removed

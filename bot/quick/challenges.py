@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 from bot.core import text
-from bot.core.errors import Refusal
+from bot.core.errors import UserError
 from bot.core.transaction import Transaction
 from bot.quick import games
 from bot.quick.games import THE_BOT, QuickGame, Secrecy
@@ -59,9 +59,9 @@ async def start(
 ) -> QuickGame:
     """`other_id` is a person, `THE_BOT`, or None to leave the seat open."""
     if other_id == caller_id:
-        raise Refusal("You can't play both sides. Choose another `opponent`, or leave it out.")
+        raise UserError("You can't play both sides. Choose another `opponent`, or leave it out.")
     if secret and other_id != THE_BOT:
-        raise Refusal("A secret throw is against the bot. Leave out `opponent` or `secret`.")
+        raise UserError("A secret throw is against the bot. Leave out `opponent` or `secret`.")
     stakes = text.within(text.NOTE_LIMIT, "The stakes", stakes)
     secrecy = Secrecy.SECRET if secret else Secrecy.NONE
     game = QuickGame(
@@ -81,9 +81,11 @@ async def again(
 ) -> QuickGame:
     """Start a finished game afresh, from what its card says. `sides` has the attacker first."""
     if caller_id not in sides:
-        raise Refusal("Only its players can play this again. Start your own with `/quick digits`.")
+        raise UserError(
+            "Only its players can play this again. Start your own with `/quick digits`."
+        )
     if await games.has_sequel(tx, game_id):
-        raise Refusal(
+        raise UserError(
             "This has already gone on, on a newer card. "
             "If you can't find that, start afresh with `/quick digits`."
         )
@@ -98,7 +100,7 @@ async def throw(tx: Transaction, player_id: int, game_id: int, number: int | Non
     game = await games.clicked(tx, game_id)
     is_caller = player_id == game.caller_id
     if not is_caller and game.other_id not in (None, player_id):
-        raise Refusal("Both seats in this game are taken. Start your own with `/quick digits`.")
+        raise UserError("Both seats in this game are taken. Start your own with `/quick digits`.")
     if earlier := game.caller_throw if is_caller else game.other_throw:
         return Thrown(game, earlier, repeated=True)
     number = number or tx.roll(digits.RING)

@@ -7,7 +7,7 @@ from typing import Any
 from bot.core import timers
 from bot.core.batch_jobs import deleting_with_timers
 from bot.core.durations import DAY
-from bot.core.errors import Mention, Refusal
+from bot.core.errors import Mention, UserError
 from bot.core.timers import Chore, Timer
 from bot.core.transaction import Transaction, new_id
 from bot.db.sql import Columns
@@ -64,7 +64,7 @@ async def add(tx: Transaction, game: QuickGame) -> QuickGame:
     """Store a new game. Only its caller's limit counts it, so nobody can use up another's."""
     started = "SELECT count(*) FROM quick_games WHERE caller_id = ?"
     if await tx.db.count(started, game.caller_id) >= MOST_OPEN:
-        raise Refusal(
+        raise UserError(
             "You have started {most} quick games that are still open, which is the most. "
             "Finish, reveal or cancel one first.",
             most=MOST_OPEN,
@@ -77,7 +77,7 @@ async def add(tx: Transaction, game: QuickGame) -> QuickGame:
 async def clicked(tx: Transaction, game_id: int) -> QuickGame:
     row = await tx.db.one(f"SELECT {_COLUMNS.selected()} FROM quick_games WHERE id = ?", game_id)
     if row is None:
-        raise Refusal(
+        raise UserError(
             "This quick game is over: it was finished, cancelled or deleted, "
             "or is more than {days} days old. Start another with `/quick`.",
             days=LIFETIME // DAY,
@@ -103,7 +103,7 @@ async def peek(tx: Transaction, user_id: int, game_id: int) -> QuickGame:
     """A secret roll or throw, for its player."""
     game = await clicked(tx, game_id)
     if user_id != game.caller_id:
-        raise Refusal(
+        raise UserError(
             "Only {player} can peek at this or reveal it.", player=Mention.of(game.caller_id)
         )
     return game
@@ -120,7 +120,7 @@ async def cancel(tx: Transaction, user_id: int, game_id: int) -> QuickGame:
     """Delete a game, unless it is finished: a result stands though its card never showed it."""
     game = await clicked(tx, game_id)
     if user_id not in game.people:
-        raise Refusal("Only the people in this game can cancel it.")
+        raise UserError("Only the people in this game can cancel it.")
     if not game.finished:
         await delete(tx, game_id)
     return game

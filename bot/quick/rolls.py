@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bot.core import text
-from bot.core.errors import Mention, Refusal
+from bot.core.errors import Mention, UserError
 from bot.core.transaction import Transaction
 from bot.quick import games
 from bot.quick.games import QuickGame, Secrecy
@@ -50,7 +50,7 @@ async def roll(tx: Transaction, player_id: int, game_id: int) -> QuickGame:
     if game.finished and player_id in game.people:
         return game
     if player_id != game.other_id:
-        raise Refusal(
+        raise UserError(
             "This roll is for {player}. Make your own with `/quick wid`.",
             player=Mention(game.other_id),
         )

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from bot.characters import roster
-from bot.core.errors import Refusal
+from bot.core.errors import UserError
 from bot.core.transaction import Actor, Transaction
 from bot.games import contexts, permissions, servers
 from bot.ledger import Cause
@@ -29,7 +29,7 @@ class Amendment:
 async def amend(tx: Transaction, actor: Actor, number: int, change: Amendment) -> None:
     before = await _find(tx, actor, number)
     if isinstance(before, Prompt):
-        raise Refusal(
+        raise UserError(
             "#{number} is not a test, and only a test can be amended. See `/game log`.",
             number=number,
         )
@@ -44,7 +44,7 @@ async def amend(tx: Transaction, actor: Actor, number: int, change: Amendment) -
         # Today's rank, so that a sheet that was wrong can be fixed and its test amended to match.
         character = await roster.by_id(tx, before.character_id)
         if character is None:
-            raise Refusal(
+            raise UserError(
                 "#{number}'s character is deleted, so I lack its ranks. Use `/game void`.",
                 number=number,
             )
@@ -52,7 +52,7 @@ async def amend(tx: Transaction, actor: Actor, number: int, change: Amendment) -
         after = replace(after, attribute=change.attribute, rank=character.rank(change.attribute))
     # Ruling out gear that is not yet in use is a change only while its player could still use it.
     if after == before and not (before.gear_is_open and before.all_gear & ruled & ~used):
-        raise Refusal(
+        raise UserError(
             "That would change nothing about #{number}. Fill in the terms to change.", number=number
         )
     declared = before.declared & ~ruled | used & ruled  # so that Undo undoes no ruling
@@ -97,16 +97,16 @@ async def _void_test(tx: Transaction, actor: Actor, found: Result) -> None:
 async def _void_prompt(tx: Transaction, actor: Actor, prompt: Prompt) -> None:
     number, strike_out = prompt.number, reminders.behaviour_of(prompt).void
     if prompt.is_open:
-        raise Refusal(
+        raise UserError(
             "#{number} has no result yet. To end it, tap Cancel on its card.", number=number
         )
     if strike_out is None:
-        raise Refusal(
+        raise UserError(
             "#{number} is a call. Void one of its results; its card gives their numbers.",
             number=number,
         )
     if prompt.status is Status.CANCELLED:
-        raise Refusal(
+        raise UserError(
             "#{number} was cancelled, so it has no result. `/game log` lists results.",
             number=number,
         )
@@ -122,16 +122,16 @@ async def _find(tx: Transaction, actor: Actor, number: int) -> Result | Prompt:
     if not permissions.is_gm(context) and not (found and permissions.is_gm_of(context, found)):
         raise permissions.only_a_gm(context, "Only a GM can amend or void a result. Ask yours.")
     if found is None:
-        raise Refusal(
+        raise UserError(
             "This server has no #{number}. `/game log` shows this channel's numbers.", number=number
         )
     if not permissions.is_gm_of(context, found):
-        raise Refusal(
+        raise UserError(
             "#{number} was played in another channel or game. Ask its GM, or try there.",
             number=number,
         )
     if found.void:
-        raise Refusal(
+        raise UserError(
             "#{number} is already void, which is final. Roll or throw it afresh.", number=number
         )
     await contexts.note_names(tx, actor)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from bot.core.errors import Refusal
+from bot.core.errors import UserError
 from bot.core.transaction import Actor, Transaction
 from bot.counters.counters import Counter
 from bot.digits import call_throws, fight_rounds
@@ -62,7 +62,7 @@ async def read(tx: Transaction, actor: Actor, call_id: int, position: int | None
 
 async def _of_test(tx: Transaction, actor: Actor, test: Result) -> Details:
     if (await games.by_id(tx, test.game_id)).ended:
-        raise Refusal(
+        raise UserError(
             "#{number}'s game has ended, so it is final. `/game log` still lists its results.",
             number=test.number,
         )

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from typing import IO, Self
 
 from bot.core import spreadsheets
-from bot.core.errors import Refusal
+from bot.core.errors import UserError
 from bot.digits.exchanges import damage_of, dealt, exchange_of, verdict
 from bot.results.log import Entry, Line, came_at
 from bot.rounds.model import Prompt, SeatState, Status
@@ -88,7 +88,7 @@ class LogFile:
 
     def _read(self, file: IO[bytes]) -> bytes:
         if file.tell() > self._most_bytes:
-            raise Refusal(
+            raise UserError(
                 "Even zipped, this log is over the limit of {limit} MiB. "
                 "Ask for one `character` at a time.",
                 limit=f"{self._most_bytes / 2**20:.3g}",

@@ -4,7 +4,7 @@ from typing import Literal, NotRequired, TypedDict
 
 from bot.core import outbox, timers
 from bot.core.durations import DAY
-from bot.core.errors import Refusal
+from bot.core.errors import UserError
 from bot.core.messages import Kind
 from bot.core.timers import Chore, Timer
 from bot.core.transaction import Actor, Transaction
@@ -46,7 +46,7 @@ async def go(tx: Transaction, actor: Actor, span: int | None) -> None:
 async def end(tx: Transaction, actor: Actor) -> None:
     game = (await contexts.of(tx, actor)).game
     if actor.id not in game.away:
-        raise Refusal("You aren't away from this game, so there is nothing to end.")
+        raise UserError("You aren't away from this game, so there is nothing to end.")
     await come_back(tx, game, actor.id)
     facts = PartyChange(what="back", game=game.name, player_id=actor.id)
     outbox.announce(tx, Kind.PARTY_CHANGE, actor, facts)

@@ -5,7 +5,7 @@ from typing import Any, assert_never
 
 from bot.characters import roster
 from bot.core import events, outbox
-from bot.core.errors import Refusal
+from bot.core.errors import UserError
 from bot.core.messages import Kind
 from bot.core.outbox import Subject
 from bot.core.transaction import Actor, Person, Transaction, new_id
@@ -166,7 +166,7 @@ async def go_again(
     """
     last, able = await to_change(tx, actor, call_id, command)
     if not (party or able):
-        raise Refusal(
+        raise UserError(
             "Everyone in this round is down, away or gone. Call others with `{command}`.",
             command=command,
         )

@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 from bot.characters.sheet import Character
 from bot.core import outbox
-from bot.core.errors import Refusal
+from bot.core.errors import UserError
 from bot.core.timers import Chore, Timer
 from bot.core.transaction import Actor
 from bot.ledger import Toll
@@ -193,19 +193,19 @@ class Prompt:
 
     def require_open(self) -> None:
         if self.status is Status.CANCELLED:
-            raise Refusal(
+            raise UserError(
                 "#{number} was cancelled. `/waiting` shows what still needs you.",
                 number=self.number,
             )
         if not self.is_open:
-            raise Refusal(
+            raise UserError(
                 "#{number} is already over. `/waiting` shows what still needs you.",
                 number=self.number,
             )
 
     def require_live_game(self) -> None:
         if self.game_ended:
-            raise Refusal(
+            raise UserError(
                 "#{number}'s game has ended, so it is final. `/game log` still lists its results.",
                 number=self.number,
             )

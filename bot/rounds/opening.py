@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any, Literal
 
 from bot.core import durations, timers
-from bot.core.errors import Refusal
+from bot.core.errors import UserError
 from bot.core.timers import Chore, Timer
 from bot.core.transaction import Actor, Transaction, new_id
 from bot.games import contexts, games, members, permissions, servers
@@ -105,25 +105,25 @@ async def require_sequel_rights(tx: Transaction, actor: Actor, last: Prompt, com
             command=command,
         )
     if context.game.id != last.game_id:
-        raise Refusal(
+        raise UserError(
             "#{number}'s game has ended or left this place. Start afresh with `{command}`.",
             number=last.number,
             command=command,
         )
     if last.is_open:
-        raise Refusal(
+        raise UserError(
             "#{number} is open again. Its next summary will have Again.", number=last.number
         )
     if last.status is not Status.DONE:
-        raise Refusal(
+        raise UserError(
             "#{number} no longer stands. Start afresh with `{command}`.",
             number=last.number,
             command=command,
         )
     if last.is_finale:
-        raise Refusal("This fight is over. Start another with `{command}`.", command=command)
+        raise UserError("This fight is over. Start another with `{command}`.", command=command)
     if sequel := await rounds.by_id(tx, last.sequel_id):
-        raise Refusal(
+        raise UserError(
             "This has already gone on as #{number}, and Again works once. Carry on from there.",
             number=sequel.number,
         )
@@ -164,7 +164,7 @@ def to_alert(tx: Transaction, prompt: Prompt, seats: Sequence[Seat]) -> list[int
 
 async def require_room(tx: Transaction, actor: Actor) -> None:
     if (await contexts.of(tx, actor)).open_prompts >= MOST_OPEN:
-        raise Refusal(
+        raise UserError(
             "You already have {most} open challenges and calls in this server, which is the "
             "limit. `/waiting` lists them, and can cancel one.",
             most=MOST_OPEN,

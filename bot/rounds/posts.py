@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bot.core.errors import Mention, Refusal
+from bot.core.errors import Mention, UserError
 from bot.core.transaction import Actor, Transaction
 from bot.rounds import rounds
 from bot.rounds.model import Prompt
@@ -22,14 +22,14 @@ async def require_unrolled(
         *(post_id, player_id, or_called),
     )
     if row and row["is_called"]:
-        raise Refusal(
+        raise UserError(
             "#{number} already calls on {player} for that post. "
             "There can be another roll once that is cancelled.",
             number=row["number"],
             player=Mention(player_id),
         )
     if row:
-        raise Refusal(
+        raise UserError(
             "#{number} is already {player}'s roll for that post. "
             "There can be another once that is voided or cancelled.",
             number=row["number"],

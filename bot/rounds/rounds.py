@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import Any
 
 from bot.core import outbox, timers
-from bot.core.errors import Refusal
+from bot.core.errors import UserError
 from bot.core.messages import Kind
 from bot.core.transaction import Person, Transaction
 from bot.db.sql import Columns, Row
@@ -99,7 +99,7 @@ async def clicked(tx: Transaction, prompt_id: int, guild_id: int | None) -> Prom
     """The prompt that a button names. `guild_id` is None for a click in a DM."""
     prompt = await by_id(tx, prompt_id)
     if prompt is None or guild_id not in (None, prompt.guild_id):
-        raise Refusal("I no longer have that game. `/waiting` shows what still needs you.")
+        raise UserError("I no longer have that game. `/waiting` shows what still needs you.")
     return prompt
 
 

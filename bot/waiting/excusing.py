@@ -3,7 +3,7 @@
 from typing import TypedDict
 
 from bot.core import outbox
-from bot.core.errors import Mention, Refusal
+from bot.core.errors import Mention, UserError
 from bot.core.messages import Kind
 from bot.core.transaction import Actor, Transaction
 from bot.games import contexts, permissions
@@ -39,11 +39,11 @@ async def excuse(tx: Transaction, actor: Actor, player_id: int, number: int | No
             player=player,
         )
     if number is None:
-        raise Refusal(
+        raise UserError(
             "No call that you run waits on {player}. `/game status` shows what is open.",
             player=player,
         )
-    raise Refusal(
+    raise UserError(
         "No call #{number} that you run waits on {player}. `/game status` shows what is open.",
         number=number,
         player=player,

@@ -6,7 +6,7 @@ from typing import NotRequired, TypedDict, assert_never
 
 from bot.core import outbox, timers
 from bot.core.durations import DAY
-from bot.core.errors import Moment, Refusal
+from bot.core.errors import Moment, UserError
 from bot.core.messages import Kind
 from bot.core.timers import Chore
 from bot.core.transaction import Actor, Transaction
@@ -83,7 +83,7 @@ def _require_reminded(tx: Transaction, context: Context, prompt: Prompt) -> None
             context, "The game is paused, so only a GM can resolve this now. You can Cancel it."
         )
     if tx.now < prompt.remind_at:
-        raise Refusal(
+        raise UserError(
             "You can resolve #{number} after its reminder, {then}. "
             "Until then a GM can, or you can Cancel it.",
             number=prompt.number,

@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from bot.characters import roster
-from bot.core.errors import Mention, Refusal
+from bot.core.errors import Mention, UserError
 from bot.core.events import PlayerExcused
 from bot.core.messages import Kind
 from bot.core.transaction import Actor, Transaction, new_id
@@ -14,7 +14,7 @@ from bot.rounds.model import Prompt, Seat, SeatState
 from bot.wid.assists import Offer, may_ping, store, waiting_for
 
 
-class AssistWhom(Refusal):
+class AssistWhom(UserError):
     """Several of those called could use the help."""
 
     def __init__(self, seats: list[Seat]) -> None:
@@ -22,7 +22,7 @@ class AssistWhom(Refusal):
         self.seats = seats
 
 
-class WhichCall(Refusal):
+class WhichCall(UserError):
     """Asks which call a test or an offer is for. `character_id` is one that was named."""
 
     def __init__(self, calls: list[Prompt], character_id: int | None = None) -> None:
@@ -44,7 +44,7 @@ async def offer_as_answered(
     """Go on with `offer`, given the answers to its questions. Each is 0 if it was not asked."""
     named = await roster.by_id(tx, named_id) if named_id else None
     if named_id and named is None:
-        raise Refusal("That character has been deleted. Use `/wid assist` again.")
+        raise UserError("That character has been deleted. Use `/wid assist` again.")
     name = named.name if named else None
     if call_id:
         return await offer_on_call(tx, actor, call_id, player_id, name=name, chosen_id=chosen_id)
@@ -71,7 +71,7 @@ async def offer_on_call(
         others = await _whom(tx, actor, call, others)
     chosen = next((seat for seat in others if player_id in (None, seat.player_id)), None)
     if chosen is None or chosen.player_id is None:
-        raise Refusal(
+        raise UserError(
             "They have already answered in #{number}. `/wid assist` offers help with a later test."
             if player_id
             else "You can't assist yourself, and nobody else is left in #{number}. "
@@ -99,9 +99,11 @@ async def _make(
     tx: Transaction, actor: Actor, player_id: int, name: str | None, call: Prompt | None
 ) -> Offer:
     if player_id == actor.id:
-        raise Refusal("You can't assist yourself. Choose another player, or ask one to assist you.")
+        raise UserError(
+            "You can't assist yourself. Choose another player, or ask one to assist you."
+        )
     if first := await waiting_for(tx, player_id, actor.channel_id, call):
-        raise Refusal(
+        raise UserError(
             "{name} is already helping {player}, and a test has only one helper. "
             "Either of them can Withdraw that offer.",
             name=first.helper_name,

@@ -6,7 +6,7 @@ from typing import NotRequired, TypedDict, assert_never
 
 from bot.core import events, outbox, timers
 from bot.core.durations import DAY, HOUR
-from bot.core.errors import Refusal
+from bot.core.errors import UserError
 from bot.core.messages import Kind
 from bot.core.outbox import About
 from bot.core.timers import Chore, Timer
@@ -130,7 +130,7 @@ class Withdrawal(TypedDict):
 async def withdraw(tx: Transaction, actor: Actor, offer_id: int) -> Offer:
     made = await by_id(tx, offer_id)
     if made is None or made.guild_id != actor.guild_id or made.status is not OfferStatus.OPEN:
-        raise Refusal("That offer is no longer open. `/wid assist` makes a new one.")
+        raise UserError("That offer is no longer open. `/wid assist` makes a new one.")
     context = await contexts.of(tx, actor)
     if actor.id not in (made.player_id, made.helper_id) and not permissions.is_gm_of(context, made):
         raise permissions.only_a_gm(

@@ -7,7 +7,7 @@ from typing import Self
 from bot.characters import roster
 from bot.core import outbox, pending_forms, text, timers
 from bot.core.durations import MINUTE
-from bot.core.errors import Refusal
+from bot.core.errors import UserError
 from bot.core.messages import Kind
 from bot.core.timers import Chore
 from bot.core.transaction import FORGOTTEN, Actor, Person, Transaction
@@ -171,7 +171,7 @@ async def settle(tx: Transaction, actor: Actor, call_id: int) -> None:
         )
     made.require_live_game()
     if made.is_open:
-        raise Refusal(
+        raise UserError(
             "#{number} is open again. Settle it from its next summary.", number=made.number
         )
     await gear_buttons.settle(tx, made.id)

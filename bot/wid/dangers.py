@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from bot import ledger
 from bot.core import text
-from bot.core.errors import Refusal
+from bot.core.errors import UserError
 from bot.core.events import CountersChanged
 from bot.core.transaction import Actor, Transaction
 from bot.counters import counters, editing
@@ -31,17 +31,17 @@ async def named(tx: Transaction, actor: Actor, name: str) -> int:
     found = counters.called(name, usable)
     if not found:
         counters.refuse_misspelt(name, usable)
-        raise Refusal(
+        raise UserError(
             "This game has no counter called “{name}”. Pick one of those that `danger` suggests, "
             "or add it with `/counter add`.",
             name=name,
         )
     if len(found) > 1:
-        raise Refusal(
+        raise UserError(
             "{name} is a group. Name one of it, such as {one}.", name=name, one=found[0].name
         )
     if not found[0].stands:
-        raise Refusal("{name} is down. `/counter change` can raise it.", name=found[0].name)
+        raise UserError("{name} is down. `/counter change` can raise it.", name=found[0].name)
     return found[0].id
 
 
@@ -90,12 +90,12 @@ async def _require_due(tx: Transaction, call: Prompt, hits: int) -> None:
     call.require_live_game()
     standing = await calls.standing(tx, call.id)
     if call.status is not Status.DONE or standing is None or standing.hits != hits:
-        raise Refusal(
+        raise UserError(
             "The hits of #{number} have changed since. Use the button on its latest summary.",
             number=call.number,
         )
     if hits == (call.applied or 0):
-        raise Refusal(
+        raise UserError(
             "The hits of #{number} are already applied. `/counter change` moves a counter by hand.",
             number=call.number,
         )
@@ -104,7 +104,7 @@ async def _require_due(tx: Transaction, call: Prompt, hits: int) -> None:
 async def _danger(tx: Transaction, call: Prompt) -> Counter:
     for counter in await counters.by_ids(tx, [call.danger_id]):
         return counter
-    raise Refusal(
+    raise UserError(
         "The Danger of #{number} has been removed, so its hits move nothing. "
         "`/counter add` makes a new one, for the next `/wid call` to name.",
         number=call.number,

@@ -5,7 +5,7 @@ from dataclasses import replace
 from bot.characters import editing, roster
 from bot.characters.editing import Edit
 from bot.core import text
-from bot.core.errors import Refusal
+from bot.core.errors import UserError
 from bot.core.transaction import Actor, Transaction
 from bot.rounds import rounds
 from bot.rules.wid import Attribute
@@ -53,7 +53,7 @@ async def roll_for_post(
 async def _save(tx: Transaction, actor: Actor, character_id: int, sheet: Edit) -> str:
     """Returns the character's name."""
     if sheet.best == sheet.worst:
-        raise Refusal("Your best and worst attributes must differ. Choose two different ones.")
+        raise UserError("Your best and worst attributes must differ. Choose two different ones.")
     if not character_id:
         # The same form may already have been sent for another call.
         own = await roster.listed(tx, actor.guild_id, actor.id)
@@ -62,7 +62,7 @@ async def _save(tx: Transaction, actor: Actor, character_id: int, sheet: Edit) -
         return text.one_line(sheet.name or "")
     unranked = await roster.by_id(tx, character_id)
     if unranked is None or unranked.player_id != actor.id:
-        raise Refusal("That character is no longer yours. Tap the card again.")
+        raise UserError("That character is no longer yours. Tap the card again.")
     if not unranked.ranked:
         await editing.change(tx, actor, unranked.name, replace(sheet, name=None))
     return unranked.name

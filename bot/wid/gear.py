@@ -5,7 +5,7 @@ from itertools import combinations
 from typing import assert_never
 
 from bot.core import events
-from bot.core.errors import Mention, Refusal
+from bot.core.errors import Mention, UserError
 from bot.core.transaction import Actor, Transaction
 from bot.games import contexts
 from bot.ledger import Cause
@@ -75,12 +75,12 @@ async def choose(tx: Transaction, actor: Actor, test_id: int, gear: Gear) -> Res
     """A button names all the gear it wants in use, so a second click changes nothing."""
     result = await _own_and_open(tx, actor, test_id)
     if (gear ^ result.gear) & result.ruled:
-        raise Refusal(
+        raise UserError(
             "A GM has ruled on that gear in #{number}. Its card shows what is left to choose.",
             number=result.number,
         )
     if gear == result.gear:
-        raise Refusal(
+        raise UserError(
             "That's already how #{number} stands. There's nothing more to do.", number=result.number
         )
     after = with_buttons(replace(result, gear=gear))
@@ -108,9 +108,9 @@ async def revive(tx: Transaction, character_id: int | None) -> None:
 async def _own_and_open(tx: Transaction, actor: Actor, test_id: int) -> Result:
     result = await tests.by_id(tx, test_id)
     if result is None or result.guild_id != actor.guild_id:
-        raise Refusal("I no longer have that test. `/game log` shows this channel's results.")
+        raise UserError("I no longer have that test. `/game log` shows this channel's results.")
     if actor.id not in (result.player_id, result.proxy_id):
-        raise Refusal(
+        raise UserError(
             "Those buttons are {player}'s. A GM can use `/wid amend {number}`.",
             number=result.number,
             player=Mention(result.player_id),
@@ -121,19 +121,19 @@ async def _own_and_open(tx: Transaction, actor: Actor, test_id: int) -> Result:
     return result
 
 
-def _closed(result: Result) -> Refusal:
+def _closed(result: Result) -> UserError:
     if result.corrected_by is not None:
-        return Refusal(
+        return UserError(
             "#{number} is settled: a GM has corrected it. A GM can still use `/wid amend`.",
             number=result.number,
         )
     if result.settled:
-        return Refusal(
+        return UserError(
             "#{number} is settled: it was kept, or its round has moved on. "
             "A GM can still use `/wid amend`.",
             number=result.number,
         )
-    return Refusal(
+    return UserError(
         "#{number} is settled: its character has rolled again or changed hands, "
         "or you are no longer in its game. A GM can still use `/wid amend`.",
         number=result.number,

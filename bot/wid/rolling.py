@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from bot.characters import rights, roster
 from bot.characters.sheet import Character
 from bot.core import outbox, pending_forms, text
-from bot.core.errors import Refusal
+from bot.core.errors import UserError
 from bot.core.transaction import Actor, Transaction
 from bot.games import contexts, permissions
 from bot.i18n import tr
@@ -32,7 +32,7 @@ class Answers:
     character_id: int
 
 
-class NeedsSheet(Refusal):
+class NeedsSheet(UserError):
     """Someone tapped to roll who has no character, or has `unranked`, whose ranks are not set."""
 
     def __init__(self, unranked: Character | None) -> None:
@@ -75,7 +75,7 @@ async def take_test_as_answered(
 ) -> Result:
     """Go on with a `take_test` that asked a question."""
     if rolled := await tests.by_id(tx, answers.question_id):
-        raise Refusal("You've already rolled that, as #{number}.", number=rolled.number)
+        raise UserError("You've already rolled that, as #{number}.", number=rolled.number)
     typed = await pending_forms.take(tx, actor, answers.draft_id) if answers.draft_id else {}
     if answers.character_id:
         await roster.answer(tx, actor, answers.character_id)
@@ -124,7 +124,7 @@ def _answered(actor: Actor, attempt: Attempt, waiting: list[Prompt], call_id: in
     """The call that a typed test answers. Another player's call cannot set its terms."""
     fitting = [each for each in waiting if _wants(each, actor, attempt) and call_id in (0, each.id)]
     if call_id and not fitting:
-        raise Refusal("That call no longer waits on this character. Use `/wid test` again.")
+        raise UserError("That call no longer waits on this character. Use `/wid test` again.")
     # Once they have passed or assisted, a test on other terms is about something else.
     binding = [
         each
@@ -182,7 +182,7 @@ async def answer_call(
     call, seat = await _own_seat(tx, actor, call_id)
     actor, ask = call.acted_on_by(actor), Ask.of(call)
     if not (attribute := ask.attribute or attribute):
-        raise Refusal(
+        raise UserError(
             "#{number} lets you choose. Tap an attribute on its card.", number=call.number
         )
     if character_id:
@@ -211,7 +211,7 @@ async def pass_call(tx: Transaction, actor: Actor, call_id: int) -> None:
     """Answer a call by doing nothing."""
     call, seat = await _own_seat(tx, actor, call_id)
     if seat.state is not SeatState.AWAITED:
-        raise Refusal(
+        raise UserError(
             "You've already answered #{number}. You can still roll until its summary.",
             number=call.number,
         )
@@ -223,17 +223,17 @@ async def _own_seat(tx: Transaction, actor: Actor, call_id: int) -> tuple[Prompt
     call = await rounds.clicked(tx, call_id, actor.guild_id)
     seat = call.seat_of(actor.id)
     if seat is None:
-        raise Refusal(
+        raise UserError(
             "You weren't called in #{number}. You can Assist, or use `/wid test`.",
             number=call.number,
         )
     call.require_open()
     if seat.state in (SeatState.SKIPPED, SeatState.EXCUSED):
-        raise Refusal(
+        raise UserError(
             "You were excused in #{number}. You can still use `/wid test`.", number=call.number
         )
     if not seat.may_answer:
-        raise Refusal(
+        raise UserError(
             "You've already rolled for #{number}. Details has your result and its gear.",
             number=call.number,
         )
@@ -279,7 +279,7 @@ async def _roll(tx: Transaction, actor: Actor, attempt: Attempt) -> Result:
 
 def _declare(character: Character, expertise: bool, items: Sequence[str]) -> Gear:
     if expertise and not character.expertise:
-        raise Refusal(
+        raise UserError(
             "{name} has no expertise on their sheet. Add one with `/character edit`.",
             name=character.name,
         )
@@ -290,14 +290,14 @@ def _declare(character: Character, expertise: bool, items: Sequence[str]) -> Gea
             piece for piece, item in carried.items() if item and text.key(item) == text.key(typed)
         ]
         if not character.items:
-            raise Refusal(
+            raise UserError(
                 "{name} has no item called “{item}”. They carry nothing; "
                 "`/character edit` changes that.",
                 name=character.name,
                 item=text.shortened(text.one_line(typed)),
             )
         if not matches:
-            raise Refusal(
+            raise UserError(
                 "{name} has no item called “{item}”. They carry {items}; "
                 "`/character edit` changes that.",
                 name=character.name,
@@ -306,7 +306,7 @@ def _declare(character: Character, expertise: bool, items: Sequence[str]) -> Gea
             )
         unused = [piece for piece in matches if piece not in gear]
         if not unused:
-            raise Refusal("Each item works once a test. Name it once, or name the other item.")
+            raise UserError("Each item works once a test. Name it once, or name the other item.")
         gear |= unused[0]
     return gear
 

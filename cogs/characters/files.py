@@ -79,8 +79,8 @@ async def _preview(interaction: Interaction, data: bytes, lookups: Cooldown) -> 
     players = await look_up(guild, others, lookups)
     try:
         planned = await play(interaction, importing.preview, read.rows, bots=players.bots)
-    except NothingToDo as refusal:
-        return import_cards.nothing_to_do(refusal, read)
+    except NothingToDo as error:
+        return import_cards.nothing_to_do(error, read)
     return await asyncio.to_thread(
         import_cards.preview, planned, read.ignored, skipped=read.skipped, players=players
     )

@@ -44,8 +44,8 @@ def problems(bad: BadFile) -> Message:
     return Message(bad.worded(escape), detail, words.BAD, document=document)
 
 
-def nothing_to_do(refusal: NothingToDo, file: SheetFile) -> Message:
-    return Message(lines(refusal.worded(escape), *_left_out(file.ignored, file.skipped)))
+def nothing_to_do(error: NothingToDo, file: SheetFile) -> Message:
+    return Message(lines(error.worded(escape), *_left_out(file.ignored, file.skipped)))
 
 
 def preview(

@@ -9,7 +9,7 @@ from discord.app_commands import Range
 
 from bot.characters import roster
 from bot.core import deliveries, durations, pending_forms
-from bot.core.errors import Refusal
+from bot.core.errors import UserError
 from bot.delivery import answers
 from bot.delivery.message import Message
 from bot.i18n import names, tr, tr_count
@@ -277,7 +277,7 @@ async def end(interaction: Interaction, game_id: int) -> None:
 
 async def forget(interaction: Interaction, user_id: int) -> None:
     if user_id != interaction.user.id:
-        raise Refusal("That button is someone else's. Use `/game forget` yourself.")
+        raise UserError("That button is someone else's. Use `/game forget` yourself.")
     await anywhere.rewrite(interaction, cards.forgotten, forgetting.forget)
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import discord
 from discord import ButtonStyle, app_commands
 
-from bot.core.errors import Refusal
+from bot.core.errors import UserError
 from bot.core.transaction import Person
 from bot.delivery import answers
 from bot.delivery.message import Button, Message
@@ -52,15 +52,15 @@ async def _roll_for(interaction: Interaction, post: discord.Message) -> None:
 def _author_id(interaction: Interaction, post: discord.Message) -> int:
     """Whose post it is. Nothing says who wrote through a webhook, so that one is the asker's."""
     if post.channel.id != interaction.channel_id or post.type is _THREAD_STARTER:
-        raise Refusal("That post is in this thread's channel. Roll for it there.")
+        raise UserError("That post is in this thread's channel. Roll for it there.")
     if post.is_system():
-        raise Refusal("That is one of Discord's own notices. Use this on a player's post.")
+        raise UserError("That is one of Discord's own notices. Use this on a player's post.")
     if post.author.id == interaction.application_id or post.author == interaction.client.user:
-        raise Refusal("That is one of my own cards. Use its buttons, or use this on a post.")
+        raise UserError("That is one of my own cards. Use its buttons, or use this on a post.")
     if post.webhook_id and not post.interaction_metadata:
         return interaction.user.id
     if post.author.bot:
-        raise Refusal("That is another bot's own message. Use this on a player's post.")
+        raise UserError("That is another bot's own message. Use this on a player's post.")
     return post.author.id
 
 

@@ -4,7 +4,7 @@ import discord
 from discord import app_commands
 from discord.app_commands import Range
 
-from bot.core.errors import Mention, Refusal
+from bot.core.errors import Mention, UserError
 from bot.delivery import answers
 from bot.i18n import tr
 from bot.quick import challenges, games, rolls
@@ -85,7 +85,7 @@ class Quick(TableCog):
         showing.require_audience(interaction)
         test = Terms(rank, hits_needed, assisted, expertise, harmless), item_count, reason
         if secret and player and player != interaction.user:
-            raise Refusal("A secret roll is yours alone. Leave out `player` or `secret`.")
+            raise UserError("A secret roll is yours alone. Leave out `player` or `secret`.")
         if secret:
             game = await anywhere.play(interaction, rolls.roll_in_secret, *test)
         elif player:
@@ -107,7 +107,7 @@ def _player_id(interaction: Interaction, user: discord.User) -> int:
     if interaction.guild_id or user.bot:
         return person_of(user).id
     if interaction.context.dm_channel and user != interaction.user:
-        raise Refusal(
+        raise UserError(
             "{player} can't see this DM. Use `/quick` in a chat that you are both in.",
             player=Mention.of(user.id),
         )

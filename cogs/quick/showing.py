@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from weakref import WeakValueDictionary
 
-from bot.core.errors import Refusal
+from bot.core.errors import UserError
 from bot.delivery import answers
 from bot.delivery.answers import Outcome
 from bot.delivery.message import Message
@@ -42,7 +42,7 @@ def require_audience(interaction: Interaction) -> None:
     """Refuse where Discord would make a new card private: in a server that lacks the app."""
     is_external = lacks_bot(interaction) and not interaction.is_guild_integration()
     if is_external and not interaction.permissions.use_external_apps:
-        raise Refusal(
+        raise UserError(
             "Only you would see the card, because you lack **Use External Apps** here. "
             "Ask an admin to allow that, or play in a group DM."
         )

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from discord import ButtonStyle, utils
 
-from bot.core.errors import Refusal
+from bot.core.errors import UserError
 from bot.core.text import shortened
 from bot.delivery import answers
 from bot.delivery.message import Button, Checkbox, Form, Menu, Message
@@ -147,7 +147,7 @@ async def _aim(interaction: Interaction, call_id: int, position: int, enemy_id: 
 async def _ask_how_to_amend(interaction: Interaction, call_id: int, position: int) -> None:
     test = (await play(interaction, details.as_gm, call_id, position)).test
     if test is None:
-        raise Refusal("That test has been voided, so there is nothing to amend.")
+        raise UserError("That test has been voided, so there is nothing to amend.")
     await forms.open_form(interaction, _amending(test, call_id, position))
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 from weakref import WeakValueDictionary
 
-from bot.core.errors import Refusal
+from bot.core.errors import UserError
 from bot.core.text import shortened
 from bot.core.transaction import Transaction
 from bot.delivery import answers
@@ -83,7 +83,7 @@ async def whole(
     game = await _game_here(interaction) if whole_game else None
     context = await play(interaction, contexts.of)
     if is_writing(interaction.user.id):
-        raise Refusal("I'm still writing your last log. Ask again once you have it.")
+        raise UserError("I'm still writing your last log. Ask again once you have it.")
     selection = log.Selection(channel_id, game, character_id or None)
     written = await write_file(interaction, selection, partial(permissions.is_gm_of, context))
     if not written.count:
@@ -130,7 +130,7 @@ def readable_channel(interaction: Interaction) -> int:
     """This channel's id, if the user may read its past."""
     channel_id = actor_of(interaction).channel_id
     if not interaction.permissions.read_message_history:
-        raise Refusal(
+        raise UserError(
             "The log is this channel's past, so it needs Read Message History. Ask an admin."
         )
     return channel_id
@@ -253,7 +253,7 @@ async def hand_over(interaction: Interaction, game_id: int) -> None:
             interaction, selection, lambda _: True
         )  # only its GM ends a game
         await answers.whisper(interaction, _handed_over(written))
-    except Refusal:  # the file's own limit, or Discord's
+    except UserError:  # the file's own limit, or Discord's
         too_large = tr("Its log is too large for one file.")
         await answers.whisper(interaction, f"{too_large} {tr(_BY_PLACE)}")
 

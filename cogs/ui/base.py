@@ -8,7 +8,7 @@ from typing import Any
 import discord
 from discord.ext import commands
 
-from bot.core.errors import Refusal
+from bot.core.errors import UserError
 from bot.delivery.acknowledging import Acknowledger
 from bot.delivery.cards import Cards
 from bot.delivery.message import Message
@@ -34,7 +34,7 @@ Click = Callable[..., Awaitable[None]]
 
 # Draws a kind of refusal as a private message of its own, such as a question with buttons.
 # A function that returns None leaves it to another feature's, or to the refusal's plain words.
-Questions = Mapping[type[Refusal], Callable[[Interaction, Any], Message | None]]
+Questions = Mapping[type[UserError], Callable[[Interaction, Any], Message | None]]
 
 
 @dataclass(frozen=True)

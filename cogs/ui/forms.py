@@ -6,7 +6,7 @@ from dataclasses import asdict, replace
 from typing import Any, cast
 
 from bot.core import pending_forms
-from bot.core.errors import Refusal
+from bot.core.errors import UserError
 from bot.core.pending_forms import Tick
 from bot.core.text import NOTE_LIMIT, one_line
 from bot.core.transaction import Person
@@ -48,8 +48,8 @@ async def losing_nothing(interaction: Interaction, typed: str | Form) -> AsyncIt
     """If the work is refused, give back what was typed: as a quotation, or its form to reopen."""
     try:
         yield
-    except Refusal as refusal:
-        why = refusal.worded(filled_in)
+    except UserError as error:
+        why = error.worded(filled_in)
         if isinstance(typed, Form):
             await _offer_later(interaction, typed, why)
         else:

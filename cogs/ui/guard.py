@@ -12,7 +12,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 import discord
 from discord import app_commands
 
-from bot.core.errors import Refusal
+from bot.core.errors import UserError
 from bot.delivery import acknowledging, answers
 from bot.delivery.message import Message
 from bot.games import languages
@@ -88,17 +88,17 @@ async def handle(interaction: Interaction, work: Callable[[], Awaitable[None]]) 
 async def _work_or_refuse(interaction: Interaction, work: Callable[[], Awaitable[None]]) -> None:
     try:
         if interaction.client.stopping:
-            raise Refusal(RESTARTING)
+            raise UserError(RESTARTING)
         await work()
-    except Refusal as refusal:
-        await answers.whisper(interaction, _drawn(interaction, refusal))
+    except UserError as error:
+        await answers.whisper(interaction, _drawn(interaction, error))
 
 
-def _drawn(interaction: Interaction, refusal: Refusal) -> Message:
+def _drawn(interaction: Interaction, error: UserError) -> Message:
     for questions in interaction.client.questions:
-        if (draw := questions.get(type(refusal))) and (message := draw(interaction, refusal)):
+        if (draw := questions.get(type(error))) and (message := draw(interaction, error)):
             return message
-    return Message(refusal.worded(filled_in))
+    return Message(error.worded(filled_in))
 
 
 async def apologise(interaction: Interaction, error: Exception) -> None:
@@ -160,7 +160,7 @@ def suggests(
             async with asyncio.timeout(acknowledging.PATIENCE):  # it cannot be deferred
                 with speaking(await _language_of(interaction)):
                     texts = await suggest(interaction, typed)
-        except (Refusal, TimeoutError):
+        except (UserError, TimeoutError):
             return []
         except Exception:
             log.exception("An autocomplete failed")
@@ -184,7 +184,7 @@ async def route(interaction: Interaction, clicks: Mapping[Route, Click]) -> None
 
     async def work() -> None:
         if (click := clicked(interaction)) is None:
-            raise Refusal(UNKNOWN)
+            raise UserError(UNKNOWN)
         # An id before a slash is a step that comes first, and does not answer.
         for first in cast(dict[str, Any], interaction.data)["custom_id"].split("/")[:-1]:
             step, numbers = routes.parse(first)

@@ -5,7 +5,7 @@ from discord import app_commands
 from bot.characters import roster, wounds
 from bot.characters.sheet import Character
 from bot.core import text
-from bot.core.errors import Refusal
+from bot.core.errors import UserError
 from bot.counters import counters
 from bot.rules.wid import Attribute
 from cogs.ui import words
@@ -31,7 +31,7 @@ def attribute(chosen: str | None) -> Attribute | None:
 
 def require_one_of(character: str | None, *, party: bool) -> None:
     if party and character:
-        raise Refusal("Give either `character` or `party`, not both.")
+        raise UserError("Give either `character` or `party`, not both.")
 
 
 @suggests

@@ -7,7 +7,7 @@ from typing import Any, cast
 
 import discord
 
-from bot.core.errors import Mention, Refusal
+from bot.core.errors import Mention, UserError
 from bot.core.transaction import Actor, Person
 from bot.delivery import failures
 from bot.delivery.message import Field, Form, PeopleMenu
@@ -30,7 +30,7 @@ _MOST_FETCHED = 10
 def actor_of(interaction: Interaction) -> Actor:
     member, channel = interaction.user, interaction.channel
     if not isinstance(member, discord.Member) or channel is None:
-        raise Refusal("That needs a server. Use it in the channel where you play.")
+        raise UserError("That needs a server. Use it in the channel where you play.")
     thread = channel if isinstance(channel, discord.Thread) else None
     may = interaction.permissions
     return Actor(
@@ -96,9 +96,13 @@ def person_of(user: discord.User | discord.Member) -> Person:
 
 def _require_player(user_id: int, *, is_bot: bool, is_member: bool) -> None:
     if is_bot:
-        raise Refusal("{user} is a bot, and can't do that. Choose a person.", user=Mention(user_id))
+        raise UserError(
+            "{user} is a bot, and can't do that. Choose a person.", user=Mention(user_id)
+        )
     if not is_member:
-        raise Refusal("{user} isn't in this server. Choose someone who is.", user=Mention(user_id))
+        raise UserError(
+            "{user} isn't in this server. Choose someone who is.", user=Mention(user_id)
+        )
 
 
 async def ask_for_party(
@@ -117,7 +121,7 @@ def party_of(interaction: Interaction) -> list[Person]:
     """The players picked in the form that `ask_for_party` showed."""
     if party := people_of(interaction, "party"):
         return party
-    raise Refusal("Nobody was picked. Run the command again and pick at least one player.")
+    raise UserError("Nobody was picked. Run the command again and pick at least one player.")
 
 
 def people_of(interaction: Interaction, custom_id: str) -> list[Person]:

@@ -7,7 +7,7 @@ from typing import Any, cast
 import discord
 from discord import app_commands
 
-from bot.core.errors import Refusal
+from bot.core.errors import UserError
 from bot.core.text import shortened
 from bot.core.transaction import Person
 from bot.delivery import answers
@@ -33,7 +33,7 @@ NEEDED = discord.Permissions(
 Picked = app_commands.AppCommandChannel | app_commands.AppCommandThread
 
 
-class OutOfReach(Refusal):
+class OutOfReach(UserError):
     """A refusal whose facts are the bot's own markup, which must not be escaped."""
 
     def worded(self, escape: Callable[[str], str]) -> str:
@@ -100,7 +100,7 @@ async def require_reach(interaction: Interaction) -> None:
         and not may.manage_threads
         and not await _is_in(interaction, thread)
     ):
-        raise Refusal(
+        raise UserError(
             "I'm not in this private thread, so I couldn't post the result later. "
             "Mention me here to add me, or give me **Manage Threads**, and try again."
         )
@@ -128,12 +128,14 @@ def place_of(interaction: Interaction, picked: Picked | None) -> Place:
     member = interaction.user
     assert isinstance(member, discord.Member)
     if member.guild.unavailable:
-        raise Refusal("Discord hasn't sent me this server's channels yet. Try again in a moment.")
+        raise UserError("Discord hasn't sent me this server's channels yet. Try again in a moment.")
     thread = picked if isinstance(picked, app_commands.AppCommandThread) else None
     parent = member.guild.get_channel(thread.parent_id if thread else picked.id)
     # The option's permissions are true even of a channel that the bot cannot view.
     if parent is None or not picked.permissions.view_channel:
-        raise Refusal("That isn't a place that you can see in this server. Pick one from the list.")
+        raise UserError(
+            "That isn't a place that you can see in this server. Pick one from the list."
+        )
     there = replace(
         actor,
         channel_id=picked.id,
@@ -194,7 +196,7 @@ async def warn_of_borrowed_sheets(interaction: Interaction, players: Iterable[Pe
     if not _forum_post(interaction):
         return
     if found := await play(interaction, editing.borrowed, [each.id for each in players]):
-        raise Refusal(
+        raise UserError(
             "This post is in no game, so I'd be using characters from elsewhere: {characters}. "
             "I've started nothing. `/game start` here puts the post in a game, or use your "
             "command again to go on with them.",

@@ -10,7 +10,7 @@ from discord import ButtonStyle
 
 from bot.core import durations, outbox
 from bot.core.durations import MINUTE
-from bot.core.errors import Refusal
+from bot.core.errors import UserError
 from bot.core.messages import Owed
 from bot.core.outbox import Place
 from bot.core.text import shortened
@@ -305,7 +305,7 @@ async def require_post(interaction: Interaction, post_id: int) -> None:
             await channel.fetch_message(post_id)
         except discord.NotFound as error:
             if failures.sort(error) is failures.Failure.MESSAGE_GONE:
-                raise Refusal(
+                raise UserError(
                     "That post has been deleted, so nothing was rolled. If a bot posted it again "
                     "in character, use **Roll for this** on that one."
                 ) from None

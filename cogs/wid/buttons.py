@@ -6,7 +6,7 @@ from functools import partial
 from bot.characters import adjusting
 from bot.characters.editing import Edit
 from bot.core import text
-from bot.core.errors import Refusal
+from bot.core.errors import UserError
 from bot.delivery.message import Field, Form, Menu, Message, TextBox
 from bot.games.parties import PartyForm
 from bot.i18n import tr
@@ -112,7 +112,7 @@ async def first_roll(
 def _edit(typed: dict[str, str]) -> Edit:
     items = [each for each in re.split("[,;]", typed["items"]) if each.strip()]
     if len(items) > 2:
-        raise Refusal("A character has at most two items. Keep two, with a comma between them.")
+        raise UserError("A character has at most two items. Keep two, with a comma between them.")
     best, worst = Attribute(typed["best"]), Attribute(typed["worst"])
     item, second_item, *_ = *items, None, None
     return Edit(typed["name"], None, best, worst, typed["expertise"] or None, item, second_item)

@@ -3,7 +3,7 @@
 import pytest
 
 from bot.core import durations
-from bot.core.errors import Refusal
+from bot.core.errors import UserError
 from tests.table import DAY, HOUR, MINUTE, text
 
 SPELLINGS = {
@@ -41,5 +41,5 @@ async def test_a_deadline_is_turned_off(table, typed):
 
 def test_a_caller_sets_the_longest_span():
     assert durations.read("90 days", longest=90 * DAY) == 90 * DAY
-    with pytest.raises(Refusal, match="5 minutes to 12 hours"):
+    with pytest.raises(UserError, match="5 minutes to 12 hours"):
         durations.read("13h", longest=12 * HOUR)

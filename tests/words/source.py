@@ -10,8 +10,8 @@ from bot.i18n import holes
 
 ROOT = Path(__file__).parent.parent.parent
 
-# Where each function takes its template. Refusal's subclasses are found in the source.
-_TEMPLATE_AT = {"tr": 0, "marked": 0, "Refusal": 0, "only_a_gm": 1, "require_gm": 1}
+# Where each function takes its template. UserError's subclasses are found in the source.
+_TEMPLATE_AT = {"tr": 0, "marked": 0, "UserError": 0, "only_a_gm": 1, "require_gm": 1}
 _BEGINS_A_SENTENCE = {"within": [text._TOO_LONG], "required": [text._TOO_LONG, text._BLANK]}
 # Discord's limit for the first argument of each. A menu's prompt is its label in a form.
 _LIMITS = {"Button": 80, "Form": 45, "PeopleMenu": 45, "Menu": 45, "TextBox": 45, "Checkbox": 45}
@@ -49,7 +49,7 @@ def read(sources):
     classes = [
         node for tree in trees.values() for node in ast.walk(tree) if isinstance(node, ast.ClassDef)
     ]
-    refusals = {"Refusal"}
+    refusals = {"UserError"}
     while (
         more := {each.name for each in classes if refusals & {*map(_name, each.bases)}} - refusals
     ):
@@ -94,7 +94,7 @@ class _Reader(ast.NodeVisitor):
         self.depth = 0  # of functions
 
     def visit_ClassDef(self, node):
-        self.in_refusal = node.name in self.refusals - {"Refusal"}
+        self.in_refusal = node.name in self.refusals - {"UserError"}
         self.generic_visit(node)
         self.in_refusal = False
 
