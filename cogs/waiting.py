@@ -10,9 +10,9 @@ from bot.delivery import answers
 from bot.delivery.cards import Card, Cards, link
 from bot.delivery.message import Button, Menu, Message
 from bot.i18n import tr, tr_count
-from bot.rounds.model import Prompt, Seat
+from bot.rounds.model import Round, Seat
 from bot.waiting import listing, reminders
-from bot.waiting.listing import Reader, Round, Wait
+from bot.waiting.listing import FinishedRound, Reader, Wait
 from bot.waiting.reminders import Cancellation
 from bot.wid.assists import Offer
 from bot.wid.calls import Ask
@@ -39,7 +39,7 @@ async def waiting_page(interaction: Interaction, number: int) -> Message:
         interaction, listing.waits, reader, skip=number * PAGE, most=PAGE + 1
     )
     offers: dict[Offer, int | None] = {}
-    rounds: list[Round] = []
+    rounds: list[FinishedRound] = []
     if not number:
         offers = await anywhere.play(interaction, listing.open_offers, guild_id, most=PAGE)
         rounds = await anywhere.play(interaction, listing.last_rounds, guild_id, most=_MOST_ROUNDS)
@@ -59,9 +59,9 @@ async def waiting_page(interaction: Interaction, number: int) -> Message:
         controls.page_buttons(Route.WAITING, page=number, more=more)
     ]
     # The way out when a card cannot be reached: its thread is locked, say.
-    own = [wait for wait in shown if wait.prompt.caller_id == user_id]
+    own = [wait for wait in shown if wait.round_.caller_id == user_id]
     if own and guild_id:
-        labels = {str(wait.prompt.id): title_of(wait.prompt) for wait in own}
+        labels = {str(wait.round_.id): title_of(wait.round_) for wait in own}
         rows.append([Menu(tr("Cancel one of yours"), Route.CANCEL.id(), labels)])
     rows += await _recover(interaction, own, rounds)
     rows += _lost_ratings(interaction, shown)
@@ -80,19 +80,19 @@ def _nothing(*, in_server: bool) -> str:
 
 
 async def _recover(
-    interaction: Interaction, own: Sequence[Wait], rounds: Sequence[Round]
+    interaction: Interaction, own: Sequence[Wait], rounds: Sequence[FinishedRound]
 ) -> list[list[Button]]:
     """Bring back the reader's latest card and summary here, and lend the buttons of any not shown.
 
     Discord does not tell the bot of a deleted message, so only an edit can find that out.
     """
     rows, here = [], interaction.channel_id
-    for wait in [each for each in own if each.prompt.channel_id == here][-1:]:
+    for wait in [each for each in own if each.round_.channel_id == here][-1:]:
         if not wait.card_id:
-            resolve, cancel = round_cards.resolve_and_cancel(wait.prompt)
-            is_sealed = wait.prompt.kind == "sealed_throw"  # which only a rating resolves
-            rows.append(_lent(wait.prompt, [cancel] if is_sealed else [resolve, cancel]))
-        await anywhere.play(interaction, listing.bring_back, wait.prompt.id)
+            resolve, cancel = round_cards.resolve_and_cancel(wait.round_)
+            is_sealed = wait.round_.kind == "sealed_throw"  # which only a rating resolves
+            rows.append(_lent(wait.round_, [cancel] if is_sealed else [resolve, cancel]))
+        await anywhere.play(interaction, listing.bring_back, wait.round_.id)
     for last in [each for each in rounds if each.call.channel_id == here]:
         dealer = interaction.client.dealer
         if not last.summary.message_id and (summary := await dealer.draw(last.summary)):
@@ -104,20 +104,20 @@ async def _recover(
 def _lost_ratings(interaction: Interaction, waits: Sequence[Wait]) -> list[list[Button]]:
     """Lend a GM the ratings of one sealed throw here whose card is not shown."""
     lost = [
-        each.prompt
+        each.round_
         for each in waits
-        if each.on_you and each.prompt.kind == "sealed_throw" and not each.card_id
-        if each.prompt.channel_id == interaction.channel_id
+        if each.on_you and each.round_.kind == "sealed_throw" and not each.card_id
+        if each.round_.channel_id == interaction.channel_id
     ]
     return [_lent(made, chain(*sealed_cards.ratings(made))) for made in lost[:1]]
 
 
-def _lent(call: Prompt, controls: Iterable[Button | Menu]) -> list[Button]:
+def _lent(call: Round, controls: Iterable[Button | Menu]) -> list[Button]:
     buttons = [each for each in controls if isinstance(each, Button)][:_MOST_IN_A_ROW]
     return [replace(each, label=f"#{call.number} {each.label}") for each in buttons]
 
 
-def _round(last: Round) -> str:
+def _round(last: FinishedRound) -> str:
     call, message_id = last.call, last.summary.message_id
     if message_id:
         line = tr("[its summary]({link}) in {place}", link=link(call, message_id), place=_in(call))
@@ -135,20 +135,20 @@ def _offer(offer: Offer, card_id: int | None, reader_id: int) -> str:
     return tr("{name} is to help another player: [the offer]({link}) in {place}", **facts)
 
 
-def _in(subject: Prompt | Offer) -> str:
+def _in(subject: Round | Offer) -> str:
     return f"<#{subject.channel_id}>"
 
 
-async def resolve(interaction: Interaction, prompt_id: int) -> None:
-    await update(interaction, reminders.resolve_now, prompt_id)
+async def resolve(interaction: Interaction, round_id: int) -> None:
+    await update(interaction, reminders.resolve_now, round_id)
 
 
-async def cancel(interaction: Interaction, prompt_id: int) -> None:
+async def cancel(interaction: Interaction, round_id: int) -> None:
     await update_or(
         interaction,
         lambda number: Message(tr("#{number} is cancelled.", number=number)),
         reminders.cancel,
-        prompt_id,
+        round_id,
     )
 
 
@@ -158,33 +158,33 @@ async def turn_waiting(interaction: Interaction, page: int) -> None:
 
 @dataclass(frozen=True)
 class Reminder:
-    prompt: Prompt
+    round_: Round
     awaited: list[int]
 
 
 def reminder(due: Reminder) -> Message:
-    said = _reminding(due.prompt, due.awaited)
-    return Message(lines(f"{tag(due.prompt.number)} 🔔 {said}", *round_cards.deadline(due.prompt)))
+    said = _reminding(due.round_, due.awaited)
+    return Message(lines(f"{tag(due.round_.number)} 🔔 {said}", *round_cards.deadline(due.round_)))
 
 
-def _reminding(prompt: Prompt, awaited: list[int]) -> str:
+def _reminding(round_: Round, awaited: list[int]) -> str:
     """Each sentence is counted, since most languages have a plural "you"."""
     players, count = mentions(awaited), len(awaited)
-    if prompt.kind == "sealed_throw":
+    if round_.kind == "sealed_throw":
         said = tr_count(
             "{players}, a sealed throw is waiting for your rating.",
             "{players}, a sealed throw is waiting for your rating.",
             count,
             players=players,
         )
-    elif prompt.kind != "call":
+    elif round_.kind != "call":
         said = tr_count(
             "{players}, the table is waiting for your DIGITS throw.",
             "{players}, the table is waiting for your DIGITS throw.",
             count,
             players=players,
         )
-    elif attribute := Ask.of(prompt).attribute:
+    elif attribute := Ask.of(round_).attribute:
         said = tr_count(
             "{players}, the table is waiting for your {attribute} test.",
             "{players}, the table is waiting for your {attribute} test.",
@@ -199,22 +199,22 @@ def _reminding(prompt: Prompt, awaited: list[int]) -> str:
             count,
             players=players,
         )
-    return f"{said} {round_cards.wording(prompt).how_to_answer}"
+    return f"{said} {round_cards.wording(round_).how_to_answer}"
 
 
-def stall(prompt: Prompt) -> Message:
-    opening = f"{tag(prompt.number)} 🕰️ "
-    if not prompt.is_open or not prompt.awaited:
+def stall(round_: Round) -> Message:
+    opening = f"{tag(round_.number)} 🕰️ "
+    if not round_.is_open or not round_.awaited:
         return Message(opening + tr("This had stalled, and has since moved on."))
     said = tr(
         "This call still waits on {players}."
-        if prompt.noun == "call"
+        if round_.noun == "call"
         else "This challenge still waits on {players}.",
-        players=listed(map(_awaited, prompt.awaited)),
+        players=listed(map(_awaited, round_.awaited)),
     )
     return Message(
-        lines(opening + said, _if_resolved(prompt)),
-        rows=[round_cards.resolve_and_cancel(prompt)[:1]],
+        lines(opening + said, _if_resolved(round_)),
+        rows=[round_cards.resolve_and_cancel(round_)[:1]],
     )
 
 
@@ -223,13 +223,13 @@ def _awaited(seat: Seat) -> str:
     return tr("{player} (away)", player=player) if seat.away else player
 
 
-def _if_resolved(prompt: Prompt) -> str:
-    match prompt.kind:
+def _if_resolved(round_: Round) -> str:
+    match round_.kind:
         case "challenge" | "digits_call" | "fight_call" | "sealed_throw":
             return tr("Resolve now, and I throw for them.")
-        case "call" if not Ask.of(prompt).attribute:
+        case "call" if not Ask.of(round_).attribute:
             return tr("Resolve now, and I pass for them.")
-        case "call" if prompt.by_gm:
+        case "call" if round_.by_gm:
             return tr("Resolve now, and I roll for them.")
         case "call":
             return tr("Resolve now, and I skip them.")
@@ -274,11 +274,11 @@ def cancellation(facts: Cancellation) -> Message:
 
 
 async def _load_reminder(tx: Transaction, owed: Owed) -> Reminder | None:
-    """A reminder's prompt and people, less any who answered while it was held up."""
-    prompt = await round_cards.load_prompt(tx, owed)
-    awaited = [seat.player_id for seat in prompt.awaited] if prompt else []
+    """A reminder's round and people, less any who answered while it was held up."""
+    round_ = await round_cards.load_round(tx, owed)
+    awaited = [seat.player_id for seat in round_.awaited] if round_ else []
     still = [each for each in owed.pings if each in awaited]
-    return Reminder(prompt, still) if prompt and still else None
+    return Reminder(round_, still) if round_ and still else None
 
 
 def _closed_pad(facts: dict[str, int]) -> Message:
@@ -290,7 +290,7 @@ def _closed_pad(facts: dict[str, int]) -> Message:
 CARDS: Cards = {
     Kind.CLOSED_PAD: Card(_closed_pad),
     Kind.REMINDER: Card(reminder, _load_reminder),
-    Kind.STALL: Card(stall, round_cards.load_prompt, names_its_readers=True),
+    Kind.STALL: Card(stall, round_cards.load_round, names_its_readers=True),
     Kind.CANCELLATION: Card(cancellation),
 }
 

@@ -27,7 +27,7 @@ digits:change:5                  DIGITS_CHANGE      call_id
 digits:changed:5                 DIGITS_CHANGED     call_id
 digits:points:5                  POINTS_PARTY       draft_id
 digits:seal:5:9:8                SEAL               draft_id number post_id
-digits:rate:5:3                  RATE               prompt_id rating
+digits:rate:5:3                  RATE               round_id rating
 
 fight:start:5                    FIGHT              draft_id
 fight:aim:5:3                    FIGHT_AIM          call_id target_id
@@ -80,16 +80,16 @@ post:test:8:2:0:7                POST_TEST          post_id attribute chosen cho
 post:throw:8                     POST_THROW         post_id
 post:throw:8:5:0:7               POST_THROW         post_id draft_id chosen chosen
 post:call:8:7:-3                 POST_CALL          post_id author_id choice
-post:which:8:5                   POST_WHICH         post_id prompt_id
-post:answer:8:5                  POST_ANSWER        post_id prompt_id
+post:which:8:5                   POST_WHICH         post_id round_id
+post:answer:8:5                  POST_ANSWER        post_id round_id
 
 character:list:0:1               LIST               player_id page
 character:use:0:7                USE                _menu character_id
 character:delete:5               DELETE             character_id
 character:import:5               IMPORT             draft_id
 
-game:resolve:5                   RESOLVE            prompt_id
-game:cancel:5                    CANCEL             prompt_id
+game:resolve:5                   RESOLVE            round_id
+game:cancel:5                    CANCEL             round_id
 game:log:0:1                     LOG                character_id page
 game:log:0:2:1                   LOG                character_id page whole_game
 game:waiting:1                   WAITING            page

@@ -69,7 +69,7 @@ async def test_a_migration_is_backed_up_first_and_play_goes_on(table, monkeypatc
 async def test_a_migration_that_fails_changes_nothing(table, monkeypatch):
     await table.challenge()
     before = table.dump(), table.query("PRAGMA user_version")
-    add_migration(monkeypatch, "DELETE FROM prompts; SELECT * FROM nowhere;")
+    add_migration(monkeypatch, "DELETE FROM rounds; SELECT * FROM nowhere;")
     with pytest.raises(sqlite3.OperationalError):
         await schema.prepare(table.database, 0)
     assert (table.dump(), table.query("PRAGMA user_version")) == before

@@ -105,19 +105,19 @@ async def deletable(tx: Transaction, actor: Actor, name: str) -> Character:
 async def require_unawaited(tx: Transaction, actor: Actor, character: Character) -> None:
     """Keep a player from deleting a sheet to dodge what is coming to it."""
     context = await contexts.of(tx, actor)
-    for prompt in await rounds.needing(tx, [character.id]):
-        if character.player_id == actor.id and not permissions.is_gm_of(context, prompt):
-            if prompt.kind == "sealed_throw":
+    for round_ in await rounds.needing(tx, [character.id]):
+        if character.player_id == actor.id and not permissions.is_gm_of(context, round_):
+            if round_.kind == "sealed_throw":
                 raise UserError(
                     "{name}'s throw, #{number}, still waits for a rating. "
                     "Cancel it, or wait for a GM, and then delete the sheet.",
-                    number=prompt.number,
+                    number=round_.number,
                     name=character.name,
                 )
             raise UserError(
                 "#{number} still waits on {name}, and `/waiting` shows it. "
                 "See it through, or have a GM excuse you, and then delete the sheet.",
-                number=prompt.number,
+                number=round_.number,
                 name=character.name,
             )
 

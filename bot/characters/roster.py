@@ -12,7 +12,7 @@ from bot.db.sql import Read
 from bot.games import contexts, games, members, permissions
 from bot.games.games import Game
 from bot.rounds import rounds
-from bot.rounds.model import Prompt
+from bot.rounds.model import Round
 
 # Sheets that `all_of` reads at a time. Other actions run between the pieces.
 _PIECE_SIZE = 50
@@ -141,7 +141,7 @@ class WhichCharacter(UserError):
 
 
 async def game_at(tx: Transaction, location: Location) -> Game:
-    """The game that someone is acting in, or that a prompt belongs to."""
+    """The game that someone is acting in, or that a round belongs to."""
     if isinstance(location, Actor):
         return (await contexts.of(tx, location)).game
     return await games.by_id(tx, getattr(location, "game_id", location.guild_id))
@@ -270,7 +270,7 @@ async def recast(tx: Transaction, guild_id: int, player_ids: Iterable[int]) -> N
     """Have the WiD calls that await these players name whom each now plays."""
     games.changed(tx)
     theirs = set(player_ids)
-    waiting = """id IN (SELECT prompt_id FROM seats
+    waiting = """id IN (SELECT round_id FROM seats
                         WHERE player_id IN ?
                           AND state IN ('awaited', 'passed', 'assisted'))
                  AND +status = 'open' AND +kind = 'call' AND +guild_id = ?"""
@@ -286,7 +286,7 @@ async def recast(tx: Transaction, guild_id: int, player_ids: Iterable[int]) -> N
             await rounds.redraw(tx, await rounds.reseat(tx, call, changed))
 
 
-async def _still_seated(tx: Transaction, call: Prompt) -> dict[int, Character]:
+async def _still_seated(tx: Transaction, call: Round) -> dict[int, Character]:
     """The sheets that a call names and that may still answer it, for want of a clearer choice."""
     game = await game_at(tx, call)
     named = await by_ids(tx, (seat.character_id for seat in call.seats))

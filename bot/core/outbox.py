@@ -204,19 +204,19 @@ def note_edits(tx: Transaction, rows: Iterable[Row]) -> list[Owed]:
 
 
 async def close_dms(tx: Transaction, user_id: int, kind: Kind) -> None:
-    """Owe a last edit of a person's pads for open prompts, from rows that no longer name them.
+    """Owe a last edit of a person's pads for open rounds, from rows that no longer name them.
 
-    Each becomes an announcement of `kind`, whose facts are `{"number": the prompt's}`.
+    Each becomes an announcement of `kind`, whose facts are `{"number": the round's}`.
     """
     rows = await tx.db.write(
         f"""UPDATE messages
             SET (lane, channel_id) = (SELECT dm_channel_id, dm_channel_id FROM users WHERE id = ?1),
-                facts = (SELECT json_object('number', number) FROM prompts WHERE id = subject_id),
+                facts = (SELECT json_object('number', number) FROM rounds WHERE id = subject_id),
                 kind = ?2, subject_id = NULL, user_id = NULL, pings = '[]', is_card = 0,
                 caused_by = NULL, version = version + 1, owed = 1
             WHERE user_id = ?1 AND is_card AND message_id
               AND (SELECT dm_channel_id FROM users WHERE id = ?1)
-              AND (SELECT status FROM prompts WHERE id = subject_id) = 'open'
+              AND (SELECT status FROM rounds WHERE id = subject_id) = 'open'
             RETURNING {SELECTED}""",
         user_id,
         kind,

@@ -197,7 +197,7 @@ async def give_up(tx: Transaction, owed: Owed, *, for_now: bool = False) -> None
 
 
 async def _callers(tx: Transaction, owed: Owed) -> list[int]:
-    prompt = await rounds.by_id(tx, owed.subject_id)
-    if prompt is None:
+    round_ = await rounds.by_id(tx, owed.subject_id)
+    if round_ is None:
         return []
-    return (await games.by_id(tx, prompt.game_id)).on_behalf_of(prompt.caller_id)
+    return (await games.by_id(tx, round_.game_id)).on_behalf_of(round_.caller_id)

@@ -16,7 +16,7 @@ from bot.digits.exchanges import Terms, dealt
 from bot.games import games, servers
 from bot.i18n import tr
 from bot.rounds import driver, opening, rounds, stalls, totals
-from bot.rounds.model import Prompt, Seat, SeatState, Status
+from bot.rounds.model import Round, Seat, SeatState, Status
 from bot.rounds.totals import Totals
 from bot.rules import digits
 
@@ -31,7 +31,7 @@ class CallTerms:
     hidden: bool = False  # whether any of them was hidden when it opened
 
     @classmethod
-    def of(cls, call: Prompt) -> Self:
+    def of(cls, call: Round) -> Self:
         return cls(**call.terms)
 
     @property
@@ -44,7 +44,7 @@ class CallTerms:
         return () if self.defend else self.counter_ids
 
 
-async def standing_targets(tx: Transaction, call: Prompt) -> list[Counter]:
+async def standing_targets(tx: Transaction, call: Round) -> list[Counter]:
     """The counters that a call's players can attack now."""
     found = await counters.by_ids(tx, CallTerms.of(call).target_ids)
     return [each for each in found if each.stands]
@@ -57,7 +57,7 @@ def aimed_at(seat: Seat, among: Sequence[Counter]) -> Counter | None:
     return next((each for each in among if each.id == seat.counter_id), None)
 
 
-async def fill(tx: Transaction, call: Prompt, seats: Sequence[Seat]) -> None:
+async def fill(tx: Transaction, call: Round, seats: Sequence[Seat]) -> None:
     """Note who is in, and who has lost or regained a foe. When all are in, sum up."""
     call = await driver.answer(tx, call, seats)
     turned = await _turned(tx, call)
@@ -71,7 +71,7 @@ async def fill(tx: Transaction, call: Prompt, seats: Sequence[Seat]) -> None:
         await driver.sum_up(tx, call, Kind.DIGITS_SUMMARY, counter_ids=foes)
 
 
-async def _turned(tx: Transaction, call: Prompt) -> list[Seat]:
+async def _turned(tx: Transaction, call: Round) -> list[Seat]:
     """The seats that are no longer awaited for want of a foe, and those that are so again."""
     terms = CallTerms.of(call)
     seats = [each for each in call.seats if each.state in (SeatState.AWAITED, SeatState.NO_FOE)]
@@ -88,11 +88,11 @@ async def _turned(tx: Transaction, call: Prompt) -> list[Seat]:
     return turned
 
 
-async def _has_gone(tx: Transaction, call: Prompt, seat: Seat) -> bool:
+async def _has_gone(tx: Transaction, call: Round, seat: Seat) -> bool:
     return seat.player_id in (FORGOTTEN, *(await games.by_id(tx, call.game_id)).gone)
 
 
-async def reopen(tx: Transaction, call: Prompt) -> None:
+async def reopen(tx: Transaction, call: Round) -> None:
     """Open a round again if it ended for want of a target, and one has now risen."""
     if call.may_reopen and any(seat.may_answer for seat in await _turned(tx, call)):
         await opening.reopen(tx, call)
@@ -112,15 +112,15 @@ async def review(tx: Transaction, game_id: int, counter_ids: Collection[int | No
 class Standing:
     """A DIGITS call, its exchanges so far, and the targets that stand."""
 
-    call: Prompt
-    exchanges: Sequence[Prompt]
+    call: Round
+    exchanges: Sequence[Round]
     targets: Sequence[Counter]
     totals: Totals | None = None  # for its summary
 
-    def exchange_of(self, seat: Seat) -> Prompt | None:
+    def exchange_of(self, seat: Seat) -> Round | None:
         return next(iter(self.exchanges_of(seat)), None)
 
-    def exchanges_of(self, seat: Seat) -> list[Prompt]:
+    def exchanges_of(self, seat: Seat) -> list[Round]:
         return [each for each in self.exchanges if each.terms["seat"] == seat.position]
 
 
@@ -128,7 +128,7 @@ class WhichTarget(UserError):
     """Asks whom a player attacks. `number` is what they tried to throw, or 0 for Random."""
 
     def __init__(
-        self, call: Prompt, seat: Seat, among: Sequence[Counter], number: int | None
+        self, call: Round, seat: Seat, among: Sequence[Counter], number: int | None
     ) -> None:
         super().__init__(
             "{name} is down. Whom do you attack in #{number}?"
@@ -147,7 +147,7 @@ async def load_state(tx: Transaction, call_id: int | None) -> Standing | None:
     return Standing(call, await of_round(tx, call), await standing_targets(tx, call))
 
 
-async def of_round(tx: Transaction, call: Prompt) -> list[Prompt]:
+async def of_round(tx: Transaction, call: Round) -> list[Round]:
     return await rounds.select(tx, "call_id = ?", call.id)
 
 
@@ -176,7 +176,7 @@ async def throw(
     number: int | None,
     target_id: int | None = None,
     character_id: int | None = None,
-) -> Prompt:
+) -> Round:
     """Throw `number`, or at random, and return the exchange.
 
     `target_id` answers `WhichTarget`, and `character_id` answers `WhoThrows`.
@@ -191,7 +191,7 @@ async def throw(
     return exchange
 
 
-async def resolve(tx: Transaction, call: Prompt) -> None:
+async def resolve(tx: Transaction, call: Round) -> None:
     """Stop waiting, and throw at random for the absent. One with no target attacks the first."""
     seats, exchanges = [], []
     for seat in call.awaited:
@@ -207,7 +207,7 @@ async def resolve(tx: Transaction, call: Prompt) -> None:
 
 async def own_seat(
     tx: Transaction, player_id: int, guild_id: int | None, call_id: int
-) -> tuple[Prompt, Seat]:
+) -> tuple[Round, Seat]:
     call = await rounds.clicked(tx, call_id, guild_id)
     seat = call.seat_of(player_id)
     if seat is None:
@@ -234,7 +234,7 @@ async def own_seat(
 
 
 def picked(
-    call: Prompt, seat: Seat, among: Sequence[Counter], target_id: int | None, number: int | None
+    call: Round, seat: Seat, among: Sequence[Counter], target_id: int | None, number: int | None
 ) -> Seat:
     """The seat facing its target. A pad's menu outlasts the targets, so each pick is checked."""
     if target_id is None:
@@ -254,7 +254,7 @@ def facing(seat: Seat, target: Counter) -> Seat:
     return replace(seat, counter_id=target.id, hidden=target.hidden, foe=target.name)
 
 
-async def _exchange(tx: Transaction, call: Prompt, seat: Seat, throw: int | None) -> Prompt:
+async def _exchange(tx: Transaction, call: Round, seat: Seat, throw: int | None) -> Round:
     """Throw for a seat and for the bot."""
     terms = CallTerms.of(call)
     player, foe = sides(tx, seat, throw)
@@ -285,8 +285,8 @@ def sides(tx: Transaction, seat: Seat, throw: int | None) -> tuple[Seat, Seat]:
 
 
 async def play_out(
-    tx: Transaction, call: Prompt, terms: Terms, attacker: Seat, defender: Seat
-) -> Prompt:
+    tx: Transaction, call: Round, terms: Terms, attacker: Seat, defender: Seat
+) -> Round:
     """Give two throws a number of their own, deal their damage, and show them."""
     number, _ = await servers.take_number(tx, call.guild_id)
     exchange = replace(
@@ -309,13 +309,13 @@ async def play_out(
 
 
 async def _carry_on(
-    tx: Transaction, call: Prompt, seats: Sequence[Seat], exchanges: Sequence[Prompt]
+    tx: Transaction, call: Round, seats: Sequence[Seat], exchanges: Sequence[Round]
 ) -> None:
     await fill(tx, call, seats)
     await note_fallen(tx, call, exchanges)
 
 
-async def note_fallen(tx: Transaction, call: Prompt, exchanges: Sequence[Prompt]) -> None:
+async def note_fallen(tx: Transaction, call: Round, exchanges: Sequence[Round]) -> None:
     struck = (each.seats[1].counter_id for each in exchanges if each.toll and each.toll["down"])
     if felled := list(filter(None, struck)):
         await tx.emit(CountersChanged(call.game_id, felled))

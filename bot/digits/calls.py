@@ -16,7 +16,7 @@ from bot.games import contexts, parties, permissions
 from bot.games.contexts import Context
 from bot.games.parties import PartyForm
 from bot.rounds import driver, opening
-from bot.rounds.model import Prompt, Seat, SeatState
+from bot.rounds.model import Round, Seat, SeatState
 from bot.rounds.opening import Deadline
 
 _JOINER = re.compile(r"[,;&+/]| and ")  # a list of counters is never just a name
@@ -107,7 +107,7 @@ async def call(
     party: Sequence[Person],
     given: Order,
     *,
-    after: Prompt | None = None,
+    after: Round | None = None,
 ) -> None:
     usable = await counters.usable(tx, actor)
     terms = _named_as_kept(given.terms, usable)

@@ -14,7 +14,7 @@ from bot.digits import exchanges, pads
 from bot.digits.exchanges import Terms, dealt
 from bot.games import contexts, games, permissions
 from bot.rounds import away, opening, rounds, stalls
-from bot.rounds.model import Prompt, Seat, SeatState, Status
+from bot.rounds.model import Round, Seat, SeatState, Status
 from bot.rounds.opening import Deadline
 from bot.rules import digits
 
@@ -129,7 +129,7 @@ async def _open(
     terms: Terms,
     stakes: str,
     deadline: Deadline,
-    after: Prompt | None = None,
+    after: Round | None = None,
 ) -> None:
     """`sides` is the attacker, then the defender, each with its own damage."""
     own, typed = sides[0].damage, terms.damage
@@ -144,7 +144,7 @@ async def _open(
         )
         for position, seat in enumerate(sides)
     ]
-    challenge = await opening.open_prompt(
+    challenge = await opening.open_and_store(
         tx,
         actor,
         "challenge",
@@ -159,7 +159,7 @@ async def _open(
 
 @dataclass(frozen=True)
 class Thrown:
-    challenge: Prompt
+    challenge: Round
     seat: Seat
     repeated: bool
 
@@ -201,21 +201,21 @@ async def throw(
     return Thrown(challenge, seat, repeated=False)
 
 
-async def _may_have_a_sheet(tx: Transaction, challenge: Prompt, seat: Seat) -> bool:
+async def _may_have_a_sheet(tx: Transaction, challenge: Round, seat: Seat) -> bool:
     """Whether a seat is empty for want of a clear character. A GM's own side is nobody's."""
     if seat.name or not challenge.by_gm or seat.player_id == challenge.caller_id:
         return False
     return seat.player_id not in (await games.by_id(tx, challenge.game_id)).gm_ids
 
 
-async def hold(tx: Transaction, player_id: int, prompt_id: int, number: int) -> None:
+async def hold(tx: Transaction, player_id: int, round_id: int, number: int) -> None:
     """Keep a number that met with a question, to be thrown if no answer comes. 0 is Random."""
-    prompt = await rounds.clicked(tx, prompt_id, None)
-    seats = (seat for seat in prompt.awaited if seat.player_id == player_id)
-    await rounds.reseat(tx, prompt, [replace(seat, throw=number or None) for seat in seats])
+    round_ = await rounds.clicked(tx, round_id, None)
+    seats = (seat for seat in round_.awaited if seat.player_id == player_id)
+    await rounds.reseat(tx, round_, [replace(seat, throw=number or None) for seat in seats])
 
 
-async def reveal(tx: Transaction, challenge: Prompt) -> Prompt:
+async def reveal(tx: Transaction, challenge: Round) -> Round:
     """Throw at random for the bot and for anyone absent, and show both throws."""
     thrown_for = [
         replace(
@@ -239,7 +239,7 @@ async def reveal(tx: Transaction, challenge: Prompt) -> Prompt:
     return challenge
 
 
-async def show(tx: Transaction, challenge: Prompt, pings: Iterable[int] = ()) -> Prompt:
+async def show(tx: Transaction, challenge: Round, pings: Iterable[int] = ()) -> Round:
     """Deal the damage of a challenge that has its throws, and post its reveal."""
     if toll := await exchanges.land(tx, challenge, dealt(challenge)):
         challenge = await rounds.change(tx, challenge, toll=toll)

@@ -8,7 +8,7 @@ from bot.characters import roster
 from bot.core.transaction import Transaction
 from bot.counters import counters
 from bot.ledger import Holder, Operation, Table, Toll
-from bot.rounds.model import Prompt
+from bot.rounds.model import Round
 from bot.rules.digits import Exchange
 
 
@@ -23,11 +23,11 @@ class Terms:
     hidden: bool = False  # whether its counter was hidden then. That outlasts the counter
 
     @classmethod
-    def of(cls, challenge: Prompt) -> Self:
+    def of(cls, challenge: Round) -> Self:
         return cls(**challenge.terms)
 
 
-def exchange_of(challenge: Prompt) -> Exchange | None:
+def exchange_of(challenge: Round) -> Exchange | None:
     """The two throws, once they may be seen."""
     attack, defence = (seat.throw for seat in challenge.seats)
     if challenge.is_open or attack is None or defence is None:
@@ -35,18 +35,18 @@ def exchange_of(challenge: Prompt) -> Exchange | None:
     return Exchange(Terms.of(challenge).rating, attack, defence)
 
 
-def damage_of(challenge: Prompt) -> int:
+def damage_of(challenge: Round) -> int:
     """What a win deals, before any doubling. 0 if nobody said."""
     return challenge.seats[0].damage or Terms.of(challenge).damage or 0
 
 
-def dealt(challenge: Prompt) -> int:
+def dealt(challenge: Round) -> int:
     """The damage of a challenge that has been revealed."""
     exchange = exchange_of(challenge)
     return exchange.damage(damage_of(challenge)) if exchange else 0
 
 
-def struck_id(challenge: Prompt) -> int | None:
+def struck_id(challenge: Round) -> int | None:
     """The counter or sheet that its damage is for."""
     defender = challenge.seats[1]
     return defender.counter_id or defender.character_id
@@ -68,7 +68,7 @@ class _Defender:
         return ledger.toll(self.table, self.holder, after, hidden=self.hidden)
 
 
-async def land(tx: Transaction, challenge: Prompt, damage: int) -> Toll | None:
+async def land(tx: Transaction, challenge: Round, damage: int) -> Toll | None:
     """Deal damage, if the challenge is a GM's and its defender keeps points in its game."""
     if not (damage and challenge.by_gm):
         return None
@@ -82,7 +82,7 @@ async def land(tx: Transaction, challenge: Prompt, damage: int) -> Toll | None:
     )
 
 
-async def take_back(tx: Transaction, challenge: Prompt) -> Toll | None:
+async def take_back(tx: Transaction, challenge: Round) -> Toll | None:
     """Undo a challenge's damage. None if it dealt none, or what took it is gone."""
     struck = await _defender(tx, challenge, must_be_in_game=False) if challenge.toll else None
     if struck is None:
@@ -91,7 +91,7 @@ async def take_back(tx: Transaction, challenge: Prompt) -> Toll | None:
 
 
 async def _defender(
-    tx: Transaction, challenge: Prompt, *, must_be_in_game: bool
+    tx: Transaction, challenge: Round, *, must_be_in_game: bool
 ) -> _Defender | None:
     seat = challenge.seats[1]
     for counter in await counters.by_ids(tx, [seat.counter_id]):

@@ -11,7 +11,7 @@ from bot.digits.exchanges import Terms
 from bot.digits.fight_rounds import FightRound, FightTerms
 from bot.games import games
 from bot.rounds import away, rounds
-from bot.rounds.model import Prompt, Seat, SeatState
+from bot.rounds.model import Round, Seat, SeatState
 from bot.rules import digits
 
 
@@ -93,7 +93,7 @@ async def hold(tx: Transaction, player_id: int, call_id: int, number: int, defen
     await rounds.reseat(tx, call, [replace(seat, throw=number or None) for seat in seats])
 
 
-async def resolve(tx: Transaction, call: Prompt) -> None:
+async def resolve(tx: Transaction, call: Round) -> None:
     """Make the missing attacks, at whom each had picked or else the first, and then the strikes."""
     seats, made = [], []
     for seat in call.awaited:
@@ -114,14 +114,14 @@ async def resolve(tx: Transaction, call: Prompt) -> None:
 
 
 async def _attack(
-    tx: Transaction, call: Prompt, seat: Seat, target: Counter, throw: int | None
-) -> Prompt:
+    tx: Transaction, call: Round, seat: Seat, target: Counter, throw: int | None
+) -> Round:
     player, foe = call_throws.sides(tx, call_throws.facing(seat, target), throw)
     terms = Terms(FightTerms.of(call).to_hit(target), None, seat=seat.position)
     return await call_throws.play_out(tx, call, terms, replace(player, damage=seat.own_damage), foe)
 
 
-async def _carry_on(tx: Transaction, call: Prompt, seat: Seat, made: list[Prompt]) -> Part:
+async def _carry_on(tx: Transaction, call: Round, seat: Seat, made: list[Round]) -> Part:
     if seat.throw:
         seat = replace(seat, state=SeatState.ANSWERED)
         tx.touched(call.id, dm=seat.player_id)
@@ -133,13 +133,13 @@ async def _carry_on(tx: Transaction, call: Prompt, seat: Seat, made: list[Prompt
     return await _part(tx, call, seat)
 
 
-def _redraw_own_pad(tx: Transaction, call: Prompt, seat: Seat, guild_id: int | None) -> None:
+def _redraw_own_pad(tx: Transaction, call: Round, seat: Seat, guild_id: int | None) -> None:
     """Redraw the DM's pad if it was tapped. Otherwise it waits until its player's part ends."""
     if guild_id is None:
         tx.touched(call.id, dm=seat.player_id, kind=Kind.FIGHT_PAD)
 
 
-async def _part(tx: Transaction, call: Prompt, seat: Seat) -> Part:
+async def _part(tx: Transaction, call: Round, seat: Seat) -> Part:
     now = await tx.once(
         fight_rounds.read, call.id
     )  # the action is over, so its cards can share this

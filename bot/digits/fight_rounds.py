@@ -16,7 +16,7 @@ from bot.digits.exchanges import Terms, struck_id
 from bot.games import games
 from bot.rounds import driver, opening, rounds, stalls
 from bot.rounds import totals as rounds_totals
-from bot.rounds.model import Prompt, Seat, SeatState
+from bot.rounds.model import Round, Seat, SeatState
 from bot.rules import digits
 
 Acts = Literal["both", "party", "enemies"]
@@ -39,7 +39,7 @@ class FightTerms:
     outcome: Outcome | None = None  # once the round is over, if one side is down
 
     @classmethod
-    def of(cls, call: Prompt) -> Self:
+    def of(cls, call: Round) -> Self:
         return cls(**call.terms)
 
     @property
@@ -67,24 +67,24 @@ class FightRound(call_throws.Standing):
         aims = self.terms.aims
         return [each for each in self.targets if aims.get(each.id) == seat.position]
 
-    def attack_of(self, seat: Seat) -> Prompt | None:
+    def attack_of(self, seat: Seat) -> Round | None:
         return next((it for it in self.exchanges_of(seat) if not is_strike(it)), None)
 
-    def strikes_on(self, seat: Seat) -> list[Prompt]:
+    def strikes_on(self, seat: Seat) -> list[Round]:
         return list(filter(is_strike, self.exchanges_of(seat)))
 
 
-def is_strike(exchange: Prompt) -> bool:
+def is_strike(exchange: Round) -> bool:
     return exchange.seats[0].player_id is None
 
 
-async def glance(tx: Transaction, call: Prompt) -> FightRound:
+async def glance(tx: Transaction, call: Round) -> FightRound:
     """A round with its enemies as they now are, but without its exchanges."""
     enemies = await counters.by_ids(tx, FightTerms.of(call).counter_ids)
     return FightRound(call, (), [each for each in enemies if each.stands], enemies=enemies)
 
 
-async def judge(tx: Transaction, call: Prompt) -> Prompt:
+async def judge(tx: Transaction, call: Round) -> Round:
     """Note on a round whether either side is down as things now stand, whatever felled it."""
     terms, outcome = FightTerms.of(call), await _outcome(tx, call)
     if outcome == terms.outcome:
@@ -93,7 +93,7 @@ async def judge(tx: Transaction, call: Prompt) -> Prompt:
     return await rounds.change(tx, call, terms=asdict(replace(terms, outcome=outcome)))
 
 
-async def _outcome(tx: Transaction, call: Prompt) -> Outcome | None:
+async def _outcome(tx: Transaction, call: Round) -> Outcome | None:
     if not (await glance(tx, call)).targets:
         return "won"
     seated = await roster.by_ids(tx, [seat.character_id for seat in call.seats])
@@ -105,7 +105,7 @@ async def _outcome(tx: Transaction, call: Prompt) -> Outcome | None:
     return "lost" if all(each.is_down for each in sheets.values()) else None
 
 
-async def unfollowed(tx: Transaction, channel_id: int) -> list[Prompt]:
+async def unfollowed(tx: Transaction, channel_id: int) -> list[Round]:
     """The last round of a place's fight, open or over, if it has one."""
     where = """channel_id = ? AND kind = 'fight_call'
                AND +sequel_id IS NULL AND +status IN ('open', 'done')"""
@@ -132,7 +132,7 @@ async def summary(tx: Transaction, call_id: int | None, ending: int | None) -> F
     return FightRound(call, await call_throws.of_round(tx, call), standing, totals, enemies)
 
 
-async def fill(tx: Transaction, call: Prompt, seats: Sequence[Seat]) -> None:
+async def fill(tx: Transaction, call: Round, seats: Sequence[Seat]) -> None:
     """Note who is in, and who has nothing left to throw. When all are in, the enemies strike."""
     now = await glance(tx, await driver.answer(tx, call, seats))
     turned = await _turned(tx, now)
@@ -174,7 +174,7 @@ def _when_done(now: FightRound, seat: Seat) -> SeatState | None:
     return SeatState.SPARED if now.terms.acts == "enemies" else SeatState.ANSWERED
 
 
-async def _is_there(tx: Transaction, call: Prompt, seat: Seat) -> bool:
+async def _is_there(tx: Transaction, call: Round, seat: Seat) -> bool:
     return seat.player_id not in (FORGOTTEN, *(await games.by_id(tx, call.game_id)).gone)
 
 
@@ -197,7 +197,7 @@ async def _strike(tx: Transaction, now: FightRound) -> None:
         await call_throws.play_out(tx, call, own_terms, replace(foe, damage=enemy.damage), player)
 
 
-async def _may_be_struck(tx: Transaction, call: Prompt, position: int) -> bool:
+async def _may_be_struck(tx: Transaction, call: Round, position: int) -> bool:
     seat = call.seats[position]
     return seat.state not in _OUT_OF_REACH and await _is_there(tx, call, seat)
 
@@ -209,7 +209,7 @@ def _defender(tx: Transaction, seat: Seat) -> Seat:
     return replace(seat, throw=tx.roll(digits.RING), state=SeatState.ABSENT)
 
 
-async def aim_enemy(tx: Transaction, call: Prompt, enemy_id: int, position: int) -> None:
+async def aim_enemy(tx: Transaction, call: Round, enemy_id: int, position: int) -> None:
     """Have an enemy go for another seat."""
     call.require_open()
     now = await glance(tx, call)
@@ -226,7 +226,7 @@ async def aim_enemy(tx: Transaction, call: Prompt, enemy_id: int, position: int)
     await fill(tx, call, [])
 
 
-async def reopen(tx: Transaction, call: Prompt) -> None:
+async def reopen(tx: Transaction, call: Round) -> None:
     """Open a round again if it ended for want of a target, and one has now risen."""
     if call.may_reopen and await _turned(tx, await glance(tx, call)):
         await opening.reopen(tx, call)
@@ -239,7 +239,7 @@ async def rejudge(tx: Transaction, channel_id: int) -> None:
             await judge(tx, last)
 
 
-async def unsay_outcome(tx: Transaction, call: Prompt, voided: Prompt) -> None:
+async def unsay_outcome(tx: Transaction, call: Round, voided: Round) -> None:
     """For a round that is history: a side is not down once a void has raised one of it there."""
     terms, side_down = FightTerms.of(call), "won" if voided.seats[1].counter_id else "lost"
     figures = call.record.get(str(struck_id(voided)), {})

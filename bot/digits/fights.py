@@ -17,7 +17,7 @@ from bot.games import contexts, parties, permissions
 from bot.games.parties import PartyForm
 from bot.i18n import marked
 from bot.rounds import driver, opening, rounds
-from bot.rounds.model import Absentee, Prompt, Seat, SeatState
+from bot.rounds.model import Absentee, Round, Seat, SeatState
 from bot.rounds.opening import Deadline
 from bot.rules import digits
 
@@ -101,7 +101,7 @@ async def end(tx: Transaction, actor: Actor, call_id: int) -> None:
     await _finish(tx, last)
 
 
-async def _finish(tx: Transaction, last: Prompt) -> None:
+async def _finish(tx: Transaction, last: Round) -> None:
     await rounds.change(tx, await judge(tx, last), sequel_id=last.id)
     tx.touched(last.id, kind=Kind.FIGHT_SUMMARY)
     enemies = await counters.by_ids(tx, FightTerms.of(last).counter_ids)
@@ -132,7 +132,7 @@ async def _standing(tx: Transaction, actor: Actor) -> list[Counter]:
     )
 
 
-async def _last_rounds(tx: Transaction, actor: Actor) -> list[Prompt]:
+async def _last_rounds(tx: Transaction, actor: Actor) -> list[Round]:
     """The last round of this place's fight, if it has one. Refuses while that is open."""
     found = await unfollowed(tx, actor.channel_id)
     for each in found:
@@ -165,7 +165,7 @@ def _picked(terms: FightTerms, lineup: Lineup, usable: list[Counter]) -> FightTe
     )
 
 
-async def _reinforced(tx: Transaction, last: Prompt, usable: list[Counter]) -> FightTerms:
+async def _reinforced(tx: Transaction, last: Round, usable: list[Counter]) -> FightTerms:
     """The next round's terms: both sides act, and its groups' new members have joined."""
     terms = FightTerms.of(last)
     theirs = (each.group_name for each in usable if each.id in terms.counter_ids and each.stands)
@@ -203,7 +203,7 @@ async def _open(
     stakes: str,
     deadline: Deadline,
     quiet: bool | None,
-    after: Prompt | None = None,
+    after: Round | None = None,
 ) -> None:
     enemies = await counters.by_ids(tx, terms.counter_ids)
     standing = [each for each in enemies if each.stands]
@@ -245,7 +245,7 @@ async def _seats(
 
 
 def _dealt(
-    terms: FightTerms, standing: list[Counter], seats: list[Seat], last: Prompt | None
+    terms: FightTerms, standing: list[Counter], seats: list[Seat], last: Round | None
 ) -> FightTerms:
     """The terms with each enemy going for a seat, from where the last round's deal stopped."""
     # The deal goes round by players' ids, since a form or an absence can reorder the seats.

@@ -11,26 +11,26 @@ from bot.core.messages import Kind
 from bot.core.transaction import Actor, Transaction
 from bot.digits.call_throws import CallTerms
 from bot.rounds import opening, stalls
-from bot.rounds.model import Prompt, Seat
+from bot.rounds.model import Round, Seat
 
 NOBODY = 0  # the answer to `WhoThrows` of someone who throws with no character
 
 
-async def send(tx: Transaction, prompt: Prompt, pad: Kind, state: object) -> None:
+async def send(tx: Transaction, round_: Round, pad: Kind, state: object) -> None:
     """Post its card, drawn from `state`. DM each player a pad, or else ping them on the card."""
-    alerted = opening.to_alert(tx, prompt, prompt.awaited)
+    alerted = opening.to_alert(tx, round_, round_.awaited)
     without_dms = await deliveries.refusing_dms(tx, alerted)
-    outbox.post_card(tx, Kind(prompt.kind), prompt, pings=without_dms, state=state)
+    outbox.post_card(tx, Kind(round_.kind), round_, pings=without_dms, state=state)
     for player_id in alerted:
         if player_id not in without_dms:
-            outbox.post_card(tx, pad, prompt, dm=player_id, silent=player_id == prompt.caller_id)
-    await stalls.check(tx, prompt)
+            outbox.post_card(tx, pad, round_, dm=player_id, silent=player_id == round_.caller_id)
+    await stalls.check(tx, round_)
 
 
 class WhoThrows(UserError):
     """Asks which character throws `number`, which is 0 for Random, from this seat."""
 
-    def __init__(self, call: Prompt, seat: Seat, number: int, which: WhichCharacter) -> None:
+    def __init__(self, call: Round, seat: Seat, number: int, which: WhichCharacter) -> None:
         super().__init__(which.template, **which.typed)
         self.call, self.seat, self.number, self.which = call, seat, number, which
 
@@ -43,15 +43,15 @@ def taken_by(seat: Seat, character: Character | None, terms: CallTerms) -> Seat:
     return replace(seat, damage=terms.damage or (character.damage if character else None))
 
 
-def _terms(prompt: Prompt, seat: Seat) -> CallTerms:
-    """A prompt's terms for one seat, as a call would give them."""
+def _terms(round_: Round, seat: Seat) -> CallTerms:
+    """A round's terms for one seat, as a call would give them."""
     defends = (
-        bool(seat.position) if prompt.kind == "challenge" else prompt.terms.get("defend", False)
+        bool(seat.position) if round_.kind == "challenge" else round_.terms.get("defend", False)
     )
-    return CallTerms(prompt.terms["rating"], prompt.terms.get("damage"), defends)
+    return CallTerms(round_.terms["rating"], round_.terms.get("damage"), defends)
 
 
-async def filled(tx: Transaction, call: Prompt, seat: Seat) -> Seat:
+async def filled(tx: Transaction, call: Round, seat: Seat) -> Seat:
     """The seat or, if it is empty, the seat with whomever its player has since put in play."""
     if seat.name or not seat.player_id:
         return seat
@@ -60,7 +60,7 @@ async def filled(tx: Transaction, call: Prompt, seat: Seat) -> Seat:
 
 
 async def asked(
-    tx: Transaction, call: Prompt, seat: Seat, number: int, chosen_id: int | None
+    tx: Transaction, call: Round, seat: Seat, number: int, chosen_id: int | None
 ) -> Seat:
     """As `filled`, but ask before points or damage on a sheet go unused. `chosen_id` answers."""
     if seat.name or chosen_id == NOBODY:
@@ -78,7 +78,7 @@ async def asked(
     return seat
 
 
-def _at_the_table(call: Prompt, seat: Seat) -> Actor:
+def _at_the_table(call: Round, seat: Seat) -> Actor:
     """A seat's player in the call's place, with no rights, since they may be tapping in a DM."""
     assert seat.player_id
     return Actor(

@@ -20,7 +20,7 @@ from bot.digits.exchanges import Terms, dealt
 from bot.games import contexts, members, permissions, servers
 from bot.games.games import Game, Located
 from bot.rounds import away, opening, posts, rounds
-from bot.rounds.model import Prompt, Seat, SeatState, Status
+from bot.rounds.model import Round, Seat, SeatState, Status
 from bot.rules import digits
 
 MOST_WAITING = 3
@@ -42,7 +42,7 @@ class Intent:
 class Sealed:
     """A throw as its card shows it, with the counter that it is against."""
 
-    throw: Prompt
+    throw: Round
     foe: Counter | None
 
 
@@ -91,7 +91,7 @@ async def throw(
     player = replace(player, throw=number or tx.roll(digits.RING), at_random=not number)
     gms = await _raters(tx, actor, owner_id)
     seats = [*((foe, player) if intent.defend else (player, foe)), *gms]
-    made = await opening.open_prompt(
+    made = await opening.open_and_store(
         tx,
         actor,
         "sealed_throw",
@@ -132,7 +132,7 @@ async def _sides(tx: Transaction, actor: Actor, intent: Intent) -> tuple[Seat, S
 
 async def _require_room(tx: Transaction, actor: Actor) -> None:
     waiting = await tx.db.count(
-        """SELECT count(*) FROM prompts WHERE caller_id = ? AND guild_id = ? AND status = 'open'
+        """SELECT count(*) FROM rounds WHERE caller_id = ? AND guild_id = ? AND status = 'open'
              AND +kind = 'sealed_throw' AND +game_id = ?""",
         *(actor.id, actor.guild_id, (await roster.game_at(tx, actor)).id),
     )
@@ -144,17 +144,17 @@ async def _require_room(tx: Transaction, actor: Actor) -> None:
         )
 
 
-async def read(tx: Transaction, prompt_id: int | None) -> Sealed | None:
-    made = await rounds.by_id(tx, prompt_id)
+async def read(tx: Transaction, round_id: int | None) -> Sealed | None:
+    made = await rounds.by_id(tx, round_id)
     if made is None:
         return None
     foes = await counters.by_ids(tx, [seat.counter_id for seat in made.seats if made.is_open])
     return Sealed(made, next(iter(foes), None))
 
 
-async def rate(tx: Transaction, actor: Actor, prompt_id: int, rating: int) -> None:
+async def rate(tx: Transaction, actor: Actor, round_id: int, rating: int) -> None:
     """Set the rating, throw for the bot, and make the card the reveal."""
-    made = await rounds.clicked(tx, prompt_id, actor.guild_id)
+    made = await rounds.clicked(tx, round_id, actor.guild_id)
     await _require_rater(tx, actor, made)
     (bot,) = (seat for seat in made.at_stake if not seat.player_id)
     foe = await _foe(tx, actor, bot)
@@ -164,7 +164,7 @@ async def rate(tx: Transaction, actor: Actor, prompt_id: int, rating: int) -> No
     attacker, defender = (seat if seat.player_id else bot for seat in made.at_stake)
     damage = foe.damage if foe and attacker is bot else attacker.own_damage
     damage = None if Terms.of(made).is_check else damage
-    await tx.db.write("DELETE FROM seats WHERE prompt_id = ? AND position > 1", made.id)
+    await tx.db.write("DELETE FROM seats WHERE round_id = ? AND position > 1", made.id)
     tx.known.clear()
     made = await rounds.reseat(tx, made, [replace(attacker, damage=damage), defender])
     made = replace(made, seats=made.seats[:2])
@@ -200,7 +200,7 @@ async def _foe(tx: Transaction, gm: Actor, seat: Seat) -> Counter | None:
     return next(iter(found), None)
 
 
-async def _require_rater(tx: Transaction, actor: Actor, made: Prompt) -> None:
+async def _require_rater(tx: Transaction, actor: Actor, made: Round) -> None:
     if made.kind != "sealed_throw":
         raise UserError(
             "#{number} has already been rated. Its card has the result.", number=made.number
@@ -213,7 +213,7 @@ async def _require_rater(tx: Transaction, actor: Actor, made: Prompt) -> None:
         raise permissions.only_a_gm(context, "Only a GM can rate a throw. Leave it to one.")
 
 
-async def spare(tx: Transaction, made: Prompt, seats: Sequence[Seat]) -> None:
+async def spare(tx: Transaction, made: Round, seats: Sequence[Seat]) -> None:
     """Stop waiting on some GMs, and alert any who take their place. Any GM can still rate it."""
     left = await rounds.reseat(tx, made, seats)
     made = await follow_gms(tx, left)
@@ -224,7 +224,7 @@ async def spare(tx: Transaction, made: Prompt, seats: Sequence[Seat]) -> None:
         outbox.reply(tx, Kind.REMINDER, made, None, pings=pings)
 
 
-async def follow_gms(tx: Transaction, made: Prompt) -> Prompt:
+async def follow_gms(tx: Transaction, made: Round) -> Round:
     """Let off GMs who have stepped down. If none is left but those away, wait on the others."""
     game = await roster.game_at(tx, made)
     gone = [it for it in made.awaited if it.player_id in game.gone]
@@ -237,7 +237,7 @@ async def follow_gms(tx: Transaction, made: Prompt) -> Prompt:
     return await rounds.reseat(tx, made, seats) if seats else made
 
 
-async def refuse_to_resolve(tx: Transaction, made: Prompt) -> None:
+async def refuse_to_resolve(tx: Transaction, made: Round) -> None:
     raise UserError("#{number} needs a GM's rating. Tap one on its card.", number=made.number)
 
 
@@ -245,7 +245,7 @@ async def _raters(tx: Transaction, actor: Actor, owner_id: int | None) -> list[S
     """The GM who last called here, else the named game's, else another, else the server's owner."""
     game = await roster.game_at(tx, actor)
     latest = await tx.db.all(
-        """SELECT caller_id, game_id FROM prompts WHERE channel_id = ? AND by_gm AND call_id IS NULL
+        """SELECT caller_id, game_id FROM rounds WHERE channel_id = ? AND by_gm AND call_id IS NULL
            ORDER BY number DESC LIMIT 1""",
         actor.channel_id,
     )
@@ -262,7 +262,7 @@ async def _raters(tx: Transaction, actor: Actor, owner_id: int | None) -> list[S
     return [Seat(position=0, player_id=owner_id, state=SeatState.SPARED)]
 
 
-def asked(made: Prompt) -> list[Seat]:
+def asked(made: Round) -> list[Seat]:
     """The seats of the GMs that it waits on, or else the owner's, if it has one."""
     return made.awaited or [seat for seat in made.seats if seat.state is SeatState.SPARED]
 
@@ -272,9 +272,9 @@ async def _another_gm(
 ) -> list[int]:
     """At most one GM who has acted in the game or was added to it: its latest caller first."""
     calls = await tx.db.all(
-        """SELECT caller_id, parent_id, number FROM prompts
+        """SELECT caller_id, parent_id, number FROM rounds
            WHERE game_id = ?1 AND status = 'open' AND +by_gm
-           UNION ALL SELECT caller_id, parent_id, number FROM prompts
+           UNION ALL SELECT caller_id, parent_id, number FROM rounds
            WHERE game_id = ?1 AND status <> 'open' AND call_id IS NULL AND +by_gm
            ORDER BY number DESC LIMIT ?2""",
         *(game.id, _CALLS_SEARCHED),

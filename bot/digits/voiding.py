@@ -13,7 +13,7 @@ from bot.digits.exchanges import dealt, struck_id
 from bot.games import games
 from bot.ledger import Toll
 from bot.rounds import opening, rounds, totals
-from bot.rounds.model import Prompt, Status
+from bot.rounds.model import Round, Status
 
 
 class Voiding(TypedDict):
@@ -29,7 +29,7 @@ class Voiding(TypedDict):
     of_call: NotRequired[int]  # the quiet round whose card it replies to, having none of its own
 
 
-async def void(tx: Transaction, actor: Actor, challenge: Prompt) -> None:
+async def void(tx: Transaction, actor: Actor, challenge: Round) -> None:
     """Strike out a revealed challenge, and give back its damage."""
     toll, defender = await exchanges.take_back(tx, challenge), challenge.seats[1]
     await rounds.change(tx, challenge, status=Status.VOID, voided_by=actor.id)
@@ -67,7 +67,7 @@ async def void(tx: Transaction, actor: Actor, challenge: Prompt) -> None:
         await fight_rounds.rejudge(tx, challenge.channel_id)
 
 
-async def _correct_record(tx: Transaction, voided: Prompt, back: Toll | None) -> None:
+async def _correct_record(tx: Transaction, voided: Round, back: Toll | None) -> None:
     """Give the damage back in the totals of the exchange's own round, once that is over."""
     call, struck = await rounds.by_id(tx, voided.call_id), struck_id(voided)
     if call is None or call.is_open or not voided.toll:

@@ -23,7 +23,7 @@ class Context:
     game: Game
     playing: Character | None = None  # None if they have no character, or it is not clear which
     runs: frozenset[int] = frozenset()  # the games that have them as starter or added GM
-    open_prompts: int = 0  # how many of their challenges and calls are open in this server
+    open_rounds: int = 0  # how many of their challenges and calls are open in this server
     knows_names: bool = False  # whether the display names in `actor.seen` are on record
 
     @property
@@ -37,8 +37,8 @@ _QUERY = f"""
     SELECT {games.SELECTED}, {sheet.COLUMNS.selected("playing_")},
            (SELECT json_group_array(game_id) FROM members
             WHERE NOT ?7 AND player_id = ?4 AND is_gm = 1) AS runs,
-           (SELECT count(*) FROM prompts
-            WHERE caller_id = ?4 AND guild_id = ?1 AND status = 'open') AS open_prompts,
+           (SELECT count(*) FROM rounds
+            WHERE caller_id = ?4 AND guild_id = ?1 AND status = 'open') AS open_rounds,
            (SELECT json_group_object(user_id, name) FROM names
             WHERE guild_id = ?1 AND user_id IN ?8) AS names
     FROM servers JOIN games ON games.id = coalesce(?6, {_HOLDERS}, ?1)
@@ -73,7 +73,7 @@ async def _read(tx: Transaction, actor: Actor) -> Context:
         game,
         playing=sheet.COLUMNS.read(row, "playing_") if row["playing_id"] else None,
         runs=frozenset(json.loads(row["runs"])),
-        open_prompts=row["open_prompts"],
+        open_rounds=row["open_rounds"],
         knows_names=len(on_record) == len(actor.seen),
     )
 

@@ -6,7 +6,7 @@ from bot.games import games
 from bot.i18n import ENGLISH
 
 # The game of the subject ?1. Its own row comes first, since a new game can take over what is open.
-_OF_SUBJECT = """(SELECT game_id FROM prompts WHERE id = ?1),
+_OF_SUBJECT = """(SELECT game_id FROM rounds WHERE id = ?1),
                  (SELECT game_id FROM tests WHERE id = ?1),
                  (SELECT game_id FROM offers WHERE id = ?1),
                  (SELECT id FROM games WHERE id = ?1),

@@ -55,7 +55,7 @@ async def disband(tx: Transaction, game: Game) -> None:
     await tx.db.write(
         """DELETE FROM parties WHERE guild_id = ?1 AND (
                +channel_id IN (SELECT id FROM places WHERE game_id = ?2) OR EXISTS (
-               SELECT 1 FROM prompts WHERE channel_id = parties.channel_id AND +game_id = ?2))""",
+               SELECT 1 FROM rounds WHERE channel_id = parties.channel_id AND +game_id = ?2))""",
         *(game.guild_id, game.id),
     )
 
@@ -112,7 +112,7 @@ async def reachable(tx: Transaction, place: Located, user_ids: Sequence[int]) ->
                          AND NOT (SELECT given FROM characters WHERE id = character_id))
                OR EXISTS (SELECT 1 FROM tests WHERE channel_id = ?2
                             AND value IN (coalesce(proxy_id, player_id), +helper_id))
-               OR EXISTS (SELECT 1 FROM prompts JOIN seats ON prompt_id = id
+               OR EXISTS (SELECT 1 FROM rounds JOIN seats ON round_id = id
                           WHERE channel_id = ?2 AND value IN (+caller_id, +player_id))""",
         *(user_ids, place.channel_id),
     )

@@ -11,7 +11,7 @@ from bot.i18n import tr
 
 
 class Played(Protocol):
-    """A result, a prompt, an offer or a counter."""
+    """A result, a round, an offer or a counter."""
 
     @property
     def game_id(self) -> int: ...
@@ -59,13 +59,13 @@ def is_gm_of(context: Context, played: Played) -> bool:
     )
 
 
-def may_steer(context: Context, prompt: Called) -> bool:
-    """Whether they may cancel a prompt or carry it on: they are its caller, or a GM."""
-    return context.actor.id == prompt.caller_id or is_gm_of(context, prompt)
+def may_steer(context: Context, round_: Called) -> bool:
+    """Whether they may cancel a round or carry it on: they are its caller, or a GM."""
+    return context.actor.id == round_.caller_id or is_gm_of(context, round_)
 
 
 def may_call_others(context: Context) -> bool:
-    """Whether they may open a prompt that they take no part in."""
+    """Whether they may open a round that they take no part in."""
     return is_gm(context) or not context.settings.gm_role_id
 
 

@@ -49,8 +49,8 @@ async def _redraw(tx: Transaction, _: int, subject_ids: list[int]) -> None:
     tx.touched(*subject_ids)
 
 
-async def _redraw_open(tx: Transaction, user_id: int, prompt_ids: list[int]) -> None:
-    rows = await tx.db.all("SELECT id FROM prompts WHERE id IN ? AND +status = 'open'", prompt_ids)
+async def _redraw_open(tx: Transaction, user_id: int, round_ids: list[int]) -> None:
+    rows = await tx.db.all("SELECT id FROM rounds WHERE id IN ? AND +status = 'open'", round_ids)
     tx.touched(*(row["id"] for row in rows), dms=True)
 
 
@@ -88,7 +88,7 @@ def _ledgers(whose: str) -> list[Step]:
 
 _WITHOUT_PING = "pings = (SELECT json_group_array(value) FROM json_each(pings) WHERE value <> ?1)"
 _UNPING = f"UPDATE messages SET {_WITHOUT_PING} WHERE subject_id IN {FOUND}"
-_CALLS_WORDS = "reason IS (SELECT note FROM prompts WHERE id = tests.call_id)"
+_CALLS_WORDS = "reason IS (SELECT note FROM rounds WHERE id = tests.call_id)"
 _UNSHARED = "+helper_id IS NULL AND +call_id IS NULL AND +proxy_id IS NULL"
 _THEIRS_ALONE = f"""SELECT id FROM tests
     WHERE id IN {FOUND} AND {_UNSHARED} AND NOT {_handed_over("tests.character_id")}"""
@@ -96,20 +96,20 @@ _THEIRS_ALONE = f"""SELECT id FROM tests
 # ?1 is the person. They leave the caller's place first, so that no later step tells them anything.
 _FORGETTING_STEPS = [
     Step(
-        "SELECT id FROM prompts WHERE caller_id = ?1",
+        "SELECT id FROM rounds WHERE caller_id = ?1",
         _UNPING,
         _redraw_open,
         f"""UPDATE tests SET caller_id = {FORGOTTEN}, reason = iif({_CALLS_WORDS}, '', reason)
             WHERE call_id IN {FOUND}""",
-        f"""UPDATE prompts SET caller_id = {FORGOTTEN}, note = iif(note_by IS NULL, '', note)
+        f"""UPDATE rounds SET caller_id = {FORGOTTEN}, note = iif(note_by IS NULL, '', note)
             WHERE id IN {FOUND}""",
         weight=3,
     ),
     Step(
-        "SELECT id FROM prompts WHERE note_by = ?1",
+        "SELECT id FROM rounds WHERE note_by = ?1",
         _redraw_open,
         f"UPDATE tests SET reason = '' WHERE call_id IN {FOUND} AND {_CALLS_WORDS}",
-        f"UPDATE prompts SET note_by = {FORGOTTEN}, note = '' WHERE id IN {FOUND}",
+        f"UPDATE rounds SET note_by = {FORGOTTEN}, note = '' WHERE id IN {FOUND}",
     ),
     Step(  # a card with buttons keeps its test's number, for the edit that takes them off
         f"""SELECT id FROM tests WHERE has_buttons AND {_UNSHARED}
@@ -137,18 +137,18 @@ _FORGETTING_STEPS = [
     ),
     Step("SELECT id FROM characters WHERE player_id = ?1", _close_what_is_open, _delete_sheets),
     Step(
-        "SELECT prompt_id FROM seats WHERE player_id = ?1",
+        "SELECT round_id FROM seats WHERE player_id = ?1",
         _close_what_is_open,
         _UNPING,
         _redraw_open,
         f"""UPDATE seats SET player_id = {FORGOTTEN}, nickname = '', post_id = NULL,
                 name = iif({_handed_over("seats.character_id")}, name, '')
-            WHERE prompt_id IN {FOUND} AND +player_id = ?1""",
+            WHERE round_id IN {FOUND} AND +player_id = ?1""",
     ),
     Step(
-        "SELECT prompt_id FROM sitting_out WHERE player_id = ?1",
+        "SELECT round_id FROM sitting_out WHERE player_id = ?1",
         _redraw_open,
-        f"DELETE FROM sitting_out WHERE prompt_id IN {FOUND} AND +player_id = ?1",
+        f"DELETE FROM sitting_out WHERE round_id IN {FOUND} AND +player_id = ?1",
     ),
     Step(
         "SELECT id FROM tests WHERE player_id = ?1",
@@ -175,7 +175,7 @@ _FORGETTING_STEPS = [
         "proxy_id = ?1",
     ),
     updating("tests", f"corrected_by = {FORGOTTEN}", "corrected_by = ?1"),
-    updating("prompts", f"voided_by = {FORGOTTEN}", "voided_by = ?1"),
+    updating("rounds", f"voided_by = {FORGOTTEN}", "voided_by = ?1"),
     *_ledgers("player_id = ?1"),
     updating("ledger", f"by_id = {FORGOTTEN}, reason = ''", "by_id = ?1"),
     Step(
@@ -208,7 +208,7 @@ _FORGETTING_STEPS = [
 _IN_ITS_GAMES = "game_id IN (SELECT id FROM games WHERE guild_id = ?1)"
 # ?1 is the server. A small table needs no step: it goes with the server's own row.
 _PURGING_STEPS = [
-    deleting_with_timers("prompts", "guild_id = ?1", weight=2),
+    deleting_with_timers("rounds", "guild_id = ?1", weight=2),
     deleting("messages", "guild_id = ?1"),
     deleting("tests", "guild_id = ?1"),
     deleting_with_timers("offers", "guild_id = ?1"),
@@ -296,4 +296,4 @@ async def _was_in(tx: Transaction, guild_id: int, had_bot: int) -> bool:
     """Without a record, a challenge or call shows it: none can start where the bot is not."""
     if had_bot:
         return had_bot == _HAD_BOT
-    return bool(await tx.db.one("SELECT 1 FROM prompts WHERE guild_id = ? LIMIT 1", guild_id))
+    return bool(await tx.db.one("SELECT 1 FROM rounds WHERE guild_id = ? LIMIT 1", guild_id))

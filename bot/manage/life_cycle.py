@@ -12,11 +12,11 @@ from bot.digits import call_throws, fight_rounds
 from bot.games import games
 from bot.manage import pausing
 from bot.rounds import driver, rounds
-from bot.rounds.model import Prompt, SeatState
+from bot.rounds.model import Round, SeatState
 from bot.waiting import excusing, reminders
 from bot.wid import assists, gear
 
-# Prompts to one piece of a forgetting, which goes on while any is left.
+# Rounds to one piece of a forgetting, which goes on while any is left.
 _MOST_SKIPPED = 10
 _UNFINISHED = f"id IN ({rounds.UNFINISHED})"
 
@@ -51,26 +51,26 @@ async def on(tx: Transaction, event: events.Event) -> None:
 
 
 async def _drop_all(tx: Transaction, game_id: int) -> None:
-    for prompt in await rounds.open_in(tx, game_id):
-        await reminders.drop(tx, prompt)
+    for round_ in await rounds.open_in(tx, game_id):
+        await reminders.drop(tx, round_)
 
 
 async def _excuse(tx: Transaction, game_id: int, player_id: int) -> None:
-    for prompt in await rounds.select(tx, f"{_UNFINISHED} AND +game_id = ?2", player_id, game_id):
-        await excusing.let_off(tx, prompt, player_id, by_id=tx.by_id)
+    for round_ in await rounds.select(tx, f"{_UNFINISHED} AND +game_id = ?2", player_id, game_id):
+        await excusing.let_off(tx, round_, player_id, by_id=tx.by_id)
 
 
 async def _skip(tx: Transaction, player_id: int) -> None:
     await outbox.close_dms(tx, player_id, Kind.CLOSED_PAD)
-    for prompt in (await rounds.select(tx, _UNFINISHED, player_id))[:_MOST_SKIPPED]:
-        await reminders.go_on_without(tx, prompt, player_id, SeatState.SKIPPED, by_id=None)
+    for round_ in (await rounds.select(tx, _UNFINISHED, player_id))[:_MOST_SKIPPED]:
+        await reminders.go_on_without(tx, round_, player_id, SeatState.SKIPPED, by_id=None)
 
 
 async def _excuse_sheets(tx: Transaction, character_ids: Sequence[int]) -> None:
-    for prompt in await rounds.needing(tx, character_ids):
-        seat = next(each for each in prompt.at_stake if each.character_id in character_ids)
+    for round_ in await rounds.needing(tx, character_ids):
+        seat = next(each for each in round_.at_stake if each.character_id in character_ids)
         if seat.player_id:
-            await excusing.let_off(tx, prompt, seat.player_id, by_id=tx.by_id)
+            await excusing.let_off(tx, round_, seat.player_id, by_id=tx.by_id)
 
 
 async def _call_off_duels(tx: Transaction, game_id: int, counter_ids: Sequence[int]) -> None:
@@ -92,15 +92,15 @@ async def _rename_dangers(tx: Transaction, game_id: int, counter_ids: Sequence[i
 
 
 async def _follow_move(tx: Transaction, move: events.PlaceMoved) -> None:
-    """Have the prompts that moved follow their new game's pause, absences and sheets."""
+    """Have the rounds that moved follow their new game's pause, absences and sheets."""
     source, game = await games.by_id(tx, move.from_id), await games.by_id(tx, move.game_id)
-    moved: list[Prompt] = await rounds.select(tx, "id IN ?", move.subject_ids)
+    moved: list[Round] = await rounds.select(tx, "id IN ?", move.subject_ids)
     await pausing.follow(tx, game, moved)
     differing = set(source.away) ^ set(game.away)
     tx.touched(*(each.id for each in moved if differing.intersection(each.player_ids)))
     await roster.recast(tx, game.guild_id, (id_ for each in moved for id_ in each.player_ids))
 
 
-# Prompts go first, so that nobody who has gone is asked again. Clocks go last, since the others
+# Rounds go first, so that nobody who has gone is asked again. Clocks go last, since the others
 # may start one, and compare what they show with how their clocks stood.
 OPEN_THINGS = (on, assists.on, gear.on, driver.on, pending_forms.on, counters.on, pausing.on)

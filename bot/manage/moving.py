@@ -64,7 +64,7 @@ async def begin(
     last = await tx.db.count("SELECT last_number FROM servers WHERE id = ?", game.guild_id)
     move = _Move(game.id, game.guild_id, source.id, json.dumps(parent_ids), thread_id, last)
     await _bring_sheets(tx, move)
-    moved = [*await _move_open(tx, move, "offers"), *await _move_open(tx, move, "prompts")]
+    moved = [*await _move_open(tx, move, "offers"), *await _move_open(tx, move, "rounds")]
     if not source.is_named and thread_id is None:
         await _move_counters(tx, move)
     await _move_piece(tx, move)
@@ -146,14 +146,14 @@ async def _move_piece(tx: Transaction, move: _Move) -> None:
             CROSS {still_theirs} (character_id, it.player_id)
             WHERE {_in_piece()} AND {_MOVES} AND NOT absent AND proxy_id IS NULL
               AND {_may_come("characters.id")}
-            UNION SELECT character_id, ?1, parent_id FROM prompts AS it
-            CROSS JOIN seats ON prompt_id = it.id
+            UNION SELECT character_id, ?1, parent_id FROM rounds AS it
+            CROSS JOIN seats ON round_id = it.id
             CROSS {still_theirs} (character_id, seats.player_id)
             WHERE {_in_piece()} AND {_MOVES} AND +state = 'answered'
               AND {_may_come("characters.id")}""",
         *astuple(move),
     )
-    for table in ("tests", "prompts"):
+    for table in ("tests", "rounds"):
         sql = f"UPDATE {table} AS it SET game_id = ?1 WHERE {_in_piece()} AND {_MOVES}"
         await tx.db.write(sql, *astuple(move))
     if move.up_to > _PIECE_SIZE:

@@ -36,7 +36,7 @@ async def make_up_for(tx: Transaction, lost: int) -> None:
     """Give every game back the seconds of an outage. They are negative if time was set back."""
     if abs(lost) > LONG:
         await tx.db.write(f"UPDATE timers SET due_at = due_at + ? WHERE {_RUNNING}", lost)
-        await _move_prompts(tx, "?1", "1", lost)
+        await _move_rounds(tx, "?1", "1", lost)
     await _give_grace(tx)
 
 
@@ -48,13 +48,13 @@ async def _give_grace(tx: Transaction) -> None:
                 SELECT 1 FROM timers WHERE subject_id = it.subject_id AND chore = ?4))""",
         *(tx.now + GRACE, _FOR_THE_ABSENT, Chore.STALL, Chore.REMIND),
     )
-    await _move_prompts(tx, "?1 - deadline_at", "deadline_at < ?1", tx.now + GRACE)
+    await _move_rounds(tx, "?1 - deadline_at", "deadline_at < ?1", tx.now + GRACE)
 
 
-async def _move_prompts(tx: Transaction, by: str, where: str, value: int) -> None:
-    """Move all of a prompt's times, as a pause does, so that Again gives the same span."""
+async def _move_rounds(tx: Transaction, by: str, where: str, value: int) -> None:
+    """Move all of a round's times, as a pause does, so that Again gives the same span."""
     rows = await tx.db.write(
-        f"""UPDATE prompts SET opened_at = opened_at + {by}, remind_at = remind_at + {by},
+        f"""UPDATE rounds SET opened_at = opened_at + {by}, remind_at = remind_at + {by},
                                deadline_at = deadline_at + {by}
             WHERE id IN ({_WITH_A_CLOCK}) AND {where} RETURNING id, deadline_at""",
         value,

@@ -13,7 +13,7 @@ from bot.games import contexts, games, permissions, servers
 from bot.games.contexts import Context
 from bot.games.games import Game
 from bot.rounds import rounds, stalls
-from bot.rounds.model import Prompt
+from bot.rounds.model import Round
 
 
 class Resumption(TypedDict):
@@ -102,18 +102,18 @@ async def _set(
     await tx.emit(events.PauseChanged(game.id))
 
 
-async def follow(tx: Transaction, game: Game, waiting: Sequence[Prompt]) -> None:
-    """Mark the open prompts that their game's pause reaches, and move the others' times on."""
-    for prompt in waiting:
-        if bool(prompt.held_at) == game.is_paused_in(prompt.parent_id):
+async def follow(tx: Transaction, game: Game, waiting: Sequence[Round]) -> None:
+    """Mark the open rounds that their game's pause reaches, and move the others' times on."""
+    for round_ in waiting:
+        if bool(round_.held_at) == game.is_paused_in(round_.parent_id):
             continue
-        tx.touched(prompt.id, dms=True)
-        if prompt.held_at is None:
-            await rounds.change(tx, prompt, held_at=tx.now)
+        tx.touched(round_.id, dms=True)
+        if round_.held_at is None:
+            await rounds.change(tx, round_, held_at=tx.now)
             continue
-        times = {name: getattr(prompt, name) for name in ("opened_at", "remind_at", "deadline_at")}
-        later = {name: at + tx.now - prompt.held_at for name, at in times.items() if at}
-        await stalls.check(tx, await rounds.change(tx, prompt, held_at=None, **later))
+        times = {name: getattr(round_, name) for name in ("opened_at", "remind_at", "deadline_at")}
+        later = {name: at + tx.now - round_.held_at for name, at in times.items() if at}
+        await stalls.check(tx, await rounds.change(tx, round_, held_at=None, **later))
 
 
 async def on(tx: Transaction, event: events.Event) -> None:

@@ -58,7 +58,7 @@ async def results_by_place(tx: Transaction, game_id: int) -> Counter[Where]:
         found: Counter[Where] = Counter()
         for table, at, only in (
             ("tests", "created_at", ""),
-            ("prompts", "ended_at", "AND kind = 'challenge' AND status IN ('done', 'void')"),
+            ("rounds", "ended_at", "AND kind = 'challenge' AND status IN ('done', 'void')"),
         ):
             sql = f"""SELECT {at} AS at, number, channel_id, parent_id, private FROM {table}
                       WHERE game_id = ? AND ({at}, number) > (?, ?) {only}

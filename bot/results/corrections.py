@@ -8,7 +8,7 @@ from bot.core.transaction import Actor, Transaction
 from bot.games import contexts, permissions, servers
 from bot.ledger import Cause
 from bot.rounds import opening, rounds
-from bot.rounds.model import Prompt, Status
+from bot.rounds.model import Round, Status
 from bot.rules.wid import Attribute
 from bot.waiting import reminders
 from bot.wid import calls, gear, rescoring, tests
@@ -28,7 +28,7 @@ class Amendment:
 
 async def amend(tx: Transaction, actor: Actor, number: int, change: Amendment) -> None:
     before = await _find(tx, actor, number)
-    if isinstance(before, Prompt):
+    if isinstance(before, Round):
         raise UserError(
             "#{number} is not a test, and only a test can be amended. See `/game log`.",
             number=number,
@@ -78,8 +78,8 @@ def _amended_gear(result: Result, change: Amendment) -> tuple[Gear, Gear]:
 
 async def void(tx: Transaction, actor: Actor, number: int) -> None:
     found = await _find(tx, actor, number)
-    if isinstance(found, Prompt):
-        await _void_prompt(tx, actor, found)
+    if isinstance(found, Round):
+        await _void_round(tx, actor, found)
     else:
         await _void_test(tx, actor, found)
     call = await rounds.by_id(tx, found.call_id)
@@ -94,9 +94,9 @@ async def _void_test(tx: Transaction, actor: Actor, found: Result) -> None:
     await gear.revive(tx, found.character_id)
 
 
-async def _void_prompt(tx: Transaction, actor: Actor, prompt: Prompt) -> None:
-    number, strike_out = prompt.number, reminders.behaviour_of(prompt).void
-    if prompt.is_open:
+async def _void_round(tx: Transaction, actor: Actor, round_: Round) -> None:
+    number, strike_out = round_.number, reminders.behaviour_of(round_).void
+    if round_.is_open:
         raise UserError(
             "#{number} has no result yet. To end it, tap Cancel on its card.", number=number
         )
@@ -105,15 +105,15 @@ async def _void_prompt(tx: Transaction, actor: Actor, prompt: Prompt) -> None:
             "#{number} is a call. Void one of its results; its card gives their numbers.",
             number=number,
         )
-    if prompt.status is Status.CANCELLED:
+    if round_.status is Status.CANCELLED:
         raise UserError(
             "#{number} was cancelled, so it has no result. `/game log` lists results.",
             number=number,
         )
-    await strike_out(tx, actor, prompt)
+    await strike_out(tx, actor, round_)
 
 
-async def _find(tx: Transaction, actor: Actor, number: int) -> Result | Prompt:
+async def _find(tx: Transaction, actor: Actor, number: int) -> Result | Round:
     """What this GM may correct under that number."""
     context = await contexts.of(tx, actor)
     found = await tests.numbered(tx, actor.guild_id, number) or await rounds.numbered(

@@ -11,7 +11,7 @@ from bot.games import contexts, games, permissions
 from bot.results import corrections
 from bot.results.corrections import Amendment
 from bot.rounds import rounds
-from bot.rounds.model import Prompt, Seat
+from bot.rounds.model import Round, Seat
 from bot.waiting import excusing
 from bot.wid import assists, calls, tests
 from bot.wid.assists import Offer
@@ -23,13 +23,13 @@ NO_GEAR = Amendment(None, None, expertise=False, item_count=0, harmless=None)
 @dataclass(frozen=True)
 class Details:
     id: int  # the call's or, for a test that is looked at alone, the test's
-    call: Prompt | None
+    call: Round | None
     reader_id: int
     is_gm: bool
     seat: Seat | None = None  # None until one is chosen
     test: Result | None = None
     helped: Sequence[Result] = ()
-    exchanges: Sequence[Prompt] = ()
+    exchanges: Sequence[Round] = ()
     offers: Sequence[Offer] = ()  # those open that the reader may withdraw
     enemies: Sequence[Counter] = ()  # in a fight, those that a GM can aim at the seat
 
@@ -70,7 +70,7 @@ async def _of_test(tx: Transaction, actor: Actor, test: Result) -> Details:
     return Details(test.id, None, actor.id, is_gm, Seat(position=0, player_id=test.player_id), test)
 
 
-async def _with_tests(tx: Transaction, call: Prompt, details: Details) -> Details:
+async def _with_tests(tx: Transaction, call: Round, details: Details) -> Details:
     seat, reader_id = details.seat, details.reader_id
     whose = {reader_id, seat.player_id if seat and details.is_gm else None}
     made = await assists.select(tx, "call_id = ? AND +status = 'open'", call.id)

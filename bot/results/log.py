@@ -10,11 +10,11 @@ from bot.db.sql import Read
 from bot.games import contexts
 from bot.games.games import Visibility
 from bot.rounds import rounds
-from bot.rounds.model import Prompt
+from bot.rounds.model import Round
 from bot.wid import tests
 from bot.wid.tests import Result
 
-Entry = Result | Prompt
+Entry = Result | Round
 # Where a result stands in a log: when it came and, to break a tie, its number.
 Position = tuple[int, int]
 
@@ -169,8 +169,8 @@ async def _beyond(
             UNION
             SELECT id, ended_at, number, channel_id, parent_id, private,
                    {current} AND (?5 IS NULL
-                                  OR ?5 IN (SELECT character_id FROM seats WHERE prompt_id = id))
-            FROM prompts WHERE {owner} AND (ended_at, number) {past}
+                                  OR ?5 IN (SELECT character_id FROM seats WHERE round_id = id))
+            FROM rounds WHERE {owner} AND (ended_at, number) {past}
               AND kind = 'challenge' AND status IN ('done', 'void')"""
         for owner in owners
     )

@@ -11,7 +11,7 @@ from bot.core import spreadsheets
 from bot.core.errors import UserError
 from bot.digits.exchanges import damage_of, dealt, exchange_of, verdict
 from bot.results.log import Entry, Line, came_at
-from bot.rounds.model import Prompt, SeatState, Status
+from bot.rounds.model import Round, SeatState, Status
 from bot.wid.tests import Result
 
 COLUMNS = (
@@ -31,7 +31,7 @@ _BOT = "bot"
 # Gives the address of a result's message.
 Linker = Callable[[Entry, int | None], str]
 # Says whether the reader is a GM of a challenge, and so may see a hidden counter's rating.
-IsGm = Callable[[Prompt], bool]
+IsGm = Callable[[Round], bool]
 
 
 class LogFile:
@@ -130,7 +130,7 @@ def _test(line: Line, result: Result) -> dict[str, object]:
     }
 
 
-def _challenge(line: Line, challenge: Prompt, is_gm: IsGm) -> dict[str, object]:
+def _challenge(line: Line, challenge: Round, is_gm: IsGm) -> dict[str, object]:
     exchange = exchange_of(challenge)
     assert exchange is not None
     attacker, defender = challenge.seats

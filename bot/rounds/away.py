@@ -11,7 +11,7 @@ from bot.core.transaction import Actor, Transaction
 from bot.games import contexts, games, members
 from bot.games.games import Game
 from bot.rounds import rounds, stalls
-from bot.rounds.model import Prompt
+from bot.rounds.model import Round
 
 # Of a pause too.
 LONGEST = 90 * DAY
@@ -39,8 +39,8 @@ async def go(tx: Transaction, actor: Actor, span: int | None) -> None:
         await timers.start(tx, Timer(member_id, Chore.COME_BACK, back_at))
     facts = PartyChange(what="away", game=game.name, player_id=actor.id, until=back_at)
     outbox.announce(tx, Kind.PARTY_CHANGE, actor, facts)
-    for prompt in await _redraw_waiting(tx, game, actor.id):
-        await stalls.check(tx, prompt)
+    for round_ in await _redraw_waiting(tx, game, actor.id):
+        await stalls.check(tx, round_)
 
 
 async def end(tx: Transaction, actor: Actor) -> None:
@@ -64,7 +64,7 @@ async def run_out(tx: Transaction, member_id: int) -> None:
         await come_back(tx, await games.by_id(tx, row["game_id"]), row["player_id"])
 
 
-async def _redraw_waiting(tx: Transaction, game: Game, player_id: int) -> list[Prompt]:
+async def _redraw_waiting(tx: Transaction, game: Game, player_id: int) -> list[Round]:
     waiting = await rounds.awaiting_in(tx, player_id, game.id)
     if waiting:
         tx.touched(*(each.id for each in waiting))

@@ -13,10 +13,10 @@ from bot.counters import counters
 from bot.games import contexts, games, permissions, servers
 from bot.rounds import away, opening, rounds
 from bot.rounds import totals as rounds_totals
-from bot.rounds.model import Absentee, Prompt, PromptKind, Seat, SeatState, Status
+from bot.rounds.model import Absentee, Round, RoundKind, Seat, SeatState, Status
 from bot.rounds.totals import Totals
 
-# How many finished prompts lose their buttons as their game ends. Older ones keep them, and refuse.
+# How many finished rounds lose their buttons as their game ends. Older ones keep them, and refuse.
 _MOST_REDRAWN = 50
 
 
@@ -43,13 +43,13 @@ async def seats_for(tx: Transaction, actor: Actor, party: Sequence[Person]) -> l
 async def open_round(
     tx: Transaction,
     actor: Actor,
-    kind: PromptKind,
+    kind: RoundKind,
     seats: Sequence[Seat],
     *,
-    after: Prompt | None,
+    after: Round | None,
     quiet: bool | None,
     **fields: Any,
-) -> Prompt:
+) -> Round:
     """Open a call. Unless a form said whether it is `quiet`, it is as the last was."""
     context = await contexts.of(tx, actor)
     if quiet is None:
@@ -65,13 +65,13 @@ async def open_round(
         fields["sitting_out"] = tuple(out[each] for each in sorted(out.keys() - party))
         if party != {each.id for each in able}:  # later rounds now go by this one's party
             fields["id"] = fields["origin_id"] = new_id()
-    return await opening.open_prompt(
+    return await opening.open_and_store(
         tx, actor, kind, seats=seats, after=after, quiet=bool(quiet), **fields
     )
 
 
 def publish(
-    tx: Transaction, call: Prompt | None, kind: Kind, subject: Subject, *, pings: Iterable[int] = ()
+    tx: Transaction, call: Round | None, kind: Kind, subject: Subject, *, pings: Iterable[int] = ()
 ) -> None:
     """Show a result or an offer: as a card of its own, or as a line on its quiet round's."""
     if call and call.quiet:
@@ -79,18 +79,18 @@ def publish(
         tx.discreet = True
     else:
         # A reveal is loaded when it is sent, since it replies to its call's card.
-        state = None if isinstance(subject, Prompt) else subject
+        state = None if isinstance(subject, Round) else subject
         outbox.post_card(tx, kind, subject, pings=pings, state=state)
 
 
-def touched(tx: Transaction, call: Prompt | None, *, dm: int | None = None) -> None:
+def touched(tx: Transaction, call: Round | None, *, dm: int | None = None) -> None:
     """Redraw the cards that show a round's results. A quiet one's own card has none, once over."""
     if call:
         has_shrunk = call.quiet and call.status is Status.DONE and not dm
         tx.touched(call.id, dm=dm, kind=SUMMARIES[call.kind] if has_shrunk else None)
 
 
-async def answer(tx: Transaction, call: Prompt, seats: Sequence[Seat]) -> Prompt:
+async def answer(tx: Transaction, call: Round, seats: Sequence[Seat]) -> Round:
     """Note what has become of some seats. Whoever answers for themselves is no longer away."""
     await rounds.reseat(tx, call, [await _without_deleted(tx, seat) for seat in seats])
     for seat in seats:
@@ -112,7 +112,7 @@ async def _without_deleted(tx: Transaction, seat: Seat) -> Seat:
 
 async def sum_up(
     tx: Transaction,
-    call: Prompt,
+    call: Round,
     kind: Kind,
     *,
     others: Iterable[int | None] = (),
@@ -133,7 +133,7 @@ async def sum_up(
 
 async def totals(
     tx: Transaction,
-    call: Prompt,
+    call: Round,
     ending: int | None,
     character_ids: Iterable[int | None],
     counter_ids: Sequence[int] = (),
@@ -159,7 +159,7 @@ async def go_again(
     summary: Kind,
     command: str,
     party: Sequence[Person] = (),
-) -> tuple[Prompt, list[Person]]:
+) -> tuple[Round, list[Person]]:
     """The round that Again carries on, and who is in the next, unless a form gave the `party`.
 
     `command` starts one afresh.
@@ -176,7 +176,7 @@ async def go_again(
 
 async def to_change(
     tx: Transaction, actor: Actor, call_id: int, command: str
-) -> tuple[Prompt, list[Person]]:
+) -> tuple[Round, list[Person]]:
     """A round that the actor may carry on, and those of its party who can play."""
     last = await rounds.clicked(tx, call_id, actor.guild_id)
     await opening.require_sequel_rights(tx, actor, last, command)
@@ -185,7 +185,7 @@ async def to_change(
 
 
 async def muster(
-    tx: Transaction, actor: Actor, last: Prompt
+    tx: Transaction, actor: Actor, last: Round
 ) -> tuple[list[Person], tuple[Absentee, ...]]:
     """Who can play the round after `last`, and who cannot.
 
@@ -215,7 +215,7 @@ async def on(tx: Transaction, event: events.Event) -> None:
     match event:
         case events.GameEnded(game_id):
             latest = await tx.db.all(
-                """SELECT id FROM prompts WHERE game_id = ? AND status <> 'open' AND call_id IS NULL
+                """SELECT id FROM rounds WHERE game_id = ? AND status <> 'open' AND call_id IS NULL
                    ORDER BY number DESC LIMIT ?""",
                 *(game_id, _MOST_REDRAWN),
             )

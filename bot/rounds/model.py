@@ -1,4 +1,4 @@
-"""A prompt and its seats, as values."""
+"""A round and its seats, as values."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -12,7 +12,7 @@ from bot.core.timers import Chore, Timer
 from bot.core.transaction import Actor
 from bot.ledger import Toll
 
-PromptKind = Literal["challenge", "call", "digits_call", "fight_call", "sealed_throw"]
+RoundKind = Literal["challenge", "call", "digits_call", "fight_call", "sealed_throw"]
 
 
 class Status(StrEnum):
@@ -58,7 +58,7 @@ class Seat:
 
     @property
     def may_answer(self) -> bool:
-        """Whether its player may roll or throw, while the prompt is open."""
+        """Whether its player may roll or throw, while the round is open."""
         return self.state in (SeatState.AWAITED, SeatState.PASSED, SeatState.ASSISTED)
 
     def taken_by(self, character: Character | None) -> "Seat":
@@ -82,9 +82,9 @@ class Absentee(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Prompt:
+class Round:
     id: int
-    kind: PromptKind
+    kind: RoundKind
     guild_id: int
     number: int
     channel_id: int
@@ -93,7 +93,7 @@ class Prompt:
     by_gm: bool
     terms: dict[str, Any]
     note: str
-    note_by: int | None = None  # who wrote it, if it was copied from an earlier prompt
+    note_by: int | None = None  # who wrote it, if it was copied from an earlier round
     status: Status = Status.OPEN
     opened_at: int
     remind_at: int | None
@@ -185,7 +185,7 @@ class Prompt:
         return outbox.people(seat.player_id for seat in self.seats)
 
     def acted_on_by(self, actor: Actor) -> Actor:
-        """The actor in this prompt's game, which may no longer be the one that holds its place."""
+        """The actor in this round's game, which may no longer be the one that holds its place."""
         return replace(actor, game_id=self.game_id)
 
     def timer(self, chore: Chore, due_at: int) -> Timer:

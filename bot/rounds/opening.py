@@ -1,4 +1,4 @@
-"""Opening a prompt: who may, how many, who is alerted, and when the bot will chase."""
+"""Opening a round: who may, how many, who is alerted, and when the bot will chase."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -12,7 +12,7 @@ from bot.games import contexts, games, members, permissions, servers
 from bot.games.games import Game
 from bot.i18n import marked
 from bot.rounds import rounds, stalls
-from bot.rounds.model import Prompt, PromptKind, Seat, SeatState, Status
+from bot.rounds.model import Round, RoundKind, Seat, SeatState, Status
 
 MOST_OPEN = 25
 IGNORED_BEFORE_MUTING = 3
@@ -31,21 +31,21 @@ def read_deadline(typed: str | None) -> Deadline:
     return "default" if typed is None else durations.read(typed)
 
 
-async def open_prompt(
+async def open_and_store(
     tx: Transaction,
     actor: Actor,
-    kind: PromptKind,
+    kind: RoundKind,
     *,
     seats: Sequence[Seat],
     terms: dict[str, Any],
     note: str,
     deadline: Deadline,
-    after: Prompt | None = None,
+    after: Round | None = None,
     **fields: Any,
-) -> Prompt:
-    """Store a prompt and start its timers. `after` is the one that Again carries on.
+) -> Round:
+    """Store a round and start its timers. `after` is the one that Again carries on.
 
-    `fields` are any others of the prompt's.
+    `fields` are any others of the round's.
     """
     context = await contexts.of(tx, actor)
     game, by_gm = context.game, permissions.is_gm(context)
@@ -53,7 +53,7 @@ async def open_prompt(
     number, _ = await servers.take_number(tx, actor.guild_id)
     muted = set() if by_gm and permissions.is_gm_by_server(context) else await tired_of(tx, actor)
     span = game.settings.deadline if deadline == "default" else deadline
-    prompt = Prompt(
+    round_ = Round(
         id=new_id(),
         kind=kind,
         guild_id=actor.guild_id,
@@ -76,26 +76,26 @@ async def open_prompt(
         ),
         **_schedule(tx, game, actor.parent_id, span),
     )
-    prompt = replace(prompt, **fields)
-    if not prompt.seat_of(actor.id) and not permissions.may_call_others(context):
-        raise permissions.only_a_gm(context, _FOR_OTHERS[prompt.noun])
-    await rounds.store(tx, prompt)
-    await start_timers(tx, prompt)
+    round_ = replace(round_, **fields)
+    if not round_.seat_of(actor.id) and not permissions.may_call_others(context):
+        raise permissions.only_a_gm(context, _FOR_OTHERS[round_.noun])
+    await rounds.store(tx, round_)
+    await start_timers(tx, round_)
     await contexts.note_names(tx, actor)
     await servers.note_gm(tx, context)
     if by_gm and actor.id in game.gone and actor.id not in game.on_behalf_of(actor.id):
         # They stepped down or left the party, but still run calls, and must hear of them.
         await members.mark(tx, game, actor.id, gone=False)
     if after:
-        await rounds.change(tx, after, sequel_id=prompt.id)
-    return prompt
+        await rounds.change(tx, after, sequel_id=round_.id)
+    return round_
 
 
-def _writer(prompt: Prompt) -> int:
-    return prompt.caller_id if prompt.note_by is None else prompt.note_by
+def _writer(round_: Round) -> int:
+    return round_.caller_id if round_.note_by is None else round_.note_by
 
 
-async def require_sequel_rights(tx: Transaction, actor: Actor, last: Prompt, command: str) -> None:
+async def require_sequel_rights(tx: Transaction, actor: Actor, last: Round, command: str) -> None:
     """The rule for every Again: its caller's or a GM's, once. `command` is how to start afresh."""
     context = await contexts.of(tx, actor)
     if not permissions.may_steer(context, last):
@@ -129,12 +129,12 @@ async def require_sequel_rights(tx: Transaction, actor: Actor, last: Prompt, com
         )
 
 
-async def unlink(tx: Transaction, sequel: Prompt) -> None:
-    """Give Again back to the prompt before one that came to nothing."""
+async def unlink(tx: Transaction, sequel: Round) -> None:
+    """Give Again back to the round before one that came to nothing."""
     if sequel.origin_id is None:
         return
     has_results = """EXISTS (SELECT 1 FROM tests WHERE call_id = ?1 AND NOT void)
-        OR EXISTS (SELECT 1 FROM prompts AS its WHERE call_id = ?1 AND +status = 'done')"""
+        OR EXISTS (SELECT 1 FROM rounds AS its WHERE call_id = ?1 AND +status = 'done')"""
     # A fight can go on or end only from a summary, so it always gets the last one back.
     where = f"sequel_id = ?1 AND (+kind = 'fight_call' OR NOT ({has_results}))"
     for last in await rounds.select(tx, where, sequel.id):
@@ -143,17 +143,17 @@ async def unlink(tx: Transaction, sequel: Prompt) -> None:
             tx.touched(last.id)
 
 
-async def reopen(tx: Transaction, prompt: Prompt) -> None:
+async def reopen(tx: Transaction, round_: Round) -> None:
     """Wait again, for as long as the first time."""
-    times = _schedule(tx, await games.by_id(tx, prompt.game_id), prompt.parent_id, prompt.span)
+    times = _schedule(tx, await games.by_id(tx, round_.game_id), round_.parent_id, round_.span)
     await start_timers(
-        tx, await rounds.change(tx, prompt, status=Status.OPEN, stall_told=False, **times)
+        tx, await rounds.change(tx, round_, status=Status.OPEN, stall_told=False, **times)
     )
 
 
-def to_alert(tx: Transaction, prompt: Prompt, seats: Sequence[Seat]) -> list[int]:
+def to_alert(tx: Transaction, round_: Round, seats: Sequence[Seat]) -> list[int]:
     """The players in these seats, but for any who are being spared this caller's alerts."""
-    quiet_hour = tx.now < prompt.opened_at + durations.HOUR
+    quiet_hour = tx.now < round_.opened_at + durations.HOUR
     return [
         seat.player_id
         for seat in seats
@@ -163,7 +163,7 @@ def to_alert(tx: Transaction, prompt: Prompt, seats: Sequence[Seat]) -> list[int
 
 
 async def require_room(tx: Transaction, actor: Actor) -> None:
-    if (await contexts.of(tx, actor)).open_prompts >= MOST_OPEN:
+    if (await contexts.of(tx, actor)).open_rounds >= MOST_OPEN:
         raise UserError(
             "You already have {most} open challenges and calls in this server, which is the "
             "limit. `/waiting` lists them, and can cancel one.",
@@ -178,15 +178,15 @@ async def tired_of(tx: Transaction, actor: Actor) -> set[int]:
     Anyone who owns a thread may be such a GM, and can give a stranger a sheet.
     """
     rows = await tx.db.all(
-        """SELECT player_id FROM prompts JOIN seats ON prompt_id = id
+        """SELECT player_id FROM rounds JOIN seats ON round_id = id
            WHERE caller_id = ?1 AND opened_at > ?2
              AND +player_id <> ?1 AND state NOT IN ('answered', 'passed', 'assisted') AND NOT muted
              AND (NOT by_gm OR NOT ?4 AND game_id <> guild_id
                   AND NOT EXISTS (SELECT 1 FROM members WHERE joined
-                                  AND game_id = prompts.game_id AND player_id = seats.player_id)
+                                  AND game_id = rounds.game_id AND player_id = seats.player_id)
                   AND NOT EXISTS (SELECT 1 FROM characters CROSS JOIN game_sheets
                                   WHERE player_id = seats.player_id AND NOT given
-                                    AND character_id = id AND game_id = prompts.game_id))
+                                    AND character_id = id AND game_id = rounds.game_id))
            GROUP BY +player_id HAVING count(*) >= ?3""",
         actor.id,
         tx.now - durations.HOUR,
@@ -197,7 +197,7 @@ async def tired_of(tx: Transaction, actor: Actor) -> set[int]:
 
 
 def _schedule(tx: Transaction, game: Game, parent_id: int, span: int | None) -> dict[str, Any]:
-    """The times of a prompt that begins to wait now."""
+    """The times of a round that begins to wait now."""
     wait = game.settings.remind_after
     if wait and span:
         wait = min(wait, span // 2)
@@ -209,14 +209,14 @@ def _schedule(tx: Transaction, game: Game, parent_id: int, span: int | None) -> 
     }
 
 
-async def start_timers(tx: Transaction, *waiting: Prompt) -> None:
-    """Set the timers that these prompts still have ahead of them."""
-    await timers.start(tx, *(timer for prompt in waiting for timer in _timers(tx, prompt)))
+async def start_timers(tx: Transaction, *waiting: Round) -> None:
+    """Set the timers that these rounds still have ahead of them."""
+    await timers.start(tx, *(timer for round_ in waiting for timer in _timers(tx, round_)))
 
 
-def _timers(tx: Transaction, prompt: Prompt) -> list[Timer]:
-    times = {Chore.REMIND: prompt.remind_at, Chore.STALL: stalls.due_at(prompt)}
-    due = [prompt.timer(chore, at) for chore, at in times.items() if at and at > tx.now]
-    if prompt.deadline_at:
-        due.append(prompt.timer(Chore.DEADLINE, prompt.deadline_at))
+def _timers(tx: Transaction, round_: Round) -> list[Timer]:
+    times = {Chore.REMIND: round_.remind_at, Chore.STALL: stalls.due_at(round_)}
+    due = [round_.timer(chore, at) for chore, at in times.items() if at and at > tx.now]
+    if round_.deadline_at:
+        due.append(round_.timer(Chore.DEADLINE, round_.deadline_at))
     return due

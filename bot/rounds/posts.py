@@ -5,7 +5,7 @@ from dataclasses import replace
 from bot.core.errors import Mention, UserError
 from bot.core.transaction import Actor, Transaction
 from bot.rounds import rounds
-from bot.rounds.model import Prompt
+from bot.rounds.model import Round
 
 
 async def require_unrolled(
@@ -15,7 +15,7 @@ async def require_unrolled(
     row = await tx.db.one(
         """SELECT number, 0 AS is_called FROM tests
            WHERE post_id = ?1 AND +player_id = ?2 AND NOT void
-           UNION ALL SELECT number, state = 'awaited' FROM seats JOIN prompts ON id = prompt_id
+           UNION ALL SELECT number, state = 'awaited' FROM seats JOIN rounds ON id = round_id
            WHERE post_id = ?1 AND +player_id = ?2 AND +status IN ('open', 'done')
              AND iif(state = 'awaited', ?3, kind NOT LIKE '%call')
            ORDER BY is_called""",
@@ -37,7 +37,7 @@ async def require_unrolled(
         )
 
 
-async def waiting_on(tx: Transaction, actor: Actor, post_id: int) -> list[Prompt]:
+async def waiting_on(tx: Transaction, actor: Actor, post_id: int) -> list[Round]:
     """The calls and challenges that a post of the actor's here could answer.
 
     One that was made for this post is the only one.
@@ -48,16 +48,16 @@ async def waiting_on(tx: Transaction, actor: Actor, post_id: int) -> list[Prompt
     return [each for each in waiting if _post_of(each, actor) == post_id] or waiting
 
 
-def _post_of(prompt: Prompt, actor: Actor) -> int | None:
-    seat = prompt.seat_of(actor.id)
+def _post_of(round_: Round, actor: Actor) -> int | None:
+    seat = round_.seat_of(actor.id)
     return seat.post_id if seat else None
 
 
-async def attach(tx: Transaction, actor: Actor, post_id: int, prompt_id: int) -> None:
-    """Have the actor's answer to a prompt be for a post."""
-    prompt = await rounds.clicked(tx, prompt_id, actor.guild_id)
-    await require_unrolled(tx, actor.id, post_id, or_called=_post_of(prompt, actor) != post_id)
-    seat = prompt.seat_of(actor.id)
+async def attach(tx: Transaction, actor: Actor, post_id: int, round_id: int) -> None:
+    """Have the actor's answer to a round be for a post."""
+    round_ = await rounds.clicked(tx, round_id, actor.guild_id)
+    await require_unrolled(tx, actor.id, post_id, or_called=_post_of(round_, actor) != post_id)
+    seat = round_.seat_of(actor.id)
     # In a fight, the link stays with the post that the attack was made for.
-    if prompt.is_open and seat and seat.may_answer and not (seat.post_id and seat.has_attacked):
-        await rounds.reseat(tx, prompt, [replace(seat, post_id=post_id)])
+    if round_.is_open and seat and seat.may_answer and not (seat.post_id and seat.has_attacked):
+        await rounds.reseat(tx, round_, [replace(seat, post_id=post_id)])

@@ -12,7 +12,7 @@ from bot.characters.sheet import Character, Sheet
 from bot.core.transaction import Transaction
 from bot.counters.counters import Counter
 from bot.rounds import rounds
-from bot.rounds.model import Prompt
+from bot.rounds.model import Round
 
 _OF_SHEET = ("strain", "points", "total_points", "ranked")
 _OF_COUNTER = ("name", "points", "total_points", "hidden", "note")
@@ -28,7 +28,7 @@ class Totals:
     danger_before: int | None = None  # what the Danger had, once the round's hits are applied
 
 
-def to_record(call: Prompt, totals: Totals) -> dict[str, dict[str, Any]]:
+def to_record(call: Round, totals: Totals) -> dict[str, dict[str, Any]]:
     """A round's record as it ends. An Apply from before a reopening stays on it."""
     kept: Iterable[tuple[Character | Counter, tuple[str, ...]]] = [
         *((each, _OF_SHEET) for each in totals.sheets.values()),
@@ -38,7 +38,7 @@ def to_record(call: Prompt, totals: Totals) -> dict[str, dict[str, Any]]:
     return record | {"": call.record.get("", {}) | {"strain_alert": totals.strain_alert}}
 
 
-def with_danger(call: Prompt, before: Counter, after: Counter) -> dict[str, dict[str, Any]]:
+def with_danger(call: Round, before: Counter, after: Counter) -> dict[str, dict[str, Any]]:
     """A round's record once its hits have been applied."""
     return call.record | {
         str(after.id): {name: getattr(after, name) for name in _OF_COUNTER},
@@ -46,7 +46,7 @@ def with_danger(call: Prompt, before: Counter, after: Counter) -> dict[str, dict
     }
 
 
-def read_record(call: Prompt, ending: int | None, names: Mapping[int | None, str]) -> Totals:
+def read_record(call: Round, ending: int | None, names: Mapping[int | None, str]) -> Totals:
     """What the summary of one of a call's endings shows. `names` are its characters', by id."""
     figures = {int(id_): each for id_, each in call.record.items() if id_}
     blank = Character(id=0, guild_id=call.guild_id, **Sheet.blank(0).facts())
@@ -71,7 +71,7 @@ def read_record(call: Prompt, ending: int | None, names: Mapping[int | None, str
 
 async def correct_record(
     tx: Transaction,
-    call: Prompt,
+    call: Round,
     holder_id: int | None,
     tally: Literal["strain", "points"],
     *,

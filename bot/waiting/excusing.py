@@ -8,7 +8,7 @@ from bot.core.messages import Kind
 from bot.core.transaction import Actor, Transaction
 from bot.games import contexts, permissions
 from bot.rounds import rounds
-from bot.rounds.model import Prompt, SeatState
+from bot.rounds.model import Round, SeatState
 from bot.waiting import reminders
 
 
@@ -50,16 +50,16 @@ async def excuse(tx: Transaction, actor: Actor, player_id: int, number: int | No
     )
 
 
-async def excuse_from(tx: Transaction, actor: Actor, player_id: int, waiting: list[Prompt]) -> None:
+async def excuse_from(tx: Transaction, actor: Actor, player_id: int, waiting: list[Round]) -> None:
     """Each call is told in its own place. Those here go first, since the answer carries one."""
-    for prompt in sorted(waiting, key=lambda each: each.channel_id != actor.channel_id):
-        await let_off(tx, prompt, player_id, by_id=actor.id)
+    for round_ in sorted(waiting, key=lambda each: each.channel_id != actor.channel_id):
+        await let_off(tx, round_, player_id, by_id=actor.id)
 
 
-async def let_off(tx: Transaction, prompt: Prompt, player_id: int, *, by_id: int | None) -> None:
+async def let_off(tx: Transaction, round_: Round, player_id: int, *, by_id: int | None) -> None:
     """Go on without a player, and say so if they were awaited. A quiet round's card says it."""
-    is_awaited = any(seat.player_id == player_id for seat in prompt.awaited)
-    if by_id and is_awaited and not prompt.quiet and prompt.noun == "call":
-        facts = Excusal(number=prompt.number, by_id=by_id, player_id=player_id)
-        outbox.reply(tx, Kind.EXCUSAL, prompt, facts)
-    await reminders.go_on_without(tx, prompt, player_id, SeatState.EXCUSED, by_id=by_id)
+    is_awaited = any(seat.player_id == player_id for seat in round_.awaited)
+    if by_id and is_awaited and not round_.quiet and round_.noun == "call":
+        facts = Excusal(number=round_.number, by_id=by_id, player_id=player_id)
+        outbox.reply(tx, Kind.EXCUSAL, round_, facts)
+    await reminders.go_on_without(tx, round_, player_id, SeatState.EXCUSED, by_id=by_id)

@@ -10,7 +10,7 @@ from bot.core.transaction import Actor, Transaction
 from bot.games import contexts, permissions
 from bot.games.games import Visibility
 from bot.rounds import rounds as rounds_rounds
-from bot.rounds.model import Prompt
+from bot.rounds.model import Round
 from bot.wid import assists
 from bot.wid.assists import Offer
 
@@ -27,16 +27,16 @@ class Reader(NamedTuple):
 
 @dataclass(frozen=True)
 class Wait:
-    prompt: Prompt
+    round_: Round
     on_you: bool
     card_id: int | None
 
 
 @dataclass(frozen=True)
-class Round:
+class FinishedRound:
     """A call that is over, and that nobody has carried on."""
 
-    call: Prompt
+    call: Round
     summary: Owed
 
 
@@ -44,17 +44,17 @@ async def waits(
     tx: Transaction, user_id: int, reader: Reader | None, *, skip: int, most: int
 ) -> list[Wait]:
     """In the reader's server or, from a DM, in all. What waits on the person comes first."""
-    theirs = f"""id IN (SELECT prompt_id FROM seats WHERE player_id = ?1
+    theirs = f"""id IN (SELECT round_id FROM seats WHERE player_id = ?1
                           AND state IN ('awaited', 'answered', 'passed', 'assisted')
-                        UNION ALL SELECT id FROM prompts WHERE caller_id = ?1 AND status = 'open')
+                        UNION ALL SELECT id FROM rounds WHERE caller_id = ?1 AND status = 'open')
                  AND +status = 'open' AND {_HERE}"""
     found = await rounds_rounds.select(
         tx, theirs, user_id, reader.actor.guild_id if reader else None
     )
     to_rate = await _to_rate(tx, reader) if reader else []
 
-    def on_you(prompt: Prompt) -> bool:
-        return prompt in to_rate or any(seat.player_id == user_id for seat in prompt.awaited)
+    def on_you(round_: Round) -> bool:
+        return round_ in to_rate or any(seat.player_id == user_id for seat in round_.awaited)
 
     if reader:  # a GM from another channel may have been asked for a rating
         found = [each for each in found if not _is_out_of_visibility(each, reader)]
@@ -66,7 +66,7 @@ async def waits(
     ]
 
 
-async def _to_rate(tx: Transaction, reader: Reader) -> list[Prompt]:
+async def _to_rate(tx: Transaction, reader: Reader) -> list[Round]:
     """Other people's sealed throws, where the reader is a GM and can see them."""
     actor, visibility = reader
     where = """game_id IN (SELECT id FROM games WHERE guild_id = ?) AND status = 'open'
@@ -78,9 +78,9 @@ async def _to_rate(tx: Transaction, reader: Reader) -> list[Prompt]:
     ]
 
 
-def _is_out_of_visibility(prompt: Prompt, reader: Reader) -> bool:
-    is_anothers = prompt.kind == "sealed_throw" and prompt.caller_id != reader.actor.id
-    return is_anothers and prompt.parent_id not in reader.visibility.parent_ids
+def _is_out_of_visibility(round_: Round, reader: Reader) -> bool:
+    is_anothers = round_.kind == "sealed_throw" and round_.caller_id != reader.actor.id
+    return is_anothers and round_.parent_id not in reader.visibility.parent_ids
 
 
 async def open_offers(
@@ -94,16 +94,16 @@ async def open_offers(
 
 async def last_rounds(
     tx: Transaction, user_id: int, guild_id: int | None, *, most: int
-) -> list[Round]:
+) -> list[FinishedRound]:
     """A caller's latest round in each place, unless it is open or has gone on. The newest first."""
     rows = await tx.db.all(
         # SQLite takes a group's other columns from the row that has its `max`.
-        f"""SELECT id, max(number) FROM prompts AS latest
+        f"""SELECT id, max(number) FROM rounds AS latest
             WHERE caller_id = ?1 AND {_HERE} AND opened_at > ?3
               AND +kind LIKE '%call' AND +status <> 'cancelled'
             GROUP BY +channel_id
             HAVING status = 'done' AND NOT (SELECT ended FROM games WHERE id = game_id)
-              AND NOT EXISTS (SELECT 1 FROM prompts
+              AND NOT EXISTS (SELECT 1 FROM rounds
                               WHERE id = latest.sequel_id AND status <> 'cancelled')
             ORDER BY opened_at DESC LIMIT ?4""",
         user_id,
@@ -114,17 +114,17 @@ async def last_rounds(
     rounds = []
     for call in await rounds_rounds.select(tx, "id IN ?", [row["id"] for row in rows]):
         if summary := await outbox.last_card(tx, call.id, but=[Kind(call.kind), Kind.STALL]):
-            rounds.append(Round(call, summary))
+            rounds.append(FinishedRound(call, summary))
     return sorted(rounds, key=lambda each: -each.call.opened_at)
 
 
 async def bring_back(
-    tx: Transaction, user_id: int, prompt_id: int, summary: Kind | None = None
+    tx: Transaction, user_id: int, round_id: int, summary: Kind | None = None
 ) -> None:
-    """Draw a prompt's open card or its `summary` again, and so post it if it is lost."""
-    prompt = await rounds_rounds.by_id(tx, prompt_id)
-    if prompt and summary:
-        await deliveries.try_again(tx, prompt.channel_id, subject_id=prompt.id)
-        tx.touched(prompt.id, kind=summary)
-    elif prompt and prompt.is_open:
-        await outbox.redraw(tx, Kind(prompt.kind), prompt)
+    """Draw a round's open card or its `summary` again, and so post it if it is lost."""
+    round_ = await rounds_rounds.by_id(tx, round_id)
+    if round_ and summary:
+        await deliveries.try_again(tx, round_.channel_id, subject_id=round_.id)
+        tx.touched(round_.id, kind=summary)
+    elif round_ and round_.is_open:
+        await outbox.redraw(tx, Kind(round_.kind), round_)

@@ -1,4 +1,4 @@
-"""What keeps a prompt from hanging: its reminder, its deadline, Resolve now and Cancel."""
+"""What keeps a round from hanging: its reminder, its deadline, Resolve now and Cancel."""
 
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
@@ -14,7 +14,7 @@ from bot.digits import call_throws, challenges, fight_moves, fight_rounds, seale
 from bot.games import contexts, games, permissions
 from bot.games.contexts import Context
 from bot.rounds import opening, rounds, stalls
-from bot.rounds.model import Prompt, Seat, SeatState, Status
+from bot.rounds.model import Round, Seat, SeatState, Status
 from bot.wid import assists, calls, rolling
 
 
@@ -27,136 +27,136 @@ class Cancellation(TypedDict):
     fallen: NotRequired[str]  # the counter that it could not do without
 
 
-async def remind(tx: Transaction, prompt_id: int) -> None:
-    prompt = await _to_chase(tx, prompt_id, Chore.REMIND)
+async def remind(tx: Transaction, round_id: int) -> None:
+    round_ = await _to_chase(tx, round_id, Chore.REMIND)
     # Both are put off while the bot is out of the server, and a reminder would then be noise.
-    if prompt is None or (prompt.deadline_at and prompt.deadline_at <= tx.now):
+    if round_ is None or (round_.deadline_at and round_.deadline_at <= tx.now):
         return
-    if prompt.kind == "sealed_throw":
-        prompt = await sealed.follow_gms(tx, prompt)
-    await rounds.redraw(tx, prompt)  # which is how a card that someone deleted is noticed
-    if pings := opening.to_alert(tx, prompt, [seat for seat in prompt.awaited if not seat.away]):
-        outbox.reply(tx, Kind.REMINDER, prompt, None, pings=pings)
+    if round_.kind == "sealed_throw":
+        round_ = await sealed.follow_gms(tx, round_)
+    await rounds.redraw(tx, round_)  # which is how a card that someone deleted is noticed
+    if pings := opening.to_alert(tx, round_, [seat for seat in round_.awaited if not seat.away]):
+        outbox.reply(tx, Kind.REMINDER, round_, None, pings=pings)
 
 
-async def notice_stall(tx: Transaction, prompt_id: int) -> None:
-    prompt = await _to_chase(tx, prompt_id, Chore.STALL)
-    if prompt and not (prompt.deadline_at and prompt.deadline_at <= tx.now):
-        await stalls.tell(tx, prompt)
+async def notice_stall(tx: Transaction, round_id: int) -> None:
+    round_ = await _to_chase(tx, round_id, Chore.STALL)
+    if round_ and not (round_.deadline_at and round_.deadline_at <= tx.now):
+        await stalls.tell(tx, round_)
 
 
-async def pass_deadline(tx: Transaction, prompt_id: int) -> None:
-    if prompt := await _to_chase(tx, prompt_id, Chore.DEADLINE):
-        await behaviour_of(prompt).resolve(tx, prompt)
+async def pass_deadline(tx: Transaction, round_id: int) -> None:
+    if round_ := await _to_chase(tx, round_id, Chore.DEADLINE):
+        await behaviour_of(round_).resolve(tx, round_)
 
 
-async def _to_chase(tx: Transaction, prompt_id: int, chore: Chore) -> Prompt | None:
-    """The prompt, unless the chore is to wait.
+async def _to_chase(tx: Transaction, round_id: int, chore: Chore) -> Round | None:
+    """The round, unless the chore is to wait.
 
     Nobody can answer in a server that the bot has left, so there it is put off by a day.
     """
-    prompt = await rounds.by_id(tx, prompt_id)
-    if prompt is None or not prompt.is_open:
+    round_ = await rounds.by_id(tx, round_id)
+    if round_ is None or not round_.is_open:
         return None
-    if await timers.is_set(tx, prompt.guild_id, Chore.PURGE_SERVER):
-        await timers.start(tx, prompt.timer(chore, tx.now + DAY))
+    if await timers.is_set(tx, round_.guild_id, Chore.PURGE_SERVER):
+        await timers.start(tx, round_.timer(chore, tx.now + DAY))
         return None
-    return prompt
+    return round_
 
 
-async def resolve_now(tx: Transaction, actor: Actor, prompt_id: int) -> None:
-    prompt = await _steerable(tx, actor, prompt_id)
+async def resolve_now(tx: Transaction, actor: Actor, round_id: int) -> None:
+    round_ = await _steerable(tx, actor, round_id)
     context = await contexts.of(tx, actor)
-    if not permissions.is_gm_of(context, prompt) and prompt.awaited and not prompt.stall_told:
-        _require_reminded(tx, context, prompt)
-    await behaviour_of(prompt).resolve(tx, prompt)
+    if not permissions.is_gm_of(context, round_) and round_.awaited and not round_.stall_told:
+        _require_reminded(tx, context, round_)
+    await behaviour_of(round_).resolve(tx, round_)
 
 
-def _require_reminded(tx: Transaction, context: Context, prompt: Prompt) -> None:
+def _require_reminded(tx: Transaction, context: Context, round_: Round) -> None:
     """A caller who is no GM must give the others until their reminder."""
-    if prompt.remind_at is None:
+    if round_.remind_at is None:
         raise permissions.only_a_gm(
             context, "Reminders are off here, so only a GM can resolve this. You can Cancel it."
         )
-    if prompt.held_at and prompt.held_at < prompt.remind_at:
+    if round_.held_at and round_.held_at < round_.remind_at:
         raise permissions.only_a_gm(
             context, "The game is paused, so only a GM can resolve this now. You can Cancel it."
         )
-    if tx.now < prompt.remind_at:
+    if tx.now < round_.remind_at:
         raise UserError(
             "You can resolve #{number} after its reminder, {then}. "
             "Until then a GM can, or you can Cancel it.",
-            number=prompt.number,
-            then=Moment(prompt.remind_at),
+            number=round_.number,
+            then=Moment(round_.remind_at),
         )
 
 
-async def _steerable(tx: Transaction, actor: Actor, prompt_id: int) -> Prompt:
-    prompt = await rounds.clicked(tx, prompt_id, actor.guild_id)
-    prompt.require_open()
+async def _steerable(tx: Transaction, actor: Actor, round_id: int) -> Round:
+    round_ = await rounds.clicked(tx, round_id, actor.guild_id)
+    round_.require_open()
     context = await contexts.of(tx, actor)
-    if not permissions.may_steer(context, prompt):
+    if not permissions.may_steer(context, round_):
         raise permissions.only_a_gm(
             context,
             "Only a GM or its caller can resolve or cancel #{number}. Ask one of them.",
-            number=prompt.number,
+            number=round_.number,
         )
-    return prompt
+    return round_
 
 
-async def cancel(tx: Transaction, actor: Actor, prompt_id: int) -> int:
+async def cancel(tx: Transaction, actor: Actor, round_id: int) -> int:
     """Returns the number of what was cancelled."""
-    prompt = await _steerable(tx, actor, prompt_id)
-    await call_off(tx, prompt, by_id=actor.id)
-    return prompt.number
+    round_ = await _steerable(tx, actor, round_id)
+    await call_off(tx, round_, by_id=actor.id)
+    return round_.number
 
 
 async def call_off(
     tx: Transaction,
-    prompt: Prompt,
+    round_: Round,
     *,
     by_id: int | None,
     sparing: int | None = None,
     fallen: str = "",
 ) -> None:
-    """End a prompt without a result, and tell its caller and those who had answered."""
-    answered = [seat.player_id for seat in prompt.seats if seat.state is SeatState.ANSWERED]
-    callers = (await games.by_id(tx, prompt.game_id)).on_behalf_of(prompt.caller_id)
+    """End a round without a result, and tell its caller and those who had answered."""
+    answered = [seat.player_id for seat in round_.seats if seat.state is SeatState.ANSWERED]
+    callers = (await games.by_id(tx, round_.game_id)).on_behalf_of(round_.caller_id)
     told = outbox.people([*callers, *answered], but=[by_id, sparing])
-    await drop(tx, prompt)
-    if prompt.kind == "sealed_throw" and not told:
+    await drop(tx, round_)
+    if round_.kind == "sealed_throw" and not told:
         return  # its card says so, and nobody else was waiting for it
-    facts = Cancellation(kind=prompt.noun, number=prompt.number, by_id=by_id, told=told)
+    facts = Cancellation(kind=round_.noun, number=round_.number, by_id=by_id, told=told)
     if by_id and sparing:
         facts["excused_id"] = sparing
     if fallen:
         facts["fallen"] = fallen
-    outbox.reply(tx, Kind.CANCELLATION, prompt, facts, pings=told)
+    outbox.reply(tx, Kind.CANCELLATION, round_, facts, pings=told)
 
 
-async def drop(tx: Transaction, prompt: Prompt) -> None:
-    """End a prompt without a result or a word. Any throw already made is wiped, unseen."""
+async def drop(tx: Transaction, round_: Round) -> None:
+    """End a round without a result or a word. Any throw already made is wiped, unseen."""
     seats = [
-        replace(seat, throw=None, state=SeatState.SKIPPED if seat in prompt.awaited else seat.state)
-        for seat in prompt.seats
+        replace(seat, throw=None, state=SeatState.SKIPPED if seat in round_.awaited else seat.state)
+        for seat in round_.seats
     ]
-    await rounds.end(tx, await rounds.reseat(tx, prompt, seats), Status.CANCELLED)
-    await assists.lapse_with(tx, prompt)
-    await opening.unlink(tx, prompt)
+    await rounds.end(tx, await rounds.reseat(tx, round_, seats), Status.CANCELLED)
+    await assists.lapse_with(tx, round_)
+    await opening.unlink(tx, round_)
 
 
 async def go_on_without(
-    tx: Transaction, prompt: Prompt, player_id: int, state: SeatState, *, by_id: int | None
+    tx: Transaction, round_: Round, player_id: int, state: SeatState, *, by_id: int | None
 ) -> None:
-    """Stop waiting for one player. A prompt that needs them is cancelled."""
-    seats = [replace(seat, state=state) for seat in prompt.seats if seat.player_id == player_id]
-    is_its_thrower = prompt.kind == "sealed_throw" and player_id in (
-        it.player_id for it in prompt.at_stake
+    """Stop waiting for one player. A round that needs them is cancelled."""
+    seats = [replace(seat, state=state) for seat in round_.seats if seat.player_id == player_id]
+    is_its_thrower = round_.kind == "sealed_throw" and player_id in (
+        it.player_id for it in round_.at_stake
     )
-    if (excuse := behaviour_of(prompt).excuse) and not is_its_thrower:
-        await excuse(tx, prompt, seats)
+    if (excuse := behaviour_of(round_).excuse) and not is_its_thrower:
+        await excuse(tx, round_, seats)
     else:
-        await call_off(tx, prompt, by_id=by_id, sparing=player_id)
+        await call_off(tx, round_, by_id=by_id, sparing=player_id)
 
 
 async def lose_channel(tx: Transaction, channel_id: int) -> None:
@@ -170,24 +170,24 @@ async def lose_parent(tx: Transaction, guild_id: int, parent_id: int) -> None:
 
 async def _lose(tx: Transaction, where: str, *values: int) -> None:
     """Cancel what nobody can answer now. A challenge goes on if its players have their pads."""
-    for prompt in await rounds.select(tx, f"{where} AND status = 'open'", *values):
-        pads = await outbox.dm_cards(tx, prompt.id)
-        if prompt.kind == "sealed_throw" or any(it.player_id not in pads for it in prompt.awaited):
-            await call_off(tx, prompt, by_id=None)
+    for round_ in await rounds.select(tx, f"{where} AND status = 'open'", *values):
+        pads = await outbox.dm_cards(tx, round_.id)
+        if round_.kind == "sealed_throw" or any(it.player_id not in pads for it in round_.awaited):
+            await call_off(tx, round_, by_id=None)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Behaviour:
     # Ends it without waiting any longer, at its deadline or on Resolve now.
-    resolve: Callable[[Transaction, Prompt], Awaitable[object]]
+    resolve: Callable[[Transaction, Round], Awaitable[object]]
     # Goes on without the seats given. None if it cannot, and is cancelled instead.
-    excuse: Callable[[Transaction, Prompt, Sequence[Seat]], Awaitable[None]] | None
+    excuse: Callable[[Transaction, Round, Sequence[Seat]], Awaitable[None]] | None
     # Strikes out its result. None if it has no result of its own, but gathers numbered ones.
-    void: Callable[[Transaction, Actor, Prompt], Awaitable[None]] | None
+    void: Callable[[Transaction, Actor, Round], Awaitable[None]] | None
 
 
-def behaviour_of(prompt: Prompt) -> Behaviour:
-    match prompt.kind:
+def behaviour_of(round_: Round) -> Behaviour:
+    match round_.kind:
         case "challenge":
             return Behaviour(resolve=challenges.reveal, excuse=None, void=voiding.void)
         case "call":
@@ -201,4 +201,4 @@ def behaviour_of(prompt: Prompt) -> Behaviour:
                 resolve=sealed.refuse_to_resolve, excuse=sealed.spare, void=voiding.void
             )
         case _:
-            assert_never(prompt.kind)
+            assert_never(round_.kind)

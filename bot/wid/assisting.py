@@ -10,7 +10,7 @@ from bot.core.messages import Kind
 from bot.core.transaction import Actor, Transaction, new_id
 from bot.games import contexts
 from bot.rounds import away, driver, rounds, stalls
-from bot.rounds.model import Prompt, Seat, SeatState
+from bot.rounds.model import Round, Seat, SeatState
 from bot.wid.assists import Offer, may_ping, store, waiting_for
 
 
@@ -25,7 +25,7 @@ class AssistWhom(UserError):
 class WhichCall(UserError):
     """Asks which call a test or an offer is for. `character_id` is one that was named."""
 
-    def __init__(self, calls: list[Prompt], character_id: int | None = None) -> None:
+    def __init__(self, calls: list[Round], character_id: int | None = None) -> None:
         super().__init__("More than one call is open here. Which is this for?")
         self.calls, self.character_id = calls, character_id
 
@@ -83,7 +83,7 @@ async def offer_on_call(
     return await _make(tx, actor, chosen.player_id, name, call)
 
 
-async def _whom(tx: Transaction, actor: Actor, call: Prompt, others: list[Seat]) -> list[Seat]:
+async def _whom(tx: Transaction, actor: Actor, call: Round, others: list[Seat]) -> list[Seat]:
     """Those whom a tap on Assist could mean. A second tap may be a slip, so it always asks."""
     with suppress(roster.WhichCharacter):  # that question comes last, and any refusal first
         await roster.own(tx, actor, None)
@@ -96,7 +96,7 @@ async def _whom(tx: Transaction, actor: Actor, call: Prompt, others: list[Seat])
 
 
 async def _make(
-    tx: Transaction, actor: Actor, player_id: int, name: str | None, call: Prompt | None
+    tx: Transaction, actor: Actor, player_id: int, name: str | None, call: Round | None
 ) -> Offer:
     if player_id == actor.id:
         raise UserError(
@@ -139,7 +139,7 @@ async def _make(
     return made
 
 
-async def _count_as_answer(tx: Transaction, call: Prompt, helper_id: int) -> None:
+async def _count_as_answer(tx: Transaction, call: Round, helper_id: int) -> None:
     """Where each chooses how to act, helping is a way to act. The one helped is still awaited."""
     if (seat := call.seat_of(helper_id)) and seat.may_answer:
         await rounds.reseat(tx, call, [replace(seat, state=SeatState.ASSISTED)])

@@ -14,7 +14,7 @@ from bot.core.transaction import Actor, Transaction
 from bot.db.sql import Columns
 from bot.games import contexts, games, permissions
 from bot.rounds import opening, rounds, stalls
-from bot.rounds.model import Prompt, SeatState
+from bot.rounds.model import Round, SeatState
 from bot.wid import tests
 
 _LIFETIME = 30 * DAY
@@ -66,16 +66,14 @@ async def by_id(tx: Transaction, offer_id: int | None) -> Offer | None:
 
 
 async def waiting_for(
-    tx: Transaction, player_id: int | None, channel_id: int, call: Prompt | None
+    tx: Transaction, player_id: int | None, channel_id: int, call: Round | None
 ) -> Offer | None:
     """The offer that this player's roll here would use."""
     found = await select(tx, _FOR_A_ROLL, player_id, channel_id, call.id if call else None)
     return next(iter(found), None)
 
 
-async def use(
-    tx: Transaction, player_id: int, channel_id: int, call: Prompt | None
-) -> Offer | None:
+async def use(tx: Transaction, player_id: int, channel_id: int, call: Round | None) -> Offer | None:
     """Close and return the offer that `waiting_for` would find."""
     rows = await tx.db.write(
         f"""UPDATE offers SET status = 'used' WHERE id = (SELECT id FROM offers WHERE {_FOR_A_ROLL})
@@ -111,7 +109,7 @@ async def close(tx: Transaction, made: Offer, status: OfferStatus) -> None:
     tx.touched(call.id if call and call.quiet else made.id)
 
 
-async def is_helping(tx: Transaction, call: Prompt, helper_id: int | None, *, but: int = 0) -> bool:
+async def is_helping(tx: Transaction, call: Round, helper_id: int | None, *, but: int = 0) -> bool:
     """Whether someone has an offer open in a call, or helped with a test there other than `but`."""
     theirs, ids = "call_id = ? AND +helper_id = ?", (call.id, helper_id)
     return bool(
@@ -167,11 +165,11 @@ async def await_helper(tx: Transaction, withdrawn: Offer) -> bool:
     return True
 
 
-async def lapse_with(tx: Transaction, call: Prompt) -> None:
+async def lapse_with(tx: Transaction, call: Round) -> None:
     await _lapse(tx, "call_id = ?", call.id)
 
 
-async def lapse_for(tx: Transaction, call: Prompt, player_id: int | None) -> None:
+async def lapse_for(tx: Transaction, call: Round, player_id: int | None) -> None:
     """For a player who is not going to roll in a call."""
     await _lapse(tx, "call_id = ? AND +player_id = ?", call.id, player_id)
 

@@ -12,7 +12,7 @@ from bot.games import members, servers
 from bot.games.games import Game
 from bot.ledger import Cause
 from bot.rounds import driver
-from bot.rounds.model import Prompt
+from bot.rounds.model import Round
 from bot.rules import wid
 from bot.rules.wid import Attribute
 from bot.wid import assists, gear, gear_buttons, tests
@@ -27,7 +27,7 @@ class Attempt:
     character: Character
     attribute: Attribute
     ask: Ask
-    call: Prompt | None
+    call: Round | None
     gear: Gear = Gear.NONE
     id: int = field(default_factory=new_id)
     proxy_id: int | None = None
@@ -42,7 +42,7 @@ class Attempt:
         return not self.absent and self.proxy_id is None
 
 
-async def roll(tx: Transaction, location: Actor | Prompt, attempt: Attempt) -> Result:
+async def roll(tx: Transaction, location: Actor | Round, attempt: Attempt) -> Result:
     character, game = attempt.character, await roster.game_at(tx, location)
     offer = await assists.use(tx, character.player_id, location.channel_id, attempt.call)
     helper = await roster.by_id(tx, offer.character_id) if offer else None
@@ -65,7 +65,7 @@ async def roll(tx: Transaction, location: Actor | Prompt, attempt: Attempt) -> R
 
 async def _throw_dice(
     tx: Transaction,
-    location: Actor | Prompt,
+    location: Actor | Round,
     game: Game,
     attempt: Attempt,
     helper: Character | None,

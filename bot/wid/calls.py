@@ -15,7 +15,7 @@ from bot.counters import counters
 from bot.games import contexts, games, parties, permissions
 from bot.games.parties import PartyForm
 from bot.rounds import driver, opening, rounds, stalls, totals
-from bot.rounds.model import Prompt, Seat, SeatState
+from bot.rounds.model import Round, Seat, SeatState
 from bot.rounds.opening import Deadline
 from bot.rounds.totals import Totals
 from bot.rules.wid import Attribute
@@ -43,7 +43,7 @@ class Ask:
         return cls(Attribute(attribute) if attribute else None, hits_needed, harmless, tidy)
 
     @classmethod
-    def of(cls, call: Prompt) -> Self:
+    def of(cls, call: Round) -> Self:
         return cls.typed(**call.terms, reason=call.note)
 
     def has_terms_of(self, other: "Ask") -> bool:
@@ -54,7 +54,7 @@ class Ask:
 class Standing:
     """A call and the results so far, by player."""
 
-    call: Prompt
+    call: Round
     results: dict[int | None, Result]
     of_forgotten: Sequence[Result] = ()  # they all have one id, so they cannot be keys
     totals: Totals | None = None  # for its summary
@@ -117,7 +117,7 @@ async def call(
     ask: Ask,
     deadline: Deadline,
     *,
-    after: Prompt | None = None,
+    after: Round | None = None,
     quiet: bool | None = None,
     danger_id: int | None = None,
 ) -> None:
@@ -210,7 +210,7 @@ async def standing(tx: Transaction, call_id: int | None) -> Standing | None:
     )
 
 
-async def _rolled(tx: Transaction, made: Prompt) -> list[Result]:
+async def _rolled(tx: Transaction, made: Round) -> list[Result]:
     return await tests.select(tx, "call_id = ? AND NOT void", made.id)
 
 
@@ -220,12 +220,12 @@ async def summary(tx: Transaction, call_id: int | None, ending: int | None) -> S
     return found and replace(found, totals=totals.read_record(found.call, ending, found.names))
 
 
-async def fill(tx: Transaction, made: Prompt, seats: Sequence[Seat]) -> None:
+async def fill(tx: Transaction, made: Round, seats: Sequence[Seat]) -> None:
     """Note who is in. When that is everyone, the caller is told."""
     await review(tx, await driver.answer(tx, made, seats))
 
 
-async def review(tx: Transaction, made: Prompt) -> None:
+async def review(tx: Transaction, made: Round) -> None:
     """Sum up an open call, unless it still waits on someone or, briefly, on their gear."""
     if made.awaited:
         await stalls.wait_on(tx, made)
@@ -237,7 +237,7 @@ async def review(tx: Transaction, made: Prompt) -> None:
         await sum_up(tx, made, rolled)
 
 
-async def _waits_for_gear(tx: Transaction, made: Prompt, rolled: list[Result]) -> bool:
+async def _waits_for_gear(tx: Transaction, made: Round, rolled: list[Result]) -> bool:
     """Start the wait from the last roll, unless that is too long ago. True while it lasts."""
     now = made.held_at or tx.now  # a paused game's time stands still
     due = min(now, max(each.created_at for each in rolled)) + GEAR_WAIT
@@ -253,7 +253,7 @@ async def stop_waiting_for_gear(tx: Transaction, call_id: int) -> None:
         await review(tx, made)
 
 
-async def sum_up(tx: Transaction, made: Prompt, rolled: Sequence[Result] = ()) -> None:
+async def sum_up(tx: Transaction, made: Round, rolled: Sequence[Result] = ()) -> None:
     rolled = rolled or await _rolled(tx, made)
     await driver.sum_up(
         tx,
@@ -286,7 +286,7 @@ async def reopen_place(tx: Transaction, voided: Result) -> bool:
     return True
 
 
-async def _only_helped(tx: Transaction, made: Prompt, voided: Result) -> Seat | None:
+async def _only_helped(tx: Transaction, made: Round, voided: Result) -> Seat | None:
     """The seat of a test's helper, if helping with it was their whole answer to the call."""
     seat = made.seat_of(voided.helper_id) if voided.helper_id else None
     if seat is None or seat.state is not SeatState.ASSISTED:

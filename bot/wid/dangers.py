@@ -12,7 +12,7 @@ from bot.counters.counters import Counter
 from bot.games import contexts, permissions
 from bot.ledger import Operation
 from bot.rounds import driver, rounds, totals
-from bot.rounds.model import Prompt, Status
+from bot.rounds.model import Round, Status
 from bot.wid import calls, gear_buttons
 
 
@@ -73,7 +73,7 @@ async def apply(tx: Transaction, actor: Actor, call_id: int, hits: int) -> Appli
 
 
 def _in_its_round(
-    call: Prompt, before: Counter, after: Counter, hits: int
+    call: Round, before: Counter, after: Counter, hits: int
 ) -> tuple[Counter, Counter]:
     """What a summary shows of its Danger: all of its own hits, and nothing of later play."""
     told = totals.read_record(call, call.endings, {})
@@ -86,7 +86,7 @@ def _in_its_round(
     return replace(before, points=told.danger_before), replace(after, points=left, hidden=hidden)
 
 
-async def _require_due(tx: Transaction, call: Prompt, hits: int) -> None:
+async def _require_due(tx: Transaction, call: Round, hits: int) -> None:
     call.require_live_game()
     standing = await calls.standing(tx, call.id)
     if call.status is not Status.DONE or standing is None or standing.hits != hits:
@@ -101,7 +101,7 @@ async def _require_due(tx: Transaction, call: Prompt, hits: int) -> None:
         )
 
 
-async def _danger(tx: Transaction, call: Prompt) -> Counter:
+async def _danger(tx: Transaction, call: Round) -> Counter:
     for counter in await counters.by_ids(tx, [call.danger_id]):
         return counter
     raise UserError(

@@ -13,7 +13,7 @@ from bot.games import games, members
 from bot.ledger import Cause, Shift
 from bot.rounds import driver, rounds
 from bot.rounds import totals as rounds_totals
-from bot.rounds.model import Prompt, SeatState
+from bot.rounds.model import Round, SeatState
 from bot.rules import wid
 from bot.wid import calls, tests
 from bot.wid.tests import Gear, Result
@@ -136,7 +136,7 @@ async def rescore(
 
 
 async def _correct_record(
-    tx: Transaction, call: Prompt, before: Result, after: Result, moved: Moved
+    tx: Transaction, call: Round, before: Result, after: Result, moved: Moved
 ) -> None:
     costs = {before.helper_character_id: -wid.HELPER_STRAIN if after.void else 0}
     costs[before.character_id] = (0 if after.void else after.score.strain) - before.score.strain

@@ -11,7 +11,7 @@ from bot.core.transaction import Actor, Transaction
 from bot.games import contexts, permissions
 from bot.i18n import tr
 from bot.rounds import away, posts, rounds
-from bot.rounds.model import Prompt, Seat, SeatState
+from bot.rounds.model import Round, Seat, SeatState
 from bot.rules.wid import Attribute
 from bot.wid import attempts, calls, tests
 from bot.wid.assisting import WhichCall
@@ -104,10 +104,8 @@ async def for_post(
     return await take_test(tx, actor, None, ask, expertise=False, items=(), post_id=post_id)
 
 
-async def _waiting_on(
-    tx: Transaction, actor: Actor, attempt: Attempt
-) -> tuple[Actor, list[Prompt]]:
-    """The actor in a typed test's game, and the prompts there that its player may answer.
+async def _waiting_on(tx: Transaction, actor: Actor, attempt: Attempt) -> tuple[Actor, list[Round]]:
+    """The actor in a typed test's game, and the rounds there that its player may answer.
 
     That is this place's game, unless a GM's call here that wants the test is an earlier game's.
     """
@@ -120,7 +118,7 @@ async def _waiting_on(
     return actor, [each for each in found if each.game_id == game_id]
 
 
-def _answered(actor: Actor, attempt: Attempt, waiting: list[Prompt], call_id: int) -> Prompt | None:
+def _answered(actor: Actor, attempt: Attempt, waiting: list[Round], call_id: int) -> Round | None:
     """The call that a typed test answers. Another player's call cannot set its terms."""
     fitting = [each for each in waiting if _wants(each, actor, attempt) and call_id in (0, each.id)]
     if call_id and not fitting:
@@ -139,7 +137,7 @@ def _answered(actor: Actor, attempt: Attempt, waiting: list[Prompt], call_id: in
     return next(iter(found), None)
 
 
-def _wants(call: Prompt, actor: Actor, attempt: Attempt) -> bool:
+def _wants(call: Round, actor: Actor, attempt: Attempt) -> bool:
     seat = call.seat_of(attempt.character.player_id)
     return (
         call.kind == "call"
@@ -150,12 +148,12 @@ def _wants(call: Prompt, actor: Actor, attempt: Attempt) -> bool:
     )
 
 
-def _awaits(prompt: Prompt, character: Character) -> bool:
-    return any(seat.player_id == character.player_id for seat in prompt.awaited)
+def _awaits(round_: Round, character: Character) -> bool:
+    return any(seat.player_id == character.player_id for seat in round_.awaited)
 
 
 async def _links(
-    tx: Transaction, actor: Actor, character: Character, others: list[Prompt]
+    tx: Transaction, actor: Actor, character: Character, others: list[Round]
 ) -> list[list[int]]:
     """Where the calls that still await a roller are, but for any in another, private, thread."""
     shown = [
@@ -219,7 +217,7 @@ async def pass_call(tx: Transaction, actor: Actor, call_id: int) -> None:
     await calls.fill(tx, call, [replace(seat, state=SeatState.PASSED)])
 
 
-async def _own_seat(tx: Transaction, actor: Actor, call_id: int) -> tuple[Prompt, Seat]:
+async def _own_seat(tx: Transaction, actor: Actor, call_id: int) -> tuple[Round, Seat]:
     call = await rounds.clicked(tx, call_id, actor.guild_id)
     seat = call.seat_of(actor.id)
     if seat is None:
@@ -240,7 +238,7 @@ async def _own_seat(tx: Transaction, actor: Actor, call_id: int) -> tuple[Prompt
     return call, seat
 
 
-async def resolve(tx: Transaction, call: Prompt) -> None:
+async def resolve(tx: Transaction, call: Round) -> None:
     """Stop waiting. Only a GM's call may cost the absent strain, and only on a set attribute."""
     ask, seats = Ask.of(call), []
     playing = await roster.in_play(tx, call, call.player_ids) if call.by_gm else {}
@@ -257,7 +255,7 @@ async def resolve(tx: Transaction, call: Prompt) -> None:
     await calls.sum_up(tx, await rounds.reseat(tx, call, seats))
 
 
-def _may_roll_for(call: Prompt, seat: Seat, character: Character) -> bool:
+def _may_roll_for(call: Round, seat: Seat, character: Character) -> bool:
     is_theirs = character.player_id == seat.player_id
     return bool(call.by_gm) and is_theirs and character.ranked and character.is_in(call.game_id)
 

@@ -13,7 +13,7 @@ from bot.digits.pads import WhoThrows
 from bot.games.parties import PartyForm
 from bot.i18n import tr
 from bot.rounds import driver
-from bot.rounds.model import Prompt
+from bot.rounds.model import Round
 from bot.rules import digits
 from cogs.digits import call_cards, cards, sealed_cards
 from cogs.ui import controls, figures, forms, people
@@ -75,7 +75,7 @@ async def throw_in_call(
             await answer(interaction, call_cards.thrown, call_throws.throw, *options)
 
 
-def _if_quiet(exchange: Prompt) -> Message | None:
+def _if_quiet(exchange: Round) -> Message | None:
     return call_cards.thrown(exchange) if exchange.quiet else None
 
 
@@ -155,9 +155,9 @@ async def seal(interaction: Interaction, draft_id: int, number: int, post_id: in
     )
 
 
-async def rate(interaction: Interaction, prompt_id: int, rating: int) -> None:
+async def rate(interaction: Interaction, round_id: int, rating: int) -> None:
     is_lent = interaction.message and interaction.message.flags.ephemeral  # by /waiting
-    await (announce if is_lent else update)(interaction, sealed.rate, prompt_id, rating)
+    await (announce if is_lent else update)(interaction, sealed.rate, round_id, rating)
 
 
 async def points_party(interaction: Interaction, draft_id: int) -> None:

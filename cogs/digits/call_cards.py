@@ -13,7 +13,7 @@ from bot.digits.call_throws import CallTerms, Standing, WhichTarget
 from bot.digits.exchanges import dealt, exchange_of
 from bot.digits.pads import NOBODY, WhoThrows
 from bot.i18n import marked, tr, tr_count
-from bot.rounds.model import Prompt, Seat, SeatState, Status
+from bot.rounds.model import Round, Seat, SeatState, Status
 from bot.rounds.totals import Totals
 from bot.rules import digits
 from cogs.digits import cards, hits
@@ -78,7 +78,7 @@ def pad_card(pad: CallPad) -> Message:
     return Message(lines(story, said, round_cards.whereabouts(call)))
 
 
-def _own_outcome(exchange: Prompt) -> str:
+def _own_outcome(exchange: Round) -> str:
     if exchange.status is Status.VOID:
         return tr("This exchange was voided.")
     return cards.outcome(exchange, round_cards.seated, totals=False)
@@ -151,7 +151,7 @@ def who_throws(question: WhoThrows) -> Message:
     return replace(asked, rows=[*asked.rows, [alone]])
 
 
-def thrown(exchange: Prompt) -> Message:
+def thrown(exchange: Round) -> Message:
     """What its player is told of an exchange: all of it, if the channel gets only a line."""
     if exchange.quiet and not exchange.void:
         return cards.reveal(exchange)
@@ -162,7 +162,7 @@ def aimed(name: str) -> Message:
     return Message(tr("Your target is {name}. Now tap a number.", name=bold(name)))
 
 
-def _tally(standing: Standing, stood: list[Prompt]) -> str:
+def _tally(standing: Standing, stood: list[Round]) -> str:
     if not stood:
         return tr("Every throw was voided." if standing.exchanges else "Nobody threw.")
     terms = CallTerms.of(standing.call)
@@ -191,7 +191,7 @@ def _tally(standing: Standing, stood: list[Prompt]) -> str:
     return tr_count("{some} of {all} hit.", "{some} of {all} hit.", count, **facts)
 
 
-def _calling(call: Prompt, caller: str, players: str, foe: str = "") -> str:
+def _calling(call: Round, caller: str, players: str, foe: str = "") -> str:
     """What the party is called on to do or, given their own foe, one of them."""
     terms = CallTerms.of(call)
     foe = foe or terms.npc
@@ -230,7 +230,7 @@ def _place(standing: Standing, seat: Seat) -> str:
     )
 
 
-def _result(standing: Standing, exchange: Prompt, seat: Seat) -> str:
+def _result(standing: Standing, exchange: Round, seat: Seat) -> str:
     """Such as "✅ Mara hits Ogre for 6 damage (#7)"."""
     said = hits.told(exchange, bold(seat.name) if seat.name else round_cards.seated(seat))
     if exchange.void:
@@ -258,7 +258,7 @@ def _terms(standing: Standing) -> list[str]:
     ]
 
 
-def _unmoved(call: Prompt) -> list[str]:
+def _unmoved(call: Round) -> list[str]:
     """What a call will not move, said while its caller can still put it right."""
     terms, seats = CallTerms.of(call), call.awaited
     if terms.is_check:

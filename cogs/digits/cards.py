@@ -11,7 +11,7 @@ from bot.digits.challenges import Thrown
 from bot.digits.exchanges import Terms, damage_of, dealt, exchange_of
 from bot.digits.voiding import Voiding
 from bot.i18n import marked, tr, tr_count
-from bot.rounds.model import Prompt, Seat, SeatState, Status
+from bot.rounds.model import Round, Seat, SeatState, Status
 from bot.rules import digits
 from bot.rules.digits import Exchange
 from cogs.digits import hits
@@ -39,11 +39,11 @@ Naming = Callable[[Seat], str]
 
 @dataclass(frozen=True)
 class Pad:
-    challenge: Prompt
+    challenge: Round
     seat: Seat
 
 
-def challenge_card(challenge: Prompt) -> Message:
+def challenge_card(challenge: Round) -> Message:
     if not challenge.is_open:
         return Message(
             lines(_matchup(challenge), _ending(challenge)), _terms(challenge), words.OVER
@@ -75,15 +75,15 @@ def pad_card(pad: Pad) -> Message:
             words.OVER,
         )
     if throw:
-        prompt = tr("You threw **{throw}**. It stays secret until the reveal.", throw=throw)
+        round_ = tr("You threw **{throw}**. It stays secret until the reveal.", throw=throw)
     else:
-        prompt = tr(
+        round_ = tr(
             "You defend. Tap a number, here or on the card."
             if pad.seat.position
             else "You attack. Tap a number, here or on the card."
         )
     return Message(
-        lines(matchup, prompt, round_cards.whereabouts(challenge)),
+        lines(matchup, round_, round_cards.whereabouts(challenge)),
         _terms(challenge),
         words.OPEN,
         rows=number_pad(Route.THROW, challenge.id, chosen=throw),
@@ -109,7 +109,7 @@ def confirmation(thrown: Thrown) -> Message:
     return Message(tr(said, throw=thrown.seat.throw, number=thrown.challenge.number))
 
 
-def reveal(challenge: Prompt, *, for_gm: bool = False) -> Message:
+def reveal(challenge: Round, *, for_gm: bool = False) -> Message:
     """Against a hidden counter only a GM gets the rating, and the picture that shows its reach."""
     exchange = exchange_of(challenge)
     assert exchange is not None
@@ -137,7 +137,7 @@ def reveal(challenge: Prompt, *, for_gm: bool = False) -> Message:
     )
 
 
-def verdict(challenge: Prompt) -> str:
+def verdict(challenge: Round) -> str:
     """How a revealed challenge came out. A test of skill has no attacker, and is not won."""
     exchange = exchange_of(challenge)
     assert exchange is not None
@@ -148,7 +148,7 @@ def verdict(challenge: Prompt) -> str:
     return tr("Critical failure" if exchange.critical else "Failure")
 
 
-def outcome(challenge: Prompt, named: Naming, *, totals: bool = True, for_gm: bool = False) -> str:
+def outcome(challenge: Round, named: Naming, *, totals: bool = True, for_gm: bool = False) -> str:
     """Who won a revealed challenge, what that cost, and the throws."""
     exchange, damage = exchange_of(challenge), dealt(challenge)
     assert exchange is not None
@@ -181,7 +181,7 @@ def outcome(challenge: Prompt, named: Naming, *, totals: bool = True, for_gm: bo
     )
 
 
-def _colour(challenge: Prompt, exchange: Exchange) -> int:
+def _colour(challenge: Round, exchange: Exchange) -> int:
     """Green if the player beats the GM's side and red if not. Between players it takes no side."""
     npc_attacks, npc_defends = (_is_npc(challenge, seat) for seat in challenge.seats)
     if npc_attacks == npc_defends:
@@ -189,7 +189,7 @@ def _colour(challenge: Prompt, exchange: Exchange) -> int:
     return words.GOOD if exchange.attacker_wins == npc_defends else words.BAD
 
 
-def _is_npc(challenge: Prompt, seat: Seat) -> bool:
+def _is_npc(challenge: Round, seat: Seat) -> bool:
     is_gms = (
         bool(challenge.by_gm) and seat.player_id == challenge.caller_id and not challenge.call_id
     )
@@ -244,7 +244,7 @@ def _who(seat: Seat) -> str:
     return who(seat.name, seat.player_id)
 
 
-def _matchup(challenge: Prompt, named: Naming = _who) -> str:
+def _matchup(challenge: Round, named: Naming = _who) -> str:
     attacker, defender = map(named, challenge.seats)
     said = tr(
         "{attacker} attacks {defender}."
@@ -261,7 +261,7 @@ def _short(seat: Seat) -> str:
     return bold(seat.name) if seat.name else mention(seat.player_id)
 
 
-def _progress(challenge: Prompt) -> str:
+def _progress(challenge: Round) -> str:
     awaited = challenge.awaited
     thrown = [seat for seat in challenge.seats if seat not in awaited]
     return lines(
@@ -276,7 +276,7 @@ def _progress(challenge: Prompt) -> str:
     )
 
 
-def _ending(challenge: Prompt) -> str:
+def _ending(challenge: Round) -> str:
     exchange = exchange_of(challenge)
     if challenge.void:
         return tr("Voided by {person}.", person=mention(challenge.voided_by))
@@ -290,7 +290,7 @@ def _ending(challenge: Prompt) -> str:
     )
 
 
-def _throws(challenge: Prompt, named: Naming) -> str:
+def _throws(challenge: Round, named: Naming) -> str:
     attacker, defender = challenge.seats
     return sentence(
         tr(
@@ -303,7 +303,7 @@ def _throws(challenge: Prompt, named: Naming) -> str:
     )
 
 
-def _terms(challenge: Prompt) -> list[str]:
+def _terms(challenge: Round) -> list[str]:
     terms, damage = Terms.of(challenge), damage_of(challenge)
     if challenge.seats[0].counter_id and damage != terms.damage:
         damage = 0  # a counter's own may be a hidden figure
@@ -320,7 +320,7 @@ def _terms(challenge: Prompt) -> list[str]:
     ]
 
 
-def _unmoved(challenge: Prompt) -> list[str]:
+def _unmoved(challenge: Round) -> list[str]:
     """What a challenge will not move, said while its caller can still cancel it."""
     if not challenge.by_gm:
         return hits.only_told(damage_of(challenge))
@@ -336,7 +336,7 @@ def _unmoved(challenge: Prompt) -> list[str]:
 
 
 async def _load_pad(tx: Transaction, owed: Owed) -> Pad | None:
-    challenge = await round_cards.load_prompt(tx, owed)
+    challenge = await round_cards.load_round(tx, owed)
     seat = challenge.seat_of(owed.user_id or owed.pings[0]) if challenge else None
     return Pad(challenge, seat) if challenge and seat else None
 
@@ -347,9 +347,9 @@ async def _load_nudge(tx: Transaction, owed: Owed) -> Pad | None:
 
 
 CARDS: Cards = {
-    Kind.CHALLENGE: Card(challenge_card, round_cards.load_prompt),
+    Kind.CHALLENGE: Card(challenge_card, round_cards.load_round),
     Kind.PAD: Card(pad_card, _load_pad),
     Kind.NUDGE: Card(nudge, _load_nudge),
-    Kind.REVEAL: Card(reveal, round_cards.load_prompt, names_its_readers=True),
+    Kind.REVEAL: Card(reveal, round_cards.load_round, names_its_readers=True),
     Kind.VOIDING: Card(voiding, follows=Kind.REVEAL),
 }

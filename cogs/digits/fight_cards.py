@@ -16,7 +16,7 @@ from bot.digits.exchanges import dealt, exchange_of, struck_id
 from bot.digits.fight_moves import Part
 from bot.digits.fight_rounds import FightRound, is_strike
 from bot.i18n import marked, tr, tr_count
-from bot.rounds.model import Prompt, Seat, SeatState, Status
+from bot.rounds.model import Round, Seat, SeatState, Status
 from bot.rules import digits
 from cogs.digits import call_cards, hits
 from cogs.ui import rounds as round_cards
@@ -244,14 +244,14 @@ def _throws(now: FightRound) -> list[str]:
     return [f"-# {' · '.join(said)}"] if said else []
 
 
-def _both_throws(exchange: Prompt) -> str:
+def _both_throws(exchange: Round) -> str:
     own, foe = _sides(exchange)
     return labelled(
         f"#{exchange.number}", tr("{own} against {other}", own=own.throw, other=foe.throw)
     )
 
 
-def _sides(exchange: Prompt) -> Sequence[Seat]:
+def _sides(exchange: Round) -> Sequence[Seat]:
     """The player's, and then the enemy's."""
     return exchange.seats[:: -1 if is_strike(exchange) else 1]
 
@@ -278,7 +278,7 @@ def _player(now: FightRound, seat: Seat) -> str:
     return labelled(done + (bold(seat.name) if seat.name else round_cards.seated(seat)), said)
 
 
-def _thrown_for(attack: Prompt | None, strikes: Sequence[Prompt]) -> list[str]:
+def _thrown_for(attack: Round | None, strikes: Sequence[Round]) -> list[str]:
     """Says once which of a player's throws the bot made."""
     if attack and attack.seats[0].state is SeatState.ABSENT:
         return [tr("thrown for them")]
@@ -296,7 +296,7 @@ def _to_come(now: FightRound, seat: Seat) -> list[str]:
     return said
 
 
-def _blow(exchange: Prompt) -> str:
+def _blow(exchange: Round) -> str:
     """Such as "✅ hits Ogre for 3 damage"."""
     _, foe = _sides(exchange)
     mark, deed = _BLOWS[is_strike(exchange), hits.went_well(exchange)]

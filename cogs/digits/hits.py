@@ -7,7 +7,7 @@ from bot.counters.counters import Counter
 from bot.delivery.message import Menu
 from bot.digits.exchanges import Terms, dealt, exchange_of, struck_id
 from bot.i18n import marked, tr, tr_count
-from bot.rounds.model import Prompt, Seat, SeatState
+from bot.rounds.model import Round, Seat, SeatState
 from bot.rounds.totals import Totals
 from cogs.ui.figures import moved
 from cogs.ui.words import bold, escape, fitted, listed, mention
@@ -26,17 +26,17 @@ _DEEDS = {
 }
 
 
-def defends(exchange: Prompt) -> bool:
+def defends(exchange: Round) -> bool:
     """Whether the player is the one attacked, in an exchange against the bot."""
     return exchange.seats[0].player_id is None
 
 
-def went_well(exchange: Prompt) -> bool:
+def went_well(exchange: Round) -> bool:
     throws = exchange_of(exchange)
     return throws is not None and throws.attacker_wins != defends(exchange)
 
 
-def told(exchange: Prompt, player: str) -> str:
+def told(exchange: Round, player: str) -> str:
     """Such as "Mara hits Ogre for 6 damage, critical"."""
     foe, throws = exchange.seats[not defends(exchange)].name, exchange_of(exchange)
     if Terms.of(exchange).is_check:
@@ -49,7 +49,7 @@ def told(exchange: Prompt, player: str) -> str:
     return tr("{blow}, critical", blow=said) if throws and throws.critical else said
 
 
-def figures(exchange: Prompt, among: Iterable[Prompt]) -> str:
+def figures(exchange: Round, among: Iterable[Round]) -> str:
     """Both throws, the player's first, and what they moved: "2 against 10 · 20 → 17"."""
     player, foe = exchange.seats[:: -1 if defends(exchange) else 1]
     said = [tr("{own} against {other}", own=player.throw, other=foe.throw)]
@@ -63,13 +63,13 @@ def figures(exchange: Prompt, among: Iterable[Prompt]) -> str:
     return " · ".join(said)
 
 
-def _is_outdated(exchange: Prompt, among: Iterable[Prompt]) -> bool:
+def _is_outdated(exchange: Round, among: Iterable[Round]) -> bool:
     """Whether the void of an earlier blow on the same target has made this one's figures untrue."""
     earlier = (each for each in among if each.number < exchange.number and each.toll)
     return any(each.void and struck_id(each) == struck_id(exchange) for each in earlier)
 
 
-def fallen(exchanges: Iterable[Prompt], totals: Totals) -> str:
+def fallen(exchanges: Iterable[Round], totals: Totals) -> str:
     """Those whom a round felled, less any that were raised within it or by a void."""
     tolls = [(each, each.toll) for each in exchanges if each.toll]
     found_up = {struck_id(it) for it, toll in tolls if not toll["figures"] or toll["figures"][0]}
@@ -93,10 +93,10 @@ def secret_rating() -> str:
     return tr("Only GMs see the rating against a hidden counter.")
 
 
-def may_deal_damage(prompt: Prompt, seat: Seat) -> bool:
+def may_deal_damage(round_: Round, seat: Seat) -> bool:
     """As far as players can tell: whether a hidden counter has damage is a secret too."""
-    is_secret = prompt.is_against_hidden and seat.counter_id
-    return bool(seat.damage or prompt.terms.get("damage") or is_secret)
+    is_secret = round_.is_against_hidden and seat.counter_id
+    return bool(seat.damage or round_.terms.get("damage") or is_secret)
 
 
 def unmoved(

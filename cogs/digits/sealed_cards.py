@@ -11,7 +11,7 @@ from bot.digits import sealed
 from bot.digits.exchanges import Terms
 from bot.digits.sealed import Begun, Sealed
 from bot.i18n import marked, tr
-from bot.rounds.model import Prompt, Seat
+from bot.rounds.model import Round, Seat
 from bot.rules import digits
 from cogs.digits import cards, hits
 from cogs.ui import controls, words
@@ -62,7 +62,7 @@ def _card(shown: Sealed) -> Message:
     )
 
 
-def _sides(made: Prompt) -> tuple[Seat, Seat]:
+def _sides(made: Round) -> tuple[Seat, Seat]:
     """The thrower's seat, and then their foe's."""
     attacker, defender = made.at_stake
     return (defender, attacker) if hits.defends(made) else (attacker, defender)
@@ -112,7 +112,7 @@ def _would_take(name: str, damage: int) -> str:
     )
 
 
-def ratings(made: Prompt) -> list[list[Button]]:
+def ratings(made: Round) -> list[list[Button]]:
     """Each rating with the player's chance. Three to a row, so that a phone shows them whole."""
     buttons = []
     for rating in digits.RATINGS:

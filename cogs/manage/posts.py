@@ -14,7 +14,7 @@ from bot.digits import sealed
 from bot.i18n import tr
 from bot.manage import post_calls
 from bot.rounds import posts
-from bot.rounds.model import Prompt, Seat
+from bot.rounds.model import Round, Seat
 from bot.rules import digits
 from bot.rules.wid import Attribute
 from cogs.digits import sealed_cards
@@ -71,7 +71,7 @@ def _attributes(route: Route, *numbers: int) -> list[Button]:
     ]
 
 
-def _for_own(interaction: Interaction, post_id: int, waiting: Sequence[Prompt]) -> Message:
+def _for_own(interaction: Interaction, post_id: int, waiting: Sequence[Round]) -> Message:
     if len(waiting) == 1:
         return _answering(post_id, waiting[0], interaction.user.id)
     if waiting:
@@ -83,31 +83,31 @@ def _for_own(interaction: Interaction, post_id: int, waiting: Sequence[Prompt]) 
     return Message(story, rows=[_attributes(Route.POST_TEST, post_id), [throw]])
 
 
-def _answering(post_id: int, prompt: Prompt, player_id: int) -> Message:
-    """The buttons of a prompt's own card, each of which first names the post."""
-    first = Route.POST_ANSWER.id(post_id, prompt.id)
+def _answering(post_id: int, round_: Round, player_id: int) -> Message:
+    """The buttons of a round's own card, each of which first names the post."""
+    first = Route.POST_ANSWER.id(post_id, round_.id)
     rows = [
         [replace(each, custom_id=f"{first}/{each.custom_id}") for each in row]
-        for row in _ways_to_answer(prompt, prompt.seat_of(player_id))
+        for row in _ways_to_answer(round_, round_.seat_of(player_id))
     ]
-    said = tr("Answer {call} with this post.", call=f"**{title_of(prompt)}**")
-    return Message(said, words.quoted(prompt.note), words.OPEN, rows=rows)
+    said = tr("Answer {call} with this post.", call=f"**{title_of(round_)}**")
+    return Message(said, words.quoted(round_.note), words.OPEN, rows=rows)
 
 
-def _ways_to_answer(prompt: Prompt, seat: Seat | None) -> list[list[Button]]:
+def _ways_to_answer(round_: Round, seat: Seat | None) -> list[list[Button]]:
     """A number that needs a target asks for one, so no menu is needed."""
-    match prompt.kind:
+    match round_.kind:
         case "call":
-            return answer_rows(prompt)
+            return answer_rows(round_)
         case "digits_call":
-            return number_pad(Route.CALL_THROW, prompt.id)
+            return number_pad(Route.CALL_THROW, round_.id)
         case "fight_call" if seat and seat.has_attacked:
-            return number_pad(Route.FIGHT_DEFEND, prompt.id)
+            return number_pad(Route.FIGHT_DEFEND, round_.id)
         case "fight_call":
-            skip = Button(tr("Pass"), Route.FIGHT_PASS.id(prompt.id))
-            return number_pad(Route.FIGHT_ATTACK, prompt.id, beside=[skip])
+            skip = Button(tr("Pass"), Route.FIGHT_PASS.id(round_.id))
+            return number_pad(Route.FIGHT_ATTACK, round_.id, beside=[skip])
         case "challenge" | "sealed_throw":
-            return number_pad(Route.THROW, prompt.id)
+            return number_pad(Route.THROW, round_.id)
 
 
 def _for_a_gm(post_id: int, author_id: int) -> Message:
@@ -126,15 +126,15 @@ def _for_a_gm(post_id: int, author_id: int) -> Message:
     return Message(story, rows=[attributes, ratings[:3], ratings[3:]])
 
 
-async def _which(interaction: Interaction, post_id: int, prompt_id: int) -> None:
+async def _which(interaction: Interaction, post_id: int, round_id: int) -> None:
     waiting = await play(interaction, posts.waiting_on, post_id)
-    chosen = [each for each in waiting if each.id == prompt_id]
+    chosen = [each for each in waiting if each.id == round_id]
     await answers.replace(interaction, _for_own(interaction, post_id, chosen or waiting))
 
 
-async def _name_the_post(interaction: Interaction, post_id: int, prompt_id: int) -> None:
+async def _name_the_post(interaction: Interaction, post_id: int, round_id: int) -> None:
     await require_post(interaction, post_id)
-    await play(interaction, posts.attach, post_id, prompt_id)
+    await play(interaction, posts.attach, post_id, round_id)
 
 
 async def _throw(interaction: Interaction, post_id: int, draft_id: int = 0, *chosen: int) -> None:

@@ -13,7 +13,7 @@ from bot.i18n import tr
 from bot.results import details
 from bot.results.corrections import Amendment
 from bot.results.details import Details
-from bot.rounds.model import Prompt, Seat, SeatState
+from bot.rounds.model import Round, Seat, SeatState
 from bot.rules.wid import Attribute
 from bot.wid.tests import Gear, Result
 from cogs.digits.cards import reveal
@@ -112,7 +112,7 @@ def _corrections(shown: Details) -> list[Button]:
         buttons.append(Button(tr("Amend…"), Route.AMEND.id(*where)))
     if test and (test.gear or test.gear_is_open):
         buttons.append(Button(tr("Disallow gear"), Route.DISALLOW.id(*where, test.number)))
-    standing: list[Result | Prompt] = (
+    standing: list[Result | Round] = (
         [test] if test else [it for it in shown.exchanges if not it.void]
     )
     for each in standing:

@@ -20,7 +20,7 @@ from bot.i18n import marked, tr, tr_count
 from bot.manage import places
 from bot.results import log, log_file
 from bot.results.log import Line, came_at
-from bot.rounds.model import Prompt, Seat, SeatState, Status
+from bot.rounds.model import Round, Seat, SeatState, Status
 from bot.wid.tests import Result
 from cogs.digits.cards import verdict
 from cogs.ui import controls, figures, words
@@ -172,7 +172,7 @@ def _test(line: Line, result: Result) -> str:
     return said
 
 
-def _challenge(line: Line, challenge: Prompt) -> str:
+def _challenge(line: Line, challenge: Round) -> str:
     damage = dealt(challenge)
     attacker, defender = (_side(line, seat) for seat in challenge.seats)
     facts = {"attacker": attacker, "defender": defender, "verdict": verdict(challenge)}

@@ -21,7 +21,7 @@ from bot.delivery.cards import Card, link
 from bot.delivery.message import Button, Message
 from bot.i18n import marked, tr, tr_count
 from bot.rounds import driver, rounds
-from bot.rounds.model import Prompt, Seat, SeatState, Status
+from bot.rounds.model import Round, Seat, SeatState, Status
 from bot.rounds.totals import Totals
 from bot.waiting.listing import Wait
 from bot.wid.calls import Ask
@@ -41,21 +41,21 @@ _ROOM_IN_ONE_LINE = 1000  # what ten of a quiet round's longest lines leave
 _MOST_NAMED = 4
 
 
-async def load_prompt(tx: Transaction, owed: Owed) -> Prompt | None:
+async def load_round(tx: Transaction, owed: Owed) -> Round | None:
     return await rounds.by_id(tx, owed.subject_id)
 
 
 @dataclass(frozen=True)
 class Wording:
-    """What a prompt awaits, as a title, and two whole sentences."""
+    """What a round awaits, as a title, and two whole sentences."""
 
     awaited: str
     how_to_answer: str
     for_the_absent: str
 
 
-def wording(prompt: Prompt) -> Wording:
-    match prompt.kind:
+def wording(round_: Round) -> Wording:
+    match round_.kind:
         case "challenge" | "digits_call" | "fight_call":
             return Wording(
                 tr("DIGITS throw"),
@@ -64,13 +64,13 @@ def wording(prompt: Prompt) -> Wording:
             )
         case "sealed_throw":
             return Wording(tr("sealed throw"), tr("Tap a rating on its card."), "")
-        case "call" if attribute := Ask.of(prompt).attribute:
+        case "call" if attribute := Ask.of(round_).attribute:
             return Wording(
                 tr("{attribute} test", attribute=words.attribute(attribute)),
                 tr("Tap Roll on the card."),
                 tr(
                     "Then I roll for anyone absent."
-                    if prompt.by_gm
+                    if round_.by_gm
                     else "Then I skip anyone absent."
                 ),
             )
@@ -106,35 +106,35 @@ _WITHOUT_RESULT = {
 }
 
 
-def deadline(prompt: Prompt) -> list[str]:
-    """The line about an open prompt's deadline or pause, if it has either."""
-    due_at = prompt.deadline_at if prompt.awaited else None
-    if not prompt.is_open:
+def deadline(round_: Round) -> list[str]:
+    """The line about an open round's deadline or pause, if it has either."""
+    due_at = round_.deadline_at if round_.awaited else None
+    if not round_.is_open:
         return []
-    if prompt.held_at and due_at:
-        left = durations.spelled(-(-(due_at - prompt.held_at) // MINUTE) * MINUTE)
+    if round_.held_at and due_at:
+        left = durations.spelled(-(-(due_at - round_.held_at) // MINUTE) * MINUTE)
         return ["⏸️ " + tr("Paused. The deadline is {span} after the game resumes.", span=left)]
-    if prompt.held_at:
+    if round_.held_at:
         return ["⏸️ " + tr("Paused. You can still answer, and no clock runs.")]
     if not due_at:
         return []
     when = tr("Deadline {time} ({from_now}).", time=f"<t:{due_at}:f>", from_now=f"<t:{due_at}:R>")
-    return [f"⏰ {when} {wording(prompt).for_the_absent}"]
+    return [f"⏰ {when} {wording(round_).for_the_absent}"]
 
 
-def ending(call: Prompt) -> str:
+def ending(call: Round) -> str:
     return tr("Cancelled." if call.status is Status.CANCELLED else "Finished.")
 
 
-def whereabouts(prompt: Prompt) -> str:
+def whereabouts(round_: Round) -> str:
     """For a DM, which may be one of many from several tables."""
-    place = f"<#{prompt.channel_id}>"
-    if prompt.game_name:
-        return "-# " + tr("In {game}, {place}", game=words.bold(prompt.game_name), place=place)
+    place = f"<#{round_.channel_id}>"
+    if round_.game_name:
+        return "-# " + tr("In {game}, {place}", game=words.bold(round_.game_name), place=place)
     return "-# " + tr("In {place}", place=place)
 
 
-def sitting_out(call: Prompt) -> list[str]:
+def sitting_out(call: Round) -> list[str]:
     """Whom Again left out of a round, and why."""
     why = {
         "down": marked("{player} is down"),
@@ -148,19 +148,19 @@ def sitting_out(call: Prompt) -> list[str]:
     return ["-# " + tr("Left out: {reasons}.", reasons=listed(absent))] if absent else []
 
 
-def resolve_and_cancel(prompt: Prompt) -> list[Button]:
+def resolve_and_cancel(round_: Round) -> list[Button]:
     return [
-        Button(tr("Resolve now"), Route.RESOLVE.id(prompt.id)),
-        Button(tr("Cancel"), Route.CANCEL.id(prompt.id)),
+        Button(tr("Resolve now"), Route.RESOLVE.id(round_.id)),
+        Button(tr("Cancel"), Route.CANCEL.id(round_.id)),
     ]
 
 
-def superseded(call: Prompt) -> Message:
+def superseded(call: Round) -> Message:
     said = tr("This summary no longer stands: a result was voided, which opened the round again.")
     return Message(f"{tag(call.number)} {said}")
 
 
-def absences(call: Prompt, verb: str) -> list[str]:
+def absences(call: Round, verb: str) -> list[str]:
     """Such as "I rolled for Ann." `verb` is "rolled" or "threw"."""
     absent, skipped = (
         [seat.player_id for seat in call.seats if seat.state is state]
@@ -171,7 +171,7 @@ def absences(call: Prompt, verb: str) -> list[str]:
     return [tr(template, players=mentions(ids)) for template, ids in said if ids]
 
 
-def footer(totals: Totals, call: Prompt | None = None) -> list[str]:
+def footer(totals: Totals, call: Round | None = None) -> list[str]:
     """The counters: a line each, or for a quiet round one line for all."""
     shown = [_counter(each, totals, call) for each in totals.counters]
     if call and call.quiet and shown:
@@ -179,7 +179,7 @@ def footer(totals: Totals, call: Prompt | None = None) -> list[str]:
     return words.fitted([f"🎯 {each}" for each in shown], _ROOM_FOR_COUNTERS)
 
 
-def _counter(counter: Counter, totals: Totals, call: Prompt | None) -> str:
+def _counter(counter: Counter, totals: Totals, call: Round | None) -> str:
     before, total = totals.danger_before, counter.total_points
     if before is None or counter.hidden or not (call and call.danger_id == counter.id):
         return of_counter(counter)
@@ -187,12 +187,12 @@ def _counter(counter: Counter, totals: Totals, call: Prompt | None) -> str:
     return noted(labelled(escape(counter.name), figures), counter.note)
 
 
-def about(call: Prompt) -> str:
+def about(call: Round) -> str:
     """What a quiet round was for, to end its summary's heading."""
     return tr("“{text}”", text=escape(shortened(call.note, _NOTE_SHOWN))) if call.note else ""
 
 
-def summary_buttons(call: Prompt, again: Route, *more: Button) -> Sequence[Sequence[Button]]:
+def summary_buttons(call: Round, again: Route, *more: Button) -> Sequence[Sequence[Button]]:
     """A summary's buttons. `more` are the game's own, which finish the round and outlast Again."""
     if call.game_ended:
         return []
@@ -203,16 +203,16 @@ def summary_buttons(call: Prompt, again: Route, *more: Button) -> Sequence[Seque
     return [[*more, *([] if call.sequel_id else onward), details_button(call)]]
 
 
-def is_vital(call: Prompt) -> bool:
+def is_vital(call: Round) -> bool:
     """Whether play would stop without its summary."""
     return not (call.sequel_id or call.game_ended)
 
 
-def details_button(call: Prompt) -> Button:
+def details_button(call: Round) -> Button:
     return Button(tr("Details"), Route.DETAILS.id(call.id))
 
 
-def when_over(call: Prompt, *, has_results: bool) -> list[list[Button]]:
+def when_over(call: Round, *, has_results: bool) -> list[list[Button]]:
     """The rows of a call's own card, once it is finished or cancelled."""
     is_empty = call.status is Status.CANCELLED and not has_results
     return [] if is_empty or call.game_ended else [[details_button(call)]]
@@ -220,7 +220,7 @@ def when_over(call: Prompt, *, has_results: bool) -> list[list[Button]]:
 
 @dataclass(frozen=True)
 class _Shrunk:
-    call: Prompt
+    call: Round
     summary_id: int
 
 
@@ -248,22 +248,22 @@ def _shrunk(card: _Shrunk) -> Message:
     return Message(story, rows=when_over(call, has_results=True))
 
 
-def title_of(prompt: Prompt) -> str:
-    return f"#{prompt.number} {wording(prompt).awaited}"
+def title_of(round_: Round) -> str:
+    return f"#{round_.number} {wording(round_).awaited}"
 
 
 def open_line(wait: Wait, *, but: int | None = None) -> str:
     """Its link, whom it waits on `but` for the reader, and when it is due."""
-    prompt = wait.prompt
+    round_ = wait.round_
     parts = [
         tr(
             "[{title}]({link}) in {place}",
-            title=title_of(prompt),
-            link=link(prompt, wait.card_id),
-            place=f"<#{prompt.channel_id}>",
+            title=title_of(round_),
+            link=link(round_, wait.card_id),
+            place=f"<#{round_.channel_id}>",
         )
     ]
-    if others := [_awaited(seat) for seat in prompt.awaited if seat.player_id != but]:
+    if others := [_awaited(seat) for seat in round_.awaited if seat.player_id != but]:
         if len(others) > _MOST_NAMED:
             rest = len(others) - _MOST_NAMED + 1
             others[_MOST_NAMED - 1 :] = [tr_count("{count} more", "{count} more", rest)]
@@ -271,14 +271,14 @@ def open_line(wait: Wait, *, but: int | None = None) -> str:
             parts.append(tr("also waits on {people}", people=listed(others)))
         else:
             parts.append(tr("waits on {people}", people=listed(others)))
-    elif prompt.kind == "sealed_throw":
+    elif round_.kind == "sealed_throw":
         parts.append(tr("waits for a rating"))
-    elif not prompt.awaited:
+    elif not round_.awaited:
         parts.append(tr("waits a few minutes for gear"))
-    if prompt.held_at:
+    if round_.held_at:
         parts.append(tr("paused"))
-    elif prompt.deadline_at:
-        parts.append(tr("due {when}", when=f"<t:{prompt.deadline_at}:R>"))
+    elif round_.deadline_at:
+        parts.append(tr("due {when}", when=f"<t:{round_.deadline_at}:R>"))
     return " · ".join(parts)
 
 

@@ -15,8 +15,8 @@ class Route(StrEnum):
     LIST = "character:list"  # player (0 for all), page
     DELETE = "character:delete"  # character
     IMPORT = "character:import"  # draft
-    RESOLVE = "game:resolve"  # prompt
-    CANCEL = "game:cancel"  # prompt, in the id or chosen
+    RESOLVE = "game:resolve"  # round
+    CANCEL = "game:cancel"  # round, in the id or chosen
     LOG = "game:log"  # character (0 for all), page, [1 for the whole game]
     WAITING = "game:waiting"  # page
     FORGET = "game:forget"  # user
@@ -57,8 +57,8 @@ class Route(StrEnum):
     POST_TEST = "post:test"  # attribute, [which menu, character chosen]
     POST_THROW = "post:throw"  # [draft, which menu, character chosen]. The post may then be 0
     POST_CALL = "post:call"  # its author, then an attribute from 0 or a rating from -1 down
-    POST_WHICH = "post:which"  # the prompt whose buttons to offer
-    POST_ANSWER = "post:answer"  # prompt, then a slash and the id of one of its buttons
+    POST_WHICH = "post:which"  # the round whose buttons to offer
+    POST_ANSWER = "post:answer"  # round, then a slash and the id of one of its buttons
 
     FIGHT = "fight:start"  # draft
     FIGHT_AIM = "fight:aim"  # round, target chosen

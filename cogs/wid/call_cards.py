@@ -8,7 +8,7 @@ from bot.core.transaction import Transaction
 from bot.delivery.cards import Card, Cards
 from bot.delivery.message import Button, Message
 from bot.i18n import tr, tr_count
-from bot.rounds.model import Prompt, Seat, SeatState, Status
+from bot.rounds.model import Round, Seat, SeatState, Status
 from bot.rounds.totals import Totals
 from bot.rules import wid
 from bot.rules.wid import Attribute
@@ -62,14 +62,14 @@ def call_card(standing: Standing) -> Message:
     return Message(story, detail, words.OPEN, rows=rows, vital=True)
 
 
-def _ending(call: Prompt) -> str:
+def _ending(call: Round) -> str:
     if call.status is not Status.CANCELLED or not call.applied:
         return round_cards.ending(call)
     kept = tr("The hits already applied stay off its Danger. `/counter change` gives them back.")
     return lines(round_cards.ending(call), kept)
 
 
-def _calling(call: Prompt) -> str:
+def _calling(call: Round) -> str:
     who = {
         "caller": mention(call.caller_id),
         "players": mentions(it.player_id for it in call.seats),
@@ -85,7 +85,7 @@ def _calling(call: Prompt) -> str:
     return tr("{caller} calls on {players} to act in their own way.", **who)
 
 
-def answer_rows(call: Prompt) -> list[list[Button]]:
+def answer_rows(call: Round) -> list[list[Button]]:
     """The ways to answer that someone can still use."""
     if not any(seat.may_answer for seat in call.seats):
         return []
@@ -142,7 +142,7 @@ def _finishing(standing: Standing) -> list[Button]:
     return buttons
 
 
-def _heading(call: Prompt) -> str:
+def _heading(call: Round) -> str:
     caller = mention(call.caller_id)
     if attribute := Ask.of(call).attribute:
         return tr(

@@ -6,7 +6,7 @@ from bot.characters.roster import WhichCharacter
 from bot.core.text import shortened
 from bot.delivery.message import Button, Menu, Message
 from bot.i18n import tr
-from bot.rounds.model import Prompt
+from bot.rounds.model import Round
 from bot.wid.assisting import AssistWhom, WhichCall
 from cogs.ui import controls
 from cogs.ui import rounds as round_cards
@@ -43,7 +43,7 @@ def draw(question: WhichCharacter | WhichCall, route: Route, numbers: list[int])
     return Message(" ".join([question.worded(str), *more]), rows=rows)
 
 
-def _title(call: Prompt) -> str:
+def _title(call: Round) -> str:
     title = f"#{call.number} {round_cards.wording(call).awaited}"
     return labelled(title, isolated(shortened(call.note, 40))) if call.note else title
 

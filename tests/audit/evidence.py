@@ -71,8 +71,8 @@ class Evidence:
         for entry in self.rows(f"SELECT * FROM ledger WHERE character_id IN ({sheets})"):
             yield f"INSERT INTO ledger VALUES ({_marks(entry)})", [*(entry | {"id": None}).values()]
         for seat in self.rows(f"SELECT * FROM seats WHERE player_id = {player_id}"):
-            sql = "UPDATE seats SET player_id = ?, name = ? WHERE prompt_id = ? AND position = ?"
-            yield sql, [seat[each] for each in ("player_id", "name", "prompt_id", "position")]
+            sql = "UPDATE seats SET player_id = ?, name = ? WHERE round_id = ? AND position = ?"
+            yield sql, [seat[each] for each in ("player_id", "name", "round_id", "position")]
 
     def rows(self, sql):
         return [dict(row) for row in self._db.execute(sql)]
@@ -85,10 +85,10 @@ class Evidence:
         """Each challenge, call and exchange by number, with its `seats` and its `results`."""
         by_id = {
             row["id"]: row | {"terms": json.loads(row["terms"]), "seats": [], "results": []}
-            for row in self.rows("SELECT * FROM prompts ORDER BY number")
+            for row in self.rows("SELECT * FROM rounds ORDER BY number")
         }
         for seat in self.rows("SELECT * FROM seats ORDER BY position"):
-            by_id[seat["prompt_id"]]["seats"].append(seat)
+            by_id[seat["round_id"]]["seats"].append(seat)
         for result in (*self.tests.values(), *by_id.values()):
             if result["call_id"]:
                 by_id[result["call_id"]]["results"].append(result["number"])

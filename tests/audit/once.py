@@ -7,21 +7,21 @@ from tests.audit import reading
 from tests.audit.evidence import ROUND_CARDS, throws
 from tests.audit.report import Flaw
 
-_PROMPTS, _TESTS = "SELECT channel_id, number FROM prompts", "SELECT channel_id, number FROM tests"
+_PROMPTS, _TESTS = "SELECT channel_id, number FROM rounds", "SELECT channel_id, number FROM tests"
 _SEALED = "json_extract(terms, '$.was_sealed')"
-_LOUD = "NOT EXISTS (SELECT 1 FROM prompts AS its WHERE its.id = {}.call_id AND its.quiet)"
+_LOUD = "NOT EXISTS (SELECT 1 FROM rounds AS its WHERE its.id = {}.call_id AND its.quiet)"
 # Each query gives the place and number of every message of its kind that the table is owed.
 _OWED = {
     "challenge": f"{_PROMPTS} WHERE kind = 'challenge' AND call_id IS NULL AND NOT {_SEALED}",
     "sealed throw": f"{_PROMPTS} WHERE {_SEALED}",
     "reveal": f"""{_PROMPTS} WHERE kind = 'challenge' AND status IN ('done', 'void')
-                  AND {_LOUD.format("prompts")}""",
+                  AND {_LOUD.format("rounds")}""",
     "round": f"{_PROMPTS} WHERE kind IN ('call', 'digits_call', 'fight_call')",
     "result": f"{_TESTS} WHERE {_LOUD.format('tests')}",
     "offer": f"SELECT channel_id, NULL FROM offers WHERE {_LOUD.format('offers')}",
     "voiding": f"{_TESTS} WHERE void UNION ALL {_PROMPTS} WHERE status = 'void'",
 }
-_PADS = f"""SELECT player_id, number, kind, state, terms FROM seats JOIN prompts ON id = prompt_id
+_PADS = f"""SELECT player_id, number, kind, state, terms FROM seats JOIN rounds ON id = round_id
            WHERE kind <> 'call' AND call_id IS NULL AND NOT coalesce({_SEALED}, 0)
              AND player_id AND NOT muted"""
 _CORRECTIONS = """SELECT tests.channel_id, number, call_id AND cause = 'gear' AS in_a_round

@@ -62,7 +62,7 @@ async def write(path, tables, games=0):
             )
         db.execute(
             """INSERT INTO timers (subject_id, chore, due_at, game_id, parent_id)
-               SELECT id, 'remind', remind_at, game_id, parent_id FROM prompts
+               SELECT id, 'remind', remind_at, game_id, parent_id FROM rounds
                WHERE status = 'open'"""
         )
         db.commit()
@@ -118,12 +118,12 @@ def _challenges():
     times = {"opened_at": ":now - 7200", "remind_at": ":now + 79200"}
     state = {"number": _number(f"{TESTS} + {_NTH}"), "status": f"iif({_IS_OPEN}, 'open', 'done')"}
     ending = {"ended_at": f"iif({_IS_OPEN}, NULL, :now - 3600)", "endings": f"NOT {_IS_OPEN}"}
-    yield "prompts", count, {"id": _PROMPT} | caller | terms | times | state | ending
+    yield "rounds", count, {"id": _PROMPT} | caller | terms | times | state | ending
     yield "messages", count, _card("challenge", _PROMPT)
     for position in (0, 1):
         person = f"({_TABLE} * {CHARACTERS} + ({_NTH} + {position}) % {CHARACTERS})"
         player = f"{PLAYER} + {person}"
-        seat = {"prompt_id": _PROMPT, "position": position, "player_id": player, "muted": 0}
+        seat = {"round_id": _PROMPT, "position": position, "player_id": player, "muted": 0}
         who = {"nickname": "''", "name": _NAME, "character_id": _scattered(person, 1)}
         throw = {"state": f"iif({_IS_OPEN}, 'awaited', 'answered')"}
         yield "seats", count, seat | who | throw | {"throw": f"iif({_IS_OPEN}, NULL, n % 10 + 1)"}

@@ -137,7 +137,7 @@ async def test_stakes_go_with_whoever_wrote_them_however_often_they_were_copied(
     assert "gone on as #2" in await table.refused(table.gm.click(first, label="Again"))
     own = await table.challenge(stakes="Secretstakes")
     await forget(table, table.cat)
-    assert table.query("SELECT number FROM prompts WHERE note <> ''") == [(number_of(own),)]
+    assert table.query("SELECT number FROM rounds WHERE note <> ''") == [(number_of(own),)]
     assert held_about(table, table.cat) == []
 
 

@@ -63,7 +63,7 @@ async def test_a_long_past_moves_in_pieces_across_a_restart(table, monkeypatch):
     for _ in range(4):
         await table.roll(table.bob)
     fault = "SELECT RAISE(ABORT, 'fault')"
-    table.query(f"CREATE TRIGGER fault BEFORE UPDATE OF game_id ON prompts BEGIN {fault}; END")
+    table.query(f"CREATE TRIGGER fault BEFORE UPDATE OF game_id ON rounds BEGIN {fault}; END")
 
     await start(table, table.gm, "Salt")
 

@@ -26,7 +26,7 @@ async def test_again_starts_one_challenge(table):
     await mash(table, table.gm, card, "Resolve now")
     assert len(table.dice.rolled) == 2
     await mash(table, table.gm, table.last(), "Again")
-    assert table.query("SELECT number FROM prompts ORDER BY number") == [(1,), (2,)]
+    assert table.query("SELECT number FROM rounds ORDER BY number") == [(1,), (2,)]
 
 
 async def test_roll_rolls_once_and_the_helper_pays_once(table):

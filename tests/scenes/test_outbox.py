@@ -43,7 +43,7 @@ async def test_cards_of_several_subjects_are_refreshed_together(table):
     await table.create(table.ann, "Mara")
     cards = [await table.roll(table.ann), await table.call(table.bob)]
     await table.roll(table.ann)
-    subjects = table.query("SELECT id FROM prompts UNION SELECT id FROM tests WHERE number = 1")
+    subjects = table.query("SELECT id FROM rounds UNION SELECT id FROM tests WHERE number = 1")
 
     async def refresh(turn):
         await outbox.refresh(turn, *(subject for (subject,) in subjects), dms=False)

@@ -391,7 +391,7 @@ async def test_the_purge_removes_them_and_sealed_throws(table):
 
 async def test_every_control_can_be_played(table):
     await posts.every_control(table)
-    assert table.query("SELECT count(*) FROM prompts WHERE status = 'open'") == [(0,)]
+    assert table.query("SELECT count(*) FROM rounds WHERE status = 'open'") == [(0,)]
 
 
 async def test_a_second_post_in_a_fights_round_defends_and_leaves_the_attacks_link(table):

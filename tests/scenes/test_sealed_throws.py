@@ -34,7 +34,7 @@ async def have_called(table, gm=None, where=None):
 
 
 def throws_kept(table):
-    sql = "SELECT throw FROM seats JOIN prompts ON id = prompt_id WHERE kind = 'sealed_throw'"
+    sql = "SELECT throw FROM seats JOIN rounds ON id = round_id WHERE kind = 'sealed_throw'"
     return [throw for (throw,) in table.query(sql) if throw]
 
 
@@ -159,7 +159,7 @@ async def all_before_the_rating(path, number):
         ]
         assert throws_kept(table) == [number, number]
         shown = repr([seen, suggested, table.dice.rolled])
-        for (random_id,) in table.query("SELECT id FROM prompts UNION SELECT id FROM characters"):
+        for (random_id,) in table.query("SELECT id FROM rounds UNION SELECT id FROM characters"):
             shown = shown.replace(str(random_id), "id")
         return shown
 

@@ -59,5 +59,5 @@ class Unanswered:
         report.require(shown, Flaw.STALE, "a card shows its deadline from before an outage")
 
     def _row(self):
-        (row,) = rows(self._bot, "SELECT * FROM prompts WHERE channel_id = ?", self._channel.id)
+        (row,) = rows(self._bot, "SELECT * FROM rounds WHERE channel_id = ?", self._channel.id)
         return row

@@ -143,5 +143,5 @@ async def test_a_card_cut_off_by_a_kill_is_not_doubled_when_an_outage_moves_its_
     await scene.settled()
 
     (card,) = scene.posted("challenge")
-    (prompt,) = scene.rows("SELECT deadline_at FROM prompts WHERE status = 'open'")
+    (prompt,) = scene.rows("SELECT deadline_at FROM rounds WHERE status = 'open'")
     assert f"<t:{prompt['deadline_at']}:f>" in card.text

@@ -74,7 +74,7 @@ async def test_a_refusal_and_help_say_what_inviting_the_bot_adds(botless):
         assert answer.message.ephemeral
         assert "reminders" in answer.content
         assert f"oauth2/authorize?client_id={botless.world.bot.id}" in answer.content
-    assert not botless.rows("SELECT 1 FROM prompts")
+    assert not botless.rows("SELECT 1 FROM rounds")
     assert "oauth2" not in (await botless.players.slash(botless.ann, elsewhere, "help")).content
 
 

@@ -113,6 +113,6 @@ async def test_no_deadline_fires_for_a_server_that_removed_the_bot_while_it_was_
     await until(lambda: scene.posted("reveal"))
     await until(lambda: scene.rows(PURGES))
 
-    assert scene.rows("SELECT guild_id FROM prompts WHERE status = 'open'") == [
+    assert scene.rows("SELECT guild_id FROM rounds WHERE status = 'open'") == [
         {"guild_id": left.id}
     ]

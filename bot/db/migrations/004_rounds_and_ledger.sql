@@ -20,3 +20,7 @@ ALTER TABLE counter_kinds RENAME COLUMN home_id TO parent_id;
 ALTER TABLE timers RENAME COLUMN home_id TO parent_id;
 ALTER TABLE moves RENAME COLUMN home_ids TO parent_ids;
 ALTER TABLE games RENAME COLUMN paused_home_id TO paused_parent_id;
+
+ALTER TABLE prompts RENAME TO rounds;
+ALTER TABLE seats RENAME COLUMN prompt_id TO round_id;
+ALTER TABLE sitting_out RENAME COLUMN prompt_id TO round_id;
