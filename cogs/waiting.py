@@ -10,7 +10,7 @@ from bot.delivery import answers
 from bot.delivery.cards import Card, Cards, link
 from bot.delivery.message import Button, Menu, Message
 from bot.i18n import tr, tr_count
-from bot.rounds.model import Round, Seat
+from bot.rounds.model import Participant, Round
 from bot.waiting import listing, reminders
 from bot.waiting.listing import FinishedRound, Reader, Wait
 from bot.waiting.reminders import Cancellation
@@ -218,9 +218,9 @@ def stall(round_: Round) -> Message:
     )
 
 
-def _awaited(seat: Seat) -> str:
-    player = mention(seat.player_id)
-    return tr("{player} (away)", player=player) if seat.away else player
+def _awaited(participant: Participant) -> str:
+    player = mention(participant.player_id)
+    return tr("{player} (away)", player=player) if participant.away else player
 
 
 def _if_resolved(round_: Round) -> str:
@@ -276,7 +276,7 @@ def cancellation(facts: Cancellation) -> Message:
 async def _load_reminder(tx: Transaction, owed: Owed) -> Reminder | None:
     """A reminder's round and people, less any who answered while it was held up."""
     round_ = await round_cards.load_round(tx, owed)
-    awaited = [seat.player_id for seat in round_.awaited] if round_ else []
+    awaited = [each.player_id for each in round_.awaited] if round_ else []
     still = [each for each in owed.pings if each in awaited]
     return Reminder(round_, still) if round_ and still else None
 

@@ -23,7 +23,7 @@ async def remove(tx: Transaction, character_ids: Sequence[int]) -> None:
            FROM characters AS it WHERE id IN ?1
              AND (EXISTS (SELECT 1 FROM ledger WHERE character_id = it.id)
                OR EXISTS (SELECT 1 FROM point_entries WHERE owner_id = it.id)
-               OR EXISTS (SELECT 1 FROM seats WHERE character_id = it.id)
+               OR EXISTS (SELECT 1 FROM participants WHERE character_id = it.id)
                OR EXISTS (SELECT 1 FROM tests WHERE character_id = it.id)
                OR EXISTS (SELECT 1 FROM former_sheets WHERE character_id = it.id)
                OR EXISTS (SELECT 1 FROM game_sheets

@@ -270,30 +270,30 @@ async def recast(tx: Transaction, guild_id: int, player_ids: Iterable[int]) -> N
     """Have the WiD calls that await these players name whom each now plays."""
     games.changed(tx)
     theirs = set(player_ids)
-    waiting = """id IN (SELECT round_id FROM seats
+    waiting = """id IN (SELECT round_id FROM participants
                         WHERE player_id IN ?
                           AND state IN ('awaited', 'passed', 'assisted'))
                  AND +status = 'open' AND +kind = 'call' AND +guild_id = ?"""
     for call in await rounds.select(tx, waiting, list(theirs), guild_id):
-        playing = await _still_seated(tx, call)
+        playing = await _still_playing(tx, call)
         playing |= await cast(tx, call, theirs.intersection(call.player_ids))
-        seats = [
-            seat.taken_by(playing.get(seat.player_id or 0))
-            for seat in call.seats
-            if seat.player_id in theirs and seat.may_answer
+        participants = [
+            each.taken_by(playing.get(each.player_id or 0))
+            for each in call.participants
+            if each.player_id in theirs and each.may_answer
         ]
-        if changed := [seat for seat in seats if seat not in call.seats]:
-            await rounds.redraw(tx, await rounds.reseat(tx, call, changed))
+        if changed := [each for each in participants if each not in call.participants]:
+            await rounds.redraw(tx, await rounds.save_participants(tx, call, changed))
 
 
-async def _still_seated(tx: Transaction, call: Round) -> dict[int, Character]:
+async def _still_playing(tx: Transaction, call: Round) -> dict[int, Character]:
     """The sheets that a call names and that may still answer it, for want of a clearer choice."""
     game = await game_at(tx, call)
-    named = await by_ids(tx, (seat.character_id for seat in call.seats))
+    named = await by_ids(tx, (each.character_id for each in call.participants))
     return {
         sheet.player_id: sheet
-        for seat in call.seats
-        if (sheet := named.get(seat.character_id))
-        and seat.player_id == sheet.player_id
+        for each in call.participants
+        if (sheet := named.get(each.character_id))
+        and each.player_id == sheet.player_id
         and may_act_in(game, sheet)
     }

@@ -143,6 +143,6 @@ def who_plays(player: str, game: str) -> str:
         ({one}),
         (SELECT character_id FROM tests WHERE {played} AND NOT absent AND proxy_id IS NULL
          {latest}),
-        (SELECT character_id FROM seats JOIN rounds ON id = round_id
+        (SELECT character_id FROM participants JOIN rounds ON id = round_id
          WHERE {played} AND state = 'answered' {latest}),
         ({one} {first}))"""

@@ -16,7 +16,7 @@ from bot.games import contexts, parties, permissions
 from bot.games.contexts import Context
 from bot.games.parties import PartyForm
 from bot.rounds import driver, opening
-from bot.rounds.model import Round, Seat, SeatState
+from bot.rounds.model import Participant, Round, State
 from bot.rounds.opening import Deadline
 
 _JOINER = re.compile(r"[,;&+/]| and ")  # a list of counters is never just a name
@@ -116,19 +116,19 @@ async def call(
     terms = replace(terms, counter_ids=[each.id for each in foes])
     standing = [each for each in foes if each.stands]
     terms = replace(terms, hidden=any(each.hidden for each in standing))
-    seats = await _seats(tx, actor, party, terms, standing)
+    participants = await _participants(tx, actor, party, terms, standing)
     made = await driver.open_round(
         tx,
         actor,
         "digits_call",
-        seats,
+        participants,
         terms=vars(terms),
         note=given.stakes,
         deadline=given.deadline,
         after=after,
         quiet=given.quiet,
     )
-    facing = {seat.counter_id for seat in seats}
+    facing = {each.counter_id for each in participants}
     await counters.make_known(
         tx, actor, (each for each in foes if not terms.defend or each.id in facing)
     )
@@ -166,23 +166,28 @@ def _foes(terms: CallTerms, usable: list[Counter]) -> list[Counter]:
     return named
 
 
-async def _seats(
+async def _participants(
     tx: Transaction, actor: Actor, party: Sequence[Person], terms: CallTerms, foes: list[Counter]
-) -> list[Seat]:
+) -> list[Participant]:
     """Fix each player's character, their foe if that is not theirs to pick, and the damage."""
-    seats, context = await driver.seats_for(tx, actor, party), await contexts.of(tx, actor)
+    participants, context = (
+        await driver.participants_for(tx, actor, party),
+        await contexts.of(tx, actor),
+    )
     if terms.defend:
-        return [_attacked(seat, terms, foes, context) for seat in seats]
+        return [_attacked(each, terms, foes, context) for each in participants]
     foe = "" if foes else terms.npc
-    return [replace(seat, foe=foe, damage=terms.damage or seat.own_damage) for seat in seats]
+    return [replace(each, foe=foe, damage=terms.damage or each.own_damage) for each in participants]
 
 
-def _attacked(seat: Seat, terms: CallTerms, foes: list[Counter], context: Context) -> Seat:
+def _attacked(
+    participant: Participant, terms: CallTerms, foes: list[Counter], context: Context
+) -> Participant:
     """One NPC attacks everyone. A group's members take one player each, in order."""
     if not foes:
-        return replace(seat, foe=terms.npc, damage=terms.damage)
-    at = seat.position if foes[0].group_name == terms.npc else 0
+        return replace(participant, foe=terms.npc, damage=terms.damage)
+    at = participant.position if foes[0].group_name == terms.npc else 0
     if at >= len(foes):
-        return replace(seat, state=SeatState.SPARED)
+        return replace(participant, state=State.SPARED)
     foe = foes[at]
-    return replace(facing(seat, foe), damage=terms.damage or foe.damage_for(context))
+    return replace(facing(participant, foe), damage=terms.damage or foe.damage_for(context))

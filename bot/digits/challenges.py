@@ -14,7 +14,7 @@ from bot.digits import exchanges, pads
 from bot.digits.exchanges import Terms, dealt
 from bot.games import contexts, games, permissions
 from bot.rounds import away, opening, rounds, stalls
-from bot.rounds.model import Round, Seat, SeatState, Status
+from bot.rounds.model import Participant, Round, State, Status
 from bot.rounds.opening import Deadline
 from bot.rules import digits
 
@@ -37,40 +37,42 @@ async def start(
     npc_side = None if None in sides else actor.id
     if npc and npc_side not in sides:
         raise UserError("`npc` names my side or yours, and neither of us is in this. Leave it out.")
-    seats = await _seats(tx, actor, sides, npc, npc_side)
-    strikes_npc = npc and npc_side == sides[1] and (terms.damage or seats[0].damage)
+    participants = await _participants(tx, actor, sides, npc, npc_side)
+    strikes_npc = npc and npc_side == sides[1] and (terms.damage or participants[0].damage)
     if npc and permissions.is_gm(await contexts.of(tx, actor)):
         usable = await counters.usable(tx, actor)
         if strikes_npc:
             counters.refuse_unknown(npc, usable)
         elif not terms.damage or "," in npc:  # a list is never just a name
             counters.refuse_misspelt(npc, usable)
-    await _open(tx, actor, seats, terms, stakes, deadline)
+    await _open(tx, actor, participants, terms, stakes, deadline)
 
 
-async def _seats(
+async def _participants(
     tx: Transaction, actor: Actor, sides: Sequence[int | None], npc: str, npc_side: int | None
-) -> list[Seat]:
+) -> list[Participant]:
     """Each side as the NPC, its player's character, or just its player."""
     context = await contexts.of(tx, actor)
     playing = await roster.cast(tx, actor, filter(None, sides))
-    seats = []
+    participants = []
     for player_id in sides:
-        seat = Seat(position=0, player_id=player_id, nickname=actor.nickname_of(player_id))
+        participant = Participant(
+            position=0, player_id=player_id, nickname=actor.nickname_of(player_id)
+        )
         character = playing.get(player_id or 0)
         if npc and player_id == npc_side:
-            seat = await as_npc(tx, actor, seat, npc)
+            participant = await as_npc(tx, actor, participant, npc)
         elif character and not permissions.merely_keeps(context, character):
-            seat = replace(seat.taken_by(character), damage=character.damage)
-        seats.append(seat)
-    return seats
+            participant = replace(participant.taken_by(character), damage=character.damage)
+        participants.append(participant)
+    return participants
 
 
-async def as_npc(tx: Transaction, actor: Actor, seat: Seat, name: str) -> Seat:
+async def as_npc(tx: Transaction, actor: Actor, participant: Participant, name: str) -> Participant:
     """Seat an NPC, as the counter of that name if there is one."""
     found = counters.called(name, await counters.usable(tx, actor))
     if not found:
-        return replace(seat, name=name)
+        return replace(participant, name=name)
     counter = next((each for each in found if each.stands), found[0])
     if text.key(counter.name) != text.key(name):
         raise UserError(
@@ -83,7 +85,7 @@ async def as_npc(tx: Transaction, actor: Actor, seat: Seat, name: str) -> Seat:
     await counters.make_known(tx, actor, [counter])
     damage = counter.damage_for(await contexts.of(tx, actor))
     return replace(
-        seat, name=counter.name, counter_id=counter.id, hidden=counter.hidden, damage=damage
+        participant, name=counter.name, counter_id=counter.id, hidden=counter.hidden, damage=damage
     )
 
 
@@ -91,17 +93,21 @@ async def again(tx: Transaction, actor: Actor, challenge_id: int, *, swap: bool)
     """Go on with a fight: a new challenge with the same characters, rating and stakes."""
     last = await rounds.clicked(tx, challenge_id, actor.guild_id)
     await opening.require_sequel_rights(tx, actor, last, "/digits challenge")
-    seats = [await _once_more(tx, actor, seat) for seat in last.seats]
+    participants = [await _once_more(tx, actor, each) for each in last.participants]
     terms = replace(Terms.of(last), swapped=Terms.of(last).swapped != swap)
-    await _open(tx, actor, seats[::-1] if swap else seats, terms, last.note, last.span, last)
+    await _open(
+        tx, actor, participants[::-1] if swap else participants, terms, last.note, last.span, last
+    )
 
 
-async def _once_more(tx: Transaction, actor: Actor, last: Seat) -> Seat:
+async def _once_more(tx: Transaction, actor: Actor, last: Participant) -> Participant:
     """A side as it was, with its character's or counter's present name and damage."""
     game = await roster.game_at(tx, actor)
     if last.player_id == FORGOTTEN or (last.player_id in game.gone and last.player_id != actor.id):
         raise UserError("One of its players has left. Start afresh with `/digits challenge`.")
-    seat = Seat(position=0, player_id=last.player_id, nickname=last.nickname, name=last.name)
+    participant = Participant(
+        position=0, player_id=last.player_id, nickname=last.nickname, name=last.name
+    )
     if last.character_id:
         character = await roster.by_id(tx, last.character_id)
         if (
@@ -113,9 +119,9 @@ async def _once_more(tx: Transaction, actor: Actor, last: Seat) -> Seat:
                 raise UserError(
                     "{name} is down. `/digits points` can heal them.", name=character.name
                 )
-            return replace(seat.taken_by(character), damage=character.damage)
+            return replace(participant.taken_by(character), damage=character.damage)
     elif not last.counter_id or counters.called(last.name, await counters.usable(tx, actor)):
-        return await as_npc(tx, actor, seat, last.name) if last.name else seat
+        return await as_npc(tx, actor, participant, last.name) if last.name else participant
     raise UserError(
         "{name} is deleted, has changed hands or has left. Start afresh with `/digits challenge`.",
         name=last.name,
@@ -125,7 +131,7 @@ async def _once_more(tx: Transaction, actor: Actor, last: Seat) -> Seat:
 async def _open(
     tx: Transaction,
     actor: Actor,
-    sides: list[Seat],
+    sides: list[Participant],
     terms: Terms,
     stakes: str,
     deadline: Deadline,
@@ -134,22 +140,22 @@ async def _open(
     """`sides` is the attacker, then the defender, each with its own damage."""
     own, typed = sides[0].damage, terms.damage
     damage = (own or typed) if terms.swapped else (typed or own)
-    seats = [
+    participants = [
         replace(
-            seat,
+            participant,
             position=position,
             damage=None if position else damage,
             # The bot is always ready. It throws at the reveal: one secret fewer to keep.
-            state=SeatState.AWAITED if seat.player_id else SeatState.ANSWERED,
+            state=State.AWAITED if participant.player_id else State.ANSWERED,
         )
-        for position, seat in enumerate(sides)
+        for position, participant in enumerate(sides)
     ]
     challenge = await opening.open_and_store(
         tx,
         actor,
         "challenge",
-        seats=seats,
-        terms=vars(replace(terms, hidden=any(seat.hidden for seat in seats))),
+        participants=participants,
+        terms=vars(replace(terms, hidden=any(each.hidden for each in participants))),
         note=stakes,
         deadline=deadline,
         after=after,
@@ -160,7 +166,7 @@ async def _open(
 @dataclass(frozen=True)
 class Thrown:
     challenge: Round
-    seat: Seat
+    participant: Participant
     repeated: bool
 
 
@@ -177,64 +183,70 @@ async def throw(
     `guild_id` is None for a throw on the DM's pad.
     """
     challenge = await rounds.clicked(tx, challenge_id, guild_id)
-    seat = challenge.seat_of(player_id)
-    if seat is None:
+    participant = challenge.participant_of(player_id)
+    if participant is None:
         raise UserError(
             "You're not in #{number}. Start your own with `/digits challenge`.",
             number=challenge.number,
         )
     challenge.require_open()
-    if seat.state is SeatState.ANSWERED:
-        return Thrown(challenge, seat, repeated=True)
-    await rounds.note_seated(tx, challenge, seat)
-    if await _may_have_a_sheet(tx, challenge, seat):
-        seat = await pads.asked(tx, challenge, seat, number or 0, character_id)
+    if participant.state is State.ANSWERED:
+        return Thrown(challenge, participant, repeated=True)
+    await rounds.note_nickname(tx, challenge, participant)
+    if await _may_have_a_sheet(tx, challenge, participant):
+        participant = await pads.asked(tx, challenge, participant, number or 0, character_id)
     thrown = number or tx.roll(digits.RING)
-    seat = replace(seat, state=SeatState.ANSWERED, throw=thrown, at_random=not number)
-    challenge = await rounds.reseat(tx, challenge, [seat])
-    if seat.away:
+    participant = replace(participant, state=State.ANSWERED, throw=thrown, at_random=not number)
+    challenge = await rounds.save_participants(tx, challenge, [participant])
+    if participant.away:
         await away.come_back(tx, await games.by_id(tx, challenge.game_id), player_id)
     if challenge.awaited:
         await stalls.wait_on(tx, challenge, dm=player_id)
     else:
         challenge = await reveal(tx, challenge)
-    return Thrown(challenge, seat, repeated=False)
+    return Thrown(challenge, participant, repeated=False)
 
 
-async def _may_have_a_sheet(tx: Transaction, challenge: Round, seat: Seat) -> bool:
-    """Whether a seat is empty for want of a clear character. A GM's own side is nobody's."""
-    if seat.name or not challenge.by_gm or seat.player_id == challenge.caller_id:
+async def _may_have_a_sheet(tx: Transaction, challenge: Round, participant: Participant) -> bool:
+    """Whether a participant is empty for want of a clear character. A GM's own side is nobody's."""
+    if participant.name or not challenge.by_gm or participant.player_id == challenge.caller_id:
         return False
-    return seat.player_id not in (await games.by_id(tx, challenge.game_id)).gm_ids
+    return participant.player_id not in (await games.by_id(tx, challenge.game_id)).gm_ids
 
 
 async def hold(tx: Transaction, player_id: int, round_id: int, number: int) -> None:
     """Keep a number that met with a question, to be thrown if no answer comes. 0 is Random."""
     round_ = await rounds.clicked(tx, round_id, None)
-    seats = (seat for seat in round_.awaited if seat.player_id == player_id)
-    await rounds.reseat(tx, round_, [replace(seat, throw=number or None) for seat in seats])
+    participants = (each for each in round_.awaited if each.player_id == player_id)
+    await rounds.save_participants(
+        tx, round_, [replace(each, throw=number or None) for each in participants]
+    )
 
 
 async def reveal(tx: Transaction, challenge: Round) -> Round:
     """Throw at random for the bot and for anyone absent, and show both throws."""
     thrown_for = [
         replace(
-            seat,
-            throw=seat.throw or tx.roll(digits.RING),
-            state=SeatState.ABSENT if seat.player_id and not seat.throw else SeatState.ANSWERED,
+            each,
+            throw=each.throw or tx.roll(digits.RING),
+            state=State.ABSENT if each.player_id and not each.throw else State.ANSWERED,
         )
-        for seat in challenge.seats
-        if seat.throw is None or seat.state is SeatState.AWAITED
+        for each in challenge.participants
+        if each.throw is None or each.state is State.AWAITED
     ]
-    challenge = await rounds.reseat(tx, challenge, thrown_for)
+    challenge = await rounds.save_participants(tx, challenge, thrown_for)
     challenge = await rounds.end(tx, challenge, Status.DONE)
     game = await games.by_id(tx, challenge.game_id)
     pings = [
-        *opening.to_alert(tx, challenge, challenge.seats),
+        *opening.to_alert(tx, challenge, challenge.participants),
         *game.on_behalf_of(challenge.caller_id),
     ]
     challenge = await show(tx, challenge, pings)
-    if challenge.toll and challenge.toll["down"] and (counter_id := challenge.seats[1].counter_id):
+    if (
+        challenge.toll
+        and challenge.toll["down"]
+        and (counter_id := challenge.participants[1].counter_id)
+    ):
         await tx.emit(CountersChanged(challenge.game_id, [counter_id]))
     return challenge
 

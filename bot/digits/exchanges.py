@@ -17,7 +17,9 @@ class Terms:
     rating: int
     damage: int | None
     swapped: bool = False  # whether its sides are the other way round from its fight's first
-    seat: int | None = None  # in an exchange of a call, the position there of its player's seat
+    participant: int | None = (
+        None  # in an exchange of a call, the position there of its player's participant
+    )
     is_check: bool = False  # whether it is a test of skill against the bot, such as a climb
     was_sealed: bool = False  # whether it was thrown before it was rated
     hidden: bool = False  # whether its counter was hidden then. That outlasts the counter
@@ -29,7 +31,7 @@ class Terms:
 
 def exchange_of(challenge: Round) -> Exchange | None:
     """The two throws, once they may be seen."""
-    attack, defence = (seat.throw for seat in challenge.seats)
+    attack, defence = (each.throw for each in challenge.participants)
     if challenge.is_open or attack is None or defence is None:
         return None
     return Exchange(Terms.of(challenge).rating, attack, defence)
@@ -37,7 +39,7 @@ def exchange_of(challenge: Round) -> Exchange | None:
 
 def damage_of(challenge: Round) -> int:
     """What a win deals, before any doubling. 0 if nobody said."""
-    return challenge.seats[0].damage or Terms.of(challenge).damage or 0
+    return challenge.participants[0].damage or Terms.of(challenge).damage or 0
 
 
 def dealt(challenge: Round) -> int:
@@ -48,7 +50,7 @@ def dealt(challenge: Round) -> int:
 
 def struck_id(challenge: Round) -> int | None:
     """The counter or sheet that its damage is for."""
-    defender = challenge.seats[1]
+    defender = challenge.participants[1]
     return defender.counter_id or defender.character_id
 
 
@@ -93,10 +95,12 @@ async def take_back(tx: Transaction, challenge: Round) -> Toll | None:
 async def _defender(
     tx: Transaction, challenge: Round, *, must_be_in_game: bool
 ) -> _Defender | None:
-    seat = challenge.seats[1]
-    for counter in await counters.by_ids(tx, [seat.counter_id]):
+    participant = challenge.participants[1]
+    for counter in await counters.by_ids(tx, [participant.counter_id]):
         return _Defender("counters", counter, counter.hidden)
-    character = await roster.by_id(tx, seat.character_id) if seat.character_id else None
+    character = (
+        await roster.by_id(tx, participant.character_id) if participant.character_id else None
+    )
     if character is None or not character.total_points:
         return None
     if must_be_in_game and not character.is_in(challenge.game_id):

@@ -11,7 +11,7 @@ from bot.digits.exchanges import Terms
 from bot.digits.fight_rounds import FightRound, FightTerms
 from bot.games import games
 from bot.rounds import away, rounds
-from bot.rounds.model import Round, Seat, SeatState
+from bot.rounds.model import Participant, Round, State
 from bot.rules import digits
 
 
@@ -20,7 +20,7 @@ class Part:
     """One player's part in a round, as their pad shows it."""
 
     round: FightRound
-    seat: Seat
+    participant: Participant
 
 
 @dataclass(frozen=True)
@@ -36,112 +36,128 @@ async def aim(
     tx: Transaction, player_id: int, guild_id: int | None, call_id: int, target_id: int
 ) -> str:
     """Pick a target, and return its name. The card does not show picks, to save requests."""
-    call, seat = await call_throws.own_seat(tx, player_id, guild_id, call_id)
-    if seat.has_attacked:
+    call, participant = await call_throws.own_participant(tx, player_id, guild_id, call_id)
+    if participant.has_attacked:
         raise UserError(
             "Your attack in #{number} is over. Tap a number on the card, for your pad to defend.",
             number=call.number,
         )
     among = (await fight_rounds.glance(tx, call)).targets
-    seat = call_throws.picked(call, seat, among, target_id, None)
-    await rounds.reseat(tx, call, [seat])
-    _redraw_own_pad(tx, call, seat, guild_id)
-    return seat.foe
+    participant = call_throws.picked(call, participant, among, target_id, None)
+    await rounds.save_participants(tx, call, [participant])
+    _redraw_own_pad(tx, call, participant, guild_id)
+    return participant.foe
 
 
 async def attack(
     tx: Transaction, player_id: int, guild_id: int | None, call_id: int, tap: Tap | None
 ) -> Part:
     """Attack or, with no `tap`, pass. A second one only brings back the pad to defend on."""
-    call, seat = await call_throws.own_seat(tx, player_id, guild_id, call_id)
-    _redraw_own_pad(tx, call, seat, guild_id)
-    if seat.has_attacked:
-        return await _part(tx, call, seat)
+    call, participant = await call_throws.own_participant(tx, player_id, guild_id, call_id)
+    _redraw_own_pad(tx, call, participant, guild_id)
+    if participant.has_attacked:
+        return await _part(tx, call, participant)
     made = []
     if tap:
         among = (await fight_rounds.glance(tx, call)).targets
-        seat = call_throws.picked(call, seat, among, tap.target_id, tap.number or 0)
-        seat = await pads.asked(tx, call, seat, tap.number or 0, tap.character_id)
-        thrower = replace(seat, state=SeatState.ANSWERED, at_random=not tap.number)
-        target = next(each for each in among if each.id == seat.counter_id)
+        participant = call_throws.picked(call, participant, among, tap.target_id, tap.number or 0)
+        participant = await pads.asked(tx, call, participant, tap.number or 0, tap.character_id)
+        thrower = replace(participant, state=State.ANSWERED, at_random=not tap.number)
+        target = next(each for each in among if each.id == participant.counter_id)
         made.append(await _attack(tx, call, thrower, target, tap.number))
     else:
-        seat = replace(seat, counter_id=None, foe="")
-    seat = replace(seat, has_attacked=True, throw=None)
-    if tap and not tap.number and (await fight_rounds.glance(tx, call)).going_for(seat):
-        seat = replace(seat, throw=tx.roll(digits.RING), at_random=True)
-    return await _carry_on(tx, call, seat, made)
+        participant = replace(participant, counter_id=None, foe="")
+    participant = replace(participant, has_attacked=True, throw=None)
+    if tap and not tap.number and (await fight_rounds.glance(tx, call)).going_for(participant):
+        participant = replace(participant, throw=tx.roll(digits.RING), at_random=True)
+    return await _carry_on(tx, call, participant, made)
 
 
 async def defend(
     tx: Transaction, player_id: int, guild_id: int | None, call_id: int, tap: Tap
 ) -> Part:
     """Make the one throw that meets every strike. It stays secret until they are made."""
-    call, seat = await call_throws.own_seat(tx, player_id, guild_id, call_id)
-    if not seat.has_attacked:
+    call, participant = await call_throws.own_participant(tx, player_id, guild_id, call_id)
+    if not participant.has_attacked:
         raise UserError("Attack or pass first, in #{number}.", number=call.number)
-    if not seat.counter_id:  # an attack has asked already
-        seat = await pads.asked(tx, call, seat, tap.number or 0, tap.character_id)
-    seat = replace(seat, throw=tap.number or tx.roll(digits.RING), at_random=not tap.number)
-    return await _carry_on(tx, call, seat, [])
+    if not participant.counter_id:  # an attack has asked already
+        participant = await pads.asked(tx, call, participant, tap.number or 0, tap.character_id)
+    participant = replace(
+        participant, throw=tap.number or tx.roll(digits.RING), at_random=not tap.number
+    )
+    return await _carry_on(tx, call, participant, [])
 
 
 async def hold(tx: Transaction, player_id: int, call_id: int, number: int, defends: bool) -> None:
     """Keep a number that met with a question, unless another tap has since made that throw."""
     call = await rounds.clicked(tx, call_id, None)
-    seats = (it for it in call.awaited if it.player_id == player_id and it.has_attacked == defends)
-    await rounds.reseat(tx, call, [replace(seat, throw=number or None) for seat in seats])
+    participants = (
+        it for it in call.awaited if it.player_id == player_id and it.has_attacked == defends
+    )
+    await rounds.save_participants(
+        tx, call, [replace(each, throw=number or None) for each in participants]
+    )
 
 
 async def resolve(tx: Transaction, call: Round) -> None:
     """Make the missing attacks, at whom each had picked or else the first, and then the strikes."""
-    seats, made = [], []
-    for seat in call.awaited:
-        seat, among = (
-            await pads.filled(tx, call, seat),
+    participants, made = [], []
+    for participant in call.awaited:
+        participant, among = (
+            await pads.filled(tx, call, participant),
             (await fight_rounds.glance(tx, call)).targets,
         )
-        if not seat.has_attacked:
+        if not participant.has_attacked:
             if not among:
                 continue
-            target = call_throws.aimed_at(seat, among) or among[0]
-            thrower = replace(seat, state=SeatState.ANSWERED if seat.throw else SeatState.ABSENT)
-            made.append(await _attack(tx, call, thrower, target, seat.throw))
-            seat = replace(seat, has_attacked=True, throw=None)
-        seats.append(replace(seat, state=SeatState.ANSWERED if seat.throw else SeatState.ABSENT))
-    await fight_rounds.fill(tx, call, seats)
+            target = call_throws.aimed_at(participant, among) or among[0]
+            thrower = replace(
+                participant, state=State.ANSWERED if participant.throw else State.ABSENT
+            )
+            made.append(await _attack(tx, call, thrower, target, participant.throw))
+            participant = replace(participant, has_attacked=True, throw=None)
+        participants.append(
+            replace(participant, state=State.ANSWERED if participant.throw else State.ABSENT)
+        )
+    await fight_rounds.fill(tx, call, participants)
     await call_throws.note_fallen(tx, call, made)
 
 
 async def _attack(
-    tx: Transaction, call: Round, seat: Seat, target: Counter, throw: int | None
+    tx: Transaction, call: Round, participant: Participant, target: Counter, throw: int | None
 ) -> Round:
-    player, foe = call_throws.sides(tx, call_throws.facing(seat, target), throw)
-    terms = Terms(FightTerms.of(call).to_hit(target), None, seat=seat.position)
-    return await call_throws.play_out(tx, call, terms, replace(player, damage=seat.own_damage), foe)
+    player, foe = call_throws.sides(tx, call_throws.facing(participant, target), throw)
+    terms = Terms(FightTerms.of(call).to_hit(target), None, participant=participant.position)
+    return await call_throws.play_out(
+        tx, call, terms, replace(player, damage=participant.own_damage), foe
+    )
 
 
-async def _carry_on(tx: Transaction, call: Round, seat: Seat, made: list[Round]) -> Part:
-    if seat.throw:
-        seat = replace(seat, state=SeatState.ANSWERED)
-        tx.touched(call.id, dm=seat.player_id)
-    call = await rounds.reseat(tx, call, [seat])
-    if seat.away and seat.player_id:
-        await away.come_back(tx, await games.by_id(tx, call.game_id), seat.player_id)
+async def _carry_on(
+    tx: Transaction, call: Round, participant: Participant, made: list[Round]
+) -> Part:
+    if participant.throw:
+        participant = replace(participant, state=State.ANSWERED)
+        tx.touched(call.id, dm=participant.player_id)
+    call = await rounds.save_participants(tx, call, [participant])
+    if participant.away and participant.player_id:
+        await away.come_back(tx, await games.by_id(tx, call.game_id), participant.player_id)
     await fight_rounds.fill(tx, call, [])
     await call_throws.note_fallen(tx, call, made)
-    return await _part(tx, call, seat)
+    return await _part(tx, call, participant)
 
 
-def _redraw_own_pad(tx: Transaction, call: Round, seat: Seat, guild_id: int | None) -> None:
+def _redraw_own_pad(
+    tx: Transaction, call: Round, participant: Participant, guild_id: int | None
+) -> None:
     """Redraw the DM's pad if it was tapped. Otherwise it waits until its player's part ends."""
     if guild_id is None:
-        tx.touched(call.id, dm=seat.player_id, kind=Kind.FIGHT_PAD)
+        tx.touched(call.id, dm=participant.player_id, kind=Kind.FIGHT_PAD)
 
 
-async def _part(tx: Transaction, call: Round, seat: Seat) -> Part:
+async def _part(tx: Transaction, call: Round, participant: Participant) -> Part:
     now = await tx.once(
         fight_rounds.read, call.id
     )  # the action is over, so its cards can share this
     assert now is not None
-    return Part(now, now.call.seats[seat.position])
+    return Part(now, now.call.participants[participant.position])

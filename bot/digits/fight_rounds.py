@@ -16,13 +16,13 @@ from bot.digits.exchanges import Terms, struck_id
 from bot.games import games
 from bot.rounds import driver, opening, rounds, stalls
 from bot.rounds import totals as rounds_totals
-from bot.rounds.model import Round, Seat, SeatState
+from bot.rounds.model import Participant, Round, State
 from bot.rules import digits
 
 Acts = Literal["both", "party", "enemies"]
 Outcome = Literal["won", "lost"]
 
-_OUT_OF_REACH = (SeatState.EXCUSED, SeatState.SKIPPED, SeatState.NO_FOE)
+_OUT_OF_REACH = (State.EXCUSED, State.SKIPPED, State.NO_FOE)
 
 
 @dataclass(frozen=True)
@@ -34,8 +34,8 @@ class FightTerms:
     counter_ids: Sequence[int] = ()  # the enemies, fallen ones too, since they may rise
     groups: Sequence[str] = ()  # whose new members will join
     unpicked: Sequence[int] = ()  # members of those groups that stay out of it
-    strikes: Sequence[Sequence[int]] = ()  # each enemy's id, and the seat that it goes for
-    dealt_to: int = 0  # the seat after which the next round's deal begins
+    strikes: Sequence[Sequence[int]] = ()  # each enemy's id, and the participant that it goes for
+    dealt_to: int = 0  # the participant after which the next round's deal begins
     outcome: Outcome | None = None  # once the round is over, if one side is down
 
     @classmethod
@@ -63,19 +63,19 @@ class FightRound(call_throws.Standing):
     def terms(self) -> FightTerms:
         return FightTerms.of(self.call)
 
-    def going_for(self, seat: Seat) -> list[Counter]:
+    def going_for(self, participant: Participant) -> list[Counter]:
         aims = self.terms.aims
-        return [each for each in self.targets if aims.get(each.id) == seat.position]
+        return [each for each in self.targets if aims.get(each.id) == participant.position]
 
-    def attack_of(self, seat: Seat) -> Round | None:
-        return next((it for it in self.exchanges_of(seat) if not is_strike(it)), None)
+    def attack_of(self, participant: Participant) -> Round | None:
+        return next((it for it in self.exchanges_of(participant) if not is_strike(it)), None)
 
-    def strikes_on(self, seat: Seat) -> list[Round]:
-        return list(filter(is_strike, self.exchanges_of(seat)))
+    def strikes_on(self, participant: Participant) -> list[Round]:
+        return list(filter(is_strike, self.exchanges_of(participant)))
 
 
 def is_strike(exchange: Round) -> bool:
-    return exchange.seats[0].player_id is None
+    return exchange.participants[0].player_id is None
 
 
 async def glance(tx: Transaction, call: Round) -> FightRound:
@@ -96,8 +96,8 @@ async def judge(tx: Transaction, call: Round) -> Round:
 async def _outcome(tx: Transaction, call: Round) -> Outcome | None:
     if not (await glance(tx, call)).targets:
         return "won"
-    seated = await roster.by_ids(tx, [seat.character_id for seat in call.seats])
-    if not all((it := seated.get(seat.character_id)) and it.is_down for seat in call.seats):
+    seated = await roster.by_ids(tx, [each.character_id for each in call.participants])
+    if not all((it := seated.get(each.character_id)) and it.is_down for each in call.participants):
         return None
     # Someone who sat the round out may have been healed since.
     were_down = [each.player_id for each in call.sitting_out if each.why == "down"]
@@ -125,16 +125,16 @@ async def summary(tx: Transaction, call_id: int | None, ending: int | None) -> F
     if call is None:
         return None
     totals = rounds_totals.read_record(
-        call, ending, {seat.character_id: seat.name for seat in call.seats}
+        call, ending, {each.character_id: each.name for each in call.participants}
     )
     enemies = [each for each in totals.counters if each.id in FightTerms.of(call).counter_ids]
     standing = [each for each in enemies if each.stands]
     return FightRound(call, await call_throws.of_round(tx, call), standing, totals, enemies)
 
 
-async def fill(tx: Transaction, call: Round, seats: Sequence[Seat]) -> None:
+async def fill(tx: Transaction, call: Round, participants: Sequence[Participant]) -> None:
     """Note who is in, and who has nothing left to throw. When all are in, the enemies strike."""
-    now = await glance(tx, await driver.answer(tx, call, seats))
+    now = await glance(tx, await driver.answer(tx, call, participants))
     turned = await _turned(tx, now)
     call = await driver.answer(tx, now.call, turned)
     if asked_again := opening.to_alert(tx, call, [each for each in turned if each.may_answer]):
@@ -147,70 +147,70 @@ async def fill(tx: Transaction, call: Round, seats: Sequence[Seat]) -> None:
         await driver.sum_up(tx, call, Kind.FIGHT_SUMMARY, counter_ids=now.terms.counter_ids)
 
 
-async def _turned(tx: Transaction, now: FightRound) -> list[Seat]:
-    """The seats whose state no longer fits what is left for them to do."""
+async def _turned(tx: Transaction, now: FightRound) -> list[Participant]:
+    """The participants whose state no longer fits what is left for them to do."""
     turned = []
-    for seat in now.call.seats:
-        if _is_needed_again(now, seat) and await _is_there(tx, now.call, seat):
-            turned.append(replace(seat, state=SeatState.AWAITED))
-        elif seat.state is SeatState.AWAITED and (state := _when_done(now, seat)):
-            turned.append(replace(seat, state=state))
+    for participant in now.call.participants:
+        if _is_needed_again(now, participant) and await _is_there(tx, now.call, participant):
+            turned.append(replace(participant, state=State.AWAITED))
+        elif participant.state is State.AWAITED and (state := _when_done(now, participant)):
+            turned.append(replace(participant, state=state))
     return turned
 
 
-def _is_needed_again(now: FightRound, seat: Seat) -> bool:
+def _is_needed_again(now: FightRound, participant: Participant) -> bool:
     """Whether someone who was let off without a throw now has a target or an attacker."""
-    if seat.state is SeatState.SPARED:
-        return bool(now.going_for(seat))
-    return seat.state is SeatState.NO_FOE and bool(now.targets)
+    if participant.state is State.SPARED:
+        return bool(now.going_for(participant))
+    return participant.state is State.NO_FOE and bool(now.targets)
 
 
-def _when_done(now: FightRound, seat: Seat) -> SeatState | None:
-    """What becomes of an awaited seat, or None while its player has a throw to make."""
-    if not seat.has_attacked:
-        return None if now.targets else SeatState.NO_FOE
-    if now.going_for(seat):
+def _when_done(now: FightRound, participant: Participant) -> State | None:
+    """What becomes of an awaited participant, or None while its player has a throw to make."""
+    if not participant.has_attacked:
+        return None if now.targets else State.NO_FOE
+    if now.going_for(participant):
         return None
-    return SeatState.SPARED if now.terms.acts == "enemies" else SeatState.ANSWERED
+    return State.SPARED if now.terms.acts == "enemies" else State.ANSWERED
 
 
-async def _is_there(tx: Transaction, call: Round, seat: Seat) -> bool:
-    return seat.player_id not in (FORGOTTEN, *(await games.by_id(tx, call.game_id)).gone)
+async def _is_there(tx: Transaction, call: Round, participant: Participant) -> bool:
+    return participant.player_id not in (FORGOTTEN, *(await games.by_id(tx, call.game_id)).gone)
 
 
 async def _strike(tx: Transaction, now: FightRound) -> None:
     """Each standing enemy strikes once, also in a round that a void has opened again."""
     call, terms = now.call, now.terms
     earlier = await call_throws.of_round(tx, call) if call.endings else []
-    have_struck = {each.seats[0].counter_id for each in earlier if is_strike(each)}
-    defenders: dict[int, Seat] = {}
+    have_struck = {each.participants[0].counter_id for each in earlier if is_strike(each)}
+    defenders: dict[int, Participant] = {}
     for enemy in now.targets:
         at = terms.aims.get(enemy.id)
         if at is None or enemy.id in have_struck or not await _may_be_struck(tx, call, at):
             continue
         if at not in defenders:
-            defenders[at] = _defender(tx, call.seats[at])
+            defenders[at] = _defender(tx, call.participants[at])
         player, foe = call_throws.sides(
             tx, call_throws.facing(defenders[at], enemy), defenders[at].throw
         )
-        own_terms = Terms(terms.to_be_hit(enemy), None, seat=at)
+        own_terms = Terms(terms.to_be_hit(enemy), None, participant=at)
         await call_throws.play_out(tx, call, own_terms, replace(foe, damage=enemy.damage), player)
 
 
 async def _may_be_struck(tx: Transaction, call: Round, position: int) -> bool:
-    seat = call.seats[position]
-    return seat.state not in _OUT_OF_REACH and await _is_there(tx, call, seat)
+    participant = call.participants[position]
+    return participant.state not in _OUT_OF_REACH and await _is_there(tx, call, participant)
 
 
-def _defender(tx: Transaction, seat: Seat) -> Seat:
-    """The seat with its one defence throw, which the bot makes if its player has not."""
-    if seat.throw:
-        return seat
-    return replace(seat, throw=tx.roll(digits.RING), state=SeatState.ABSENT)
+def _defender(tx: Transaction, participant: Participant) -> Participant:
+    """The participant with its one defence throw, which the bot makes if its player has not."""
+    if participant.throw:
+        return participant
+    return replace(participant, throw=tx.roll(digits.RING), state=State.ABSENT)
 
 
 async def aim_enemy(tx: Transaction, call: Round, enemy_id: int, position: int) -> None:
-    """Have an enemy go for another seat."""
+    """Have an enemy go for another participant."""
     call.require_open()
     now = await glance(tx, call)
     if now.terms.acts == "party" or not await _may_be_struck(tx, call, position):
@@ -218,9 +218,9 @@ async def aim_enemy(tx: Transaction, call: Round, enemy_id: int, position: int) 
     if not any(each.id == enemy_id for each in now.targets):
         raise UserError("That enemy is down or removed. Open Details again for those that stand.")
     aims = now.terms.aims
-    for seat in call.awaited:
-        if seat.position in (position, aims.get(enemy_id)):
-            tx.touched(call.id, dm=seat.player_id)
+    for participant in call.awaited:
+        if participant.position in (position, aims.get(enemy_id)):
+            tx.touched(call.id, dm=participant.player_id)
     strikes = [list(each) for each in (aims | {enemy_id: position}).items()]
     call = await rounds.change(tx, call, terms=asdict(replace(now.terms, strikes=strikes)))
     await fill(tx, call, [])
@@ -241,7 +241,7 @@ async def rejudge(tx: Transaction, channel_id: int) -> None:
 
 async def unsay_outcome(tx: Transaction, call: Round, voided: Round) -> None:
     """For a round that is history: a side is not down once a void has raised one of it there."""
-    terms, side_down = FightTerms.of(call), "won" if voided.seats[1].counter_id else "lost"
+    terms, side_down = FightTerms.of(call), "won" if voided.participants[1].counter_id else "lost"
     figures = call.record.get(str(struck_id(voided)), {})
     if terms.outcome == side_down and figures.get("points"):
         await rounds.change(tx, call, terms=asdict(replace(terms, outcome=None)))
@@ -254,7 +254,7 @@ async def review(tx: Transaction, game_id: int, counter_ids: Collection[int]) ->
         terms = FightTerms.of(call)
         if any(each in counter_ids for each in terms.counter_ids):
             faced = [terms.aims.get(each) for each in counter_ids]
-            for seat in call.awaited:
-                if not seat.has_attacked or seat.position in faced:
-                    tx.touched(call.id, dm=seat.player_id)
+            for participant in call.awaited:
+                if not participant.has_attacked or participant.position in faced:
+                    tx.touched(call.id, dm=participant.player_id)
             await fill(tx, call, [])

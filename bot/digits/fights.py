@@ -17,7 +17,7 @@ from bot.games import contexts, parties, permissions
 from bot.games.parties import PartyForm
 from bot.i18n import marked
 from bot.rounds import driver, opening, rounds
-from bot.rounds.model import Absentee, Round, Seat, SeatState
+from bot.rounds.model import Absentee, Participant, Round, State
 from bot.rounds.opening import Deadline
 from bot.rules import digits
 
@@ -212,15 +212,15 @@ async def _open(
             "No enemy in this fight is standing. `/counter add` brings on another, "
             "which you can then pick in the form."
         )
-    seats, down = await _seats(tx, actor, party)
-    terms = _dealt(terms, standing, seats, after)
+    participants, down = await _participants(tx, actor, party)
+    terms = _dealt(terms, standing, participants, after)
     if terms.acts == "enemies":
-        seats = [_defending(seat, terms) for seat in seats]
+        participants = [_defending(each, terms) for each in participants]
     made = await driver.open_round(
         tx,
         actor,
         "fight_call",
-        seats,
+        participants,
         after=after,
         quiet=quiet,
         terms=asdict(terms),
@@ -232,34 +232,38 @@ async def _open(
     await pads.send(tx, made, Kind.FIGHT_PAD, FightRound(made, [], standing, enemies=enemies))
 
 
-async def _seats(
+async def _participants(
     tx: Transaction, actor: Actor, party: Sequence[Person]
-) -> tuple[list[Seat], tuple[Absentee, ...]]:
+) -> tuple[list[Participant], tuple[Absentee, ...]]:
     """Seat the party, but for those who are down."""
     playing = await roster.cast(tx, actor, (each.id for each in party))
     down = [each for each in party if each.id in playing and playing[each.id].is_down]
     if len(down) == len(party):
         raise UserError("Everyone picked is down. `/digits points` heals them, or pick others.")
-    seats = await driver.seats_for(tx, actor, [each for each in party if each not in down])
-    return seats, tuple(sorted(Absentee(each.id, each.nickname, "down") for each in down))
+    participants = await driver.participants_for(
+        tx, actor, [each for each in party if each not in down]
+    )
+    return participants, tuple(sorted(Absentee(each.id, each.nickname, "down") for each in down))
 
 
 def _dealt(
-    terms: FightTerms, standing: list[Counter], seats: list[Seat], last: Round | None
+    terms: FightTerms, standing: list[Counter], participants: list[Participant], last: Round | None
 ) -> FightTerms:
-    """The terms with each enemy going for a seat, from where the last round's deal stopped."""
-    # The deal goes round by players' ids, since a form or an absence can reorder the seats.
-    ring = sorted(seats, key=lambda seat: seat.player_id or 0)
-    first = ring.index(seats[0])
+    """The terms with each enemy going for a participant, from where the last round's deal stopped."""
+    # The deal goes round by players' ids, since a form or an absence can reorder the participants.
+    ring = sorted(participants, key=lambda participant: participant.player_id or 0)
+    first = ring.index(participants[0])
     if last:
-        stopped_at = last.seats[terms.dealt_to].player_id or 0
-        first = sum((seat.player_id or 0) <= stopped_at for seat in ring)
+        stopped_at = last.participants[terms.dealt_to].player_id or 0
+        first = sum((each.player_id or 0) <= stopped_at for each in ring)
     strikers = [] if terms.acts == "party" else standing
     aims = [ring[at].position for at in digits.deal(len(strikers), len(ring), first)]
     strikes = [[enemy.id, position] for enemy, position in zip(strikers, aims, strict=True)]
     return replace(terms, strikes=strikes, dealt_to=aims[-1] if aims else ring[first - 1].position)
 
 
-def _defending(seat: Seat, terms: FightTerms) -> Seat:
-    is_faced = seat.position in terms.aims.values()
-    return replace(seat, has_attacked=True, state=seat.state if is_faced else SeatState.SPARED)
+def _defending(participant: Participant, terms: FightTerms) -> Participant:
+    is_faced = participant.position in terms.aims.values()
+    return replace(
+        participant, has_attacked=True, state=participant.state if is_faced else State.SPARED
+    )

@@ -11,7 +11,7 @@ from bot.core.messages import Kind
 from bot.core.transaction import Actor, Transaction
 from bot.digits.call_throws import CallTerms
 from bot.rounds import opening, stalls
-from bot.rounds.model import Round, Seat
+from bot.rounds.model import Participant, Round
 
 NOBODY = 0  # the answer to `WhoThrows` of someone who throws with no character
 
@@ -28,61 +28,69 @@ async def send(tx: Transaction, round_: Round, pad: Kind, state: object) -> None
 
 
 class WhoThrows(UserError):
-    """Asks which character throws `number`, which is 0 for Random, from this seat."""
+    """Asks which character throws `number`, which is 0 for Random, from this participant."""
 
-    def __init__(self, call: Round, seat: Seat, number: int, which: WhichCharacter) -> None:
+    def __init__(
+        self, call: Round, participant: Participant, number: int, which: WhichCharacter
+    ) -> None:
         super().__init__(which.template, **which.typed)
-        self.call, self.seat, self.number, self.which = call, seat, number, which
+        self.call, self.participant, self.number, self.which = call, participant, number, which
 
 
-def taken_by(seat: Seat, character: Character | None, terms: CallTerms) -> Seat:
-    """The seat with its character, whose own damage counts in an attack that names none."""
-    seat = seat.taken_by(character)
+def taken_by(
+    participant: Participant, character: Character | None, terms: CallTerms
+) -> Participant:
+    """The participant with its character, whose own damage counts in an attack that names none."""
+    participant = participant.taken_by(character)
     if terms.defend:
-        return seat
-    return replace(seat, damage=terms.damage or (character.damage if character else None))
+        return participant
+    return replace(participant, damage=terms.damage or (character.damage if character else None))
 
 
-def _terms(round_: Round, seat: Seat) -> CallTerms:
-    """A round's terms for one seat, as a call would give them."""
+def _terms(round_: Round, participant: Participant) -> CallTerms:
+    """A round's terms for one participant, as a call would give them."""
     defends = (
-        bool(seat.position) if round_.kind == "challenge" else round_.terms.get("defend", False)
+        bool(participant.position)
+        if round_.kind == "challenge"
+        else round_.terms.get("defend", False)
     )
     return CallTerms(round_.terms["rating"], round_.terms.get("damage"), defends)
 
 
-async def filled(tx: Transaction, call: Round, seat: Seat) -> Seat:
-    """The seat or, if it is empty, the seat with whomever its player has since put in play."""
-    if seat.name or not seat.player_id:
-        return seat
-    playing = await roster.cast(tx, call, [seat.player_id])
-    return taken_by(seat, playing.get(seat.player_id), _terms(call, seat))
+async def filled(tx: Transaction, call: Round, participant: Participant) -> Participant:
+    """The participant or, if it is empty, the participant with whomever its player has since put in play."""
+    if participant.name or not participant.player_id:
+        return participant
+    playing = await roster.cast(tx, call, [participant.player_id])
+    return taken_by(participant, playing.get(participant.player_id), _terms(call, participant))
 
 
 async def asked(
-    tx: Transaction, call: Round, seat: Seat, number: int, chosen_id: int | None
-) -> Seat:
+    tx: Transaction, call: Round, participant: Participant, number: int, chosen_id: int | None
+) -> Participant:
     """As `filled`, but ask before points or damage on a sheet go unused. `chosen_id` answers."""
-    if seat.name or chosen_id == NOBODY:
-        return seat
-    actor = _at_the_table(call, seat)
+    if participant.name or chosen_id == NOBODY:
+        return participant
+    actor = _at_the_table(call, participant)
     if chosen_id:
-        return taken_by(seat, await roster.answer(tx, actor, chosen_id), _terms(call, seat))
-    seat = await filled(tx, call, seat)
-    sheets = [] if seat.name else await roster.listed(tx, call.guild_id, actor.id)
+        return taken_by(
+            participant, await roster.answer(tx, actor, chosen_id), _terms(call, participant)
+        )
+    participant = await filled(tx, call, participant)
+    sheets = [] if participant.name else await roster.listed(tx, call.guild_id, actor.id)
     if any(each.total_points or each.damage for each in sheets):
         outsider = (await roster.in_play(tx, call, [actor.id])).get(actor.id)
         game = await roster.game_at(tx, call)
         which = WhichCharacter(sheets, outsider=outsider, game=game.name)
-        raise WhoThrows(call, seat, number, which)
-    return seat
+        raise WhoThrows(call, participant, number, which)
+    return participant
 
 
-def _at_the_table(call: Round, seat: Seat) -> Actor:
-    """A seat's player in the call's place, with no rights, since they may be tapping in a DM."""
-    assert seat.player_id
+def _at_the_table(call: Round, participant: Participant) -> Actor:
+    """A participant's player in the call's place, with no rights, since they may be tapping in a DM."""
+    assert participant.player_id
     return Actor(
-        id=seat.player_id,
+        id=participant.player_id,
         guild_id=call.guild_id,
         channel_id=call.channel_id,
         parent_id=call.parent_id,

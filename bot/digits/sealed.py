@@ -1,6 +1,6 @@
 """A sealed throw: a player throws as they post, and a GM then rates it without seeing it.
 
-Its first two seats are the attacker's and the defender's. Any others are of the GMs whom it
+Its first two participants are the attacker's and the defender's. Any others are of the GMs whom it
 waits on. Once it is rated it is a challenge like any other.
 """
 
@@ -20,7 +20,7 @@ from bot.digits.exchanges import Terms, dealt
 from bot.games import contexts, members, permissions, servers
 from bot.games.games import Game, Located
 from bot.rounds import away, opening, posts, rounds
-from bot.rounds.model import Round, Seat, SeatState, Status
+from bot.rounds.model import Participant, Round, State, Status
 from bot.rules import digits
 
 MOST_WAITING = 3
@@ -81,8 +81,8 @@ async def begin_as(tx: Transaction, actor: Actor, draft_id: int, character_id: i
 
 async def throw(
     tx: Transaction, actor: Actor, draft_id: int, number: int | None, owner_id: int | None
-) -> Seat:
-    """Seal `number`, or one at random, and post the card. Returns the thrower's seat.
+) -> Participant:
+    """Seal `number`, or one at random, and post the card. Returns the thrower's participant.
 
     `owner_id` is the server's owner, who is pinged if no GM is known.
     """
@@ -90,12 +90,14 @@ async def throw(
     player, foe = await _sides(tx, actor, intent)
     player = replace(player, throw=number or tx.roll(digits.RING), at_random=not number)
     gms = await _raters(tx, actor, owner_id)
-    seats = [*((foe, player) if intent.defend else (player, foe)), *gms]
+    participants = [*((foe, player) if intent.defend else (player, foe)), *gms]
     made = await opening.open_and_store(
         tx,
         actor,
         "sealed_throw",
-        seats=[replace(seat, position=at) for at, seat in enumerate(seats)],
+        participants=[
+            replace(participant, position=at) for at, participant in enumerate(participants)
+        ],
         terms=vars(Terms(0, None, is_check=not intent.npc, was_sealed=True, hidden=foe.hidden)),
         note=intent.stakes,
         deadline=None,
@@ -109,25 +111,28 @@ async def throw(
     return player
 
 
-async def _sides(tx: Transaction, actor: Actor, intent: Intent) -> tuple[Seat, Seat]:
-    """The thrower's seat and the bot's, if they may throw now."""
+async def _sides(tx: Transaction, actor: Actor, intent: Intent) -> tuple[Participant, Participant]:
+    """The thrower's participant and the bot's, if they may throw now."""
     await opening.require_room(tx, actor)
     await _require_room(tx, actor)
     if intent.post_id:
         await posts.require_unrolled(tx, actor.id, intent.post_id)
-    seat = Seat(position=0, player_id=None, state=SeatState.ANSWERED)
+    participant = Participant(position=0, player_id=None, state=State.ANSWERED)
     player = replace(
-        seat, player_id=actor.id, nickname=actor.nickname_of(actor.id), post_id=intent.post_id
+        participant,
+        player_id=actor.id,
+        nickname=actor.nickname_of(actor.id),
+        post_id=intent.post_id,
     )
     if intent.npc:
         counters.refuse_misspelt(intent.npc, await counters.usable(tx, actor))
-        seat = await challenges.as_npc(tx, actor, seat, intent.npc)
+        participant = await challenges.as_npc(tx, actor, participant, intent.npc)
     sheets = await roster.listed(tx, actor.guild_id, actor.id)
     character = (await roster.cast(tx, actor, [actor.id])).get(actor.id)
     if character is None and any(each.total_points or each.damage for each in sheets):
         character = await roster.own(tx, actor, None)  # which asks, since it is not clear
         await roster.require_in_game(tx, actor, character)
-    return player.taken_by(character), replace(seat, damage=None)
+    return player.taken_by(character), replace(participant, damage=None)
 
 
 async def _require_room(tx: Transaction, actor: Actor) -> None:
@@ -148,7 +153,9 @@ async def read(tx: Transaction, round_id: int | None) -> Sealed | None:
     made = await rounds.by_id(tx, round_id)
     if made is None:
         return None
-    foes = await counters.by_ids(tx, [seat.counter_id for seat in made.seats if made.is_open])
+    foes = await counters.by_ids(
+        tx, [each.counter_id for each in made.participants if made.is_open]
+    )
     return Sealed(made, next(iter(foes), None))
 
 
@@ -156,18 +163,18 @@ async def rate(tx: Transaction, actor: Actor, round_id: int, rating: int) -> Non
     """Set the rating, throw for the bot, and make the card the reveal."""
     made = await rounds.clicked(tx, round_id, actor.guild_id)
     await _require_rater(tx, actor, made)
-    (bot,) = (seat for seat in made.at_stake if not seat.player_id)
+    (bot,) = (each for each in made.at_stake if not each.player_id)
     foe = await _foe(tx, actor, bot)
     if foe:
         bot = replace(bot, name=foe.name, counter_id=foe.id, hidden=foe.hidden)
     bot = replace(bot, throw=tx.roll(digits.RING))
-    attacker, defender = (seat if seat.player_id else bot for seat in made.at_stake)
+    attacker, defender = (each if each.player_id else bot for each in made.at_stake)
     damage = foe.damage if foe and attacker is bot else attacker.own_damage
     damage = None if Terms.of(made).is_check else damage
-    await tx.db.write("DELETE FROM seats WHERE round_id = ? AND position > 1", made.id)
+    await tx.db.write("DELETE FROM participants WHERE round_id = ? AND position > 1", made.id)
     tx.known.clear()
-    made = await rounds.reseat(tx, made, [replace(attacker, damage=damage), defender])
-    made = replace(made, seats=made.seats[:2])
+    made = await rounds.save_participants(tx, made, [replace(attacker, damage=damage), defender])
+    made = replace(made, participants=made.participants[:2])
     made = await rounds.end(
         tx,
         made,
@@ -190,12 +197,12 @@ async def rate(tx: Transaction, actor: Actor, round_id: int, rating: int) -> Non
         await tx.emit(CountersChanged(made.game_id, [defender.counter_id]))
 
 
-async def _foe(tx: Transaction, gm: Actor, seat: Seat) -> Counter | None:
+async def _foe(tx: Transaction, gm: Actor, participant: Participant) -> Counter | None:
     """The counter of the bot's side, which may have been renamed, or only now added."""
-    found = await counters.by_ids(tx, [seat.counter_id])
-    if not found and seat.name:
+    found = await counters.by_ids(tx, [participant.counter_id])
+    if not found and participant.name:
         usable = await counters.usable(tx, gm)
-        found = [each for each in usable if text.key(each.name) == text.key(seat.name)][:1]
+        found = [each for each in usable if text.key(each.name) == text.key(participant.name)][:1]
         await counters.make_known(tx, gm, found)
     return next(iter(found), None)
 
@@ -213,12 +220,12 @@ async def _require_rater(tx: Transaction, actor: Actor, made: Round) -> None:
         raise permissions.only_a_gm(context, "Only a GM can rate a throw. Leave it to one.")
 
 
-async def spare(tx: Transaction, made: Round, seats: Sequence[Seat]) -> None:
+async def spare(tx: Transaction, made: Round, participants: Sequence[Participant]) -> None:
     """Stop waiting on some GMs, and alert any who take their place. Any GM can still rate it."""
-    left = await rounds.reseat(tx, made, seats)
+    left = await rounds.save_participants(tx, made, participants)
     made = await follow_gms(tx, left)
     await rounds.redraw(tx, made)
-    pings = [it.player_id for it in made.seats[len(left.seats) :]]
+    pings = [it.player_id for it in made.participants[len(left.participants) :]]
     # Its thrower could otherwise go round the limit on alerts, by excusing a GM.
     if pings and not made.held_at and tx.by_id != made.caller_id:
         outbox.reply(tx, Kind.REMINDER, made, None, pings=pings)
@@ -228,20 +235,20 @@ async def follow_gms(tx: Transaction, made: Round) -> Round:
     """Let off GMs who have stepped down. If none is left but those away, wait on the others."""
     game = await roster.game_at(tx, made)
     gone = [it for it in made.awaited if it.player_id in game.gone]
-    seats = [replace(it, state=SeatState.EXCUSED) for it in gone]
+    participants = [replace(it, state=State.EXCUSED) for it in gone]
     if not any(game.is_present(it.player_id) for it in made.awaited):
         others = outbox.people(game.present_gms, but=made.player_ids)
         others = await members.reachable(tx, made, others)
         others = others or await _another_gm(tx, game, made, but=made.player_ids)
-        seats += await _as_raters(tx, made.guild_id, others, len(made.seats))
-    return await rounds.reseat(tx, made, seats) if seats else made
+        participants += await _as_raters(tx, made.guild_id, others, len(made.participants))
+    return await rounds.save_participants(tx, made, participants) if participants else made
 
 
 async def refuse_to_resolve(tx: Transaction, made: Round) -> None:
     raise UserError("#{number} needs a GM's rating. Tap one on its card.", number=made.number)
 
 
-async def _raters(tx: Transaction, actor: Actor, owner_id: int | None) -> list[Seat]:
+async def _raters(tx: Transaction, actor: Actor, owner_id: int | None) -> list[Participant]:
     """The GM who last called here, else the named game's, else another, else the server's owner."""
     game = await roster.game_at(tx, actor)
     latest = await tx.db.all(
@@ -259,12 +266,12 @@ async def _raters(tx: Transaction, actor: Actor, owner_id: int | None) -> list[S
     if actor.private or game.owner_told or owner_id == actor.id or not game.is_present(owner_id):
         return []
     # The owner may have no part in the game, so they are not awaited, and get no reminder.
-    return [Seat(position=0, player_id=owner_id, state=SeatState.SPARED)]
+    return [Participant(position=0, player_id=owner_id, state=State.SPARED)]
 
 
-def asked(made: Round) -> list[Seat]:
-    """The seats of the GMs that it waits on, or else the owner's, if it has one."""
-    return made.awaited or [seat for seat in made.seats if seat.state is SeatState.SPARED]
+def asked(made: Round) -> list[Participant]:
+    """The participants of the GMs that it waits on, or else the owner's, if it has one."""
+    return made.awaited or [each for each in made.participants if each.state is State.SPARED]
 
 
 async def _another_gm(
@@ -289,9 +296,9 @@ async def _another_gm(
 
 async def _as_raters(
     tx: Transaction, guild_id: int, gm_ids: Sequence[int], first: int = 0
-) -> list[Seat]:
+) -> list[Participant]:
     known = await contexts.names_of(tx, guild_id, gm_ids)
     return [
-        Seat(position=at, player_id=each, nickname=known.get(each, ""))
+        Participant(position=at, player_id=each, nickname=known.get(each, ""))
         for at, each in enumerate(gm_ids, first)
     ]

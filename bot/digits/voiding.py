@@ -31,7 +31,7 @@ class Voiding(TypedDict):
 
 async def void(tx: Transaction, actor: Actor, challenge: Round) -> None:
     """Strike out a revealed challenge, and give back its damage."""
-    toll, defender = await exchanges.take_back(tx, challenge), challenge.seats[1]
+    toll, defender = await exchanges.take_back(tx, challenge), challenge.participants[1]
     await rounds.change(tx, challenge, status=Status.VOID, voided_by=actor.id)
     tx.touched(challenge.id, dms=True)
     if not challenge.call_id:

@@ -112,7 +112,7 @@ async def reachable(tx: Transaction, place: Located, user_ids: Sequence[int]) ->
                          AND NOT (SELECT given FROM characters WHERE id = character_id))
                OR EXISTS (SELECT 1 FROM tests WHERE channel_id = ?2
                             AND value IN (coalesce(proxy_id, player_id), +helper_id))
-               OR EXISTS (SELECT 1 FROM rounds JOIN seats ON round_id = id
+               OR EXISTS (SELECT 1 FROM rounds JOIN participants ON round_id = id
                           WHERE channel_id = ?2 AND value IN (+caller_id, +player_id))""",
         *(user_ids, place.channel_id),
     )

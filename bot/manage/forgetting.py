@@ -137,12 +137,12 @@ _FORGETTING_STEPS = [
     ),
     Step("SELECT id FROM characters WHERE player_id = ?1", _close_what_is_open, _delete_sheets),
     Step(
-        "SELECT round_id FROM seats WHERE player_id = ?1",
+        "SELECT round_id FROM participants WHERE player_id = ?1",
         _close_what_is_open,
         _UNPING,
         _redraw_open,
-        f"""UPDATE seats SET player_id = {FORGOTTEN}, nickname = '', post_id = NULL,
-                name = iif({_handed_over("seats.character_id")}, name, '')
+        f"""UPDATE participants SET player_id = {FORGOTTEN}, nickname = '', post_id = NULL,
+                name = iif({_handed_over("participants.character_id")}, name, '')
             WHERE round_id IN {FOUND} AND +player_id = ?1""",
     ),
     Step(

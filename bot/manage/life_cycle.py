@@ -12,7 +12,7 @@ from bot.digits import call_throws, fight_rounds
 from bot.games import games
 from bot.manage import pausing
 from bot.rounds import driver, rounds
-from bot.rounds.model import Round, SeatState
+from bot.rounds.model import Round, State
 from bot.waiting import excusing, reminders
 from bot.wid import assists, gear
 
@@ -45,7 +45,7 @@ async def on(tx: Transaction, event: events.Event) -> None:
         case events.PlaceMoved():
             await _follow_move(tx, event)
         case events.PlayerExcused() | events.SheetsHandedOver() | events.SheetsReturned():
-            pass  # the first comes from a call, and `roster.recast` seats each new sheet
+            pass  # the first comes from a call, and `roster.recast` participants each new sheet
         case _:
             assert_never(event)
 
@@ -63,22 +63,24 @@ async def _excuse(tx: Transaction, game_id: int, player_id: int) -> None:
 async def _skip(tx: Transaction, player_id: int) -> None:
     await outbox.close_dms(tx, player_id, Kind.CLOSED_PAD)
     for round_ in (await rounds.select(tx, _UNFINISHED, player_id))[:_MOST_SKIPPED]:
-        await reminders.go_on_without(tx, round_, player_id, SeatState.SKIPPED, by_id=None)
+        await reminders.go_on_without(tx, round_, player_id, State.SKIPPED, by_id=None)
 
 
 async def _excuse_sheets(tx: Transaction, character_ids: Sequence[int]) -> None:
     for round_ in await rounds.needing(tx, character_ids):
-        seat = next(each for each in round_.at_stake if each.character_id in character_ids)
-        if seat.player_id:
-            await excusing.let_off(tx, round_, seat.player_id, by_id=tx.by_id)
+        participant = next(each for each in round_.at_stake if each.character_id in character_ids)
+        if participant.player_id:
+            await excusing.let_off(tx, round_, participant.player_id, by_id=tx.by_id)
 
 
 async def _call_off_duels(tx: Transaction, game_id: int, counter_ids: Sequence[int]) -> None:
     """Cancel the challenges whose attacker has fallen or been removed, which can deal no blow."""
     where = "game_id = ? AND status = 'open' AND +kind IN ('challenge', 'sealed_throw')"
     for duel in await rounds.select(tx, where, game_id):
-        attacker = duel.seats[0]
-        if duel.kind == "sealed_throw" and any(it.counter_id in counter_ids for it in duel.seats):
+        attacker = duel.participants[0]
+        if duel.kind == "sealed_throw" and any(
+            it.counter_id in counter_ids for it in duel.participants
+        ):
             tx.touched(duel.id)  # which says what a hit would move
         if attacker.counter_id in counter_ids and not any(
             each.stands for each in await counters.by_ids(tx, [attacker.counter_id])

@@ -147,8 +147,8 @@ async def _move_piece(tx: Transaction, move: _Move) -> None:
             WHERE {_in_piece()} AND {_MOVES} AND NOT absent AND proxy_id IS NULL
               AND {_may_come("characters.id")}
             UNION SELECT character_id, ?1, parent_id FROM rounds AS it
-            CROSS JOIN seats ON round_id = it.id
-            CROSS {still_theirs} (character_id, seats.player_id)
+            CROSS JOIN participants ON round_id = it.id
+            CROSS {still_theirs} (character_id, participants.player_id)
             WHERE {_in_piece()} AND {_MOVES} AND +state = 'answered'
               AND {_may_come("characters.id")}""",
         *astuple(move),

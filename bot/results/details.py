@@ -11,7 +11,7 @@ from bot.games import contexts, games, permissions
 from bot.results import corrections
 from bot.results.corrections import Amendment
 from bot.rounds import rounds
-from bot.rounds.model import Round, Seat
+from bot.rounds.model import Participant, Round
 from bot.waiting import excusing
 from bot.wid import assists, calls, tests
 from bot.wid.assists import Offer
@@ -26,36 +26,41 @@ class Details:
     call: Round | None
     reader_id: int
     is_gm: bool
-    seat: Seat | None = None  # None until one is chosen
+    participant: Participant | None = None  # None until one is chosen
     test: Result | None = None
     helped: Sequence[Result] = ()
     exchanges: Sequence[Round] = ()
     offers: Sequence[Offer] = ()  # those open that the reader may withdraw
-    enemies: Sequence[Counter] = ()  # in a fight, those that a GM can aim at the seat
+    enemies: Sequence[Counter] = ()  # in a fight, those that a GM can aim at the participant
 
     @property
-    def seats(self) -> Sequence[Seat]:
-        return self.call.seats if self.call else ()
+    def participants(self) -> Sequence[Participant]:
+        return self.call.participants if self.call else ()
 
 
 async def read(tx: Transaction, actor: Actor, call_id: int, position: int | None = None) -> Details:
-    """Unless a seat is chosen, it opens on the reader's own, or the only one."""
+    """Unless a participant is chosen, it opens on the reader's own, or the only one."""
     if not await rounds.by_id(tx, call_id) and (test := await tests.by_id(tx, call_id)):
         return await _of_test(tx, actor, test)
     call = await rounds.clicked(tx, call_id, actor.guild_id)
     call.require_live_game()
     is_gm = permissions.is_gm_of(await contexts.of(tx, actor), call)
-    seat = next((each for each in call.seats if each.position == position), call.seat_of(actor.id))
-    seat = seat or (call.seats[0] if len(call.seats) == 1 else None)
-    details = Details(call.id, call, actor.id, is_gm, seat)
+    participant = next(
+        (each for each in call.participants if each.position == position),
+        call.participant_of(actor.id),
+    )
+    participant = participant or (call.participants[0] if len(call.participants) == 1 else None)
+    details = Details(call.id, call, actor.id, is_gm, participant)
     if call.kind == "call":
         return await _with_tests(tx, call, details)
-    if seat is None:
+    if participant is None:
         return details
-    theirs = call_throws.Standing(call, await call_throws.of_round(tx, call), ()).exchanges_of(seat)
+    theirs = call_throws.Standing(call, await call_throws.of_round(tx, call), ()).exchanges_of(
+        participant
+    )
     if is_gm and call.kind == "fight_call" and call.is_open and call.terms["acts"] != "party":
         now = await fight_rounds.glance(tx, call)
-        others = [each for each in now.targets if each not in now.going_for(seat)]
+        others = [each for each in now.targets if each not in now.going_for(participant)]
         details = replace(details, enemies=others)
     return replace(details, exchanges=theirs)
 
@@ -67,18 +72,22 @@ async def _of_test(tx: Transaction, actor: Actor, test: Result) -> Details:
             number=test.number,
         )
     is_gm = permissions.is_gm_of(await contexts.of(tx, actor), test)
-    return Details(test.id, None, actor.id, is_gm, Seat(position=0, player_id=test.player_id), test)
+    return Details(
+        test.id, None, actor.id, is_gm, Participant(position=0, player_id=test.player_id), test
+    )
 
 
 async def _with_tests(tx: Transaction, call: Round, details: Details) -> Details:
-    seat, reader_id = details.seat, details.reader_id
-    whose = {reader_id, seat.player_id if seat and details.is_gm else None}
+    participant, reader_id = details.participant, details.reader_id
+    whose = {reader_id, participant.player_id if participant and details.is_gm else None}
     made = await assists.select(tx, "call_id = ? AND +status = 'open'", call.id)
     details = replace(details, offers=[it for it in made if whose & {it.helper_id, it.player_id}])
     rolled = await calls.standing(tx, call.id)
-    if rolled is None or seat is None:
+    if rolled is None or participant is None:
         return details
-    return replace(details, test=rolled.result_of(seat), helped=rolled.helped_by(seat))
+    return replace(
+        details, test=rolled.result_of(participant), helped=rolled.helped_by(participant)
+    )
 
 
 async def as_gm(tx: Transaction, actor: Actor, call_id: int, position: int) -> Details:
@@ -108,7 +117,7 @@ async def amend(
 async def excuse(tx: Transaction, actor: Actor, call_id: int, position: int) -> Details:
     await as_gm(tx, actor, call_id, position)
     call = await rounds.clicked(tx, call_id, actor.guild_id)
-    await excusing.excuse(tx, actor, call.seats[position].player_id or 0, call.number)
+    await excusing.excuse(tx, actor, call.participants[position].player_id or 0, call.number)
     return await read(tx, actor, call_id, position)
 
 

@@ -169,7 +169,7 @@ async def _beyond(
             UNION
             SELECT id, ended_at, number, channel_id, parent_id, private,
                    {current} AND (?5 IS NULL
-                                  OR ?5 IN (SELECT character_id FROM seats WHERE round_id = id))
+                                  OR ?5 IN (SELECT character_id FROM participants WHERE round_id = id))
             FROM rounds WHERE {owner} AND (ended_at, number) {past}
               AND kind = 'challenge' AND status IN ('done', 'void')"""
         for owner in owners

@@ -11,7 +11,7 @@ from bot.core import spreadsheets
 from bot.core.errors import UserError
 from bot.digits.exchanges import damage_of, dealt, exchange_of, verdict
 from bot.results.log import Entry, Line, came_at
-from bot.rounds.model import Round, SeatState, Status
+from bot.rounds.model import Round, State, Status
 from bot.wid.tests import Result
 
 COLUMNS = (
@@ -133,9 +133,9 @@ def _test(line: Line, result: Result) -> dict[str, object]:
 def _challenge(line: Line, challenge: Round, is_gm: IsGm) -> dict[str, object]:
     exchange = exchange_of(challenge)
     assert exchange is not None
-    attacker, defender = challenge.seats
+    attacker, defender = challenge.participants
     is_secret = challenge.is_against_hidden and not is_gm(challenge)
-    absent = attacker.state is SeatState.ABSENT, defender.state is SeatState.ABSENT
+    absent = attacker.state is State.ABSENT, defender.state is State.ABSENT
     return {
         "game": "DIGITS",
         "status": "void" if challenge.status is Status.VOID else "stands",

@@ -36,14 +36,14 @@ _EXCHANGES = f"""
            own.position IS NOT NULL AND status = 'done' AS wanted,
            json_extract(terms, '$.rating') AS rating, call_id,
            json_extract(terms, '$.hidden')
-             OR {rounds.HIDDEN_COUNTER.format(seat="other")} AS hidden,
+             OR {rounds.HIDDEN_COUNTER.format(participant="other")} AS hidden,
            own.position = 0 AS attacked, own.player_id, own.throw, other.throw AS other_throw,
            own.state = 'absent' OR own.at_random AS at_random,
            other.state = 'absent' OR other.at_random OR other.player_id IS NULL AS other_at_random
     FROM rounds
-    LEFT JOIN seats AS own ON own.round_id = id AND own.position = (
-        SELECT position FROM seats WHERE round_id = id AND +{{whose}} = ?4)
-    LEFT JOIN seats AS other ON other.round_id = id AND other.position = 1 - own.position
+    LEFT JOIN participants AS own ON own.round_id = id AND own.position = (
+        SELECT position FROM participants WHERE round_id = id AND +{{whose}} = ?4)
+    LEFT JOIN participants AS other ON other.round_id = id AND other.position = 1 - own.position
     WHERE game_id = ?1 AND (ended_at, number) > (?2, ?3)
       AND kind = 'challenge' AND status IN ('done', 'void')
     ORDER BY ended_at, number LIMIT ?5"""

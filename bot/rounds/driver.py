@@ -13,7 +13,7 @@ from bot.counters import counters
 from bot.games import contexts, games, permissions, servers
 from bot.rounds import away, opening, rounds
 from bot.rounds import totals as rounds_totals
-from bot.rounds.model import Absentee, Round, RoundKind, Seat, SeatState, Status
+from bot.rounds.model import Absentee, Participant, Round, RoundKind, State, Status
 from bot.rounds.totals import Totals
 
 # How many finished rounds lose their buttons as their game ends. Older ones keep them, and refuse.
@@ -25,17 +25,19 @@ SUMMARIES = {
     "digits_call": Kind.DIGITS_SUMMARY,
     "fight_call": Kind.FIGHT_SUMMARY,
 }
-_OWN = (SeatState.ANSWERED, SeatState.PASSED)
-_WITHOUT_ROLLING = (SeatState.PASSED, SeatState.EXCUSED, SeatState.SKIPPED)
+_OWN = (State.ANSWERED, State.PASSED)
+_WITHOUT_ROLLING = (State.PASSED, State.EXCUSED, State.SKIPPED)
 
 
-async def seats_for(tx: Transaction, actor: Actor, party: Sequence[Person]) -> list[Seat]:
+async def participants_for(
+    tx: Transaction, actor: Actor, party: Sequence[Person]
+) -> list[Participant]:
     """Seat a party, each as the character that they play here."""
     playing = await roster.cast(tx, actor, (person.id for person in party))
     return [
-        Seat(position=at, player_id=each.id, nickname=each.nickname, post_id=each.post_id).taken_by(
-            playing.get(each.id)
-        )
+        Participant(
+            position=at, player_id=each.id, nickname=each.nickname, post_id=each.post_id
+        ).taken_by(playing.get(each.id))
         for at, each in enumerate(party)
     ]
 
@@ -44,7 +46,7 @@ async def open_round(
     tx: Transaction,
     actor: Actor,
     kind: RoundKind,
-    seats: Sequence[Seat],
+    participants: Sequence[Participant],
     *,
     after: Round | None,
     quiet: bool | None,
@@ -60,13 +62,13 @@ async def open_round(
         await tx.db.update("games", context.game.id, quiet=quiet)
     if after:
         able, absent = await muster(tx, actor, after)
-        party = {seat.player_id for seat in seats}
+        party = {each.player_id for each in participants}
         out = {each.player_id: each for each in (*absent, *fields.get("sitting_out", ()))}
         fields["sitting_out"] = tuple(out[each] for each in sorted(out.keys() - party))
         if party != {each.id for each in able}:  # later rounds now go by this one's party
             fields["id"] = fields["origin_id"] = new_id()
     return await opening.open_and_store(
-        tx, actor, kind, seats=seats, after=after, quiet=bool(quiet), **fields
+        tx, actor, kind, participants=participants, after=after, quiet=bool(quiet), **fields
     )
 
 
@@ -90,24 +92,35 @@ def touched(tx: Transaction, call: Round | None, *, dm: int | None = None) -> No
         tx.touched(call.id, dm=dm, kind=SUMMARIES[call.kind] if has_shrunk else None)
 
 
-async def answer(tx: Transaction, call: Round, seats: Sequence[Seat]) -> Round:
-    """Note what has become of some seats. Whoever answers for themselves is no longer away."""
-    await rounds.reseat(tx, call, [await _without_deleted(tx, seat) for seat in seats])
-    for seat in seats:
+async def answer(tx: Transaction, call: Round, participants: Sequence[Participant]) -> Round:
+    """Note what has become of some participants. Whoever answers for themselves is no longer away."""
+    await rounds.save_participants(
+        tx, call, [await _without_deleted(tx, each) for each in participants]
+    )
+    for participant in participants:
         # A pad is redrawn as its player's part ends, and not as others answer, to save requests.
-        tx.touched(call.id, dm=seat.player_id)
-        if seat.player_id and seat.state in _WITHOUT_ROLLING:
-            await tx.emit(events.PlayerExcused(call.id, seat.player_id))
-        if seat.away and seat.player_id and seat.player_id == tx.by_id and seat.state in _OWN:
-            await away.come_back(tx, await games.by_id(tx, call.game_id), seat.player_id)
+        tx.touched(call.id, dm=participant.player_id)
+        if participant.player_id and participant.state in _WITHOUT_ROLLING:
+            await tx.emit(events.PlayerExcused(call.id, participant.player_id))
+        if (
+            participant.away
+            and participant.player_id
+            and participant.player_id == tx.by_id
+            and participant.state in _OWN
+        ):
+            await away.come_back(tx, await games.by_id(tx, call.game_id), participant.player_id)
     return await rounds.current(tx, call)
 
 
-async def _without_deleted(tx: Transaction, seat: Seat) -> Seat:
-    """Empty a seat that is asked again after its sheet was deleted, so that it is cast afresh."""
-    if seat.state is not SeatState.AWAITED or not seat.character_id:
-        return seat
-    return seat if await roster.by_id(tx, seat.character_id) else seat.taken_by(None)
+async def _without_deleted(tx: Transaction, participant: Participant) -> Participant:
+    """Empty a participant that is asked again after its sheet was deleted, so that it is cast afresh."""
+    if participant.state is not State.AWAITED or not participant.character_id:
+        return participant
+    return (
+        participant
+        if await roster.by_id(tx, participant.character_id)
+        else participant.taken_by(None)
+    )
 
 
 async def sum_up(
@@ -121,9 +134,9 @@ async def sum_up(
 ) -> None:
     """End a call, and ping its caller with the summary, a card that knows which ending it is.
 
-    It records the totals of the seats' sheets, of some `others`, and of the counters.
+    It records the totals of the participants' sheets, of some `others`, and of the counters.
     """
-    involved = [*(seat.character_id for seat in call.seats), *others]
+    involved = [*(each.character_id for each in call.participants), *others]
     record = rounds_totals.to_record(call, await totals(tx, call, None, involved, counter_ids))
     call = await rounds.end(tx, call, Status.DONE, dms=False, record=record)
     game = await games.by_id(tx, call.game_id)
@@ -193,7 +206,7 @@ async def muster(
     """
     first = await rounds.by_id(tx, last.origin_id) or last
     game = await games.by_id(tx, first.game_id)
-    nicknames = {each.player_id: each.nickname for each in first.seats}
+    nicknames = {each.player_id: each.nickname for each in first.participants}
     nicknames |= {each.player_id: each.nickname for each in first.sitting_out}
     party = [Person(each, nicknames[each]) for each in outbox.people(nicknames)]
     playing = await roster.cast(tx, actor, (each.id for each in party))

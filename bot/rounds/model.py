@@ -1,4 +1,4 @@
-"""A round and its seats, as values."""
+"""A round and its participants, as values."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -22,7 +22,7 @@ class Status(StrEnum):
     VOID = "void"
 
 
-class SeatState(StrEnum):
+class State(StrEnum):
     AWAITED = "awaited"
     ANSWERED = "answered"
     ABSENT = "absent"  # the bot threw or rolled for them
@@ -35,16 +35,16 @@ class SeatState(StrEnum):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Seat:
+class Participant:
     position: int
     player_id: int | None  # None is the bot
     nickname: str = ""  # for menus, where a mention cannot be shown
     name: str = ""  # their character or NPC
     character_id: int | None = None
-    state: SeatState = SeatState.AWAITED
+    state: State = State.AWAITED
     muted: bool = False
     throw: int | None = field(default=None, repr=False)
-    damage: int | None = None  # what this seat's attack deals, or the attack on it
+    damage: int | None = None  # what this participant's attack deals, or the attack on it
     counter_id: int | None = None  # the counter that it is, or in a call the one that it faces
     hidden: bool = False  # whether that counter is hidden
     foe: str = ""  # in a DIGITS call, the name of whom it faces
@@ -59,9 +59,9 @@ class Seat:
     @property
     def may_answer(self) -> bool:
         """Whether its player may roll or throw, while the round is open."""
-        return self.state in (SeatState.AWAITED, SeatState.PASSED, SeatState.ASSISTED)
+        return self.state in (State.AWAITED, State.PASSED, State.ASSISTED)
 
-    def taken_by(self, character: Character | None) -> "Seat":
+    def taken_by(self, character: Character | None) -> "Participant":
         if character is None:
             return replace(self, name="", character_id=None, has_points=False, own_damage=0)
         return replace(
@@ -100,7 +100,7 @@ class Round:
     deadline_at: int | None
     sequel_id: int | None = None
     voided_by: int | None = None
-    seats: tuple[Seat, ...]
+    participants: tuple[Participant, ...]
     game_id: int = 0
     private: bool = False
     caller_name: str = ""
@@ -136,7 +136,7 @@ class Round:
     @property
     def is_against_hidden(self) -> bool:
         """Whether it faces or faced a hidden counter, so that only GMs may see its rating."""
-        return self.terms.get("hidden", False) or any(seat.hidden for seat in self.seats)
+        return self.terms.get("hidden", False) or any(each.hidden for each in self.participants)
 
     @property
     def came_at(self) -> int:
@@ -147,8 +147,8 @@ class Round:
         return [*self.player_ids, self.caller_id, self.voided_by]
 
     @property
-    def awaited(self) -> list[Seat]:
-        return [seat for seat in self.seats if seat.state is SeatState.AWAITED]
+    def awaited(self) -> list[Participant]:
+        return [each for each in self.participants if each.state is State.AWAITED]
 
     @property
     def may_reopen(self) -> bool:
@@ -156,16 +156,16 @@ class Round:
         return self.status is Status.DONE and not self.sequel_id and not self.game_ended
 
     @property
-    def at_stake(self) -> Sequence[Seat]:
-        """The seats whose outcome is still to come."""
+    def at_stake(self) -> Sequence[Participant]:
+        """The participants whose outcome is still to come."""
         if self.kind == "fight_call":  # the enemies strike last
-            return [it for it in self.seats if it.state in (SeatState.AWAITED, SeatState.ANSWERED)]
-        return self.awaited if self.noun == "call" else self.seats[:2]
+            return [it for it in self.participants if it.state in (State.AWAITED, State.ANSWERED)]
+        return self.awaited if self.noun == "call" else self.participants[:2]
 
     @property
     def post_id(self) -> int | None:
         """The post that a challenge or an exchange is for."""
-        return next((seat.post_id for seat in self.seats if seat.post_id), None)
+        return next((each.post_id for each in self.participants if each.post_id), None)
 
     @property
     def is_finale(self) -> bool:
@@ -177,12 +177,12 @@ class Round:
         """How long it was given."""
         return self.deadline_at - self.opened_at if self.deadline_at else None
 
-    def seat_of(self, player_id: int) -> Seat | None:
-        return next((seat for seat in self.seats if seat.player_id == player_id), None)
+    def participant_of(self, player_id: int) -> Participant | None:
+        return next((each for each in self.participants if each.player_id == player_id), None)
 
     @property
     def player_ids(self) -> list[int]:
-        return outbox.people(seat.player_id for seat in self.seats)
+        return outbox.people(each.player_id for each in self.participants)
 
     def acted_on_by(self, actor: Actor) -> Actor:
         """The actor in this round's game, which may no longer be the one that holds its place."""

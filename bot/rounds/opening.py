@@ -12,7 +12,7 @@ from bot.games import contexts, games, members, permissions, servers
 from bot.games.games import Game
 from bot.i18n import marked
 from bot.rounds import rounds, stalls
-from bot.rounds.model import Round, RoundKind, Seat, SeatState, Status
+from bot.rounds.model import Participant, Round, RoundKind, State, Status
 
 MOST_OPEN = 25
 IGNORED_BEFORE_MUTING = 3
@@ -36,7 +36,7 @@ async def open_and_store(
     actor: Actor,
     kind: RoundKind,
     *,
-    seats: Sequence[Seat],
+    participants: Sequence[Participant],
     terms: dict[str, Any],
     note: str,
     deadline: Deadline,
@@ -70,14 +70,14 @@ async def open_and_store(
         note=note,
         note_by=_writer(after) if after and note and note == after.note else None,
         origin_id=(after.origin_id or after.id) if after else None,
-        seats=tuple(
-            replace(seat, muted=seat.player_id in muted, away=seat.player_id in game.away)
-            for seat in seats
+        participants=tuple(
+            replace(each, muted=each.player_id in muted, away=each.player_id in game.away)
+            for each in participants
         ),
         **_schedule(tx, game, actor.parent_id, span),
     )
     round_ = replace(round_, **fields)
-    if not round_.seat_of(actor.id) and not permissions.may_call_others(context):
+    if not round_.participant_of(actor.id) and not permissions.may_call_others(context):
         raise permissions.only_a_gm(context, _FOR_OTHERS[round_.noun])
     await rounds.store(tx, round_)
     await start_timers(tx, round_)
@@ -151,14 +151,13 @@ async def reopen(tx: Transaction, round_: Round) -> None:
     )
 
 
-def to_alert(tx: Transaction, round_: Round, seats: Sequence[Seat]) -> list[int]:
-    """The players in these seats, but for any who are being spared this caller's alerts."""
+def to_alert(tx: Transaction, round_: Round, participants: Sequence[Participant]) -> list[int]:
+    """The players in these participants, but for any who are being spared this caller's alerts."""
     quiet_hour = tx.now < round_.opened_at + durations.HOUR
     return [
-        seat.player_id
-        for seat in seats
-        if seat.player_id
-        and not (seat.muted and quiet_hour and seat.state is not SeatState.ANSWERED)
+        each.player_id
+        for each in participants
+        if each.player_id and not (each.muted and quiet_hour and each.state is not State.ANSWERED)
     ]
 
 
@@ -178,14 +177,14 @@ async def tired_of(tx: Transaction, actor: Actor) -> set[int]:
     Anyone who owns a thread may be such a GM, and can give a stranger a sheet.
     """
     rows = await tx.db.all(
-        """SELECT player_id FROM rounds JOIN seats ON round_id = id
+        """SELECT player_id FROM rounds JOIN participants ON round_id = id
            WHERE caller_id = ?1 AND opened_at > ?2
              AND +player_id <> ?1 AND state NOT IN ('answered', 'passed', 'assisted') AND NOT muted
              AND (NOT by_gm OR NOT ?4 AND game_id <> guild_id
                   AND NOT EXISTS (SELECT 1 FROM members WHERE joined
-                                  AND game_id = rounds.game_id AND player_id = seats.player_id)
+                                  AND game_id = rounds.game_id AND player_id = participants.player_id)
                   AND NOT EXISTS (SELECT 1 FROM characters CROSS JOIN game_sheets
-                                  WHERE player_id = seats.player_id AND NOT given
+                                  WHERE player_id = participants.player_id AND NOT given
                                     AND character_id = id AND game_id = rounds.game_id))
            GROUP BY +player_id HAVING count(*) >= ?3""",
         actor.id,

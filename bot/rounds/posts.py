@@ -15,7 +15,7 @@ async def require_unrolled(
     row = await tx.db.one(
         """SELECT number, 0 AS is_called FROM tests
            WHERE post_id = ?1 AND +player_id = ?2 AND NOT void
-           UNION ALL SELECT number, state = 'awaited' FROM seats JOIN rounds ON id = round_id
+           UNION ALL SELECT number, state = 'awaited' FROM participants JOIN rounds ON id = round_id
            WHERE post_id = ?1 AND +player_id = ?2 AND +status IN ('open', 'done')
              AND iif(state = 'awaited', ?3, kind NOT LIKE '%call')
            ORDER BY is_called""",
@@ -49,15 +49,20 @@ async def waiting_on(tx: Transaction, actor: Actor, post_id: int) -> list[Round]
 
 
 def _post_of(round_: Round, actor: Actor) -> int | None:
-    seat = round_.seat_of(actor.id)
-    return seat.post_id if seat else None
+    participant = round_.participant_of(actor.id)
+    return participant.post_id if participant else None
 
 
 async def attach(tx: Transaction, actor: Actor, post_id: int, round_id: int) -> None:
     """Have the actor's answer to a round be for a post."""
     round_ = await rounds.clicked(tx, round_id, actor.guild_id)
     await require_unrolled(tx, actor.id, post_id, or_called=_post_of(round_, actor) != post_id)
-    seat = round_.seat_of(actor.id)
+    participant = round_.participant_of(actor.id)
     # In a fight, the link stays with the post that the attack was made for.
-    if round_.is_open and seat and seat.may_answer and not (seat.post_id and seat.has_attacked):
-        await rounds.reseat(tx, round_, [replace(seat, post_id=post_id)])
+    if (
+        round_.is_open
+        and participant
+        and participant.may_answer
+        and not (participant.post_id and participant.has_attacked)
+    ):
+        await rounds.save_participants(tx, round_, [replace(participant, post_id=post_id)])

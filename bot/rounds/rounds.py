@@ -11,14 +11,14 @@ from bot.core.messages import Kind
 from bot.core.transaction import Person, Transaction
 from bot.db.sql import Columns, Row
 from bot.games import contexts
-from bot.rounds.model import Absentee, Round, Seat, SeatState, Status
+from bot.rounds.model import Absentee, Participant, Round, State, Status
 
 # SQL for the open rounds in which player ?1 may yet answer, or has a throw still to be met.
-UNFINISHED = """SELECT id FROM seats JOIN rounds ON id = round_id
+UNFINISHED = """SELECT id FROM participants JOIN rounds ON id = round_id
     WHERE player_id = ?1 AND +status = 'open'
       AND (+state IN ('awaited', 'passed', 'assisted', 'no_foe')
            OR +kind IN ('sealed_throw', 'fight_call') AND +state = 'answered')"""
-# SQL for whether the counter of the seat {seat} is hidden, or was when its round ended.
+# SQL for whether the counter of the participant {participant} is hidden, or was when its round ended.
 HIDDEN_COUNTER = """({seat}.counter_id NOT NULL AND (
     EXISTS (SELECT 1 FROM counters WHERE id = {seat}.counter_id AND hidden)
     OR EXISTS (SELECT 1 FROM rounds AS its_round WHERE its_round.id = rounds.call_id
@@ -39,16 +39,16 @@ ROUNDS = Columns(
         "sitting_out": """(SELECT json_group_array(json_array(player_id, nickname, why))
             FROM sitting_out WHERE round_id = rounds.id)""",
     },
-    apart=["seats"],
+    apart=["participants"],
 )
-SEATS = Columns(
-    "seats",
-    Seat,
-    types={"state": SeatState, "hidden": bool},
+PARTICIPANTS = Columns(
+    "participants",
+    Participant,
+    types={"state": State, "hidden": bool},
     derived={
-        "hidden": HIDDEN_COUNTER.format(seat="seats"),
+        "hidden": HIDDEN_COUNTER.format(participant="participants"),
         "away": """EXISTS (SELECT 1 FROM members
-            WHERE game_id = rounds.game_id AND player_id = seats.player_id AND away)""",
+            WHERE game_id = rounds.game_id AND player_id = participants.player_id AND away)""",
         "has_points": "EXISTS (SELECT 1 FROM characters WHERE id = character_id AND total_points)",
         "own_damage": "coalesce((SELECT damage FROM characters WHERE id = character_id), 0)",
     },
@@ -61,10 +61,10 @@ _CHANGEABLE = (
 
 
 async def select(tx: Transaction, where: str, *values: object) -> list[Round]:
-    """Rounds with their seats, oldest first."""
+    """Rounds with their participants, oldest first."""
     rows = await tx.db.all(
-        f"""SELECT {ROUNDS.selected()}, {SEATS.selected()}
-            FROM rounds JOIN seats ON round_id = id WHERE {where}
+        f"""SELECT {ROUNDS.selected()}, {PARTICIPANTS.selected()}
+            FROM rounds JOIN participants ON round_id = id WHERE {where}
             ORDER BY +guild_id, +number, position""",
         *values,
     )
@@ -74,7 +74,7 @@ async def select(tx: Transaction, where: str, *values: object) -> list[Round]:
 
 
 def _from_rows(rows: list[Row]) -> Round:
-    return ROUNDS.read(rows[0], seats=tuple(map(SEATS.read, rows)))
+    return ROUNDS.read(rows[0], participants=tuple(map(PARTICIPANTS.read, rows)))
 
 
 async def by_id(tx: Transaction, round_id: int | None) -> Round | None:
@@ -106,7 +106,7 @@ async def clicked(tx: Transaction, round_id: int, guild_id: int | None) -> Round
 async def awaiting(
     tx: Transaction, player_id: int, where: str = "1", *values: object
 ) -> list[Round]:
-    waits = "id IN (SELECT round_id FROM seats WHERE player_id = ? AND state = 'awaited')"
+    waits = "id IN (SELECT round_id FROM participants WHERE player_id = ? AND state = 'awaited')"
     return await select(tx, f"{waits} AND {where}", player_id, *values)
 
 
@@ -117,7 +117,7 @@ async def awaiting_in(tx: Transaction, player_id: int, game_id: int) -> list[Rou
 
 async def answerable(tx: Transaction, player_id: int, game_id: int, channel_id: int) -> list[Round]:
     """A game's and a place's open rounds that a player may answer, as after a pass they may."""
-    theirs = """id IN (SELECT round_id FROM seats
+    theirs = """id IN (SELECT round_id FROM participants
                        WHERE player_id = ? AND state IN ('awaited', 'passed', 'assisted'))"""
     where = f"{theirs} AND +status = 'open' AND (+game_id = ? OR +channel_id = ?)"
     return await select(tx, where, player_id, game_id, channel_id)
@@ -125,11 +125,13 @@ async def answerable(tx: Transaction, player_id: int, game_id: int, channel_id: 
 
 async def needing(tx: Transaction, character_ids: Sequence[int]) -> list[Round]:
     """The open rounds that await these sheets, or that may yet strike them."""
-    theirs = "id IN (SELECT round_id FROM seats WHERE character_id IN ?) AND +status = 'open'"
+    theirs = (
+        "id IN (SELECT round_id FROM participants WHERE character_id IN ?) AND +status = 'open'"
+    )
     return [
         round_
         for round_ in await select(tx, theirs, character_ids)
-        if any(seat.character_id in character_ids for seat in round_.at_stake)
+        if any(each.character_id in character_ids for each in round_.at_stake)
     ]
 
 
@@ -143,20 +145,20 @@ async def calls_on(tx: Transaction, player_id: int, channel_id: int) -> list[Rou
     return sorted(found, key=lambda call: not call.by_gm)
 
 
-def _seat_rows(round_: Round, seats: Sequence[Seat]) -> list[Row]:
-    return [SEATS.row(seat) | {"round_id": round_.id} for seat in seats]
+def _participant_rows(round_: Round, participants: Sequence[Participant]) -> list[Row]:
+    return [PARTICIPANTS.row(each) | {"round_id": round_.id} for each in participants]
 
 
 async def store(tx: Transaction, round_: Round) -> None:
     await tx.db.insert("rounds", ROUNDS.row(round_))
-    await tx.db.insert("seats", *_seat_rows(round_, round_.seats))
+    await tx.db.insert("participants", *_participant_rows(round_, round_.participants))
     absent = (each._asdict() | {"round_id": round_.id} for each in round_.sitting_out)
     await tx.db.insert("sitting_out", *absent)
     tx.known[read_afresh, round_.id] = round_
 
 
 async def change(tx: Transaction, round_: Round, **fields: Any) -> Round:
-    """Store new values for some of a round's fields, other than its seats."""
+    """Store new values for some of a round's fields, other than its participants."""
     if columns := ROUNDS.changes(round_, replace(round_, **fields)):
         await tx.db.update("rounds", round_.id, **columns)
     return _changed(tx, round_, lambda held: replace(held, **fields))
@@ -171,18 +173,20 @@ def _changed(tx: Transaction, round_: Round, how: Callable[[Round], Round]) -> R
     return changed
 
 
-async def reseat(tx: Transaction, round_: Round, changed: Sequence[Seat]) -> Round:
-    """Store what has become of some seats."""
+async def save_participants(
+    tx: Transaction, round_: Round, changed: Sequence[Participant]
+) -> Round:
+    """Store what has become of some participants."""
     anew = ", ".join(f"{column} = excluded.{column}" for column in _CHANGEABLE)
     await tx.db.insert(
-        "seats",
-        *_seat_rows(round_, changed),
+        "participants",
+        *_participant_rows(round_, changed),
         then=f"ON CONFLICT DO UPDATE SET {anew}",
     )
 
     def seated(held: Round) -> Round:
-        seats = {seat.position: seat for seat in (*held.seats, *changed)}
-        return replace(held, seats=tuple(seats.values()))
+        participants = {each.position: each for each in (*held.participants, *changed)}
+        return replace(held, participants=tuple(participants.values()))
 
     return _changed(tx, round_, seated)
 
@@ -204,7 +208,7 @@ async def end(
     return ended
 
 
-async def note_seated(tx: Transaction, round_: Round, seat: Seat) -> None:
-    """For a tap that reads no context: the name in its seat tells whether theirs has changed."""
-    if seat.player_id and tx.by_name not in ("", seat.nickname):
-        await contexts.rename(tx, round_.guild_id, Person(seat.player_id, tx.by_name))
+async def note_nickname(tx: Transaction, round_: Round, participant: Participant) -> None:
+    """For a tap that reads no context: the name in its participant tells whether theirs has changed."""
+    if participant.player_id and tx.by_name not in ("", participant.nickname):
+        await contexts.rename(tx, round_.guild_id, Person(participant.player_id, tx.by_name))

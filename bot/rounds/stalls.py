@@ -25,12 +25,12 @@ async def wait_on(tx: Transaction, round_: Round, *, dm: int | None = None) -> N
 
 async def check(tx: Transaction, round_: Round) -> None:
     """Tell the caller if only players who are away remain."""
-    if not round_.held_at and all(seat.away for seat in round_.awaited):
+    if not round_.held_at and all(each.away for each in round_.awaited):
         await tell(tx, round_)
 
 
 async def tell(tx: Transaction, round_: Round) -> None:
-    awaited = [seat.player_id for seat in round_.awaited]
+    awaited = [each.player_id for each in round_.awaited]
     # Nothing can go on without a GM's rating, so its thrower has no use for the news.
     if round_.stall_told or not awaited or round_.kind == "sealed_throw":
         return

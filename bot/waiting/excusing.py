@@ -8,7 +8,7 @@ from bot.core.messages import Kind
 from bot.core.transaction import Actor, Transaction
 from bot.games import contexts, permissions
 from bot.rounds import rounds
-from bot.rounds.model import Round, SeatState
+from bot.rounds.model import Round, State
 from bot.waiting import reminders
 
 
@@ -58,8 +58,8 @@ async def excuse_from(tx: Transaction, actor: Actor, player_id: int, waiting: li
 
 async def let_off(tx: Transaction, round_: Round, player_id: int, *, by_id: int | None) -> None:
     """Go on without a player, and say so if they were awaited. A quiet round's card says it."""
-    is_awaited = any(seat.player_id == player_id for seat in round_.awaited)
+    is_awaited = any(each.player_id == player_id for each in round_.awaited)
     if by_id and is_awaited and not round_.quiet and round_.noun == "call":
         facts = Excusal(number=round_.number, by_id=by_id, player_id=player_id)
         outbox.reply(tx, Kind.EXCUSAL, round_, facts)
-    await reminders.go_on_without(tx, round_, player_id, SeatState.EXCUSED, by_id=by_id)
+    await reminders.go_on_without(tx, round_, player_id, State.EXCUSED, by_id=by_id)

@@ -44,7 +44,7 @@ async def waits(
     tx: Transaction, user_id: int, reader: Reader | None, *, skip: int, most: int
 ) -> list[Wait]:
     """In the reader's server or, from a DM, in all. What waits on the person comes first."""
-    theirs = f"""id IN (SELECT round_id FROM seats WHERE player_id = ?1
+    theirs = f"""id IN (SELECT round_id FROM participants WHERE player_id = ?1
                           AND state IN ('awaited', 'answered', 'passed', 'assisted')
                         UNION ALL SELECT id FROM rounds WHERE caller_id = ?1 AND status = 'open')
                  AND +status = 'open' AND {_HERE}"""
@@ -54,7 +54,7 @@ async def waits(
     to_rate = await _to_rate(tx, reader) if reader else []
 
     def on_you(round_: Round) -> bool:
-        return round_ in to_rate or any(seat.player_id == user_id for seat in round_.awaited)
+        return round_ in to_rate or any(each.player_id == user_id for each in round_.awaited)
 
     if reader:  # a GM from another channel may have been asked for a rating
         found = [each for each in found if not _is_out_of_visibility(each, reader)]

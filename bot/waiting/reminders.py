@@ -14,7 +14,7 @@ from bot.digits import call_throws, challenges, fight_moves, fight_rounds, seale
 from bot.games import contexts, games, permissions
 from bot.games.contexts import Context
 from bot.rounds import opening, rounds, stalls
-from bot.rounds.model import Round, Seat, SeatState, Status
+from bot.rounds.model import Participant, Round, State, Status
 from bot.wid import assists, calls, rolling
 
 
@@ -35,7 +35,7 @@ async def remind(tx: Transaction, round_id: int) -> None:
     if round_.kind == "sealed_throw":
         round_ = await sealed.follow_gms(tx, round_)
     await rounds.redraw(tx, round_)  # which is how a card that someone deleted is noticed
-    if pings := opening.to_alert(tx, round_, [seat for seat in round_.awaited if not seat.away]):
+    if pings := opening.to_alert(tx, round_, [each for each in round_.awaited if not each.away]):
         outbox.reply(tx, Kind.REMINDER, round_, None, pings=pings)
 
 
@@ -120,7 +120,7 @@ async def call_off(
     fallen: str = "",
 ) -> None:
     """End a round without a result, and tell its caller and those who had answered."""
-    answered = [seat.player_id for seat in round_.seats if seat.state is SeatState.ANSWERED]
+    answered = [each.player_id for each in round_.participants if each.state is State.ANSWERED]
     callers = (await games.by_id(tx, round_.game_id)).on_behalf_of(round_.caller_id)
     told = outbox.people([*callers, *answered], but=[by_id, sparing])
     await drop(tx, round_)
@@ -136,25 +136,27 @@ async def call_off(
 
 async def drop(tx: Transaction, round_: Round) -> None:
     """End a round without a result or a word. Any throw already made is wiped, unseen."""
-    seats = [
-        replace(seat, throw=None, state=SeatState.SKIPPED if seat in round_.awaited else seat.state)
-        for seat in round_.seats
+    participants = [
+        replace(each, throw=None, state=State.SKIPPED if each in round_.awaited else each.state)
+        for each in round_.participants
     ]
-    await rounds.end(tx, await rounds.reseat(tx, round_, seats), Status.CANCELLED)
+    await rounds.end(tx, await rounds.save_participants(tx, round_, participants), Status.CANCELLED)
     await assists.lapse_with(tx, round_)
     await opening.unlink(tx, round_)
 
 
 async def go_on_without(
-    tx: Transaction, round_: Round, player_id: int, state: SeatState, *, by_id: int | None
+    tx: Transaction, round_: Round, player_id: int, state: State, *, by_id: int | None
 ) -> None:
     """Stop waiting for one player. A round that needs them is cancelled."""
-    seats = [replace(seat, state=state) for seat in round_.seats if seat.player_id == player_id]
+    participants = [
+        replace(each, state=state) for each in round_.participants if each.player_id == player_id
+    ]
     is_its_thrower = round_.kind == "sealed_throw" and player_id in (
         it.player_id for it in round_.at_stake
     )
     if (excuse := behaviour_of(round_).excuse) and not is_its_thrower:
-        await excuse(tx, round_, seats)
+        await excuse(tx, round_, participants)
     else:
         await call_off(tx, round_, by_id=by_id, sparing=player_id)
 
@@ -180,8 +182,8 @@ async def _lose(tx: Transaction, where: str, *values: int) -> None:
 class Behaviour:
     # Ends it without waiting any longer, at its deadline or on Resolve now.
     resolve: Callable[[Transaction, Round], Awaitable[object]]
-    # Goes on without the seats given. None if it cannot, and is cancelled instead.
-    excuse: Callable[[Transaction, Round, Sequence[Seat]], Awaitable[None]] | None
+    # Goes on without the participants given. None if it cannot, and is cancelled instead.
+    excuse: Callable[[Transaction, Round, Sequence[Participant]], Awaitable[None]] | None
     # Strikes out its result. None if it has no result of its own, but gathers numbered ones.
     void: Callable[[Transaction, Actor, Round], Awaitable[None]] | None
 

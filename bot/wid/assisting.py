@@ -10,16 +10,16 @@ from bot.core.messages import Kind
 from bot.core.transaction import Actor, Transaction, new_id
 from bot.games import contexts
 from bot.rounds import away, driver, rounds, stalls
-from bot.rounds.model import Round, Seat, SeatState
+from bot.rounds.model import Participant, Round, State
 from bot.wid.assists import Offer, may_ping, store, waiting_for
 
 
 class AssistWhom(UserError):
     """Several of those called could use the help."""
 
-    def __init__(self, seats: list[Seat]) -> None:
+    def __init__(self, participants: list[Participant]) -> None:
         super().__init__("Whom will you assist? You take 1 strain when they roll.")
-        self.seats = seats
+        self.participants = participants
 
 
 class WhichCall(UserError):
@@ -66,10 +66,10 @@ async def offer_on_call(
     call = await rounds.clicked(tx, call_id, actor.guild_id)
     call.require_open()
     actor = call.acted_on_by(actor)
-    others = [seat for seat in call.awaited if seat.player_id != actor.id]
+    others = [each for each in call.awaited if each.player_id != actor.id]
     if player_id is None:
         others = await _whom(tx, actor, call, others)
-    chosen = next((seat for seat in others if player_id in (None, seat.player_id)), None)
+    chosen = next((each for each in others if player_id in (None, each.player_id)), None)
     if chosen is None or chosen.player_id is None:
         raise UserError(
             "They have already answered in #{number}. `/wid assist` offers help with a later test."
@@ -83,12 +83,16 @@ async def offer_on_call(
     return await _make(tx, actor, chosen.player_id, name, call)
 
 
-async def _whom(tx: Transaction, actor: Actor, call: Round, others: list[Seat]) -> list[Seat]:
+async def _whom(
+    tx: Transaction, actor: Actor, call: Round, others: list[Participant]
+) -> list[Participant]:
     """Those whom a tap on Assist could mean. A second tap may be a slip, so it always asks."""
     with suppress(roster.WhichCharacter):  # that question comes last, and any refusal first
         await roster.own(tx, actor, None)
-    made = [await waiting_for(tx, seat.player_id, call.channel_id, call) for seat in others]
-    unhelped = [seat for seat, offered in zip(others, made, strict=True) if not offered]
+    made = [await waiting_for(tx, each.player_id, call.channel_id, call) for each in others]
+    unhelped = [
+        participant for participant, offered in zip(others, made, strict=True) if not offered
+    ]
     is_helping = any(each.helper_id == actor.id for each in made if each)
     if len(unhelped) > 1 or (unhelped and is_helping):
         raise AssistWhom(unhelped)
@@ -141,7 +145,7 @@ async def _make(
 
 async def _count_as_answer(tx: Transaction, call: Round, helper_id: int) -> None:
     """Where each chooses how to act, helping is a way to act. The one helped is still awaited."""
-    if (seat := call.seat_of(helper_id)) and seat.may_answer:
-        await rounds.reseat(tx, call, [replace(seat, state=SeatState.ASSISTED)])
+    if (participant := call.participant_of(helper_id)) and participant.may_answer:
+        await rounds.save_participants(tx, call, [replace(participant, state=State.ASSISTED)])
         await tx.emit(PlayerExcused(call.id, helper_id))  # so nobody waits to help them
         await stalls.wait_on(tx, await rounds.current(tx, call))

@@ -14,7 +14,7 @@ from bot.core.transaction import Actor, Transaction
 from bot.db.sql import Columns
 from bot.games import contexts, games, permissions
 from bot.rounds import opening, rounds, stalls
-from bot.rounds.model import Round, SeatState
+from bot.rounds.model import Round, State
 from bot.wid import tests
 
 _LIFETIME = 30 * DAY
@@ -154,14 +154,14 @@ async def withdraw(tx: Transaction, actor: Actor, offer_id: int) -> Offer:
 async def await_helper(tx: Transaction, withdrawn: Offer) -> bool:
     """Wait again for a helper whose answer was this offer. Returns whether it was."""
     call = await rounds.by_id(tx, withdrawn.call_id)
-    seat = call.seat_of(withdrawn.helper_id) if call and call.is_open else None
-    if call is None or seat is None or seat.state is not SeatState.ASSISTED:
+    participant = call.participant_of(withdrawn.helper_id) if call and call.is_open else None
+    if call is None or participant is None or participant.state is not State.ASSISTED:
         return False
     tx.touched(call.id)
     if await is_helping(tx, call, withdrawn.helper_id):
         return False
-    seats = [replace(seat, state=SeatState.AWAITED)]
-    await stalls.wait_on(tx, await rounds.reseat(tx, call, seats))
+    participants = [replace(participant, state=State.AWAITED)]
+    await stalls.wait_on(tx, await rounds.save_participants(tx, call, participants))
     return True
 
 

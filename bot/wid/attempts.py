@@ -71,7 +71,7 @@ async def _throw_dice(
     helper: Character | None,
 ) -> Result:
     character, call = attempt.character, attempt.call
-    seat = call.seat_of(character.player_id) if call else None
+    participant = call.participant_of(character.player_id) if call else None
     number, _ = await servers.take_number(tx, location.guild_id)
     return Result(
         id=attempt.id,
@@ -108,5 +108,5 @@ async def _throw_dice(
         absent=attempt.absent,
         overruled=attempt.overruled,
         also_called=attempt.also_called,
-        post_id=attempt.post_id or (seat.post_id if seat else None),
+        post_id=attempt.post_id or (participant.post_id if participant else None),
     )

@@ -15,7 +15,7 @@ from bot.counters import counters
 from bot.games import contexts, games, parties, permissions
 from bot.games.parties import PartyForm
 from bot.rounds import driver, opening, rounds, stalls, totals
-from bot.rounds.model import Round, Seat, SeatState
+from bot.rounds.model import Participant, Round, State
 from bot.rounds.opening import Deadline
 from bot.rounds.totals import Totals
 from bot.rules.wid import Attribute
@@ -71,43 +71,49 @@ class Standing:
     @property
     def names(self) -> dict[int | None, str]:
         """The name of each character that has a part in it, by id."""
-        seated = {seat.character_id: seat.name for seat in self.call.seats}
+        seated = {each.character_id: each.name for each in self.call.participants}
         helpers = {each.helper_character_id: each.helper_name for each in self.rolled}
         return seated | helpers | {each.character_id: each.name for each in self.results.values()}
 
     @property
     def outside_helpers(self) -> list[int | None]:
-        """The ids of the characters who helped with a test, and have no seat."""
-        seated = {self.acting(seat).character_id for seat in self.call.seats}
+        """The ids of the characters who helped with a test, and have no participant."""
+        seated = {self.acting(each).character_id for each in self.call.participants}
         helpers = dict.fromkeys(each.helper_character_id for each in self.rolled)
         return [each for each in helpers if each and each not in seated]
 
-    def helped_by(self, seat: Seat) -> list[Result]:
-        """The tests that a seat's player helped with, if that is all that they did."""
-        if seat.state is SeatState.AWAITED or not seat.player_id or self.result_of(seat):
+    def helped_by(self, participant: Participant) -> list[Result]:
+        """The tests that a participant's player helped with, if that is all that they did."""
+        if (
+            participant.state is State.AWAITED
+            or not participant.player_id
+            or self.result_of(participant)
+        ):
             return []
-        return [each for each in self.rolled if each.helper_id == seat.player_id]
+        return [each for each in self.rolled if each.helper_id == participant.player_id]
 
-    def acting(self, seat: Seat) -> Seat:
-        """The seat as the character who rolled or helped, who need not be the one called."""
-        if result := self.result_of(seat):
-            return replace(seat, name=result.name, character_id=result.character_id)
-        for test in self.helped_by(seat):
-            return replace(seat, name=test.helper_name, character_id=test.helper_character_id)
-        for offer in self.offers if seat.state is SeatState.ASSISTED else ():
-            if offer.helper_id == seat.player_id:
-                return replace(seat, name=offer.helper_name, character_id=offer.character_id)
-        return seat
+    def acting(self, participant: Participant) -> Participant:
+        """The participant as the character who rolled or helped, who need not be the one called."""
+        if result := self.result_of(participant):
+            return replace(participant, name=result.name, character_id=result.character_id)
+        for test in self.helped_by(participant):
+            return replace(
+                participant, name=test.helper_name, character_id=test.helper_character_id
+            )
+        for offer in self.offers if participant.state is State.ASSISTED else ():
+            if offer.helper_id == participant.player_id:
+                return replace(participant, name=offer.helper_name, character_id=offer.character_id)
+        return participant
 
-    def result_of(self, seat: Seat) -> Result | None:
-        """A seat's result. Forgotten people's are dealt out in order, since any fits any."""
-        seats = (
+    def result_of(self, participant: Participant) -> Result | None:
+        """A participant's result. Forgotten people's are dealt out in order, since any fits any."""
+        participants = (
             each
-            for each in self.call.seats
-            if each.player_id == FORGOTTEN and each.state in (SeatState.ANSWERED, SeatState.ABSENT)
+            for each in self.call.participants
+            if each.player_id == FORGOTTEN and each.state in (State.ANSWERED, State.ABSENT)
         )
-        dealt = dict(zip(seats, self.of_forgotten, strict=False))
-        return dealt.get(seat) or self.results.get(seat.player_id)
+        dealt = dict(zip(participants, self.of_forgotten, strict=False))
+        return dealt.get(participant) or self.results.get(participant.player_id)
 
 
 async def call(
@@ -128,7 +134,7 @@ async def call(
         tx,
         actor,
         "call",
-        await driver.seats_for(tx, actor, party),
+        await driver.participants_for(tx, actor, party),
         after=after,
         quiet=quiet,
         terms={
@@ -141,7 +147,7 @@ async def call(
         danger_id=danger[0].id if danger else None,
         danger_name=danger[0].name if danger else "",
     )
-    pings = opening.to_alert(tx, made, made.seats)
+    pings = opening.to_alert(tx, made, made.participants)
     outbox.post_card(tx, Kind.CALL, made, pings=pings, state=Standing(made, {}))
     await stalls.check(tx, made)
 
@@ -200,7 +206,7 @@ async def standing(tx: Transaction, call_id: int | None) -> Standing | None:
         return None
     rolled = await _rolled(tx, made)
     is_offered = made.is_open and (
-        made.quiet or any(seat.state is SeatState.ASSISTED for seat in made.seats)
+        made.quiet or any(each.state is State.ASSISTED for each in made.participants)
     )
     return Standing(
         made,
@@ -220,9 +226,9 @@ async def summary(tx: Transaction, call_id: int | None, ending: int | None) -> S
     return found and replace(found, totals=totals.read_record(found.call, ending, found.names))
 
 
-async def fill(tx: Transaction, made: Round, seats: Sequence[Seat]) -> None:
+async def fill(tx: Transaction, made: Round, participants: Sequence[Participant]) -> None:
     """Note who is in. When that is everyone, the caller is told."""
-    await review(tx, await driver.answer(tx, made, seats))
+    await review(tx, await driver.answer(tx, made, participants))
 
 
 async def review(tx: Transaction, made: Round) -> None:
@@ -270,25 +276,33 @@ async def sum_up(tx: Transaction, made: Round, rolled: Sequence[Result] = ()) ->
 async def reopen_place(tx: Transaction, voided: Result) -> bool:
     """Ask again for a voided test, unless its call or its player has gone."""
     made = await rounds.by_id(tx, voided.call_id)
-    seat = made.seat_of(voided.player_id) if made and voided.player_id != FORGOTTEN else None
-    if made is None or seat is None or not (made.is_open or made.may_reopen):
+    participant = (
+        made.participant_of(voided.player_id) if made and voided.player_id != FORGOTTEN else None
+    )
+    if made is None or participant is None or not (made.is_open or made.may_reopen):
         return False
     game = await games.by_id(tx, made.game_id)
-    if seat.player_id in game.gone:
+    if participant.player_id in game.gone:
         return False
-    seats = [seat]
+    participants = [participant]
     if voided.helper_id not in game.gone and (helper := await _only_helped(tx, made, voided)):
-        seats.append(helper)
-    await rounds.reseat(tx, made, [replace(each, state=SeatState.AWAITED) for each in seats])
+        participants.append(helper)
+    await rounds.save_participants(
+        tx, made, [replace(each, state=State.AWAITED) for each in participants]
+    )
     if not made.is_open:
         await opening.reopen(tx, made)
-    await roster.recast(tx, made.guild_id, outbox.people(each.player_id for each in seats))
+    await roster.recast(tx, made.guild_id, outbox.people(each.player_id for each in participants))
     return True
 
 
-async def _only_helped(tx: Transaction, made: Round, voided: Result) -> Seat | None:
-    """The seat of a test's helper, if helping with it was their whole answer to the call."""
-    seat = made.seat_of(voided.helper_id) if voided.helper_id else None
-    if seat is None or seat.state is not SeatState.ASSISTED:
+async def _only_helped(tx: Transaction, made: Round, voided: Result) -> Participant | None:
+    """The participant of a test's helper, if helping with it was their whole answer to the call."""
+    participant = made.participant_of(voided.helper_id) if voided.helper_id else None
+    if participant is None or participant.state is not State.ASSISTED:
         return None
-    return None if await assists.is_helping(tx, made, seat.player_id, but=voided.id) else seat
+    return (
+        None
+        if await assists.is_helping(tx, made, participant.player_id, but=voided.id)
+        else participant
+    )

@@ -27,8 +27,8 @@ async def roll(
     rolled, and whether its round is quiet.
     """
     call = await rounds.clicked(tx, call_id, actor.guild_id)
-    seat = call.seat_of(actor.id)
-    is_wanted = call.is_open and seat is not None and seat.may_answer
+    participant = call.participant_of(actor.id)
+    is_wanted = call.is_open and participant is not None and participant.may_answer
     actor = call.acted_on_by(actor) if is_wanted else actor
     name = await _save(tx, actor, character_id, sheet)
     if not is_wanted:

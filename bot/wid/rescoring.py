@@ -13,7 +13,7 @@ from bot.games import games, members
 from bot.ledger import Cause, Shift
 from bot.rounds import driver, rounds
 from bot.rounds import totals as rounds_totals
-from bot.rounds.model import Round, SeatState
+from bot.rounds.model import Round, State
 from bot.rules import wid
 from bot.wid import calls, tests
 from bot.wid.tests import Gear, Result
@@ -124,9 +124,9 @@ async def rescore(
         if before.gear_is_open and (lost := before.all_gear & ~after.all_gear & ~before.gear):
             facts["ruled_out"] = before.names(lost)
         if after.void and before.helper_id:
-            seat = call.seat_of(before.helper_id) if call and reopened else None
+            participant = call.participant_of(before.helper_id) if call and reopened else None
             facts["helper_id"] = before.helper_id
-            facts["helper_is_awaited"] = bool(seat and seat.state is SeatState.AWAITED)
+            facts["helper_is_awaited"] = bool(participant and participant.state is State.AWAITED)
         # A roll that is wanted again is made on its call's card, so that is where the notice leads.
         subject = call if call and (reopened or call.quiet) else before
         outbox.reply(tx, Kind.CORRECTION, subject, facts, pings=facts["told"])

@@ -11,7 +11,7 @@ from bot.core.transaction import Actor, Transaction
 from bot.games import contexts, permissions
 from bot.i18n import tr
 from bot.rounds import away, posts, rounds
-from bot.rounds.model import Round, Seat, SeatState
+from bot.rounds.model import Participant, Round, State
 from bot.rules.wid import Attribute
 from bot.wid import attempts, calls, tests
 from bot.wid.assisting import WhichCall
@@ -138,18 +138,18 @@ def _answered(actor: Actor, attempt: Attempt, waiting: list[Round], call_id: int
 
 
 def _wants(call: Round, actor: Actor, attempt: Attempt) -> bool:
-    seat = call.seat_of(attempt.character.player_id)
+    participant = call.participant_of(attempt.character.player_id)
     return (
         call.kind == "call"
         and call.channel_id == actor.channel_id
         and Ask.of(call).attribute in (None, attempt.attribute)
-        and seat is not None
-        and seat.character_id in (None, attempt.character.id)
+        and participant is not None
+        and participant.character_id in (None, attempt.character.id)
     )
 
 
 def _awaits(round_: Round, character: Character) -> bool:
-    return any(seat.player_id == character.player_id for seat in round_.awaited)
+    return any(each.player_id == character.player_id for each in round_.awaited)
 
 
 async def _links(
@@ -177,7 +177,7 @@ async def answer_call(
     attribute: Attribute | None = None,
 ) -> Result:
     """Roll, or an attribute's button. `character_id` is the answer to "Which character?"."""
-    call, seat = await _own_seat(tx, actor, call_id)
+    call, participant = await _own_participant(tx, actor, call_id)
     actor, ask = call.acted_on_by(actor), Ask.of(call)
     if not (attribute := ask.attribute or attribute):
         raise UserError(
@@ -186,18 +186,22 @@ async def answer_call(
     if character_id:
         character = await roster.answer(tx, actor, character_id)
     else:
-        character = await _called(tx, actor, seat)
+        character = await _called(tx, actor, participant)
     await roster.require_in_game(tx, actor, character)
     if not character.ranked:
         raise NeedsSheet(character)
     return await _roll(tx, actor, Attempt(character, attribute, ask, call))
 
 
-async def _called(tx: Transaction, actor: Actor, seat: Seat | None) -> Character:
+async def _called(tx: Transaction, actor: Actor, participant: Participant | None) -> Character:
     """The character that a call's card names or, if it names none, the one who plays here."""
     playing = (await contexts.of(tx, actor)).playing
-    if seat and seat.character_id and not (playing and playing.id == seat.character_id):
-        named = await roster.by_id(tx, seat.character_id)
+    if (
+        participant
+        and participant.character_id
+        and not (playing and playing.id == participant.character_id)
+    ):
+        named = await roster.by_id(tx, participant.character_id)
         if named and named.player_id == actor.id:
             return named
     if not playing and not await roster.listed(tx, actor.guild_id, actor.id):
@@ -207,56 +211,60 @@ async def _called(tx: Transaction, actor: Actor, seat: Seat | None) -> Character
 
 async def pass_call(tx: Transaction, actor: Actor, call_id: int) -> None:
     """Answer a call by doing nothing."""
-    call, seat = await _own_seat(tx, actor, call_id)
-    if seat.state is not SeatState.AWAITED:
+    call, participant = await _own_participant(tx, actor, call_id)
+    if participant.state is not State.AWAITED:
         raise UserError(
             "You've already answered #{number}. You can still roll until its summary.",
             number=call.number,
         )
     await contexts.note_names(tx, actor)
-    await calls.fill(tx, call, [replace(seat, state=SeatState.PASSED)])
+    await calls.fill(tx, call, [replace(participant, state=State.PASSED)])
 
 
-async def _own_seat(tx: Transaction, actor: Actor, call_id: int) -> tuple[Round, Seat]:
+async def _own_participant(
+    tx: Transaction, actor: Actor, call_id: int
+) -> tuple[Round, Participant]:
     call = await rounds.clicked(tx, call_id, actor.guild_id)
-    seat = call.seat_of(actor.id)
-    if seat is None:
+    participant = call.participant_of(actor.id)
+    if participant is None:
         raise UserError(
             "You weren't called in #{number}. You can Assist, or use `/wid test`.",
             number=call.number,
         )
     call.require_open()
-    if seat.state in (SeatState.SKIPPED, SeatState.EXCUSED):
+    if participant.state in (State.SKIPPED, State.EXCUSED):
         raise UserError(
             "You were excused in #{number}. You can still use `/wid test`.", number=call.number
         )
-    if not seat.may_answer:
+    if not participant.may_answer:
         raise UserError(
             "You've already rolled for #{number}. Details has your result and its gear.",
             number=call.number,
         )
-    return call, seat
+    return call, participant
 
 
 async def resolve(tx: Transaction, call: Round) -> None:
     """Stop waiting. Only a GM's call may cost the absent strain, and only on a set attribute."""
-    ask, seats = Ask.of(call), []
+    ask, participants = Ask.of(call), []
     playing = await roster.in_play(tx, call, call.player_ids) if call.by_gm else {}
-    for seat in call.awaited:
-        state = SeatState.SKIPPED if ask.attribute else SeatState.PASSED
-        usual = playing.get(seat.player_id or 0)
+    for participant in call.awaited:
+        state = State.SKIPPED if ask.attribute else State.PASSED
+        usual = playing.get(participant.player_id or 0)
         # Read afresh: helping with the last roll may have changed this one's strain.
-        character = await roster.by_id(tx, seat.character_id or (usual.id if usual else None))
-        if ask.attribute and character and _may_roll_for(call, seat, character):
+        character = await roster.by_id(
+            tx, participant.character_id or (usual.id if usual else None)
+        )
+        if ask.attribute and character and _may_roll_for(call, participant, character):
             attempt = Attempt(character, ask.attribute, ask, call, absent=True)
             await attempts.roll(tx, call, attempt)
-            seat, state = seat.taken_by(character), SeatState.ABSENT
-        seats.append(replace(seat, state=state))
-    await calls.sum_up(tx, await rounds.reseat(tx, call, seats))
+            participant, state = participant.taken_by(character), State.ABSENT
+        participants.append(replace(participant, state=state))
+    await calls.sum_up(tx, await rounds.save_participants(tx, call, participants))
 
 
-def _may_roll_for(call: Round, seat: Seat, character: Character) -> bool:
-    is_theirs = character.player_id == seat.player_id
+def _may_roll_for(call: Round, participant: Participant, character: Character) -> bool:
+    is_theirs = character.player_id == participant.player_id
     return bool(call.by_gm) and is_theirs and character.ranked and character.is_in(call.game_id)
 
 
@@ -270,8 +278,8 @@ async def _roll(tx: Transaction, actor: Actor, attempt: Attempt) -> Result:
         if character.given and not permissions.is_gm(context):
             await tx.db.update("characters", character.id, given=0)
         await away.come_back(tx, context.game, actor.id)
-    if (call := attempt.call) and (seat := call.seat_of(character.player_id)):
-        await calls.fill(tx, call, [replace(seat.taken_by(character), state=SeatState.ANSWERED)])
+    if (call := attempt.call) and (participant := call.participant_of(character.player_id)):
+        await calls.fill(tx, call, [replace(participant.taken_by(character), state=State.ANSWERED)])
     return result
 
 

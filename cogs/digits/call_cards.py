@@ -13,7 +13,7 @@ from bot.digits.call_throws import CallTerms, Standing, WhichTarget
 from bot.digits.exchanges import dealt, exchange_of
 from bot.digits.pads import NOBODY, WhoThrows
 from bot.i18n import marked, tr, tr_count
-from bot.rounds.model import Round, Seat, SeatState, Status
+from bot.rounds.model import Participant, Round, State, Status
 from bot.rounds.totals import Totals
 from bot.rules import digits
 from cogs.digits import cards, hits
@@ -29,14 +29,14 @@ _NAME_SHOWN = 20
 @dataclass(frozen=True)
 class CallPad:
     standing: Standing
-    seat: Seat
+    participant: Participant
 
 
 def call_card(standing: Standing) -> Message:
     call = standing.call
-    called = [seat.player_id for seat in call.seats if seat.state is not SeatState.SPARED]
+    called = [each.player_id for each in call.participants if each.state is not State.SPARED]
     story = _calling(call, mention(call.caller_id), mentions(called))
-    places = [_place(standing, seat) for seat in call.seats]
+    places = [_place(standing, each) for each in call.participants]
     detail = [*words.quoted(call.note), *places, *round_cards.sitting_out(call), *_terms(standing)]
     if not call.is_open:
         over = round_cards.when_over(call, has_results=bool(standing.exchanges))
@@ -49,24 +49,26 @@ def call_card(standing: Standing) -> Message:
 
 def pad_card(pad: CallPad) -> Message:
     """A pad shows no totals, since it is not redrawn as others throw."""
-    standing, seat, call = pad.standing, pad.seat, pad.standing.call
-    you = bold(seat.name) if seat.name else mention(seat.player_id)
-    story = _calling(call, known_as(call.caller_name, call.caller_id), you, _foe(standing, seat))
-    if exchange := standing.exchange_of(seat):
+    standing, participant, call = pad.standing, pad.participant, pad.standing.call
+    you = bold(participant.name) if participant.name else mention(participant.player_id)
+    story = _calling(
+        call, known_as(call.caller_name, call.caller_id), you, _foe(standing, participant)
+    )
+    if exchange := standing.exchange_of(participant):
         result = thrown(exchange)
         return replace(result, story=lines(story, result.story, round_cards.whereabouts(call)))
     if call.status is Status.CANCELLED:
         said = round_cards.ending(call)
-    elif seat.state is SeatState.NO_FOE:
+    elif participant.state is State.NO_FOE:
         said = tr(
             "Your attacker is gone: you were excused."
             if CallTerms.of(call).defend
             else "No target is left: you were excused."
         )
-    elif seat.state is not SeatState.AWAITED:
+    elif participant.state is not State.AWAITED:
         said = tr("There is nothing to throw: you were excused.")
     else:
-        must_pick = standing.targets and not call_throws.aimed_at(seat, standing.targets)
+        must_pick = standing.targets and not call_throws.aimed_at(participant, standing.targets)
         how = tr(
             "Pick a target, then tap a number, here or on the card."
             if must_pick
@@ -95,12 +97,12 @@ def summary(standing: Standing) -> Message:
     fallen = hits.fallen(standing.exchanges, totals)
     if call.quiet:
         story = " ".join(filter(None, [heading, fallen, round_cards.about(call)]))
-        detail = [_place(standing, seat) for seat in call.seats]
+        detail = [_place(standing, each) for each in call.participants]
     else:
         story = lines(heading, fallen, *round_cards.absences(call, "threw"))
         detail = words.quoted(call.note)
-        for seat in call.seats:
-            detail += [_place(standing, seat), *_points(standing, seat, totals)]
+        for participant in call.participants:
+            detail += [_place(standing, participant), *_points(standing, participant, totals)]
     if not call.by_gm and any(map(dealt, stood)):
         detail.append("-# " + tr("Only a GM's call takes damage off points and counters."))
     return Message(
@@ -112,14 +114,14 @@ def summary(standing: Standing) -> Message:
     )
 
 
-def _points(standing: Standing, seat: Seat, totals: Totals) -> list[str]:
-    """What goes under a seat's line in the summary."""
-    if (sheet := totals.sheets.get(seat.character_id)) and sheet.total_points:
+def _points(standing: Standing, participant: Participant, totals: Totals) -> list[str]:
+    """What goes under a participant's line in the summary."""
+    if (sheet := totals.sheets.get(participant.character_id)) and sheet.total_points:
         # Named, or under "Mara hits Ogre" they would pass for the ogre's.
         return [f"-# {escape(shortened(sheet.name, _NAME_SHOWN))} · {figures.of_sheet(sheet)}"]
-    call, exchange = standing.call, standing.exchange_of(seat)
+    call, exchange = standing.call, standing.exchange_of(participant)
     was_hurt = CallTerms.of(call).defend and call.by_gm and exchange and dealt(exchange)
-    unnamed = seat.player_id and not seat.name
+    unnamed = participant.player_id and not participant.name
     return ["-# " + tr("No character in play, so no points moved")] if was_hurt and unnamed else []
 
 
@@ -142,10 +144,10 @@ def which_target(question: WhichTarget) -> Message:
 
 
 def who_throws(question: WhoThrows) -> Message:
-    in_fight = Route.FIGHT_DEFEND if question.seat.has_attacked else Route.FIGHT_ATTACK
+    in_fight = Route.FIGHT_DEFEND if question.participant.has_attacked else Route.FIGHT_ATTACK
     routes = {"challenge": Route.THROW_AS, "fight_call": in_fight}
     route = routes.get(question.call.kind, Route.CALL_THROW_AS)
-    numbers = question.call.id, question.number, question.seat.counter_id or 0
+    numbers = question.call.id, question.number, question.participant.counter_id or 0
     asked = controls.which_character(question.which, "throws", route, *numbers)
     alone = Button(tr("Throw with no character"), route.id(*numbers, 0, NOBODY))
     return replace(asked, rows=[*asked.rows, [alone]])
@@ -208,31 +210,33 @@ def _calling(call: Round, caller: str, players: str, foe: str = "") -> str:
     return f"{tag(call.number)} ⚔️ {tr(said, caller=caller, players=players, foe=bold(foe))}"
 
 
-def _foe(standing: Standing, seat: Seat) -> str:
-    """Whom a seat faced, or would face if it threw now. Empty if it must pick."""
-    if seat.state is SeatState.AWAITED and standing.targets:
-        target = call_throws.aimed_at(seat, standing.targets)
+def _foe(standing: Standing, participant: Participant) -> str:
+    """Whom a participant faced, or would face if it threw now. Empty if it must pick."""
+    if participant.state is State.AWAITED and standing.targets:
+        target = call_throws.aimed_at(participant, standing.targets)
         return target.name if target else ""
-    return seat.foe
+    return participant.foe
 
 
-def _place(standing: Standing, seat: Seat) -> str:
-    terms, foe = CallTerms.of(standing.call), _foe(standing, seat)
-    if exchange := standing.exchange_of(seat):
-        said = _result(standing, exchange, seat)
+def _place(standing: Standing, participant: Participant) -> str:
+    terms, foe = CallTerms.of(standing.call), _foe(standing, participant)
+    if exchange := standing.exchange_of(participant):
+        said = _result(standing, exchange, participant)
         return " · ".join([said, *round_cards.post_link(exchange, exchange.post_id)])
     if standing.targets and not foe:
-        return round_cards.unplayed(seat, tr("to pick a target"))
+        return round_cards.unplayed(participant, tr("to pick a target"))
     if foe in ("", terms.npc):
-        return round_cards.unplayed(seat, tr("to throw"))
+        return round_cards.unplayed(participant, tr("to throw"))
     return round_cards.unplayed(
-        seat, tr("faces {foe}" if terms.defend else "to throw at {foe}", foe=escape(foe))
+        participant, tr("faces {foe}" if terms.defend else "to throw at {foe}", foe=escape(foe))
     )
 
 
-def _result(standing: Standing, exchange: Round, seat: Seat) -> str:
+def _result(standing: Standing, exchange: Round, participant: Participant) -> str:
     """Such as "✅ Mara hits Ogre for 6 damage (#7)"."""
-    said = hits.told(exchange, bold(seat.name) if seat.name else round_cards.seated(seat))
+    said = hits.told(
+        exchange, bold(participant.name) if participant.name else round_cards.seated(participant)
+    )
     if exchange.void:
         return f"➖ ~~{said}~~ " + tr("(#{number}, void)", number=exchange.number)
     said += f" · {hits.figures(exchange, standing.exchanges)}" if exchange.quiet else ""
@@ -260,19 +264,19 @@ def _terms(standing: Standing) -> list[str]:
 
 def _unmoved(call: Round) -> list[str]:
     """What a call will not move, said while its caller can still put it right."""
-    terms, seats = CallTerms.of(call), call.awaited
+    terms, participants = CallTerms.of(call), call.awaited
     if terms.is_check:
         return []
     if not call.by_gm:
         return hits.only_told(terms.damage)
     if terms.defend:
-        at_risk = [seat for seat in seats if hits.may_deal_damage(call, seat)]
-        harmless = [seat.foe for seat in seats if seat not in at_risk and seat.has_points]
+        at_risk = [each for each in participants if hits.may_deal_damage(call, each)]
+        harmless = [each.foe for each in participants if each not in at_risk and each.has_points]
         return hits.unmoved(foes_without_damage=harmless, without_points=at_risk)
-    unarmed = [seat for seat in seats if not (seat.damage or seat.own_damage)]
+    unarmed = [each for each in participants if not (each.damage or each.own_damage)]
     if terms.counter_ids:
         return hits.unmoved(without_damage=unarmed)
-    return hits.not_a_counter(terms.npc) if len(unarmed) < len(seats) else []
+    return hits.not_a_counter(terms.npc) if len(unarmed) < len(participants) else []
 
 
 def _controls(
@@ -291,8 +295,8 @@ async def _load(tx: Transaction, owed: Owed) -> Standing | None:
 
 async def _load_pad(tx: Transaction, owed: Owed) -> CallPad | None:
     standing = await _load(tx, owed)
-    seat = standing.call.seat_of(owed.user_id) if standing and owed.user_id else None
-    return CallPad(standing, seat) if standing and seat else None
+    participant = standing.call.participant_of(owed.user_id) if standing and owed.user_id else None
+    return CallPad(standing, participant) if standing and participant else None
 
 
 async def _load_summary(tx: Transaction, owed: Owed) -> Standing | None:

@@ -11,7 +11,7 @@ from bot.digits.challenges import Thrown
 from bot.digits.exchanges import Terms, damage_of, dealt, exchange_of
 from bot.digits.voiding import Voiding
 from bot.i18n import marked, tr, tr_count
-from bot.rounds.model import Round, Seat, SeatState, Status
+from bot.rounds.model import Participant, Round, State, Status
 from bot.rules import digits
 from bot.rules.digits import Exchange
 from cogs.digits import hits
@@ -33,14 +33,14 @@ from cogs.ui.words import (
     who,
 )
 
-# How a seat is named: in a DM it needs a name beside its mention.
-Naming = Callable[[Seat], str]
+# How a participant is named: in a DM it needs a name beside its mention.
+Naming = Callable[[Participant], str]
 
 
 @dataclass(frozen=True)
 class Pad:
     challenge: Round
-    seat: Seat
+    participant: Participant
 
 
 def challenge_card(challenge: Round) -> Message:
@@ -61,7 +61,7 @@ def challenge_card(challenge: Round) -> Message:
 
 def pad_card(pad: Pad) -> Message:
     challenge = pad.challenge
-    throw = pad.seat.throw if pad.seat.state is SeatState.ANSWERED else None
+    throw = pad.participant.throw if pad.participant.state is State.ANSWERED else None
     matchup = _matchup(challenge, round_cards.seated)
     if not challenge.is_open:
         ending = (
@@ -79,7 +79,7 @@ def pad_card(pad: Pad) -> Message:
     else:
         round_ = tr(
             "You defend. Tap a number, here or on the card."
-            if pad.seat.position
+            if pad.participant.position
             else "You attack. Tap a number, here or on the card."
         )
     return Message(
@@ -94,7 +94,7 @@ def nudge(pad: Pad) -> Message:
     said = tr(
         "{player}, it's your throw. I couldn't DM you, so tap a number on the card. "
         "Nobody will see which.",
-        player=mention(pad.seat.player_id),
+        player=mention(pad.participant.player_id),
     )
     return Message(f"{tag(pad.challenge.number)} {said}")
 
@@ -106,7 +106,7 @@ def confirmation(thrown: Thrown) -> Message:
         said = marked("You threw **{throw}** in #{number}. It stays secret until the reveal.")
     else:
         said = marked("You threw **{throw}** in #{number}. Here comes the reveal.")
-    return Message(tr(said, throw=thrown.seat.throw, number=thrown.challenge.number))
+    return Message(tr(said, throw=thrown.participant.throw, number=thrown.challenge.number))
 
 
 def reveal(challenge: Round, *, for_gm: bool = False) -> Message:
@@ -152,15 +152,18 @@ def outcome(challenge: Round, named: Naming, *, totals: bool = True, for_gm: boo
     """Who won a revealed challenge, what that cost, and the throws."""
     exchange, damage = exchange_of(challenge), dealt(challenge)
     assert exchange is not None
-    winner, defender = challenge.seats[0 if exchange.attacker_wins else 1], challenge.seats[1]
-    absent = [seat.player_id for seat in challenge.seats if seat.state is SeatState.ABSENT]
+    winner, defender = (
+        challenge.participants[0 if exchange.attacker_wins else 1],
+        challenge.participants[1],
+    )
+    absent = [each.player_id for each in challenge.participants if each.state is State.ABSENT]
     said = f"**{verdict(challenge)}**"
     if damage:
         said = tr_count(
             "{verdict}, {count} damage", "{verdict}, {count} damage", damage, verdict=said
         )
     if Terms.of(challenge).is_check:
-        said = labelled(_short(challenge.seats[hits.defends(challenge)]), f"{said}.")
+        said = labelled(_short(challenge.participants[hits.defends(challenge)]), f"{said}.")
     else:
         said = f"{said}. 🏆 " + tr("Won by {winner}.", winner=_short(winner))
     toll = challenge.toll if totals else None
@@ -183,17 +186,21 @@ def outcome(challenge: Round, named: Naming, *, totals: bool = True, for_gm: boo
 
 def _colour(challenge: Round, exchange: Exchange) -> int:
     """Green if the player beats the GM's side and red if not. Between players it takes no side."""
-    npc_attacks, npc_defends = (_is_npc(challenge, seat) for seat in challenge.seats)
+    npc_attacks, npc_defends = (_is_npc(challenge, each) for each in challenge.participants)
     if npc_attacks == npc_defends:
         return words.OPEN
     return words.GOOD if exchange.attacker_wins == npc_defends else words.BAD
 
 
-def _is_npc(challenge: Round, seat: Seat) -> bool:
+def _is_npc(challenge: Round, participant: Participant) -> bool:
     is_gms = (
-        bool(challenge.by_gm) and seat.player_id == challenge.caller_id and not challenge.call_id
+        bool(challenge.by_gm)
+        and participant.player_id == challenge.caller_id
+        and not challenge.call_id
     )
-    return seat.player_id is None or (not seat.character_id and (is_gms or bool(seat.name)))
+    return participant.player_id is None or (
+        not participant.character_id and (is_gms or bool(participant.name))
+    )
 
 
 def voiding(facts: Voiding) -> Message:
@@ -240,12 +247,12 @@ def odds_table() -> Message:
     return Message(story, [*rows, f"-# {note}"], words.OPEN)
 
 
-def _who(seat: Seat) -> str:
-    return who(seat.name, seat.player_id)
+def _who(participant: Participant) -> str:
+    return who(participant.name, participant.player_id)
 
 
 def _matchup(challenge: Round, named: Naming = _who) -> str:
-    attacker, defender = map(named, challenge.seats)
+    attacker, defender = map(named, challenge.participants)
     said = tr(
         "{attacker} attacks {defender}."
         if challenge.is_against_hidden
@@ -257,15 +264,15 @@ def _matchup(challenge: Round, named: Naming = _who) -> str:
     return f"{tag(challenge.number)} ⚔️ {sentence(said)}"
 
 
-def _short(seat: Seat) -> str:
-    return bold(seat.name) if seat.name else mention(seat.player_id)
+def _short(participant: Participant) -> str:
+    return bold(participant.name) if participant.name else mention(participant.player_id)
 
 
 def _progress(challenge: Round) -> str:
     awaited = challenge.awaited
-    thrown = [seat for seat in challenge.seats if seat not in awaited]
+    thrown = [each for each in challenge.participants if each not in awaited]
     return lines(
-        *("✅ " + sentence(tr("{player} has thrown.", player=_short(seat))) for seat in thrown),
+        *("✅ " + sentence(tr("{player} has thrown.", player=_short(each))) for each in thrown),
         "⏳ "
         + tr("Waiting for {players} to throw.", players=mentions(it.player_id for it in awaited)),
         *(
@@ -284,14 +291,14 @@ def _ending(challenge: Round) -> str:
         return tr("Cancelled. No throw was revealed.")
     return tr(
         "Won by {winner}: attack {attack}, defence {defence}.",
-        winner=_short(challenge.seats[0 if exchange.attacker_wins else 1]),
+        winner=_short(challenge.participants[0 if exchange.attacker_wins else 1]),
         attack=exchange.attack,
         defence=exchange.defence,
     )
 
 
 def _throws(challenge: Round, named: Naming) -> str:
-    attacker, defender = challenge.seats
+    attacker, defender = challenge.participants
     return sentence(
         tr(
             "{attacker} threw **{attack}** and {defender} threw **{defence}**.",
@@ -305,7 +312,7 @@ def _throws(challenge: Round, named: Naming) -> str:
 
 def _terms(challenge: Round) -> list[str]:
     terms, damage = Terms.of(challenge), damage_of(challenge)
-    if challenge.seats[0].counter_id and damage != terms.damage:
+    if challenge.participants[0].counter_id and damage != terms.damage:
         damage = 0  # a counter's own may be a hidden figure
     caller = known_as(challenge.caller_name, challenge.caller_id)
     odds = [
@@ -324,7 +331,7 @@ def _unmoved(challenge: Round) -> list[str]:
     """What a challenge will not move, said while its caller can still cancel it."""
     if not challenge.by_gm:
         return hits.only_told(damage_of(challenge))
-    attacker, defender = challenge.seats
+    attacker, defender = challenge.participants
     has_points = defender.has_points or defender.counter_id
     if hits.may_deal_damage(challenge, attacker) == bool(has_points):
         return []
@@ -337,13 +344,13 @@ def _unmoved(challenge: Round) -> list[str]:
 
 async def _load_pad(tx: Transaction, owed: Owed) -> Pad | None:
     challenge = await round_cards.load_round(tx, owed)
-    seat = challenge.seat_of(owed.user_id or owed.pings[0]) if challenge else None
-    return Pad(challenge, seat) if challenge and seat else None
+    participant = challenge.participant_of(owed.user_id or owed.pings[0]) if challenge else None
+    return Pad(challenge, participant) if challenge and participant else None
 
 
 async def _load_nudge(tx: Transaction, owed: Owed) -> Pad | None:
     pad = await _load_pad(tx, owed) if owed.pings else None
-    return pad if pad and pad.seat.state is SeatState.AWAITED else None
+    return pad if pad and pad.participant.state is State.AWAITED else None
 
 
 CARDS: Cards = {

@@ -16,7 +16,7 @@ from bot.digits.exchanges import dealt, exchange_of, struck_id
 from bot.digits.fight_moves import Part
 from bot.digits.fight_rounds import FightRound, is_strike
 from bot.i18n import marked, tr, tr_count
-from bot.rounds.model import Round, Seat, SeatState, Status
+from bot.rounds.model import Participant, Round, State, Status
 from bot.rules import digits
 from cogs.digits import call_cards, hits
 from cogs.ui import rounds as round_cards
@@ -36,9 +36,9 @@ _ROOM_FOR_ENEMIES = 3800  # less than one embed holds
 _ROOM_FOR_ALL = 5800  # less than one message's embeds hold
 _NAMED_BEFORE_THE_REST = 2
 _LET_OFF = {
-    SeatState.EXCUSED: marked("excused"),
-    SeatState.SKIPPED: marked("skipped"),
-    SeatState.NO_FOE: marked("no target was left"),
+    State.EXCUSED: marked("excused"),
+    State.SKIPPED: marked("skipped"),
+    State.NO_FOE: marked("no target was left"),
 }
 # By whether it is a strike, and whether it went well for the player.
 _BLOWS = {
@@ -51,12 +51,14 @@ _BLOWS = {
 
 def _card(now: FightRound) -> Message:
     call, terms = now.call, now.terms
-    is_called = terms.aims.values() if terms.acts == "enemies" else range(len(call.seats))
+    is_called = terms.aims.values() if terms.acts == "enemies" else range(len(call.participants))
     said = tr(
         _CALLING[terms.acts],
         round=terms.round,
         caller=mention(call.caller_id),
-        players=mentions(seat.player_id for seat in call.seats if seat.position in is_called),
+        players=mentions(
+            each.player_id for each in call.participants if each.position in is_called
+        ),
     )
     story = f"{tag(call.number)} ⚔️ {said}"
     stakes, left_out, deadline = (
@@ -102,20 +104,20 @@ def _controls(
 
 def pad(part: Part) -> Message:
     """A player's pad, by DM or in private: their attack, and then what they have yet to do."""
-    now, seat, call = part.round, part.seat, part.round.call
-    attack = now.attack_of(seat)
+    now, participant, call = part.round, part.participant, part.round.call
+    attack = now.attack_of(participant)
     card = call_cards.thrown(attack) if attack else Message("")
     heading = f"{tag(call.number)} ⚔️ " + tr(
         "Round {round}, for {name}.",
         round=now.terms.round,
-        name=bold(seat.name) if seat.name else mention(seat.player_id),
+        name=bold(participant.name) if participant.name else mention(participant.player_id),
     )
-    if seat.state is not SeatState.AWAITED or not call.is_open:
+    if participant.state is not State.AWAITED or not call.is_open:
         return replace(card, story=lines(heading, card.story, _when_done(part)))
     detail = [] if attack else words.quoted(call.note)
-    if not seat.has_attacked:
+    if not participant.has_attacked:
         detail.append(_to_hit(now))
-    if strikers := now.going_for(seat):
+    if strikers := now.going_for(participant):
         detail.append(_to_defend(now, strikers))
     return replace(
         card,
@@ -123,36 +125,36 @@ def pad(part: Part) -> Message:
         detail=[*detail, *round_cards.deadline(call)],
         colour=words.OPEN,
         picture=None,  # the attack's ring would sit above the numbers of the defence
-        rows=_controls(now, defends=bool(seat.has_attacked)),
+        rows=_controls(now, defends=bool(participant.has_attacked)),
     )
 
 
 def _to_do(part: Part) -> list[str]:
-    now, seat = part.round, part.seat
-    strikers = now.going_for(seat)
+    now, participant = part.round, part.participant
+    strikers = now.going_for(participant)
     said = [tr("Going for you: {foes}.", foes=_named(strikers))] if strikers else []
-    if seat.has_attacked:
+    if participant.has_attacked:
         return [*said, "🛡️ " + tr("**Tap a number to defend.**")]
-    if target := call_throws.aimed_at(seat, now.targets):
+    if target := call_throws.aimed_at(participant, now.targets):
         return [*said, tr("Tap a number to attack {foe}.", foe=bold(target.name))]
     return [*said, tr("Pick a target, then tap a number to attack.")]
 
 
 def _when_done(part: Part) -> str:
     """It must stay true, since a pad is not redrawn for the strikes."""
-    seat = part.seat
+    participant = part.participant
     if part.round.call.status is Status.CANCELLED:
         return round_cards.ending(part.round.call)
-    if seat.state is SeatState.NO_FOE:
+    if participant.state is State.NO_FOE:
         return tr("No target is left: you were excused.")
-    if seat.state in (SeatState.EXCUSED, SeatState.SKIPPED):
+    if participant.state in (State.EXCUSED, State.SKIPPED):
         return tr("There is nothing to throw: you were excused.")
-    if seat.throw:
+    if participant.throw:
         return tr(
             "You threw **{throw}** to defend. It is shown only with the enemies' strikes.",
-            throw=seat.throw,
+            throw=participant.throw,
         )
-    if seat.state is SeatState.ABSENT:
+    if participant.state is State.ABSENT:
         return tr("The round went on without you, so I made your missing throws.")
     return tr("You have nothing more to throw in this round.")
 
@@ -214,8 +216,8 @@ async def _load(tx: Transaction, owed: Owed) -> FightRound | None:
 
 async def _load_pad(tx: Transaction, owed: Owed) -> Part | None:
     now = await _load(tx, owed)
-    seat = now.call.seat_of(owed.user_id) if now and owed.user_id else None
-    return Part(now, seat) if now and seat else None
+    participant = now.call.participant_of(owed.user_id) if now and owed.user_id else None
+    return Part(now, participant) if now and participant else None
 
 
 async def _load_summary(tx: Transaction, owed: Owed) -> FightRound | None:
@@ -224,11 +226,11 @@ async def _load_summary(tx: Transaction, owed: Owed) -> FightRound | None:
 
 def _player_lines(now: FightRound, beside: Sequence[str] = ()) -> list[str]:
     """A line for each, with a link to their post if there is room, and then all their throws."""
-    seats, throws = now.call.seats, _throws(now)
-    plain = [_player(now, seat) for seat in seats]
+    participants, throws = now.call.participants, _throws(now)
+    plain = [_player(now, each) for each in participants]
     linked = [
-        " · ".join([line, *round_cards.post_link(now.call, seat.post_id)])
-        for line, seat in zip(plain, seats, strict=True)
+        " · ".join([line, *round_cards.post_link(now.call, participant.post_id)])
+        for line, participant in zip(plain, participants, strict=True)
     ]
     has_room = sum(map(len, [*linked, *throws, *beside])) <= _ROOM_FOR_ALL
     return [*(linked if has_room else plain), *throws]
@@ -237,10 +239,14 @@ def _player_lines(now: FightRound, beside: Sequence[str] = ()) -> list[str]:
 def _throws(now: FightRound) -> list[str]:
     """In small print, so that a GM can narrate without reading past them."""
     said = []
-    for seat in now.call.seats:
-        stood = [it for it in (now.attack_of(seat), *now.strikes_on(seat)) if it and not it.void]
+    for participant in now.call.participants:
+        stood = [
+            it
+            for it in (now.attack_of(participant), *now.strikes_on(participant))
+            if it and not it.void
+        ]
         if stood:
-            said.append(f"{_name(seat)} {', '.join(map(_both_throws, stood))}")
+            said.append(f"{_name(participant)} {', '.join(map(_both_throws, stood))}")
     return [f"-# {' · '.join(said)}"] if said else []
 
 
@@ -251,46 +257,51 @@ def _both_throws(exchange: Round) -> str:
     )
 
 
-def _sides(exchange: Round) -> Sequence[Seat]:
+def _sides(exchange: Round) -> Sequence[Participant]:
     """The player's, and then the enemy's."""
-    return exchange.seats[:: -1 if is_strike(exchange) else 1]
+    return exchange.participants[:: -1 if is_strike(exchange) else 1]
 
 
-def _name(seat: Seat) -> str:
-    return hits.short(seat.name) if seat.name else round_cards.seated(seat)
+def _name(participant: Participant) -> str:
+    return hits.short(participant.name) if participant.name else round_cards.seated(participant)
 
 
-def _player(now: FightRound, seat: Seat) -> str:
+def _player(now: FightRound, participant: Participant) -> str:
     """The name, the attack, what struck or is going to, and then the points."""
-    attack, strikes = now.attack_of(seat), now.strikes_on(seat)
+    attack, strikes = now.attack_of(participant), now.strikes_on(participant)
     parts = [_blow(each) for each in (attack, *strikes) if each]
-    if not attack and seat.has_attacked and now.terms.acts != "enemies":
+    if not attack and participant.has_attacked and now.terms.acts != "enemies":
         parts.insert(0, tr("passed"))
     parts += _thrown_for(attack, strikes)
-    if seat.state in _LET_OFF:
-        parts.append(tr(_LET_OFF[seat.state]))
+    if participant.state in _LET_OFF:
+        parts.append(tr(_LET_OFF[participant.state]))
     elif now.call.is_open:
-        parts += _to_come(now, seat)
-    said = " · ".join(filter(None, [*(parts or [tr("not attacked")]), _points(now, seat)]))
-    if seat.state is SeatState.AWAITED:
-        return labelled(f"{'🌙' if seat.away else '⏳'} {round_cards.seated(seat)}", said)
+        parts += _to_come(now, participant)
+    said = " · ".join(filter(None, [*(parts or [tr("not attacked")]), _points(now, participant)]))
+    if participant.state is State.AWAITED:
+        return labelled(
+            f"{'🌙' if participant.away else '⏳'} {round_cards.seated(participant)}", said
+        )
     done = "☑️ " if now.call.is_open else ""
-    return labelled(done + (bold(seat.name) if seat.name else round_cards.seated(seat)), said)
+    return labelled(
+        done + (bold(participant.name) if participant.name else round_cards.seated(participant)),
+        said,
+    )
 
 
 def _thrown_for(attack: Round | None, strikes: Sequence[Round]) -> list[str]:
     """Says once which of a player's throws the bot made."""
-    if attack and attack.seats[0].state is SeatState.ABSENT:
+    if attack and attack.participants[0].state is State.ABSENT:
         return [tr("thrown for them")]
-    is_absent = any(each.seats[1].state is SeatState.ABSENT for each in strikes)
+    is_absent = any(each.participants[1].state is State.ABSENT for each in strikes)
     return [tr("defence thrown for them")] * is_absent
 
 
-def _to_come(now: FightRound, seat: Seat) -> list[str]:
-    said = [tr("away")] * (seat.away and seat.state is SeatState.AWAITED)
-    said += [tr("to attack")] * (not seat.has_attacked)
-    if enemies := now.going_for(seat):
-        must_throw = seat.has_attacked and seat.state is SeatState.AWAITED
+def _to_come(now: FightRound, participant: Participant) -> list[str]:
+    said = [tr("away")] * (participant.away and participant.state is State.AWAITED)
+    said += [tr("to attack")] * (not participant.has_attacked)
+    if enemies := now.going_for(participant):
+        must_throw = participant.has_attacked and participant.state is State.AWAITED
         template = marked("to defend against {foes}" if must_throw else "faces {foes}")
         said.append(tr(template, foes=_named(enemies)))
     return said
@@ -310,8 +321,8 @@ def _blow(exchange: Round) -> str:
     return f"{mark} {said}"
 
 
-def _points(now: FightRound, seat: Seat) -> str:
-    sheet = now.totals.sheets.get(seat.character_id) if now.totals else None
+def _points(now: FightRound, participant: Participant) -> str:
+    sheet = now.totals.sheets.get(participant.character_id) if now.totals else None
     if sheet is None or not sheet.total_points:
         return ""
     after = sheet.points, sheet.total_points
@@ -330,7 +341,7 @@ def _before(now: FightRound, holder_id: int) -> tuple[int, int] | None:
 def _enemy_lines(now: FightRound, beside: Sequence[str]) -> list[str]:
     """Those that stand or fell in this round, in the room that the lines `beside` them leave."""
     room = min(_ROOM_FOR_ENEMIES, _ROOM_FOR_ALL - sum(map(len, beside)))
-    attacked = {each.seats[1].counter_id for each in now.exchanges}
+    attacked = {each.participants[1].counter_id for each in now.exchanges}
     shown = [_enemy(now, each) for each in now.enemies if each.stands or each.id in attacked]
     return [f"🎯 {' · '.join(words.fitted(shown, room))}"] if shown else []
 

@@ -7,7 +7,7 @@ from bot.counters.counters import Counter
 from bot.delivery.message import Menu
 from bot.digits.exchanges import Terms, dealt, exchange_of, struck_id
 from bot.i18n import marked, tr, tr_count
-from bot.rounds.model import Round, Seat, SeatState
+from bot.rounds.model import Participant, Round, State
 from bot.rounds.totals import Totals
 from cogs.ui.figures import moved
 from cogs.ui.words import bold, escape, fitted, listed, mention
@@ -28,7 +28,7 @@ _DEEDS = {
 
 def defends(exchange: Round) -> bool:
     """Whether the player is the one attacked, in an exchange against the bot."""
-    return exchange.seats[0].player_id is None
+    return exchange.participants[0].player_id is None
 
 
 def went_well(exchange: Round) -> bool:
@@ -38,7 +38,7 @@ def went_well(exchange: Round) -> bool:
 
 def told(exchange: Round, player: str) -> str:
     """Such as "Mara hits Ogre for 6 damage, critical"."""
-    foe, throws = exchange.seats[not defends(exchange)].name, exchange_of(exchange)
+    foe, throws = exchange.participants[not defends(exchange)].name, exchange_of(exchange)
     if Terms.of(exchange).is_check:
         said = tr("{player} succeeds" if went_well(exchange) else "{player} fails", player=player)
     else:
@@ -51,9 +51,9 @@ def told(exchange: Round, player: str) -> str:
 
 def figures(exchange: Round, among: Iterable[Round]) -> str:
     """Both throws, the player's first, and what they moved: "2 against 10 · 20 → 17"."""
-    player, foe = exchange.seats[:: -1 if defends(exchange) else 1]
+    player, foe = exchange.participants[:: -1 if defends(exchange) else 1]
     said = [tr("{own} against {other}", own=player.throw, other=foe.throw)]
-    said += [tr("thrown for them")] * (player.state is SeatState.ABSENT)
+    said += [tr("thrown for them")] * (player.state is State.ABSENT)
     toll = None if _is_outdated(exchange, among) else exchange.toll
     if toll and toll["figures"]:
         before, after, total = toll["figures"]
@@ -76,7 +76,7 @@ def fallen(exchanges: Iterable[Round], totals: Totals) -> str:
     up = {each.id for each in totals.counters if each.stands}
     up |= {each.id for each in totals.sheets.values() if not each.is_down}
     felling = (each for each, toll in tolls if toll["down"] and not each.void)
-    down = (each.seats[1].name for each in felling if struck_id(each) in found_up - up)
+    down = (each.participants[1].name for each in felling if struck_id(each) in found_up - up)
     names = [bold(name) for name in dict.fromkeys(down) if name]
     return tr("Brought down: {names}.", names=", ".join(fitted(names, 400))) if names else ""
 
@@ -93,27 +93,27 @@ def secret_rating() -> str:
     return tr("Only GMs see the rating against a hidden counter.")
 
 
-def may_deal_damage(round_: Round, seat: Seat) -> bool:
+def may_deal_damage(round_: Round, participant: Participant) -> bool:
     """As far as players can tell: whether a hidden counter has damage is a secret too."""
-    is_secret = round_.is_against_hidden and seat.counter_id
-    return bool(seat.damage or round_.terms.get("damage") or is_secret)
+    is_secret = round_.is_against_hidden and participant.counter_id
+    return bool(participant.damage or round_.terms.get("damage") or is_secret)
 
 
 def unmoved(
     *,
-    without_damage: Iterable[Seat] = (),
-    without_points: Iterable[Seat] = (),
+    without_damage: Iterable[Participant] = (),
+    without_points: Iterable[Participant] = (),
     foes_without_damage: Iterable[str] = (),
 ) -> list[str]:
     """A note on each kind of fighter whose hits move nothing. Seats with points are passed over."""
     notes = (
         (
             marked("No damage is set for {names}. `/digits character` sets it."),
-            [_named(seat) for seat in without_damage],
+            [_named(each) for each in without_damage],
         ),
         (
             marked("No points are set for {names} to lose. `/digits character` sets them."),
-            [_named(seat) for seat in without_points if not seat.has_points],
+            [_named(each) for each in without_points if not each.has_points],
         ),
         (
             marked("No damage is set for {names}. `/counter change` sets a counter's."),
@@ -139,8 +139,8 @@ def only_told(damage: int | None) -> list[str]:
     return [f"-# ⚠️ {said}"] if damage else []
 
 
-def _named(seat: Seat) -> str:
-    return short(seat.name or seat.nickname) or mention(seat.player_id)
+def _named(participant: Participant) -> str:
+    return short(participant.name or participant.nickname) or mention(participant.player_id)
 
 
 def short(name: str) -> str:

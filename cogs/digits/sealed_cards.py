@@ -11,7 +11,7 @@ from bot.digits import sealed
 from bot.digits.exchanges import Terms
 from bot.digits.sealed import Begun, Sealed
 from bot.i18n import marked, tr
-from bot.rounds.model import Round, Seat
+from bot.rounds.model import Participant, Round
 from bot.rules import digits
 from cogs.digits import cards, hits
 from cogs.ui import controls, words
@@ -31,8 +31,10 @@ def pad(begun: Begun) -> Message:
     return Message(story, rows=number_pad(Route.SEAL, draft_id, then=[post_id]))
 
 
-def thrown(seat: Seat) -> Message:
-    said = tr("You threw **{throw}**. It stays sealed until a GM rates it.", throw=seat.throw)
+def thrown(participant: Participant) -> Message:
+    said = tr(
+        "You threw **{throw}**. It stays sealed until a GM rates it.", throw=participant.throw
+    )
     return Message(said)
 
 
@@ -47,7 +49,7 @@ def _card(shown: Sealed) -> Message:
     if not made.is_open:
         ending = tr("Cancelled. No throw was revealed.")
         return Message(lines(story, ending, for_post), words.quoted(made.note), words.OVER)
-    if gm_ids := outbox.people(seat.player_id for seat in sealed.asked(made)):
+    if gm_ids := outbox.people(each.player_id for each in sealed.asked(made)):
         waiting = tr("{gms}, tap a rating.", gms=mentions(gm_ids))
     else:
         waiting = tr("It waits for a GM to tap a rating.")
@@ -62,8 +64,8 @@ def _card(shown: Sealed) -> Message:
     )
 
 
-def _sides(made: Round) -> tuple[Seat, Seat]:
-    """The thrower's seat, and then their foe's."""
+def _sides(made: Round) -> tuple[Participant, Participant]:
+    """The thrower's participant, and then their foe's."""
     attacker, defender = made.at_stake
     return (defender, attacker) if hits.defends(made) else (attacker, defender)
 

@@ -14,7 +14,7 @@ from bot.digits import sealed
 from bot.i18n import tr
 from bot.manage import post_calls
 from bot.rounds import posts
-from bot.rounds.model import Round, Seat
+from bot.rounds.model import Participant, Round
 from bot.rules import digits
 from bot.rules.wid import Attribute
 from cogs.digits import sealed_cards
@@ -88,20 +88,20 @@ def _answering(post_id: int, round_: Round, player_id: int) -> Message:
     first = Route.POST_ANSWER.id(post_id, round_.id)
     rows = [
         [replace(each, custom_id=f"{first}/{each.custom_id}") for each in row]
-        for row in _ways_to_answer(round_, round_.seat_of(player_id))
+        for row in _ways_to_answer(round_, round_.participant_of(player_id))
     ]
     said = tr("Answer {call} with this post.", call=f"**{title_of(round_)}**")
     return Message(said, words.quoted(round_.note), words.OPEN, rows=rows)
 
 
-def _ways_to_answer(round_: Round, seat: Seat | None) -> list[list[Button]]:
+def _ways_to_answer(round_: Round, participant: Participant | None) -> list[list[Button]]:
     """A number that needs a target asks for one, so no menu is needed."""
     match round_.kind:
         case "call":
             return answer_rows(round_)
         case "digits_call":
             return number_pad(Route.CALL_THROW, round_.id)
-        case "fight_call" if seat and seat.has_attacked:
+        case "fight_call" if participant and participant.has_attacked:
             return number_pad(Route.FIGHT_DEFEND, round_.id)
         case "fight_call":
             skip = Button(tr("Pass"), Route.FIGHT_PASS.id(round_.id))

@@ -13,7 +13,7 @@ from bot.i18n import tr
 from bot.results import details
 from bot.results.corrections import Amendment
 from bot.results.details import Details
-from bot.rounds.model import Round, Seat, SeatState
+from bot.rounds.model import Participant, Round, State
 from bot.rules.wid import Attribute
 from bot.wid.tests import Gear, Result
 from cogs.digits.cards import reveal
@@ -43,58 +43,62 @@ def _result(shown: Details) -> Message:
     if shown.test:
         return result_card(shown.test)
     assert shown.call is not None
-    number, seat = shown.call.number, shown.seat
-    if seat is None:
+    number, participant = shown.call.number, shown.participant
+    if participant is None:
         return Message(f"{tag(number)} " + tr("Whose result do you want to see?"))
     reveals = [reveal(each, for_gm=shown.is_gm) for each in shown.exchanges]
     if len(reveals) == 1:
         return reveals[0]
     if reveals:
         return Message(
-            f"{tag(number)} {round_cards.seated(seat)}", [each.story for each in reveals]
+            f"{tag(number)} {round_cards.seated(participant)}", [each.story for each in reveals]
         )
     if helped := [f"{bold(each.name)} (#{each.number})" for each in shown.helped]:
         said = labelled(
-            f"🤝 {round_cards.seated(seat)}", tr("assisted {names}", names=listed(helped))
+            f"🤝 {round_cards.seated(participant)}", tr("assisted {names}", names=listed(helped))
         )
-    elif seat.state is SeatState.ASSISTED:
-        said = labelled(f"🤝 {round_cards.seated(seat)}", tr("offered to assist"))
-    elif seat.has_attacked and seat.state in (SeatState.ANSWERED, SeatState.ABSENT):
+    elif participant.state is State.ASSISTED:
+        said = labelled(f"🤝 {round_cards.seated(participant)}", tr("offered to assist"))
+    elif participant.has_attacked and participant.state in (State.ANSWERED, State.ABSENT):
         state = tr("no result yet") if shown.call.is_open else tr("passed")
-        said = labelled(f"➖ {round_cards.seated(seat)}", state)
+        said = labelled(f"➖ {round_cards.seated(participant)}", state)
     else:
-        said = round_cards.unplayed(seat, tr("no result yet"))
+        said = round_cards.unplayed(participant, tr("no result yet"))
     return Message(lines(f"{tag(number)} {said}"))
 
 
 def _menu(shown: Details) -> list[list[Menu]]:
-    chosen = [str(shown.seat.position)] if shown.seat else []
-    names = {str(seat.position): _label(seat) for seat in shown.seats}
+    chosen = [str(shown.participant.position)] if shown.participant else []
+    names = {str(each.position): _label(each) for each in shown.participants}
     menu = Menu(tr("Choose a player"), Route.DETAILS.id(shown.id), names, chosen=chosen)
     return [[menu]] if len(names) > 1 else []
 
 
 def _enemies(shown: Details) -> list[list[Menu]]:
-    if not (shown.seat and shown.enemies):
+    if not (shown.participant and shown.enemies):
         return []
-    custom_id = Route.AIM_ENEMY.id(shown.id, shown.seat.position)
+    custom_id = Route.AIM_ENEMY.id(shown.id, shown.participant.position)
     names = {str(each.id): each.name for each in shown.enemies}
     return [[Menu(tr("Aim an enemy at this player"), custom_id, names)]]
 
 
-def _label(seat: Seat) -> str:
-    both = f"{seat.name} ({seat.nickname})" if seat.name and seat.nickname else ""
-    return both or seat.name or seat.nickname or mention(seat.player_id)
+def _label(participant: Participant) -> str:
+    both = (
+        f"{participant.name} ({participant.nickname})"
+        if participant.name and participant.nickname
+        else ""
+    )
+    return both or participant.name or participant.nickname or mention(participant.player_id)
 
 
 def _withdrawals(shown: Details) -> list[Button]:
-    seats = {seat.player_id: seat for seat in shown.seats}
+    participants = {each.player_id: each for each in shown.participants}
     return [
         Button(
             tr(
                 "Withdraw: {helper} for {player}",
                 helper=isolated(shortened(offer.helper_name, 16)),
-                player=isolated(shortened(_label(seats[offer.player_id]), 16)),
+                player=isolated(shortened(_label(participants[offer.player_id]), 16)),
             ),
             Route.WITHDRAW.id(offer.id),
         )
@@ -103,9 +107,9 @@ def _withdrawals(shown: Details) -> list[Button]:
 
 
 def _corrections(shown: Details) -> list[Button]:
-    if not (shown.is_gm and shown.seat):
+    if not (shown.is_gm and shown.participant):
         return []
-    where, test, buttons = (shown.id, shown.seat.position), shown.test, []
+    where, test, buttons = (shown.id, shown.participant.position), shown.test, []
     if test and test.void:
         return []
     if test:
@@ -118,7 +122,7 @@ def _corrections(shown: Details) -> list[Button]:
     for each in standing:
         label = tr("Void #{number}" if len(shown.exchanges) > 1 else "Void", number=each.number)
         buttons.append(Button(label, Route.VOID.id(*where, each.number), ButtonStyle.danger))
-    if shown.call and shown.call.is_open and shown.seat.state is SeatState.AWAITED:
+    if shown.call and shown.call.is_open and shown.participant.state is State.AWAITED:
         buttons.append(Button(tr("Excuse"), Route.EXCUSE.id(*where)))
     return buttons
 

@@ -20,7 +20,7 @@ from bot.i18n import marked, tr, tr_count
 from bot.manage import places
 from bot.results import log, log_file
 from bot.results.log import Line, came_at
-from bot.rounds.model import Round, Seat, SeatState, Status
+from bot.rounds.model import Participant, Round, State, Status
 from bot.wid.tests import Result
 from cogs.digits.cards import verdict
 from cogs.ui import controls, figures, words
@@ -174,7 +174,7 @@ def _test(line: Line, result: Result) -> str:
 
 def _challenge(line: Line, challenge: Round) -> str:
     damage = dealt(challenge)
-    attacker, defender = (_side(line, seat) for seat in challenge.seats)
+    attacker, defender = (_side(line, each) for each in challenge.participants)
     facts = {"attacker": attacker, "defender": defender, "verdict": verdict(challenge)}
     if damage:
         said = tr_count(
@@ -188,11 +188,11 @@ def _challenge(line: Line, challenge: Round) -> str:
     return _struck(line, said, challenge.voided_by) if challenge.status is Status.VOID else said
 
 
-def _side(line: Line, seat: Seat) -> str:
-    who = _name(seat.name) or _person(line, seat.player_id, seat.nickname)
-    if seat.state is SeatState.ABSENT:
-        return tr("{who} ({throw}, thrown for them)", who=who, throw=seat.throw)
-    return f"{who} ({seat.throw})"
+def _side(line: Line, participant: Participant) -> str:
+    who = _name(participant.name) or _person(line, participant.player_id, participant.nickname)
+    if participant.state is State.ABSENT:
+        return tr("{who} ({throw}, thrown for them)", who=who, throw=participant.throw)
+    return f"{who} ({participant.throw})"
 
 
 def _struck(line: Line, said: str, by_id: int | None) -> str:

@@ -21,7 +21,7 @@ from bot.delivery.cards import Card, link
 from bot.delivery.message import Button, Message
 from bot.i18n import marked, tr, tr_count
 from bot.rounds import driver, rounds
-from bot.rounds.model import Round, Seat, SeatState, Status
+from bot.rounds.model import Participant, Round, State, Status
 from bot.rounds.totals import Totals
 from bot.waiting.listing import Wait
 from bot.wid.calls import Ask
@@ -82,27 +82,32 @@ def wording(round_: Round) -> Wording:
             )
 
 
-def seated(seat: Seat) -> str:
-    """Who is in a seat, with a name beside the mention."""
-    return who(seat.name, seat.player_id) if seat.name else known_as(seat.nickname, seat.player_id)
+def seated(participant: Participant) -> str:
+    """Who is in a participant, with a name beside the mention."""
+    return (
+        who(participant.name, participant.player_id)
+        if participant.name
+        else known_as(participant.nickname, participant.player_id)
+    )
 
 
-def unplayed(seat: Seat, to_do: str) -> str:
-    """The line of a call's seat that has no result."""
-    if seat.state is SeatState.AWAITED:
-        icon, state = ("🌙", tr("away")) if seat.away else ("⏳", to_do)
-        return labelled(f"{icon} {seated(seat)}", state)
+def unplayed(participant: Participant, to_do: str) -> str:
+    """The line of a call's participant that has no result."""
+    if participant.state is State.AWAITED:
+        icon, state = ("🌙", tr("away")) if participant.away else ("⏳", to_do)
+        return labelled(f"{icon} {seated(participant)}", state)
     return labelled(
-        f"➖ {seated(seat)}", tr(_WITHOUT_RESULT.get(seat.state, marked("result voided")))
+        f"➖ {seated(participant)}",
+        tr(_WITHOUT_RESULT.get(participant.state, marked("result voided"))),
     )
 
 
 _WITHOUT_RESULT = {
-    SeatState.SKIPPED: marked("skipped"),
-    SeatState.EXCUSED: marked("excused"),
-    SeatState.PASSED: marked("passed"),
-    SeatState.SPARED: marked("not attacked"),
-    SeatState.NO_FOE: marked("excused"),
+    State.SKIPPED: marked("skipped"),
+    State.EXCUSED: marked("excused"),
+    State.PASSED: marked("passed"),
+    State.SPARED: marked("not attacked"),
+    State.NO_FOE: marked("excused"),
 }
 
 
@@ -163,8 +168,8 @@ def superseded(call: Round) -> Message:
 def absences(call: Round, verb: str) -> list[str]:
     """Such as "I rolled for Ann." `verb` is "rolled" or "threw"."""
     absent, skipped = (
-        [seat.player_id for seat in call.seats if seat.state is state]
-        for state in (SeatState.ABSENT, SeatState.SKIPPED)
+        [each.player_id for each in call.participants if each.state is state]
+        for state in (State.ABSENT, State.SKIPPED)
     )
     did = marked("I rolled for {players}." if verb == "rolled" else "I threw for {players}.")
     said = ((did, absent), (marked("I skipped {players}."), skipped))
@@ -263,7 +268,7 @@ def open_line(wait: Wait, *, but: int | None = None) -> str:
             place=f"<#{round_.channel_id}>",
         )
     ]
-    if others := [_awaited(seat) for seat in round_.awaited if seat.player_id != but]:
+    if others := [_awaited(each) for each in round_.awaited if each.player_id != but]:
         if len(others) > _MOST_NAMED:
             rest = len(others) - _MOST_NAMED + 1
             others[_MOST_NAMED - 1 :] = [tr_count("{count} more", "{count} more", rest)]
@@ -282,9 +287,9 @@ def open_line(wait: Wait, *, but: int | None = None) -> str:
     return " · ".join(parts)
 
 
-def _awaited(seat: Seat) -> str:
-    name = known_as(shortened(seat.nickname, 20), seat.player_id)
-    return tr("{name} 🌙 away", name=name) if seat.away else name
+def _awaited(participant: Participant) -> str:
+    name = known_as(shortened(participant.nickname, 20), participant.player_id)
+    return tr("{name} 🌙 away", name=name) if participant.away else name
 
 
 def post_link(place: Place, post_id: int | None) -> list[str]:

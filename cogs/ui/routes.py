@@ -41,7 +41,7 @@ class Route(StrEnum):
     APPLY = "wid:apply"  # call, its hits in all
     FIRST_ROLL = "wid:first-roll"  # call, attribute (-1 for the call's), unranked sheet, post
 
-    # Details. Each begins with the call, and then the position of a seat.
+    # Details. Each begins with the call, and then the position of a participant.
     DETAILS = "details:show"  # the position is chosen, if at all
     VOID = "details:void"  # then the result's number
     DISALLOW = "details:disallow"  # then the test's number

@@ -8,7 +8,7 @@ from bot.core.transaction import Transaction
 from bot.delivery.cards import Card, Cards
 from bot.delivery.message import Button, Message
 from bot.i18n import tr, tr_count
-from bot.rounds.model import Round, Seat, SeatState, Status
+from bot.rounds.model import Participant, Round, State, Status
 from bot.rounds.totals import Totals
 from bot.rules import wid
 from bot.rules.wid import Attribute
@@ -35,7 +35,7 @@ def call_card(standing: Standing) -> Message:
     terms = [hits_needed(ask.hits_needed), *[tr("harmless")] * ask.harmless]
     if call.danger_name and call.is_open:
         terms.append(tr("against {danger}", danger=escape(call.danger_name)))
-    places = [_line(standing, seat) for seat in call.seats]
+    places = [_line(standing, each) for each in call.participants]
     if call.is_open and not call.awaited and not call.held_at:
         places.append(
             tr(
@@ -72,7 +72,7 @@ def _ending(call: Round) -> str:
 def _calling(call: Round) -> str:
     who = {
         "caller": mention(call.caller_id),
-        "players": mentions(it.player_id for it in call.seats),
+        "players": mentions(it.player_id for it in call.participants),
     }
     if attribute := Ask.of(call).attribute:
         return tr(
@@ -80,14 +80,14 @@ def _calling(call: Round) -> str:
             attribute=words.attribute(attribute),
             **who,
         )
-    if len(call.seats) > 1:
+    if len(call.participants) > 1:
         return tr("{caller} calls on {players} to act, each in their own way.", **who)
     return tr("{caller} calls on {players} to act in their own way.", **who)
 
 
 def answer_rows(call: Round) -> list[list[Button]]:
     """The ways to answer that someone can still use."""
-    if not any(seat.may_answer for seat in call.seats):
+    if not any(each.may_answer for each in call.participants):
         return []
     assist = Button(tr("Assist"), Route.ASSIST.id(call.id), ButtonStyle.success)
     if Ask.of(call).attribute:
@@ -108,12 +108,16 @@ def all_in(standing: Standing) -> Message:
     heading = f"{tag(call.number)} 📜 {_heading(call)} {_tally(standing)}"
     if call.quiet:
         story = f"{heading} {round_cards.about(call)}".rstrip()
-        detail = [_line(standing, seat) for seat in call.seats]
+        detail = [_line(standing, each) for each in call.participants]
     else:
         story = lines(heading, *round_cards.absences(call, "rolled"))
         detail = [
             *words.quoted(call.note),
-            *(each for seat in call.seats for each in _in_summary(standing, seat)),
+            *(
+                each
+                for participant in call.participants
+                for each in _in_summary(standing, participant)
+            ),
             *_outside_helpers(standing),
             tr("**Hits in all: {hits}**", hits=standing.hits),
         ]
@@ -194,20 +198,20 @@ def _alerts(totals: Totals) -> str:
     )
 
 
-def _in_summary(standing: Standing, seat: Seat) -> list[str]:
-    """A seat's line on the card, and under it how it was done and the totals of its sheet."""
-    result, notes = standing.result_of(seat), []
+def _in_summary(standing: Standing, participant: Participant) -> list[str]:
+    """A participant's line on the card, and under it how it was done and the totals of its sheet."""
+    result, notes = standing.result_of(participant), []
     if result:
         if Ask.of(standing.call).attribute != result.attribute:
             notes.append(words.attribute(result.attribute))
         notes.append(_hits(result.score.hits))
         notes += [tr("amended")] * (result.corrected_by is not None)
     sheets = standing.totals.sheets if standing.totals else {}
-    if sheet := sheets.get(standing.acting(seat).character_id):
+    if sheet := sheets.get(standing.acting(participant).character_id):
         notes += figures.totals(sheet)
     if result and result.reason != standing.call.note:
         notes.append(escape(shortened(result.reason, _REASON_SHOWN)))
-    return [_line(standing, seat), *([f"-# {' · '.join(notes)}"] if notes else [])]
+    return [_line(standing, participant), *([f"-# {' · '.join(notes)}"] if notes else [])]
 
 
 def _outside_helpers(standing: Standing) -> list[str]:
@@ -231,25 +235,30 @@ async def _load_summary(tx: Transaction, owed: Owed) -> Standing | None:
     return await calls.summary(tx, owed.subject_id, owed.facts)
 
 
-def _line(standing: Standing, seat: Seat) -> str:
+def _line(standing: Standing, participant: Participant) -> str:
     is_quiet = standing.call.quiet
-    if result := standing.result_of(seat):
+    if result := standing.result_of(participant):
         mark = "✅" if result.score.success else "❔" if result.is_provisional else "❌"
         said = _in_full(standing, result) if is_quiet else _in_brief(result)
         return " · ".join([f"{mark} {said}", *round_cards.post_link(result, result.post_id)])
-    acting, helped = standing.acting(seat), [_name(it.name) for it in standing.helped_by(seat)]
+    acting, helped = (
+        standing.acting(participant),
+        [_name(it.name) for it in standing.helped_by(participant)],
+    )
     if helped:
         cost = f" · {_strain(standing, acting.character_id)}" if is_quiet else ""
         return labelled(
             f"🤝 {round_cards.seated(acting)}", tr("assisted {names}", names=listed(helped)) + cost
         )
-    if seat.state is SeatState.ASSISTED:
+    if participant.state is State.ASSISTED:
         return labelled(f"🤝 {round_cards.seated(acting)}", tr("offered to assist"))
     said = round_cards.unplayed(
-        seat, tr("to roll" if Ask.of(standing.call).attribute else "to act")
+        participant, tr("to roll" if Ask.of(standing.call).attribute else "to act")
     )
     helpers = (
-        it.helper_name for it in standing.offers if is_quiet and it.player_id == seat.player_id
+        it.helper_name
+        for it in standing.offers
+        if is_quiet and it.player_id == participant.player_id
     )
     return " · ".join([said, *(tr("{name} will assist", name=_name(each)) for each in helpers)])
 

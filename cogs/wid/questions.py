@@ -57,10 +57,10 @@ def _assist_whom(interaction: Interaction, question: AssistWhom) -> Message | No
     match clicked(interaction):
         case Route.ASSIST, [call_id, *_]:
             names = {
-                str(seat.player_id): f"{seat.name} ({seat.nickname})"
-                if seat.name
-                else seat.nickname
-                for seat in question.seats
+                str(participant.player_id): f"{participant.name} ({participant.nickname})"
+                if participant.name
+                else participant.nickname
+                for participant in question.participants
             }
             menu = Menu(tr("Choose a player"), Route.ASSIST.id(call_id), names)
             return Message(question.worded(str), rows=[[menu]])

@@ -78,7 +78,7 @@ def scored(test, roll):
 
 def damage(prompt):
     """What an exchange's throws deal, by the rulebook."""
-    terms, attacker = prompt["terms"], prompt["seats"][0]
+    terms, attacker = prompt["terms"], prompt["participants"][0]
     is_secret = attacker["name"] in (cast.WRAITH, cast.LURKER) and not prompt["by_gm"]
     has_own = (attacker["character_id"] or attacker["counter_id"]) and not is_secret
     own, typed = cast.own_damage(attacker["name"]) if has_own else 0, terms["damage"] or 0
@@ -92,7 +92,7 @@ def _struck(evidence, prompt):
     """The counter, or the sheet in its game, that a GM's challenge is against."""
     if prompt["caller_id"] not in evidence.gm_ids:
         return None
-    defender = prompt["seats"][1]
+    defender = prompt["participants"][1]
     if not defender["character_id"]:
         return defender["counter_id"]
     sheet_id = defender["character_id"]

@@ -70,8 +70,8 @@ class Evidence:
         )
         for entry in self.rows(f"SELECT * FROM ledger WHERE character_id IN ({sheets})"):
             yield f"INSERT INTO ledger VALUES ({_marks(entry)})", [*(entry | {"id": None}).values()]
-        for seat in self.rows(f"SELECT * FROM seats WHERE player_id = {player_id}"):
-            sql = "UPDATE seats SET player_id = ?, name = ? WHERE round_id = ? AND position = ?"
+        for seat in self.rows(f"SELECT * FROM participants WHERE player_id = {player_id}"):
+            sql = "UPDATE participants SET player_id = ?, name = ? WHERE round_id = ? AND position = ?"
             yield sql, [seat[each] for each in ("player_id", "name", "round_id", "position")]
 
     def rows(self, sql):
@@ -84,11 +84,11 @@ class Evidence:
     def prompts(self):
         """Each challenge, call and exchange by number, with its `seats` and its `results`."""
         by_id = {
-            row["id"]: row | {"terms": json.loads(row["terms"]), "seats": [], "results": []}
+            row["id"]: row | {"terms": json.loads(row["terms"]), "participants": [], "results": []}
             for row in self.rows("SELECT * FROM rounds ORDER BY number")
         }
-        for seat in self.rows("SELECT * FROM seats ORDER BY position"):
-            by_id[seat["round_id"]]["seats"].append(seat)
+        for seat in self.rows("SELECT * FROM participants ORDER BY position"):
+            by_id[seat["round_id"]]["participants"].append(seat)
         for result in (*self.tests.values(), *by_id.values()):
             if result["call_id"]:
                 by_id[result["call_id"]]["results"].append(result["number"])
@@ -138,13 +138,13 @@ def _copy_of(database):
 
 
 def awaited(prompt):
-    return [seat["player_id"] for seat in prompt["seats"] if seat["state"] == "awaited"]
+    return [seat["player_id"] for seat in prompt["participants"] if seat["state"] == "awaited"]
 
 
 def throws(exchange):
-    return [seat["throw"] for seat in exchange["seats"]]
+    return [seat["throw"] for seat in exchange["participants"]]
 
 
 def is_strike(exchange):
     """Whether the bot is the attacker."""
-    return not exchange["seats"][0]["player_id"]
+    return not exchange["participants"][0]["player_id"]

@@ -94,10 +94,12 @@ def each_standing_enemy_strikes_last(evidence, report):
         if call["status"] != "done":
             continue
         left = json.loads(call["record"])
-        raised = {each["seats"][1]["counter_id"] for each in attacks if each["status"] == "void"}
-        struck = {each["seats"][0]["counter_id"]: each["terms"]["seat"] for each in strikes}
+        raised = {
+            each["participants"][1]["counter_id"] for each in attacks if each["status"] == "void"
+        }
+        struck = {each["participants"][0]["counter_id"]: each["terms"]["seat"] for each in strikes}
         for enemy_id, position in aims.items():
-            seat, stood = call["seats"][position], left.get(str(enemy_id), {}).get("points")
+            seat, stood = call["participants"][position], left.get(str(enemy_id), {}).get("points")
             has_left = (call["game_id"], seat["player_id"]) in evidence.leavers
             if call["endings"] > 1 and enemy_id in struck:
                 continue  # it may have struck at the earlier ending, and fallen since

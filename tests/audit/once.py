@@ -21,7 +21,7 @@ _OWED = {
     "offer": f"SELECT channel_id, NULL FROM offers WHERE {_LOUD.format('offers')}",
     "voiding": f"{_TESTS} WHERE void UNION ALL {_PROMPTS} WHERE status = 'void'",
 }
-_PADS = f"""SELECT player_id, number, kind, state, terms FROM seats JOIN rounds ON id = round_id
+_PADS = f"""SELECT player_id, number, kind, state, terms FROM participants JOIN rounds ON id = round_id
            WHERE kind <> 'call' AND call_id IS NULL AND NOT coalesce({_SEALED}, 0)
              AND player_id AND NOT muted"""
 _CORRECTIONS = """SELECT tests.channel_id, number, call_id AND cause = 'gear' AS in_a_round
@@ -84,12 +84,16 @@ def each_seat_has_one_result(evidence, report):
             tests = (evidence.tests[each] for each in call["results"])
             got = [each["player_id"] for each in tests if not each["void"]]
         elif call["kind"] == "digits_call":
-            seats = (seat for each in call["results"] for seat in evidence.prompts[each]["seats"])
+            seats = (
+                seat for each in call["results"] for seat in evidence.prompts[each]["participants"]
+            )
             got = [seat["player_id"] for seat in seats if seat["player_id"]]
         else:
             continue
         played = {
-            seat["player_id"] for seat in call["seats"] if seat["state"] in ("answered", "absent")
+            seat["player_id"]
+            for seat in call["participants"]
+            if seat["state"] in ("answered", "absent")
         }
         is_right = len(got) == len(played & set(got))
         report.require(is_right, Flaw.DOUBLED, f"#{number} has results for {got}, not {played}")
@@ -126,7 +130,7 @@ def confirmed_throws_are_stored(evidence, report):
     report.counts["throws confirmed"] = len(confirmed)
     for number, player_id, throw in confirmed:
         prompt = evidence.prompts[number]
-        stored = [(seat["player_id"], seat["throw"]) for seat in prompt["seats"]]
+        stored = [(seat["player_id"], seat["throw"]) for seat in prompt["participants"]]
         is_kept = (player_id, throw) in stored or prompt["status"] == "cancelled"
         report.require(is_kept, Flaw.LOST, f"{player_id}'s throw of {throw} in #{number}")
 
@@ -143,7 +147,7 @@ def sealed_throws_are_stored(evidence, report):
         (seat["player_id"], each["channel_id"], seat["throw"])
         for each in evidence.prompts.values()
         if each["terms"].get("was_sealed")
-        for seat in each["seats"][:2]
+        for seat in each["participants"][:2]
     )
     unmatched = Counter((*each[:2], None) for each in (confirmed - stored).elements())
     for player_id, channel_id, _ in unmatched - stored:  # Cancel leaves a throw of None

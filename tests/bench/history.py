@@ -126,7 +126,11 @@ def _challenges():
         seat = {"round_id": _PROMPT, "position": position, "player_id": player, "muted": 0}
         who = {"nickname": "''", "name": _NAME, "character_id": _scattered(person, 1)}
         throw = {"state": f"iif({_IS_OPEN}, 'awaited', 'answered')"}
-        yield "seats", count, seat | who | throw | {"throw": f"iif({_IS_OPEN}, NULL, n % 10 + 1)"}
+        yield (
+            "participants",
+            count,
+            seat | who | throw | {"throw": f"iif({_IS_OPEN}, NULL, n % 10 + 1)"},
+        )
         yield "messages", count, _card("pad", _PROMPT) | {"user_id": player, "lane": player}
     yield "messages", FINISHED, _card("reveal", _PROMPT)
 

@@ -18,7 +18,9 @@ class FightRound(Round):
         super().__init__(game, row)
         self.is_finale, self.acts = False, self.terms["acts"]
         self.enemy_ids = self.terms["counter_ids"]
-        self.aims = {enemy: row["seats"][at]["player_id"] for enemy, at in self.terms["strikes"]}
+        self.aims = {
+            enemy: row["participants"][at]["player_id"] for enemy, at in self.terms["strikes"]
+        }
         self.have_attacked = set(self.parts) if self.acts == "enemies" else set()
         self.parts |= dict.fromkeys(self.having(Part.OUT), Part.UNOPPOSED)
         strikers = [] if self.acts == "party" else filter(world.stands, self.enemy_ids)

@@ -56,7 +56,7 @@ class World:
         return bool(self.evidence.rows(f"SELECT 1 FROM counters WHERE id = {counter_id}"))
 
     def seats(self, number):
-        return self.evidence.prompts[number]["seats"]
+        return self.evidence.prompts[number]["participants"]
 
 
 class Model:
@@ -204,7 +204,7 @@ class Model:
             self._use_offer(made, row["channel_id"])
         elif call:
             made = Exchange(game, row, call)
-            absent = any(seat["state"] == "absent" for seat in row["seats"])
+            absent = any(seat["state"] == "absent" for seat in row["participants"])
         else:
             is_fight = row["kind"] == "fight_call"
             made = self._fight(game, row) if is_fight else _PROMPTS[row["kind"]](game, row)

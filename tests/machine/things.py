@@ -190,7 +190,7 @@ class Prompt(Thing):
         self.span = (row["deadline_at"] or inf) - row["opened_at"]
         self.parts = {
             seat["player_id"]: Part.OUT if seat["state"] == "spared" else Part.AWAITED
-            for seat in row["seats"]
+            for seat in row["participants"]
             if seat["player_id"]
         }
         self.is_quiet = bool(row["quiet"])
@@ -256,7 +256,7 @@ class Prompt(Thing):
 class Challenge(Prompt):
     def __init__(self, game, row):
         super().__init__(game, row)
-        self.attacker_id, self.is_void = row["seats"][0]["counter_id"], False
+        self.attacker_id, self.is_void = row["participants"][0]["counter_id"], False
 
     def controls(self):
         if self.is_open:
@@ -456,11 +456,11 @@ class WidRound(Round):
 class Exchange(Thing):
     def __init__(self, game, row, call):
         super().__init__(game, row)
-        (self.player_id,) = (seat["player_id"] for seat in row["seats"] if seat["player_id"])
+        (self.player_id,) = (seat["player_id"] for seat in row["participants"] if seat["player_id"])
         self.number, self.call, self.is_void = row["number"], call, False
-        self.attacker_id = row["seats"][0]["counter_id"]
-        self.is_strike = not row["seats"][0]["player_id"]
-        self.hurt_id = row["seats"][1]["counter_id"] if row["toll"] != "null" else None
+        self.attacker_id = row["participants"][0]["counter_id"]
+        self.is_strike = not row["participants"][0]["player_id"]
+        self.hurt_id = row["participants"][1]["counter_id"] if row["toll"] != "null" else None
 
     def controls(self):
         return {}
@@ -478,7 +478,7 @@ class DigitsRound(Round):
                 if self.terms["defend"]
                 else self.terms["counter_ids"]
             )
-            for seat in row["seats"]
+            for seat in row["participants"]
         }
 
     def answers(self):

@@ -153,7 +153,7 @@ async def test_cancelling_reveals_nothing_and_keeps_nothing(table):
         assert "Cancelled" in message.content
         assert labels(message) == []
     assert table.pinged(table.last()) == {"ann"}
-    assert table.query("SELECT throw FROM seats") == [(None,), (None,)]
+    assert table.query("SELECT throw FROM participants") == [(None,), (None,)]
     await table.wait(2 * DAY)
     assert not table.saying("🔔")
 

@@ -386,7 +386,7 @@ async def test_the_purge_removes_them_and_sealed_throws(table):
     await table.env.settle()
     await table.wait(31 * DAY)
     assert not [line for each in (table.ann, *written) for line in held_about(table, each)]
-    assert table.query("SELECT * FROM seats") == []
+    assert table.query("SELECT * FROM participants") == []
 
 
 async def test_every_control_can_be_played(table):

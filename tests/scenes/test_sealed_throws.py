@@ -34,7 +34,7 @@ async def have_called(table, gm=None, where=None):
 
 
 def throws_kept(table):
-    sql = "SELECT throw FROM seats JOIN rounds ON id = round_id WHERE kind = 'sealed_throw'"
+    sql = "SELECT throw FROM participants JOIN rounds ON id = round_id WHERE kind = 'sealed_throw'"
     return [throw for (throw,) in table.query(sql) if throw]
 
 
@@ -179,7 +179,9 @@ async def test_nothing_that_a_gm_can_see_or_the_bot_logs_depends_on_the_number(t
 @pytest.mark.logs_errors
 async def test_a_fault_in_sealing_logs_no_number(table, caplog):
     pad = await table.do(table.ann, "digits throw")
-    table.query("CREATE TRIGGER fault BEFORE INSERT ON seats BEGIN SELECT raise(FAIL, 'no'); END")
+    table.query(
+        "CREATE TRIGGER fault BEFORE INSERT ON participants BEGIN SELECT raise(FAIL, 'no'); END"
+    )
     await table.tap(table.ann, pad, "7")
     assert "An interaction failed" in caplog.text
     assert not re.search(r"seal:\d+:7|throw=7", caplog.text)

@@ -82,7 +82,9 @@ class Scene:
         return stored.rows(self.bot, sql, *values)
 
     def throws(self):
-        return [row["throw"] for row in self.rows("SELECT throw FROM seats ORDER BY position")]
+        return [
+            row["throw"] for row in self.rows("SELECT throw FROM participants ORDER BY position")
+        ]
 
 
 def is_one_sentence(text):

@@ -58,7 +58,7 @@ async def test_the_debug_log_holds_no_token_and_no_secret_throw(scene):
     log = scene.bot.log()
     secrets = [scene.world.token, *scene.world.interactions, card.buttons["7"], other.buttons["4"]]
     assert " DEBUG " in log
-    assert [each for each in [*secrets, "threw", "throw=", "seats"] if each in log] == []
+    assert [each for each in [*secrets, "threw", "throw=", "participants"] if each in log] == []
 
 
 async def test_check_passes_beside_a_running_bot_without_a_gateway_login(scene):

@@ -24,3 +24,5 @@ ALTER TABLE games RENAME COLUMN paused_home_id TO paused_parent_id;
 ALTER TABLE prompts RENAME TO rounds;
 ALTER TABLE seats RENAME COLUMN prompt_id TO round_id;
 ALTER TABLE sitting_out RENAME COLUMN prompt_id TO round_id;
+
+ALTER TABLE seats RENAME TO participants;
