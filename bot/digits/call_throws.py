@@ -111,7 +111,7 @@ async def review(tx: Transaction, game_id: int, counter_ids: Collection[int | No
 
 
 @dataclass(frozen=True)
-class Standing:
+class RoundState:
     """A DIGITS call, its exchanges so far, and the targets that stand."""
 
     call: Round
@@ -142,18 +142,18 @@ class WhichTarget(UserError):
         self.call, self.among, self.number = call, among, number
 
 
-async def load_state(tx: Transaction, call_id: int | None) -> Standing | None:
+async def load_state(tx: Transaction, call_id: int | None) -> RoundState | None:
     call = await rounds.by_id(tx, call_id)
     if call is None:
         return None
-    return Standing(call, await of_round(tx, call), await standing_targets(tx, call))
+    return RoundState(call, await of_round(tx, call), await standing_targets(tx, call))
 
 
 async def of_round(tx: Transaction, call: Round) -> list[Round]:
     return await rounds.select(tx, "call_id = ?", call.id)
 
 
-async def summary(tx: Transaction, call_id: int | None, ending: int | None) -> Standing | None:
+async def summary(tx: Transaction, call_id: int | None, ending: int | None) -> RoundState | None:
     """A call's standing, with the totals that its round left."""
     found = await load_state(tx, call_id)
     known = {each.character_id: each.name for each in found.call.participants} if found else {}

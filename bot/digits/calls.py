@@ -11,7 +11,7 @@ from bot.core.transaction import Actor, Person, Transaction
 from bot.counters import counters
 from bot.counters.counters import Counter
 from bot.digits import pads
-from bot.digits.call_throws import CallTerms, Standing, facing
+from bot.digits.call_throws import CallTerms, RoundState, facing
 from bot.games import contexts, parties, permissions
 from bot.games.contexts import Context
 from bot.games.parties import PartyForm
@@ -132,7 +132,7 @@ async def call(
     await counters.make_known(
         tx, actor, (each for each in foes if not terms.defend or each.id in facing)
     )
-    await pads.send(tx, made, Kind.CALL_PAD, Standing(made, [], [] if terms.defend else standing))
+    await pads.send(tx, made, Kind.CALL_PAD, RoundState(made, [], [] if terms.defend else standing))
 
 
 def _named_as_kept(terms: CallTerms, usable: list[Counter]) -> CallTerms:

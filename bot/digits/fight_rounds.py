@@ -56,7 +56,7 @@ class FightTerms:
 
 
 @dataclass(frozen=True)
-class FightRound(call_throws.Standing):
+class FightRound(call_throws.RoundState):
     enemies: Sequence[Counter] = ()  # its `targets`, and the fallen
 
     @property

@@ -55,7 +55,7 @@ async def read(tx: Transaction, actor: Actor, call_id: int, position: int | None
         return await _with_tests(tx, call, details)
     if participant is None:
         return details
-    theirs = call_throws.Standing(call, await call_throws.of_round(tx, call), ()).exchanges_of(
+    theirs = call_throws.RoundState(call, await call_throws.of_round(tx, call), ()).exchanges_of(
         participant
     )
     if is_gm and call.kind == "fight_call" and call.is_open and call.terms["acts"] != "party":

@@ -51,7 +51,7 @@ class Ask:
 
 
 @dataclass(frozen=True)
-class Standing:
+class RoundState:
     """A call and the results so far, by player."""
 
     call: Round
@@ -148,7 +148,7 @@ async def call(
         danger_name=danger[0].name if danger else "",
     )
     pings = opening.to_alert(tx, made, made.participants)
-    outbox.post_card(tx, Kind.CALL, made, pings=pings, state=Standing(made, {}))
+    outbox.post_card(tx, Kind.CALL, made, pings=pings, state=RoundState(made, {}))
     await stalls.check(tx, made)
 
 
@@ -200,7 +200,7 @@ async def call_party(
     await parties.remember(tx, actor, party)
 
 
-async def standing(tx: Transaction, call_id: int | None) -> Standing | None:
+async def standing(tx: Transaction, call_id: int | None) -> RoundState | None:
     made = await rounds.by_id(tx, call_id)
     if made is None:
         return None
@@ -208,7 +208,7 @@ async def standing(tx: Transaction, call_id: int | None) -> Standing | None:
     is_offered = made.is_open and (
         made.quiet or any(each.state is State.ASSISTED for each in made.participants)
     )
-    return Standing(
+    return RoundState(
         made,
         {each.player_id: each for each in rolled if each.player_id != FORGOTTEN},
         [each for each in rolled if each.player_id == FORGOTTEN],
@@ -220,7 +220,7 @@ async def _rolled(tx: Transaction, made: Round) -> list[Result]:
     return await tests.select(tx, "call_id = ? AND NOT void", made.id)
 
 
-async def summary(tx: Transaction, call_id: int | None, ending: int | None) -> Standing | None:
+async def summary(tx: Transaction, call_id: int | None, ending: int | None) -> RoundState | None:
     """A call's standing, with the totals that its round left."""
     found = await standing(tx, call_id)
     return found and replace(found, totals=totals.read_record(found.call, ending, found.names))

@@ -9,7 +9,7 @@ from bot.core.transaction import Transaction
 from bot.delivery.cards import Card, Cards
 from bot.delivery.message import Button, Menu, Message
 from bot.digits import call_throws
-from bot.digits.call_throws import CallTerms, Standing, WhichTarget
+from bot.digits.call_throws import CallTerms, RoundState, WhichTarget
 from bot.digits.exchanges import dealt, exchange_of
 from bot.digits.pads import NOBODY, WhoThrows
 from bot.i18n import marked, tr, tr_count
@@ -28,11 +28,11 @@ _NAME_SHOWN = 20
 
 @dataclass(frozen=True)
 class CallPad:
-    standing: Standing
+    standing: RoundState
     participant: Participant
 
 
-def call_card(standing: Standing) -> Message:
+def call_card(standing: RoundState) -> Message:
     call = standing.call
     called = [each.player_id for each in call.participants if each.state is not State.SPARED]
     story = _calling(call, mention(call.caller_id), mentions(called))
@@ -86,7 +86,7 @@ def _own_outcome(exchange: Round) -> str:
     return cards.outcome(exchange, round_cards.seated, totals=False)
 
 
-def summary(standing: Standing) -> Message:
+def summary(standing: RoundState) -> Message:
     call, totals = standing.call, standing.totals
     assert totals is not None
     if totals.superseded:
@@ -114,7 +114,7 @@ def summary(standing: Standing) -> Message:
     )
 
 
-def _points(standing: Standing, participant: Participant, totals: Totals) -> list[str]:
+def _points(standing: RoundState, participant: Participant, totals: Totals) -> list[str]:
     """What goes under a participant's line in the summary."""
     if (sheet := totals.sheets.get(participant.character_id)) and sheet.total_points:
         # Named, or under "Mara hits Ogre" they would pass for the ogre's.
@@ -164,7 +164,7 @@ def aimed(name: str) -> Message:
     return Message(tr("Your target is {name}. Now tap a number.", name=bold(name)))
 
 
-def _tally(standing: Standing, stood: list[Round]) -> str:
+def _tally(standing: RoundState, stood: list[Round]) -> str:
     if not stood:
         return tr("Every throw was voided." if standing.exchanges else "Nobody threw.")
     terms = CallTerms.of(standing.call)
@@ -210,7 +210,7 @@ def _calling(call: Round, caller: str, players: str, foe: str = "") -> str:
     return f"{tag(call.number)} ⚔️ {tr(said, caller=caller, players=players, foe=bold(foe))}"
 
 
-def _foe(standing: Standing, participant: Participant) -> str:
+def _foe(standing: RoundState, participant: Participant) -> str:
     """Whom a participant faced, or would face if it threw now. Empty if it must pick."""
     if participant.state is State.AWAITED and standing.targets:
         target = call_throws.aimed_at(participant, standing.targets)
@@ -218,7 +218,7 @@ def _foe(standing: Standing, participant: Participant) -> str:
     return participant.foe
 
 
-def _place(standing: Standing, participant: Participant) -> str:
+def _place(standing: RoundState, participant: Participant) -> str:
     terms, foe = CallTerms.of(standing.call), _foe(standing, participant)
     if exchange := standing.exchange_of(participant):
         said = _result(standing, exchange, participant)
@@ -232,7 +232,7 @@ def _place(standing: Standing, participant: Participant) -> str:
     )
 
 
-def _result(standing: Standing, exchange: Round, participant: Participant) -> str:
+def _result(standing: RoundState, exchange: Round, participant: Participant) -> str:
     """Such as "✅ Mara hits Ogre for 6 damage (#7)"."""
     said = hits.told(
         exchange, bold(participant.name) if participant.name else round_cards.seated(participant)
@@ -243,7 +243,7 @@ def _result(standing: Standing, exchange: Round, participant: Participant) -> st
     return f"{'✅' if hits.went_well(exchange) else '❌'} {said} (#{exchange.number})"
 
 
-def _terms(standing: Standing) -> list[str]:
+def _terms(standing: RoundState) -> list[str]:
     call, terms = standing.call, CallTerms.of(standing.call)
     is_secret = call.is_against_hidden or any(each.hidden for each in standing.targets)
     wins = digits.odds(terms.rating).attacker_wins
@@ -280,7 +280,7 @@ def _unmoved(call: Round) -> list[str]:
 
 
 def _controls(
-    standing: Standing, *, beside: Sequence[Button] = ()
+    standing: RoundState, *, beside: Sequence[Button] = ()
 ) -> list[Sequence[Button | Menu]]:
     call_id = standing.call.id
     pad = number_pad(Route.CALL_THROW, call_id, beside=beside)
@@ -289,7 +289,7 @@ def _controls(
     return [[hits.menu_of(Route.AIM.id(call_id), standing.targets)], *pad]
 
 
-async def _load(tx: Transaction, owed: Owed) -> Standing | None:
+async def _load(tx: Transaction, owed: Owed) -> RoundState | None:
     return await tx.once(call_throws.load_state, owed.subject_id)  # a pad goes with its card
 
 
@@ -299,7 +299,7 @@ async def _load_pad(tx: Transaction, owed: Owed) -> CallPad | None:
     return CallPad(standing, participant) if standing and participant else None
 
 
-async def _load_summary(tx: Transaction, owed: Owed) -> Standing | None:
+async def _load_summary(tx: Transaction, owed: Owed) -> RoundState | None:
     return await call_throws.summary(tx, owed.subject_id, owed.facts)
 
 

@@ -13,7 +13,7 @@ from bot.rounds.totals import Totals
 from bot.rules import wid
 from bot.rules.wid import Attribute
 from bot.wid import calls
-from bot.wid.calls import Ask, Standing
+from bot.wid.calls import Ask, RoundState
 from bot.wid.tests import Gear, Result
 from cogs.ui import figures, words
 from cogs.ui import rounds as round_cards
@@ -28,7 +28,7 @@ _NAME_SHOWN = 20
 _REASON_IN_LINE = 40
 
 
-def call_card(standing: Standing) -> Message:
+def call_card(standing: RoundState) -> Message:
     call = standing.call
     ask = Ask.of(call)
     story = f"{tag(call.number)} 📣 {_calling(call)}"
@@ -100,7 +100,7 @@ def answer_rows(call: Round) -> list[list[Button]]:
     return [attributes, *others]
 
 
-def all_in(standing: Standing) -> Message:
+def all_in(standing: RoundState) -> Message:
     """The summary: all that the caller needs to narrate the round."""
     call, totals = standing.call, standing.totals
     if totals and totals.superseded:
@@ -130,7 +130,7 @@ def all_in(standing: Standing) -> Message:
     )
 
 
-def _finishing(standing: Standing) -> list[Button]:
+def _finishing(standing: RoundState) -> list[Button]:
     """Apply, while any hits are not off the Danger, and Settle, while gear is open."""
     call, buttons = standing.call, []
     if call.danger_id and (due := standing.hits - (call.applied or 0)):
@@ -157,7 +157,7 @@ def _heading(call: Round) -> str:
     return tr("{caller}, all are in.", caller=caller)
 
 
-def _tally(standing: Standing) -> str:
+def _tally(standing: RoundState) -> str:
     rolled = standing.rolled
     if len(rolled) == 1:
         return f"{_told(rolled[0])}."
@@ -172,7 +172,7 @@ def _tally(standing: Standing) -> str:
     )
 
 
-def _not_final(standing: Standing) -> str:
+def _not_final(standing: RoundState) -> str:
     numbers = [f"#{each.number}" for each in standing.rolled if each.is_provisional]
     if not numbers:
         return ""
@@ -198,7 +198,7 @@ def _alerts(totals: Totals) -> str:
     )
 
 
-def _in_summary(standing: Standing, participant: Participant) -> list[str]:
+def _in_summary(standing: RoundState, participant: Participant) -> list[str]:
     """A participant's line on the card, and under it how it was done and the totals of its sheet."""
     result, notes = standing.result_of(participant), []
     if result:
@@ -214,7 +214,7 @@ def _in_summary(standing: Standing, participant: Participant) -> list[str]:
     return [_line(standing, participant), *([f"-# {' · '.join(notes)}"] if notes else [])]
 
 
-def _outside_helpers(standing: Standing) -> list[str]:
+def _outside_helpers(standing: RoundState) -> list[str]:
     """Those who took strain for helping, and have no line of their own."""
     sheets = standing.totals.sheets if standing.totals else {}
     return [
@@ -227,15 +227,15 @@ def _outside_helpers(standing: Standing) -> list[str]:
     ]
 
 
-async def _load(tx: Transaction, owed: Owed) -> Standing | None:
+async def _load(tx: Transaction, owed: Owed) -> RoundState | None:
     return await calls.standing(tx, owed.subject_id)
 
 
-async def _load_summary(tx: Transaction, owed: Owed) -> Standing | None:
+async def _load_summary(tx: Transaction, owed: Owed) -> RoundState | None:
     return await calls.summary(tx, owed.subject_id, owed.facts)
 
 
-def _line(standing: Standing, participant: Participant) -> str:
+def _line(standing: RoundState, participant: Participant) -> str:
     is_quiet = standing.call.quiet
     if result := standing.result_of(participant):
         mark = "✅" if result.score.success else "❔" if result.is_provisional else "❌"
@@ -276,7 +276,7 @@ def _in_brief(result: Result) -> str:
     return tr("{result}, not final", result=said) if result.is_provisional else said
 
 
-def _in_full(standing: Standing, result: Result) -> str:
+def _in_full(standing: RoundState, result: Result) -> str:
     """All of a result that has no card of its own."""
     outcome = _outcome(result)
     dice = " ".join(figures.faces(result.score))
@@ -300,7 +300,7 @@ def _outcome(result: Result) -> str:
     return tr("**Failure**, {hits}", hits=scored)
 
 
-def _circumstances(standing: Standing, result: Result) -> list[str]:
+def _circumstances(standing: RoundState, result: Result) -> list[str]:
     aids = [_name(each) for each in result.names(result.gear & ~Gear.CAUTION)]
     if result.helper_name:
         helper_id, helper = result.helper_character_id, _name(result.helper_name)
@@ -314,7 +314,7 @@ def _circumstances(standing: Standing, result: Result) -> list[str]:
     return said
 
 
-def _strain(standing: Standing, character_id: int | None) -> str:
+def _strain(standing: RoundState, character_id: int | None) -> str:
     """A character's strain before and after all that the round has cost them."""
     cost = after = 0
     for each in sorted(standing.rolled, key=lambda it: it.number):
