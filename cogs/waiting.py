@@ -15,7 +15,7 @@ from bot.waiting import listing, reminders
 from bot.waiting.listing import FinishedRound, Reader, Wait
 from bot.waiting.reminders import Cancellation
 from bot.wid.assists import Offer
-from bot.wid.calls import Ask
+from bot.wid.calls import TestOptions
 from cogs.digits import sealed_cards
 from cogs.ui import controls, words
 from cogs.ui import rounds as round_cards
@@ -184,7 +184,7 @@ def _reminding(round_: Round, awaited: list[int]) -> str:
             count,
             players=players,
         )
-    elif attribute := Ask.of(round_).attribute:
+    elif attribute := TestOptions.of(round_).attribute:
         said = tr_count(
             "{players}, the table is waiting for your {attribute} test.",
             "{players}, the table is waiting for your {attribute} test.",
@@ -227,7 +227,7 @@ def _if_resolved(round_: Round) -> str:
     match round_.kind:
         case "challenge" | "digits_call" | "fight_call" | "sealed_throw":
             return tr("Resolve now, and I throw for them.")
-        case "call" if not Ask.of(round_).attribute:
+        case "call" if not TestOptions.of(round_).attribute:
             return tr("Resolve now, and I pass for them.")
         case "call" if round_.by_gm:
             return tr("Resolve now, and I roll for them.")

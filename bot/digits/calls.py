@@ -23,7 +23,7 @@ _JOINER = re.compile(r"[,;&+/]| and ")  # a list of counters is never just a nam
 
 
 @dataclass(frozen=True)
-class Order:
+class CallRequest:
     """What `/digits call` was given, but for whom it calls."""
 
     terms: CallTerms
@@ -38,14 +38,16 @@ class CallForm:
     targets: list[Counter]  # to pick from. Empty unless the GM chooses
 
 
-def order(terms: CallTerms, stakes: str, deadline: Deadline) -> Order:
+def order(terms: CallTerms, stakes: str, deadline: Deadline) -> CallRequest:
     npc = text.within(text.NAME_LIMIT, "An NPC's name", terms.npc)
-    return Order(
+    return CallRequest(
         replace(terms, npc=npc), text.within(text.NOTE_LIMIT, "The stakes", stakes), deadline
     )
 
 
-async def begin(tx: Transaction, actor: Actor, given: Order, *, choose_target: bool) -> CallForm:
+async def begin(
+    tx: Transaction, actor: Actor, given: CallRequest, *, choose_target: bool
+) -> CallForm:
     """Check what can be checked before the form, and keep the order until it comes back."""
     await opening.require_room(tx, actor)
     usable = await counters.usable(tx, actor)
@@ -79,7 +81,7 @@ async def call_party(
 ) -> None:
     kept = await pending_forms.take(tx, actor, draft_id)
     terms = CallTerms(**kept.pop("terms") | {"counter_ids": target_ids})
-    await call(tx, actor, party, Order(terms, kept["stakes"], kept["deadline"], quiet))
+    await call(tx, actor, party, CallRequest(terms, kept["stakes"], kept["deadline"], quiet))
     if len(party) > 1 or not target_ids:  # a form for targets alone may have had its one player set
         await parties.remember(tx, actor, party)
 
@@ -87,11 +89,11 @@ async def call_party(
 async def again(tx: Transaction, actor: Actor, call_id: int) -> None:
     """Call a round's party on the same terms, against whoever still stands."""
     last, party = await driver.go_again(tx, actor, call_id, Kind.DIGITS_SUMMARY, "/digits call")
-    await call(tx, actor, party, Order(CallTerms.of(last), last.note, last.span), after=last)
+    await call(tx, actor, party, CallRequest(CallTerms.of(last), last.note, last.span), after=last)
 
 
 async def change(
-    tx: Transaction, actor: Actor, call_id: int, party: Sequence[Person], given: Order
+    tx: Transaction, actor: Actor, call_id: int, party: Sequence[Person], given: CallRequest
 ) -> None:
     """As `again`, with a form's party, rating, side and stakes."""
     last, _ = await driver.go_again(tx, actor, call_id, Kind.DIGITS_SUMMARY, "/digits call", party)
@@ -105,7 +107,7 @@ async def call(
     tx: Transaction,
     actor: Actor,
     party: Sequence[Person],
-    given: Order,
+    given: CallRequest,
     *,
     after: Round | None = None,
 ) -> None:

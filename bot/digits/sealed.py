@@ -29,7 +29,7 @@ _CALLS_SEARCHED = 100
 
 
 @dataclass(frozen=True)
-class Intent:
+class ThrowOptions:
     """What a throw is for."""
 
     stakes: str = ""
@@ -55,28 +55,28 @@ class Begun:
     question: roster.WhichCharacter | None = None
 
 
-async def begin(tx: Transaction, actor: Actor, intent: Intent) -> Begun:
+async def begin(tx: Transaction, actor: Actor, options: ThrowOptions) -> Begun:
     """Check all that can be checked before the pad, and keep what the throw is for."""
-    intent = replace(
-        intent,
-        stakes=text.within(text.NOTE_LIMIT, "The stakes", intent.stakes),
-        npc=text.within(text.NAME_LIMIT, "An NPC's name", intent.npc),
+    options = replace(
+        options,
+        stakes=text.within(text.NOTE_LIMIT, "The stakes", options.stakes),
+        npc=text.within(text.NAME_LIMIT, "An NPC's name", options.npc),
     )
     question = None
     try:
-        await _sides(tx, actor, intent)
+        await _sides(tx, actor, options)
     except roster.WhichCharacter as asked:
         question = asked
     game = await roster.game_at(tx, actor)
-    draft_id = await pending_forms.keep(tx, actor, asdict(intent), game_id=game.id)
-    return Begun(draft_id, intent.post_id or 0, question)
+    draft_id = await pending_forms.keep(tx, actor, asdict(options), game_id=game.id)
+    return Begun(draft_id, options.post_id or 0, question)
 
 
 async def begin_as(tx: Transaction, actor: Actor, draft_id: int, character_id: int) -> Begun:
     """Go on with the answer to "Which character?"."""
-    intent = Intent(**await pending_forms.take(tx, actor, draft_id))
+    options = ThrowOptions(**await pending_forms.take(tx, actor, draft_id))
     await roster.answer(tx, actor, character_id)
-    return await begin(tx, actor, intent)
+    return await begin(tx, actor, options)
 
 
 async def throw(
@@ -86,11 +86,11 @@ async def throw(
 
     `owner_id` is the server's owner, who is pinged if no GM is known.
     """
-    intent = Intent(**await pending_forms.take(tx, actor, draft_id))
-    player, foe = await _sides(tx, actor, intent)
+    options = ThrowOptions(**await pending_forms.take(tx, actor, draft_id))
+    player, foe = await _sides(tx, actor, options)
     player = replace(player, throw=number or tx.roll(digits.RING), at_random=not number)
     gms = await _raters(tx, actor, owner_id)
-    participants = [*((foe, player) if intent.defend else (player, foe)), *gms]
+    participants = [*((foe, player) if options.defend else (player, foe)), *gms]
     made = await opening.open_and_store(
         tx,
         actor,
@@ -98,8 +98,8 @@ async def throw(
         participants=[
             replace(participant, position=at) for at, participant in enumerate(participants)
         ],
-        terms=vars(Terms(0, None, is_check=not intent.npc, was_sealed=True, hidden=foe.hidden)),
-        note=intent.stakes,
+        terms=vars(Terms(0, None, is_check=not options.npc, was_sealed=True, hidden=foe.hidden)),
+        note=options.stakes,
         deadline=None,
         by_gm=False,
     )
@@ -111,22 +111,24 @@ async def throw(
     return player
 
 
-async def _sides(tx: Transaction, actor: Actor, intent: Intent) -> tuple[Participant, Participant]:
+async def _sides(
+    tx: Transaction, actor: Actor, options: ThrowOptions
+) -> tuple[Participant, Participant]:
     """The thrower's participant and the bot's, if they may throw now."""
     await opening.require_room(tx, actor)
     await _require_room(tx, actor)
-    if intent.post_id:
-        await posts.require_unrolled(tx, actor.id, intent.post_id)
+    if options.post_id:
+        await posts.require_unrolled(tx, actor.id, options.post_id)
     participant = Participant(position=0, player_id=None, state=State.ANSWERED)
     player = replace(
         participant,
         player_id=actor.id,
         nickname=actor.nickname_of(actor.id),
-        post_id=intent.post_id,
+        post_id=options.post_id,
     )
-    if intent.npc:
-        counters.refuse_misspelt(intent.npc, await counters.usable(tx, actor))
-        participant = await challenges.as_npc(tx, actor, participant, intent.npc)
+    if options.npc:
+        counters.refuse_misspelt(options.npc, await counters.usable(tx, actor))
+        participant = await challenges.as_npc(tx, actor, participant, options.npc)
     sheets = await roster.listed(tx, actor.guild_id, actor.id)
     character = (await roster.cast(tx, actor, [actor.id])).get(actor.id)
     if character is None and any(each.total_points or each.damage for each in sheets):

@@ -7,7 +7,7 @@ from bot.games import contexts, permissions, servers
 from bot.rounds import posts
 from bot.rules.wid import Attribute
 from bot.wid import calls
-from bot.wid.calls import Ask
+from bot.wid.calls import TestOptions
 
 
 async def begin(tx: Transaction, actor: Actor, author: Person) -> None:
@@ -24,9 +24,9 @@ async def call(tx: Transaction, actor: Actor, author: Person, asked: Attribute |
     known = await contexts.names_of(tx, actor.guild_id, [author.id])
     party = [Person(author.id, known.get(author.id, ""), post_id=author.post_id)]
     if isinstance(asked, Attribute):
-        await calls.call(tx, actor, party, Ask(asked, 1, False, ""), "default")
+        await calls.call(tx, actor, party, TestOptions(asked, 1, False, ""), "default")
     else:
-        order = digits_calls.Order(CallTerms(asked), "", "default")
+        order = digits_calls.CallRequest(CallTerms(asked), "", "default")
         await digits_calls.call(tx, actor, party, order)
 
 

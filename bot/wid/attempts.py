@@ -16,7 +16,7 @@ from bot.rounds.model import Round
 from bot.rules import wid
 from bot.rules.wid import Attribute
 from bot.wid import assists, gear, gear_buttons, tests
-from bot.wid.calls import Ask
+from bot.wid.calls import TestOptions
 from bot.wid.tests import Gear, Result
 
 
@@ -26,7 +26,7 @@ class Attempt:
 
     character: Character
     attribute: Attribute
-    ask: Ask
+    ask: TestOptions
     call: Round | None
     gear: Gear = Gear.NONE
     id: int = field(default_factory=new_id)

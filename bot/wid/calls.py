@@ -29,7 +29,7 @@ _OPEN_OFFERS = "call_id = ? AND +status = 'open'"
 
 
 @dataclass(frozen=True)
-class Ask:
+class TestOptions:
     """What a test is for."""
 
     attribute: Attribute | None  # None in a call that lets each player choose
@@ -46,7 +46,7 @@ class Ask:
     def of(cls, call: Round) -> Self:
         return cls.typed(**call.terms, reason=call.note)
 
-    def has_terms_of(self, other: "Ask") -> bool:
+    def has_terms_of(self, other: "TestOptions") -> bool:
         return (self.hits_needed, self.harmless) == (other.hits_needed, other.harmless)
 
 
@@ -120,7 +120,7 @@ async def call(
     tx: Transaction,
     actor: Actor,
     party: Sequence[Person],
-    ask: Ask,
+    ask: TestOptions,
     deadline: Deadline,
     *,
     after: Round | None = None,
@@ -157,13 +157,13 @@ async def again(
     actor: Actor,
     call_id: int,
     party: Sequence[Person] = (),
-    ask: Ask | None = None,
+    ask: TestOptions | None = None,
     quiet: bool | None = None,
 ) -> None:
     """Settle a round and call the next. Whatever a form has not changed stays as it was."""
     last, party = await driver.go_again(tx, actor, call_id, Kind.ALL_IN, "/wid call", party)
     await gear_buttons.settle(tx, last.id)
-    ask = ask or Ask.of(last)
+    ask = ask or TestOptions.of(last)
     await call(tx, actor, party, ask, last.span, after=last, quiet=quiet, danger_id=last.danger_id)
 
 
@@ -185,7 +185,11 @@ async def settle(tx: Transaction, actor: Actor, call_id: int) -> None:
 
 
 async def begin_for_party(
-    tx: Transaction, actor: Actor, ask: Ask, deadline: Deadline, danger_id: int | None = None
+    tx: Transaction,
+    actor: Actor,
+    ask: TestOptions,
+    deadline: Deadline,
+    danger_id: int | None = None,
 ) -> PartyForm:
     await opening.require_room(tx, actor)
     options = {"ask": vars(ask), "deadline": deadline, "danger_id": danger_id}
@@ -196,7 +200,7 @@ async def call_party(
     tx: Transaction, actor: Actor, draft_id: int, party: Sequence[Person], quiet: bool | None = None
 ) -> None:
     options = await pending_forms.take(tx, actor, draft_id)
-    await call(tx, actor, party, Ask.typed(**options.pop("ask")), quiet=quiet, **options)
+    await call(tx, actor, party, TestOptions.typed(**options.pop("ask")), quiet=quiet, **options)
     await parties.remember(tx, actor, party)
 
 

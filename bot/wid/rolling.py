@@ -16,7 +16,7 @@ from bot.rules.wid import Attribute
 from bot.wid import attempts, calls, tests
 from bot.wid.assisting import WhichCall
 from bot.wid.attempts import Attempt
-from bot.wid.calls import Ask
+from bot.wid.calls import TestOptions
 from bot.wid.tests import Gear, Result
 
 _MOST_LINKED = 3
@@ -44,7 +44,7 @@ async def take_test(
     tx: Transaction,
     actor: Actor,
     name: str | None,
-    ask: Ask,
+    ask: TestOptions,
     *,
     expertise: bool,
     items: Sequence[str],
@@ -64,14 +64,14 @@ async def take_test(
     if answers:
         attempt = replace(attempt, id=answers.question_id)
     if call := _answered(actor, attempt, waiting, answers.call_id if answers else 0):
-        called = replace(Ask.of(call), reason=ask.reason or call.note)
+        called = replace(TestOptions.of(call), reason=ask.reason or call.note)
         attempt = replace(attempt, ask=called, call=call, overruled=not called.has_terms_of(ask))
     links = await _links(tx, actor, character, [each for each in waiting if each is not call])
     return await _roll(tx, actor, replace(attempt, also_called=links))
 
 
 async def take_test_as_answered(
-    tx: Transaction, actor: Actor, ask: Ask, answers: Answers, *, expertise: bool
+    tx: Transaction, actor: Actor, ask: TestOptions, answers: Answers, *, expertise: bool
 ) -> Result:
     """Go on with a `take_test` that asked a question."""
     if rolled := await tests.by_id(tx, answers.question_id):
@@ -100,7 +100,7 @@ async def for_post(
     character = await _called(tx, actor, None)
     if not character.ranked:
         raise NeedsSheet(character)
-    ask = Ask(attribute, 1, harmless=False, reason="")
+    ask = TestOptions(attribute, 1, harmless=False, reason="")
     return await take_test(tx, actor, None, ask, expertise=False, items=(), post_id=post_id)
 
 
@@ -129,7 +129,7 @@ def _answered(actor: Actor, attempt: Attempt, waiting: list[Round], call_id: int
         for each in fitting
         if (each.by_gm or each.caller_id == actor.id) and _awaits(each, attempt.character)
     ]
-    found = binding or [each for each in fitting if Ask.of(each).has_terms_of(attempt.ask)]
+    found = binding or [each for each in fitting if TestOptions.of(each).has_terms_of(attempt.ask)]
     # A call that is still waiting comes before one that was passed or assisted in.
     found = [each for each in found if _awaits(each, attempt.character)] or found
     if len(found) > 1:
@@ -142,7 +142,7 @@ def _wants(call: Round, actor: Actor, attempt: Attempt) -> bool:
     return (
         call.kind == "call"
         and call.channel_id == actor.channel_id
-        and Ask.of(call).attribute in (None, attempt.attribute)
+        and TestOptions.of(call).attribute in (None, attempt.attribute)
         and participant is not None
         and participant.character_id in (None, attempt.character.id)
     )
@@ -178,7 +178,7 @@ async def answer_call(
 ) -> Result:
     """Roll, or an attribute's button. `character_id` is the answer to "Which character?"."""
     call, participant = await _own_participant(tx, actor, call_id)
-    actor, ask = call.acted_on_by(actor), Ask.of(call)
+    actor, ask = call.acted_on_by(actor), TestOptions.of(call)
     if not (attribute := ask.attribute or attribute):
         raise UserError(
             "#{number} lets you choose. Tap an attribute on its card.", number=call.number
@@ -246,7 +246,7 @@ async def _own_participant(
 
 async def resolve(tx: Transaction, call: Round) -> None:
     """Stop waiting. Only a GM's call may cost the absent strain, and only on a set attribute."""
-    ask, participants = Ask.of(call), []
+    ask, participants = TestOptions.of(call), []
     playing = await roster.in_play(tx, call, call.player_ids) if call.by_gm else {}
     for participant in call.awaited:
         state = State.SKIPPED if ask.attribute else State.PASSED

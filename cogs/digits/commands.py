@@ -149,7 +149,7 @@ class Digits(TableCog):
     ) -> None:
         await require_reach(interaction)
         await confirm(
-            interaction, sealed_cards.pad, sealed.begin, sealed.Intent(stakes, npc, defend)
+            interaction, sealed_cards.pad, sealed.begin, sealed.ThrowOptions(stakes, npc, defend)
         )
 
     @group.command(

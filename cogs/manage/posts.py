@@ -149,7 +149,9 @@ async def _throw(interaction: Interaction, post_id: int, draft_id: int = 0, *cho
             controls.chosen_character(chosen),
         )
     else:
-        await rewrite(interaction, sealed_cards.pad, sealed.begin, sealed.Intent(post_id=post_id))
+        await rewrite(
+            interaction, sealed_cards.pad, sealed.begin, sealed.ThrowOptions(post_id=post_id)
+        )
 
 
 async def _call(interaction: Interaction, post_id: int, author_id: int, choice: int) -> None:

@@ -24,7 +24,7 @@ from bot.rounds import driver, rounds
 from bot.rounds.model import Participant, Round, State, Status
 from bot.rounds.totals import Totals
 from bot.waiting.listing import Wait
-from bot.wid.calls import Ask
+from bot.wid.calls import TestOptions
 from cogs.ui import words
 from cogs.ui.base import Interaction
 from cogs.ui.figures import moved, noted, of_counter
@@ -64,7 +64,7 @@ def wording(round_: Round) -> Wording:
             )
         case "sealed_throw":
             return Wording(tr("sealed throw"), tr("Tap a rating on its card."), "")
-        case "call" if attribute := Ask.of(round_).attribute:
+        case "call" if attribute := TestOptions.of(round_).attribute:
             return Wording(
                 tr("{attribute} test", attribute=words.attribute(attribute)),
                 tr("Tap Roll on the card."),

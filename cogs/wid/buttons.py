@@ -13,7 +13,7 @@ from bot.i18n import tr
 from bot.rounds import driver
 from bot.rules.wid import Attribute
 from bot.wid import assisting, assists, calls, dangers, first_rolls, gear, rolling
-from bot.wid.calls import Ask
+from bot.wid.calls import TestOptions
 from bot.wid.rolling import Answers
 from bot.wid.tests import Gear, Result
 from cogs.ui import controls, forms, options, people
@@ -34,7 +34,7 @@ _HARMLESS = " harmless"
 
 async def ask_what_changes(interaction: Interaction, call_id: int) -> None:
     last, party = await play(interaction, driver.to_change, call_id, "/wid call")
-    ask, terms = Ask.of(last), {}
+    ask, terms = TestOptions.of(last), {}
     for harmless in ("", _HARMLESS):
         for count in options.HITS:
             said = [cards.hits_needed(count), *[tr("harmless")] * bool(harmless)]
@@ -60,7 +60,7 @@ async def call_as_changed(interaction: Interaction, call_id: int) -> None:
     hits_needed, *harmless = forms.picked(interaction, "terms")[0].split()
     async with forms.losing_nothing(interaction, reason):
         await require_reach(interaction)
-        ask = Ask.typed(attribute, int(hits_needed), bool(harmless), reason)
+        ask = TestOptions.typed(attribute, int(hits_needed), bool(harmless), reason)
         quiet = forms.ticked(interaction, "quiet")
         await announce(interaction, calls.again, call_id, party_of(interaction), ask, quiet)
 
@@ -167,7 +167,7 @@ async def pass_call(interaction: Interaction, call_id: int) -> None:
 async def test_as_answered(interaction: Interaction, *numbers: int) -> None:
     attribute, hits_needed, harmless, expertise, draft_id, call_id, *chosen = numbers
     assert interaction.message is not None
-    ask = Ask(list(Attribute)[attribute], hits_needed, bool(harmless), "")
+    ask = TestOptions(list(Attribute)[attribute], hits_needed, bool(harmless), "")
     answers = Answers(interaction.message.id, draft_id, call_id, controls.chosen_character(chosen))
     await publish(
         interaction,

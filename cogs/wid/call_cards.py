@@ -13,7 +13,7 @@ from bot.rounds.totals import Totals
 from bot.rules import wid
 from bot.rules.wid import Attribute
 from bot.wid import calls
-from bot.wid.calls import Ask, RoundState
+from bot.wid.calls import RoundState, TestOptions
 from bot.wid.tests import Gear, Result
 from cogs.ui import figures, words
 from cogs.ui import rounds as round_cards
@@ -30,7 +30,7 @@ _REASON_IN_LINE = 40
 
 def call_card(standing: RoundState) -> Message:
     call = standing.call
-    ask = Ask.of(call)
+    ask = TestOptions.of(call)
     story = f"{tag(call.number)} 📣 {_calling(call)}"
     terms = [hits_needed(ask.hits_needed), *[tr("harmless")] * ask.harmless]
     if call.danger_name and call.is_open:
@@ -74,7 +74,7 @@ def _calling(call: Round) -> str:
         "caller": mention(call.caller_id),
         "players": mentions(it.player_id for it in call.participants),
     }
-    if attribute := Ask.of(call).attribute:
+    if attribute := TestOptions.of(call).attribute:
         return tr(
             "{caller} calls on {players} to test **{attribute}**.",
             attribute=words.attribute(attribute),
@@ -90,7 +90,7 @@ def answer_rows(call: Round) -> list[list[Button]]:
     if not any(each.may_answer for each in call.participants):
         return []
     assist = Button(tr("Assist"), Route.ASSIST.id(call.id), ButtonStyle.success)
-    if Ask.of(call).attribute:
+    if TestOptions.of(call).attribute:
         return [[Button(tr("Roll"), Route.ROLL.id(call.id), ButtonStyle.primary), assist]]
     attributes = [
         Button(sentence(words.attribute(each)), Route.ROLL_ON.id(call.id, at), ButtonStyle.primary)
@@ -148,7 +148,7 @@ def _finishing(standing: RoundState) -> list[Button]:
 
 def _heading(call: Round) -> str:
     caller = mention(call.caller_id)
-    if attribute := Ask.of(call).attribute:
+    if attribute := TestOptions.of(call).attribute:
         return tr(
             "{caller}, all are in for {attribute}.",
             caller=caller,
@@ -202,7 +202,7 @@ def _in_summary(standing: RoundState, participant: Participant) -> list[str]:
     """A participant's line on the card, and under it how it was done and the totals of its sheet."""
     result, notes = standing.result_of(participant), []
     if result:
-        if Ask.of(standing.call).attribute != result.attribute:
+        if TestOptions.of(standing.call).attribute != result.attribute:
             notes.append(words.attribute(result.attribute))
         notes.append(_hits(result.score.hits))
         notes += [tr("amended")] * (result.corrected_by is not None)
@@ -253,7 +253,7 @@ def _line(standing: RoundState, participant: Participant) -> str:
     if participant.state is State.ASSISTED:
         return labelled(f"🤝 {round_cards.seated(acting)}", tr("offered to assist"))
     said = round_cards.unplayed(
-        participant, tr("to roll" if Ask.of(standing.call).attribute else "to act")
+        participant, tr("to roll" if TestOptions.of(standing.call).attribute else "to act")
     )
     helpers = (
         it.helper_name
@@ -280,7 +280,7 @@ def _in_full(standing: RoundState, result: Result) -> str:
     """All of a result that has no card of its own."""
     outcome = _outcome(result)
     dice = " ".join(figures.faces(result.score))
-    if Ask.of(standing.call).attribute != result.attribute:
+    if TestOptions.of(standing.call).attribute != result.attribute:
         dice = f"{words.attribute(result.attribute)} {dice}"
     parts = [
         tr("{result}, not final", result=outcome) if result.is_provisional else outcome,

@@ -20,7 +20,7 @@ from bot.rules import wid
 from bot.rules.wid import Attribute
 from bot.wid import assisting, calls, dangers, rolling
 from bot.wid.assisting import WhichCall
-from bot.wid.calls import Ask
+from bot.wid.calls import TestOptions
 from cogs.ui import forms, options, words
 from cogs.ui.acting import announce, for_server, play, publish
 from cogs.ui.base import Interaction, TableCog
@@ -79,7 +79,7 @@ class Wid(TableCog):
         reason: str = "",
         character: str | None = None,
     ) -> None:
-        ask = Ask.typed(attribute, hits_needed, harmless, reason)
+        ask = TestOptions.typed(attribute, hits_needed, harmless, reason)
         items = [each for each in (item, second_item) if each]
         try:
             await publish(
@@ -137,7 +137,7 @@ class Wid(TableCog):
         deadline: str | None = None,
         danger: str | None = None,
     ) -> None:
-        ask = Ask.typed(attribute, hits_needed, harmless, reason)
+        ask = TestOptions.typed(attribute, hits_needed, harmless, reason)
         span = opening.read_deadline(deadline)
         await require_reach(interaction)
         danger_id = None
