@@ -92,7 +92,7 @@ async def as_npc(tx: Transaction, actor: Actor, participant: Participant, name: 
 async def again(tx: Transaction, actor: Actor, challenge_id: int, *, swap: bool) -> None:
     """Go on with a fight: a new challenge with the same characters, rating and stakes."""
     last = await rounds.clicked(tx, challenge_id, actor.guild_id)
-    await opening.require_sequel_rights(tx, actor, last, "/digits challenge")
+    await opening.require_may_continue(tx, actor, last, "/digits challenge")
     participants = [await _once_more(tx, actor, each) for each in last.participants]
     terms = replace(Terms.of(last), swapped=Terms.of(last).swapped != swap)
     await _open(

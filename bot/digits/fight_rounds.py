@@ -108,7 +108,7 @@ async def _outcome(tx: Transaction, call: Round) -> Outcome | None:
 async def unfollowed(tx: Transaction, channel_id: int) -> list[Round]:
     """The last round of a place's fight, open or over, if it has one."""
     where = """channel_id = ? AND kind = 'fight_call'
-               AND +sequel_id IS NULL AND +status IN ('open', 'done')"""
+               AND +next_id IS NULL AND +status IN ('open', 'done')"""
     return [it for it in await rounds.select(tx, where, channel_id) if not it.game_ended]
 
 

@@ -97,12 +97,12 @@ async def change(tx: Transaction, actor: Actor, call_id: int, lineup: Lineup, st
 async def end(tx: Transaction, actor: Actor, call_id: int) -> None:
     last = await rounds.clicked(tx, call_id, actor.guild_id)
     await _require_gm(tx, actor)
-    await opening.require_sequel_rights(tx, actor, last, _COMMAND)
+    await opening.require_may_continue(tx, actor, last, _COMMAND)
     await _finish(tx, last)
 
 
 async def _finish(tx: Transaction, last: Round) -> None:
-    await rounds.change(tx, await judge(tx, last), sequel_id=last.id)
+    await rounds.change(tx, await judge(tx, last), next_id=last.id)
     tx.touched(last.id, kind=Kind.FIGHT_SUMMARY)
     enemies = await counters.by_ids(tx, FightTerms.of(last).counter_ids)
     if fallen := [each.id for each in enemies if not each.stands]:
@@ -188,7 +188,7 @@ async def _reinforced(tx: Transaction, last: Round, usable: list[Counter]) -> Fi
 
 async def _fighting_elsewhere(tx: Transaction, game_id: int, channel_id: int) -> set[int]:
     """The enemies in the fights of a game's other places, as when its party has split."""
-    theirs = "game_id = ? AND +channel_id <> ? AND +kind = 'fight_call' AND +sequel_id IS NULL"
+    theirs = "game_id = ? AND +channel_id <> ? AND +kind = 'fight_call' AND +next_id IS NULL"
     found = []
     for status in ("status = 'open'", "status <> 'open' AND call_id IS NULL AND +status = 'done'"):
         found += await rounds.select(tx, f"{theirs} AND {status}", game_id, channel_id)

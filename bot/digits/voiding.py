@@ -84,5 +84,5 @@ async def _correct_record(tx: Transaction, voided: Round, back: Toll | None) -> 
         by = int(bool(back and not back["down"]))
     moved = (back["figures"][0], back["figures"][1]) if back and back["figures"] else None
     await totals.correct_record(tx, call, struck, "points", moved=moved, by=by)
-    if call.kind == "fight_call" and call.sequel_id:
+    if call.kind == "fight_call" and call.next_id:
         await fight_rounds.unsay_outcome(tx, await rounds.current(tx, call), voided)

@@ -84,7 +84,7 @@ async def again(
         raise UserError(
             "Only its players can play this again. Start your own with `/quick digits`."
         )
-    if await games.has_sequel(tx, game_id):
+    if await games.has_next(tx, game_id):
         raise UserError(
             "This has already gone on, on a newer card. "
             "If you can't find that, start afresh with `/quick digits`."

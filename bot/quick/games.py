@@ -85,11 +85,11 @@ async def clicked(tx: Transaction, game_id: int) -> QuickGame:
     return _COLUMNS.read(row)
 
 
-async def has_sequel(tx: Transaction, game_id: int) -> bool:
+async def has_next(tx: Transaction, game_id: int) -> bool:
     """Whether Again on its card has led to a game that is open, or that reached a result."""
-    sequels = """SELECT 1 FROM quick_games WHERE previous_id = ?1
+    following = """SELECT 1 FROM quick_games WHERE previous_id = ?1
                  UNION ALL SELECT 1 FROM continued_quick_games WHERE id = ?1"""
-    return bool(await tx.db.one(sequels, game_id))
+    return bool(await tx.db.one(following, game_id))
 
 
 async def save(tx: Transaction, before: QuickGame, after: QuickGame) -> QuickGame:

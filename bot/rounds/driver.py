@@ -66,7 +66,7 @@ async def open_round(
         out = {each.player_id: each for each in (*absent, *fields.get("sitting_out", ()))}
         fields["sitting_out"] = tuple(out[each] for each in sorted(out.keys() - party))
         if party != {each.id for each in able}:  # later rounds now go by this one's party
-            fields["id"] = fields["origin_id"] = new_id()
+            fields["id"] = fields["first_id"] = new_id()
     return await opening.open_and_store(
         tx, actor, kind, participants=participants, after=after, quiet=bool(quiet), **fields
     )
@@ -192,7 +192,7 @@ async def to_change(
 ) -> tuple[Round, list[Person]]:
     """A round that the actor may carry on, and those of its party who can play."""
     last = await rounds.clicked(tx, call_id, actor.guild_id)
-    await opening.require_sequel_rights(tx, actor, last, command)
+    await opening.require_may_continue(tx, actor, last, command)
     able, _ = await muster(tx, actor, last)
     return last, able
 
@@ -204,7 +204,7 @@ async def muster(
 
     It goes by the first round's party, so that whoever was left out for a while comes back.
     """
-    first = await rounds.by_id(tx, last.origin_id) or last
+    first = await rounds.by_id(tx, last.first_id) or last
     game = await games.by_id(tx, first.game_id)
     nicknames = {each.player_id: each.nickname for each in first.participants}
     nicknames |= {each.player_id: each.nickname for each in first.sitting_out}

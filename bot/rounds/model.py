@@ -98,7 +98,7 @@ class Round:
     opened_at: int
     remind_at: int | None
     deadline_at: int | None
-    sequel_id: int | None = None
+    next_id: int | None = None
     voided_by: int | None = None
     participants: tuple[Participant, ...]
     game_id: int = 0
@@ -108,7 +108,7 @@ class Round:
     stall_told: bool = False
     ended_at: int | None = None
     endings: int = 0  # a void can reopen a call, so it may end more than once
-    origin_id: int | None = None  # the first of the calls that Again led from
+    first_id: int | None = None  # the first of the calls that Again led from
     call_id: int | None = None  # the DIGITS call of which this challenge is one exchange
     toll: Toll | None = None  # what its damage did
     quiet: bool = False  # whether a call's results stay on its card, and are not posted
@@ -153,7 +153,7 @@ class Round:
     @property
     def may_reopen(self) -> bool:
         """Whether it is over, and a void could still open it again."""
-        return self.status is Status.DONE and not self.sequel_id and not self.game_ended
+        return self.status is Status.DONE and not self.next_id and not self.game_ended
 
     @property
     def at_stake(self) -> Sequence[Participant]:
@@ -169,8 +169,8 @@ class Round:
 
     @property
     def is_finale(self) -> bool:
-        """Whether its fight was ended after it. It is then its own sequel, so that none follows."""
-        return self.sequel_id == self.id
+        """Whether its fight was ended after it. It is then its own next round, so that none follows."""
+        return self.next_id == self.id
 
     @property
     def span(self) -> int | None:

@@ -69,7 +69,7 @@ async def open_and_store(
         terms=terms,
         note=note,
         note_by=_writer(after) if after and note and note == after.note else None,
-        origin_id=(after.origin_id or after.id) if after else None,
+        first_id=(after.first_id or after.id) if after else None,
         participants=tuple(
             replace(each, muted=each.player_id in muted, away=each.player_id in game.away)
             for each in participants
@@ -87,7 +87,7 @@ async def open_and_store(
         # They stepped down or left the party, but still run calls, and must hear of them.
         await members.mark(tx, game, actor.id, gone=False)
     if after:
-        await rounds.change(tx, after, sequel_id=round_.id)
+        await rounds.change(tx, after, next_id=round_.id)
     return round_
 
 
@@ -95,7 +95,7 @@ def _writer(round_: Round) -> int:
     return round_.caller_id if round_.note_by is None else round_.note_by
 
 
-async def require_sequel_rights(tx: Transaction, actor: Actor, last: Round, command: str) -> None:
+async def require_may_continue(tx: Transaction, actor: Actor, last: Round, command: str) -> None:
     """The rule for every Again: its caller's or a GM's, once. `command` is how to start afresh."""
     context = await contexts.of(tx, actor)
     if not permissions.may_steer(context, last):
@@ -122,23 +122,23 @@ async def require_sequel_rights(tx: Transaction, actor: Actor, last: Round, comm
         )
     if last.is_finale:
         raise UserError("This fight is over. Start another with `{command}`.", command=command)
-    if sequel := await rounds.by_id(tx, last.sequel_id):
+    if following := await rounds.by_id(tx, last.next_id):
         raise UserError(
             "This has already gone on as #{number}, and Again works once. Carry on from there.",
-            number=sequel.number,
+            number=following.number,
         )
 
 
-async def unlink(tx: Transaction, sequel: Round) -> None:
+async def unlink(tx: Transaction, following: Round) -> None:
     """Give Again back to the round before one that came to nothing."""
-    if sequel.origin_id is None:
+    if following.first_id is None:
         return
     has_results = """EXISTS (SELECT 1 FROM tests WHERE call_id = ?1 AND NOT void)
         OR EXISTS (SELECT 1 FROM rounds AS its WHERE call_id = ?1 AND +status = 'done')"""
     # A fight can go on or end only from a summary, so it always gets the last one back.
-    where = f"sequel_id = ?1 AND (+kind = 'fight_call' OR NOT ({has_results}))"
-    for last in await rounds.select(tx, where, sequel.id):
-        await rounds.change(tx, last, sequel_id=sequel.sequel_id)
+    where = f"next_id = ?1 AND (+kind = 'fight_call' OR NOT ({has_results}))"
+    for last in await rounds.select(tx, where, following.id):
+        await rounds.change(tx, last, next_id=following.next_id)
         if last.noun == "call":  # a duel's reveal never lost its buttons
             tx.touched(last.id)
 

@@ -104,7 +104,7 @@ async def last_rounds(
             GROUP BY +channel_id
             HAVING status = 'done' AND NOT (SELECT ended FROM games WHERE id = game_id)
               AND NOT EXISTS (SELECT 1 FROM rounds
-                              WHERE id = latest.sequel_id AND status <> 'cancelled')
+                              WHERE id = latest.next_id AND status <> 'cancelled')
             ORDER BY opened_at DESC LIMIT ?4""",
         user_id,
         guild_id,

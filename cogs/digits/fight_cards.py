@@ -200,7 +200,7 @@ def _state_of_the_fight(now: FightRound) -> str:
 
 def _onward(now: FightRound) -> list[Button]:
     call = now.call
-    if call.sequel_id:
+    if call.next_id:
         return []
     again = Button(tr("Next round"), Route.FIGHT_NEXT.id(call.id), ButtonStyle.primary)
     return [

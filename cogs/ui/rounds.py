@@ -205,12 +205,12 @@ def summary_buttons(call: Round, again: Route, *more: Button) -> Sequence[Sequen
         Button(tr("Again"), again.id(call.id), ButtonStyle.primary),
         Button(tr("Change…"), _CHANGES[again].id(call.id)),
     ]
-    return [[*more, *([] if call.sequel_id else onward), details_button(call)]]
+    return [[*more, *([] if call.next_id else onward), details_button(call)]]
 
 
 def is_vital(call: Round) -> bool:
     """Whether play would stop without its summary."""
-    return not (call.sequel_id or call.game_ended)
+    return not (call.next_id or call.game_ended)
 
 
 def details_button(call: Round) -> Button:

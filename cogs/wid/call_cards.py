@@ -141,7 +141,7 @@ def _finishing(standing: RoundState) -> list[Button]:
         else:
             label = tr_count("Apply {count} hit", "Apply {count} hits", due)
         buttons.append(Button(label, Route.APPLY.id(call.id, standing.hits), ButtonStyle.success))
-    if any(each.has_buttons for each in standing.rolled) and not call.sequel_id:
+    if any(each.has_buttons for each in standing.rolled) and not call.next_id:
         buttons.append(Button(tr("Settle"), Route.SETTLE.id(call.id)))
     return buttons
 

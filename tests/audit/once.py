@@ -102,9 +102,9 @@ def each_seat_has_one_result(evidence, report):
 def again_works_once(evidence, report):
     """So the rounds that it leads to make one chain."""
     calls = _calls(evidence)
-    sequels = {each["sequel_id"] for each in calls}
+    sequels = {each["next_id"] for each in calls}
     for call in calls:
-        in_chain = not call["origin_id"] or call["id"] in sequels or call["status"] == "cancelled"
+        in_chain = not call["first_id"] or call["id"] in sequels or call["status"] == "cancelled"
         report.require(in_chain, Flaw.DOUBLED, f"#{call['number']} forks its round")
 
 

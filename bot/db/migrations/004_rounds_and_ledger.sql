@@ -26,3 +26,6 @@ ALTER TABLE seats RENAME COLUMN prompt_id TO round_id;
 ALTER TABLE sitting_out RENAME COLUMN prompt_id TO round_id;
 
 ALTER TABLE seats RENAME TO participants;
+
+ALTER TABLE rounds RENAME COLUMN sequel_id TO next_id;
+ALTER TABLE rounds RENAME COLUMN origin_id TO first_id;
