@@ -12,7 +12,7 @@ from bot.rounds.model import Round, Status
 from bot.rules.wid import Attribute
 from bot.waiting import reminders
 from bot.wid import calls, gear, rescoring, tests
-from bot.wid.tests import Gear, Result
+from bot.wid.tests import Gear, Test
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ async def amend(tx: Transaction, actor: Actor, number: int, change: Amendment) -
     await rescoring.rescore(tx, actor, before, gear.with_buttons(after), Cause.AMENDMENT)
 
 
-def _amended_gear(result: Result, change: Amendment) -> tuple[Gear, Gear]:
+def _amended_gear(result: Test, change: Amendment) -> tuple[Gear, Gear]:
     """The gear then in use, and the pieces that the amendment rules on."""
     used, ruled = result.gear, Gear.NONE
     if change.expertise is not None:
@@ -87,7 +87,7 @@ async def void(tx: Transaction, actor: Actor, number: int) -> None:
         await opening.unlink(tx, call)
 
 
-async def _void_test(tx: Transaction, actor: Actor, found: Result) -> None:
+async def _void_test(tx: Transaction, actor: Actor, found: Test) -> None:
     reopened = await calls.reopen_place(tx, found)
     after = gear.with_buttons(replace(found, void=True, corrected_by=actor.id))
     await rescoring.rescore(tx, actor, found, after, Cause.VOID, reopened=reopened)
@@ -113,7 +113,7 @@ async def _void_round(tx: Transaction, actor: Actor, round_: Round) -> None:
     await strike_out(tx, actor, round_)
 
 
-async def _find(tx: Transaction, actor: Actor, number: int) -> Result | Round:
+async def _find(tx: Transaction, actor: Actor, number: int) -> Test | Round:
     """What this GM may correct under that number."""
     context = await contexts.of(tx, actor)
     found = await tests.numbered(tx, actor.guild_id, number) or await rounds.numbered(

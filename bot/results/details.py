@@ -15,7 +15,7 @@ from bot.rounds.model import Participant, Round
 from bot.waiting import excusing
 from bot.wid import assists, calls, tests
 from bot.wid.assists import Offer
-from bot.wid.tests import Result
+from bot.wid.tests import Test
 
 NO_GEAR = Amendment(None, None, expertise=False, item_count=0, harmless=None)
 
@@ -27,8 +27,8 @@ class Details:
     reader_id: int
     is_gm: bool
     participant: Participant | None = None  # None until one is chosen
-    test: Result | None = None
-    helped: Sequence[Result] = ()
+    test: Test | None = None
+    helped: Sequence[Test] = ()
     exchanges: Sequence[Round] = ()
     offers: Sequence[Offer] = ()  # those open that the reader may withdraw
     enemies: Sequence[Counter] = ()  # in a fight, those that a GM can aim at the participant
@@ -65,7 +65,7 @@ async def read(tx: Transaction, actor: Actor, call_id: int, position: int | None
     return replace(details, exchanges=theirs)
 
 
-async def _of_test(tx: Transaction, actor: Actor, test: Result) -> Details:
+async def _of_test(tx: Transaction, actor: Actor, test: Test) -> Details:
     if (await games.by_id(tx, test.game_id)).ended:
         raise UserError(
             "#{number}'s game has ended, so it is final. `/game log` still lists its results.",

@@ -12,9 +12,9 @@ from bot.games.games import Visibility
 from bot.rounds import rounds
 from bot.rounds.model import Round
 from bot.wid import tests
-from bot.wid.tests import Result
+from bot.wid.tests import Test
 
-Entry = Result | Round
+Entry = Test | Round
 # Where a result stands in a log: when it came and, to break a tie, its number.
 Position = tuple[int, int]
 

@@ -12,7 +12,7 @@ from bot.core.errors import UserError
 from bot.digits.exchanges import damage_of, dealt, exchange_of, verdict
 from bot.results.log import Entry, Line, came_at
 from bot.rounds.model import Round, State, Status
-from bot.wid.tests import Result
+from bot.wid.tests import Test
 
 COLUMNS = (
     *("number", "time_utc", "game", "status", "character", "player", "result", "note", "caller"),
@@ -79,7 +79,7 @@ class LogFile:
             **_person(line, "caller", entry.caller_id),
             **(
                 _test(line, entry)
-                if isinstance(entry, Result)
+                if isinstance(entry, Test)
                 else _challenge(line, entry, self._is_gm)
             ),
             "link": self._link(entry, line.message_id) if self._link else None,
@@ -106,7 +106,7 @@ def _time(seconds: int) -> str:
     return f"{datetime.fromtimestamp(seconds, UTC):%Y-%m-%d %H:%M:%S}"
 
 
-def _test(line: Line, result: Result) -> dict[str, object]:
+def _test(line: Line, result: Test) -> dict[str, object]:
     amended = result.corrected_by is not None
     return {
         "game": "WiD",

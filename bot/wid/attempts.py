@@ -17,12 +17,12 @@ from bot.rules import wid
 from bot.rules.wid import Attribute
 from bot.wid import assists, gear, gear_buttons, tests
 from bot.wid.calls import TestOptions
-from bot.wid.tests import Gear, Result
+from bot.wid.tests import Gear, Test
 
 
 @dataclass(frozen=True)
 class Attempt:
-    """A test that is about to be rolled. The last fields are as in `Result`."""
+    """A test that is about to be rolled. The last fields are as in `Test`."""
 
     character: Character
     attribute: Attribute
@@ -42,7 +42,7 @@ class Attempt:
         return not self.absent and self.proxy_id is None
 
 
-async def roll(tx: Transaction, location: Actor | Round, attempt: Attempt) -> Result:
+async def roll(tx: Transaction, location: Actor | Round, attempt: Attempt) -> Test:
     character, game = attempt.character, await roster.game_at(tx, location)
     offer = await assists.use(tx, character.player_id, location.channel_id, attempt.call)
     helper = await roster.by_id(tx, offer.character_id) if offer else None
@@ -69,11 +69,11 @@ async def _throw_dice(
     game: Game,
     attempt: Attempt,
     helper: Character | None,
-) -> Result:
+) -> Test:
     character, call = attempt.character, attempt.call
     participant = call.participant_of(character.player_id) if call else None
     number, _ = await servers.take_number(tx, location.guild_id)
-    return Result(
+    return Test(
         id=attempt.id,
         guild_id=location.guild_id,
         game_id=game.id,

@@ -21,7 +21,7 @@ from bot.rounds.totals import Totals
 from bot.rules.wid import Attribute
 from bot.wid import assists, gear_buttons, tests
 from bot.wid.assists import Offer
-from bot.wid.tests import Result
+from bot.wid.tests import Test
 
 # How long after the last roll a summary waits for failures that gear could still turn.
 GEAR_WAIT = 10 * MINUTE
@@ -55,13 +55,13 @@ class RoundState:
     """A call and the results so far, by player."""
 
     call: Round
-    results: dict[int | None, Result]
-    of_forgotten: Sequence[Result] = ()  # they all have one id, so they cannot be keys
+    results: dict[int | None, Test]
+    of_forgotten: Sequence[Test] = ()  # they all have one id, so they cannot be keys
     totals: Totals | None = None  # for its summary
     offers: Sequence[Offer] = ()  # those still open, where its card tells of them
 
     @property
-    def rolled(self) -> list[Result]:
+    def rolled(self) -> list[Test]:
         return [*self.results.values(), *self.of_forgotten]
 
     @property
@@ -82,7 +82,7 @@ class RoundState:
         helpers = dict.fromkeys(each.helper_character_id for each in self.rolled)
         return [each for each in helpers if each and each not in seated]
 
-    def helped_by(self, participant: Participant) -> list[Result]:
+    def helped_by(self, participant: Participant) -> list[Test]:
         """The tests that a participant's player helped with, if that is all that they did."""
         if (
             participant.state is State.AWAITED
@@ -105,7 +105,7 @@ class RoundState:
                 return replace(participant, name=offer.helper_name, character_id=offer.character_id)
         return participant
 
-    def result_of(self, participant: Participant) -> Result | None:
+    def result_of(self, participant: Participant) -> Test | None:
         """A participant's result. Forgotten people's are dealt out in order, since any fits any."""
         participants = (
             each
@@ -220,7 +220,7 @@ async def standing(tx: Transaction, call_id: int | None) -> RoundState | None:
     )
 
 
-async def _rolled(tx: Transaction, made: Round) -> list[Result]:
+async def _rolled(tx: Transaction, made: Round) -> list[Test]:
     return await tests.select(tx, "call_id = ? AND NOT void", made.id)
 
 
@@ -247,7 +247,7 @@ async def review(tx: Transaction, made: Round) -> None:
         await sum_up(tx, made, rolled)
 
 
-async def _waits_for_gear(tx: Transaction, made: Round, rolled: list[Result]) -> bool:
+async def _waits_for_gear(tx: Transaction, made: Round, rolled: list[Test]) -> bool:
     """Start the wait from the last roll, unless that is too long ago. True while it lasts."""
     now = made.held_at or tx.now  # a paused game's time stands still
     due = min(now, max(each.created_at for each in rolled)) + GEAR_WAIT
@@ -263,7 +263,7 @@ async def stop_waiting_for_gear(tx: Transaction, call_id: int) -> None:
         await review(tx, made)
 
 
-async def sum_up(tx: Transaction, made: Round, rolled: Sequence[Result] = ()) -> None:
+async def sum_up(tx: Transaction, made: Round, rolled: Sequence[Test] = ()) -> None:
     rolled = rolled or await _rolled(tx, made)
     await driver.sum_up(
         tx,
@@ -277,7 +277,7 @@ async def sum_up(tx: Transaction, made: Round, rolled: Sequence[Result] = ()) ->
     await assists.lapse_with(tx, made)
 
 
-async def reopen_place(tx: Transaction, voided: Result) -> bool:
+async def reopen_place(tx: Transaction, voided: Test) -> bool:
     """Ask again for a voided test, unless its call or its player has gone."""
     made = await rounds.by_id(tx, voided.call_id)
     participant = (
@@ -300,7 +300,7 @@ async def reopen_place(tx: Transaction, voided: Result) -> bool:
     return True
 
 
-async def _only_helped(tx: Transaction, made: Round, voided: Result) -> Participant | None:
+async def _only_helped(tx: Transaction, made: Round, voided: Test) -> Participant | None:
     """The participant of a test's helper, if helping with it was their whole answer to the call."""
     participant = made.participant_of(voided.helper_id) if voided.helper_id else None
     if participant is None or participant.state is not State.ASSISTED:

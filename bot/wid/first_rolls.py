@@ -10,7 +10,7 @@ from bot.core.transaction import Actor, Transaction
 from bot.rounds import rounds
 from bot.rules.wid import Attribute
 from bot.wid import rolling
-from bot.wid.tests import Result
+from bot.wid.tests import Test
 
 
 async def roll(
@@ -20,7 +20,7 @@ async def roll(
     attribute: Attribute | None,
     character_id: int,
     sheet: Edit,
-) -> tuple[Result | None, bool]:
+) -> tuple[Test | None, bool]:
     """Save the form and roll. If the call has moved on, the sheet is still saved.
 
     `character_id` is the sheet that lacks ranks, or 0 for a new one. Returns the test, if one was
@@ -44,7 +44,7 @@ async def roll_for_post(
     attribute: Attribute,
     character_id: int,
     sheet: Edit,
-) -> tuple[Result | None, bool]:
+) -> tuple[Test | None, bool]:
     """As `roll`, where no call asked for it."""
     character = await roster.own(tx, actor, await _save(tx, actor, character_id, sheet))
     return await rolling.for_post(tx, actor, post_id, attribute, character.id), tx.discreet

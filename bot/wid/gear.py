@@ -12,7 +12,7 @@ from bot.ledger import Cause
 from bot.rounds import rounds
 from bot.rules.wid import Score
 from bot.wid import calls, gear_buttons, rescoring, tests
-from bot.wid.tests import Gear, Result
+from bot.wid.tests import Gear, Test
 
 # A run of rolls made for an absent player all keep their buttons.
 _MOST_REVIVED = 10
@@ -26,7 +26,7 @@ class Choice:
     score: Score
 
 
-def improvements(result: Result) -> list[Choice]:
+def improvements(result: Test) -> list[Choice]:
     """Unused gear that would help. Pieces come together only where one by one would hide a gain."""
     in_use = result.gear & ~Gear.CAUTION
     unused = [piece for piece in result.carried if piece in result.all_gear & ~in_use]
@@ -45,7 +45,7 @@ def improvements(result: Result) -> list[Choice]:
     return choices
 
 
-def safer_failure(result: Result) -> Choice | None:
+def safer_failure(result: Test) -> Choice | None:
     """The way to fail for less strain. It takes the unused item too, if that saves more."""
     if not result.gear.items or Gear.CAUTION in result.gear | result.ruled:
         return None
@@ -58,20 +58,20 @@ def safer_failure(result: Result) -> Choice | None:
     return min(safer, key=lambda each: each.score.strain, default=None)
 
 
-def with_buttons(result: Result) -> Result:
+def with_buttons(result: Test) -> Test:
     """The result, marked with whether its card will have any gear button."""
     has_any = result.gear != result.declared or _could_improve(result) or safer_failure(result)
     may = (result.has_buttons or result.is_latest) and not (result.settled or result.void)
     return replace(result, has_buttons=bool(may and has_any))
 
 
-def _could_improve(result: Result) -> bool:
+def _could_improve(result: Test) -> bool:
     """Whether there are `improvements`. Listing them can wait until the roll is being committed."""
     now, everything = result.score, result.all_gear
     return (not now.success or now.strain > 0) and result.score_with(everything).merit > now.merit
 
 
-async def choose(tx: Transaction, actor: Actor, test_id: int, gear: Gear) -> Result:
+async def choose(tx: Transaction, actor: Actor, test_id: int, gear: Gear) -> Test:
     """A button names all the gear it wants in use, so a second click changes nothing."""
     result = await _own_and_open(tx, actor, test_id)
     if (gear ^ result.gear) & result.ruled:
@@ -87,7 +87,7 @@ async def choose(tx: Transaction, actor: Actor, test_id: int, gear: Gear) -> Res
     return await rescoring.rescore(tx, actor, result, after, Cause.GEAR)
 
 
-async def keep(tx: Transaction, actor: Actor, test_id: int) -> Result:
+async def keep(tx: Transaction, actor: Actor, test_id: int) -> Test:
     """Keep it: the result is final as it stands, so its round need not wait for it."""
     result = await _own_and_open(tx, actor, test_id)
     await tx.db.update("tests", result.id, settled=True)
@@ -105,7 +105,7 @@ async def revive(tx: Transaction, character_id: int | None) -> None:
     await gear_buttons.mark(tx, revived, True)
 
 
-async def _own_and_open(tx: Transaction, actor: Actor, test_id: int) -> Result:
+async def _own_and_open(tx: Transaction, actor: Actor, test_id: int) -> Test:
     result = await tests.by_id(tx, test_id)
     if result is None or result.guild_id != actor.guild_id:
         raise UserError("I no longer have that test. `/game log` shows this channel's results.")
@@ -121,7 +121,7 @@ async def _own_and_open(tx: Transaction, actor: Actor, test_id: int) -> Result:
     return result
 
 
-def _closed(result: Result) -> UserError:
+def _closed(result: Test) -> UserError:
     if result.corrected_by is not None:
         return UserError(
             "#{number} is settled: a GM has corrected it. A GM can still use `/wid amend`.",

@@ -7,10 +7,10 @@ from bot.core.timers import Chore, Timer
 from bot.core.transaction import Transaction
 from bot.rounds import driver, rounds
 from bot.wid import tests as wid_tests
-from bot.wid.tests import Result
+from bot.wid.tests import Test
 
 
-async def end_before(tx: Transaction, latest: Result) -> None:
+async def end_before(tx: Transaction, latest: Test) -> None:
     """For a character who has rolled again."""
     await end(tx, "character_id = ? AND id <> ?", latest.character_id, latest.id)
 
@@ -37,7 +37,7 @@ async def settle(tx: Transaction, call_id: int) -> None:
     await tx.db.write("UPDATE tests SET settled = 1 WHERE call_id = ?", call_id)
 
 
-async def mark(tx: Transaction, tests: Sequence[Result], has_buttons: bool) -> None:
+async def mark(tx: Transaction, tests: Sequence[Test], has_buttons: bool) -> None:
     """Redraw tests that have lost or regained their buttons, and the calls that mark them."""
     if tests:
         ids = [each.id for each in tests]

@@ -16,7 +16,7 @@ from bot.rounds import totals as rounds_totals
 from bot.rounds.model import Round, State
 from bot.rules import wid
 from bot.wid import calls, tests
-from bot.wid.tests import Gear, Result
+from bot.wid.tests import Gear, Test
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ class Correction(TypedDict):
     helper_is_awaited: NotRequired[bool]  # whether that was their answer to its call
 
 
-def _outcome(result: Result) -> Outcome:
+def _outcome(result: Test) -> Outcome:
     return Outcome(
         success=result.score.success,
         strain=result.score.strain,
@@ -84,12 +84,12 @@ def _outcome(result: Result) -> Outcome:
 async def rescore(
     tx: Transaction,
     actor: Actor,
-    before: Result,
-    after: Result,
+    before: Test,
+    after: Test,
     cause: Literal[Cause.GEAR, Cause.AMENDMENT, Cause.VOID],
     *,
     reopened: bool = False,
-) -> Result:
+) -> Test:
     """Store a changed result, correct the sheets that it cost strain, and announce both.
 
     Gear that is used before its round's summary is not announced: the summary will tell it.
@@ -136,7 +136,7 @@ async def rescore(
 
 
 async def _correct_record(
-    tx: Transaction, call: Round, before: Result, after: Result, moved: Moved
+    tx: Transaction, call: Round, before: Test, after: Test, moved: Moved
 ) -> None:
     costs = {before.helper_character_id: -wid.HELPER_STRAIN if after.void else 0}
     costs[before.character_id] = (0 if after.void else after.score.strain) - before.score.strain
@@ -146,13 +146,13 @@ async def _correct_record(
         await rounds_totals.correct_record(tx, call, id_, "strain", moved=totals, by=change)
 
 
-def _turns_the_story(before: Result, after: Result, cause: Cause) -> bool:
+def _turns_the_story(before: Test, after: Test, cause: Cause) -> bool:
     """Whether success and failure change places. By gear, only the first time counts."""
     flips = before.score.success != after.score.success
     return flips and not (cause is Cause.GEAR and before.flipped)
 
 
-async def _store(tx: Transaction, before: Result, after: Result, moved: Moved) -> Result:
+async def _store(tx: Transaction, before: Test, after: Test, moved: Moved) -> Test:
     """Write the result with its new totals, and redraw each card that it outdates."""
     after = replace(
         after,
@@ -166,7 +166,7 @@ async def _store(tx: Transaction, before: Result, after: Result, moved: Moved) -
 
 
 async def _readers(
-    tx: Transaction, test: Result, moved: Moved, cause: Cause, is_news: bool
+    tx: Transaction, test: Test, moved: Moved, cause: Cause, is_news: bool
 ) -> list[int]:
     """Whom a change alerts: the sheets' players, and whoever must narrate it."""
     game = await games.by_id(tx, test.game_id)
@@ -179,7 +179,7 @@ async def _readers(
     return told + [gm for each in shifts for gm in game.to_warn(each["before"], each["after"])]
 
 
-async def _correct_strain(tx: Transaction, actor: Actor, test: Result, cause: Cause) -> Moved:
+async def _correct_strain(tx: Transaction, actor: Actor, test: Test, cause: Cause) -> Moved:
     """Make each sheet's strain what it would be, had the test always been as it now is."""
     sheets = await roster.by_ids(tx, [test.character_id, test.helper_character_id])
     costs = [(test.character_id, test.name, 0 if test.void else test.score.strain)]
@@ -199,7 +199,7 @@ async def _correct_strain(tx: Transaction, actor: Actor, test: Result, cause: Ca
     return Moved(sheets, shifts, sheetless)
 
 
-async def _restate_totals(tx: Transaction, corrected: Result, moved: Moved) -> list[int]:
+async def _restate_totals(tx: Transaction, corrected: Test, moved: Moved) -> list[int]:
     """Put right "Strain now" on the last test that each sheet took part in. Returns those tests."""
     restated = []
     for character_id, shift in moved.shifts.items():

@@ -17,7 +17,7 @@ from bot.wid import attempts, calls, tests
 from bot.wid.assisting import WhichCall
 from bot.wid.attempts import Attempt
 from bot.wid.calls import TestOptions
-from bot.wid.tests import Gear, Result
+from bot.wid.tests import Gear, Test
 
 _MOST_LINKED = 3
 
@@ -50,7 +50,7 @@ async def take_test(
     items: Sequence[str],
     answers: Answers | None = None,
     post_id: int | None = None,
-) -> Result:
+) -> Test:
     """Roll now. If a call here wants this test of this character, this is its answer."""
     assert ask.attribute is not None
     character = await rights.changeable(tx, actor, name)
@@ -72,7 +72,7 @@ async def take_test(
 
 async def take_test_as_answered(
     tx: Transaction, actor: Actor, ask: TestOptions, answers: Answers, *, expertise: bool
-) -> Result:
+) -> Test:
     """Go on with a `take_test` that asked a question."""
     if rolled := await tests.by_id(tx, answers.question_id):
         raise UserError("You've already rolled that, as #{number}.", number=rolled.number)
@@ -92,7 +92,7 @@ async def take_test_as_answered(
 
 async def for_post(
     tx: Transaction, actor: Actor, post_id: int, attribute: Attribute, character_id: int | None
-) -> Result:
+) -> Test:
     """Roll a plain test for a post. `character_id` is the answer to "Which character?"."""
     await posts.require_unrolled(tx, actor.id, post_id)
     if character_id:
@@ -175,7 +175,7 @@ async def answer_call(
     call_id: int,
     character_id: int | None,
     attribute: Attribute | None = None,
-) -> Result:
+) -> Test:
     """Roll, or an attribute's button. `character_id` is the answer to "Which character?"."""
     call, participant = await _own_participant(tx, actor, call_id)
     actor, ask = call.acted_on_by(actor), TestOptions.of(call)
@@ -268,7 +268,7 @@ def _may_roll_for(call: Round, participant: Participant, character: Character) -
     return bool(call.by_gm) and is_theirs and character.ranked and character.is_in(call.game_id)
 
 
-async def _roll(tx: Transaction, actor: Actor, attempt: Attempt) -> Result:
+async def _roll(tx: Transaction, actor: Actor, attempt: Attempt) -> Test:
     """Roll at someone's own word, and answer the attempt's call."""
     context, character = await contexts.of(tx, actor), attempt.character
     result = await attempts.roll(tx, actor, attempt)

@@ -30,7 +30,7 @@ class Gear(IntFlag):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Result:
+class Test:
     id: int
     guild_id: int
     number: int
@@ -153,27 +153,27 @@ _IS_LATEST = """EXISTS (SELECT 1 FROM characters
 
 COLUMNS = Columns(
     "tests",
-    Result,
+    Test,
     as_json=["dice", "also_called"],
     types={"attribute": Attribute, "dice": tuple, "declared": Gear, "gear": Gear, "ruled": Gear},
     derived={"is_latest": _IS_LATEST},
 )
 
 
-async def select(tx: Transaction, where: str, *values: object) -> list[Result]:
+async def select(tx: Transaction, where: str, *values: object) -> list[Test]:
     rows = await tx.db.all(f"SELECT {COLUMNS.selected()} FROM tests WHERE {where}", *values)
     return [COLUMNS.read(row) for row in rows]
 
 
-async def by_id(tx: Transaction, test_id: int | None) -> Result | None:
+async def by_id(tx: Transaction, test_id: int | None) -> Test | None:
     return next(iter(await select(tx, "id = ?", test_id)), None)
 
 
-async def numbered(tx: Transaction, guild_id: int, number: int) -> Result | None:
+async def numbered(tx: Transaction, guild_id: int, number: int) -> Test | None:
     return next(iter(await select(tx, "guild_id = ? AND number = ?", guild_id, number)), None)
 
 
-async def store(tx: Transaction, result: Result) -> bool:
+async def store(tx: Transaction, result: Test) -> bool:
     """Store a test. Returns whether an earlier one of its character's still has buttons."""
     (row,) = await tx.db.insert(
         "tests",

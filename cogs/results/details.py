@@ -15,7 +15,7 @@ from bot.results.corrections import Amendment
 from bot.results.details import Details
 from bot.rounds.model import Participant, Round, State
 from bot.rules.wid import Attribute
-from bot.wid.tests import Gear, Result
+from bot.wid.tests import Gear, Test
 from cogs.digits.cards import reveal
 from cogs.ui import forms, options
 from cogs.ui import rounds as round_cards
@@ -116,9 +116,7 @@ def _corrections(shown: Details) -> list[Button]:
         buttons.append(Button(tr("Amend…"), Route.AMEND.id(*where)))
     if test and (test.gear or test.gear_is_open):
         buttons.append(Button(tr("Disallow gear"), Route.DISALLOW.id(*where, test.number)))
-    standing: list[Result | Round] = (
-        [test] if test else [it for it in shown.exchanges if not it.void]
-    )
+    standing: list[Test | Round] = [test] if test else [it for it in shown.exchanges if not it.void]
     for each in standing:
         label = tr("Void #{number}" if len(shown.exchanges) > 1 else "Void", number=each.number)
         buttons.append(Button(label, Route.VOID.id(*where, each.number), ButtonStyle.danger))
@@ -155,7 +153,7 @@ async def _ask_how_to_amend(interaction: Interaction, call_id: int, position: in
     await forms.open_form(interaction, _amending(test, call_id, position))
 
 
-def _amending(test: Result, call_id: int, position: int) -> Form:
+def _amending(test: Test, call_id: int, position: int) -> Form:
     """Its id keeps the terms that it showed, so that only what the GM changes is ruled on."""
     expertise, harmless = Gear.EXPERTISE in test.gear, bool(test.harmless)
     shown = list(Attribute).index(test.attribute), test.hits_needed, test.gear.items

@@ -21,7 +21,7 @@ from bot.manage import places
 from bot.results import log, log_file
 from bot.results.log import Line, came_at
 from bot.rounds.model import Participant, Round, State, Status
-from bot.wid.tests import Result
+from bot.wid.tests import Test
 from cogs.digits.cards import verdict
 from cogs.ui import controls, figures, words
 from cogs.ui import places as ui_places
@@ -142,7 +142,7 @@ async def _game_here(interaction: Interaction) -> log.WholeGame:
 
 def _log_line(line: Line) -> str:
     entry = line.entry
-    if isinstance(entry, Result):
+    if isinstance(entry, Test):
         said, reason = _test(line, entry), entry.reason
     else:
         said, reason = _challenge(line, entry), entry.note
@@ -156,7 +156,7 @@ def _log_line(line: Line) -> str:
     return " · ".join(filter(None, parts))
 
 
-def _test(line: Line, result: Result) -> str:
+def _test(line: Line, result: Test) -> str:
     said = tr(
         "{name}, {attribute}: {outcome}",
         name=_name(result.name),

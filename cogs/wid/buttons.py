@@ -15,7 +15,7 @@ from bot.rules.wid import Attribute
 from bot.wid import assisting, assists, calls, dangers, first_rolls, gear, rolling
 from bot.wid.calls import TestOptions
 from bot.wid.rolling import Answers
-from bot.wid.tests import Gear, Result
+from bot.wid.tests import Gear, Test
 from cogs.ui import controls, forms, options, people
 from cogs.ui import rounds as round_cards
 from cogs.ui.acting import announce, announce_and, play, publish, update, update_and, update_or
@@ -118,7 +118,7 @@ def _edit(typed: dict[str, str]) -> Edit:
     return Edit(typed["name"], None, best, worst, typed["expertise"] or None, item, second_item)
 
 
-def _after_first_roll(rolled: tuple[Result | None, bool]) -> Message | None:
+def _after_first_roll(rolled: tuple[Test | None, bool]) -> Message | None:
     result, is_quiet = rolled
     if result is None:
         return Message(

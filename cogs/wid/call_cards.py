@@ -14,7 +14,7 @@ from bot.rules import wid
 from bot.rules.wid import Attribute
 from bot.wid import calls
 from bot.wid.calls import RoundState, TestOptions
-from bot.wid.tests import Gear, Result
+from bot.wid.tests import Gear, Test
 from cogs.ui import figures, words
 from cogs.ui import rounds as round_cards
 from cogs.ui.routes import Route
@@ -263,7 +263,7 @@ def _line(standing: RoundState, participant: Participant) -> str:
     return " · ".join([said, *(tr("{name} will assist", name=_name(each)) for each in helpers)])
 
 
-def _told(result: Result) -> str:
+def _told(result: Test) -> str:
     return labelled(bold(result.name), figures.outcome(result.score.success, result.score.strain))
 
 
@@ -271,12 +271,12 @@ def _hits(count: int) -> str:
     return tr_count("{count} hit", "{count} hits", count)
 
 
-def _in_brief(result: Result) -> str:
+def _in_brief(result: Test) -> str:
     said = f"{_told(result)} (#{result.number})"
     return tr("{result}, not final", result=said) if result.is_provisional else said
 
 
-def _in_full(standing: RoundState, result: Result) -> str:
+def _in_full(standing: RoundState, result: Test) -> str:
     """All of a result that has no card of its own."""
     outcome = _outcome(result)
     dice = " ".join(figures.faces(result.score))
@@ -291,7 +291,7 @@ def _in_full(standing: RoundState, result: Result) -> str:
     return labelled(bold(result.name), f"{' · '.join(parts)} (#{result.number})")
 
 
-def _outcome(result: Result) -> str:
+def _outcome(result: Test) -> str:
     scored = _hits(result.score.hits)
     if result.score.success:
         return tr("**Success**, {hits}", hits=scored)
@@ -300,7 +300,7 @@ def _outcome(result: Result) -> str:
     return tr("**Failure**, {hits}", hits=scored)
 
 
-def _circumstances(standing: RoundState, result: Result) -> list[str]:
+def _circumstances(standing: RoundState, result: Test) -> list[str]:
     aids = [_name(each) for each in result.names(result.gear & ~Gear.CAUTION)]
     if result.helper_name:
         helper_id, helper = result.helper_character_id, _name(result.helper_name)

@@ -14,7 +14,7 @@ from bot.wid import assists, gear, tests
 from bot.wid.assists import Offer, OfferStatus, Withdrawal
 from bot.wid.gear import Choice
 from bot.wid.rescoring import Correction, Outcome
-from bot.wid.tests import Gear, Result
+from bot.wid.tests import Gear, Test
 from cogs.ui import figures, words
 from cogs.ui import rounds as round_cards
 from cogs.ui.pictures.dice import dice_picture
@@ -52,7 +52,7 @@ _OFFERING = {
 }
 
 
-def result_card(result: Result) -> Message:
+def result_card(result: Test) -> Message:
     score = result.score
     outcome = figures.outcome(score.success, score.strain)
     headline = tr(
@@ -94,7 +94,7 @@ def result_card(result: Result) -> Message:
     return Message(story, detail, colour, dice_picture(score), rows=[*gear_rows(result), *details])
 
 
-def _rolled_for(result: Result) -> str:
+def _rolled_for(result: Test) -> str:
     if result.absent:
         return tr("I rolled for {player}, who hadn't answered.", player=mention(result.player_id))
     if result.proxy_id is not None:
@@ -106,7 +106,7 @@ def _rolled_for(result: Result) -> str:
     return ""
 
 
-def _overruled(result: Result) -> str:
+def _overruled(result: Test) -> str:
     if not result.overruled:
         return ""
     return tr(
@@ -115,7 +115,7 @@ def _overruled(result: Result) -> str:
     )
 
 
-def _also_called(result: Result) -> str:
+def _also_called(result: Test) -> str:
     calls = [
         f"[#{number}](<{link(About(0, result.guild_id, channel_id), card_id)}>)"
         for number, channel_id, card_id in result.also_called
@@ -123,12 +123,12 @@ def _also_called(result: Result) -> str:
     return "⏳ " + tr("This roll left {calls} still waiting.", calls=listed(calls)) if calls else ""
 
 
-def _helped_by(result: Result) -> str:
+def _helped_by(result: Test) -> str:
     helper = sentence(who(result.helper_name, result.helper_id))
     return tr("{helper} assists, and takes 1 strain.", helper=helper) if result.assisted else ""
 
 
-def _gear(result: Result) -> list[str]:
+def _gear(result: Test) -> list[str]:
     score, said = result.score, []
     if Gear.EXPERTISE in result.gear:
         said.append(
@@ -155,7 +155,7 @@ def _gear(result: Result) -> list[str]:
     return said
 
 
-def _totals(result: Result) -> str:
+def _totals(result: Test) -> str:
     totals = [f"{escape(result.name)} **{result.strain_total}**"]
     if result.helper_name:
         totals.append(f"{escape(result.helper_name)} **{result.helper_total}**")
@@ -166,7 +166,7 @@ def hits_needed(count: int) -> str:
     return tr_count("{count} hit needed", "{count} hits needed", count)
 
 
-def _terms(result: Result) -> str:
+def _terms(result: Test) -> str:
     terms = [tr("Rank {rank}", rank=result.rank), hits_needed(result.hits_needed)]
     if result.harmless:
         terms.append(tr("harmless"))
@@ -183,7 +183,7 @@ def _terms(result: Result) -> str:
     return f"-# {' · '.join(terms)}"
 
 
-def gear_rows(result: Result) -> list[list[Button]]:
+def gear_rows(result: Test) -> list[list[Button]]:
     if not result.gear_is_open:
         return []
     buttons = [
@@ -209,7 +209,7 @@ def gear_rows(result: Result) -> list[list[Button]]:
     return [buttons[at : at + 2] for at in range(0, len(buttons), 2)]
 
 
-def _improvement(result: Result, choice: Choice) -> str:
+def _improvement(result: Test, choice: Choice) -> str:
     """Such as "Rope: 4→5, success"."""
     now, then = result.score, choice.score
     effects = [tr("+1 hit")] if Gear.EXPERTISE in choice.added else []
@@ -228,13 +228,13 @@ def _improvement(result: Result, choice: Choice) -> str:
     return labelled(isolated(shortened(" + ".join(result.names(named)), room)), how)
 
 
-def _card(found: Result | int) -> Message:
-    if isinstance(found, Result):
+def _card(found: Test | int) -> Message:
+    if isinstance(found, Test):
         return result_card(found)
     return Message(f"{tag(found)} 🎲 " + tr("This test was deleted at its player's request."))
 
 
-async def _load(tx: Transaction, owed: Owed) -> Result | int | None:
+async def _load(tx: Transaction, owed: Owed) -> Test | int | None:
     """The test or, if it went with a player who was forgotten, its number."""
     return await tests.by_id(tx, owed.subject_id) or owed.facts
 
