@@ -14,7 +14,7 @@ from bot.rounds.model import Participant, Round
 from bot.waiting import listing, reminders
 from bot.waiting.listing import FinishedRound, Reader, Wait
 from bot.waiting.reminders import Cancellation
-from bot.wid.assists import Offer
+from bot.wid.assists import Assist
 from bot.wid.calls import TestOptions
 from cogs.digits import sealed_cards
 from cogs.ui import controls, words
@@ -38,10 +38,10 @@ async def waiting_page(interaction: Interaction, number: int) -> Message:
     found = await anywhere.play(
         interaction, listing.waits, reader, skip=number * PAGE, most=PAGE + 1
     )
-    offers: dict[Offer, int | None] = {}
+    offers: dict[Assist, int | None] = {}
     rounds: list[FinishedRound] = []
     if not number:
-        offers = await anywhere.play(interaction, listing.open_offers, guild_id, most=PAGE)
+        offers = await anywhere.play(interaction, listing.open_assists, guild_id, most=PAGE)
         rounds = await anywhere.play(interaction, listing.last_rounds, guild_id, most=_MOST_ROUNDS)
     more, shown = len(found) > PAGE, found[:PAGE]
     sections = {
@@ -128,14 +128,14 @@ def _round(last: FinishedRound) -> str:
     return labelled(f"#{call.number}", line)
 
 
-def _offer(offer: Offer, card_id: int | None, reader_id: int) -> str:
+def _offer(offer: Assist, card_id: int | None, reader_id: int) -> str:
     facts = {"name": escape(offer.helper_name), "link": link(offer, card_id), "place": _in(offer)}
     if offer.player_id == reader_id:
         return tr("{name} is to help you: [the offer]({link}) in {place}", **facts)
     return tr("{name} is to help another player: [the offer]({link}) in {place}", **facts)
 
 
-def _in(subject: Round | Offer) -> str:
+def _in(subject: Round | Assist) -> str:
     return f"<#{subject.channel_id}>"
 
 

@@ -128,11 +128,11 @@ _FORGETTING_STEPS = [
         weight=20,
     ),
     Step(
-        "SELECT id FROM offers WHERE player_id = ?1 OR helper_id = ?1",
+        "SELECT id FROM assists WHERE player_id = ?1 OR helper_id = ?1",
         _close_what_is_open,
         _UNPING,
-        f"UPDATE offers SET player_id = {FORGOTTEN} WHERE id IN {FOUND} AND +player_id = ?1",
-        f"""UPDATE offers SET helper_id = {FORGOTTEN}, helper_name = ''
+        f"UPDATE assists SET player_id = {FORGOTTEN} WHERE id IN {FOUND} AND +player_id = ?1",
+        f"""UPDATE assists SET helper_id = {FORGOTTEN}, helper_name = ''
             WHERE id IN {FOUND} AND +helper_id = ?1""",
     ),
     Step("SELECT id FROM characters WHERE player_id = ?1", _close_what_is_open, _delete_sheets),
@@ -211,7 +211,7 @@ _PURGING_STEPS = [
     deleting_with_timers("rounds", "guild_id = ?1", weight=2),
     deleting("messages", "guild_id = ?1"),
     deleting("tests", "guild_id = ?1"),
-    deleting_with_timers("offers", "guild_id = ?1"),
+    deleting_with_timers("assists", "guild_id = ?1"),
     deleting("point_entries", f"owner_id IN (SELECT id FROM counters WHERE {_IN_ITS_GAMES})"),
     deleting_with_timers("members", _IN_ITS_GAMES),
     deleting("places", _IN_ITS_GAMES),

@@ -64,7 +64,7 @@ async def begin(
     last = await tx.db.count("SELECT last_number FROM servers WHERE id = ?", game.guild_id)
     move = _Move(game.id, game.guild_id, source.id, json.dumps(parent_ids), thread_id, last)
     await _bring_sheets(tx, move)
-    moved = [*await _move_open(tx, move, "offers"), *await _move_open(tx, move, "rounds")]
+    moved = [*await _move_open(tx, move, "assists"), *await _move_open(tx, move, "rounds")]
     if not source.is_named and thread_id is None:
         await _move_counters(tx, move)
     await _move_piece(tx, move)

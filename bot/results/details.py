@@ -14,7 +14,7 @@ from bot.rounds import rounds
 from bot.rounds.model import Participant, Round
 from bot.waiting import excusing
 from bot.wid import assists, calls, tests
-from bot.wid.assists import Offer
+from bot.wid.assists import Assist
 from bot.wid.tests import Test
 
 NO_GEAR = Amendment(None, None, expertise=False, item_count=0, harmless=None)
@@ -30,7 +30,7 @@ class Details:
     test: Test | None = None
     helped: Sequence[Test] = ()
     exchanges: Sequence[Round] = ()
-    offers: Sequence[Offer] = ()  # those open that the reader may withdraw
+    offers: Sequence[Assist] = ()  # those open that the reader may withdraw
     enemies: Sequence[Counter] = ()  # in a fight, those that a GM can aim at the participant
 
     @property

@@ -12,7 +12,7 @@ from bot.games.games import Visibility
 from bot.rounds import rounds as rounds_rounds
 from bot.rounds.model import Round
 from bot.wid import assists
-from bot.wid.assists import Offer
+from bot.wid.assists import Assist
 
 _HERE = "+guild_id = coalesce(?2, guild_id)"
 _ROUNDS_KEPT = 30 * DAY
@@ -83,9 +83,9 @@ def _is_out_of_visibility(round_: Round, reader: Reader) -> bool:
     return is_anothers and round_.parent_id not in reader.visibility.parent_ids
 
 
-async def open_offers(
+async def open_assists(
     tx: Transaction, user_id: int, guild_id: int | None, *, most: int
-) -> dict[Offer, int | None]:
+) -> dict[Assist, int | None]:
     """The offers of help to and from a person, each with its card."""
     where = f"(player_id = ?1 OR helper_id = ?1) AND +status = 'open' AND {_HERE} LIMIT ?3"
     found = await assists.select(tx, where, user_id, guild_id, most)

@@ -11,7 +11,7 @@ from bot.core.transaction import Actor, Transaction, new_id
 from bot.games import contexts
 from bot.rounds import away, driver, rounds, stalls
 from bot.rounds.model import Participant, Round, State
-from bot.wid.assists import Offer, may_ping, store, waiting_for
+from bot.wid.assists import Assist, may_ping, store, waiting_for
 
 
 class AssistWhom(UserError):
@@ -30,7 +30,7 @@ class WhichCall(UserError):
         self.calls, self.character_id = calls, character_id
 
 
-async def offer(tx: Transaction, actor: Actor, player_id: int, name: str | None) -> Offer:
+async def offer(tx: Transaction, actor: Actor, player_id: int, name: str | None) -> Assist:
     """Offer help with the call that awaits the player here, or else their next test here."""
     calls = await rounds.calls_on(tx, player_id, actor.channel_id)
     if len(calls) > 1 and player_id != actor.id:
@@ -40,7 +40,7 @@ async def offer(tx: Transaction, actor: Actor, player_id: int, name: str | None)
 
 async def offer_as_answered(
     tx: Transaction, actor: Actor, player_id: int, *, named_id: int, call_id: int, chosen_id: int
-) -> Offer:
+) -> Assist:
     """Go on with `offer`, given the answers to its questions. Each is 0 if it was not asked."""
     named = await roster.by_id(tx, named_id) if named_id else None
     if named_id and named is None:
@@ -61,7 +61,7 @@ async def offer_on_call(
     *,
     name: str | None = None,
     chosen_id: int | None = None,
-) -> Offer:
+) -> Assist:
     """Without a player, this helps the only one who can be helped, or asks whom."""
     call = await rounds.clicked(tx, call_id, actor.guild_id)
     call.require_open()
@@ -101,7 +101,7 @@ async def _whom(
 
 async def _make(
     tx: Transaction, actor: Actor, player_id: int, name: str | None, call: Round | None
-) -> Offer:
+) -> Assist:
     if player_id == actor.id:
         raise UserError(
             "You can't assist yourself. Choose another player, or ask one to assist you."
@@ -118,7 +118,7 @@ async def _make(
     await roster.require_in_game(tx, actor, helper, named=name is not None)
     pings = [player_id] if await may_ping(tx, actor, player_id) else []
     game = await roster.game_at(tx, actor)
-    made = Offer(
+    made = Assist(
         id=new_id(),
         guild_id=actor.guild_id,
         channel_id=actor.channel_id,

@@ -20,7 +20,7 @@ from bot.wid import tests
 _LIFETIME = 30 * DAY
 
 
-class OfferStatus(StrEnum):
+class AssistStatus(StrEnum):
     OPEN = "open"
     USED = "used"
     WITHDRAWN = "withdrawn"
@@ -28,7 +28,7 @@ class OfferStatus(StrEnum):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Offer:
+class Assist:
     id: int
     guild_id: int
     channel_id: int
@@ -38,7 +38,7 @@ class Offer:
     helper_name: str
     call_id: int | None
     call_number: int | None
-    status: OfferStatus = OfferStatus.OPEN
+    status: AssistStatus = AssistStatus.OPEN
     game_id: int = 0
     parent_id: int = 0
     private: bool = False
@@ -47,36 +47,38 @@ class Offer:
 
 
 _COLUMNS = Columns(
-    "offers",
-    Offer,
-    types={"status": OfferStatus},
-    derived={"paused": "EXISTS (SELECT 1 FROM timers WHERE subject_id = offers.id AND held_at)"},
+    "assists",
+    Assist,
+    types={"status": AssistStatus},
+    derived={"paused": "EXISTS (SELECT 1 FROM timers WHERE subject_id = assists.id AND held_at)"},
 )
 _FOR_A_ROLL = """player_id = ? AND status = 'open' AND channel_id = ?
                  AND (+call_id IS NULL OR +call_id = ?) ORDER BY call_id IS NULL LIMIT 1"""
 
 
-async def select(tx: Transaction, where: str, *values: object) -> list[Offer]:
-    rows = await tx.db.all(f"SELECT {_COLUMNS.selected()} FROM offers WHERE {where}", *values)
+async def select(tx: Transaction, where: str, *values: object) -> list[Assist]:
+    rows = await tx.db.all(f"SELECT {_COLUMNS.selected()} FROM assists WHERE {where}", *values)
     return [_COLUMNS.read(row) for row in rows]
 
 
-async def by_id(tx: Transaction, offer_id: int | None) -> Offer | None:
-    return next(iter(await select(tx, "id = ?", offer_id)), None)
+async def by_id(tx: Transaction, assist_id: int | None) -> Assist | None:
+    return next(iter(await select(tx, "id = ?", assist_id)), None)
 
 
 async def waiting_for(
     tx: Transaction, player_id: int | None, channel_id: int, call: Round | None
-) -> Offer | None:
+) -> Assist | None:
     """The offer that this player's roll here would use."""
     found = await select(tx, _FOR_A_ROLL, player_id, channel_id, call.id if call else None)
     return next(iter(found), None)
 
 
-async def use(tx: Transaction, player_id: int, channel_id: int, call: Round | None) -> Offer | None:
+async def use(
+    tx: Transaction, player_id: int, channel_id: int, call: Round | None
+) -> Assist | None:
     """Close and return the offer that `waiting_for` would find."""
     rows = await tx.db.write(
-        f"""UPDATE offers SET status = 'used' WHERE id = (SELECT id FROM offers WHERE {_FOR_A_ROLL})
+        f"""UPDATE assists SET status = 'used' WHERE id = (SELECT id FROM assists WHERE {_FOR_A_ROLL})
             RETURNING {_COLUMNS.selected()}""",
         *(player_id, channel_id, call.id if call else None),
     )
@@ -94,8 +96,8 @@ async def may_ping(tx: Transaction, helper: Actor, player_id: int) -> bool:
     return player_id not in await opening.tired_of(tx, helper)
 
 
-async def store(tx: Transaction, made: Offer) -> None:
-    await tx.db.insert("offers", _COLUMNS.row(made))
+async def store(tx: Transaction, made: Assist) -> None:
+    await tx.db.insert("assists", _COLUMNS.row(made))
     # Closing an offer leaves this timer to find nothing to do, which saves the roll a statement.
     due_at, held_at = tx.now + _LIFETIME, tx.now if made.paused else None
     await timers.start(
@@ -103,8 +105,8 @@ async def store(tx: Transaction, made: Offer) -> None:
     )
 
 
-async def close(tx: Transaction, made: Offer, status: OfferStatus) -> None:
-    await tx.db.update("offers", made.id, status=status)
+async def close(tx: Transaction, made: Assist, status: AssistStatus) -> None:
+    await tx.db.update("assists", made.id, status=status)
     call = await rounds.by_id(tx, made.call_id)
     tx.touched(call.id if call and call.quiet else made.id)
 
@@ -125,20 +127,20 @@ class Withdrawal(TypedDict):
     awaited_in: NotRequired[int]  # the call that now waits for the helper again
 
 
-async def withdraw(tx: Transaction, actor: Actor, offer_id: int) -> Offer:
-    made = await by_id(tx, offer_id)
-    if made is None or made.guild_id != actor.guild_id or made.status is not OfferStatus.OPEN:
+async def withdraw(tx: Transaction, actor: Actor, assist_id: int) -> Assist:
+    made = await by_id(tx, assist_id)
+    if made is None or made.guild_id != actor.guild_id or made.status is not AssistStatus.OPEN:
         raise UserError("That offer is no longer open. `/wid assist` makes a new one.")
     context = await contexts.of(tx, actor)
     if actor.id not in (made.player_id, made.helper_id) and not permissions.is_gm_of(context, made):
         raise permissions.only_a_gm(
             context, "Only a GM, the helper or the roller can withdraw this."
         )
-    await close(tx, made, OfferStatus.WITHDRAWN)
+    await close(tx, made, AssistStatus.WITHDRAWN)
     must_answer = await await_helper(tx, made)
     told = [made.helper_id]
     if actor.id == made.helper_id and await may_ping(tx, actor, made.player_id):
-        await tx.db.update("offers", made.id, pinged_at=tx.now)
+        await tx.db.update("assists", made.id, pinged_at=tx.now)
         told = [made.player_id]
     facts = Withdrawal(by_id=actor.id, player_id=made.player_id, helper_id=made.helper_id)
     if must_answer and made.call_number:
@@ -148,10 +150,10 @@ async def withdraw(tx: Transaction, actor: Actor, offer_id: int) -> Offer:
         outbox.reply(tx, Kind.WITHDRAWAL, made, facts, pings=told)
     elif must_answer and actor.id != made.helper_id:  # otherwise its card says all that is needed
         outbox.reply(tx, Kind.WITHDRAWAL, call, facts, pings=told)
-    return replace(made, status=OfferStatus.WITHDRAWN)
+    return replace(made, status=AssistStatus.WITHDRAWN)
 
 
-async def await_helper(tx: Transaction, withdrawn: Offer) -> bool:
+async def await_helper(tx: Transaction, withdrawn: Assist) -> bool:
     """Wait again for a helper whose answer was this offer. Returns whether it was."""
     call = await rounds.by_id(tx, withdrawn.call_id)
     participant = call.participant_of(withdrawn.helper_id) if call and call.is_open else None
@@ -180,8 +182,8 @@ async def lapse_in(tx: Transaction, game_id: int, user_id: int | None = None) ->
     await _lapse(tx, where, game_id, user_id)
 
 
-async def expire(tx: Transaction, offer_id: int) -> None:
-    await _lapse(tx, "id = ?", offer_id)
+async def expire(tx: Transaction, assist_id: int) -> None:
+    await _lapse(tx, "id = ?", assist_id)
 
 
 async def lapse_from(tx: Transaction, character_id: int, *others: int) -> None:
@@ -195,7 +197,7 @@ async def lapse_involving(tx: Transaction, user_id: int) -> None:
 
 async def _lapse(tx: Transaction, where: str, *values: object) -> None:
     for made in await select(tx, f"{where} AND status = 'open'", *values):
-        await close(tx, made, OfferStatus.LAPSED)
+        await close(tx, made, AssistStatus.LAPSED)
         if made.call_number and await await_helper(tx, made):
             facts = Withdrawal(
                 by_id=None,

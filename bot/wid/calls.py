@@ -20,12 +20,12 @@ from bot.rounds.opening import Deadline
 from bot.rounds.totals import Totals
 from bot.rules.wid import Attribute
 from bot.wid import assists, gear_buttons, tests
-from bot.wid.assists import Offer
+from bot.wid.assists import Assist
 from bot.wid.tests import Test
 
 # How long after the last roll a summary waits for failures that gear could still turn.
 GEAR_WAIT = 10 * MINUTE
-_OPEN_OFFERS = "call_id = ? AND +status = 'open'"
+_OPEN_ASSISTS = "call_id = ? AND +status = 'open'"
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ class RoundState:
     results: dict[int | None, Test]
     of_forgotten: Sequence[Test] = ()  # they all have one id, so they cannot be keys
     totals: Totals | None = None  # for its summary
-    offers: Sequence[Offer] = ()  # those still open, where its card tells of them
+    offers: Sequence[Assist] = ()  # those still open, where its card tells of them
 
     @property
     def rolled(self) -> list[Test]:
@@ -216,7 +216,7 @@ async def standing(tx: Transaction, call_id: int | None) -> RoundState | None:
         made,
         {each.player_id: each for each in rolled if each.player_id != FORGOTTEN},
         [each for each in rolled if each.player_id == FORGOTTEN],
-        offers=await assists.select(tx, _OPEN_OFFERS, made.id) if is_offered else (),
+        offers=await assists.select(tx, _OPEN_ASSISTS, made.id) if is_offered else (),
     )
 
 

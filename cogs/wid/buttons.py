@@ -26,7 +26,7 @@ from cogs.ui.places import point_out_stray_post, require_reach, warn_of_borrowed
 from cogs.ui.routes import Route
 from cogs.ui.words import bold, labelled, lines
 from cogs.wid import cards
-from cogs.wid.cards import offer_card, result_card
+from cogs.wid.cards import assist_card, result_card
 
 _ANY = "any"
 _HARMLESS = " harmless"
@@ -184,7 +184,7 @@ async def assist(
 ) -> None:
     await publish(
         interaction,
-        offer_card,
+        assist_card,
         assisting.offer_on_call,
         call_id,
         player_id or None,
@@ -197,7 +197,7 @@ async def offer_as_answered(
 ) -> None:
     await publish(
         interaction,
-        offer_card,
+        assist_card,
         assisting.offer_as_answered,
         player_id,
         named_id=named_id,
@@ -206,8 +206,8 @@ async def offer_as_answered(
     )
 
 
-async def withdraw(interaction: Interaction, offer_id: int) -> None:
-    await update_or(interaction, offer_card, assists.withdraw, offer_id)
+async def withdraw(interaction: Interaction, assist_id: int) -> None:
+    await update_or(interaction, assist_card, assists.withdraw, assist_id)
 
 
 async def choose_gear(interaction: Interaction, test_id: int, chosen: int) -> None:

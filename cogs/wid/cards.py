@@ -11,7 +11,7 @@ from bot.delivery.message import Button, Message
 from bot.i18n import marked, tr, tr_count
 from bot.ledger import Cause
 from bot.wid import assists, gear, tests
-from bot.wid.assists import Offer, OfferStatus, Withdrawal
+from bot.wid.assists import Assist, AssistStatus, Withdrawal
 from bot.wid.gear import Choice
 from bot.wid.rescoring import Correction, Outcome
 from bot.wid.tests import Gear, Test
@@ -36,12 +36,12 @@ from cogs.ui.words import (
 _LABEL_LIMIT = 80
 
 _NOTES = {
-    OfferStatus.OPEN: marked(
+    AssistStatus.OPEN: marked(
         "A fifth die, and 4s are hits. The helper takes 1 strain at the roll."
     ),
-    OfferStatus.USED: marked("The help was given."),
-    OfferStatus.WITHDRAWN: marked("Withdrawn, at no cost."),
-    OfferStatus.LAPSED: marked("Lapsed, at no cost."),
+    AssistStatus.USED: marked("The help was given."),
+    AssistStatus.WITHDRAWN: marked("Withdrawn, at no cost."),
+    AssistStatus.LAPSED: marked("Lapsed, at no cost."),
 }
 # By whether it is open, and whether it is for a call.
 _OFFERING = {
@@ -239,8 +239,8 @@ async def _load(tx: Transaction, owed: Owed) -> Test | int | None:
     return await tests.by_id(tx, owed.subject_id) or owed.facts
 
 
-def offer_card(offer: Offer) -> Message:
-    is_open = offer.status is OfferStatus.OPEN
+def assist_card(offer: Assist) -> Message:
+    is_open = offer.status is AssistStatus.OPEN
     said = tr(
         _OFFERING[is_open, bool(offer.call_number)],
         helper=who(offer.helper_name, offer.helper_id),
@@ -270,7 +270,7 @@ def withdrawal(facts: Withdrawal) -> Message:
     return Message(story)
 
 
-async def _load_assist(tx: Transaction, owed: Owed) -> Offer | None:
+async def _load_assist(tx: Transaction, owed: Owed) -> Assist | None:
     return await assists.by_id(tx, owed.subject_id)
 
 
@@ -346,6 +346,6 @@ def _corrected_terms(outcome: Outcome) -> dict[str, str]:
 CARDS: Cards = {
     Kind.RESULT: Card(_card, _load, names_its_readers=True),
     Kind.CORRECTION: Card(correction, follows=Kind.CALL),
-    Kind.OFFER: Card(offer_card, _load_assist),
+    Kind.OFFER: Card(assist_card, _load_assist),
     Kind.WITHDRAWAL: Card(withdrawal),
 }

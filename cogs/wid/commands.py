@@ -29,7 +29,7 @@ from cogs.ui.places import point_out_stray_post, require_reach, warn_of_borrowed
 from cogs.ui.routes import Route
 from cogs.ui.words import bold, labelled, percent
 from cogs.wid import questions
-from cogs.wid.cards import offer_card, result_card
+from cogs.wid.cards import assist_card, result_card
 
 ATTRIBUTE = "The attribute to test"
 HITS_NEEDED = "How many hits it takes to succeed (1 unless you say)"
@@ -110,7 +110,7 @@ class Wid(TableCog):
     ) -> None:
         roller = person_of(player)
         try:
-            await publish(interaction, offer_card, assisting.offer, roller.id, character)
+            await publish(interaction, assist_card, assisting.offer, roller.id, character)
         except (WhichCharacter, WhichCall) as question:
             await answers.whisper(interaction, questions.draw(question, Route.OFFER, [roller.id]))
 

@@ -18,7 +18,7 @@ _OWED = {
                   AND {_LOUD.format("rounds")}""",
     "round": f"{_PROMPTS} WHERE kind IN ('call', 'digits_call', 'fight_call')",
     "result": f"{_TESTS} WHERE {_LOUD.format('tests')}",
-    "offer": f"SELECT channel_id, NULL FROM offers WHERE {_LOUD.format('offers')}",
+    "offer": f"SELECT channel_id, NULL FROM assists WHERE {_LOUD.format('offers')}",
     "voiding": f"{_TESTS} WHERE void UNION ALL {_PROMPTS} WHERE status = 'void'",
 }
 _PADS = f"""SELECT player_id, number, kind, state, terms FROM participants JOIN rounds ON id = round_id

@@ -184,7 +184,7 @@ class Model:
             if id(card) not in self._cards:
                 offer_id = parsed(card.controls[0]["custom_id"])[1]
                 self._cards[id(card)] = self._add(self._offer(offer_id))
-        for row in evidence.rows("SELECT id FROM offers"):  # a quiet round's
+        for row in evidence.rows("SELECT id FROM assists"):  # a quiet round's
             if row["id"] not in self._things:
                 self._add(self._offer(row["id"]))
         for kind in (Result, Offer, Prompt, Offer):
@@ -238,7 +238,7 @@ class Model:
             used.is_open = False
 
     def _offer(self, offer_id):
-        (row,) = self.world.evidence.rows(f"SELECT * FROM offers WHERE id = {offer_id}")
+        (row,) = self.world.evidence.rows(f"SELECT * FROM assists WHERE id = {offer_id}")
         made = Offer(self.game(row["game_id"]), row, self._things.get(row["call_id"]))
         if made.call:
             made.call.take_offer(made)

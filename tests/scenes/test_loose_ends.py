@@ -46,7 +46,7 @@ async def test_a_place_whose_deletion_went_unheard_is_let_go_at_the_first_refusa
     await table.wait(DAY)
 
     assert "call is cancelled" in table.dms(table.gm)[-1].content
-    assert table.query("SELECT id FROM offers WHERE status = 'open'") == []
+    assert table.query("SELECT id FROM assists WHERE status = 'open'") == []
     assert "9/9" in text(await add(table, "Rat", 9))
     assert str(cellar.id) not in await games.status(table)
 

@@ -29,3 +29,5 @@ ALTER TABLE seats RENAME TO participants;
 
 ALTER TABLE rounds RENAME COLUMN sequel_id TO next_id;
 ALTER TABLE rounds RENAME COLUMN origin_id TO first_id;
+
+ALTER TABLE offers RENAME TO assists;
