@@ -6,7 +6,7 @@ from discord import app_commands
 from discord.app_commands import Range
 
 from bot.characters import adjusting
-from bot.core.messages import Kind
+from bot.core.messages import MessageKind
 from bot.counters import counters, editing, remembered
 from bot.counters.counters import State, numbered
 from bot.counters.editing import CounterChange
@@ -97,7 +97,7 @@ def _difference(was: State, now: State) -> str:
     return f"{said} ({before} → {after})"
 
 
-CARDS: Cards = {Kind.COUNTER: Card(counter_change)}
+CARDS: Cards = {MessageKind.COUNTER: Card(counter_change)}
 
 
 @suggests

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 
-from bot.core.messages import Kind, Owed
+from bot.core.messages import MessageKind, OutboxMessage
 from bot.core.transaction import Transaction
 from bot.delivery import answers
 from bot.delivery.cards import Card, Cards, link
@@ -273,11 +273,11 @@ def cancellation(facts: Cancellation) -> Message:
     return Message(lines(f"{tag(facts['number'])} {said}", *heads_up(facts["told"])))
 
 
-async def _load_reminder(tx: Transaction, owed: Owed) -> Reminder | None:
+async def _load_reminder(tx: Transaction, outgoing: OutboxMessage) -> Reminder | None:
     """A reminder's round and people, less any who answered while it was held up."""
-    round_ = await round_cards.load_round(tx, owed)
+    round_ = await round_cards.load_round(tx, outgoing)
     awaited = [each.player_id for each in round_.awaited] if round_ else []
-    still = [each for each in owed.pings if each in awaited]
+    still = [each for each in outgoing.pings if each in awaited]
     return Reminder(round_, still) if round_ and still else None
 
 
@@ -288,10 +288,10 @@ def _closed_pad(facts: dict[str, int]) -> Message:
 
 
 CARDS: Cards = {
-    Kind.CLOSED_PAD: Card(_closed_pad),
-    Kind.REMINDER: Card(reminder, _load_reminder),
-    Kind.STALL: Card(stall, round_cards.load_round, names_its_readers=True),
-    Kind.CANCELLATION: Card(cancellation),
+    MessageKind.CLOSED_PAD: Card(_closed_pad),
+    MessageKind.REMINDER: Card(reminder, _load_reminder),
+    MessageKind.STALL: Card(stall, round_cards.load_round, names_its_readers=True),
+    MessageKind.CANCELLATION: Card(cancellation),
 }
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from bot.client import CARDS, CLICKS
-from bot.core.messages import Kind
+from bot.core.messages import MessageKind
 from cogs.help import TOPICS
 from cogs.ui.routes import Route
 from tests import worked_rounds
@@ -132,7 +132,7 @@ async def test_commands_are_registered_again_only_when_they_change(table, monkey
 
 
 def test_every_kind_of_message_has_a_card_and_every_button_a_handler():
-    assert (set(CARDS), set(CLICKS)) == (set(Kind), set(Route))
+    assert (set(CARDS), set(CLICKS)) == (set(MessageKind), set(Route))
 
 
 def test_links_between_docs_lead_somewhere():

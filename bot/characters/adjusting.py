@@ -9,7 +9,7 @@ from bot.characters import rights, roster
 from bot.characters.sheet import Character
 from bot.core import outbox, pending_forms, text
 from bot.core.errors import UserError
-from bot.core.messages import Kind
+from bot.core.messages import MessageKind
 from bot.core.transaction import Actor, Person, Transaction
 from bot.games import contexts, members, parties, permissions
 from bot.games.parties import PartyForm
@@ -141,7 +141,7 @@ async def _apply_strain(
         strain_alert=game.settings.strain_alert,
         told=outbox.people(told, but=[actor.id]),
     )
-    outbox.announce(tx, Kind.STRAIN, actor, facts, pings=facts["told"])
+    outbox.announce(tx, MessageKind.STRAIN, actor, facts, pings=facts["told"])
 
 
 class PointsChange(TypedDict):
@@ -182,4 +182,4 @@ async def _apply_points(
     players = outbox.people((each.player_id for each in characters), but=[actor.id])
     told = await members.reachable(tx, actor, players)
     facts = PointsChange(by_id=actor.id, reason=change.reason, tolls=tolls, told=told)
-    outbox.announce(tx, Kind.POINTS, actor, facts, pings=told)
+    outbox.announce(tx, MessageKind.POINTS, actor, facts, pings=told)

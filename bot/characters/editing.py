@@ -11,7 +11,7 @@ from bot.characters import deleted, rights, roster, wounds
 from bot.characters.sheet import MOST_PER_PLAYER, MOST_PER_SERVER, MOST_WOUNDS, Character, Sheet
 from bot.core import events, outbox, text
 from bot.core.errors import UserError
-from bot.core.messages import Kind
+from bot.core.messages import MessageKind
 from bot.core.transaction import Actor, Transaction, new_id
 from bot.db.sql import Row
 from bot.games import contexts, members, permissions, servers
@@ -331,4 +331,4 @@ async def _announce(
 ) -> None:
     others = [sheet.player_id for sheet in (before, after) if sheet and sheet.player_id != actor.id]
     told = await members.reachable(tx, actor, others)
-    outbox.announce(tx, Kind.SHEET, actor, sheet_change(actor, before, after), pings=told)
+    outbox.announce(tx, MessageKind.SHEET, actor, sheet_change(actor, before, after), pings=told)

@@ -20,7 +20,7 @@ from bot.characters.sheet import (
 from bot.characters.sheet_files import BadFile, SheetRow, problem
 from bot.core import outbox, pending_forms, text
 from bot.core.errors import UserError
-from bot.core.messages import Kind
+from bot.core.messages import MessageKind
 from bot.core.pending_forms import Part
 from bot.core.transaction import Actor, Transaction
 from bot.db.sql import Read, Row
@@ -277,7 +277,11 @@ async def confirm(tx: Transaction, actor: Actor, draft_id: int) -> None:
     others = sorted({sheet.player_id for sheet in sheets} - {actor.id})
     told = others if len(others) <= _MOST_TOLD else []
     outbox.announce(
-        tx, Kind.IMPORT, actor, Import(by_id=actor.id, changes=changes, told=told), pings=told
+        tx,
+        MessageKind.IMPORT,
+        actor,
+        Import(by_id=actor.id, changes=changes, told=told),
+        pings=told,
     )
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from bot.core.messages import SELECTED, Owed, from_row, readable
+from bot.core.messages import SELECTED, OutboxMessage, from_row, readable
 from bot.core.outbox import first_card, new_nonce, note_edits
 from bot.core.transaction import Transaction
 
@@ -20,7 +20,7 @@ _MOST_REFUSALS = 12
 class Receipt(NamedTuple):
     """Discord has a row's message, though perhaps not its `current` drawing."""
 
-    owed: Owed
+    outgoing: OutboxMessage
     message_id: int
     current: bool = True
 
@@ -31,7 +31,7 @@ async def backlog(tx: Transaction) -> list[tuple[int, int]]:
     return [(row["id"], row["lane"]) for row in rows]
 
 
-async def next_in(tx: Transaction, lane: int, *, skipping: Iterable[int]) -> Owed | None:
+async def next_in(tx: Transaction, lane: int, *, skipping: Iterable[int]) -> OutboxMessage | None:
     """The row that a lane should deliver next. Raises if that row cannot be read."""
     row = await tx.db.one(f"SELECT {SELECTED} {_NEXT_IN_LANE}", lane, [*skipping])
     return from_row(row) if row else None
@@ -44,45 +44,50 @@ async def next_id_in(tx: Transaction, lane: int, *, skipping: Iterable[int]) -> 
 
 async def record(tx: Transaction, receipts: Sequence[Receipt]) -> None:
     """Record what the courier has sent and edited."""
-    if sends := [each for each in receipts if not each.owed.message_id]:
+    if sends := [each for each in receipts if not each.outgoing.message_id]:
         await _note_sends(tx, sends)
-    await _mark_paid(tx, receipts)
+    await _mark_delivered(tx, receipts)
 
 
-async def paid(tx: Transaction, owed: Owed, message_id: int, *, current: bool = True) -> None:
+async def record_response(
+    tx: Transaction, outgoing: OutboxMessage, message_id: int, *, current: bool = True
+) -> None:
     """Record a message that went as an answer, and so is not its lane's latest."""
-    await _mark_paid(tx, [Receipt(owed, message_id, current)])
+    await _mark_delivered(tx, [Receipt(outgoing, message_id, current)])
 
 
-async def _mark_paid(tx: Transaction, receipts: Sequence[Receipt]) -> None:
+async def _mark_delivered(tx: Transaction, receipts: Sequence[Receipt]) -> None:
     """An announcement's row goes. A card is owed again if it has changed meanwhile."""
-    if told := [each.owed.id for each in receipts if not each.owed.is_card]:
+    if told := [each.outgoing.id for each in receipts if not each.outgoing.is_card]:
         await tx.db.write("DELETE FROM messages WHERE id IN ?", told)
-    if cards := [each for each in receipts if each.owed.is_card]:
+    if cards := [each for each in receipts if each.outgoing.is_card]:
         await tx.db.write(
             """UPDATE messages SET message_id = json_extract(value, '$[1]'), refusals = 0,
                                    owed = version IS NOT json_extract(value, '$[2]')
                FROM json_each(?) WHERE messages.id = json_extract(value, '$[0]')""",
-            [(owed.id, sent, owed.version if current else None) for owed, sent, current in cards],
+            [
+                (outgoing.id, sent, outgoing.version if current else None)
+                for outgoing, sent, current in cards
+            ],
         )
-    for owed, _, _ in cards:
-        if owed.is_linked and not owed.message_id:
-            first = await first_card(tx, owed.subject_id)
+    for outgoing, _, _ in cards:
+        if outgoing.is_linked and not outgoing.message_id:
+            first = await first_card(tx, outgoing.subject_id)
             if first and not first.is_linked:
-                tx.touched(owed.subject_id, kind=first.kind)
+                tx.touched(outgoing.subject_id, kind=first.kind)
 
 
-async def drop(tx: Transaction, owed: Owed) -> None:
-    await tx.db.write("DELETE FROM messages WHERE id = ?", owed.id)
+async def drop(tx: Transaction, outgoing: OutboxMessage) -> None:
+    await tx.db.write("DELETE FROM messages WHERE id = ?", outgoing.id)
 
 
-async def shelve(tx: Transaction, owed: Owed, *, for_now: bool = False) -> None:
+async def stop_trying(tx: Transaction, outgoing: OutboxMessage, *, for_now: bool = False) -> None:
     """Stop trying, for good or until `try_again`. A posted card is tried at its next change."""
-    if for_now or (owed.message_id and owed.is_card):
-        refusals = owed.refusals + 1 if for_now else 0
-        await tx.db.update("messages", owed.id, owed=False, refusals=refusals)
+    if for_now or (outgoing.message_id and outgoing.is_card):
+        refusals = outgoing.refusals + 1 if for_now else 0
+        await tx.db.update("messages", outgoing.id, outgoing=False, refusals=refusals)
     else:
-        await drop(tx, owed)
+        await drop(tx, outgoing)
 
 
 async def refusing_lanes(tx: Transaction) -> dict[int, int]:
@@ -96,7 +101,7 @@ async def refusing_lanes(tx: Transaction) -> dict[int, int]:
 
 
 async def try_again(tx: Transaction, lane: int, *, subject_id: int | None = None) -> None:
-    """Owe the cards that a lane refused, or one subject's however often they were refused."""
+    """Queue the cards that a lane refused, or one subject's however often they were refused."""
     rows = await tx.db.write(
         f"""UPDATE messages SET version = version + 1, owed = 1
             WHERE refusals AND lane = ?1 AND NOT owed AND iif(?2, +subject_id = ?2, refusals < ?3)
@@ -110,12 +115,12 @@ async def try_again(tx: Transaction, lane: int, *, subject_id: int | None = None
         await post_again(tx, lost)
 
 
-async def post_again(tx: Transaction, owed: Owed) -> None:
+async def post_again(tx: Transaction, outgoing: OutboxMessage) -> None:
     """Replace a card that was deleted or refused. A new row keeps the lane's sends in order."""
-    await drop(tx, owed)
-    again = replace(owed, message_id=None, interaction_id=None, caused_by=None, pings=())
+    await drop(tx, outgoing)
+    again = replace(outgoing, message_id=None, interaction_id=None, caused_by=None, pings=())
     again.nonce, again.created_at = new_nonce(), tx.now
-    again.refusals = 0 if owed.message_id else owed.refusals
+    again.refusals = 0 if outgoing.message_id else outgoing.refusals
     tx.posts.append(again)
 
 
@@ -125,9 +130,9 @@ async def last_sent(tx: Transaction, lane: int) -> int:
     )
 
 
-async def note_sent(tx: Transaction, owed: Owed, message_id: int) -> None:
+async def note_sent(tx: Transaction, outgoing: OutboxMessage, message_id: int) -> None:
     """Record a lane's latest message, unless its reader was forgotten while it was on its way."""
-    await _note_sends(tx, [Receipt(owed, message_id)])
+    await _note_sends(tx, [Receipt(outgoing, message_id)])
 
 
 async def _note_sends(tx: Transaction, sends: Sequence[Receipt]) -> None:
@@ -136,7 +141,7 @@ async def _note_sends(tx: Transaction, sends: Sequence[Receipt]) -> None:
            FROM json_each(?) CROSS JOIN messages WHERE messages.id = json_extract(value, '$[0]')
            ON CONFLICT DO UPDATE
            SET last_message_id = max(last_message_id, excluded.last_message_id)""",
-        [(each.owed.id, each.message_id) for each in sends],
+        [(each.outgoing.id, each.message_id) for each in sends],
     )
 
 

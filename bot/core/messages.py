@@ -9,7 +9,7 @@ from typing import Any
 
 from bot.db.sql import Row
 
-# The columns of `messages` that are fields of `Owed`. SQLite gives the id.
+# The columns of `messages` that are fields of `OutboxMessage`. SQLite gives the id.
 _COLUMNS = (
     "guild_id",
     "channel_id",
@@ -37,7 +37,7 @@ SELECTED = ", ".join(("id", *_COLUMNS, DM_CHANNEL))
 NOT_LOST = "(owed OR message_id IS NOT NULL)"
 
 
-class Kind(StrEnum):
+class MessageKind(StrEnum):
     """Names the card that draws a message. These values are stored."""
 
     CHALLENGE = "challenge"
@@ -78,12 +78,12 @@ class Kind(StrEnum):
 
 
 @dataclass
-class Owed:
+class OutboxMessage:
     """A card shows its subject's current state. An announcement tells its facts, once."""
 
     guild_id: int
     channel_id: int
-    kind: Kind
+    kind: MessageKind
     subject_id: int | None
     facts: Any
     pings: tuple[int, ...]
@@ -111,22 +111,26 @@ class Owed:
         return self.user_id or self.channel_id
 
 
-def to_row(owed: Owed) -> Row:
-    encoded = {"facts": json.dumps(owed.facts), "pings": json.dumps(owed.pings), "lane": owed.lane}
-    return {column: getattr(owed, column) for column in _COLUMNS} | encoded
+def to_row(outgoing: OutboxMessage) -> Row:
+    encoded = {
+        "facts": json.dumps(outgoing.facts),
+        "pings": json.dumps(outgoing.pings),
+        "lane": outgoing.lane,
+    }
+    return {column: getattr(outgoing, column) for column in _COLUMNS} | encoded
 
 
-def from_row(row: Row) -> Owed:
+def from_row(row: Row) -> OutboxMessage:
     decoded = {
-        "kind": Kind(row["kind"]),
+        "kind": MessageKind(row["kind"]),
         "facts": json.loads(row["facts"]),
         "pings": tuple(json.loads(row["pings"])),
         "silent": bool(row["silent"]),
     }
-    return Owed(**row | decoded)
+    return OutboxMessage(**row | decoded)
 
 
-def readable(rows: Iterable[Row]) -> Iterator[Owed]:
+def readable(rows: Iterable[Row]) -> Iterator[OutboxMessage]:
     """The rows that can be read, so that a damaged one stops no game. The courier reports it."""
     for row in rows:
         with suppress(ValueError, TypeError):

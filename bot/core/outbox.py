@@ -4,7 +4,15 @@ import secrets
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple, Protocol
 
-from bot.core.messages import DM_CHANNEL, NOT_LOST, SELECTED, Kind, Owed, readable, to_row
+from bot.core.messages import (
+    DM_CHANNEL,
+    NOT_LOST,
+    SELECTED,
+    MessageKind,
+    OutboxMessage,
+    readable,
+    to_row,
+)
 from bot.core.transaction import FORGOTTEN, Transaction
 from bot.db.sql import Row
 
@@ -41,20 +49,20 @@ def people(ids: Iterable[int | None], *, but: Collection[int | None] = ()) -> li
 
 
 def _post(
-    tx: Transaction, kind: Kind, place: Place, facts: object, pings: Iterable[int | None]
-) -> Owed:
+    tx: Transaction, kind: MessageKind, place: Place, facts: object, pings: Iterable[int | None]
+) -> OutboxMessage:
     told = tuple(people(pings, but=[tx.by_id]))
-    owed = Owed(
+    outgoing = OutboxMessage(
         place.guild_id, place.channel_id, kind, None, facts, told, False, new_nonce(), tx.now
     )
-    owed.game_id = getattr(place, "game_id", None) or tx.acting_in
-    tx.posts.append(owed)
-    return owed
+    outgoing.game_id = getattr(place, "game_id", None) or tx.acting_in
+    tx.posts.append(outgoing)
+    return outgoing
 
 
 def post_card(
     tx: Transaction,
-    kind: Kind,
+    kind: MessageKind,
     subject: Subject,
     *,
     pings: Iterable[int | None] = (),
@@ -64,45 +72,60 @@ def post_card(
     facts: object = None,
     is_linked: bool = False,
 ) -> None:
-    """Owe a message that follows its subject. Later cards of one subject reply to the first.
+    """Queue a message that follows its subject. Later cards of one subject reply to the first.
 
     A `silent` card makes no notification. One that `is_linked` has its subject's first card redrawn
     once it is posted, to link to it. This runs no statement: `store` writes every post.
     """
-    owed = _post(tx, kind, subject, facts, pings)
-    owed.subject_id, owed.is_card, owed.user_id, owed.state = subject.id, True, dm, state
-    owed.silent, owed.is_linked = silent, is_linked
+    outgoing = _post(tx, kind, subject, facts, pings)
+    outgoing.subject_id, outgoing.is_card, outgoing.user_id, outgoing.state = (
+        subject.id,
+        True,
+        dm,
+        state,
+    )
+    outgoing.silent, outgoing.is_linked = silent, is_linked
 
 
 def reply(
     tx: Transaction,
-    kind: Kind,
+    kind: MessageKind,
     subject: Subject,
     facts: object,
     *,
     pings: Iterable[int | None] = (),
 ) -> None:
-    """Owe an announcement that replies to its subject's card."""
+    """Queue an announcement that replies to its subject's card."""
     _post(tx, kind, subject, facts, pings).subject_id = subject.id
 
 
 def announce(
-    tx: Transaction, kind: Kind, place: Place, facts: object, *, pings: Iterable[int | None] = ()
+    tx: Transaction,
+    kind: MessageKind,
+    place: Place,
+    facts: object,
+    *,
+    pings: Iterable[int | None] = (),
 ) -> None:
     _post(tx, kind, place, facts, pings)
 
 
 def reroute(
-    tx: Transaction, owed: Owed, kind: Kind, *, dm: int | None, pings: Iterable[int]
+    tx: Transaction,
+    outgoing: OutboxMessage,
+    kind: MessageKind,
+    *,
+    dm: int | None,
+    pings: Iterable[int],
 ) -> None:
-    """Owe by DM what a channel refused, or the other way round. A fallback has no fallback."""
-    copy = _post(tx, kind, owed, owed.facts, pings)
-    copy.subject_id, copy.user_id, copy.is_fallback = owed.subject_id, dm, True
+    """Queue by DM what a channel refused, or the other way round. A fallback has no fallback."""
+    copy = _post(tx, kind, outgoing, outgoing.facts, pings)
+    copy.subject_id, copy.user_id, copy.is_fallback = outgoing.subject_id, dm, True
 
 
 async def first_card(
-    tx: Transaction, subject_id: int | None, kind: Kind | None = None
-) -> Owed | None:
+    tx: Transaction, subject_id: int | None, kind: MessageKind | None = None
+) -> OutboxMessage | None:
     """The card in the channel that a subject's other messages reply or link to.
 
     That is its latest card of `kind` if it has one, and otherwise the one that it began with.
@@ -111,11 +134,13 @@ async def first_card(
     if of_kind := [card for card in cards if card.kind is kind]:
         return max(of_kind, key=lambda card: card.id)
     return min(
-        cards, key=lambda card: (card.kind is Kind.STALL, card.is_linked, card.id), default=None
+        cards,
+        key=lambda card: (card.kind is MessageKind.STALL, card.is_linked, card.id),
+        default=None,
     )
 
 
-async def channel_cards(tx: Transaction, subject_id: int | None) -> list[Owed]:
+async def channel_cards(tx: Transaction, subject_id: int | None) -> list[OutboxMessage]:
     rows = await tx.db.all(
         f"""SELECT {SELECTED} FROM messages
             WHERE subject_id = ? AND is_card AND +user_id IS NULL AND {NOT_LOST}""",
@@ -124,7 +149,9 @@ async def channel_cards(tx: Transaction, subject_id: int | None) -> list[Owed]:
     return [*readable(rows)]
 
 
-async def last_card(tx: Transaction, subject_id: int, *, but: Sequence[Kind]) -> Owed | None:
+async def last_card(
+    tx: Transaction, subject_id: int, *, but: Sequence[MessageKind]
+) -> OutboxMessage | None:
     """A subject's latest card for its channel, even if Discord refused it."""
     rows = await tx.db.all(
         f"""SELECT {SELECTED} FROM messages
@@ -136,7 +163,9 @@ async def last_card(tx: Transaction, subject_id: int, *, but: Sequence[Kind]) ->
     return next(readable(rows), None)
 
 
-async def card_id(tx: Transaction, subject_id: int | None, kind: Kind | None = None) -> int | None:
+async def card_id(
+    tx: Transaction, subject_id: int | None, kind: MessageKind | None = None
+) -> int | None:
     """The Discord message that `first_card` is, once it has been posted."""
     card = await first_card(tx, subject_id, kind)
     return card.message_id if card else None
@@ -151,7 +180,12 @@ async def dm_cards(tx: Transaction, subject_id: int) -> set[int]:
 
 
 async def redraw(
-    tx: Transaction, kind: Kind, subject: Subject, *, dm: int | None = None, silent: bool = False
+    tx: Transaction,
+    kind: MessageKind,
+    subject: Subject,
+    *,
+    dm: int | None = None,
+    silent: bool = False,
 ) -> None:
     """Touch a card that play needs, so that it is posted afresh if it is lost.
 
@@ -162,7 +196,7 @@ async def redraw(
     tx.needed.append(tx.posts[-1])
 
 
-async def owe_edits(tx: Transaction) -> None:
+async def queue_edits(tx: Transaction) -> None:
     """Mark every card that the action has touched as owed, in one statement."""
     touches, needed, tx.outdated, tx.needed = tx.outdated, tx.needed, [], []
     if not touches:
@@ -197,14 +231,14 @@ async def owe_edits(tx: Transaction) -> None:
             wanted.refusals = lost["refusals"]
 
 
-def note_edits(tx: Transaction, rows: Iterable[Row]) -> list[Owed]:
+def note_edits(tx: Transaction, rows: Iterable[Row]) -> list[OutboxMessage]:
     edited = [*readable(rows)]
-    tx.edits = list({owed.id: owed for owed in (*tx.edits, *edited)}.values())
+    tx.edits = list({outgoing.id: outgoing for outgoing in (*tx.edits, *edited)}.values())
     return edited
 
 
-async def close_dms(tx: Transaction, user_id: int, kind: Kind) -> None:
-    """Owe a last edit of a person's pads for open rounds, from rows that no longer name them.
+async def close_dms(tx: Transaction, user_id: int, kind: MessageKind) -> None:
+    """Queue a last edit of a person's pads for open rounds, from rows that no longer name them.
 
     Each becomes an announcement of `kind`, whose facts are `{"number": the round's}`.
     """
@@ -226,13 +260,13 @@ async def close_dms(tx: Transaction, user_id: int, kind: Kind) -> None:
 
 async def store(tx: Transaction) -> None:
     """Write the action's edits, and its new messages, each in one statement."""
-    await owe_edits(tx)
+    await queue_edits(tx)
     rows = await tx.db.insert(
         "messages", *map(to_row, tx.posts), then=f"RETURNING id, nonce, {DM_CHANNEL}"
     )
     by_nonce = {row["nonce"]: row for row in rows}
-    for owed in tx.posts:
-        row = by_nonce[owed.nonce]
-        owed.id, owed.dm_channel_id = row["id"], row["dm_channel_id"]
-        if owed.is_card and not owed.user_id:
-            tx.known.get((channel_cards, owed.subject_id), []).append(owed)
+    for outgoing in tx.posts:
+        row = by_nonce[outgoing.nonce]
+        outgoing.id, outgoing.dm_channel_id = row["id"], row["dm_channel_id"]
+        if outgoing.is_card and not outgoing.user_id:
+            tx.known.get((channel_cards, outgoing.subject_id), []).append(outgoing)

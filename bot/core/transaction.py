@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar, cast
 
 from bot.core.events import Event
-from bot.core.messages import Kind, Owed
+from bot.core.messages import MessageKind, OutboxMessage
 from bot.db.sql import Sql
 
 Key = TypeVar("Key", bound=Hashable)
@@ -57,7 +57,7 @@ class Touch(NamedTuple):
     subject_id: int
     dms: bool
     dm: int | None
-    kind: Kind | None
+    kind: MessageKind | None
 
 
 @dataclass
@@ -67,14 +67,18 @@ class Transaction:
     db: Sql
     now: int
     roll: Roll
-    posts: list[Owed] = field(default_factory=list)  # new messages, stored as the action ends
-    edits: list[Owed] = field(default_factory=list)  # cards that it made stale
+    posts: list[OutboxMessage] = field(
+        default_factory=list
+    )  # new messages, stored as the action ends
+    edits: list[OutboxMessage] = field(default_factory=list)  # cards that it made stale
     wake_at: int | None = None  # the earliest timer that it set
     outdated: list[Touch] = field(default_factory=list)  # the cards that are to join `edits`
     known: dict[object, Any] = field(default_factory=dict)  # what `once` has read
     by_id: int | None = None  # whose command or tap this is. It alerts everyone but them
     discreet: bool = False  # set if it must not be answered with a post: see `Dealer.announce`
-    needed: list[Owed] = field(default_factory=list)  # cards to post, if they prove to be lost
+    needed: list[OutboxMessage] = field(
+        default_factory=list
+    )  # cards to post, if they prove to be lost
     open_things: Sequence[Callable[["Transaction", Event], Awaitable[None]]] = ()
     by_name: str = ""  # the nickname that came with a tap. A DM gives none
     acting_in: int | None = None  # the game in which it began. Its announcements are about that
@@ -84,7 +88,7 @@ class Transaction:
         *subject_ids: int | None,
         dms: bool = False,
         dm: int | None = None,
-        kind: Kind | None = None,
+        kind: MessageKind | None = None,
     ) -> None:
         """Have the subjects' cards in their channel redrawn, or only those of one `kind`.
 

@@ -9,7 +9,7 @@ from bot.characters.adjusting import Adjustment
 from bot.core import outbox, text
 from bot.core.errors import UserError
 from bot.core.events import CountersChanged
-from bot.core.messages import Kind
+from bot.core.messages import MessageKind
 from bot.core.transaction import Actor, Transaction, new_id
 from bot.counters import counters, remembered
 from bot.counters.counters import MOST_PER_GAME, Counter, State
@@ -286,7 +286,7 @@ def tell(tx: Transaction, actor: Actor, what: _What, changes: Sequence[Change]) 
     # A counter that comes out of hiding shows what it is, and not what it was.
     told = [(now if was.hidden and not now.hidden else was, now) for was, now in changes]
     if visible := [(was, now) for was, now in told if not now.hidden]:
-        outbox.announce(tx, Kind.COUNTER, actor, _facts(what, actor, visible))
+        outbox.announce(tx, MessageKind.COUNTER, actor, _facts(what, actor, visible))
     if len(visible) < len(told):
         tx.discreet = True
     return _facts(what, actor, told)

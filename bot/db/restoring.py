@@ -109,7 +109,7 @@ def _count_on(connection: sqlite3.Connection, last_numbers: dict[int, int]) -> N
 
 
 def _redraw_open(connection: sqlite3.Connection) -> None:
-    """Owe an edit of each card whose subject, in whichever table, has the status 'open'."""
+    """Queue an edit of each card whose subject, in whichever table, has the status 'open'."""
     for (table,) in connection.execute(_TABLES_WITH_A_STATUS).fetchall():
         connection.execute(
             f"""{_REDRAW} AND subject_id IN (SELECT id FROM "{table}" WHERE status = 'open')"""

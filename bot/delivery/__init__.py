@@ -1,1 +1,1 @@
-"""Gets what the game owes to Discord, once, and wakes the game when something is due."""
+"""Gets what the game has to send to Discord, once, and wakes the game when something is due."""

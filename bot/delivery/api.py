@@ -12,9 +12,9 @@ from aiohttp.connector import Connection
 
 from bot.core import deliveries
 from bot.core.durations import DAY, MINUTE
-from bot.core.messages import Owed
+from bot.core.messages import OutboxMessage
 from bot.delivery import failures
-from bot.delivery.cards import Parcel
+from bot.delivery.cards import LoadedMessage
 from bot.delivery.failures import Failure
 from bot.delivery.message import EVERYTHING, TEXT_ONLY, for_editing, for_sending
 from bot.delivery.transactions import Transactions, now
@@ -70,9 +70,9 @@ class InvalidRequestLimiter:
         self._warned = False
 
     @contextmanager
-    def counting(self, owed: Owed) -> Iterator[None]:
+    def counting(self, outgoing: OutboxMessage) -> Iterator[None]:
         """Wrap one request for a message. Raises `TooManyInvalidRequests` if it must wait."""
-        if self._recent() >= ALLOWED * _share(owed):
+        if self._recent() >= ALLOWED * _share(outgoing):
             if not self._warned:
                 log.warning("Discord has refused many requests, so some messages will be late")
             self._warned = True
@@ -92,10 +92,10 @@ class InvalidRequestLimiter:
         return self._count
 
 
-def _share(owed: Owed) -> float:
+def _share(outgoing: OutboxMessage) -> float:
     """How much of the allowance a message may use: closed DMs must not stop the channels."""
-    is_new_dm = owed.user_id is not None and owed.message_id is None
-    is_stale = now() - owed.created_at > MINUTE
+    is_new_dm = outgoing.user_id is not None and outgoing.message_id is None
+    is_stale = now() - outgoing.created_at > MINUTE
     return (4 - 2 * is_new_dm - is_stale) / 4
 
 
@@ -113,45 +113,49 @@ class Post:
         self._pace = pace
         self._refusals = InvalidRequestLimiter()
 
-    async def send(self, parcel: Parcel) -> int:
-        owed, channel = parcel.owed, await self._address(parcel.owed)
+    async def send(self, loaded: LoadedMessage) -> int:
+        outgoing, channel = loaded.outgoing, await self._address(loaded.outgoing)
 
         async def attempt(may: discord.Permissions) -> int:
-            arguments = for_sending(parcel.message(), may, owed.pings)
+            arguments = for_sending(loaded.message(), may, outgoing.pings)
             if may == TEXT_ONLY:
                 del arguments["files"]
-            elif parcel.replies_to and not owed.user_id:
+            elif loaded.replies_to and not outgoing.user_id:
                 arguments["reference"] = discord.MessageReference(
-                    message_id=parcel.replies_to, channel_id=channel.id, fail_if_not_exists=False
+                    message_id=loaded.replies_to, channel_id=channel.id, fail_if_not_exists=False
                 )
-            return int((await channel.send(nonce=owed.nonce, silent=owed.silent, **arguments)).id)
+            return int(
+                (await channel.send(nonce=outgoing.nonce, silent=outgoing.silent, **arguments)).id
+            )
 
-        return await self._plainly_if_need_be(owed, attempt)
+        return await self._plainly_if_need_be(outgoing, attempt)
 
-    async def edit(self, parcel: Parcel, message_id: int) -> None:
-        owed, channel = parcel.owed, await self._address(parcel.owed)
+    async def edit(self, loaded: LoadedMessage, message_id: int) -> None:
+        outgoing, channel = loaded.outgoing, await self._address(loaded.outgoing)
         edit = channel.get_partial_message(message_id).edit
         await self._plainly_if_need_be(
-            owed, lambda may: edit(**for_editing(parcel.message(), may, owed.pings))
+            outgoing, lambda may: edit(**for_editing(loaded.message(), may, outgoing.pings))
         )
 
-    async def find(self, parcel: Parcel) -> int | None:
+    async def find(self, loaded: LoadedMessage) -> int | None:
         """Look for an attempt whose fate is unknown. Fetched messages do not carry their nonce.
 
         An answer is known by its interaction. A lane sends one message at a time, so a send is
         the first that the bot posted after the last one on record and after the interaction that
         caused it, if it begins with the same word. There can be several only after a restore.
         """
-        owed, channel = parcel.owed, await self._address(parcel.owed)
-        last_sent = await self._transactions.read(lambda tx: deliveries.last_sent(tx, owed.lane))
-        sent_after = max(last_sent, owed.caused_by or owed.interaction_id or 0)
-        floor = min(sent_after, owed.interaction_id or sent_after)
+        outgoing, channel = loaded.outgoing, await self._address(loaded.outgoing)
+        last_sent = await self._transactions.read(
+            lambda tx: deliveries.last_sent(tx, outgoing.lane)
+        )
+        sent_after = max(last_sent, outgoing.caused_by or outgoing.interaction_id or 0)
+        floor = min(sent_after, outgoing.interaction_id or sent_after)
         # A row with nothing left to say cannot be drawn, so any opening will do.
-        opening = [] if parcel.state is None else parcel.message().story.split()[:1]
+        opening = [] if loaded.state is None else loaded.message().story.split()[:1]
         earliest = None
-        async for seen in self._history(owed, channel, floor):
+        async for seen in self._history(outgoing, channel, floor):
             if seen.interaction_metadata:
-                if seen.interaction_metadata.id == owed.interaction_id:
+                if seen.interaction_metadata.id == outgoing.interaction_id:
                     return seen.id
             elif (
                 seen.id > sent_after
@@ -162,12 +166,12 @@ class Post:
         return earliest
 
     async def _history(
-        self, owed: Owed, channel: discord.PartialMessageable, floor: int
+        self, outgoing: OutboxMessage, channel: discord.PartialMessageable, floor: int
     ) -> AsyncIterator[discord.Message]:
         """The messages that could be a row's, newest first, down to the id `floor`."""
         before, read = None, 0
         while True:
-            async with self._request(owed):
+            async with self._request(outgoing):
                 page = [each async for each in channel.history(limit=_PAGE, before=before)]
             for seen in page:
                 if seen.id <= floor:
@@ -176,26 +180,28 @@ class Post:
             if len(page) < _PAGE:
                 return
             before, read = page[-1], read + _PAGE
-            too_old = before.created_at.timestamp() < owed.created_at - _CLOCK_SLACK
+            too_old = before.created_at.timestamp() < outgoing.created_at - _CLOCK_SLACK
             if too_old and read >= _ALWAYS_SEARCHED:
                 return
 
     @asynccontextmanager
-    async def _request(self, owed: Owed) -> AsyncIterator[None]:
+    async def _request(self, outgoing: OutboxMessage) -> AsyncIterator[None]:
         await self._pace()
-        with self._refusals.counting(owed):
+        with self._refusals.counting(outgoing):
             yield
 
-    async def _address(self, owed: Owed) -> discord.PartialMessageable:
+    async def _address(self, outgoing: OutboxMessage) -> discord.PartialMessageable:
         """A row's channel or DM. Never the cached channel, since an archived thread has none."""
-        user_id = owed.user_id
+        user_id = outgoing.user_id
         if user_id is None:
-            return self._client.get_partial_messageable(owed.channel_id, guild_id=owed.guild_id)
-        channel_id = owed.dm_channel_id or await self._transactions.read(
+            return self._client.get_partial_messageable(
+                outgoing.channel_id, guild_id=outgoing.guild_id
+            )
+        channel_id = outgoing.dm_channel_id or await self._transactions.read(
             lambda tx: deliveries.dm_channel(tx, user_id)
         )
         if channel_id is None:
-            async with self._request(owed):
+            async with self._request(outgoing):
                 channel_id = (await self._client.create_dm(discord.Object(user_id))).id
             await self._transactions.play(
                 lambda tx: deliveries.keep_dm_channel(tx, user_id, channel_id)
@@ -203,21 +209,21 @@ class Post:
         return self._client.get_partial_messageable(channel_id, type=discord.ChannelType.private)
 
     async def _plainly_if_need_be(
-        self, owed: Owed, attempt: Callable[[discord.Permissions], Awaitable[T]]
+        self, outgoing: OutboxMessage, attempt: Callable[[discord.Permissions], Awaitable[T]]
     ) -> T:
         try:
-            async with self._request(owed):
-                return await attempt(self._permissions(owed))
+            async with self._request(outgoing):
+                return await attempt(self._permissions(outgoing))
         except discord.HTTPException as error:
             if failures.sort(error) is not Failure.FORBIDDEN:
                 raise
-        async with self._request(owed):
+        async with self._request(outgoing):
             return await attempt(TEXT_ONLY)
 
-    def _permissions(self, owed: Owed) -> discord.Permissions:
+    def _permissions(self, outgoing: OutboxMessage) -> discord.Permissions:
         """What the bot may do there, as far as the cache knows. Otherwise it tries everything."""
-        guild = None if owed.user_id else self._client.get_guild(owed.guild_id)
-        channel = guild.get_channel_or_thread(owed.channel_id) if guild and guild.me else None
+        guild = None if outgoing.user_id else self._client.get_guild(outgoing.guild_id)
+        channel = guild.get_channel_or_thread(outgoing.channel_id) if guild and guild.me else None
         if guild is None or channel is None:
             return EVERYTHING
         return channel.permissions_for(guild.me)

@@ -7,11 +7,11 @@ from collections.abc import Awaitable, Callable
 from bot.core import deliveries, outbox
 from bot.core.deliveries import Receipt
 from bot.core.events import PlaceLost
-from bot.core.messages import Kind, Owed
+from bot.core.messages import MessageKind, OutboxMessage
 from bot.core.transaction import Transaction
 from bot.delivery import failures
 from bot.delivery.api import Post
-from bot.delivery.cards import Parcel
+from bot.delivery.cards import LoadedMessage
 from bot.delivery.failures import Failure
 from bot.delivery.transactions import Transactions
 from bot.games import games
@@ -40,12 +40,12 @@ class Receipts:
         self._closed = False
 
     def add(self, receipt: Receipt) -> None:
-        self._waiting[receipt.owed.id] = receipt
+        self._waiting[receipt.outgoing.id] = receipt
         if self._timer is None:
             self._timer = asyncio.get_running_loop().call_later(LONGEST_WAIT, self.record_soon)
 
     def of(self, lane: int) -> list[Receipt]:
-        return [each for each in self._waiting.values() if each.owed.lane == lane]
+        return [each for each in self._waiting.values() if each.outgoing.lane == lane]
 
     async def record(self) -> None:
         """Return once all that were waiting are on disk."""
@@ -56,8 +56,8 @@ class Receipts:
             if taken:
                 await self._transactions.play(lambda tx: deliveries.record(tx, taken))
             for each in taken:
-                if self._waiting[each.owed.id] is each:
-                    del self._waiting[each.owed.id]
+                if self._waiting[each.outgoing.id] is each:
+                    del self._waiting[each.outgoing.id]
 
     def record_soon(self) -> None:
         if self._waiting and not self._closed:
@@ -73,7 +73,7 @@ class Receipts:
         try:
             await self.record()
         except failures.MISHAPS:
-            for lane in {each.owed.lane for each in self._waiting.values()}:
+            for lane in {each.outgoing.lane for each in self._waiting.values()}:
                 self._on_failure(lane)
 
 
@@ -95,109 +95,124 @@ class Errands:
         self._in_doubt.add(row_id)
 
     async def answer(
-        self, owed: Owed, carry: Callable[[], Awaitable[int | None]], *, contested: bool
+        self,
+        outgoing: OutboxMessage,
+        carry: Callable[[], Awaitable[int | None]],
+        *,
+        contested: bool,
     ) -> bool:
         """Deliver a row as an answer, and say whether that settles it.
 
         It is `contested` if another answer redraws the same card.
         """
         # An earlier edit that is still on its way may land after this one, and undo it.
-        alone = not contested and owed.id not in self._in_doubt
-        self.doubt(owed.id)
+        alone = not contested and outgoing.id not in self._in_doubt
+        self.doubt(outgoing.id)
         sent = await carry()
         if not sent:
             return False
-        if owed.message_id:
-            self._receipts.add(Receipt(owed, sent, alone))
+        if outgoing.message_id:
+            self._receipts.add(Receipt(outgoing, sent, alone))
         else:  # at once, since the action's other messages link or reply to it
-            await self._transactions.play(lambda tx: deliveries.paid(tx, owed, sent, current=alone))
+            await self._transactions.play(
+                lambda tx: deliveries.record_response(tx, outgoing, sent, current=alone)
+            )
         if alone:
-            self._in_doubt.discard(owed.id)
+            self._in_doubt.discard(outgoing.id)
         return alone
 
-    async def deliver(self, parcel: Parcel) -> None:
-        if parcel.card.is_long:
-            parcel = await parcel.drawn_in_thread()
-        owed = parcel.owed
-        tried_before = owed.id in self._in_doubt
-        self.doubt(owed.id)
-        if _is_moot(parcel):
-            await self._drop(parcel, may_be_there=tried_before and not owed.message_id)
-        elif owed.message_id:
-            await self._post.edit(parcel, owed.message_id)
-            self._receipts.add(Receipt(owed, owed.message_id))
+    async def deliver(self, loaded: LoadedMessage) -> None:
+        if loaded.card.is_long:
+            loaded = await loaded.drawn_in_thread()
+        outgoing = loaded.outgoing
+        tried_before = outgoing.id in self._in_doubt
+        self.doubt(outgoing.id)
+        if _is_moot(loaded):
+            await self._drop(loaded, may_be_there=tried_before and not outgoing.message_id)
+        elif outgoing.message_id:
+            await self._post.edit(loaded, outgoing.message_id)
+            self._receipts.add(Receipt(outgoing, outgoing.message_id))
         else:
-            found = await self._post.find(parcel) if tried_before else None
-            sent = found or await self._post.send(parcel)
+            found = await self._post.find(loaded) if tried_before else None
+            sent = found or await self._post.send(loaded)
             # A repeated nonce is answered with the old message: only a first try is surely current.
-            self._receipts.add(Receipt(owed, sent, current=not tried_before))
-        self._in_doubt.discard(owed.id)
+            self._receipts.add(Receipt(outgoing, sent, current=not tried_before))
+        self._in_doubt.discard(outgoing.id)
 
-    async def give_up(self, parcel: Parcel, error: Exception) -> bool:
+    async def give_up(self, loaded: LoadedMessage, error: Exception) -> bool:
         """Whether the row is kept, to be tried again."""
-        owed = parcel.owed
-        log.info("Gave up on a %s in %d (%s)", owed.kind, owed.lane, failures.describe(error))
-        kept = await self._transactions.play(lambda tx: _give_up(tx, parcel, failures.sort(error)))
-        self._in_doubt.discard(owed.id)
+        outgoing = loaded.outgoing
+        log.info(
+            "Gave up on a %s in %d (%s)", outgoing.kind, outgoing.lane, failures.describe(error)
+        )
+        kept = await self._transactions.play(lambda tx: _give_up(tx, loaded, failures.sort(error)))
+        self._in_doubt.discard(outgoing.id)
         return kept
 
-    async def _drop(self, parcel: Parcel, *, may_be_there: bool) -> None:
+    async def _drop(self, loaded: LoadedMessage, *, may_be_there: bool) -> None:
         """Drop a row, recording any earlier send, which would be mistaken for the lane's next."""
-        if may_be_there and (found := await self._post.find(parcel)):
-            await self._transactions.play(lambda tx: deliveries.note_sent(tx, parcel.owed, found))
-        await self._transactions.play(lambda tx: deliveries.drop(tx, parcel.owed))
+        if may_be_there and (found := await self._post.find(loaded)):
+            await self._transactions.play(
+                lambda tx: deliveries.note_sent(tx, loaded.outgoing, found)
+            )
+        await self._transactions.play(lambda tx: deliveries.drop(tx, loaded.outgoing))
 
 
-def _is_vital(parcel: Parcel) -> bool:
-    return parcel.owed.is_card and not parcel.owed.user_id and parcel.message().vital
+def _is_vital(loaded: LoadedMessage) -> bool:
+    return loaded.outgoing.is_card and not loaded.outgoing.user_id and loaded.message().vital
 
 
-def _is_moot(parcel: Parcel) -> bool:
+def _is_moot(loaded: LoadedMessage) -> bool:
     """Whether it has nothing left to say, or was refused and play has since gone on without it."""
-    was_refused = parcel.owed.refusals and not parcel.owed.message_id
-    return parcel.state is None or bool(was_refused and not _is_vital(parcel))
+    was_refused = loaded.outgoing.refusals and not loaded.outgoing.message_id
+    return loaded.state is None or bool(was_refused and not _is_vital(loaded))
 
 
-async def _give_up(tx: Transaction, parcel: Parcel, failure: Failure) -> bool:
-    owed = parcel.owed
-    if _is_moot(parcel):
-        await deliveries.drop(tx, owed)
-    elif failure is Failure.MESSAGE_GONE and owed.message_id:
-        await (deliveries.post_again if _is_vital(parcel) else deliveries.drop)(tx, owed)
+async def _give_up(tx: Transaction, loaded: LoadedMessage, failure: Failure) -> bool:
+    outgoing = loaded.outgoing
+    if _is_moot(loaded):
+        await deliveries.drop(tx, outgoing)
+    elif failure is Failure.MESSAGE_GONE and outgoing.message_id:
+        await (deliveries.post_again if _is_vital(loaded) else deliveries.drop)(tx, outgoing)
     elif failure is Failure.CHANNEL_GONE:
-        await give_up(tx, owed)
-        if owed.user_id:
-            await deliveries.keep_dm_channel(tx, owed.user_id, None)
+        await give_up(tx, outgoing)
+        if outgoing.user_id:
+            await deliveries.keep_dm_channel(tx, outgoing.user_id, None)
         else:
             # It was deleted unheard, as when the bot was down.
-            await tx.emit(PlaceLost(owed.guild_id, owed.channel_id))
-            await places.lose(tx, owed.channel_id)
+            await tx.emit(PlaceLost(outgoing.guild_id, outgoing.channel_id))
+            await places.lose(tx, outgoing.channel_id)
     else:
-        is_kept = bool(owed.is_card and owed.message_id) or _is_vital(parcel)
-        await give_up(tx, owed, for_now=is_kept)
+        is_kept = bool(outgoing.is_card and outgoing.message_id) or _is_vital(loaded)
+        await give_up(tx, outgoing, for_now=is_kept)
         return is_kept
     return False
 
 
-async def give_up(tx: Transaction, owed: Owed, *, for_now: bool = False) -> None:
+async def give_up(tx: Transaction, outgoing: OutboxMessage, *, for_now: bool = False) -> None:
     """A pad becomes a mention in the channel, and a mention in the channel becomes a DM.
 
     A card that is given up only `for_now` goes to its caller too, even if they caused it, and once.
     """
-    await deliveries.shelve(tx, owed, for_now=for_now)
-    if owed.is_fallback or owed.message_id or owed.refusals or (owed.silent and not for_now):
+    await deliveries.stop_trying(tx, outgoing, for_now=for_now)
+    if (
+        outgoing.is_fallback
+        or outgoing.message_id
+        or outgoing.refusals
+        or (outgoing.silent and not for_now)
+    ):
         return
-    if owed.user_id:
-        outbox.reroute(tx, owed, Kind.NUDGE, dm=None, pings=[owed.user_id])
+    if outgoing.user_id:
+        outbox.reroute(tx, outgoing, MessageKind.NUDGE, dm=None, pings=[outgoing.user_id])
         return
-    told = outbox.people([*owed.pings, *(await _callers(tx, owed) if for_now else [])])
+    told = outbox.people([*outgoing.pings, *(await _callers(tx, outgoing) if for_now else [])])
     unwilling = await deliveries.refusing_dms(tx, told)
     for user_id in outbox.people(told, but=unwilling):
-        outbox.reroute(tx, owed, owed.kind, dm=user_id, pings=[user_id])
+        outbox.reroute(tx, outgoing, outgoing.kind, dm=user_id, pings=[user_id])
 
 
-async def _callers(tx: Transaction, owed: Owed) -> list[int]:
-    round_ = await rounds.by_id(tx, owed.subject_id)
+async def _callers(tx: Transaction, outgoing: OutboxMessage) -> list[int]:
+    round_ = await rounds.by_id(tx, outgoing.subject_id)
     if round_ is None:
         return []
     return (await games.by_id(tx, round_.game_id)).on_behalf_of(round_.caller_id)

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any, Generic, TypeVar
 
 from bot.core import outbox
-from bot.core.messages import Kind, Owed
+from bot.core.messages import MessageKind, OutboxMessage
 from bot.core.transaction import Transaction
 from bot.delivery.message import Message
 from bot.i18n import speaking, spoken, tr
@@ -16,8 +16,8 @@ from bot.i18n import speaking, spoken, tr
 State = TypeVar("State")
 
 
-async def _stored_facts(tx: Transaction, owed: Owed) -> Any:
-    return owed.facts
+async def _stored_facts(tx: Transaction, outgoing: OutboxMessage) -> Any:
+    return outgoing.facts
 
 
 @dataclass(frozen=True)
@@ -25,21 +25,23 @@ class Card(Generic[State]):
     """How one kind of message is read and drawn. `load` gives None if nothing is left to say."""
 
     draw: Callable[[State], Message]
-    load: Callable[[Transaction, Owed], Awaitable[State | None]] = _stored_facts
+    load: Callable[[Transaction, OutboxMessage], Awaitable[State | None]] = _stored_facts
     is_long: bool = False  # if so, the courier draws it in a thread
-    follows: Kind | None = None  # which of its subject's cards it replies to, if not the first
+    follows: MessageKind | None = (
+        None  # which of its subject's cards it replies to, if not the first
+    )
     # Whether it may be for someone whom it does not mention, such as a GM standing in for another.
     names_its_readers: bool = False
 
 
-Cards = Mapping[Kind, Card[Any]]
+Cards = Mapping[MessageKind, Card[Any]]
 
 
 @dataclass(frozen=True)
-class Parcel:
+class LoadedMessage:
     """A row with all that must be read to deliver it, so that no transaction waits on Discord."""
 
-    owed: Owed
+    outgoing: OutboxMessage
     card: Card[Any]
     state: Any = field(repr=False)
     replies_to: int | None
@@ -54,14 +56,14 @@ class Parcel:
         try:
             return self._draw()
         except OSError as error:  # Pillow's, which would pass for the network's and be retried
-            raise RuntimeError(f"A {self.owed.kind} could not be drawn") from error
+            raise RuntimeError(f"A {self.outgoing.kind} could not be drawn") from error
 
     def draw_ahead(self) -> None:
         with suppress(Exception):  # `message` will meet the same error, where it can be handled
             _ = self._drawn
 
-    async def drawn_in_thread(self) -> "Parcel":
-        # Not through `_drawn`: before Python 3.12, all parcels share that property's lock.
+    async def drawn_in_thread(self) -> "LoadedMessage":
+        # Not through `_drawn`: before Python 3.12, all loaded messages share that property's lock.
         drawn = await asyncio.to_thread(self._draw)
         return replace(self, card=Card(lambda _: drawn))
 
@@ -71,18 +73,18 @@ class Parcel:
             return self._with_notes(self._drawn, by_answer=by_answer)
 
     def _with_notes(self, message: Message, *, by_answer: bool) -> Message:
-        owed = self.owed
-        unnamed = [tag for each in owed.pings if (tag := f"<@{each}>") not in message.story]
+        outgoing = self.outgoing
+        unnamed = [tag for each in outgoing.pings if (tag := f"<@{each}>") not in message.story]
         if unnamed and self.card.names_its_readers:
             message = _noted(message, tr("For {people}", people=" ".join(unnamed)))
-        if owed.user_id and owed.is_fallback:
+        if outgoing.user_id and outgoing.is_fallback:
             return replace(_noted(message, self._apology(message)), rows=())
-        if owed.user_id or (by_answer and self.replies_to):
-            return _noted(message, f"[{tr('Go to the card')}]({link(owed, self.replies_to)})")
+        if outgoing.user_id or (by_answer and self.replies_to):
+            return _noted(message, f"[{tr('Go to the card')}]({link(outgoing, self.replies_to)})")
         return message
 
     def _apology(self, message: Message) -> str:
-        place = f"<#{self.owed.channel_id}>"
+        place = f"<#{self.outgoing.channel_id}>"
         apology = tr("I couldn't post this in {place}, so here it is.", place=place)
         if not message.vital:
             return apology
@@ -99,10 +101,10 @@ def link(place: outbox.Place, message_id: int | None) -> str:
     return f"{channel}/{message_id}" if message_id else channel
 
 
-async def pack(tx: Transaction, cards: Cards, owed: Owed) -> Parcel:
-    card = cards[owed.kind]
-    if owed.state is not None:  # a subject's first card, fresh from the action that made it
-        return Parcel(owed, card, owed.state, None)
-    needs_link = owed.subject_id and (owed.user_id or not owed.message_id)
-    replies_to = await outbox.card_id(tx, owed.subject_id, card.follows) if needs_link else None
-    return Parcel(owed, card, await card.load(tx, owed), replies_to)
+async def load_message(tx: Transaction, cards: Cards, outgoing: OutboxMessage) -> LoadedMessage:
+    card = cards[outgoing.kind]
+    if outgoing.state is not None:  # a subject's first card, fresh from the action that made it
+        return LoadedMessage(outgoing, card, outgoing.state, None)
+    needs_link = outgoing.subject_id and (outgoing.user_id or not outgoing.message_id)
+    replies_to = await outbox.card_id(tx, outgoing.subject_id, card.follows) if needs_link else None
+    return LoadedMessage(outgoing, card, await card.load(tx, outgoing), replies_to)

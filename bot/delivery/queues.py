@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable, Iterable
 from typing import Any
 
 from bot.core.durations import DAY, HOUR, MINUTE
-from bot.core.messages import Owed
+from bot.core.messages import OutboxMessage
 
 # Discord allows 50 requests a second, and bans an address that keeps asking for more. A few
 # lanes are held back by their channels' own limits; many must take turns.
@@ -20,37 +20,39 @@ DELAYS = (5 * MINUTE, 30 * MINUTE, 3 * HOUR, 12 * HOUR, 2 * DAY, 7 * DAY)
 
 
 class Queues:
-    """A lane's queue is all that it owes, unless the lane is `unread`: then only the outbox knows.
+    """A lane's queue is all that it has to send, unless the lane is `unread`: then only the outbox knows.
 
     Whatever is out of the ordinary makes a lane unread, until the outbox has nothing more for it.
     """
 
     def __init__(self) -> None:
         self.unread: set[int] = set()
-        self._rows: dict[int, dict[int, Owed]] = {}  # by lane, then by id
+        self._rows: dict[int, dict[int, OutboxMessage]] = {}  # by lane, then by id
 
-    def add(self, rows: Iterable[Owed]) -> None:
+    def add(self, rows: Iterable[OutboxMessage]) -> None:
         """A card that is already queued keeps one place, with its newer version."""
-        for owed in rows:
-            if owed.lane not in self.unread:
-                self._rows.setdefault(owed.lane, {})[owed.id] = owed
+        for outgoing in rows:
+            if outgoing.lane not in self.unread:
+                self._rows.setdefault(outgoing.lane, {})[outgoing.id] = outgoing
 
-    def remove(self, owed: Owed) -> None:
-        rows = self._rows.get(owed.lane, {})
-        if rows.get(owed.id) is owed:
-            del rows[owed.id]
+    def remove(self, outgoing: OutboxMessage) -> None:
+        rows = self._rows.get(outgoing.lane, {})
+        if rows.get(outgoing.id) is outgoing:
+            del rows[outgoing.id]
             if not rows:
-                del self._rows[owed.lane]
+                del self._rows[outgoing.lane]
 
-    def first(self, lane: int) -> Owed | None:
+    def first(self, lane: int) -> OutboxMessage | None:
         """In the order of `outbox.next_in`: the oldest send, or else the newest card's edit."""
         return min(
             self._rows.get(lane, {}).values(),
-            key=lambda owed: (True, -owed.id) if owed.message_id else (False, owed.id),
+            key=lambda outgoing: (
+                (True, -outgoing.id) if outgoing.message_id else (False, outgoing.id)
+            ),
             default=None,
         )
 
-    def owes(self, lane: int) -> bool:
+    def has_any(self, lane: int) -> bool:
         return lane in self._rows or lane in self.unread
 
     def reread(self, *lanes: int) -> None:

@@ -7,10 +7,10 @@ from typing import TypeVar
 import discord
 
 from bot.core import outbox
-from bot.core.messages import Owed
+from bot.core.messages import OutboxMessage
 from bot.core.transaction import Transaction
 from bot.delivery import answers
-from bot.delivery.cards import Parcel, link
+from bot.delivery.cards import LoadedMessage, link
 from bot.delivery.message import Message
 from bot.delivery.sender import Courier
 from bot.delivery.transactions import Action, Transactions
@@ -40,10 +40,10 @@ class Dealer:
         """For one of many actions in a row, which would keep the courier waiting if urgent."""
         return await self._transactions.play(action)
 
-    async def draw(self, owed: Owed) -> Message | None:
+    async def draw(self, outgoing: OutboxMessage) -> Message | None:
         """A row's message as it would be now, for a handler that shows part of it."""
-        parcel = await self.play(lambda tx: self._courier.pack(tx, owed))
-        return None if parcel.state is None else parcel.message()
+        loaded = await self.play(lambda tx: self._courier.load_message(tx, outgoing))
+        return None if loaded.state is None else loaded.message()
 
     async def announce(
         self,
@@ -57,7 +57,7 @@ class Dealer:
         answers a tap by redrawing its card.
         """
 
-        def first_post(tx: Transaction) -> Owed | None:
+        def first_post(tx: Transaction) -> OutboxMessage | None:
             if tx.discreet:
                 return _clicked_card(interaction, tx)
             here = tx.posts and tx.posts[0].lane == interaction.channel_id
@@ -93,49 +93,51 @@ class Dealer:
         self,
         interaction: discord.Interaction,
         action: Action[T],
-        choose: Callable[[Transaction], Owed | None],
+        choose: Callable[[Transaction], OutboxMessage | None],
         privately: Callable[[Transaction, T], Message],
     ) -> None:
-        held: list[Owed] = []
+        held: list[OutboxMessage] = []
 
-        async def act(tx: Transaction) -> Parcel | Message:
+        async def act(tx: Transaction) -> LoadedMessage | Message:
             result = await action(tx)
-            await outbox.owe_edits(tx)
+            await outbox.queue_edits(tx)
             # Held before the commit, so that no lane can get to them first. All of them wait,
             # because the others link or reply to the one that the answer carries.
             held.extend([*tx.posts, *tx.edits])
             self._courier.hold(held)
             for post in tx.posts:
                 post.caused_by = interaction.id
-            owed = choose(tx)
-            if owed is None:
+            outgoing = choose(tx)
+            if outgoing is None:
                 return privately(tx, result)
-            if owed.message_id is None:
-                owed.interaction_id = interaction.id
-            parcel = await self._courier.pack(tx, owed)
-            tx.db.meanwhile.append(parcel.draw_ahead)
-            return parcel
+            if outgoing.message_id is None:
+                outgoing.interaction_id = interaction.id
+            loaded = await self._courier.load_message(tx, outgoing)
+            tx.db.meanwhile.append(loaded.draw_ahead)
+            return loaded
 
         try:
             answer = await self.play(act)
             if isinstance(answer, Message):
                 await answers.whisper(interaction, answer)
             else:
-                await self._courier.pay_by_answer(answer.owed, lambda: _carry(interaction, answer))
+                await self._courier.deliver_as_response(
+                    answer.outgoing, lambda: _carry(interaction, answer)
+                )
         finally:
             self._courier.release(held)
 
 
-def _clicked_card(interaction: discord.Interaction, tx: Transaction) -> Owed | None:
+def _clicked_card(interaction: discord.Interaction, tx: Transaction) -> OutboxMessage | None:
     clicked = interaction.message.id if interaction.message else 0
-    return next((owed for owed in tx.edits[::-1] if owed.message_id == clicked), None)
+    return next((outgoing for outgoing in tx.edits[::-1] if outgoing.message_id == clicked), None)
 
 
-async def _carry(interaction: discord.Interaction, parcel: Parcel) -> int | None:
-    owed = parcel.owed
-    if owed.message_id:
+async def _carry(interaction: discord.Interaction, loaded: LoadedMessage) -> int | None:
+    outgoing = loaded.outgoing
+    if outgoing.message_id:
         await answers.edit(
-            interaction, parcel.message(), answers.permissions(interaction), owed.pings
+            interaction, loaded.message(), answers.permissions(interaction), outgoing.pings
         )
-        return owed.message_id
-    return await answers.post(interaction, parcel.message(by_answer=True), owed.pings)
+        return outgoing.message_id
+    return await answers.post(interaction, loaded.message(by_answer=True), outgoing.pings)

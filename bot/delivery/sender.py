@@ -7,12 +7,12 @@ from collections.abc import Awaitable, Callable, Iterable
 import discord
 
 from bot.core import deliveries
-from bot.core.messages import Owed
+from bot.core.messages import OutboxMessage
 from bot.core.transaction import Transaction
 from bot.delivery import cards, failures
 from bot.delivery.api import Post, TooManyInvalidRequests
 from bot.delivery.attempts import Errands, Receipts
-from bot.delivery.cards import Cards, Parcel
+from bot.delivery.cards import Cards, LoadedMessage
 from bot.delivery.failures import Failure
 from bot.delivery.queues import Lanes, Queues, Retries
 from bot.delivery.transactions import Transactions, now
@@ -68,53 +68,55 @@ class Courier:
         self._retries.close()
         await self._receipts.close()
 
-    def hold(self, rows: Iterable[Owed]) -> None:
+    def hold(self, rows: Iterable[OutboxMessage]) -> None:
         """Keep rows from their lanes until the interaction that made them has been answered."""
-        self._held.update(owed.nonce for owed in rows)
+        self._held.update(outgoing.nonce for outgoing in rows)
 
-    def release(self, rows: list[Owed]) -> None:
-        for owed in rows:
-            self._held[owed.nonce] -= 1
-            if not self._held[owed.nonce]:
-                del self._held[owed.nonce]
-        are_few = sum(bool(owed.message_id) for owed in rows) <= _MOST_AWAITED_EDITS
-        for owed in rows:
-            is_to_be_sent = not (owed.message_id or owed.interaction_id)
-            self._wake_for(owed, urgent=are_few or is_to_be_sent)
+    def release(self, rows: list[OutboxMessage]) -> None:
+        for outgoing in rows:
+            self._held[outgoing.nonce] -= 1
+            if not self._held[outgoing.nonce]:
+                del self._held[outgoing.nonce]
+        are_few = sum(bool(outgoing.message_id) for outgoing in rows) <= _MOST_AWAITED_EDITS
+        for outgoing in rows:
+            is_to_be_sent = not (outgoing.message_id or outgoing.interaction_id)
+            self._wake_for(outgoing, urgent=are_few or is_to_be_sent)
         if self._lanes.is_idle:
             self._receipts.record_soon()
 
-    async def pack(self, tx: Transaction, owed: Owed) -> Parcel:
-        with speaking(await self._transactions.languages.of_message(tx, owed)):
-            return await cards.pack(tx, self._cards, owed)
+    async def load_message(self, tx: Transaction, outgoing: OutboxMessage) -> LoadedMessage:
+        with speaking(await self._transactions.languages.of_message(tx, outgoing)):
+            return await cards.load_message(tx, self._cards, outgoing)
 
-    async def pay_by_answer(self, owed: Owed, answer: Callable[[], Awaitable[int | None]]) -> None:
+    async def deliver_as_response(
+        self, outgoing: OutboxMessage, answer: Callable[[], Awaitable[int | None]]
+    ) -> None:
         """Let a held row go as an interaction's answer. If that fails, its lane takes over."""
-        contested, settled = self._held[owed.nonce] > 1, False
+        contested, settled = self._held[outgoing.nonce] > 1, False
         try:
-            settled = await self._errands.answer(owed, answer, contested=contested)
+            settled = await self._errands.answer(outgoing, answer, contested=contested)
         except failures.MISHAPS as error:
             log.warning("An answer failed (%s); the courier takes over", failures.describe(error))
         finally:
-            self._queues.remove(owed)
+            self._queues.remove(outgoing)
             if not settled:
-                self._queues.reread(owed.lane)
+                self._queues.reread(outgoing.lane)
 
     def _take_over(self, tx: Transaction) -> None:
         """Queue the rows that an action has just committed."""
         if tx.db.erases:
             self._queues.reread_all()
         rows = [*tx.posts, *tx.edits]
-        self._queues.add(owed for owed in rows if owed.id not in self._broken)
+        self._queues.add(outgoing for outgoing in rows if outgoing.id not in self._broken)
         # A card that changed before its send was on record may or may not have a message by now.
-        self._queues.reread(*(owed.lane for owed in tx.edits if not owed.message_id))
-        for owed in rows:
-            self._wake_for(owed)
+        self._queues.reread(*(outgoing.lane for outgoing in tx.edits if not outgoing.message_id))
+        for outgoing in rows:
+            self._wake_for(outgoing)
 
-    def _wake_for(self, owed: Owed, *, urgent: bool = False) -> None:
-        if owed.nonce not in self._held and self._queues.owes(owed.lane):
-            is_news = owed.is_card and not owed.message_id  # such as a deadline's reveal
-            self._lanes.wake(owed.lane, urgent=urgent, ahead=is_news)
+    def _wake_for(self, outgoing: OutboxMessage, *, urgent: bool = False) -> None:
+        if outgoing.nonce not in self._held and self._queues.has_any(outgoing.lane):
+            is_news = outgoing.is_card and not outgoing.message_id  # such as a deadline's reveal
+            self._lanes.wake(outgoing.lane, urgent=urgent, ahead=is_news)
 
     def _reread(self, lane: int) -> None:
         self._queues.reread(lane)
@@ -122,10 +124,10 @@ class Courier:
 
     async def _drain(self, lane: int) -> float | None:
         try:
-            while parcel := await self._next(lane):
-                if (wait := self._answer_in_flight(parcel.owed)) > 0:
+            while loaded := await self._next(lane):
+                if (wait := self._answer_in_flight(loaded.outgoing)) > 0:
                     return wait
-                if not await self._attempt(parcel):
+                if not await self._attempt(loaded):
                     break
                 self._setbacks.pop(lane, None)
         except TooManyInvalidRequests:
@@ -144,23 +146,23 @@ class Courier:
             return delay
         return None
 
-    async def _next(self, lane: int) -> Parcel | None:
+    async def _next(self, lane: int) -> LoadedMessage | None:
         """The lane's next row that can be read, unless it is held."""
         while True:
-            owed = self._queues.first(lane)
-            if self._must_record(lane, before=owed):
+            outgoing = self._queues.first(lane)
+            if self._must_record(lane, before=outgoing):
                 await self._receipts.record()
             elif lane in self._retries.due:
                 await self._transactions.play(lambda tx: deliveries.try_again(tx, lane))
                 self._retries.due.remove(lane)
             elif lane in self._queues.unread:
                 return await self._transactions.play(lambda tx: self._read_next(tx, lane))
-            elif owed is None or owed.nonce in self._held:
+            elif outgoing is None or outgoing.nonce in self._held:
                 return None
-            elif parcel := await self._take(owed):
-                return parcel
+            elif loaded := await self._take(outgoing):
+                return loaded
 
-    def _must_record(self, lane: int, *, before: Owed | None) -> bool:
+    def _must_record(self, lane: int, *, before: OutboxMessage | None) -> bool:
         """Whether a lane's receipts must be on record before it goes on to a row, or stops.
 
         A send may wait only behind edits that do not link to it. So sends are recorded in order,
@@ -170,67 +172,67 @@ class Courier:
         if lane in self._queues.unread:
             return bool(receipts)
         edit_is_next = before and before.message_id
-        sent = (each.owed for each in receipts if not each.owed.message_id)
-        return any(owed.is_linked or not edit_is_next for owed in sent)
+        sent = (each.outgoing for each in receipts if not each.outgoing.message_id)
+        return any(outgoing.is_linked or not edit_is_next for outgoing in sent)
 
-    async def _take(self, owed: Owed) -> Parcel | None:
+    async def _take(self, outgoing: OutboxMessage) -> LoadedMessage | None:
         """Pack a queued row and take it out, unless an action has overtaken it meanwhile."""
         try:
-            parcel = await self._transactions.read(lambda tx: self.pack(tx, owed))
+            loaded = await self._transactions.read(lambda tx: self.load_message(tx, outgoing))
         except Exception as error:
             if failures.is_storage_trouble(error):
                 raise
-            self._set_aside(owed.id, owed.kind)
-            self._queues.remove(owed)
+            self._set_aside(outgoing.id, outgoing.kind)
+            self._queues.remove(outgoing)
             return None
-        if self._queues.first(owed.lane) is not owed or owed.nonce in self._held:
+        if self._queues.first(outgoing.lane) is not outgoing or outgoing.nonce in self._held:
             return None
-        self._queues.remove(owed)
-        return parcel
+        self._queues.remove(outgoing)
+        return loaded
 
-    async def _read_next(self, tx: Transaction, lane: int) -> Parcel | None:
+    async def _read_next(self, tx: Transaction, lane: int) -> LoadedMessage | None:
         while True:
             try:
-                owed = await deliveries.next_in(tx, lane, skipping=self._broken)
-                if owed is None:
+                outgoing = await deliveries.next_in(tx, lane, skipping=self._broken)
+                if outgoing is None:
                     self._queues.unread.discard(lane)
-                if owed is None or owed.nonce in self._held:
+                if outgoing is None or outgoing.nonce in self._held:
                     return None
-                return await self.pack(tx, owed)
+                return await self.load_message(tx, outgoing)
             except Exception as error:
                 if failures.is_storage_trouble(error):
                     raise
                 row_id = await deliveries.next_id_in(tx, lane, skipping=self._broken)
                 self._set_aside(row_id, "message")
 
-    def _answer_in_flight(self, owed: Owed) -> float:
-        if owed.interaction_id is None or owed.message_id or owed.created_at > now():
+    def _answer_in_flight(self, outgoing: OutboxMessage) -> float:
+        if outgoing.interaction_id is None or outgoing.message_id or outgoing.created_at > now():
             return 0
-        return owed.created_at + ANSWER_WINDOW - now()
+        return outgoing.created_at + ANSWER_WINDOW - now()
 
-    async def _attempt(self, parcel: Parcel) -> bool:
+    async def _attempt(self, loaded: LoadedMessage) -> bool:
         """Whether the lane can go on. A passing failure is raised, to be tried again later."""
-        owed = parcel.owed
+        outgoing = loaded.outgoing
         try:
-            await self._errands.deliver(parcel)
-            if not owed.message_id and not owed.refusals and parcel.state is not None:
-                self.try_again(owed.lane)
+            await self._errands.deliver(loaded)
+            if not outgoing.message_id and not outgoing.refusals and loaded.state is not None:
+                self.try_again(outgoing.lane)
         except TooManyInvalidRequests:
             raise
         except failures.MISHAPS as error:
-            self._queues.reread(owed.lane)
+            self._queues.reread(outgoing.lane)
             match failures.sort(error):
                 case Failure.PASSING:
                     raise
-                case Failure.ARCHIVED if owed.message_id:
+                case Failure.ARCHIVED if outgoing.message_id:
                     return False  # until a send reopens the thread
                 case Failure.MALFORMED:
-                    self._set_aside(owed.id, owed.kind)
+                    self._set_aside(outgoing.id, outgoing.kind)
                 case _:
-                    if await self._errands.give_up(parcel, error):
-                        self._retries.note(owed.lane, owed.refusals + 1)
+                    if await self._errands.give_up(loaded, error):
+                        self._retries.note(outgoing.lane, outgoing.refusals + 1)
         except Exception:
-            self._set_aside(owed.id, owed.kind)
+            self._set_aside(outgoing.id, outgoing.kind)
         return True
 
     def _set_aside(self, row_id: int, what: str) -> None:

@@ -7,7 +7,7 @@ from typing import Self
 from bot.core import outbox
 from bot.core.errors import UserError
 from bot.core.events import CountersChanged
-from bot.core.messages import Kind
+from bot.core.messages import MessageKind
 from bot.core.transaction import FORGOTTEN, Transaction, new_id
 from bot.counters import counters
 from bot.counters.counters import Counter
@@ -63,12 +63,12 @@ async def fill(tx: Transaction, call: Round, participants: Sequence[Participant]
     turned = await _turned(tx, call)
     call = await driver.answer(tx, call, turned)
     if asked_again := opening.to_alert(tx, call, [each for each in turned if each.may_answer]):
-        outbox.reply(tx, Kind.REMINDER, call, None, pings=asked_again)
+        outbox.reply(tx, MessageKind.REMINDER, call, None, pings=asked_again)
     if call.awaited:
         await stalls.wait_on(tx, call)
     else:
         foes = CallTerms.of(call).counter_ids
-        await driver.sum_up(tx, call, Kind.DIGITS_SUMMARY, counter_ids=foes)
+        await driver.sum_up(tx, call, MessageKind.DIGITS_SUMMARY, counter_ids=foes)
 
 
 async def _turned(tx: Transaction, call: Round) -> list[Participant]:
@@ -320,7 +320,7 @@ async def play_out(
     )
     exchange = replace(exchange, toll=await exchanges.land(tx, exchange, dealt(exchange)))
     await rounds.store(tx, exchange)
-    driver.publish(tx, call, Kind.REVEAL, exchange)
+    driver.publish(tx, call, MessageKind.REVEAL, exchange)
     return exchange
 
 

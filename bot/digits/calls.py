@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, replace
 
 from bot.core import pending_forms, text
 from bot.core.errors import UserError
-from bot.core.messages import Kind
+from bot.core.messages import MessageKind
 from bot.core.transaction import Actor, Person, Transaction
 from bot.counters import counters
 from bot.counters.counters import Counter
@@ -88,7 +88,9 @@ async def call_party(
 
 async def again(tx: Transaction, actor: Actor, call_id: int) -> None:
     """Call a round's party on the same terms, against whoever still stands."""
-    last, party = await driver.go_again(tx, actor, call_id, Kind.DIGITS_SUMMARY, "/digits call")
+    last, party = await driver.go_again(
+        tx, actor, call_id, MessageKind.DIGITS_SUMMARY, "/digits call"
+    )
     await call(tx, actor, party, CallRequest(CallTerms.of(last), last.note, last.span), after=last)
 
 
@@ -96,7 +98,9 @@ async def change(
     tx: Transaction, actor: Actor, call_id: int, party: Sequence[Person], given: CallRequest
 ) -> None:
     """As `again`, with a form's party, rating, side and stakes."""
-    last, _ = await driver.go_again(tx, actor, call_id, Kind.DIGITS_SUMMARY, "/digits call", party)
+    last, _ = await driver.go_again(
+        tx, actor, call_id, MessageKind.DIGITS_SUMMARY, "/digits call", party
+    )
     terms = replace(CallTerms.of(last), rating=given.terms.rating)
     if terms.defend != given.terms.defend:  # the damage that was named was the other side's
         terms = replace(terms, defend=given.terms.defend, damage=None)
@@ -134,7 +138,9 @@ async def call(
     await counters.make_known(
         tx, actor, (each for each in foes if not terms.defend or each.id in facing)
     )
-    await pads.send(tx, made, Kind.CALL_PAD, RoundState(made, [], [] if terms.defend else standing))
+    await pads.send(
+        tx, made, MessageKind.CALL_PAD, RoundState(made, [], [] if terms.defend else standing)
+    )
 
 
 def _named_as_kept(terms: CallTerms, usable: list[Counter]) -> CallTerms:

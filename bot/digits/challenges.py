@@ -7,7 +7,7 @@ from bot.characters import roster
 from bot.core import outbox, text
 from bot.core.errors import UserError
 from bot.core.events import CountersChanged
-from bot.core.messages import Kind
+from bot.core.messages import MessageKind
 from bot.core.transaction import FORGOTTEN, Actor, Transaction
 from bot.counters import counters
 from bot.digits import exchanges, pads
@@ -160,7 +160,7 @@ async def _open(
         deadline=deadline,
         after=after,
     )
-    await pads.send(tx, challenge, Kind.PAD, challenge)
+    await pads.send(tx, challenge, MessageKind.PAD, challenge)
 
 
 @dataclass(frozen=True)
@@ -255,5 +255,5 @@ async def show(tx: Transaction, challenge: Round, pings: Iterable[int] = ()) -> 
     """Deal the damage of a challenge that has its throws, and post its reveal."""
     if toll := await exchanges.land(tx, challenge, dealt(challenge)):
         challenge = await rounds.change(tx, challenge, toll=toll)
-    outbox.post_card(tx, Kind.REVEAL, challenge, pings=pings)
+    outbox.post_card(tx, MessageKind.REVEAL, challenge, pings=pings)
     return challenge

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from bot.core.errors import UserError
-from bot.core.messages import Kind
+from bot.core.messages import MessageKind
 from bot.core.transaction import Transaction
 from bot.counters.counters import Counter
 from bot.digits import call_throws, fight_rounds, pads
@@ -152,7 +152,7 @@ def _redraw_own_pad(
 ) -> None:
     """Redraw the DM's pad if it was tapped. Otherwise it waits until its player's part ends."""
     if guild_id is None:
-        tx.touched(call.id, dm=participant.player_id, kind=Kind.FIGHT_PAD)
+        tx.touched(call.id, dm=participant.player_id, kind=MessageKind.FIGHT_PAD)
 
 
 async def _part(tx: Transaction, call: Round, participant: Participant) -> Part:

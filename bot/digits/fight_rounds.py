@@ -7,7 +7,7 @@ from typing import Literal, Self
 from bot.characters import roster
 from bot.core import outbox
 from bot.core.errors import UserError
-from bot.core.messages import Kind
+from bot.core.messages import MessageKind
 from bot.core.transaction import FORGOTTEN, Transaction
 from bot.counters import counters
 from bot.counters.counters import Counter
@@ -89,7 +89,7 @@ async def judge(tx: Transaction, call: Round) -> Round:
     terms, outcome = FightTerms.of(call), await _outcome(tx, call)
     if outcome == terms.outcome:
         return call
-    tx.touched(call.id, kind=Kind.FIGHT_SUMMARY)
+    tx.touched(call.id, kind=MessageKind.FIGHT_SUMMARY)
     return await rounds.change(tx, call, terms=asdict(replace(terms, outcome=outcome)))
 
 
@@ -138,13 +138,13 @@ async def fill(tx: Transaction, call: Round, participants: Sequence[Participant]
     turned = await _turned(tx, now)
     call = await driver.answer(tx, now.call, turned)
     if asked_again := opening.to_alert(tx, call, [each for each in turned if each.may_answer]):
-        outbox.reply(tx, Kind.REMINDER, call, None, pings=asked_again)
+        outbox.reply(tx, MessageKind.REMINDER, call, None, pings=asked_again)
     if call.awaited:
         await stalls.wait_on(tx, call)
     else:
         await _strike(tx, replace(now, call=call))
         call = await judge(tx, call)
-        await driver.sum_up(tx, call, Kind.FIGHT_SUMMARY, counter_ids=now.terms.counter_ids)
+        await driver.sum_up(tx, call, MessageKind.FIGHT_SUMMARY, counter_ids=now.terms.counter_ids)
 
 
 async def _turned(tx: Transaction, now: FightRound) -> list[Participant]:

@@ -7,7 +7,7 @@ from bot.characters import roster
 from bot.core import pending_forms, text
 from bot.core.errors import UserError
 from bot.core.events import CountersChanged
-from bot.core.messages import Kind
+from bot.core.messages import MessageKind
 from bot.core.transaction import Actor, Person, Transaction
 from bot.counters import counters
 from bot.counters.counters import Counter
@@ -70,7 +70,7 @@ async def start(tx: Transaction, actor: Actor, draft_id: int, lineup: Lineup) ->
 
 async def next_round(tx: Transaction, actor: Actor, call_id: int) -> None:
     usable = await _usable(tx, actor)
-    last, party = await driver.go_again(tx, actor, call_id, Kind.FIGHT_SUMMARY, _COMMAND)
+    last, party = await driver.go_again(tx, actor, call_id, MessageKind.FIGHT_SUMMARY, _COMMAND)
     terms = await _reinforced(tx, last, usable)
     await _open(tx, actor, party, terms, last.note, last.span, None, last)
 
@@ -87,7 +87,7 @@ async def begin_change(tx: Transaction, actor: Actor, call_id: int) -> FightForm
 async def change(tx: Transaction, actor: Actor, call_id: int, lineup: Lineup, stakes: str) -> None:
     stakes = text.within(text.NOTE_LIMIT, "The stakes", stakes)
     last, party = await driver.go_again(
-        tx, actor, call_id, Kind.FIGHT_SUMMARY, _COMMAND, lineup.party
+        tx, actor, call_id, MessageKind.FIGHT_SUMMARY, _COMMAND, lineup.party
     )
     usable = await _usable(tx, actor)
     terms = _picked(await _reinforced(tx, last, usable), lineup, usable)
@@ -103,7 +103,7 @@ async def end(tx: Transaction, actor: Actor, call_id: int) -> None:
 
 async def _finish(tx: Transaction, last: Round) -> None:
     await rounds.change(tx, await judge(tx, last), next_id=last.id)
-    tx.touched(last.id, kind=Kind.FIGHT_SUMMARY)
+    tx.touched(last.id, kind=MessageKind.FIGHT_SUMMARY)
     enemies = await counters.by_ids(tx, FightTerms.of(last).counter_ids)
     if fallen := [each.id for each in enemies if not each.stands]:
         await counters.delete(tx, fallen)
@@ -229,7 +229,9 @@ async def _open(
         sitting_out=down,
     )
     await counters.make_known(tx, actor, standing)
-    await pads.send(tx, made, Kind.FIGHT_PAD, FightRound(made, [], standing, enemies=enemies))
+    await pads.send(
+        tx, made, MessageKind.FIGHT_PAD, FightRound(made, [], standing, enemies=enemies)
+    )
 
 
 async def _participants(

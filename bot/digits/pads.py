@@ -7,7 +7,7 @@ from bot.characters.roster import WhichCharacter
 from bot.characters.sheet import Character
 from bot.core import deliveries, outbox
 from bot.core.errors import UserError
-from bot.core.messages import Kind
+from bot.core.messages import MessageKind
 from bot.core.transaction import Actor, Transaction
 from bot.digits.call_throws import CallTerms
 from bot.rounds import opening, stalls
@@ -16,11 +16,11 @@ from bot.rounds.model import Participant, Round
 NOBODY = 0  # the answer to `WhoThrows` of someone who throws with no character
 
 
-async def send(tx: Transaction, round_: Round, pad: Kind, state: object) -> None:
+async def send(tx: Transaction, round_: Round, pad: MessageKind, state: object) -> None:
     """Post its card, drawn from `state`. DM each player a pad, or else ping them on the card."""
     alerted = opening.to_alert(tx, round_, round_.awaited)
     without_dms = await deliveries.refusing_dms(tx, alerted)
-    outbox.post_card(tx, Kind(round_.kind), round_, pings=without_dms, state=state)
+    outbox.post_card(tx, MessageKind(round_.kind), round_, pings=without_dms, state=state)
     for player_id in alerted:
         if player_id not in without_dms:
             outbox.post_card(tx, pad, round_, dm=player_id, silent=player_id == round_.caller_id)

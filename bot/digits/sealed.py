@@ -11,7 +11,7 @@ from bot.characters import roster
 from bot.core import outbox, pending_forms, text
 from bot.core.errors import UserError
 from bot.core.events import CountersChanged
-from bot.core.messages import Kind
+from bot.core.messages import MessageKind
 from bot.core.transaction import Actor, Transaction
 from bot.counters import counters
 from bot.counters.counters import Counter
@@ -104,7 +104,7 @@ async def throw(
         by_gm=False,
     )
     pings = opening.to_alert(tx, made, asked(made))
-    outbox.post_card(tx, Kind.SEALED_THROW, made, pings=pings)
+    outbox.post_card(tx, MessageKind.SEALED_THROW, made, pings=pings)
     if pings and not made.awaited:
         await tx.db.update("games", made.game_id, owner_told=True)
     await away.come_back(tx, await roster.game_at(tx, actor), actor.id)
@@ -192,7 +192,7 @@ async def rate(tx: Transaction, actor: Actor, round_id: int, rating: int) -> Non
     if await outbox.first_card(tx, made.id):
         tx.touched(made.id)
     else:  # Discord refused its card, so it was rated from /waiting
-        outbox.post_card(tx, Kind.REVEAL, made, pings=[made.note_by])
+        outbox.post_card(tx, MessageKind.REVEAL, made, pings=[made.note_by])
     await contexts.note_names(tx, actor)
     await servers.note_gm(tx, await contexts.of(tx, actor))
     if toll and toll["down"] and defender.counter_id:
@@ -230,7 +230,7 @@ async def spare(tx: Transaction, made: Round, participants: Sequence[Participant
     pings = [it.player_id for it in made.participants[len(left.participants) :]]
     # Its thrower could otherwise go round the limit on alerts, by excusing a GM.
     if pings and not made.held_at and tx.by_id != made.caller_id:
-        outbox.reply(tx, Kind.REMINDER, made, None, pings=pings)
+        outbox.reply(tx, MessageKind.REMINDER, made, None, pings=pings)
 
 
 async def follow_gms(tx: Transaction, made: Round) -> Round:

@@ -5,7 +5,7 @@ from typing import NotRequired, TypedDict
 from bot import ledger
 from bot.core import outbox
 from bot.core.events import CountersChanged
-from bot.core.messages import Kind
+from bot.core.messages import MessageKind
 from bot.core.transaction import Actor, Transaction
 from bot.digits import call_throws, exchanges, fight_rounds
 from bot.digits.call_throws import of_round
@@ -56,7 +56,7 @@ async def void(tx: Transaction, actor: Actor, challenge: Round) -> None:
     subject = challenge
     if call and call.quiet:
         subject, facts["of_call"] = call, call.number
-    outbox.reply(tx, Kind.VOIDING, subject, facts, pings=facts["told"])
+    outbox.reply(tx, MessageKind.VOIDING, subject, facts, pings=facts["told"])
     if toll and defender.counter_id:
         if call:
             await (fight_rounds.reopen if call.kind == "fight_call" else call_throws.reopen)(

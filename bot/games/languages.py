@@ -1,6 +1,6 @@
 """Finds the language of the game that an interaction or a message is about."""
 
-from bot.core.messages import Owed
+from bot.core.messages import OutboxMessage
 from bot.core.transaction import Actor, Transaction
 from bot.games import games
 from bot.i18n import ENGLISH
@@ -34,11 +34,14 @@ class Languages:
     def is_all_english(self, guild_id: int) -> bool:
         return guild_id not in self._other_servers
 
-    async def of_message(self, tx: Transaction, owed: Owed) -> str:
-        if self.is_all_english(owed.guild_id):
+    async def of_message(self, tx: Transaction, outgoing: OutboxMessage) -> str:
+        if self.is_all_english(outgoing.guild_id):
             return ENGLISH
         game_id = f"{_OF_SUBJECT}, ?2, ?3"
-        return await _of(tx, game_id, owed.subject_id, owed.game_id, owed.guild_id) or ENGLISH
+        return (
+            await _of(tx, game_id, outgoing.subject_id, outgoing.game_id, outgoing.guild_id)
+            or ENGLISH
+        )
 
 
 async def of_action(tx: Transaction, actor: Actor, subject_id: int | None) -> str:

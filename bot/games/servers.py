@@ -5,7 +5,7 @@ from typing import Any, NotRequired, TypedDict
 
 from bot.core import outbox
 from bot.core.errors import UserError
-from bot.core.messages import Kind
+from bot.core.messages import MessageKind
 from bot.core.transaction import Actor, Transaction, new_id
 from bot.games import contexts, permissions
 from bot.games.contexts import Context
@@ -67,4 +67,4 @@ async def change(tx: Transaction, actor: Actor, changes: dict[str, Any]) -> None
     await enrol(tx, actor.guild_id)
     await tx.db.update("servers", actor.guild_id, **asdict(after))
     facts = SettingsChange(by_id=actor.id, before=asdict(before), after=asdict(after))
-    outbox.announce(tx, Kind.SETTINGS, actor, facts)
+    outbox.announce(tx, MessageKind.SETTINGS, actor, facts)

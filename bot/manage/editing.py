@@ -8,7 +8,7 @@ from typing import Any, TypedDict
 from bot.characters import roster
 from bot.core import outbox, text
 from bot.core.errors import Mention, UserError
-from bot.core.messages import Kind
+from bot.core.messages import MessageKind
 from bot.core.outbox import About
 from bot.core.transaction import Actor, Transaction, new_id
 from bot.games import contexts, games, members, permissions, servers
@@ -83,7 +83,7 @@ async def start(tx: Transaction, actor: Actor, name: str, place: Place) -> None:
     as_owner = not permissions.is_gm(there)
     await _require_room(tx, actor, as_owner=as_owner)
     game = Game(id=new_id(), guild_id=actor.guild_id, name=name)
-    outbox.post_card(tx, Kind.GAME, About(game.id, actor.guild_id, actor.channel_id))
+    outbox.post_card(tx, MessageKind.GAME, About(game.id, actor.guild_id, actor.channel_id))
     await servers.enrol(tx, actor.guild_id)
     row = {"id": game.id, "guild_id": game.guild_id, "name": name, "name_key": text.key(name)}
     await tx.db.insert("games", row | {"founder_id": actor.id if as_owner else None})
@@ -158,7 +158,7 @@ def _require_rights(context: Context, change: Edit) -> None:
 async def _apply(tx: Transaction, actor: Actor, game: Game, change: Edit) -> None:
     # The announcement is owed first, so that it is the answer, and filled in as the edit goes.
     facts = GameChange(by_id=actor.id, game=game.name)
-    outbox.announce(tx, Kind.GAME_CHANGE, replace(actor, game_id=game.id), facts)
+    outbox.announce(tx, MessageKind.GAME_CHANGE, replace(actor, game_id=game.id), facts)
     if change.name is not None:
         facts["former_name"] = game.name
         facts["game"] = await _rename(tx, actor, game, change.name)
@@ -294,4 +294,4 @@ async def change_settings(
             after=asdict(after.settings),
             game=game.name,
         )
-        outbox.announce(tx, Kind.SETTINGS, actor, facts)
+        outbox.announce(tx, MessageKind.SETTINGS, actor, facts)

@@ -8,7 +8,7 @@ from bot.characters.sheet import Character
 from bot.core import outbox
 from bot.core.errors import UserError
 from bot.core.events import GameEnded
-from bot.core.messages import Kind
+from bot.core.messages import MessageKind
 from bot.core.transaction import Actor, Transaction
 from bot.games import contexts, games, members, permissions
 from bot.games.games import Game
@@ -47,7 +47,7 @@ async def end(tx: Transaction, actor: Actor, game_id: int) -> Ended:
         raise UserError("That game has already ended, or left this place.")
     game = await endable(tx, actor)
     sheets = await roster.all_of(tx, game, former=True)
-    outbox.announce(tx, Kind.GAME_END, actor, Ending(by_id=actor.id, game=game.name))
+    outbox.announce(tx, MessageKind.GAME_END, actor, Ending(by_id=actor.id, game=game.name))
     await tx.emit(GameEnded(game.id))
     await pausing.lift(tx, game)
     await members.disband(tx, game)

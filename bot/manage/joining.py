@@ -7,7 +7,7 @@ from bot.characters.sheet import Character
 from bot.core import outbox, timers
 from bot.core.errors import UserError
 from bot.core.events import PlayerLeft
-from bot.core.messages import Kind
+from bot.core.messages import MessageKind
 from bot.core.transaction import Actor, Transaction
 from bot.games import contexts, members, parties, permissions
 from bot.games.contexts import Context
@@ -64,7 +64,7 @@ def _announce(
 ) -> None:
     named = [each.name for each in sheets]
     facts = PartyChange(what=what, game=game.name, player_id=actor.id, sheets=named)
-    outbox.announce(tx, Kind.PARTY_CHANGE, actor, facts)
+    outbox.announce(tx, MessageKind.PARTY_CHANGE, actor, facts)
 
 
 async def _bring(tx: Transaction, actor: Actor, game: Game, character: Character) -> None:

@@ -5,7 +5,7 @@ from typing import assert_never
 
 from bot.characters import roster
 from bot.core import events, outbox, pending_forms
-from bot.core.messages import Kind
+from bot.core.messages import MessageKind
 from bot.core.transaction import Transaction
 from bot.counters import counters
 from bot.digits import call_throws, fight_rounds
@@ -61,7 +61,7 @@ async def _excuse(tx: Transaction, game_id: int, player_id: int) -> None:
 
 
 async def _skip(tx: Transaction, player_id: int) -> None:
-    await outbox.close_dms(tx, player_id, Kind.CLOSED_PAD)
+    await outbox.close_dms(tx, player_id, MessageKind.CLOSED_PAD)
     for round_ in (await rounds.select(tx, _UNFINISHED, player_id))[:_MOST_SKIPPED]:
         await reminders.go_on_without(tx, round_, player_id, State.SKIPPED, by_id=None)
 

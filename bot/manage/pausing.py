@@ -5,7 +5,7 @@ from typing import TypedDict, assert_never
 
 from bot.core import events, outbox, timers
 from bot.core.errors import UserError
-from bot.core.messages import Kind
+from bot.core.messages import MessageKind
 from bot.core.outbox import About
 from bot.core.timers import Chore, Timer
 from bot.core.transaction import Actor, Transaction, new_id
@@ -38,7 +38,7 @@ async def pause(tx: Transaction, actor: Actor, span: int | None) -> None:
     await servers.enrol(tx, actor.guild_id)
     pause_id = new_id()
     card = About(pause_id, actor.guild_id, actor.channel_id)
-    outbox.post_card(tx, Kind.PAUSE, card, facts=context.game.id)
+    outbox.post_card(tx, MessageKind.PAUSE, card, facts=context.game.id)
     await _set(tx, context.game, pause_id, tx.now + span if span else None, parent_id)
 
 
@@ -52,7 +52,7 @@ async def resume(tx: Transaction, actor: Actor, pause_id: int | None = None) -> 
         raise UserError("This game isn't paused. `/game status` shows how things stand.")
     if not await _may_resume(tx, context, game):
         raise permissions.only_a_gm(context, "Only a GM of this game can resume it. Ask one.")
-    outbox.announce(tx, Kind.RESUMPTION, actor, Resumption(by_id=actor.id, game=game.name))
+    outbox.announce(tx, MessageKind.RESUMPTION, actor, Resumption(by_id=actor.id, game=game.name))
     await lift(tx, game)
 
 
@@ -70,7 +70,9 @@ async def _may_resume(tx: Transaction, context: Context, game: Game) -> bool:
 async def run_out(tx: Transaction, pause_id: int) -> None:
     if game := await _by_pause(tx, pause_id):
         if card := await outbox.first_card(tx, pause_id):
-            outbox.announce(tx, Kind.RESUMPTION, card, Resumption(by_id=None, game=game.name))
+            outbox.announce(
+                tx, MessageKind.RESUMPTION, card, Resumption(by_id=None, game=game.name)
+            )
         await lift(tx, game)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from bot.core.messages import Kind
+from bot.core.messages import MessageKind
 from bot.core.transaction import Transaction
 from bot.db.sql import Read
 from bot.games import contexts
@@ -144,7 +144,7 @@ async def lines(tx: Transaction, found: Sequence[Entry]) -> list[Line]:
         """SELECT subject_id, message_id FROM messages
            WHERE subject_id IN ? AND kind NOT IN ? AND is_card AND +user_id IS NULL ORDER BY +id""",
         [id_ for entry in found for id_ in (entry.id, entry.call_id) if id_],
-        [Kind.CHALLENGE, Kind.STALL],
+        [MessageKind.CHALLENGE, MessageKind.STALL],
     )
     posted = {card["subject_id"]: card["message_id"] for card in cards}
     people = {person for entry in found for person in entry.people}

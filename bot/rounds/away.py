@@ -5,7 +5,7 @@ from typing import Literal, NotRequired, TypedDict
 from bot.core import outbox, timers
 from bot.core.durations import DAY
 from bot.core.errors import UserError
-from bot.core.messages import Kind
+from bot.core.messages import MessageKind
 from bot.core.timers import Chore, Timer
 from bot.core.transaction import Actor, Transaction
 from bot.games import contexts, games, members
@@ -38,7 +38,7 @@ async def go(tx: Transaction, actor: Actor, span: int | None) -> None:
     if back_at:
         await timers.start(tx, Timer(member_id, Chore.COME_BACK, back_at))
     facts = PartyChange(what="away", game=game.name, player_id=actor.id, until=back_at)
-    outbox.announce(tx, Kind.PARTY_CHANGE, actor, facts)
+    outbox.announce(tx, MessageKind.PARTY_CHANGE, actor, facts)
     for round_ in await _redraw_waiting(tx, game, actor.id):
         await stalls.check(tx, round_)
 
@@ -49,7 +49,7 @@ async def end(tx: Transaction, actor: Actor) -> None:
         raise UserError("You aren't away from this game, so there is nothing to end.")
     await come_back(tx, game, actor.id)
     facts = PartyChange(what="back", game=game.name, player_id=actor.id)
-    outbox.announce(tx, Kind.PARTY_CHANGE, actor, facts)
+    outbox.announce(tx, MessageKind.PARTY_CHANGE, actor, facts)
 
 
 async def come_back(tx: Transaction, game: Game, player_id: int) -> None:

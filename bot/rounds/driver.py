@@ -6,7 +6,7 @@ from typing import Any, assert_never
 from bot.characters import roster
 from bot.core import events, outbox
 from bot.core.errors import UserError
-from bot.core.messages import Kind
+from bot.core.messages import MessageKind
 from bot.core.outbox import Subject
 from bot.core.transaction import Actor, Person, Transaction, new_id
 from bot.counters import counters
@@ -21,9 +21,9 @@ _MOST_REDRAWN = 50
 
 
 SUMMARIES = {
-    "call": Kind.ALL_IN,
-    "digits_call": Kind.DIGITS_SUMMARY,
-    "fight_call": Kind.FIGHT_SUMMARY,
+    "call": MessageKind.ALL_IN,
+    "digits_call": MessageKind.DIGITS_SUMMARY,
+    "fight_call": MessageKind.FIGHT_SUMMARY,
 }
 _OWN = (State.ANSWERED, State.PASSED)
 _WITHOUT_ROLLING = (State.PASSED, State.EXCUSED, State.SKIPPED)
@@ -73,7 +73,12 @@ async def open_round(
 
 
 def publish(
-    tx: Transaction, call: Round | None, kind: Kind, subject: Subject, *, pings: Iterable[int] = ()
+    tx: Transaction,
+    call: Round | None,
+    kind: MessageKind,
+    subject: Subject,
+    *,
+    pings: Iterable[int] = (),
 ) -> None:
     """Show a result or an offer: as a card of its own, or as a line on its quiet round's."""
     if call and call.quiet:
@@ -126,7 +131,7 @@ async def _without_deleted(tx: Transaction, participant: Participant) -> Partici
 async def sum_up(
     tx: Transaction,
     call: Round,
-    kind: Kind,
+    kind: MessageKind,
     *,
     others: Iterable[int | None] = (),
     counter_ids: Sequence[int] = (),
@@ -169,7 +174,7 @@ async def go_again(
     tx: Transaction,
     actor: Actor,
     call_id: int,
-    summary: Kind,
+    summary: MessageKind,
     command: str,
     party: Sequence[Person] = (),
 ) -> tuple[Round, list[Person]]:

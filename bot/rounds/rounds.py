@@ -7,7 +7,7 @@ from typing import Any
 
 from bot.core import outbox, timers
 from bot.core.errors import UserError
-from bot.core.messages import Kind
+from bot.core.messages import MessageKind
 from bot.core.transaction import Person, Transaction
 from bot.db.sql import Columns, Row
 from bot.games import contexts
@@ -192,8 +192,8 @@ async def save_participants(
 
 
 async def redraw(tx: Transaction, round_: Round, *, dm: int | None = None) -> None:
-    """Owe an edit of an open round's card, or a new one if Discord lost or refused the last."""
-    await outbox.redraw(tx, Kind(round_.kind), round_, dm=dm)
+    """Queue an edit of an open round's card, or a new one if Discord lost or refused the last."""
+    await outbox.redraw(tx, MessageKind(round_.kind), round_, dm=dm)
 
 
 async def end(

@@ -1,7 +1,7 @@
 """Tells a caller, once, that their round is waiting on people who are not going to answer."""
 
 from bot.core import outbox
-from bot.core.messages import Kind
+from bot.core.messages import MessageKind
 from bot.core.transaction import Transaction
 from bot.games import games
 from bot.rounds import rounds
@@ -40,4 +40,4 @@ async def tell(tx: Transaction, round_: Round) -> None:
         told = outbox.people(game.present_gms, but=awaited)
     if told:
         await rounds.change(tx, round_, stall_told=True)
-        outbox.post_card(tx, Kind.STALL, round_, pings=told)
+        outbox.post_card(tx, MessageKind.STALL, round_, pings=told)

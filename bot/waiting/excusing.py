@@ -4,7 +4,7 @@ from typing import TypedDict
 
 from bot.core import outbox
 from bot.core.errors import Mention, UserError
-from bot.core.messages import Kind
+from bot.core.messages import MessageKind
 from bot.core.transaction import Actor, Transaction
 from bot.games import contexts, permissions
 from bot.rounds import rounds
@@ -61,5 +61,5 @@ async def let_off(tx: Transaction, round_: Round, player_id: int, *, by_id: int 
     is_awaited = any(each.player_id == player_id for each in round_.awaited)
     if by_id and is_awaited and not round_.quiet and round_.noun == "call":
         facts = Excusal(number=round_.number, by_id=by_id, player_id=player_id)
-        outbox.reply(tx, Kind.EXCUSAL, round_, facts)
+        outbox.reply(tx, MessageKind.EXCUSAL, round_, facts)
     await reminders.go_on_without(tx, round_, player_id, State.EXCUSED, by_id=by_id)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bot.core import deliveries, outbox
 from bot.core.durations import DAY
-from bot.core.messages import Kind, Owed
+from bot.core.messages import MessageKind, OutboxMessage
 from bot.core.transaction import Actor, Transaction
 from bot.games import contexts, permissions
 from bot.games.games import Visibility
@@ -37,7 +37,7 @@ class FinishedRound:
     """A call that is over, and that nobody has carried on."""
 
     call: Round
-    summary: Owed
+    summary: OutboxMessage
 
 
 async def waits(
@@ -113,13 +113,15 @@ async def last_rounds(
     )
     rounds = []
     for call in await rounds_rounds.select(tx, "id IN ?", [row["id"] for row in rows]):
-        if summary := await outbox.last_card(tx, call.id, but=[Kind(call.kind), Kind.STALL]):
+        if summary := await outbox.last_card(
+            tx, call.id, but=[MessageKind(call.kind), MessageKind.STALL]
+        ):
             rounds.append(FinishedRound(call, summary))
     return sorted(rounds, key=lambda each: -each.call.opened_at)
 
 
 async def bring_back(
-    tx: Transaction, user_id: int, round_id: int, summary: Kind | None = None
+    tx: Transaction, user_id: int, round_id: int, summary: MessageKind | None = None
 ) -> None:
     """Draw a round's open card or its `summary` again, and so post it if it is lost."""
     round_ = await rounds_rounds.by_id(tx, round_id)
@@ -127,4 +129,4 @@ async def bring_back(
         await deliveries.try_again(tx, round_.channel_id, subject_id=round_.id)
         tx.touched(round_.id, kind=summary)
     elif round_ and round_.is_open:
-        await outbox.redraw(tx, Kind(round_.kind), round_)
+        await outbox.redraw(tx, MessageKind(round_.kind), round_)

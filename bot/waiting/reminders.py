@@ -7,7 +7,7 @@ from typing import NotRequired, TypedDict, assert_never
 from bot.core import outbox, timers
 from bot.core.durations import DAY
 from bot.core.errors import Moment, UserError
-from bot.core.messages import Kind
+from bot.core.messages import MessageKind
 from bot.core.timers import Chore
 from bot.core.transaction import Actor, Transaction
 from bot.digits import call_throws, challenges, fight_moves, fight_rounds, sealed, voiding
@@ -36,7 +36,7 @@ async def remind(tx: Transaction, round_id: int) -> None:
         round_ = await sealed.follow_gms(tx, round_)
     await rounds.redraw(tx, round_)  # which is how a card that someone deleted is noticed
     if pings := opening.to_alert(tx, round_, [each for each in round_.awaited if not each.away]):
-        outbox.reply(tx, Kind.REMINDER, round_, None, pings=pings)
+        outbox.reply(tx, MessageKind.REMINDER, round_, None, pings=pings)
 
 
 async def notice_stall(tx: Transaction, round_id: int) -> None:
@@ -131,7 +131,7 @@ async def call_off(
         facts["excused_id"] = sparing
     if fallen:
         facts["fallen"] = fallen
-    outbox.reply(tx, Kind.CANCELLATION, round_, facts, pings=told)
+    outbox.reply(tx, MessageKind.CANCELLATION, round_, facts, pings=told)
 
 
 async def drop(tx: Transaction, round_: Round) -> None:

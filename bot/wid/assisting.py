@@ -6,7 +6,7 @@ from dataclasses import replace
 from bot.characters import roster
 from bot.core.errors import Mention, UserError
 from bot.core.events import PlayerExcused
-from bot.core.messages import Kind
+from bot.core.messages import MessageKind
 from bot.core.transaction import Actor, Transaction, new_id
 from bot.games import contexts
 from bot.rounds import away, driver, rounds, stalls
@@ -137,7 +137,7 @@ async def _make(
     await store(tx, made)
     await contexts.note_names(tx, actor)
     await away.come_back(tx, game, actor.id)
-    driver.publish(tx, call, Kind.OFFER, made, pings=pings)
+    driver.publish(tx, call, MessageKind.OFFER, made, pings=pings)
     if call and call.terms["attribute"] is None:
         await _count_as_answer(tx, call, actor.id)
     return made

@@ -7,7 +7,7 @@ from typing import NotRequired, TypedDict, assert_never
 from bot.core import events, outbox, timers
 from bot.core.durations import DAY, HOUR
 from bot.core.errors import UserError
-from bot.core.messages import Kind
+from bot.core.messages import MessageKind
 from bot.core.outbox import About
 from bot.core.timers import Chore, Timer
 from bot.core.transaction import Actor, Transaction
@@ -147,9 +147,9 @@ async def withdraw(tx: Transaction, actor: Actor, assist_id: int) -> Assist:
         facts["awaited_in"] = made.call_number
     call = await rounds.by_id(tx, made.call_id)
     if not (call and call.quiet):
-        outbox.reply(tx, Kind.WITHDRAWAL, made, facts, pings=told)
+        outbox.reply(tx, MessageKind.WITHDRAWAL, made, facts, pings=told)
     elif must_answer and actor.id != made.helper_id:  # otherwise its card says all that is needed
-        outbox.reply(tx, Kind.WITHDRAWAL, call, facts, pings=told)
+        outbox.reply(tx, MessageKind.WITHDRAWAL, call, facts, pings=told)
     return replace(made, status=AssistStatus.WITHDRAWN)
 
 
@@ -206,7 +206,7 @@ async def _lapse(tx: Transaction, where: str, *values: object) -> None:
                 awaited_in=made.call_number,
             )
             call = About(made.call_id or made.id, made.guild_id, made.channel_id)
-            outbox.reply(tx, Kind.WITHDRAWAL, call, facts, pings=[made.helper_id])
+            outbox.reply(tx, MessageKind.WITHDRAWAL, call, facts, pings=[made.helper_id])
 
 
 async def on(tx: Transaction, event: events.Event) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from bot import ledger
 from bot.characters import roster
 from bot.characters.sheet import Character
-from bot.core.messages import Kind
+from bot.core.messages import MessageKind
 from bot.core.transaction import Actor, Transaction, new_id
 from bot.games import members, servers
 from bot.games.games import Game
@@ -59,7 +59,7 @@ async def roll(tx: Transaction, location: Actor | Round, attempt: Attempt) -> Te
     await ledger.record(tx, *costs)
     pings = [*([] if attempt.is_own else [character.player_id]), *([] if attempt.call else warned)]
     pings = [*await members.reachable(tx, location, pings), *filter(None, [result.helper_id])]
-    driver.publish(tx, attempt.call, Kind.RESULT, result, pings=pings)
+    driver.publish(tx, attempt.call, MessageKind.RESULT, result, pings=pings)
     return result
 
 

@@ -8,7 +8,7 @@ from bot.characters import roster
 from bot.core import outbox, pending_forms, text, timers
 from bot.core.durations import MINUTE
 from bot.core.errors import UserError
-from bot.core.messages import Kind
+from bot.core.messages import MessageKind
 from bot.core.timers import Chore
 from bot.core.transaction import FORGOTTEN, Actor, Person, Transaction
 from bot.counters import counters
@@ -148,7 +148,7 @@ async def call(
         danger_name=danger[0].name if danger else "",
     )
     pings = opening.to_alert(tx, made, made.participants)
-    outbox.post_card(tx, Kind.CALL, made, pings=pings, state=RoundState(made, {}))
+    outbox.post_card(tx, MessageKind.CALL, made, pings=pings, state=RoundState(made, {}))
     await stalls.check(tx, made)
 
 
@@ -161,7 +161,7 @@ async def again(
     quiet: bool | None = None,
 ) -> None:
     """Settle a round and call the next. Whatever a form has not changed stays as it was."""
-    last, party = await driver.go_again(tx, actor, call_id, Kind.ALL_IN, "/wid call", party)
+    last, party = await driver.go_again(tx, actor, call_id, MessageKind.ALL_IN, "/wid call", party)
     await gear_buttons.settle(tx, last.id)
     ask = ask or TestOptions.of(last)
     await call(tx, actor, party, ask, last.span, after=last, quiet=quiet, danger_id=last.danger_id)
@@ -181,7 +181,7 @@ async def settle(tx: Transaction, actor: Actor, call_id: int) -> None:
             "#{number} is open again. Settle it from its next summary.", number=made.number
         )
     await gear_buttons.settle(tx, made.id)
-    tx.touched(made.id, kind=Kind.ALL_IN)
+    tx.touched(made.id, kind=MessageKind.ALL_IN)
 
 
 async def begin_for_party(
@@ -268,7 +268,7 @@ async def sum_up(tx: Transaction, made: Round, rolled: Sequence[Test] = ()) -> N
     await driver.sum_up(
         tx,
         made,
-        Kind.ALL_IN,
+        MessageKind.ALL_IN,
         others=[each.helper_character_id for each in rolled],
         counter_ids=[made.danger_id] if made.danger_id else [],
         # With no result of their own to alert them, the absent would not know to use their gear.

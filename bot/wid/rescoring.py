@@ -7,7 +7,7 @@ from bot import ledger
 from bot.characters import roster
 from bot.characters.sheet import Character
 from bot.core import outbox
-from bot.core.messages import Kind
+from bot.core.messages import MessageKind
 from bot.core.transaction import FORGOTTEN_NAME, Actor, Transaction
 from bot.games import games, members
 from bot.ledger import Cause, Shift
@@ -129,7 +129,7 @@ async def rescore(
             facts["helper_is_awaited"] = bool(participant and participant.state is State.AWAITED)
         # A roll that is wanted again is made on its call's card, so that is where the notice leads.
         subject = call if call and (reopened or call.quiet) else before
-        outbox.reply(tx, Kind.CORRECTION, subject, facts, pings=facts["told"])
+        outbox.reply(tx, MessageKind.CORRECTION, subject, facts, pings=facts["told"])
     if call and in_round:
         await calls.review(tx, call)
     return after

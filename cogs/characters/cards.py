@@ -9,7 +9,7 @@ from bot.characters import sheet_files
 from bot.characters.adjusting import OpenSheet, PointsChange, StrainChange
 from bot.characters.editing import SheetChange, Switch
 from bot.characters.sheet import Character, Sheet
-from bot.core.messages import Kind
+from bot.core.messages import MessageKind
 from bot.core.text import shortened
 from bot.delivery.cards import Card, Cards
 from bot.delivery.message import Button, Document, Message
@@ -262,7 +262,7 @@ def really_delete(character: Character) -> Message:
 
 
 CARDS: Cards = {
-    Kind.SHEET: Card(sheet_change),
-    Kind.STRAIN: Card(strain_change),
-    Kind.POINTS: Card(points_change),
+    MessageKind.SHEET: Card(sheet_change),
+    MessageKind.STRAIN: Card(strain_change),
+    MessageKind.POINTS: Card(points_change),
 }

@@ -10,7 +10,7 @@ from bot.characters.editing import SheetChange
 from bot.characters.importing import Import, NothingToDo, Preview
 from bot.characters.sheet import Sheet
 from bot.characters.sheet_files import BadFile, SheetFile
-from bot.core.messages import Kind
+from bot.core.messages import MessageKind
 from bot.core.text import shortened
 from bot.delivery.cards import Card, Cards
 from bot.delivery.message import Button, Document, Message
@@ -198,4 +198,4 @@ def _fit(
     return fitting, None
 
 
-CARDS: Cards = {Kind.IMPORT: Card(imported, is_long=True)}
+CARDS: Cards = {MessageKind.IMPORT: Card(imported, is_long=True)}

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from bot.core.messages import Kind, Owed
+from bot.core.messages import MessageKind, OutboxMessage
 from bot.core.text import shortened
 from bot.core.transaction import Transaction
 from bot.delivery.cards import Card, Cards
@@ -289,22 +289,26 @@ def _controls(
     return [[hits.menu_of(Route.AIM.id(call_id), standing.targets)], *pad]
 
 
-async def _load(tx: Transaction, owed: Owed) -> RoundState | None:
-    return await tx.once(call_throws.load_state, owed.subject_id)  # a pad goes with its card
+async def _load(tx: Transaction, outgoing: OutboxMessage) -> RoundState | None:
+    return await tx.once(call_throws.load_state, outgoing.subject_id)  # a pad goes with its card
 
 
-async def _load_pad(tx: Transaction, owed: Owed) -> CallPad | None:
-    standing = await _load(tx, owed)
-    participant = standing.call.participant_of(owed.user_id) if standing and owed.user_id else None
+async def _load_pad(tx: Transaction, outgoing: OutboxMessage) -> CallPad | None:
+    standing = await _load(tx, outgoing)
+    participant = (
+        standing.call.participant_of(outgoing.user_id) if standing and outgoing.user_id else None
+    )
     return CallPad(standing, participant) if standing and participant else None
 
 
-async def _load_summary(tx: Transaction, owed: Owed) -> RoundState | None:
-    return await call_throws.summary(tx, owed.subject_id, owed.facts)
+async def _load_summary(tx: Transaction, outgoing: OutboxMessage) -> RoundState | None:
+    return await call_throws.summary(tx, outgoing.subject_id, outgoing.facts)
 
 
 CARDS: Cards = {
-    Kind.DIGITS_CALL: replace(round_cards.shrinking(call_card, _load), names_its_readers=True),
-    Kind.CALL_PAD: Card(pad_card, _load_pad),
-    Kind.DIGITS_SUMMARY: Card(summary, _load_summary, names_its_readers=True),
+    MessageKind.DIGITS_CALL: replace(
+        round_cards.shrinking(call_card, _load), names_its_readers=True
+    ),
+    MessageKind.CALL_PAD: Card(pad_card, _load_pad),
+    MessageKind.DIGITS_SUMMARY: Card(summary, _load_summary, names_its_readers=True),
 }

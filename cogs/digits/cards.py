@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from bot.core.messages import Kind, Owed
+from bot.core.messages import MessageKind, OutboxMessage
 from bot.core.transaction import Transaction
 from bot.delivery.cards import Card, Cards
 from bot.delivery.message import Button, Message
@@ -342,21 +342,23 @@ def _unmoved(challenge: Round) -> list[str]:
     return hits.not_a_counter(defender.name)
 
 
-async def _load_pad(tx: Transaction, owed: Owed) -> Pad | None:
-    challenge = await round_cards.load_round(tx, owed)
-    participant = challenge.participant_of(owed.user_id or owed.pings[0]) if challenge else None
+async def _load_pad(tx: Transaction, outgoing: OutboxMessage) -> Pad | None:
+    challenge = await round_cards.load_round(tx, outgoing)
+    participant = (
+        challenge.participant_of(outgoing.user_id or outgoing.pings[0]) if challenge else None
+    )
     return Pad(challenge, participant) if challenge and participant else None
 
 
-async def _load_nudge(tx: Transaction, owed: Owed) -> Pad | None:
-    pad = await _load_pad(tx, owed) if owed.pings else None
+async def _load_nudge(tx: Transaction, outgoing: OutboxMessage) -> Pad | None:
+    pad = await _load_pad(tx, outgoing) if outgoing.pings else None
     return pad if pad and pad.participant.state is State.AWAITED else None
 
 
 CARDS: Cards = {
-    Kind.CHALLENGE: Card(challenge_card, round_cards.load_round),
-    Kind.PAD: Card(pad_card, _load_pad),
-    Kind.NUDGE: Card(nudge, _load_nudge),
-    Kind.REVEAL: Card(reveal, round_cards.load_round, names_its_readers=True),
-    Kind.VOIDING: Card(voiding, follows=Kind.REVEAL),
+    MessageKind.CHALLENGE: Card(challenge_card, round_cards.load_round),
+    MessageKind.PAD: Card(pad_card, _load_pad),
+    MessageKind.NUDGE: Card(nudge, _load_nudge),
+    MessageKind.REVEAL: Card(reveal, round_cards.load_round, names_its_readers=True),
+    MessageKind.VOIDING: Card(voiding, follows=MessageKind.REVEAL),
 }

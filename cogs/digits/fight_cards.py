@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from discord import ButtonStyle
 
-from bot.core.messages import Kind, Owed
+from bot.core.messages import MessageKind, OutboxMessage
 from bot.core.transaction import Transaction
 from bot.counters.counters import Counter
 from bot.delivery.cards import Card, Cards
@@ -210,18 +210,18 @@ def _onward(now: FightRound) -> list[Button]:
     ]
 
 
-async def _load(tx: Transaction, owed: Owed) -> FightRound | None:
-    return await tx.once(fight_rounds.read, owed.subject_id)
+async def _load(tx: Transaction, outgoing: OutboxMessage) -> FightRound | None:
+    return await tx.once(fight_rounds.read, outgoing.subject_id)
 
 
-async def _load_pad(tx: Transaction, owed: Owed) -> Part | None:
-    now = await _load(tx, owed)
-    participant = now.call.participant_of(owed.user_id) if now and owed.user_id else None
+async def _load_pad(tx: Transaction, outgoing: OutboxMessage) -> Part | None:
+    now = await _load(tx, outgoing)
+    participant = now.call.participant_of(outgoing.user_id) if now and outgoing.user_id else None
     return Part(now, participant) if now and participant else None
 
 
-async def _load_summary(tx: Transaction, owed: Owed) -> FightRound | None:
-    return await fight_rounds.summary(tx, owed.subject_id, owed.facts)
+async def _load_summary(tx: Transaction, outgoing: OutboxMessage) -> FightRound | None:
+    return await fight_rounds.summary(tx, outgoing.subject_id, outgoing.facts)
 
 
 def _player_lines(now: FightRound, beside: Sequence[str] = ()) -> list[str]:
@@ -383,7 +383,7 @@ def _chances(among: Sequence[Counter], chance: Callable[[Counter], Fraction]) ->
 
 
 CARDS: Cards = {
-    Kind.FIGHT_CALL: replace(round_cards.shrinking(_card, _load), names_its_readers=True),
-    Kind.FIGHT_PAD: Card(_dm_pad, _load_pad),
-    Kind.FIGHT_SUMMARY: Card(_summary, _load_summary, names_its_readers=True),
+    MessageKind.FIGHT_CALL: replace(round_cards.shrinking(_card, _load), names_its_readers=True),
+    MessageKind.FIGHT_PAD: Card(_dm_pad, _load_pad),
+    MessageKind.FIGHT_SUMMARY: Card(_summary, _load_summary, names_its_readers=True),
 }

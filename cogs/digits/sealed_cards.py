@@ -3,7 +3,7 @@
 from discord import ButtonStyle
 
 from bot.core import outbox
-from bot.core.messages import Kind, Owed
+from bot.core.messages import MessageKind, OutboxMessage
 from bot.core.transaction import Transaction
 from bot.delivery.cards import Card, Cards
 from bot.delivery.message import Button, Message
@@ -125,8 +125,8 @@ def ratings(made: Round) -> list[list[Button]]:
     return [buttons[:3], [*buttons[3:], Button(tr("Cancel"), Route.CANCEL.id(made.id))]]
 
 
-async def _load(tx: Transaction, owed: Owed) -> Sealed | None:
-    return await sealed.read(tx, owed.subject_id)
+async def _load(tx: Transaction, outgoing: OutboxMessage) -> Sealed | None:
+    return await sealed.read(tx, outgoing.subject_id)
 
 
-CARDS: Cards = {Kind.SEALED_THROW: Card(_card, _load)}
+CARDS: Cards = {MessageKind.SEALED_THROW: Card(_card, _load)}

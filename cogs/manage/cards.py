@@ -8,7 +8,7 @@ from discord import ButtonStyle
 from bot import i18n
 from bot.characters import sheet_files
 from bot.core import durations
-from bot.core.messages import Kind, Owed
+from bot.core.messages import MessageKind, OutboxMessage
 from bot.core.transaction import Transaction
 from bot.delivery.cards import Card, Cards
 from bot.delivery.message import Button, Document, Message
@@ -220,12 +220,12 @@ def game_end(facts: Ending) -> Message:
     return Message(f"🎭 {said}")
 
 
-async def _load_game(tx: Transaction, owed: Owed) -> Overview | None:
-    return await editing.overview(tx, owed.subject_id)
+async def _load_game(tx: Transaction, outgoing: OutboxMessage) -> Overview | None:
+    return await editing.overview(tx, outgoing.subject_id)
 
 
-async def _load_pause(tx: Transaction, owed: Owed) -> _Pause:
-    return _Pause(owed.subject_id, await games.by_id(tx, owed.facts))
+async def _load_pause(tx: Transaction, outgoing: OutboxMessage) -> _Pause:
+    return _Pause(outgoing.subject_id, await games.by_id(tx, outgoing.facts))
 
 
 _LABELS = {
@@ -313,12 +313,12 @@ def forgotten(finished: bool) -> Message:
 
 
 CARDS: Cards = {
-    Kind.GAME: Card(game_card, _load_game),
-    Kind.GAME_CHANGE: Card(game_change),
-    Kind.GAME_END: Card(game_end),
-    Kind.PARTY_CHANGE: Card(party_change),
-    Kind.EXCUSAL: Card(excusal),
-    Kind.PAUSE: Card(_pause_card, _load_pause),
-    Kind.RESUMPTION: Card(resumption),
-    Kind.SETTINGS: Card(settings_change),
+    MessageKind.GAME: Card(game_card, _load_game),
+    MessageKind.GAME_CHANGE: Card(game_change),
+    MessageKind.GAME_END: Card(game_end),
+    MessageKind.PARTY_CHANGE: Card(party_change),
+    MessageKind.EXCUSAL: Card(excusal),
+    MessageKind.PAUSE: Card(_pause_card, _load_pause),
+    MessageKind.RESUMPTION: Card(resumption),
+    MessageKind.SETTINGS: Card(settings_change),
 }

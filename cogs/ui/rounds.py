@@ -11,7 +11,7 @@ from discord import ButtonStyle
 from bot.core import durations, outbox
 from bot.core.durations import MINUTE
 from bot.core.errors import UserError
-from bot.core.messages import Owed
+from bot.core.messages import OutboxMessage
 from bot.core.outbox import Place
 from bot.core.text import shortened
 from bot.core.transaction import Transaction
@@ -41,8 +41,8 @@ _ROOM_IN_ONE_LINE = 1000  # what ten of a quiet round's longest lines leave
 _MOST_NAMED = 4
 
 
-async def load_round(tx: Transaction, owed: Owed) -> Round | None:
-    return await rounds.by_id(tx, owed.subject_id)
+async def load_round(tx: Transaction, outgoing: OutboxMessage) -> Round | None:
+    return await rounds.by_id(tx, outgoing.subject_id)
 
 
 @dataclass(frozen=True)
@@ -230,18 +230,18 @@ class _Shrunk:
 
 
 def shrinking(
-    draw: Callable[[T], Message], load: Callable[[Transaction, Owed], Awaitable[T | None]]
+    draw: Callable[[T], Message], load: Callable[[Transaction, OutboxMessage], Awaitable[T | None]]
 ) -> Card[T | _Shrunk]:
     """A call's card, which in a quiet round gives way to its summary once that is posted."""
 
-    async def load_either(tx: Transaction, owed: Owed) -> T | _Shrunk | None:
-        call = await rounds.by_id(tx, owed.subject_id)
+    async def load_either(tx: Transaction, outgoing: OutboxMessage) -> T | _Shrunk | None:
+        call = await rounds.by_id(tx, outgoing.subject_id)
         if call and call.quiet and call.status is Status.DONE:
             kind = driver.SUMMARIES[call.kind]
             card = await outbox.first_card(tx, call.id, kind)
             if card and card.kind is kind and card.message_id:
                 return _Shrunk(call, card.message_id)
-        return await load(tx, owed)
+        return await load(tx, outgoing)
 
     return Card(lambda it: _shrunk(it) if isinstance(it, _Shrunk) else draw(it), load_either)
 

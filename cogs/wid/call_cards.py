@@ -2,7 +2,7 @@
 
 from discord import ButtonStyle
 
-from bot.core.messages import Kind, Owed
+from bot.core.messages import MessageKind, OutboxMessage
 from bot.core.text import shortened
 from bot.core.transaction import Transaction
 from bot.delivery.cards import Card, Cards
@@ -227,12 +227,12 @@ def _outside_helpers(standing: RoundState) -> list[str]:
     ]
 
 
-async def _load(tx: Transaction, owed: Owed) -> RoundState | None:
-    return await calls.standing(tx, owed.subject_id)
+async def _load(tx: Transaction, outgoing: OutboxMessage) -> RoundState | None:
+    return await calls.standing(tx, outgoing.subject_id)
 
 
-async def _load_summary(tx: Transaction, owed: Owed) -> RoundState | None:
-    return await calls.summary(tx, owed.subject_id, owed.facts)
+async def _load_summary(tx: Transaction, outgoing: OutboxMessage) -> RoundState | None:
+    return await calls.summary(tx, outgoing.subject_id, outgoing.facts)
 
 
 def _line(standing: RoundState, participant: Participant) -> str:
@@ -336,6 +336,6 @@ def _name(name: str) -> str:
 
 
 CARDS: Cards = {
-    Kind.CALL: round_cards.shrinking(call_card, _load),
-    Kind.ALL_IN: Card(all_in, _load_summary, names_its_readers=True),
+    MessageKind.CALL: round_cards.shrinking(call_card, _load),
+    MessageKind.ALL_IN: Card(all_in, _load_summary, names_its_readers=True),
 }

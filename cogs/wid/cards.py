@@ -2,7 +2,7 @@
 
 from discord import ButtonStyle
 
-from bot.core.messages import Kind, Owed
+from bot.core.messages import MessageKind, OutboxMessage
 from bot.core.outbox import About
 from bot.core.text import shortened
 from bot.core.transaction import Transaction
@@ -234,9 +234,9 @@ def _card(found: Test | int) -> Message:
     return Message(f"{tag(found)} 🎲 " + tr("This test was deleted at its player's request."))
 
 
-async def _load(tx: Transaction, owed: Owed) -> Test | int | None:
+async def _load(tx: Transaction, outgoing: OutboxMessage) -> Test | int | None:
     """The test or, if it went with a player who was forgotten, its number."""
-    return await tests.by_id(tx, owed.subject_id) or owed.facts
+    return await tests.by_id(tx, outgoing.subject_id) or outgoing.facts
 
 
 def assist_card(offer: Assist) -> Message:
@@ -270,8 +270,8 @@ def withdrawal(facts: Withdrawal) -> Message:
     return Message(story)
 
 
-async def _load_assist(tx: Transaction, owed: Owed) -> Assist | None:
-    return await assists.by_id(tx, owed.subject_id)
+async def _load_assist(tx: Transaction, outgoing: OutboxMessage) -> Assist | None:
+    return await assists.by_id(tx, outgoing.subject_id)
 
 
 def correction(facts: Correction) -> Message:
@@ -344,8 +344,8 @@ def _corrected_terms(outcome: Outcome) -> dict[str, str]:
 
 
 CARDS: Cards = {
-    Kind.RESULT: Card(_card, _load, names_its_readers=True),
-    Kind.CORRECTION: Card(correction, follows=Kind.CALL),
-    Kind.OFFER: Card(assist_card, _load_assist),
-    Kind.WITHDRAWAL: Card(withdrawal),
+    MessageKind.RESULT: Card(_card, _load, names_its_readers=True),
+    MessageKind.CORRECTION: Card(correction, follows=MessageKind.CALL),
+    MessageKind.OFFER: Card(assist_card, _load_assist),
+    MessageKind.WITHDRAWAL: Card(withdrawal),
 }

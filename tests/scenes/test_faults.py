@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from bot.client import CARDS
-from bot.core.messages import Kind
+from bot.core.messages import MessageKind
 from tests.table import HOUR, answer, id_of, number_of, text
 
 
@@ -153,7 +153,7 @@ async def test_a_row_that_cannot_be_read_is_kept_and_holds_up_no_other(table, mo
 @pytest.mark.logs_errors
 async def test_a_row_that_cannot_be_drawn_holds_up_no_other(table, monkeypatch):
     await owe_two_reveals(table, monkeypatch)
-    reveal, drawn = CARDS[Kind.REVEAL], []
+    reveal, drawn = CARDS[MessageKind.REVEAL], []
 
     def draw_all_but_the_first(state):
         drawn.append(state)
@@ -161,7 +161,7 @@ async def test_a_row_that_cannot_be_drawn_holds_up_no_other(table, monkeypatch):
             raise OSError("encoder error")  # which is how Pillow fails
         return reveal.draw(state)
 
-    monkeypatch.setitem(CARDS, Kind.REVEAL, replace(reveal, draw=draw_all_but_the_first))
+    monkeypatch.setitem(CARDS, MessageKind.REVEAL, replace(reveal, draw=draw_all_but_the_first))
     await table.wait(HOUR)
     assert [number_of(each) for each in table.saying(" wins")] == [2]
 

@@ -5,7 +5,7 @@ import pytest
 
 from bot.client import CARDS
 from bot.core import outbox
-from bot.core.messages import Kind
+from bot.core.messages import MessageKind
 from bot.delivery.cards import Card
 from bot.delivery.message import Message
 from bot.delivery.queues import Lanes
@@ -31,7 +31,7 @@ async def test_a_silent_card_stays_silent_when_it_waits_out_a_restart(table):
 
     async def post_another(turn):
         challenge = await rounds.numbered(turn, table.guild.id, number_of(card))
-        outbox.post_card(turn, Kind.CHALLENGE, challenge, silent=True)
+        outbox.post_card(turn, MessageKind.CHALLENGE, challenge, silent=True)
 
     table.fail_sends(table.channel, 0, status=503, times=1)
     await play(table, post_another)
@@ -61,17 +61,17 @@ async def test_a_first_card_links_to_a_later_one_in_one_edit_and_again_if_that_i
     )
 
     async def load_link(turn, owed):
-        return f"See {await outbox.card_id(turn, owed.subject_id, Kind.ALL_IN)}"
+        return f"See {await outbox.card_id(turn, owed.subject_id, MessageKind.ALL_IN)}"
 
-    monkeypatch.setitem(CARDS, Kind.CHALLENGE, Card(Message, load_link))
-    monkeypatch.setitem(CARDS, Kind.ALL_IN, Card(lambda facts: Message(facts, vital=True)))
+    monkeypatch.setitem(CARDS, MessageKind.CHALLENGE, Card(Message, load_link))
+    monkeypatch.setitem(CARDS, MessageKind.ALL_IN, Card(lambda facts: Message(facts, vital=True)))
 
     async def sum_up(turn):
         turn.touched(challenge.id)
-        outbox.post_card(turn, Kind.ALL_IN, challenge, facts="Ending 1", is_linked=True)
+        outbox.post_card(turn, MessageKind.ALL_IN, challenge, facts="Ending 1", is_linked=True)
 
     async def touch_summary(turn):
-        turn.touched(challenge.id, kind=Kind.ALL_IN)
+        turn.touched(challenge.id, kind=MessageKind.ALL_IN)
 
     earlier = len(table.env.http_requests)
     await play(table, sum_up)
@@ -88,9 +88,9 @@ async def test_a_closed_pad_is_edited_once_by_a_row_that_names_nobody(table, mon
     await table.challenge()
     over, live = table.dms(table.ann)
     closed = Card(lambda facts: Message(f"Closed #{facts['number']}"))
-    monkeypatch.setitem(CARDS, Kind.CANCELLATION, closed)
+    monkeypatch.setitem(CARDS, MessageKind.CANCELLATION, closed)
 
-    await play(table, lambda turn: outbox.close_dms(turn, table.ann.id, Kind.CANCELLATION))
+    await play(table, lambda turn: outbox.close_dms(turn, table.ann.id, MessageKind.CANCELLATION))
 
     assert (live.content, live.components) == ("Closed #2", [])
     assert "Cancelled" in over.content
