@@ -18,9 +18,9 @@ from bot.db.database import Database
 from bot.delivery import answers
 from bot.delivery.acknowledging import Acknowledger
 from bot.delivery.api import Connector
-from bot.delivery.responder import Dealer
+from bot.delivery.responder import Responder
 from bot.delivery.scheduler import Clock
-from bot.delivery.sender import Courier
+from bot.delivery.sender import Sender
 from bot.delivery.timer_jobs import Chores
 from bot.delivery.transactions import Transactions, now
 from bot.delivery.uptime import Uptime
@@ -49,7 +49,7 @@ CLICKS = {
 
 # Seconds. With the database's own wait, they keep a shutdown under five.
 _WAIT_FOR_HANDLERS = 1.5
-_WAIT_FOR_COURIER = 1.0
+_WAIT_FOR_SENDER = 1.0
 _WAIT_FOR_GATEWAY = 0.75
 
 
@@ -114,7 +114,7 @@ class Bot(TableBot):
         self._parts = AsyncExitStack()
         self._closing = asyncio.Lock()
         self._clock: Clock | None = None
-        self._courier: Courier | None = None
+        self._sender: Sender | None = None
         self._uptime: Uptime | None = None
         self.command_ids = {}
         self.in_hand = set()
@@ -142,11 +142,11 @@ class Bot(TableBot):
             log.info("Add /quick to your own account with %s", account_link(self.application_id))
 
     async def _start(self, transactions: Transactions) -> None:
-        courier, chores = Courier(self, transactions, CARDS), Chores(self, transactions, self._path)
-        self._parts.push_async_callback(courier.close, _WAIT_FOR_COURIER)
+        sender, chores = Sender(self, transactions, CARDS), Chores(self, transactions, self._path)
+        self._parts.push_async_callback(sender.close, _WAIT_FOR_SENDER)
         uptime = self._uptime = Uptime(transactions, self._path, self._is_connected)
         self._parts.push_async_callback(uptime.close)
-        self.dealer, self._courier = Dealer(transactions, courier, uptime), courier
+        self.responder, self._sender = Responder(transactions, sender, uptime), sender
         self.languages = transactions.languages
         await transactions.play(self.languages.load)
         for feature in FEATURES:
@@ -155,8 +155,8 @@ class Bot(TableBot):
         guard.guard_all(self.tree)
         self.command_ids = await registration.register(self)
         await chores.start()
-        await courier.start()
-        await uptime.start()  # only now: the courier must know its backlog before a card changes
+        await sender.start()
+        await uptime.start()  # only now: the sender must know its backlog before a card changes
         self._clock = Clock(transactions, uptime, chores.do, set_back=chores.start)
         self._parts.push_async_callback(self._clock.close)
         self._clock.wake()
@@ -177,8 +177,8 @@ class Bot(TableBot):
         self, before: discord.abc.Snowflake, after: discord.abc.Snowflake
     ) -> None:
         """A place that refused a card may have been unlocked, or given the permission."""
-        if self._courier:
-            self._courier.try_again(after.id)
+        if self._sender:
+            self._sender.try_again(after.id)
 
     on_thread_update = on_guild_channel_update
 

@@ -89,7 +89,7 @@ async def _register(bot: TableBot, translator: _Translator) -> dict[str, int]:
     translations = translator.all_of([*_texts(payload)])
     described = json.dumps([bot.application_id, payload, translations], sort_keys=True)
     digest = hashlib.sha256(described.encode()).hexdigest()
-    if await bot.dealer.play(_last_digest) == digest:
+    if await bot.responder.play(_last_digest) == digest:
         try:
             known = _ids(await bot.tree.fetch_commands())
         except discord.HTTPException as error:
@@ -99,7 +99,7 @@ async def _register(bot: TableBot, translator: _Translator) -> dict[str, int]:
         if known.keys() == {command["name"] for command in payload}:
             return known
     synced = await _sync(bot, translator)
-    await bot.dealer.play(lambda tx: _keep_digest(tx, digest))
+    await bot.responder.play(lambda tx: _keep_digest(tx, digest))
     log.info("Registered the slash commands")
     return _ids(synced)
 

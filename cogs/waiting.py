@@ -94,8 +94,8 @@ async def _recover(
             rows.append(_lent(wait.round_, [cancel] if is_sealed else [resolve, cancel]))
         await anywhere.play(interaction, listing.bring_back, wait.round_.id)
     for last in [each for each in rounds if each.call.channel_id == here]:
-        dealer = interaction.client.dealer
-        if not last.summary.message_id and (summary := await dealer.draw(last.summary)):
+        responder = interaction.client.responder
+        if not last.summary.message_id and (summary := await responder.draw(last.summary)):
             rows.append(_lent(last.call, (each for row in summary.rows for each in row)))
         await anywhere.play(interaction, listing.bring_back, last.call.id, last.summary.kind)
     return rows

@@ -43,7 +43,7 @@ async def next_id_in(tx: Transaction, lane: int, *, skipping: Iterable[int]) -> 
 
 
 async def record(tx: Transaction, receipts: Sequence[Receipt]) -> None:
-    """Record what the courier has sent and edited."""
+    """Record what the sender has sent and edited."""
     if sends := [each for each in receipts if not each.outgoing.message_id]:
         await _note_sends(tx, sends)
     await _mark_delivered(tx, receipts)

@@ -131,7 +131,7 @@ def from_row(row: Row) -> OutboxMessage:
 
 
 def readable(rows: Iterable[Row]) -> Iterator[OutboxMessage]:
-    """The rows that can be read, so that a damaged one stops no game. The courier reports it."""
+    """The rows that can be read, so that a damaged one stops no game. The sender reports it."""
     for row in rows:
         with suppress(ValueError, TypeError):
             yield from_row(row)

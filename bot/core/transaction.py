@@ -75,7 +75,7 @@ class Transaction:
     outdated: list[Touch] = field(default_factory=list)  # the cards that are to join `edits`
     known: dict[object, Any] = field(default_factory=dict)  # what `once` has read
     by_id: int | None = None  # whose command or tap this is. It alerts everyone but them
-    discreet: bool = False  # set if it must not be answered with a post: see `Dealer.announce`
+    discreet: bool = False  # set if it must not be answered with a post: see `Responder.announce`
     needed: list[OutboxMessage] = field(
         default_factory=list
     )  # cards to post, if they prove to be lost

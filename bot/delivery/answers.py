@@ -139,7 +139,7 @@ def was_blocked(interaction: discord.Interaction) -> bool:
 async def post_or_explain(
     interaction: discord.Interaction, message: Message, pings: Collection[int] = ()
 ) -> Outcome:
-    """Answer for all to see, where no courier could make up for a failure.
+    """Answer for all to see, where no sender could make up for a failure.
 
     If it is refused, the caller must undo what the message tells of.
     """

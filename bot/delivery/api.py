@@ -99,7 +99,7 @@ def _share(outgoing: OutboxMessage) -> float:
     return (4 - 2 * is_new_dm - is_stale) / 4
 
 
-class Post:
+class DiscordApi:
     """Makes the requests, each after awaiting `pace` and within the limit on refusals."""
 
     def __init__(

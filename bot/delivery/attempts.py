@@ -10,7 +10,7 @@ from bot.core.events import PlaceLost
 from bot.core.messages import MessageKind, OutboxMessage
 from bot.core.transaction import Transaction
 from bot.delivery import failures
-from bot.delivery.api import Post
+from bot.delivery.api import DiscordApi
 from bot.delivery.cards import LoadedMessage
 from bot.delivery.failures import Failure
 from bot.delivery.transactions import Transactions
@@ -84,7 +84,7 @@ class Errands:
     """
 
     def __init__(
-        self, transactions: Transactions, post: Post, receipts: Receipts | None = None
+        self, transactions: Transactions, post: DiscordApi, receipts: Receipts | None = None
     ) -> None:
         self._transactions = transactions
         self._post = post

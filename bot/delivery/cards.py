@@ -26,7 +26,7 @@ class Card(Generic[State]):
 
     draw: Callable[[State], Message]
     load: Callable[[Transaction, OutboxMessage], Awaitable[State | None]] = _stored_facts
-    is_long: bool = False  # if so, the courier draws it in a thread
+    is_long: bool = False  # if so, the sender draws it in a thread
     follows: MessageKind | None = (
         None  # which of its subject's cards it replies to, if not the first
     )

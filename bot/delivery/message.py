@@ -93,7 +93,7 @@ class Message:
     """`story` is the plain content, which is all that a notification shows.
 
     Its first word must be the same whatever state the card is in: after a fault, that is how
-    the courier knows the message in a channel's history.
+    the sender knows the message in a channel's history.
     """
 
     story: str

@@ -1,4 +1,4 @@
-"""The one path for every action: commit, answer the interaction, then call the courier."""
+"""The one path for every action: commit, answer the interaction, then call the sender."""
 
 from collections.abc import Callable
 from functools import partial
@@ -12,7 +12,7 @@ from bot.core.transaction import Transaction
 from bot.delivery import answers
 from bot.delivery.cards import LoadedMessage, link
 from bot.delivery.message import Message
-from bot.delivery.sender import Courier
+from bot.delivery.sender import Sender
 from bot.delivery.transactions import Action, Transactions
 from bot.delivery.uptime import Uptime
 from bot.i18n import tr
@@ -20,15 +20,15 @@ from bot.i18n import tr
 T = TypeVar("T")
 
 
-class Dealer:
+class Responder:
     """Runs an action and answers its interaction.
 
     The answer carries one outbox message where it can, since answers are not rate-limited.
     """
 
-    def __init__(self, transactions: Transactions, courier: Courier, uptime: Uptime) -> None:
+    def __init__(self, transactions: Transactions, sender: Sender, uptime: Uptime) -> None:
         self._transactions = transactions
-        self._courier = courier
+        self._sender = sender
         self._uptime = uptime
 
     async def play(self, action: Action[T]) -> T:
@@ -37,12 +37,12 @@ class Dealer:
         return await self._transactions.play(action, urgent=True)
 
     async def play_piece(self, action: Action[T]) -> T:
-        """For one of many actions in a row, which would keep the courier waiting if urgent."""
+        """For one of many actions in a row, which would keep the sender waiting if urgent."""
         return await self._transactions.play(action)
 
     async def draw(self, outgoing: OutboxMessage) -> Message | None:
         """A row's message as it would be now, for a handler that shows part of it."""
-        loaded = await self.play(lambda tx: self._courier.load_message(tx, outgoing))
+        loaded = await self.play(lambda tx: self._sender.load_message(tx, outgoing))
         return None if loaded.state is None else loaded.message()
 
     async def announce(
@@ -71,7 +71,7 @@ class Dealer:
                 return Message(tr("Done. I'm telling the table in {place}.", place=place))
             return Message(tr("Done."))
 
-        await self._deal(interaction, action, first_post, elsewhere)
+        await self._respond(interaction, action, first_post, elsewhere)
 
     async def update(
         self,
@@ -81,15 +81,15 @@ class Dealer:
     ) -> None:
         """Answer a click by redrawing its card or, if that has not changed, privately."""
         clicked_card = partial(_clicked_card, interaction)
-        await self._deal(interaction, action, clicked_card, lambda _, result: otherwise(result))
+        await self._respond(interaction, action, clicked_card, lambda _, result: otherwise(result))
 
     async def confirm(
         self, interaction: discord.Interaction, action: Action[T], say: Callable[[T], Message]
     ) -> None:
-        """Answer privately, and leave everything public to the courier."""
-        await self._deal(interaction, action, lambda _: None, lambda _, result: say(result))
+        """Answer privately, and leave everything public to the sender."""
+        await self._respond(interaction, action, lambda _: None, lambda _, result: say(result))
 
-    async def _deal(
+    async def _respond(
         self,
         interaction: discord.Interaction,
         action: Action[T],
@@ -104,7 +104,7 @@ class Dealer:
             # Held before the commit, so that no lane can get to them first. All of them wait,
             # because the others link or reply to the one that the answer carries.
             held.extend([*tx.posts, *tx.edits])
-            self._courier.hold(held)
+            self._sender.hold(held)
             for post in tx.posts:
                 post.caused_by = interaction.id
             outgoing = choose(tx)
@@ -112,7 +112,7 @@ class Dealer:
                 return privately(tx, result)
             if outgoing.message_id is None:
                 outgoing.interaction_id = interaction.id
-            loaded = await self._courier.load_message(tx, outgoing)
+            loaded = await self._sender.load_message(tx, outgoing)
             tx.db.meanwhile.append(loaded.draw_ahead)
             return loaded
 
@@ -121,11 +121,11 @@ class Dealer:
             if isinstance(answer, Message):
                 await answers.whisper(interaction, answer)
             else:
-                await self._courier.deliver_as_response(
+                await self._sender.deliver_as_response(
                     answer.outgoing, lambda: _carry(interaction, answer)
                 )
         finally:
-            self._courier.release(held)
+            self._sender.release(held)
 
 
 def _clicked_card(interaction: discord.Interaction, tx: Transaction) -> OutboxMessage | None:

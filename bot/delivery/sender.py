@@ -10,7 +10,7 @@ from bot.core import deliveries
 from bot.core.messages import OutboxMessage
 from bot.core.transaction import Transaction
 from bot.delivery import cards, failures
-from bot.delivery.api import Post, TooManyInvalidRequests
+from bot.delivery.api import DiscordApi, TooManyInvalidRequests
 from bot.delivery.attempts import Errands, Receipts
 from bot.delivery.cards import Cards, LoadedMessage
 from bot.delivery.failures import Failure
@@ -28,7 +28,7 @@ _WAIT_AFTER_REFUSALS = 10
 _MOST_AWAITED_EDITS = 12
 
 
-class Courier:
+class Sender:
     """Delivers each owed message once, in order within its channel or DM.
 
     Each commit hands it the rows that it wrote. It reads the outbox only at a start or a retry.
@@ -44,7 +44,7 @@ class Courier:
         self._lanes = Lanes(self._drain, on_idle=self._receipts.record_soon)
         self._retries = Retries(self._lanes.wake)
         self._errands = Errands(
-            transactions, Post(client, transactions, self._lanes.take_turn), self._receipts
+            transactions, DiscordApi(client, transactions, self._lanes.take_turn), self._receipts
         )
         self._held: Counter[str] = Counter()  # by nonce: rows whose handler is still running
         self._broken: set[int] = set()  # rows that hit a bug, kept for the release that mends it
@@ -166,7 +166,7 @@ class Courier:
         """Whether a lane's receipts must be on record before it goes on to a row, or stops.
 
         A send may wait only behind edits that do not link to it. So sends are recorded in order,
-        which `Post.find` relies on, and each can reply to the last.
+        which `DiscordApi.find` relies on, and each can reply to the last.
         """
         receipts = self._receipts.of(lane)
         if lane in self._queues.unread:

@@ -100,4 +100,4 @@ class Comings(TableCog):
     async def _note(self, action: Action[None]) -> None:
         # What a shutdown misses is found later: by `on_shard_ready`, or by a send that fails.
         if not self.bot.stopping:
-            await self.dealer.play(action)
+            await self.responder.play(action)

@@ -90,7 +90,7 @@ async def finish(interaction: Interaction, game: QuickGame, card: Draw, reveal: 
 
 async def _delete(interaction: Interaction, game: QuickGame) -> None:
     try:
-        await interaction.client.dealer.play(lambda tx: games.delete(tx, game.id))
+        await interaction.client.responder.play(lambda tx: games.delete(tx, game.id))
     except sqlite3.Error as error:  # the players have their answer, so no apology is due
         log.warning("A quick game that is over is kept until it expires (%s)", error)
 

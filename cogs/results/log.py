@@ -59,7 +59,7 @@ async def log_page(
         )
         return await log.lines(tx, found)
 
-    found = await interaction.client.dealer.play(read)
+    found = await interaction.client.responder.play(read)
     if not found and not number:
         return Message(_empty(character_id, whole_game))
     more = len(found) > PAGE
@@ -238,7 +238,7 @@ async def write_file(
 async def _pieces(interaction: Interaction, selection: log.Selection) -> AsyncIterator[log.Piece]:
     """Reads the log in short transactions, so that other tables play on in between."""
     position = log.START
-    while piece := await interaction.client.dealer.play_piece(
+    while piece := await interaction.client.responder.play_piece(
         partial(log.piece_after, selection=selection, position=position)
     ):
         yield piece
@@ -260,7 +260,9 @@ async def hand_over(interaction: Interaction, game_id: int) -> None:
 
 async def gaps(interaction: Interaction, game_id: int) -> list[str]:
     """Lines that say what `hand_over` would leave out, and why."""
-    played = await interaction.client.dealer.play(partial(places.results_by_place, game_id=game_id))
+    played = await interaction.client.responder.play(
+        partial(places.results_by_place, game_id=game_id)
+    )
     visibility, reasons = _visibility(interaction), Counter[str]()
     for where, count in played.items():
         if not visibility.reaches(where):

@@ -35,7 +35,7 @@ class Ways(Generic[Who]):
         **kwargs: P.kwargs,
     ) -> None:
         """Answer with the first message that the action posts."""
-        await interaction.client.dealer.announce(
+        await interaction.client.responder.announce(
             interaction, self._bind(interaction, action, *args, **kwargs)
         )
 
@@ -49,7 +49,7 @@ class Ways(Generic[Who]):
         **kwargs: P.kwargs,
     ) -> None:
         """Like `announce`, but answer privately with the card if nothing is posted here first."""
-        await interaction.client.dealer.announce(
+        await interaction.client.responder.announce(
             interaction, self._bind(interaction, action, *args, **kwargs), card
         )
 
@@ -64,7 +64,7 @@ class Ways(Generic[Who]):
     ) -> None:
         """Like `announce`, and then say the card privately, if there is one."""
         bound = self._bind(interaction, action, *args, **kwargs)
-        await _and_privately(interaction, interaction.client.dealer.announce, bound, card)
+        await _and_privately(interaction, interaction.client.responder.announce, bound, card)
 
     async def publish(
         self,
@@ -82,7 +82,7 @@ class Ways(Generic[Who]):
             result = await bound(tx)
             return result if tx.discreet else None
 
-        deal = interaction.client.dealer.announce
+        deal = interaction.client.responder.announce
         await _and_privately(interaction, deal, act, lambda it: None if it is None else card(it))
 
     async def update_and(
@@ -96,7 +96,7 @@ class Ways(Generic[Who]):
     ) -> None:
         """Like `update`, and then say the card privately, if there is one."""
         bound = self._bind(interaction, action, *args, **kwargs)
-        await _and_privately(interaction, interaction.client.dealer.update, bound, card)
+        await _and_privately(interaction, interaction.client.responder.update, bound, card)
 
     async def update(
         self,
@@ -107,7 +107,7 @@ class Ways(Generic[Who]):
         **kwargs: P.kwargs,
     ) -> None:
         """Answer a click by redrawing the card that was clicked."""
-        await interaction.client.dealer.update(
+        await interaction.client.responder.update(
             interaction, self._bind(interaction, action, *args, **kwargs)
         )
 
@@ -127,7 +127,7 @@ class Ways(Generic[Who]):
         if is_private(interaction):
             await self.rewrite(interaction, card, action, *args, **kwargs)
             return
-        await interaction.client.dealer.update(
+        await interaction.client.responder.update(
             interaction, self._bind(interaction, action, *args, **kwargs), card
         )
 
@@ -140,8 +140,8 @@ class Ways(Generic[Who]):
         *args: P.args,
         **kwargs: P.kwargs,
     ) -> None:
-        """Answer privately with the card. The courier sends whatever the action posts."""
-        await interaction.client.dealer.confirm(
+        """Answer privately with the card. The sender sends whatever the action posts."""
+        await interaction.client.responder.confirm(
             interaction, self._bind(interaction, action, *args, **kwargs), card
         )
 
@@ -180,7 +180,7 @@ class Ways(Generic[Who]):
         **kwargs: P.kwargs,
     ) -> T:
         """Return the action's result, and leave the answer to the caller."""
-        return await interaction.client.dealer.play(
+        return await interaction.client.responder.play(
             self._bind(interaction, action, *args, **kwargs)
         )
 

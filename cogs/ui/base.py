@@ -12,13 +12,13 @@ from bot.core.errors import UserError
 from bot.delivery.acknowledging import Acknowledger
 from bot.delivery.cards import Cards
 from bot.delivery.message import Message
-from bot.delivery.responder import Dealer
+from bot.delivery.responder import Responder
 from bot.games.languages import Languages
 from cogs.ui.routes import Route
 
 
 class TableBot(commands.AutoShardedBot):
-    dealer: Dealer
+    responder: Responder
     languages: Languages
     acknowledger: Acknowledger
     command_ids: dict[str, int]
@@ -48,5 +48,5 @@ class Feature:
 class TableCog(commands.Cog):
     def __init__(self, bot: TableBot) -> None:
         self.bot = bot
-        self.dealer = bot.dealer
+        self.responder = bot.responder
         super().__init__()

@@ -37,7 +37,7 @@ async def open_form(interaction: Interaction, form: Form) -> None:
 
 async def _offer_later(interaction: Interaction, form: Form, words: str) -> None:
     person = Person(interaction.user.id, interaction.user.display_name)
-    draft_id = await interaction.client.dealer.play(
+    draft_id = await interaction.client.responder.play(
         lambda tx: pending_forms.keep_late_form(tx, person, *_taken_apart(form))
     )
     await answers.whisper(interaction, _offer(draft_id, words))
@@ -84,7 +84,7 @@ def quiet_box(is_ticked: bool) -> Checkbox:
 
 
 async def _open_kept(interaction: Interaction, draft_id: int) -> None:
-    kept = await interaction.client.dealer.play(
+    kept = await interaction.client.responder.play(
         lambda tx: pending_forms.read_late_form(tx, interaction.user.id, draft_id)
     )
     if not await _opened(interaction, _put_together(*kept)):

@@ -55,9 +55,9 @@ async def _language_of(interaction: Interaction, subject_id: int | None = None) 
         return ENGLISH
     if interaction.guild_id and not bot.stopping:
         actor = actor_of(interaction)
-        return await bot.dealer.play(lambda tx: languages.of_action(tx, actor, subject_id))
+        return await bot.responder.play(lambda tx: languages.of_action(tx, actor, subject_id))
     if subject_id and not bot.stopping:
-        found = await bot.dealer.play(lambda tx: languages.of_subject(tx, subject_id))
+        found = await bot.responder.play(lambda tx: languages.of_subject(tx, subject_id))
         return found or user_language(interaction)
     return user_language(interaction)
 

@@ -7,7 +7,7 @@ import os
 import signal
 from pathlib import Path
 
-from bot.delivery.sender import Courier
+from bot.delivery.sender import Sender
 from tests.soak import outages
 
 ENTRY = f"{__name__}:main"
@@ -16,7 +16,7 @@ ORDER = "die-after-a-commit"
 
 
 def main():
-    take_over = Courier._take_over
+    take_over = Sender._take_over
 
     def die_first(courier, turn):
         if (turn.posts or turn.edits) and Path(ORDER).exists():
@@ -24,5 +24,5 @@ def main():
             os.kill(os.getpid(), signal.SIGKILL)
         take_over(courier, turn)
 
-    Courier._take_over = die_first
+    Sender._take_over = die_first
     outages.main()
