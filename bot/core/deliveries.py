@@ -10,8 +10,8 @@ from bot.core.transaction import Transaction
 
 # Sends go before edits, because a send reopens an archived thread and an edit cannot. The newest
 # card is edited first, since players are looking at it.
-_NEXT_IN_LANE = """FROM messages
-    WHERE owed AND lane = ? AND id NOT IN ?
+_NEXT_IN_QUEUE = """FROM messages
+    WHERE owed AND queue_id = ? AND id NOT IN ?
     ORDER BY message_id IS NOT NULL, iif(message_id, -id, id) LIMIT 1"""
 # After this many refusals in a row, a card is tried only if its subject changes, or by /waiting.
 _MOST_REFUSALS = 12
@@ -26,20 +26,22 @@ class Receipt(NamedTuple):
 
 
 async def backlog(tx: Transaction) -> list[tuple[int, int]]:
-    """The id and lane of everything owed."""
-    rows = await tx.db.all("SELECT id, lane FROM messages WHERE owed")
-    return [(row["id"], row["lane"]) for row in rows]
+    """The id and queue of everything owed."""
+    rows = await tx.db.all("SELECT id, queue_id FROM messages WHERE owed")
+    return [(row["id"], row["queue_id"]) for row in rows]
 
 
-async def next_in(tx: Transaction, lane: int, *, skipping: Iterable[int]) -> OutboxMessage | None:
-    """The row that a lane should deliver next. Raises if that row cannot be read."""
-    row = await tx.db.one(f"SELECT {SELECTED} {_NEXT_IN_LANE}", lane, [*skipping])
+async def next_in(
+    tx: Transaction, queue_id: int, *, skipping: Iterable[int]
+) -> OutboxMessage | None:
+    """The row that a queue should deliver next. Raises if that row cannot be read."""
+    row = await tx.db.one(f"SELECT {SELECTED} {_NEXT_IN_QUEUE}", queue_id, [*skipping])
     return from_row(row) if row else None
 
 
-async def next_id_in(tx: Transaction, lane: int, *, skipping: Iterable[int]) -> int:
+async def next_id_in(tx: Transaction, queue_id: int, *, skipping: Iterable[int]) -> int:
     """The id of the row that `next_in` chose, however damaged the rest of it is."""
-    return await tx.db.count(f"SELECT id {_NEXT_IN_LANE}", lane, [*skipping])
+    return await tx.db.count(f"SELECT id {_NEXT_IN_QUEUE}", queue_id, [*skipping])
 
 
 async def record(tx: Transaction, receipts: Sequence[Receipt]) -> None:
@@ -52,7 +54,7 @@ async def record(tx: Transaction, receipts: Sequence[Receipt]) -> None:
 async def record_response(
     tx: Transaction, outgoing: OutboxMessage, message_id: int, *, current: bool = True
 ) -> None:
-    """Record a message that went as an answer, and so is not its lane's latest."""
+    """Record a message that went as an answer, and so is not its queue's latest."""
     await _mark_delivered(tx, [Receipt(outgoing, message_id, current)])
 
 
@@ -90,23 +92,23 @@ async def stop_trying(tx: Transaction, outgoing: OutboxMessage, *, for_now: bool
         await drop(tx, outgoing)
 
 
-async def refusing_lanes(tx: Transaction) -> dict[int, int]:
-    """The lanes that have cards to try again, each with the fewest refusals of any."""
+async def refusing_queues(tx: Transaction) -> dict[int, int]:
+    """The queues that have cards to try again, each with the fewest refusals of any."""
     rows = await tx.db.all(
-        """SELECT lane, min(refusals) AS fewest FROM messages
-           WHERE refusals AND refusals < ? AND NOT owed GROUP BY lane""",
+        """SELECT queue_id, min(refusals) AS fewest FROM messages
+           WHERE refusals AND refusals < ? AND NOT owed GROUP BY queue_id""",
         _MOST_REFUSALS,
     )
-    return {row["lane"]: row["fewest"] for row in rows}
+    return {row["queue_id"]: row["fewest"] for row in rows}
 
 
-async def try_again(tx: Transaction, lane: int, *, subject_id: int | None = None) -> None:
-    """Queue the cards that a lane refused, or one subject's however often they were refused."""
+async def try_again(tx: Transaction, queue_id: int, *, subject_id: int | None = None) -> None:
+    """Queue the cards that a queue refused, or one subject's however often they were refused."""
     rows = await tx.db.write(
         f"""UPDATE messages SET version = version + 1, owed = 1
-            WHERE refusals AND lane = ?1 AND NOT owed AND iif(?2, +subject_id = ?2, refusals < ?3)
+            WHERE refusals AND queue_id = ?1 AND NOT owed AND iif(?2, +subject_id = ?2, refusals < ?3)
             RETURNING {SELECTED}""",
-        lane,
+        queue_id,
         subject_id,
         _MOST_REFUSALS,
     )
@@ -116,7 +118,7 @@ async def try_again(tx: Transaction, lane: int, *, subject_id: int | None = None
 
 
 async def post_again(tx: Transaction, outgoing: OutboxMessage) -> None:
-    """Replace a card that was deleted or refused. A new row keeps the lane's sends in order."""
+    """Replace a card that was deleted or refused. A new row keeps the queue's sends in order."""
     await drop(tx, outgoing)
     again = replace(outgoing, message_id=None, interaction_id=None, caused_by=None, pings=())
     again.nonce, again.created_at = new_nonce(), tx.now
@@ -124,20 +126,20 @@ async def post_again(tx: Transaction, outgoing: OutboxMessage) -> None:
     tx.posts.append(again)
 
 
-async def last_sent(tx: Transaction, lane: int) -> int:
+async def last_sent(tx: Transaction, queue_id: int) -> int:
     return await tx.db.count(
-        "SELECT coalesce((SELECT last_message_id FROM lanes WHERE id = ?), 0)", lane
+        "SELECT coalesce((SELECT last_message_id FROM queues WHERE id = ?), 0)", queue_id
     )
 
 
 async def note_sent(tx: Transaction, outgoing: OutboxMessage, message_id: int) -> None:
-    """Record a lane's latest message, unless its reader was forgotten while it was on its way."""
+    """Record a queue's latest message, unless its reader was forgotten while it was on its way."""
     await _note_sends(tx, [Receipt(outgoing, message_id)])
 
 
 async def _note_sends(tx: Transaction, sends: Sequence[Receipt]) -> None:
     await tx.db.write(
-        """INSERT INTO lanes SELECT lane, guild_id, json_extract(value, '$[1]')
+        """INSERT INTO queues SELECT queue_id, guild_id, json_extract(value, '$[1]')
            FROM json_each(?) CROSS JOIN messages WHERE messages.id = json_extract(value, '$[0]')
            ON CONFLICT DO UPDATE
            SET last_message_id = max(last_message_id, excluded.last_message_id)""",

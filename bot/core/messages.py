@@ -106,8 +106,8 @@ class OutboxMessage:
     game_id: int | None = None  # the game that it is about, which gives its language
 
     @property
-    def lane(self) -> int:
-        """Messages in one lane go in order; lanes do not wait for each other."""
+    def queue_id(self) -> int:
+        """Messages in one queue go in order; queues do not wait for each other."""
         return self.user_id or self.channel_id
 
 
@@ -115,7 +115,7 @@ def to_row(outgoing: OutboxMessage) -> Row:
     encoded = {
         "facts": json.dumps(outgoing.facts),
         "pings": json.dumps(outgoing.pings),
-        "lane": outgoing.lane,
+        "queue_id": outgoing.queue_id,
     }
     return {column: getattr(outgoing, column) for column in _COLUMNS} | encoded
 

@@ -140,13 +140,13 @@ class DiscordApi:
     async def find(self, loaded: LoadedMessage) -> int | None:
         """Look for an attempt whose fate is unknown. Fetched messages do not carry their nonce.
 
-        An answer is known by its interaction. A lane sends one message at a time, so a send is
+        An answer is known by its interaction. A queue sends one message at a time, so a send is
         the first that the bot posted after the last one on record and after the interaction that
         caused it, if it begins with the same word. There can be several only after a restore.
         """
         outgoing, channel = loaded.outgoing, await self._address(loaded.outgoing)
         last_sent = await self._transactions.read(
-            lambda tx: deliveries.last_sent(tx, outgoing.lane)
+            lambda tx: deliveries.last_sent(tx, outgoing.queue_id)
         )
         sent_after = max(last_sent, outgoing.caused_by or outgoing.interaction_id or 0)
         floor = min(sent_after, outgoing.interaction_id or sent_after)

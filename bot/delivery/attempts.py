@@ -27,7 +27,7 @@ log = logging.getLogger(__name__)
 class Receipts:
     """Records them when asked, and by itself after `LONGEST_WAIT`.
 
-    If that fails, they are kept, and `on_failure` is called with each of their lanes.
+    If that fails, they are kept, and `on_failure` is called with each of their queues.
     """
 
     def __init__(self, transactions: Transactions, on_failure: Callable[[int], None]) -> None:
@@ -44,8 +44,8 @@ class Receipts:
         if self._timer is None:
             self._timer = asyncio.get_running_loop().call_later(LONGEST_WAIT, self.record_soon)
 
-    def of(self, lane: int) -> list[Receipt]:
-        return [each for each in self._waiting.values() if each.outgoing.lane == lane]
+    def of(self, queue_id: int) -> list[Receipt]:
+        return [each for each in self._waiting.values() if each.outgoing.queue_id == queue_id]
 
     async def record(self) -> None:
         """Return once all that were waiting are on disk."""
@@ -73,11 +73,11 @@ class Receipts:
         try:
             await self.record()
         except failures.MISHAPS:
-            for lane in {each.outgoing.lane for each in self._waiting.values()}:
-                self._on_failure(lane)
+            for queue_id in {each.outgoing.queue_id for each in self._waiting.values()}:
+                self._on_failure(queue_id)
 
 
-class Errands:
+class Attempts:
     """Makes each attempt at a row, and records how it went, or leaves that to `receipts`.
 
     A row is in doubt from the moment Discord may have it until Discord says that it does.
@@ -88,7 +88,7 @@ class Errands:
     ) -> None:
         self._transactions = transactions
         self._post = post
-        self._receipts = receipts or Receipts(transactions, lambda lane: None)
+        self._receipts = receipts or Receipts(transactions, lambda queue_id: None)
         self._in_doubt: set[int] = set()
 
     def doubt(self, row_id: int) -> None:
@@ -143,14 +143,14 @@ class Errands:
         """Whether the row is kept, to be tried again."""
         outgoing = loaded.outgoing
         log.info(
-            "Gave up on a %s in %d (%s)", outgoing.kind, outgoing.lane, failures.describe(error)
+            "Gave up on a %s in %d (%s)", outgoing.kind, outgoing.queue_id, failures.describe(error)
         )
         kept = await self._transactions.play(lambda tx: _give_up(tx, loaded, failures.sort(error)))
         self._in_doubt.discard(outgoing.id)
         return kept
 
     async def _drop(self, loaded: LoadedMessage, *, may_be_there: bool) -> None:
-        """Drop a row, recording any earlier send, which would be mistaken for the lane's next."""
+        """Drop a row, recording any earlier send, which would be mistaken for the queue's next."""
         if may_be_there and (found := await self._post.find(loaded)):
             await self._transactions.play(
                 lambda tx: deliveries.note_sent(tx, loaded.outgoing, found)

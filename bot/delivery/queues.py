@@ -9,8 +9,8 @@ from bot.core.durations import DAY, HOUR, MINUTE
 from bot.core.messages import OutboxMessage
 
 # Discord allows 50 requests a second, and bans an address that keeps asking for more. A few
-# lanes are held back by their channels' own limits; many must take turns.
-UNPACED_LANES = 11  # the largest party's pads, and their channel
+# queues are held back by their channels' own limits; many must take turns.
+UNPACED_QUEUES = 11  # the largest party's pads, and their channel
 PACE = 1 / 45
 _URGENT_FOR = 5.0  # seconds after a player's action
 _CANCEL_AGAIN_AFTER = 0.05
@@ -20,56 +20,56 @@ DELAYS = (5 * MINUTE, 30 * MINUTE, 3 * HOUR, 12 * HOUR, 2 * DAY, 7 * DAY)
 
 
 class Queues:
-    """A lane's queue is all that it has to send, unless the lane is `unread`: then only the outbox knows.
+    """A queue holds all that is to be sent, unless it is `unread`: then only the outbox knows.
 
-    Whatever is out of the ordinary makes a lane unread, until the outbox has nothing more for it.
+    Whatever is out of the ordinary makes a queue unread, until the outbox has nothing more for it.
     """
 
     def __init__(self) -> None:
         self.unread: set[int] = set()
-        self._rows: dict[int, dict[int, OutboxMessage]] = {}  # by lane, then by id
+        self._rows: dict[int, dict[int, OutboxMessage]] = {}  # by queue, then by id
 
     def add(self, rows: Iterable[OutboxMessage]) -> None:
         """A card that is already queued keeps one place, with its newer version."""
         for outgoing in rows:
-            if outgoing.lane not in self.unread:
-                self._rows.setdefault(outgoing.lane, {})[outgoing.id] = outgoing
+            if outgoing.queue_id not in self.unread:
+                self._rows.setdefault(outgoing.queue_id, {})[outgoing.id] = outgoing
 
     def remove(self, outgoing: OutboxMessage) -> None:
-        rows = self._rows.get(outgoing.lane, {})
+        rows = self._rows.get(outgoing.queue_id, {})
         if rows.get(outgoing.id) is outgoing:
             del rows[outgoing.id]
             if not rows:
-                del self._rows[outgoing.lane]
+                del self._rows[outgoing.queue_id]
 
-    def first(self, lane: int) -> OutboxMessage | None:
+    def first(self, queue_id: int) -> OutboxMessage | None:
         """In the order of `outbox.next_in`: the oldest send, or else the newest card's edit."""
         return min(
-            self._rows.get(lane, {}).values(),
+            self._rows.get(queue_id, {}).values(),
             key=lambda outgoing: (
                 (True, -outgoing.id) if outgoing.message_id else (False, outgoing.id)
             ),
             default=None,
         )
 
-    def has_any(self, lane: int) -> bool:
-        return lane in self._rows or lane in self.unread
+    def has_any(self, queue_id: int) -> bool:
+        return queue_id in self._rows or queue_id in self.unread
 
-    def reread(self, *lanes: int) -> None:
-        self.unread.update(lanes)
-        for lane in lanes:
-            self._rows.pop(lane, None)
+    def reread(self, *queue_ids: int) -> None:
+        self.unread.update(queue_ids)
+        for queue_id in queue_ids:
+            self._rows.pop(queue_id, None)
 
     def reread_all(self) -> None:
         self.reread(*self._rows)
 
 
-class Lanes:
-    """Runs `drain(lane)`, which returns the seconds until it wants another go, if it does.
+class QueueWorkers:
+    """Runs `drain(queue)`, which returns the seconds until it wants another go, if it does.
 
-    An urgent lane starts at once and has its turns first. The rest are a backlog, and start only
+    An urgent queue starts at once and has its turns first. The rest are a backlog, and start only
     as fast as their requests can go, so that they crowd neither the database nor the memory.
-    `on_idle` is called when the last running lane stops.
+    `on_idle` is called when the last running queue stops.
     """
 
     def __init__(
@@ -82,7 +82,7 @@ class Lanes:
         self._running: dict[int, asyncio.Task[None]] = {}
         self._woken: set[int] = set()
         self._retries: dict[int, asyncio.TimerHandle] = {}
-        self._backlog: OrderedDict[int, None] = OrderedDict()  # lanes yet to start
+        self._backlog: OrderedDict[int, None] = OrderedDict()  # queues yet to start
         self._urgent_until: dict[asyncio.Task[Any] | None, float] = {}
         self._urgent_turns: deque[asyncio.Future[None]] = deque()
         self._other_turns: deque[asyncio.Future[None]] = deque()
@@ -93,29 +93,29 @@ class Lanes:
     def is_idle(self) -> bool:
         return not self._running
 
-    def wake(self, lane: int, *, urgent: bool = False, ahead: bool = False) -> None:
-        """Have a lane drained. It is `urgent` if a player is waiting for it.
+    def wake(self, queue_id: int, *, urgent: bool = False, ahead: bool = False) -> None:
+        """Have a queue drained. It is `urgent` if a player is waiting for it.
 
         One that goes `ahead` is paced like the backlog, but starts before the rest of it.
         """
         if self._closed:
             return
-        self._woken.add(lane)
-        if retry := self._retries.pop(lane, None):
+        self._woken.add(queue_id)
+        if retry := self._retries.pop(queue_id, None):
             retry.cancel()
-        if lane not in self._running:
-            self._backlog[lane] = None
+        if queue_id not in self._running:
+            self._backlog[queue_id] = None
             if ahead:
-                self._backlog.move_to_end(lane, last=False)
+                self._backlog.move_to_end(queue_id, last=False)
             if urgent or not self._is_crowded():
-                self._start(lane)
+                self._start(queue_id)
             else:
                 self._keep_pace()
         if urgent:
-            self._urgent_until[self._running[lane]] = _moment() + _URGENT_FOR
+            self._urgent_until[self._running[queue_id]] = _moment() + _URGENT_FOR
 
     async def take_turn(self) -> None:
-        """Wait, in a lane's own task, until it may make a request."""
+        """Wait, in a queue's own task, until it may make a request."""
         if self._is_crowded():
             urgent = _moment() < self._urgent_until.get(asyncio.current_task(), 0)
             turn: asyncio.Future[None] = asyncio.get_running_loop().create_future()
@@ -124,7 +124,7 @@ class Lanes:
             await turn
 
     async def close(self, patience: float) -> None:
-        """Stop every lane. What is not sent in time is still in the outbox at the next start."""
+        """Stop every queue. What is not sent in time is still in the outbox at the next start."""
         if self._running:
             await asyncio.wait(self._running.values(), timeout=patience)
         self._closed = True
@@ -139,7 +139,7 @@ class Lanes:
             _, unfinished = await asyncio.wait(unfinished, timeout=_CANCEL_AGAIN_AFTER)
 
     def _is_crowded(self) -> bool:
-        return len(self._running) + len(self._backlog) > UNPACED_LANES
+        return len(self._running) + len(self._backlog) > UNPACED_QUEUES
 
     def _keep_pace(self) -> None:
         if self._pacer is None or self._pacer.done():
@@ -152,25 +152,27 @@ class Lanes:
                 turn = turns.popleft()
                 if not turn.cancelled():
                     turn.set_result(None)
-            if self._backlog and len(self._urgent_turns) + len(self._other_turns) < UNPACED_LANES:
+            if self._backlog and len(self._urgent_turns) + len(self._other_turns) < UNPACED_QUEUES:
                 self._start(next(iter(self._backlog)))
             next_at = max(next_at + PACE, _moment())
             await asyncio.sleep(next_at - _moment())
 
-    def _start(self, lane: int) -> None:
-        del self._backlog[lane]
-        self._running[lane] = asyncio.create_task(self._run(lane), name=f"lane {lane}")
+    def _start(self, queue_id: int) -> None:
+        del self._backlog[queue_id]
+        self._running[queue_id] = asyncio.create_task(self._run(queue_id), name=f"lane {queue_id}")
 
-    async def _run(self, lane: int) -> None:
+    async def _run(self, queue_id: int) -> None:
         delay = None
         try:
-            while lane in self._woken:
-                self._woken.remove(lane)
-                delay = await self._drain(lane)
+            while queue_id in self._woken:
+                self._woken.remove(queue_id)
+                delay = await self._drain(queue_id)
         finally:
-            self._urgent_until.pop(self._running.pop(lane), None)
+            self._urgent_until.pop(self._running.pop(queue_id), None)
         if delay is not None:
-            self._retries[lane] = asyncio.get_running_loop().call_later(delay, self.wake, lane)
+            self._retries[queue_id] = asyncio.get_running_loop().call_later(
+                delay, self.wake, queue_id
+            )
         if self.is_idle:
             self._on_idle()
 
@@ -181,7 +183,7 @@ def _moment() -> float:
 
 
 class Retries:
-    """Knows which lanes have refused cards. It wakes a lane when that becomes `due`."""
+    """Knows which queues have refused cards. It wakes a queue when that becomes `due`."""
 
     def __init__(self, wake: Callable[[int], None]) -> None:
         self.due: set[int] = set()
@@ -189,26 +191,30 @@ class Retries:
         self._refused: set[int] = set()
         self._timers: dict[int, tuple[int, asyncio.TimerHandle]] = {}  # each with its refusals
 
-    def note(self, lane: int, refusals: int) -> None:
-        """A lane keeps the pace of the card that has been refused least often."""
-        self._refused.add(lane)
-        if refusals > len(DELAYS) or (lane in self._timers and self._timers[lane][0] <= refusals):
+    def note(self, queue_id: int, refusals: int) -> None:
+        """A queue keeps the pace of the card that has been refused least often."""
+        self._refused.add(queue_id)
+        if refusals > len(DELAYS) or (
+            queue_id in self._timers and self._timers[queue_id][0] <= refusals
+        ):
             return
-        self._stop_timer(lane)
-        timer = asyncio.get_running_loop().call_later(DELAYS[refusals - 1], self.try_again, lane)
-        self._timers[lane] = refusals, timer
+        self._stop_timer(queue_id)
+        timer = asyncio.get_running_loop().call_later(
+            DELAYS[refusals - 1], self.try_again, queue_id
+        )
+        self._timers[queue_id] = refusals, timer
 
-    def try_again(self, lane: int) -> None:
-        if lane in self._refused:
-            self._refused.remove(lane)
-            self._stop_timer(lane)
-            self.due.add(lane)
-            self._wake(lane)
+    def try_again(self, queue_id: int) -> None:
+        if queue_id in self._refused:
+            self._refused.remove(queue_id)
+            self._stop_timer(queue_id)
+            self.due.add(queue_id)
+            self._wake(queue_id)
 
     def close(self) -> None:
         for _, timer in self._timers.values():
             timer.cancel()
 
-    def _stop_timer(self, lane: int) -> None:
-        if lane in self._timers:
-            self._timers.pop(lane)[1].cancel()
+    def _stop_timer(self, queue_id: int) -> None:
+        if queue_id in self._timers:
+            self._timers.pop(queue_id)[1].cancel()

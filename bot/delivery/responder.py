@@ -60,7 +60,7 @@ class Responder:
         def first_post(tx: Transaction) -> OutboxMessage | None:
             if tx.discreet:
                 return _clicked_card(interaction, tx)
-            here = tx.posts and tx.posts[0].lane == interaction.channel_id
+            here = tx.posts and tx.posts[0].queue_id == interaction.channel_id
             return tx.posts[0] if here else None
 
         def elsewhere(tx: Transaction, result: T) -> Message:
@@ -101,7 +101,7 @@ class Responder:
         async def act(tx: Transaction) -> LoadedMessage | Message:
             result = await action(tx)
             await outbox.queue_edits(tx)
-            # Held before the commit, so that no lane can get to them first. All of them wait,
+            # Held before the commit, so that no queue can get to them first. All of them wait,
             # because the others link or reply to the one that the answer carries.
             held.extend([*tx.posts, *tx.edits])
             self._sender.hold(held)

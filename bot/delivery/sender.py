@@ -1,4 +1,4 @@
-"""Sends what the outbox holds: decides which row goes next in each lane, and when to try again."""
+"""Sends what the outbox holds: decides which row goes next in each queue, and when to try again."""
 
 import logging
 from collections import Counter
@@ -11,10 +11,10 @@ from bot.core.messages import OutboxMessage
 from bot.core.transaction import Transaction
 from bot.delivery import cards, failures
 from bot.delivery.api import DiscordApi, TooManyInvalidRequests
-from bot.delivery.attempts import Errands, Receipts
+from bot.delivery.attempts import Attempts, Receipts
 from bot.delivery.cards import Cards, LoadedMessage
 from bot.delivery.failures import Failure
-from bot.delivery.queues import Lanes, Queues, Retries
+from bot.delivery.queues import Queues, QueueWorkers, Retries
 from bot.delivery.transactions import Transactions, now
 from bot.i18n import speaking
 
@@ -41,35 +41,37 @@ class Sender:
         self._cards = known_cards
         self._queues = Queues()
         self._receipts = Receipts(transactions, on_failure=self._reread)
-        self._lanes = Lanes(self._drain, on_idle=self._receipts.record_soon)
-        self._retries = Retries(self._lanes.wake)
-        self._errands = Errands(
-            transactions, DiscordApi(client, transactions, self._lanes.take_turn), self._receipts
+        self._workers = QueueWorkers(self._drain, on_idle=self._receipts.record_soon)
+        self._retries = Retries(self._workers.wake)
+        self._attempts = Attempts(
+            transactions, DiscordApi(client, transactions, self._workers.take_turn), self._receipts
         )
         self._held: Counter[str] = Counter()  # by nonce: rows whose handler is still running
         self._broken: set[int] = set()  # rows that hit a bug, kept for the release that mends it
-        self._setbacks: Counter[int] = Counter()  # by lane
+        self._setbacks: Counter[int] = Counter()  # by queue
         transactions.after_commit.append(self._take_over)
 
     async def start(self) -> None:
         """Take up the backlog, all of it in doubt: a send may not have been put on record."""
-        for row_id, lane in await self._transactions.play(deliveries.backlog):
-            self._errands.doubt(row_id)
-            self._reread(lane)
-        for lane, refusals in (await self._transactions.play(deliveries.refusing_lanes)).items():
-            self._retries.note(lane, refusals)
+        for row_id, queue_id in await self._transactions.play(deliveries.backlog):
+            self._attempts.doubt(row_id)
+            self._reread(queue_id)
+        for queue_id, refusals in (
+            await self._transactions.play(deliveries.refusing_queues)
+        ).items():
+            self._retries.note(queue_id, refusals)
 
-    def try_again(self, lane: int) -> None:
+    def try_again(self, queue_id: int) -> None:
         """Try the cards that a place refused, if it has any, since it may take them now."""
-        self._retries.try_again(lane)
+        self._retries.try_again(queue_id)
 
     async def close(self, patience: float) -> None:
-        await self._lanes.close(patience)
+        await self._workers.close(patience)
         self._retries.close()
         await self._receipts.close()
 
     def hold(self, rows: Iterable[OutboxMessage]) -> None:
-        """Keep rows from their lanes until the interaction that made them has been answered."""
+        """Keep rows from their queues until the interaction that made them has been answered."""
         self._held.update(outgoing.nonce for outgoing in rows)
 
     def release(self, rows: list[OutboxMessage]) -> None:
@@ -81,7 +83,7 @@ class Sender:
         for outgoing in rows:
             is_to_be_sent = not (outgoing.message_id or outgoing.interaction_id)
             self._wake_for(outgoing, urgent=are_few or is_to_be_sent)
-        if self._lanes.is_idle:
+        if self._workers.is_idle:
             self._receipts.record_soon()
 
     async def load_message(self, tx: Transaction, outgoing: OutboxMessage) -> LoadedMessage:
@@ -91,16 +93,16 @@ class Sender:
     async def deliver_as_response(
         self, outgoing: OutboxMessage, answer: Callable[[], Awaitable[int | None]]
     ) -> None:
-        """Let a held row go as an interaction's answer. If that fails, its lane takes over."""
+        """Let a held row go as an interaction's answer. If that fails, its queue takes over."""
         contested, settled = self._held[outgoing.nonce] > 1, False
         try:
-            settled = await self._errands.answer(outgoing, answer, contested=contested)
+            settled = await self._attempts.answer(outgoing, answer, contested=contested)
         except failures.MISHAPS as error:
             log.warning("An answer failed (%s); the courier takes over", failures.describe(error))
         finally:
             self._queues.remove(outgoing)
             if not settled:
-                self._queues.reread(outgoing.lane)
+                self._queues.reread(outgoing.queue_id)
 
     def _take_over(self, tx: Transaction) -> None:
         """Queue the rows that an action has just committed."""
@@ -109,67 +111,69 @@ class Sender:
         rows = [*tx.posts, *tx.edits]
         self._queues.add(outgoing for outgoing in rows if outgoing.id not in self._broken)
         # A card that changed before its send was on record may or may not have a message by now.
-        self._queues.reread(*(outgoing.lane for outgoing in tx.edits if not outgoing.message_id))
+        self._queues.reread(
+            *(outgoing.queue_id for outgoing in tx.edits if not outgoing.message_id)
+        )
         for outgoing in rows:
             self._wake_for(outgoing)
 
     def _wake_for(self, outgoing: OutboxMessage, *, urgent: bool = False) -> None:
-        if outgoing.nonce not in self._held and self._queues.has_any(outgoing.lane):
+        if outgoing.nonce not in self._held and self._queues.has_any(outgoing.queue_id):
             is_news = outgoing.is_card and not outgoing.message_id  # such as a deadline's reveal
-            self._lanes.wake(outgoing.lane, urgent=urgent, ahead=is_news)
+            self._workers.wake(outgoing.queue_id, urgent=urgent, ahead=is_news)
 
-    def _reread(self, lane: int) -> None:
-        self._queues.reread(lane)
-        self._lanes.wake(lane)
+    def _reread(self, queue_id: int) -> None:
+        self._queues.reread(queue_id)
+        self._workers.wake(queue_id)
 
-    async def _drain(self, lane: int) -> float | None:
+    async def _drain(self, queue_id: int) -> float | None:
         try:
-            while loaded := await self._next(lane):
+            while loaded := await self._next(queue_id):
                 if (wait := self._answer_in_flight(loaded.outgoing)) > 0:
                     return wait
                 if not await self._attempt(loaded):
                     break
-                self._setbacks.pop(lane, None)
+                self._setbacks.pop(queue_id, None)
         except TooManyInvalidRequests:
-            self._queues.reread(lane)
+            self._queues.reread(queue_id)
             return _WAIT_AFTER_REFUSALS
         except failures.MISHAPS as error:
-            self._queues.reread(lane)
-            delay = BACKOFF[min(self._setbacks[lane], len(BACKOFF) - 1)]
-            self._setbacks[lane] += 1
+            self._queues.reread(queue_id)
+            delay = BACKOFF[min(self._setbacks[queue_id], len(BACKOFF) - 1)]
+            self._setbacks[queue_id] += 1
             log.warning(
                 "Delivery to %d failed (%s); retrying in %d s",
-                lane,
+                queue_id,
                 failures.describe(error),
                 delay,
             )
             return delay
         return None
 
-    async def _next(self, lane: int) -> LoadedMessage | None:
-        """The lane's next row that can be read, unless it is held."""
+    async def _next(self, queue_id: int) -> LoadedMessage | None:
+        """The queue's next row that can be read, unless it is held."""
         while True:
-            outgoing = self._queues.first(lane)
-            if self._must_record(lane, before=outgoing):
+            outgoing = self._queues.first(queue_id)
+            if self._must_record(queue_id, before=outgoing):
                 await self._receipts.record()
-            elif lane in self._retries.due:
-                await self._transactions.play(lambda tx: deliveries.try_again(tx, lane))
-                self._retries.due.remove(lane)
-            elif lane in self._queues.unread:
-                return await self._transactions.play(lambda tx: self._read_next(tx, lane))
+            elif queue_id in self._retries.due:
+                await self._transactions.play(lambda tx: deliveries.try_again(tx, queue_id))
+                self._retries.due.remove(queue_id)
+            elif queue_id in self._queues.unread:
+                return await self._transactions.play(lambda tx: self._read_next(tx, queue_id))
             elif outgoing is None or outgoing.nonce in self._held:
                 return None
             elif loaded := await self._take(outgoing):
                 return loaded
 
-    def _must_record(self, lane: int, *, before: OutboxMessage | None) -> bool:
-        """Whether a lane's receipts must be on record before it goes on to a row, or stops.
+    def _must_record(self, queue_id: int, *, before: OutboxMessage | None) -> bool:
+        """Whether a queue's receipts must be on record before it goes on to a row, or stops.
 
         A send may wait only behind edits that do not link to it. So sends are recorded in order,
         which `DiscordApi.find` relies on, and each can reply to the last.
         """
-        receipts = self._receipts.of(lane)
-        if lane in self._queues.unread:
+        receipts = self._receipts.of(queue_id)
+        if queue_id in self._queues.unread:
             return bool(receipts)
         edit_is_next = before and before.message_id
         sent = (each.outgoing for each in receipts if not each.outgoing.message_id)
@@ -185,24 +189,24 @@ class Sender:
             self._set_aside(outgoing.id, outgoing.kind)
             self._queues.remove(outgoing)
             return None
-        if self._queues.first(outgoing.lane) is not outgoing or outgoing.nonce in self._held:
+        if self._queues.first(outgoing.queue_id) is not outgoing or outgoing.nonce in self._held:
             return None
         self._queues.remove(outgoing)
         return loaded
 
-    async def _read_next(self, tx: Transaction, lane: int) -> LoadedMessage | None:
+    async def _read_next(self, tx: Transaction, queue_id: int) -> LoadedMessage | None:
         while True:
             try:
-                outgoing = await deliveries.next_in(tx, lane, skipping=self._broken)
+                outgoing = await deliveries.next_in(tx, queue_id, skipping=self._broken)
                 if outgoing is None:
-                    self._queues.unread.discard(lane)
+                    self._queues.unread.discard(queue_id)
                 if outgoing is None or outgoing.nonce in self._held:
                     return None
                 return await self.load_message(tx, outgoing)
             except Exception as error:
                 if failures.is_storage_trouble(error):
                     raise
-                row_id = await deliveries.next_id_in(tx, lane, skipping=self._broken)
+                row_id = await deliveries.next_id_in(tx, queue_id, skipping=self._broken)
                 self._set_aside(row_id, "message")
 
     def _answer_in_flight(self, outgoing: OutboxMessage) -> float:
@@ -211,16 +215,16 @@ class Sender:
         return outgoing.created_at + ANSWER_WINDOW - now()
 
     async def _attempt(self, loaded: LoadedMessage) -> bool:
-        """Whether the lane can go on. A passing failure is raised, to be tried again later."""
+        """Whether the queue can go on. A passing failure is raised, to be tried again later."""
         outgoing = loaded.outgoing
         try:
-            await self._errands.deliver(loaded)
+            await self._attempts.deliver(loaded)
             if not outgoing.message_id and not outgoing.refusals and loaded.state is not None:
-                self.try_again(outgoing.lane)
+                self.try_again(outgoing.queue_id)
         except TooManyInvalidRequests:
             raise
         except failures.MISHAPS as error:
-            self._queues.reread(outgoing.lane)
+            self._queues.reread(outgoing.queue_id)
             match failures.sort(error):
                 case Failure.PASSING:
                     raise
@@ -229,8 +233,8 @@ class Sender:
                 case Failure.MALFORMED:
                     self._set_aside(outgoing.id, outgoing.kind)
                 case _:
-                    if await self._errands.give_up(loaded, error):
-                        self._retries.note(outgoing.lane, outgoing.refusals + 1)
+                    if await self._attempts.give_up(loaded, error):
+                        self._retries.note(outgoing.queue_id, outgoing.refusals + 1)
         except Exception:
             self._set_aside(outgoing.id, outgoing.kind)
         return True

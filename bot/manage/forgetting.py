@@ -201,7 +201,7 @@ _FORGETTING_STEPS = [
         f"DELETE FROM names WHERE guild_id IN {FOUND} AND user_id = ?1",
     ),
     deleting("messages", "user_id = ?1"),
-    deleting("lanes", "id = ?1"),
+    deleting("queues", "id = ?1"),
     deleting("users", "id = ?1"),
 ]
 
@@ -223,7 +223,7 @@ _PURGING_STEPS = [
     ),
     Step("SELECT id FROM characters WHERE guild_id = ?1", _delete_sheets),
     *_ledgers("guild_id = ?1"),
-    deleting("lanes", "guild_id = ?1"),
+    deleting("queues", "guild_id = ?1"),
     # A DM channel is only a shortcut. A wish for no DMs is kept until its owner says otherwise.
     deleting("users", "wants_dms AND NOT EXISTS (SELECT 1 FROM messages WHERE user_id = users.id)"),
 ]

@@ -34,7 +34,7 @@ def each_message_is_posted_once(evidence, report):
         owed = Counter(tuple(row.values()) for row in evidence.rows(sql))
         kinds = ROUND_CARDS if kind == "round" else [kind]
         _compare(kind, owed, _seen(e for each in kinds for e in evidence.posted[each]), report)
-    for row in evidence.rows("SELECT kind, lane FROM messages WHERE owed"):
+    for row in evidence.rows("SELECT kind, queue_id FROM messages WHERE owed"):
         report.require(False, Flaw.LOST, f"still owed: {row}")
 
 

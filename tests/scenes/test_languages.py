@@ -124,7 +124,7 @@ async def test_a_send_in_doubt_is_not_repeated_in_the_new_language(table):
         database.execute(
             "UPDATE messages SET owed = 1, message_id = NULL WHERE message_id = ?", [reveal.id]
         )
-        database.execute("DELETE FROM lanes")
+        database.execute("DELETE FROM queues")
     await table.restart()
     assert table.public_ids() == posted
     assert is_german(reveal)

@@ -8,7 +8,7 @@ from bot.core import outbox
 from bot.core.messages import MessageKind
 from bot.delivery.cards import Card
 from bot.delivery.message import Message
-from bot.delivery.queues import Lanes
+from bot.delivery.queues import QueueWorkers
 from bot.rounds import rounds
 from tests.table import number_of
 
@@ -103,13 +103,13 @@ async def test_dozens_of_edits_at_once_are_background_work(
 ):
     for _ in range(challenges):
         await table.challenge(deadline="1d")
-    wake, urgencies = Lanes.wake, set()
+    wake, urgencies = QueueWorkers.wake, set()
 
     def watched(lanes, lane, *, urgent=False, ahead=False):
         urgencies.add(urgent)
         wake(lanes, lane, urgent=urgent, ahead=ahead)
 
-    monkeypatch.setattr(Lanes, "wake", watched)
+    monkeypatch.setattr(QueueWorkers, "wake", watched)
     await table.do(table.gm, "game pause")
     assert urgencies == {is_urgent}
     assert table.query("SELECT id FROM messages WHERE owed") == []

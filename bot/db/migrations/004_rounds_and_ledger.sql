@@ -31,3 +31,6 @@ ALTER TABLE rounds RENAME COLUMN sequel_id TO next_id;
 ALTER TABLE rounds RENAME COLUMN origin_id TO first_id;
 
 ALTER TABLE offers RENAME TO assists;
+
+ALTER TABLE messages RENAME COLUMN lane TO queue_id;
+ALTER TABLE lanes RENAME TO queues;
