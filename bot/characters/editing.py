@@ -212,7 +212,7 @@ async def save_all(tx: Transaction, pairs: Sequence[tuple[Character, Sheet]]) ->
     await tx.db.insert("characters", *rows, then=f"ON CONFLICT (id) DO UPDATE SET {anew}")
     await ledger.note_set(tx, [pair for pair in pairs if _points(pair[0]) != _points(pair[1])])
     if armed := [was.id for was, after in pairs if _arms(was) != _arms(after)]:
-        tx.touched(*(each.id for each in await rounds.needing(tx, armed)))
+        tx.mark_stale(*(each.id for each in await rounds.needing(tx, armed)))
     if handed := [was.id for was, after in pairs if after.player_id != was.player_id]:
         await _hand_over(tx, guild_id, handed)
     if moved := [pair for pair in pairs if _who(pair[0]) != _who(pair[1])]:

@@ -76,7 +76,7 @@ async def _mark_delivered(tx: Transaction, receipts: Sequence[Receipt]) -> None:
         if outgoing.is_linked and not outgoing.message_id:
             first = await first_card(tx, outgoing.subject_id)
             if first and not first.is_linked:
-                tx.touched(outgoing.subject_id, kind=first.kind)
+                tx.mark_stale(outgoing.subject_id, kind=first.kind)
 
 
 async def drop(tx: Transaction, outgoing: OutboxMessage) -> None:

@@ -191,15 +191,15 @@ async def redraw(
 
     Discord may have deleted or refused it. Its replacement mentions nobody again.
     """
-    tx.touched(subject.id, dm=dm)
+    tx.mark_stale(subject.id, dm=dm)
     post_card(tx, kind, subject, silent=silent)
     tx.needed.append(tx.posts[-1])
 
 
 async def queue_edits(tx: Transaction) -> None:
-    """Mark every card that the action has touched as owed, in one statement."""
-    touches, needed, tx.outdated, tx.needed = tx.outdated, tx.needed, [], []
-    if not touches:
+    """Mark every card that the action has made stale as owed, in one statement."""
+    all_stale, needed, tx.outdated, tx.needed = tx.outdated, tx.needed, [], []
+    if not all_stale:
         return
     rows = await tx.db.write(
         f"""UPDATE messages SET version = version + 1, owed = 1 WHERE id IN (
@@ -209,10 +209,10 @@ async def queue_edits(tx: Transaction) -> None:
                        OR +user_id = json_extract(value, '$[2]'))
                   AND kind = coalesce(json_extract(value, '$[3]'), kind))
             RETURNING {SELECTED}""",
-        touches,
+        all_stale,
     )
     edited = note_edits(tx, rows)
-    for subject_id in {touch.subject_id for touch in touches if touch.kind is None}:
+    for subject_id in {stale.subject_id for stale in all_stale if stale.kind is None}:
         tx.known[channel_cards, subject_id] = [
             card for card in edited if card.subject_id == subject_id and not card.user_id
         ]

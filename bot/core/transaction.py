@@ -51,8 +51,8 @@ class Actor:
         return next((each.nickname for each in self.seen if each.id == user_id), "")
 
 
-class Touch(NamedTuple):
-    """Which of a subject's cards an action has outdated. See `Transaction.touched`."""
+class StaleCards(NamedTuple):
+    """Which of a subject's cards an action has outdated. See `Transaction.mark_stale`."""
 
     subject_id: int
     dms: bool
@@ -72,10 +72,10 @@ class Transaction:
     )  # new messages, stored as the action ends
     edits: list[OutboxMessage] = field(default_factory=list)  # cards that it made stale
     wake_at: int | None = None  # the earliest timer that it set
-    outdated: list[Touch] = field(default_factory=list)  # the cards that are to join `edits`
+    outdated: list[StaleCards] = field(default_factory=list)  # the cards that are to join `edits`
     known: dict[object, Any] = field(default_factory=dict)  # what `once` has read
     by_id: int | None = None  # whose command or tap this is. It alerts everyone but them
-    discreet: bool = False  # set if it must not be answered with a post: see `Responder.announce`
+    private: bool = False  # set if it must not be answered with a post: see `Responder.announce`
     needed: list[OutboxMessage] = field(
         default_factory=list
     )  # cards to post, if they prove to be lost
@@ -83,7 +83,7 @@ class Transaction:
     by_name: str = ""  # the nickname that came with a tap. A DM gives none
     acting_in: int | None = None  # the game in which it began. Its announcements are about that
 
-    def touched(
+    def mark_stale(
         self,
         *subject_ids: int | None,
         dms: bool = False,
@@ -94,7 +94,7 @@ class Transaction:
 
         `dms` adds their cards in everyone's DMs, and `dm` those in one person's.
         """
-        self.outdated += (Touch(each, dms, dm, kind) for each in subject_ids if each)
+        self.outdated += (StaleCards(each, dms, dm, kind) for each in subject_ids if each)
 
     async def emit(self, event: Event) -> None:
         """Tell every open thing of an event. Do so before deleting the rows that it is about."""

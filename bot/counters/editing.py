@@ -288,7 +288,7 @@ def tell(tx: Transaction, actor: Actor, what: _What, changes: Sequence[Change]) 
     if visible := [(was, now) for was, now in told if not now.hidden]:
         outbox.announce(tx, MessageKind.COUNTER, actor, _facts(what, actor, visible))
     if len(visible) < len(told):
-        tx.discreet = True
+        tx.private = True
     return _facts(what, actor, told)
 
 

@@ -159,7 +159,11 @@ class Attempts:
 
 
 def _is_vital(loaded: LoadedMessage) -> bool:
-    return loaded.outgoing.is_card and not loaded.outgoing.user_id and loaded.message().vital
+    return (
+        loaded.outgoing.is_card
+        and not loaded.outgoing.user_id
+        and loaded.message().repost_if_deleted
+    )
 
 
 def _is_moot(loaded: LoadedMessage) -> bool:

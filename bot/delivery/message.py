@@ -102,7 +102,9 @@ class Message:
     picture: Picture | None = None
     document: Document | None = None
     rows: Sequence[Sequence[Button | Menu]] = ()
-    vital: bool = False  # play cannot go on without it, so it is posted again if deleted
+    repost_if_deleted: bool = (
+        False  # play cannot go on without it, so it is posted again if deleted
+    )
     language: str = field(default_factory=spoken)  # of any note that is added on its way
 
 

@@ -53,12 +53,12 @@ class Responder:
     ) -> None:
         """Answer with the action's first post or, if there is none for this channel, privately.
 
-        A `discreet` action has secret options, which a post would show, or a quiet result. That one
+        A `private` action has secret options, which a post would show, or a quiet result. That one
         answers a tap by redrawing its card.
         """
 
         def first_post(tx: Transaction) -> OutboxMessage | None:
-            if tx.discreet:
+            if tx.private:
                 return _clicked_card(interaction, tx)
             here = tx.posts and tx.posts[0].queue_id == interaction.channel_id
             return tx.posts[0] if here else None

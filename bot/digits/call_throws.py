@@ -106,7 +106,7 @@ async def review(tx: Transaction, game_id: int, counter_ids: Collection[int | No
     for call in await rounds.select(tx, where, game_id):
         if any(each in counter_ids for each in CallTerms.of(call).counter_ids):
             for participant in call.awaited:  # their pads name the targets
-                tx.touched(call.id, dm=participant.player_id)
+                tx.mark_stale(call.id, dm=participant.player_id)
             await fill(tx, call, [])
 
 

@@ -138,7 +138,7 @@ async def _carry_on(
 ) -> Part:
     if participant.throw:
         participant = replace(participant, state=State.ANSWERED)
-        tx.touched(call.id, dm=participant.player_id)
+        tx.mark_stale(call.id, dm=participant.player_id)
     call = await rounds.save_participants(tx, call, [participant])
     if participant.away and participant.player_id:
         await away.come_back(tx, await games.by_id(tx, call.game_id), participant.player_id)
@@ -152,7 +152,7 @@ def _redraw_own_pad(
 ) -> None:
     """Redraw the DM's pad if it was tapped. Otherwise it waits until its player's part ends."""
     if guild_id is None:
-        tx.touched(call.id, dm=participant.player_id, kind=MessageKind.FIGHT_PAD)
+        tx.mark_stale(call.id, dm=participant.player_id, kind=MessageKind.FIGHT_PAD)
 
 
 async def _part(tx: Transaction, call: Round, participant: Participant) -> Part:

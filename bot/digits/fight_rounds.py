@@ -89,7 +89,7 @@ async def judge(tx: Transaction, call: Round) -> Round:
     terms, outcome = FightTerms.of(call), await _outcome(tx, call)
     if outcome == terms.outcome:
         return call
-    tx.touched(call.id, kind=MessageKind.FIGHT_SUMMARY)
+    tx.mark_stale(call.id, kind=MessageKind.FIGHT_SUMMARY)
     return await rounds.change(tx, call, terms=asdict(replace(terms, outcome=outcome)))
 
 
@@ -220,7 +220,7 @@ async def aim_enemy(tx: Transaction, call: Round, enemy_id: int, position: int) 
     aims = now.terms.aims
     for participant in call.awaited:
         if participant.position in (position, aims.get(enemy_id)):
-            tx.touched(call.id, dm=participant.player_id)
+            tx.mark_stale(call.id, dm=participant.player_id)
     strikes = [list(each) for each in (aims | {enemy_id: position}).items()]
     call = await rounds.change(tx, call, terms=asdict(replace(now.terms, strikes=strikes)))
     await fill(tx, call, [])
@@ -256,5 +256,5 @@ async def review(tx: Transaction, game_id: int, counter_ids: Collection[int]) ->
             faced = [terms.aims.get(each) for each in counter_ids]
             for participant in call.awaited:
                 if not participant.has_attacked or participant.position in faced:
-                    tx.touched(call.id, dm=participant.player_id)
+                    tx.mark_stale(call.id, dm=participant.player_id)
             await fill(tx, call, [])

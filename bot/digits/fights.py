@@ -103,7 +103,7 @@ async def end(tx: Transaction, actor: Actor, call_id: int) -> None:
 
 async def _finish(tx: Transaction, last: Round) -> None:
     await rounds.change(tx, await judge(tx, last), next_id=last.id)
-    tx.touched(last.id, kind=MessageKind.FIGHT_SUMMARY)
+    tx.mark_stale(last.id, kind=MessageKind.FIGHT_SUMMARY)
     enemies = await counters.by_ids(tx, FightTerms.of(last).counter_ids)
     if fallen := [each.id for each in enemies if not each.stands]:
         await counters.delete(tx, fallen)

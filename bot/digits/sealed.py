@@ -190,7 +190,7 @@ async def rate(tx: Transaction, actor: Actor, round_id: int, rating: int) -> Non
     if toll := await exchanges.land(tx, made, dealt(made)):
         await rounds.change(tx, made, toll=toll)
     if await outbox.first_card(tx, made.id):
-        tx.touched(made.id)
+        tx.mark_stale(made.id)
     else:  # Discord refused its card, so it was rated from /waiting
         outbox.post_card(tx, MessageKind.REVEAL, made, pings=[made.note_by])
     await contexts.note_names(tx, actor)

@@ -33,12 +33,12 @@ async def void(tx: Transaction, actor: Actor, challenge: Round) -> None:
     """Strike out a revealed challenge, and give back its damage."""
     toll, defender = await exchanges.take_back(tx, challenge), challenge.participants[1]
     await rounds.change(tx, challenge, status=Status.VOID, voided_by=actor.id)
-    tx.touched(challenge.id, dms=True)
+    tx.mark_stale(challenge.id, dms=True)
     if not challenge.call_id:
         await opening.unlink(tx, challenge)
     else:
         thrower_id = next(iter(challenge.player_ids), None)
-        tx.touched(challenge.call_id, dm=thrower_id)
+        tx.mark_stale(challenge.call_id, dm=thrower_id)
         await _correct_record(tx, challenge, toll)
     game = await games.by_id(tx, challenge.game_id)
     callers = game.on_behalf_of(challenge.caller_id)

@@ -176,7 +176,7 @@ async def _apply(tx: Transaction, actor: Actor, game: Game, change: Edit) -> Non
     if change.remove_player:
         await _remove_player(tx, actor, game, change.remove_player)
         facts["remove_player"] = change.remove_player
-    tx.touched(game.id, game.pause_id)
+    tx.mark_stale(game.id, game.pause_id)
     await contexts.note_names(tx, actor)
 
 
@@ -224,7 +224,7 @@ async def _rename(tx: Transaction, actor: Actor, game: Game, typed: str) -> str:
     if text.key(name) != text.key(game.name):
         _require_free(await _named(tx, actor, name))
     await tx.db.update("games", game.id, name=name, name_key=text.key(name))
-    tx.touched(*(each.id for each in await rounds.open_in(tx, game.id)), dms=True)
+    tx.mark_stale(*(each.id for each in await rounds.open_in(tx, game.id)), dms=True)
     return name
 
 

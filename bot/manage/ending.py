@@ -53,6 +53,6 @@ async def end(tx: Transaction, actor: Actor, game_id: int) -> Ended:
     await members.disband(tx, game)
     await tx.db.write("DELETE FROM places WHERE game_id = ?", game.id)
     await tx.db.update("games", game.id, ended=True, name_key=None, founder_id=None)
-    tx.touched(game.id)
+    tx.mark_stale(game.id)
     games.changed(tx)
     return Ended(game, sheets)

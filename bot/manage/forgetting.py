@@ -46,12 +46,12 @@ async def _close_what_is_open(tx: Transaction, user_id: int, _: list[int]) -> No
 
 
 async def _redraw(tx: Transaction, _: int, subject_ids: list[int]) -> None:
-    tx.touched(*subject_ids)
+    tx.mark_stale(*subject_ids)
 
 
 async def _redraw_open(tx: Transaction, user_id: int, round_ids: list[int]) -> None:
     rows = await tx.db.all("SELECT id FROM rounds WHERE id IN ? AND +status = 'open'", round_ids)
-    tx.touched(*(row["id"] for row in rows), dms=True)
+    tx.mark_stale(*(row["id"] for row in rows), dms=True)
 
 
 async def _leave_games(tx: Transaction, _: int, member_ids: list[int]) -> None:
@@ -60,7 +60,7 @@ async def _leave_games(tx: Transaction, _: int, member_ids: list[int]) -> None:
         "DELETE FROM members WHERE id IN ? RETURNING game_id, is_gm", member_ids
     )
     if ran := [row["game_id"] for row in rows if row["is_gm"]]:
-        tx.touched(*ran)
+        tx.mark_stale(*ran)
 
 
 async def _delete_sheets(tx: Transaction, _: int, character_ids: list[int]) -> None:

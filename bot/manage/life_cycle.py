@@ -81,7 +81,7 @@ async def _call_off_duels(tx: Transaction, game_id: int, counter_ids: Sequence[i
         if duel.kind == "sealed_throw" and any(
             it.counter_id in counter_ids for it in duel.participants
         ):
-            tx.touched(duel.id)  # which says what a hit would move
+            tx.mark_stale(duel.id)  # which says what a hit would move
         if attacker.counter_id in counter_ids and not any(
             each.stands for each in await counters.by_ids(tx, [attacker.counter_id])
         ):
@@ -90,7 +90,7 @@ async def _call_off_duels(tx: Transaction, game_id: int, counter_ids: Sequence[i
 
 async def _rename_dangers(tx: Transaction, game_id: int, counter_ids: Sequence[int]) -> None:
     where = "game_id = ? AND status = 'open' AND +danger_id IN ?"
-    tx.touched(*(each.id for each in await rounds.select(tx, where, game_id, counter_ids)))
+    tx.mark_stale(*(each.id for each in await rounds.select(tx, where, game_id, counter_ids)))
 
 
 async def _follow_move(tx: Transaction, move: events.PlaceMoved) -> None:
@@ -99,7 +99,7 @@ async def _follow_move(tx: Transaction, move: events.PlaceMoved) -> None:
     moved: list[Round] = await rounds.select(tx, "id IN ?", move.subject_ids)
     await pausing.follow(tx, game, moved)
     differing = set(source.away) ^ set(game.away)
-    tx.touched(*(each.id for each in moved if differing.intersection(each.player_ids)))
+    tx.mark_stale(*(each.id for each in moved if differing.intersection(each.player_ids)))
     await roster.recast(tx, game.guild_id, (id_ for each in moved for id_ in each.player_ids))
 
 

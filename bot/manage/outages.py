@@ -59,4 +59,4 @@ async def _move_rounds(tx: Transaction, by: str, where: str, value: int) -> None
             WHERE id IN ({_WITH_A_CLOCK}) AND {where} RETURNING id, deadline_at""",
         value,
     )
-    tx.touched(*(row["id"] for row in rows if row["deadline_at"]), dms=True)
+    tx.mark_stale(*(row["id"] for row in rows if row["deadline_at"]), dms=True)

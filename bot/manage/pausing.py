@@ -94,7 +94,7 @@ async def _set(
 ) -> None:
     if game.pause_id:
         await timers.stop(tx, game.pause_id)
-        tx.touched(game.pause_id)
+        tx.mark_stale(game.pause_id)
     if pause_id and resume_at:
         await timers.start(tx, Timer(pause_id, Chore.RESUME, resume_at))
     await tx.db.update(
@@ -109,7 +109,7 @@ async def follow(tx: Transaction, game: Game, waiting: Sequence[Round]) -> None:
     for round_ in waiting:
         if bool(round_.held_at) == game.is_paused_in(round_.parent_id):
             continue
-        tx.touched(round_.id, dms=True)
+        tx.mark_stale(round_.id, dms=True)
         if round_.held_at is None:
             await rounds.change(tx, round_, held_at=tx.now)
             continue

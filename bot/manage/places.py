@@ -159,4 +159,4 @@ async def lose(tx: Transaction, place_id: int) -> None:
     """Let go of a place that was deleted, and of its threads. Their games go on."""
     sql = "DELETE FROM places WHERE id = ?1 OR parent_id = ?1 RETURNING game_id"
     if rows := await tx.db.write(sql, place_id):
-        tx.touched(*(row["game_id"] for row in rows))
+        tx.mark_stale(*(row["game_id"] for row in rows))

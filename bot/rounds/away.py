@@ -67,5 +67,5 @@ async def run_out(tx: Transaction, member_id: int) -> None:
 async def _redraw_waiting(tx: Transaction, game: Game, player_id: int) -> list[Round]:
     waiting = await rounds.awaiting_in(tx, player_id, game.id)
     if waiting:
-        tx.touched(*(each.id for each in waiting))
+        tx.mark_stale(*(each.id for each in waiting))
     return waiting

@@ -82,19 +82,19 @@ def publish(
 ) -> None:
     """Show a result or an offer: as a card of its own, or as a line on its quiet round's."""
     if call and call.quiet:
-        tx.touched(call.id)
-        tx.discreet = True
+        tx.mark_stale(call.id)
+        tx.private = True
     else:
         # A reveal is loaded when it is sent, since it replies to its call's card.
         state = None if isinstance(subject, Round) else subject
         outbox.post_card(tx, kind, subject, pings=pings, state=state)
 
 
-def touched(tx: Transaction, call: Round | None, *, dm: int | None = None) -> None:
+def mark_stale(tx: Transaction, call: Round | None, *, dm: int | None = None) -> None:
     """Redraw the cards that show a round's results. A quiet one's own card has none, once over."""
     if call:
         has_shrunk = call.quiet and call.status is Status.DONE and not dm
-        tx.touched(call.id, dm=dm, kind=SUMMARIES[call.kind] if has_shrunk else None)
+        tx.mark_stale(call.id, dm=dm, kind=SUMMARIES[call.kind] if has_shrunk else None)
 
 
 async def answer(tx: Transaction, call: Round, participants: Sequence[Participant]) -> Round:
@@ -104,7 +104,7 @@ async def answer(tx: Transaction, call: Round, participants: Sequence[Participan
     )
     for participant in participants:
         # A pad is redrawn as its player's part ends, and not as others answer, to save requests.
-        tx.touched(call.id, dm=participant.player_id)
+        tx.mark_stale(call.id, dm=participant.player_id)
         if participant.player_id and participant.state in _WITHOUT_ROLLING:
             await tx.emit(events.PlayerExcused(call.id, participant.player_id))
         if (
@@ -188,7 +188,7 @@ async def go_again(
             "Everyone in this round is down, away or gone. Call others with `{command}`.",
             command=command,
         )
-    tx.touched(last.id, kind=summary)
+    tx.mark_stale(last.id, kind=summary)
     return last, list(party or able)
 
 
@@ -237,7 +237,7 @@ async def on(tx: Transaction, event: events.Event) -> None:
                    ORDER BY number DESC LIMIT ?""",
                 *(game_id, _MOST_REDRAWN),
             )
-            tx.touched(*(row["id"] for row in latest))
+            tx.mark_stale(*(row["id"] for row in latest))
         case (
             events.PauseChanged()
             | events.PlayerLeft()

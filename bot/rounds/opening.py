@@ -140,7 +140,7 @@ async def unlink(tx: Transaction, following: Round) -> None:
     for last in await rounds.select(tx, where, following.id):
         await rounds.change(tx, last, next_id=following.next_id)
         if last.noun == "call":  # a duel's reveal never lost its buttons
-            tx.touched(last.id)
+            tx.mark_stale(last.id)
 
 
 async def reopen(tx: Transaction, round_: Round) -> None:

@@ -204,7 +204,7 @@ async def end(
         tx, round_, status=status, ended_at=tx.now, endings=round_.endings + 1, **fields
     )
     await timers.stop(tx, round_.id)
-    tx.touched(round_.id, dms=dms)
+    tx.mark_stale(round_.id, dms=dms)
     return ended
 
 

@@ -127,6 +127,6 @@ async def bring_back(
     round_ = await rounds_rounds.by_id(tx, round_id)
     if round_ and summary:
         await deliveries.try_again(tx, round_.channel_id, subject_id=round_.id)
-        tx.touched(round_.id, kind=summary)
+        tx.mark_stale(round_.id, kind=summary)
     elif round_ and round_.is_open:
         await outbox.redraw(tx, MessageKind(round_.kind), round_)

@@ -83,7 +83,7 @@ async def use(
         *(player_id, channel_id, call.id if call else None),
     )
     for used in map(_COLUMNS.read, rows):
-        tx.touched(used.id)
+        tx.mark_stale(used.id)
         return used
     return None
 
@@ -108,7 +108,7 @@ async def store(tx: Transaction, made: Assist) -> None:
 async def close(tx: Transaction, made: Assist, status: AssistStatus) -> None:
     await tx.db.update("assists", made.id, status=status)
     call = await rounds.by_id(tx, made.call_id)
-    tx.touched(call.id if call and call.quiet else made.id)
+    tx.mark_stale(call.id if call and call.quiet else made.id)
 
 
 async def is_helping(tx: Transaction, call: Round, helper_id: int | None, *, but: int = 0) -> bool:
@@ -159,7 +159,7 @@ async def await_helper(tx: Transaction, withdrawn: Assist) -> bool:
     participant = call.participant_of(withdrawn.helper_id) if call and call.is_open else None
     if call is None or participant is None or participant.state is not State.ASSISTED:
         return False
-    tx.touched(call.id)
+    tx.mark_stale(call.id)
     if await is_helping(tx, call, withdrawn.helper_id):
         return False
     participants = [replace(participant, state=State.AWAITED)]
@@ -226,7 +226,7 @@ async def on(tx: Transaction, event: events.Event) -> None:
         case events.PauseChanged(game_id) | events.PlaceMoved(game_id=game_id):
             game = await games.by_id(tx, game_id)
             made = await select(tx, "game_id = ? AND status = 'open'", game_id)
-            tx.touched(*(it.id for it in made if it.paused != game.is_paused_in(it.parent_id)))
+            tx.mark_stale(*(it.id for it in made if it.paused != game.is_paused_in(it.parent_id)))
         case events.PlaceLost(guild_id, place_id):
             await _lapse(tx, "guild_id = ? AND ? IN (channel_id, parent_id)", guild_id, place_id)
         case events.SheetsReturned() | events.CountersChanged():

@@ -181,7 +181,7 @@ async def settle(tx: Transaction, actor: Actor, call_id: int) -> None:
             "#{number} is open again. Settle it from its next summary.", number=made.number
         )
     await gear_buttons.settle(tx, made.id)
-    tx.touched(made.id, kind=MessageKind.ALL_IN)
+    tx.mark_stale(made.id, kind=MessageKind.ALL_IN)
 
 
 async def begin_for_party(

@@ -65,7 +65,7 @@ async def apply(tx: Transaction, actor: Actor, call_id: int, hits: int) -> Appli
     start, end = _in_its_round(call, before, after, hits)
     await rounds.change(tx, call, applied=hits, record=totals.with_danger(call, start, end))
     await gear_buttons.settle(tx, call.id)
-    tx.touched(call.id, kind=driver.SUMMARIES[call.kind])
+    tx.mark_stale(call.id, kind=driver.SUMMARIES[call.kind])
     await tx.emit(CountersChanged(before.game_id, [before.id]))
     if not after.hidden and after not in (before, end):  # a summary keeps its own round's figures
         editing.tell(tx, actor, "changed", [(before, after)])

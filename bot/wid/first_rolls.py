@@ -47,7 +47,7 @@ async def roll_for_post(
 ) -> tuple[Test | None, bool]:
     """As `roll`, where no call asked for it."""
     character = await roster.own(tx, actor, await _save(tx, actor, character_id, sheet))
-    return await rolling.for_post(tx, actor, post_id, attribute, character.id), tx.discreet
+    return await rolling.for_post(tx, actor, post_id, attribute, character.id), tx.private
 
 
 async def _save(tx: Transaction, actor: Actor, character_id: int, sheet: Edit) -> str:

@@ -44,5 +44,5 @@ async def mark(tx: Transaction, tests: Sequence[Test], has_buttons: bool) -> Non
         await tx.db.write("UPDATE tests SET has_buttons = ? WHERE id IN ?", has_buttons, ids)
         # Buttons that come back bring back their summary's Settle.
         for call_id in {each.call_id for each in tests if has_buttons or each.gear_could_save}:
-            driver.touched(tx, await rounds.by_id(tx, call_id))
-        tx.touched(*ids)
+            driver.mark_stale(tx, await rounds.by_id(tx, call_id))
+        tx.mark_stale(*ids)

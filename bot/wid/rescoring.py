@@ -101,7 +101,7 @@ async def rescore(
         after = replace(after, flipped=True)
     moved = await _correct_strain(tx, actor, after, cause)
     after = await _store(tx, before, after, moved)
-    driver.touched(tx, call)
+    driver.mark_stale(tx, call)
     if call and not in_round:
         await _correct_record(tx, call, before, after, moved)
     if not (in_round and cause is Cause.GEAR):
@@ -161,7 +161,7 @@ async def _store(tx: Transaction, before: Test, after: Test, moved: Moved) -> Te
     )
     await tx.db.update("tests", before.id, **tests.COLUMNS.changes(before, after))
     later = await _restate_totals(tx, before, moved)
-    tx.touched(before.id, *later)
+    tx.mark_stale(before.id, *later)
     return after
 
 

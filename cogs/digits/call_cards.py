@@ -44,7 +44,7 @@ def call_card(standing: RoundState) -> Message:
     rows = _controls(
         standing, beside=[*round_cards.resolve_and_cancel(call), round_cards.details_button(call)]
     )
-    return Message(story, [*detail, *_unmoved(call)], words.OPEN, rows=rows, vital=True)
+    return Message(story, [*detail, *_unmoved(call)], words.OPEN, rows=rows, repost_if_deleted=True)
 
 
 def pad_card(pad: CallPad) -> Message:
@@ -110,7 +110,7 @@ def summary(standing: RoundState) -> Message:
         [*detail, *round_cards.footer(totals, call)],
         words.OPEN,
         rows=round_cards.summary_buttons(call, Route.DIGITS_AGAIN),
-        vital=round_cards.is_vital(call),
+        repost_if_deleted=round_cards.is_vital(call),
     )
 
 

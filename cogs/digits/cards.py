@@ -55,7 +55,7 @@ def challenge_card(challenge: Round) -> Message:
         rows=number_pad(
             Route.THROW, challenge.id, beside=round_cards.resolve_and_cancel(challenge)
         ),
-        vital=True,
+        repost_if_deleted=True,
     )
 
 

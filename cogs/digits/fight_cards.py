@@ -77,7 +77,7 @@ def _card(now: FightRound) -> Message:
     detail += [f"-# {each}" for each in odds]
     steering = [*round_cards.resolve_and_cancel(call), round_cards.details_button(call)]
     rows = _controls(now, defends=terms.acts == "enemies", beside=steering)
-    return Message(story, [*detail, *_unmoved(now)], words.OPEN, rows=rows, vital=True)
+    return Message(story, [*detail, *_unmoved(now)], words.OPEN, rows=rows, repost_if_deleted=True)
 
 
 def _unmoved(now: FightRound) -> list[str]:
@@ -185,7 +185,7 @@ def _summary(now: FightRound) -> Message:
         [*players, *_enemy_lines(now, players + left_out), *left_out],
         words.OVER if call.is_finale else words.OPEN,
         rows=[] if call.game_ended else [[*_onward(now), round_cards.details_button(call)]],
-        vital=round_cards.is_vital(call),
+        repost_if_deleted=round_cards.is_vital(call),
     )
 
 

@@ -60,7 +60,7 @@ def _card(shown: Sealed) -> Message:
         [*words.quoted(made.note), *_at_stake(shown), f"-# {legend}", *round_cards.deadline(made)],
         words.OPEN,
         rows=ratings(made),
-        vital=True,
+        repost_if_deleted=True,
     )
 
 

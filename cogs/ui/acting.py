@@ -80,7 +80,7 @@ class Ways(Generic[Who]):
 
         async def act(tx: Transaction) -> T | None:
             result = await bound(tx)
-            return result if tx.discreet else None
+            return result if tx.private else None
 
         deal = interaction.client.responder.announce
         await _and_privately(interaction, deal, act, lambda it: None if it is None else card(it))

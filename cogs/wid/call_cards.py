@@ -59,7 +59,7 @@ def call_card(standing: RoundState) -> Message:
         *answer_rows(call),
         [*round_cards.resolve_and_cancel(call), round_cards.details_button(call)],
     ]
-    return Message(story, detail, words.OPEN, rows=rows, vital=True)
+    return Message(story, detail, words.OPEN, rows=rows, repost_if_deleted=True)
 
 
 def _ending(call: Round) -> str:
@@ -126,7 +126,7 @@ def all_in(standing: RoundState) -> Message:
         [*detail, *(round_cards.footer(totals, call) if totals else [])],
         words.OPEN,
         rows=round_cards.summary_buttons(call, Route.WID_AGAIN, *_finishing(standing)),
-        vital=round_cards.is_vital(call),
+        repost_if_deleted=round_cards.is_vital(call),
     )
 
 

@@ -251,7 +251,7 @@ def assist_card(offer: Assist) -> Message:
     if is_open and offer.paused:
         story += "\n-# ⏸️ " + tr("Paused. This offer keeps until the game resumes.")
     rows = [[Button(tr("Withdraw"), Route.WITHDRAW.id(offer.id))]] if is_open else []
-    return Message(story, rows=rows, vital=is_open)
+    return Message(story, rows=rows, repost_if_deleted=is_open)
 
 
 def withdrawal(facts: Withdrawal) -> Message:
