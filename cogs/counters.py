@@ -39,7 +39,7 @@ def counter_change(facts: CounterChange) -> Message:
     elif facts["what"] == "added":
         said, by = [_added(names, states[0][1])], ""
     else:
-        said = words.fitted(list(_changed(states)), words.STORY_LIMIT)
+        said = words.fitted(list(_changed(states)), words.CONTENT_LIMIT)
     footer = tr("Hidden: only GMs see this") if facts["hidden"] else by
     return Message(lines(f"🎯 {lines(*said)}", footer and f"-# {footer}"))
 

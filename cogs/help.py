@@ -81,7 +81,7 @@ class Help(TableCog):
         if topic is None and places.lacks_bot(interaction):
             paragraphs.insert(0, places.invitation(interaction))
         # All of it is plain content: on a phone, a command in an embed may not open.
-        await answers.whisper(interaction, Message("\n\n".join(paragraphs)))
+        await answers.ephemeral(interaction, Message("\n\n".join(paragraphs)))
 
     def _tappable(self, command: str) -> str:
         command_id = self.bot.command_ids.get(command.split()[0])

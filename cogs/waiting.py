@@ -52,9 +52,9 @@ async def waiting_page(interaction: Interaction, number: int) -> Message:
         tr("Offers to assist"): [_offer(*each, user_id) for each in offers.items()],
         tr("Your rounds that can go on"): [*map(_round, rounds)],
     }
-    detail = []
+    embed = []
     for title, items in sections.items():
-        detail += [f"**{title}**", *(f"• {line}" for line in items)] if items else []
+        embed += [f"**{title}**", *(f"• {line}" for line in items)] if items else []
     rows: list[list[Button] | list[Menu]] = [
         controls.page_buttons(Route.WAITING, page=number, more=more)
     ]
@@ -66,10 +66,10 @@ async def waiting_page(interaction: Interaction, number: int) -> Message:
     rows += await _recover(interaction, own, rounds)
     rows += _lost_ratings(interaction, shown)
     if not (found or offers or number):
-        return Message(_nothing(in_server=bool(guild_id)), detail, words.OPEN, rows=rows)
+        return Message(_nothing(in_server=bool(guild_id)), embed, words.OPEN, rows=rows)
     title = tr("Open in this server") if guild_id else tr("Open in all your servers")
     return Message(
-        controls.page_heading(f"⏳ {title}", number, more=more), detail, words.OPEN, rows=rows
+        controls.page_heading(f"⏳ {title}", number, more=more), embed, words.OPEN, rows=rows
     )
 
 

@@ -52,12 +52,14 @@ async def defer(interaction: discord.Interaction) -> None:
     await acknowledgement.claim()
 
 
-async def whisper(interaction: discord.Interaction, message: Message | str) -> None:
+async def ephemeral(interaction: discord.Interaction, message: Message | str) -> None:
     """Answer privately. A private answer may embed and attach whatever the channel allows."""
-    await attempt(_whisper(interaction, Message(message) if isinstance(message, str) else message))
+    await attempt(
+        _ephemeral(interaction, Message(message) if isinstance(message, str) else message)
+    )
 
 
-async def _whisper(interaction: discord.Interaction, message: Message) -> None:
+async def _ephemeral(interaction: discord.Interaction, message: Message) -> None:
     async with _answering(interaction) as stage:
         if stage is Stage.THINKING:
             await _fill_placeholder(interaction, message)
@@ -127,7 +129,7 @@ async def _answering(
             acknowledgement.blocked = True
             # As a click's first answer, the explanation would be what a later edit rewrites.
             await acknowledgement.recover()
-            await whisper(interaction, tr(if_blocked))
+            await ephemeral(interaction, tr(if_blocked))
         raise
 
 
@@ -147,7 +149,7 @@ async def post_or_explain(
     if first is Outcome.ARRIVED or was_blocked(interaction):
         return first
     if await acknowledging.of(interaction).claim() is not Stage.FRESH:
-        await whisper(interaction, tr(_MAYBE_LOST))  # a follow-up could arrive twice
+        await ephemeral(interaction, tr(_MAYBE_LOST))  # a follow-up could arrive twice
         return first
     # Discord takes only one first answer, so this cannot double it.
     second = await _outcome(_post(interaction, _lighter(message), pings, _BLOCKED_AND_DROPPED))

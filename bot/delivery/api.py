@@ -151,7 +151,7 @@ class DiscordApi:
         sent_after = max(last_sent, outgoing.caused_by or outgoing.interaction_id or 0)
         floor = min(sent_after, outgoing.interaction_id or sent_after)
         # A row with nothing left to say cannot be drawn, so any opening will do.
-        opening = [] if loaded.state is None else loaded.message().story.split()[:1]
+        opening = [] if loaded.state is None else loaded.message().content.split()[:1]
         earliest = None
         async for seen in self._history(outgoing, channel, floor):
             if seen.interaction_metadata:

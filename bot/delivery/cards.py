@@ -74,7 +74,7 @@ class LoadedMessage:
 
     def _with_notes(self, message: Message, *, by_answer: bool) -> Message:
         outgoing = self.outgoing
-        unnamed = [tag for each in outgoing.pings if (tag := f"<@{each}>") not in message.story]
+        unnamed = [tag for each in outgoing.pings if (tag := f"<@{each}>") not in message.content]
         if unnamed and self.card.names_its_readers:
             message = _noted(message, tr("For {people}", people=" ".join(unnamed)))
         if outgoing.user_id and outgoing.is_fallback:
@@ -93,7 +93,7 @@ class LoadedMessage:
 
 
 def _noted(message: Message, note: str) -> Message:
-    return replace(message, story=f"{message.story}\n-# {note}")
+    return replace(message, content=f"{message.content}\n-# {note}")
 
 
 def link(place: outbox.Place, message_id: int | None) -> str:

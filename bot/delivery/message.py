@@ -90,14 +90,14 @@ class Form:
 
 @dataclass(frozen=True)
 class Message:
-    """`story` is the plain content, which is all that a notification shows.
+    """`content` is the plain content, which is all that a notification shows.
 
     Its first word must be the same whatever state the card is in: after a fault, that is how
     the sender knows the message in a channel's history.
     """
 
-    story: str
-    detail: Sequence[str] = ()
+    content: str
+    embed: Sequence[str] = ()
     colour: int | None = None
     picture: Picture | None = None
     document: Document | None = None
@@ -127,7 +127,7 @@ def for_sending(
         image = {"url": f"attachment://{picture.filename}", "description": picture.description}
         embeds[-1] = discord.Embed.from_dict({**embeds[-1].to_dict(), "image": image})
     return {
-        "content": message.story if may.embed_links else _all_in_content(message),
+        "content": message.content if may.embed_links else _all_in_content(message),
         "embeds": embeds,
         "files": files,
         "view": _View(message.rows),
@@ -191,21 +191,21 @@ def pages(lines: Iterable[str], limit: int) -> list[str]:
 
 
 def _embeds(message: Message) -> list[discord.Embed]:
-    detail = list(message.detail)
-    if len("\n".join(detail)) > _ALL_EMBEDS_LIMIT:
+    embed = list(message.embed)
+    if len("\n".join(embed)) > _ALL_EMBEDS_LIMIT:
         with speaking(message.language):
             cut = "-# " + tr("The rest is more than one message can hold.")
-        detail = [*pages(detail, _ALL_EMBEDS_LIMIT - len(cut) - 1)[0].split("\n"), cut]
+        embed = [*pages(embed, _ALL_EMBEDS_LIMIT - len(cut) - 1)[0].split("\n"), cut]
     return [
         discord.Embed(description=text, colour=message.colour)
-        for text in pages(detail, DESCRIPTION_LIMIT)
+        for text in pages(embed, DESCRIPTION_LIMIT)
     ]
 
 
 def _all_in_content(message: Message) -> str:
     with speaking(message.language):
         cut = "\n-# " + tr("The rest needs the Embed Links permission.")
-    first, *rest = pages([message.story, *message.detail], CONTENT_LIMIT - len(cut))
+    first, *rest = pages([message.content, *message.embed], CONTENT_LIMIT - len(cut))
     return first + cut if rest else first
 
 

@@ -119,7 +119,7 @@ class Responder:
         try:
             answer = await self.play(act)
             if isinstance(answer, Message):
-                await answers.whisper(interaction, answer)
+                await answers.ephemeral(interaction, answer)
             else:
                 await self._sender.deliver_as_response(
                     answer.outgoing, lambda: _carry(interaction, answer)

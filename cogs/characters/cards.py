@@ -39,7 +39,7 @@ _CAUSES = {
 
 def sheet_card(shown: OpenSheet) -> Message:
     sheet = shown.character
-    story = lines(
+    content = lines(
         " · ".join([f"📋 {who(sheet.name, sheet.player_id)}", *figures.totals(sheet)]),
         figures.alert(sheet.name, sheet.strain, shown.strain_alert),
     )
@@ -52,7 +52,7 @@ def sheet_card(shown: OpenSheet) -> Message:
         if shown.latest
         else []
     )
-    return Message(story, [*_sheet(sheet), *history], words.OPEN)
+    return Message(content, [*_sheet(sheet), *history], words.OPEN)
 
 
 def _heading(title: str) -> str:
@@ -205,7 +205,7 @@ def _adjustment(
     else:
         by = tr("By {who}", who=author)
     whole = lines(f"{mark} {shifts[0]}", *shifts[1:], f"-# {by}")
-    if len(whole) <= words.STORY_LIMIT:
+    if len(whole) <= words.CONTENT_LIMIT:
         return Message(whole, words.quoted(change["reason"]), words.OVER)
     summary = lines(f"{mark} {in_short}", f"-# {by}")
     return Message(summary, [*words.quoted(change["reason"]), *shifts], words.OVER)
@@ -216,14 +216,14 @@ def switched(switch: Switch | None) -> Message | None:
     if switch is None:
         return None
     former = switch.former
-    story = tr(
+    content = tr(
         "{new} is a new character, whom you now play here in place of {former}. "
         "If that was a slip, switch back, and `/character delete` removes the new one.",
         new=bold(switch.new.name),
         former=bold(former.name),
     )
     label = tr("Switch back to {name}", name=isolated(shortened(former.name, 40)))
-    return Message(story, rows=[[Button(label, Route.USE.id(SWITCH_BACK, former.id))]])
+    return Message(content, rows=[[Button(label, Route.USE.id(SWITCH_BACK, former.id))]])
 
 
 def switched_back(character: Character) -> Message:

@@ -102,7 +102,7 @@ class Characters(TableCog):
     @group.command(name="list", description="List this server's characters")
     @app_commands.describe(player="Only this player's")
     async def list_all(self, interaction: Interaction, player: discord.User | None = None) -> None:
-        await answers.whisper(
+        await answers.ephemeral(
             interaction, await list_page(interaction, player.id if player else 0, 0)
         )
 
@@ -114,7 +114,7 @@ class Characters(TableCog):
     @app_commands.autocomplete(character=options.own_character)
     async def use(self, interaction: Interaction, character: str, everywhere: bool = False) -> None:
         chosen, here = await play(interaction, roster.use, character, everywhere=everywhere)
-        await answers.whisper(interaction, cards.now_playing(chosen, here, everywhere=everywhere))
+        await answers.ephemeral(interaction, cards.now_playing(chosen, here, everywhere=everywhere))
 
     @group.command(description="Delete a character. I ask first, and hand the sheet back as a file")
     @app_commands.describe(character="The character to delete")

@@ -61,14 +61,14 @@ async def look_up(guild: discord.Guild | None, user_ids: list[int], extra: Coold
 async def export(interaction: Interaction) -> None:
     await answers.defer(interaction)
     sheets = await play(interaction, importing.exportable)
-    await answers.whisper(interaction, await asyncio.to_thread(import_cards.export, sheets))
+    await answers.ephemeral(interaction, await asyncio.to_thread(import_cards.export, sheets))
 
 
 async def offer(interaction: Interaction, file: discord.Attachment, lookups: Cooldown) -> None:
     """Answer an uploaded file with its preview."""
     sheet_files.require_small(file.size)
     await answers.defer(interaction)
-    await answers.whisper(interaction, await _preview(interaction, await file.read(), lookups))
+    await answers.ephemeral(interaction, await _preview(interaction, await file.read(), lookups))
 
 
 async def _preview(interaction: Interaction, data: bytes, lookups: Cooldown) -> Message:

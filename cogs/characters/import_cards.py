@@ -38,10 +38,10 @@ def export(sheets: Sequence[Sheet]) -> Message:
 
 
 def problems(bad: BadFile) -> Message:
-    detail, document = _fit(
+    embed, document = _fit(
         lambda shown: (f"• {shown(each)}" for each in bad.problems), "problems.txt"
     )
-    return Message(bad.worded(escape), detail, words.BAD, document=document)
+    return Message(bad.worded(escape), embed, words.BAD, document=document)
 
 
 def nothing_to_do(error: NothingToDo, file: SheetFile) -> Message:
@@ -52,7 +52,7 @@ def preview(
     planned: Preview, ignored: list[str], *, skipped: int = 0, players: Lookup | None = None
 ) -> Message:
     """What an import would do, with what it leaves out and whom it cannot find."""
-    story = lines(
+    content = lines(
         f"{_would_do(planned.changes)} {tr('Nothing has changed yet.')}",
         tr_count(
             "{count} other sheet would stay the same.",
@@ -66,12 +66,12 @@ def preview(
         _unchecked(players.unchecked) if players else "",
         "-# " + tr("If names look wrong, save the file as CSV UTF-8."),
     )
-    detail, document = _fit(lambda shown: _changes(planned.changes, shown), "changes.txt")
+    embed, document = _fit(lambda shown: _changes(planned.changes, shown), "changes.txt")
     buttons = [
         Button(tr("Import"), Route.IMPORT.id(planned.draft_id), ButtonStyle.primary),
         Button(tr("Cancel"), Route.DISMISS.id(planned.draft_id)),
     ]
-    return Message(story, detail, words.OPEN, document=document, rows=[buttons])
+    return Message(content, embed, words.OPEN, document=document, rows=[buttons])
 
 
 def _left_out(ignored: list[str], skipped: int) -> list[str]:
@@ -112,10 +112,10 @@ def _unchecked(count: int) -> str:
 
 
 def imported(facts: Import) -> Message:
-    story = f"📋 {_did(mention(facts['by_id']), facts['changes'])}"
-    detail, document = _fit(lambda shown: _changes(facts["changes"], shown), "changes.txt")
+    content = f"📋 {_did(mention(facts['by_id']), facts['changes'])}"
+    embed, document = _fit(lambda shown: _changes(facts["changes"], shown), "changes.txt")
     return Message(
-        lines(story, *words.heads_up(facts["told"])), detail, words.GOOD, document=document
+        lines(content, *words.heads_up(facts["told"])), embed, words.GOOD, document=document
     )
 
 

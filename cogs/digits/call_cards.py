@@ -35,28 +35,32 @@ class CallPad:
 def call_card(standing: RoundState) -> Message:
     call = standing.call
     called = [each.player_id for each in call.participants if each.state is not State.SPARED]
-    story = _calling(call, mention(call.caller_id), mentions(called))
+    content = _calling(call, mention(call.caller_id), mentions(called))
     places = [_place(standing, each) for each in call.participants]
-    detail = [*words.quoted(call.note), *places, *round_cards.sitting_out(call), *_terms(standing)]
+    embed = [*words.quoted(call.note), *places, *round_cards.sitting_out(call), *_terms(standing)]
     if not call.is_open:
         over = round_cards.when_over(call, has_results=bool(standing.exchanges))
-        return Message(lines(story, round_cards.ending(call)), detail, words.OVER, rows=over)
+        return Message(lines(content, round_cards.ending(call)), embed, words.OVER, rows=over)
     rows = _controls(
         standing, beside=[*round_cards.resolve_and_cancel(call), round_cards.details_button(call)]
     )
-    return Message(story, [*detail, *_unmoved(call)], words.OPEN, rows=rows, repost_if_deleted=True)
+    return Message(
+        content, [*embed, *_unmoved(call)], words.OPEN, rows=rows, repost_if_deleted=True
+    )
 
 
 def pad_card(pad: CallPad) -> Message:
     """A pad shows no totals, since it is not redrawn as others throw."""
     standing, participant, call = pad.standing, pad.participant, pad.standing.call
     you = bold(participant.name) if participant.name else mention(participant.player_id)
-    story = _calling(
+    content = _calling(
         call, known_as(call.caller_name, call.caller_id), you, _foe(standing, participant)
     )
     if exchange := standing.exchange_of(participant):
         result = thrown(exchange)
-        return replace(result, story=lines(story, result.story, round_cards.whereabouts(call)))
+        return replace(
+            result, content=lines(content, result.content, round_cards.whereabouts(call))
+        )
     if call.status is Status.CANCELLED:
         said = round_cards.ending(call)
     elif participant.state is State.NO_FOE:
@@ -74,10 +78,10 @@ def pad_card(pad: CallPad) -> Message:
             if must_pick
             else "Tap a number, here or on the card."
         )
-        detail = [*words.quoted(call.note), *_terms(standing)]
-        story = lines(story, how, round_cards.whereabouts(call))
-        return Message(story, detail, words.OPEN, rows=_controls(standing))
-    return Message(lines(story, said, round_cards.whereabouts(call)))
+        embed = [*words.quoted(call.note), *_terms(standing)]
+        content = lines(content, how, round_cards.whereabouts(call))
+        return Message(content, embed, words.OPEN, rows=_controls(standing))
+    return Message(lines(content, said, round_cards.whereabouts(call)))
 
 
 def _own_outcome(exchange: Round) -> str:
@@ -96,18 +100,18 @@ def summary(standing: RoundState) -> Message:
     heading = f"{tag(call.number)} 📜 {heading} {_tally(standing, stood)}"
     fallen = hits.fallen(standing.exchanges, totals)
     if call.quiet:
-        story = " ".join(filter(None, [heading, fallen, round_cards.about(call)]))
-        detail = [_place(standing, each) for each in call.participants]
+        content = " ".join(filter(None, [heading, fallen, round_cards.about(call)]))
+        embed = [_place(standing, each) for each in call.participants]
     else:
-        story = lines(heading, fallen, *round_cards.absences(call, "threw"))
-        detail = words.quoted(call.note)
+        content = lines(heading, fallen, *round_cards.absences(call, "threw"))
+        embed = words.quoted(call.note)
         for participant in call.participants:
-            detail += [_place(standing, participant), *_points(standing, participant, totals)]
+            embed += [_place(standing, participant), *_points(standing, participant, totals)]
     if not call.by_gm and any(map(dealt, stood)):
-        detail.append("-# " + tr("Only a GM's call takes damage off points and counters."))
+        embed.append("-# " + tr("Only a GM's call takes damage off points and counters."))
     return Message(
-        story,
-        [*detail, *round_cards.footer(totals, call)],
+        content,
+        [*embed, *round_cards.footer(totals, call)],
         words.OPEN,
         rows=round_cards.summary_buttons(call, Route.DIGITS_AGAIN),
         repost_if_deleted=round_cards.is_vital(call),

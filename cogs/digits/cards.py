@@ -119,7 +119,7 @@ def reveal(challenge: Round, *, for_gm: bool = False) -> Message:
     was_sealed = Terms.of(challenge).was_sealed
     by = marked("Rated by {caller}" if was_sealed else "Called by {caller}")
     onlooker = challenge.caller_id not in challenge.player_ids and not challenge.call_id
-    story = lines(
+    content = lines(
         f"{tag(challenge.number)} {outcome(challenge, _who, for_gm=for_gm)}",
         f"-# {tr(by, caller=mention(challenge.caller_id))}" if onlooker else "",
         round_cards.post_line(challenge, challenge.post_id),
@@ -129,7 +129,7 @@ def reveal(challenge: Round, *, for_gm: bool = False) -> Message:
         Button(tr("Swap sides"), Route.AGAIN.id(challenge.id, True)),
     ]
     return Message(
-        story,
+        content,
         [] if challenge.call_id else words.quoted(challenge.note),
         _colour(challenge, exchange),
         ring_picture(exchange) if for_gm or not challenge.is_against_hidden else None,
@@ -243,8 +243,8 @@ def odds_table() -> Message:
     ]
     critical = percent(odds[digits.RATINGS[0]].critical)
     note = tr("At every rating, {chance} of throws match: a critical success.", chance=critical)
-    story = tr("**DIGITS odds.** A higher rating is easier for the attacker.")
-    return Message(story, [*rows, f"-# {note}"], words.OPEN)
+    content = tr("**DIGITS odds.** A higher rating is easier for the attacker.")
+    return Message(content, [*rows, f"-# {note}"], words.OPEN)
 
 
 def _who(participant: Participant) -> str:

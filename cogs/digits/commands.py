@@ -204,7 +204,7 @@ class Digits(TableCog):
 
     @group.command(description="The odds of each rating")
     async def odds(self, interaction: Interaction) -> None:
-        await answers.whisper(interaction, cards.odds_table())
+        await answers.ephemeral(interaction, cards.odds_table())
 
     def _side(self, user: discord.User) -> int | None:
         return None if self.bot.user and user.id == self.bot.user.id else person_of(user).id

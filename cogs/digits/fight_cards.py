@@ -60,24 +60,24 @@ def _card(now: FightRound) -> Message:
             each.player_id for each in call.participants if each.position in is_called
         ),
     )
-    story = f"{tag(call.number)} ⚔️ {said}"
+    content = f"{tag(call.number)} ⚔️ {said}"
     stakes, left_out, deadline = (
         words.quoted(call.note),
         round_cards.sitting_out(call),
         round_cards.deadline(call),
     )
-    detail = [*stakes, *_player_lines(now, stakes + left_out + deadline), *left_out]
+    embed = [*stakes, *_player_lines(now, stakes + left_out + deadline), *left_out]
     if not call.is_open:
         over = round_cards.when_over(call, has_results=bool(now.exchanges))
-        return Message(lines(story, round_cards.ending(call)), detail, words.OVER, rows=over)
+        return Message(lines(content, round_cards.ending(call)), embed, words.OVER, rows=over)
     odds = [_to_hit(now)] * (terms.acts != "enemies")
     odds += [_to_defend(now, now.targets)] * (terms.acts != "party")
     # The small print comes last, since that is what a card too long for Discord loses.
-    detail += [*_enemy_lines(now, detail + deadline), *deadline]
-    detail += [f"-# {each}" for each in odds]
+    embed += [*_enemy_lines(now, embed + deadline), *deadline]
+    embed += [f"-# {each}" for each in odds]
     steering = [*round_cards.resolve_and_cancel(call), round_cards.details_button(call)]
     rows = _controls(now, defends=terms.acts == "enemies", beside=steering)
-    return Message(story, [*detail, *_unmoved(now)], words.OPEN, rows=rows, repost_if_deleted=True)
+    return Message(content, [*embed, *_unmoved(now)], words.OPEN, rows=rows, repost_if_deleted=True)
 
 
 def _unmoved(now: FightRound) -> list[str]:
@@ -113,16 +113,16 @@ def pad(part: Part) -> Message:
         name=bold(participant.name) if participant.name else mention(participant.player_id),
     )
     if participant.state is not State.AWAITED or not call.is_open:
-        return replace(card, story=lines(heading, card.story, _when_done(part)))
-    detail = [] if attack else words.quoted(call.note)
+        return replace(card, content=lines(heading, card.content, _when_done(part)))
+    embed = [] if attack else words.quoted(call.note)
     if not participant.has_attacked:
-        detail.append(_to_hit(now))
+        embed.append(_to_hit(now))
     if strikers := now.going_for(participant):
-        detail.append(_to_defend(now, strikers))
+        embed.append(_to_defend(now, strikers))
     return replace(
         card,
-        story=lines(heading, card.story, *_to_do(part)),
-        detail=[*detail, *round_cards.deadline(call)],
+        content=lines(heading, card.content, *_to_do(part)),
+        embed=[*embed, *round_cards.deadline(call)],
         colour=words.OPEN,
         picture=None,  # the attack's ring would sit above the numbers of the defence
         rows=_controls(now, defends=bool(participant.has_attacked)),
@@ -161,7 +161,7 @@ def _when_done(part: Part) -> str:
 
 def _dm_pad(part: Part) -> Message:
     card = pad(part)
-    return replace(card, story=lines(card.story, round_cards.whereabouts(part.round.call)))
+    return replace(card, content=lines(card.content, round_cards.whereabouts(part.round.call)))
 
 
 def _summary(now: FightRound) -> Message:

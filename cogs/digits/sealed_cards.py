@@ -27,8 +27,8 @@ def pad(begun: Begun) -> Message:
         return controls.which_character(
             begun.question, "throws", Route.POST_THROW, post_id, draft_id
         )
-    story = tr("Tap a number. It stays sealed until a GM has set the rating.")
-    return Message(story, rows=number_pad(Route.SEAL, draft_id, then=[post_id]))
+    content = tr("Tap a number. It stays sealed until a GM has set the rating.")
+    return Message(content, rows=number_pad(Route.SEAL, draft_id, then=[post_id]))
 
 
 def thrown(participant: Participant) -> Message:
@@ -42,13 +42,13 @@ def _card(shown: Sealed) -> Message:
     made = shown.throw
     if made.kind == "challenge":
         return cards.reveal(made)
-    story, for_post = (
+    content, for_post = (
         f"{tag(made.number)} ✉️ {_heading(shown)}",
         round_cards.post_line(made, made.post_id),
     )
     if not made.is_open:
         ending = tr("Cancelled. No throw was revealed.")
-        return Message(lines(story, ending, for_post), words.quoted(made.note), words.OVER)
+        return Message(lines(content, ending, for_post), words.quoted(made.note), words.OVER)
     if gm_ids := outbox.people(each.player_id for each in sealed.asked(made)):
         waiting = tr("{gms}, tap a rating.", gms=mentions(gm_ids))
     else:
@@ -56,7 +56,7 @@ def _card(shown: Sealed) -> Message:
     legend = tr("Beside each rating is the player's chance.")
     legend = hits.secret_rating() if made.is_against_hidden else legend
     return Message(
-        lines(f"{story} {waiting}", for_post),
+        lines(f"{content} {waiting}", for_post),
         [*words.quoted(made.note), *_at_stake(shown), f"-# {legend}", *round_cards.deadline(made)],
         words.OPEN,
         rows=ratings(made),

@@ -61,14 +61,14 @@ def game_card(overview: Overview) -> Message:
     if game.gm_ids:
         heading = tr("{game}, run by {gms}.", game=name, gms=mentions(game.gm_ids))
     where = ", ".join(words.fitted([_place(each) for each in overview.places], 200))
-    story = lines(
+    content = lines(
         f"🎭 {heading}",
         tr("Played in {places}.", places=where)
         if where
         else tr("It has no place. `/game start` with its name adds one."),
         "-# " + tr("Tap Join to play. `/game status` shows the party."),
     )
-    return Message(story, rows=[[join_button(game)]])
+    return Message(content, rows=[[join_button(game)]])
 
 
 def _place(place: Held) -> str:
@@ -137,14 +137,14 @@ def which_to_bring(joined: Joined) -> Message | None:
     game, sheets = joined.game, joined.to_choose_from
     if not sheets:
         return None
-    story = tr(
+    content = tr(
         "You're in {game}, with no character yet. Bring one of yours in, which lets "
         "its GMs change that sheet, or make one with `/character create` where it is played.",
         game=title(game.name),
     )
     if len(sheets) == 1:
-        return Message(story, rows=[[controls.bring_in(sheets[0], Route.JOIN, game.id)]])
-    return Message(story, rows=controls.character_menus(sheets, Route.JOIN, game.id))
+        return Message(content, rows=[[controls.bring_in(sheets[0], Route.JOIN, game.id)]])
+    return Message(content, rows=controls.character_menus(sheets, Route.JOIN, game.id))
 
 
 def excusal(facts: Excusal) -> Message:
@@ -159,12 +159,12 @@ def _pause_card(pause: _Pause) -> Message:
         return Message("⏸️ " + tr("This pause is over."))
     if game.pause_id != pause.id:
         return Message("⏸️ " + tr("A later pause replaced this one."))
-    story = lines(
+    content = lines(
         f"⏸️ {words.sentence(_paused(game))}",
         "-# " + tr("Reminders and deadlines wait. Buttons still work."),
     )
     resume = Button(tr("Resume"), Route.RESUME.id(game.pause_id), ButtonStyle.primary)
-    return Message(story, rows=[[resume]])
+    return Message(content, rows=[[resume]])
 
 
 def _paused(game: Game) -> str:
@@ -202,13 +202,13 @@ def really_end(game: Game, gaps: Sequence[str] = ()) -> Message:
 
 
 def handed_over(ended: Ended) -> Message:
-    story = tr_count(
+    content = tr_count(
         "{game} has ended. It had {count} character.",
         "{game} has ended. It had {count} characters.",
         len(ended.sheets),
         game=bold(ended.game.name),
     )
-    return Message(story, document=Document("characters.csv", sheet_files.write(ended.sheets)))
+    return Message(content, document=Document("characters.csv", sheet_files.write(ended.sheets)))
 
 
 def game_end(facts: Ending) -> Message:

@@ -131,7 +131,7 @@ class GameCommands(TableCog):
     async def end(self, interaction: Interaction) -> None:
         game = await play(interaction, ending.endable)
         gaps = await log.gaps(interaction, game.id)
-        await answers.whisper(interaction, cards.really_end(game, gaps))
+        await answers.ephemeral(interaction, cards.really_end(game, gaps))
 
 
 def _span(duration: str | None) -> int | None:
@@ -155,7 +155,7 @@ class Table(GameCommands):
         name="waiting", description="What waits on you, and whom your calls wait on"
     )
     async def show_waiting(self, interaction: Interaction) -> None:
-        await answers.whisper(interaction, await waiting.waiting_page(interaction, 0))
+        await answers.ephemeral(interaction, await waiting.waiting_page(interaction, 0))
 
     @group.command(description="GM: strike out a result and return its strain or damage")
     @app_commands.describe(number="The result's number: 12 for #12")
@@ -184,7 +184,7 @@ class Table(GameCommands):
             shown = await log.whole(interaction, character_id, whole_game=whole_game)
         else:
             shown = await log.log_page(interaction, character_id, 0, whole_game=whole_game)
-        await answers.whisper(interaction, shown)
+        await answers.ephemeral(interaction, shown)
 
     @group.command(name="stats", description="Are your dice cursed? Your results beside the odds")
     @app_commands.describe(
@@ -248,11 +248,11 @@ class Table(GameCommands):
     @app_commands.describe(dms="False stops them, and I mention you in the channel instead")
     async def notifications(self, interaction: Interaction, dms: bool) -> None:
         await anywhere.play(interaction, deliveries.set_dms, wanted=dms)
-        await answers.whisper(interaction, tr(cards.DMS_ON if dms else cards.DMS_OFF))
+        await answers.ephemeral(interaction, tr(cards.DMS_ON if dms else cards.DMS_OFF))
 
     @group.command(description="Delete what I hold about you, in every server. I ask first")
     async def forget(self, interaction: Interaction) -> None:
-        await answers.whisper(interaction, cards.really_forget(interaction.user.id))
+        await answers.ephemeral(interaction, cards.really_forget(interaction.user.id))
 
 
 async def join(interaction: Interaction, game_id: int, *chosen: int) -> None:

@@ -46,7 +46,7 @@ async def _roll_for(interaction: Interaction, post: discord.Message) -> None:
         author = Person(post.author.id, post.author.display_name, post_id=post.id)
         await play(interaction, post_calls.begin, author)
         offer = _for_a_gm(post.id, author.id)
-    await answers.whisper(interaction, offer)
+    await answers.ephemeral(interaction, offer)
 
 
 def _author_id(interaction: Interaction, post: discord.Message) -> int:
@@ -76,11 +76,11 @@ def _for_own(interaction: Interaction, post_id: int, waiting: Sequence[Round]) -
         return _answering(post_id, waiting[0], interaction.user.id)
     if waiting:
         rows = [[Button(title_of(it), Route.POST_WHICH.id(post_id, it.id))] for it in waiting]
-        story = tr("More than one call is open here. Which is this for?")
-        return Message(story, rows=rows[:_MOST_CALLS])
+        content = tr("More than one call is open here. Which is this for?")
+        return Message(content, rows=rows[:_MOST_CALLS])
     throw = Button(tr("Throw"), Route.POST_THROW.id(post_id), ButtonStyle.primary)
-    story = tr("Roll for this post: test an attribute, or make a DIGITS throw for a GM to rate.")
-    return Message(story, rows=[_attributes(Route.POST_TEST, post_id), [throw]])
+    content = tr("Roll for this post: test an attribute, or make a DIGITS throw for a GM to rate.")
+    return Message(content, rows=[_attributes(Route.POST_TEST, post_id), [throw]])
 
 
 def _answering(post_id: int, round_: Round, player_id: int) -> Message:
@@ -118,12 +118,12 @@ def _for_a_gm(post_id: int, author_id: int) -> Message:
         )
         for each in digits.RATINGS
     ]
-    story = tr(
+    content = tr(
         "Call on {player} for this post: to test an attribute, or to throw at a DIGITS rating.",
         player=mention(author_id),
     )
     attributes = _attributes(Route.POST_CALL, post_id, author_id)
-    return Message(story, rows=[attributes, ratings[:3], ratings[3:]])
+    return Message(content, rows=[attributes, ratings[:3], ratings[3:]])
 
 
 async def _which(interaction: Interaction, post_id: int, round_id: int) -> None:

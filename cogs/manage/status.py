@@ -21,11 +21,11 @@ _ROOM, _PARTY_ROOM, _OPEN_ROOM = 5800, 2600, 1900
 
 
 def status_card(status: GameStatus) -> Message:
-    story = lines(f"🎭 {sentence(title(status.game.name))}", _gms(status.game), _pause(status))
+    content = lines(f"🎭 {sentence(title(status.game.name))}", _gms(status.game), _pause(status))
     party, waits = _party(status), _open(status)
     counters, overflow = _counters(status, _ROOM - len("\n".join([*party, *waits])))
-    detail = [*party, *counters, *waits]
-    return Message(story, detail, words.OPEN, document=overflow, rows=[_buttons(status)])
+    embed = [*party, *counters, *waits]
+    return Message(content, embed, words.OPEN, document=overflow, rows=[_buttons(status)])
 
 
 def _gms(game: Game) -> str:

@@ -24,20 +24,20 @@ from cogs.ui.words import lines, mention, mentions, sentence
 _HOW_TO_PLAY = marked("Tap a secret number. The attacker wants the two close, and 10 is next to 1.")
 
 
-def _secret_card(game: QuickGame, story: str, *detail: str) -> Message:
+def _secret_card(game: QuickGame, content: str, *embed: str) -> Message:
     """The public card until Reveal. Nothing on it may depend on the result."""
     buttons = [
         Button(tr("Peek"), Route.QUICK_PEEK.id(game.id)),
         Button(tr("Reveal"), Route.QUICK_REVEAL.id(game.id), ButtonStyle.primary),
     ]
-    return Message(story, [*words.quoted(game.note), *detail], words.OPEN, rows=[buttons])
+    return Message(content, [*words.quoted(game.note), *embed], words.OPEN, rows=[buttons])
 
 
 def peek(game: QuickGame, card: Callable[[QuickGame], Message]) -> Message:
     """The result, for its player alone."""
     result = card(replace(game, secrecy=Secrecy.NONE))
     hint = "-# " + tr("It stays secret until you tap Reveal on the card.")
-    return replace(result, story=words.lines(result.story, hint), rows=())
+    return replace(result, content=words.lines(result.content, hint), rows=())
 
 
 def _secrecy_note(game: QuickGame) -> str:
@@ -61,8 +61,8 @@ def challenge_card(game: QuickGame) -> Message:
 
 
 def cancelled_challenge(game: QuickGame) -> Message:
-    story = lines(_matchup(game), tr("Cancelled. No throw was revealed."))
-    return Message(story, words.quoted(game.note), words.OVER)
+    content = lines(_matchup(game), tr("Cancelled. No throw was revealed."))
+    return Message(content, words.quoted(game.note), words.OVER)
 
 
 def confirmation(thrown: Thrown) -> Message:
@@ -109,7 +109,7 @@ def _challenge_result(game: QuickGame) -> Message:
     secret = [] if game.secrecy is Secrecy.NONE else [1]
     again = Route.QUICK_AGAIN.id(game.id, exchange.rating, *player_ids, *secret)
     return Message(
-        challenge_follow_up(game).story,
+        challenge_follow_up(game).content,
         words.quoted(game.note),
         words.GOOD if exchange.attacker_wins else words.BAD,
         ring_picture(exchange),
@@ -153,8 +153,8 @@ def _progress(game: QuickGame) -> list[str]:
 
 def test_card(game: QuickGame) -> Message:
     if game.is_secret:
-        story = "🎲 " + tr("{player} has rolled in secret.", player=mention(game.other_id))
-        return _secret_card(game, story, _terms(game))
+        content = "🎲 " + tr("{player} has rolled in secret.", player=mention(game.other_id))
+        return _secret_card(game, content, _terms(game))
     if game.finished:
         return _test_result(game)
     buttons = [
@@ -165,8 +165,8 @@ def test_card(game: QuickGame) -> Message:
 
 
 def cancelled_test(game: QuickGame) -> Message:
-    story = lines(_ask(game), tr("Cancelled. No dice were rolled."))
-    return Message(story, words.quoted(game.note), words.OVER)
+    content = lines(_ask(game), tr("Cancelled. No dice were rolled."))
+    return Message(content, words.quoted(game.note), words.OVER)
 
 
 def test_follow_up(game: QuickGame) -> Message:
@@ -191,14 +191,14 @@ def _ask(game: QuickGame) -> str:
 
 def _test_result(game: QuickGame) -> Message:
     score = score_of(game)
-    detail = [
+    embed = [
         *words.quoted(game.note),
         figures.dice(score),
         *_workings(score, items_of(game)),
         f"-# {_terms(game)}",
     ]
     colour = words.GOOD if score.success else words.BAD
-    return Message(test_follow_up(game).story, detail, colour, dice_picture(score))
+    return Message(test_follow_up(game).content, embed, colour, dice_picture(score))
 
 
 def _workings(score: Score, items: int) -> list[str]:

@@ -123,7 +123,7 @@ async def throw(interaction: Interaction, game_id: int, number: int) -> None:
         else:
             await showing.redraw(interaction, game, cards.challenge_card)
     if thrown.repeated or not game.finished:
-        await answers.whisper(interaction, cards.confirmation(thrown))
+        await answers.ephemeral(interaction, cards.confirmation(thrown))
 
 
 async def again(
@@ -152,7 +152,7 @@ async def roll(interaction: Interaction, game_id: int) -> None:
 async def _peek(interaction: Interaction, game_id: int) -> None:
     game = await anywhere.play(interaction, games.peek, game_id)
     card, _ = _drawings(game)
-    await answers.whisper(interaction, cards.peek(game, card))
+    await answers.ephemeral(interaction, cards.peek(game, card))
 
 
 async def _reveal(interaction: Interaction, game_id: int) -> None:
@@ -175,7 +175,7 @@ def _cancel(card: Draw, reveal: Draw, cancelled: Draw) -> Click:
             if game.finished:
                 await showing.finish(interaction, game, card, reveal)
             elif not await showing.redraw(interaction, game, cancelled):
-                await answers.whisper(
+                await answers.ephemeral(
                     interaction, tr("It's cancelled, but I couldn't mark the card.")
                 )
 

@@ -57,7 +57,7 @@ async def post(interaction: Interaction, game: QuickGame, card: Draw) -> None:
     if outcome is Outcome.REFUSED:
         await _delete(interaction, game)
     elif outcome is Outcome.ARRIVED and game.is_secret and game.finished:
-        await answers.whisper(interaction, cards.peek(game, card))
+        await answers.ephemeral(interaction, cards.peek(game, card))
 
 
 async def redraw(interaction: Interaction, game: QuickGame, card: Draw) -> bool:
@@ -78,10 +78,10 @@ async def finish(interaction: Interaction, game: QuickGame, card: Draw, reveal: 
     is_shown = await redraw(interaction, game, card)
     if game.is_secret:
         told = cards.peek(game, card) if is_shown else tr(_TAP_AGAIN_TO_SEE)
-        await answers.whisper(interaction, told)
+        await answers.ephemeral(interaction, told)
         return
     if not is_shown:
-        await answers.whisper(interaction, lines(reveal(game).story, tr(_TAP_AGAIN)))
+        await answers.ephemeral(interaction, lines(reveal(game).content, tr(_TAP_AGAIN)))
         return
     if others := _others(interaction, game):
         await answers.attempt(answers.post(interaction, reveal(game), others))

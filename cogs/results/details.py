@@ -51,7 +51,7 @@ def _result(shown: Details) -> Message:
         return reveals[0]
     if reveals:
         return Message(
-            f"{tag(number)} {round_cards.seated(participant)}", [each.story for each in reveals]
+            f"{tag(number)} {round_cards.seated(participant)}", [each.content for each in reveals]
         )
     if helped := [f"{bold(each.name)} (#{each.number})" for each in shown.helped]:
         said = labelled(
@@ -127,7 +127,7 @@ def _corrections(shown: Details) -> list[Button]:
 
 async def _show(interaction: Interaction, call_id: int, position: int | None = None) -> None:
     card = _card(await play(interaction, details.read, call_id, position))
-    await (answers.replace if is_private(interaction) else answers.whisper)(interaction, card)
+    await (answers.replace if is_private(interaction) else answers.ephemeral)(interaction, card)
 
 
 async def _void(interaction: Interaction, call_id: int, position: int, number: int) -> None:

@@ -88,7 +88,7 @@ async def whole(
     written = await write_file(interaction, selection, partial(permissions.is_gm_of, context))
     if not written.count:
         return Message(_empty(character_id, whole_game))
-    return Message(_file_story(written.count, whole_game), document=written.document)
+    return Message(_file_heading(written.count, whole_game), document=written.document)
 
 
 def _title(whole_game: bool) -> str:
@@ -97,7 +97,7 @@ def _title(whole_game: bool) -> str:
     return tr("**Results** in this channel, newest first")
 
 
-def _file_story(count: int, whole_game: bool) -> str:
+def _file_heading(count: int, whole_game: bool) -> str:
     if whole_game:
         return tr_count(
             "{count} result from this game's places that I can show you here, oldest first.",
@@ -252,10 +252,10 @@ async def hand_over(interaction: Interaction, game_id: int) -> None:
         written = await write_file(
             interaction, selection, lambda _: True
         )  # only its GM ends a game
-        await answers.whisper(interaction, _handed_over(written))
+        await answers.ephemeral(interaction, _handed_over(written))
     except UserError:  # the file's own limit, or Discord's
         too_large = tr("Its log is too large for one file.")
-        await answers.whisper(interaction, f"{too_large} {tr(_BY_PLACE)}")
+        await answers.ephemeral(interaction, f"{too_large} {tr(_BY_PLACE)}")
 
 
 async def gaps(interaction: Interaction, game_id: int) -> list[str]:
@@ -307,11 +307,11 @@ def _handed_over(written: Written) -> Message:
         written.count,
     )
     left_out = tr("I left out what was played in places that I can't show you here.")
-    story = lines(
+    content = lines(
         held if written.count else tr("It has no results that I can hand you."),
         f"{left_out} {tr(_BY_PLACE)}" if written.withheld else "",
     )
-    return Message(story, document=written.document)
+    return Message(content, document=written.document)
 
 
 async def turn_log(

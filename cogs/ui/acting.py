@@ -221,7 +221,7 @@ async def _and_privately(
 
     await deal(interaction, act, lambda _: card(unsaid.pop()) or Message(tr("Done.")))
     for message in filter(None, map(card, unsaid)):
-        await answers.whisper(interaction, message)
+        await answers.ephemeral(interaction, message)
 
 
 # For actions that take `(turn, user_id, ...)`, which work in a DM too.

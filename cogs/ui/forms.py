@@ -40,7 +40,7 @@ async def _offer_later(interaction: Interaction, form: Form, words: str) -> None
     draft_id = await interaction.client.responder.play(
         lambda tx: pending_forms.keep_late_form(tx, person, *_taken_apart(form))
     )
-    await answers.whisper(interaction, _offer(draft_id, words))
+    await answers.ephemeral(interaction, _offer(draft_id, words))
 
 
 @asynccontextmanager
@@ -55,7 +55,7 @@ async def losing_nothing(interaction: Interaction, typed: str | Form) -> AsyncIt
         else:
             wrote = quoted(one_line(typed[:NOTE_LIMIT]))
             heading = [tr("Here is what you wrote:")] * len(wrote)
-            await answers.whisper(interaction, Message(why, [*heading, *wrote]))
+            await answers.ephemeral(interaction, Message(why, [*heading, *wrote]))
 
 
 def _sent(interaction: Interaction, custom_id: str) -> dict[str, Any]:

@@ -91,7 +91,7 @@ async def _work_or_refuse(interaction: Interaction, work: Callable[[], Awaitable
             raise UserError(RESTARTING)
         await work()
     except UserError as error:
-        await answers.whisper(interaction, _drawn(interaction, error))
+        await answers.ephemeral(interaction, _drawn(interaction, error))
 
 
 def _drawn(interaction: Interaction, error: UserError) -> Message:
@@ -104,7 +104,7 @@ def _drawn(interaction: Interaction, error: UserError) -> Message:
 async def apologise(interaction: Interaction, error: Exception) -> None:
     # The interaction is not described: a button's id may be a secret throw.
     log.error("An interaction failed", exc_info=error)
-    await answers.whisper(
+    await answers.ephemeral(
         interaction, tr(NOT_SAVED if isinstance(error, sqlite3.Error) else APOLOGY)
     )
 

@@ -223,7 +223,7 @@ async def point_out_stray_post(interaction: Interaction) -> None:
             how = tr(
                 "To add it, ask a GM of the server to use `/game start` here with that game's name."
             )
-        await answers.whisper(interaction, f"{apart} {how}")
+        await answers.ephemeral(interaction, f"{apart} {how}")
 
 
 def _forum_post(interaction: Interaction) -> discord.Thread | None:

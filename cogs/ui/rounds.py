@@ -249,8 +249,8 @@ def shrinking(
 def _shrunk(card: _Shrunk) -> Message:
     call = card.call
     said = tr("This round is over. [Its summary](<{link}>)", link=link(call, card.summary_id))
-    story = lines(f"{tag(call.number)} {said}", *words.quoted(call.note))
-    return Message(story, rows=when_over(call, has_results=True))
+    content = lines(f"{tag(call.number)} {said}", *words.quoted(call.note))
+    return Message(content, rows=when_over(call, has_results=True))
 
 
 def title_of(round_: Round) -> str:

@@ -11,8 +11,8 @@ from bot.core.transaction import FORGOTTEN
 from bot.i18n import ENGLISH, marked, spoken, tr, tr_count
 from bot.rules.wid import Attribute
 
-# The longest story. Discord allows 2,000, and a link or a note may follow.
-STORY_LIMIT = 1800
+# The longest content. Discord allows 2,000, and a link or a note may follow.
+CONTENT_LIMIT = 1800
 
 OPEN = 0x5865F2
 GOOD = 0x2E9E6B

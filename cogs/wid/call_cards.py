@@ -31,7 +31,7 @@ _REASON_IN_LINE = 40
 def call_card(standing: RoundState) -> Message:
     call = standing.call
     ask = TestOptions.of(call)
-    story = f"{tag(call.number)} 📣 {_calling(call)}"
+    content = f"{tag(call.number)} 📣 {_calling(call)}"
     terms = [hits_needed(ask.hits_needed), *[tr("harmless")] * ask.harmless]
     if call.danger_name and call.is_open:
         terms.append(tr("against {danger}", danger=escape(call.danger_name)))
@@ -45,7 +45,7 @@ def call_card(standing: RoundState) -> Message:
                 else "Gear could still change a failure. The summary follows within 10 minutes."
             )
         )
-    detail = [
+    embed = [
         *words.quoted(ask.reason),
         *places,
         *round_cards.sitting_out(call),
@@ -54,12 +54,12 @@ def call_card(standing: RoundState) -> Message:
     ]
     if not call.is_open:
         over = round_cards.when_over(call, has_results=bool(standing.rolled))
-        return Message(lines(story, _ending(call)), detail, words.OVER, rows=over)
+        return Message(lines(content, _ending(call)), embed, words.OVER, rows=over)
     rows = [
         *answer_rows(call),
         [*round_cards.resolve_and_cancel(call), round_cards.details_button(call)],
     ]
-    return Message(story, detail, words.OPEN, rows=rows, repost_if_deleted=True)
+    return Message(content, embed, words.OPEN, rows=rows, repost_if_deleted=True)
 
 
 def _ending(call: Round) -> str:
@@ -107,11 +107,11 @@ def all_in(standing: RoundState) -> Message:
         return round_cards.superseded(call)
     heading = f"{tag(call.number)} 📜 {_heading(call)} {_tally(standing)}"
     if call.quiet:
-        story = f"{heading} {round_cards.about(call)}".rstrip()
-        detail = [_line(standing, each) for each in call.participants]
+        content = f"{heading} {round_cards.about(call)}".rstrip()
+        embed = [_line(standing, each) for each in call.participants]
     else:
-        story = lines(heading, *round_cards.absences(call, "rolled"))
-        detail = [
+        content = lines(heading, *round_cards.absences(call, "rolled"))
+        embed = [
             *words.quoted(call.note),
             *(
                 each
@@ -122,8 +122,8 @@ def all_in(standing: RoundState) -> Message:
             tr("**Hits in all: {hits}**", hits=standing.hits),
         ]
     return Message(
-        lines(story, _not_final(standing), _alerts(totals) if totals else ""),
-        [*detail, *(round_cards.footer(totals, call) if totals else [])],
+        lines(content, _not_final(standing), _alerts(totals) if totals else ""),
+        [*embed, *(round_cards.footer(totals, call) if totals else [])],
         words.OPEN,
         rows=round_cards.summary_buttons(call, Route.WID_AGAIN, *_finishing(standing)),
         repost_if_deleted=round_cards.is_vital(call),

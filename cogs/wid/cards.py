@@ -65,9 +65,9 @@ def result_card(result: Test) -> Message:
         headline += " " + tr("Not final.")
     if result.void:
         voided = tr("Voided by {person}.", person=mention(result.corrected_by))
-        story = lines(f"{tag(result.number)} 🎲 ~~{headline}~~", voided)
-        return Message(story, [*words.quoted(result.reason), figures.dice(score)], words.OVER)
-    story = lines(
+        content = lines(f"{tag(result.number)} 🎲 ~~{headline}~~", voided)
+        return Message(content, [*words.quoted(result.reason), figures.dice(score)], words.OVER)
+    content = lines(
         f"{tag(result.number)} 🎲 {headline}",
         _rolled_for(result),
         _helped_by(result),
@@ -77,7 +77,7 @@ def result_card(result: Test) -> Message:
         _also_called(result),
         round_cards.post_line(result, result.post_id),
     )
-    detail = [
+    embed = [
         *words.quoted(result.reason),
         figures.dice(score),
         *_gear(result),
@@ -85,13 +85,13 @@ def result_card(result: Test) -> Message:
     ]
     # In an embed a mention can show as a bare number, so terms that have one go in the story.
     if result.call_number or result.corrected_by is not None:
-        story = lines(story, _terms(result))
+        content = lines(content, _terms(result))
     else:
-        detail.append(_terms(result))
+        embed.append(_terms(result))
     colour = words.GOOD if score.success else words.BAD
     # No call's card may be near, so this is where a GM amends it as they read.
     details = [[Button(tr("Details"), Route.DETAILS.id(result.id))]] if result.post_id else []
-    return Message(story, detail, colour, dice_picture(score), rows=[*gear_rows(result), *details])
+    return Message(content, embed, colour, dice_picture(score), rows=[*gear_rows(result), *details])
 
 
 def _rolled_for(result: Test) -> str:
@@ -247,11 +247,11 @@ def assist_card(offer: Assist) -> Message:
         player=mention(offer.player_id),
         number=offer.call_number,
     )
-    story = lines(f"🤝 {sentence(said)}", f"-# {tr(_NOTES[offer.status])}")
+    content = lines(f"🤝 {sentence(said)}", f"-# {tr(_NOTES[offer.status])}")
     if is_open and offer.paused:
-        story += "\n-# ⏸️ " + tr("Paused. This offer keeps until the game resumes.")
+        content += "\n-# ⏸️ " + tr("Paused. This offer keeps until the game resumes.")
     rows = [[Button(tr("Withdraw"), Route.WITHDRAW.id(offer.id))]] if is_open else []
-    return Message(story, rows=rows, repost_if_deleted=is_open)
+    return Message(content, rows=rows, repost_if_deleted=is_open)
 
 
 def withdrawal(facts: Withdrawal) -> Message:
@@ -264,10 +264,12 @@ def withdrawal(facts: Withdrawal) -> Message:
         said = marked("{player} will roll without {helper}'s help.")
     else:
         said = marked("{gm} withdrew {helper}'s offer to assist {player}.")
-    story = "↩️ " + tr(said, helper=helper, player=player, gm=mention(facts["by_id"]))
+    content = "↩️ " + tr(said, helper=helper, player=player, gm=mention(facts["by_id"]))
     if number := facts.get("awaited_in"):
-        story += "\n" + tr("#{number} needs {helper}'s answer again.", number=number, helper=helper)
-    return Message(story)
+        content += "\n" + tr(
+            "#{number} needs {helper}'s answer again.", number=number, helper=helper
+        )
+    return Message(content)
 
 
 async def _load_assist(tx: Transaction, outgoing: OutboxMessage) -> Assist | None:

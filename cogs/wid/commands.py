@@ -98,7 +98,7 @@ class Wid(TableCog):
             )
             at = list(Attribute).index(Attribute(attribute))
             numbers = [at, hits_needed, harmless, expertise, draft_id]
-            await answers.whisper(interaction, questions.draw(question, Route.TEST, numbers))
+            await answers.ephemeral(interaction, questions.draw(question, Route.TEST, numbers))
 
     @group.command(
         description="Help with a player's next test here. You take 1 strain when they roll"
@@ -112,7 +112,7 @@ class Wid(TableCog):
         try:
             await publish(interaction, assist_card, assisting.offer, roller.id, character)
         except (WhichCharacter, WhichCall) as question:
-            await answers.whisper(interaction, questions.draw(question, Route.OFFER, [roller.id]))
+            await answers.ephemeral(interaction, questions.draw(question, Route.OFFER, [roller.id]))
 
     @group.command(description="Ask one player, or a party, to roll")
     @app_commands.describe(
@@ -249,7 +249,7 @@ class Wid(TableCog):
     ) -> None:
         sheet = await _sheet_for(interaction, character)
         table = await _odds_in_pieces(sheet, options.attribute(attribute), hits_needed)
-        await answers.whisper(interaction, table)
+        await answers.ephemeral(interaction, table)
 
 
 async def _sheet_for(interaction: Interaction, name: str | None) -> Sheet | None:
@@ -276,9 +276,9 @@ async def _odds_in_pieces(
 
 def _odds_table(sheet: Sheet | None, attribute: Attribute | None, hits_needed: int) -> Message:
     ranks, hits = _ranks(sheet, attribute), tr_count("{count} hit", "{count} hits", hits_needed)
-    story = tr("**Odds** of success, needing {hits}.", hits=hits)
+    content = tr("**Odds** of success, needing {hits}.", hits=hits)
     if sheet and attribute:
-        story = tr(
+        content = tr(
             "**Odds** for {name} in {attribute} (rank {rank}), needing {hits}.",
             name=bold(sheet.name),
             attribute=words.attribute(attribute),
@@ -287,13 +287,17 @@ def _odds_table(sheet: Sheet | None, attribute: Attribute | None, hits_needed: i
         )
     elif sheet:
         ranked = ", ".join(f"{words.attribute(each)} {sheet.rank(each)}" for each in Attribute)
-        story += "\n-# " + tr("The ranks of {name}: {ranks}.", name=bold(sheet.name), ranks=ranked)
+        content += "\n-# " + tr(
+            "The ranks of {name}: {ranks}.", name=bold(sheet.name), ranks=ranked
+        )
     key = tr(
         "Strain is an average, at ranks 1 / 2 / 3. A helper always takes 1."
         if len(ranks) > 1
         else "Strain is an average. A helper always takes 1."
     )
-    return Message(story, [*(_row(way, ranks, hits_needed) for way in _WAYS), "", key], words.OPEN)
+    return Message(
+        content, [*(_row(way, ranks, hits_needed) for way in _WAYS), "", key], words.OPEN
+    )
 
 
 def _ranks(sheet: Sheet | None, attribute: Attribute | None) -> list[int]:
