@@ -19,9 +19,9 @@ from bot.delivery import answers
 from bot.delivery.acknowledging import Acknowledger
 from bot.delivery.api import Connector
 from bot.delivery.responder import Responder
-from bot.delivery.scheduler import Clock
+from bot.delivery.scheduler import Scheduler
 from bot.delivery.sender import Sender
-from bot.delivery.timer_jobs import Chores
+from bot.delivery.timer_jobs import TimerJobs
 from bot.delivery.transactions import Transactions, now
 from bot.delivery.uptime import Uptime
 from cogs import characters, counters, digits, manage, quick, results, waiting, wid
@@ -113,7 +113,7 @@ class Bot(TableBot):
         self._roll = roll
         self._parts = AsyncExitStack()
         self._closing = asyncio.Lock()
-        self._clock: Clock | None = None
+        self._scheduler: Scheduler | None = None
         self._sender: Sender | None = None
         self._uptime: Uptime | None = None
         self.command_ids = {}
@@ -142,7 +142,10 @@ class Bot(TableBot):
             log.info("Add /quick to your own account with %s", account_link(self.application_id))
 
     async def _start(self, transactions: Transactions) -> None:
-        sender, chores = Sender(self, transactions, CARDS), Chores(self, transactions, self._path)
+        sender, timer_jobs = (
+            Sender(self, transactions, CARDS),
+            TimerJobs(self, transactions, self._path),
+        )
         self._parts.push_async_callback(sender.close, _WAIT_FOR_SENDER)
         uptime = self._uptime = Uptime(transactions, self._path, self._is_connected)
         self._parts.push_async_callback(uptime.close)
@@ -154,12 +157,12 @@ class Bot(TableBot):
                 await self.add_cog(cog(self))
         guard.guard_all(self.tree)
         self.command_ids = await registration.register(self)
-        await chores.start()
+        await timer_jobs.start()
         await sender.start()
         await uptime.start()  # only now: the sender must know its backlog before a card changes
-        self._clock = Clock(transactions, uptime, chores.do, set_back=chores.start)
-        self._parts.push_async_callback(self._clock.close)
-        self._clock.wake()
+        self._scheduler = Scheduler(transactions, uptime, timer_jobs.do, set_back=timer_jobs.start)
+        self._parts.push_async_callback(self._scheduler.close)
+        self._scheduler.wake()
 
     def _is_connected(self) -> bool:
         comings = self.get_cog(Comings.__name__)
@@ -187,8 +190,8 @@ class Bot(TableBot):
             self._uptime.fall()
 
     async def on_shard_resumed(self, shard_id: int) -> None:
-        if self._clock:
-            self._clock.wake()
+        if self._scheduler:
+            self._scheduler.wake()
 
     on_shard_reconciled = on_shard_resumed
 

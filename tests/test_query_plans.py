@@ -20,7 +20,7 @@ from tests.table import DAY, HOUR, MINUTE, answer, controls, labels, number_of
 NOT_A_TABLE = re.compile(r"VIRTUAL TABLE|CONSTANT ROW|VALUES CLAUSE")
 EXCUSED = (
     "SELECT id FROM users WHERE wants_dms",  # only as a server's purge ends
-    "SELECT subject_id, chore, due_at, game_id",  # it stops at the index's first row
+    "SELECT subject_id, kind, due_at, game_id",  # it stops at the index's first row
 )
 
 

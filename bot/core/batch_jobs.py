@@ -8,7 +8,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 
 from bot.core import timers
-from bot.core.timers import Chore, Timer
+from bot.core.timers import Timer, TimerKind
 from bot.core.transaction import Transaction, new_id
 
 # Rows to a transaction, which then takes about 10 ms.
@@ -68,10 +68,10 @@ def updating(table: str, assignments: str, where: str) -> Step:
 
 
 @dataclass(frozen=True)
-class LongWork:
-    """Steps to take for one subject. Its `chore` must be registered to call `resume`."""
+class BatchJob:
+    """Steps to take for one subject. Its `kind` must be registered to call `resume`."""
 
-    chore: Chore
+    kind: TimerKind
     steps: Sequence[Step]
     finish: Callable[[Transaction, int], Awaitable[None]]  # called once, in the last piece
 
@@ -88,12 +88,12 @@ class LongWork:
 
     async def resume(self, tx: Transaction, work_id: int) -> None:
         """Do the next piece."""
-        sql = "DELETE FROM long_work WHERE id = ? RETURNING subject_id"
+        sql = "DELETE FROM batch_jobs WHERE id = ? RETURNING subject_id"
         for row in await tx.db.write(sql, work_id):
             await self.begin(tx, row["subject_id"])
 
     async def _go_on_later(self, tx: Transaction, subject_id: int) -> None:
         # The timer has an id of its own, so that stopping the subject's timers cannot stop it.
         work_id = new_id()
-        await tx.db.insert("long_work", {"id": work_id, "subject_id": subject_id})
-        await timers.start(tx, Timer(work_id, self.chore, tx.now))
+        await tx.db.insert("batch_jobs", {"id": work_id, "subject_id": subject_id})
+        await timers.start(tx, Timer(work_id, self.kind, tx.now))

@@ -7,7 +7,7 @@ from typing import Any, assert_never
 from bot.core import events, timers
 from bot.core.durations import DAY, MINUTE
 from bot.core.errors import Moment, UserError
-from bot.core.timers import Chore, Timer
+from bot.core.timers import Timer, TimerKind
 from bot.core.transaction import Actor, Person, Transaction, new_id
 from bot.db.sql import Read
 
@@ -51,7 +51,7 @@ async def keep(
     row = {"id": draft_id, "user_id": actor.id, "options": json.dumps(options)}
     await tx.db.insert("drafts", row | {"game_id": game_id})
     await tx.db.insert("draft_parts", *(part.row | {"draft_id": draft_id} for part in parts))
-    await timers.start(tx, Timer(draft_id, Chore.EXPIRE_DRAFT, tx.now + LIFETIME))
+    await timers.start(tx, Timer(draft_id, TimerKind.EXPIRE_DRAFT, tx.now + LIFETIME))
     return draft_id
 
 

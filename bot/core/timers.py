@@ -1,4 +1,4 @@
-"""Timers, as rows: each says which chore falls due for which subject, and when."""
+"""Timers, as rows: each says which job falls due for which subject, and when."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -7,8 +7,8 @@ from enum import StrEnum
 from bot.core.transaction import Transaction
 
 
-class Chore(StrEnum):
-    """What a timer does. These values are stored, and `bot.delivery.chores` has their handlers."""
+class TimerKind(StrEnum):
+    """What a timer does. These values are stored, and `bot.delivery.timer_jobs` has their handlers."""
 
     REMIND = "remind"
     DEADLINE = "deadline"
@@ -29,7 +29,7 @@ class Chore(StrEnum):
 @dataclass(frozen=True)
 class Timer:
     subject_id: int
-    chore: Chore
+    kind: TimerKind
     due_at: int
     # Set for one of a game's clocks, which stands still from `held_at` while the game is paused.
     game_id: int | None = None
@@ -37,7 +37,7 @@ class Timer:
     held_at: int | None = None
 
 
-_COLUMNS = ("subject_id", "chore", "due_at", "game_id", "parent_id", "held_at")
+_COLUMNS = ("subject_id", "kind", "due_at", "game_id", "parent_id", "held_at")
 _ANEW = "UPDATE SET due_at = excluded.due_at, held_at = excluded.held_at"
 
 
@@ -68,10 +68,10 @@ async def hold(tx: Transaction, game_id: int, *, paused: bool, parent_id: int | 
     _wake_for(tx, (row["due_at"] for row in rows))
 
 
-async def stop(tx: Transaction, subject_id: int, *, only: Chore | None = None) -> None:
+async def stop(tx: Transaction, subject_id: int, *, only: TimerKind | None = None) -> None:
     """Delete a subject's timers, or `only` one of them."""
     await tx.db.write(
-        "DELETE FROM timers WHERE subject_id = ? AND chore = coalesce(?, chore)", subject_id, only
+        "DELETE FROM timers WHERE subject_id = ? AND kind = coalesce(?, kind)", subject_id, only
     )
 
 
@@ -80,28 +80,28 @@ async def bring_forward(tx: Transaction, timer: Timer) -> None:
     await _set(tx, [timer], "UPDATE SET due_at = min(due_at, excluded.due_at)")
 
 
-async def is_set(tx: Transaction, subject_id: int, chore: Chore) -> bool:
-    where = "subject_id = ? AND chore = ?"
-    return bool(await tx.db.one(f"SELECT 1 FROM timers WHERE {where}", subject_id, chore))
+async def is_set(tx: Transaction, subject_id: int, kind: TimerKind) -> bool:
+    where = "subject_id = ? AND kind = ?"
+    return bool(await tx.db.one(f"SELECT 1 FROM timers WHERE {where}", subject_id, kind))
 
 
 async def claim(tx: Transaction, timer: Timer) -> bool:
-    """Delete a timer that is due, in the transaction that does its chore. False if it is gone."""
+    """Delete a timer that is due, in the transaction that does its job. False if it is gone."""
     rows = await tx.db.write(
-        """DELETE FROM timers WHERE subject_id = ? AND chore = ? AND due_at = ? AND held_at IS NULL
+        """DELETE FROM timers WHERE subject_id = ? AND kind = ? AND due_at = ? AND held_at IS NULL
            RETURNING 1""",
         timer.subject_id,
-        timer.chore,
+        timer.kind,
         timer.due_at,
     )
     return bool(rows)
 
 
 async def earliest(tx: Transaction) -> Timer | None:
-    """The timer that is due first. One with an unknown chore is passed over, and stops no other."""
+    """The timer that is due first. One with an unknown job is passed over, and stops no other."""
     row = await tx.db.one(
         f"""SELECT {", ".join(_COLUMNS)} FROM timers
-            WHERE held_at IS NULL AND +chore IN ? ORDER BY due_at LIMIT 1""",
-        list(Chore),
+            WHERE held_at IS NULL AND +kind IN ? ORDER BY due_at LIMIT 1""",
+        list(TimerKind),
     )
-    return Timer(chore=Chore(row.pop("chore")), **row) if row else None
+    return Timer(kind=TimerKind(row.pop("kind")), **row) if row else None

@@ -74,7 +74,7 @@ def _missed_by(copy: Path, requests: list[Request]) -> list[Request]:
     """A copy that can't be read has missed them all."""
     uri = f"{backups.read_only(copy)}&immutable=1"
     [(done_up_to,)] = backups.salvage(uri, _DONE_UP_TO) or [(0,)]
-    half_done = backups.salvage(uri, "SELECT subject_id FROM long_work")
+    half_done = backups.salvage(uri, "SELECT subject_id FROM batch_jobs")
     return [each for each in requests if each.at > done_up_to or (each.user_id,) in half_done]
 
 

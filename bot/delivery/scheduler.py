@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from bot.core import timers
-from bot.core.timers import Chore, Timer
+from bot.core.timers import Timer, TimerKind
 from bot.core.transaction import Transaction
 from bot.delivery.transactions import Transactions, now
 from bot.delivery.uptime import Uptime
@@ -17,7 +17,7 @@ log = logging.getLogger(__name__)
 RETRY_AFTER = 60
 
 
-class Clock:
+class Scheduler:
     """Calls `do` with each timer as it falls due. `do` must claim the timer.
 
     Nothing is done during an outage. `set_back` is called if the host's clock goes back.
@@ -87,7 +87,7 @@ class Clock:
         while (timer := await self._transactions.play(timers.earliest)) and self._uptime.is_up():
             is_due = timer.due_at <= now()
             # A backup holds the time of its making, and the database then holds a later one.
-            if timer.chore is Chore.BACK_UP or not is_due:
+            if timer.kind is TimerKind.BACK_UP or not is_due:
                 await self._uptime.record()
             if not is_due:
                 self._wake_by(timer.due_at)
@@ -98,7 +98,7 @@ class Clock:
         try:
             await self._do(timer)
         except Exception:
-            log.exception("A %s failed; trying again in %d s", timer.chore, RETRY_AFTER)
+            log.exception("A %s failed; trying again in %d s", timer.kind, RETRY_AFTER)
             await self._transactions.play(lambda tx: _postpone(tx, timer))
 
 

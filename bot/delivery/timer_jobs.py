@@ -9,7 +9,7 @@ import discord
 
 from bot.core import pending_forms, timers
 from bot.core.durations import DAY, HOUR
-from bot.core.timers import Chore, Timer
+from bot.core.timers import Timer, TimerKind
 from bot.core.transaction import Transaction
 from bot.db import backups, forgotten
 from bot.delivery import failures
@@ -24,25 +24,25 @@ log = logging.getLogger(__name__)
 
 Job = Callable[[Transaction, int], Awaitable[None]]
 
-_JOBS: dict[Chore, Job] = {
-    Chore.REMIND: reminders.remind,
-    Chore.DEADLINE: reminders.pass_deadline,
-    Chore.STALL: reminders.notice_stall,
-    Chore.SUM_UP: calls.stop_waiting_for_gear,
-    Chore.LAPSE_OFFER: assists.expire,
-    Chore.RESUME: pausing.run_out,
-    Chore.COME_BACK: away.run_out,
-    Chore.GO_ON_MOVING: moving.resume,
-    Chore.EXPIRE_DRAFT: pending_forms.expire,
-    Chore.EXPIRE_QUICK_GAME: games.delete,
-    Chore.PURGE_SERVER: forgetting.purge,
-    Chore.GO_ON_FORGETTING: forgetting.FORGETTING.resume,
-    Chore.GO_ON_PURGING: forgetting.PURGING.resume,
+_JOBS: dict[TimerKind, Job] = {
+    TimerKind.REMIND: reminders.remind,
+    TimerKind.DEADLINE: reminders.pass_deadline,
+    TimerKind.STALL: reminders.notice_stall,
+    TimerKind.SUM_UP: calls.stop_waiting_for_gear,
+    TimerKind.LAPSE_OFFER: assists.expire,
+    TimerKind.RESUME: pausing.run_out,
+    TimerKind.COME_BACK: away.run_out,
+    TimerKind.GO_ON_MOVING: moving.resume,
+    TimerKind.EXPIRE_DRAFT: pending_forms.expire,
+    TimerKind.EXPIRE_QUICK_GAME: games.delete,
+    TimerKind.PURGE_SERVER: forgetting.purge,
+    TimerKind.GO_ON_FORGETTING: forgetting.FORGETTING.resume,
+    TimerKind.GO_ON_PURGING: forgetting.PURGING.resume,
 }
 
 
-class Chores:
-    """Does a due timer's chore. Most are one of `_JOBS`, which runs in one transaction."""
+class TimerJobs:
+    """Does a due timer's job. Most are one of `_JOBS`, which runs in one transaction."""
 
     def __init__(self, client: discord.Client, transactions: Transactions, database: Path) -> None:
         self._client = client
@@ -57,9 +57,9 @@ class Chores:
         await self._transactions.play(lambda tx: timers.bring_forward(tx, _backup_in(tx, DAY)))
 
     async def do(self, timer: Timer) -> None:
-        if timer.chore is Chore.BACK_UP:
+        if timer.kind is TimerKind.BACK_UP:
             await self._back_up()
-        elif timer.chore is Chore.PURGE_SERVER and await self._still_in(timer.subject_id):
+        elif timer.kind is TimerKind.PURGE_SERVER and await self._still_in(timer.subject_id):
             await self._transactions.play(lambda tx: forgetting.note_return(tx, timer.subject_id))
         else:
             await self._transactions.play(lambda tx: _once(tx, timer))
@@ -91,8 +91,8 @@ class Chores:
 
 async def _once(tx: Transaction, timer: Timer) -> None:
     if await timers.claim(tx, timer):
-        await _JOBS[timer.chore](tx, timer.subject_id)
+        await _JOBS[timer.kind](tx, timer.subject_id)
 
 
 def _backup_in(tx: Transaction, seconds: int) -> Timer:
-    return Timer(0, Chore.BACK_UP, tx.now + seconds)
+    return Timer(0, TimerKind.BACK_UP, tx.now + seconds)

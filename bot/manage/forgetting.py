@@ -6,10 +6,10 @@ from pathlib import Path
 
 from bot.characters import deleted
 from bot.core import timers
-from bot.core.batch_jobs import FOUND, LongWork, Step, deleting, deleting_with_timers, updating
+from bot.core.batch_jobs import FOUND, BatchJob, Step, deleting, deleting_with_timers, updating
 from bot.core.durations import DAY
 from bot.core.events import PlayerForgotten
-from bot.core.timers import Chore, Timer
+from bot.core.timers import Timer, TimerKind
 from bot.core.transaction import FORGOTTEN, FORGOTTEN_NAME, Transaction
 from bot.db import forgotten
 from bot.quick import games
@@ -242,12 +242,12 @@ async def _finish_purging(tx: Transaction, guild_id: int) -> None:
     tx.db.erases = True
 
 
-FORGETTING = LongWork(Chore.GO_ON_FORGETTING, _FORGETTING_STEPS, _finish_forgetting)
-PURGING = LongWork(Chore.GO_ON_PURGING, _PURGING_STEPS, _finish_purging)
+FORGETTING = BatchJob(TimerKind.GO_ON_FORGETTING, _FORGETTING_STEPS, _finish_forgetting)
+PURGING = BatchJob(TimerKind.GO_ON_PURGING, _PURGING_STEPS, _finish_purging)
 
 
 async def note_removal(tx: Transaction, guild_id: int) -> None:
-    await timers.start(tx, Timer(guild_id, Chore.PURGE_SERVER, tx.now + KEPT_AFTER_REMOVAL))
+    await timers.start(tx, Timer(guild_id, TimerKind.PURGE_SERVER, tx.now + KEPT_AFTER_REMOVAL))
     log.info(
         "The bot was removed from server %d, whose data will be deleted in %d days.",
         guild_id,
@@ -262,14 +262,14 @@ async def note_return(tx: Transaction, guild_id: int) -> None:
         {"id": guild_id, "had_bot": _HAD_BOT},
         then=f"ON CONFLICT DO UPDATE SET had_bot = {_HAD_BOT} WHERE had_bot <> {_HAD_BOT}",
     )
-    await timers.stop(tx, guild_id, only=Chore.PURGE_SERVER)
+    await timers.stop(tx, guild_id, only=TimerKind.PURGE_SERVER)
 
 
 async def note_commands_only(tx: Transaction, guild_id: int) -> None:
     """A server uses the commands without the bot. Nothing tells when it stops, so it is kept."""
     sql = "UPDATE servers SET had_bot = ?1 WHERE id = ?2 AND had_bot <> ?1"
     await tx.db.write(sql, _COMMANDS_ONLY, guild_id)
-    await timers.stop(tx, guild_id, only=Chore.PURGE_SERVER)
+    await timers.stop(tx, guild_id, only=TimerKind.PURGE_SERVER)
 
 
 async def reconcile(
@@ -278,9 +278,9 @@ async def reconcile(
     """Catch up with removals and returns that happened while the bot was away."""
     rows = await tx.db.all(
         """SELECT id, had_bot,
-                  EXISTS (SELECT 1 FROM timers WHERE subject_id = id AND chore = ?) AS is_due
+                  EXISTS (SELECT 1 FROM timers WHERE subject_id = id AND kind = ?) AS is_due
            FROM servers""",
-        Chore.PURGE_SERVER,
+        TimerKind.PURGE_SERVER,
     )
     up_to_date = {row["id"] for row in rows if row["had_bot"] == _HAD_BOT and not row["is_due"]}
     for guild_id in filter(among, set(present) - up_to_date):

@@ -5,7 +5,7 @@ from dataclasses import astuple, dataclass, replace
 
 from bot.core import timers
 from bot.core.events import PlaceMoved
-from bot.core.timers import Chore, Timer
+from bot.core.timers import Timer, TimerKind
 from bot.core.transaction import Transaction, new_id
 from bot.db.sql import Columns
 from bot.games import games
@@ -159,4 +159,4 @@ async def _move_piece(tx: Transaction, move: _Move) -> None:
     if move.up_to > _PIECE_SIZE:
         rest, move_id = replace(move, up_to=move.up_to - _PIECE_SIZE), new_id()
         await tx.db.insert("moves", _COLUMNS.row(rest) | {"id": move_id})
-        await timers.start(tx, Timer(move_id, Chore.GO_ON_MOVING, tx.now))
+        await timers.start(tx, Timer(move_id, TimerKind.GO_ON_MOVING, tx.now))

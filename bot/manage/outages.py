@@ -1,13 +1,13 @@
 """Time in which the bot could not take a tap does not count against anyone."""
 
 from bot.core.durations import MINUTE
-from bot.core.timers import Chore
+from bot.core.timers import TimerKind
 from bot.core.transaction import Transaction
 
 LONG = 15 * MINUTE  # a longer outage is a pause of every game
 GRACE = 5 * MINUTE  # after any outage, nothing acts for the absent for this long
 
-_FOR_THE_ABSENT = (Chore.DEADLINE, Chore.SUM_UP, Chore.LAPSE_OFFER)
+_FOR_THE_ABSENT = (TimerKind.DEADLINE, TimerKind.SUM_UP, TimerKind.LAPSE_OFFER)
 _RUNNING = "game_id > 0 AND +held_at IS NULL"
 _WITH_A_CLOCK = f"SELECT subject_id FROM timers WHERE {_RUNNING}"
 
@@ -44,9 +44,9 @@ async def _give_grace(tx: Transaction) -> None:
     """A stall notice waits too if its reminder is still to go, so that they do not coincide."""
     await tx.db.write(
         """UPDATE timers AS it SET due_at = ?1 WHERE due_at < ?1 AND held_at IS NULL
-            AND +game_id IS NOT NULL AND (+chore IN ?2 OR +chore = ?3 AND EXISTS (
-                SELECT 1 FROM timers WHERE subject_id = it.subject_id AND chore = ?4))""",
-        *(tx.now + GRACE, _FOR_THE_ABSENT, Chore.STALL, Chore.REMIND),
+            AND +game_id IS NOT NULL AND (+kind IN ?2 OR +kind = ?3 AND EXISTS (
+                SELECT 1 FROM timers WHERE subject_id = it.subject_id AND kind = ?4))""",
+        *(tx.now + GRACE, _FOR_THE_ABSENT, TimerKind.STALL, TimerKind.REMIND),
     )
     await _move_rounds(tx, "?1 - deadline_at", "deadline_at < ?1", tx.now + GRACE)
 

@@ -7,7 +7,7 @@ from bot.core import events, outbox, timers
 from bot.core.errors import UserError
 from bot.core.messages import MessageKind
 from bot.core.outbox import About
-from bot.core.timers import Chore, Timer
+from bot.core.timers import Timer, TimerKind
 from bot.core.transaction import Actor, Transaction, new_id
 from bot.games import contexts, games, permissions, servers
 from bot.games.contexts import Context
@@ -96,7 +96,7 @@ async def _set(
         await timers.stop(tx, game.pause_id)
         tx.mark_stale(game.pause_id)
     if pause_id and resume_at:
-        await timers.start(tx, Timer(pause_id, Chore.RESUME, resume_at))
+        await timers.start(tx, Timer(pause_id, TimerKind.RESUME, resume_at))
     await tx.db.update(
         "games", game.id, pause_id=pause_id, resume_at=resume_at, paused_parent_id=parent_id
     )

@@ -8,7 +8,7 @@ from bot.core import timers
 from bot.core.batch_jobs import deleting_with_timers
 from bot.core.durations import DAY
 from bot.core.errors import Mention, UserError
-from bot.core.timers import Chore, Timer
+from bot.core.timers import Timer, TimerKind
 from bot.core.transaction import Transaction, new_id
 from bot.db.sql import Columns
 
@@ -70,7 +70,7 @@ async def add(tx: Transaction, game: QuickGame) -> QuickGame:
             most=MOST_OPEN,
         )
     await tx.db.insert("quick_games", _COLUMNS.row(game))
-    await timers.start(tx, Timer(game.id, Chore.EXPIRE_QUICK_GAME, tx.now + LIFETIME))
+    await timers.start(tx, Timer(game.id, TimerKind.EXPIRE_QUICK_GAME, tx.now + LIFETIME))
     return game
 
 

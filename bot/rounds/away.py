@@ -6,7 +6,7 @@ from bot.core import outbox, timers
 from bot.core.durations import DAY
 from bot.core.errors import UserError
 from bot.core.messages import MessageKind
-from bot.core.timers import Chore, Timer
+from bot.core.timers import Timer, TimerKind
 from bot.core.transaction import Actor, Transaction
 from bot.games import contexts, games, members
 from bot.games.games import Game
@@ -36,7 +36,7 @@ async def go(tx: Transaction, actor: Actor, span: int | None) -> None:
     member_id = await members.mark(tx, game, actor.id, away=True, back_at=back_at)
     await timers.stop(tx, member_id)
     if back_at:
-        await timers.start(tx, Timer(member_id, Chore.COME_BACK, back_at))
+        await timers.start(tx, Timer(member_id, TimerKind.COME_BACK, back_at))
     facts = PartyChange(what="away", game=game.name, player_id=actor.id, until=back_at)
     outbox.announce(tx, MessageKind.PARTY_CHANGE, actor, facts)
     for round_ in await _redraw_waiting(tx, game, actor.id):

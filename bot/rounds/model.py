@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 from bot.characters.sheet import Character
 from bot.core import outbox
 from bot.core.errors import UserError
-from bot.core.timers import Chore, Timer
+from bot.core.timers import Timer, TimerKind
 from bot.core.transaction import Actor
 from bot.ledger import Toll
 
@@ -188,8 +188,8 @@ class Round:
         """The actor in this round's game, which may no longer be the one that holds its place."""
         return replace(actor, game_id=self.game_id)
 
-    def timer(self, chore: Chore, due_at: int) -> Timer:
-        return Timer(self.id, chore, due_at, self.game_id, self.parent_id, self.held_at)
+    def timer(self, kind: TimerKind, due_at: int) -> Timer:
+        return Timer(self.id, kind, due_at, self.game_id, self.parent_id, self.held_at)
 
     def require_open(self) -> None:
         if self.status is Status.CANCELLED:

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from bot.core import durations, timers
 from bot.core.errors import UserError
-from bot.core.timers import Chore, Timer
+from bot.core.timers import Timer, TimerKind
 from bot.core.transaction import Actor, Transaction, new_id
 from bot.games import contexts, games, members, permissions, servers
 from bot.games.games import Game
@@ -214,8 +214,8 @@ async def start_timers(tx: Transaction, *waiting: Round) -> None:
 
 
 def _timers(tx: Transaction, round_: Round) -> list[Timer]:
-    times = {Chore.REMIND: round_.remind_at, Chore.STALL: stalls.due_at(round_)}
-    due = [round_.timer(chore, at) for chore, at in times.items() if at and at > tx.now]
+    times = {TimerKind.REMIND: round_.remind_at, TimerKind.STALL: stalls.due_at(round_)}
+    due = [round_.timer(kind, at) for kind, at in times.items() if at and at > tx.now]
     if round_.deadline_at:
-        due.append(round_.timer(Chore.DEADLINE, round_.deadline_at))
+        due.append(round_.timer(TimerKind.DEADLINE, round_.deadline_at))
     return due

@@ -8,7 +8,7 @@ from bot.core import outbox, timers
 from bot.core.durations import DAY
 from bot.core.errors import Moment, UserError
 from bot.core.messages import MessageKind
-from bot.core.timers import Chore
+from bot.core.timers import TimerKind
 from bot.core.transaction import Actor, Transaction
 from bot.digits import call_throws, challenges, fight_moves, fight_rounds, sealed, voiding
 from bot.games import contexts, games, permissions
@@ -28,7 +28,7 @@ class Cancellation(TypedDict):
 
 
 async def remind(tx: Transaction, round_id: int) -> None:
-    round_ = await _to_chase(tx, round_id, Chore.REMIND)
+    round_ = await _to_chase(tx, round_id, TimerKind.REMIND)
     # Both are put off while the bot is out of the server, and a reminder would then be noise.
     if round_ is None or (round_.deadline_at and round_.deadline_at <= tx.now):
         return
@@ -40,26 +40,26 @@ async def remind(tx: Transaction, round_id: int) -> None:
 
 
 async def notice_stall(tx: Transaction, round_id: int) -> None:
-    round_ = await _to_chase(tx, round_id, Chore.STALL)
+    round_ = await _to_chase(tx, round_id, TimerKind.STALL)
     if round_ and not (round_.deadline_at and round_.deadline_at <= tx.now):
         await stalls.tell(tx, round_)
 
 
 async def pass_deadline(tx: Transaction, round_id: int) -> None:
-    if round_ := await _to_chase(tx, round_id, Chore.DEADLINE):
+    if round_ := await _to_chase(tx, round_id, TimerKind.DEADLINE):
         await behaviour_of(round_).resolve(tx, round_)
 
 
-async def _to_chase(tx: Transaction, round_id: int, chore: Chore) -> Round | None:
-    """The round, unless the chore is to wait.
+async def _to_chase(tx: Transaction, round_id: int, kind: TimerKind) -> Round | None:
+    """The round, unless the job is to wait.
 
     Nobody can answer in a server that the bot has left, so there it is put off by a day.
     """
     round_ = await rounds.by_id(tx, round_id)
     if round_ is None or not round_.is_open:
         return None
-    if await timers.is_set(tx, round_.guild_id, Chore.PURGE_SERVER):
-        await timers.start(tx, round_.timer(chore, tx.now + DAY))
+    if await timers.is_set(tx, round_.guild_id, TimerKind.PURGE_SERVER):
+        await timers.start(tx, round_.timer(kind, tx.now + DAY))
         return None
     return round_
 

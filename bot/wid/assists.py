@@ -9,7 +9,7 @@ from bot.core.durations import DAY, HOUR
 from bot.core.errors import UserError
 from bot.core.messages import MessageKind
 from bot.core.outbox import About
-from bot.core.timers import Chore, Timer
+from bot.core.timers import Timer, TimerKind
 from bot.core.transaction import Actor, Transaction
 from bot.db.sql import Columns
 from bot.games import contexts, games, permissions
@@ -101,7 +101,7 @@ async def store(tx: Transaction, made: Assist) -> None:
     # Closing an offer leaves this timer to find nothing to do, which saves the roll a statement.
     due_at, held_at = tx.now + _LIFETIME, tx.now if made.paused else None
     await timers.start(
-        tx, Timer(made.id, Chore.LAPSE_OFFER, due_at, made.game_id, made.parent_id, held_at)
+        tx, Timer(made.id, TimerKind.LAPSE_OFFER, due_at, made.game_id, made.parent_id, held_at)
     )
 
 

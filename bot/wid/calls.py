@@ -9,7 +9,7 @@ from bot.core import outbox, pending_forms, text, timers
 from bot.core.durations import MINUTE
 from bot.core.errors import UserError
 from bot.core.messages import MessageKind
-from bot.core.timers import Chore
+from bot.core.timers import TimerKind
 from bot.core.transaction import FORGOTTEN, Actor, Person, Transaction
 from bot.counters import counters
 from bot.games import contexts, games, parties, permissions
@@ -252,8 +252,8 @@ async def _waits_for_gear(tx: Transaction, made: Round, rolled: list[Test]) -> b
     now = made.held_at or tx.now  # a paused game's time stands still
     due = min(now, max(each.created_at for each in rolled)) + GEAR_WAIT
     if due > now:
-        await timers.start(tx, made.timer(Chore.SUM_UP, due))
-    return due > now or await timers.is_set(tx, made.id, Chore.SUM_UP)
+        await timers.start(tx, made.timer(TimerKind.SUM_UP, due))
+    return due > now or await timers.is_set(tx, made.id, TimerKind.SUM_UP)
 
 
 async def stop_waiting_for_gear(tx: Transaction, call_id: int) -> None:

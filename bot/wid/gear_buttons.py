@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bot.core import timers
-from bot.core.timers import Chore, Timer
+from bot.core.timers import Timer, TimerKind
 from bot.core.transaction import Transaction
 from bot.rounds import driver, rounds
 from bot.wid import tests as wid_tests
@@ -27,8 +27,8 @@ async def end(tx: Transaction, where: str, *values: object) -> None:
     for call_id in {each.call_id for each in tests if each.call_id and each.gear_could_save}:
         others = await wid_tests.select(tx, "call_id = ? AND +has_buttons", call_id)
         is_needless = not any(each.is_provisional for each in others)
-        if is_needless and await timers.is_set(tx, call_id, Chore.SUM_UP):
-            await timers.start(tx, Timer(call_id, Chore.SUM_UP, tx.now))
+        if is_needless and await timers.is_set(tx, call_id, TimerKind.SUM_UP):
+            await timers.start(tx, Timer(call_id, TimerKind.SUM_UP, tx.now))
 
 
 async def settle(tx: Transaction, call_id: int) -> None:

@@ -97,7 +97,7 @@ def each_pause_has_one_resume_button(evidence, report):
 
 def no_open_prompt_has_lost_its_clock(evidence, report):
     """What a kill could do, and no card would show."""
-    timers = {tuple(row.values()) for row in evidence.rows("SELECT subject_id, chore FROM timers")}
+    timers = {tuple(row.values()) for row in evidence.rows("SELECT subject_id, kind FROM timers")}
     for number, prompt in evidence.prompts.items():
         if prompt["status"] == "open" and not evidence.games[prompt["game_id"]]["pause_id"]:
             needs = {"deadline": prompt["deadline_at"], "sum_up": not awaited(prompt)}

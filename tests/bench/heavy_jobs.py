@@ -173,7 +173,7 @@ async def _forget(scene, size):
 
 async def _purge(scene, size):
     scene.standin.world.remove_guild(scene.table.channel.guild)
-    await until(lambda: rows(scene.bot, "SELECT 1 FROM timers WHERE chore = 'purge_server'"))
+    await until(lambda: rows(scene.bot, "SELECT 1 FROM timers WHERE kind = 'purge_server'"))
     await scene.bot.terminate()
     heavy_past.bring_purge_forward(scene.bot.database, WATCHED)
     await scene.bot.start()

@@ -37,7 +37,7 @@ def owe(path, count, channels, *, kind="settings"):
 def bring_purge_forward(path, seconds):
     with closing(sqlite3.connect(path)) as db, db:
         due = int(time.time() + seconds)
-        db.execute("UPDATE timers SET due_at = ? WHERE chore = 'purge_server'", [due])
+        db.execute("UPDATE timers SET due_at = ? WHERE kind = 'purge_server'", [due])
 
 
 def _add_results(db, count):

@@ -61,7 +61,7 @@ async def write(path, tables, games=0):
                 sizes | {"now": now},
             )
         db.execute(
-            """INSERT INTO timers (subject_id, chore, due_at, game_id, parent_id)
+            """INSERT INTO timers (subject_id, kind, due_at, game_id, parent_id)
                SELECT id, 'remind', remind_at, game_id, parent_id FROM rounds
                WHERE status = 'open'"""
         )

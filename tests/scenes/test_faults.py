@@ -176,6 +176,6 @@ async def test_a_card_whose_row_cannot_be_read_is_replaced_and_play_goes_on(tabl
 
 async def test_a_timer_that_cannot_be_read_holds_up_no_other(table):
     await table.challenge(deadline="1h")
-    damage(table, "INSERT INTO timers (subject_id, chore, due_at) VALUES (1, 'sonnet', 1)")
+    damage(table, "INSERT INTO timers (subject_id, kind, due_at) VALUES (1, 'sonnet', 1)")
     await table.wait(2 * HOUR)
     assert table.saying(" wins")

@@ -426,7 +426,7 @@ async def test_forget_takes_a_person_out_of_every_game(table, everything):
     await table.tap(cat, await table.do(cat, "game forget"), "Forget me")
 
     assert [line for line in table.dump() if str(cat.id) in line or "'cat'" in line] == []
-    assert table.query("SELECT count(*) FROM timers WHERE chore = 'come_back'") == [(1,)]
+    assert table.query("SELECT count(*) FROM timers WHERE kind = 'come_back'") == [(1,)]
     assert table.query("SELECT count(DISTINCT owner_id) FROM point_entries") == [(1,)]
     shown = await status(table, where=everything)
     assert ("Ogre: 8/9" in shown, "Cy" in shown) == (True, False)
@@ -440,4 +440,4 @@ async def test_the_purge_empties_every_table(table, everything):
     names = [name for (name,) in table.query("SELECT name FROM sqlite_master WHERE type = 'table'")]
     left = {name for name in names if table.query(f"SELECT 1 FROM {name}")}
     assert left == {"notes", "sqlite_sequence", "timers"}
-    assert table.query("SELECT chore FROM timers") == [("back_up",)]
+    assert table.query("SELECT kind FROM timers") == [("back_up",)]

@@ -68,4 +68,4 @@ async def test_nobody_is_chased_or_rolled_for_in_a_server_that_the_bot_has_left(
 
 async def test_a_restart_is_not_taken_for_a_removal(played):
     await played.restart()
-    assert played.query("SELECT * FROM timers WHERE chore = 'purge_server'") == []
+    assert played.query("SELECT * FROM timers WHERE kind = 'purge_server'") == []

@@ -10,7 +10,7 @@ PAD = [*map(str, range(1, 11)), "Random", "Cancel"]
 
 
 def kept(table):
-    timers = table.query("SELECT subject_id FROM timers WHERE chore = 'expire_quick_game'")
+    timers = table.query("SELECT subject_id FROM timers WHERE kind = 'expire_quick_game'")
     games = table.query("SELECT id FROM quick_games")
     assert sorted(timers) == sorted(games)
     return len(games)

@@ -43,7 +43,7 @@ async def test_an_older_databases_server_goes_only_if_its_play_needed_the_bot(
         db.execute("UPDATE servers SET had_bot = 0")
         if was_due:
             db.execute(
-                "INSERT INTO timers (subject_id, chore, due_at) VALUES (?, 'purge_server', 1)",
+                "INSERT INTO timers (subject_id, kind, due_at) VALUES (?, 'purge_server', 1)",
                 [table.guild.id],
             )
     assert await sheets_a_month_on(table) == ([] if has_called else [("Mara",)])

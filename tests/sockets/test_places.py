@@ -2,7 +2,7 @@
 
 from tests.standin.waiting import until
 
-PURGES = "SELECT subject_id FROM timers WHERE chore = 'purge_server'"
+PURGES = "SELECT subject_id FROM timers WHERE kind = 'purge_server'"
 
 
 def reveals_by_dm(scene):

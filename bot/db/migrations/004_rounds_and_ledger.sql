@@ -34,3 +34,6 @@ ALTER TABLE offers RENAME TO assists;
 
 ALTER TABLE messages RENAME COLUMN lane TO queue_id;
 ALTER TABLE lanes RENAME TO queues;
+
+ALTER TABLE timers RENAME COLUMN chore TO kind;
+ALTER TABLE long_work RENAME TO batch_jobs;
