@@ -25,7 +25,7 @@ from bot.delivery.timer_jobs import TimerJobs
 from bot.delivery.transactions import Transactions, now
 from bot.delivery.uptime import Uptime
 from cogs import characters, counters, digits, manage, quick, results, waiting, wid
-from cogs.manage.guild_events import Comings
+from cogs.manage.guild_events import GuildEvents
 from cogs.ui import forms, guard, places
 from cogs.ui.base import Interaction, TableBot
 from cogs.ui.places import invite_link
@@ -165,8 +165,8 @@ class Bot(TableBot):
         self._scheduler.wake()
 
     def _is_connected(self) -> bool:
-        comings = self.get_cog(Comings.__name__)
-        return isinstance(comings, Comings) and comings.is_up_to_date()
+        guild_events = self.get_cog(GuildEvents.__name__)
+        return isinstance(guild_events, GuildEvents) and guild_events.is_up_to_date()
 
     def _cancel_handlers(self) -> None:
         """None may outlive the database. What they committed is sent at the next start."""

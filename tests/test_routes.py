@@ -17,7 +17,7 @@ RELEASED = """
 digits:throw:5:9                 THROW              challenge_id number
 digits:again:5:1                 AGAIN              challenge_id swap
 digits:throw-as:5:9:0:0:7        THROW_AS           challenge_id number _target_id chosen chosen
-digits:call:5                    DIGITS_PARTY       draft_id
+digits:call:5                    DIGITS_PARTY       form_id
 digits:call-throw:5:9            CALL_THROW         call_id number
 digits:call-throw:5:9:3          CALL_THROW         call_id number target_id
 digits:call-throw-as:5:9:3:0:7   CALL_THROW_AS      call_id number target_id chosen chosen
@@ -25,11 +25,11 @@ digits:aim:5:3                   AIM                call_id target_id
 digits:call-again:5              DIGITS_AGAIN       call_id
 digits:change:5                  DIGITS_CHANGE      call_id
 digits:changed:5                 DIGITS_CHANGED     call_id
-digits:points:5                  POINTS_PARTY       draft_id
-digits:seal:5:9:8                SEAL               draft_id number post_id
+digits:points:5                  POINTS_PARTY       form_id
+digits:seal:5:9:8                SEAL               form_id number post_id
 digits:rate:5:3                  RATE               round_id rating
 
-fight:start:5                    FIGHT              draft_id
+fight:start:5                    FIGHT              form_id
 fight:aim:5:3                    FIGHT_AIM          call_id target_id
 fight:attack:5:9                 FIGHT_ATTACK       call_id number
 fight:attack:5:9:3               FIGHT_ATTACK       call_id number target_id
@@ -57,14 +57,14 @@ wid:offer:7:0:5:0:6              OFFER              player_id named_id call_id c
 wid:withdraw:5                   WITHDRAW           offer_id
 wid:gear:5:2                     GEAR               test_id chosen
 wid:keep:5                       KEEP               test_id
-wid:call:5                       CALL_PARTY         draft_id
+wid:call:5                       CALL_PARTY         form_id
 wid:pass:5                       PASS               call_id
 wid:settle:5                     SETTLE             call_id
 wid:apply:5:3                    APPLY              call_id hits
 wid:again:5                      WID_AGAIN          call_id
 wid:change:5                     WID_CHANGE         call_id
 wid:changed:5                    WID_CHANGED        call_id
-wid:strain:5                     STRAIN_PARTY       draft_id
+wid:strain:5                     STRAIN_PARTY       form_id
 
 details:show:5                   DETAILS            call_id
 details:show:5:1                 DETAILS            call_id position
@@ -78,7 +78,7 @@ details:aim:5:1:3                AIM_ENEMY          call_id position enemy_id
 post:test:8:2                    POST_TEST          post_id attribute
 post:test:8:2:0:7                POST_TEST          post_id attribute chosen chosen
 post:throw:8                     POST_THROW         post_id
-post:throw:8:5:0:7               POST_THROW         post_id draft_id chosen chosen
+post:throw:8:5:0:7               POST_THROW         post_id form_id chosen chosen
 post:call:8:7:-3                 POST_CALL          post_id author_id choice
 post:which:8:5                   POST_WHICH         post_id round_id
 post:answer:8:5                  POST_ANSWER        post_id round_id
@@ -86,7 +86,7 @@ post:answer:8:5                  POST_ANSWER        post_id round_id
 character:list:0:1               LIST               player_id page
 character:use:0:7                USE                _menu character_id
 character:delete:5               DELETE             character_id
-character:import:5               IMPORT             draft_id
+character:import:5               IMPORT             form_id
 
 game:resolve:5                   RESOLVE            round_id
 game:cancel:5                    CANCEL             round_id
@@ -100,8 +100,8 @@ game:resume:5                    RESUME             pause_id
 game:end:5                       END                game_id
 game:forget:5                    FORGET             user_id
 game:dismiss                     DISMISS
-game:dismiss:5                   DISMISS            draft_id
-form:open:5                      FORM               draft_id
+game:dismiss:5                   DISMISS            form_id
+form:open:5                      FORM               form_id
 
 quick:throw:5:9                  QUICK_THROW        game_id number
 quick:again:5:3:7:-1             QUICK_AGAIN        game_id rating attacker_id defender_id

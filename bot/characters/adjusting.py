@@ -85,9 +85,9 @@ async def begin_strain_for_party(tx: Transaction, actor: Actor, change: Adjustme
 
 
 async def adjust_party_strain(
-    tx: Transaction, actor: Actor, draft_id: int, party: Sequence[Person]
+    tx: Transaction, actor: Actor, form_id: int, party: Sequence[Person]
 ) -> None:
-    change = await drafted(tx, actor, draft_id, "strain")
+    change = await pending_adjustment(tx, actor, form_id, "strain")
     await _apply_strain(tx, actor, await rights.of_party(tx, actor, party), change)
 
 
@@ -97,10 +97,12 @@ async def party_form(tx: Transaction, actor: Actor, change: Adjustment, tally: T
     return await parties.form(tx, actor, asdict(change), whole=True)
 
 
-async def drafted(tx: Transaction, actor: Actor, draft_id: int, tally: Tally) -> Adjustment:
+async def pending_adjustment(
+    tx: Transaction, actor: Actor, form_id: int, tally: Tally
+) -> Adjustment:
     """The adjustment that a party's form was opened for, if its sender is still a GM."""
     await _require_gm(tx, actor, tally)
-    options = await pending_forms.take(tx, actor, draft_id)
+    options = await pending_forms.take(tx, actor, form_id)
     return Adjustment(Operation(options["operation"]), options["amount"], options["reason"])
 
 
@@ -162,9 +164,9 @@ async def begin_points_for_party(tx: Transaction, actor: Actor, change: Adjustme
 
 
 async def adjust_party_points(
-    tx: Transaction, actor: Actor, draft_id: int, party: Sequence[Person]
+    tx: Transaction, actor: Actor, form_id: int, party: Sequence[Person]
 ) -> None:
-    change = await drafted(tx, actor, draft_id, "points")
+    change = await pending_adjustment(tx, actor, form_id, "points")
     await _apply_points(tx, actor, await rights.of_party(tx, actor, party), change)
 
 

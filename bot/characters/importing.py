@@ -216,7 +216,7 @@ class NothingToDo(UserError):
 
 @dataclass(frozen=True)
 class Preview:
-    draft_id: int
+    form_id: int
     changes: list[SheetChange]
     unchanged: int
 
@@ -236,7 +236,7 @@ async def exportable(tx: Transaction, actor: Actor) -> list[Character]:
 async def preview(
     tx: Transaction, actor: Actor, rows: list[SheetRow], *, bots: Collection[int] = ()
 ) -> Preview:
-    """Work out what the rows would change, and keep that as a draft. `bots` get no character."""
+    """Work out what the rows would change, and keep that as a pending form. `bots` get no character."""
     plan, parts = await tx.db.read_ahead("preview", partial(_plan_file, actor, rows))
     if not plan.steps:
         raise NothingToDo
@@ -244,8 +244,8 @@ async def preview(
         raise UserError("Some of those sheets changed while I read the file. Import it again.")
     await require_allowed(tx, plan, bots=bots)
     game = await roster.game_at(tx, actor)
-    draft_id = await pending_forms.keep(tx, actor, {}, parts, game_id=game.id)
-    return Preview(draft_id, [part.content for part in parts], len(rows) - len(parts))
+    form_id = await pending_forms.keep(tx, actor, {}, parts, game_id=game.id)
+    return Preview(form_id, [part.content for part in parts], len(rows) - len(parts))
 
 
 async def _plan_file(actor: Actor, rows: list[SheetRow], read: Read) -> tuple[Plan, list[Part]]:
@@ -260,13 +260,13 @@ async def _plan_file(actor: Actor, rows: list[SheetRow], read: Read) -> tuple[Pl
     return plan, parts
 
 
-async def confirm(tx: Transaction, actor: Actor, draft_id: int) -> None:
+async def confirm(tx: Transaction, actor: Actor, form_id: int) -> None:
     """Make the changes that a preview showed, unless any of its sheets has changed since."""
-    # A draft loses parts when someone in it is forgotten.
-    positions = await pending_forms.positions_in(tx, draft_id)
-    reading = partial(_plan_draft, actor, draft_id, positions)
-    plan, changes = await tx.db.read_ahead((draft_id, len(positions)), reading)
-    await pending_forms.take(tx, actor, draft_id)
+    # A pending form loses parts when someone in it is forgotten.
+    positions = await pending_forms.positions_in(tx, form_id)
+    reading = partial(_plan_preview, actor, form_id, positions)
+    plan, changes = await tx.db.read_ahead((form_id, len(positions)), reading)
+    await pending_forms.take(tx, actor, form_id)
     if not changes or not await plan.is_current(tx):
         raise UserError(
             "Some of those sheets have changed since the preview. Import the file again."
@@ -285,14 +285,14 @@ async def confirm(tx: Transaction, actor: Actor, draft_id: int) -> None:
     )
 
 
-async def _plan_draft(
-    actor: Actor, draft_id: int, positions: list[int], read: Read
+async def _plan_preview(
+    actor: Actor, form_id: int, positions: list[int], read: Read
 ) -> tuple[Plan, list[SheetChange]]:
     """A preview's plan and its changes. There are none, unless every sheet is as it was shown."""
     plan = Plan(actor)
     changes: list[SheetChange] = []
     for piece in _pieces(positions):
-        shown = await pending_forms.parts_between(read, draft_id, piece[0], piece[-1])
+        shown = await pending_forms.parts_between(read, form_id, piece[0], piece[-1])
         rows = [SheetRow(row, _in_full(each["after"])) for row, each in shown.items()]
         steps = await plan.extend(read, rows)
         if len(steps) != len(shown) or not all(map(_is_as_shown, steps, shown.values())):

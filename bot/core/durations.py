@@ -1,4 +1,4 @@
-"""Spans of time as people type them, in English or in the language being spoken."""
+"""Durations as people type them, in English or in the language being spoken."""
 
 import re
 import unicodedata
@@ -70,7 +70,7 @@ _COUNTING = marked("two, three, four, five, six, seven, eight, nine, ten, eleven
 
 
 def read(typed: str, *, longest: int = LONGEST) -> int | None:
-    """The seconds in a typed span, or None for `off`. One that could mean two things is refused."""
+    """The seconds in a typed duration, or None for `off`. One that could mean two things is refused."""
     shown = shortened(one_line(typed).lower())
     readings = [_reworded(shown)]
     if spoken() != ENGLISH:
@@ -109,7 +109,7 @@ def read(typed: str, *, longest: int = LONGEST) -> int | None:
 
 
 def _in_english(text: str) -> str:
-    """A span in the language being spoken, word for word in English."""
+    """A duration in the language being spoken, word for word in English."""
     from babel.numbers import get_group_symbol  # here, since English does not need it
 
     lists = {english: tr(words) for english, words in _WORDS.items()}
@@ -127,7 +127,7 @@ def _in_english(text: str) -> str:
 
 
 def _reworded(text: str) -> str:
-    """A span with its numbers in digits, and without the words around them."""
+    """A duration with its numbers in digits, and without the words around them."""
     text = unicodedata.normalize("NFKC", re.sub(" ?½", ".5", text.removesuffix(".")))
     text = re.sub(rf"\b({'|'.join(_TENS.split())})[ -]({'|'.join(_ONES.split())})\b", _added, text)
     text = re.sub(rf"\b({'|'.join(_NUMBERS)})\b", _added, text)
@@ -150,7 +150,7 @@ def _seconds(text: str) -> float | None:
 
 
 def spelled(seconds: int | None) -> str:
-    """A span in words, such as "1 day 12 hours"."""
+    """A duration in words, such as "1 day 12 hours"."""
     if seconds is None:
         return tr("off")
     days, rest = divmod(seconds, DAY)

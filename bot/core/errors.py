@@ -19,7 +19,7 @@ class Moment(str):
 
 
 class Phrase(str):
-    """Words of the bot's own in a refusal, such as a spelled span, which are shown as they are."""
+    """Words of the bot's own in a refusal, such as a spelled duration, which are shown as they are."""
 
 
 class UserError(Exception):

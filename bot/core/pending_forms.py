@@ -13,7 +13,7 @@ from bot.db.sql import Read
 
 LIFETIME = DAY
 MOST_PER_PERSON = 10
-# Discord does not say when a form is closed, so at the limit a draft this old gives way.
+# Discord does not say when a form is closed, so at the limit a pending form this old gives way.
 _ABANDONED_AFTER = 5 * MINUTE
 
 # Someone whom the form has ticked: which of its menus, and their id.
@@ -21,10 +21,10 @@ Tick = tuple[int, int]
 
 
 class Part:
-    """A piece of a draft that is about someone, and is dropped if they ask to be forgotten.
+    """A piece of a pending form that is about someone, and is dropped if they ask to be forgotten.
 
-    `former_id` differs from `user_id` if the draft hands something over. The content is encoded
-    at once, so that a long draft can be made ready outside its transaction.
+    `former_id` differs from `user_id` if the pending form hands something over. The content is encoded
+    at once, so that a long pending form can be made ready outside its transaction.
     """
 
     def __init__(self, position: int, user_id: int, former_id: int, content: Any) -> None:
@@ -45,20 +45,20 @@ async def keep(
     *,
     game_id: int | None = None,
 ) -> int:
-    """Store a draft for a day, and return its id. `options` must be about nobody but the actor."""
+    """Store a pending form for a day, and return its id. `options` must be about nobody but the actor."""
     await _make_room(tx, actor)
-    draft_id = new_id()
-    row = {"id": draft_id, "user_id": actor.id, "options": json.dumps(options)}
-    await tx.db.insert("drafts", row | {"game_id": game_id})
-    await tx.db.insert("draft_parts", *(part.row | {"draft_id": draft_id} for part in parts))
-    await timers.start(tx, Timer(draft_id, TimerKind.EXPIRE_DRAFT, tx.now + LIFETIME))
-    return draft_id
+    form_id = new_id()
+    row = {"id": form_id, "user_id": actor.id, "options": json.dumps(options)}
+    await tx.db.insert("pending_forms", row | {"game_id": game_id})
+    await tx.db.insert("pending_form_parts", *(part.row | {"form_id": form_id} for part in parts))
+    await timers.start(tx, Timer(form_id, TimerKind.EXPIRE_FORM, tx.now + LIFETIME))
+    return form_id
 
 
 async def _make_room(tx: Transaction, actor: Actor | Person) -> None:
-    """At the limit, drop the person's oldest draft, or refuse if they may still be using it."""
+    """At the limit, drop the person's oldest pending form, or refuse if they may still be using it."""
     held = await tx.db.all(
-        """SELECT id, due_at - ? AS made_at FROM drafts JOIN timers ON subject_id = id
+        """SELECT id, due_at - ? AS made_at FROM pending_forms JOIN timers ON subject_id = id
            WHERE user_id = ? ORDER BY +due_at""",
         LIFETIME,
         actor.id,
@@ -77,58 +77,62 @@ async def _make_room(tx: Transaction, actor: Actor | Person) -> None:
     await timers.stop(tx, oldest["id"])
 
 
-async def parts_of(tx: Transaction, draft_id: int) -> dict[int, Any]:
-    """The content of each of a draft's parts, by position."""
-    return await parts_between(tx.db.all, draft_id, 0, 2**63 - 1)
+async def parts_of(tx: Transaction, form_id: int) -> dict[int, Any]:
+    """The content of each of a pending form's parts, by position."""
+    return await parts_between(tx.db.all, form_id, 0, 2**63 - 1)
 
 
-async def parts_between(read: Read, draft_id: int, first: int, last: int) -> dict[int, Any]:
+async def parts_between(read: Read, form_id: int, first: int, last: int) -> dict[int, Any]:
     """As `parts_of`, for a range of positions."""
     rows = await read(
-        """SELECT position, content FROM draft_parts
-           WHERE draft_id = ? AND position BETWEEN ? AND ? ORDER BY position""",
-        *(draft_id, first, last),
+        """SELECT position, content FROM pending_form_parts
+           WHERE form_id = ? AND position BETWEEN ? AND ? ORDER BY position""",
+        *(form_id, first, last),
     )
     return {row["position"]: json.loads(row["content"]) for row in rows}
 
 
-async def positions_in(tx: Transaction, draft_id: int) -> list[int]:
-    sql = "SELECT position FROM draft_parts WHERE draft_id = ? ORDER BY position"
-    return [row["position"] for row in await tx.db.all(sql, draft_id)]
+async def positions_in(tx: Transaction, form_id: int) -> list[int]:
+    sql = "SELECT position FROM pending_form_parts WHERE form_id = ? ORDER BY position"
+    return [row["position"] for row in await tx.db.all(sql, form_id)]
 
 
-async def take(tx: Transaction, actor: Actor, draft_id: int) -> Any:
-    """Delete a draft and return its options, so that a form that is sent twice acts once."""
+async def take(tx: Transaction, actor: Actor, form_id: int) -> Any:
+    """Delete a pending form and return its options, so that a form that is sent twice acts once."""
     rows = await tx.db.write(
-        "DELETE FROM drafts WHERE id = ? AND user_id = ? RETURNING options", draft_id, actor.id
+        "DELETE FROM pending_forms WHERE id = ? AND user_id = ? RETURNING options",
+        form_id,
+        actor.id,
     )
     if not rows:
         raise UserError(
             "That was already done, or has expired. Run the command again if you need to."
         )
-    await timers.stop(tx, draft_id)
+    await timers.stop(tx, form_id)
     return json.loads(rows[0]["options"])
 
 
-async def expire(tx: Transaction, draft_id: int) -> None:
-    """Delete a draft that nobody finished."""
-    await tx.db.write("DELETE FROM drafts WHERE id = ?", draft_id)
+async def expire(tx: Transaction, form_id: int) -> None:
+    """Delete a pending form that nobody finished."""
+    await tx.db.write("DELETE FROM pending_forms WHERE id = ?", form_id)
 
 
-async def discard(tx: Transaction, user_id: int, draft_id: int) -> None:
-    """Delete a draft that its maker has cancelled."""
-    await _delete(tx, "id = ? AND user_id = ?", draft_id, user_id)
+async def discard(tx: Transaction, user_id: int, form_id: int) -> None:
+    """Delete a pending form that its maker has cancelled."""
+    await _delete(tx, "id = ? AND user_id = ?", form_id, user_id)
 
 
 async def _delete(tx: Transaction, where: str, *values: object) -> None:
-    if rows := await tx.db.write(f"DELETE FROM drafts WHERE {where} RETURNING id", *values):
+    if rows := await tx.db.write(f"DELETE FROM pending_forms WHERE {where} RETURNING id", *values):
         await tx.db.write("DELETE FROM timers WHERE subject_id IN ?", [row["id"] for row in rows])
 
 
 async def forget(tx: Transaction, user_id: int) -> None:
-    """Delete a person's own drafts, and the parts of other people's that are about them."""
+    """Delete a person's own pending forms, and the parts of other people's that are about them."""
     await _delete(tx, "user_id = ?", user_id)
-    await tx.db.write("DELETE FROM draft_parts WHERE user_id = ?1 OR former_id = ?1", user_id)
+    await tx.db.write(
+        "DELETE FROM pending_form_parts WHERE user_id = ?1 OR former_id = ?1", user_id
+    )
 
 
 async def on(tx: Transaction, event: events.Event) -> None:
@@ -150,7 +154,7 @@ async def on(tx: Transaction, event: events.Event) -> None:
             | events.PlaceLost()
             | events.PlaceMoved()
         ):
-            pass  # a draft is checked afresh when it is used, and is never kept past its day
+            pass  # a pending form is checked afresh when it is used, and is never kept past its day
         case _:
             assert_never(event)
 
@@ -165,11 +169,11 @@ async def keep_late_form(
     return await keep(tx, person, form, parts)
 
 
-async def read_late_form(tx: Transaction, user_id: int, draft_id: int) -> tuple[Any, list[Tick]]:
+async def read_late_form(tx: Transaction, user_id: int, form_id: int) -> tuple[Any, list[Tick]]:
     row = await tx.db.one(
-        "SELECT options FROM drafts WHERE id = ? AND user_id = ?", draft_id, user_id
+        "SELECT options FROM pending_forms WHERE id = ? AND user_id = ?", form_id, user_id
     )
     if row is None:
         raise UserError("That form has expired. Run the command again.")
-    parts = await parts_of(tx, draft_id)
+    parts = await parts_of(tx, form_id)
     return json.loads(row["options"]), [(menu, user_id) for menu, user_id in parts.values()]

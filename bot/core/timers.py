@@ -12,7 +12,7 @@ class TimerKind(StrEnum):
 
     REMIND = "remind"
     DEADLINE = "deadline"
-    EXPIRE_DRAFT = "expire_draft"
+    EXPIRE_FORM = "expire_draft"
     EXPIRE_QUICK_GAME = "expire_quick_game"
     PURGE_SERVER = "purge_server"
     BACK_UP = "back_up"

@@ -84,7 +84,7 @@ class Acknowledgement:
         try:
             with self.using_token():
                 await self._interaction.response.defer(ephemeral=True, thinking=thinking)
-        except failures.MISHAPS as error:
+        except failures.TRANSIENT_ERRORS as error:
             if _code(error) == _ALREADY_ACKNOWLEDGED:
                 return True
             log.warning("An acknowledgement failed (%s)", failures.describe(error))

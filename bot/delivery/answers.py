@@ -180,7 +180,7 @@ async def attempt(answer: Awaitable[object]) -> None:
 async def _outcome(answer: Awaitable[object]) -> Outcome:
     try:
         await answer
-    except failures.MISHAPS as error:
+    except failures.TRANSIENT_ERRORS as error:
         if isinstance(error, discord.HTTPException) and error.status == 413:
             raise UserError(
                 "That file is over Discord's upload limit, so I can't send it."

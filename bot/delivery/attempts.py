@@ -72,7 +72,7 @@ class Receipts:
     async def _try_recording(self) -> None:
         try:
             await self.record()
-        except failures.MISHAPS:
+        except failures.TRANSIENT_ERRORS:
             for queue_id in {each.outgoing.queue_id for each in self._waiting.values()}:
                 self._on_failure(queue_id)
 

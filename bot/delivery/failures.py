@@ -7,7 +7,13 @@ import aiohttp
 import discord
 
 # Faults of the world, as opposed to faults in this program.
-MISHAPS = (discord.HTTPException, aiohttp.ClientError, OSError, TimeoutError, sqlite3.Error)
+TRANSIENT_ERRORS = (
+    discord.HTTPException,
+    aiohttp.ClientError,
+    OSError,
+    TimeoutError,
+    sqlite3.Error,
+)
 
 _STORAGE_TROUBLES = (
     sqlite3.SQLITE_BUSY,

@@ -97,7 +97,7 @@ class Sender:
         contested, settled = self._held[outgoing.nonce] > 1, False
         try:
             settled = await self._attempts.answer(outgoing, answer, contested=contested)
-        except failures.MISHAPS as error:
+        except failures.TRANSIENT_ERRORS as error:
             log.warning("An answer failed (%s); the courier takes over", failures.describe(error))
         finally:
             self._queues.remove(outgoing)
@@ -137,7 +137,7 @@ class Sender:
         except TooManyInvalidRequests:
             self._queues.reread(queue_id)
             return _WAIT_AFTER_REFUSALS
-        except failures.MISHAPS as error:
+        except failures.TRANSIENT_ERRORS as error:
             self._queues.reread(queue_id)
             delay = BACKOFF[min(self._setbacks[queue_id], len(BACKOFF) - 1)]
             self._setbacks[queue_id] += 1
@@ -223,7 +223,7 @@ class Sender:
                 self.try_again(outgoing.queue_id)
         except TooManyInvalidRequests:
             raise
-        except failures.MISHAPS as error:
+        except failures.TRANSIENT_ERRORS as error:
             self._queues.reread(outgoing.queue_id)
             match failures.sort(error):
                 case Failure.PASSING:

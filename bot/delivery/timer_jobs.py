@@ -33,7 +33,7 @@ _JOBS: dict[TimerKind, Job] = {
     TimerKind.RESUME: pausing.run_out,
     TimerKind.COME_BACK: away.run_out,
     TimerKind.GO_ON_MOVING: moving.resume,
-    TimerKind.EXPIRE_DRAFT: pending_forms.expire,
+    TimerKind.EXPIRE_FORM: pending_forms.expire,
     TimerKind.EXPIRE_QUICK_GAME: games.delete,
     TimerKind.PURGE_SERVER: forgetting.purge,
     TimerKind.GO_ON_FORGETTING: forgetting.FORGETTING.resume,

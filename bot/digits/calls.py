@@ -74,12 +74,12 @@ async def _choices(
 async def call_party(
     tx: Transaction,
     actor: Actor,
-    draft_id: int,
+    form_id: int,
     party: Sequence[Person],
     target_ids: Sequence[int],
     quiet: bool | None = None,
 ) -> None:
-    kept = await pending_forms.take(tx, actor, draft_id)
+    kept = await pending_forms.take(tx, actor, form_id)
     terms = CallTerms(**kept.pop("terms") | {"counter_ids": target_ids})
     await call(tx, actor, party, CallRequest(terms, kept["stakes"], kept["deadline"], quiet))
     if len(party) > 1 or not target_ids:  # a form for targets alone may have had its one player set
@@ -91,7 +91,9 @@ async def again(tx: Transaction, actor: Actor, call_id: int) -> None:
     last, party = await driver.go_again(
         tx, actor, call_id, MessageKind.DIGITS_SUMMARY, "/digits call"
     )
-    await call(tx, actor, party, CallRequest(CallTerms.of(last), last.note, last.span), after=last)
+    await call(
+        tx, actor, party, CallRequest(CallTerms.of(last), last.note, last.duration), after=last
+    )
 
 
 async def change(
@@ -104,7 +106,7 @@ async def change(
     terms = replace(CallTerms.of(last), rating=given.terms.rating)
     if terms.defend != given.terms.defend:  # the damage that was named was the other side's
         terms = replace(terms, defend=given.terms.defend, damage=None)
-    await call(tx, actor, party, replace(given, terms=terms, deadline=last.span), after=last)
+    await call(tx, actor, party, replace(given, terms=terms, deadline=last.duration), after=last)
 
 
 async def call(

@@ -96,7 +96,13 @@ async def again(tx: Transaction, actor: Actor, challenge_id: int, *, swap: bool)
     participants = [await _once_more(tx, actor, each) for each in last.participants]
     terms = replace(Terms.of(last), swapped=Terms.of(last).swapped != swap)
     await _open(
-        tx, actor, participants[::-1] if swap else participants, terms, last.note, last.span, last
+        tx,
+        actor,
+        participants[::-1] if swap else participants,
+        terms,
+        last.note,
+        last.duration,
+        last,
     )
 
 

@@ -59,8 +59,8 @@ async def begin(
     return FightForm(party, standing, chosen)
 
 
-async def start(tx: Transaction, actor: Actor, draft_id: int, lineup: Lineup) -> None:
-    kept = await pending_forms.take(tx, actor, draft_id)
+async def start(tx: Transaction, actor: Actor, form_id: int, lineup: Lineup) -> None:
+    kept = await pending_forms.take(tx, actor, form_id)
     terms = _picked(FightTerms(**kept["terms"]), lineup, await _standing(tx, actor))
     for last in await _last_rounds(tx, actor):
         await _finish(tx, last)
@@ -72,7 +72,7 @@ async def next_round(tx: Transaction, actor: Actor, call_id: int) -> None:
     usable = await _usable(tx, actor)
     last, party = await driver.go_again(tx, actor, call_id, MessageKind.FIGHT_SUMMARY, _COMMAND)
     terms = await _reinforced(tx, last, usable)
-    await _open(tx, actor, party, terms, last.note, last.span, None, last)
+    await _open(tx, actor, party, terms, last.note, last.duration, None, last)
 
 
 async def begin_change(tx: Transaction, actor: Actor, call_id: int) -> FightForm:
@@ -91,7 +91,7 @@ async def change(tx: Transaction, actor: Actor, call_id: int, lineup: Lineup, st
     )
     usable = await _usable(tx, actor)
     terms = _picked(await _reinforced(tx, last, usable), lineup, usable)
-    await _open(tx, actor, party, terms, stakes, last.span, lineup.quiet, last)
+    await _open(tx, actor, party, terms, stakes, last.duration, lineup.quiet, last)
 
 
 async def end(tx: Transaction, actor: Actor, call_id: int) -> None:

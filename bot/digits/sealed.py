@@ -50,7 +50,7 @@ class Sealed:
 class Begun:
     """A throw that has yet to be made. With a `question`, that comes before its pad."""
 
-    draft_id: int
+    form_id: int
     post_id: int
     question: roster.WhichCharacter | None = None
 
@@ -68,25 +68,25 @@ async def begin(tx: Transaction, actor: Actor, options: ThrowOptions) -> Begun:
     except roster.WhichCharacter as asked:
         question = asked
     game = await roster.game_at(tx, actor)
-    draft_id = await pending_forms.keep(tx, actor, asdict(options), game_id=game.id)
-    return Begun(draft_id, options.post_id or 0, question)
+    form_id = await pending_forms.keep(tx, actor, asdict(options), game_id=game.id)
+    return Begun(form_id, options.post_id or 0, question)
 
 
-async def begin_as(tx: Transaction, actor: Actor, draft_id: int, character_id: int) -> Begun:
+async def begin_as(tx: Transaction, actor: Actor, form_id: int, character_id: int) -> Begun:
     """Go on with the answer to "Which character?"."""
-    options = ThrowOptions(**await pending_forms.take(tx, actor, draft_id))
+    options = ThrowOptions(**await pending_forms.take(tx, actor, form_id))
     await roster.answer(tx, actor, character_id)
     return await begin(tx, actor, options)
 
 
 async def throw(
-    tx: Transaction, actor: Actor, draft_id: int, number: int | None, owner_id: int | None
+    tx: Transaction, actor: Actor, form_id: int, number: int | None, owner_id: int | None
 ) -> Participant:
     """Seal `number`, or one at random, and post the card. Returns the thrower's participant.
 
     `owner_id` is the server's owner, who is pinged if no GM is known.
     """
-    options = ThrowOptions(**await pending_forms.take(tx, actor, draft_id))
+    options = ThrowOptions(**await pending_forms.take(tx, actor, form_id))
     player, foe = await _sides(tx, actor, options)
     player = replace(player, throw=number or tx.roll(digits.RING), at_random=not number)
     gms = await _raters(tx, actor, owner_id)

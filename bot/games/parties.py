@@ -14,7 +14,7 @@ _THE_GMS = 0  # in place of a caller's id: a place's GMs share one party
 
 @dataclass(frozen=True)
 class PartyForm:
-    draft_id: int
+    form_id: int
     last_party: list[int]
     quiet: bool = False
 
@@ -25,8 +25,8 @@ async def form(tx: Transaction, actor: Actor, options: object, *, whole: bool = 
     `whole` is for what befalls every sheet, such as a rest, whether or not its player is away.
     """
     game = (await contexts.of(tx, actor)).game
-    draft_id = await pending_forms.keep(tx, actor, options, game_id=game.id)
-    return PartyForm(draft_id, await (_whole if whole else _usual)(tx, actor), bool(game.quiet))
+    form_id = await pending_forms.keep(tx, actor, options, game_id=game.id)
+    return PartyForm(form_id, await (_whole if whole else _usual)(tx, actor), bool(game.quiet))
 
 
 async def remember(tx: Transaction, actor: Actor, party: Sequence[Person]) -> None:

@@ -52,7 +52,7 @@ async def _give_grace(tx: Transaction) -> None:
 
 
 async def _move_rounds(tx: Transaction, by: str, where: str, value: int) -> None:
-    """Move all of a round's times, as a pause does, so that Again gives the same span."""
+    """Move all of a round's times, as a pause does, so that Again gives the same duration."""
     rows = await tx.db.write(
         f"""UPDATE rounds SET opened_at = opened_at + {by}, remind_at = remind_at + {by},
                                deadline_at = deadline_at + {by}

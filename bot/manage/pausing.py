@@ -21,8 +21,8 @@ class Resumption(TypedDict):
     game: str
 
 
-async def pause(tx: Transaction, actor: Actor, span: int | None) -> None:
-    """Pause for `span` seconds, or until further notice. A second pause replaces the first."""
+async def pause(tx: Transaction, actor: Actor, duration: int | None) -> None:
+    """Pause for `duration` seconds, or until further notice. A second pause replaces the first."""
     context = await contexts.of(tx, actor)
     permissions.require_gm(
         context, "Only a GM can pause a game. `/game away` is for a player's break."
@@ -39,7 +39,7 @@ async def pause(tx: Transaction, actor: Actor, span: int | None) -> None:
     pause_id = new_id()
     card = About(pause_id, actor.guild_id, actor.channel_id)
     outbox.post_card(tx, MessageKind.PAUSE, card, facts=context.game.id)
-    await _set(tx, context.game, pause_id, tx.now + span if span else None, parent_id)
+    await _set(tx, context.game, pause_id, tx.now + duration if duration else None, parent_id)
 
 
 async def resume(tx: Transaction, actor: Actor, pause_id: int | None = None) -> None:

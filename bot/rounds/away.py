@@ -29,10 +29,10 @@ class PartyChange(TypedDict):
     until: NotRequired[int | None]
 
 
-async def go(tx: Transaction, actor: Actor, span: int | None) -> None:
-    """Be away for `span` seconds, or until further notice."""
+async def go(tx: Transaction, actor: Actor, duration: int | None) -> None:
+    """Be away for `duration` seconds, or until further notice."""
     game = (await contexts.of(tx, actor)).game
-    back_at = tx.now + span if span else None
+    back_at = tx.now + duration if duration else None
     member_id = await members.mark(tx, game, actor.id, away=True, back_at=back_at)
     await timers.stop(tx, member_id)
     if back_at:

@@ -173,7 +173,7 @@ class Round:
         return self.next_id == self.id
 
     @property
-    def span(self) -> int | None:
+    def duration(self) -> int | None:
         """How long it was given."""
         return self.deadline_at - self.opened_at if self.deadline_at else None
 

@@ -52,7 +52,7 @@ async def open_and_store(
     await require_room(tx, actor)
     number, _ = await servers.take_number(tx, actor.guild_id)
     muted = set() if by_gm and permissions.is_gm_by_server(context) else await tired_of(tx, actor)
-    span = game.settings.deadline if deadline == "default" else deadline
+    duration = game.settings.deadline if deadline == "default" else deadline
     round_ = Round(
         id=new_id(),
         kind=kind,
@@ -74,7 +74,7 @@ async def open_and_store(
             replace(each, muted=each.player_id in muted, away=each.player_id in game.away)
             for each in participants
         ),
-        **_schedule(tx, game, actor.parent_id, span),
+        **_schedule(tx, game, actor.parent_id, duration),
     )
     round_ = replace(round_, **fields)
     if not round_.participant_of(actor.id) and not permissions.may_call_others(context):
@@ -145,7 +145,7 @@ async def unlink(tx: Transaction, following: Round) -> None:
 
 async def reopen(tx: Transaction, round_: Round) -> None:
     """Wait again, for as long as the first time."""
-    times = _schedule(tx, await games.by_id(tx, round_.game_id), round_.parent_id, round_.span)
+    times = _schedule(tx, await games.by_id(tx, round_.game_id), round_.parent_id, round_.duration)
     await start_timers(
         tx, await rounds.change(tx, round_, status=Status.OPEN, stall_told=False, **times)
     )
@@ -195,15 +195,15 @@ async def tired_of(tx: Transaction, actor: Actor) -> set[int]:
     return {row["player_id"] for row in rows}
 
 
-def _schedule(tx: Transaction, game: Game, parent_id: int, span: int | None) -> dict[str, Any]:
+def _schedule(tx: Transaction, game: Game, parent_id: int, duration: int | None) -> dict[str, Any]:
     """The times of a round that begins to wait now."""
     wait = game.settings.remind_after
-    if wait and span:
-        wait = min(wait, span // 2)
+    if wait and duration:
+        wait = min(wait, duration // 2)
     return {
         "opened_at": tx.now,
         "remind_at": tx.now + wait if wait else None,
-        "deadline_at": tx.now + span if span else None,
+        "deadline_at": tx.now + duration if duration else None,
         "held_at": tx.now if game.is_paused_in(parent_id) else None,
     }
 

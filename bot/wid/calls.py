@@ -164,7 +164,9 @@ async def again(
     last, party = await driver.go_again(tx, actor, call_id, MessageKind.ALL_IN, "/wid call", party)
     await gear_buttons.settle(tx, last.id)
     ask = ask or TestOptions.of(last)
-    await call(tx, actor, party, ask, last.span, after=last, quiet=quiet, danger_id=last.danger_id)
+    await call(
+        tx, actor, party, ask, last.duration, after=last, quiet=quiet, danger_id=last.danger_id
+    )
 
 
 async def settle(tx: Transaction, actor: Actor, call_id: int) -> None:
@@ -197,9 +199,9 @@ async def begin_for_party(
 
 
 async def call_party(
-    tx: Transaction, actor: Actor, draft_id: int, party: Sequence[Person], quiet: bool | None = None
+    tx: Transaction, actor: Actor, form_id: int, party: Sequence[Person], quiet: bool | None = None
 ) -> None:
-    options = await pending_forms.take(tx, actor, draft_id)
+    options = await pending_forms.take(tx, actor, form_id)
     await call(tx, actor, party, TestOptions.typed(**options.pop("ask")), quiet=quiet, **options)
     await parties.remember(tx, actor, party)
 

@@ -27,7 +27,7 @@ class Answers:
     """What a player answered when a typed test asked which character or call. 0 is unasked."""
 
     question_id: int  # becomes the test's id, so that one question gives one roll
-    draft_id: int  # holds the options that are text
+    form_id: int  # holds the options that are text
     call_id: int
     character_id: int
 
@@ -76,7 +76,7 @@ async def take_test_as_answered(
     """Go on with a `take_test` that asked a question."""
     if rolled := await tests.by_id(tx, answers.question_id):
         raise UserError("You've already rolled that, as #{number}.", number=rolled.number)
-    typed = await pending_forms.take(tx, actor, answers.draft_id) if answers.draft_id else {}
+    typed = await pending_forms.take(tx, actor, answers.form_id) if answers.form_id else {}
     if answers.character_id:
         await roster.answer(tx, actor, answers.character_id)
     return await take_test(

@@ -141,9 +141,9 @@ async def delete(interaction: Interaction, character_id: int) -> None:
     await rewrite(interaction, cards.handed_back, editing.delete, character_id)
 
 
-async def confirm_import(interaction: Interaction, draft_id: int) -> None:
+async def confirm_import(interaction: Interaction, form_id: int) -> None:
     try:
-        await play(interaction, importing.confirm, draft_id)
+        await play(interaction, importing.confirm, form_id)
     except BadFile as bad:
         await answers.replace(interaction, import_cards.problems(bad))
     else:

@@ -10,7 +10,7 @@ from discord.app_commands import Cooldown
 from bot.characters import importing, sheet_files
 from bot.characters.importing import NothingToDo
 from bot.delivery import answers
-from bot.delivery.failures import MISHAPS
+from bot.delivery.failures import TRANSIENT_ERRORS
 from bot.delivery.message import Message
 from bot.delivery.transactions import now
 from cogs.characters import import_cards
@@ -51,7 +51,7 @@ async def look_up(guild: discord.Guild | None, user_ids: list[int], extra: Coold
         async with asyncio.timeout(_WAIT):
             for batch in batches:
                 found += await guild.query_members(user_ids=batch, limit=_BATCH, cache=False)
-    except MISHAPS:
+    except TRANSIENT_ERRORS:
         return Lookup(unchecked=len(user_ids))
     bots = {member.id for member in found if member.bot}
     absent = set(asked) - {member.id for member in found}

@@ -68,8 +68,8 @@ def preview(
     )
     embed, document = _fit(lambda shown: _changes(planned.changes, shown), "changes.txt")
     buttons = [
-        Button(tr("Import"), Route.IMPORT.id(planned.draft_id), ButtonStyle.primary),
-        Button(tr("Cancel"), Route.DISMISS.id(planned.draft_id)),
+        Button(tr("Import"), Route.IMPORT.id(planned.form_id), ButtonStyle.primary),
+        Button(tr("Cancel"), Route.DISMISS.id(planned.form_id)),
     ]
     return Message(content, embed, words.OPEN, document=document, rows=[buttons])
 

@@ -100,14 +100,14 @@ async def aim(interaction: Interaction, call_id: int, target_id: int) -> None:
     )
 
 
-async def call_party(interaction: Interaction, draft_id: int) -> None:
+async def call_party(interaction: Interaction, form_id: int) -> None:
     target_ids = [int(each) for each in picked(interaction, "targets")]
     party = party_of(interaction)
     await warn_of_borrowed_sheets(interaction, party)
     await announce(
         interaction,
         calls.call_party,
-        draft_id,
+        form_id,
         party,
         target_ids,
         forms.ticked(interaction, "quiet"),
@@ -146,13 +146,11 @@ async def call_as_changed(interaction: Interaction, call_id: int) -> None:
         await announce(interaction, calls.change, call_id, party_of(interaction), order)
 
 
-async def seal(interaction: Interaction, draft_id: int, number: int, post_id: int) -> None:
+async def seal(interaction: Interaction, form_id: int, number: int, post_id: int) -> None:
     if post_id:
         await round_cards.require_post(interaction, post_id)
     owner_id = interaction.guild.owner_id if interaction.guild else None
-    await rewrite(
-        interaction, sealed_cards.thrown, sealed.throw, draft_id, number or None, owner_id
-    )
+    await rewrite(interaction, sealed_cards.thrown, sealed.throw, form_id, number or None, owner_id)
 
 
 async def rate(interaction: Interaction, round_id: int, rating: int) -> None:
@@ -160,8 +158,8 @@ async def rate(interaction: Interaction, round_id: int, rating: int) -> None:
     await (announce if is_lent else update)(interaction, sealed.rate, round_id, rating)
 
 
-async def points_party(interaction: Interaction, draft_id: int) -> None:
-    await announce(interaction, adjusting.adjust_party_points, draft_id, party_of(interaction))
+async def points_party(interaction: Interaction, form_id: int) -> None:
+    await announce(interaction, adjusting.adjust_party_points, form_id, party_of(interaction))
 
 
 CLICKS: dict[Route, Click] = {

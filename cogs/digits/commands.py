@@ -69,13 +69,13 @@ class Digits(TableCog):
         caller_id = actor_of(interaction).id
         usual_defender = None if attacker.id == caller_id else caller_id
         sides = self._side(attacker), self._side(defender) if defender else usual_defender
-        terms, span = exchanges.Terms(rating, damage), opening.read_deadline(deadline)
+        terms, duration = exchanges.Terms(rating, damage), opening.read_deadline(deadline)
         await require_reach(interaction)
         as_npc = caller_id if npc and None not in sides else None
         players = [Person(each, "") for each in sides if each and each != as_npc]
         await warn_of_borrowed_sheets(interaction, players)
         await announce(
-            interaction, challenges.start, sides, terms, npc=npc, stakes=stakes, deadline=span
+            interaction, challenges.start, sides, terms, npc=npc, stakes=stakes, deadline=duration
         )
         await point_out_stray_post(interaction)
 
@@ -132,9 +132,9 @@ class Digits(TableCog):
         stakes: str = "",
         deadline: str | None = None,
     ) -> None:
-        terms, span = FightTerms(rating, enemy_rating), opening.read_deadline(deadline)
+        terms, duration = FightTerms(rating, enemy_rating), opening.read_deadline(deadline)
         await require_reach(interaction)
-        form = await play(interaction, fights.begin, terms, stakes, span)
+        form = await play(interaction, fights.begin, terms, stakes, duration)
         await fight_controls.ask_who_fights(interaction, form)
 
     @group.command(description="Throw now, with your post. A GM rates it without seeing it")

@@ -76,10 +76,10 @@ def _lineup(interaction: Interaction) -> Lineup:
     )
 
 
-async def _start(interaction: Interaction, draft_id: int) -> None:
+async def _start(interaction: Interaction, form_id: int) -> None:
     lineup = _lineup(interaction)
     await warn_of_borrowed_sheets(interaction, lineup.party)
-    await announce(interaction, fights.start, draft_id, lineup)
+    await announce(interaction, fights.start, form_id, lineup)
     await point_out_stray_post(interaction)
 
 

@@ -22,13 +22,13 @@ from cogs.ui.words import bold, escape, lines, mentions, percent, sentence, tag,
 
 
 def pad(begun: Begun) -> Message:
-    draft_id, post_id = begun.draft_id, begun.post_id
+    form_id, post_id = begun.form_id, begun.post_id
     if begun.question:
         return controls.which_character(
-            begun.question, "throws", Route.POST_THROW, post_id, draft_id
+            begun.question, "throws", Route.POST_THROW, post_id, form_id
         )
     content = tr("Tap a number. It stays sealed until a GM has set the rating.")
-    return Message(content, rows=number_pad(Route.SEAL, draft_id, then=[post_id]))
+    return Message(content, rows=number_pad(Route.SEAL, form_id, then=[post_id]))
 
 
 def thrown(participant: Participant) -> Message:

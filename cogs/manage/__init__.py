@@ -2,9 +2,9 @@
 
 from cogs.help import Help
 from cogs.manage import cards, commands, posts
-from cogs.manage.guild_events import Comings
+from cogs.manage.guild_events import GuildEvents
 from cogs.ui.base import Feature
 
 FEATURE = Feature(
-    [commands.Table, Help, Comings, posts.Posts], cards.CARDS, commands.CLICKS | posts.CLICKS
+    [commands.Table, Help, GuildEvents, posts.Posts], cards.CARDS, commands.CLICKS | posts.CLICKS
 )

@@ -101,7 +101,7 @@ class GameCommands(TableCog):
         duration="For how long, such as 2 weeks, if not until Resume. off resumes"
     )
     async def pause(self, interaction: Interaction, duration: str | None = None) -> None:
-        seconds = _span(duration)
+        seconds = _duration(duration)
         if duration is not None and seconds is None:
             await announce(interaction, pausing.resume)
         else:
@@ -114,7 +114,7 @@ class GameCommands(TableCog):
         duration="For how long, such as 5 days, if not until your next roll. off ends it"
     )
     async def go_away(self, interaction: Interaction, duration: str | None = None) -> None:
-        seconds = _span(duration)
+        seconds = _duration(duration)
         if duration is not None and seconds is None:
             await announce(interaction, away.end)
         else:
@@ -134,7 +134,7 @@ class GameCommands(TableCog):
         await answers.ephemeral(interaction, cards.really_end(game, gaps))
 
 
-def _span(duration: str | None) -> int | None:
+def _duration(duration: str | None) -> int | None:
     return None if duration is None else durations.read(duration, longest=away.LONGEST)
 
 
@@ -281,9 +281,9 @@ async def forget(interaction: Interaction, user_id: int) -> None:
     await anywhere.rewrite(interaction, cards.forgotten, forgetting.forget)
 
 
-async def dismiss(interaction: Interaction, draft_id: int = 0) -> None:
-    if draft_id:
-        await anywhere.play(interaction, pending_forms.discard, draft_id)
+async def dismiss(interaction: Interaction, form_id: int = 0) -> None:
+    if form_id:
+        await anywhere.play(interaction, pending_forms.discard, form_id)
     await answers.replace(interaction, Message(tr("All right. I've left everything as it is.")))
 
 

@@ -10,7 +10,7 @@ from cogs.ui.base import Interaction, TableBot, TableCog
 from cogs.ui.places import lacks_bot
 
 
-class Comings(TableCog):
+class GuildEvents(TableCog):
     def __init__(self, bot: TableBot) -> None:
         super().__init__(bot)
         # discord.py's own list keeps a server that was lost while its shard was disconnected.

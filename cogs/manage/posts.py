@@ -137,15 +137,15 @@ async def _name_the_post(interaction: Interaction, post_id: int, round_id: int) 
     await play(interaction, posts.attach, post_id, round_id)
 
 
-async def _throw(interaction: Interaction, post_id: int, draft_id: int = 0, *chosen: int) -> None:
-    """With a draft, this is the answer to "Which character?", which `/digits throw` asks too."""
+async def _throw(interaction: Interaction, post_id: int, form_id: int = 0, *chosen: int) -> None:
+    """With a pending form, this is the answer to "Which character?", which `/digits throw` asks too."""
     await require_reach(interaction)
-    if draft_id:
+    if form_id:
         await rewrite(
             interaction,
             sealed_cards.pad,
             sealed.begin_as,
-            draft_id,
+            form_id,
             controls.chosen_character(chosen),
         )
     else:

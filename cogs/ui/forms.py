@@ -37,10 +37,10 @@ async def open_form(interaction: Interaction, form: Form) -> None:
 
 async def _offer_later(interaction: Interaction, form: Form, words: str) -> None:
     person = Person(interaction.user.id, interaction.user.display_name)
-    draft_id = await interaction.client.responder.play(
+    form_id = await interaction.client.responder.play(
         lambda tx: pending_forms.keep_late_form(tx, person, *_taken_apart(form))
     )
-    await answers.ephemeral(interaction, _offer(draft_id, words))
+    await answers.ephemeral(interaction, _offer(form_id, words))
 
 
 @asynccontextmanager
@@ -83,13 +83,13 @@ def quiet_box(is_ticked: bool) -> Checkbox:
     return Checkbox(tr("Keep results on one card"), "quiet", bool(is_ticked))
 
 
-async def _open_kept(interaction: Interaction, draft_id: int) -> None:
+async def _open_kept(interaction: Interaction, form_id: int) -> None:
     kept = await interaction.client.responder.play(
-        lambda tx: pending_forms.read_late_form(tx, interaction.user.id, draft_id)
+        lambda tx: pending_forms.read_late_form(tx, interaction.user.id, form_id)
     )
     if not await _opened(interaction, _put_together(*kept)):
         await answers.replace(
-            interaction, _offer(draft_id, tr("I'm still busy. Tap again in a moment."))
+            interaction, _offer(form_id, tr("I'm still busy. Tap again in a moment."))
         )
 
 
@@ -100,8 +100,8 @@ async def _opened(interaction: Interaction, form: Form) -> bool:
     return True
 
 
-def _offer(draft_id: int, words: str) -> Message:
-    return Message(words, rows=[[Button(tr("Open the form"), Route.FORM.id(draft_id))]])
+def _offer(form_id: int, words: str) -> Message:
+    return Message(words, rows=[[Button(tr("Open the form"), Route.FORM.id(form_id))]])
 
 
 def _taken_apart(form: Form) -> tuple[dict[str, Any], list[Tick]]:

@@ -114,7 +114,7 @@ async def ask_for_party(
         most=parties.LARGEST,
         chosen=form.last_party,
     )
-    await open_form(interaction, Form(title, route.id(form.draft_id), [players, *more]))
+    await open_form(interaction, Form(title, route.id(form.form_id), [players, *more]))
 
 
 def party_of(interaction: Interaction) -> list[Person]:
@@ -168,7 +168,7 @@ async def _people(
     unnamed = [each for each in dict.fromkeys(mentioned) if each not in names]
     if guild := _joined(interaction):
         for user_id in unnamed[:_MOST_FETCHED]:
-            with suppress(*failures.MISHAPS):
+            with suppress(*failures.TRANSIENT_ERRORS):
                 names[user_id] = (await guild.fetch_member(int(user_id))).display_name
     return names
 

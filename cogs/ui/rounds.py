@@ -305,7 +305,7 @@ def post_line(place: Place, post_id: int | None) -> str:
 async def require_post(interaction: Interaction, post_id: int) -> None:
     """Refuse a post that has been deleted. If Discord will not say, the roll goes on."""
     channel = interaction.client.get_partial_messageable(interaction.channel_id or 0)
-    with suppress(*failures.MISHAPS):
+    with suppress(*failures.TRANSIENT_ERRORS):
         try:
             await channel.fetch_message(post_id)
         except discord.NotFound as error:

@@ -10,23 +10,23 @@ class Route(StrEnum):
     ASSIST = "wid:assist"  # call, [player chosen, [which menu, character chosen]]
     WITHDRAW = "wid:withdraw"  # offer
     GEAR = "wid:gear"  # test, gear
-    CALL_PARTY = "wid:call"  # draft
-    STRAIN_PARTY = "wid:strain"  # draft
+    CALL_PARTY = "wid:call"  # pending form
+    STRAIN_PARTY = "wid:strain"  # pending form
     LIST = "character:list"  # player (0 for all), page
     DELETE = "character:delete"  # character
-    IMPORT = "character:import"  # draft
+    IMPORT = "character:import"  # pending form
     RESOLVE = "game:resolve"  # round
     CANCEL = "game:cancel"  # round, in the id or chosen
     LOG = "game:log"  # character (0 for all), page, [1 for the whole game]
     WAITING = "game:waiting"  # page
     FORGET = "game:forget"  # user
-    DISMISS = "game:dismiss"  # [the draft to delete]
-    FORM = "form:open"  # draft
+    DISMISS = "game:dismiss"  # [the pending form to delete]
+    FORM = "form:open"  # pending form
     CALL_THROW = "digits:call-throw"  # call, number (0 for Random), [target chosen]
     AIM = "digits:aim"  # call, target chosen
-    DIGITS_PARTY = "digits:call"  # draft
+    DIGITS_PARTY = "digits:call"  # pending form
     DIGITS_AGAIN = "digits:call-again"  # call
-    POINTS_PARTY = "digits:points"  # draft
+    POINTS_PARTY = "digits:points"  # pending form
     PASS = "wid:pass"  # call
     KEEP = "wid:keep"  # test
     SETTLE = "wid:settle"  # call
@@ -50,17 +50,19 @@ class Route(StrEnum):
     EXCUSE = "details:excuse"
     AIM_ENEMY = "details:aim"  # then the enemy chosen
 
-    SEAL = "digits:seal"  # draft, number (0 for Random), post or 0
+    SEAL = "digits:seal"  # pending form, number (0 for Random), post or 0
     RATE = "digits:rate"  # sealed throw, rating
 
     # Roll for this. Each begins with the post.
     POST_TEST = "post:test"  # attribute, [which menu, character chosen]
-    POST_THROW = "post:throw"  # [draft, which menu, character chosen]. The post may then be 0
+    POST_THROW = (
+        "post:throw"  # [pending form, which menu, character chosen]. The post may then be 0
+    )
     POST_CALL = "post:call"  # its author, then an attribute from 0 or a rating from -1 down
     POST_WHICH = "post:which"  # the round whose buttons to offer
     POST_ANSWER = "post:answer"  # round, then a slash and the id of one of its buttons
 
-    FIGHT = "fight:start"  # draft
+    FIGHT = "fight:start"  # pending form
     FIGHT_AIM = "fight:aim"  # round, target chosen
     # Round, number (0 for Random), [target chosen or 0, [which menu, character chosen]].
     FIGHT_ATTACK = "fight:attack"
@@ -73,7 +75,7 @@ class Route(StrEnum):
 
     # These end with the answer to "Which character?", if it was asked: which menu, and who.
     ROLL_ON = "wid:roll-on"  # call, attribute
-    TEST = "wid:test"  # attribute, hits needed, harmless, expertise, draft, call chosen
+    TEST = "wid:test"  # attribute, hits needed, harmless, expertise, pending form, call chosen
     OFFER = "wid:offer"  # player, character named, call chosen
     CALL_THROW_AS = "digits:call-throw-as"  # call, number, target (0 for none). 0 is nobody
     THROW_AS = "digits:throw-as"  # the same, for a challenge

@@ -165,10 +165,10 @@ async def pass_call(interaction: Interaction, call_id: int) -> None:
 
 
 async def test_as_answered(interaction: Interaction, *numbers: int) -> None:
-    attribute, hits_needed, harmless, expertise, draft_id, call_id, *chosen = numbers
+    attribute, hits_needed, harmless, expertise, form_id, call_id, *chosen = numbers
     assert interaction.message is not None
     ask = TestOptions(list(Attribute)[attribute], hits_needed, bool(harmless), "")
-    answers = Answers(interaction.message.id, draft_id, call_id, controls.chosen_character(chosen))
+    answers = Answers(interaction.message.id, form_id, call_id, controls.chosen_character(chosen))
     await publish(
         interaction,
         result_card,
@@ -239,17 +239,17 @@ async def again(interaction: Interaction, call_id: int) -> None:
     await announce(interaction, calls.again, call_id)
 
 
-async def call_party(interaction: Interaction, draft_id: int) -> None:
+async def call_party(interaction: Interaction, form_id: int) -> None:
     party = party_of(interaction)
     await warn_of_borrowed_sheets(interaction, party)
     await announce(
-        interaction, calls.call_party, draft_id, party, forms.ticked(interaction, "quiet")
+        interaction, calls.call_party, form_id, party, forms.ticked(interaction, "quiet")
     )
     await point_out_stray_post(interaction)
 
 
-async def strain_party(interaction: Interaction, draft_id: int) -> None:
-    await announce(interaction, adjusting.adjust_party_strain, draft_id, party_of(interaction))
+async def strain_party(interaction: Interaction, form_id: int) -> None:
+    await announce(interaction, adjusting.adjust_party_strain, form_id, party_of(interaction))
 
 
 CLICKS: dict[Route, Click] = {

@@ -93,11 +93,11 @@ class Wid(TableCog):
             )
         except (WhichCharacter, WhichCall) as question:
             typed = {"character": character, "reason": ask.reason, "items": items}
-            draft_id = (
+            form_id = (
                 await play(interaction, pending_forms.keep, typed) if any(typed.values()) else 0
             )
             at = list(Attribute).index(Attribute(attribute))
-            numbers = [at, hits_needed, harmless, expertise, draft_id]
+            numbers = [at, hits_needed, harmless, expertise, form_id]
             await answers.ephemeral(interaction, questions.draw(question, Route.TEST, numbers))
 
     @group.command(
@@ -138,7 +138,7 @@ class Wid(TableCog):
         danger: str | None = None,
     ) -> None:
         ask = TestOptions.typed(attribute, hits_needed, harmless, reason)
-        span = opening.read_deadline(deadline)
+        duration = opening.read_deadline(deadline)
         await require_reach(interaction)
         danger_id = None
         if danger is not None:
@@ -149,10 +149,10 @@ class Wid(TableCog):
         if player:
             party = [person_of(player)]
             await warn_of_borrowed_sheets(interaction, party)
-            await announce(interaction, calls.call, party, ask, span, danger_id=danger_id)
+            await announce(interaction, calls.call, party, ask, duration, danger_id=danger_id)
             await point_out_stray_post(interaction)
         else:
-            form = await play(interaction, calls.begin_for_party, ask, span, danger_id)
+            form = await play(interaction, calls.begin_for_party, ask, duration, danger_id)
             title = (
                 tr("Who tests {attribute}?", attribute=words.attribute(attribute))
                 if attribute

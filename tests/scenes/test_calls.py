@@ -43,7 +43,7 @@ async def test_a_form_expires_and_takes_no_bots(table):
     form = await table.gm.slash(table.channel, "wid call", attribute="composure")
     await table.wait(DAY + 1)
     assert "expired" in await table.refused(table.gm.submit_modal(form, {"party": [table.ann]}))
-    assert table.query("SELECT * FROM drafts") == []
+    assert table.query("SELECT * FROM pending_forms") == []
 
 
 async def test_a_test_on_the_called_attribute_answers_on_the_calls_terms(table):

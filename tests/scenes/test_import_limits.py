@@ -219,7 +219,7 @@ async def test_a_change_to_another_sheet_does_not_stop_an_import(table, meanwhil
 
 async def test_someone_forgotten_while_an_import_reads_gets_no_sheet(table, meanwhile):
     preview = await offer(table, guards(2, each=1))
-    meanwhile("DELETE FROM draft_parts WHERE user_id = 1")
+    meanwhile("DELETE FROM pending_form_parts WHERE user_id = 1")
     await table.tap(table.gm, preview, "Import")
     assert table.query("SELECT name FROM characters") == [("Guard 1",)]
 
@@ -228,7 +228,7 @@ async def test_a_preview_keeps_no_sheet_that_was_deleted_while_it_read(table, me
     await table.create(table.ann, "Guard 0", item="Secretrope")
     meanwhile("DELETE FROM characters")
     assert "changed while I read" in text(await offer(table, guards(1)))
-    assert table.query("SELECT * FROM draft_parts") == []
+    assert table.query("SELECT * FROM pending_form_parts") == []
 
 
 async def test_two_taps_at_once_import_once(table):

@@ -37,3 +37,7 @@ ALTER TABLE lanes RENAME TO queues;
 
 ALTER TABLE timers RENAME COLUMN chore TO kind;
 ALTER TABLE long_work RENAME TO batch_jobs;
+
+ALTER TABLE drafts RENAME TO pending_forms;
+ALTER TABLE draft_parts RENAME TO pending_form_parts;
+ALTER TABLE pending_form_parts RENAME COLUMN draft_id TO form_id;
