@@ -149,7 +149,7 @@ async def delete(tx: Transaction, actor: Actor, character_id: int) -> Character:
     await _announce(tx, actor, character, None)
     await tx.emit(events.SheetsDeleted([character.id]))
     await deleted.remove(tx, [character.id])
-    await roster.recast(tx, actor.guild_id, [character.player_id])
+    await roster.refresh_characters(tx, actor.guild_id, [character.player_id])
     return character
 
 
@@ -162,7 +162,7 @@ async def add(
     """
     if not sheets:
         return []
-    await servers.enrol(tx, actor.guild_id)
+    await servers.ensure_row(tx, actor.guild_id)
     game = await roster.game_at(tx, actor)
     seated = set() if chosen else await members.with_sheets(tx, game)
     given = 0 if chosen else await _next_given(tx, actor.guild_id)
@@ -188,7 +188,7 @@ async def add(
         await tx.emit(events.SheetsReturned(list(had)))
     counts = Counter(each.player_id for each in added if each.player_id not in seated)
     await roster.put_in_use(tx, actor, *(each for each in added if counts[each.player_id] == 1))
-    await roster.recast(tx, actor.guild_id, (each.player_id for each in added))
+    await roster.refresh_characters(tx, actor.guild_id, (each.player_id for each in added))
     return added
 
 
@@ -216,7 +216,9 @@ async def save_all(tx: Transaction, pairs: Sequence[tuple[Character, Sheet]]) ->
     if handed := [was.id for was, after in pairs if after.player_id != was.player_id]:
         await _hand_over(tx, guild_id, handed)
     if moved := [pair for pair in pairs if _who(pair[0]) != _who(pair[1])]:
-        await roster.recast(tx, guild_id, (each.player_id for pair in moved for each in pair))
+        await roster.refresh_characters(
+            tx, guild_id, (each.player_id for pair in moved for each in pair)
+        )
 
 
 def _who(sheet: Sheet) -> tuple[str, int]:

@@ -254,7 +254,7 @@ async def choose(
     await tx.db.update("characters", character.id, given=0)
     if not everywhere:
         await members.bring_in(tx, await game_at(tx, actor), actor.parent_id, [character])
-    await recast(tx, actor.guild_id, [actor.id])
+    await refresh_characters(tx, actor.guild_id, [actor.id])
     return await by_id(tx, character.id) or character
 
 
@@ -266,7 +266,7 @@ async def answer(tx: Transaction, actor: Actor, character_id: int) -> Character:
     return await choose(tx, actor, await own(tx, actor, character.name))
 
 
-async def recast(tx: Transaction, guild_id: int, player_ids: Iterable[int]) -> None:
+async def refresh_characters(tx: Transaction, guild_id: int, player_ids: Iterable[int]) -> None:
     """Have the WiD calls that await these players name whom each now plays."""
     games.changed(tx)
     theirs = set(player_ids)

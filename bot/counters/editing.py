@@ -92,7 +92,7 @@ async def add(tx: Transaction, actor: Actor, plan: Plan) -> CounterChange:
         )
         for position, each in enumerate(naming.names, start=held[-1].position + 1 if held else 0)
     ]
-    await servers.enrol(tx, actor.guild_id)
+    await servers.ensure_row(tx, actor.guild_id)
     await counters.delete(tx, [each.id for each in naming.replaced])
     for each in naming.kin:
         if not each.group_name and each not in naming.replaced:

@@ -42,7 +42,7 @@ async def aim(
             "Your attack in #{number} is over. Tap a number on the card, for your pad to defend.",
             number=call.number,
         )
-    among = (await fight_rounds.glance(tx, call)).targets
+    among = (await fight_rounds.load_enemies(tx, call)).targets
     participant = call_throws.picked(call, participant, among, target_id, None)
     await rounds.save_participants(tx, call, [participant])
     _redraw_own_pad(tx, call, participant, guild_id)
@@ -59,7 +59,7 @@ async def attack(
         return await _part(tx, call, participant)
     made = []
     if tap:
-        among = (await fight_rounds.glance(tx, call)).targets
+        among = (await fight_rounds.load_enemies(tx, call)).targets
         participant = call_throws.picked(call, participant, among, tap.target_id, tap.number or 0)
         participant = await pads.asked(tx, call, participant, tap.number or 0, tap.character_id)
         thrower = replace(participant, state=State.ANSWERED, at_random=not tap.number)
@@ -68,7 +68,11 @@ async def attack(
     else:
         participant = replace(participant, counter_id=None, foe="")
     participant = replace(participant, has_attacked=True, throw=None)
-    if tap and not tap.number and (await fight_rounds.glance(tx, call)).going_for(participant):
+    if (
+        tap
+        and not tap.number
+        and (await fight_rounds.load_enemies(tx, call)).going_for(participant)
+    ):
         participant = replace(participant, throw=tx.roll(digits.RING), at_random=True)
     return await _carry_on(tx, call, participant, made)
 
@@ -105,7 +109,7 @@ async def resolve(tx: Transaction, call: Round) -> None:
     for participant in call.awaited:
         participant, among = (
             await pads.filled(tx, call, participant),
-            (await fight_rounds.glance(tx, call)).targets,
+            (await fight_rounds.load_enemies(tx, call)).targets,
         )
         if not participant.has_attacked:
             if not among:

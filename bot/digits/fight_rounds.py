@@ -78,7 +78,7 @@ def is_strike(exchange: Round) -> bool:
     return exchange.participants[0].player_id is None
 
 
-async def glance(tx: Transaction, call: Round) -> FightRound:
+async def load_enemies(tx: Transaction, call: Round) -> FightRound:
     """A round with its enemies as they now are, but without its exchanges."""
     enemies = await counters.by_ids(tx, FightTerms.of(call).counter_ids)
     return FightRound(call, (), [each for each in enemies if each.stands], enemies=enemies)
@@ -94,7 +94,7 @@ async def judge(tx: Transaction, call: Round) -> Round:
 
 
 async def _outcome(tx: Transaction, call: Round) -> Outcome | None:
-    if not (await glance(tx, call)).targets:
+    if not (await load_enemies(tx, call)).targets:
         return "won"
     seated = await roster.by_ids(tx, [each.character_id for each in call.participants])
     if not all((it := seated.get(each.character_id)) and it.is_down for each in call.participants):
@@ -116,7 +116,7 @@ async def read(tx: Transaction, call_id: int | None) -> FightRound | None:
     call = await rounds.by_id(tx, call_id)
     if call is None:
         return None
-    return replace(await glance(tx, call), exchanges=await call_throws.of_round(tx, call))
+    return replace(await load_enemies(tx, call), exchanges=await call_throws.of_round(tx, call))
 
 
 async def summary(tx: Transaction, call_id: int | None, ending: int | None) -> FightRound | None:
@@ -134,7 +134,7 @@ async def summary(tx: Transaction, call_id: int | None, ending: int | None) -> F
 
 async def fill(tx: Transaction, call: Round, participants: Sequence[Participant]) -> None:
     """Note who is in, and who has nothing left to throw. When all are in, the enemies strike."""
-    now = await glance(tx, await driver.answer(tx, call, participants))
+    now = await load_enemies(tx, await driver.answer(tx, call, participants))
     turned = await _turned(tx, now)
     call = await driver.answer(tx, now.call, turned)
     if asked_again := opening.to_alert(tx, call, [each for each in turned if each.may_answer]):
@@ -212,7 +212,7 @@ def _defender(tx: Transaction, participant: Participant) -> Participant:
 async def aim_enemy(tx: Transaction, call: Round, enemy_id: int, position: int) -> None:
     """Have an enemy go for another participant."""
     call.require_open()
-    now = await glance(tx, call)
+    now = await load_enemies(tx, call)
     if now.terms.acts == "party" or not await _may_be_struck(tx, call, position):
         raise UserError("No enemy can strike that player in #{number}.", number=call.number)
     if not any(each.id == enemy_id for each in now.targets):
@@ -228,7 +228,7 @@ async def aim_enemy(tx: Transaction, call: Round, enemy_id: int, position: int) 
 
 async def reopen(tx: Transaction, call: Round) -> None:
     """Open a round again if it ended for want of a target, and one has now risen."""
-    if call.may_reopen and await _turned(tx, await glance(tx, call)):
+    if call.may_reopen and await _turned(tx, await load_enemies(tx, call)):
         await opening.reopen(tx, call)
 
 

@@ -30,7 +30,7 @@ async def is_gm(tx: Transaction, actor: Actor, parent_id: int | None = None) -> 
     return ask(await contexts.of(tx, actor))
 
 
-async def enrol(tx: Transaction, guild_id: int) -> None:
+async def ensure_row(tx: Transaction, guild_id: int) -> None:
     await tx.db.write("INSERT OR IGNORE INTO servers (id) VALUES (?)", guild_id)
 
 
@@ -49,7 +49,7 @@ async def note_gm(tx: Transaction, context: Context) -> None:
     """Remember that a GM of the whole game has acted in it, for a sealed throw to ping them."""
     game, gm_id = context.game, context.actor.id
     if permissions.runs(context, game.id) and gm_id not in (*game.gm_ids, *game.acting_gms):
-        await enrol(tx, game.guild_id)
+        await ensure_row(tx, game.guild_id)
         row = {"id": new_id(), "game_id": game.id, "player_id": gm_id, "is_gm": ACTING_GM}
         anew = f"ON CONFLICT (game_id, player_id) DO UPDATE SET is_gm = {ACTING_GM} WHERE NOT is_gm"
         await tx.db.insert("members", row, then=anew)
@@ -64,7 +64,7 @@ async def change(tx: Transaction, actor: Actor, changes: dict[str, Any]) -> None
     require_manager(actor)
     before = await settings(tx, actor.guild_id)
     after = replace(before, **changes)
-    await enrol(tx, actor.guild_id)
+    await ensure_row(tx, actor.guild_id)
     await tx.db.update("servers", actor.guild_id, **asdict(after))
     facts = SettingsChange(by_id=actor.id, before=asdict(before), after=asdict(after))
     outbox.announce(tx, MessageKind.SETTINGS, actor, facts)

@@ -84,7 +84,7 @@ async def start(tx: Transaction, actor: Actor, name: str, place: Place) -> None:
     await _require_room(tx, actor, as_owner=as_owner)
     game = Game(id=new_id(), guild_id=actor.guild_id, name=name)
     outbox.post_card(tx, MessageKind.GAME, About(game.id, actor.guild_id, actor.channel_id))
-    await servers.enrol(tx, actor.guild_id)
+    await servers.ensure_row(tx, actor.guild_id)
     row = {"id": game.id, "guild_id": game.guild_id, "name": name, "name_key": text.key(name)}
     await tx.db.insert("games", row | {"founder_id": actor.id if as_owner else None})
     await places.add(tx, game, place)

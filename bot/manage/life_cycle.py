@@ -100,7 +100,9 @@ async def _follow_move(tx: Transaction, move: events.PlaceMoved) -> None:
     await pausing.follow(tx, game, moved)
     differing = set(source.away) ^ set(game.away)
     tx.mark_stale(*(each.id for each in moved if differing.intersection(each.player_ids)))
-    await roster.recast(tx, game.guild_id, (id_ for each in moved for id_ in each.player_ids))
+    await roster.refresh_characters(
+        tx, game.guild_id, (id_ for each in moved for id_ in each.player_ids)
+    )
 
 
 # Rounds go first, so that nobody who has gone is asked again. Clocks go last, since the others

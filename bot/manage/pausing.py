@@ -35,7 +35,7 @@ async def pause(tx: Transaction, actor: Actor, duration: int | None) -> None:
             "This server's game already has a pause, which holds other channels. "
             "`/game start` gives this channel a game of its own, which you can pause.",
         )
-    await servers.enrol(tx, actor.guild_id)
+    await servers.ensure_row(tx, actor.guild_id)
     pause_id = new_id()
     card = About(pause_id, actor.guild_id, actor.channel_id)
     outbox.post_card(tx, MessageKind.PAUSE, card, facts=context.game.id)

@@ -13,7 +13,7 @@ from bot.wid.calls import TestOptions
 async def begin(tx: Transaction, actor: Actor, author: Person) -> None:
     """Check that the call can be made, and keep the name that its buttons cannot carry."""
     await _require_callable(tx, actor, author)
-    await servers.enrol(tx, actor.guild_id)
+    await servers.ensure_row(tx, actor.guild_id)
     row = {"guild_id": actor.guild_id, "user_id": author.id, "name": author.nickname}
     await tx.db.insert("names", row, then="ON CONFLICT DO NOTHING")
 

@@ -59,7 +59,7 @@ async def read(tx: Transaction, actor: Actor, call_id: int, position: int | None
         participant
     )
     if is_gm and call.kind == "fight_call" and call.is_open and call.terms["acts"] != "party":
-        now = await fight_rounds.glance(tx, call)
+        now = await fight_rounds.load_enemies(tx, call)
         others = [each for each in now.targets if each not in now.going_for(participant)]
         details = replace(details, enemies=others)
     return replace(details, exchanges=theirs)

@@ -58,10 +58,10 @@ async def open_round(
         quiet = after.quiet if after else context.game.quiet
     elif quiet != context.game.quiet and permissions.is_gm(context) and kind != "fight_call":
         # A fight's box always starts ticked, so it says nothing of how they like their calls.
-        await servers.enrol(tx, actor.guild_id)
+        await servers.ensure_row(tx, actor.guild_id)
         await tx.db.update("games", context.game.id, quiet=quiet)
     if after:
-        able, absent = await muster(tx, actor, after)
+        able, absent = await next_party(tx, actor, after)
         party = {each.player_id for each in participants}
         out = {each.player_id: each for each in (*absent, *fields.get("sitting_out", ()))}
         fields["sitting_out"] = tuple(out[each] for each in sorted(out.keys() - party))
@@ -198,11 +198,11 @@ async def to_change(
     """A round that the actor may carry on, and those of its party who can play."""
     last = await rounds.clicked(tx, call_id, actor.guild_id)
     await opening.require_may_continue(tx, actor, last, command)
-    able, _ = await muster(tx, actor, last)
+    able, _ = await next_party(tx, actor, last)
     return last, able
 
 
-async def muster(
+async def next_party(
     tx: Transaction, actor: Actor, last: Round
 ) -> tuple[list[Person], tuple[Absentee, ...]]:
     """Who can play the round after `last`, and who cannot.

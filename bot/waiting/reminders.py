@@ -28,7 +28,7 @@ class Cancellation(TypedDict):
 
 
 async def remind(tx: Transaction, round_id: int) -> None:
-    round_ = await _to_chase(tx, round_id, TimerKind.REMIND)
+    round_ = await _still_waiting(tx, round_id, TimerKind.REMIND)
     # Both are put off while the bot is out of the server, and a reminder would then be noise.
     if round_ is None or (round_.deadline_at and round_.deadline_at <= tx.now):
         return
@@ -40,17 +40,17 @@ async def remind(tx: Transaction, round_id: int) -> None:
 
 
 async def notice_stall(tx: Transaction, round_id: int) -> None:
-    round_ = await _to_chase(tx, round_id, TimerKind.STALL)
+    round_ = await _still_waiting(tx, round_id, TimerKind.STALL)
     if round_ and not (round_.deadline_at and round_.deadline_at <= tx.now):
         await stalls.tell(tx, round_)
 
 
 async def pass_deadline(tx: Transaction, round_id: int) -> None:
-    if round_ := await _to_chase(tx, round_id, TimerKind.DEADLINE):
+    if round_ := await _still_waiting(tx, round_id, TimerKind.DEADLINE):
         await behaviour_of(round_).resolve(tx, round_)
 
 
-async def _to_chase(tx: Transaction, round_id: int, kind: TimerKind) -> Round | None:
+async def _still_waiting(tx: Transaction, round_id: int, kind: TimerKind) -> Round | None:
     """The round, unless the job is to wait.
 
     Nobody can answer in a server that the bot has left, so there it is put off by a day.

@@ -298,7 +298,9 @@ async def reopen_place(tx: Transaction, voided: Test) -> bool:
     )
     if not made.is_open:
         await opening.reopen(tx, made)
-    await roster.recast(tx, made.guild_id, outbox.people(each.player_id for each in participants))
+    await roster.refresh_characters(
+        tx, made.guild_id, outbox.people(each.player_id for each in participants)
+    )
     return True
 
 
