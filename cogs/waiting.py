@@ -28,8 +28,8 @@ from cogs.ui.rounds import open_line, title_of
 from cogs.ui.routes import Route
 from cogs.ui.words import bold, escape, heads_up, labelled, lines, listed, mention, mentions, tag
 
-_MOST_ROUNDS = 5
-_MOST_IN_A_ROW = 5
+_MAX_ROUNDS = 5
+_MAX_IN_A_ROW = 5
 
 
 async def waiting_page(interaction: Interaction, number: int) -> Message:
@@ -42,7 +42,7 @@ async def waiting_page(interaction: Interaction, number: int) -> Message:
     rounds: list[FinishedRound] = []
     if not number:
         offers = await anywhere.play(interaction, listing.open_assists, guild_id, most=PAGE)
-        rounds = await anywhere.play(interaction, listing.last_rounds, guild_id, most=_MOST_ROUNDS)
+        rounds = await anywhere.play(interaction, listing.last_rounds, guild_id, most=_MAX_ROUNDS)
     more, shown = len(found) > PAGE, found[:PAGE]
     sections = {
         tr("Waiting on you"): [open_line(wait, but=user_id) for wait in shown if wait.on_you],
@@ -113,7 +113,7 @@ def _lost_ratings(interaction: Interaction, waits: Sequence[Wait]) -> list[list[
 
 
 def _lent(call: Round, controls: Iterable[Button | Menu]) -> list[Button]:
-    buttons = [each for each in controls if isinstance(each, Button)][:_MOST_IN_A_ROW]
+    buttons = [each for each in controls if isinstance(each, Button)][:_MAX_IN_A_ROW]
     return [replace(each, label=f"#{call.number} {each.label}") for each in buttons]
 
 

@@ -49,7 +49,7 @@ class Plain(UserError): ...
 class Asks(Plain):
     def __init__(self, name):
         super().__init__("Who, {name}?", name=name)
-WORDS = {1: marked("One")}
+WORDS = {1: N_("One")}
 def act(name):
     # Translators: A verb.
     Button(tr("Roll" if name else "Throw"), "id")

@@ -13,19 +13,15 @@ from bot.core.messages import MessageKind
 from bot.core.transaction import Actor, Person, Transaction
 from bot.games import contexts, members, parties, permissions
 from bot.games.parties import PartyForm
-from bot.i18n import marked
+from bot.i18n import N_
 from bot.ledger import Cause, Entry, Operation, Shift, Toll
 
 CHANGES_SHOWN = 5
 
 Tally = Literal["strain", "points"]  # what an adjustment changes
 _ONLY_A_GM: dict[Tally, str] = {
-    "strain": marked(
-        "Only a GM can change a party's strain. Leave out `party` to change your own."
-    ),
-    "points": marked(
-        "Only a GM can change a party's points. Leave out `party` to change your own."
-    ),
+    "strain": N_("Only a GM can change a party's strain. Leave out `party` to change your own."),
+    "points": N_("Only a GM can change a party's points. Leave out `party` to change your own."),
 }
 
 
@@ -71,7 +67,7 @@ def adjustment(add: int | None, remove: int | None, set_to: int | None, reason: 
         raise UserError(
             "Give exactly one of `add`, `remove` and `set`. `/game status` shows how things stand."
         )
-    return Adjustment(*given[0], text.within(text.NOTE_LIMIT, marked("A reason"), reason))
+    return Adjustment(*given[0], text.within(text.NOTE_LIMIT, N_("A reason"), reason))
 
 
 async def adjust_strain(

@@ -8,23 +8,23 @@ from typing import Any, TypedDict
 
 from bot import ledger
 from bot.characters import deleted, rights, roster, wounds
-from bot.characters.sheet import MOST_PER_PLAYER, MOST_PER_SERVER, MOST_WOUNDS, Character, Sheet
+from bot.characters.sheet import MAX_PER_PLAYER, MAX_PER_SERVER, MAX_WOUNDS, Character, Sheet
 from bot.core import events, outbox, text
 from bot.core.errors import UserError
 from bot.core.messages import MessageKind
 from bot.core.transaction import Actor, Transaction, new_id
 from bot.db.sql import Row
 from bot.games import contexts, members, permissions, servers
-from bot.i18n import marked, tr
+from bot.i18n import N_, tr
 from bot.rounds import rounds
 from bot.rules.wid import Attribute
 
 # Discord cannot send an empty option.
 CLEAR = "-"
 _ATTRIBUTES = {
-    Attribute.ATHLETICISM: marked("athleticism"),
-    Attribute.COMPOSURE: marked("composure"),
-    Attribute.REASONING: marked("reasoning"),
+    Attribute.ATHLETICISM: N_("athleticism"),
+    Attribute.COMPOSURE: N_("composure"),
+    Attribute.REASONING: N_("reasoning"),
 }
 
 
@@ -89,7 +89,7 @@ async def create(
 
 async def set_up_for_digits(tx: Transaction, actor: Actor, edit: Edit) -> Switch | None:
     """Make a character who has no ranks or, if the name is taken, change that one."""
-    name = text.required(text.NAME_LIMIT, marked("A name"), edit.name or "")
+    name = text.required(text.NAME_LIMIT, N_("A name"), edit.name or "")
     if await roster.find(tx, actor.guild_id, name):
         await change(tx, actor, name, replace(edit, name=None))
         return None
@@ -114,12 +114,12 @@ async def change(tx: Transaction, actor: Actor, name: str | None, edit: Edit) ->
 
 
 async def add_wound(tx: Transaction, actor: Actor, name: str | None, typed: str) -> None:
-    wound = text.required(text.WOUND_LIMIT, marked("A wound"), typed)
+    wound = text.required(text.WOUND_LIMIT, N_("A wound"), typed)
     before = await rights.changeable(tx, actor, name)
-    if len(before.wounds) >= MOST_WOUNDS:
+    if len(before.wounds) >= MAX_WOUNDS:
         raise UserError(
             "A sheet holds at most {most} wounds. Clear one with `/wid wound remove` first.",
-            most=MOST_WOUNDS,
+            most=MAX_WOUNDS,
         )
     await _rewrite(tx, actor, before, replace(before, wounds=(*before.wounds, wound)))
 
@@ -269,10 +269,10 @@ def _changes(sheet: Sheet, edit: Edit) -> dict[str, Any]:
     if edit.damage is not None:
         changes["damage"] = edit.damage
     if edit.name is not None:
-        changes["name"] = text.required(text.NAME_LIMIT, marked("A name"), edit.name)
+        changes["name"] = text.required(text.NAME_LIMIT, N_("A name"), edit.name)
     for line in ("expertise", "item", "second_item"):
         if (typed := getattr(edit, line)) is not None:
-            what = marked("An expertise") if line == "expertise" else marked("An item")
+            what = N_("An expertise") if line == "expertise" else N_("An item")
             tidy = text.within(text.NAME_LIMIT, what, typed)
             changes[line] = "" if tidy == CLEAR else tidy
     return changes
@@ -303,20 +303,20 @@ async def _require_free_name(tx: Transaction, actor: Actor, name: str) -> None:
 
 
 async def _require_room(tx: Transaction, actor: Actor, player_id: int) -> None:
-    if len(await roster.listed(tx, actor.guild_id, player_id)) >= MOST_PER_PLAYER:
+    if len(await roster.listed(tx, actor.guild_id, player_id)) >= MAX_PER_PLAYER:
         raise UserError(
             "A player can have at most {most} characters in a server. "
             "Make room with `/character delete`.",
-            most=MOST_PER_PLAYER,
+            most=MAX_PER_PLAYER,
         )
 
 
 async def _require_room_in_server(tx: Transaction, actor: Actor) -> None:
     held = await tx.db.count("SELECT count(*) FROM characters WHERE guild_id = ?", actor.guild_id)
-    if held >= MOST_PER_SERVER:
+    if held >= MAX_PER_SERVER:
         raise UserError(
             "A server can have at most {most:,} characters. Make room with `/character delete`.",
-            most=MOST_PER_SERVER,
+            most=MAX_PER_SERVER,
         )
 
 

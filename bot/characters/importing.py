@@ -11,9 +11,9 @@ from bot.characters import adjusting, editing, rights, roster, sheet_files
 from bot.characters.editing import SheetChange
 from bot.characters.sheet import (
     COLUMNS,
-    MOST_PER_PLAYER,
-    MOST_PER_SERVER,
-    MOST_STRAIN,
+    MAX_PER_PLAYER,
+    MAX_PER_SERVER,
+    MAX_STRAIN,
     Character,
     Sheet,
 )
@@ -29,14 +29,14 @@ from bot.i18n import tr
 from bot.ledger import Cause, Operation
 
 # An import is one transaction, which every other server waits for.
-MOST_CHANGED = 1000
+MAX_CHANGED = 1000
 
 T = TypeVar("T")
 
 # Sheets that are read and compared at a time. Other actions run between the pieces.
 _PIECE_SIZE = 50
 # The most players that an import alerts, so that one file cannot wake a whole server.
-_MOST_TOLD = 20
+_MAX_TOLD = 20
 
 
 @dataclass(frozen=True)
@@ -93,11 +93,11 @@ def _digest(row: Row | None) -> int | None:
 async def require_allowed(tx: Transaction, plan: Plan, *, bots: Collection[int] = ()) -> None:
     """Refuse a plan that is beyond its actor's rights or a limit, naming every row at fault."""
     actor, steps = plan.actor, plan.steps
-    if (changed := sum(step.before is not None for step in steps)) > MOST_CHANGED:
+    if (changed := sum(step.before is not None for step in steps)) > MAX_CHANGED:
         raise UserError(
             "One import can change at most {limit:,} sheets, and this would change {changed:,}. "
             "Split the file, and import each part.",
-            limit=MOST_CHANGED,
+            limit=MAX_CHANGED,
             changed=changed,
         )
     rows = await tx.db.all("SELECT player_id FROM characters WHERE guild_id = ?", actor.guild_id)
@@ -155,7 +155,7 @@ async def _over_strain_limit(tx: Transaction, actor: Actor, steps: list[Step]) -
     over = [
         step
         for step in steps
-        if step.after.strain > MOST_STRAIN
+        if step.after.strain > MAX_STRAIN
         and not (step.before and step.before.strain == step.after.strain)
     ]
     if not over:
@@ -169,7 +169,7 @@ async def _over_strain_limit(tx: Transaction, actor: Actor, steps: list[Step]) -
     had = {(row["player_id"], text.key(row["name"]), row["strain"]) for row in rows}
     why = tr(
         "Strain can be set to at most {limit}. Lower it, or leave this cell empty.",
-        limit=MOST_STRAIN,
+        limit=MAX_STRAIN,
     )
     return [
         problem(step.row, "strain", why)
@@ -183,17 +183,17 @@ def _beyond_limit(held: Counter[int], steps: list[Step]) -> list[str]:
     problems = []
     for step in steps:
         held[step.after.player_id] += 1
-        if held[step.after.player_id] == MOST_PER_PLAYER + 1:
+        if held[step.after.player_id] == MAX_PER_PLAYER + 1:
             why = tr(
-                "This takes its player past the limit of {limit} characters.", limit=MOST_PER_PLAYER
+                "This takes its player past the limit of {limit} characters.", limit=MAX_PER_PLAYER
             )
             problems.append(problem(step.row, "player", why))
     return problems
 
 
 def _beyond_server_limit(held: int, steps: list[Step]) -> list[str]:
-    new, room = [step for step in steps if not step.before], max(0, MOST_PER_SERVER - held)
-    why = tr("This takes the server past the limit of {limit:,} characters.", limit=MOST_PER_SERVER)
+    new, room = [step for step in steps if not step.before], max(0, MAX_PER_SERVER - held)
+    why = tr("This takes the server past the limit of {limit:,} characters.", limit=MAX_PER_SERVER)
     return [problem(new[room].row, "name", why)] if len(new) > room else []
 
 
@@ -275,7 +275,7 @@ async def confirm(tx: Transaction, actor: Actor, form_id: int) -> None:
     await _carry_out(tx, actor, plan.steps)
     sheets = (sheet for step in plan.steps for sheet in (step.before, step.after) if sheet)
     others = sorted({sheet.player_id for sheet in sheets} - {actor.id})
-    told = others if len(others) <= _MOST_TOLD else []
+    told = others if len(others) <= _MAX_TOLD else []
     outbox.announce(
         tx,
         MessageKind.IMPORT,

@@ -108,7 +108,7 @@ async def suggest(tx: Transaction, actor: Actor, typed: str, *, own: bool) -> li
     )
     mine = text.suggestions(typed, (row["name"] for row in rows if row["mine"]))
     others = text.suggestions(typed, (row["name"] for row in rows if not row["mine"]))
-    return (mine + others)[: text.MOST_SUGGESTED]
+    return (mine + others)[: text.MAX_SUGGESTED]
 
 
 class Location(Place, Protocol):

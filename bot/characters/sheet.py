@@ -9,12 +9,12 @@ from bot.db.sql import Columns
 from bot.rules import wid
 from bot.rules.wid import Attribute
 
-MOST_WOUNDS = 20
-MOST_PER_PLAYER = 50
-MOST_PER_SERVER = 2000
-MOST_POINTS = 9999
-MOST_DAMAGE = 999
-MOST_STRAIN = 999  # that can be set at once. Play can take a sheet past it
+MAX_WOUNDS = 20
+MAX_PER_PLAYER = 50
+MAX_PER_SERVER = 2000
+MAX_POINTS = 9999
+MAX_DAMAGE = 999
+MAX_STRAIN = 999  # that can be set at once. Play can take a sheet past it
 
 
 @dataclass(frozen=True, kw_only=True)

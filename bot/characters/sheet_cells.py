@@ -6,10 +6,10 @@ from decimal import Decimal
 from typing import Any
 
 from bot.characters.editing import CLEAR
-from bot.characters.sheet import MOST_DAMAGE, MOST_POINTS, MOST_WOUNDS
+from bot.characters.sheet import MAX_DAMAGE, MAX_POINTS, MAX_WOUNDS
 from bot.core import spreadsheets, text
 from bot.core.errors import UserError
-from bot.i18n import marked
+from bot.i18n import N_
 from bot.rules.wid import Attribute
 
 # The columns that are each one line of a sheet, and that line.
@@ -68,10 +68,10 @@ def _whole_number(cell: str) -> int | None:
 
 def _total(cell: str) -> int | None:
     total = _whole_number(cell)
-    if cell and (total is None or total > MOST_POINTS):
+    if cell and (total is None or total > MAX_POINTS):
         raise UserError(
             "A total is a whole number from 0 to {most}, in digits only, not “{cell}”.",
-            most=MOST_POINTS,
+            most=MAX_POINTS,
             cell=quoted(cell),
         )
     return total
@@ -79,10 +79,10 @@ def _total(cell: str) -> int | None:
 
 def _damage(cell: str) -> int:
     damage = _whole_number(cell or "0")
-    if damage is None or damage > MOST_DAMAGE:
+    if damage is None or damage > MAX_DAMAGE:
         raise UserError(
             "Damage is a whole number from 0 to {most}, in digits only, not “{cell}”.",
-            most=MOST_DAMAGE,
+            most=MAX_DAMAGE,
             cell=quoted(cell),
         )
     return damage
@@ -93,12 +93,12 @@ def _points(cell: str) -> dict[str, int] | None:
     if not cell:
         return None
     typed = [_whole_number(each.strip()) for each in cell.split("/", 1)]
-    figures = [each for each in typed if each is not None and each <= MOST_POINTS]
+    figures = [each for each in typed if each is not None and each <= MAX_POINTS]
     if figures != typed:
         raise UserError(
             "Write points as 7 or 7/10, from 0 to {most}, in digits only, not “{cell}”. "
             "If a spreadsheet turns 7/10 into a date, put the 10 under total_points.",
-            most=MOST_POINTS,
+            most=MAX_POINTS,
             cell=quoted(cell),
         )
     return dict(zip(("points", "total_points"), figures, strict=False))
@@ -138,10 +138,10 @@ def _player(cell: str) -> int | None:
 
 def _wounds(cell: str) -> list[str]:
     lines = list(filter(str.strip, cell.splitlines()))
-    if len(lines) > MOST_WOUNDS:
-        raise UserError("A sheet holds at most {most} wounds.", most=MOST_WOUNDS)
+    if len(lines) > MAX_WOUNDS:
+        raise UserError("A sheet holds at most {most} wounds.", most=MAX_WOUNDS)
     return [
-        wound for line in lines if (wound := text.within(text.WOUND_LIMIT, marked("A wound"), line))
+        wound for line in lines if (wound := text.within(text.WOUND_LIMIT, N_("A wound"), line))
     ]
 
 
@@ -152,12 +152,12 @@ def quoted(cell: str) -> str:
 
 # In the order that a file is written.
 READERS: dict[str, Callable[[str], object]] = {
-    "name": lambda cell: text.required(text.NAME_LIMIT, marked("A name"), cell),
+    "name": lambda cell: text.required(text.NAME_LIMIT, N_("A name"), cell),
     "player": _player,
     **dict.fromkeys(Attribute, _rank),
-    "expertise": lambda cell: text.within(text.NAME_LIMIT, marked("An expertise"), cell),
-    "item": lambda cell: text.within(text.NAME_LIMIT, marked("An item"), cell),
-    "second_item": lambda cell: text.within(text.NAME_LIMIT, marked("An item"), cell),
+    "expertise": lambda cell: text.within(text.NAME_LIMIT, N_("An expertise"), cell),
+    "item": lambda cell: text.within(text.NAME_LIMIT, N_("An item"), cell),
+    "second_item": lambda cell: text.within(text.NAME_LIMIT, N_("An item"), cell),
     "strain": _strain,
     "wounds": _wounds,
     "points": _points,

@@ -12,8 +12,8 @@ from bot.core.errors import UserError
 from bot.i18n import tr, tr_count
 from bot.rules.wid import Attribute
 
-MOST_BYTES = 2**20
-MOST_ROWS = 2000
+MAX_BYTES = 2**20
+MAX_ROWS = 2000
 
 COLUMNS = tuple(sheet_cells.READERS)
 # What spreadsheets call a row that adds up the others.
@@ -84,13 +84,13 @@ def write(sheets: Iterable[Sheet]) -> bytes:
 
 
 def require_small(size: int) -> None:
-    if size > MOST_BYTES:
+    if size > MAX_BYTES:
         raise UserError("That file is over the limit of 1 MB. Split it, and import each part.")
 
 
 def require_small_rewrite(size: int) -> None:
     """Refuse to rewrite more than one file could hold, since every old line is announced."""
-    if size > MOST_BYTES:
+    if size > MAX_BYTES:
         raise UserError(
             "The sheets that this file would change hold more than the limit of 1 MB. "
             "Split it, and import each part."
@@ -100,14 +100,14 @@ def require_small_rewrite(size: int) -> None:
 def read(data: bytes) -> SheetFile:
     """A file's sheets, or a refusal that names every problem. A large file needs a thread."""
     require_small(len(data))
-    most = spreadsheets.HEADER_WITHIN + MOST_ROWS + 1
+    most = spreadsheets.HEADER_WITHIN + MAX_ROWS + 1
     table = spreadsheets.read(data, COLUMNS, most=most)
     filled = [(number, cells) for number, cells in enumerate(table, start=1) if cells]
     if len(filled) == most:
         raise _too_many_rows()
     at = _find_header(cells for _, cells in filled)
     (header_row, headings), *body = filled[at:]
-    if len(body) > MOST_ROWS:
+    if len(body) > MAX_ROWS:
         raise _too_many_rows()
     if not body:
         raise UserError("That file has a header but no characters. Add a row for each.")
@@ -128,7 +128,7 @@ def read(data: bytes) -> SheetFile:
 
 def _too_many_rows() -> UserError:
     return UserError(
-        "That file is over the limit of {limit:,} rows. Import it in parts.", limit=MOST_ROWS
+        "That file is over the limit of {limit:,} rows. Import it in parts.", limit=MAX_ROWS
     )
 
 

@@ -7,7 +7,7 @@ from bot.core.transaction import Actor, Transaction
 from bot.games import contexts, permissions
 
 # Matching every wound in a large server would hold up other answers. `character` reaches the rest.
-_MOST_SHEETS = 100
+_MAX_SHEETS = 100
 
 
 async def suggest(tx: Transaction, actor: Actor, name: str | None, typed: str) -> list[str]:
@@ -53,7 +53,7 @@ async def _within_reach(tx: Transaction, actor: Actor) -> dict[str, tuple[str, s
         wounded = await roster.wounded_in(tx, context.game)
         reach |= {
             text.shortened(f"{each.name}: {wound}", text.WOUND_LIMIT): (each.name, wound)
-            for each in (await rights.within_rights(tx, actor, wounded))[:_MOST_SHEETS]
+            for each in (await rights.within_rights(tx, actor, wounded))[:_MAX_SHEETS]
             for wound in each.wounds
             if each != own
         }

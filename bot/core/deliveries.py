@@ -14,7 +14,7 @@ _NEXT_IN_QUEUE = """FROM messages
     WHERE owed AND queue_id = ? AND id NOT IN ?
     ORDER BY message_id IS NOT NULL, iif(message_id, -id, id) LIMIT 1"""
 # After this many refusals in a row, a card is tried only if its subject changes, or by /waiting.
-_MOST_REFUSALS = 12
+_MAX_REFUSALS = 12
 
 
 class Receipt(NamedTuple):
@@ -97,7 +97,7 @@ async def refusing_queues(tx: Transaction) -> dict[int, int]:
     rows = await tx.db.all(
         """SELECT queue_id, min(refusals) AS fewest FROM messages
            WHERE refusals AND refusals < ? AND NOT owed GROUP BY queue_id""",
-        _MOST_REFUSALS,
+        _MAX_REFUSALS,
     )
     return {row["queue_id"]: row["fewest"] for row in rows}
 
@@ -110,7 +110,7 @@ async def try_again(tx: Transaction, queue_id: int, *, subject_id: int | None = 
             RETURNING {SELECTED}""",
         queue_id,
         subject_id,
-        _MOST_REFUSALS,
+        _MAX_REFUSALS,
     )
     note_edits(tx, (row for row in rows if row["message_id"]))
     for lost in readable(row for row in rows if not row["message_id"]):

@@ -7,7 +7,7 @@ from pytimeparse.timeparse import timeparse
 
 from bot.core.errors import Phrase, UserError
 from bot.core.text import one_line, shortened, unaccented
-from bot.i18n import ENGLISH, marked, spoken, tr, tr_count
+from bot.i18n import ENGLISH, N_, spoken, tr, tr_count
 
 MINUTE = 60
 HOUR = 60 * MINUTE
@@ -41,32 +41,32 @@ _TERM = re.compile(r" *([\d.]+ ?([a-z])[a-z]*) *")
 # Another language is read by putting its words into English.
 _WORDS = {
     # Translators: Not shown. Every way to type this in a span of time, with commas between.
-    "seconds": marked("second, seconds, sec"),
+    "seconds": N_("second, seconds, sec"),
     # Translators: Not shown. Every way to type this in a span of time, with commas between.
-    "minutes": marked("minute, minutes, min"),
+    "minutes": N_("minute, minutes, min"),
     # Translators: Not shown. Every way to type this in a span of time, with commas between.
-    "hours": marked("hour, hours, h"),
+    "hours": N_("hour, hours, h"),
     # Translators: Not shown. Every way to type this in a span of time, with commas between.
-    "days": marked("day, days, d"),
+    "days": N_("day, days, d"),
     # Translators: Not shown. Every way to type this in a span of time, with commas between.
-    "weeks": marked("week, weeks, w"),
+    "weeks": N_("week, weeks, w"),
     # Translators: Not shown. Every way to type "no deadline", with commas between.
-    "off": marked("off, never, none"),
+    "off": N_("off, never, none"),
     # Translators: Not shown. Words that may come before a span, as in "in 2 days".
-    "in": marked("in, after, within, for"),
+    "in": N_("in, after, within, for"),
     # Translators: Not shown. Words that join the parts of a span, as in "1 day and 2 hours".
-    "and": marked("and, plus"),
+    "and": N_("and, plus"),
     # Translators: Not shown. Every form of "one", as in "an hour".
-    "1": marked("a, an, one"),
+    "1": N_("a, an, one"),
     # Translators: Not shown. Every form of "half", as in "half an hour" and "a day and a half".
-    "a half": marked("half, a half, half an"),
+    "a half": N_("half, a half, half an"),
     # Translators: Not shown. Any single word for 1½, as in "1½ days". Else the phrase.
-    "1.5": marked("one and a half"),
+    "1.5": N_("one and a half"),
     # Translators: Not shown. Times of day, so that one which looks like "half a day" is refused.
-    "noon": marked("noon, midday"),
+    "noon": N_("noon, midday"),
 }
 # Translators: Not shown. The numbers in order, with a slash between two forms of one number.
-_COUNTING = marked("two, three, four, five, six, seven, eight, nine, ten, eleven, twelve")
+_COUNTING = N_("two, three, four, five, six, seven, eight, nine, ten, eleven, twelve")
 
 
 def read(typed: str, *, longest: int = LONGEST) -> int | None:

@@ -12,7 +12,7 @@ from bot.core.transaction import Actor, Person, Transaction, new_id
 from bot.db.sql import Read
 
 LIFETIME = DAY
-MOST_PER_PERSON = 10
+MAX_PER_PERSON = 10
 # Discord does not say when a form is closed, so at the limit a pending form this old gives way.
 _ABANDONED_AFTER = 5 * MINUTE
 
@@ -63,14 +63,14 @@ async def _make_room(tx: Transaction, actor: Actor | Person) -> None:
         LIFETIME,
         actor.id,
     )
-    if len(held) < MOST_PER_PERSON:
+    if len(held) < MAX_PER_PERSON:
         return
     oldest = held[0]
     if (free_at := oldest["made_at"] + _ABANDONED_AFTER) > tx.now:
         raise UserError(
             "You can have at most {most} previews and forms unfinished. "
             "Finish one, or try again {when}.",
-            most=MOST_PER_PERSON,
+            most=MAX_PER_PERSON,
             when=Moment(free_at),
         )
     await expire(tx, oldest["id"])

@@ -12,7 +12,7 @@ from bot.core.errors import UserError
 from bot.core.text import decoded
 from bot.i18n import spoken
 
-MOST_COLUMNS = 256
+MAX_COLUMNS = 256
 HEADER_WITHIN = 100  # filled rows from the top
 
 # What a spreadsheet would run. Apostrophes count, so that a name which begins with one survives.
@@ -103,12 +103,12 @@ def _split(text: str, separator: str) -> Iterator[list[str]]:
     number = 0
     try:
         for number, row in enumerate(reader, start=1):
-            if len(row) > MOST_COLUMNS:
+            if len(row) > MAX_COLUMNS:
                 raise UserError(
                     "Row {row} is over the limit of {limit} columns. "
                     "Delete the columns that you don't use, empty ones too.",
                     row=number,
-                    limit=MOST_COLUMNS,
+                    limit=MAX_COLUMNS,
                 )
             yield row
     except csv.Error as error:
@@ -123,7 +123,7 @@ def _header(text: str, columns: Collection[str]) -> tuple[str, str]:
     """The header's line and its separator. Commas in the cells below would outvote a semicolon."""
     for line in islice(_WORDY_LINE.finditer(text), HEADER_WITHIN):
         for separator in _SEPARATORS:
-            if is_header(map(str.strip, line[0].split(separator, MOST_COLUMNS)), columns):
+            if is_header(map(str.strip, line[0].split(separator, MAX_COLUMNS)), columns):
                 return line[0], separator
     return "", ","
 

@@ -11,7 +11,7 @@ from bot.core.errors import UserError
 NAME_LIMIT = 64
 NOTE_LIMIT = 500
 WOUND_LIMIT = 100
-MOST_SUGGESTED = 25  # Discord's limit
+MAX_SUGGESTED = 25  # Discord's limit
 
 # With each `what` in its place, these are whole sentences in the catalogues.
 _TOO_LONG = (
@@ -34,7 +34,7 @@ _DRAWN_BLANK = re.compile(
     "[\u115f\u1160\u3164\uffa0\u2800\U0001d159\u2065\ufff0-\ufff8\U000e0000-\U000e0fff]"
 )
 # Normalising joins at most this many characters into one.
-_MOST_COMPOSED = 4
+_MAX_COMPOSED = 4
 
 
 def decoded(data: bytes) -> str | None:
@@ -75,7 +75,7 @@ def within(limit: int, what: str, text: str) -> str:
     comes back empty.
     """
     tidy = _printable(text)
-    if len(tidy) <= limit * _MOST_COMPOSED:
+    if len(tidy) <= limit * _MAX_COMPOSED:
         tidy = one_line(tidy)
     if len(tidy) > limit:
         raise UserError(_TOO_LONG.replace("{what}", what), limit=limit, length=len(tidy))
@@ -102,7 +102,7 @@ def suggestions(typed: str, candidates: Iterable[str]) -> list[str]:
     exact, sought = key(typed), unaccented(typed)
     places = {each: unaccented(each).find(sought) for each in candidates}
     found = [each for each, place in places.items() if place >= 0]
-    return sorted(found, key=lambda each: (key(each) != exact, places[each] > 0))[:MOST_SUGGESTED]
+    return sorted(found, key=lambda each: (key(each) != exact, places[each] > 0))[:MAX_SUGGESTED]
 
 
 def unaccented(text: str) -> str:

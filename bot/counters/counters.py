@@ -14,7 +14,7 @@ from bot.games import contexts, permissions
 from bot.games.contexts import Context
 from bot.games.games import Game, Located
 
-MOST_PER_GAME = 25
+MAX_PER_GAME = 25
 _NEARLY = 0.75  # as alike as Oger is to Ogre
 
 

@@ -12,7 +12,7 @@ from bot.core.events import CountersChanged
 from bot.core.messages import MessageKind
 from bot.core.transaction import Actor, Transaction, new_id
 from bot.counters import counters, remembered
-from bot.counters.counters import MOST_PER_GAME, Counter, State
+from bot.counters.counters import MAX_PER_GAME, Counter, State
 from bot.counters.naming import (
     Naming,
     at_table,
@@ -25,7 +25,7 @@ from bot.counters.naming import (
 from bot.counters.remembered import CounterKind
 from bot.games import contexts, permissions, servers
 from bot.games.contexts import Context
-from bot.i18n import marked
+from bot.i18n import N_
 
 NOTE_LIMIT = 60
 
@@ -105,17 +105,17 @@ async def add(tx: Transaction, actor: Actor, plan: Plan) -> CounterChange:
 
 
 def _require_room(context: Context, kept: Sequence[Counter], more: int) -> None:
-    if len(kept) + more <= MOST_PER_GAME:
+    if len(kept) + more <= MAX_PER_GAME:
         return
     if all(permissions.is_gm_of(context, each) for each in kept):
         raise UserError(
             "A game can have at most {most} counters. Make room with `/counter remove`.",
-            most=MOST_PER_GAME,
+            most=MAX_PER_GAME,
         )
     raise UserError(
         "A game can have at most {most} counters, and other channels share this one. "
         "`/game start` gives this channel a game of its own.",
-        most=MOST_PER_GAME,
+        most=MAX_PER_GAME,
     )
 
 
@@ -256,9 +256,7 @@ async def _emit(tx: Transaction, changed: Sequence[Counter]) -> None:
 
 async def _gm_context(tx: Transaction, actor: Actor) -> Context:
     context = await contexts.of(tx, actor)
-    permissions.require_gm(
-        context, marked("Only a GM can keep counters. `/game status` shows them.")
-    )
+    permissions.require_gm(context, N_("Only a GM can keep counters. `/game status` shows them."))
     await servers.note_gm(tx, context)
     return context
 

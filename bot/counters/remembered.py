@@ -10,7 +10,7 @@ from bot.db.sql import Columns
 from bot.games import contexts, permissions
 from bot.games.contexts import Context
 
-MOST_KEPT = 50
+MAX_KEPT = 50
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -73,6 +73,6 @@ async def remember(tx: Transaction, context: Context, kind: CounterKind, *, was:
         if text.key(each.name) not in names
         or not (context.game.is_named or each.parent_id == kind.parent_id)
     ]
-    if dropped := list(kept.keys() - others[: MOST_KEPT - 1]):
+    if dropped := list(kept.keys() - others[: MAX_KEPT - 1]):
         await tx.db.write("DELETE FROM counter_kinds WHERE id IN ?", dropped)
     await tx.db.insert("counter_kinds", _COLUMNS.row(kind))

@@ -21,7 +21,7 @@ T = TypeVar("T")
 # Long enough to outwait a passing lock, short enough to apologise within Discord's 3 seconds.
 BUSY_SECONDS = 1.0
 # Bounds how long the first action of a burst waits for its commit.
-MOST_PER_COMMIT = 64
+MAX_PER_COMMIT = 64
 # After this long without an action, the file is made whole without its write-ahead log, since
 # a host may copy only the file.
 IDLE_SECONDS = 5.0
@@ -149,7 +149,7 @@ class Database:
     async def _run_batch(self) -> list[_Job]:
         batch: list[_Job] = []
         try:
-            for job in islice(self._next_batch(), MOST_PER_COMMIT):
+            for job in islice(self._next_batch(), MAX_PER_COMMIT):
                 batch.append(job)
                 await self._attempt(job)
             if self._connection.in_transaction:

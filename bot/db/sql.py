@@ -13,7 +13,7 @@ Row = dict[str, Any]
 T = TypeVar("T")
 
 # Rows in one INSERT. A longer one is slow to compile, and `sqlite3` then caches megabytes for it.
-_MOST_IN_ONE = 50
+_MAX_IN_ONE = 50
 
 Record = TypeVar("Record", bound="DataclassInstance")
 
@@ -114,10 +114,10 @@ class Sql:
             return [row[column] for row in rows[start : start + count] for column in columns]
 
         # The odd rows go first, so that the rest fill whole statements.
-        first = len(rows) if "RETURNING" in then else len(rows) % _MOST_IN_ONE or _MOST_IN_ONE
+        first = len(rows) if "RETURNING" in then else len(rows) % _MAX_IN_ONE or _MAX_IN_ONE
         returned = await self.write(statement(first), *values(0, first))
-        if rest := [values(at, _MOST_IN_ONE) for at in range(first, len(rows), _MOST_IN_ONE)]:
-            await self._connection.executemany(statement(_MOST_IN_ONE), rest)
+        if rest := [values(at, _MAX_IN_ONE) for at in range(first, len(rows), _MAX_IN_ONE)]:
+            await self._connection.executemany(statement(_MAX_IN_ONE), rest)
         return returned
 
     async def update(self, table: str, row_id: int, **changes: object) -> None:

@@ -13,21 +13,21 @@ from bot.core.errors import UserError
 from bot.delivery import acknowledging, failures
 from bot.delivery.acknowledging import Stage
 from bot.delivery.message import EVERYTHING, Message, for_editing, for_sending
-from bot.i18n import marked, tr
+from bot.i18n import N_, tr
 
 log = logging.getLogger(__name__)
 
 # Fills a private placeholder when the answer is public.
-SEE_BELOW = marked("Thanks for waiting. My answer follows.")
-_MAYBE_LOST = marked("Discord may have lost my answer. If you don't see it, please try again.")
+SEE_BELOW = N_("Thanks for waiting. My answer follows.")
+_MAYBE_LOST = N_("Discord may have lost my answer. If you don't see it, please try again.")
 
 _BLOCKED_BY_AUTOMOD = 200000
 # These quote nothing, or AutoMod would block them too.
-_BLOCKED = marked(
+_BLOCKED = N_(
     "This server's AutoMod blocked my answer, probably for a word in a name or in something typed. "
     "Anything that you rolled or changed still stands, so check before you repeat it."
 )
-_BLOCKED_AND_DROPPED = marked(
+_BLOCKED_AND_DROPPED = N_(
     "This server's AutoMod blocked the card, probably for a word in the stakes or reason. "
     "Nobody saw it, so it doesn't count. Start again in other words."
 )

@@ -25,7 +25,7 @@ BACKOFF = (1, 2, 10, 30, 60, 300)
 ANSWER_WINDOW = 4
 _WAIT_AFTER_REFUSALS = 10
 # The largest party's pads, their card and the last summary. More is tidying up, as at a game's end.
-_MOST_AWAITED_EDITS = 12
+_MAX_AWAITED_EDITS = 12
 
 
 class Sender:
@@ -79,7 +79,7 @@ class Sender:
             self._held[outgoing.nonce] -= 1
             if not self._held[outgoing.nonce]:
                 del self._held[outgoing.nonce]
-        are_few = sum(bool(outgoing.message_id) for outgoing in rows) <= _MOST_AWAITED_EDITS
+        are_few = sum(bool(outgoing.message_id) for outgoing in rows) <= _MAX_AWAITED_EDITS
         for outgoing in rows:
             is_to_be_sent = not (outgoing.message_id or outgoing.interaction_id)
             self._wake_for(outgoing, urgent=are_few or is_to_be_sent)

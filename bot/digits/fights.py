@@ -15,7 +15,7 @@ from bot.digits import pads
 from bot.digits.fight_rounds import Acts, FightRound, FightTerms, judge, unfollowed
 from bot.games import contexts, parties, permissions
 from bot.games.parties import PartyForm
-from bot.i18n import marked
+from bot.i18n import N_
 from bot.rounds import driver, opening, rounds
 from bot.rounds.model import Absentee, Participant, Round, State
 from bot.rounds.opening import Deadline
@@ -113,7 +113,7 @@ async def _finish(tx: Transaction, last: Round) -> None:
 async def _require_gm(tx: Transaction, actor: Actor) -> None:
     permissions.require_gm(
         await contexts.of(tx, actor),
-        marked("Only a GM can run a fight. `/digits challenge` starts a duel."),
+        N_("Only a GM can run a fight. `/digits challenge` starts a duel."),
     )
 
 

@@ -23,7 +23,7 @@ from bot.rounds import away, opening, posts, rounds
 from bot.rounds.model import Participant, Round, State, Status
 from bot.rules import digits
 
-MOST_WAITING = 3
+MAX_WAITING = 3
 
 _CALLS_SEARCHED = 100
 
@@ -143,11 +143,11 @@ async def _require_room(tx: Transaction, actor: Actor) -> None:
              AND +kind = 'sealed_throw' AND +game_id = ?""",
         *(actor.id, actor.guild_id, (await roster.game_at(tx, actor)).id),
     )
-    if waiting >= MOST_WAITING:
+    if waiting >= MAX_WAITING:
         raise UserError(
             "You already have {most} throws waiting for a rating in this game, which is the limit. "
             "`/waiting` lists them, and can cancel one.",
-            most=MOST_WAITING,
+            most=MAX_WAITING,
         )
 
 

@@ -29,7 +29,7 @@ def tr_count(one: str, many: str, count: int, /, **facts: object) -> str:
     return _filled(translated, one if count == 1 else many, {"count": count, **facts})
 
 
-def marked(template: str) -> str:
+def N_(template: str) -> str:
     """Mark a constant for translation. Pass it to `tr` where it is shown."""
     return template
 

@@ -15,14 +15,14 @@ from bot.games import contexts, games, members, permissions, servers
 from bot.games.contexts import Context
 from bot.games.games import Game
 from bot.games.servers import SettingsChange
-from bot.i18n import marked
+from bot.i18n import N_
 from bot.manage import joining, places
 from bot.manage.places import Held, Place
 from bot.rounds import rounds
 
-MOST_PER_SERVER = 1000
-MOST_PER_THREAD_OWNER = 10
-MOST_GMS = 10
+MAX_PER_SERVER = 1000
+MAX_PER_THREAD_OWNER = 10
+MAX_GMS = 10
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,7 @@ async def overview(tx: Transaction, game_id: int | None) -> Overview | None:
 
 async def start(tx: Transaction, actor: Actor, name: str, place: Place) -> None:
     """Start a game in a place, or add the place to the actor's own game of that name."""
-    name = text.required(text.NAME_LIMIT, marked("A game's name"), name)
+    name = text.required(text.NAME_LIMIT, N_("A game's name"), name)
     taken = await _named(tx, actor, name)
     if taken and permissions.runs(await contexts.of(tx, actor), taken.id):
         await _apply(tx, actor, taken, Edit(add_place=place))
@@ -198,16 +198,16 @@ async def _require_room(tx: Transaction, actor: Actor, *, as_owner: bool) -> Non
         actor.id,
         actor.guild_id,
     )
-    if held["in_all"] >= MOST_PER_SERVER:
+    if held["in_all"] >= MAX_PER_SERVER:
         raise UserError(
             "A server can have at most {most:,} games. Make room with `/game end`.",
-            most=MOST_PER_SERVER,
+            most=MAX_PER_SERVER,
         )
-    if as_owner and held["theirs"] >= MOST_PER_THREAD_OWNER:
+    if as_owner and held["theirs"] >= MAX_PER_THREAD_OWNER:
         raise UserError(
             "You can start at most {most} games in threads of your own. "
             "Finish one with `/game end`, or add this thread to one by giving its name: {names}.",
-            most=MOST_PER_THREAD_OWNER,
+            most=MAX_PER_THREAD_OWNER,
             names=", ".join(await _founded_by(tx, actor)),
         )
 
@@ -218,7 +218,7 @@ async def _founded_by(tx: Transaction, actor: Actor) -> list[str]:
 
 
 async def _rename(tx: Transaction, actor: Actor, game: Game, typed: str) -> str:
-    name = text.required(text.NAME_LIMIT, marked("A game's name"), typed)
+    name = text.required(text.NAME_LIMIT, N_("A game's name"), typed)
     if name == game.name:
         raise UserError("That is already this game's name. Give another, or leave `name` out.")
     if text.key(name) != text.key(game.name):
@@ -233,10 +233,10 @@ async def _appoint(tx: Transaction, game: Game, user_id: int) -> None:
         raise UserError(
             "{user} is already a GM of this game. Choose someone else.", user=Mention(user_id)
         )
-    if len(game.gm_ids) >= MOST_GMS:
+    if len(game.gm_ids) >= MAX_GMS:
         raise UserError(
             "A game can have at most {most} GMs. Make room with `/game edit remove_gm`.",
-            most=MOST_GMS,
+            most=MAX_GMS,
         )
     await members.mark(tx, game, user_id, is_gm=True)
 

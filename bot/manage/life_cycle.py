@@ -17,7 +17,7 @@ from bot.waiting import excusing, reminders
 from bot.wid import assists, gear
 
 # Rounds to one piece of a forgetting, which goes on while any is left.
-_MOST_SKIPPED = 10
+_MAX_SKIPPED = 10
 _UNFINISHED = f"id IN ({rounds.UNFINISHED})"
 
 
@@ -62,7 +62,7 @@ async def _excuse(tx: Transaction, game_id: int, player_id: int) -> None:
 
 async def _skip(tx: Transaction, player_id: int) -> None:
     await outbox.close_dms(tx, player_id, MessageKind.CLOSED_PAD)
-    for round_ in (await rounds.select(tx, _UNFINISHED, player_id))[:_MOST_SKIPPED]:
+    for round_ in (await rounds.select(tx, _UNFINISHED, player_id))[:_MAX_SKIPPED]:
         await reminders.go_on_without(tx, round_, player_id, State.SKIPPED, by_id=None)
 
 

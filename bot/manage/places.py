@@ -13,7 +13,7 @@ from bot.games.contexts import Context
 from bot.games.games import Game
 from bot.manage import moving
 
-MOST_PER_GAME = 250
+MAX_PER_GAME = 250
 # Results that are counted at a time. Other actions run between the pieces.
 _PIECE_SIZE = 500
 
@@ -125,11 +125,11 @@ async def add(tx: Transaction, game: Game, place: Place) -> None:
             game=game.name,
         )
     context = await require_claim(tx, place)
-    if len(holding) >= MOST_PER_GAME:
+    if len(holding) >= MAX_PER_GAME:
         raise UserError(
             "A game can have at most {most} places. Add a whole channel or category, "
             "or make room with `/game edit remove_place`.",
-            most=MOST_PER_GAME,
+            most=MAX_PER_GAME,
         )
     row = {"id": there.channel_id, "game_id": game.id, "parent_id": there.parent_id}
     await tx.db.insert("places", row | {"private": there.private})

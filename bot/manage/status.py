@@ -13,8 +13,8 @@ from bot.games.games import Game, Visibility
 from bot.rounds import rounds
 from bot.waiting.listing import Wait
 
-MOST_PLAYERS = 12
-MOST_OPEN = 6
+MAX_PLAYERS = 12
+MAX_OPEN = 6
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ async def read(
     context = await contexts.of(tx, actor)
     game = context.game
     party = await parties.of_game(tx, context)
-    shown = sorted(party, key=lambda each: each != actor.id or len(party) <= MOST_PLAYERS)
+    shown = sorted(party, key=lambda each: each != actor.id or len(party) <= MAX_PLAYERS)
     # Tables that share the server's own game may play in channels that are closed to each other.
     kept = [
         each
@@ -55,17 +55,17 @@ async def read(
     runs = [each for each in kept if not public and permissions.is_gm_of(context, each)]
     secrets = [each for each in runs if each.hidden]
     waiting = [each for each in await rounds.open_in(tx, game.id) if visibility.reaches(each)]
-    waits = [Wait(each, False, await outbox.card_id(tx, each.id)) for each in waiting[:MOST_OPEN]]
+    waits = [Wait(each, False, await outbox.card_id(tx, each.id)) for each in waiting[:MAX_OPEN]]
     return GameStatus(
         game=game,
         paused=game.is_paused_in(actor.parent_id),
-        party=await _players(tx, actor, game, shown[:MOST_PLAYERS]),
+        party=await _players(tx, actor, game, shown[:MAX_PLAYERS]),
         party_size=len(party),
         counters=[each for each in kept if each.shows_in(actor.channel_id) and each not in secrets],
         secrets=secrets,
         waits=waits,
         open_count=len(waiting),
-        names=await contexts.names_of(tx, game.guild_id, [*game.gm_ids, *shown[:MOST_PLAYERS]]),
+        names=await contexts.names_of(tx, game.guild_id, [*game.gm_ids, *shown[:MAX_PLAYERS]]),
         reader_is_in=None if public else actor.id in party,
         reader_runs=frozenset(each.id for each in runs),
     )

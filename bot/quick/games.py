@@ -13,7 +13,7 @@ from bot.core.transaction import Transaction, new_id
 from bot.db.sql import Columns
 
 LIFETIME = 90 * DAY
-MOST_OPEN = 100
+MAX_OPEN = 100
 THE_BOT = -1  # in place of a player's id. It is stored, and is in buttons' ids
 
 
@@ -63,11 +63,11 @@ FORGETTING_STEP = deleting_with_timers("quick_games", "caller_id = ?1 OR other_i
 async def add(tx: Transaction, game: QuickGame) -> QuickGame:
     """Store a new game. Only its caller's limit counts it, so nobody can use up another's."""
     started = "SELECT count(*) FROM quick_games WHERE caller_id = ?"
-    if await tx.db.count(started, game.caller_id) >= MOST_OPEN:
+    if await tx.db.count(started, game.caller_id) >= MAX_OPEN:
         raise UserError(
             "You have started {most} quick games that are still open, which is the most. "
             "Finish, reveal or cancel one first.",
-            most=MOST_OPEN,
+            most=MAX_OPEN,
         )
     await tx.db.insert("quick_games", _COLUMNS.row(game))
     await timers.start(tx, Timer(game.id, TimerKind.EXPIRE_QUICK_GAME, tx.now + LIFETIME))

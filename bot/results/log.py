@@ -22,8 +22,8 @@ START: Position = (0, 0)
 _HIGHEST = 2**62
 
 # How many results one query loads, and how many it looks through for those that are wanted.
-_MOST_LOADED = 100
-_MOST_SEARCHED = 500
+_MAX_LOADED = 100
+_MAX_SEARCHED = 500
 
 
 @dataclass(frozen=True)
@@ -111,13 +111,13 @@ async def entries(
         found: list[_Found] = []
         edge = (_HIGHEST, 0)
         while len(found) < count and (
-            rows := await _beyond(read, selection, edge, "DESC", _MOST_SEARCHED)
+            rows := await _beyond(read, selection, edge, "DESC", _MAX_SEARCHED)
         ):
             found += kept(rows)
             edge = rows[-1].position
         return found
 
-    glance = min(count, _MOST_SEARCHED)
+    glance = min(count, _MAX_SEARCHED)
     newest = await _beyond(tx.db.all, selection, (_HIGHEST, 0), "DESC", glance)
     found = kept(newest)
     if len(found) < count and len(newest) == glance:  # the rest may lie far back in a long log
@@ -127,7 +127,7 @@ async def entries(
 
 async def piece_after(tx: Transaction, selection: Selection, position: Position) -> Piece | None:
     """The next piece of a log, or None at its end. A piece may be empty."""
-    rows = await _beyond(tx.db.all, selection, position, "ASC", _MOST_LOADED)
+    rows = await _beyond(tx.db.all, selection, position, "ASC", _MAX_LOADED)
     if not rows:
         return None
     found = await _load(tx, [row for row in rows if row.is_in(selection)])

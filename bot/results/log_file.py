@@ -22,7 +22,7 @@ COLUMNS = (
     *("made_for", "made_by", "made_by_name", "opened_utc", "link", "post"),
 )
 # The file is sent from memory, so a server whose own limit is higher still gets this one.
-MOST_BYTES = 10 * 2**20
+MAX_BYTES = 10 * 2**20
 
 # `made_for`, by whether the bot threw for the attacker and for the defender.
 _THROWN_FOR = {(True, False): "player", (False, True): "defender", (True, True): "both"}
@@ -43,7 +43,7 @@ class LogFile:
         self.count = 0
         self._link = link
         self._is_gm = is_gm
-        self._most_bytes = min(most_bytes, MOST_BYTES)
+        self._most_bytes = min(most_bytes, MAX_BYTES)
         self._file = tempfile.TemporaryFile()  # noqa: SIM115
         self._writer = spreadsheets.Writer(self._file, COLUMNS)
 

@@ -17,7 +17,7 @@ from bot.rounds.model import Absentee, Participant, Round, RoundKind, State, Sta
 from bot.rounds.totals import Totals
 
 # How many finished rounds lose their buttons as their game ends. Older ones keep them, and refuse.
-_MOST_REDRAWN = 50
+_MAX_REDRAWN = 50
 
 
 SUMMARIES = {
@@ -235,7 +235,7 @@ async def on(tx: Transaction, event: events.Event) -> None:
             latest = await tx.db.all(
                 """SELECT id FROM rounds WHERE game_id = ? AND status <> 'open' AND call_id IS NULL
                    ORDER BY number DESC LIMIT ?""",
-                *(game_id, _MOST_REDRAWN),
+                *(game_id, _MAX_REDRAWN),
             )
             tx.mark_stale(*(row["id"] for row in latest))
         case (

@@ -10,15 +10,15 @@ from bot.core.timers import Timer, TimerKind
 from bot.core.transaction import Actor, Transaction, new_id
 from bot.games import contexts, games, members, permissions, servers
 from bot.games.games import Game
-from bot.i18n import marked
+from bot.i18n import N_
 from bot.rounds import rounds, stalls
 from bot.rounds.model import Participant, Round, RoundKind, State, Status
 
-MOST_OPEN = 25
+MAX_OPEN = 25
 IGNORED_BEFORE_MUTING = 3
 _FOR_OTHERS = {
-    "call": marked("Only a GM can start a call for other people here. Take part, or ask one."),
-    "challenge": marked(
+    "call": N_("Only a GM can start a call for other people here. Take part, or ask one."),
+    "challenge": N_(
         "Only a GM can start a challenge for other people here. Take part, or ask one."
     ),
 }
@@ -162,11 +162,11 @@ def to_alert(tx: Transaction, round_: Round, participants: Sequence[Participant]
 
 
 async def require_room(tx: Transaction, actor: Actor) -> None:
-    if (await contexts.of(tx, actor)).open_rounds >= MOST_OPEN:
+    if (await contexts.of(tx, actor)).open_rounds >= MAX_OPEN:
         raise UserError(
             "You already have {most} open challenges and calls in this server, which is the "
             "limit. `/waiting` lists them, and can cancel one.",
-            most=MOST_OPEN,
+            most=MAX_OPEN,
         )
 
 

@@ -15,8 +15,8 @@ from bot.wid import calls, gear_buttons, rescoring, tests
 from bot.wid.tests import Gear, Test
 
 # A run of rolls made for an absent player all keep their buttons.
-_MOST_REVIVED = 10
-_MOST_SHEETS_REVIVED = 20  # of those that one import brings back
+_MAX_REVIVED = 10
+_MAX_SHEETS_REVIVED = 20  # of those that one import brings back
 
 
 @dataclass(frozen=True)
@@ -100,7 +100,7 @@ async def keep(tx: Transaction, actor: Actor, test_id: int) -> Test:
 async def revive(tx: Transaction, character_id: int | None) -> None:
     """Give back buttons that work again, because a later test is void or the sheet is back."""
     where = "character_id = ? ORDER BY number DESC LIMIT ?"
-    latest = await tests.select(tx, where, character_id, _MOST_REVIVED)
+    latest = await tests.select(tx, where, character_id, _MAX_REVIVED)
     revived = [each for each in latest if not each.has_buttons and with_buttons(each).has_buttons]
     await gear_buttons.mark(tx, revived, True)
 
@@ -153,7 +153,7 @@ async def on(tx: Transaction, event: events.Event) -> None:
         case events.SheetsDeleted(ids) | events.SheetsHandedOver(ids):
             await gear_buttons.end_for(tx, ids)
         case events.SheetsReturned(ids):
-            for character_id in ids[:_MOST_SHEETS_REVIVED]:
+            for character_id in ids[:_MAX_SHEETS_REVIVED]:
                 await revive(tx, character_id)
         case (
             events.PauseChanged()

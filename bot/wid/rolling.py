@@ -19,7 +19,7 @@ from bot.wid.attempts import Attempt
 from bot.wid.calls import TestOptions
 from bot.wid.tests import Gear, Test
 
-_MOST_LINKED = 3
+_MAX_LINKED = 3
 
 
 @dataclass(frozen=True)
@@ -165,7 +165,7 @@ async def _links(
     ]
     return [
         [each.number, each.channel_id, await outbox.card_id(tx, each.id) or 0]
-        for each in shown[:_MOST_LINKED]
+        for each in shown[:_MAX_LINKED]
     ]
 
 

@@ -13,7 +13,7 @@ from bot.core.messages import MessageKind
 from bot.core.text import shortened
 from bot.delivery.cards import Card, Cards
 from bot.delivery.message import Button, Document, Message
-from bot.i18n import marked, tr, tr_count
+from bot.i18n import N_, tr, tr_count
 from bot.ledger import Cause, Entry
 from bot.rules.wid import Attribute
 from cogs.ui import figures, words
@@ -24,16 +24,16 @@ from cogs.ui.words import bold, escape, isolated, known_as, lines, mention, who
 SWITCH_BACK = 1
 
 _RANKS = (
-    marked("{attribute}: rank **{rank}** (best)"),
-    marked("{attribute}: rank **{rank}**"),
-    marked("{attribute}: rank **{rank}** (worst)"),
+    N_("{attribute}: rank **{rank}** (best)"),
+    N_("{attribute}: rank **{rank}**"),
+    N_("{attribute}: rank **{rank}** (worst)"),
 )
 _CAUSES = {
-    Cause.TEST: marked("test #{number}"),
-    Cause.ASSIST: marked("assist #{number}"),
-    Cause.GEAR: marked("gear #{number}"),
-    Cause.AMENDMENT: marked("amendment #{number}"),
-    Cause.VOID: marked("void #{number}"),
+    Cause.TEST: N_("test #{number}"),
+    Cause.ASSIST: N_("assist #{number}"),
+    Cause.GEAR: N_("gear #{number}"),
+    Cause.AMENDMENT: N_("amendment #{number}"),
+    Cause.VOID: N_("void #{number}"),
 }
 
 

@@ -23,8 +23,8 @@ from cogs.ui.routes import Route
 from cogs.ui.words import escape, lines, listed, mention
 
 # Characters of detail in a message. More would fill a phone's screen, and goes in a file.
-_MOST_SHOWN = 1500
-_MOST_NAMED = 10
+_MAX_SHOWN = 1500
+_MAX_NAMED = 10
 
 
 def export(sheets: Sequence[Sheet]) -> Message:
@@ -91,8 +91,8 @@ def _left_out(ignored: list[str], skipped: int) -> list[str]:
 def _absent(changes: list[SheetChange], players: Lookup) -> str:
     owners = dict.fromkeys(each["after"]["player_id"] for each in changes if each["after"])
     absent = [mention(each) for each in owners if each in players.absent]
-    if len(absent) > _MOST_NAMED:
-        absent[_MOST_NAMED:] = [tr_count("{count} more", "{count} more", len(absent) - _MOST_NAMED)]
+    if len(absent) > _MAX_NAMED:
+        absent[_MAX_NAMED:] = [tr_count("{count} more", "{count} more", len(absent) - _MAX_NAMED)]
     if not absent:
         return ""
     return "⚠️ " + tr(
@@ -188,7 +188,7 @@ def _fit(
     length = 0
     for line in write(escape):
         length += len(line) + 1
-        if length > _MOST_SHOWN:
+        if length > _MAX_SHOWN:
             # Line by line, since as one string a long list would take five times the memory.
             file = io.BytesIO()
             file.writelines(f"{each}\n".encode() for each in write(words.isolated))

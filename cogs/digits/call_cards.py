@@ -12,7 +12,7 @@ from bot.digits import call_throws
 from bot.digits.call_throws import CallTerms, RoundState, WhichTarget
 from bot.digits.exchanges import dealt, exchange_of
 from bot.digits.pads import NOBODY, WhoThrows
-from bot.i18n import marked, tr, tr_count
+from bot.i18n import N_, tr, tr_count
 from bot.rounds.model import Participant, Round, State, Status
 from bot.rounds.totals import Totals
 from bot.rules import digits
@@ -202,15 +202,15 @@ def _calling(call: Round, caller: str, players: str, foe: str = "") -> str:
     terms = CallTerms.of(call)
     foe = foe or terms.npc
     if terms.is_check:
-        said = marked("{caller} calls on {players} to throw.")
+        said = N_("{caller} calls on {players} to throw.")
     elif terms.defend and foe:
-        said = marked("{caller} calls on {players} to defend against {foe}.")
+        said = N_("{caller} calls on {players} to defend against {foe}.")
     elif terms.defend:
-        said = marked("{caller} calls on {players} to defend.")
+        said = N_("{caller} calls on {players} to defend.")
     elif foe:
-        said = marked("{caller} calls on {players} to attack {foe}.")
+        said = N_("{caller} calls on {players} to attack {foe}.")
     else:
-        said = marked("{caller} calls on {players} to attack.")
+        said = N_("{caller} calls on {players} to attack.")
     return f"{tag(call.number)} ⚔️ {tr(said, caller=caller, players=players, foe=bold(foe))}"
 
 
@@ -252,11 +252,11 @@ def _terms(standing: RoundState) -> list[str]:
     is_secret = call.is_against_hidden or any(each.hidden for each in standing.targets)
     wins = digits.odds(terms.rating).attacker_wins
     if terms.is_check:
-        odds = marked("**Rating {rating}**: a player succeeds {chance} of the time")
+        odds = N_("**Rating {rating}**: a player succeeds {chance} of the time")
     elif terms.defend:
-        odds = marked("**Rating {rating}**: a player defends {chance} of the time")
+        odds = N_("**Rating {rating}**: a player defends {chance} of the time")
     else:
-        odds = marked("**Rating {rating}**: a player hits {chance} of the time")
+        odds = N_("**Rating {rating}**: a player hits {chance} of the time")
     return [
         hits.secret_rating()
         if is_secret

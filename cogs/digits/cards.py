@@ -10,7 +10,7 @@ from bot.delivery.message import Button, Message
 from bot.digits.challenges import Thrown
 from bot.digits.exchanges import Terms, damage_of, dealt, exchange_of
 from bot.digits.voiding import Voiding
-from bot.i18n import marked, tr, tr_count
+from bot.i18n import N_, tr, tr_count
 from bot.rounds.model import Participant, Round, State, Status
 from bot.rules import digits
 from bot.rules.digits import Exchange
@@ -101,11 +101,11 @@ def nudge(pad: Pad) -> Message:
 
 def confirmation(thrown: Thrown) -> Message:
     if thrown.repeated:
-        said = marked("You threw **{throw}** in #{number}, and a first throw is final.")
+        said = N_("You threw **{throw}** in #{number}, and a first throw is final.")
     elif thrown.challenge.is_open:
-        said = marked("You threw **{throw}** in #{number}. It stays secret until the reveal.")
+        said = N_("You threw **{throw}** in #{number}. It stays secret until the reveal.")
     else:
-        said = marked("You threw **{throw}** in #{number}. Here comes the reveal.")
+        said = N_("You threw **{throw}** in #{number}. Here comes the reveal.")
     return Message(tr(said, throw=thrown.participant.throw, number=thrown.challenge.number))
 
 
@@ -117,7 +117,7 @@ def reveal(challenge: Round, *, for_gm: bool = False) -> Message:
         struck = f"{tag(challenge.number)} ~~**{verdict(challenge)}**. {_throws(challenge, _who)}~~"
         return Message(lines(struck, _ending(challenge)))
     was_sealed = Terms.of(challenge).was_sealed
-    by = marked("Rated by {caller}" if was_sealed else "Called by {caller}")
+    by = N_("Rated by {caller}" if was_sealed else "Called by {caller}")
     onlooker = challenge.caller_id not in challenge.player_ids and not challenge.call_id
     content = lines(
         f"{tag(challenge.number)} {outcome(challenge, _who, for_gm=for_gm)}",

@@ -15,7 +15,7 @@ from bot.digits import call_throws, fight_rounds
 from bot.digits.exchanges import dealt, exchange_of, struck_id
 from bot.digits.fight_moves import Part
 from bot.digits.fight_rounds import FightRound, is_strike
-from bot.i18n import marked, tr, tr_count
+from bot.i18n import N_, tr, tr_count
 from bot.rounds.model import Participant, Round, State, Status
 from bot.rules import digits
 from cogs.digits import call_cards, hits
@@ -27,25 +27,25 @@ from cogs.ui.routes import Route
 from cogs.ui.words import bold, escape, labelled, lines, listed, mention, mentions, percent, tag
 
 _CALLING = {
-    "both": marked("Round {round}. {caller} calls on {players} to fight."),
-    "party": marked("Round {round}. {caller} calls on {players} to attack."),
-    "enemies": marked("Round {round}. {caller} calls on {players} to defend."),
+    "both": N_("Round {round}. {caller} calls on {players} to fight."),
+    "party": N_("Round {round}. {caller} calls on {players} to attack."),
+    "enemies": N_("Round {round}. {caller} calls on {players} to defend."),
 }
 
 _ROOM_FOR_ENEMIES = 3800  # less than one embed holds
 _ROOM_FOR_ALL = 5800  # less than one message's embeds hold
 _NAMED_BEFORE_THE_REST = 2
 _LET_OFF = {
-    State.EXCUSED: marked("excused"),
-    State.SKIPPED: marked("skipped"),
-    State.NO_FOE: marked("no target was left"),
+    State.EXCUSED: N_("excused"),
+    State.SKIPPED: N_("skipped"),
+    State.NO_FOE: N_("no target was left"),
 }
 # By whether it is a strike, and whether it went well for the player.
 _BLOWS = {
-    (False, True): ("✅", marked("hits {foe}")),
-    (False, False): ("❌", marked("misses {foe}")),
-    (True, True): ("🛡️", marked("fends off {foe}")),
-    (True, False): ("💥", marked("is hit by {foe}")),
+    (False, True): ("✅", N_("hits {foe}")),
+    (False, False): ("❌", N_("misses {foe}")),
+    (True, True): ("🛡️", N_("fends off {foe}")),
+    (True, False): ("💥", N_("is hit by {foe}")),
 }
 
 
@@ -302,7 +302,7 @@ def _to_come(now: FightRound, participant: Participant) -> list[str]:
     said += [tr("to attack")] * (not participant.has_attacked)
     if enemies := now.going_for(participant):
         must_throw = participant.has_attacked and participant.state is State.AWAITED
-        template = marked("to defend against {foes}" if must_throw else "faces {foes}")
+        template = N_("to defend against {foes}" if must_throw else "faces {foes}")
         said.append(tr(template, foes=_named(enemies)))
     return said
 

@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable
 from typing import cast
 
-from bot.core.text import MOST_SUGGESTED, NOTE_LIMIT
+from bot.core.text import MAX_SUGGESTED, NOTE_LIMIT
 from bot.core.transaction import Transaction
 from bot.counters.counters import Counter
 from bot.delivery.message import Field, Menu, TextBox
@@ -47,7 +47,7 @@ def _enemies(form: FightForm) -> Menu:
     bands: dict[object, list[Counter]] = {}
     for each in form.standing:
         bands.setdefault(each.group_name or each.id, []).append(each)
-    has_room = len(form.standing) + sum(len(it) > 1 for it in bands.values()) <= MOST_SUGGESTED
+    has_room = len(form.standing) + sum(len(it) > 1 for it in bands.values()) <= MAX_SUGGESTED
     labels, chosen = {}, []
     for first, *others in bands.values():
         members = [first, *others]

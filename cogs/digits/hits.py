@@ -6,7 +6,7 @@ from bot.core.text import shortened
 from bot.counters.counters import Counter
 from bot.delivery.message import Menu
 from bot.digits.exchanges import Terms, dealt, exchange_of, struck_id
-from bot.i18n import marked, tr, tr_count
+from bot.i18n import N_, tr, tr_count
 from bot.rounds.model import Participant, Round, State
 from bot.rounds.totals import Totals
 from cogs.ui.figures import moved
@@ -15,14 +15,14 @@ from cogs.ui.words import bold, escape, fitted, listed, mention
 _NAME_SHOWN = 20
 # By whether the player defends, whether it went well for them, and whether the foe has a name.
 _DEEDS = {
-    (False, True, True): marked("{player} hits {foe}"),
-    (False, True, False): marked("{player} hits"),
-    (False, False, True): marked("{player} misses {foe}"),
-    (False, False, False): marked("{player} misses"),
-    (True, True, True): marked("{player} fends off {foe}"),
-    (True, True, False): marked("{player} fends off the attack"),
-    (True, False, True): marked("{player} is hit by {foe}"),
-    (True, False, False): marked("{player} is hit"),
+    (False, True, True): N_("{player} hits {foe}"),
+    (False, True, False): N_("{player} hits"),
+    (False, False, True): N_("{player} misses {foe}"),
+    (False, False, False): N_("{player} misses"),
+    (True, True, True): N_("{player} fends off {foe}"),
+    (True, True, False): N_("{player} fends off the attack"),
+    (True, False, True): N_("{player} is hit by {foe}"),
+    (True, False, False): N_("{player} is hit"),
 }
 
 
@@ -108,15 +108,15 @@ def unmoved(
     """A note on each kind of fighter whose hits move nothing. Seats with points are passed over."""
     notes = (
         (
-            marked("No damage is set for {names}. `/digits character` sets it."),
+            N_("No damage is set for {names}. `/digits character` sets it."),
             [_named(each) for each in without_damage],
         ),
         (
-            marked("No points are set for {names} to lose. `/digits character` sets them."),
+            N_("No points are set for {names} to lose. `/digits character` sets them."),
             [_named(each) for each in without_points if not each.has_points],
         ),
         (
-            marked("No damage is set for {names}. `/counter change` sets a counter's."),
+            N_("No damage is set for {names}. `/counter change` sets a counter's."),
             [short(name) for name in dict.fromkeys(foes_without_damage) if name],
         ),
     )

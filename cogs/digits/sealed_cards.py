@@ -10,7 +10,7 @@ from bot.delivery.message import Button, Message
 from bot.digits import sealed
 from bot.digits.exchanges import Terms
 from bot.digits.sealed import Begun, Sealed
-from bot.i18n import marked, tr
+from bot.i18n import N_, tr
 from bot.rounds.model import Participant, Round
 from bot.rules import digits
 from cogs.digits import cards, hits
@@ -74,13 +74,13 @@ def _heading(shown: Sealed) -> str:
     made = shown.throw
     player, foe = _sides(made)
     if Terms.of(made).is_check and hits.defends(made):
-        said = marked("{player} has made a sealed throw, to defend.")
+        said = N_("{player} has made a sealed throw, to defend.")
     elif Terms.of(made).is_check:
-        said = marked("{player} has made a sealed throw.")
+        said = N_("{player} has made a sealed throw.")
     elif hits.defends(made):
-        said = marked("{player} has made a sealed throw, to defend against {foe}.")
+        said = N_("{player} has made a sealed throw, to defend against {foe}.")
     else:
-        said = marked("{player} has made a sealed throw, to attack {foe}.")
+        said = N_("{player} has made a sealed throw, to attack {foe}.")
     name = shown.foe.name if shown.foe else foe.name
     return sentence(tr(said, player=who(player.name, player.player_id), foe=bold(name)))
 
@@ -91,7 +91,7 @@ def _at_stake(shown: Sealed) -> list[str]:
     if Terms.of(shown.throw).is_check:
         return []
     if counter is None:
-        said = marked("Points move only if {name} is a counter when this is rated.")
+        said = N_("Points move only if {name} is a counter when this is rated.")
         return ["-# " + tr(said, name=escape(foe.name))]
     if not counter.stands:
         return [tr("{name} is already down.", name=bold(counter.name))]

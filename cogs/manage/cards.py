@@ -15,7 +15,7 @@ from bot.delivery.message import Button, Document, Message
 from bot.games import games
 from bot.games.games import Game, Settings
 from bot.games.servers import SettingsChange
-from bot.i18n import marked, tr, tr_count
+from bot.i18n import N_, tr, tr_count
 from bot.manage import editing
 from bot.manage.editing import GameChange, Overview
 from bot.manage.ending import Ended, Ending
@@ -28,12 +28,10 @@ from cogs.ui import controls, words
 from cogs.ui.routes import Route
 from cogs.ui.words import bold, escape, labelled, lines, mention, mentions, tag
 
-DMS_ON = marked("DMs are on. I'll send you a number pad for each throw.")
-DMS_OFF = marked(
-    "DMs are off. I'll mention you in the channel instead, and you can throw on the card."
-)
-FORGOTTEN = marked("Done. My database no longer holds anything about you.")
-_FORGETTING = marked(
+DMS_ON = N_("DMs are on. I'll send you a number pad for each throw.")
+DMS_OFF = N_("DMs are off. I'll mention you in the channel instead, and you can throw on the card.")
+FORGOTTEN = N_("Done. My database no longer holds anything about you.")
+_FORGETTING = N_(
     "I've begun, and will finish within a few minutes. Anything you play until then goes too."
 )
 
@@ -229,11 +227,11 @@ async def _load_pause(tx: Transaction, outgoing: OutboxMessage) -> _Pause:
 
 
 _LABELS = {
-    "gm_role_id": marked("GM role"),
-    "remind_after": marked("Remind after"),
-    "deadline": marked("Deadline"),
-    "strain_alert": marked("Strain alert"),
-    "language": marked("Language"),
+    "gm_role_id": N_("GM role"),
+    "remind_after": N_("Remind after"),
+    "deadline": N_("Deadline"),
+    "strain_alert": N_("Strain alert"),
+    "language": N_("Language"),
 }
 
 

@@ -28,7 +28,7 @@ from cogs.ui.routes import Route
 from cogs.ui.words import mention, percent, sentence
 from cogs.wid.call_cards import answer_rows
 
-_MOST_CALLS = 5  # a row each
+_MAX_CALLS = 5  # a row each
 _THREAD_STARTER = discord.MessageType.thread_starter_message
 
 
@@ -77,7 +77,7 @@ def _for_own(interaction: Interaction, post_id: int, waiting: Sequence[Round]) -
     if waiting:
         rows = [[Button(title_of(it), Route.POST_WHICH.id(post_id, it.id))] for it in waiting]
         content = tr("More than one call is open here. Which is this for?")
-        return Message(content, rows=rows[:_MOST_CALLS])
+        return Message(content, rows=rows[:_MAX_CALLS])
     throw = Button(tr("Throw"), Route.POST_THROW.id(post_id), ButtonStyle.primary)
     content = tr("Roll for this post: test an attribute, or make a DIGITS throw for a GM to rate.")
     return Message(content, rows=[_attributes(Route.POST_TEST, post_id), [throw]])

@@ -7,7 +7,7 @@ import discord
 from discord import ButtonStyle
 
 from bot.delivery.message import Button, Message
-from bot.i18n import marked, tr, tr_count
+from bot.i18n import N_, tr, tr_count
 from bot.quick.challenges import Terms, Thrown, exchange_of, sides_of
 from bot.quick.games import THE_BOT, QuickGame, Secrecy
 from bot.quick.rolls import items_of, score_of, terms_of
@@ -21,7 +21,7 @@ from cogs.ui.routes import Route
 from cogs.ui.words import lines, mention, mentions, sentence
 
 # Someone who only taps has no /help to read.
-_HOW_TO_PLAY = marked("Tap a secret number. The attacker wants the two close, and 10 is next to 1.")
+_HOW_TO_PLAY = N_("Tap a secret number. The attacker wants the two close, and 10 is next to 1.")
 
 
 def _secret_card(game: QuickGame, content: str, *embed: str) -> Message:
@@ -124,11 +124,11 @@ def _name(player_id: int | None) -> str:
 def _matchup(game: QuickGame) -> str:
     terms = Terms.of(game)
     if game.other_id is not None:
-        said = marked("{attacker} attacks {defender} at rating {rating}.")
+        said = N_("{attacker} attacks {defender} at rating {rating}.")
     elif terms.caller_defends:
-        said = marked("{defender} defends at rating {rating}.")
+        said = N_("{defender} defends at rating {rating}.")
     else:
-        said = marked("{attacker} attacks at rating {rating}.")
+        said = N_("{attacker} attacks at rating {rating}.")
     attacker, defender = (_name(side.player_id) for side in sides_of(game))
     return "⚔️ " + sentence(tr(said, attacker=attacker, defender=defender, rating=terms.rating))
 

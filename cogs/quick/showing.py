@@ -11,7 +11,7 @@ from bot.core.errors import UserError
 from bot.delivery import answers
 from bot.delivery.answers import Outcome
 from bot.delivery.message import Message
-from bot.i18n import marked, tr
+from bot.i18n import N_, tr
 from bot.quick import games
 from bot.quick.games import QuickGame
 from cogs.quick import cards
@@ -23,10 +23,10 @@ log = logging.getLogger(__name__)
 
 Draw = Callable[[QuickGame], Message]
 
-_TAP_AGAIN = marked(
+_TAP_AGAIN = N_(
     "I couldn't put this on the card, but it stands. Tap the card again to show everyone."
 )
-_TAP_AGAIN_TO_SEE = marked(
+_TAP_AGAIN_TO_SEE = N_(
     "I couldn't mark the card, but your throw stands. Tap the card again to see the result."
 )
 

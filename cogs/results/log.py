@@ -16,7 +16,7 @@ from bot.delivery.message import Document, Message
 from bot.digits.exchanges import dealt
 from bot.games import contexts, permissions
 from bot.games.games import Visibility
-from bot.i18n import marked, tr, tr_count
+from bot.i18n import N_, tr, tr_count
 from bot.manage import places
 from bot.results import log, log_file
 from bot.results.log import Line, came_at
@@ -40,7 +40,7 @@ _NAME_ROOM = 24
 _NICKNAME_ROOM = 16
 _REASON_ROOM = 60
 
-_BY_PLACE = marked("`/game log file:True` in a thread or channel still gives its own.")
+_BY_PLACE = N_("`/game log file:True` in a thread or channel still gives its own.")
 
 # A lock for each person whose file is being written, which bounds the time and memory they take.
 _writing: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()

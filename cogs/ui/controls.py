@@ -8,7 +8,7 @@ from bot.characters.roster import WhichCharacter
 from bot.characters.sheet import Character
 from bot.core.text import shortened
 from bot.delivery.message import Button, Menu, Message
-from bot.i18n import marked, tr
+from bot.i18n import N_, tr
 from bot.rules import digits
 from cogs.ui.routes import Route
 from cogs.ui.words import bold, escape, isolated
@@ -17,10 +17,10 @@ PAGE = 10
 
 _MENU_LIMIT = 25
 _THEN_PLAYS = {
-    "you pick": marked("Whoever you pick is the one you then play here."),
-    "rolls": marked("Whoever rolls is the one you then play here."),
-    "helps": marked("Whoever helps is the one you then play here."),
-    "throws": marked("Whoever throws is the one you then play here."),
+    "you pick": N_("Whoever you pick is the one you then play here."),
+    "rolls": N_("Whoever rolls is the one you then play here."),
+    "helps": N_("Whoever helps is the one you then play here."),
+    "throws": N_("Whoever throws is the one you then play here."),
 }
 
 

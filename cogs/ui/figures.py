@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from bot.characters.sheet import Sheet
 from bot.counters.counters import Counter, State
-from bot.i18n import marked, tr, tr_count
+from bot.i18n import N_, tr, tr_count
 from bot.ledger import Shift, Toll
 from bot.rules import digits
 from bot.rules.wid import Reading, Score
@@ -12,11 +12,11 @@ from cogs.ui.words import bold, escape, labelled, percent
 
 _READINGS = {
     # Translators: How a die reads. Also under each die in a picture, so about 8 letters.
-    Reading.HIT: marked("hit"),
+    Reading.HIT: N_("hit"),
     # Translators: How a die reads. Also under each die in a picture, so about 8 letters.
-    Reading.MISS: marked("miss"),
+    Reading.MISS: N_("miss"),
     # Translators: How a die reads. Also under each die in a picture, so about 8 letters.
-    Reading.FUMBLE: marked("fumble"),
+    Reading.FUMBLE: N_("fumble"),
 }
 
 
@@ -57,9 +57,9 @@ def traits(now: State, was: State | None = None) -> list[str]:
     old = was or now
     said = []
     for template, before, after in (
-        (marked("damage {figure}"), old["damage"], now["damage"]),
-        (marked("rating {figure}"), old["rating"], now["rating"]),
-        (marked("attack rating {figure}"), old["attack_rating"], now["attack_rating"]),
+        (N_("damage {figure}"), old["damage"], now["damage"]),
+        (N_("rating {figure}"), old["rating"], now["rating"]),
+        (N_("attack rating {figure}"), old["attack_rating"], now["attack_rating"]),
     ):
         if before != after:
             said.append(tr(template, figure=f"{before or tr('none')} → {after or tr('none')}"))

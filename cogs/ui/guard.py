@@ -16,7 +16,7 @@ from bot.core.errors import UserError
 from bot.delivery import acknowledging, answers
 from bot.delivery.message import Message
 from bot.games import languages
-from bot.i18n import ENGLISH, marked, nearest, speaking, tr
+from bot.i18n import ENGLISH, N_, nearest, speaking, tr
 from cogs.ui import people, routes
 from cogs.ui.base import Click, Interaction, TableBot
 from cogs.ui.people import actor_of
@@ -32,13 +32,13 @@ log = logging.getLogger(__name__)
 P = ParamSpec("P")
 Cog = TypeVar("Cog")
 
-APOLOGY = marked("Sorry, something went wrong on my side. It's in my log for whoever hosts me.")
-NOT_SAVED = marked(
+APOLOGY = N_("Sorry, something went wrong on my side. It's in my log for whoever hosts me.")
+NOT_SAVED = N_(
     "Sorry, I couldn't save that, so nothing has changed. Try again in a moment, "
     "and if it keeps happening tell whoever hosts me."
 )
-RESTARTING = marked("I'm restarting, so nothing has changed. Try again in a minute.")
-UNKNOWN = marked("I don't know that one any more. `/help` shows what I can do.")
+RESTARTING = N_("I'm restarting, so nothing has changed. Try again in a minute.")
+UNKNOWN = N_("I don't know that one any more. `/help` shows what I can do.")
 
 
 def user_language(interaction: Interaction) -> str:

@@ -24,7 +24,7 @@ _MENTION = re.compile(r"<(@!?|@&|#)([0-9]{15,20})>")
 _EMOJI = re.compile(r"<a?(:\w{2,32}:)[0-9]{15,20}>")
 _COMMAND = re.compile(r"<(/[\w -]{1,100}):[0-9]{15,20}>")
 # Each costs a rate-limited request, and is needed only when the interaction does not name them.
-_MOST_FETCHED = 10
+_MAX_FETCHED = 10
 
 
 def actor_of(interaction: Interaction) -> Actor:
@@ -167,7 +167,7 @@ async def _people(
     mentioned = (found for sign, found in _MENTION.findall(typed) if sign in ("@", "@!"))
     unnamed = [each for each in dict.fromkeys(mentioned) if each not in names]
     if guild := _joined(interaction):
-        for user_id in unnamed[:_MOST_FETCHED]:
+        for user_id in unnamed[:_MAX_FETCHED]:
             with suppress(*failures.TRANSIENT_ERRORS):
                 names[user_id] = (await guild.fetch_member(int(user_id))).display_name
     return names

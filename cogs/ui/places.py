@@ -12,7 +12,7 @@ from bot.core.text import shortened
 from bot.core.transaction import Person
 from bot.delivery import answers
 from bot.games.games import Visibility
-from bot.i18n import marked, tr
+from bot.i18n import N_, tr
 from bot.manage import editing
 from bot.manage.places import Place
 from cogs.ui.acting import play
@@ -68,27 +68,27 @@ def invitation(interaction: Interaction) -> str:
 async def require_reach(interaction: Interaction) -> None:
     if lacks_bot(interaction):
         raise OutOfReach(
-            marked("I couldn't post the result here later. {invitation}"),
+            N_("I couldn't post the result here later. {invitation}"),
             invitation=invitation(interaction),
         )
     may, channel = interaction.app_permissions, interaction.channel
     thread = channel if isinstance(channel, discord.Thread) else None
     # The history is for replies, and for checking after a fault whether a result was posted.
     held = {
-        marked("View Channel"): may.view_channel,
-        marked("Read Message History"): may.read_message_history,
+        N_("View Channel"): may.view_channel,
+        N_("Read Message History"): may.read_message_history,
     }
     if thread is None:
-        held[marked("Send Messages")] = may.send_messages
+        held[N_("Send Messages")] = may.send_messages
     else:
-        held[marked("Send Messages in Threads")] = may.send_messages_in_threads
+        held[N_("Send Messages in Threads")] = may.send_messages_in_threads
     if thread and thread.locked:
-        held[marked("Manage Threads (this thread is locked)")] = may.manage_threads
+        held[N_("Manage Threads (this thread is locked)")] = may.manage_threads
     if isinstance(channel, discord.VoiceChannel | discord.StageChannel):
-        held[marked("Connect (to read this chat's history)")] = may.connect
+        held[N_("Connect (to read this chat's history)")] = may.connect
     if missing := [f"**{tr(name)}**" for name, has in held.items() if not has]:
         raise OutOfReach(
-            marked(
+            N_(
                 "I couldn't post the result here later, because I lack {permissions}. "
                 "Ask an admin to allow that, or play in another channel."
             ),
@@ -123,7 +123,7 @@ def place_of(interaction: Interaction, picked: Picked | None) -> Place:
         return Place(actor, {actor.parent_id: actor.manages_channel})
     if lacks_bot(interaction):
         raise OutOfReach(
-            marked("I can't see that place. {invitation}"), invitation=invitation(interaction)
+            N_("I can't see that place. {invitation}"), invitation=invitation(interaction)
         )
     member = interaction.user
     assert isinstance(member, discord.Member)

@@ -19,7 +19,7 @@ from bot.counters.counters import Counter
 from bot.delivery import failures
 from bot.delivery.cards import Card, link
 from bot.delivery.message import Button, Message
-from bot.i18n import marked, tr, tr_count
+from bot.i18n import N_, tr, tr_count
 from bot.rounds import driver, rounds
 from bot.rounds.model import Participant, Round, State, Status
 from bot.rounds.totals import Totals
@@ -38,7 +38,7 @@ _NOTE_SHOWN = 80
 _ROOM_FOR_COUNTERS = 2200  # enough for 25 with the longest names, if they have no notes
 _ROOM_IN_ONE_LINE = 1000  # what ten of a quiet round's longest lines leave
 
-_MOST_NAMED = 4
+_MAX_NAMED = 4
 
 
 async def load_round(tx: Transaction, outgoing: OutboxMessage) -> Round | None:
@@ -98,16 +98,16 @@ def unplayed(participant: Participant, to_do: str) -> str:
         return labelled(f"{icon} {seated(participant)}", state)
     return labelled(
         f"➖ {seated(participant)}",
-        tr(_WITHOUT_RESULT.get(participant.state, marked("result voided"))),
+        tr(_WITHOUT_RESULT.get(participant.state, N_("result voided"))),
     )
 
 
 _WITHOUT_RESULT = {
-    State.SKIPPED: marked("skipped"),
-    State.EXCUSED: marked("excused"),
-    State.PASSED: marked("passed"),
-    State.SPARED: marked("not attacked"),
-    State.NO_FOE: marked("excused"),
+    State.SKIPPED: N_("skipped"),
+    State.EXCUSED: N_("excused"),
+    State.PASSED: N_("passed"),
+    State.SPARED: N_("not attacked"),
+    State.NO_FOE: N_("excused"),
 }
 
 
@@ -142,9 +142,9 @@ def whereabouts(round_: Round) -> str:
 def sitting_out(call: Round) -> list[str]:
     """Whom Again left out of a round, and why."""
     why = {
-        "down": marked("{player} is down"),
-        "away": marked("{player} is away"),
-        "gone": marked("{player} has left"),
+        "down": N_("{player} is down"),
+        "away": N_("{player} is away"),
+        "gone": N_("{player} has left"),
     }
     absent = [
         tr(why[each.why], player=known_as(each.nickname, each.player_id))
@@ -171,8 +171,8 @@ def absences(call: Round, verb: str) -> list[str]:
         [each.player_id for each in call.participants if each.state is state]
         for state in (State.ABSENT, State.SKIPPED)
     )
-    did = marked("I rolled for {players}." if verb == "rolled" else "I threw for {players}.")
-    said = ((did, absent), (marked("I skipped {players}."), skipped))
+    did = N_("I rolled for {players}." if verb == "rolled" else "I threw for {players}.")
+    said = ((did, absent), (N_("I skipped {players}."), skipped))
     return [tr(template, players=mentions(ids)) for template, ids in said if ids]
 
 
@@ -269,9 +269,9 @@ def open_line(wait: Wait, *, but: int | None = None) -> str:
         )
     ]
     if others := [_awaited(each) for each in round_.awaited if each.player_id != but]:
-        if len(others) > _MOST_NAMED:
-            rest = len(others) - _MOST_NAMED + 1
-            others[_MOST_NAMED - 1 :] = [tr_count("{count} more", "{count} more", rest)]
+        if len(others) > _MAX_NAMED:
+            rest = len(others) - _MAX_NAMED + 1
+            others[_MAX_NAMED - 1 :] = [tr_count("{count} more", "{count} more", rest)]
         if wait.on_you:
             parts.append(tr("also waits on {people}", people=listed(others)))
         else:

@@ -8,7 +8,7 @@ from itertools import accumulate
 
 from bot.core.errors import Mention, Moment
 from bot.core.transaction import FORGOTTEN
-from bot.i18n import ENGLISH, marked, spoken, tr, tr_count
+from bot.i18n import ENGLISH, N_, spoken, tr, tr_count
 from bot.rules.wid import Attribute
 
 # The longest content. Discord allows 2,000, and a link or a note may follow.
@@ -28,9 +28,9 @@ _MENTIONS_AND_LINKS = re.compile(
 _RIGHT_TO_LEFT = {"R", "AL", "AN"}  # Unicode's bidirectional classes
 
 _ATTRIBUTES = {
-    Attribute.ATHLETICISM: marked("athleticism"),
-    Attribute.COMPOSURE: marked("composure"),
-    Attribute.REASONING: marked("reasoning"),
+    Attribute.ATHLETICISM: N_("athleticism"),
+    Attribute.COMPOSURE: N_("composure"),
+    Attribute.REASONING: N_("reasoning"),
 }
 
 

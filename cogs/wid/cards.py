@@ -8,7 +8,7 @@ from bot.core.text import shortened
 from bot.core.transaction import Transaction
 from bot.delivery.cards import Card, Cards, link
 from bot.delivery.message import Button, Message
-from bot.i18n import marked, tr, tr_count
+from bot.i18n import N_, tr, tr_count
 from bot.ledger import Cause
 from bot.wid import assists, gear, tests
 from bot.wid.assists import Assist, AssistStatus, Withdrawal
@@ -36,19 +36,17 @@ from cogs.ui.words import (
 _LABEL_LIMIT = 80
 
 _NOTES = {
-    AssistStatus.OPEN: marked(
-        "A fifth die, and 4s are hits. The helper takes 1 strain at the roll."
-    ),
-    AssistStatus.USED: marked("The help was given."),
-    AssistStatus.WITHDRAWN: marked("Withdrawn, at no cost."),
-    AssistStatus.LAPSED: marked("Lapsed, at no cost."),
+    AssistStatus.OPEN: N_("A fifth die, and 4s are hits. The helper takes 1 strain at the roll."),
+    AssistStatus.USED: N_("The help was given."),
+    AssistStatus.WITHDRAWN: N_("Withdrawn, at no cost."),
+    AssistStatus.LAPSED: N_("Lapsed, at no cost."),
 }
 # By whether it is open, and whether it is for a call.
 _OFFERING = {
-    (True, True): marked("{helper} offers to assist {player} with #{number}."),
-    (True, False): marked("{helper} offers to assist {player} with their next test here."),
-    (False, True): marked("{helper} offered to assist {player} with #{number}."),
-    (False, False): marked("{helper} offered to assist {player} with their next test here."),
+    (True, True): N_("{helper} offers to assist {player} with #{number}."),
+    (True, False): N_("{helper} offers to assist {player} with their next test here."),
+    (False, True): N_("{helper} offered to assist {player} with #{number}."),
+    (False, False): N_("{helper} offered to assist {player} with their next test here."),
 }
 
 
@@ -257,13 +255,13 @@ def assist_card(offer: Assist) -> Message:
 def withdrawal(facts: Withdrawal) -> Message:
     helper, player = mention(facts["helper_id"]), mention(facts["player_id"])
     if facts["by_id"] is None:
-        said = marked("{helper}'s offer to assist {player} has lapsed, at no cost.")
+        said = N_("{helper}'s offer to assist {player} has lapsed, at no cost.")
     elif facts["by_id"] == facts["helper_id"]:
-        said = marked("{helper} withdrew their offer to assist {player}.")
+        said = N_("{helper} withdrew their offer to assist {player}.")
     elif facts["by_id"] == facts["player_id"]:
-        said = marked("{player} will roll without {helper}'s help.")
+        said = N_("{player} will roll without {helper}'s help.")
     else:
-        said = marked("{gm} withdrew {helper}'s offer to assist {player}.")
+        said = N_("{gm} withdrew {helper}'s offer to assist {player}.")
     content = "↩️ " + tr(said, helper=helper, player=player, gm=mention(facts["by_id"]))
     if number := facts.get("awaited_in"):
         content += "\n" + tr(

@@ -13,7 +13,7 @@ from bot.core import pending_forms
 from bot.delivery import answers
 from bot.delivery.message import Message
 from bot.games import contexts
-from bot.i18n import marked, tr, tr_count
+from bot.i18n import N_, tr, tr_count
 from bot.results import corrections
 from bot.rounds import opening
 from bot.rules import wid
@@ -38,13 +38,13 @@ REASON = "What the test is for"
 
 # Assisted, expertise, items.
 _WAYS = {
-    marked("Alone"): (False, False, 0),
-    marked("One item"): (False, False, 1),
-    marked("Two items"): (False, False, 2),
-    marked("Expertise"): (False, True, 0),
-    marked("Assisted"): (True, False, 0),
-    marked("Assisted, one item"): (True, False, 1),
-    marked("Assisted, all gear"): (True, True, 2),
+    N_("Alone"): (False, False, 0),
+    N_("One item"): (False, False, 1),
+    N_("Two items"): (False, False, 2),
+    N_("Expertise"): (False, True, 0),
+    N_("Assisted"): (True, False, 0),
+    N_("Assisted, one item"): (True, False, 1),
+    N_("Assisted, all gear"): (True, True, 2),
 }
 
 

@@ -24,7 +24,7 @@ _ASKERS = {
     Route.ASSIST: (2, "helps"),
     Route.OFFER: (3, "helps"),
 }
-_MOST_CALLS = 5  # a row each, so that a phone shows the labels whole
+_MAX_CALLS = 5  # a row each, so that a phone shows the labels whole
 
 
 def draw(question: WhichCharacter | WhichCall, route: Route, numbers: list[int]) -> Message:
@@ -37,9 +37,9 @@ def draw(question: WhichCharacter | WhichCall, route: Route, numbers: list[int])
         fixed[1] = question.character_id or 0
     rows = [
         [Button(_title(call), route.id(*fixed[:-1], call.id, *answer), ButtonStyle.primary)]
-        for call in question.calls[:_MOST_CALLS]
+        for call in question.calls[:_MAX_CALLS]
     ]
-    more = [tr("For any other, use the buttons on its card.")] * (len(question.calls) > _MOST_CALLS)
+    more = [tr("For any other, use the buttons on its card.")] * (len(question.calls) > _MAX_CALLS)
     return Message(" ".join([question.worded(str), *more]), rows=rows)
 
 

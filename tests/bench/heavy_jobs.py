@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 from discord import Permissions
 
-from bot.characters.importing import MOST_CHANGED
-from bot.characters.sheet import MOST_PER_SERVER, MOST_WOUNDS
-from bot.characters.sheet_files import MOST_BYTES
-from bot.core.pending_forms import MOST_PER_PERSON
+from bot.characters.importing import MAX_CHANGED
+from bot.characters.sheet import MAX_PER_SERVER, MAX_WOUNDS
+from bot.characters.sheet_files import MAX_BYTES
+from bot.core.pending_forms import MAX_PER_PERSON
 from tests.bench import heavy_past, history
 from tests.bench.heavy_past import FIRST, SIDE_CHANNEL, STRANGER, VETERAN
 from tests.standin.entities import EVERYONE
@@ -89,7 +89,7 @@ def _long_cell(size):
 
 def _sheets(scene, count):
     """A file of sheets, one to a player. At 2,000 it is nearly as large as a file may be."""
-    wounds = "\n".join(f"A bruise, number {at}" for at in range(MOST_WOUNDS))
+    wounds = "\n".join(f"A bruise, number {at}" for at in range(MAX_WOUNDS))
     lines = [HEADER.replace("\n", ",expertise,item,second_item,strain,points,wounds\n")]
     for at in range(count):
         player = scene.standin.world.add_user(f"Stranger {at}", id=STRANGER + at)
@@ -128,7 +128,7 @@ async def _import_over_full_sheets(scene, size):
 async def _previews(scene, size):
     data = _sheets(scene, size)
     yield
-    for _ in range(MOST_PER_PERSON):
+    for _ in range(MAX_PER_PERSON):
         await scene.offer(data, f"would create {size} ")
 
 
@@ -225,21 +225,19 @@ class Job:
     logs_errors: bool = False
 
 
-_BYTES = 10_000, MOST_BYTES
-_SHEETS = 100, MOST_PER_SERVER - history.CHARACTERS
+_BYTES = 10_000, MAX_BYTES
+_SHEETS = 100, MAX_PER_SERVER - history.CHARACTERS
 _RESULTS = 10_000, 100_000
 
 JOBS = [
     Job("a cell of accents, {:,} bytes", _refused(_accents), _BYTES),
     Job("a header of commas, {:,} bytes", _refused(_commas), _BYTES),
     Job("one long cell, {:,} bytes", _refused(_long_cell), _BYTES),
-    Job(
-        "an oversize upload, {:,} bytes", _refused(_long_cell), (MOST_BYTES + 100, 10 * MOST_BYTES)
-    ),
+    Job("an oversize upload, {:,} bytes", _refused(_long_cell), (MAX_BYTES + 100, 10 * MAX_BYTES)),
     Job("importing {:,} new sheets", _import, _SHEETS),
-    Job("importing changes to {:,} sheets", _import_changes, (100, MOST_CHANGED)),
+    Job("importing changes to {:,} sheets", _import_changes, (100, MAX_CHANGED)),
     Job("a file over {:,} full sheets", _import_over_full_sheets, _SHEETS[1:], "sheets"),
-    Job(f"{MOST_PER_PERSON} previews of {{:,}} sheets", _previews, _SHEETS),
+    Job(f"{MAX_PER_PERSON} previews of {{:,}} sheets", _previews, _SHEETS),
     Job("a channel GM's export of {:,}", _export, _SHEETS, "sheets"),
     Job("a log file of {:,} results", _log_file, _RESULTS, "results"),
     Job("searching a log of {:,}", _search_log, _RESULTS, "results"),

@@ -5,7 +5,7 @@ import sqlite3
 import time
 from contextlib import closing
 
-from bot.characters.sheet import MOST_WOUNDS
+from bot.characters.sheet import MAX_WOUNDS
 from bot.core.text import WOUND_LIMIT
 from tests.bench import history
 from tests.bench.history import CHANNEL, GUILD, PLAYER
@@ -64,7 +64,7 @@ def _add_results(db, count):
 
 def _add_sheets(db, count):
     """Each is as full as can be, and has a player of its own, who uses it in the channel."""
-    wounds = json.dumps([f"Wound {at}".ljust(WOUND_LIMIT, "!") for at in range(MOST_WOUNDS)])
+    wounds = json.dumps([f"Wound {at}".ljust(WOUND_LIMIT, "!") for at in range(MAX_WOUNDS)])
     player, named = f"{STRANGER} + n", {"name": "'Extra ' || n", "name_key": "'extra ' || n"}
     first = f"player_id = {PLAYER}"
     _copy(

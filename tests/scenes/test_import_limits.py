@@ -78,7 +78,7 @@ async def test_a_full_server_takes_no_new_sheet_but_its_sheets_still_change(tabl
 async def test_a_small_file_rewrites_no_more_than_a_large_one_could_hold(table, monkeypatch):
     wounds = "\n".join(["A long cut " * 9] * 20)
     await bring_in(table, f'{HEADER},wounds\nGuard 0,1,2,3,"{wounds}"\nGuard 1,1,2,3,"{wounds}"')
-    monkeypatch.setattr("bot.characters.sheet_files.MOST_BYTES", 3000)
+    monkeypatch.setattr("bot.characters.sheet_files.MAX_BYTES", 3000)
     assert "hold more than the limit" in await refusal(table, guards(2, strain=3))
     await bring_in(table, guards(1, strain=3))
     assert (await table.strain("Guard 0"), await table.strain("Guard 1")) == (3, 0)

@@ -328,8 +328,8 @@ async def test_a_page_turned_later_shows_what_its_reader_may_see_then(table):
 
 
 async def test_a_whole_game_is_read_in_pieces_past_what_is_hidden(table, monkeypatch):
-    monkeypatch.setattr("bot.results.log._MOST_LOADED", 2)
-    monkeypatch.setattr("bot.results.log._MOST_SEARCHED", 2)
+    monkeypatch.setattr("bot.results.log._MAX_LOADED", 2)
+    monkeypatch.setattr("bot.results.log._MAX_SEARCHED", 2)
     await table.create(table.ann, "Mara")
     await table.create(table.bob, "Bo")
     thread, secret = table.thread(), private_thread(table, table.gm, table.ann, table.bob)
@@ -420,7 +420,7 @@ async def test_what_an_ending_left_out_can_still_be_had_in_its_place(table):
 
 
 async def test_a_game_ends_and_its_sheets_arrive_though_its_log_is_too_large(table, monkeypatch):
-    monkeypatch.setattr("bot.results.log_file.MOST_BYTES", 50)
+    monkeypatch.setattr("bot.results.log_file.MAX_BYTES", 50)
     await table.do(table.gm, "game start", name="Saltmarsh")
     await table.create(table.ann, "Mara")
     await table.roll(table.ann)

@@ -11,7 +11,7 @@ from bot.i18n import holes
 ROOT = Path(__file__).parent.parent.parent
 
 # Where each function takes its template. UserError's subclasses are found in the source.
-_TEMPLATE_AT = {"tr": 0, "marked": 0, "UserError": 0, "only_a_gm": 1, "require_gm": 1}
+_TEMPLATE_AT = {"tr": 0, "N_": 0, "UserError": 0, "only_a_gm": 1, "require_gm": 1}
 _BEGINS_A_SENTENCE = {"within": [text._TOO_LONG], "required": [text._TOO_LONG, text._BLANK]}
 # Discord's limit for the first argument of each. A menu's prompt is its label in a form.
 _LIMITS = {"Button": 80, "Form": 45, "PeopleMenu": 45, "Menu": 45, "TextBox": 45, "Checkbox": 45}
@@ -118,7 +118,7 @@ class _Reader(ast.NodeVisitor):
             for each in (first.body, first.orelse) if isinstance(first, ast.IfExp) else (first,):
                 self.limits[each] = _LIMITS[name]
         if name in ("tr", "tr_count") and not self.depth:
-            self.fault(node, "translates at import time: use `marked`")
+            self.fault(node, "translates at import time: use `N_`")
         if name == "counted":
             self.fault(node, "adds an s: use `tr_count`")
         elif name == "tr_count":
@@ -133,7 +133,7 @@ class _Reader(ast.NodeVisitor):
         templates = [each for argument in arguments for each in self.templates(argument)]
         for template in templates:
             self.keep(call, template)
-        if not _is_call(call, "marked"):
+        if not _is_call(call, "N_"):
             self.match(call, templates)
 
     def plural(self, call):
@@ -155,13 +155,13 @@ class _Reader(ast.NodeVisitor):
                 self.keep(call, sentence.replace("{what}", each))
 
     def templates(self, node):
-        """The constants that an argument can be. What comes from elsewhere must be `marked`."""
+        """The constants that an argument can be. What comes from elsewhere must be `N_`."""
         match node:
             case ast.Constant(value=str(value)):
                 return [value]
             case ast.IfExp():
                 return self.templates(node.body) + self.templates(node.orelse)
-            case ast.Call() if _is_call(node, "marked"):
+            case ast.Call() if _is_call(node, "N_"):
                 return self.templates(node.args[0])
             case ast.Name() if node.id in self.constants:
                 return [each for value in self.constants[node.id] for each in self.templates(value)]
