@@ -236,7 +236,7 @@ async def exportable(tx: Transaction, actor: Actor) -> list[Character]:
 async def preview(
     tx: Transaction, actor: Actor, rows: list[SheetRow], *, bots: Collection[int] = ()
 ) -> Preview:
-    """Work out what the rows would change, and keep that as a pending form. `bots` get no character."""
+    """Work out what the rows would change, and store that preview. `bots` get no character."""
     plan, parts = await tx.db.read_ahead("preview", partial(_plan_file, actor, rows))
     if not plan.steps:
         raise NothingToDo

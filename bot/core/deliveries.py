@@ -106,7 +106,8 @@ async def try_again(tx: Transaction, queue_id: int, *, subject_id: int | None = 
     """Queue the cards that a queue refused, or one subject's however often they were refused."""
     rows = await tx.db.write(
         f"""UPDATE messages SET version = version + 1, owed = 1
-            WHERE refusals AND queue_id = ?1 AND NOT owed AND iif(?2, +subject_id = ?2, refusals < ?3)
+            WHERE refusals AND queue_id = ?1 AND NOT owed
+              AND iif(?2, +subject_id = ?2, refusals < ?3)
             RETURNING {SELECTED}""",
         queue_id,
         subject_id,

@@ -70,7 +70,7 @@ _COUNTING = N_("two, three, four, five, six, seven, eight, nine, ten, eleven, tw
 
 
 def read(typed: str, *, longest: int = LONGEST) -> int | None:
-    """The seconds in a typed duration, or None for `off`. One that could mean two things is refused."""
+    """The seconds in a typed duration, or None for `off`. An ambiguous one is refused."""
     shown = shortened(one_line(typed).lower())
     readings = [_reworded(shown)]
     if spoken() != ENGLISH:

@@ -19,7 +19,7 @@ class Moment(str):
 
 
 class Phrase(str):
-    """Words of the bot's own in a refusal, such as a spelled duration, which are shown as they are."""
+    """The bot's own words in an error, such as a duration, which are shown without escaping."""
 
 
 class UserError(Exception):

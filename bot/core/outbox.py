@@ -244,7 +244,8 @@ async def close_dms(tx: Transaction, user_id: int, kind: MessageKind) -> None:
     """
     rows = await tx.db.write(
         f"""UPDATE messages
-            SET (queue_id, channel_id) = (SELECT dm_channel_id, dm_channel_id FROM users WHERE id = ?1),
+            SET (queue_id, channel_id) = (SELECT dm_channel_id, dm_channel_id
+                                          FROM users WHERE id = ?1),
                 facts = (SELECT json_object('number', number) FROM rounds WHERE id = subject_id),
                 kind = ?2, subject_id = NULL, user_id = NULL, pings = '[]', is_card = 0,
                 caused_by = NULL, version = version + 1, owed = 1

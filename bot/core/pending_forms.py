@@ -23,7 +23,7 @@ Tick = tuple[int, int]
 class Part:
     """A piece of a pending form that is about someone, and is dropped if they ask to be forgotten.
 
-    `former_id` differs from `user_id` if the pending form hands something over. The content is encoded
+    `former_id` differs from `user_id` if the form hands something over. The content is encoded
     at once, so that a long pending form can be made ready outside its transaction.
     """
 
@@ -45,7 +45,7 @@ async def keep(
     *,
     game_id: int | None = None,
 ) -> int:
-    """Store a pending form for a day, and return its id. `options` must be about nobody but the actor."""
+    """Store a form for a day, and return its id. `options` must be about nobody but the actor."""
     await _make_room(tx, actor)
     form_id = new_id()
     row = {"id": form_id, "user_id": actor.id, "options": json.dumps(options)}
@@ -56,7 +56,7 @@ async def keep(
 
 
 async def _make_room(tx: Transaction, actor: Actor | Person) -> None:
-    """At the limit, drop the person's oldest pending form, or refuse if they may still be using it."""
+    """At the limit, drop the person's oldest form, or refuse if they may still be using it."""
     held = await tx.db.all(
         """SELECT id, due_at - ? AS made_at FROM pending_forms JOIN timers ON subject_id = id
            WHERE user_id = ? ORDER BY +due_at""",

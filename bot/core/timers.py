@@ -8,7 +8,7 @@ from bot.core.transaction import Transaction
 
 
 class TimerKind(StrEnum):
-    """What a timer does. These values are stored, and `bot.delivery.timer_jobs` has their handlers."""
+    """What a timer does. These values are stored. `bot.delivery.timer_jobs` handles each."""
 
     REMIND = "remind"
     DEADLINE = "deadline"

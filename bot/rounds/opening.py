@@ -182,7 +182,8 @@ async def tired_of(tx: Transaction, actor: Actor) -> set[int]:
              AND +player_id <> ?1 AND state NOT IN ('answered', 'passed', 'assisted') AND NOT muted
              AND (NOT by_gm OR NOT ?4 AND game_id <> guild_id
                   AND NOT EXISTS (SELECT 1 FROM members WHERE joined
-                                  AND game_id = rounds.game_id AND player_id = participants.player_id)
+                                  AND game_id = rounds.game_id
+                                  AND player_id = participants.player_id)
                   AND NOT EXISTS (SELECT 1 FROM characters CROSS JOIN game_sheets
                                   WHERE player_id = participants.player_id AND NOT given
                                     AND character_id = id AND game_id = rounds.game_id))

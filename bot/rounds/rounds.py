@@ -209,6 +209,6 @@ async def end(
 
 
 async def note_nickname(tx: Transaction, round_: Round, participant: Participant) -> None:
-    """For a tap that reads no context: the name in its participant tells whether theirs has changed."""
+    """Bring a player's display name up to date, for a tap that reads no context."""
     if participant.player_id and tx.by_name not in ("", participant.nickname):
         await contexts.rename(tx, round_.guild_id, Person(participant.player_id, tx.by_name))

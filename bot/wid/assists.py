@@ -78,7 +78,8 @@ async def use(
 ) -> Assist | None:
     """Close and return the offer that `waiting_for` would find."""
     rows = await tx.db.write(
-        f"""UPDATE assists SET status = 'used' WHERE id = (SELECT id FROM assists WHERE {_FOR_A_ROLL})
+        f"""UPDATE assists SET status = 'used'
+            WHERE id = (SELECT id FROM assists WHERE {_FOR_A_ROLL})
             RETURNING {_COLUMNS.selected()}""",
         *(player_id, channel_id, call.id if call else None),
     )

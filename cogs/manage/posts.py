@@ -138,7 +138,7 @@ async def _name_the_post(interaction: Interaction, post_id: int, round_id: int) 
 
 
 async def _throw(interaction: Interaction, post_id: int, form_id: int = 0, *chosen: int) -> None:
-    """With a pending form, this is the answer to "Which character?", which `/digits throw` asks too."""
+    """With a `form_id`, this answers "Which character?", which `/digits throw` asks too."""
     await require_reach(interaction)
     if form_id:
         await rewrite(

@@ -199,7 +199,7 @@ def _alerts(totals: Totals) -> str:
 
 
 def _in_summary(standing: RoundState, participant: Participant) -> list[str]:
-    """A participant's line on the card, and under it how it was done and the totals of its sheet."""
+    """A participant's line, and under it how they rolled and the totals of their sheet."""
     result, notes = standing.result_of(participant), []
     if result:
         if TestOptions.of(standing.call).attribute != result.attribute:
