@@ -108,8 +108,8 @@ def test_who_runs_a_whole_game(acting_in, game_id, allowed):
         (SALT, SERVER, THERE, {"server's"}),
     ],
 )
-def test_rights_over_a_result_or_a_call(acting_in, game_id, home_id, allowed):
-    call = SimpleNamespace(game_id=game_id, home_id=home_id, caller_id=ANN)
+def test_rights_over_a_result_or_a_call(acting_in, game_id, parent_id, allowed):
+    call = SimpleNamespace(game_id=game_id, parent_id=parent_id, caller_id=ANN)
     assert who_may(permissions.is_gm_of, acting_in, call) == SERVER_GMS | allowed
     assert who_may(permissions.may_steer, acting_in, call) == SERVER_GMS | allowed
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from typing import Self
 
 from bot.core import outbox
 from bot.core.errors import UserError
@@ -12,36 +11,13 @@ from bot.core.transaction import FORGOTTEN, Transaction, new_id
 from bot.counters import counters
 from bot.counters.counters import Counter
 from bot.digits import exchanges, pads
-from bot.digits.exchanges import Terms, dealt
+from bot.digits.exchanges import CallTerms, Terms, dealt
 from bot.games import games, servers
 from bot.i18n import tr
 from bot.rounds import driver, opening, rounds, stalls, totals
 from bot.rounds.model import Participant, Round, State, Status
 from bot.rounds.totals import Totals
 from bot.rules import digits
-
-
-@dataclass(frozen=True)
-class CallTerms:
-    rating: int
-    damage: int | None = None
-    defend: bool = False
-    npc: str = ""  # empty if the GM's form picked the targets, or there is no name
-    counter_ids: Sequence[int] = ()  # the targets, or the attackers
-    hidden: bool = False  # whether any of them was hidden when it opened
-
-    @classmethod
-    def of(cls, call: Round) -> Self:
-        return cls(**call.terms)
-
-    @property
-    def is_check(self) -> bool:
-        """Whether it is a test of skill, such as a climb, with nobody to hit and no damage."""
-        return not (self.npc or self.counter_ids or self.damage)
-
-    @property
-    def target_ids(self) -> Sequence[int]:
-        return () if self.defend else self.counter_ids
 
 
 async def standing_targets(tx: Transaction, call: Round) -> list[Counter]:
@@ -274,7 +250,7 @@ async def _exchange(
     own_terms = Terms(
         terms.rating,
         terms.damage,
-        participant=participant.position,
+        seat=participant.position,
         is_check=terms.is_check,
         hidden=terms.hidden,
     )

@@ -11,7 +11,8 @@ from bot.core.transaction import Actor, Person, Transaction
 from bot.counters import counters
 from bot.counters.counters import Counter
 from bot.digits import pads
-from bot.digits.call_throws import CallTerms, RoundState, facing
+from bot.digits.call_throws import RoundState, facing
+from bot.digits.exchanges import CallTerms
 from bot.games import contexts, parties, permissions
 from bot.games.contexts import Context
 from bot.games.parties import PartyForm

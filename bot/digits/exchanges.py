@@ -1,5 +1,6 @@
 """A challenge's terms, and what its two throws come to."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -17,7 +18,7 @@ class Terms:
     rating: int
     damage: int | None
     swapped: bool = False  # whether its sides are the other way round from its fight's first
-    participant: int | None = (
+    seat: int | None = (
         None  # in an exchange of a call, the position there of its player's participant
     )
     is_check: bool = False  # whether it is a test of skill against the bot, such as a climb
@@ -106,3 +107,26 @@ async def _defender(
     if must_be_in_game and not character.is_in(challenge.game_id):
         return None
     return _Defender("characters", character)
+
+
+@dataclass(frozen=True)
+class CallTerms:
+    rating: int
+    damage: int | None = None
+    defend: bool = False
+    npc: str = ""  # empty if the GM's form picked the targets, or there is no name
+    counter_ids: Sequence[int] = ()  # the targets, or the attackers
+    hidden: bool = False  # whether any of them was hidden when it opened
+
+    @classmethod
+    def of(cls, call: Round) -> Self:
+        return cls(**call.terms)
+
+    @property
+    def is_check(self) -> bool:
+        """Whether it is a test of skill, such as a climb, with nobody to hit and no damage."""
+        return not (self.npc or self.counter_ids or self.damage)
+
+    @property
+    def target_ids(self) -> Sequence[int]:
+        return () if self.defend else self.counter_ids

@@ -131,7 +131,7 @@ async def _attack(
     tx: Transaction, call: Round, participant: Participant, target: Counter, throw: int | None
 ) -> Round:
     player, foe = call_throws.sides(tx, call_throws.facing(participant, target), throw)
-    terms = Terms(FightTerms.of(call).to_hit(target), None, participant=participant.position)
+    terms = Terms(FightTerms.of(call).to_hit(target), None, seat=participant.position)
     return await call_throws.play_out(
         tx, call, terms, replace(player, damage=participant.own_damage), foe
     )

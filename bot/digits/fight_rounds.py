@@ -193,7 +193,7 @@ async def _strike(tx: Transaction, now: FightRound) -> None:
         player, foe = call_throws.sides(
             tx, call_throws.facing(defenders[at], enemy), defenders[at].throw
         )
-        own_terms = Terms(terms.to_be_hit(enemy), None, participant=at)
+        own_terms = Terms(terms.to_be_hit(enemy), None, seat=at)
         await call_throws.play_out(tx, call, own_terms, replace(foe, damage=enemy.damage), player)
 
 

@@ -9,7 +9,7 @@ from bot.core import deliveries, outbox
 from bot.core.errors import UserError
 from bot.core.messages import MessageKind
 from bot.core.transaction import Actor, Transaction
-from bot.digits.call_throws import CallTerms
+from bot.digits.exchanges import CallTerms
 from bot.rounds import opening, stalls
 from bot.rounds.model import Participant, Round
 

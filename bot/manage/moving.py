@@ -132,9 +132,7 @@ async def _release_sheets(tx: Transaction, move: _Move) -> None:
 async def _move_counters(tx: Transaction, move: _Move) -> None:
     """Only into a game that has none, where no name can clash and no limit be passed."""
     if not await tx.db.one("SELECT 1 FROM counters WHERE game_id = ?", move.game_id):
-        sql = (
-            f"UPDATE counters AS it SET game_id = ?1 WHERE game_id = ?3 AND {_in_place('home_id')}"
-        )
+        sql = f"UPDATE counters AS it SET game_id = ?1 WHERE game_id = ?3 AND {_in_place('parent_id')}"
         await tx.db.write(sql, *astuple(move))
 
 

@@ -2,7 +2,7 @@
 
 from bot.core.transaction import Actor, Person, Transaction
 from bot.digits import calls as digits_calls
-from bot.digits.call_throws import CallTerms
+from bot.digits.exchanges import CallTerms
 from bot.games import contexts, permissions, servers
 from bot.rounds import posts
 from bot.rules.wid import Attribute

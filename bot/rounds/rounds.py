@@ -19,10 +19,10 @@ UNFINISHED = """SELECT id FROM participants JOIN rounds ON id = round_id
       AND (+state IN ('awaited', 'passed', 'assisted', 'no_foe')
            OR +kind IN ('sealed_throw', 'fight_call') AND +state = 'answered')"""
 # SQL for whether the counter of the participant {participant} is hidden, or was when its round ended.
-HIDDEN_COUNTER = """({seat}.counter_id NOT NULL AND (
-    EXISTS (SELECT 1 FROM counters WHERE id = {seat}.counter_id AND hidden)
+HIDDEN_COUNTER = """({participant}.counter_id NOT NULL AND (
+    EXISTS (SELECT 1 FROM counters WHERE id = {participant}.counter_id AND hidden)
     OR EXISTS (SELECT 1 FROM rounds AS its_round WHERE its_round.id = rounds.call_id
-               AND json_extract(its_round.record, '$."' || {seat}.counter_id || '".hidden'))))"""
+               AND json_extract(its_round.record, '$."' || {participant}.counter_id || '".hidden'))))"""
 
 
 ROUNDS = Columns(

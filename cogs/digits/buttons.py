@@ -8,7 +8,8 @@ from bot.characters import adjusting
 from bot.core.text import NOTE_LIMIT
 from bot.delivery.message import Menu, Message, TextBox
 from bot.digits import call_throws, calls, challenges, sealed
-from bot.digits.call_throws import CallTerms, WhichTarget
+from bot.digits.call_throws import WhichTarget
+from bot.digits.exchanges import CallTerms
 from bot.digits.pads import WhoThrows
 from bot.games.parties import PartyForm
 from bot.i18n import tr

@@ -9,8 +9,8 @@ from bot.core.transaction import Transaction
 from bot.delivery.cards import Card, Cards
 from bot.delivery.message import Button, Menu, Message
 from bot.digits import call_throws
-from bot.digits.call_throws import CallTerms, RoundState, WhichTarget
-from bot.digits.exchanges import dealt, exchange_of
+from bot.digits.call_throws import RoundState, WhichTarget
+from bot.digits.exchanges import CallTerms, dealt, exchange_of
 from bot.digits.pads import NOBODY, WhoThrows
 from bot.i18n import N_, tr, tr_count
 from bot.rounds.model import Participant, Round, State, Status

@@ -12,8 +12,8 @@ from bot.core.transaction import Person
 from bot.delivery import answers
 from bot.delivery.message import Menu
 from bot.digits import calls, challenges, exchanges, fights, sealed
-from bot.digits.call_throws import CallTerms
 from bot.digits.calls import CallForm
+from bot.digits.exchanges import CallTerms
 from bot.digits.fight_rounds import FightTerms
 from bot.i18n import tr
 from bot.rounds import opening
