@@ -19,16 +19,16 @@ test: .venv/.dev
 	$(BIN)/pytest -q -n 3 --dist worksteal
 
 soak: .venv/.dev
-	$(BIN)/python -m tests.soak
+	$(BIN)/python -m tools.soak
 
 bench: .venv/.dev
-	$(BIN)/python -m tests.bench
+	$(BIN)/python -m tools.bench
 
 screenshot: .venv/.dev
-	$(BIN)/python -m tests.screenshot
+	$(BIN)/python -m tools.screenshot
 
 words: .venv/.dev
-	$(BIN)/python -m tests.words $(ONLY)
+	$(BIN)/python -m tools.words $(ONLY)
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

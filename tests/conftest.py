@@ -5,8 +5,8 @@ import logging
 import pytest
 
 from bot.db import schema
-from tests import shortcuts
-from tests.table import seated
+from tests.support import shortcuts
+from tests.support.table import seated
 
 
 def pytest_collection_finish():

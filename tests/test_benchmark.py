@@ -1,6 +1,6 @@
 """The benchmark's play is still one that the bot accepts. Nothing is timed here."""
 
-from tests.bench import rig, scenes
+from tools.bench import rig, scenes
 
 
 async def test_every_scene_of_the_mix_plays_before_and_after_a_quiet_round(tmp_path):

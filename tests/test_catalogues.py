@@ -9,10 +9,10 @@ import pytest
 
 from bot import i18n
 from bot.core import durations
-from tests.languages import catalogue
 from tests.scenes.test_spans import SPELLINGS
-from tests.table import DAY, HOUR, MINUTE
-from tests.words import catalogues, source
+from tests.support.languages import catalogue
+from tests.support.table import DAY, HOUR, MINUTE
+from tools.words import catalogues, source
 
 each_language = pytest.mark.parametrize("code", catalogues.codes())
 

@@ -9,9 +9,9 @@ from bot.client import CARDS, CLICKS
 from bot.core.messages import MessageKind
 from cogs.help import TOPICS
 from cogs.ui.routes import Route
-from tests import worked_rounds
-from tests.manual import MANUAL, leaves, on_messages, render
-from tests.table import text
+from tests.support import worked_rounds
+from tests.support.table import text
+from tools.manual import MANUAL, leaves, on_messages, render
 
 RELEASED = """
 digits challenge attacker rating [defender] [npc] [stakes] [damage] [deadline]
@@ -91,13 +91,13 @@ async def test_every_command_on_messages_is_guarded(table):
 
 async def test_the_manual_matches_the_command_tree(table):
     assert MANUAL.read_text(encoding="utf-8") == render(table.env.bot), (
-        "run `python -m tests.manual`"
+        "run `python -m tools.manual`"
     )
 
 
 async def test_the_manuals_worked_rounds_are_what_the_bot_says(table):
     assert worked_rounds.PAGE.read_text(encoding="utf-8") == await worked_rounds.render(table), (
-        "run `python -m tests.worked_rounds`, and see that the prose still fits"
+        "run `python -m tests.support.worked_rounds`, and see that the prose still fits"
     )
 
 

@@ -17,8 +17,8 @@ from playwright.async_api import expect
 from bot.demo import page, transcript
 from bot.demo.table import seated
 from bot.demo.transcript import plain
-from tests.browser import CHROMIUM, NO_CHROMIUM, PHONE, visit
-from tests.table import DAY, Dice
+from tests.support.browser import CHROMIUM, NO_CHROMIUM, PHONE, visit
+from tests.support.table import DAY, Dice
 
 needs_chromium = pytest.mark.skipif(not CHROMIUM, reason=NO_CHROMIUM)
 

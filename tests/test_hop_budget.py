@@ -7,7 +7,7 @@ from unittest.mock import patch
 import aiosqlite
 import pytest
 
-from tests.rounds import HIT, add, fight, throw
+from tests.support.rounds import HIT, add, fight, throw
 
 
 @contextmanager

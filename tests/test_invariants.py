@@ -1,6 +1,6 @@
-"""Whatever people do, in any order, across restarts and passing time, `tests/audit` holds.
+"""Whatever people do, in any order, across restarts and passing time, `tests/support/audit` holds.
 
-What is open is also just what `tests/machine/model.py` expects.
+What is open is also just what `tests/support/machine/model.py` expects.
 """
 
 import asyncio
@@ -10,12 +10,12 @@ from random import Random
 
 import pytest
 
-from tests.machine.danger import Danger
-from tests.machine.fight import Fight
-from tests.machine.melee import Melee
-from tests.machine.pace import Pace
-from tests.machine.rules import play
-from tests.table import seated
+from tests.support.machine.danger import Danger
+from tests.support.machine.fight import Fight
+from tests.support.machine.melee import Melee
+from tests.support.machine.pace import Pace
+from tests.support.machine.rules import play
+from tests.support.table import seated
 
 # For a longer search, set SEEDS to a hundred or so.
 SEEDS = int(os.environ.get("SEEDS", 3))

@@ -15,8 +15,8 @@ from cogs.ui import words
 from cogs.ui.pictures import canvas, dice, ring
 from cogs.ui.pictures.dice import dice_picture
 from cogs.ui.pictures.ring import ring_picture
-from tests.languages import in_pseudo, installed, is_pseudo, set_locale
-from tests.table import DAY, HOUR, MINUTE
+from tests.support.languages import in_pseudo, installed, is_pseudo, set_locale
+from tests.support.table import DAY, HOUR, MINUTE
 
 SPANISH = {
     "Hello, {name}.": "Hola, {name}.",

@@ -15,11 +15,11 @@ from bot.counters import counters
 from bot.manage import life_cycle, pausing
 from bot.rounds import driver
 from bot.wid import assists, gear
-from tests import games
-from tests.fights import attack, pad_of, start_fight
-from tests.lives import delete_sheet, forget, import_sheets, is_dead, not_final
-from tests.posts import offer, rating, seal, write
-from tests.rounds import (
+from tests.support import games
+from tests.support.fights import attack, pad_of, start_fight
+from tests.support.lives import delete_sheet, forget, import_sheets, is_dead, not_final
+from tests.support.posts import offer, rating, seal, write
+from tests.support.rounds import (
     CLOSE,
     MISS,
     ROPE,
@@ -33,7 +33,7 @@ from tests.rounds import (
     summary,
     throw,
 )
-from tests.table import HOUR, controls, id_of, labels, text
+from tests.support.table import HOUR, controls, id_of, labels, text
 
 HAPPENINGS, THINGS = {}, []
 

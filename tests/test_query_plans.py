@@ -10,11 +10,11 @@ import aiosqlite
 from cogs.ui import routes
 from cogs.ui.controls import PAGE
 from cogs.ui.routes import Route
-from tests import fights, posts
-from tests.games import post
-from tests.manual import leaves, on_messages
-from tests.rounds import CLOSE, WON, details, quiet_call, submit, summary
-from tests.table import DAY, HOUR, MINUTE, answer, controls, labels, number_of
+from tests.support import fights, posts
+from tests.support.games import post
+from tests.support.rounds import CLOSE, WON, details, quiet_call, submit, summary
+from tests.support.table import DAY, HOUR, MINUTE, answer, controls, labels, number_of
+from tools.manual import leaves, on_messages
 
 # A list of ids or rows that the query was given, or no table at all.
 NOT_A_TABLE = re.compile(r"VIRTUAL TABLE|CONSTANT ROW|VALUES CLAUSE")

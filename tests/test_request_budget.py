@@ -4,7 +4,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from tests.rounds import (
+from tests.support.rounds import (
     CLOSE,
     HIT,
     WON,
@@ -18,7 +18,7 @@ from tests.rounds import (
     summary,
     throw,
 )
-from tests.table import DAY, labels
+from tests.support.table import DAY, labels
 
 ANSWERS = ("/interactions/", "/webhooks/")  # exempt from the limit
 

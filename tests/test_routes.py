@@ -8,8 +8,8 @@ import pytest
 from bot.client import CLICKS
 from cogs.ui import routes
 from cogs.ui.routes import Route
-from tests.rounds import quiet_call
-from tests.table import controls
+from tests.support.rounds import quiet_call
+from tests.support.table import controls
 
 # Each released id with a menu's choice appended, its route, and the name that each number has.
 # `chosen` is the answer to "Which character?": which menu, and then who.

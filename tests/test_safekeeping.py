@@ -16,8 +16,8 @@ import bot
 from bot.db import backups, schema
 from bot.db.database import Database
 from bot.hosting import serving
-from tests.standin.waiting import until
-from tests.table import DAY
+from tests.support.standin.waiting import until
+from tests.support.table import DAY
 
 DIE_WITH = """
 import os, sqlite3, sys

@@ -10,18 +10,18 @@ import pytest
 import yarl
 from discord import Permissions
 
-from tests.standin.entities import GM
-from tests.standin.errors import ApiError
-from tests.standin.faults import Fault, Faults
-from tests.standin.interactions import Answer
-from tests.standin.launch import is_loopback
-from tests.standin.limits import check_message
-from tests.standin.probe import PICTURE
-from tests.standin.process import BASELINE, ROOT
-from tests.standin.server import StandIn
-from tests.standin.waiting import until
+from tests.support.standin.entities import GM
+from tests.support.standin.errors import ApiError
+from tests.support.standin.faults import Fault, Faults
+from tests.support.standin.interactions import Answer
+from tests.support.standin.launch import is_loopback
+from tests.support.standin.limits import check_message
+from tests.support.standin.probe import PICTURE
+from tests.support.standin.process import BASELINE, ROOT
+from tests.support.standin.server import StandIn
+from tests.support.standin.waiting import until
 
-PROBE = "tests.standin.probe:main"
+PROBE = "tests.support.standin.probe:main"
 
 
 class Table:
@@ -277,8 +277,13 @@ def test_the_launcher_takes_only_loopback_addresses():
 
 def test_the_launcher_adds_nothing_to_the_bots_memory():
     script = (
-        "import sys, discord; before = set(sys.modules); import tests.standin.launch;"
+        "import sys, discord; before = set(sys.modules); import tests.support.standin.launch;"
         "print(*sorted(set(sys.modules) - before))"
     )
     loaded = subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True)
-    assert loaded.split() == ["tests", "tests.standin", "tests.standin.launch"]
+    assert loaded.split() == [
+        "tests",
+        "tests.support",
+        "tests.support.standin",
+        "tests.support.standin.launch",
+    ]

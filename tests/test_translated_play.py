@@ -10,9 +10,9 @@ from simcord import actors
 from bot import i18n
 from bot.core import messages, outbox
 from tests import test_query_plans as every
-from tests.languages import in_pseudo, installed, is_pseudo, set_locale
-from tests.table import labels
-from tests.words import catalogues, source
+from tests.support.languages import in_pseudo, installed, is_pseudo, set_locale
+from tests.support.table import labels
+from tools.words import catalogues, source
 
 # The parts of a request that a person reads.
 _READ = {"content", "description", "label", "placeholder", "title"}

@@ -8,7 +8,7 @@ from pathlib import PureWindowsPath
 import pytest
 
 from bot.db import backups, schema
-from tests.table import DAY, HOUR
+from tests.support.table import DAY, HOUR
 
 
 def in_file(path, sql):

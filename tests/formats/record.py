@@ -6,8 +6,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from bot.db import schema
-from tests import fights, posts, rounds
-from tests.table import MINUTE, controls, labels, seated
+from tests.support import fights, posts, rounds
+from tests.support.table import MINUTE, controls, labels, seated
 
 FOLDER = Path(__file__).parent
 PEOPLE = ("gm", "ann", "bob", "cat", "dan", "eve", "fay")

@@ -3,8 +3,8 @@
 import pytest
 
 from tests.formats.conftest import VERSIONS
-from tests.rounds import MISS, WON, summaries
-from tests.table import labels, text
+from tests.support.rounds import MISS, WON, summaries
+from tests.support.table import labels, text
 
 pytestmark = pytest.mark.parametrize("old", VERSIONS[2:], indirect=True)
 

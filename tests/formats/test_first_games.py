@@ -3,8 +3,8 @@
 import pytest
 
 from tests.formats.conftest import VERSIONS
-from tests.rounds import summaries
-from tests.table import DAY, HOUR, text
+from tests.support.rounds import summaries
+from tests.support.table import DAY, HOUR, text
 
 pytestmark = pytest.mark.parametrize("old", VERSIONS[1:], indirect=True)
 

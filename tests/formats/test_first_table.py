@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.games import Pings, change, form_party, start, status
-from tests.table import DAY, HOUR, MINUTE, labels, text
+from tests.support.games import Pings, change, form_party, start, status
+from tests.support.table import DAY, HOUR, MINUTE, labels, text
 
 pytestmark = pytest.mark.parametrize("old", [1], indirect=True)
 

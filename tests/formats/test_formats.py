@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.table import DAY, HOUR, text
+from tests.support.table import DAY, HOUR, text
 
 
 async def test_an_open_challenge_is_finished_on_its_old_pad(table, old):

@@ -9,9 +9,9 @@ from unittest.mock import patch
 from simcord.http import router
 
 from bot.client import CARDS
-from tests.languages import set_locale
 from tests.live.scene import Scene
-from tests.table import seated
+from tests.support.languages import set_locale
+from tests.support.table import seated
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from discord.http import Route
 
 from tests.live.host import Host
 from tests.live.session import connected
-from tests.standin.server import StandIn
+from tests.support.standin.server import StandIn
 
 
 @pytest.fixture(autouse=True)

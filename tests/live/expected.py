@@ -3,8 +3,8 @@
 import re
 from types import SimpleNamespace
 
-from tests.standin.players import Players
-from tests.standin.world import World
+from tests.support.standin.players import Players
+from tests.support.standin.world import World
 
 # The stand-in always sends these, but Discord may leave them out, and the bot does without.
 _OPTIONAL = re.compile(r"\.bot$|^channel\.permission_overwrites")

@@ -2,8 +2,8 @@
 
 import discord
 
-from tests.standin import entities
-from tests.standin.waiting import until
+from tests.support.standin import entities
+from tests.support.standin.waiting import until
 
 THREADS = discord.Permissions(create_public_threads=True, manage_threads=True)
 

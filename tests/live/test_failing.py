@@ -19,7 +19,7 @@ from tests.live import (
 from tests.live.cards import Sample
 from tests.live.guide import Guide
 from tests.live.report import describe
-from tests.standin.errors import Refusal, invalid, refuse
+from tests.support.standin.errors import Refusal, invalid, refuse
 
 BUTTONS = [{"type": 1, "components": [{"type": 2, "style": 2, "label": "1", "custom_id": "a:b"}]}]
 SAMPLES = [

@@ -5,8 +5,8 @@ import pytest
 
 from bot.hosting.settings import SetupProblem
 from tests.live import check_messages
-from tests.standin import entities
-from tests.standin.errors import Refusal, refuse
+from tests.support.standin import entities
+from tests.support.standin.errors import Refusal, refuse
 
 
 async def test_real_games_are_neither_answered_nor_written_to(standin, host, connect):

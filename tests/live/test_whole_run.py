@@ -5,8 +5,8 @@ import asyncio
 import pytest
 
 from bot.client import CARDS
-from tests.standin.errors import Refusal, refuse
-from tests.standin.waiting import until
+from tests.support.standin.errors import Refusal, refuse
+from tests.support.standin.waiting import until
 
 
 @pytest.fixture

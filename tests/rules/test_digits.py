@@ -4,7 +4,7 @@ from itertools import product
 import pytest
 
 from bot.rules.digits import RATINGS, THROWS, Exchange, odds, reach
-from tests.rules.rulebook import count_round_the_ring
+from tests.support.rulebook import count_round_the_ring
 
 PERCENT_BY_RATING = [(1, 10), (2, 30), (3, 50), (4, 70), (5, 90)]
 

@@ -12,7 +12,7 @@ import pytest
 from bot.rules import stats, wid
 from bot.rules.stats import Roll, Side
 from bot.rules.wid import Terms
-from tests.rules import rulebook
+from tests.support import rulebook
 
 FAIR = (1, 2, 3, 4, 5, 6)
 

@@ -8,8 +8,8 @@ from itertools import combinations_with_replacement, product
 import pytest
 
 from bot.rules.wid import Score, Terms, odds, place_items, safer_failure, score
-from tests.rules import rulebook
-from tests.rules.rulebook import Outcome, Pool, Table
+from tests.support import rulebook
+from tests.support.rulebook import Outcome, Pool, Table
 
 FACES = (1, 2, 3, 4, 5, 6)
 RANKS = (1, 2, 3)

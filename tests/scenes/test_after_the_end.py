@@ -2,10 +2,10 @@
 
 import pytest
 
-from tests import games
-from tests.lives import full_party, ids, is_dead, not_final, points_of
-from tests.rounds import CLOSE, HIT, MISS, ROPE, WON, fight, roll, summary, throw
-from tests.table import DAY, id_of, labels, text
+from tests.support import games
+from tests.support.lives import full_party, ids, is_dead, not_final, points_of
+from tests.support.rounds import CLOSE, HIT, MISS, ROPE, WON, fight, roll, summary, throw
+from tests.support.table import DAY, id_of, labels, text
 
 
 @pytest.fixture

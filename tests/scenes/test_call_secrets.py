@@ -2,9 +2,9 @@
 
 import pytest
 
-from tests.lives import full_party
-from tests.rounds import HIT, WON, add, fight, summary, throw
-from tests.table import text
+from tests.support.lives import full_party
+from tests.support.rounds import HIT, WON, add, fight, summary, throw
+from tests.support.table import text
 
 
 @pytest.fixture

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.table import DAY, answer, controls, labels, text
+from tests.support.table import DAY, answer, controls, labels, text
 
 
 @pytest.fixture

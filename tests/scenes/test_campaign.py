@@ -1,6 +1,6 @@
 """Three weeks of play by post, in a forum post."""
 
-from tests.table import DAY, HOUR, MINUTE, text
+from tests.support.table import DAY, HOUR, MINUTE, text
 
 
 async def test_a_three_week_campaign(table):

@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.games import end, start
-from tests.rounds import (
+from tests.support.games import end, start
+from tests.support.rounds import (
     HIT,
     WON,
     add,
@@ -16,7 +16,7 @@ from tests.rounds import (
     submit,
     summary,
 )
-from tests.table import labels, text
+from tests.support.table import labels, text
 
 
 async def wid_round(table):

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.table import answer, id_of, labels, text
+from tests.support.table import answer, id_of, labels, text
 
 
 async def playing(table, who, where=None):

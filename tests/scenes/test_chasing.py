@@ -1,6 +1,6 @@
 import pytest
 
-from tests.table import DAY, HOUR, MINUTE, answer, controls, labels, text
+from tests.support.table import DAY, HOUR, MINUTE, answer, controls, labels, text
 
 
 async def test_the_awaited_get_one_reminder_after_a_day_and_the_caller_one_word_after_two(table):

@@ -5,8 +5,8 @@ import pytest
 from simcord.backend import serializers
 from simcord.backend.models import Overwrite
 
-from tests.games import HITS, channel, end, game_at, own_game, post, start
-from tests.table import text
+from tests.support.games import HITS, channel, end, game_at, own_game, post, start
+from tests.support.table import text
 
 
 @pytest.fixture

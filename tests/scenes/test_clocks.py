@@ -3,8 +3,8 @@
 import pytest
 
 from bot.db import backups
-from tests.host import step_clock
-from tests.table import DAY, HOUR, MINUTE
+from tests.support.host import step_clock
+from tests.support.table import DAY, HOUR, MINUTE
 
 
 async def test_a_backup_is_made_within_15_minutes_of_the_clock_stepping_past_it(table, monkeypatch):

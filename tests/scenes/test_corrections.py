@@ -5,7 +5,7 @@ import zipfile
 import discord
 import pytest
 
-from tests.table import HOUR, id_of, labels, text
+from tests.support.table import HOUR, id_of, labels, text
 
 
 @pytest.fixture

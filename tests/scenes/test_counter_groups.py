@@ -8,9 +8,9 @@ import discord
 import pytest
 
 from cogs.counters import counter_change
-from tests.rounds import HIT, add, arm_party, fight, menu, summary, throw
 from tests.scenes.test_counters import all_that_was_shown, change, status
-from tests.table import number_of, text
+from tests.support.rounds import HIT, add, arm_party, fight, menu, summary, throw
+from tests.support.table import number_of, text
 
 
 @pytest.fixture

@@ -2,9 +2,9 @@
 
 import re
 
-from tests.rounds import add, fight, suggested
 from tests.scenes.test_counters import all_that_was_shown, change, status
-from tests.table import text
+from tests.support.rounds import add, fight, suggested
+from tests.support.table import text
 
 SECRETS = {"damage": 613, "rating": 2, "attack_rating": 4, "note": "fears fire"}
 

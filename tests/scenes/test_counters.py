@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.rounds import (
+from tests.support.rounds import (
     CRITICAL,
     HIT,
     MISS,
@@ -17,7 +17,7 @@ from tests.rounds import (
     summary,
     throw,
 )
-from tests.table import answer, number_of, text
+from tests.support.table import answer, number_of, text
 
 
 @pytest.fixture

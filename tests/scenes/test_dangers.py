@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.games import end, start
-from tests.rounds import (
+from tests.support.games import end, start
+from tests.support.rounds import (
     CLOSE,
     LOST,
     ROPE,
@@ -16,7 +16,7 @@ from tests.rounds import (
     submit,
     summary,
 )
-from tests.table import DAY, id_of, labels, text
+from tests.support.table import DAY, id_of, labels, text
 
 TWO_HITS = (5, 5, 4, 4)
 

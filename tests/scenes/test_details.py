@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.games import end, start
-from tests.rounds import (
+from tests.support.games import end, start
+from tests.support.rounds import (
     CLOSE,
     HIT,
     LOST,
@@ -21,7 +21,7 @@ from tests.rounds import (
     summaries,
     summary,
 )
-from tests.table import id_of, labels, text
+from tests.support.table import id_of, labels, text
 
 
 @pytest.fixture(params=[True, False], ids=["quiet", "posted"])

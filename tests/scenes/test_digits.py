@@ -1,6 +1,6 @@
 import pytest
 
-from tests.table import DAY, HOUR, id_of, labels, text
+from tests.support.table import DAY, HOUR, id_of, labels, text
 
 PAD = [*map(str, range(1, 11)), "Random"]
 

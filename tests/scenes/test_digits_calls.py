@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests import games
-from tests.rounds import (
+from tests.support import games
+from tests.support.rounds import (
     CRITICAL,
     HIT,
     MISS,
@@ -19,7 +19,7 @@ from tests.rounds import (
     throw,
     values,
 )
-from tests.table import HOUR, controls, id_of, labels, number_of, text
+from tests.support.table import HOUR, controls, id_of, labels, number_of, text
 
 
 @pytest.fixture

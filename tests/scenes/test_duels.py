@@ -6,8 +6,8 @@ import discord
 import pytest
 
 from cogs.ui import words
-from tests.rounds import add, arm_party
-from tests.table import id_of, labels, number_of, text
+from tests.support.rounds import add, arm_party
+from tests.support.table import id_of, labels, number_of, text
 
 
 @pytest.fixture

@@ -2,8 +2,19 @@
 
 import pytest
 
-from tests.rounds import MISS, WON, fight, party, pings, rank_party, roll, summaries, summary, throw
-from tests.table import DAY, HOUR, answer, id_of, labels, text
+from tests.support.rounds import (
+    MISS,
+    WON,
+    fight,
+    party,
+    pings,
+    rank_party,
+    roll,
+    summaries,
+    summary,
+    throw,
+)
+from tests.support.table import DAY, HOUR, answer, id_of, labels, text
 
 
 class Rolls:

@@ -8,7 +8,7 @@ import pytest
 
 from bot.client import CARDS
 from bot.core.messages import MessageKind
-from tests.table import HOUR, answer, id_of, number_of, text
+from tests.support.table import HOUR, answer, id_of, number_of, text
 
 
 async def test_a_reveal_waits_out_an_outage_and_a_restart(table, monkeypatch):

@@ -8,9 +8,9 @@ from itertools import combinations
 import pytest
 
 from bot.rules import digits
-from tests.fights import change_round, line_of, start_fight
-from tests.rounds import add, arm_party, party, summary
-from tests.table import text
+from tests.support.fights import change_round, line_of, start_fight
+from tests.support.rounds import add, arm_party, party, summary
+from tests.support.table import text
 
 NAMES = ("Mara", "Bo", "Cy", "Dee")
 

@@ -2,11 +2,20 @@
 
 import pytest
 
-from tests import games
-from tests.fights import FENDED, STRUCK, attack, defend, line_of, next_round, pad_of, start_fight
-from tests.lives import delete_sheet, forget, ids, is_dead, points_of
-from tests.rounds import HIT, MISS, add, arm_party, summaries, summary
-from tests.table import DAY, HOUR, id_of, labels, text
+from tests.support import games
+from tests.support.fights import (
+    FENDED,
+    STRUCK,
+    attack,
+    defend,
+    line_of,
+    next_round,
+    pad_of,
+    start_fight,
+)
+from tests.support.lives import delete_sheet, forget, ids, is_dead, points_of
+from tests.support.rounds import HIT, MISS, add, arm_party, summaries, summary
+from tests.support.table import DAY, HOUR, id_of, labels, text
 
 NO_ACCESS = 50001
 

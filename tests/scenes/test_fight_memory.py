@@ -2,11 +2,11 @@
 
 import pytest
 
-from tests import games
-from tests.fights import STRUCK, attack, defend, next_round, start_fight
-from tests.lives import points_of
-from tests.rounds import HIT, add, arm_party, menu, summaries, summary
-from tests.table import labels, text
+from tests.support import games
+from tests.support.fights import STRUCK, attack, defend, next_round, start_fight
+from tests.support.lives import points_of
+from tests.support.rounds import HIT, add, arm_party, menu, summaries, summary
+from tests.support.table import labels, text
 
 
 @pytest.fixture

@@ -2,11 +2,11 @@
 
 import pytest
 
-from tests import games
-from tests.fights import STRUCK, attack, defend, next_round, start_fight
-from tests.posts import rate, seal
-from tests.rounds import HIT, MISS, add, arm_party, summary
-from tests.table import labels, text
+from tests.support import games
+from tests.support.fights import STRUCK, attack, defend, next_round, start_fight
+from tests.support.posts import rate, seal
+from tests.support.rounds import HIT, MISS, add, arm_party, summary
+from tests.support.table import labels, text
 
 
 @pytest.fixture(autouse=True)

@@ -5,8 +5,8 @@ import re
 
 import pytest
 
-from tests import games
-from tests.fights import (
+from tests.support import games
+from tests.support.fights import (
     STRUCK,
     attack,
     defend,
@@ -20,10 +20,21 @@ from tests.fights import (
     tap_for_pad,
     ticked,
 )
-from tests.lives import ids, points_of
-from tests.posts import offer, write
-from tests.rounds import CRITICAL, HIT, MISS, add, arm_party, menu, pick, summaries, summary, values
-from tests.table import answer, controls, id_of, labels, seated, text
+from tests.support.lives import ids, points_of
+from tests.support.posts import offer, write
+from tests.support.rounds import (
+    CRITICAL,
+    HIT,
+    MISS,
+    add,
+    arm_party,
+    menu,
+    pick,
+    summaries,
+    summary,
+    values,
+)
+from tests.support.table import answer, controls, id_of, labels, seated, text
 
 
 @pytest.fixture

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from tests import games
-from tests.fights import (
+from tests.support import games
+from tests.support.fights import (
     FENDED,
     STRUCK,
     aim,
@@ -19,8 +19,8 @@ from tests.fights import (
     tap_for_pad,
     ticked,
 )
-from tests.lives import points_of
-from tests.rounds import (
+from tests.support.lives import points_of
+from tests.support.rounds import (
     CRITICAL,
     HIT,
     MISS,
@@ -33,7 +33,7 @@ from tests.rounds import (
     summaries,
     summary,
 )
-from tests.table import DAY, HOUR, labels, number_of, text
+from tests.support.table import DAY, HOUR, labels, number_of, text
 
 
 @pytest.fixture

@@ -2,9 +2,9 @@
 
 import pytest
 
-from tests.games import end, start
-from tests.rounds import CLOSE, ROPE, WON, quiet_call, shown_in, submit, summary
-from tests.table import labels, text
+from tests.support.games import end, start
+from tests.support.rounds import CLOSE, ROPE, WON, quiet_call, shown_in, submit, summary
+from tests.support.table import labels, text
 
 RANKS = {"best": "reasoning", "worst": "athleticism"}
 SHEET = {"name": "Mara", **RANKS, "expertise": "", "items": "Rope"}

@@ -3,7 +3,7 @@ from contextlib import closing
 
 import pytest
 
-from tests.table import DAY, answer, labels, number_of, text
+from tests.support.table import DAY, answer, labels, number_of, text
 
 
 def held_about(table, person):

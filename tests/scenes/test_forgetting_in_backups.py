@@ -9,7 +9,7 @@ import pytest
 
 from bot.db import backups, schema
 from bot.hosting import commands
-from tests.table import DAY, HOUR
+from tests.support.table import DAY, HOUR
 
 
 async def forget(table, who):

@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from tests.games import (
+from tests.support.games import (
     FUMBLES,
     Pings,
     change,
@@ -19,7 +19,7 @@ from tests.games import (
     start,
     status,
 )
-from tests.table import DAY, answer, labels, number_of, text
+from tests.support.table import DAY, answer, labels, number_of, text
 
 
 @pytest.fixture

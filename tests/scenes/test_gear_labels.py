@@ -10,7 +10,7 @@ from bot.core.transaction import Transaction
 from bot.wid import tests
 from bot.wid.tests import Gear
 from cogs.wid.cards import result_card
-from tests.table import labels, text
+from tests.support.table import labels, text
 
 
 @pytest.fixture

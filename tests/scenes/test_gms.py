@@ -1,6 +1,6 @@
 import discord
 
-from tests.table import text
+from tests.support.table import text
 
 
 def game_of(table, gm, name):

@@ -2,9 +2,9 @@
 
 import pytest
 
-from tests.lives import forget, full_party, points_of, since
-from tests.rounds import HIT, MISS, WON, add, fight, roll, summaries, summary, throw
-from tests.table import labels, number_of, text
+from tests.support.lives import forget, full_party, points_of, since
+from tests.support.rounds import HIT, MISS, WON, add, fight, roll, summaries, summary, throw
+from tests.support.table import labels, number_of, text
 
 
 @pytest.fixture

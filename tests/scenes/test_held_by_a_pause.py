@@ -2,9 +2,9 @@
 
 import pytest
 
-from tests.lives import full_party, not_final
-from tests.rounds import MISS, ROPE, WON, fight, roll, summaries, throw
-from tests.table import DAY, HOUR, MINUTE, labels, text
+from tests.support.lives import full_party, not_final
+from tests.support.rounds import MISS, ROPE, WON, fight, roll, summaries, throw
+from tests.support.table import DAY, HOUR, MINUTE, labels, text
 
 
 @pytest.fixture

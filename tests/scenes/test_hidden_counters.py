@@ -8,10 +8,10 @@ from contextlib import closing
 
 import pytest
 
-from tests import games
-from tests.fights import attack, defend, details_of, pad_of, start_fight
-from tests.posts import seal
-from tests.rounds import (
+from tests.support import games
+from tests.support.fights import attack, defend, details_of, pad_of, start_fight
+from tests.support.posts import seal
+from tests.support.rounds import (
     CRITICAL,
     MISS,
     WON,
@@ -23,7 +23,7 @@ from tests.rounds import (
     summary,
     throw,
 )
-from tests.table import labels, text
+from tests.support.table import labels, text
 
 SECRET = re.compile(r"[Rr]ating \d|\d%|expected")
 

@@ -6,7 +6,7 @@ import pytest
 
 from bot.db import schema
 from cogs.ui.routes import Route
-from tests.table import id_of, labels, text
+from tests.support.table import id_of, labels, text
 
 PARTY = (
     'name,athleticism,composure,reasoning,item,strain\nZoë,1,2,3,"Rope, silk",2\nRené,3,1,2,,0\n'

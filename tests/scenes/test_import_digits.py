@@ -3,7 +3,7 @@
 import pytest
 
 from tests.scenes.test_import import HEADER, bring_in, export, offer, refusal
-from tests.table import labels, text
+from tests.support.table import labels, text
 
 
 async def sheet(table, name):

@@ -14,7 +14,7 @@ from bot.db.database import Database
 from bot.db.sql import Sql
 from cogs.characters import import_cards
 from tests.scenes.test_import import HEADER, bring_in, export, offer, refusal
-from tests.table import MINUTE, id_of, labels, text
+from tests.support.table import MINUTE, id_of, labels, text
 
 
 def guards(count, *, strain=0, first_player=1, each=50):

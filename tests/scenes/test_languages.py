@@ -7,9 +7,9 @@ from contextlib import closing
 import pytest
 
 from bot.i18n import speaking, tr
-from tests.games import channel, start
-from tests.languages import in_pseudo, installed, is_pseudo, pseudo, set_locale
-from tests.table import DAY, HOUR, answer, controls, id_of, text
+from tests.support.games import channel, start
+from tests.support.languages import in_pseudo, installed, is_pseudo, pseudo, set_locale
+from tests.support.table import DAY, HOUR, answer, controls, id_of, text
 from tests.test_query_plans import watch_statements
 
 ELSEWHERE = "That needs a server. Use it in the channel where you play."

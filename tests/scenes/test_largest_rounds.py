@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.rounds import (
+from tests.support.rounds import (
     CRITICAL,
     LOST,
     add,
@@ -17,7 +17,7 @@ from tests.rounds import (
     roll,
     summary,
 )
-from tests.table import text
+from tests.support.table import text
 
 
 @pytest.fixture(params=["x", "*"])

@@ -2,11 +2,11 @@
 
 import pytest
 
-from tests import games
-from tests.fights import STRUCK, aim, attack, defend, pad_of, start_fight
-from tests.lives import delete_sheet, import_sheets, points_of
-from tests.posts import rate, rating, seal, write
-from tests.rounds import (
+from tests.support import games
+from tests.support.fights import STRUCK, aim, attack, defend, pad_of, start_fight
+from tests.support.lives import delete_sheet, import_sheets, points_of
+from tests.support.posts import rate, rating, seal, write
+from tests.support.rounds import (
     HIT,
     WON,
     add,
@@ -18,7 +18,7 @@ from tests.rounds import (
     summary,
     throw,
 )
-from tests.table import DAY, labels, text
+from tests.support.table import DAY, labels, text
 
 UNKNOWN_CHANNEL, NO_ACCESS = 10003, 50001
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.rounds import WON, roll, summaries, summary
-from tests.table import DAY, HOUR, labels, text
+from tests.support.rounds import WON, roll, summaries, summary
+from tests.support.table import DAY, HOUR, labels, text
 
 NO_ACCESS = 50001
 

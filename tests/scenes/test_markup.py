@@ -2,7 +2,7 @@
 
 import discord
 
-from tests.table import text
+from tests.support.table import text
 
 
 def read(message):

@@ -2,8 +2,18 @@
 
 import pytest
 
-from tests.games import FUMBLES, HITS, change, channel, form_party, own_game, post, start, status
-from tests.table import DAY, HOUR, labels, number_of, text
+from tests.support.games import (
+    FUMBLES,
+    HITS,
+    change,
+    channel,
+    form_party,
+    own_game,
+    post,
+    start,
+    status,
+)
+from tests.support.table import DAY, HOUR, labels, number_of, text
 
 
 async def appoint(table, who, where=None):

@@ -6,8 +6,8 @@ import re
 import pytest
 from simcord.backend.serializers import guild_create_payload
 
-from tests.manual import leaves
-from tests.table import DAY, text
+from tests.support.table import DAY, text
+from tools.manual import leaves
 
 
 async def test_the_bot_says_nothing_when_it_joins_a_server(table):

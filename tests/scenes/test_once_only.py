@@ -1,6 +1,6 @@
 """Twenty simultaneous clicks on one button change state once."""
 
-from tests.table import id_of, text
+from tests.support.table import id_of, text
 
 
 async def mash(table, who, message, label):

@@ -4,10 +4,10 @@ import re
 
 import pytest
 
-from tests.fights import pad_of, start_fight
-from tests.lives import full_party
-from tests.rounds import HIT, WON, add, fight, summary, throw
-from tests.table import DAY, text
+from tests.support.fights import pad_of, start_fight
+from tests.support.lives import full_party
+from tests.support.rounds import HIT, WON, add, fight, summary, throw
+from tests.support.table import DAY, text
 
 
 @pytest.fixture

@@ -4,8 +4,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from tests.games import FUMBLES, change, channel, own_game, post, start
-from tests.table import answer, id_of, number_of, text
+from tests.support.games import FUMBLES, change, channel, own_game, post, start
+from tests.support.table import answer, id_of, number_of, text
 
 
 @pytest.fixture

@@ -9,10 +9,10 @@ import pytest
 
 from bot.client import create_bot
 from bot.db import backups
-from tests.games import Pings
-from tests.host import step_clock
-from tests.rounds import summaries
-from tests.table import DAY, HOUR, MINUTE, labels, text
+from tests.support.games import Pings
+from tests.support.host import step_clock
+from tests.support.rounds import summaries
+from tests.support.table import DAY, HOUR, MINUTE, labels, text
 
 pytestmark = pytest.mark.logs_errors
 

@@ -10,7 +10,7 @@ from bot.delivery.cards import Card
 from bot.delivery.message import Message
 from bot.delivery.queues import QueueWorkers
 from bot.rounds import rounds
-from tests.table import number_of
+from tests.support.table import number_of
 
 
 async def play(table, action):

@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.games import HITS, Pings, change, channel, form_party, own_game, start, status
-from tests.table import DAY, HOUR, MINUTE, answer, labels, text
+from tests.support.games import HITS, Pings, change, channel, form_party, own_game, start, status
+from tests.support.table import DAY, HOUR, MINUTE, answer, labels, text
 
 
 async def wid_call(table, **options):

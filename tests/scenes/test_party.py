@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.games import (
+from tests.support.games import (
     FUMBLES,
     Pings,
     bring_in,
@@ -15,7 +15,7 @@ from tests.games import (
     start,
     status,
 )
-from tests.table import DAY, HOUR, labels, text
+from tests.support.table import DAY, HOUR, labels, text
 
 
 @pytest.fixture

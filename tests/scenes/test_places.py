@@ -3,7 +3,7 @@
 import discord
 import pytest
 
-from tests.table import DAY, labels, text
+from tests.support.table import DAY, labels, text
 
 
 def channel_without(table, permission):

@@ -2,10 +2,21 @@
 
 import pytest
 
-from tests import games
-from tests.lives import forget, full_party, ids, is_dead, not_final, points_of, since
-from tests.rounds import CLOSE, MISS, WON, fight, free_call, pick, roll, summaries, summary, throw
-from tests.table import controls, labels, text
+from tests.support import games
+from tests.support.lives import forget, full_party, ids, is_dead, not_final, points_of, since
+from tests.support.rounds import (
+    CLOSE,
+    MISS,
+    WON,
+    fight,
+    free_call,
+    pick,
+    roll,
+    summaries,
+    summary,
+    throw,
+)
+from tests.support.table import controls, labels, text
 
 
 @pytest.fixture

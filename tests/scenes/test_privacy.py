@@ -1,6 +1,6 @@
 import pytest
 
-from tests.table import DAY
+from tests.support.table import DAY
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import discord
 import pytest
 from simcord import UserHandle
 
-from tests.table import DAY, answer, id_of, labels, text
+from tests.support.table import DAY, answer, id_of, labels, text
 
 PAD = [*map(str, range(1, 11)), "Random", "Cancel"]
 

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from tests.games import Pings, end, start
-from tests.rounds import (
+from tests.support.games import Pings, end, start
+from tests.support.rounds import (
     CLOSE,
     CRITICAL,
     HIT,
@@ -29,7 +29,7 @@ from tests.rounds import (
     summaries,
     summary,
 )
-from tests.table import DAY, MINUTE, labels, seated, text
+from tests.support.table import DAY, MINUTE, labels, seated, text
 
 EVERYONE = {"ann", "bob", "cat", "dan"}
 

@@ -11,7 +11,7 @@ import pytest
 
 from bot.characters import sheet_files
 from bot.db.sql import Sql
-from tests.table import DAY, HOUR, labels, number_of, text
+from tests.support.table import DAY, HOUR, labels, number_of, text
 
 RELEASED_COLUMNS = [
     "number",

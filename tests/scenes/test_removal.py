@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from tests.table import DAY
+from tests.support.table import DAY
 
 
 async def leave_unseen(table):

@@ -4,9 +4,20 @@ import discord
 import pytest
 from simcord.enums import MessageType
 
-from tests import fights, games, posts
-from tests.posts import link_to, offer, rate, roll_for, roll_with, seal, write, write_in_character
-from tests.rounds import (
+from tests.scenes.test_forgetting import forget, held_about, on_disk
+from tests.scenes.test_record import rows_of
+from tests.support import fights, games, posts
+from tests.support.posts import (
+    link_to,
+    offer,
+    rate,
+    roll_for,
+    roll_with,
+    seal,
+    write,
+    write_in_character,
+)
+from tests.support.rounds import (
     CLOSE,
     HIT,
     LOST,
@@ -22,9 +33,7 @@ from tests.rounds import (
     submit,
     summary,
 )
-from tests.scenes.test_forgetting import forget, held_about, on_disk
-from tests.scenes.test_record import rows_of
-from tests.table import DAY, ResponseMessage, answer, labels, number_of, text
+from tests.support.table import DAY, ResponseMessage, answer, labels, number_of, text
 
 ATTRIBUTES = ["Athleticism", "Composure", "Reasoning"]
 SHEET = {"name": "Evie", "best": "reasoning", "worst": "athleticism"}

@@ -1,7 +1,7 @@
 """What a correction tells the table, and what it gives back."""
 
-from tests.rounds import CLOSE, WON, rank_party, roll, summaries, summary
-from tests.table import labels, number_of, text
+from tests.support.rounds import CLOSE, WON, rank_party, roll, summaries, summary
+from tests.support.table import labels, number_of, text
 
 
 async def test_ruling_out_unused_gear_says_which(table):

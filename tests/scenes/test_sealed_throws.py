@@ -5,11 +5,11 @@ import re
 
 import pytest
 
-from tests import games
-from tests.posts import link_to, rate, rating, seal, write
-from tests.rounds import CRITICAL, HIT, MISS, add, arm_party, menu, pick
 from tests.scenes.test_forgetting import forget, held_about, on_disk
-from tests.table import DAY, HOUR, controls, id_of, labels, number_of, seated, text
+from tests.support import games
+from tests.support.posts import link_to, rate, rating, seal, write
+from tests.support.rounds import CRITICAL, HIT, MISS, add, arm_party, menu, pick
+from tests.support.table import DAY, HOUR, controls, id_of, labels, number_of, seated, text
 
 RATINGS = ["1 · 10%", "2 · 30%", "3 · 50%", "4 · 70%", "5 · 90%"]
 

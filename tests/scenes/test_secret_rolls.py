@@ -5,7 +5,7 @@ import re
 import pytest
 
 from tests.scenes.test_quick import PAD, block_an_answer, kept
-from tests.table import DAY, answer, controls, id_of, labels, text
+from tests.support.table import DAY, answer, controls, id_of, labels, text
 
 
 async def roll(table, *faces):

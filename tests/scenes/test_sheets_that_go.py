@@ -2,10 +2,10 @@
 
 import pytest
 
-from tests import games
-from tests.lives import delete_sheet, full_party, import_sheets, points_of
-from tests.rounds import HIT, MISS, WON, add, fight, roll, summaries, summary, throw
-from tests.table import answer, id_of, labels, number_of, text
+from tests.support import games
+from tests.support.lives import delete_sheet, full_party, import_sheets, points_of
+from tests.support.rounds import HIT, MISS, WON, add, fight, roll, summaries, summary, throw
+from tests.support.table import answer, id_of, labels, number_of, text
 
 
 @pytest.fixture

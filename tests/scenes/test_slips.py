@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.games import HITS, own_game, post, start
-from tests.table import answer, labels, text
+from tests.support.games import HITS, own_game, post, start
+from tests.support.table import answer, labels, text
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import pytest
 
 from bot.core import durations
 from bot.core.errors import UserError
-from tests.table import DAY, HOUR, MINUTE, text
+from tests.support.table import DAY, HOUR, MINUTE, text
 
 SPELLINGS = {
     2 * DAY: ["in 2 days", "In two days.", "2 days from now", "within 48 hrs", "+2d", "２ｄ"],

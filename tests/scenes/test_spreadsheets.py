@@ -5,8 +5,8 @@ import io
 
 import pytest
 
-from tests import games
-from tests.table import labels, text
+from tests.support import games
+from tests.support.table import labels, text
 
 PARTY = (
     'name,points,wounds,item\nBrick,7,,Rope\nZoë,9,"Cut\nBurn, deep","The ""Axe"""\nAl,3,,a; b\n'

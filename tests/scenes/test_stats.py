@@ -6,8 +6,8 @@ from contextlib import closing
 import discord
 import pytest
 
-from tests.games import FUMBLES, HITS, channel, own_game
-from tests.table import labels, number_of, text
+from tests.support.games import FUMBLES, HITS, channel, own_game
+from tests.support.table import labels, number_of, text
 
 
 async def stats(table, who=None, **options):

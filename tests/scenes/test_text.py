@@ -5,7 +5,7 @@ import re
 import pytest
 from markdown_it import MarkdownIt
 
-from tests.table import DAY, controls, labels, text
+from tests.support.table import DAY, controls, labels, text
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 """A busy server: two games in one forum and a third over a category, with every ping and sheet."""
 
-from tests.games import (
+from tests.support.games import (
     FUMBLES,
     HITS,
     Pings,
@@ -12,7 +12,7 @@ from tests.games import (
     post,
     start,
 )
-from tests.table import DAY, HOUR, MINUTE, labels, text
+from tests.support.table import DAY, HOUR, MINUTE, labels, text
 
 
 async def sheets(table):

@@ -2,9 +2,9 @@
 
 import pytest
 
-from tests import games
-from tests.lives import full_party, since
-from tests.rounds import (
+from tests.support import games
+from tests.support.lives import full_party, since
+from tests.support.rounds import (
     CLOSE,
     HIT,
     LOST,
@@ -18,7 +18,7 @@ from tests.rounds import (
     summary,
     throw,
 )
-from tests.table import HOUR, labels, number_of, text
+from tests.support.table import HOUR, labels, number_of, text
 
 
 @pytest.fixture

@@ -4,10 +4,10 @@ import re
 
 import pytest
 
-from tests import games
-from tests.lives import full_party
-from tests.rounds import HIT, MISS, add, fight, menu, pick, summary, throw
-from tests.table import DAY, answer, labels, text
+from tests.support import games
+from tests.support.lives import full_party
+from tests.support.rounds import HIT, MISS, add, fight, menu, pick, summary, throw
+from tests.support.table import DAY, answer, labels, text
 
 
 @pytest.fixture

@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.rounds import WON, menu, pick, pings, rank_party, roll, summaries
-from tests.table import DAY, HOUR, labels, text
+from tests.support.rounds import WON, menu, pick, pings, rank_party, roll, summaries
+from tests.support.table import DAY, HOUR, labels, text
 
 
 @pytest.fixture

@@ -2,8 +2,18 @@
 
 import pytest
 
-from tests.games import FUMBLES, HITS, bring_in, change, channel, own_game, pick, post, start
-from tests.table import DAY, text
+from tests.support.games import (
+    FUMBLES,
+    HITS,
+    bring_in,
+    change,
+    channel,
+    own_game,
+    pick,
+    post,
+    start,
+)
+from tests.support.table import DAY, text
 
 
 async def import_for(table, player, name, where=None):

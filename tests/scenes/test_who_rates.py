@@ -2,10 +2,10 @@
 
 import pytest
 
-from tests import games
-from tests.posts import rate, seal
-from tests.rounds import add
-from tests.table import DAY, text
+from tests.support import games
+from tests.support.posts import rate, seal
+from tests.support.rounds import add
+from tests.support.table import DAY, text
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from discord import InteractionType
 
-from tests.rounds import (
+from tests.support.rounds import (
     CLOSE,
     CRITICAL,
     HIT,
@@ -28,7 +28,7 @@ from tests.rounds import (
     summary,
     throw,
 )
-from tests.table import DAY, labels, number_of, text
+from tests.support.table import DAY, labels, number_of, text
 
 ACTS = {
     InteractionType.application_command.value: "commands",

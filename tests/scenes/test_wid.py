@@ -1,6 +1,6 @@
 import pytest
 
-from tests.table import HOUR, id_of, labels, text
+from tests.support.table import HOUR, id_of, labels, text
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.rounds import (
+from tests.support.rounds import (
     CLOSE,
     LOST,
     ROPE,
@@ -18,7 +18,7 @@ from tests.rounds import (
     summaries,
     summary,
 )
-from tests.table import DAY, HOUR, MINUTE, id_of, labels, number_of, text
+from tests.support.table import DAY, HOUR, MINUTE, id_of, labels, number_of, text
 
 
 @pytest.fixture

@@ -2,8 +2,8 @@ import sys
 
 import pytest
 
-from tests.sockets.scene import Scene
-from tests.standin.server import StandIn
+from tests.support.scene import Scene
+from tests.support.standin.server import StandIn
 
 
 @pytest.fixture(autouse=True)

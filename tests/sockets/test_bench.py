@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.bench import heavy_past, rig, scenes
-from tests.standin.waiting import until
+from tests.support.standin.waiting import until
+from tools.bench import heavy_past, rig, scenes
 
 
 @pytest.mark.parametrize("games", [0, 3])

@@ -4,8 +4,8 @@ import asyncio
 
 import pytest
 
-from tests.standin.faults import Fault
-from tests.standin.waiting import until
+from tests.support.standin.faults import Fault
+from tests.support.standin.waiting import until
 
 
 @pytest.mark.parametrize("fault", Fault, ids=lambda fault: fault.name)
@@ -116,7 +116,7 @@ async def test_stalled_channels_hold_up_no_other_and_catch_up_afterwards(scene):
 
 @pytest.mark.parametrize(("clock", "chatter"), [("two_hours_fast", 0), ("a_year_fast", 600)])
 async def test_a_kill_doubles_no_reveal_when_the_hosts_clock_is_wrong(unstarted, clock, chatter):
-    scene = await unstarted.start_as(f"tests.sockets.altered:{clock}")
+    scene = await unstarted.start_as(f"tests.support.altered:{clock}")
     card = await scene.half_thrown()
     scene.faults.after("send", scene.bot.kill_now)
     await scene.finish(card)
@@ -138,7 +138,7 @@ async def test_a_card_cut_off_by_a_kill_is_not_doubled_when_an_outage_moves_its_
     )
     await scene.bot.wait()
 
-    await scene.start_as("tests.sockets.altered:a_week_fast")
+    await scene.start_as("tests.support.altered:a_week_fast")
     await until(lambda: "After an outage" in scene.bot.log())
     await scene.settled()
 

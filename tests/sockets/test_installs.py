@@ -3,8 +3,8 @@
 import pytest
 
 from tests.sockets.test_places import PURGES
-from tests.standin.entities import Role
-from tests.standin.waiting import until
+from tests.support.standin.entities import Role
+from tests.support.standin.waiting import until
 
 GM_ROLE = 77
 

@@ -5,10 +5,10 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from tests.standin import stuck_disk
-from tests.standin.faults import Fault
-from tests.standin.interactions import Answer
-from tests.standin.waiting import until
+from tests.support.standin import stuck_disk
+from tests.support.standin.faults import Fault
+from tests.support.standin.interactions import Answer
+from tests.support.standin.waiting import until
 
 
 @pytest.fixture

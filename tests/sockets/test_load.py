@@ -3,14 +3,14 @@
 import asyncio
 from itertools import cycle
 
-from tests.standin.entities import GM
-from tests.standin.faults import Fault
-from tests.standin.process import REAL_BOT
-from tests.standin.waiting import until
+from tests.support.standin.entities import GM
+from tests.support.standin.faults import Fault
+from tests.support.standin.process import REAL_BOT
+from tests.support.standin.waiting import until
 
-LATER = "tests.sockets.altered:two_hours_fast"
-SHORT_SILENCE = "tests.sockets.altered:short_silence"
-FEW_REFUSALS = "tests.sockets.altered:few_refusals"
+LATER = "tests.support.altered:two_hours_fast"
+SHORT_SILENCE = "tests.support.altered:short_silence"
+FEW_REFUSALS = "tests.support.altered:few_refusals"
 
 
 async def restart_with_a_backlog(scene):

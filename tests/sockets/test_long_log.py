@@ -4,10 +4,10 @@ import asyncio
 
 import pytest
 
-from tests.bench import heavy_past
-from tests.bench.tables import Table
-from tests.standin.server import StandIn
-from tests.standin.waiting import until
+from tests.support.standin.server import StandIn
+from tests.support.standin.waiting import until
+from tools.bench import heavy_past
+from tools.bench.tables import Table
 
 
 @pytest.fixture

@@ -1,6 +1,6 @@
 """Threads close, messages and channels are deleted, and servers go down."""
 
-from tests.standin.waiting import until
+from tests.support.standin.waiting import until
 
 PURGES = "SELECT subject_id FROM timers WHERE kind = 'purge_server'"
 
@@ -109,7 +109,7 @@ async def test_no_deadline_fires_for_a_server_that_removed_the_bot_while_it_was_
     await scene.bot.kill()
     scene.world.remove_guild(left)
 
-    await scene.start_as("tests.sockets.altered:two_hours_fast")
+    await scene.start_as("tests.support.altered:two_hours_fast")
     await until(lambda: scene.posted("reveal"))
     await until(lambda: scene.rows(PURGES))
 

@@ -8,11 +8,11 @@ import pytest
 
 from tests.sockets.test_lateness import late, stuck
 from tests.sockets.test_places import PURGES
-from tests.standin import stuck_disk
-from tests.standin.entities import EVERYONE
-from tests.standin.faults import Fault
-from tests.standin.interactions import Answer
-from tests.standin.waiting import until
+from tests.support.standin import stuck_disk
+from tests.support.standin.entities import EVERYONE
+from tests.support.standin.faults import Fault
+from tests.support.standin.interactions import Answer
+from tests.support.standin.waiting import until
 
 GAMES = "SELECT * FROM quick_games"
 ACCOUNT_LINK = "scope=applications.commands&integration_type=1"
@@ -102,7 +102,7 @@ async def test_two_people_finish_a_week_and_a_kill_apart_by_answers_alone(scene)
     card = await half_thrown(scene)
     await scene.bot.kill()
     scene.world.interactions.clear()  # every token has expired
-    await scene.start_as("tests.sockets.altered:a_week_fast")
+    await scene.start_as("tests.support.altered:a_week_fast")
 
     last = await scene.players.click(scene.bob, card, "9")
     await told_once(scene, card)
@@ -122,7 +122,7 @@ async def test_a_secret_roll_is_revealed_a_week_and_a_kill_later_with_the_same_d
     card = rolled.message
     await scene.bot.kill()
     scene.world.interactions.clear()
-    await scene.start_as("tests.sockets.altered:a_week_fast")
+    await scene.start_as("tests.support.altered:a_week_fast")
 
     refused = await scene.players.click(scene.bob, card, "Reveal")
     peeked = await scene.players.click(scene.ann, card, "Peek")
@@ -408,6 +408,6 @@ async def test_quick_games_do_not_keep_a_server_that_removed_the_bot(scene):
     await half_thrown(scene, scene.channel)
     await scene.bot.terminate()
     assert scene.rows(PURGES.replace("subject_id", "due_at")) == due
-    await scene.start_as("tests.sockets.altered:a_year_fast")
+    await scene.start_as("tests.support.altered:a_year_fast")
 
     await until(lambda: not scene.rows("SELECT 1 FROM servers"))

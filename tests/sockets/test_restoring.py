@@ -6,8 +6,8 @@ from contextlib import closing
 import pytest
 
 from bot.db import backups, schema
-from tests.audit.reading import number
-from tests.standin.faults import Fault
+from tests.support.audit.reading import number
+from tests.support.standin.faults import Fault
 
 
 def keep(database):

@@ -1,4 +1,4 @@
-from tests.soak.ordeal import soak
+from tools.soak.ordeal import soak
 
 
 async def test_a_short_soak_loses_nothing_and_doubles_nothing(tmp_path):

@@ -6,8 +6,8 @@ import aiohttp
 import pytest
 
 from bot.hosting.serving import Unreachable, explained
-from tests.sockets.scene import is_one_sentence
-from tests.standin.commands import ENTRY_POINT
+from tests.support.scene import is_one_sentence
+from tests.support.standin.commands import ENTRY_POINT
 
 
 async def test_a_second_process_refuses_and_the_first_plays_on(scene):

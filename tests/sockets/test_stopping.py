@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from tests.standin.waiting import until
+from tests.support.standin.waiting import until
 
 
 async def stops_cleanly(bot):

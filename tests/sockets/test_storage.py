@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 from bot.db import backups, schema
-from tests.sockets.scene import is_one_sentence
-from tests.standin.waiting import until
+from tests.support.scene import is_one_sentence
+from tests.support.standin.waiting import until
 
 needs_prlimit = pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="only Linux has it")
 

@@ -1,1 +1,0 @@
-"""Seeded play against a bot that keeps being killed, then an audit: `python -m tests.soak`."""

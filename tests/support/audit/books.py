@@ -1,0 +1,125 @@
+"""Strain and points, reckoned the slow way: each total is replayed from its start.
+
+It imports nothing from the bot, and reads neither of its ledgers.
+"""
+
+from collections import defaultdict
+from math import inf
+
+from tests.support.audit import cast, reading
+from tests.support.audit.evidence import throws
+from tests.support.audit.report import Flaw
+from tests.support.rulebook import Table, count_round_the_ring, resolve
+
+
+class Account:
+    """One total's history. A result's entry keeps its place when its amount is corrected."""
+
+    def __init__(self):
+        self.ceiling, self._entries = inf, {}
+
+    def fill(self, total):
+        self.ceiling = total
+        self.change("set", total)
+
+    def change(self, how, amount, number=None):
+        self._entries[number or object()] = how, amount
+
+    @property
+    def total(self):
+        total = 0
+        for how, amount in self._entries.values():
+            total = {"add": total + amount, "remove": total - amount, "set": amount}[how]
+            total = max(0, min(total, self.ceiling))
+        return total
+
+
+class Books:
+    """Accounts by their owner's id. Play enters its changes by hand, and `read` the results."""
+
+    def __init__(self):
+        self.strain, self.points = defaultdict(Account), defaultdict(Account)
+        self._blows = {}  # by number: who took it, if anyone, and how much
+
+    def read(self, evidence):
+        for card in evidence.posted["result"]:
+            self._enter_test(evidence.tests[card.number], reading.outcome(card.text)[1])
+        for number, test in evidence.tests.items():
+            if test["void"]:
+                self._enter_test(test, 0)
+            elif roll := evidence.rolls.get(number):
+                self._enter_test(test, scored(test, roll).strain)
+        for number, exchange in evidence.exchanges.items():
+            if number not in self._blows:
+                self._blows[number] = _struck(evidence, exchange), damage(exchange)
+            owner_id, amount = self._blows[number]
+            self.points[owner_id].change("remove", amount * (exchange["status"] == "done"), number)
+        for number, call in evidence.prompts.items():
+            if call["applied"] is not None:
+                self.points[call["danger_id"]].change("remove", call["applied"], number)
+
+    def _enter_test(self, test, cost):
+        stands = not test["void"]
+        self.strain[test["character_id"]].change("add", cost * stands, test["number"])
+        self.strain[test["helper_character_id"]].change("add", 1 * stands, test["number"])
+
+
+def scored(test, roll):
+    """What the dice and the gear on a quiet round's line come to, by the rulebook."""
+    table = Table(
+        test["rank"],
+        test["hits_needed"],
+        assisted=len(roll.fell) == 5,
+        expertise=bool(test["expertise"]) and test["expertise"] in roll.line,
+        harmless=bool(test["harmless"]),
+    )
+    return resolve(table, roll.counted)
+
+
+def damage(prompt):
+    """What an exchange's throws deal, by the rulebook."""
+    terms, attacker = prompt["terms"], prompt["participants"][0]
+    is_secret = attacker["name"] in (cast.WRAITH, cast.LURKER) and not prompt["by_gm"]
+    has_own = (attacker["character_id"] or attacker["counter_id"]) and not is_secret
+    own, typed = cast.own_damage(attacker["name"]) if has_own else 0, terms["damage"] or 0
+    distance = count_round_the_ring(*throws(prompt))
+    if distance > terms["rating"] or terms["is_check"]:
+        return 0
+    return ((own or typed) if terms["swapped"] else (typed or own)) * (2 if distance == 1 else 1)
+
+
+def _struck(evidence, prompt):
+    """The counter, or the sheet in its game, that a GM's challenge is against."""
+    if prompt["caller_id"] not in evidence.gm_ids:
+        return None
+    defender = prompt["participants"][1]
+    if not defender["character_id"]:
+        return defender["counter_id"]
+    sheet_id = defender["character_id"]
+    rows = evidence.rows(f"SELECT game_id FROM game_sheets WHERE character_id = {sheet_id}")
+    game_ids = [row["game_id"] for row in rows] or [prompt["guild_id"]]
+    return sheet_id if prompt["game_id"] in game_ids else None
+
+
+def each_total_equals_its_history(evidence, books, report):
+    sheets = evidence.rows("SELECT * FROM characters")
+    for owner in (*sheets, *evidence.rows("SELECT * FROM counters")):
+        expected = books.points[owner["id"]].total
+        said = f"{owner['name']} has {owner['points']} points, and should have {expected}"
+        report.require(owner["points"] == expected, Flaw.POINTS, said)
+    ledger = "SELECT character_id, sum(delta) AS strain FROM ledger GROUP BY character_id"
+    by_ledger = {row["character_id"]: row["strain"] for row in evidence.rows(ledger)}
+    for sheet in sheets:
+        three = sheet["strain"], by_ledger.get(sheet["id"], 0), books.strain[sheet["id"]].total
+        said = f"{sheet['name']}'s sheet, ledger and history say {three}"
+        report.require(len(set(three)) == 1, Flaw.STRAIN, said)
+
+
+def each_reveal_takes_its_damage_once(evidence, report):
+    for card in evidence.posted["reveal"]:
+        dealt = damage(evidence.prompts[card.number])
+        for text in (each for each in card.versions if not reading.is_struck_out(each)):
+            report.require(reading.damage(text) == dealt, Flaw.POINTS, f"{dealt} is due: {text}")
+            if shift := reading.shift(text):
+                report.require(shift[1] == max(0, shift[0] - dealt), Flaw.POINTS, text)
+        report.counts["blows taken"] += bool(reading.shift(card.versions[0]))

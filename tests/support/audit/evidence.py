@@ -1,0 +1,150 @@
+"""What an audit looks at: every message as people saw it, and the database."""
+
+import json
+import sqlite3
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from tests.support.audit import reading
+
+ROUND_CARDS = "call", "digits call", "fight", "shrunk"
+
+
+@dataclass
+class Shown:
+    """One message, from either kind of Discord."""
+
+    channel_id: int
+    versions: Sequence[str]  # each text that it has shown
+    controls: Sequence[dict]
+    has_file: bool
+    reader_id: int | None = None  # set for a DM or a private answer
+    is_dm: bool = False
+
+    @property
+    def text(self):
+        return self.versions[-1]
+
+    @cached_property
+    def number(self):
+        return reading.number(self.text)
+
+    @property
+    def labels(self):
+        """Of its buttons, and of its menus' options."""
+        parts = (part for each in self.controls for part in each.get("options", [each]))
+        return [part["label"] for part in parts if "label" in part]
+
+
+class Evidence:
+    def __init__(self, shown, database, *, gm_ids, closed_dms=(), forgotten=(), leavers=()):
+        """`forgotten` is what `restorations` gave for each who has since been forgotten.
+
+        `leavers` are the ids of the games and players of all who have ever left one.
+        """
+        self.leavers = leavers
+        self.shown, self.gm_ids, self.closed_dms = shown, gm_ids, closed_dms
+        self.posted = defaultdict(list)  # the public messages, by kind
+        for each in shown:
+            if each.reader_id is None:
+                self.posted[reading.kind(each)].append(each)
+        for each in self.posted["sealed throw"]:  # once rated, its card is its reveal
+            if rated := [text for text in each.versions if not reading.is_sealed(text)]:
+                self.posted["reveal"].append(replace(each, versions=rated))
+        self.dms = [each for each in shown if each.is_dm]
+        self._db = _copy_of(database)
+        for sql, values in forgotten:
+            self._db.execute(sql, values)
+
+    def restorations(self, player_id):
+        """Statements that put a person's results, ledgers and seats back into a later copy."""
+        for test in self.rows(f"SELECT * FROM tests WHERE player_id = {player_id}"):
+            yield f"INSERT OR IGNORE INTO tests VALUES ({_marks(test)})", [*test.values()]
+            yield "UPDATE tests SET player_id = ? WHERE id = ?", [player_id, test["id"]]
+        sheets = " UNION ".join(
+            f"SELECT id FROM {each} WHERE player_id = {player_id}"
+            for each in ("characters", "deleted_characters")
+        )
+        for entry in self.rows(f"SELECT * FROM ledger WHERE character_id IN ({sheets})"):
+            yield f"INSERT INTO ledger VALUES ({_marks(entry)})", [*(entry | {"id": None}).values()]
+        for seat in self.rows(f"SELECT * FROM participants WHERE player_id = {player_id}"):
+            sql = "UPDATE participants SET player_id = ?, name = ? WHERE round_id = ? AND position = ?"
+            yield sql, [seat[each] for each in ("player_id", "name", "round_id", "position")]
+
+    def rows(self, sql):
+        return [dict(row) for row in self._db.execute(sql)]
+
+    def by_number(self, *kinds):
+        return {each.number: each for kind in kinds for each in self.posted[kind]}
+
+    @cached_property
+    def prompts(self):
+        """Each challenge, call and exchange by number, with its `seats` and its `results`."""
+        by_id = {
+            row["id"]: row | {"terms": json.loads(row["terms"]), "participants": [], "results": []}
+            for row in self.rows("SELECT * FROM rounds ORDER BY number")
+        }
+        for seat in self.rows("SELECT * FROM participants ORDER BY position"):
+            by_id[seat["round_id"]]["participants"].append(seat)
+        for result in (*self.tests.values(), *by_id.values()):
+            if result["call_id"]:
+                by_id[result["call_id"]]["results"].append(result["number"])
+        return {each["number"]: each for each in by_id.values()}
+
+    @cached_property
+    def faces(self):
+        """What now lists each round's results: its summary or, failing that, its card."""
+        standing = (e for e in self.posted["summary"] if not reading.is_superseded(e.text))
+        return self.by_number(*ROUND_CARDS) | {each.number: each for each in standing}
+
+    @cached_property
+    def rolls(self):
+        """The line of each test that stands in a quiet round, by number."""
+        quiet = (face for number, face in self.faces.items() if self.prompts[number]["quiet"])
+        return {number: roll for face in quiet for number, roll in reading.rolls(face.text).items()}
+
+    @cached_property
+    def exchanges(self):
+        """Each challenge whose throws are out, void or not, by number."""
+        return {
+            number: each
+            for number, each in self.prompts.items()
+            if each["kind"] == "challenge" and each["status"] in ("done", "void")
+        }
+
+    @cached_property
+    def tests(self):
+        return {row["number"]: row for row in self.rows("SELECT * FROM tests ORDER BY number")}
+
+    @cached_property
+    def games(self):
+        return {row["id"]: row for row in self.rows("SELECT * FROM games")}
+
+
+def _marks(row):
+    return ", ".join("?" * len(row))
+
+
+def _copy_of(database):
+    """So that every query sees this moment, whatever is played next."""
+    copy = sqlite3.connect(":memory:")
+    copy.row_factory = sqlite3.Row
+    with closing(sqlite3.connect(f"{database.resolve().as_uri()}?mode=ro", uri=True)) as stored:
+        stored.backup(copy)
+    return copy
+
+
+def awaited(prompt):
+    return [seat["player_id"] for seat in prompt["participants"] if seat["state"] == "awaited"]
+
+
+def throws(exchange):
+    return [seat["throw"] for seat in exchange["participants"]]
+
+
+def is_strike(exchange):
+    """Whether the bot is the attacker."""
+    return not exchange["participants"][0]["player_id"]

@@ -1,0 +1,172 @@
+"""Each thing that happened was said once, and as it happened."""
+
+import json
+from collections import Counter
+
+from tests.support.audit import reading
+from tests.support.audit.evidence import ROUND_CARDS, throws
+from tests.support.audit.report import Flaw
+
+_PROMPTS, _TESTS = "SELECT channel_id, number FROM rounds", "SELECT channel_id, number FROM tests"
+_SEALED = "json_extract(terms, '$.was_sealed')"
+_LOUD = "NOT EXISTS (SELECT 1 FROM rounds AS its WHERE its.id = {}.call_id AND its.quiet)"
+# Each query gives the place and number of every message of its kind that the table is owed.
+_OWED = {
+    "challenge": f"{_PROMPTS} WHERE kind = 'challenge' AND call_id IS NULL AND NOT {_SEALED}",
+    "sealed throw": f"{_PROMPTS} WHERE {_SEALED}",
+    "reveal": f"""{_PROMPTS} WHERE kind = 'challenge' AND status IN ('done', 'void')
+                  AND {_LOUD.format("rounds")}""",
+    "round": f"{_PROMPTS} WHERE kind IN ('call', 'digits_call', 'fight_call')",
+    "result": f"{_TESTS} WHERE {_LOUD.format('tests')}",
+    "offer": f"SELECT channel_id, NULL FROM assists WHERE {_LOUD.format('offers')}",
+    "voiding": f"{_TESTS} WHERE void UNION ALL {_PROMPTS} WHERE status = 'void'",
+}
+_PADS = f"""SELECT player_id, number, kind, state, terms FROM participants JOIN rounds ON id = round_id
+           WHERE kind <> 'call' AND call_id IS NULL AND NOT coalesce({_SEALED}, 0)
+             AND player_id AND NOT muted"""
+_CORRECTIONS = """SELECT tests.channel_id, number, call_id AND cause = 'gear' AS in_a_round
+                  FROM ledger JOIN tests USING (character_id, number)
+                  WHERE operation = 'correct' AND cause <> 'void'"""
+
+
+def each_message_is_posted_once(evidence, report):
+    for kind, sql in _OWED.items():
+        owed = Counter(tuple(row.values()) for row in evidence.rows(sql))
+        kinds = ROUND_CARDS if kind == "round" else [kind]
+        _compare(kind, owed, _seen(e for each in kinds for e in evidence.posted[each]), report)
+    for row in evidence.rows("SELECT kind, queue_id FROM messages WHERE owed"):
+        report.require(False, Flaw.LOST, f"still owed: {row}")
+
+
+def each_player_has_one_pad(evidence, report):
+    """Where only the enemies act, one whom none went for at first has none."""
+    seen, owed = Counter((each.reader_id, each.number) for each in evidence.dms), Counter()
+    for row in evidence.rows(_PADS):
+        seat = row["player_id"], row["number"]
+        if json.loads(row["terms"]).get("acts") == "enemies":
+            heading = evidence.by_number(*ROUND_CARDS)[row["number"]].versions[0].splitlines()[0]
+            owed[seat] = int(seat in seen or seat[0] in reading.mentioned(heading))
+        else:
+            owed[seat] = int(row["state"] != "spared")
+        owed[seat] *= seat[0] not in evidence.closed_dms
+    _compare("pad", owed, seen, report)
+
+
+def each_correction_is_announced_once(evidence, report):
+    """Gear used before its round's summary is not, and one to a deleted sheet leaves no entry."""
+    made = evidence.rows(_CORRECTIONS)
+    owed = Counter((row["channel_id"], row["number"]) for row in made if not row["in_a_round"])
+    maybe = Counter((row["channel_id"], row["number"]) for row in made if row["in_a_round"])
+    notices = evidence.posted["correction"]
+    seen = _seen(each for each in notices if not reading.moved_no_strain(each.text))
+    _compare("correction", owed + (maybe & seen - owed), seen, report)
+
+
+def each_ending_has_one_summary(evidence, report):
+    """Only a void lets a call end again, and then its earlier summary no longer stands."""
+    calls = _calls(evidence)
+    summaries = evidence.posted["summary"]
+    owed = {_place(each): each["endings"] - (each["status"] == "cancelled") for each in calls}
+    _compare("summary", +Counter(owed), _seen(summaries), report)
+    stale = _seen(each for each in summaries if reading.is_superseded(each.text))
+    finished = Counter(_place(each) for each in calls if each["status"] == "done")
+    _compare("summary that stands", finished, _seen(summaries) - stale, report)
+    voided = {each.number for each in evidence.posted["voiding"]}
+    voids = Counter({_place(each): len(voided.intersection(each["results"])) for each in calls})
+    for _, number in stale - voids:
+        report.require(False, Flaw.DOUBLED, f"#{number} ended again without a void")
+
+
+def each_seat_has_one_result(evidence, report):
+    """One who was excused, or passed, has none."""
+    for number, call in evidence.prompts.items():
+        if call["kind"] == "call":
+            tests = (evidence.tests[each] for each in call["results"])
+            got = [each["player_id"] for each in tests if not each["void"]]
+        elif call["kind"] == "digits_call":
+            seats = (
+                seat for each in call["results"] for seat in evidence.prompts[each]["participants"]
+            )
+            got = [seat["player_id"] for seat in seats if seat["player_id"]]
+        else:
+            continue
+        played = {
+            seat["player_id"]
+            for seat in call["participants"]
+            if seat["state"] in ("answered", "absent")
+        }
+        is_right = len(got) == len(played & set(got))
+        report.require(is_right, Flaw.DOUBLED, f"#{number} has results for {got}, not {played}")
+
+
+def again_works_once(evidence, report):
+    """So the rounds that it leads to make one chain."""
+    calls = _calls(evidence)
+    sequels = {each["next_id"] for each in calls}
+    for call in calls:
+        in_chain = not call["first_id"] or call["id"] in sequels or call["status"] == "cancelled"
+        report.require(in_chain, Flaw.DOUBLED, f"#{call['number']} forks its round")
+
+
+def nothing_is_rolled_again(evidence, report):
+    for card in evidence.posted["reveal"]:
+        stored = throws(evidence.prompts[card.number])
+        for text in card.versions:
+            report.require(reading.throws(text) == stored, Flaw.REROLLED, text)
+    for card in evidence.posted["result"]:
+        stored = json.loads(evidence.tests[card.number]["dice"])
+        for text in card.versions:
+            report.require(reading.dice(text) == stored, Flaw.REROLLED, text)
+
+
+def confirmed_throws_are_stored(evidence, report):
+    """Unless Cancel has wiped them."""
+    confirmed = {
+        (each.number, each.reader_id, throw)
+        for each in evidence.shown
+        for text in each.versions
+        if each.reader_id and each.number and (throw := reading.own_throw(text))
+    }
+    report.counts["throws confirmed"] = len(confirmed)
+    for number, player_id, throw in confirmed:
+        prompt = evidence.prompts[number]
+        stored = [(seat["player_id"], seat["throw"]) for seat in prompt["participants"]]
+        is_kept = (player_id, throw) in stored or prompt["status"] == "cancelled"
+        report.require(is_kept, Flaw.LOST, f"{player_id}'s throw of {throw} in #{number}")
+
+
+def sealed_throws_are_stored(evidence, report):
+    """Their confirmations bear no number, so each is matched by its player, place and throw."""
+    confirmed = Counter(
+        (each.reader_id, each.channel_id, throw)
+        for each in evidence.shown
+        if each.reader_id and not each.number and (throw := reading.own_throw(each.text))
+    )
+    report.counts["sealed throws confirmed"] = confirmed.total()
+    stored = Counter(
+        (seat["player_id"], each["channel_id"], seat["throw"])
+        for each in evidence.prompts.values()
+        if each["terms"].get("was_sealed")
+        for seat in each["participants"][:2]
+    )
+    unmatched = Counter((*each[:2], None) for each in (confirmed - stored).elements())
+    for player_id, channel_id, _ in unmatched - stored:  # Cancel leaves a throw of None
+        report.require(False, Flaw.LOST, f"{player_id}'s sealed throw in {channel_id}")
+
+
+def _calls(evidence):
+    return [each for each in evidence.prompts.values() if each["kind"].endswith("call")]
+
+
+def _place(prompt):
+    return prompt["channel_id"], prompt["number"]
+
+
+def _seen(messages):
+    return Counter((each.channel_id, each.number) for each in messages)
+
+
+def _compare(kind, owed, seen, report):
+    report.counts[f"messages: {kind}"] = owed.total()
+    for flaw, odd in ((Flaw.LOST, owed - seen), (Flaw.DOUBLED, seen - owed)):
+        report.findings += [(flaw, f"{kind} #{n} in {place}") for place, n in odd.elements()]

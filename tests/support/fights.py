@@ -1,0 +1,119 @@
+"""The moves that the scenes of fights share."""
+
+from tests.support.rounds import MISS, add, pick, summary, values
+from tests.support.table import answer, labels, text
+
+# What an enemy throws against a player's defence of 5, at rating 3.
+STRUCK, FENDED = 6, 10
+
+
+def enemy_menu(form):
+    return form.modal["components"][1]["component"]
+
+
+def ticked(form):
+    """The labels of the enemies that a fight's form opens with."""
+    return [each["label"] for each in enemy_menu(form)["options"] if each["default"]]
+
+
+def filled_in(form, players, enemies=None, **fields):
+    offered = values(enemy_menu(form))
+    chosen = [offered[name] for name in enemies or ticked(form)]
+    return {"party": list(players), "enemies": chosen, "acts": "both", "quiet": True} | fields
+
+
+async def _submit(by, form, players, enemies, **fields):
+    assert form.modal, form.response.content
+    card = answer(await by.submit_modal(form, filled_in(form, players, enemies, **fields)))
+    assert not card.ephemeral, card.content
+    return card
+
+
+async def start_fight(
+    table, *players, enemies=None, acts="both", quiet=True, by=None, where=None, rating=3, **options
+):
+    """Start a fight through its form, by default with the enemies ticked. Returns the card."""
+    by = by or table.gm
+    form = await by.slash(where or table.channel, "digits fight", rating=rating, **options)
+    return await _submit(by, form, players, enemies, acts=acts, quiet=quiet)
+
+
+async def next_round(table):
+    card = await table.tap(table.gm, summary(table), "Next round")
+    assert not card.ephemeral, card.content
+    return card
+
+
+async def change_round(table, *players, enemies=None, **fields):
+    form = await table.gm.click(summary(table), label="Change…")
+    return await _submit(table.gm, form, players, enemies, **fields)
+
+
+def pad_of(table, who):
+    """The latest pad that someone has by DM."""
+    return [each for each in table.dms(who) if "⚔️" in each.content][-1]
+
+
+async def tap_for_pad(table, who, on, label):
+    """Tap on the card or a pad, and return the pad that this brings or redraws."""
+    in_dm = table.env.backend.get_channel(on.channel_id).guild_id is None
+    result = await (who.user if in_dm else who).click(on, label=label)
+    return result.followups[0] if result.followups else answer(result)
+
+
+async def attack(table, who, on, against, target=None, *, then=()):
+    """Throw 5 with the bot about to throw `against`, and `then` any strikes. Returns the pad."""
+    if target:
+        await pick(table, who, on, target)
+    table.dice.next(against, *then)
+    pad = await tap_for_pad(table, who, on, "5")
+    assert not table.dice.lined_up, pad.content
+    return pad
+
+
+async def defend(table, who, pad, *strikes, number=5):
+    """`strikes` are the enemies' throws, if this is the last answer."""
+    table.dice.next(*strikes)
+    pad = await tap_for_pad(table, who, pad, str(number))
+    assert not table.dice.lined_up, pad.content
+    return pad
+
+
+async def details_of(table, who, on, name):
+    """Open Details, at the player whose label this is."""
+    return await pick(table, who, await table.tap(who, on, "Details"), name)
+
+
+async def aim(table, card, enemy, name):
+    """As the GM, have an enemy go for the player whose label this is."""
+    shown = await details_of(table, table.gm, card, name)
+    (aiming,) = shown.components[1]["components"]
+    await table.gm.select(shown, [values(aiming)[enemy]], custom_id=aiming["custom_id"])
+
+
+def line_of(message, name):
+    """A player's line on a card or summary."""
+    (line,) = (
+        each
+        for each in text(message).splitlines()
+        if name in each.partition(":")[0] and not each.startswith("-#")
+    )
+    return line
+
+
+async def every_control(table):
+    """Play `/digits fight`, with each of its buttons, menus and forms."""
+    gm, ann, bob = table.gm, table.ann, table.bob
+    await add(table, "Wight", 99, count=2, damage=1)
+    card = await start_fight(table, ann, bob, enemies=["Wight 1", "Wight 2"], deadline="1d")
+    await pick(table, ann, card, "Wight 1")
+    await defend(table, ann, await attack(table, ann, card, MISS))
+    shown = await table.tap(gm, card, "Details")
+    await gm.select(shown, ["0"])
+    (aiming,) = shown.components[1]["components"]
+    await gm.select(shown, [values(aiming)["Wight 2"]], custom_id=aiming["custom_id"])
+    await table.tap(bob, card, "Pass")
+    await table.tap(gm, await next_round(table), "Resolve now")
+    card = await change_round(table, ann, bob, enemies=["Wight 1"], acts="enemies")
+    await table.tap(gm, card, "Resolve now")
+    assert len(labels(await table.tap(gm, summary(table), "End fight"))) == 1

@@ -1,1 +1,0 @@
-"""Keeps the catalogues in bot/i18n: `make words`, or `python -m tests.words [CODE ...]`."""

@@ -1,0 +1,1 @@
+"""Seeded play against a bot that keeps being killed, then an audit: `python -m tools.soak`."""

@@ -1,0 +1,1 @@
+"""Keeps the catalogues in bot/i18n: `make words`, or `python -m tools.words [CODE ...]`."""
