@@ -87,7 +87,7 @@ async def stop_trying(tx: Transaction, outgoing: OutboxMessage, *, for_now: bool
     """Stop trying, for good or until `try_again`. A posted card is tried at its next change."""
     if for_now or (outgoing.message_id and outgoing.is_card):
         refusals = outgoing.refusals + 1 if for_now else 0
-        await tx.db.update("messages", outgoing.id, outgoing=False, refusals=refusals)
+        await tx.db.update("messages", outgoing.id, owed=False, refusals=refusals)
     else:
         await drop(tx, outgoing)
 
