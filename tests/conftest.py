@@ -1,11 +1,14 @@
 import asyncio
 import gc
 import logging
+import sys
 
 import pytest
 
 from bot.db import schema
 from tests.support import shortcuts
+from tests.support.scene import Scene
+from tests.support.standin.server import StandIn
 from tests.support.table import seated
 
 
@@ -36,6 +39,29 @@ def take_shortcuts(request, empty_database):
 async def table(tmp_path):
     async with seated(tmp_path / "games.db") as table:
         yield table
+
+
+@pytest.fixture(scope="session", autouse=True)
+def shared_bytecode(tmp_path_factory):
+    """Where Python is told to keep no bytecode, each bot would compile its source again."""
+    with pytest.MonkeyPatch.context() as patch:
+        if sys.dont_write_bytecode:
+            patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
+            patch.setenv("PYTHONPYCACHEPREFIX", str(tmp_path_factory.getbasetemp() / "bytecode"))
+        yield
+
+
+@pytest.fixture
+async def unstarted(tmp_path):
+    """A table at the stand-in Discord, whose bot will be a process of its own."""
+    async with StandIn() as standin:
+        yield Scene(standin, tmp_path)
+
+
+@pytest.fixture
+async def scene(unstarted):
+    await unstarted.bot.start()
+    return unstarted
 
 
 @pytest.fixture(autouse=True)

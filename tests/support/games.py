@@ -2,6 +2,7 @@
 
 import discord
 from simcord import ChannelHandle
+from simcord.backend import serializers
 
 from tests.support.table import answer, controls, labels, text
 
@@ -101,3 +102,17 @@ class Pings:
         new = sorted((each for each in messages if each.id not in self._seen), key=lambda m: m.id)
         self._seen.update(each.id for each in new)
         return [pinged for each in new if (pinged := self._table.pinged(each))]
+
+
+async def obfuscate(table, *places):
+    """As Discord sends a channel that the bot cannot view: one overwrite, which denies everyone."""
+    await table.env.settle()
+    backend, view = table.env.backend, discord.Permissions(view_channel=True).value
+    denial = {"id": str(table.guild.id), "type": 0, "allow": "0", "deny": str(view)}
+    for place in places:
+        payload = serializers.channel_payload(backend, backend.get_channel(place.id))
+        backend.emit("CHANNEL_UPDATE", {**payload, "permission_overwrites": [denial]})
+    # SimCord's bot is an administrator, whom no overwrite binds.
+    for role in table.env.bot.get_guild(table.guild.id).me.roles[1:]:
+        role._permissions = 0
+    await table.env.settle()

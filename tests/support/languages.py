@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from unittest.mock import patch
 
 from bot import i18n
+from tests.support.table import DAY, MINUTE
 from tools.words import catalogues
 
 # The pseudo-language is English in wide letters, so that any narrow one is untranslated.
@@ -68,3 +69,14 @@ def set_locale(table, locale):
         type(backend).emit(backend, event, {**payload, **told})
 
     backend.emit = emit
+
+
+SPELLINGS = {
+    2 * DAY: ["in 2 days", "In two days.", "2 days from now", "within 48 hrs", "+2d", "２ｄ"],
+    90 * MINUTE: ["1h30", "1 hour 30", "1,5h", "1½ hours", "an hour and a half", "30m 1h"],
+    150 * MINUTE: ["two and a half hours", "2 hrs. 30 mins.", "2h, 30m", "2h + 30m"],
+    30 * MINUTE: ["half an hour", "a half hour", "½h", ".5h", "thirty minutes"],
+    45 * MINUTE: ["forty-five minutes", "forty five min"],
+    DAY: ["a day", "after one day", "twenty-four hours"],
+    14 * DAY: ["a fortnight", "2 wks"],
+}

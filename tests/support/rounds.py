@@ -2,7 +2,7 @@
 
 from discord import ComponentType
 
-from tests.support.table import answer, controls, labels
+from tests.support.table import answer, controls, labels, number_of
 
 # What the bot throws against a player's 5, and what that gives the attacker at rating 3.
 CRITICAL, HIT, MISS = 5, 6, 10
@@ -148,3 +148,20 @@ def pings(table, who):
 
 async def suggested(table, who, command, option):
     return [each["name"] for each in await who.autocomplete(table.channel, command, option, "")]
+
+
+async def amend(table, result, **terms):
+    said = await table.do(table.gm, "wid amend", number=number_of(result), **terms)
+    assert not said.ephemeral, said.content
+    return said
+
+
+def line_of(message, name):
+    """A character's lines in a summary, with the small print under them."""
+    lines = message.embeds[0].description.replace("**", "").splitlines()
+    at = next(at for at, each in enumerate(lines) if each[2:].startswith(name))
+    return "\n".join([lines[at], *(each for each in lines[at + 1 : at + 2] if each[:2] == "-#")])
+
+
+async def void(table, result):
+    await table.do(table.gm, "game void", number=number_of(result))

@@ -1,9 +1,11 @@
 """Ann, Bob and a GM at a table, with the bot in another process."""
 
+import asyncio
+from contextlib import asynccontextmanager
 from itertools import count
 
 from tests.support.audit import reading
-from tests.support.standin import entities, stored
+from tests.support.standin import entities, stored, stuck_disk
 from tests.support.standin.waiting import until
 
 
@@ -89,3 +91,24 @@ class Scene:
 
 def is_one_sentence(text):
     return len(text.splitlines()) == 1 and text.rstrip().endswith(".")
+
+
+@asynccontextmanager
+async def stuck(scene):
+    """Every action queues behind a commit that does not end until the block does."""
+    gate = scene.bot.directory / stuck_disk.GATE
+    gate.touch()
+    scene.players.slash(scene.gm, scene.channel, "game notifications", dms=True)
+    await until((scene.bot.directory / stuck_disk.STUCK).exists)
+    yield
+    gate.unlink()
+
+
+async def late(scene, *acts):
+    async with stuck(scene):
+        sent = [act() for act in acts]
+        await asyncio.gather(*(each.acknowledged() for each in sent))
+    return await asyncio.gather(*sent)
+
+
+PURGES = "SELECT subject_id FROM timers WHERE kind = 'purge_server'"

@@ -1,6 +1,6 @@
 """Work that a scene skips, because it is the same every time and costs more than the play.
 
-A test marked `no_shortcuts` skips none of it, and neither does a bot in `tests/sockets`.
+A test marked `no_shortcuts` skips none of it, and neither does a bot in a process of its own.
 """
 
 from contextlib import contextmanager

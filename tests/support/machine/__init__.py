@@ -1,1 +1,1 @@
-"""The parts of the state machines in `tests/test_invariants.py`."""
+"""The parts of the state machines in `tests/whole_bot/test_invariants.py`."""

@@ -1,0 +1,40 @@
+"""A void reopens a fight only as far as its game allows."""
+
+import pytest
+
+from tests.support import games
+from tests.support.fights import attack, pad_of, start_fight
+from tests.support.rounds import HIT, add, summary
+from tests.support.table import DAY, labels, text
+
+
+@pytest.fixture
+async def table(table):
+    """Mara and Bo have 10 points each, and either can fell the Ogre with one hit."""
+    await games.start(table, table.gm, "The Deep")
+    for who, name in ((table.ann, "Mara"), (table.bob, "Bo")):
+        await table.create(who, name, item="Rope")
+        await table.do(who, "digits character", name=name, points=10, damage=3)
+    await add(table, "Ogre", 3, damage=4)
+    return table
+
+
+async def test_a_fight_that_a_void_reopens_in_a_pause_is_held_too(table):
+    card = await start_fight(table, table.ann, table.bob, deadline="1d")
+    await attack(table, table.bob, card, HIT)
+    await table.do(table.gm, "game pause")
+    await table.do(table.gm, "game void", number=2)
+    await table.wait(5 * DAY)
+    assert all("Paused" in text(each) for each in (card, pad_of(table, table.ann)))
+    await table.do(table.gm, "game pause", duration="off")
+    assert "Pass" in labels(card)
+    await table.wait(DAY)
+    assert "thrown for them" in text(summary(table))
+
+
+async def test_a_void_reopens_no_fight_of_a_game_that_has_ended(table):
+    card = await start_fight(table, table.ann, table.bob, deadline="1d")
+    await attack(table, table.bob, card, HIT)
+    await games.end(table, table.gm)
+    await games.change(table, table.gm, "game void", number=2)
+    assert [labels(each) for each in (card, summary(table), pad_of(table, table.ann))] == [[]] * 3

@@ -1,1 +1,0 @@
-"""The real bot, as its own process, against the stand-in Discord."""
