@@ -7,9 +7,9 @@ from contextlib import closing
 import pytest
 
 from bot.i18n import speaking, tr
-from tests.support.every_command import watch_statements
 from tests.support.games import channel, start
 from tests.support.languages import in_pseudo, installed, is_pseudo, pseudo, set_locale
+from tests.support.queries import watch_statements
 from tests.support.table import DAY, HOUR, answer, controls, id_of, text
 
 ELSEWHERE = "That needs a server. Use it in the channel where you play."

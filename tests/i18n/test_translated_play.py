@@ -9,9 +9,10 @@ from simcord import actors
 
 from bot import i18n
 from bot.core import messages, outbox
+from tests.support.every_command import play_everything
 from tests.support.languages import in_pseudo, installed, is_pseudo, set_locale
+from tests.support.queries import assert_no_scans, watch_statements
 from tests.support.table import labels
-from tests.whole_bot import test_query_plans as every
 from tools.words import catalogues, source
 
 # The parts of a request that a person reads.
@@ -71,7 +72,9 @@ async def play_in(code, table, monkeypatch, translations):
     await table.do(table.gm, "game settings", language=code)
     posts, to_row = [], messages.to_row
     monkeypatch.setattr(outbox, "to_row", lambda owed: posts.append(owed) or to_row(owed))
-    await every.test_no_command_button_or_reminder_scans_a_table(table, monkeypatch)
+    statements = watch_statements(monkeypatch)
+    await play_everything(table)
+    assert_no_scans(table, statements)
     # A message that does not know its game would be in the server's language.
     assert len(posts) > 100
     assert not {owed.kind for owed in posts if owed.game_id is None}
