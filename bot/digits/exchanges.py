@@ -10,7 +10,7 @@ from bot.core.transaction import Transaction
 from bot.counters import counters
 from bot.ledger import Holder, Operation, Table, Toll
 from bot.rounds.model import Round
-from bot.rules.digits import Exchange
+from bot.rules.digits import Throws
 
 
 @dataclass(frozen=True)
@@ -30,12 +30,12 @@ class Terms:
         return cls(**challenge.terms)
 
 
-def exchange_of(challenge: Round) -> Exchange | None:
+def exchange_of(challenge: Round) -> Throws | None:
     """The two throws, once they may be seen."""
     attack, defence = (each.throw for each in challenge.participants)
     if challenge.is_open or attack is None or defence is None:
         return None
-    return Exchange(Terms.of(challenge).rating, attack, defence)
+    return Throws(Terms.of(challenge).rating, attack, defence)
 
 
 def damage_of(challenge: Round) -> int:
@@ -55,7 +55,7 @@ def struck_id(challenge: Round) -> int | None:
     return defender.counter_id or defender.character_id
 
 
-def verdict(exchange: Exchange) -> str:
+def verdict(exchange: Throws) -> str:
     """As the log's file gives it, in English."""
     winner = "Attacker wins" if exchange.attacker_wins else "Defender wins"
     return f"{winner}: Critical success" if exchange.critical else winner

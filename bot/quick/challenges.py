@@ -9,7 +9,7 @@ from bot.core.transaction import Transaction
 from bot.quick import games
 from bot.quick.games import THE_BOT, QuickGame, Secrecy
 from bot.rules import digits
-from bot.rules.digits import Exchange
+from bot.rules.digits import Throws
 
 
 @dataclass(frozen=True)
@@ -40,12 +40,12 @@ def sides_of(game: QuickGame) -> tuple[Side, Side]:
     return (other, caller) if Terms.of(game).caller_defends else (caller, other)
 
 
-def exchange_of(game: QuickGame) -> Exchange:
+def exchange_of(game: QuickGame) -> Throws:
     """The two throws of a finished game."""
     attacker, defender = sides_of(game)
     assert attacker.throw is not None
     assert defender.throw is not None
-    return Exchange(Terms.of(game).rating, attacker.throw, defender.throw)
+    return Throws(Terms.of(game).rating, attacker.throw, defender.throw)
 
 
 async def start(

@@ -140,7 +140,7 @@ def _roll(row: Row) -> stats.Roll:
 
 def _side(row: Row) -> stats.Side:
     attacked, throws = bool(row["attacked"]), (row["throw"], row["other_throw"])
-    exchange = digits.Exchange(row["rating"], *(throws if attacked else throws[::-1]))
+    exchange = digits.Throws(row["rating"], *(throws if attacked else throws[::-1]))
     return stats.Side(
         exchange.rating,
         attacked,

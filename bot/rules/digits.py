@@ -18,11 +18,11 @@ def distance(one: int, other: int) -> int:
 
 def reach(rating: int, attack: int) -> frozenset[int]:
     """The defender's throws that this attack beats."""
-    return frozenset(throw for throw in THROWS if Exchange(rating, attack, throw).attacker_wins)
+    return frozenset(throw for throw in THROWS if Throws(rating, attack, throw).attacker_wins)
 
 
 @dataclass(frozen=True)
-class Exchange:
+class Throws:
     """Two throws, revealed at a challenge rating."""
 
     rating: int
@@ -56,7 +56,7 @@ class Odds:
 @cache
 def odds(rating: int) -> Odds:
     """The exact odds when either side throws at random."""
-    exchanges = [Exchange(rating, *throws) for throws in product(THROWS, THROWS)]
+    exchanges = [Throws(rating, *throws) for throws in product(THROWS, THROWS)]
     return Odds(
         attacker_wins=Fraction(sum(each.attacker_wins for each in exchanges), len(exchanges)),
         critical=Fraction(sum(each.critical for each in exchanges), len(exchanges)),

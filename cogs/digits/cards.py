@@ -13,7 +13,7 @@ from bot.digits.voiding import Voiding
 from bot.i18n import N_, tr, tr_count
 from bot.rounds.model import Participant, Round, State, Status
 from bot.rules import digits
-from bot.rules.digits import Exchange
+from bot.rules.digits import Throws
 from cogs.digits import hits
 from cogs.ui import figures, words
 from cogs.ui import rounds as round_cards
@@ -184,7 +184,7 @@ def outcome(challenge: Round, named: Naming, *, totals: bool = True, for_gm: boo
     )
 
 
-def _colour(challenge: Round, exchange: Exchange) -> int:
+def _colour(challenge: Round, exchange: Throws) -> int:
     """Green if the player beats the GM's side and red if not. Between players it takes no side."""
     npc_attacks, npc_defends = (_is_npc(challenge, each) for each in challenge.participants)
     if npc_attacks == npc_defends:

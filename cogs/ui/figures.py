@@ -165,7 +165,7 @@ def rating(rating: int) -> str:
     return tr("{rating}: attacker wins {chance} of the time", rating=rating, chance=chance)
 
 
-def verdict(exchange: digits.Exchange) -> str:
+def verdict(exchange: digits.Throws) -> str:
     if exchange.critical:
         return tr("Attacker wins: Critical success")
     return tr("Attacker wins" if exchange.attacker_wins else "Defender wins")

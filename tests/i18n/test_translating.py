@@ -146,7 +146,7 @@ def test_a_long_word_is_made_to_fit_its_room():
 async def test_every_word_in_a_picture_is_translated(table, tmp_path):
     def draw_all():
         for defence in (1, 2, 6):
-            ring_picture(digits.Exchange(attack=1, defence=defence, rating=2))
+            ring_picture(digits.Throws(attack=1, defence=defence, rating=2))
         dice_picture(wid.score(wid.Terms(rank=1, expertise=True), (6, 6, 1, 3)))
 
     for kept in (canvas.label, dice._die_card, ring._backdrop):

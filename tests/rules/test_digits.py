@@ -3,7 +3,7 @@ from itertools import product
 
 import pytest
 
-from bot.rules.digits import RATINGS, THROWS, Exchange, odds, reach
+from bot.rules.digits import RATINGS, THROWS, Throws, odds, reach
 from tests.support.rulebook import count_round_the_ring
 
 PERCENT_BY_RATING = [(1, 10), (2, 30), (3, 50), (4, 70), (5, 90)]
@@ -27,7 +27,7 @@ def test_throws_run_from_1_to_10_and_ratings_from_1_to_5() -> None:
 def test_the_worked_examples_come_out_as_printed(
     rating: int, attack: int, defence: int, distance: int, winner: str
 ) -> None:
-    exchange = Exchange(rating, attack, defence)
+    exchange = Throws(rating, attack, defence)
     assert exchange.distance == distance
     assert exchange.attacker_wins is (winner == "attacker")
     assert exchange.critical is (distance == 1)
@@ -37,12 +37,12 @@ def test_the_worked_examples_come_out_as_printed(
 def test_equals_are_at_1_neighbours_at_2_and_opposites_at_6(
     one: int, other: int, distance: int
 ) -> None:
-    assert Exchange(1, one, other).distance == distance
+    assert Throws(1, one, other).distance == distance
 
 
 def test_all_500_exchanges_agree_with_counting_round_the_ring() -> None:
     for rating, attack, defence in product(range(1, 6), range(1, 11), range(1, 11)):
-        exchange = Exchange(rating, attack, defence)
+        exchange = Throws(rating, attack, defence)
         counted = count_round_the_ring(attack, defence)
         assert exchange.distance == counted
         assert exchange.attacker_wins is (counted <= rating)
@@ -52,7 +52,7 @@ def test_all_500_exchanges_agree_with_counting_round_the_ring() -> None:
 
 @pytest.mark.parametrize(("defence", "damage"), [(3, 14), (4, 7), (5, 0)])
 def test_damage_is_doubled_by_a_critical_and_nothing_on_a_loss(defence: int, damage: int) -> None:
-    assert Exchange(2, 3, defence).damage(7) == damage
+    assert Throws(2, 3, defence).damage(7) == damage
 
 
 @pytest.mark.parametrize(("rating", "percent"), PERCENT_BY_RATING)
@@ -66,6 +66,6 @@ def test_a_random_throw_has_the_same_odds_whatever_the_other_side_does(
     rating: int, percent: int
 ) -> None:
     for chosen in THROWS:
-        attacking = [Exchange(rating, random, chosen).attacker_wins for random in THROWS]
-        defending = [Exchange(rating, chosen, random).attacker_wins for random in THROWS]
+        attacking = [Throws(rating, random, chosen).attacker_wins for random in THROWS]
+        defending = [Throws(rating, chosen, random).attacker_wins for random in THROWS]
         assert sum(attacking) == sum(defending) == percent // 10

@@ -10,13 +10,13 @@ import pytest
 from PIL import Image, ImageChops, ImageStat
 
 from bot.delivery.message import Picture
-from bot.rules.digits import RATINGS, THROWS, Exchange, reach
+from bot.rules.digits import RATINGS, THROWS, Throws, reach
 from bot.rules.wid import Score, Terms, place_items, score
 from cogs.ui.pictures.canvas import Ink
 from cogs.ui.pictures.dice import dice_picture
 from cogs.ui.pictures.ring import ring_picture
 
-EXCHANGES = [Exchange(*each) for each in product(RATINGS, THROWS, THROWS)]
+EXCHANGES = [Throws(*each) for each in product(RATINGS, THROWS, THROWS)]
 INKS = {ink.value: ink for ink in Ink}
 PHONE_WIDTH = 280
 
@@ -106,7 +106,7 @@ def test_the_beads_count_the_distance_from_one_throw_to_the_other() -> None:
 
 
 def test_the_reach_and_the_count_run_unbroken_from_10_to_1() -> None:
-    image = seen(ring_picture(Exchange(4, 2, 9)))
+    image = seen(ring_picture(Throws(4, 2, 9)))
     assert beads(image) == {9, 10, 1, 2}
     assert {ink_at(image, x, 22) for x in range(110, 170)} == {Ink.REACH}
     assert ink_at(image, 140, 236) is Ink.SLATE
@@ -114,13 +114,13 @@ def test_the_reach_and_the_count_run_unbroken_from_10_to_1() -> None:
 
 @pytest.mark.parametrize(
     "other",
-    [Exchange(3, 4, 2), Exchange(3, 2, 2), Exchange(4, 2, 4)],
+    [Throws(3, 4, 2), Throws(3, 2, 2), Throws(4, 2, 4)],
     ids=["sides swapped", "equal throws", "longer reach"],
 )
-def test_the_ring_reads_without_colour(other: Exchange) -> None:
+def test_the_ring_reads_without_colour(other: Throws) -> None:
     rings = [
         in_grey_on_a_phone(ring_picture(each)).crop((0, 0, 160, 160))
-        for each in (Exchange(3, 2, 4), other)
+        for each in (Throws(3, 2, 4), other)
     ]
     assert plainly_different_pixels(*rings) > 200
 
@@ -176,12 +176,12 @@ def test_hit_miss_fumble_and_cancelled_fumble_differ_without_colour() -> None:
 
 
 def test_the_ring_alt_text_tells_the_throws_and_the_reach() -> None:
-    assert ring_picture(Exchange(4, 2, 9)).description == (
+    assert ring_picture(Throws(4, 2, 9)).description == (
         "A ring of the numbers 1 to 10, on which the attacker's 2 reaches 9, 10, 1, 2, 3, 4, 5 "
         "at rating 4. The defender's 9 is within reach, at distance 4."
     )
-    assert ring_picture(Exchange(2, 4, 9)).description.endswith("out of reach, at distance 6.")
-    assert ring_picture(Exchange(2, 3, 3)).description.endswith("a critical success.")
+    assert ring_picture(Throws(2, 4, 9)).description.endswith("out of reach, at distance 6.")
+    assert ring_picture(Throws(2, 3, 3)).description.endswith("a critical success.")
 
 
 def test_the_ring_alt_text_leaves_naming_the_winner_to_the_message() -> None:

@@ -3,17 +3,17 @@
 from dataclasses import dataclass
 
 from bot.i18n import tr, tr_count
-from bot.rules.digits import RING, Exchange
+from bot.rules.digits import RING, Throws
 from bot.rules.wid import Reading, Score
 from cogs.ui import figures
 
 
-def seats_in_reach(exchange: Exchange) -> list[int]:
+def seats_in_reach(exchange: Throws) -> list[int]:
     """The throws that the attack beats, clockwise."""
     return _clockwise(exchange.attack - (exchange.rating - 1), 2 * exchange.rating - 1)
 
 
-def seats_counted(exchange: Exchange) -> list[int]:
+def seats_counted(exchange: Throws) -> list[int]:
     """The shorter way between the throws, both included, clockwise."""
     from_attack = _clockwise(exchange.attack, exchange.distance)
     if from_attack[-1] == exchange.defence:
@@ -48,7 +48,7 @@ def dice_of(score: Score) -> list[Die]:
     ]
 
 
-def describe_ring(exchange: Exchange) -> str:
+def describe_ring(exchange: Throws) -> str:
     ring = tr(
         "A ring of the numbers 1 to 10, on which the attacker's {attack} reaches {reach} "
         "at rating {rating}.",

@@ -5,7 +5,7 @@ from math import cos, radians, sin
 
 from bot.delivery.message import Picture
 from bot.i18n import spoken, tr
-from bot.rules.digits import RING, THROWS, Exchange
+from bot.rules.digits import RING, THROWS, Throws
 from cogs.ui.pictures.alt_text import describe_ring, seats_counted, seats_in_reach
 from cogs.ui.pictures.canvas import (
     WIDTH,
@@ -37,7 +37,7 @@ _VERDICT = (376, 230)
 _KEY_ROOM, _VERDICT_ROOM, _CENTRE_ROOM = 122, 196, 96
 
 
-def ring_picture(exchange: Exchange) -> Picture:
+def ring_picture(exchange: Throws) -> Picture:
     canvas = _backdrop(spoken()).copy()
     _draw_ring(canvas, exchange)
     if not exchange.critical:
@@ -47,7 +47,7 @@ def ring_picture(exchange: Exchange) -> Picture:
     return Picture("ring.png", png(canvas), describe_ring(exchange))
 
 
-def _draw_ring(canvas: Canvas, exchange: Exchange) -> None:
+def _draw_ring(canvas: Canvas, exchange: Throws) -> None:
     reach = seats_in_reach(exchange)
     for end in (reach[0], reach[-1]):
         _dot(_BAND, Ink.REACH).press(canvas, _spot(end))
@@ -57,7 +57,7 @@ def _draw_ring(canvas: Canvas, exchange: Exchange) -> None:
         _draw_seat(canvas, exchange, seat, Ink.REACH if seat in reach else Ink.SLATE)
 
 
-def _draw_seat(canvas: Canvas, exchange: Exchange, seat: int, under: Ink) -> None:
+def _draw_seat(canvas: Canvas, exchange: Throws, seat: int, under: Ink) -> None:
     spot = _spot(seat)
     ink = Ink.CHALK if under is Ink.REACH or seat == exchange.defence else Ink.MUTED
     if seat == exchange.defence:
@@ -69,7 +69,7 @@ def _draw_seat(canvas: Canvas, exchange: Exchange, seat: int, under: Ink) -> Non
     label(str(seat), _NUMERAL, ink, under).press(canvas, spot)
 
 
-def _draw_count(canvas: Canvas, exchange: Exchange) -> None:
+def _draw_count(canvas: Canvas, exchange: Throws) -> None:
     """A bead for each seat counted, which shows why neighbours are at distance 2."""
     counted = seats_counted(exchange)
     for seat in counted[:-1]:
@@ -78,7 +78,7 @@ def _draw_count(canvas: Canvas, exchange: Exchange) -> None:
         _dot(_BEAD, Ink.CHALK).press(canvas, _spot(seat, _COUNT_ORBIT))
 
 
-def _fill_in_key(canvas: Canvas, exchange: Exchange) -> None:
+def _fill_in_key(canvas: Canvas, exchange: Throws) -> None:
     attack = label(str(exchange.attack), _NUMERAL, Ink.PANEL, Ink.ATTACK)
     attack.press(canvas, (_KEY_MARK, _ATTACKER_ROW))
     label(str(exchange.defence), _NUMERAL, Ink.CHALK).press(canvas, (_KEY_MARK, _DEFENDER_ROW))
@@ -89,7 +89,7 @@ def _fill_in_key(canvas: Canvas, exchange: Exchange) -> None:
     label(_verdict(exchange), 28, ink, room=_VERDICT_ROOM).press(canvas, _VERDICT)
 
 
-def _verdict(exchange: Exchange) -> str:
+def _verdict(exchange: Throws) -> str:
     if not exchange.attacker_wins:
         # Translators: In a picture. About 15 letters.
         return tr("Out of reach")

@@ -13,13 +13,13 @@ from tests.support.machine import things
 from tests.support.machine.fight_things import FightRound, SealedThrow
 from tests.support.machine.things import (
     Challenge,
-    Exchange,
     Game,
     Offer,
     Pause,
     Prompt,
     Result,
     Round,
+    Throws,
 )
 
 _PROMPTS = {
@@ -212,7 +212,7 @@ class Model:
             made, absent = kind(game, row, call, card), row["absent"]
             self._use_offer(made, row["channel_id"])
         elif call:
-            made = Exchange(game, row, call)
+            made = Throws(game, row, call)
             absent = any(seat["state"] == "absent" for seat in row["participants"])
         else:
             is_fight = row["kind"] == "fight_call"

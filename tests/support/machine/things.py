@@ -453,7 +453,7 @@ class WidRound(Round):
         return self.game.clock < self._gear_due
 
 
-class Exchange(Thing):
+class Throws(Thing):
     def __init__(self, game, row, call):
         super().__init__(game, row)
         (self.player_id,) = (seat["player_id"] for seat in row["participants"] if seat["player_id"])
