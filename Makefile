@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: run demo test soak bench screenshot words
+.PHONY: run demo test live soak bench screenshot words
 
 run: .venv/.run
 	@$(BIN)/digits-and-danger
@@ -17,6 +17,9 @@ test: .venv/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/pytest -q -n 3 --dist worksteal
+
+live: .venv/.dev
+	@$(BIN)/python -m tests.live "$(CHANNEL)" $(if $(ONLY),--only $(ONLY)) $(if $(LANGUAGES),--languages $(LANGUAGES))
 
 soak: .venv/.dev
 	$(BIN)/python -m tools.soak

@@ -69,3 +69,15 @@ async def test_it_refuses_to_start_while_the_bot_runs(standin, make_live, tmp_pa
     assert await run.wait(60) == 2
     assert "already running" in run.log()
     assert standin.requests == []
+
+
+async def test_a_missing_channel_or_a_wrong_token_stops_it_in_a_sentence(host, make_live):
+    run = make_live(channel="")
+    assert await run.wait(60) == 2
+    assert run.log() == "Name a scratch channel by its id: make live CHANNEL=123\n"
+
+    run = make_live("--only", "guided", DISCORD_TOKEN="not.the.token")
+    assert await run.wait(60) == 2
+    assert "STOP Discord rejected DISCORD_TOKEN.\n" in run.log()
+    assert "not.the.token" not in run.log()
+    assert host.channel.messages == []
