@@ -69,7 +69,7 @@ class _Recorder:
     def watch(self, kind, card):
         def draw(state):
             message = card.draw(state)
-            self._drawn.append((str(kind), message.story))
+            self._drawn.append((str(kind), message.content))
             return message
 
         return replace(card, draw=draw)

@@ -1,7 +1,9 @@
 """What the checks are given. Each is made once, and only if a chosen check needs it."""
 
 import asyncio
+import logging
 from contextlib import AsyncExitStack
+from unittest.mock import patch
 
 import discord
 import pytest
@@ -21,8 +23,14 @@ class Fixtures:
 
     @pytest.fixture(scope="session")
     def samples(self):
+        # The scene never sees the token, so a fault in it can be shown whole.
+        errors = logging.StreamHandler()
+        errors.setLevel(logging.ERROR)
         # In a loop of its own, and before the login: SimCord replaces parts of discord.py.
-        with asyncio.Runner(loop_factory=asyncio.new_event_loop) as runner:
+        with (
+            patch.object(logging.getLogger(), "handlers", [errors]),
+            asyncio.Runner(loop_factory=asyncio.new_event_loop) as runner,
+        ):
             return [each for code in self._languages for each in runner.run(cards.collect(code))]
 
     @pytest.fixture(scope="session")
