@@ -225,7 +225,7 @@ async def test_a_preview_made_by_the_first_release_still_imports(table):
     table.database = table.database.with_name("old.db")
     with closing(sqlite3.connect(table.database, isolation_level=None)) as old:
         old.executescript(f"{schema.migrations()[0]}; PRAGMA user_version = 1")
-        old.execute("INSERT INTO pending_forms VALUES (7, ?, ?)", (table.gm.id, draft))
+        old.execute("INSERT INTO drafts VALUES (7, ?, ?)", (table.gm.id, draft))
     await table.restart()
     await table.stale(table.gm, preview, Route.IMPORT.id(7))
     assert await table.strain("Zoë") == 2

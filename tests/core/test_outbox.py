@@ -16,7 +16,7 @@ from tests.support.table import number_of
 async def play(table, action):
     """Run an action as the bot's own work, which is all that SimCord waits for."""
     with table.env._bot_scope():
-        result = await table.env.bot.dealer.play(action)
+        result = await table.env.bot.responder.play(action)
     await table.env.settle()
     return result
 
@@ -29,9 +29,9 @@ def is_silent(table, message):
 async def test_a_silent_card_stays_silent_when_it_waits_out_a_restart(table):
     card = await table.challenge()
 
-    async def post_another(turn):
-        challenge = await rounds.numbered(turn, table.guild.id, number_of(card))
-        outbox.post_card(turn, MessageKind.CHALLENGE, challenge, silent=True)
+    async def post_another(tx):
+        challenge = await rounds.numbered(tx, table.guild.id, number_of(card))
+        outbox.post_card(tx, MessageKind.CHALLENGE, challenge, silent=True)
 
     table.fail_sends(table.channel, 0, status=503, times=1)
     await play(table, post_another)
@@ -45,33 +45,36 @@ async def test_cards_of_several_subjects_are_refreshed_together(table):
     await table.roll(table.ann)
     subjects = table.query("SELECT id FROM rounds UNION SELECT id FROM tests WHERE number = 1")
 
-    async def refresh(turn):
-        await outbox.refresh(turn, *(subject for (subject,) in subjects), dms=False)
-        return {owed.message_id for owed in turn.edits}
+    async def refresh(tx):
+        tx.mark_stale(*(subject for (subject,) in subjects))
+        await outbox.queue_edits(tx)
+        return {owed.message_id for owed in tx.edits}
 
-    assert await table.env.bot.dealer.play(refresh) == {card.id for card in cards}
+    assert await table.env.bot.responder.play(refresh) == {card.id for card in cards}
 
 
 async def test_a_first_card_links_to_a_later_one_in_one_edit_and_again_if_that_is_replaced(
     table, monkeypatch
 ):
     card = await table.challenge()
-    challenge = await table.env.bot.dealer.play(
-        lambda turn: rounds.numbered(turn, table.guild.id, number_of(card))
+    challenge = await table.env.bot.responder.play(
+        lambda tx: rounds.numbered(tx, table.guild.id, number_of(card))
     )
 
-    async def load_link(turn, owed):
-        return f"See {await outbox.card_id(turn, owed.subject_id, MessageKind.ALL_IN)}"
+    async def load_link(tx, owed):
+        return f"See {await outbox.card_id(tx, owed.subject_id, MessageKind.ALL_IN)}"
 
     monkeypatch.setitem(CARDS, MessageKind.CHALLENGE, Card(Message, load_link))
-    monkeypatch.setitem(CARDS, MessageKind.ALL_IN, Card(lambda facts: Message(facts, vital=True)))
+    monkeypatch.setitem(
+        CARDS, MessageKind.ALL_IN, Card(lambda facts: Message(facts, repost_if_deleted=True))
+    )
 
-    async def sum_up(turn):
-        turn.touched(challenge.id)
-        outbox.post_card(turn, MessageKind.ALL_IN, challenge, facts="Ending 1", is_linked=True)
+    async def sum_up(tx):
+        tx.mark_stale(challenge.id)
+        outbox.post_card(tx, MessageKind.ALL_IN, challenge, facts="Ending 1", is_linked=True)
 
-    async def touch_summary(turn):
-        turn.touched(challenge.id, kind=MessageKind.ALL_IN)
+    async def touch_summary(tx):
+        tx.mark_stale(challenge.id, kind=MessageKind.ALL_IN)
 
     earlier = len(table.env.http_requests)
     await play(table, sum_up)
@@ -90,7 +93,7 @@ async def test_a_closed_pad_is_edited_once_by_a_row_that_names_nobody(table, mon
     closed = Card(lambda facts: Message(f"Closed #{facts['number']}"))
     monkeypatch.setitem(CARDS, MessageKind.CANCELLATION, closed)
 
-    await play(table, lambda turn: outbox.close_dms(turn, table.ann.id, MessageKind.CANCELLATION))
+    await play(table, lambda tx: outbox.close_dms(tx, table.ann.id, MessageKind.CANCELLATION))
 
     assert (live.content, live.components) == ("Closed #2", [])
     assert "Cancelled" in over.content

@@ -229,5 +229,5 @@ def test_an_announcement_that_format_2_still_owed_is_drawn():
     facts = {"by_id": 1, "points": 2, "total": 4, "damage": 3, "hidden": False}
     changed = counter_change(facts | {"what": "changed", "names": ["Ogre"], "before": 4})
     added = counter_change(facts | {"what": "added", "names": ["Rat 1", "Rat 2"]})
-    assert changed.story == "🎯 **Ogre**: 4/4 → 2/4\n-# By <@1>"
-    assert added.story == "🎯 **Rat 1** to **Rat 2**: 2/4 each, damage 3"
+    assert changed.content == "🎯 **Ogre**: 4/4 → 2/4\n-# By <@1>"
+    assert added.content == "🎯 **Rat 1** to **Rat 2**: 2/4 each, damage 3"

@@ -154,12 +154,12 @@ async def test_a_commit_reaches_the_drive_itself_on_a_mac(database):
 
 def test_the_hidden_files_of_a_mac_are_passed_over(tmp_path):
     copy = shutil.copytree(Path(bot.__file__).parent, tmp_path / "bot")
-    for name in ("language/._de.mo", "db/migrations/._001_first_tables.sql"):
+    for name in ("i18n/._de.mo", "db/migrations/._001_first_tables.sql"):
         (copy / name).write_bytes(b"\x00\x05\x16\x07\xff\xfeMac OS X")
     script = """
-from bot import language
+from bot import i18n
 from bot.db import schema
-print(len(schema.migrations()), *language.names())"""
+print(len(schema.migrations()), *i18n.names())"""
 
     run = python(script, cwd=tmp_path, capture_output=True, text=True)
 

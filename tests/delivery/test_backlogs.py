@@ -8,7 +8,7 @@ from tests.support.standin.faults import Fault
 from tests.support.standin.process import REAL_BOT
 from tests.support.standin.waiting import until
 
-LATER = "tests.support.altered:two_hours_fast"
+LATER = "tests.support.altered:two_hours_fast_with_no_grace"
 SHORT_SILENCE = "tests.support.altered:short_silence"
 FEW_REFUSALS = "tests.support.altered:few_refusals"
 

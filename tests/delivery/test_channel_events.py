@@ -108,7 +108,7 @@ async def test_no_deadline_fires_for_a_server_that_removed_the_bot_while_it_was_
     await scene.bot.kill()
     scene.world.remove_guild(left)
 
-    await scene.start_as("tests.support.altered:two_hours_fast")
+    await scene.start_as("tests.support.altered:two_hours_fast_with_no_grace")
     await until(lambda: scene.posted("reveal"))
     await until(lambda: scene.rows(PURGES))
 

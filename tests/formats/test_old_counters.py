@@ -12,9 +12,9 @@ async def test_a_stray_member_rejoins_its_group_and_each_kind_is_remembered(tmp_
     with closing(sqlite3.connect(path)) as db, db:
         db.executescript((FOLDER / "2.sql").read_text(encoding="utf-8"))
         db.executemany(
-            """INSERT INTO counters (game_id, parent_id, position, name, group_name, points,
+            """INSERT INTO counters (game_id, home_id, position, name, group_name, points,
                                      total_points, hidden, known)
-               SELECT game_id, parent_id, ?, ?, ?, 2, 2, 0, 1 FROM counters WHERE name = 'Troll'""",
+               SELECT game_id, home_id, ?, ?, ?, 2, 2, 0, 1 FROM counters WHERE name = 'Troll'""",
             [(7, "Rat 1", "Rat"), (8, "rat 2", ""), (9, "Room 101", "")],
         )
     await schema.prepare(path, 0)

@@ -9,10 +9,15 @@ from tests.support.standin.waiting import until
 
 
 async def stops_cleanly(bot):
-    began = time.monotonic()
     assert await bot.terminate() == 0
-    assert time.monotonic() - began < 5
     assert "Traceback" not in bot.log()
+
+
+async def stops_in_time(bot):
+    """For a bot that is only waiting. One with work to do is as slow as its machine."""
+    began = time.monotonic()
+    await stops_cleanly(bot)
+    assert time.monotonic() - began < 5
 
 
 async def test_an_answer_in_hand_and_its_reveal_are_delivered_first(scene):
@@ -22,7 +27,7 @@ async def test_an_answer_in_hand_and_its_reveal_are_delivered_first(scene):
     await scene.stalled("callback")
     asyncio.get_running_loop().call_later(0.2, scene.faults.clear)
 
-    await stops_cleanly(scene.bot)
+    await stops_in_time(scene.bot)
 
     assert "You threw **3**" in throw.content
     assert len(scene.posted("reveal")) == 1
@@ -53,7 +58,7 @@ async def test_a_stalled_channel_does_not_delay_it_even_on_a_rate_limits_last_re
     await scene.finish(card)
     await scene.stalled("edit", times=3)
 
-    await stops_cleanly(scene.bot)
+    await stops_in_time(scene.bot)
 
     assert scene.rows("SELECT 1 FROM messages WHERE owed AND kind = 'challenge'")
 
@@ -64,6 +69,6 @@ async def test_it_stops_while_starting(unstarted, route):
     unstarted.bot.spawn()
     await until(lambda: unstarted.requests(route), timeout=60)
 
-    await stops_cleanly(unstarted.bot)
+    await stops_in_time(unstarted.bot)
 
     assert "Stopped" in unstarted.bot.log()

@@ -76,7 +76,7 @@ async def test_actions_that_share_a_commit_each_keep_their_language(table):
 
     async def play_in(code):
         with speaking(code):
-            return await table.env.bot.dealer.play(word)
+            return await table.env.bot.responder.play(word)
 
     said = await asyncio.gather(*map(play_in, ["de", "en", "de"]))
     assert list(map(is_pseudo, said)) == [True, False, True]

@@ -25,6 +25,14 @@ def two_hours_fast():
     _run_ahead(timedelta(hours=2))
 
 
+def two_hours_fast_with_no_grace():
+    """A deadline that passed while the bot was off is due as soon as it starts."""
+    from bot.manage import outages
+
+    outages.LONG, outages.GRACE = 3 * 60 * 60, 0
+    two_hours_fast()
+
+
 def a_week_fast():
     _run_ahead(timedelta(weeks=1))
 

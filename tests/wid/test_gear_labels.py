@@ -37,11 +37,11 @@ async def test_a_button_that_raises_a_die_by_two_names_both_items(table):
 
 
 async def test_no_button_on_any_roll_raises_the_dice_by_more_than_the_items_that_it_names(table):
-    async def read(turn: Transaction):
-        return await tests.numbered(turn, table.guild.id, 1)
+    async def read(tx: Transaction):
+        return await tests.numbered(tx, table.guild.id, 1)
 
     await table.roll(table.ann, 1, 1, 1, 1)
-    rolled = await table.env.bot.dealer.play(read)
+    rolled = await table.env.bot.responder.play(read)
     cards = (
         result_card(
             replace(rolled, has_buttons=True, dice=dice, rank=rank, hits_needed=needed, gear=gear)

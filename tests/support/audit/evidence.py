@@ -71,7 +71,8 @@ class Evidence:
         for entry in self.rows(f"SELECT * FROM ledger WHERE character_id IN ({sheets})"):
             yield f"INSERT INTO ledger VALUES ({_marks(entry)})", [*(entry | {"id": None}).values()]
         for seat in self.rows(f"SELECT * FROM participants WHERE player_id = {player_id}"):
-            sql = "UPDATE participants SET player_id = ?, name = ? WHERE round_id = ? AND position = ?"
+            sql = """UPDATE participants SET player_id = ?, name = ?
+                     WHERE round_id = ? AND position = ?"""
             yield sql, [seat[each] for each in ("player_id", "name", "round_id", "position")]
 
     def rows(self, sql):

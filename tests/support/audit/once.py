@@ -21,7 +21,8 @@ _OWED = {
     "offer": f"SELECT channel_id, NULL FROM assists WHERE {_LOUD.format('offers')}",
     "voiding": f"{_TESTS} WHERE void UNION ALL {_PROMPTS} WHERE status = 'void'",
 }
-_PADS = f"""SELECT player_id, number, kind, state, terms FROM participants JOIN rounds ON id = round_id
+_PADS = f"""SELECT player_id, number, kind, state, terms
+           FROM participants JOIN rounds ON id = round_id
            WHERE kind <> 'call' AND call_id IS NULL AND NOT coalesce({_SEALED}, 0)
              AND player_id AND NOT muted"""
 _CORRECTIONS = """SELECT tests.channel_id, number, call_id AND cause = 'gear' AS in_a_round
