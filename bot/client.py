@@ -1,4 +1,4 @@
-"""Puts the bot together, and takes it apart in good order."""
+"""The Discord client: builds the bot's parts, starts them, and shuts them down in order."""
 
 import asyncio
 import logging
@@ -19,16 +19,14 @@ from bot.delivery import answers
 from bot.delivery.acknowledging import Acknowledger
 from bot.delivery.api import Connector
 from bot.delivery.responder import Responder
-from bot.delivery.scheduler import Scheduler
+from bot.delivery.scheduler import Scheduler, catch_up_on_upkeep
 from bot.delivery.sender import Sender
-from bot.delivery.timer_jobs import TimerJobs
 from bot.delivery.transactions import Transactions, now
 from bot.delivery.uptime import Uptime
 from cogs import characters, counters, digits, manage, quick, results, waiting, wid
 from cogs.manage.guild_events import GuildEvents
 from cogs.ui import forms, guard, places
 from cogs.ui.base import Interaction, TableBot
-from cogs.ui.places import invite_link
 
 log = logging.getLogger(__name__)
 
@@ -137,15 +135,12 @@ class Bot(TableBot):
             await self._parts.aclose()
             raise
         if self.application_id:
-            log.info("Invite the bot to a server with %s", invite_link(self.application_id))
+            log.info("Invite the bot to a server with %s", places.invite_link(self.application_id))
         if self.application_id and registration.has_user_install(self):
             log.info("Add /quick to your own account with %s", account_link(self.application_id))
 
     async def _start(self, transactions: Transactions) -> None:
-        sender, timer_jobs = (
-            Sender(self, transactions, CARDS),
-            TimerJobs(self, transactions, self._path),
-        )
+        sender = Sender(self, transactions, CARDS)
         self._parts.push_async_callback(sender.close, _WAIT_FOR_SENDER)
         uptime = self._uptime = Uptime(transactions, self._path, self._is_connected)
         self._parts.push_async_callback(uptime.close)
@@ -157,10 +152,10 @@ class Bot(TableBot):
                 await self.add_cog(cog(self))
         guard.guard_all(self.tree)
         self.command_ids = await registration.register(self)
-        await timer_jobs.start()
+        await catch_up_on_upkeep(transactions, self._path)
         await sender.start()
         await uptime.start()  # only now: the sender must know its backlog before a card changes
-        self._scheduler = Scheduler(transactions, uptime, timer_jobs.do, set_back=timer_jobs.start)
+        self._scheduler = Scheduler(self, transactions, uptime, self._path)
         self._parts.push_async_callback(self._scheduler.close)
         self._scheduler.wake()
 
@@ -169,7 +164,7 @@ class Bot(TableBot):
         return isinstance(guild_events, GuildEvents) and guild_events.is_up_to_date()
 
     def _cancel_handlers(self) -> None:
-        """None may outlive the database. What they committed is sent at the next start."""
+        """No handler may outlive the database. What one committed is sent at the next start."""
         for handler in self.in_hand:
             handler.cancel()
 
@@ -187,7 +182,7 @@ class Bot(TableBot):
 
     async def on_shard_disconnect(self, shard_id: int) -> None:
         if self._uptime:
-            self._uptime.fall()
+            self._uptime.begin_outage()
 
     async def on_shard_resumed(self, shard_id: int) -> None:
         if self._scheduler:
@@ -196,7 +191,7 @@ class Bot(TableBot):
     on_shard_reconciled = on_shard_resumed
 
     async def close(self) -> None:
-        """Finish the work in hand first: discord.py does not wait for handlers."""
+        """Let running handlers finish first, since discord.py does not wait for them."""
         async with self._closing:
             if self.stopping:
                 return

@@ -69,7 +69,7 @@ def has_user_install(bot: TableBot) -> bool:
 
 
 async def register(bot: TableBot) -> dict[str, int]:
-    """Returns each command's id, by name."""
+    """Register the commands if they have changed, and return each one's id by name."""
     if not has_user_install(bot):
         # Discord refuses every command if one asks for an install that the application lacks.
         for command in bot.tree.get_commands():

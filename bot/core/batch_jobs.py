@@ -61,10 +61,8 @@ def deleting_with_timers(table: str, where: str, *, weight: int = 1) -> Step:
 
 def updating(table: str, assignments: str, where: str) -> Step:
     """The step that updates a table's matching rows, by their `id`, so that they match no more."""
-    return Step(
-        f"SELECT id FROM {table} WHERE {where}",
-        f"UPDATE {table} SET {assignments} WHERE id IN {FOUND}",
-    )
+    change = f"UPDATE {table} SET {assignments} WHERE id IN {FOUND}"
+    return Step(f"SELECT id FROM {table} WHERE {where}", change)
 
 
 @dataclass(frozen=True)
@@ -76,24 +74,24 @@ class BatchJob:
     finish: Callable[[Transaction, int], Awaitable[None]]  # called once, in the last piece
 
     async def begin(self, tx: Transaction, subject_id: int) -> bool:
-        """Do the first piece, and leave any others to the clock. True if that was all."""
+        """Do the first piece, and leave any others to the scheduler. True if none are left."""
         room = PIECE_SIZE
         for step in self.steps:
             room = await step.take(tx, subject_id, room)
             if room <= 0:
-                await self._go_on_later(tx, subject_id)
+                await self._continue_later(tx, subject_id)
                 return False
         await self.finish(tx, subject_id)
         return True
 
-    async def resume(self, tx: Transaction, work_id: int) -> None:
+    async def resume(self, tx: Transaction, job_id: int) -> None:
         """Do the next piece."""
         sql = "DELETE FROM batch_jobs WHERE id = ? RETURNING subject_id"
-        for row in await tx.db.write(sql, work_id):
+        for row in await tx.db.write(sql, job_id):
             await self.begin(tx, row["subject_id"])
 
-    async def _go_on_later(self, tx: Transaction, subject_id: int) -> None:
+    async def _continue_later(self, tx: Transaction, subject_id: int) -> None:
         # The timer has an id of its own, so that stopping the subject's timers cannot stop it.
-        work_id = new_id()
-        await tx.db.insert("batch_jobs", {"id": work_id, "subject_id": subject_id})
-        await timers.start(tx, Timer(work_id, self.kind, tx.now))
+        job_id = new_id()
+        await tx.db.insert("batch_jobs", {"id": job_id, "subject_id": subject_id})
+        await timers.start(tx, Timer(job_id, self.kind, tx.now))

@@ -1,4 +1,4 @@
-"""What to deliver next, what became of it, and how to reach a person by DM."""
+"""The sender's queries: which message goes next, what became of it, and how to DM a person."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -18,7 +18,7 @@ _MAX_REFUSALS = 12
 
 
 class Receipt(NamedTuple):
-    """Discord has a row's message, though perhaps not its `current` drawing."""
+    """Says that a message has arrived. Unless it is `current`, it may show an older state."""
 
     outgoing: OutboxMessage
     message_id: int
@@ -26,7 +26,7 @@ class Receipt(NamedTuple):
 
 
 async def backlog(tx: Transaction) -> list[tuple[int, int]]:
-    """The id and queue of everything owed."""
+    """The id and the queue of every message that is waiting to be sent or edited."""
     rows = await tx.db.all("SELECT id, queue_id FROM messages WHERE owed")
     return [(row["id"], row["queue_id"]) for row in rows]
 
@@ -47,19 +47,23 @@ async def next_id_in(tx: Transaction, queue_id: int, *, skipping: Iterable[int])
 async def record(tx: Transaction, receipts: Sequence[Receipt]) -> None:
     """Record what the sender has sent and edited."""
     if sends := [each for each in receipts if not each.outgoing.message_id]:
-        await _note_sends(tx, sends)
-    await _mark_delivered(tx, receipts)
+        await record_sends(tx, sends)
+    await mark_delivered(tx, receipts)
 
 
-async def record_response(
-    tx: Transaction, outgoing: OutboxMessage, message_id: int, *, current: bool = True
-) -> None:
-    """Record a message that went as an answer, and so is not its queue's latest."""
-    await _mark_delivered(tx, [Receipt(outgoing, message_id, current)])
+async def record_sends(tx: Transaction, sends: Sequence[Receipt]) -> None:
+    """Record each queue's latest message, unless its row was deleted while it was being sent."""
+    await tx.db.write(
+        """INSERT INTO queues SELECT queue_id, guild_id, json_extract(value, '$[1]')
+           FROM json_each(?) CROSS JOIN messages WHERE messages.id = json_extract(value, '$[0]')
+           ON CONFLICT DO UPDATE
+           SET last_message_id = max(last_message_id, excluded.last_message_id)""",
+        [(each.outgoing.id, each.message_id) for each in sends],
+    )
 
 
-async def _mark_delivered(tx: Transaction, receipts: Sequence[Receipt]) -> None:
-    """An announcement's row goes. A card is owed again if it has changed meanwhile."""
+async def mark_delivered(tx: Transaction, receipts: Sequence[Receipt]) -> None:
+    """Delete an announcement's row. Keep a card's, to be edited if it has changed meanwhile."""
     if told := [each.outgoing.id for each in receipts if not each.outgoing.is_card]:
         await tx.db.write("DELETE FROM messages WHERE id IN ?", told)
     if cards := [each for each in receipts if each.outgoing.is_card]:
@@ -67,10 +71,7 @@ async def _mark_delivered(tx: Transaction, receipts: Sequence[Receipt]) -> None:
             """UPDATE messages SET message_id = json_extract(value, '$[1]'), refusals = 0,
                                    owed = version IS NOT json_extract(value, '$[2]')
                FROM json_each(?) WHERE messages.id = json_extract(value, '$[0]')""",
-            [
-                (outgoing.id, sent, outgoing.version if current else None)
-                for outgoing, sent, current in cards
-            ],
+            [(card.id, sent, card.version if current else None) for card, sent, current in cards],
         )
     for outgoing, _, _ in cards:
         if outgoing.is_linked and not outgoing.message_id:
@@ -83,7 +84,7 @@ async def drop(tx: Transaction, outgoing: OutboxMessage) -> None:
     await tx.db.write("DELETE FROM messages WHERE id = ?", outgoing.id)
 
 
-async def stop_trying(tx: Transaction, outgoing: OutboxMessage, *, for_now: bool = False) -> None:
+async def stop_trying(tx: Transaction, outgoing: OutboxMessage, *, for_now: bool) -> None:
     """Stop trying, for good or until `try_again`. A posted card is tried at its next change."""
     if for_now or (outgoing.message_id and outgoing.is_card):
         refusals = outgoing.refusals + 1 if for_now else 0
@@ -92,14 +93,14 @@ async def stop_trying(tx: Transaction, outgoing: OutboxMessage, *, for_now: bool
         await drop(tx, outgoing)
 
 
-async def refusing_queues(tx: Transaction) -> dict[int, int]:
+async def refusing_queues(tx: Transaction) -> list[tuple[int, int]]:
     """The queues that have cards to try again, each with the fewest refusals of any."""
     rows = await tx.db.all(
         """SELECT queue_id, min(refusals) AS fewest FROM messages
            WHERE refusals AND refusals < ? AND NOT owed GROUP BY queue_id""",
         _MAX_REFUSALS,
     )
-    return {row["queue_id"]: row["fewest"] for row in rows}
+    return [(row["queue_id"], row["fewest"]) for row in rows]
 
 
 async def try_again(tx: Transaction, queue_id: int, *, subject_id: int | None = None) -> None:
@@ -133,21 +134,6 @@ async def last_sent(tx: Transaction, queue_id: int) -> int:
     )
 
 
-async def note_sent(tx: Transaction, outgoing: OutboxMessage, message_id: int) -> None:
-    """Record a queue's latest message, unless its reader was forgotten while it was on its way."""
-    await _note_sends(tx, [Receipt(outgoing, message_id)])
-
-
-async def _note_sends(tx: Transaction, sends: Sequence[Receipt]) -> None:
-    await tx.db.write(
-        """INSERT INTO queues SELECT queue_id, guild_id, json_extract(value, '$[1]')
-           FROM json_each(?) CROSS JOIN messages WHERE messages.id = json_extract(value, '$[0]')
-           ON CONFLICT DO UPDATE
-           SET last_message_id = max(last_message_id, excluded.last_message_id)""",
-        [(each.outgoing.id, each.message_id) for each in sends],
-    )
-
-
 async def set_dms(tx: Transaction, user_id: int, *, wanted: bool) -> None:
     row = {"id": user_id, "wants_dms": wanted}
     await tx.db.insert(
@@ -156,10 +142,7 @@ async def set_dms(tx: Transaction, user_id: int, *, wanted: bool) -> None:
 
 
 async def refusing_dms(tx: Transaction, user_ids: Iterable[int]) -> set[int]:
-    rows = await tx.db.all(
-        "SELECT id FROM users WHERE id IN ? AND NOT wants_dms",
-        list(user_ids),
-    )
+    rows = await tx.db.all("SELECT id FROM users WHERE id IN ? AND NOT wants_dms", [*user_ids])
     return {row["id"] for row in rows}
 
 

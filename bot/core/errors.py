@@ -1,4 +1,4 @@
-"""The one way the game says no."""
+"""The error that tells a player why an action was refused."""
 
 from collections.abc import Callable
 from typing import Self
@@ -7,7 +7,7 @@ from bot.i18n import tr
 
 
 class Mention(str):
-    """A person's id in a refusal, which is shown as that person."""
+    """A person's id in an error, which is shown as that person."""
 
     @classmethod
     def of(cls, *user_ids: int) -> Self:
@@ -15,7 +15,7 @@ class Mention(str):
 
 
 class Moment(str):
-    """A Unix time in a refusal, which is shown as the time until it."""
+    """A Unix time in an error, which is shown as the time until it."""
 
 
 class Phrase(str):

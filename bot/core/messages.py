@@ -3,38 +3,11 @@
 import json
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from enum import StrEnum
 from typing import Any
 
 from bot.db.sql import Row
-
-# The columns of `messages` that are fields of `OutboxMessage`. SQLite gives the id.
-_COLUMNS = (
-    "guild_id",
-    "channel_id",
-    "user_id",
-    "kind",
-    "subject_id",
-    "facts",
-    "pings",
-    "is_card",
-    "is_fallback",
-    "silent",
-    "is_linked",
-    "nonce",
-    "interaction_id",
-    "caused_by",
-    "game_id",
-    "created_at",
-    "message_id",
-    "version",
-    "refusals",
-)
-DM_CHANNEL = "(SELECT dm_channel_id FROM users WHERE users.id = user_id) AS dm_channel_id"
-SELECTED = ", ".join(("id", *_COLUMNS, DM_CHANNEL))
-# A card that was refused before it was ever posted keeps its row, but is nowhere to be seen.
-NOT_LOST = "(owed OR message_id IS NOT NULL)"
 
 
 class MessageKind(StrEnum):
@@ -79,7 +52,7 @@ class MessageKind(StrEnum):
 
 @dataclass
 class OutboxMessage:
-    """A card shows its subject's current state. An announcement tells its facts, once."""
+    """A card, which is edited as its subject changes, or an announcement, which is sent once."""
 
     guild_id: int
     channel_id: int
@@ -96,10 +69,10 @@ class OutboxMessage:
     message_id: int | None = None
     version: int = 0
     id: int = 0  # given when it is stored
-    # What the card needs, where the action had it in hand. It may hold a secret throw.
+    # What the card needs, if the action had already read it. It may hold a secret throw.
     state: Any = field(default=None, repr=False)
     silent: bool = False  # sent without a notification
-    caused_by: int | None = None  # the interaction that made it owed, which dates it by Discord
+    caused_by: int | None = None  # the interaction that caused it, whose id is a Discord time
     is_linked: bool = False  # whether its subject's first card links to it
     refusals: int = 0  # how often in a row Discord has refused this card
     dm_channel_id: int | None = None  # if it was known when the row was read
@@ -109,6 +82,17 @@ class OutboxMessage:
     def queue_id(self) -> int:
         """Messages in one queue go in order; queues do not wait for each other."""
         return self.user_id or self.channel_id
+
+
+# The fields that are written to the table `messages`. SQLite gives the id.
+_COLUMNS = [
+    each.name for each in fields(OutboxMessage) if each.name not in ("id", "state", "dm_channel_id")
+]
+DM_CHANNEL = "(SELECT dm_channel_id FROM users WHERE users.id = user_id) AS dm_channel_id"
+SELECTED = ", ".join(("id", *_COLUMNS, DM_CHANNEL))
+# `owed` marks a row that is waiting to be sent or edited. A card is lost if Discord refused to
+# post it: it keeps its row, but has no message.
+NOT_LOST = "(owed OR message_id IS NOT NULL)"
 
 
 def to_row(outgoing: OutboxMessage) -> Row:

@@ -1,7 +1,7 @@
 """A command's options, stored while its form or preview is open, so that they survive a restart."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any, assert_never
 
 from bot.core import events, timers
@@ -13,11 +13,8 @@ from bot.db.sql import Read
 
 LIFETIME = DAY
 MAX_PER_PERSON = 10
-# Discord does not say when a form is closed, so at the limit a pending form this old gives way.
+# Discord does not say when a form is closed, so at the limit one this old may be deleted.
 _ABANDONED_AFTER = 5 * MINUTE
-
-# Someone whom the form has ticked: which of its menus, and their id.
-Tick = tuple[int, int]
 
 
 class Part:
@@ -73,17 +70,11 @@ async def _make_room(tx: Transaction, actor: Actor | Person) -> None:
             most=MAX_PER_PERSON,
             when=Moment(free_at),
         )
-    await expire(tx, oldest["id"])
-    await timers.stop(tx, oldest["id"])
-
-
-async def parts_of(tx: Transaction, form_id: int) -> dict[int, Any]:
-    """The content of each of a pending form's parts, by position."""
-    return await parts_between(tx.db.all, form_id, 0, 2**63 - 1)
+    await _delete(tx, "id = ?", oldest["id"])
 
 
 async def parts_between(read: Read, form_id: int, first: int, last: int) -> dict[int, Any]:
-    """As `parts_of`, for a range of positions."""
+    """The content of a pending form's parts from one position to another, by position."""
     rows = await read(
         """SELECT position, content FROM pending_form_parts
            WHERE form_id = ? AND position BETWEEN ? AND ? ORDER BY position""",
@@ -95,6 +86,17 @@ async def parts_between(read: Read, form_id: int, first: int, last: int) -> dict
 async def positions_in(tx: Transaction, form_id: int) -> list[int]:
     sql = "SELECT position FROM pending_form_parts WHERE form_id = ? ORDER BY position"
     return [row["position"] for row in await tx.db.all(sql, form_id)]
+
+
+async def read(tx: Transaction, user_id: int, form_id: int) -> tuple[Any, list[Any]]:
+    """A pending form's options, and the content of its parts. The form is kept."""
+    row = await tx.db.one(
+        "SELECT options FROM pending_forms WHERE id = ? AND user_id = ?", form_id, user_id
+    )
+    if row is None:
+        raise UserError("That form has expired. Run the command again.")
+    parts = await parts_between(tx.db.all, form_id, 0, 2**63 - 1)
+    return json.loads(row["options"]), [*parts.values()]
 
 
 async def take(tx: Transaction, actor: Actor, form_id: int) -> Any:
@@ -127,23 +129,18 @@ async def _delete(tx: Transaction, where: str, *values: object) -> None:
         await tx.db.write("DELETE FROM timers WHERE subject_id IN ?", [row["id"] for row in rows])
 
 
-async def forget(tx: Transaction, user_id: int) -> None:
-    """Delete a person's own pending forms, and the parts of other people's that are about them."""
-    await _delete(tx, "user_id = ?", user_id)
-    await tx.db.write(
-        "DELETE FROM pending_form_parts WHERE user_id = ?1 OR former_id = ?1", user_id
-    )
-
-
 async def on(tx: Transaction, event: events.Event) -> None:
-    """The life cycle of forms and import previews."""
+    """Delete the pending forms of a game that has ended, or of a player who has gone."""
     match event:
         case events.GameEnded(game_id):
             await _delete(tx, "game_id = ?", game_id)
         case events.PlayerLeft(game_id, player_id):
             await _delete(tx, "user_id = ? AND +game_id = ?", player_id, game_id)
         case events.PlayerForgotten(player_id):
-            await forget(tx, player_id)
+            await _delete(tx, "user_id = ?", player_id)
+            await tx.db.write(
+                "DELETE FROM pending_form_parts WHERE user_id = ?1 OR former_id = ?1", player_id
+            )
         case (
             events.PauseChanged()
             | events.PlayerExcused()
@@ -157,23 +154,3 @@ async def on(tx: Transaction, event: events.Event) -> None:
             pass  # a pending form is checked afresh when it is used, and is never kept past its day
         case _:
             assert_never(event)
-
-
-async def keep_late_form(
-    tx: Transaction, person: Person, form: object, ticks: Sequence[Tick]
-) -> int:
-    """The ticks are stored apart from the form, so that `/game forget` can remove them."""
-    parts = [
-        Part(at, user_id, user_id, [menu, user_id]) for at, (menu, user_id) in enumerate(ticks)
-    ]
-    return await keep(tx, person, form, parts)
-
-
-async def read_late_form(tx: Transaction, user_id: int, form_id: int) -> tuple[Any, list[Tick]]:
-    row = await tx.db.one(
-        "SELECT options FROM pending_forms WHERE id = ? AND user_id = ?", form_id, user_id
-    )
-    if row is None:
-        raise UserError("That form has expired. Run the command again.")
-    parts = await parts_of(tx, form_id)
-    return json.loads(row["options"]), [(menu, user_id) for menu, user_id in parts.values()]

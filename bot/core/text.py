@@ -1,4 +1,4 @@
-"""What players type: tidied, held to its limit, and matched forgivingly."""
+"""Text that players type: tidies it, checks its length, and matches it loosely."""
 
 import math
 import re

@@ -8,7 +8,7 @@ from bot.core.transaction import Transaction
 
 
 class TimerKind(StrEnum):
-    """What a timer does. These values are stored. `bot.delivery.timer_jobs` handles each."""
+    """What a timer does. These values are stored. `bot.delivery.scheduler` handles each."""
 
     REMIND = "remind"
     DEADLINE = "deadline"
@@ -37,18 +37,16 @@ class Timer:
     held_at: int | None = None
 
 
-_COLUMNS = ("subject_id", "kind", "due_at", "game_id", "parent_id", "held_at")
-_ANEW = "UPDATE SET due_at = excluded.due_at, held_at = excluded.held_at"
+_RESTART = "UPDATE SET due_at = excluded.due_at, held_at = excluded.held_at"
 
 
 async def start(tx: Transaction, *timers: Timer, keep_running: bool = False) -> None:
     """Set timers. With `keep_running`, one that is already set keeps its time."""
-    await _set(tx, timers, "NOTHING" if keep_running else _ANEW)
+    await _set(tx, timers, "NOTHING" if keep_running else _RESTART)
 
 
-async def _set(tx: Transaction, timers: Sequence[Timer], on_clash: str) -> None:
-    rows = ({column: getattr(timer, column) for column in _COLUMNS} for timer in timers)
-    await tx.db.insert("timers", *rows, then=f"ON CONFLICT DO {on_clash}")
+async def _set(tx: Transaction, timers: Sequence[Timer], on_conflict: str) -> None:
+    await tx.db.insert("timers", *map(vars, timers), then=f"ON CONFLICT DO {on_conflict}")
     _wake_for(tx, (timer.due_at for timer in timers if not timer.held_at))
 
 
@@ -57,7 +55,7 @@ def _wake_for(tx: Transaction, times: Iterable[int]) -> None:
 
 
 async def hold(tx: Transaction, game_id: int, *, paused: bool, parent_id: int | None) -> None:
-    """Hold a paused game's clocks, or only one channel's. The rest run on from where they stood."""
+    """Pause a game's timers, or only one channel's. The others go on from where they stopped."""
     is_held = "?2 AND coalesce(?3 = parent_id, 1)"
     rows = await tx.db.write(
         f"""UPDATE timers SET held_at = iif({is_held}, ?4, NULL),
@@ -90,9 +88,7 @@ async def claim(tx: Transaction, timer: Timer) -> bool:
     rows = await tx.db.write(
         """DELETE FROM timers WHERE subject_id = ? AND kind = ? AND due_at = ? AND held_at IS NULL
            RETURNING 1""",
-        timer.subject_id,
-        timer.kind,
-        timer.due_at,
+        *(timer.subject_id, timer.kind, timer.due_at),
     )
     return bool(rows)
 
@@ -100,7 +96,7 @@ async def claim(tx: Transaction, timer: Timer) -> bool:
 async def earliest(tx: Transaction) -> Timer | None:
     """The timer that is due first. One with an unknown job is passed over, and stops no other."""
     row = await tx.db.one(
-        f"""SELECT {", ".join(_COLUMNS)} FROM timers
+        """SELECT subject_id, kind, due_at, game_id, parent_id, held_at FROM timers
             WHERE held_at IS NULL AND +kind IN ? ORDER BY due_at LIMIT 1""",
         list(TimerKind),
     )

@@ -63,7 +63,7 @@ async def make(database: Path, now: int, *, label: str) -> Path:
 
 
 def _prune(database: Path, label: str, *, sparing: Path, now: int) -> None:
-    """Keep a label's first backup of each of its last days, so that no burst pushes any out."""
+    """Delete old backups. Each label keeps the first of each day, for its last `KEPT` days."""
     stamps = {
         each: each.name.removeprefix(f"{database.stem}-")[: len(stamp(0))]
         for each in reversed(listed(database))

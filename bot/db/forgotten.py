@@ -1,7 +1,7 @@
-"""Who has asked to be forgotten, kept in a file beside the database while a copy may hold them.
+"""Lists who asked to be forgotten, in a file beside the database, while a backup may hold them.
 
-A database notes the time of the last request that it has carried out. That, and not a file's name
-or date, tells which requests a backup or a restored database has missed.
+Each database stores the time of the last request that it carried out. That time shows which
+requests a backup or a restored database has missed.
 """
 
 import json
@@ -44,7 +44,7 @@ async def claim_missed(db: Sql, database: Path) -> int | None:
 
 @contextmanager
 def recording(database: Path, requests: Sequence[Request]) -> Iterator[None]:
-    """Goes around a commit. The file comes first, so after a kill the next start forgets them."""
+    """Wrap a commit. The file is written first, so after a crash the next start forgets them."""
     if not requests or not _has_copies(database):
         yield
         return

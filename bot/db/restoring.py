@@ -1,6 +1,6 @@
-"""Puts a backup in the database's place, fitted to what Discord still shows of the time after it.
+"""Replaces the database with a backup, and adjusts it to the messages that were posted since.
 
-The backup may be of any format, and is not upgraded here, so this uses only the first's columns.
+The backup may have any format and is not upgraded here, so only format 1's columns are used.
 """
 
 import glob
@@ -36,7 +36,7 @@ async def restore(database: Path, backup: Path, now: int) -> Path:
         incoming = scratch / "backup"
         await backups.copy(backup, incoming)
         aside = _copy_aside(target, scratch, now)
-        _take_in_logs(target)
+        _checkpoint(target)
         _catch_up(incoming, target)
         for end in ("-journal", "-wal", "-shm"):  # SQLite would play them into the restored file
             Path(f"{target}{end}").unlink(missing_ok=True)
@@ -77,7 +77,7 @@ def _copy_aside(target: Path, scratch: Path, now: int) -> Path:
     return aside
 
 
-def _take_in_logs(database: Path) -> None:
+def _checkpoint(database: Path) -> None:
     """Make the file whole without its journal or write-ahead log, unless it is damaged."""
     if database.exists():
         with suppress(sqlite3.Error, UnicodeDecodeError), closing(sqlite3.connect(database)) as old:
@@ -90,12 +90,12 @@ def _catch_up(restored: Path, replaced: Path) -> None:
     numbers = backups.salvage(old, "SELECT id, last_number FROM servers")
     cards = backups.salvage(old, "SELECT id, nonce, version FROM messages WHERE is_card")
     with closing(sqlite3.connect(restored)) as connection, connection:
-        _count_on(connection, dict(numbers))
+        _continue_numbers(connection, dict(numbers))
         connection.executemany(f"{_REDRAW} AND id = ? AND nonce = ? AND version <> ?", cards)
         _redraw_open(connection)
 
 
-def _count_on(connection: sqlite3.Connection, last_numbers: dict[int, int]) -> None:
+def _continue_numbers(connection: sqlite3.Connection, last_numbers: dict[int, int]) -> None:
     """Take over each server's last number, and skip ahead where that is not known."""
     for guild_id, backed_up in connection.execute("SELECT id, last_number FROM servers"):
         # A lower number is from a database that was begun afresh after the loss.

@@ -1,1 +1,1 @@
-"""Gets what the game has to send to Discord, once, and wakes the game when something is due."""
+"""Answers interactions, sends each outbox message to Discord once, and runs the timers."""

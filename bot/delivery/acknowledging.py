@@ -1,4 +1,4 @@
-"""Defers an interaction whose answer may miss Discord's 3 seconds, so that it is only late."""
+"""Defers an interaction whose answer may miss Discord's limit of 3 seconds."""
 
 import asyncio
 import logging
@@ -12,8 +12,8 @@ from bot.delivery import failures
 
 log = logging.getLogger(__name__)
 
-PATIENCE = 2.0  # seconds
-LONG_QUEUE = 100  # interactions in hand
+PATIENCE = 2.0  # seconds that a handler may run before its interaction is deferred
+LONG_QUEUE = 100  # with this many handlers running, every interaction is deferred at once
 
 _ALREADY_ACKNOWLEDGED = 40060
 _DEAD_TOKEN = (10015, 10062, 50027)  # Unknown Webhook, Unknown Interaction, Invalid Webhook Token
@@ -29,23 +29,24 @@ class Stage(Enum):
 
 
 class Acknowledgement:
-    """One interaction's deferral, which either goes before its answer or is never sent."""
+    """Tracks whether one interaction has been deferred. No deferral follows an answer."""
 
     def __init__(self, interaction: discord.Interaction) -> None:
         self._interaction = interaction
         self._deferral: asyncio.Task[None] | None = None
-        self._claimed = False
+        self._answer_begun = False
         self._stage = Stage.FRESH
         self._dead_token: discord.HTTPException | None = None
         self.blocked = False  # whether AutoMod has refused one of its answers
 
     def defer(self) -> None:
-        if not (self._claimed or self._deferral):
+        """Start a deferral in the background, unless an answer or a deferral has begun."""
+        if not (self._answer_begun or self._deferral):
             self._deferral = asyncio.create_task(self._defer())
 
-    async def claim(self) -> Stage:
-        """Call this before each message. From now on no deferral begins."""
-        self._claimed = True
+    async def stop_deferring(self) -> Stage:
+        """Call this before each answer. It waits for a running deferral, and prevents new ones."""
+        self._answer_begun = True
         if self._deferral:
             await self._deferral
         if self._stage is Stage.FRESH and self._interaction.response.is_done():
@@ -54,11 +55,10 @@ class Acknowledgement:
 
     async def recover(self) -> None:
         """Acknowledge after a failed answer, which Discord may or may not have taken."""
-        if await self.claim() is Stage.FRESH:
+        if await self.stop_deferring() is Stage.FRESH:
             await self._defer()
 
-    def fill(self) -> None:
-        """Note that the placeholder has been replaced."""
+    def placeholder_filled(self) -> None:
         self._stage = Stage.ACKNOWLEDGED
 
     @contextmanager
@@ -74,13 +74,15 @@ class Acknowledgement:
             raise
 
     async def _defer(self) -> None:
-        # A deferral fixes whether its placeholder is private, and that is not yet known.
+        # The answer may turn out to be private, so the placeholder has to be private too.
         thinking = self._interaction.message is None
-        # After a failure Discord may have it all the same, and says so when asked again.
-        if await self._accepted(thinking=thinking) or await self._accepted(thinking=thinking):
+        # Two tries: Discord may have taken a request that failed, and says so when asked again.
+        if await self._try_to_defer(thinking=thinking) or await self._try_to_defer(
+            thinking=thinking
+        ):
             self._stage = Stage.THINKING if thinking else Stage.ACKNOWLEDGED
 
-    async def _accepted(self, *, thinking: bool) -> bool:
+    async def _try_to_defer(self, *, thinking: bool) -> bool:
         try:
             with self.using_token():
                 await self._interaction.response.defer(ephemeral=True, thinking=thinking)
@@ -101,7 +103,9 @@ def may_have_arrived(error: Exception) -> bool:
     """Whether Discord may be showing an answer although its request failed."""
     if _code(error) in _DEAD_TOKEN:
         return False
-    return _code(error) == _ALREADY_ACKNOWLEDGED or failures.sort(error) is failures.Failure.PASSING
+    return (
+        _code(error) == _ALREADY_ACKNOWLEDGED or failures.sort(error) is failures.Failure.TEMPORARY
+    )
 
 
 def _code(error: Exception) -> int | None:
@@ -109,21 +113,21 @@ def _code(error: Exception) -> int | None:
 
 
 class Acknowledger:
-    """Watches the interactions in hand: defers each after `PATIENCE`, and all in a long queue."""
+    """Defers each interaction after `PATIENCE`, or at once while the bot is `busy`."""
 
     def __init__(self) -> None:
-        self._in_hand = 0
+        self._running = 0
         self._undeferred: set[Acknowledgement] = set()
 
     @property
     def busy(self) -> bool:
-        return self._in_hand >= LONG_QUEUE
+        return self._running >= LONG_QUEUE
 
     @contextmanager
     def watching(self, interaction: discord.Interaction) -> Iterator[None]:
         acknowledgement = of(interaction)
         timer = asyncio.get_running_loop().call_later(PATIENCE, acknowledgement.defer)
-        self._in_hand += 1
+        self._running += 1
         self._undeferred.add(acknowledgement)
         while self.busy and self._undeferred:
             self._undeferred.pop().defer()
@@ -131,6 +135,6 @@ class Acknowledger:
             yield
         finally:
             timer.cancel()
-            self._in_hand -= 1
+            self._running -= 1
             self._undeferred.discard(acknowledgement)
             del interaction.extras[_KEY]  # a cycle, which would keep the payload until a collection

@@ -1,4 +1,4 @@
-"""Answers an interaction, as publicly or privately after a deferral as without one."""
+"""Answers an interaction, publicly or privately, whether or not it has been deferred."""
 
 import dataclasses
 import logging
@@ -49,28 +49,26 @@ async def defer(interaction: discord.Interaction) -> None:
     """Acknowledge now, before work that is known to be slow."""
     acknowledgement = acknowledging.of(interaction)
     acknowledgement.defer()
-    await acknowledgement.claim()
+    await acknowledgement.stop_deferring()
 
 
 async def ephemeral(interaction: discord.Interaction, message: Message | str) -> None:
-    """Answer privately. A private answer may embed and attach whatever the channel allows."""
-    await attempt(
-        _ephemeral(interaction, Message(message) if isinstance(message, str) else message)
-    )
+    """Answer privately. A private answer may embed and attach in any channel."""
 
+    async def send(message: Message) -> None:
+        async with _answering(interaction) as stage:
+            if stage is Stage.THINKING:
+                await _fill_placeholder(interaction, message)
+            elif stage is Stage.FRESH:
+                await interaction.response.send_message(ephemeral=True, **for_sending(message))
+            else:
+                await interaction.followup.send(ephemeral=True, **for_sending(message))
 
-async def _ephemeral(interaction: discord.Interaction, message: Message) -> None:
-    async with _answering(interaction) as stage:
-        if stage is Stage.THINKING:
-            await _fill_placeholder(interaction, message)
-            return
-        is_first = stage is Stage.FRESH
-        send = interaction.response.send_message if is_first else interaction.followup.send
-        await send(ephemeral=True, **for_sending(message, EVERYTHING))
+    await attempt(send(Message(message) if isinstance(message, str) else message))
 
 
 async def show(interaction: discord.Interaction, message: Message) -> None:
-    """Answer for all to see."""
+    """Answer publicly. A failure is only logged."""
     await attempt(post(interaction, message))
 
 
@@ -80,15 +78,12 @@ async def replace(interaction: discord.Interaction, message: Message) -> None:
 
 
 async def post(
-    interaction: discord.Interaction, message: Message, pings: Iterable[int] = ()
+    interaction: discord.Interaction,
+    message: Message,
+    pings: Iterable[int] = (),
+    if_blocked: str = _BLOCKED,
 ) -> int | None:
-    """Send a public message and return its id. A failure is raised."""
-    return await _post(interaction, message, pings, _BLOCKED)
-
-
-async def _post(
-    interaction: discord.Interaction, message: Message, pings: Iterable[int], if_blocked: str
-) -> int | None:
+    """Answer publicly, and return the new message's id. Raises if that fails."""
     async with _answering(interaction, if_blocked) as stage:
         arguments = for_sending(message, permissions(interaction), pings)
         if stage is Stage.FRESH:
@@ -105,7 +100,7 @@ async def edit(
     may: discord.Permissions,
     pings: Iterable[int] = (),
 ) -> None:
-    """Rewrite the message that was clicked. A failure is raised."""
+    """Rewrite the message that was clicked. Raises if that fails."""
     async with _answering(interaction) as stage:
         arguments = for_editing(message, may, pings)
         if stage is Stage.FRESH:
@@ -114,70 +109,49 @@ async def edit(
             await interaction.edit_original_response(**arguments)
 
 
-@asynccontextmanager
-async def _answering(
-    interaction: discord.Interaction, if_blocked: str = _BLOCKED
-) -> AsyncIterator[Stage]:
-    """Wrap each answer. The first that AutoMod refuses is explained privately, and still raised."""
-    acknowledgement = acknowledging.of(interaction)
-    stage = await acknowledgement.claim()
-    try:
-        with acknowledgement.using_token():
-            yield stage
-    except discord.HTTPException as error:
-        if error.code == _BLOCKED_BY_AUTOMOD and not acknowledgement.blocked:
-            acknowledgement.blocked = True
-            # As a click's first answer, the explanation would be what a later edit rewrites.
-            await acknowledgement.recover()
-            await ephemeral(interaction, tr(if_blocked))
-        raise
-
-
 def was_blocked(interaction: discord.Interaction) -> bool:
-    """Whether AutoMod has refused an answer, which its user has then been told."""
+    """Whether AutoMod has refused an answer. If so, the user has already been told."""
     return acknowledging.of(interaction).blocked
 
 
 async def post_or_explain(
     interaction: discord.Interaction, message: Message, pings: Collection[int] = ()
 ) -> Outcome:
-    """Answer for all to see, where no sender could make up for a failure.
+    """Answer publicly with a message that is not in the outbox, so cannot be sent later.
 
-    If it is refused, the caller must undo what the message tells of.
+    If the outcome is REFUSED, the caller must undo the action that the message reports.
     """
-    first = await _outcome(_post(interaction, message, pings, _BLOCKED_AND_DROPPED))
+    first = await attempt(post(interaction, message, pings, _BLOCKED_AND_DROPPED))
     if first is Outcome.ARRIVED or was_blocked(interaction):
         return first
-    if await acknowledging.of(interaction).claim() is not Stage.FRESH:
+    if await acknowledging.of(interaction).stop_deferring() is not Stage.FRESH:
         await ephemeral(interaction, tr(_MAYBE_LOST))  # a follow-up could arrive twice
         return first
     # Discord takes only one first answer, so this cannot double it.
-    second = await _outcome(_post(interaction, _lighter(message), pings, _BLOCKED_AND_DROPPED))
+    second = await attempt(
+        post(interaction, _without_picture(message), pings, _BLOCKED_AND_DROPPED)
+    )
     return first if second is Outcome.REFUSED and not was_blocked(interaction) else second
 
 
 async def redraw(interaction: discord.Interaction, message: Message) -> bool:
     """Rewrite the message that was clicked, in two tries. True if it is known to be rewritten."""
     may = permissions(interaction)
-    if await _outcome(edit(interaction, message, may)) is Outcome.ARRIVED:
+    if await attempt(edit(interaction, message, may)) is Outcome.ARRIVED:
         return True
     if was_blocked(interaction):
         return False
     await acknowledging.of(interaction).recover()
-    return await _outcome(edit(interaction, _lighter(message), may)) is Outcome.ARRIVED
+    return await attempt(edit(interaction, _without_picture(message), may)) is Outcome.ARRIVED
 
 
-def _lighter(message: Message) -> Message:
-    """For a second try: a server may refuse uploads, and a picture says nothing new."""
+def _without_picture(message: Message) -> Message:
+    """For a second try: a server may refuse uploads, and the text says all that a picture does."""
     return dataclasses.replace(message, picture=None)
 
 
-async def attempt(answer: Awaitable[object]) -> None:
-    """A lost answer is not retried: its token allows one, and the player can ask again."""
-    await _outcome(answer)
-
-
-async def _outcome(answer: Awaitable[object]) -> Outcome:
+async def attempt(answer: Awaitable[object]) -> Outcome:
+    """Await an answer, and log a failure. It is not retried, since the player can ask again."""
     try:
         await answer
     except failures.TRANSIENT_ERRORS as error:
@@ -190,6 +164,30 @@ async def _outcome(answer: Awaitable[object]) -> Outcome:
         log.warning("An answer was lost (%s)", failures.describe(error))
         return Outcome.IN_DOUBT if acknowledging.may_have_arrived(error) else Outcome.REFUSED
     return Outcome.ARRIVED
+
+
+@asynccontextmanager
+async def _answering(
+    interaction: discord.Interaction, if_blocked: str = _BLOCKED
+) -> AsyncIterator[Stage]:
+    """Wrap each answer. The first that AutoMod refuses is explained privately, and still raised."""
+    acknowledgement = acknowledging.of(interaction)
+    stage = await acknowledgement.stop_deferring()
+    try:
+        with acknowledgement.using_token():
+            yield stage
+    except discord.HTTPException as error:
+        if error.code == _BLOCKED_BY_AUTOMOD and not acknowledgement.blocked:
+            acknowledgement.blocked = True
+            # As a click's first answer, the explanation would be what a later edit rewrites.
+            await acknowledgement.recover()
+            await ephemeral(interaction, tr(if_blocked))
+        raise
+
+
+async def _fill_placeholder(interaction: discord.Interaction, message: Message) -> None:
+    await interaction.edit_original_response(**for_editing(message))
+    acknowledging.of(interaction).placeholder_filled()
 
 
 def single_follow_ups() -> aiohttp.TraceConfig:
@@ -209,8 +207,3 @@ def single_follow_ups() -> aiohttp.TraceConfig:
     trace = aiohttp.TraceConfig()
     trace.on_request_end.append(fail)
     return trace
-
-
-async def _fill_placeholder(interaction: discord.Interaction, message: Message) -> None:
-    await interaction.edit_original_response(**for_editing(message, EVERYTHING))
-    acknowledging.of(interaction).fill()

@@ -1,4 +1,4 @@
-"""The requests that delivery makes of Discord, and the limits that they keep to."""
+"""The requests that the sender makes to Discord, and the limits that they keep to."""
 
 import asyncio
 import logging
@@ -24,15 +24,15 @@ _SLOWEST_UPLOAD = 32_000  # bytes a second
 
 log = logging.getLogger(__name__)
 
-# Together they allow about 4,200 in ten minutes.
+# Discord bans an address that makes too many invalid requests. These allow 4,200 in ten minutes.
 ALLOWED = 1200
 FORGOTTEN_PER_SECOND = 5
 
-_COUNTED = (401, 403, 429)
+_INVALID_STATUSES = (401, 403, 429)
 
 T = TypeVar("T")
 
-# The host's clock may be wrong, so it ends a search of the history only past both of these.
+# The host's clock may be wrong, so a search of the history stops only past both of these.
 _CLOCK_SLACK = DAY
 _ALWAYS_SEARCHED = 1000  # messages
 _PAGE = 100
@@ -58,11 +58,11 @@ class Connector(aiohttp.TCPConnector):
 
 
 class TooManyInvalidRequests(Exception):
-    """The request was not made. Its message stays owed."""
+    """The request was not made. Its message stays in the outbox."""
 
 
 class InvalidRequestLimiter:
-    """Counts recent refusals, and holds back first the requests that are likeliest to add more."""
+    """Counts the requests that Discord has refused lately, and delays new ones near its limit."""
 
     def __init__(self) -> None:
         self._count = 0.0
@@ -72,7 +72,7 @@ class InvalidRequestLimiter:
     @contextmanager
     def counting(self, outgoing: OutboxMessage) -> Iterator[None]:
         """Wrap one request for a message. Raises `TooManyInvalidRequests` if it must wait."""
-        if self._recent() >= ALLOWED * _share(outgoing):
+        if self._recent() >= ALLOWED * _share_of_limit(outgoing):
             if not self._warned:
                 log.warning("Discord has refused many requests, so some messages will be late")
             self._warned = True
@@ -80,7 +80,7 @@ class InvalidRequestLimiter:
         try:
             yield
         except discord.HTTPException as error:
-            if error.status in _COUNTED:
+            if error.status in _INVALID_STATUSES:
                 self._count = self._recent() + 1
             raise
 
@@ -92,15 +92,15 @@ class InvalidRequestLimiter:
         return self._count
 
 
-def _share(outgoing: OutboxMessage) -> float:
-    """How much of the allowance a message may use: closed DMs must not stop the channels."""
+def _share_of_limit(outgoing: OutboxMessage) -> float:
+    """The part of `ALLOWED` that a message may use, so that closed DMs cannot stop the channels."""
     is_new_dm = outgoing.user_id is not None and outgoing.message_id is None
     is_stale = now() - outgoing.created_at > MINUTE
     return (4 - 2 * is_new_dm - is_stale) / 4
 
 
 class DiscordApi:
-    """Makes the requests, each after awaiting `pace` and within the limit on refusals."""
+    """Sends, edits and finds messages. Each request first awaits `pace` and the limiter."""
 
     def __init__(
         self,
@@ -111,10 +111,10 @@ class DiscordApi:
         self._client = client
         self._transactions = transactions
         self._pace = pace
-        self._refusals = InvalidRequestLimiter()
+        self._limiter = InvalidRequestLimiter()
 
     async def send(self, loaded: LoadedMessage) -> int:
-        outgoing, channel = loaded.outgoing, await self._address(loaded.outgoing)
+        outgoing, channel = loaded.outgoing, await self._channel_of(loaded.outgoing)
 
         async def attempt(may: discord.Permissions) -> int:
             arguments = for_sending(loaded.message(), may, outgoing.pings)
@@ -128,29 +128,29 @@ class DiscordApi:
                 (await channel.send(nonce=outgoing.nonce, silent=outgoing.silent, **arguments)).id
             )
 
-        return await self._plainly_if_need_be(outgoing, attempt)
+        return await self._with_text_only_retry(outgoing, attempt)
 
     async def edit(self, loaded: LoadedMessage, message_id: int) -> None:
-        outgoing, channel = loaded.outgoing, await self._address(loaded.outgoing)
+        outgoing, channel = loaded.outgoing, await self._channel_of(loaded.outgoing)
         edit = channel.get_partial_message(message_id).edit
-        await self._plainly_if_need_be(
+        await self._with_text_only_retry(
             outgoing, lambda may: edit(**for_editing(loaded.message(), may, outgoing.pings))
         )
 
     async def find(self, loaded: LoadedMessage) -> int | None:
-        """Look for an attempt whose fate is unknown. Fetched messages do not carry their nonce.
+        """Search the channel's history for a message that an earlier attempt may have sent.
 
-        An answer is known by its interaction. A queue sends one message at a time, so a send is
-        the first that the bot posted after the last one on record and after the interaction that
-        caused it, if it begins with the same word. There can be several only after a restore.
+        Fetched messages have no nonce. An answer is recognised by its interaction. Any other
+        message is the bot's first with the same first word, after both the last recorded send and
+        the interaction that caused it. That works because a queue sends one at a time.
         """
-        outgoing, channel = loaded.outgoing, await self._address(loaded.outgoing)
+        outgoing, channel = loaded.outgoing, await self._channel_of(loaded.outgoing)
         last_sent = await self._transactions.read(
             lambda tx: deliveries.last_sent(tx, outgoing.queue_id)
         )
         sent_after = max(last_sent, outgoing.caused_by or outgoing.interaction_id or 0)
         floor = min(sent_after, outgoing.interaction_id or sent_after)
-        # A row with nothing left to say cannot be drawn, so any opening will do.
+        # A message whose subject is gone cannot be drawn, so any first word matches.
         opening = [] if loaded.state is None else loaded.message().content.split()[:1]
         earliest = None
         async for seen in self._history(outgoing, channel, floor):
@@ -168,7 +168,7 @@ class DiscordApi:
     async def _history(
         self, outgoing: OutboxMessage, channel: discord.PartialMessageable, floor: int
     ) -> AsyncIterator[discord.Message]:
-        """The messages that could be a row's, newest first, down to the id `floor`."""
+        """The channel's messages that could be this one, newest first, down to the id `floor`."""
         before, read = None, 0
         while True:
             async with self._request(outgoing):
@@ -187,11 +187,11 @@ class DiscordApi:
     @asynccontextmanager
     async def _request(self, outgoing: OutboxMessage) -> AsyncIterator[None]:
         await self._pace()
-        with self._refusals.counting(outgoing):
+        with self._limiter.counting(outgoing):
             yield
 
-    async def _address(self, outgoing: OutboxMessage) -> discord.PartialMessageable:
-        """A row's channel or DM. Never the cached channel, since an archived thread has none."""
+    async def _channel_of(self, outgoing: OutboxMessage) -> discord.PartialMessageable:
+        """The message's channel or DM. It is not from the cache, which lacks archived threads."""
         user_id = outgoing.user_id
         if user_id is None:
             return self._client.get_partial_messageable(
@@ -208,7 +208,7 @@ class DiscordApi:
             )
         return self._client.get_partial_messageable(channel_id, type=discord.ChannelType.private)
 
-    async def _plainly_if_need_be(
+    async def _with_text_only_retry(
         self, outgoing: OutboxMessage, attempt: Callable[[discord.Permissions], Awaitable[T]]
     ) -> T:
         try:

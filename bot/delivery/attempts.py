@@ -1,4 +1,4 @@
-"""Delivering one message so that it arrives once, and what to do if Discord refuses it."""
+"""Delivers one outbox message exactly once, and handles Discord's refusal of it."""
 
 import asyncio
 import logging
@@ -18,16 +18,16 @@ from bot.games import games
 from bot.manage import places
 from bot.rounds import rounds
 
-# Seconds. If the process dies first, the next one repeats the edits and looks for the sends.
+# Seconds that a receipt may wait. After a crash, edits are repeated and sends are searched for.
 LONGEST_WAIT = 0.25
 
 log = logging.getLogger(__name__)
 
 
 class Receipts:
-    """Records them when asked, and by itself after `LONGEST_WAIT`.
+    """Collects the receipts of delivered messages, and stores several in one transaction.
 
-    If that fails, they are kept, and `on_failure` is called with each of their queues.
+    If storing fails, they are kept, and `on_failure` is called with the id of each one's queue.
     """
 
     def __init__(self, transactions: Transactions, on_failure: Callable[[int], None]) -> None:
@@ -48,7 +48,7 @@ class Receipts:
         return [each for each in self._waiting.values() if each.outgoing.queue_id == queue_id]
 
     async def record(self) -> None:
-        """Return once all that were waiting are on disk."""
+        """Store every receipt that is waiting."""
         async with self._recording:
             if self._timer:
                 self._timer.cancel()
@@ -78,44 +78,42 @@ class Receipts:
 
 
 class Attempts:
-    """Makes each attempt at a row, and records how it went, or leaves that to `receipts`.
+    """Makes each attempt to deliver a message, and records how it went.
 
-    A row is in doubt from the moment Discord may have it until Discord says that it does.
+    A message is "in doubt" from the start of an attempt until Discord confirms that it arrived.
     """
 
-    def __init__(
-        self, transactions: Transactions, post: DiscordApi, receipts: Receipts | None = None
-    ) -> None:
+    def __init__(self, transactions: Transactions, api: DiscordApi, receipts: Receipts) -> None:
         self._transactions = transactions
-        self._post = post
-        self._receipts = receipts or Receipts(transactions, lambda queue_id: None)
+        self._api = api
+        self._receipts = receipts
         self._in_doubt: set[int] = set()
 
-    def doubt(self, row_id: int) -> None:
+    def mark_in_doubt(self, row_id: int) -> None:
         self._in_doubt.add(row_id)
 
-    async def answer(
+    async def deliver_as_response(
         self,
         outgoing: OutboxMessage,
-        carry: Callable[[], Awaitable[int | None]],
+        respond: Callable[[], Awaitable[int | None]],
         *,
         contested: bool,
     ) -> bool:
-        """Deliver a row as an answer, and say whether that settles it.
+        """Send a message as an interaction's response. True if nothing is left to do for it.
 
-        It is `contested` if another answer redraws the same card.
+        It is `contested` if another response is redrawing the same card.
         """
         # An earlier edit that is still on its way may land after this one, and undo it.
         alone = not contested and outgoing.id not in self._in_doubt
-        self.doubt(outgoing.id)
-        sent = await carry()
+        self.mark_in_doubt(outgoing.id)
+        sent = await respond()
         if not sent:
             return False
         if outgoing.message_id:
             self._receipts.add(Receipt(outgoing, sent, alone))
         else:  # at once, since the action's other messages link or reply to it
             await self._transactions.play(
-                lambda tx: deliveries.record_response(tx, outgoing, sent, current=alone)
+                lambda tx: deliveries.mark_delivered(tx, [Receipt(outgoing, sent, alone)])
             )
         if alone:
             self._in_doubt.discard(outgoing.id)
@@ -126,21 +124,21 @@ class Attempts:
             loaded = await loaded.drawn_in_thread()
         outgoing = loaded.outgoing
         tried_before = outgoing.id in self._in_doubt
-        self.doubt(outgoing.id)
-        if _is_moot(loaded):
+        self.mark_in_doubt(outgoing.id)
+        if _is_obsolete(loaded):
             await self._drop(loaded, may_be_there=tried_before and not outgoing.message_id)
         elif outgoing.message_id:
-            await self._post.edit(loaded, outgoing.message_id)
+            await self._api.edit(loaded, outgoing.message_id)
             self._receipts.add(Receipt(outgoing, outgoing.message_id))
         else:
-            found = await self._post.find(loaded) if tried_before else None
-            sent = found or await self._post.send(loaded)
+            found = await self._api.find(loaded) if tried_before else None
+            sent = found or await self._api.send(loaded)
             # A repeated nonce is answered with the old message: only a first try is surely current.
             self._receipts.add(Receipt(outgoing, sent, current=not tried_before))
         self._in_doubt.discard(outgoing.id)
 
     async def give_up(self, loaded: LoadedMessage, error: Exception) -> bool:
-        """Whether the row is kept, to be tried again."""
+        """Handle a refusal. True if the message is kept, to be tried again later."""
         outgoing = loaded.outgoing
         log.info(
             "Gave up on a %s in %d (%s)", outgoing.kind, outgoing.queue_id, failures.describe(error)
@@ -150,15 +148,15 @@ class Attempts:
         return kept
 
     async def _drop(self, loaded: LoadedMessage, *, may_be_there: bool) -> None:
-        """Drop a row, recording any earlier send, which would be mistaken for the queue's next."""
-        if may_be_there and (found := await self._post.find(loaded)):
+        """Delete a message. An earlier send of it is recorded, or it could pass for the next."""
+        if may_be_there and (found := await self._api.find(loaded)):
             await self._transactions.play(
-                lambda tx: deliveries.note_sent(tx, loaded.outgoing, found)
+                lambda tx: deliveries.record_sends(tx, [Receipt(loaded.outgoing, found)])
             )
         await self._transactions.play(lambda tx: deliveries.drop(tx, loaded.outgoing))
 
 
-def _is_vital(loaded: LoadedMessage) -> bool:
+def _must_be_reposted(loaded: LoadedMessage) -> bool:
     return (
         loaded.outgoing.is_card
         and not loaded.outgoing.user_id
@@ -166,37 +164,39 @@ def _is_vital(loaded: LoadedMessage) -> bool:
     )
 
 
-def _is_moot(loaded: LoadedMessage) -> bool:
-    """Whether it has nothing left to say, or was refused and play has since gone on without it."""
+def _is_obsolete(loaded: LoadedMessage) -> bool:
+    """Whether its subject is gone, or it was refused and play has gone on without it."""
     was_refused = loaded.outgoing.refusals and not loaded.outgoing.message_id
-    return loaded.state is None or bool(was_refused and not _is_vital(loaded))
+    return loaded.state is None or bool(was_refused and not _must_be_reposted(loaded))
 
 
 async def _give_up(tx: Transaction, loaded: LoadedMessage, failure: Failure) -> bool:
     outgoing = loaded.outgoing
-    if _is_moot(loaded):
+    if _is_obsolete(loaded):
         await deliveries.drop(tx, outgoing)
     elif failure is Failure.MESSAGE_GONE and outgoing.message_id:
-        await (deliveries.post_again if _is_vital(loaded) else deliveries.drop)(tx, outgoing)
+        await (deliveries.post_again if _must_be_reposted(loaded) else deliveries.drop)(
+            tx, outgoing
+        )
     elif failure is Failure.CHANNEL_GONE:
-        await give_up(tx, outgoing)
+        await _fall_back(tx, outgoing, for_now=False)
         if outgoing.user_id:
             await deliveries.keep_dm_channel(tx, outgoing.user_id, None)
         else:
-            # It was deleted unheard, as when the bot was down.
+            # The bot missed the channel's deletion, perhaps because it was down.
             await tx.emit(PlaceLost(outgoing.guild_id, outgoing.channel_id))
             await places.lose(tx, outgoing.channel_id)
     else:
-        is_kept = bool(outgoing.is_card and outgoing.message_id) or _is_vital(loaded)
-        await give_up(tx, outgoing, for_now=is_kept)
+        is_kept = bool(outgoing.is_card and outgoing.message_id) or _must_be_reposted(loaded)
+        await _fall_back(tx, outgoing, for_now=is_kept)
         return is_kept
     return False
 
 
-async def give_up(tx: Transaction, outgoing: OutboxMessage, *, for_now: bool = False) -> None:
-    """A pad becomes a mention in the channel, and a mention in the channel becomes a DM.
+async def _fall_back(tx: Transaction, outgoing: OutboxMessage, *, for_now: bool) -> None:
+    """Stop trying, and reach the people another way: a DM by a mention, a mention by a DM.
 
-    A card that is given up only `for_now` goes to its caller too, even if they caused it, and once.
+    A card that will be tried again (`for_now`) is also sent, once, to whoever called its round.
     """
     await deliveries.stop_trying(tx, outgoing, for_now=for_now)
     if (

@@ -1,4 +1,4 @@
-"""How a row in the outbox becomes a message."""
+"""Turns a row of the outbox into a message: its state is loaded, and then drawn."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Mapping
@@ -22,14 +22,12 @@ async def _stored_facts(tx: Transaction, outgoing: OutboxMessage) -> Any:
 
 @dataclass(frozen=True)
 class Card(Generic[State]):
-    """How one kind of message is read and drawn. `load` gives None if nothing is left to say."""
+    """How one kind of message is loaded and drawn. `load` returns None if it is not needed now."""
 
     draw: Callable[[State], Message]
     load: Callable[[Transaction, OutboxMessage], Awaitable[State | None]] = _stored_facts
     is_long: bool = False  # if so, the sender draws it in a thread
-    follows: MessageKind | None = (
-        None  # which of its subject's cards it replies to, if not the first
-    )
+    follows: MessageKind | None = None  # the card that it replies to, if not its subject's first
     # Whether it may be for someone whom it does not mention, such as a GM standing in for another.
     names_its_readers: bool = False
 
@@ -39,7 +37,7 @@ Cards = Mapping[MessageKind, Card[Any]]
 
 @dataclass(frozen=True)
 class LoadedMessage:
-    """A row with all that must be read to deliver it, so that no transaction waits on Discord."""
+    """An outbox message with all the state that it needs, so no transaction waits on Discord."""
 
     outgoing: OutboxMessage
     card: Card[Any]
@@ -67,20 +65,22 @@ class LoadedMessage:
         drawn = await asyncio.to_thread(self._draw)
         return replace(self, card=Card(lambda _: drawn))
 
-    def message(self, *, by_answer: bool = False) -> Message:
+    def message(self, *, as_response: bool = False) -> Message:
         """The message as drawn, with a link to its card where it cannot be a reply to it."""
         with speaking(self.language):
-            return self._with_notes(self._drawn, by_answer=by_answer)
+            return self._with_notes(self._drawn, as_response=as_response)
 
-    def _with_notes(self, message: Message, *, by_answer: bool) -> Message:
+    def _with_notes(self, message: Message, *, as_response: bool) -> Message:
         outgoing = self.outgoing
         unnamed = [tag for each in outgoing.pings if (tag := f"<@{each}>") not in message.content]
         if unnamed and self.card.names_its_readers:
-            message = _noted(message, tr("For {people}", people=" ".join(unnamed)))
+            message = _with_note(message, tr("For {people}", people=" ".join(unnamed)))
         if outgoing.user_id and outgoing.is_fallback:
-            return replace(_noted(message, self._apology(message)), rows=())
-        if outgoing.user_id or (by_answer and self.replies_to):
-            return _noted(message, f"[{tr('Go to the card')}]({link(outgoing, self.replies_to)})")
+            return replace(_with_note(message, self._apology(message)), rows=())
+        if outgoing.user_id or (as_response and self.replies_to):
+            return _with_note(
+                message, f"[{tr('Go to the card')}]({link(outgoing, self.replies_to)})"
+            )
         return message
 
     def _apology(self, message: Message) -> str:
@@ -92,7 +92,7 @@ class LoadedMessage:
         return f"{apology} {promise}"
 
 
-def _noted(message: Message, note: str) -> Message:
+def _with_note(message: Message, note: str) -> Message:
     return replace(message, content=f"{message.content}\n-# {note}")
 
 

@@ -1,4 +1,4 @@
-"""Sorts what went wrong into what to do about it."""
+"""Classifies a failed request, so that the sender knows whether to try again."""
 
 import sqlite3
 from enum import Enum, auto
@@ -6,7 +6,7 @@ from enum import Enum, auto
 import aiohttp
 import discord
 
-# Faults of the world, as opposed to faults in this program.
+# Errors of the network, Discord or the disk, as opposed to bugs in this program.
 TRANSIENT_ERRORS = (
     discord.HTTPException,
     aiohttp.ClientError,
@@ -30,25 +30,25 @@ _STORAGE_TROUBLES = (
 class Failure(Enum):
     """What a failed request means for its message."""
 
-    PASSING = auto()  # and the message may have arrived all the same
+    TEMPORARY = auto()  # and the message may have arrived all the same
     ARCHIVED = auto()
     MESSAGE_GONE = auto()
     CHANNEL_GONE = auto()
     SHUT_OUT = auto()
     FORBIDDEN = auto()  # perhaps only the picture, the embed or the reply is
-    MALFORMED = auto()  # a fault in this program after all
-    LASTING = auto()
+    MALFORMED = auto()  # a bug in this program
+    PERMANENT = auto()
 
 
 _BY_CODE = {
     10003: Failure.CHANNEL_GONE,
     10004: Failure.SHUT_OUT,  # Unknown Guild
     10008: Failure.MESSAGE_GONE,
-    30046: Failure.PASSING,  # too many edits to old messages
-    40003: Failure.PASSING,  # opening DMs too fast
-    40004: Failure.PASSING,  # sending is switched off for a while
-    40062: Failure.PASSING,  # a resource is rate limited
-    40333: Failure.PASSING,  # blocked by Cloudflare
+    30046: Failure.TEMPORARY,  # too many edits to old messages
+    40003: Failure.TEMPORARY,  # opening DMs too fast
+    40004: Failure.TEMPORARY,  # sending is switched off for a while
+    40062: Failure.TEMPORARY,  # a resource is rate limited
+    40333: Failure.TEMPORARY,  # blocked by Cloudflare
     50001: Failure.SHUT_OUT,  # Missing Access
     50013: Failure.FORBIDDEN,  # Missing Permissions
     50035: Failure.MALFORMED,
@@ -59,13 +59,13 @@ _BY_CODE = {
 
 
 def sort(error: Exception) -> Failure:
-    # 401 passes too: the host will put in a new token, and nothing should be lost meanwhile.
+    # 401 is temporary too: the host will put in a new token, and nothing should be lost meanwhile.
     if not isinstance(error, discord.HTTPException) or error.status in (401, 408, 429):
-        return Failure.PASSING
-    # An error with no code is not Discord's word, but that of something standing in between.
+        return Failure.TEMPORARY
+    # An error with no code comes from a proxy, and not from Discord.
     if error.status >= 500 or not error.code:
-        return Failure.PASSING
-    return _BY_CODE.get(error.code, Failure.LASTING)
+        return Failure.TEMPORARY
+    return _BY_CODE.get(error.code, Failure.PERMANENT)
 
 
 def is_storage_trouble(error: Exception) -> bool:

@@ -1,4 +1,4 @@
-"""A message as a card describes it, and how it is fitted to Discord's limits and permissions."""
+"""Messages and forms as plain values, and how they are fitted to Discord's limits."""
 
 import io
 from collections.abc import Iterable, Sequence
@@ -90,10 +90,10 @@ class Form:
 
 @dataclass(frozen=True)
 class Message:
-    """`content` is the plain content, which is all that a notification shows.
+    """A message to send. A notification shows only its `content`.
 
-    Its first word must be the same whatever state the card is in: after a fault, that is how
-    the sender knows the message in a channel's history.
+    The first word of `content` must not depend on the card's state: after a failure, the sender
+    uses it to recognise the message in the channel's history.
     """
 
     content: str
@@ -102,23 +102,18 @@ class Message:
     picture: Picture | None = None
     document: Document | None = None
     rows: Sequence[Sequence[Button | Menu]] = ()
-    repost_if_deleted: bool = (
-        False  # play cannot go on without it, so it is posted again if deleted
-    )
+    repost_if_deleted: bool = False  # set if play cannot go on without it
     language: str = field(default_factory=spoken)  # of any note that is added on its way
 
 
 def for_sending(
-    message: Message, may: discord.Permissions, pings: Iterable[int] = ()
+    message: Message, may: discord.Permissions = EVERYTHING, pings: Iterable[int] = ()
 ) -> dict[str, Any]:
     """Keyword arguments for any of discord.py's ways to send."""
     files = []
     if picture := message.picture if may.attach_files else None:
-        files.append(
-            discord.File(
-                io.BytesIO(picture.data), picture.filename, description=picture.description
-            )
-        )
+        data = io.BytesIO(picture.data)
+        files.append(discord.File(data, picture.filename, description=picture.description))
     if message.document:
         files.append(discord.File(io.BytesIO(message.document.data), message.document.filename))
     embeds = _embeds(message) if may.embed_links else []
@@ -132,21 +127,48 @@ def for_sending(
         "files": files,
         "view": _View(message.rows),
         "allowed_mentions": discord.AllowedMentions(
-            everyone=False,
-            roles=False,
-            replied_user=False,
-            users=[discord.Object(user_id) for user_id in pings],
+            everyone=False, roles=False, replied_user=False, users=[*map(discord.Object, pings)]
         ),
     }
 
 
 def for_editing(
-    message: Message, may: discord.Permissions, pings: Iterable[int] = ()
+    message: Message, may: discord.Permissions = EVERYTHING, pings: Iterable[int] = ()
 ) -> dict[str, Any]:
     """An edit alerts nobody. Its pings only keep the message highlighted for the same people."""
     arguments = for_sending(message, may, pings)
     arguments["attachments"] = arguments.pop("files")
     return arguments
+
+
+def _pages(lines: Iterable[str], limit: int) -> list[str]:
+    """Join whole lines into as few texts as fit the limit."""
+    texts: list[str] = []
+    for line in lines:
+        if texts and len(texts[-1]) + 1 + len(line) <= limit:
+            texts[-1] += f"\n{line}"
+        else:
+            texts.append(line)
+    return texts
+
+
+def _embeds(message: Message) -> list[discord.Embed]:
+    embed = list(message.embed)
+    if len("\n".join(embed)) > _ALL_EMBEDS_LIMIT:
+        with speaking(message.language):
+            cut = "-# " + tr("The rest is more than one message can hold.")
+        embed = [*_pages(embed, _ALL_EMBEDS_LIMIT - len(cut) - 1)[0].split("\n"), cut]
+    return [
+        discord.Embed(description=text, colour=message.colour)
+        for text in _pages(embed, DESCRIPTION_LIMIT)
+    ]
+
+
+def _all_in_content(message: Message) -> str:
+    with speaking(message.language):
+        cut = "\n-# " + tr("The rest needs the Embed Links permission.")
+    first, *rest = _pages([message.content, *message.embed], CONTENT_LIMIT - len(cut))
+    return first + cut if rest else first
 
 
 def modal(form: Form) -> discord.ui.Modal:
@@ -177,36 +199,6 @@ def _field(field: Field) -> discord.ui.Item[Any]:
             return discord.ui.RadioGroup(custom_id=field.custom_id, options=options)
         case _:
             return _select(field)
-
-
-def pages(lines: Iterable[str], limit: int) -> list[str]:
-    """Join whole lines into as few texts as fit the limit."""
-    texts: list[str] = []
-    for line in lines:
-        if texts and len(texts[-1]) + 1 + len(line) <= limit:
-            texts[-1] += f"\n{line}"
-        else:
-            texts.append(line)
-    return texts
-
-
-def _embeds(message: Message) -> list[discord.Embed]:
-    embed = list(message.embed)
-    if len("\n".join(embed)) > _ALL_EMBEDS_LIMIT:
-        with speaking(message.language):
-            cut = "-# " + tr("The rest is more than one message can hold.")
-        embed = [*pages(embed, _ALL_EMBEDS_LIMIT - len(cut) - 1)[0].split("\n"), cut]
-    return [
-        discord.Embed(description=text, colour=message.colour)
-        for text in pages(embed, DESCRIPTION_LIMIT)
-    ]
-
-
-def _all_in_content(message: Message) -> str:
-    with speaking(message.language):
-        cut = "\n-# " + tr("The rest needs the Embed Links permission.")
-    first, *rest = pages([message.content, *message.embed], CONTENT_LIMIT - len(cut))
-    return first + cut if rest else first
 
 
 class _View(discord.ui.View):

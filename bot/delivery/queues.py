@@ -1,4 +1,4 @@
-"""One queue for each channel or DM: what is in it, the task that works on it, and its retries."""
+"""One queue of messages for each channel or DM, the tasks that send them, and their retries."""
 
 import asyncio
 from collections import OrderedDict, deque
@@ -15,14 +15,15 @@ PACE = 1 / 45
 _URGENT_FOR = 5.0  # seconds after a player's action
 _CANCEL_AGAIN_AFTER = 0.05
 
-# After a card's first refusal, its second, and so on. Then it waits for a sign of a change.
+# The wait after a card's first refusal, its second, and so on. After the last, only `try_again`.
 DELAYS = (5 * MINUTE, 30 * MINUTE, 3 * HOUR, 12 * HOUR, 2 * DAY, 7 * DAY)
 
 
 class Queues:
-    """A queue holds all that is to be sent, unless it is `unread`: then only the outbox knows.
+    """The unsent messages in memory, by queue.
 
-    Whatever is out of the ordinary makes a queue unread, until the outbox has nothing more for it.
+    After a failure or a restart, a queue is `unread`: its messages are read from the outbox
+    instead, until the outbox has no more for it.
     """
 
     def __init__(self) -> None:
@@ -30,7 +31,7 @@ class Queues:
         self._rows: dict[int, dict[int, OutboxMessage]] = {}  # by queue, then by id
 
     def add(self, rows: Iterable[OutboxMessage]) -> None:
-        """A card that is already queued keeps one place, with its newer version."""
+        """Queue messages. A card that is already queued is replaced by its newer version."""
         for outgoing in rows:
             if outgoing.queue_id not in self.unread:
                 self._rows.setdefault(outgoing.queue_id, {})[outgoing.id] = outgoing
@@ -43,7 +44,7 @@ class Queues:
                 del self._rows[outgoing.queue_id]
 
     def first(self, queue_id: int) -> OutboxMessage | None:
-        """In the order of `outbox.next_in`: the oldest send, or else the newest card's edit."""
+        """In the order of `deliveries.next_in`: the oldest send, or else the newest card's edit."""
         return min(
             self._rows.get(queue_id, {}).values(),
             key=lambda outgoing: (
@@ -65,17 +66,15 @@ class Queues:
 
 
 class QueueWorkers:
-    """Runs `drain(queue)`, which returns the seconds until it wants another go, if it does.
+    """Runs `drain(queue_id)` in a task for each queue. It returns the seconds to a retry, or None.
 
-    An urgent queue starts at once and has its turns first. The rest are a backlog, and start only
-    as fast as their requests can go, so that they crowd neither the database nor the memory.
+    An urgent queue starts at once, and its requests go first. The others wait in a backlog, and
+    start only as fast as their requests can be made, to spare the database and the memory.
     `on_idle` is called when the last running queue stops.
     """
 
     def __init__(
-        self,
-        drain: Callable[[int], Awaitable[float | None]],
-        on_idle: Callable[[], None] = lambda: None,
+        self, drain: Callable[[int], Awaitable[float | None]], on_idle: Callable[[], None]
     ) -> None:
         self._drain = drain
         self._on_idle = on_idle
@@ -107,20 +106,20 @@ class QueueWorkers:
             self._backlog[queue_id] = None
             if ahead:
                 self._backlog.move_to_end(queue_id, last=False)
-            if urgent or not self._is_crowded():
+            if urgent or not self._must_pace():
                 self._start(queue_id)
             else:
-                self._keep_pace()
+                self._start_pacing()
         if urgent:
-            self._urgent_until[self._running[queue_id]] = _moment() + _URGENT_FOR
+            self._urgent_until[self._running[queue_id]] = _loop_time() + _URGENT_FOR
 
     async def take_turn(self) -> None:
         """Wait, in a queue's own task, until it may make a request."""
-        if self._is_crowded():
-            urgent = _moment() < self._urgent_until.get(asyncio.current_task(), 0)
+        if self._must_pace():
+            urgent = _loop_time() < self._urgent_until.get(asyncio.current_task(), 0)
             turn: asyncio.Future[None] = asyncio.get_running_loop().create_future()
             (self._urgent_turns if urgent else self._other_turns).append(turn)
-            self._keep_pace()
+            self._start_pacing()
             await turn
 
     async def close(self, patience: float) -> None:
@@ -138,15 +137,15 @@ class QueueWorkers:
                 task.cancel()
             _, unfinished = await asyncio.wait(unfinished, timeout=_CANCEL_AGAIN_AFTER)
 
-    def _is_crowded(self) -> bool:
+    def _must_pace(self) -> bool:
         return len(self._running) + len(self._backlog) > UNPACED_QUEUES
 
-    def _keep_pace(self) -> None:
+    def _start_pacing(self) -> None:
         if self._pacer is None or self._pacer.done():
             self._pacer = asyncio.create_task(self._give_turns(), name="pace")
 
     async def _give_turns(self) -> None:
-        next_at = _moment()
+        next_at = _loop_time()
         while self._urgent_turns or self._other_turns or self._backlog:
             if turns := self._urgent_turns or self._other_turns:
                 turn = turns.popleft()
@@ -154,12 +153,12 @@ class QueueWorkers:
                     turn.set_result(None)
             if self._backlog and len(self._urgent_turns) + len(self._other_turns) < UNPACED_QUEUES:
                 self._start(next(iter(self._backlog)))
-            next_at = max(next_at + PACE, _moment())
-            await asyncio.sleep(next_at - _moment())
+            next_at = max(next_at + PACE, _loop_time())
+            await asyncio.sleep(next_at - _loop_time())
 
     def _start(self, queue_id: int) -> None:
         del self._backlog[queue_id]
-        self._running[queue_id] = asyncio.create_task(self._run(queue_id), name=f"lane {queue_id}")
+        self._running[queue_id] = asyncio.create_task(self._run(queue_id), name=f"queue {queue_id}")
 
     async def _run(self, queue_id: int) -> None:
         delay = None
@@ -177,13 +176,13 @@ class QueueWorkers:
             self._on_idle()
 
 
-def _moment() -> float:
+def _loop_time() -> float:
     """The event loop's time, which setting the host's clock does not move."""
     return asyncio.get_running_loop().time()
 
 
 class Retries:
-    """Knows which queues have refused cards. It wakes a queue when that becomes `due`."""
+    """Remembers the queues that have refused cards, and wakes each when a retry is `due`."""
 
     def __init__(self, wake: Callable[[int], None]) -> None:
         self.due: set[int] = set()
@@ -192,7 +191,7 @@ class Retries:
         self._timers: dict[int, tuple[int, asyncio.TimerHandle]] = {}  # each with its refusals
 
     def note(self, queue_id: int, refusals: int) -> None:
-        """A queue keeps the pace of the card that has been refused least often."""
+        """Plan a retry. The card that has been refused least often sets its queue's delay."""
         self._refused.add(queue_id)
         if refusals > len(DELAYS) or (
             queue_id in self._timers and self._timers[queue_id][0] <= refusals

@@ -1,4 +1,4 @@
-"""The one path for every action: commit, answer the interaction, then call the sender."""
+"""Runs each action: commits it, answers its interaction, and leaves the rest to the sender."""
 
 from collections.abc import Callable
 from functools import partial
@@ -23,7 +23,7 @@ T = TypeVar("T")
 class Responder:
     """Runs an action and answers its interaction.
 
-    The answer carries one outbox message where it can, since answers are not rate-limited.
+    Where it can, it sends one outbox message as the response, which is not rate-limited.
     """
 
     def __init__(self, transactions: Transactions, sender: Sender, uptime: Uptime) -> None:
@@ -32,16 +32,16 @@ class Responder:
         self._uptime = uptime
 
     async def play(self, action: Action[T]) -> T:
-        """For a handler that answers by itself."""
+        """Run an action and return its result. The caller must answer the interaction."""
         await self._uptime.before_tap()
         return await self._transactions.play(action, urgent=True)
 
     async def play_piece(self, action: Action[T]) -> T:
-        """For one of many actions in a row, which would keep the sender waiting if urgent."""
+        """Run one of a long series of actions, without going ahead of the sender's work."""
         return await self._transactions.play(action)
 
     async def draw(self, outgoing: OutboxMessage) -> Message | None:
-        """A row's message as it would be now, for a handler that shows part of it."""
+        """Draw an outbox message as it would look now, for a handler that shows part of it."""
         loaded = await self.play(lambda tx: self._sender.load_message(tx, outgoing))
         return None if loaded.state is None else loaded.message()
 
@@ -51,10 +51,10 @@ class Responder:
         action: Action[T],
         otherwise: Callable[[T], Message] | None = None,
     ) -> None:
-        """Answer with the action's first post or, if there is none for this channel, privately.
+        """Answer with the action's first new message, or privately if that goes elsewhere.
 
-        A `private` action has secret options, which a post would show, or a quiet result. That one
-        answers a tap by redrawing its card.
+        An action that sets `tx.private` is never answered with a new public message, which would
+        show its secret options. It redraws the card that was tapped, if there is one.
         """
 
         def first_post(tx: Transaction) -> OutboxMessage | None:
@@ -102,7 +102,7 @@ class Responder:
             result = await action(tx)
             await outbox.queue_edits(tx)
             # Held before the commit, so that no queue can get to them first. All of them wait,
-            # because the others link or reply to the one that the answer carries.
+            # because the others link or reply to the one that is the response.
             held.extend([*tx.posts, *tx.edits])
             self._sender.hold(held)
             for post in tx.posts:
@@ -122,7 +122,7 @@ class Responder:
                 await answers.ephemeral(interaction, answer)
             else:
                 await self._sender.deliver_as_response(
-                    answer.outgoing, lambda: _carry(interaction, answer)
+                    answer.outgoing, lambda: _send_as_response(interaction, answer)
                 )
         finally:
             self._sender.release(held)
@@ -133,11 +133,11 @@ def _clicked_card(interaction: discord.Interaction, tx: Transaction) -> OutboxMe
     return next((outgoing for outgoing in tx.edits[::-1] if outgoing.message_id == clicked), None)
 
 
-async def _carry(interaction: discord.Interaction, loaded: LoadedMessage) -> int | None:
+async def _send_as_response(interaction: discord.Interaction, loaded: LoadedMessage) -> int | None:
     outgoing = loaded.outgoing
     if outgoing.message_id:
         await answers.edit(
             interaction, loaded.message(), answers.permissions(interaction), outgoing.pings
         )
         return outgoing.message_id
-    return await answers.post(interaction, loaded.message(by_answer=True), outgoing.pings)
+    return await answers.post(interaction, loaded.message(as_response=True), outgoing.pings)

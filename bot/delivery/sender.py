@@ -1,4 +1,4 @@
-"""Sends what the outbox holds: decides which row goes next in each queue, and when to try again."""
+"""Sends the outbox's messages: decides which goes next in each queue, and when to try again."""
 
 import logging
 from collections import Counter
@@ -20,8 +20,8 @@ from bot.i18n import speaking
 
 log = logging.getLogger(__name__)
 
-BACKOFF = (1, 2, 10, 30, 60, 300)
-# An answer that went astray can still land for 3 seconds, and a row's time is rounded down.
+BACKOFF = (1, 2, 10, 30, 60, 300)  # seconds to wait after each failure in a row
+# A response that seemed to fail can still arrive for 3 seconds, and `created_at` is rounded down.
 ANSWER_WINDOW = 4
 _WAIT_AFTER_REFUSALS = 10
 # The largest party's pads, their card and the last summary. More is tidying up, as at a game's end.
@@ -29,7 +29,7 @@ _MAX_AWAITED_EDITS = 12
 
 
 class Sender:
-    """Delivers each owed message once, in order within its channel or DM.
+    """Delivers each outbox message once, in order within its channel or DM.
 
     Each commit hands it the rows that it wrote. It reads the outbox only at a start or a retry.
     """
@@ -47,22 +47,20 @@ class Sender:
             transactions, DiscordApi(client, transactions, self._workers.take_turn), self._receipts
         )
         self._held: Counter[str] = Counter()  # by nonce: rows whose handler is still running
-        self._broken: set[int] = set()  # rows that hit a bug, kept for the release that mends it
-        self._setbacks: Counter[int] = Counter()  # by queue
+        self._broken: set[int] = set()  # rows that hit a bug, skipped until the next start
+        self._failures: Counter[int] = Counter()  # by queue
         transactions.after_commit.append(self._take_over)
 
     async def start(self) -> None:
-        """Take up the backlog, all of it in doubt: a send may not have been put on record."""
+        """Queue what the last run left unsent. Any of it may have arrived without a record."""
         for row_id, queue_id in await self._transactions.play(deliveries.backlog):
-            self._attempts.doubt(row_id)
+            self._attempts.mark_in_doubt(row_id)
             self._reread(queue_id)
-        for queue_id, refusals in (
-            await self._transactions.play(deliveries.refusing_queues)
-        ).items():
+        for queue_id, refusals in await self._transactions.play(deliveries.refusing_queues):
             self._retries.note(queue_id, refusals)
 
     def try_again(self, queue_id: int) -> None:
-        """Try the cards that a place refused, if it has any, since it may take them now."""
+        """Retry any cards that Discord refused in this queue."""
         self._retries.try_again(queue_id)
 
     async def close(self, patience: float) -> None:
@@ -75,6 +73,7 @@ class Sender:
         self._held.update(outgoing.nonce for outgoing in rows)
 
     def release(self, rows: list[OutboxMessage]) -> None:
+        """Let the queues send the rows that `hold` kept from them."""
         for outgoing in rows:
             self._held[outgoing.nonce] -= 1
             if not self._held[outgoing.nonce]:
@@ -93,12 +92,14 @@ class Sender:
     async def deliver_as_response(
         self, outgoing: OutboxMessage, answer: Callable[[], Awaitable[int | None]]
     ) -> None:
-        """Let a held row go as an interaction's answer. If that fails, its queue takes over."""
+        """Send a held row as the interaction's response. If that fails, its queue sends it."""
         contested, settled = self._held[outgoing.nonce] > 1, False
         try:
-            settled = await self._attempts.answer(outgoing, answer, contested=contested)
+            settled = await self._attempts.deliver_as_response(
+                outgoing, answer, contested=contested
+            )
         except failures.TRANSIENT_ERRORS as error:
-            log.warning("An answer failed (%s); the courier takes over", failures.describe(error))
+            log.warning("An answer failed (%s); the sender takes over", failures.describe(error))
         finally:
             self._queues.remove(outgoing)
             if not settled:
@@ -127,26 +128,23 @@ class Sender:
         self._workers.wake(queue_id)
 
     async def _drain(self, queue_id: int) -> float | None:
+        """Send all that a queue holds. Returns the seconds to wait, if it must be tried again."""
         try:
             while loaded := await self._next(queue_id):
-                if (wait := self._answer_in_flight(loaded.outgoing)) > 0:
+                if (wait := self._wait_for_response(loaded.outgoing)) > 0:
                     return wait
                 if not await self._attempt(loaded):
                     break
-                self._setbacks.pop(queue_id, None)
+                self._failures.pop(queue_id, None)
         except TooManyInvalidRequests:
             self._queues.reread(queue_id)
             return _WAIT_AFTER_REFUSALS
         except failures.TRANSIENT_ERRORS as error:
             self._queues.reread(queue_id)
-            delay = BACKOFF[min(self._setbacks[queue_id], len(BACKOFF) - 1)]
-            self._setbacks[queue_id] += 1
-            log.warning(
-                "Delivery to %d failed (%s); retrying in %d s",
-                queue_id,
-                failures.describe(error),
-                delay,
-            )
+            delay = BACKOFF[min(self._failures[queue_id], len(BACKOFF) - 1)]
+            self._failures[queue_id] += 1
+            why = failures.describe(error)
+            log.warning("Delivery to %d failed (%s); retrying in %d s", queue_id, why, delay)
             return delay
         return None
 
@@ -180,7 +178,7 @@ class Sender:
         return any(outgoing.is_linked or not edit_is_next for outgoing in sent)
 
     async def _take(self, outgoing: OutboxMessage) -> LoadedMessage | None:
-        """Pack a queued row and take it out, unless an action has overtaken it meanwhile."""
+        """Load a queued row and remove it. None if an action has changed the queue meanwhile."""
         try:
             loaded = await self._transactions.read(lambda tx: self.load_message(tx, outgoing))
         except Exception as error:
@@ -209,13 +207,14 @@ class Sender:
                 row_id = await deliveries.next_id_in(tx, queue_id, skipping=self._broken)
                 self._set_aside(row_id, "message")
 
-    def _answer_in_flight(self, outgoing: OutboxMessage) -> float:
+    def _wait_for_response(self, outgoing: OutboxMessage) -> float:
+        """The seconds for which a failed response with this message could still arrive."""
         if outgoing.interaction_id is None or outgoing.message_id or outgoing.created_at > now():
             return 0
         return outgoing.created_at + ANSWER_WINDOW - now()
 
     async def _attempt(self, loaded: LoadedMessage) -> bool:
-        """Whether the queue can go on. A passing failure is raised, to be tried again later."""
+        """Try to deliver a message. True if the queue can go on. Raises a temporary failure."""
         outgoing = loaded.outgoing
         try:
             await self._attempts.deliver(loaded)
@@ -226,7 +225,7 @@ class Sender:
         except failures.TRANSIENT_ERRORS as error:
             self._queues.reread(outgoing.queue_id)
             match failures.sort(error):
-                case Failure.PASSING:
+                case Failure.TEMPORARY:
                     raise
                 case Failure.ARCHIVED if outgoing.message_id:
                     return False  # until a send reopens the thread

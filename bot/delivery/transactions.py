@@ -1,4 +1,4 @@
-"""Plays an action as one transaction, at the present time."""
+"""Runs each action in one database transaction, at the present time."""
 
 from collections.abc import Awaitable, Callable
 from typing import Any, TypeVar
@@ -18,7 +18,7 @@ Action = Callable[[Transaction], Awaitable[T]]
 
 
 def now() -> float:
-    """The only clock."""
+    """The time in Unix seconds. This is the bot's only clock."""
     return discord.utils.utcnow().timestamp()
 
 
@@ -32,13 +32,13 @@ class Transactions:
         self._known: dict[object, Any] = {}  # what the last action knew, until the next begins
 
     async def play(self, action: Action[T], *, urgent: bool = False) -> T:
-        """It is `urgent` if someone is waiting for their answer."""
+        """Run an action and commit it. It is `urgent` if someone is waiting for an answer."""
         since: dict[object, Any] = {}
         language = spoken()  # the action runs in the database's task, which has its own
 
         async def transact(db: Sql) -> tuple[Transaction, T]:
             self._known = since
-            tx = self._begin(db)
+            tx = Transaction(db, int(now()), self._roll, open_things=OPEN_THINGS)
             with speaking(language):
                 result = await action(tx)
             await outbox.store(tx)
@@ -57,9 +57,7 @@ class Transactions:
         return result
 
     async def read(self, reading: Action[T]) -> T:
-        """For an action that changes nothing. It need not read again what the last one knew."""
-        return await self._database.run(lambda db: reading(self._begin(db, known=self._known)))
-
-    def _begin(self, db: Sql, known: dict[object, Any] | None = None) -> Transaction:
-        known = {} if known is None else known
-        return Transaction(db, int(now()), self._roll, known=known, open_things=OPEN_THINGS)
+        """Run an action that changes nothing. It reuses what the last action had read."""
+        return await self._database.run(
+            lambda db: reading(Transaction(db, int(now()), self._roll, known=self._known))
+        )

@@ -1,4 +1,4 @@
-"""Notices when the bot could not take a tap: it was off, cut off, asleep or unable to save."""
+"""Notices outages: times when the bot was off, disconnected, asleep or unable to save."""
 
 import asyncio
 import contextvars
@@ -16,36 +16,39 @@ from bot.manage import outages
 
 log = logging.getLogger(__name__)
 
-# Seconds. After a kill, an outage is taken to have begun at the last look.
-_LOOK_EVERY = 5 * 60
-_LOOK_EVERY_WHILE_IDLE = 14 * 60  # with no game's clock running, only to see the time of day set
-_SLACK = 10  # how late a look may be, or how far the time of day may slip
+# Seconds. After a kill, an outage is taken to have begun at the last check.
+_CHECK_EVERY = 5 * 60
+_CHECK_EVERY_WHILE_IDLE = (
+    14 * 60
+)  # with no game's clock running, only to notice a changed system clock
+_SLACK = 10  # how late a check may be, or how far the time of day may slip
 _WAIT_FOR_RECORD = 0.25
 
 
 class Uptime:
-    """Keeps the last moment at which the bot was up, and gives games back the time since.
+    """Tracks when the bot was last up, and moves the games' timers by the length of an outage.
 
-    While a game's clock runs, each look notes that moment in a small file, to spare the database.
-    The file also names the moment on record in the database, so a restored backup ignores it.
+    While any game has a timer, each check writes that moment to a small file, to spare the
+    database. The file also holds the moment that the database has, so it is ignored after a
+    restore.
     """
 
     def __init__(
         self, transactions: Transactions, database: Path, connected: Callable[[], bool]
     ) -> None:
-        self.wake_clock: Callable[[], None] = lambda: None
-        self.was_set_back = False  # until the clock has seen to it
+        self.wake_scheduler: Callable[[], None] = lambda: None
+        self.was_set_back = False  # whether the host's clock went back. The scheduler clears it
         self._transactions, self._connected = transactions, connected
         self._file = Path(f"{database.resolve()}.uptime")
-        self._up_at, self._looked_at = now(), time.monotonic()
+        self._up_at, self._checked_at = now(), time.monotonic()
         self._recorded: float | None = None
         self._has_started = False
         self._is_down = True
         self._cannot_save = False
         self._clocks_run = True
-        self._between_looks = _LOOK_EVERY
+        self._between_checks = _CHECK_EVERY
         self._writing = asyncio.Lock()
-        self._next_look: asyncio.TimerHandle | None = None
+        self._next_check: asyncio.TimerHandle | None = None
         self._context = contextvars.copy_context()
         transactions.after_commit.append(self._notice_timer)
         transactions.after_failure.append(self._notice_failure)
@@ -67,16 +70,16 @@ class Uptime:
         with suppress(sqlite3.Error, TimeoutError):
             await asyncio.wait_for(recording, _WAIT_FOR_RECORD)
         self._transactions.after_commit.remove(self._notice_timer)
-        if self._next_look:
-            self._next_look.cancel()
+        if self._next_check:
+            self._next_check.cancel()
 
     def is_up(self) -> bool:
         """False from the start of an outage until it has been made up for."""
-        ran = time.monotonic() - self._looked_at
-        self._looked_at += ran
-        # A look that is very late means a frozen process. A machine's sleep, or a change to its
-        # clock, parts the time of day from the time that has run.
-        if not self._is_down and ran <= self._between_looks + _SLACK:
+        ran = time.monotonic() - self._checked_at
+        self._checked_at += ran
+        # A check that is very late means a frozen process. If the machine slept or its clock was
+        # changed, the time of day no longer matches the time that has run.
+        if not self._is_down and ran <= self._between_checks + _SLACK:
             self._up_at += ran
         self._is_down |= abs(now() - self._up_at) > _SLACK or not self._connected()
         if not self._is_down:
@@ -87,7 +90,7 @@ class Uptime:
         """The seconds of the present outage. They are negative if the host's clock went back."""
         return 0 if self.is_up() else round(now() - self._up_at)
 
-    def fall(self) -> None:
+    def begin_outage(self) -> None:
         """Begin an outage, unless one has begun."""
         self.is_up()  # which brings its start up to date
         self._is_down = True
@@ -99,11 +102,11 @@ class Uptime:
         return self._connected()
 
     async def before_tap(self) -> None:
-        """Move the clocks first, or those that a tap starts or stops would be off by the outage."""
+        """End any outage first, or the timers that a tap starts or stops would be moved wrongly."""
         if self._has_started and abs(self._lost()) > outages.LONG:
             with suppress(sqlite3.OperationalError):  # the tap may need only to read
                 await self._make_up()
-                self.wake_clock()
+                self.wake_scheduler()
 
     async def record(self) -> None:
         """Store that the bot is up, if it is."""
@@ -134,16 +137,16 @@ class Uptime:
             await self._transactions.play(make_up, urgent=True)
             self.was_set_back |= lost < 0
             self._recorded = moment
-            self._up_at, self._looked_at = now(), time.monotonic()
+            self._up_at, self._checked_at = now(), time.monotonic()
             self._is_down = self._cannot_save = False
-            self._look_later()
+            self._check_later()
         if abs(lost) > outages.LONG and self._clocks_run:
             log.info("After an outage, every game's clocks move by %d minutes", lost / 60)
 
     def _notice_timer(self, tx: Transaction) -> None:
         if tx.wake_at and not self._clocks_run:
             self._clocks_run = True
-            self._look()
+            self._check()
 
     def _notice_failure(self, error: BaseException) -> None:
         """A full, locked or failing disk is an outage. A fault in one statement is not."""
@@ -152,26 +155,26 @@ class Uptime:
             was_up = self.is_up()
             self._is_down = self._cannot_save = True
             if was_up:
-                self.wake_clock()
+                self.wake_scheduler()
 
-    def _look_later(self) -> None:
-        if self._next_look:
-            self._next_look.cancel()
-        self._between_looks = _LOOK_EVERY if self._clocks_run else _LOOK_EVERY_WHILE_IDLE
-        self._next_look = asyncio.get_running_loop().call_later(self._between_looks, self._look)
+    def _check_later(self) -> None:
+        if self._next_check:
+            self._next_check.cancel()
+        self._between_checks = _CHECK_EVERY if self._clocks_run else _CHECK_EVERY_WHILE_IDLE
+        self._next_check = asyncio.get_running_loop().call_later(self._between_checks, self._check)
 
-    def _look(self) -> None:
+    def _check(self) -> None:
         is_up = self.is_up()
-        self._look_later()
+        self._check_later()
         if not is_up:
-            self.wake_clock()
+            self.wake_scheduler()
         elif self._clocks_run:
-            self._note()
+            self._write_file()
 
-    def _note(self) -> None:
+    def _write_file(self) -> None:
         """Overwrite the file in place, which is quick and which a kill cannot leave half done."""
         try:
             with os.fdopen(os.open(self._file, os.O_WRONLY | os.O_CREAT, 0o600), "wb") as file:
                 file.write(f"{self._recorded!s:24} {self._up_at:24}".encode())
         except OSError:
-            self.wake_clock()  # which writes to the database instead, or finds the disk full
+            self.wake_scheduler()  # which writes to the database instead, or finds the disk full

@@ -32,10 +32,6 @@ Ctrl-C stops the demo, and nothing is kept."""
 _TICK = 1.0
 
 
-def run(port: int | None) -> None:
-    asyncio.run(_serve(port))
-
-
 @asynccontextmanager
 async def opened(table: Table, port: int | None = None) -> AsyncIterator[Preview]:
     """The page, on a fight that waits for Ann."""
@@ -61,9 +57,10 @@ def _advice(error: SetupError, port: int | None) -> str:
     return f"{str(error).rstrip('.')}."
 
 
-async def _serve(port: int | None) -> None:
+async def serve(port: int | None) -> None:
+    """Serve the page until Ctrl-C, or until the terminal or the page is closed."""
     stop, loop = asyncio.Event(), asyncio.get_running_loop()
-    for number in _stop_signals():
+    for number in (each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP")):
         # Not loop.add_signal_handler, which Windows lacks.
         signal.signal(number, lambda *_: loop.is_closed() or loop.call_soon_threadsafe(stop.set))
     async with seated() as table, opened(table, port) as preview:
@@ -78,11 +75,6 @@ async def _serve(port: int | None) -> None:
         )
         for task in pending:
             task.cancel()
-
-
-def _stop_signals() -> list[signal.Signals]:
-    """SIGHUP is a terminal closing, where there is such a signal."""
-    return [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP")]
 
 
 async def _keep_time(preview: Preview) -> None:

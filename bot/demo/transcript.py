@@ -10,7 +10,6 @@ import unicodedata
 from collections.abc import Mapping
 
 import discord
-from simcord import MemberActor, ResponseMessage
 
 from bot.client import fair_roll
 from bot.core.transaction import Roll
@@ -66,9 +65,9 @@ class _Narrator:
     def heading(self, title: str) -> None:
         print(f"{title}\n{'=' * len(title)}\n")
 
-    def tell(self, deed: str, message: discord.Message) -> None:
+    def tell(self, action: str, message: discord.Message) -> None:
         """What someone did, and under it what was said."""
-        print(deed)
+        print(action)
         for line in plain("\n".join(_parts(message)), self._names).splitlines():
             print(textwrap.fill(line, _WIDTH, initial_indent="    ", subsequent_indent="      "))
         print()
@@ -120,14 +119,10 @@ async def _duel(table: Table, narrator: _Narrator) -> None:
     narrator.heading("A DIGITS duel")
     card = await table.challenge_ann()
     narrator.tell("The GM types /digits challenge.", card.message)
-    secret = await _tap(table.gm, card, "Random")
+    secret = answer(await table.gm.click(card, label="Random"))
     narrator.tell("The GM taps Random, and alone sees:", secret.message)
     await table.ann.click(card, label="Random")
     narrator.tell("Ann taps Random, and everyone sees:", _posted(table)[-1])
-
-
-async def _tap(who: MemberActor, card: ResponseMessage, label: str) -> ResponseMessage:
-    return answer(await who.click(card, label=label))
 
 
 def _posted(table: Table) -> list[discord.Message]:

@@ -44,7 +44,7 @@ def start_logging(level: str) -> None:
 
 @contextmanager
 def exclusive(database: Path) -> Iterator[None]:
-    """The system drops the lock when its process dies, however it dies."""
+    """Lock the database against other copies of the bot. The lock ends with its process."""
     lock = FileLock(f"{database.resolve()}.lock", blocking=False)
     try:
         lock.acquire()
@@ -71,7 +71,7 @@ class Unreachable(Exception):
 
 @contextmanager
 def explained() -> Iterator[None]:
-    """Transaction a failure to log in into one sentence for the host."""
+    """Turn a failure to log in into one sentence for the host."""
     try:
         yield
     except discord.LoginFailure:

@@ -1,7 +1,7 @@
-"""Puts the bot's sentences into the language that is being spoken. English is the key.
+"""Translates the bot's sentences into the current language. The English is the key.
 
-Give `tr` a whole sentence as a literal, with a named hole for each fact. The catalogues are the
-.po files beside this one, which `make words` compiles.
+Give `tr` a whole sentence as a literal, with a named hole such as `{player}` for each fact. The
+catalogues are the .po files in this folder, which `make words` compiles.
 """
 
 import gettext

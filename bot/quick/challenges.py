@@ -23,7 +23,7 @@ class Terms:
 
 
 class Side(NamedTuple):
-    player_id: int | None  # None while the seat is open
+    player_id: int | None  # None until an opponent joins
     throw: int | None
 
 
@@ -57,7 +57,7 @@ async def start(
     previous_id: int | None = None,
     secret: bool = False,
 ) -> QuickGame:
-    """`other_id` is a person, `THE_BOT`, or None to leave the seat open."""
+    """`other_id` is a person, `THE_BOT`, or None to let anyone join."""
     if other_id == caller_id:
         raise UserError("You can't play both sides. Choose another `opponent`, or leave it out.")
     if secret and other_id != THE_BOT:
@@ -77,7 +77,7 @@ async def again(
     sides: tuple[int, int],
     rating: int,
     stakes: str,
-    secret: bool = False,
+    secret: bool,
 ) -> QuickGame:
     """Start a finished game afresh, from what its card says. `sides` has the attacker first."""
     if caller_id not in sides:
@@ -96,7 +96,7 @@ async def again(
 
 
 async def throw(tx: Transaction, player_id: int, game_id: int, number: int | None) -> Thrown:
-    """Throw `number`, or at random. Anyone but the caller takes an open seat by throwing."""
+    """Throw `number`, or at random. The first other person to throw joins an open game."""
     game = await games.clicked(tx, game_id)
     is_caller = player_id == game.caller_id
     if not is_caller and game.other_id not in (None, player_id):

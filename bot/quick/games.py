@@ -30,7 +30,7 @@ class QuickGame:
     """A challenge, which has throws, or a call for a test, which has dice."""
 
     caller_id: int
-    other_id: int | None  # None while the seat is open
+    other_id: int | None  # None until an opponent joins
     terms: dict[str, Any]
     note: str
     caller_throw: int | None = None
@@ -39,6 +39,10 @@ class QuickGame:
     previous_id: int | None = None
     id: int = field(default_factory=new_id)
     secrecy: Secrecy = Secrecy.NONE
+
+    @property
+    def is_test(self) -> bool:
+        return "test" in self.terms
 
     @property
     def is_secret(self) -> bool:

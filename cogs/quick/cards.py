@@ -1,6 +1,5 @@
 """The cards of quick challenges and tests. People are named only outside the embed."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 import discord
@@ -24,6 +23,42 @@ from cogs.ui.words import lines, mention, mentions, sentence
 _HOW_TO_PLAY = N_("Tap a secret number. The attacker wants the two close, and 10 is next to 1.")
 
 
+def card(game: QuickGame) -> Message:
+    return _test_card(game) if game.is_test else _challenge_card(game)
+
+
+def outcome(game: QuickGame) -> str:
+    """A finished game's result in a few lines."""
+    return _test_outcome(game) if game.is_test else _challenge_outcome(game)
+
+
+def cancelled(game: QuickGame) -> Message:
+    if game.is_test:
+        content = lines(_request(game), tr("Cancelled. No dice were rolled."))
+    else:
+        content = lines(_matchup(game), tr("Cancelled. No throw was revealed."))
+    return Message(content, words.quoted(game.note), words.OVER)
+
+
+def peek(game: QuickGame) -> Message:
+    """A secret result, for its player alone."""
+    result = card(replace(game, secrecy=Secrecy.NONE))
+    hint = "-# " + tr("It stays secret until you tap Reveal on the card.")
+    return replace(result, content=lines(result.content, hint), rows=())
+
+
+def confirmation(thrown: Thrown) -> str:
+    if thrown.repeated:
+        return tr("You threw **{throw}**, and a first throw is final.", throw=thrown.throw)
+    return tr("You threw **{throw}**. It stays secret until the reveal.", throw=thrown.throw)
+
+
+def stakes_on(shown: discord.Message | None) -> str:
+    """The stakes that a card quotes, which are in its content where embeds are not allowed."""
+    texts = [shown.content, *(each.description or "" for each in shown.embeds)] if shown else []
+    return words.unquoted(lines(*texts))
+
+
 def _secret_card(game: QuickGame, content: str, *embed: str) -> Message:
     """The public card until Reveal. Nothing on it may depend on the result."""
     buttons = [
@@ -33,18 +68,11 @@ def _secret_card(game: QuickGame, content: str, *embed: str) -> Message:
     return Message(content, [*words.quoted(game.note), *embed], words.OPEN, rows=[buttons])
 
 
-def peek(game: QuickGame, card: Callable[[QuickGame], Message]) -> Message:
-    """The result, for its player alone."""
-    result = card(replace(game, secrecy=Secrecy.NONE))
-    hint = "-# " + tr("It stays secret until you tap Reveal on the card.")
-    return replace(result, content=words.lines(result.content, hint), rows=())
-
-
 def _secrecy_note(game: QuickGame) -> str:
     return "-# " + tr("This was secret until now.") if game.secrecy is Secrecy.REVEALED else ""
 
 
-def challenge_card(game: QuickGame) -> Message:
+def _challenge_card(game: QuickGame) -> Message:
     odds = figures.odds(Terms.of(game).rating)
     if game.finished and game.is_secret:
         thrown = "🔒 " + tr("{player} has thrown in secret.", player=mention(game.caller_id))
@@ -60,47 +88,19 @@ def challenge_card(game: QuickGame) -> Message:
     )
 
 
-def cancelled_challenge(game: QuickGame) -> Message:
-    content = lines(_matchup(game), tr("Cancelled. No throw was revealed."))
-    return Message(content, words.quoted(game.note), words.OVER)
-
-
-def confirmation(thrown: Thrown) -> Message:
-    if thrown.repeated:
-        return Message(tr("You threw **{throw}**, and a first throw is final.", throw=thrown.throw))
-    return Message(
-        tr("You threw **{throw}**. It stays secret until the reveal.", throw=thrown.throw)
-    )
-
-
-def challenge_follow_up(game: QuickGame) -> Message:
+def _challenge_outcome(game: QuickGame) -> str:
     exchange = exchange_of(game)
     attacker, defender = (_name(side.player_id) for side in sides_of(game))
     winner, loser = (attacker, defender) if exchange.attacker_wins else (defender, attacker)
     beats = sentence(tr("{winner} beats {loser}.", winner=winner, loser=loser))
-    return Message(
-        lines(
-            f"⚔️ **{figures.verdict(exchange)}**. {beats}",
-            tr(
-                "Attack **{attack}**, defence **{defence}**.",
-                attack=exchange.attack,
-                defence=exchange.defence,
-            ),
-            "-# "
-            + tr(
-                "Distance {distance} at rating {rating}",
-                distance=exchange.distance,
-                rating=exchange.rating,
-            ),
-            _secrecy_note(game),
-        )
+    attack, defence, distance = exchange.attack, exchange.defence, exchange.distance
+    return lines(
+        f"⚔️ **{figures.verdict(exchange)}**. {beats}",
+        tr("Attack **{attack}**, defence **{defence}**.", attack=attack, defence=defence),
+        "-# "
+        + tr("Distance {distance} at rating {rating}", distance=distance, rating=exchange.rating),
+        _secrecy_note(game),
     )
-
-
-def stakes_on(shown: discord.Message | None) -> str:
-    """The stakes that a card quotes, which are in its content where embeds are not allowed."""
-    texts = [shown.content, *(each.description or "" for each in shown.embeds)] if shown else []
-    return words.unquoted(lines(*texts))
 
 
 def _challenge_result(game: QuickGame) -> Message:
@@ -109,7 +109,7 @@ def _challenge_result(game: QuickGame) -> Message:
     secret = [] if game.secrecy is Secrecy.NONE else [1]
     again = Route.QUICK_AGAIN.id(game.id, exchange.rating, *player_ids, *secret)
     return Message(
-        challenge_follow_up(game).content,
+        _challenge_outcome(game),
         words.quoted(game.note),
         words.GOOD if exchange.attacker_wins else words.BAD,
         ring_picture(exchange),
@@ -134,13 +134,13 @@ def _matchup(game: QuickGame) -> str:
 
 
 def _progress(game: QuickGame) -> list[str]:
-    seated = [side for side in sides_of(game) if side.player_id in game.people]
+    players = [side for side in sides_of(game) if side.player_id in game.people]
     said = [
         "✅ " + tr("{player} has thrown.", player=mention(side.player_id))
-        for side in seated
+        for side in players
         if side.throw
     ]
-    if awaited := [side.player_id for side in seated if not side.throw]:
+    if awaited := [side.player_id for side in players if not side.throw]:
         said.append("⏳ " + tr("Waiting for {players} to throw.", players=mentions(awaited)))
     if game.other_id is None and Terms.of(game).caller_defends:
         said.append("🪑 " + tr("Anyone else: throw to attack."))
@@ -151,7 +151,7 @@ def _progress(game: QuickGame) -> list[str]:
     return said
 
 
-def test_card(game: QuickGame) -> Message:
+def _test_card(game: QuickGame) -> Message:
     if game.is_secret:
         content = "🎲 " + tr("{player} has rolled in secret.", player=mention(game.other_id))
         return _secret_card(game, content, _terms(game))
@@ -161,28 +161,23 @@ def test_card(game: QuickGame) -> Message:
         Button(tr("Roll"), Route.QUICK_ROLL.id(game.id), ButtonStyle.primary),
         Button(tr("Cancel"), Route.QUICK_CANCEL_ROLL.id(game.id)),
     ]
-    return Message(_ask(game), [*words.quoted(game.note), _terms(game)], words.OPEN, rows=[buttons])
+    return Message(
+        _request(game), [*words.quoted(game.note), _terms(game)], words.OPEN, rows=[buttons]
+    )
 
 
-def cancelled_test(game: QuickGame) -> Message:
-    content = lines(_ask(game), tr("Cancelled. No dice were rolled."))
-    return Message(content, words.quoted(game.note), words.OVER)
-
-
-def test_follow_up(game: QuickGame) -> Message:
+def _test_outcome(game: QuickGame) -> str:
     score = score_of(game)
-    outcome = figures.outcome(score.success, score.strain)
-    said = [
-        "🎲 " + tr("{player} rolls: {outcome}.", player=mention(game.other_id), outcome=outcome)
-    ]
+    result = figures.outcome(score.success, score.strain)
+    said = ["🎲 " + tr("{player} rolls: {outcome}.", player=mention(game.other_id), outcome=result)]
     if score.terms.assisted:
         said.append(tr("The helper takes {strain} strain.", strain=wid.HELPER_STRAIN))
     if game.caller_id != game.other_id:
         said.append("-# " + tr("Called by {caller}", caller=mention(game.caller_id)))
-    return Message(lines(*said, _secrecy_note(game)))
+    return lines(*said, _secrecy_note(game))
 
 
-def _ask(game: QuickGame) -> str:
+def _request(game: QuickGame) -> str:
     caller, player = mention(game.caller_id), mention(game.other_id)
     if game.caller_id == game.other_id:
         return "🎲 " + tr("{player} is to roll.", player=player)
@@ -198,7 +193,7 @@ def _test_result(game: QuickGame) -> Message:
         f"-# {_terms(game)}",
     ]
     colour = words.GOOD if score.success else words.BAD
-    return Message(test_follow_up(game).content, embed, colour, dice_picture(score))
+    return Message(_test_outcome(game), embed, colour, dice_picture(score))
 
 
 def _workings(score: Score, items: int) -> list[str]:

@@ -8,11 +8,11 @@ from bot.core.errors import Mention, UserError
 from bot.delivery import answers
 from bot.i18n import tr
 from bot.quick import challenges, games, rolls
-from bot.quick.games import THE_BOT, QuickGame
+from bot.quick.games import THE_BOT
 from bot.rules.wid import Terms
 from cogs.digits.commands import RATINGS
 from cogs.quick import cards, showing
-from cogs.quick.showing import Draw, one_tap_at_a_time
+from cogs.quick.showing import one_tap_at_a_time
 from cogs.ui.acting import anywhere
 from cogs.ui.base import Click, Interaction, TableCog
 from cogs.ui.people import person_of
@@ -55,7 +55,7 @@ class Quick(TableCog):
         game = await anywhere.play(
             interaction, challenges.start, other_id, terms, stakes, secret=secret
         )
-        await showing.post(interaction, game, cards.challenge_card)
+        await showing.post(interaction, game)
 
     @group.command(description="A We're in Danger test that needs no sheet, and keeps no strain")
     @app_commands.describe(
@@ -93,7 +93,7 @@ class Quick(TableCog):
             game = await anywhere.play(interaction, rolls.call, player_id, *test)
         else:
             game = await anywhere.play(interaction, rolls.roll_now, *test)
-        await showing.post(interaction, game, cards.test_card)
+        await showing.post(interaction, game)
 
 
 def _opponent_id(interaction: Interaction, opponent: discord.User | None) -> int | None:
@@ -114,19 +114,19 @@ def _player_id(interaction: Interaction, user: discord.User) -> int:
     return user.id
 
 
-async def throw(interaction: Interaction, game_id: int, number: int) -> None:
+async def _throw(interaction: Interaction, game_id: int, number: int) -> None:
     async with one_tap_at_a_time(game_id):
         thrown = await anywhere.play(interaction, challenges.throw, game_id, number or None)
         game = thrown.game
         if game.finished:
-            await showing.finish(interaction, game, cards.challenge_card, cards.challenge_follow_up)
+            await showing.finish(interaction, game)
         else:
-            await showing.redraw(interaction, game, cards.challenge_card)
+            await showing.redraw(interaction, game)
     if thrown.repeated or not game.finished:
         await answers.ephemeral(interaction, cards.confirmation(thrown))
 
 
-async def again(
+async def _again(
     interaction: Interaction,
     game_id: int,
     rating: int,
@@ -140,56 +140,43 @@ async def again(
     game = await anywhere.play(
         interaction, challenges.again, game_id, sides, rating, stakes, bool(secret)
     )
-    await showing.post(interaction, game, cards.challenge_card)
+    await showing.post(interaction, game)
 
 
-async def roll(interaction: Interaction, game_id: int) -> None:
+async def _roll(interaction: Interaction, game_id: int) -> None:
     async with one_tap_at_a_time(game_id):
         game = await anywhere.play(interaction, rolls.roll, game_id)
-        await showing.finish(interaction, game, cards.test_card, cards.test_follow_up)
+        await showing.finish(interaction, game)
 
 
 async def _peek(interaction: Interaction, game_id: int) -> None:
     game = await anywhere.play(interaction, games.peek, game_id)
-    card, _ = _drawings(game)
-    await answers.ephemeral(interaction, cards.peek(game, card))
+    await answers.ephemeral(interaction, cards.peek(game))
 
 
 async def _reveal(interaction: Interaction, game_id: int) -> None:
     async with one_tap_at_a_time(game_id):
         game = await anywhere.play(interaction, games.reveal, game_id)
-        await showing.finish(interaction, game, *_drawings(game))
+        await showing.finish(interaction, game)
 
 
-def _drawings(game: QuickGame) -> tuple[Draw, Draw]:
-    """A finished game's card, and its result in short."""
-    if game.dice:
-        return cards.test_card, cards.test_follow_up
-    return cards.challenge_card, cards.challenge_follow_up
-
-
-def _cancel(card: Draw, reveal: Draw, cancelled: Draw) -> Click:
-    async def cancel(interaction: Interaction, game_id: int) -> None:
-        async with one_tap_at_a_time(game_id):
-            game = await anywhere.play(interaction, games.cancel, game_id)
-            if game.finished:
-                await showing.finish(interaction, game, card, reveal)
-            elif not await showing.redraw(interaction, game, cancelled):
-                await answers.ephemeral(
-                    interaction, tr("It's cancelled, but I couldn't mark the card.")
-                )
-
-    return cancel
+async def _cancel(interaction: Interaction, game_id: int) -> None:
+    async with one_tap_at_a_time(game_id):
+        game = await anywhere.play(interaction, games.cancel, game_id)
+        if game.finished:
+            await showing.finish(interaction, game)
+        elif not await showing.redraw(interaction, game, cards.cancelled):
+            await answers.ephemeral(
+                interaction, tr("It's cancelled, but I couldn't mark the card.")
+            )
 
 
 CLICKS: dict[Route, Click] = {
-    Route.QUICK_THROW: throw,
-    Route.QUICK_AGAIN: again,
-    Route.QUICK_CANCEL: _cancel(
-        cards.challenge_card, cards.challenge_follow_up, cards.cancelled_challenge
-    ),
-    Route.QUICK_ROLL: roll,
-    Route.QUICK_CANCEL_ROLL: _cancel(cards.test_card, cards.test_follow_up, cards.cancelled_test),
+    Route.QUICK_THROW: _throw,
+    Route.QUICK_AGAIN: _again,
+    Route.QUICK_CANCEL: _cancel,
+    Route.QUICK_ROLL: _roll,
+    Route.QUICK_CANCEL_ROLL: _cancel,
     Route.QUICK_PEEK: _peek,
     Route.QUICK_REVEAL: _reveal,
 }

@@ -1,4 +1,4 @@
-"""Shows a quick game. Nothing else can post or edit its card, so each answer has to count."""
+"""Posts and redraws a quick game's card. Only answers can do that, so the outbox is not used."""
 
 import asyncio
 import logging
@@ -21,7 +21,6 @@ from cogs.ui.words import lines
 
 log = logging.getLogger(__name__)
 
-Draw = Callable[[QuickGame], Message]
 
 _TAP_AGAIN = N_(
     "I couldn't put this on the card, but it stands. Tap the card again to show everyone."
@@ -34,7 +33,7 @@ _locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
 
 def one_tap_at_a_time(game_id: int) -> asyncio.Lock:
-    """Held from a tap's action to its answer, or an earlier drawing could cover the result."""
+    """Hold this from a tap's action to its answer, or an older drawing could cover the result."""
     return _locks.setdefault(game_id, asyncio.Lock())
 
 
@@ -48,20 +47,24 @@ def require_audience(interaction: Interaction) -> None:
         )
 
 
-async def post(interaction: Interaction, game: QuickGame, card: Draw) -> None:
-    """Show a new game, or delete it if nobody can have seen its card.
+async def post(interaction: Interaction, game: QuickGame) -> None:
+    """Post a new game's card, or delete the game if Discord refused the card.
 
-    A secret result is told only once the card is known to be there. In doubt, that has Peek.
+    A secret result is shown to its player only if the card surely arrived. Otherwise they can Peek.
     """
-    outcome = await answers.post_or_explain(interaction, card(game), _others(interaction, game))
+    outcome = await answers.post_or_explain(
+        interaction, cards.card(game), _others(interaction, game)
+    )
     if outcome is Outcome.REFUSED:
         await _delete(interaction, game)
     elif outcome is Outcome.ARRIVED and game.is_secret and game.finished:
-        await answers.ephemeral(interaction, cards.peek(game, card))
+        await answers.ephemeral(interaction, cards.peek(game))
 
 
-async def redraw(interaction: Interaction, game: QuickGame, card: Draw) -> bool:
-    """True if the card is up to date. Stakes that AutoMod has come to refuse are left off it."""
+async def redraw(
+    interaction: Interaction, game: QuickGame, card: Callable[[QuickGame], Message] = cards.card
+) -> bool:
+    """Redraw the card, without its stakes if AutoMod refuses them. True if that worked."""
     if await answers.redraw(interaction, card(game)):
         return True
     if game.note and answers.was_blocked(interaction):
@@ -69,22 +72,22 @@ async def redraw(interaction: Interaction, game: QuickGame, card: Draw) -> bool:
     return False
 
 
-async def finish(interaction: Interaction, game: QuickGame, card: Draw, reveal: Draw) -> None:
+async def finish(interaction: Interaction, game: QuickGame) -> None:
     """Put the result on the card, alert the other player, and delete the game.
 
     If the card cannot be redrawn the game is kept, and its players' next tap comes here again.
     A secret game is kept too, and its player is told the result once the card says there is one.
     """
-    is_shown = await redraw(interaction, game, card)
+    is_shown = await redraw(interaction, game)
     if game.is_secret:
-        told = cards.peek(game, card) if is_shown else tr(_TAP_AGAIN_TO_SEE)
+        told = cards.peek(game) if is_shown else tr(_TAP_AGAIN_TO_SEE)
         await answers.ephemeral(interaction, told)
         return
     if not is_shown:
-        await answers.ephemeral(interaction, lines(reveal(game).content, tr(_TAP_AGAIN)))
+        await answers.ephemeral(interaction, lines(cards.outcome(game), tr(_TAP_AGAIN)))
         return
     if others := _others(interaction, game):
-        await answers.attempt(answers.post(interaction, reveal(game), others))
+        await answers.attempt(answers.post(interaction, Message(cards.outcome(game)), others))
     await _delete(interaction, game)
 
 

@@ -2,12 +2,11 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from typing import Any, cast
 
 from bot.core import pending_forms
 from bot.core.errors import UserError
-from bot.core.pending_forms import Tick
 from bot.core.text import NOTE_LIMIT, one_line
 from bot.core.transaction import Person
 from bot.delivery import acknowledging, answers
@@ -30,15 +29,15 @@ from cogs.ui.words import filled_in, quoted
 
 
 async def open_form(interaction: Interaction, form: Form) -> None:
-    """A form cannot follow a deferral, so a late one is offered as a private button."""
-    if not await _opened(interaction, form):
+    """Open a form. Discord allows none after a deferral, so then offer a button that opens it."""
+    if not await _try_to_open(interaction, form):
         await _offer_later(interaction, form, tr("Sorry for the wait. Your form is ready."))
 
 
 async def _offer_later(interaction: Interaction, form: Form, words: str) -> None:
     person = Person(interaction.user.id, interaction.user.display_name)
     form_id = await interaction.client.responder.play(
-        lambda tx: pending_forms.keep_late_form(tx, person, *_taken_apart(form))
+        lambda tx: pending_forms.keep(tx, person, *_to_stored(form))
     )
     await answers.ephemeral(interaction, _offer(form_id, words))
 
@@ -58,7 +57,7 @@ async def losing_nothing(interaction: Interaction, typed: str | Form) -> AsyncIt
             await answers.ephemeral(interaction, Message(why, [*heading, *wrote]))
 
 
-def _sent(interaction: Interaction, custom_id: str) -> dict[str, Any]:
+def _submitted(interaction: Interaction, custom_id: str) -> dict[str, Any]:
     parts = cast(dict[str, Any], interaction.data)["components"]
     fields = (part["component"] for part in parts)
     return next((each for each in fields if each["custom_id"] == custom_id), {})
@@ -66,17 +65,17 @@ def _sent(interaction: Interaction, custom_id: str) -> dict[str, Any]:
 
 def picked(interaction: Interaction, custom_id: str) -> list[str]:
     """The values chosen in one of a submitted form's menus."""
-    return list(_sent(interaction, custom_id).get("values") or ())
+    return list(_submitted(interaction, custom_id).get("values") or ())
 
 
 def entered(interaction: Interaction, custom_id: str) -> str:
     """What was typed in one of a submitted form's boxes, or chosen in a radio group."""
-    return str(_sent(interaction, custom_id).get("value") or "")
+    return str(_submitted(interaction, custom_id).get("value") or "")
 
 
 def ticked(interaction: Interaction, custom_id: str) -> bool | None:
     """None if the form had no such checkbox."""
-    return cast(bool | None, _sent(interaction, custom_id).get("value"))
+    return cast(bool | None, _submitted(interaction, custom_id).get("value"))
 
 
 def quiet_box(is_ticked: bool) -> Checkbox:
@@ -85,16 +84,16 @@ def quiet_box(is_ticked: bool) -> Checkbox:
 
 async def _open_kept(interaction: Interaction, form_id: int) -> None:
     kept = await interaction.client.responder.play(
-        lambda tx: pending_forms.read_late_form(tx, interaction.user.id, form_id)
+        lambda tx: pending_forms.read(tx, interaction.user.id, form_id)
     )
-    if not await _opened(interaction, _put_together(*kept)):
+    if not await _try_to_open(interaction, _from_stored(*kept)):
         await answers.replace(
             interaction, _offer(form_id, tr("I'm still busy. Tap again in a moment."))
         )
 
 
-async def _opened(interaction: Interaction, form: Form) -> bool:
-    if await acknowledging.of(interaction).claim() is not Stage.FRESH:
+async def _try_to_open(interaction: Interaction, form: Form) -> bool:
+    if await acknowledging.of(interaction).stop_deferring() is not Stage.FRESH:
         return False
     await answers.attempt(interaction.response.send_modal(modal(form)))
     return True
@@ -104,33 +103,30 @@ def _offer(form_id: int, words: str) -> Message:
     return Message(words, rows=[[Button(tr("Open the form"), Route.FORM.id(form_id))]])
 
 
-def _taken_apart(form: Form) -> tuple[dict[str, Any], list[Tick]]:
-    ticks = [
-        (at, user_id)
-        for at, menu in enumerate(form.menus)
-        if isinstance(menu, PeopleMenu)
-        for user_id in menu.chosen
-    ]
-    menus = [
-        replace(each, chosen=()) if isinstance(each, PeopleMenu) else each for each in form.menus
-    ]
-    return asdict(replace(form, menus=menus)), ticks
+def _to_stored(form: Form) -> tuple[dict[str, Any], list[pending_forms.Part]]:
+    """The people who are ticked are stored apart, so that `/game forget` can remove them."""
+    stored = asdict(form)
+    parts: list[pending_forms.Part] = []
+    for at, menu in enumerate(form.menus):
+        if isinstance(menu, PeopleMenu):
+            stored["menus"][at]["chosen"] = []
+            for user_id in menu.chosen:
+                parts.append(pending_forms.Part(len(parts), user_id, user_id, [at, user_id]))
+    return stored, parts
 
 
-def _put_together(kept: dict[str, Any], ticks: list[Tick]) -> Form:
-    fields = [
-        _field(each, [user_id for where, user_id in ticks if where == at])
-        for at, each in enumerate(kept["menus"])
-    ]
-    return Form(kept["title"], kept["custom_id"], fields)
+def _from_stored(stored: dict[str, Any], ticks: list[list[int]]) -> Form:
+    for at, user_id in ticks:
+        stored["menus"][at]["chosen"].append(user_id)
+    return Form(stored["title"], stored["custom_id"], [*map(_field, stored["menus"])])
 
 
-def _field(kept: dict[str, Any], people: list[int]) -> Field:
-    if "labels" in kept:
-        return Menu(**kept)
-    if "ticked" in kept:
-        return Checkbox(**kept)
-    return TextBox(**kept) if "text" in kept else replace(PeopleMenu(**kept), chosen=people)
+def _field(stored: dict[str, Any]) -> Field:
+    if "labels" in stored:
+        return Menu(**stored)
+    if "ticked" in stored:
+        return Checkbox(**stored)
+    return TextBox(**stored) if "text" in stored else PeopleMenu(**stored)
 
 
 CLICKS: dict[Route, Click] = {Route.FORM: _open_kept}

@@ -1,4 +1,4 @@
-"""Every interaction is answered, in the right language, whatever goes wrong."""
+"""Makes sure that every interaction is answered, in the right language, whatever goes wrong."""
 
 import asyncio
 import functools
@@ -10,7 +10,7 @@ from contextlib import ExitStack
 from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 import discord
-from discord import app_commands
+from discord import InteractionType, app_commands
 
 from bot.core.errors import UserError
 from bot.delivery import acknowledging, answers
@@ -41,15 +41,15 @@ RESTARTING = N_("I'm restarting, so nothing has changed. Try again in a minute."
 UNKNOWN = N_("I don't know that one any more. `/help` shows what I can do.")
 
 
-def user_language(interaction: Interaction) -> str:
+def _user_language(interaction: Interaction) -> str:
     return nearest(interaction.locale.value)
 
 
 async def _language_of(interaction: Interaction, subject_id: int | None = None) -> str:
-    """`subject_id` is what a tapped control may name, whose game comes before the place's."""
+    """The language of the game that a tapped control's subject is in, or else of the channel."""
     bot, data = interaction.client, cast(dict[str, Any], interaction.data)
     if data.get("name", data.get("custom_id", "")).partition(":")[0] == _GAMELESS:
-        return user_language(interaction)
+        return _user_language(interaction)
     guild_id = interaction.guild_id or _server_of_dm(interaction)
     if guild_id and bot.languages.is_all_english(guild_id):
         return ENGLISH
@@ -58,8 +58,8 @@ async def _language_of(interaction: Interaction, subject_id: int | None = None) 
         return await bot.responder.play(lambda tx: languages.of_action(tx, actor, subject_id))
     if subject_id and not bot.stopping:
         found = await bot.responder.play(lambda tx: languages.of_subject(tx, subject_id))
-        return found or user_language(interaction)
-    return user_language(interaction)
+        return found or _user_language(interaction)
+    return _user_language(interaction)
 
 
 def _server_of_dm(interaction: Interaction) -> int | None:
@@ -80,7 +80,10 @@ async def handle(interaction: Interaction, work: Callable[[], Awaitable[None]]) 
             until_answered.enter_context(speaking(await _language_of(interaction, *numbers[:1])))
             await _work_or_refuse(interaction, work)
         except Exception as error:
-            await apologise(interaction, error)
+            # The interaction is not logged: a button's id may be a secret throw.
+            log.exception("An interaction failed")
+            apology = NOT_SAVED if isinstance(error, sqlite3.Error) else APOLOGY
+            await answers.ephemeral(interaction, tr(apology))
         finally:
             bot.in_hand.discard(task)
 
@@ -91,31 +94,23 @@ async def _work_or_refuse(interaction: Interaction, work: Callable[[], Awaitable
             raise UserError(RESTARTING)
         await work()
     except UserError as error:
-        await answers.ephemeral(interaction, _drawn(interaction, error))
+        await answers.ephemeral(interaction, _error_message(interaction, error))
 
 
-def _drawn(interaction: Interaction, error: UserError) -> Message:
+def _error_message(interaction: Interaction, error: UserError) -> Message:
     for questions in interaction.client.questions:
         if (draw := questions.get(type(error))) and (message := draw(interaction, error)):
             return message
     return Message(error.worded(filled_in))
 
 
-async def apologise(interaction: Interaction, error: Exception) -> None:
-    # The interaction is not described: a button's id may be a secret throw.
-    log.error("An interaction failed", exc_info=error)
-    await answers.ephemeral(
-        interaction, tr(NOT_SAVED if isinstance(error, sqlite3.Error) else APOLOGY)
-    )
-
-
-def guarded(
+def _guarded(
     command: Callable[Concatenate[Cog, Interaction, P], Awaitable[None]],
 ) -> Callable[Concatenate[Cog, Interaction, P], Coroutine[Any, Any, None]]:
     @functools.wraps(command)
     async def run(cog: Cog, interaction: Interaction, /, *args: P.args, **kwargs: P.kwargs) -> None:
         async def work() -> None:
-            await _read_as_seen(interaction, kwargs)
+            await _replace_mentions(interaction, kwargs)
             await command(cog, interaction, *args, **kwargs)
 
         await handle(interaction, work)
@@ -123,8 +118,8 @@ def guarded(
     return run
 
 
-async def _read_as_seen(interaction: Interaction, options: dict[str, Any]) -> None:
-    """An option that only names something stored is left alone. `npc` can also be a new name."""
+async def _replace_mentions(interaction: Interaction, options: dict[str, Any]) -> None:
+    """Turn mentions in free text into names. Options with suggestions are skipped, except `npc`."""
     command = interaction.command
     for option in command.parameters if isinstance(command, app_commands.Command) else ():
         is_free = not option.autocomplete or option.name == "npc"
@@ -137,7 +132,7 @@ def guard_all(tree: app_commands.CommandTree[TableBot]) -> None:
     for command in tree.walk_commands():
         if isinstance(command, app_commands.Command):
             # discord.py has hooks before a command and after its failure, but none around it.
-            command._callback = guarded(command.callback)
+            command._callback = _guarded(command.callback)
     for menu in tree.get_commands(type=discord.AppCommandType.message):
         menu._callback = functools.partial(_on_message, menu.callback)
 
@@ -180,7 +175,7 @@ def clicked(interaction: Interaction) -> tuple[Route, list[int]] | None:
 
 
 async def route(interaction: Interaction, clicks: Mapping[Route, Click]) -> None:
-    """Buttons, menus and forms all come here, so none depends on anything kept in memory."""
+    """Call the handler of a button, menu or form. It is found by its custom_id alone."""
 
     async def work() -> None:
         if (click := clicked(interaction)) is None:
@@ -191,8 +186,5 @@ async def route(interaction: Interaction, clicks: Mapping[Route, Click]) -> None
             await clicks[step](interaction, *numbers)
         await clicks[click[0]](interaction, *click[1])
 
-    if interaction.type in (
-        discord.InteractionType.component,
-        discord.InteractionType.modal_submit,
-    ):
+    if interaction.type in (InteractionType.component, InteractionType.modal_submit):
         await handle(interaction, work)

@@ -1,4 +1,4 @@
-"""Who is acting and where, and whom and what they named, read from an interaction."""
+"""Reads from an interaction who is acting and where, and whom they picked or mentioned."""
 
 import re
 from collections.abc import Mapping
@@ -53,7 +53,7 @@ def actor_of(interaction: Interaction) -> Actor:
 
 def _category_of(interaction: Interaction, channel_id: int) -> int | None:
     """For a thread's channel, which an interaction does not describe, so only the cache knows."""
-    guild = interaction.client.get_guild(interaction.guild_id or 0)
+    guild = _cached_guild(interaction)
     if guild and (channel := guild.get_channel(channel_id)):
         return channel.category_id
     return contexts.UNKNOWN_CATEGORY if guild and guild.unavailable else None
@@ -62,7 +62,7 @@ def _category_of(interaction: Interaction, channel_id: int) -> int | None:
 def _seen(interaction: Interaction) -> tuple[Person, ...]:
     """The user, and the members whom their options or form picked."""
     user = interaction.user
-    resolved = cast(dict[str, Any], interaction.data or {}).get("resolved", {})
+    resolved = _resolved(interaction)
     others = (
         Person(
             int(user_id),
@@ -126,7 +126,7 @@ def party_of(interaction: Interaction) -> list[Person]:
 
 def people_of(interaction: Interaction, custom_id: str) -> list[Person]:
     """The players picked in one of a submitted form's menus."""
-    resolved = cast(dict[str, Any], interaction.data).get("resolved", {})
+    resolved = _resolved(interaction)
     party = []
     for user_id in picked(interaction, custom_id):
         user, member = resolved["users"][user_id], resolved.get("members", {}).get(user_id)
@@ -136,18 +136,17 @@ def people_of(interaction: Interaction, custom_id: str) -> list[Person]:
 
 
 async def as_seen(interaction: Interaction, typed: str) -> str:
-    """The result is plain text, to be escaped like any other, so it pings nobody."""
+    """Replace mentions, emoji and commands with the plain text that the player saw."""
     if "<" not in typed:
         return typed
-    resolved = cast(dict[str, Any], interaction.data).get("resolved", {})
-    people = await _people(interaction, resolved, typed)
+    people = await _names_of_mentioned(interaction, typed)
 
     def seen(mention: re.Match[str]) -> str:
         sign, found = mention.groups()
         if sign == "#":
-            return f"#{_channel(interaction, resolved, found) or tr('unknown')}"
+            return f"#{_channel_name(interaction, found) or tr('unknown')}"
         if sign == "@&":
-            return f"@{_role(interaction, resolved, found) or tr('unknown-role')}"
+            return f"@{_role_name(interaction, found) or tr('unknown-role')}"
         return f"@{people.get(found) or tr('unknown-user')}"
 
     return _MENTION.sub(seen, _COMMAND.sub(r"\1", _EMOJI.sub(r"\1", typed)))
@@ -159,34 +158,33 @@ def display_name(resolved: Mapping[str, Any], user_id: str) -> str:
     return str(member.get("nick") or user.get("global_name") or user["username"])
 
 
-async def _people(
-    interaction: Interaction, resolved: Mapping[str, Any], typed: str
-) -> dict[str, str]:
+async def _names_of_mentioned(interaction: Interaction, typed: str) -> dict[str, str]:
+    resolved = _resolved(interaction)
     names = {user_id: display_name(resolved, user_id) for user_id in resolved.get("users", ())}
     names[str(interaction.user.id)] = interaction.user.display_name
     mentioned = (found for sign, found in _MENTION.findall(typed) if sign in ("@", "@!"))
     unnamed = [each for each in dict.fromkeys(mentioned) if each not in names]
-    if guild := _joined(interaction):
+    if guild := _cached_guild(interaction):
         for user_id in unnamed[:_MAX_FETCHED]:
             with suppress(*failures.TRANSIENT_ERRORS):
                 names[user_id] = (await guild.fetch_member(int(user_id))).display_name
     return names
 
 
-def _role(interaction: Interaction, resolved: Mapping[str, Any], role_id: str) -> str | None:
-    if described := resolved.get("roles", {}).get(role_id):
+def _role_name(interaction: Interaction, role_id: str) -> str | None:
+    if described := _resolved(interaction).get("roles", {}).get(role_id):
         return str(described["name"]).removeprefix("@")
-    guild = _joined(interaction)
+    guild = _cached_guild(interaction)
     role = guild.get_role(int(role_id)) if guild else None
     return role.name.removeprefix("@") if role else None
 
 
-def _channel(interaction: Interaction, resolved: Mapping[str, Any], channel_id: str) -> str | None:
+def _channel_name(interaction: Interaction, channel_id: str) -> str | None:
     """An id can be typed by hand, so a channel is named only if the player could see it."""
-    if described := resolved.get("channels", {}).get(channel_id):
+    if described := _resolved(interaction).get("channels", {}).get(channel_id):
         sees = discord.Permissions(int(described.get("permissions", 0))).view_channel
         return described.get("name") if sees else None
-    guild, member = _joined(interaction), interaction.user
+    guild, member = _cached_guild(interaction), interaction.user
     channel = guild.get_channel_or_thread(int(channel_id)) if guild else None
     if channel is None or not isinstance(member, discord.Member):
         return None
@@ -197,5 +195,10 @@ def _channel(interaction: Interaction, resolved: Mapping[str, Any], channel_id: 
     return channel.name if channel.permissions_for(member).view_channel else None
 
 
-def _joined(interaction: Interaction) -> discord.Guild | None:
+def _cached_guild(interaction: Interaction) -> discord.Guild | None:
     return interaction.client.get_guild(interaction.guild_id or 0)
+
+
+def _resolved(interaction: Interaction) -> Any:
+    """The users, members, roles and channels that the interaction's payload describes."""
+    return cast(dict[str, Any], interaction.data or {}).get("resolved", {})

@@ -34,7 +34,7 @@ Picked = app_commands.AppCommandChannel | app_commands.AppCommandThread
 
 
 class OutOfReach(UserError):
-    """A refusal whose facts are the bot's own markup, which must not be escaped."""
+    """An error whose facts are the bot's own markup, which must not be escaped."""
 
     def worded(self, escape: Callable[[str], str]) -> str:
         return super().worded(str)
@@ -51,7 +51,7 @@ def lacks_bot(interaction: Interaction) -> bool:
 
 
 def can_view(channel: discord.abc.GuildChannel) -> bool:
-    """If the bot cannot, Discord hides the channel's overwrites, and so who else can."""
+    """Whether the bot can view a channel. If not, Discord also hides who else can."""
     return channel.permissions_for(channel.guild.me).view_channel
 
 
@@ -66,6 +66,7 @@ def invitation(interaction: Interaction) -> str:
 
 
 async def require_reach(interaction: Interaction) -> None:
+    """Refuse to start anything here whose result the bot could not post later."""
     if lacks_bot(interaction):
         raise OutOfReach(
             N_("I couldn't post the result here later. {invitation}"),
@@ -171,7 +172,7 @@ def complete_threads(interaction: Interaction) -> None:
 
 
 def visibility_of(interaction: Interaction) -> Visibility:
-    """What the user may be shown privately."""
+    """The channels whose results the user may be shown privately."""
     member = interaction.user
     channels = member.guild.channels if isinstance(member, discord.Member) else ()
     readable = {each.id for each in channels if _may_read(each, member)}
@@ -180,7 +181,7 @@ def visibility_of(interaction: Interaction) -> Visibility:
 
 
 def shared_visibility(interaction: Interaction) -> Visibility:
-    """What everyone here may be shown: this place and, in a thread, its channel's open ones."""
+    """The channels whose results everyone here may be shown: this one, and a thread's parent."""
     actor = actor_of(interaction)
     return Visibility(actor.channel_id, frozenset([actor.parent_id]))
 

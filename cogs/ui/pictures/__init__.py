@@ -1,1 +1,1 @@
-"""Pictures of results, legible at a phone's width and never by colour alone."""
+"""Pictures of results. They can be read on a phone, and never rely on colour alone."""

@@ -1,4 +1,4 @@
-"""Drawing: one palette, smooth-edged shapes and words, and the canvas that they are pasted on."""
+"""Drawing tools: one palette, smooth-edged shapes and words, and a canvas to paste them on."""
 
 import zlib
 from collections.abc import Sequence

@@ -1,12 +1,12 @@
-"""A We're in Danger result: the pool in a row, with only the notes that it needs."""
+"""The picture of a We're in Danger result, and its alt text: the dice in a row, with notes."""
 
+from dataclasses import dataclass
 from functools import cache
 
 from bot.delivery.message import Picture
-from bot.i18n import tr
+from bot.i18n import tr, tr_count
 from bot.rules.wid import Reading, Score
 from cogs.ui import figures
-from cogs.ui.pictures.alt_text import Die, describe_dice, dice_of
 from cogs.ui.pictures.canvas import (
     WIDTH,
     Canvas,
@@ -43,8 +43,28 @@ _ABOVE, _BELOW = 20, 12
 _RAISE_ROW, _CANCELLED_ROW, _EXPERTISE_ROW = 26, 20, 42
 
 
-def die_card(face: int, reading: Reading, *, cancelled: bool) -> Canvas:
-    return _die_card(face, reading, figures.reading(reading), cancelled=cancelled)
+@dataclass(frozen=True)
+class _Die:
+    rolled: int
+    face: int
+    reading: Reading
+    cancelled: bool
+
+    @property
+    def raised(self) -> bool:
+        return self.face != self.rolled
+
+
+def dice_picture(score: Score) -> Picture:
+    dice = _dice_of(score)
+    top = _ABOVE + _RAISE_ROW * any(die.raised for die in dice)
+    bottom = top + CARD_HEIGHT + _CANCELLED_ROW * bool(score.cancelled)
+    canvas = blank(WIDTH, bottom + _EXPERTISE_ROW * score.terms.expertise + _BELOW)
+    for die, middle in zip(dice, _columns(len(dice)), strict=True):
+        _draw_die(canvas, die, middle, top)
+    if score.terms.expertise:
+        _draw_expertise(canvas, bottom + _EXPERTISE_ROW // 2)
+    return Picture("dice.png", png(canvas), _alt_text(score))
 
 
 @cache
@@ -59,11 +79,11 @@ def _die_card(face: int, reading: Reading, word: str, *, cancelled: bool) -> Can
         _draw_solid_die(card, face, ink, pips=Ink.PANEL)
     label(word, 23, ink, room=CARD_WIDTH - 6).press(card, _WORD)
     if not cancelled:
-        draw_badge(card, reading, _BADGE)
+        _draw_badge(card, reading, _BADGE)
     return card
 
 
-def draw_badge(canvas: Canvas, reading: Reading, centre: Spot) -> None:
+def _draw_badge(canvas: Canvas, reading: Reading, centre: Spot) -> None:
     for layer in _badge(reading):
         layer.press(canvas, centre)
 
@@ -94,25 +114,13 @@ def _draw_pips(card: Canvas, face: int, pip: Stamp) -> None:
         pip.press(card, (_BODY[0] + x * _PIP_GAP, _BODY[1] + y * _PIP_GAP))
 
 
-def dice_picture(score: Score) -> Picture:
-    dice = dice_of(score)
-    top = _ABOVE + _RAISE_ROW * any(die.raised for die in dice)
-    bottom = top + CARD_HEIGHT + _CANCELLED_ROW * bool(score.cancelled)
-    canvas = blank(WIDTH, bottom + _EXPERTISE_ROW * score.terms.expertise + _BELOW)
-    for die, middle in zip(dice, _columns(len(dice)), strict=True):
-        _draw_die(canvas, die, middle, top)
-    if score.terms.expertise:
-        _draw_expertise(canvas, bottom + _EXPERTISE_ROW // 2)
-    return Picture("dice.png", png(canvas), describe_dice(score))
-
-
 def _columns(count: int) -> list[int]:
     pitch = (WIDTH - 10) // count
     return [(WIDTH + pitch * (2 * at + 1 - count)) // 2 for at in range(count)]
 
 
-def _draw_die(canvas: Canvas, die: Die, middle: int, top: int) -> None:
-    card = die_card(die.face, die.reading, cancelled=die.cancelled)
+def _draw_die(canvas: Canvas, die: _Die, middle: int, top: int) -> None:
+    card = _die_card(die.face, die.reading, figures.reading(die.reading), cancelled=die.cancelled)
     canvas.paste(card, (middle - CARD_WIDTH // 2, top))
     if die.raised:
         _draw_raise(canvas, die, middle, top - 20)
@@ -122,7 +130,7 @@ def _draw_die(canvas: Canvas, die: Die, middle: int, top: int) -> None:
         note.press(canvas, (middle, top + CARD_HEIGHT + 7))
 
 
-def _draw_raise(canvas: Canvas, die: Die, middle: int, row: int) -> None:
+def _draw_raise(canvas: Canvas, die: _Die, middle: int, row: int) -> None:
     label(str(die.rolled), 26, Ink.CHALK).press(canvas, (middle - 24, row))
     _arrow().press(canvas, (middle, row))
     label(str(die.face), 26, Ink.CHALK).press(canvas, (middle + 24, row))
@@ -131,10 +139,36 @@ def _draw_raise(canvas: Canvas, die: Die, middle: int, row: int) -> None:
 def _draw_expertise(canvas: Canvas, row: int) -> None:
     # Translators: In a picture. About 35 letters.
     text = label(tr("+1 hit from expertise"), 23, Ink.HIT, room=WIDTH - 60)
-    draw_badge(canvas, Reading.HIT, ((WIDTH - text.pixels.width) // 2 - 4, row))
+    _draw_badge(canvas, Reading.HIT, ((WIDTH - text.pixels.width) // 2 - 4, row))
     text.press(canvas, (WIDTH // 2 + 18, row))
 
 
 @cache
 def _arrow() -> Stamp:
     return stamp(strokes(24, 18, [(2, 9), (21, 9)], [(15, 3), (21, 9), (15, 15)]), Ink.CHALK)
+
+
+def _dice_of(score: Score) -> list[_Die]:
+    """The dice as they fell. The rules only count cancelled fumbles; we mark the first ones."""
+    readings = score.readings
+    fumbles = [at for at, reading in enumerate(readings) if reading is Reading.FUMBLE]
+    cancelled = fumbles[: score.cancelled]
+    return [
+        _Die(score.rolled[at], score.dice[at], reading, at in cancelled)
+        for at, reading in enumerate(readings)
+    ]
+
+
+def _alt_text(score: Score) -> str:
+    dice = ", ".join(map(_describe_die, _dice_of(score)))
+    pool = tr_count("{count} die: {dice}.", "{count} dice: {dice}.", len(score.dice), dice=dice)
+    return f"{pool} {tr('Expertise adds one hit.')}" if score.terms.expertise else pool
+
+
+def _describe_die(die: _Die) -> str:
+    reading = tr("cancelled fumble") if die.cancelled else figures.reading(die.reading)
+    if not die.raised:
+        return f"{die.face} ({reading})"
+    return tr(
+        "{rolled} raised to {face} ({reading})", rolled=die.rolled, face=die.face, reading=reading
+    )

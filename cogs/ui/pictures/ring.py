@@ -1,4 +1,4 @@
-"""The DIGITS reveal: the ring of ten, with a key beside it to keep the picture short."""
+"""The picture of a DIGITS reveal, and its alt text: the ring of ten numbers, beside a key."""
 
 from functools import cache
 from math import cos, radians, sin
@@ -6,7 +6,6 @@ from math import cos, radians, sin
 from bot.delivery.message import Picture
 from bot.i18n import spoken, tr
 from bot.rules.digits import RING, THROWS, Throws
-from cogs.ui.pictures.alt_text import describe_ring, seats_counted, seats_in_reach
 from cogs.ui.pictures.canvas import (
     WIDTH,
     Canvas,
@@ -27,7 +26,7 @@ from cogs.ui.pictures.canvas import (
 
 _HEIGHT = 276
 _CENTRE = (140, 138)
-_SEAT_ORBIT, _BAND = 98, 28
+_NUMBER_ORBIT, _BAND = 98, 28
 _COUNT_ORBIT, _THREAD, _BEAD = 60, 1, 5
 _NUMERAL = 25
 
@@ -44,38 +43,38 @@ def ring_picture(exchange: Throws) -> Picture:
         _draw_count(canvas, exchange)
     label(str(exchange.distance), 42, Ink.CHALK).press(canvas, (_CENTRE[0], _CENTRE[1] - 14))
     _fill_in_key(canvas, exchange)
-    return Picture("ring.png", png(canvas), describe_ring(exchange))
+    return Picture("ring.png", png(canvas), _alt_text(exchange))
 
 
 def _draw_ring(canvas: Canvas, exchange: Throws) -> None:
-    reach = seats_in_reach(exchange)
+    reach = _numbers_in_reach(exchange)
     for end in (reach[0], reach[-1]):
         _dot(_BAND, Ink.REACH).press(canvas, _spot(end))
-    for seat in reach[:-1]:
-        _link(seat, _SEAT_ORBIT, _BAND, Ink.REACH).press(canvas, _CENTRE)
-    for seat in THROWS:
-        _draw_seat(canvas, exchange, seat, Ink.REACH if seat in reach else Ink.SLATE)
+    for number in reach[:-1]:
+        _link(number, _NUMBER_ORBIT, _BAND, Ink.REACH).press(canvas, _CENTRE)
+    for number in THROWS:
+        _draw_number(canvas, exchange, number, Ink.REACH if number in reach else Ink.SLATE)
 
 
-def _draw_seat(canvas: Canvas, exchange: Throws, seat: int, under: Ink) -> None:
-    spot = _spot(seat)
-    ink = Ink.CHALK if under is Ink.REACH or seat == exchange.defence else Ink.MUTED
-    if seat == exchange.defence:
+def _draw_number(canvas: Canvas, exchange: Throws, number: int, under: Ink) -> None:
+    spot = _spot(number)
+    ink = Ink.CHALK if under is Ink.REACH or number == exchange.defence else Ink.MUTED
+    if number == exchange.defence:
         frame = _shared_frame() if exchange.critical else _defender_frame(under)
         frame.press(canvas, spot)
-    if seat == exchange.attack:
+    if number == exchange.attack:
         _attacker_diamond(under).press(canvas, spot)
         ink, under = Ink.PANEL, Ink.ATTACK
-    label(str(seat), _NUMERAL, ink, under).press(canvas, spot)
+    label(str(number), _NUMERAL, ink, under).press(canvas, spot)
 
 
 def _draw_count(canvas: Canvas, exchange: Throws) -> None:
-    """A bead for each seat counted, which shows why neighbours are at distance 2."""
-    counted = seats_counted(exchange)
-    for seat in counted[:-1]:
-        _link(seat, _COUNT_ORBIT, _THREAD, Ink.CHALK).press(canvas, _CENTRE)
-    for seat in counted:
-        _dot(_BEAD, Ink.CHALK).press(canvas, _spot(seat, _COUNT_ORBIT))
+    """A bead for each number counted, which shows why neighbours are at distance 2."""
+    counted = _numbers_counted(exchange)
+    for number in counted[:-1]:
+        _link(number, _COUNT_ORBIT, _THREAD, Ink.CHALK).press(canvas, _CENTRE)
+    for number in counted:
+        _dot(_BEAD, Ink.CHALK).press(canvas, _spot(number, _COUNT_ORBIT))
 
 
 def _fill_in_key(canvas: Canvas, exchange: Throws) -> None:
@@ -101,7 +100,7 @@ def _verdict(exchange: Throws) -> str:
 def _backdrop(language: str) -> Canvas:
     """What never changes, kept once for each language."""
     canvas = blank(WIDTH, _HEIGHT)
-    stamp(hoop(_SEAT_ORBIT + _BAND, rim=2 * _BAND), Ink.SLATE).press(canvas, _CENTRE)
+    stamp(hoop(_NUMBER_ORBIT + _BAND, rim=2 * _BAND), Ink.SLATE).press(canvas, _CENTRE)
     # Translators: In a picture. About 9 letters.
     distance = words(tr("distance"), 21, _CENTRE_ROOM)
     stamp(distance, Ink.MUTED).press(canvas, (_CENTRE[0], _CENTRE[1] + 17))
@@ -145,18 +144,56 @@ def _dot(radius: int, ink: Ink) -> Stamp:
 
 
 @cache
-def _link(seat: int, orbit: int, half_width: int, ink: Ink) -> Stamp:
-    """The arc from a seat to the next one clockwise."""
+def _link(number: int, orbit: int, half_width: int, ink: Ink) -> Stamp:
+    """The arc from a number to the next one clockwise."""
     circle = hoop(orbit + half_width, rim=2 * half_width)
-    return stamp(wedge(circle, _bearing(seat), _bearing(seat + 1)), ink)
+    return stamp(wedge(circle, _bearing(number), _bearing(number + 1)), ink)
 
 
-def _bearing(seat: int) -> float:
+def _bearing(number: int) -> float:
     # 10 and 1 share the top, where the eye finds the wrap first.
-    return (seat - 0.5) * 360 / RING
+    return (number - 0.5) * 360 / RING
 
 
 @cache
-def _spot(seat: int, orbit: int = _SEAT_ORBIT) -> Spot:
-    angle = radians(_bearing(seat))
+def _spot(number: int, orbit: int = _NUMBER_ORBIT) -> Spot:
+    angle = radians(_bearing(number))
     return round(_CENTRE[0] + orbit * sin(angle)), round(_CENTRE[1] - orbit * cos(angle))
+
+
+def _numbers_in_reach(exchange: Throws) -> list[int]:
+    """The throws that the attack beats, clockwise."""
+    return _clockwise(exchange.attack - (exchange.rating - 1), 2 * exchange.rating - 1)
+
+
+def _numbers_counted(exchange: Throws) -> list[int]:
+    """The shorter way between the throws, both included, clockwise."""
+    from_attack = _clockwise(exchange.attack, exchange.distance)
+    if from_attack[-1] == exchange.defence:
+        return from_attack
+    return _clockwise(exchange.defence, exchange.distance)
+
+
+def _clockwise(first: int, count: int) -> list[int]:
+    return [(first - 1 + step) % RING + 1 for step in range(count)]
+
+
+def _alt_text(exchange: Throws) -> str:
+    ring = tr(
+        "A ring of the numbers 1 to 10, on which the attacker's {attack} reaches {reach} "
+        "at rating {rating}.",
+        attack=exchange.attack,
+        reach=", ".join(map(str, _numbers_in_reach(exchange))),
+        rating=exchange.rating,
+    )
+    verdict = tr(
+        "The defender's {defence} is within reach, at distance {distance}: equal throws, "
+        "a critical success."
+        if exchange.critical
+        else "The defender's {defence} is within reach, at distance {distance}."
+        if exchange.attacker_wins
+        else "The defender's {defence} is out of reach, at distance {distance}.",
+        defence=exchange.defence,
+        distance=exchange.distance,
+    )
+    return f"{ring} {verdict}"
