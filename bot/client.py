@@ -8,6 +8,7 @@ from pathlib import Path
 
 import discord
 from discord import app_commands
+from discord.abc import GuildChannel, Snowflake
 from discord.ext import commands
 
 from bot import registration
@@ -171,14 +172,30 @@ class Bot(TableBot):
     async def on_interaction(self, interaction: Interaction) -> None:
         await guard.route(interaction, CLICKS)
 
-    async def on_guild_channel_update(
-        self, before: discord.abc.Snowflake, after: discord.abc.Snowflake
-    ) -> None:
-        """A place that refused a card may have been unlocked, or given the permission."""
+    async def on_thread_update(self, before: Snowflake, after: Snowflake) -> None:
+        """A thread that refused a card may have been unlocked."""
         if self._sender:
-            self._sender.try_again(after.id)
+            self._sender.retries.try_again(after.id)
 
-    on_thread_update = on_guild_channel_update
+    async def on_guild_channel_update(self, before: GuildChannel, after: GuildChannel) -> None:
+        await self.on_thread_update(before, after)
+        me = after.guild.me
+        if me and not after.permissions_for(me) <= before.permissions_for(me):
+            self._retry_refused_cards(after.guild)
+
+    async def on_guild_role_update(self, before: discord.Role, after: discord.Role) -> None:
+        me = after.guild.me
+        if me and after in me.roles and not after.permissions <= before.permissions:
+            self._retry_refused_cards(after.guild)
+
+    async def on_member_update(self, before: discord.Member, after: discord.Member) -> None:
+        """The bot's roles or timeout may have changed. Discord reports no other member's."""
+        self._retry_refused_cards(after.guild)
+
+    def _retry_refused_cards(self, guild: discord.Guild) -> None:
+        """In the whole server, since the cache does not know an archived thread's channel."""
+        if self._sender:
+            self._sender.retries.try_again_in(guild.id)
 
     async def on_shard_disconnect(self, shard_id: int) -> None:
         if self._uptime:

@@ -93,14 +93,14 @@ async def stop_trying(tx: Transaction, outgoing: OutboxMessage, *, for_now: bool
         await drop(tx, outgoing)
 
 
-async def refusing_queues(tx: Transaction) -> list[tuple[int, int]]:
-    """The queues that have cards to try again, each with the fewest refusals of any."""
+async def refusing_queues(tx: Transaction) -> list[tuple[int, int, int]]:
+    """Each queue that has cards to try again, its server, and the fewest refusals of any card."""
     rows = await tx.db.all(
-        """SELECT queue_id, min(refusals) AS fewest FROM messages
+        """SELECT queue_id, guild_id, min(refusals) AS fewest FROM messages
            WHERE refusals AND refusals < ? AND NOT owed GROUP BY queue_id""",
         _MAX_REFUSALS,
     )
-    return [(row["queue_id"], row["fewest"]) for row in rows]
+    return [(row["queue_id"], row["guild_id"], row["fewest"]) for row in rows]
 
 
 async def try_again(tx: Transaction, queue_id: int, *, subject_id: int | None = None) -> None:

@@ -187,12 +187,12 @@ class Retries:
     def __init__(self, wake: Callable[[int], None]) -> None:
         self.due: set[int] = set()
         self._wake = wake
-        self._refused: set[int] = set()
+        self._refused: dict[int, int] = {}  # each queue's server
         self._timers: dict[int, tuple[int, asyncio.TimerHandle]] = {}  # each with its refusals
 
-    def note(self, queue_id: int, refusals: int) -> None:
+    def note(self, queue_id: int, guild_id: int, refusals: int) -> None:
         """Plan a retry. The card that has been refused least often sets its queue's delay."""
-        self._refused.add(queue_id)
+        self._refused[queue_id] = guild_id
         if refusals > len(DELAYS) or (
             queue_id in self._timers and self._timers[queue_id][0] <= refusals
         ):
@@ -205,10 +205,14 @@ class Retries:
 
     def try_again(self, queue_id: int) -> None:
         if queue_id in self._refused:
-            self._refused.remove(queue_id)
+            del self._refused[queue_id]
             self._stop_timer(queue_id)
             self.due.add(queue_id)
             self._wake(queue_id)
+
+    def try_again_in(self, guild_id: int) -> None:
+        for queue_id in [each for each, server in self._refused.items() if server == guild_id]:
+            self.try_again(queue_id)
 
     def close(self) -> None:
         for _, timer in self._timers.values():

@@ -42,7 +42,7 @@ class Sender:
         self._queues = Queues()
         self._receipts = Receipts(transactions, on_failure=self._reread)
         self._workers = QueueWorkers(self._drain, on_idle=self._receipts.record_soon)
-        self._retries = Retries(self._workers.wake)
+        self.retries = Retries(self._workers.wake)
         self._attempts = Attempts(
             transactions, DiscordApi(client, transactions, self._workers.take_turn), self._receipts
         )
@@ -56,16 +56,12 @@ class Sender:
         for row_id, queue_id in await self._transactions.play(deliveries.backlog):
             self._attempts.mark_in_doubt(row_id)
             self._reread(queue_id)
-        for queue_id, refusals in await self._transactions.play(deliveries.refusing_queues):
-            self._retries.note(queue_id, refusals)
-
-    def try_again(self, queue_id: int) -> None:
-        """Retry any cards that Discord refused in this queue."""
-        self._retries.try_again(queue_id)
+        for refusing in await self._transactions.play(deliveries.refusing_queues):
+            self.retries.note(*refusing)
 
     async def close(self, patience: float) -> None:
         await self._workers.close(patience)
-        self._retries.close()
+        self.retries.close()
         await self._receipts.close()
 
     def hold(self, rows: Iterable[OutboxMessage]) -> None:
@@ -154,9 +150,9 @@ class Sender:
             outgoing = self._queues.first(queue_id)
             if self._must_record(queue_id, before=outgoing):
                 await self._receipts.record()
-            elif queue_id in self._retries.due:
+            elif queue_id in self.retries.due:
                 await self._transactions.play(lambda tx: deliveries.try_again(tx, queue_id))
-                self._retries.due.remove(queue_id)
+                self.retries.due.remove(queue_id)
             elif queue_id in self._queues.unread:
                 return await self._transactions.play(lambda tx: self._read_next(tx, queue_id))
             elif outgoing is None or outgoing.nonce in self._held:
@@ -219,7 +215,7 @@ class Sender:
         try:
             await self._attempts.deliver(loaded)
             if not outgoing.message_id and not outgoing.refusals and loaded.state is not None:
-                self.try_again(outgoing.queue_id)
+                self.retries.try_again(outgoing.queue_id)
         except TooManyInvalidRequests:
             raise
         except failures.TRANSIENT_ERRORS as error:
@@ -233,7 +229,9 @@ class Sender:
                     self._set_aside(outgoing.id, outgoing.kind)
                 case _:
                     if await self._attempts.give_up(loaded, error):
-                        self._retries.note(outgoing.queue_id, outgoing.refusals + 1)
+                        self.retries.note(
+                            outgoing.queue_id, outgoing.guild_id, outgoing.refusals + 1
+                        )
         except Exception:
             self._set_aside(outgoing.id, outgoing.kind)
         return True
