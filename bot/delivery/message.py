@@ -1,6 +1,7 @@
 """Messages and forms as plain values, and how they are fitted to Discord's limits."""
 
 import io
+import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -12,6 +13,7 @@ from bot.i18n import speaking, spoken, tr
 CONTENT_LIMIT = 2000
 DESCRIPTION_LIMIT = 4096
 _ALL_EMBEDS_LIMIT = 6000
+_MAX_CUSTOM_ID = 100
 
 EVERYTHING = discord.Permissions(embed_links=True, attach_files=True)
 TEXT_ONLY = discord.Permissions.none()
@@ -172,7 +174,9 @@ def _all_in_content(message: Message) -> str:
 
 
 def modal(form: Form) -> discord.ui.Modal:
-    drawn = discord.ui.Modal(title=form.title, custom_id=form.custom_id)
+    """The id ends with "#" and a checksum, since a phone may show an id's old contents again."""
+    custom_id = f"{form.custom_id}#{zlib.crc32(repr(form).encode()):08x}"
+    drawn = discord.ui.Modal(title=form.title, custom_id=custom_id[:_MAX_CUSTOM_ID])
     for menu in form.menus:
         drawn.add_item(discord.ui.Label(text=menu.prompt, component=_field(menu)))
     drawn.stop()  # its submit is routed like a click

@@ -31,7 +31,7 @@ def watch_play(bot):
 
     async def on_interaction(interaction):
         if custom_id := interaction.data.get("custom_id"):
-            played.update(routes.parse(each)[0] for each in custom_id.split("/"))
+            played.update(routes.parse(each)[0] for each in custom_id.split("#")[0].split("/"))
         else:
             played.add(interaction.command.qualified_name)
 

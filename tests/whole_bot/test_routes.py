@@ -162,4 +162,4 @@ async def test_the_amend_form_keeps_the_terms_that_it_showed_in_order(table):
     card = await quiet_call(table, table.ann, attribute="composure", hits_needed=2, harmless=True)
     await table.tap(table.ann, card, "Roll")
     form = await table.gm.click(await table.tap(table.gm, card, "Details"), label="Amend…")
-    assert re.fullmatch(r"details:amended:\d+:0:2:1:2:0:0:1", form.modal["custom_id"])
+    assert re.fullmatch(r"details:amended:\d+:0:2:1:2:0:0:1#\w{8}", form.modal["custom_id"])
