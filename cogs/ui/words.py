@@ -3,8 +3,12 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from datetime import UTC, datetime
 from fractions import Fraction
 from itertools import accumulate
+
+from babel import numbers
+from discord.utils import TimestampStyle, format_dt
 
 from bot.core.errors import Mention, Moment
 from bot.core.transaction import FORGOTTEN
@@ -101,6 +105,11 @@ def tag(number: int) -> str:
     return f"**#{number}**"
 
 
+def timestamp(unix_time: int, style: TimestampStyle = "R") -> str:
+    """A time in each reader's own zone: "R" for "in 2 days", "f" in full, "d" for the date."""
+    return format_dt(datetime.fromtimestamp(unix_time, UTC), style)
+
+
 def listed(parts: Iterable[str]) -> str:
     """Such as "Ann, Bob and Cat"."""
     *most, last = parts
@@ -124,7 +133,7 @@ def heads_up(user_ids: list[int]) -> list[str]:
 def percent(chance: Fraction, places: int = 0) -> str:
     if spoken() == ENGLISH:
         return f"{float(chance):.{places}%}"
-    from babel import Locale, numbers
+    from babel import Locale
 
     locale = Locale.parse(spoken(), sep="-")
     whole = locale.percent_formats[None].pattern  # such as "#,##0 %"
@@ -171,7 +180,7 @@ def _arrow(was: str, now: str) -> str:
 
 
 def filled_in(value: str) -> str:
-    """One of a refusal's values, in Discord's markup."""
+    """One of a `UserError`'s facts, in Discord's markup."""
     if isinstance(value, Mention):
         return mentions(map(int, value.split()))
-    return f"<t:{value}:R>" if isinstance(value, Moment) else escape(value)
+    return timestamp(int(value)) if isinstance(value, Moment) else escape(value)
