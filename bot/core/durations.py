@@ -3,11 +3,12 @@
 import re
 import unicodedata
 
+from babel.numbers import get_group_symbol
 from pytimeparse.timeparse import timeparse
 
 from bot.core.errors import Phrase, UserError
 from bot.core.text import one_line, shortened, unaccented
-from bot.i18n import ENGLISH, N_, spoken, tr, tr_count
+from bot.i18n import ENGLISH, N_, babel_locale, spoken, tr, tr_count
 
 MINUTE = 60
 HOUR = 60 * MINUTE
@@ -110,8 +111,6 @@ def read(typed: str, *, longest: int = LONGEST) -> int | None:
 
 def _in_english(text: str) -> str:
     """A duration in the language being spoken, word for word in English."""
-    from babel.numbers import get_group_symbol  # here, since English does not need it
-
     lists = {english: tr(words) for english, words in _WORDS.items()}
     for number, forms in enumerate(tr(_COUNTING).split(","), start=2):
         lists[str(number)] = forms.replace("/", ",")
@@ -120,7 +119,7 @@ def _in_english(text: str) -> str:
     }
     known = "|".join(map(re.escape, sorted(filter(None, meanings), key=len, reverse=True)))
     text = unaccented(re.sub(" ?½", ".5", text))
-    thousands = re.escape(unaccented(get_group_symbol(spoken().replace("-", "_"))) or " ")
+    thousands = re.escape(unaccented(get_group_symbol(babel_locale())) or " ")
     text = re.sub(rf"(?<=\d){thousands}(?=\d{{3}}(?!\d))", "", text)
     text = re.sub(rf"(?<![^\W\d])({known})(?![^\W\d])", lambda word: meanings[word[0]], text)
     return re.sub(r"(?<=[a-z])-(?=[a-z])", " ", text)  # as in "demi-heure"

@@ -8,9 +8,11 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import IO
 
+from babel.numbers import get_decimal_symbol
+
 from bot.core.errors import UserError
 from bot.core.text import decoded
-from bot.i18n import spoken
+from bot.i18n import babel_locale
 
 MAX_COLUMNS = 256
 HEADER_WITHIN = 100  # filled rows from the top
@@ -47,9 +49,7 @@ def write(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
 
 def _spoken_separator() -> str:
     """What Excel expects in the language being spoken: a semicolon, if decimals take the comma."""
-    from babel.numbers import get_decimal_symbol  # here, since few tables need it
-
-    return ";" if get_decimal_symbol(spoken().replace("-", "_")) == "," else ","
+    return ";" if get_decimal_symbol(babel_locale()) == "," else ","
 
 
 def _as_text(cell: object) -> object:

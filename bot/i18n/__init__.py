@@ -12,6 +12,8 @@ from functools import cache
 from pathlib import Path
 from string import Formatter
 
+from babel import Locale
+
 ENGLISH = "en"
 
 _FOLDER = Path(__file__).parent
@@ -56,6 +58,11 @@ def spoken() -> str:
     return _spoken.get()
 
 
+def babel_locale() -> Locale:
+    """Babel's rules for the language being spoken. British lists have no comma before "and"."""
+    return _parse_locale("en-GB" if spoken() == ENGLISH else spoken(), sep="-")
+
+
 @contextmanager
 def speaking(code: str) -> Iterator[None]:
     """Speak a language for a while, or English if it has no catalogue."""
@@ -95,3 +102,4 @@ def read_catalogue(code: str) -> gettext.NullTranslations:
 
 
 _catalogue = cache(read_catalogue)
+_parse_locale = cache(Locale.parse)

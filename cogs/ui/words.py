@@ -4,15 +4,16 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
+from decimal import Decimal
 from fractions import Fraction
 from itertools import accumulate
 
-from babel import numbers
+from babel import lists, numbers
 from discord.utils import TimestampStyle, format_dt
 
 from bot.core.errors import Mention, Moment
 from bot.core.transaction import FORGOTTEN
-from bot.i18n import ENGLISH, N_, spoken, tr, tr_count
+from bot.i18n import N_, babel_locale, tr, tr_count
 from bot.rules.wid import Attribute
 
 # The longest content. Discord allows 2,000, and a link or a note may follow.
@@ -112,14 +113,7 @@ def timestamp(unix_time: int, style: TimestampStyle = "R") -> str:
 
 def listed(parts: Iterable[str]) -> str:
     """Such as "Ann, Bob and Cat"."""
-    *most, last = parts
-    if not most:
-        return last
-    if spoken() == ENGLISH:
-        return f"{', '.join(most)} and {last}"
-    from babel.lists import format_list  # here, since it is megabytes that English does not need
-
-    return format_list([*most, last], locale=spoken().replace("-", "_"))
+    return lists.format_list([*parts], locale=babel_locale())
 
 
 def mentions(user_ids: Iterable[int | None]) -> str:
@@ -131,23 +125,14 @@ def heads_up(user_ids: list[int]) -> list[str]:
 
 
 def percent(chance: Fraction, places: int = 0) -> str:
-    if spoken() == ENGLISH:
-        return f"{float(chance):.{places}%}"
-    from babel import Locale
-
-    locale = Locale.parse(spoken(), sep="-")
-    whole = locale.percent_formats[None].pattern  # such as "#,##0 %"
+    whole = babel_locale().percent_formats[None].pattern  # such as "#,##0 %"
     pattern = whole.replace("0", f"{0:.{places}f}")
-    return numbers.format_percent(float(chance), pattern, locale)
+    rounded = Decimal(f"{float(chance) * 100:.{places}f}")  # Babel would round a tie to even
+    return numbers.format_percent(rounded / 100, pattern, babel_locale())
 
 
 def decimal(number: Fraction, places: int) -> str:
-    figure = f"{float(number):.{places}f}"
-    if spoken() == ENGLISH:
-        return figure
-    from babel.numbers import get_decimal_symbol
-
-    return figure.replace(".", get_decimal_symbol(spoken().replace("-", "_")))
+    return f"{float(number):.{places}f}".replace(".", numbers.get_decimal_symbol(babel_locale()))
 
 
 def attribute(attribute: Attribute | str) -> str:

@@ -9,6 +9,7 @@ import pytest
 
 from bot import i18n
 from bot.core import durations
+from cogs.ui import words
 from tests.support.languages import SPELLINGS, catalogue
 from tests.support.table import DAY, HOUR, MINUTE
 from tools.words import catalogues, source
@@ -145,13 +146,18 @@ def test_a_language_reads_english_spans_and_those_that_it_spells(code):
             assert durations.read(durations.spelled(seconds)) == seconds
 
 
-def test_english_loads_neither_babel_nor_a_catalogue():
+def test_english_loads_no_other_catalogue():
     script = """
-import sys, fractions, bot.client
-from bot import language
-from bot.game import spans
+import fractions, bot.client
+from bot import i18n
+from bot.core import durations
 from cogs.ui import words
-words.listed("abc"), words.percent(fractions.Fraction(1, 3)), spans.spelled(spans.read("2 days"))
-print("babel" in sys.modules, language._catalogue.cache_info().currsize)"""
+words.listed("abc"), words.percent(fractions.Fraction(1, 3))
+durations.spelled(durations.read("2 days"))
+print(i18n._catalogue.cache_info().currsize)"""
     said = subprocess.check_output([sys.executable, "-c", script], cwd=source.ROOT, text=True)
-    assert said.split() == ["False", "1"]
+    assert said.split() == ["1"]
+
+
+def test_english_lists_have_no_comma_before_and():
+    assert [words.listed("abc"[:count]) for count in (1, 2, 3)] == ["a", "a and b", "a, b and c"]
