@@ -1,18 +1,19 @@
-"""The record of every change of strain or points."""
+"""The record of every change of strain or points, a character's or a counter's.
 
-from collections.abc import Iterable, Mapping
+Entries never change. A correction is a new entry, and a trigger moves the total with each.
+"""
+
 from dataclasses import dataclass, fields
 from enum import StrEnum
-from typing import Literal, Protocol, TypedDict
+from typing import Literal, TypedDict
 
-from bot.characters.sheet import Character
 from bot.core.transaction import Transaction
-from bot.db.sql import Read, Row
+from bot.db.sql import Row
 
-NO_CEILING = 2**63 - 1
+NO_LIMIT = 2**63 - 1
 _PIECE_SIZE = 1000
 
-Table = Literal["characters", "counters"]
+Tally = Literal["strain", "points"]
 
 
 class Operation(StrEnum):
@@ -23,106 +24,21 @@ class Operation(StrEnum):
     SET = "set"
     CORRECT = "correct"  # its amount replaces that of the earlier entry with its number
 
-    def applied(self, strain: int, amount: int, ceiling: int = NO_CEILING) -> int:
-        """The total after this operation, given the total before it."""
-        total = amount if self is Operation.SET else strain + _signed(self, amount)
-        return max(0, min(total, ceiling))
+    def applied(self, value: int, amount: int, limit: int | None = None) -> int:
+        """The value after this operation, held between 0 and any `limit`."""
+        after = amount if self is Operation.SET else value + self.signed(amount)
+        return max(0, after if limit is None else min(after, limit))
 
-
-def _signed(operation: Operation, amount: int) -> int:
-    return -amount if operation is Operation.REMOVE else amount
-
-
-@dataclass(frozen=True)
-class Account:
-    """One total, and where its entries are.
-
-    The table has the columns id, operation, amount, delta and number, and an index on
-    `owner_column` alone. Entries never change, their deltas account for every change of the
-    total, and no two of an owner's share a number unless the later is a correction.
-    """
-
-    table: str
-    owner_column: str
-    owner_id: int
-    total: int
-    ceiling: int = NO_CEILING
-
-
-async def corrected(tx: Transaction, account: Account, *, number: int, amount: int) -> int | None:
-    """What the total would be, had entry `number` been for `amount`. None if it has no such entry.
-
-    The caller records the difference as a CORRECT entry. On a long ledger the action is undone
-    and run again, as `Transaction.read_ahead` describes.
-    """
-    replay = _Replay(account, number, amount)
-    await replay.read_piece(tx.db.all)
-    if replay.finished:
-        return replay.total
-    # Any new entry moves the end of the first piece, so an outdated answer is never used.
-    return await tx.db.read_ahead((account, number, amount, replay.oldest_id), replay.read_rest)
-
-
-class _Replay:
-    """Reads a ledger backwards, only as far as a correction can reach."""
-
-    def __init__(self, account: Account, number: int, amount: int) -> None:
-        self._account, self._number = account, number
-        self._amounts = {number: amount}  # the latest correction of each number
-        self._unmet = {number}  # corrected entries that lie further back
-        self._start = account.total  # the total before the entries read so far
-        # Together, those entries add `_shift` to a total and then hold it from `_low` to `_high`.
-        self._shift, self._low, self._high = 0, 0, account.ceiling
-        self.oldest_id = 2**63 - 1
-        self.finished = False
-
-    @property
-    def total(self) -> int | None:
-        return None if self._number in self._unmet else self._played_from(self._start)
-
-    async def read_rest(self, read: Read) -> int | None:
-        while not self.finished:
-            await self.read_piece(read)
-        return self.total
-
-    async def read_piece(self, read: Read) -> None:
-        entries = await read(
-            f"""SELECT id, operation, amount, delta, number FROM {self._account.table}
-                WHERE {self._account.owner_column} = ? AND id < ? ORDER BY id DESC LIMIT ?""",
-            self._account.owner_id,
-            self.oldest_id,
-            _PIECE_SIZE,
-        )
-        for entry in entries:
-            if self._unmet:
-                self._step_back(entry)
-        self.finished = not self._unmet or len(entries) < _PIECE_SIZE
-
-    def _step_back(self, entry: Row) -> None:
-        operation, number = Operation(entry["operation"]), entry["number"]
-        amount: int = self._amounts.get(number, int(entry["amount"]))
-        self.oldest_id = entry["id"]
-        self._start -= entry["delta"]
-        if operation is Operation.CORRECT:
-            self._amounts[number] = amount
-            self._unmet.add(number)
-        elif operation is Operation.SET:
-            self._start = operation.applied(0, amount, self._account.ceiling)
-            self._unmet.clear()  # nothing before it matters
-        else:
-            self._low, self._high = map(self._played_from, (0, self._account.ceiling))
-            self._shift += _signed(operation, amount)
-            self._unmet.discard(number)
-
-    def _played_from(self, total: int) -> int:
-        return max(self._low, min(total + self._shift, self._high))
+    def signed(self, amount: int) -> int:
+        return -amount if self is Operation.REMOVE else amount
 
 
 class Cause(StrEnum):
-    """Why strain changed. These values are stored."""
+    """Why a total changed. These values are stored."""
 
     TEST = "test"
     ASSIST = "assist"
+    HIT = "hit"
     BY_HAND = "by hand"
     IMPORT = "import"
     GEAR = "gear"
@@ -130,200 +46,176 @@ class Cause(StrEnum):
     VOID = "void"
 
 
-@dataclass(frozen=True, kw_only=True)
-class Entry:
-    """One change: `amount` is what was asked for, and `delta` what that did to the sheet."""
-
-    character_id: int
-    operation: Operation
-    amount: int
-    delta: int
-    cause: Cause
-    created_at: int
-    number: int | None = None
-    reason: str = ""
-    channel_id: int | None = None
-    by_id: int | None = None
-
-
-class Shift(TypedDict):
-    """A sheet's strain before and after, as an announcement stores it."""
+class Change(TypedDict):
+    """Someone's strain or points before and after, for a message to tell."""
 
     name: str
     before: int
     after: int
-
-
-def shift(character: Character, delta: int) -> Shift:
-    return Shift(name=character.name, before=character.strain, after=character.strain + delta)
-
-
-def cost(tx: Transaction, character: Character, amount: int, cause: Cause, number: int) -> Entry:
-    """A test's entry. One of 0 is kept too: it marks the place for a later correction."""
-    return Entry(
-        character_id=character.id,
-        operation=Operation.ADD,
-        amount=amount,
-        delta=amount,
-        cause=cause,
-        number=number,
-        created_at=tx.now,
-    )
-
-
-async def record(tx: Transaction, *entries: Entry) -> None:
-    await tx.db.insert("ledger", *map(vars, entries))
-
-
-async def correct_strain(
-    tx: Transaction, character: Character, *, number: int, amount: int, cause: Cause, by_id: int
-) -> Shift | None:
-    """Make strain what it would have been, had test `number` cost `amount` all along.
-
-    Returns None if the sheet's ledger does not have that test.
-    """
-    account = Account("ledger", "character_id", character.id, character.strain)
-    strain = await corrected(tx, account, number=number, amount=amount)
-    if strain is None:
-        return None
-    delta = strain - character.strain
-    correction = Entry(
-        character_id=character.id,
-        operation=Operation.CORRECT,
-        amount=amount,
-        delta=delta,
-        cause=cause,
-        number=number,
-        by_id=by_id,
-        created_at=tx.now,
-    )
-    await record(tx, correction)
-    return shift(character, delta)
-
-
-async def latest(tx: Transaction, character: Character, most: int) -> list[Entry]:
-    """The last entries that moved the sheet, newest first."""
-    rows = await tx.db.all(
-        f"""SELECT {", ".join(each.name for each in fields(Entry))} FROM ledger
-            WHERE character_id = ? AND delta <> 0 ORDER BY id DESC LIMIT ?""",
-        character.id,
-        most,
-    )
-    return [
-        Entry(operation=Operation(row.pop("operation")), cause=Cause(row.pop("cause")), **row)
-        for row in rows
-    ]
-
-
-class Scored(Protocol):
-    @property
-    def points(self) -> int: ...
-    @property
-    def total_points(self) -> int: ...
-
-
-class Holder(Scored, Protocol):
-    """A character or a counter."""
-
-    @property
-    def id(self) -> int: ...
-
-
-class Toll(TypedDict):
-    """What a change did to someone's points, as the table may be told it."""
-
-    figures: list[int] | None  # before, after and the total. None for a hidden counter
-    down: bool
+    total: int | None  # of points. Strain has no limit
+    hidden: bool  # if so, players are told only whether it is down
     on_sheet: bool
 
 
-async def move_points(
-    tx: Transaction,
-    table: Table,
-    holder: Holder,
-    operation: Operation,
-    amount: int,
-    *,
-    number: int | None = None,
-) -> int:
-    """Change a holder's points and return the new figure. `number` is the result that did it."""
-    after = operation.applied(holder.points, amount, holder.total_points)
-    await _record(tx, table, holder, _entry(holder, operation, amount, after, number), after)
-    return after
+@dataclass(frozen=True)
+class Account:
+    """One running total as it stands: a character's strain or points, or a counter's points."""
+
+    owner_id: int
+    game_id: int  # for a character, the server's own game
+    name: str
+    tally: Tally
+    value: int
+    total: int | None = None
+    hidden: bool = False
+    on_sheet: bool = True
+
+    def change(self, after: int) -> Change:
+        return Change(
+            name=self.name,
+            before=self.value,
+            after=after,
+            total=self.total,
+            hidden=self.hidden,
+            on_sheet=self.on_sheet,
+        )
 
 
-async def give_back(tx: Transaction, table: Table, holder: Holder, number: int) -> int:
-    """Make points what they would be, had result `number` dealt nothing, and return them."""
-    return await correct_points(tx, table, holder, number, 0)
+@dataclass(frozen=True)
+class Move:
+    """A change to make to an account."""
+
+    account: Account
+    operation: Operation
+    amount: int
+    cause: Cause
+    number: int | None = None  # the result that caused it
+    round_id: int | None = None  # and that result's round
+    reason: str = ""
+    channel_id: int | None = None
+    by_id: int | None = None
+
+    @property
+    def after(self) -> int:
+        return self.operation.applied(self.account.value, self.amount, self.account.total)
 
 
-async def correct_points(
-    tx: Transaction, table: Table, holder: Holder, number: int, amount: int
-) -> int:
-    """Make points what they would be, had result `number` dealt `amount`, and return them.
+@dataclass(frozen=True)
+class Entry:
+    """A move as it was recorded, for a sheet's recent history."""
 
-    A result that never moved this holder's points changes nothing: use `move` for that.
+    before: int
+    after: int
+    cause: Cause
+    number: int | None
+    reason: str
+    channel_id: int | None
+    by_id: int | None
+    created_at: int
+
+
+async def record(tx: Transaction, *moves: Move) -> list[Change]:
+    """Make moves, at most one to each account. One of 0 is kept too, for a later correction."""
+    await tx.db.insert("ledger", *(_row(tx, each, each.after) for each in moves))
+    return [_report(tx, each.account, each.after) for each in moves]
+
+
+async def correct(tx: Transaction, move: Move) -> Change | None:
+    """Make a total what it would be, had result `move.number` been for `move.amount` all along.
+
+    Returns None, and changes nothing, if that result has no entry in the account.
     """
-    account = Account("point_entries", "owner_id", holder.id, holder.points, holder.total_points)
-    after = await corrected(tx, account, number=number, amount=amount)
-    if after is None:
-        return holder.points
-    entry = _entry(holder, Operation.CORRECT, amount, after, number)
-    await _record(tx, table, holder, entry, after)
-    return after
+    replay = _Replay(move)
+    while await replay.read_back(tx):
+        pass
+    if replay.total is None:
+        return None
+    await tx.db.insert("ledger", _row(tx, move, replay.total))
+    return _report(tx, move.account, replay.total)
 
 
-async def overridden_by_hand(tx: Transaction, holder_id: int | None, number: int) -> bool:
-    """Whether the correction just made to result `number` moved nothing, after a change by hand."""
+def _row(tx: Transaction, move: Move, after: int) -> Row:
+    row, account = dict(vars(move)), move.account
+    del row["account"]
+    row |= {name: getattr(account, name) for name in ("owner_id", "tally", "total", "hidden")}
+    return row | {"before": account.value, "after": after, "created_at": tx.now}
+
+
+def _report(tx: Transaction, account: Account, after: int) -> Change:
+    """Have the open cards that show this total redrawn, so that no caller needs to."""
+    if after != account.value:
+        fell_or_rose = account.tally == "points" and 0 in (account.value, after)
+        tx.note_changed(account.game_id, [account.owner_id], totals_only=not fell_or_rose)
+    return account.change(after)
+
+
+async def overridden_by_hand(tx: Transaction, owner_id: int, number: int) -> bool:
+    """Whether the correction just made to a result moved no points, after a change by hand."""
+    entries = "FROM ledger WHERE owner_id = ?1 AND tally = 'points'"
     row = await tx.db.one(
-        """SELECT (SELECT operation = 'correct' AND number = ?2 AND delta = 0 FROM point_entries
-                   WHERE owner_id = ?1 ORDER BY id DESC LIMIT 1)
-              AND (SELECT number IS NULL FROM point_entries
-                   WHERE owner_id = ?1 AND operation <> 'correct' AND coalesce(number, ?2) = ?2
-                   ORDER BY id DESC LIMIT 1) AS overridden""",
-        holder_id,
-        number,
+        f"""SELECT (SELECT operation = 'correct' AND number = ?2 AND before = after {entries}
+                    ORDER BY id DESC LIMIT 1)
+               AND (SELECT number IS NULL {entries}
+                      AND operation <> 'correct' AND coalesce(number, ?2) = ?2
+                    ORDER BY id DESC LIMIT 1) AS overridden""",
+        *(owner_id, number),
     )
     return bool(row and row["overridden"])
 
 
-async def note_set(tx: Transaction, changes: Iterable[tuple[Holder, Scored]]) -> None:
-    """Record that holders' points were written anew. No void reaches back past this."""
-    rows = (_entry(was, Operation.SET, now.points, now.points) for was, now in changes)
-    await tx.db.insert("point_entries", *rows)
-
-
-async def note_stored(tx: Transaction, holders: Iterable[Holder], had: Mapping[int, int]) -> None:
-    """Record the points of holders just stored, unless they are those that each `had` before."""
-    gains = ((each, each.points - had.get(each.id, 0)) for each in holders)
-    rows = (
-        _entry(each, Operation.SET, each.points, each.points) | {"delta": gain}
-        for each, gain in gains
-        if gain
+async def latest(tx: Transaction, account: Account, most: int) -> list[Entry]:
+    """The last entries that moved a total, newest first."""
+    rows = await tx.db.all(
+        f"""SELECT {", ".join(each.name for each in fields(Entry))} FROM ledger
+            WHERE owner_id = ? AND tally = ? AND before <> after ORDER BY id DESC LIMIT ?""",
+        *(account.owner_id, account.tally, most),
     )
-    await tx.db.insert("point_entries", *rows)
+    return [Entry(cause=Cause(row.pop("cause")), **row) for row in rows]
 
 
-def _entry(
-    holder: Holder, operation: Operation, amount: int, after: int, number: int | None = None
-) -> dict[str, object]:
-    """A row of `point_entries`."""
-    return {
-        "owner_id": holder.id,
-        "operation": operation,
-        "amount": amount,
-        "delta": after - holder.points,
-        "number": number,
-    }
+class _Replay:
+    """Reads an account backwards, only as far as a correction can reach."""
 
+    def __init__(self, correction: Move) -> None:
+        self._account, self._number = correction.account, correction.number
+        self._amounts = {self._number: correction.amount}  # the latest correction of each result
+        self._unmet = {self._number}  # corrected results whose entries lie further back
+        self._start = self._account.value  # the total before the entries read so far
+        self._limit = NO_LIMIT if self._account.total is None else self._account.total
+        # Together, those entries add `_shift` to a total and then hold it from `_low` to `_high`.
+        self._shift, self._low, self._high = 0, 0, self._limit
+        self._oldest_id = NO_LIMIT
 
-def toll(table: Table, holder: Holder, after: int, *, hidden: bool = False) -> Toll:
-    figures = None if hidden else [holder.points, after, holder.total_points]
-    return Toll(figures=figures, down=not after, on_sheet=table == "characters")
+    @property
+    def total(self) -> int | None:
+        return None if self._number in self._unmet else self._played_from(self._start)
 
+    async def read_back(self, tx: Transaction) -> bool:
+        """Read one more piece, and say whether another is needed."""
+        entries = await tx.db.all(
+            """SELECT id, operation, amount, before, number FROM ledger
+               WHERE owner_id = ? AND tally = ? AND id < ? ORDER BY id DESC LIMIT ?""",
+            *(self._account.owner_id, self._account.tally, self._oldest_id, _PIECE_SIZE),
+        )
+        for entry in entries:
+            if self._unmet:
+                self._step_back(entry)
+        return bool(self._unmet) and len(entries) == _PIECE_SIZE
 
-async def _record(
-    tx: Transaction, table: Table, holder: Holder, row: dict[str, object], after: int
-) -> None:
-    await tx.db.insert("point_entries", row)
-    await tx.db.update(table, holder.id, points=after)
+    def _step_back(self, entry: Row) -> None:
+        operation, number = Operation(entry["operation"]), entry["number"]
+        amount: int = self._amounts.get(number, int(entry["amount"]))
+        self._oldest_id, self._start = entry["id"], entry["before"]
+        if operation is Operation.CORRECT:
+            self._amounts[number] = amount
+            self._unmet.add(number)
+        elif operation is Operation.SET:
+            self._start = min(amount, self._limit)
+            self._unmet.clear()  # nothing before it matters
+        else:
+            self._low, self._high = map(self._played_from, (0, self._limit))
+            self._shift += operation.signed(amount)
+            self._unmet.discard(number)
+
+    def _played_from(self, total: int) -> int:
+        return max(self._low, min(total + self._shift, self._high))

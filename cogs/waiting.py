@@ -9,14 +9,12 @@ from bot.core.transaction import Transaction
 from bot.delivery import answers
 from bot.delivery.cards import Card, Cards, link
 from bot.delivery.message import Button, Menu, Message
-from bot.i18n import tr, tr_count
+from bot.i18n import tr
+from bot.rounds.driver import Cancellation
 from bot.rounds.model import Participant, Round
 from bot.waiting import listing, reminders
 from bot.waiting.listing import FinishedRound, Reader, Wait
-from bot.waiting.reminders import Cancellation
 from bot.wid.assists import Assist
-from bot.wid.calls import TestOptions
-from cogs.digits import sealed_cards
 from cogs.ui import controls, words
 from cogs.ui import rounds as round_cards
 from cogs.ui.acting import anywhere, update, update_or
@@ -90,8 +88,8 @@ async def _recover(
     for wait in [each for each in own if each.round_.channel_id == here][-1:]:
         if not wait.card_id:
             resolve, cancel = round_cards.resolve_and_cancel(wait.round_)
-            is_sealed = wait.round_.kind == "sealed_throw"  # which only a rating resolves
-            rows.append(_lent(wait.round_, [cancel] if is_sealed else [resolve, cancel]))
+            can_resolve = not wait.round_.rules.waits_for_gm
+            rows.append(_lent(wait.round_, [resolve, cancel] if can_resolve else [cancel]))
         await anywhere.play(interaction, listing.bring_back, wait.round_.id)
     for last in [each for each in rounds if each.call.channel_id == here]:
         responder = interaction.client.responder
@@ -106,10 +104,12 @@ def _lost_ratings(interaction: Interaction, waits: Sequence[Wait]) -> list[list[
     lost = [
         each.round_
         for each in waits
-        if each.on_you and each.round_.kind == "sealed_throw" and not each.card_id
+        if each.on_you and each.round_.rules.waits_for_gm and not each.card_id
         if each.round_.channel_id == interaction.channel_id
     ]
-    return [_lent(made, chain(*sealed_cards.ratings(made))) for made in lost[:1]]
+    return [
+        _lent(made, chain(*round_cards.view_of(made).answer_rows(made, None))) for made in lost[:1]
+    ]
 
 
 def _lent(call: Round, controls: Iterable[Button | Menu]) -> list[Button]:
@@ -163,43 +163,10 @@ class Reminder:
 
 
 def reminder(due: Reminder) -> Message:
-    said = _reminding(due.round_, due.awaited)
+    view = round_cards.view_of(due.round_)
+    said = view.reminder(due.round_, mentions(due.awaited), len(due.awaited))
+    said += f" {view.wording(due.round_).how_to_answer}"
     return Message(lines(f"{tag(due.round_.number)} 🔔 {said}", *round_cards.deadline(due.round_)))
-
-
-def _reminding(round_: Round, awaited: list[int]) -> str:
-    """Each sentence is counted, since most languages have a plural "you"."""
-    players, count = mentions(awaited), len(awaited)
-    if round_.kind == "sealed_throw":
-        said = tr_count(
-            "{players}, a sealed throw is waiting for your rating.",
-            "{players}, a sealed throw is waiting for your rating.",
-            count,
-            players=players,
-        )
-    elif round_.kind != "call":
-        said = tr_count(
-            "{players}, the table is waiting for your DIGITS throw.",
-            "{players}, the table is waiting for your DIGITS throw.",
-            count,
-            players=players,
-        )
-    elif attribute := TestOptions.of(round_).attribute:
-        said = tr_count(
-            "{players}, the table is waiting for your {attribute} test.",
-            "{players}, the table is waiting for your {attribute} test.",
-            count,
-            players=players,
-            attribute=words.attribute(attribute),
-        )
-    else:
-        said = tr_count(
-            "{players}, the table is waiting for your action.",
-            "{players}, the table is waiting for your action.",
-            count,
-            players=players,
-        )
-    return f"{said} {round_cards.wording(round_).how_to_answer}"
 
 
 def stall(round_: Round) -> Message:
@@ -208,12 +175,12 @@ def stall(round_: Round) -> Message:
         return Message(opening + tr("This had stalled, and has since moved on."))
     said = tr(
         "This call still waits on {players}."
-        if round_.noun == "call"
+        if round_.rules.summary
         else "This challenge still waits on {players}.",
         players=listed(map(_awaited, round_.awaited)),
     )
     return Message(
-        lines(opening + said, _if_resolved(round_)),
+        lines(opening + said, round_cards.wording(round_).if_resolved),
         rows=[round_cards.resolve_and_cancel(round_)[:1]],
     )
 
@@ -221,18 +188,6 @@ def stall(round_: Round) -> Message:
 def _awaited(participant: Participant) -> str:
     player = mention(participant.player_id)
     return tr("{player} (away)", player=player) if participant.away else player
-
-
-def _if_resolved(round_: Round) -> str:
-    match round_.kind:
-        case "challenge" | "digits_call" | "fight_call" | "sealed_throw":
-            return tr("Resolve now, and I throw for them.")
-        case "call" if not TestOptions.of(round_).attribute:
-            return tr("Resolve now, and I pass for them.")
-        case "call" if round_.by_gm:
-            return tr("Resolve now, and I roll for them.")
-        case "call":
-            return tr("Resolve now, and I skip them.")
 
 
 def cancellation(facts: Cancellation) -> Message:

@@ -3,11 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot import ledger
 from bot.characters.sheet import Character
 from bot.core import text
 from bot.core.transaction import Transaction
-from bot.ledger import Cause, Entry, Operation
 
 
 async def remove(tx: Transaction, character_ids: Sequence[int]) -> None:
@@ -21,8 +19,7 @@ async def remove(tx: Transaction, character_ids: Sequence[int]) -> None:
                (SELECT json_group_array(json_array(place_id, is_default, parent_id)) FROM in_use
                 WHERE character_id = it.id)
            FROM characters AS it WHERE id IN ?1
-             AND (EXISTS (SELECT 1 FROM ledger WHERE character_id = it.id)
-               OR EXISTS (SELECT 1 FROM point_entries WHERE owner_id = it.id)
+             AND (EXISTS (SELECT 1 FROM ledger WHERE owner_id = it.id)
                OR EXISTS (SELECT 1 FROM participants WHERE character_id = it.id)
                OR EXISTS (SELECT 1 FROM tests WHERE character_id = it.id)
                OR EXISTS (SELECT 1 FROM former_sheets WHERE character_id = it.id)
@@ -68,18 +65,3 @@ async def restore(tx: Transaction, character_ids: Sequence[int]) -> dict[int, in
     )
     sql = "DELETE FROM deleted_characters WHERE id IN ? RETURNING id, points"
     return {row["id"]: row["points"] for row in await tx.db.write(sql, character_ids)}
-
-
-async def clear_strain(tx: Transaction, character: Character, by_id: int) -> None:
-    """Start a sheet that was made by hand at 0, whatever strain it took back."""
-    if character.strain:
-        entry = Entry(
-            character_id=character.id,
-            operation=Operation.SET,
-            amount=0,
-            delta=-character.strain,
-            cause=Cause.BY_HAND,
-            by_id=by_id,
-            created_at=tx.now,
-        )
-        await ledger.record(tx, entry)

@@ -16,7 +16,7 @@ from bot.core.transaction import Actor, Transaction, new_id
 from bot.db.sql import Row
 from bot.games import contexts, members, permissions, servers
 from bot.i18n import N_, tr
-from bot.rounds import rounds
+from bot.ledger import Cause, Move, Operation
 from bot.rules.wid import Attribute
 
 # Discord cannot send an empty option.
@@ -73,9 +73,11 @@ async def create(
     await _require_room_in_server(tx, actor)
     context = await contexts.of(tx, actor)
     # The announcement comes first, since a call's card may be posted afresh to name the sheet.
-    await _announce(tx, actor, None, sheet)
+    await announce(tx, actor, None, sheet)
     (added,) = await add(tx, actor, sheet, chosen=sheet.player_id == actor.id)
-    await deleted.clear_strain(tx, added, actor.id)
+    if added.strain:  # a sheet that is made by hand starts at 0, whatever strain it took back
+        cleared = Move(added.account("strain"), Operation.SET, 0, Cause.BY_HAND, by_id=actor.id)
+        await ledger.record(tx, cleared)
     await contexts.note_names(tx, actor)
     former = context.playing if sheet.player_id == actor.id else None
     if (
@@ -139,20 +141,6 @@ async def remove_wound(tx: Transaction, actor: Actor, name: str | None, typed: s
     await _rewrite(tx, actor, before, replace(before, wounds=left))
 
 
-async def delete(tx: Transaction, actor: Actor, character_id: int) -> Character:
-    character = await roster.by_id(tx, character_id)
-    if character is None or character.guild_id != actor.guild_id:
-        raise UserError("That character is already deleted. `/character list` shows who is left.")
-    await rights.require_rights(tx, actor, character)
-    await rights.require_disposal(tx, actor, character)
-    await rights.require_unawaited(tx, actor, character)
-    await _announce(tx, actor, character, None)
-    await tx.emit(events.SheetsDeleted([character.id]))
-    await deleted.remove(tx, [character.id])
-    await roster.refresh_characters(tx, actor.guild_id, [character.player_id])
-    return character
-
-
 async def add(
     tx: Transaction, actor: Actor, *sheets: Sheet, chosen: bool = False
 ) -> list[Character]:
@@ -182,13 +170,16 @@ async def add(
     await tx.db.insert("characters", *rows)
     had = await deleted.restore(tx, [each.id for each in added if each.id not in fresh])
     # One that comes back with the points that it had goes on with its ledger, for voids to reach.
-    await ledger.note_stored(tx, added, had)
+    differing = (each for each in added if each.points != had.get(each.id, 0))
+    await ledger.record(
+        tx, *(_set_points(replace(it, points=had.get(it.id, 0)), it) for it in differing)
+    )
     await members.bring_in(tx, game, actor.parent_id, added)
     if had:
         await tx.emit(events.SheetsReturned(list(had)))
     counts = Counter(each.player_id for each in added if each.player_id not in seated)
     await roster.put_in_use(tx, actor, *(each for each in added if counts[each.player_id] == 1))
-    await roster.refresh_characters(tx, actor.guild_id, (each.player_id for each in added))
+    await roster.choice_changed(tx, actor.guild_id, (each.player_id for each in added))
     return added
 
 
@@ -197,37 +188,32 @@ async def _next_given(tx: Transaction, guild_id: int) -> int:
     return await tx.db.count(sql, guild_id)
 
 
-async def save(tx: Transaction, before: Character, after: Sheet) -> None:
-    """Store everything on a sheet but its strain, which is the ledger's to move."""
-    await save_all(tx, [(before, after)])
-
-
-async def save_all(tx: Transaction, pairs: Sequence[tuple[Character, Sheet]]) -> None:
-    """As `save`, for any number of sheets in the same few statements."""
+async def save(tx: Transaction, pairs: Sequence[tuple[Character, Sheet]]) -> None:
+    """Store new lines on sheets. Their strain is left alone, since that is the ledger's to move."""
     if not pairs:
         return
     guild_id = pairs[0][0].guild_id
     rows = [_columns(after) | {"id": was.id, "guild_id": guild_id} for was, after in pairs]
     anew = ", ".join(f"{column} = excluded.{column}" for column in _columns(pairs[0][1]))
     await tx.db.insert("characters", *rows, then=f"ON CONFLICT (id) DO UPDATE SET {anew}")
-    await ledger.note_set(tx, [pair for pair in pairs if _points(pair[0]) != _points(pair[1])])
-    if armed := [was.id for was, after in pairs if _arms(was) != _arms(after)]:
-        tx.mark_stale(*(each.id for each in await rounds.needing(tx, armed)))
-    if handed := [was.id for was, after in pairs if after.player_id != was.player_id]:
-        await _hand_over(tx, guild_id, handed)
-    if moved := [pair for pair in pairs if _who(pair[0]) != _who(pair[1])]:
-        await roster.refresh_characters(
-            tx, guild_id, (each.player_id for pair in moved for each in pair)
-        )
+    await ledger.record(
+        tx, *(_set_points(was, now) for was, now in pairs if _points(was) != _points(now))
+    )
+    tx.note_changed(guild_id, (was.id for was, now in pairs if _on_cards(was) != _on_cards(now)))
+    if handed := [pair for pair in pairs if pair[0].player_id != pair[1].player_id]:
+        await _hand_over(tx, guild_id, [was.id for was, _ in handed])
+        await roster.choice_changed(tx, guild_id, (it.player_id for pair in handed for it in pair))
 
 
-def _who(sheet: Sheet) -> tuple[str, int]:
-    return sheet.name, sheet.player_id
+def _set_points(before: Character, after: Sheet) -> Move:
+    """The entry for points that were written anew. No void reaches back past it."""
+    account = replace(before, total_points=after.total_points).account("points")
+    return Move(account, Operation.SET, after.points, Cause.BY_HAND)
 
 
-def _arms(sheet: Sheet) -> tuple[int, bool]:
-    """What an open DIGITS card may say of a sheet."""
-    return sheet.damage, bool(sheet.total_points)
+def _on_cards(sheet: Sheet) -> tuple[str, int, int]:
+    """What a round's card may show of a sheet, besides the totals that the ledger reports."""
+    return sheet.name, sheet.damage, sheet.total_points
 
 
 def _points(sheet: Sheet) -> tuple[int, int]:
@@ -244,8 +230,8 @@ async def _hand_over(tx: Transaction, guild_id: int, character_ids: list[int]) -
 
 
 async def _rewrite(tx: Transaction, actor: Actor, before: Character, after: Sheet) -> None:
-    await _announce(tx, actor, before, after)
-    await save(tx, before, after)
+    await announce(tx, actor, before, after)
+    await save(tx, [(before, after)])
 
 
 def _columns(sheet: Sheet) -> Row:
@@ -328,7 +314,7 @@ def sheet_change(actor: Actor, before: Sheet | None, after: Sheet | None) -> She
     )
 
 
-async def _announce(
+async def announce(
     tx: Transaction, actor: Actor, before: Sheet | None, after: Sheet | None
 ) -> None:
     others = [sheet.player_id for sheet in (before, after) if sheet and sheet.player_id != actor.id]

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any, TypedDict, TypeVar
 
 from bot import ledger
-from bot.characters import adjusting, editing, rights, roster, sheet_files
+from bot.characters import editing, rights, roster, sheet_files
 from bot.characters.editing import SheetChange
 from bot.characters.sheet import (
     COLUMNS,
@@ -26,7 +26,7 @@ from bot.core.transaction import Actor, Transaction
 from bot.db.sql import Read, Row
 from bot.games import contexts, games, permissions
 from bot.i18n import tr
-from bot.ledger import Cause, Operation
+from bot.ledger import Cause, Move, Operation
 
 # An import is one transaction, which every other server waits for.
 MAX_CHANGED = 1000
@@ -320,12 +320,10 @@ async def _carry_out(tx: Transaction, actor: Actor, steps: list[Step]) -> None:
     new = [step.after for step in steps if not step.before]
     added = list(zip(await editing.add(tx, actor, *new), new, strict=True))
     changed = [(step.before, step.after) for step in steps if step.before]
-    await editing.save_all(tx, changed)
-    entries = (
-        adjusting.entry(
-            tx, actor, stored, adjusting.Adjustment(Operation.SET, sheet.strain, ""), Cause.IMPORT
-        )
+    await editing.save(tx, changed)
+    moves = (
+        Move(stored.account("strain"), Operation.SET, sheet.strain, Cause.IMPORT, by_id=actor.id)
         for stored, sheet in added + changed
         if stored.strain != sheet.strain
     )
-    await ledger.record(tx, *entries)
+    await ledger.record(tx, *moves)

@@ -7,7 +7,6 @@ from bot.characters.sheet import Character
 from bot.core.errors import Mention, UserError
 from bot.core.transaction import Actor, Person, Transaction
 from bot.games import contexts, permissions
-from bot.rounds import rounds
 
 
 async def changeable(tx: Transaction, actor: Actor, name: str | None) -> Character:
@@ -93,33 +92,6 @@ async def require_disposal(tx: Transaction, actor: Actor, character: Character) 
             name=character.name,
             player=Mention(character.player_id),
         )
-
-
-async def deletable(tx: Transaction, actor: Actor, name: str) -> Character:
-    character = await changeable(tx, actor, name)
-    await require_disposal(tx, actor, character)
-    await require_unawaited(tx, actor, character)
-    return character
-
-
-async def require_unawaited(tx: Transaction, actor: Actor, character: Character) -> None:
-    """Keep a player from deleting a sheet to dodge what is coming to it."""
-    context = await contexts.of(tx, actor)
-    for round_ in await rounds.needing(tx, [character.id]):
-        if character.player_id == actor.id and not permissions.is_gm_of(context, round_):
-            if round_.kind == "sealed_throw":
-                raise UserError(
-                    "{name}'s throw, #{number}, still waits for a rating. "
-                    "Cancel it, or wait for a GM, and then delete the sheet.",
-                    number=round_.number,
-                    name=character.name,
-                )
-            raise UserError(
-                "#{number} still waits on {name}, and `/waiting` shows it. "
-                "See it through, or have a GM excuse you, and then delete the sheet.",
-                number=round_.number,
-                name=character.name,
-            )
 
 
 async def _played_in(tx: Transaction, parent_id: int, character_ids: list[int]) -> set[int]:

@@ -6,13 +6,12 @@ from typing import Protocol
 from bot.characters.sheet import COLUMNS, Character, who_plays
 from bot.core import text
 from bot.core.errors import Mention, UserError
+from bot.core.events import CharacterChoiceChanged
 from bot.core.outbox import Place
 from bot.core.transaction import Actor, Transaction
 from bot.db.sql import Read
 from bot.games import contexts, games, members, permissions
 from bot.games.games import Game
-from bot.rounds import rounds
-from bot.rounds.model import Round
 
 # Sheets that `all_of` reads at a time. Other actions run between the pieces.
 _PIECE_SIZE = 50
@@ -254,7 +253,7 @@ async def choose(
     await tx.db.update("characters", character.id, given=0)
     if not everywhere:
         await members.bring_in(tx, await game_at(tx, actor), actor.parent_id, [character])
-    await refresh_characters(tx, actor.guild_id, [actor.id])
+    await choice_changed(tx, actor.guild_id, [actor.id])
     return await by_id(tx, character.id) or character
 
 
@@ -266,34 +265,7 @@ async def answer(tx: Transaction, actor: Actor, character_id: int) -> Character:
     return await choose(tx, actor, await own(tx, actor, character.name))
 
 
-async def refresh_characters(tx: Transaction, guild_id: int, player_ids: Iterable[int]) -> None:
-    """Have the WiD calls that await these players name whom each now plays."""
+async def choice_changed(tx: Transaction, guild_id: int, player_ids: Iterable[int]) -> None:
+    """Say that these players may now play other characters, for open calls to follow."""
     games.changed(tx)
-    theirs = set(player_ids)
-    waiting = """id IN (SELECT round_id FROM participants
-                        WHERE player_id IN ?
-                          AND state IN ('awaited', 'passed', 'assisted'))
-                 AND +status = 'open' AND +kind = 'call' AND +guild_id = ?"""
-    for call in await rounds.select(tx, waiting, list(theirs), guild_id):
-        playing = await _still_playing(tx, call)
-        playing |= await cast(tx, call, theirs.intersection(call.player_ids))
-        participants = [
-            each.taken_by(playing.get(each.player_id or 0))
-            for each in call.participants
-            if each.player_id in theirs and each.may_answer
-        ]
-        if changed := [each for each in participants if each not in call.participants]:
-            await rounds.redraw(tx, await rounds.save_participants(tx, call, changed))
-
-
-async def _still_playing(tx: Transaction, call: Round) -> dict[int, Character]:
-    """The sheets that a call names and that may still answer it, for want of a clearer choice."""
-    game = await game_at(tx, call)
-    named = await by_ids(tx, (each.character_id for each in call.participants))
-    return {
-        sheet.player_id: sheet
-        for each in call.participants
-        if (sheet := named.get(each.character_id))
-        and each.player_id == sheet.player_id
-        and may_act_in(game, sheet)
-    }
+    await tx.emit(CharacterChoiceChanged(guild_id, sorted(set(player_ids))))

@@ -6,6 +6,7 @@ from typing import Any, Self
 
 from bot.core.errors import UserError
 from bot.db.sql import Columns
+from bot.ledger import Account, Tally
 from bot.rules import wid
 from bot.rules.wid import Attribute
 
@@ -98,6 +99,11 @@ class Character(Sheet):
     def named_game_ids(self) -> frozenset[int]:
         return self.game_ids - {self.guild_id}
 
+    def account(self, tally: Tally) -> Account:
+        if tally == "strain":
+            return Account(self.id, self.guild_id, self.name, tally, self.strain)
+        return Account(self.id, self.guild_id, self.name, tally, self.points, self.total_points)
+
     def is_in(self, game_id: int) -> bool:
         return game_id in (self.game_ids or {self.guild_id})
 
@@ -146,3 +152,14 @@ def who_plays(player: str, game: str) -> str:
         (SELECT character_id FROM participants JOIN rounds ON id = round_id
          WHERE {played} AND state = 'answered' {latest}),
         ({one} {first}))"""
+
+
+def current_name(stored: str, character_id: str, counter_id: str = "NULL") -> str:
+    """SQL for the name that a character or counter has now. `stored` is the column with a copy.
+
+    The copy serves for an NPC that is only a name, and is blank if its player was forgotten.
+    """
+    return f"""iif({stored} = '', '', coalesce(
+        (SELECT it.name FROM characters AS it WHERE it.id = {character_id}),
+        (SELECT it.name FROM counters AS it WHERE it.id = {counter_id}),
+        (SELECT it.name FROM deleted_characters AS it WHERE it.id = {character_id}), {stored}))"""

@@ -1,6 +1,6 @@
 """What can befall a game, as far as the things that are open in it must know.
 
-Each open thing has one `on(turn, event)`, which `bot.game.running.life_cycle` lists.
+Each open thing has one `on(turn, event)`, which `bot.manage.life_cycle` lists.
 """
 
 from collections.abc import Sequence
@@ -60,11 +60,20 @@ class SheetsReturned:
 
 
 @dataclass(frozen=True)
-class CountersChanged:
-    """They have just fallen or risen, or were removed, renamed, hidden or changed by hand."""
+class SheetsOrCountersChanged:
+    """They fell, rose, or were added, edited or removed. With `totals_only`, a total just moved."""
 
-    game_id: int
-    counter_ids: Sequence[int]
+    game_id: int  # for sheets, the server's own
+    ids: Sequence[int]
+    totals_only: bool = False
+
+
+@dataclass(frozen=True)
+class CharacterChoiceChanged:
+    """These players may now play a different character somewhere in the server."""
+
+    guild_id: int
+    player_ids: Sequence[int]
 
 
 @dataclass(frozen=True)
@@ -93,7 +102,8 @@ Event = (
     | SheetsDeleted
     | SheetsHandedOver
     | SheetsReturned
-    | CountersChanged
+    | SheetsOrCountersChanged
+    | CharacterChoiceChanged
     | PlaceLost
     | PlaceMoved
 )

@@ -198,6 +198,7 @@ async def redraw(
 
 async def queue_edits(tx: Transaction) -> None:
     """Mark every card that the action has made stale as owed, in one statement."""
+    await tx.report_changes()
     all_stale, needed, tx.outdated, tx.needed = tx.outdated, tx.needed, [], []
     if not all_stale:
         return

@@ -147,7 +147,8 @@ async def on(tx: Transaction, event: events.Event) -> None:
             | events.SheetsDeleted()
             | events.SheetsHandedOver()
             | events.SheetsReturned()
-            | events.CountersChanged()
+            | events.SheetsOrCountersChanged()
+            | events.CharacterChoiceChanged()
             | events.PlaceLost()
             | events.PlaceMoved()
         ):

@@ -1,11 +1,11 @@
 """What every action is given: who acts, and the database, time and dice to act with."""
 
 import secrets
-from collections.abc import Awaitable, Callable, Hashable, Sequence
+from collections.abc import Awaitable, Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar, cast
 
-from bot.core.events import Event
+from bot.core.events import Event, SheetsOrCountersChanged
 from bot.core.messages import MessageKind, OutboxMessage
 from bot.db.sql import Sql
 
@@ -67,21 +67,18 @@ class Transaction:
     db: Sql
     now: int
     roll: Roll
-    posts: list[OutboxMessage] = field(
-        default_factory=list
-    )  # new messages, stored as the action ends
-    edits: list[OutboxMessage] = field(default_factory=list)  # cards that it made stale
-    wake_at: int | None = None  # the earliest timer that it set
-    outdated: list[StaleCards] = field(default_factory=list)  # the cards that are to join `edits`
+    open_things: Sequence[Callable[["Transaction", Event], Awaitable[None]]] = ()
     known: dict[object, Any] = field(default_factory=dict)  # what `once` has read
     by_id: int | None = None  # whose command or tap this is. It alerts everyone but them
-    private: bool = False  # set if it must not be answered with a post: see `Responder.announce`
-    needed: list[OutboxMessage] = field(
-        default_factory=list
-    )  # cards to post, if they prove to be lost
-    open_things: Sequence[Callable[["Transaction", Event], Awaitable[None]]] = ()
     by_name: str = ""  # the nickname that came with a tap. A DM gives none
     acting_in: int | None = None  # the game in which it began. Its announcements are about that
+    private: bool = False  # set if it must not be answered with a post: see `Responder.announce`
+    wake_at: int | None = None  # the earliest timer that it set
+    posts: list[OutboxMessage] = field(default_factory=list)  # new messages, stored as it ends
+    edits: list[OutboxMessage] = field(default_factory=list)  # cards that it made stale
+    outdated: list[StaleCards] = field(default_factory=list)  # the cards that are to join `edits`
+    needed: list[OutboxMessage] = field(default_factory=list)  # to post, if they prove to be lost
+    _changed: dict[tuple[int, bool], set[int]] = field(default_factory=dict)
 
     def mark_stale(
         self,
@@ -100,6 +97,17 @@ class Transaction:
         """Tell every open thing of an event. Do so before deleting the rows that it is about."""
         for on in self.open_things:
             await on(self, event)
+
+    def note_changed(self, game_id: int, ids: Iterable[int], *, totals_only: bool = False) -> None:
+        """Emit `SheetsOrCountersChanged` when the action is over, and its rounds are consistent."""
+        for each in ids:
+            self._changed.setdefault((game_id, totals_only), set()).add(each)
+
+    async def report_changes(self) -> None:
+        """Emit the noted changes now. The outbox does so at the end of every action."""
+        while self._changed:
+            (game_id, totals_only), ids = self._changed.popitem()
+            await self.emit(SheetsOrCountersChanged(game_id, sorted(ids), totals_only))
 
     async def once(self, read: Callable[["Transaction", Key], Awaitable[T]], key: Key) -> T:
         """Read something the first time that this action asks for it, and keep it."""

@@ -13,6 +13,7 @@ from bot.db.sql import Columns
 from bot.games import contexts, permissions
 from bot.games.contexts import Context
 from bot.games.games import Game, Located
+from bot.ledger import Account
 
 MAX_PER_GAME = 25
 _NEARLY = 0.75  # as alike as Oger is to Ogre
@@ -71,6 +72,11 @@ class Counter:
         return self.points > 0
 
     @property
+    def account(self) -> Account:
+        figures = self.points, self.total_points, self.hidden
+        return Account(self.id, self.game_id, self.name, "points", *figures, on_sheet=False)
+
+    @property
     def state(self) -> State:
         return State(
             name=self.name,
@@ -86,20 +92,21 @@ class Counter:
 COLUMNS = Columns("counters", Counter, types={"hidden": bool, "known": bool})
 
 
-async def _select(tx: Transaction, where: str, value: object) -> list[Counter]:
+async def _select(tx: Transaction, where: str, *values: object) -> list[Counter]:
     sql = f"SELECT {COLUMNS.selected()} FROM counters WHERE {where} ORDER BY position"
-    return [COLUMNS.read(row) for row in await tx.db.all(sql, value)]
+    return [COLUMNS.read(row) for row in await tx.db.all(sql, *values)]
 
 
 async def of_game(tx: Transaction, game_id: int) -> list[Counter]:
-    return await _select(tx, "game_id = ?", game_id)
+    return await _select(tx, "game_id = ? AND NOT removed", game_id)
 
 
-async def by_ids(tx: Transaction, counter_ids: Sequence[int | None]) -> list[Counter]:
-    """Those of the counters that have not been removed."""
+async def by_ids(
+    tx: Transaction, counter_ids: Sequence[int | None], *, removed_too: bool = False
+) -> list[Counter]:
     if not any(counter_ids):
         return []
-    return await _select(tx, "id IN ?", counter_ids)
+    return await _select(tx, "id IN ?" if removed_too else "id IN ? AND NOT removed", counter_ids)
 
 
 async def usable(tx: Transaction, actor: Actor) -> list[Counter]:
@@ -199,15 +206,17 @@ async def make_known(tx: Transaction, actor: Actor, used: Iterable[Counter]) -> 
             await tx.db.update("counters", each.id, **changes)
 
 
-async def delete(tx: Transaction, counter_ids: Sequence[int]) -> None:
-    await tx.db.write("DELETE FROM point_entries WHERE owner_id IN ?", counter_ids)
-    await tx.db.write("DELETE FROM counters WHERE id IN ?", counter_ids)
+async def remove(tx: Transaction, gone: Sequence[Counter]) -> None:
+    """Take counters out of play. Their rows stay, since old results show their names."""
+    if ids := [each.id for each in gone]:
+        await tx.db.write("UPDATE counters SET removed = 1 WHERE id IN ?", ids)
+        tx.note_changed(gone[0].game_id, ids)
 
 
 async def on(tx: Transaction, event: events.Event) -> None:
     match event:
         case events.GameEnded(game_id):
-            await delete(tx, [each.id for each in await of_game(tx, game_id)])
+            await remove(tx, await of_game(tx, game_id))
             await forget_kinds(tx, game_id)
         case events.PlaceLost(guild_id, place_id):
             await _free_names(tx, guild_id, place_id)
@@ -219,7 +228,8 @@ async def on(tx: Transaction, event: events.Event) -> None:
             | events.SheetsDeleted()
             | events.SheetsHandedOver()
             | events.SheetsReturned()
-            | events.CountersChanged()
+            | events.SheetsOrCountersChanged()
+            | events.CharacterChoiceChanged()
             | events.PlaceMoved()
         ):
             pass  # a counter is nobody's, runs no clock, and moves with its place
@@ -228,21 +238,16 @@ async def on(tx: Transaction, event: events.Event) -> None:
 
 
 async def _free_names(tx: Transaction, guild_id: int, place_id: int) -> None:
-    """Delete the counters that showed only there. A named game may still be fighting its others.
+    """Remove the counters that showed only there. A named game may still be fighting its others.
 
-    Those lose their parent channel, and then give way to a new counter of the same name.
+    Those lose their channel, and then give way to a new counter of the same name.
     """
-    its = "game_id IN (SELECT id FROM games WHERE guild_id = ?1)"
-    unseen = await tx.db.all(
-        f"""SELECT id, game_id FROM counters WHERE {its}
-            AND (thread_id = ?2 OR parent_id = ?2 AND (+game_id = ?1 OR thread_id NOT NULL))""",
-        *(guild_id, place_id),
-    )
-    await delete(tx, [row["id"] for row in unseen])
+    its = "game_id IN (SELECT id FROM games WHERE guild_id = ?1) AND NOT removed"
+    only_there = "thread_id = ?2 OR parent_id = ?2 AND (+game_id = ?1 OR thread_id NOT NULL)"
+    for each in await _select(tx, f"{its} AND ({only_there})", guild_id, place_id):
+        await remove(tx, [each])
     sql = f"UPDATE counters SET parent_id = 0 WHERE {its} AND parent_id = ?2"
     await tx.db.write(sql, guild_id, place_id)
-    for row in unseen:
-        await tx.emit(events.CountersChanged(row["game_id"], [row["id"]]))
 
 
 async def forget_kinds(tx: Transaction, game_id: int) -> None:

@@ -8,7 +8,6 @@ from bot import ledger
 from bot.characters.adjusting import Adjustment
 from bot.core import outbox, text
 from bot.core.errors import UserError
-from bot.core.events import CountersChanged
 from bot.core.messages import MessageKind
 from bot.core.transaction import Actor, Transaction, new_id
 from bot.counters import counters, remembered
@@ -26,11 +25,12 @@ from bot.counters.remembered import CounterKind
 from bot.games import contexts, permissions, servers
 from bot.games.contexts import Context
 from bot.i18n import N_
+from bot.ledger import Cause, Move, Operation
 
 NOTE_LIMIT = 60
 
 _What = Literal["added", "changed", "removed"]
-Change = tuple[Counter, Counter]  # before and after
+BeforeAndAfter = tuple[Counter, Counter]  # before and after
 
 
 class CounterChange(TypedDict):
@@ -93,15 +93,14 @@ async def add(tx: Transaction, actor: Actor, plan: Plan) -> CounterChange:
         for position, each in enumerate(naming.names, start=held[-1].position + 1 if held else 0)
     ]
     await servers.ensure_row(tx, actor.guild_id)
-    await counters.delete(tx, [each.id for each in naming.replaced])
+    await counters.remove(tx, naming.replaced)
     for each in naming.kin:
         if not each.group_name and each not in naming.replaced:
             await tx.db.update("counters", each.id, group_name=naming.group)
     await tx.db.insert("counters", *map(counters.COLUMNS.row, added))
     await remembered.remember(tx, context, kind)
-    facts = tell(tx, actor, "added", [(each, each) for each in added])
-    await _emit(tx, naming.replaced)
-    return facts
+    tx.note_changed(context.game.id, (each.id for each in added))
+    return tell(tx, actor, "added", [(each, each) for each in added])
 
 
 def _require_room(context: Context, kept: Sequence[Counter], more: int) -> None:
@@ -170,7 +169,7 @@ async def change(
     hidden: bool | None,
     edit: Edit | None = None,
 ) -> CounterChange:
-    """Change a counter, or each member of a group."""
+    """BeforeAndAfter a counter, or each member of a group."""
     context, edit = await _gm_context(tx, actor), edit or Edit()
     named = await _named(tx, context, name)
     as_group = text.key(named[0].group_name) == text.key(name)
@@ -189,9 +188,8 @@ async def change(
     ]
     if as_group or not (named[0].group_name or edited[0].group_name):
         await _revise_kind(tx, context, changes, given)
-    facts = tell(tx, actor, "changed", changes)
-    await _emit(tx, named)
-    return facts
+    tx.note_changed(context.game.id, (each.id for each in named))
+    return tell(tx, actor, "changed", changes)
 
 
 async def _renamed(
@@ -219,15 +217,17 @@ async def _store(
     if differing := counters.COLUMNS.changes(before, after):
         await tx.db.update("counters", after.id, **differing)
     if after.total_points != before.total_points:
-        await ledger.note_set(tx, [(before, after)])
+        account = replace(after, points=before.points).account
+        await ledger.record(tx, Move(account, Operation.SET, after.points, Cause.BY_HAND))
     if adjustment is None:
         return after
-    left = await ledger.move_points(tx, "counters", after, adjustment.operation, adjustment.amount)
-    return replace(after, points=left)
+    move = Move(after.account, adjustment.operation, adjustment.amount, Cause.BY_HAND)
+    await ledger.record(tx, move)
+    return replace(after, points=move.after)
 
 
 async def _revise_kind(
-    tx: Transaction, context: Context, changes: Sequence[Change], given: dict[str, Any]
+    tx: Transaction, context: Context, changes: Sequence[BeforeAndAfter], given: dict[str, Any]
 ) -> None:
     """Have the next of a kind follow a change to all of it. A note passes, and a secret is kept."""
     was, now = map(CounterKind.of, changes[0])
@@ -243,15 +243,8 @@ async def _revise_kind(
 
 async def remove(tx: Transaction, actor: Actor, name: str) -> CounterChange:
     removed = await _named(tx, await _gm_context(tx, actor), name)
-    await counters.delete(tx, [each.id for each in removed])
-    facts = tell(tx, actor, "removed", [(each, each) for each in removed])
-    await _emit(tx, removed)
-    return facts
-
-
-async def _emit(tx: Transaction, changed: Sequence[Counter]) -> None:
-    if ids := [each.id for each in changed]:
-        await tx.emit(CountersChanged(changed[0].game_id, ids))
+    await counters.remove(tx, removed)
+    return tell(tx, actor, "removed", [(each, each) for each in removed])
 
 
 async def _gm_context(tx: Transaction, actor: Actor) -> Context:
@@ -279,7 +272,9 @@ async def _named(tx: Transaction, context: Context, name: str) -> list[Counter]:
     )
 
 
-def tell(tx: Transaction, actor: Actor, what: _What, changes: Sequence[Change]) -> CounterChange:
+def tell(
+    tx: Transaction, actor: Actor, what: _What, changes: Sequence[BeforeAndAfter]
+) -> CounterChange:
     """Announce what befell the visible counters, and return what befell them all."""
     # A counter that comes out of hiding shows what it is, and not what it was.
     told = [(now if was.hidden and not now.hidden else was, now) for was, now in changes]
@@ -290,7 +285,7 @@ def tell(tx: Transaction, actor: Actor, what: _What, changes: Sequence[Change]) 
     return _facts(what, actor, told)
 
 
-def _facts(what: _What, actor: Actor, changes: Sequence[Change]) -> CounterChange:
+def _facts(what: _What, actor: Actor, changes: Sequence[BeforeAndAfter]) -> CounterChange:
     first = changes[0][1]
     return CounterChange(
         what=what,

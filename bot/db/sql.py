@@ -100,7 +100,9 @@ class Sql:
         self._wrote = True
         return await self.all(sql, *values)
 
-    async def insert(self, table: str, *rows: Mapping[str, object], then: str = "") -> list[Row]:
+    async def insert(
+        self, table: str, *rows: Mapping[str, object], then: str = "", verb: str = "INSERT"
+    ) -> list[Row]:
         """Insert rows that have the same columns, with a statement that ends with `then`."""
         if not rows:
             return []
@@ -108,7 +110,7 @@ class Sql:
 
         def statement(count: int) -> str:
             blanks = ", ".join([f"({', '.join('?' * len(columns))})"] * count)
-            return f"INSERT INTO {table} ({', '.join(columns)}) VALUES {blanks} {then}"
+            return f"{verb} INTO {table} ({', '.join(columns)}) VALUES {blanks} {then}"
 
         def values(start: int, count: int) -> list[object]:
             return [row[column] for row in rows[start : start + count] for column in columns]
@@ -141,10 +143,11 @@ if TYPE_CHECKING:
 
 
 class Columns(Generic[Record]):
-    """Each field of `record` is the column of that name, but for those `derived` or `apart`.
+    """Maps each field of `record` to the column of that name, after any `prefix`.
 
-    `derived` fields are read with an SQL expression and never written, and those `apart` are the
-    caller's to supply. `as_json` fields are stored as JSON. `types` gives a value its Python type.
+    `derived` fields are read with an SQL expression and never written. `read_as` fields are read
+    with one too, but also written. Those `apart` are the caller's to supply. `as_json` fields are
+    stored as JSON, and `types` gives a value its Python type.
     """
 
     def __init__(
@@ -152,35 +155,44 @@ class Columns(Generic[Record]):
         table: str,
         record: type[Record],
         *,
+        prefix: str = "",
         types: Mapping[str, Callable[[Any], object]] | None = None,
         as_json: Collection[str] = (),
         derived: Mapping[str, str] | None = None,
+        read_as: Mapping[str, str] | None = None,
         apart: Collection[str] = (),
     ) -> None:
-        self._record, self._types, self._as_json = record, types or {}, as_json
+        self._record, self._prefix = record, prefix
+        self._types, self._as_json = types or {}, as_json
         derived = derived or {}
         self._stored = [each.name for each in fields(record) if each.name not in {*derived, *apart}]
-        self._sources = {name: f"{table}.{name}" for name in self._stored} | dict(derived)
-        self._selected = self._select("")
+        self._sources = {name: f"{table}.{prefix}{name}" for name in self._stored}
+        self._sources |= {**derived, **(read_as or {})}
+        self._selected = self._select(prefix)
 
-    def selected(self, prefix: str = "") -> str:
-        """What follows SELECT. A prefix tells two tables' columns apart in one row."""
-        return self._select(prefix) if prefix else self._selected
+    def selected(self, alias: str = "") -> str:
+        """What follows SELECT. An `alias` goes before each name, to tell two tables apart."""
+        return self._select(alias) if alias else self._selected
 
-    def _select(self, prefix: str) -> str:
-        return ", ".join(f"{sql} AS {prefix}{name}" for name, sql in self._sources.items())
+    def _select(self, alias: str) -> str:
+        return ", ".join(f"{sql} AS {alias}{name}" for name, sql in self._sources.items())
 
-    def read(self, row: Row, prefix: str = "", **apart: object) -> Record:
-        values = {name: row[prefix + name] for name in self._sources}
+    def values(self, row: Row, alias: str = "") -> dict[str, Any]:
+        alias = alias or self._prefix
+        values = {name: row[alias + name] for name in self._sources}
         for name in self._as_json:
             values[name] = json.loads(values[name])
         for name, convert in self._types.items():
             values[name] = convert(values[name])
-        return self._record(**values, **apart)
+        return values
+
+    def read(self, row: Row, alias: str = "", **apart: object) -> Record:
+        return self._record(**self.values(row, alias), **apart)
 
     def row(self, record: Record) -> Row:
         row = {name: getattr(record, name) for name in self._stored}
-        return row | {name: json.dumps(row[name]) for name in self._as_json if name in row}
+        row |= {name: json.dumps(row[name], default=vars) for name in self._as_json if name in row}
+        return {self._prefix + name: value for name, value in row.items()} if self._prefix else row
 
     def changes(self, before: Record, after: Record) -> Row:
         """The columns that differ, with their new values."""

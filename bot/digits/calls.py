@@ -1,8 +1,8 @@
-"""Opening a DIGITS call, in which each of a party throws against the bot."""
+"""A DIGITS call, in which each of a party throws against the bot."""
 
 import re
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 
 from bot.core import pending_forms, text
 from bot.core.errors import UserError
@@ -10,24 +10,107 @@ from bot.core.messages import MessageKind
 from bot.core.transaction import Actor, Person, Transaction
 from bot.counters import counters
 from bot.counters.counters import Counter
-from bot.digits import pads
-from bot.digits.call_throws import RoundState, facing
-from bot.digits.exchanges import CallTerms
+from bot.digits import exchanges, throwing
+from bot.digits.exchanges import Exchange
+from bot.digits.throwing import facing
 from bot.games import contexts, parties, permissions
 from bot.games.contexts import Context
 from bot.games.parties import PartyForm
-from bot.rounds import driver, opening
-from bot.rounds.model import Participant, Round, State
+from bot.rounds import driver, opening, rounds, totals
+from bot.rounds.again import go_on
+from bot.rounds.model import Options, Participant, Round, RoundRules, State
 from bot.rounds.opening import Deadline
+from bot.rounds.totals import Movements, Totals
 
 _JOINER = re.compile(r"[,;&+/]| and ")  # a list of counters is never just a name
+
+
+@dataclass(frozen=True)
+class CallOptions(Options):
+    """Its counters are the targets or, if the party defends, the attackers."""
+
+    rating: int
+    damage: int | None = None
+    defend: bool = False
+    npc: str = ""  # empty if the GM's form picked the targets, or there is no name
+
+    @property
+    def is_check(self) -> bool:
+        """Whether it is a test of skill, such as a climb, with nobody to hit and no damage."""
+        return not (self.npc or self.counter_ids or self.damage)
+
+    @property
+    def is_attack(self) -> bool:
+        return not (self.defend or self.is_check)
+
+
+@dataclass(frozen=True)
+class RoundState:
+    """A DIGITS call, its exchanges so far, and the targets that stand."""
+
+    call: Round
+    exchanges: Sequence[Exchange] = ()
+    targets: Sequence[Counter] = ()
+    moved: Movements = field(default_factory=Movements)
+    totals: Totals | None = None  # for its summary
+
+    def exchanges_of(self, participant: Participant) -> list[Exchange]:
+        return [each for each in self.exchanges if each.position == participant.position]
+
+    def exchange_of(self, participant: Participant) -> Exchange | None:
+        return next(reversed(self.exchanges_of(participant)), None)
+
+
+class CallRules(RoundRules):
+    card, pad = MessageKind.DIGITS_CALL, MessageKind.CALL_PAD
+    summary = MessageKind.DIGITS_SUMMARY
+    options = CallOptions
+    command = "/digits call"
+
+    async def resolve(self, tx: Transaction, round_: Round) -> None:
+        """Throw at random for the absent. One who has picked no target attacks the first."""
+        options, thrown = CallOptions.of(round_), []
+        for each in round_.awaited:
+            thrower = await throwing.with_character(tx, round_, each)
+            if among := await _targets(tx, round_):
+                thrower = facing(thrower, throwing.aimed_at(thrower, among) or among[0])
+            elif options.counter_ids and not options.defend:
+                break
+            if not (thrower.is_down and options.is_attack):
+                thrower = throwing.unanswered(thrower)
+                await _exchange(tx, round_, thrower)
+            thrown.append(replace(thrower, throw=None))
+        await driver.advance(tx, round_, thrown)
+
+    async def finish(self, tx: Transaction, round_: Round) -> None:
+        await driver.sum_up(tx, round_)
+
+    async def changed_participants(self, tx: Transaction, round_: Round) -> list[Participant]:
+        """Those who are let off for want of a foe or of points, and those who are so no longer."""
+        options = CallOptions.of(round_)
+        to_come = (State.AWAITED, State.NO_FOE, *[State.DOWN] * round_.is_open)
+        waiting = [each for each in round_.participants if each.state in to_come]
+        foes = await counters.by_ids(tx, options.counter_ids if waiting else ())
+        up, changed = {each.id for each in foes if each.stands}, []
+        for each in waiting:
+            has_foe = not options.counter_ids or (each.foe_id in up if options.defend else up)
+            state = State.AWAITED if has_foe else State.NO_FOE
+            state = State.DOWN if each.is_down and options.is_attack else state
+            if state is not each.state and (
+                each.may_answer or await driver.is_still_in_game(tx, round_, each)
+            ):
+                changed.append(replace(each, state=state))
+        return changed
+
+
+RULES = CallRules()
 
 
 @dataclass(frozen=True)
 class CallRequest:
     """What `/digits call` was given, but for whom it calls."""
 
-    terms: CallTerms
+    terms: CallOptions
     stakes: str
     deadline: Deadline
     quiet: bool | None = None  # None unless a form said
@@ -39,7 +122,7 @@ class CallForm:
     targets: list[Counter]  # to pick from. Empty unless the GM chooses
 
 
-def order(terms: CallTerms, stakes: str, deadline: Deadline) -> CallRequest:
+def order(terms: CallOptions, stakes: str, deadline: Deadline) -> CallRequest:
     npc = text.within(text.NAME_LIMIT, "An NPC's name", terms.npc)
     return CallRequest(
         replace(terms, npc=npc), text.within(text.NOTE_LIMIT, "The stakes", stakes), deadline
@@ -58,7 +141,7 @@ async def begin(
 
 
 async def _choices(
-    tx: Transaction, actor: Actor, terms: CallTerms, usable: list[Counter]
+    tx: Transaction, actor: Actor, terms: CallOptions, usable: list[Counter]
 ) -> list[Counter]:
     permissions.require_gm(
         await contexts.of(tx, actor), "Only a GM can pick the targets. Name one in `npc` instead."
@@ -81,7 +164,7 @@ async def call_party(
     quiet: bool | None = None,
 ) -> None:
     kept = await pending_forms.take(tx, actor, form_id)
-    terms = CallTerms(**kept.pop("terms") | {"counter_ids": target_ids})
+    terms = CallOptions(**kept.pop("terms") | {"counter_ids": target_ids})
     await call(tx, actor, party, CallRequest(terms, kept["stakes"], kept["deadline"], quiet))
     if len(party) > 1 or not target_ids:  # a form for targets alone may have had its one player set
         await parties.remember(tx, actor, party)
@@ -89,11 +172,9 @@ async def call_party(
 
 async def again(tx: Transaction, actor: Actor, call_id: int) -> None:
     """Call a round's party on the same terms, against whoever still stands."""
-    last, party = await driver.go_again(
-        tx, actor, call_id, MessageKind.DIGITS_SUMMARY, "/digits call"
-    )
+    last, party = await go_on(tx, actor, call_id)
     await call(
-        tx, actor, party, CallRequest(CallTerms.of(last), last.note, last.duration), after=last
+        tx, actor, party, CallRequest(CallOptions.of(last), last.note, last.duration), after=last
     )
 
 
@@ -101,10 +182,8 @@ async def change(
     tx: Transaction, actor: Actor, call_id: int, party: Sequence[Person], given: CallRequest
 ) -> None:
     """As `again`, with a form's party, rating, side and stakes."""
-    last, _ = await driver.go_again(
-        tx, actor, call_id, MessageKind.DIGITS_SUMMARY, "/digits call", party
-    )
-    terms = replace(CallTerms.of(last), rating=given.terms.rating)
+    last, _ = await go_on(tx, actor, call_id, party)
+    terms = replace(CallOptions.of(last), rating=given.terms.rating)
     if terms.defend != given.terms.defend:  # the damage that was named was the other side's
         terms = replace(terms, defend=given.terms.defend, damage=None)
     await call(tx, actor, party, replace(given, terms=terms, deadline=last.duration), after=last)
@@ -126,27 +205,29 @@ async def call(
     standing = [each for each in foes if each.stands]
     terms = replace(terms, hidden=any(each.hidden for each in standing))
     participants = await _participants(tx, actor, party, terms, standing)
-    made = await driver.open_round(
+    if terms.is_attack:
+        participants = [replace(it, state=State.DOWN) if it.is_down else it for it in participants]
+        if all(each.is_down for each in participants):
+            raise UserError("Everyone picked is down. `/digits points` heals them, or pick others.")
+    made = await driver.open_call(
         tx,
         actor,
-        "digits_call",
+        RULES,
         participants,
-        terms=vars(terms),
-        note=given.stakes,
-        deadline=given.deadline,
+        terms,
         after=after,
         quiet=given.quiet,
+        note=given.stakes,
+        deadline=given.deadline,
     )
-    facing = {each.counter_id for each in participants}
+    faced = {each.foe_id for each in participants}
     await counters.make_known(
-        tx, actor, (each for each in foes if not terms.defend or each.id in facing)
+        tx, actor, (each for each in foes if not terms.defend or each.id in faced)
     )
-    await pads.send(
-        tx, made, MessageKind.CALL_PAD, RoundState(made, [], [] if terms.defend else standing)
-    )
+    await opening.post_cards(tx, made, RoundState(made, targets=[] if terms.defend else standing))
 
 
-def _named_as_kept(terms: CallTerms, usable: list[Counter]) -> CallTerms:
+def _named_as_kept(terms: CallOptions, usable: list[Counter]) -> CallOptions:
     """The terms, with `npc` spelt as its counter or group is, also after that was renamed."""
     for each in counters.called(terms.npc, usable)[:1]:
         is_group = text.key(each.group_name) == text.key(terms.npc)
@@ -157,7 +238,7 @@ def _named_as_kept(terms: CallTerms, usable: list[Counter]) -> CallTerms:
     return terms
 
 
-def _foes(terms: CallTerms, usable: list[Counter]) -> list[Counter]:
+def _foes(terms: CallOptions, usable: list[Counter]) -> list[Counter]:
     """The counters that a call names, fallen ones too. None if its `npc` is only a name."""
     if terms.npc:
         named = counters.called(terms.npc, usable)
@@ -178,7 +259,7 @@ def _foes(terms: CallTerms, usable: list[Counter]) -> list[Counter]:
 
 
 async def _participants(
-    tx: Transaction, actor: Actor, party: Sequence[Person], terms: CallTerms, foes: list[Counter]
+    tx: Transaction, actor: Actor, party: Sequence[Person], terms: CallOptions, foes: list[Counter]
 ) -> list[Participant]:
     """Fix each player's character, their foe if that is not theirs to pick, and the damage."""
     participants, context = (
@@ -192,7 +273,7 @@ async def _participants(
 
 
 def _attacked(
-    participant: Participant, terms: CallTerms, foes: list[Counter], context: Context
+    participant: Participant, terms: CallOptions, foes: list[Counter], context: Context
 ) -> Participant:
     """One NPC attacks everyone. A group's members take one player each, in order."""
     if not foes:
@@ -202,3 +283,76 @@ def _attacked(
         return replace(participant, state=State.SPARED)
     foe = foes[at]
     return replace(facing(participant, foe), damage=terms.damage or foe.damage_for(context))
+
+
+async def _targets(tx: Transaction, call: Round) -> list[Counter]:
+    """The counters that a call's players can attack now."""
+    options = CallOptions.of(call)
+    found = await counters.by_ids(tx, () if options.defend else options.counter_ids)
+    return [each for each in found if each.stands]
+
+
+async def aim(
+    tx: Transaction, player_id: int, guild_id: int | None, call_id: int, target_id: int
+) -> str:
+    """Pick a target, and return its name."""
+    call, thrower = await throwing.own_part(tx, player_id, guild_id, call_id)
+    target = throwing.choose_target(call, thrower, await _targets(tx, call), target_id, None)
+    call = await rounds.save_participants(tx, call, [facing(thrower, target)])
+    await rounds.redraw(tx, call, dm=player_id)
+    return target.name
+
+
+async def throw(
+    tx: Transaction,
+    player_id: int,
+    guild_id: int | None,
+    call_id: int,
+    number: int | None,
+    target_id: int | None = None,
+    character_id: int | None = None,
+) -> Exchange:
+    """Throw `number`, or at random. The ids answer `WhichTarget` and `WhoThrows`."""
+    call, thrower = await throwing.own_part(tx, player_id, guild_id, call_id)
+    if among := await _targets(tx, call):
+        thrower = facing(
+            thrower, throwing.choose_target(call, thrower, among, target_id, number or 0)
+        )
+    thrower = await throwing.choose_character(tx, call, thrower, number, character_id)
+    if thrower.is_down and CallOptions.of(call).is_attack:
+        raise throwing.IsDown(thrower.name)
+    thrower = throwing.answering(thrower, number)
+    exchange = await _exchange(tx, call, thrower)
+    await driver.advance(tx, call, [replace(thrower, throw=None)])
+    return exchange
+
+
+async def _exchange(tx: Transaction, call: Round, thrower: Participant) -> Exchange:
+    options = CallOptions.of(call)
+    damage = thrower.damage or (0 if options.defend else thrower.own_damage)
+    return await throwing.against_bot(
+        tx,
+        call,
+        thrower,
+        defends=options.defend,
+        rating=options.rating,
+        damage=0 if options.is_check else damage,
+        is_check=options.is_check,
+    )
+
+
+async def read(tx: Transaction, call_id: int | None) -> RoundState | None:
+    if (found := await rounds.by_id(tx, call_id)) is None:
+        return None
+    made = await exchanges.of_call(tx, found.id)
+    shows_points = found.quiet and any(each.change for each in made)
+    moved = await totals.movements(tx, found) if shows_points else Movements()
+    return RoundState(found, made, await _targets(tx, found), moved)
+
+
+async def summary(tx: Transaction, call_id: int | None, ending: int | None) -> RoundState | None:
+    """A call with the totals that its round left."""
+    if (found := await rounds.by_id(tx, call_id)) is None:
+        return None
+    left = await totals.read(tx, found, ending)
+    return RoundState(found, await exchanges.of_call(tx, found.id), (), left.moved, left)

@@ -1,29 +1,84 @@
 """A challenge between two sides: opening it, throwing in it, and revealing it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from bot.characters import roster
 from bot.core import outbox, text
 from bot.core.errors import UserError
-from bot.core.events import CountersChanged
 from bot.core.messages import MessageKind
 from bot.core.transaction import FORGOTTEN, Actor, Transaction
 from bot.counters import counters
-from bot.digits import exchanges, pads
-from bot.digits.exchanges import Terms, dealt
+from bot.digits import exchanges, throwing
+from bot.digits.exchanges import Exchange
 from bot.games import contexts, games, permissions
-from bot.rounds import away, opening, rounds, stalls
-from bot.rounds.model import Participant, Round, State, Status
+from bot.rounds import driver, opening, rounds
+from bot.rounds.again import continuable
+from bot.rounds.model import Options, Participant, Round, RoundRules, State, Status
 from bot.rounds.opening import Deadline
 from bot.rules import digits
+
+
+@dataclass(frozen=True)
+class ChallengeOptions(Options):
+    rating: int
+    damage: int | None
+    swapped: bool = False  # whether its sides are the other way round from the first duel's
+
+
+class ChallengeRules(RoundRules):
+    """Its participants are the attacker and then the defender."""
+
+    card = MessageKind.CHALLENGE
+    pad: MessageKind | None = MessageKind.PAD
+    options: type[Options] = ChallengeOptions
+    noun, command = "challenge", "/digits challenge"
+
+    async def resolve(self, tx: Transaction, round_: Round) -> None:
+        await driver.advance(tx, round_, [*map(throwing.unanswered, round_.awaited)])
+
+    async def finish(self, tx: Transaction, round_: Round) -> None:
+        """Throw at random for the bot and for anyone absent, and reveal both throws."""
+        unthrown = (each for each in round_.participants if not each.throw)
+        thrown = [replace(each, throw=tx.roll(digits.RING)) for each in unthrown]
+        duel = await rounds.end(tx, await rounds.save_participants(tx, round_, thrown), Status.DONE)
+        rating, hidden = ChallengeOptions.of(duel).rating, duel.is_against_hidden
+        made = await exchanges.record(
+            tx, duel, *duel.participants, rating=rating, damage=damage_of(duel), hidden=hidden
+        )
+        callers = (await games.by_id(tx, duel.game_id)).on_behalf_of(duel.caller_id)
+        pings = [*opening.to_alert(tx, duel, duel.participants), *callers]
+        outbox.post_card(tx, MessageKind.REVEAL, made, pings=pings)
+
+    def at_stake(self, round_: Round) -> Sequence[Participant]:
+        return round_.participants[:2]
+
+    def needs(self, round_: Round, player_id: int) -> bool:
+        return any(each.player_id == player_id for each in round_.at_stake)
+
+    def fallen_attacker(self, round_: Round, standing_ids: Sequence[int]) -> Participant | None:
+        attacker = round_.participants[0]
+        has_fallen = attacker.counter_id and attacker.counter_id not in standing_ids
+        return attacker if has_fallen or attacker.is_down else None
+
+    def stale_pads(self, round_: Round, changed_ids: Sequence[int]) -> Sequence[Participant]:
+        return round_.participants
+
+
+RULES = ChallengeRules()
+
+
+def damage_of(duel: Round) -> int:
+    """What a win deals, before any doubling. 0 if nobody said."""
+    attacker = duel.participants[0]
+    return attacker.damage or ChallengeOptions.of(duel).damage or attacker.own_damage
 
 
 async def start(
     tx: Transaction,
     actor: Actor,
     sides: tuple[int | None, int | None],
-    terms: Terms,
+    options: ChallengeOptions,
     *,
     npc: str,
     stakes: str,
@@ -38,14 +93,14 @@ async def start(
     if npc and npc_side not in sides:
         raise UserError("`npc` names my side or yours, and neither of us is in this. Leave it out.")
     participants = await _participants(tx, actor, sides, npc, npc_side)
-    strikes_npc = npc and npc_side == sides[1] and (terms.damage or participants[0].damage)
+    strikes_npc = npc and npc_side == sides[1] and (options.damage or participants[0].damage)
     if npc and permissions.is_gm(await contexts.of(tx, actor)):
         usable = await counters.usable(tx, actor)
         if strikes_npc:
             counters.refuse_unknown(npc, usable)
-        elif not terms.damage or "," in npc:  # a list is never just a name
+        elif not options.damage or "," in npc:  # a list is never just a name
             counters.refuse_misspelt(npc, usable)
-    await _open(tx, actor, participants, terms, stakes, deadline)
+    await _open(tx, actor, participants, options, stakes, deadline)
 
 
 async def _participants(
@@ -63,7 +118,7 @@ async def _participants(
         if npc and player_id == npc_side:
             participant = await as_npc(tx, actor, participant, npc)
         elif character and not permissions.merely_keeps(context, character):
-            participant = replace(participant.taken_by(character), damage=character.damage)
+            participant = replace(participant.playing(character), damage=character.damage)
         participants.append(participant)
     return participants
 
@@ -91,15 +146,14 @@ async def as_npc(tx: Transaction, actor: Actor, participant: Participant, name: 
 
 async def again(tx: Transaction, actor: Actor, challenge_id: int, *, swap: bool) -> None:
     """Go on with a fight: a new challenge with the same characters, rating and stakes."""
-    last = await rounds.clicked(tx, challenge_id, actor.guild_id)
-    await opening.require_may_continue(tx, actor, last, "/digits challenge")
+    last = await continuable(tx, actor, challenge_id)
     participants = [await _once_more(tx, actor, each) for each in last.participants]
-    terms = replace(Terms.of(last), swapped=Terms.of(last).swapped != swap)
+    options = replace(ChallengeOptions.of(last), swapped=ChallengeOptions.of(last).swapped != swap)
     await _open(
         tx,
         actor,
         participants[::-1] if swap else participants,
-        terms,
+        options,
         last.note,
         last.duration,
         last,
@@ -122,10 +176,8 @@ async def _once_more(tx: Transaction, actor: Actor, last: Participant) -> Partic
             and roster.may_act_in(game, character)
         ):
             if character.is_down:
-                raise UserError(
-                    "{name} is down. `/digits points` can heal them.", name=character.name
-                )
-            return replace(participant.taken_by(character), damage=character.damage)
+                raise throwing.IsDown(character.name)
+            return replace(participant.playing(character), damage=character.damage)
     elif not last.counter_id or counters.called(last.name, await counters.usable(tx, actor)):
         return await as_npc(tx, actor, participant, last.name) if last.name else participant
     raise UserError(
@@ -138,42 +190,48 @@ async def _open(
     tx: Transaction,
     actor: Actor,
     sides: list[Participant],
-    terms: Terms,
+    options: ChallengeOptions,
     stakes: str,
     deadline: Deadline,
     after: Round | None = None,
 ) -> None:
     """`sides` is the attacker, then the defender, each with its own damage."""
-    own, typed = sides[0].damage, terms.damage
-    damage = (own or typed) if terms.swapped else (typed or own)
-    participants = [
-        replace(
-            participant,
-            position=position,
-            damage=None if position else damage,
-            # The bot is always ready. It throws at the reveal: one secret fewer to keep.
-            state=State.AWAITED if participant.player_id else State.ANSWERED,
-        )
-        for position, participant in enumerate(sides)
+    attacker, defender = sides
+    if attacker.is_down:
+        raise throwing.IsDown(attacker.name)
+    own, typed = attacker.damage, options.damage
+    attacker = replace(attacker, damage=(own or typed) if options.swapped else (typed or own))
+    # The bot is always ready. It throws at the reveal: one secret fewer to keep.
+    sides = [
+        each if each.player_id else replace(each, state=State.ANSWERED)
+        for each in (attacker, replace(defender, damage=None))
     ]
-    challenge = await opening.open_and_store(
-        tx,
-        actor,
-        "challenge",
-        participants=participants,
-        terms=vars(replace(terms, hidden=any(each.hidden for each in participants))),
-        note=stakes,
-        deadline=deadline,
-        after=after,
+    options = replace(options, hidden=attacker.hidden or defender.hidden)
+    duel = await opening.start(
+        tx, actor, RULES, sides, options, note=stakes, deadline=deadline, after=after
     )
-    await pads.send(tx, challenge, MessageKind.PAD, challenge)
+    await opening.post_cards(tx, duel, Duel(duel, None))
+
+
+@dataclass(frozen=True)
+class Duel:
+    """A challenge, and its exchange once that is revealed."""
+
+    challenge: Round
+    exchange: Exchange | None
 
 
 @dataclass(frozen=True)
 class Thrown:
     challenge: Round
-    participant: Participant
+    throw: int | None
     repeated: bool
+
+
+async def read(tx: Transaction, round_id: int | None) -> Duel | None:
+    if (found := await rounds.by_id(tx, round_id)) is None:
+        return None
+    return Duel(found, None if found.is_open else await exchanges.by_id(tx, found.id))
 
 
 async def throw(
@@ -197,20 +255,16 @@ async def throw(
         )
     challenge.require_open()
     if participant.state is State.ANSWERED:
-        return Thrown(challenge, participant, repeated=True)
+        return Thrown(challenge, participant.throw, repeated=True)
     await rounds.note_nickname(tx, challenge, participant)
     if await _may_have_a_sheet(tx, challenge, participant):
-        participant = await pads.asked(tx, challenge, participant, number or 0, character_id)
-    thrown = number or tx.roll(digits.RING)
-    participant = replace(participant, state=State.ANSWERED, throw=thrown, at_random=not number)
-    challenge = await rounds.save_participants(tx, challenge, [participant])
-    if participant.away:
-        await away.come_back(tx, await games.by_id(tx, challenge.game_id), player_id)
-    if challenge.awaited:
-        await stalls.wait_on(tx, challenge, dm=player_id)
-    else:
-        challenge = await reveal(tx, challenge)
-    return Thrown(challenge, participant, repeated=False)
+        participant = await throwing.choose_character(
+            tx, challenge, participant, number, character_id
+        )
+        if participant.is_down and not participant.position:
+            raise throwing.IsDown(participant.name)
+    thrower = replace(throwing.answering(participant, number), throw=number or tx.roll(digits.RING))
+    return Thrown(await driver.advance(tx, challenge, [thrower]), thrower.throw, repeated=False)
 
 
 async def _may_have_a_sheet(tx: Transaction, challenge: Round, participant: Participant) -> bool:
@@ -218,48 +272,3 @@ async def _may_have_a_sheet(tx: Transaction, challenge: Round, participant: Part
     if participant.name or not challenge.by_gm or participant.player_id == challenge.caller_id:
         return False
     return participant.player_id not in (await games.by_id(tx, challenge.game_id)).gm_ids
-
-
-async def hold(tx: Transaction, player_id: int, round_id: int, number: int) -> None:
-    """Keep a number that met with a question, to be thrown if no answer comes. 0 is Random."""
-    round_ = await rounds.clicked(tx, round_id, None)
-    participants = (each for each in round_.awaited if each.player_id == player_id)
-    await rounds.save_participants(
-        tx, round_, [replace(each, throw=number or None) for each in participants]
-    )
-
-
-async def reveal(tx: Transaction, challenge: Round) -> Round:
-    """Throw at random for the bot and for anyone absent, and show both throws."""
-    thrown_for = [
-        replace(
-            each,
-            throw=each.throw or tx.roll(digits.RING),
-            state=State.ABSENT if each.player_id and not each.throw else State.ANSWERED,
-        )
-        for each in challenge.participants
-        if each.throw is None or each.state is State.AWAITED
-    ]
-    challenge = await rounds.save_participants(tx, challenge, thrown_for)
-    challenge = await rounds.end(tx, challenge, Status.DONE)
-    game = await games.by_id(tx, challenge.game_id)
-    pings = [
-        *opening.to_alert(tx, challenge, challenge.participants),
-        *game.on_behalf_of(challenge.caller_id),
-    ]
-    challenge = await show(tx, challenge, pings)
-    if (
-        challenge.toll
-        and challenge.toll["down"]
-        and (counter_id := challenge.participants[1].counter_id)
-    ):
-        await tx.emit(CountersChanged(challenge.game_id, [counter_id]))
-    return challenge
-
-
-async def show(tx: Transaction, challenge: Round, pings: Iterable[int] = ()) -> Round:
-    """Deal the damage of a challenge that has its throws, and post its reveal."""
-    if toll := await exchanges.land(tx, challenge, dealt(challenge)):
-        challenge = await rounds.change(tx, challenge, toll=toll)
-    outbox.post_card(tx, MessageKind.REVEAL, challenge, pings=pings)
-    return challenge

@@ -1,132 +1,237 @@
-"""A challenge's terms, and what its two throws come to."""
+"""An exchange is a DIGITS result: two revealed throws, their rating, and the damage they dealt."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Self
+import json
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
 
 from bot import ledger
 from bot.characters import roster
-from bot.core.transaction import Transaction
+from bot.characters.sheet import current_name
+from bot.core.transaction import Transaction, new_id
 from bot.counters import counters
-from bot.ledger import Holder, Operation, Table, Toll
-from bot.rounds.model import Round
+from bot.db.sql import Columns, Row
+from bot.games import servers
+from bot.games.contexts import current_nickname
+from bot.ledger import Account, Cause, Change, Move, Operation
+from bot.rounds.model import Round, Side, State
 from bot.rules.digits import Throws
 
 
-@dataclass(frozen=True)
-class Terms:
+@dataclass(frozen=True, kw_only=True)
+class Exchange:
+    id: int
+    guild_id: int
+    game_id: int
+    number: int
+    channel_id: int
+    parent_id: int
+    private: bool
+    opened_at: int
+    created_at: int
+    round_id: int  # where it was thrown. A duel or a sealed throw has the same id as its exchange
+    call_id: int | None = None  # the call whose summary lists it
+    position: int | None = None  # and its player's position there
+    attacker: Side
+    defender: Side
     rating: int
-    damage: int | None
-    swapped: bool = False  # whether its sides are the other way round from its fight's first
-    seat: int | None = (
-        None  # in an exchange of a call, the position there of its player's participant
-    )
+    damage: int  # of a win, before any doubling
     is_check: bool = False  # whether it is a test of skill against the bot, such as a climb
-    was_sealed: bool = False  # whether it was thrown before it was rated
-    hidden: bool = False  # whether its counter was hidden then. That outlasts the counter
+    was_sealed: bool = False
+    hidden: bool = False  # whether its counter is or was hidden, so that only GMs see the rating
+    corrected_by: int | None = None
+    void: bool = False
+    change: Change | None = None  # what its damage did, from the ledger
+    # The rest is its round's.
+    caller_id: int
+    by_gm: bool
+    note: str
+    quiet: bool
+    game_ended: bool = False
 
-    @classmethod
-    def of(cls, challenge: Round) -> Self:
-        return cls(**challenge.terms)
+    @cached_property
+    def throws(self) -> Throws:
+        assert self.attacker.throw
+        assert self.defender.throw
+        return Throws(self.rating, self.attacker.throw, self.defender.throw)
+
+    @property
+    def dealt(self) -> int:
+        return self.throws.damage(self.damage)
+
+    @property
+    def sides(self) -> tuple[Side, Side]:
+        return self.attacker, self.defender
+
+    @property
+    def is_defence(self) -> bool:
+        """Whether the bot attacks a player."""
+        return self.attacker.player_id is None
+
+    @property
+    def player(self) -> Side:
+        """The player's side, in an exchange against the bot."""
+        return self.defender if self.is_defence else self.attacker
+
+    @property
+    def foe(self) -> Side:
+        return self.attacker if self.is_defence else self.defender
+
+    @property
+    def went_well(self) -> bool:
+        """For the player, in an exchange against the bot."""
+        return self.throws.attacker_wins != self.is_defence
+
+    @property
+    def stands_alone(self) -> bool:
+        """Whether it is a duel's or a sealed throw's, and so has a card of its own."""
+        return self.id == self.round_id
+
+    @property
+    def struck_id(self) -> int | None:
+        """The counter or sheet that its damage is for."""
+        return self.defender.counter_id or self.defender.character_id
+
+    @property
+    def post_id(self) -> int | None:
+        return self.attacker.post_id or self.defender.post_id
+
+    @property
+    def player_ids(self) -> list[int]:
+        return [each.player_id for each in self.sides if each.player_id]
+
+    @property
+    def people(self) -> list[int | None]:
+        return [*self.player_ids, self.caller_id, self.corrected_by]
 
 
-def exchange_of(challenge: Round) -> Throws | None:
-    """The two throws, once they may be seen."""
-    attack, defence = (each.throw for each in challenge.participants)
-    if challenge.is_open or attack is None or defence is None:
-        return None
-    return Throws(Terms.of(challenge).rating, attack, defence)
+def _side_columns(side: str) -> Columns[Side]:
+    name = current_name(f"{side}_name", f"{side}_character_id", f"{side}_counter_id")
+    nickname = current_nickname(f"{side}_nickname", "exchanges.guild_id", f"{side}_player_id")
+    read_as = {"name": name, "nickname": nickname}
+    return Columns("exchanges", Side, prefix=f"{side}_", types={"state": State}, read_as=read_as)
 
 
-def damage_of(challenge: Round) -> int:
-    """What a win deals, before any doubling. 0 if nobody said."""
-    return challenge.participants[0].damage or Terms.of(challenge).damage or 0
+_READ_FROM_ROUND = ("caller_id", "by_gm", "note", "quiet")
+_AS_ITS_ROUND = (
+    *_READ_FROM_ROUND,
+    "guild_id",
+    "game_id",
+    "channel_id",
+    "parent_id",
+    "private",
+    "opened_at",
+)
+IS_HIDDEN = """(exchanges.hidden OR EXISTS (SELECT 1 FROM counters AS it WHERE it.hidden
+    AND it.id = coalesce(attacker_counter_id, defender_counter_id)))"""
+_ATTACKER, _DEFENDER = _side_columns("attacker"), _side_columns("defender")
+_COLUMNS = Columns(
+    "exchanges",
+    Exchange,
+    types={"change": lambda stored: stored and json.loads(stored)},
+    read_as={"hidden": IS_HIDDEN},
+    derived={
+        **{name: f"rounds.{name}" for name in _READ_FROM_ROUND},
+        "game_ended": "(SELECT ended FROM games WHERE id = exchanges.game_id)",
+        "change": """(SELECT json_object('name', defender_name, 'before', before, 'after', after,
+                'total', total, 'hidden', it.hidden, 'on_sheet', defender_counter_id IS NULL)
+            FROM ledger AS it WHERE it.round_id = coalesce(call_id, exchanges.round_id)
+              AND it.number = exchanges.number ORDER BY it.id LIMIT 1)""",
+    },
+    apart=["attacker", "defender"],
+)
 
 
-def dealt(challenge: Round) -> int:
-    """The damage of a challenge that has been revealed."""
-    exchange = exchange_of(challenge)
-    return exchange.damage(damage_of(challenge)) if exchange else 0
-
-
-def struck_id(challenge: Round) -> int | None:
-    """The counter or sheet that its damage is for."""
-    defender = challenge.participants[1]
-    return defender.counter_id or defender.character_id
-
-
-def verdict(exchange: Throws) -> str:
-    """As the log's file gives it, in English."""
-    winner = "Attacker wins" if exchange.attacker_wins else "Defender wins"
-    return f"{winner}: Critical success" if exchange.critical else winner
-
-
-@dataclass(frozen=True)
-class _Defender:
-    table: Table
-    holder: Holder
-    hidden: bool = False
-
-    def toll(self, after: int) -> Toll:
-        return ledger.toll(self.table, self.holder, after, hidden=self.hidden)
-
-
-async def land(tx: Transaction, challenge: Round, damage: int) -> Toll | None:
-    """Deal damage, if the challenge is a GM's and its defender keeps points in its game."""
-    if not (damage and challenge.by_gm):
-        return None
-    struck = await _defender(tx, challenge, must_be_in_game=True)
-    if struck is None:
-        return None
-    return struck.toll(
-        await ledger.move_points(
-            tx, struck.table, struck.holder, Operation.REMOVE, damage, number=challenge.number
-        )
+async def select(tx: Transaction, where: str, *values: object) -> list[Exchange]:
+    """Exchanges, oldest first."""
+    rows = await tx.db.all(
+        f"""SELECT {_COLUMNS.selected()}, {_ATTACKER.selected()}, {_DEFENDER.selected()}
+            FROM (SELECT * FROM exchanges WHERE {where}) AS exchanges
+            CROSS JOIN rounds ON rounds.id = exchanges.round_id ORDER BY +exchanges.number""",
+        *values,
     )
+    found = [_from_row(row) for row in rows]
+    tx.known |= {(_read, each.id): each for each in found}
+    return found
 
 
-async def take_back(tx: Transaction, challenge: Round) -> Toll | None:
-    """Undo a challenge's damage. None if it dealt none, or what took it is gone."""
-    struck = await _defender(tx, challenge, must_be_in_game=False) if challenge.toll else None
-    if struck is None:
-        return None
-    return struck.toll(await ledger.give_back(tx, struck.table, struck.holder, challenge.number))
+def _from_row(row: Row) -> Exchange:
+    return _COLUMNS.read(row, attacker=_ATTACKER.read(row), defender=_DEFENDER.read(row))
 
 
-async def _defender(
-    tx: Transaction, challenge: Round, *, must_be_in_game: bool
-) -> _Defender | None:
-    participant = challenge.participants[1]
-    for counter in await counters.by_ids(tx, [participant.counter_id]):
-        return _Defender("counters", counter, counter.hidden)
-    character = (
-        await roster.by_id(tx, participant.character_id) if participant.character_id else None
+async def by_id(tx: Transaction, exchange_id: int | None) -> Exchange | None:
+    return await tx.once(_read, exchange_id)
+
+
+async def _read(tx: Transaction, exchange_id: int | None) -> Exchange | None:
+    return next(iter(await select(tx, "id = ?", exchange_id)), None)
+
+
+async def numbered(tx: Transaction, guild_id: int, number: int) -> Exchange | None:
+    return next(iter(await select(tx, "guild_id = ? AND number = ?", guild_id, number)), None)
+
+
+async def of_call(tx: Transaction, call_id: int) -> list[Exchange]:
+    return await select(tx, "call_id = ?", call_id)
+
+
+async def record(
+    tx: Transaction, round_: Round, attacker: Side, defender: Side, **details: Any
+) -> Exchange:
+    """Store two throws made in a round, and deal their damage if the round is a GM's.
+
+    `details` are the rating, the damage, and any other fields of the exchange's own.
+    """
+    fields = {name: getattr(round_, name) for name in _AS_ITS_ROUND}
+    if round_.rules.summary:
+        number = await servers.take_number(tx, round_.guild_id)
+        fields |= {"id": new_id(), "number": number, "call_id": round_.id}
+    else:
+        fields |= {"id": round_.id, "number": round_.number}
+    made = Exchange(
+        created_at=tx.now,
+        round_id=round_.id,
+        attacker=attacker,
+        defender=defender,
+        **fields,
+        **details,
     )
+    await tx.db.insert(
+        "exchanges", _COLUMNS.row(made) | _ATTACKER.row(attacker) | _DEFENDER.row(defender)
+    )
+    made = replace(made, change=await deal_damage(tx, made))
+    tx.known[_read, made.id] = made
+    return made
+
+
+async def save(tx: Transaction, before: Exchange, after: Exchange) -> None:
+    await tx.db.update("exchanges", before.id, **_COLUMNS.changes(before, after))
+    tx.known.pop((_read, before.id), None)
+
+
+async def deal_damage(tx: Transaction, exchange: Exchange) -> Change | None:
+    """Take its damage off the defender, if that keeps points in its game."""
+    if not (exchange.dealt and exchange.by_gm):
+        return None
+    account = await struck_account(tx, exchange, must_be_in_game=True)
+    if account is None:
+        return None
+    round_id = exchange.call_id or exchange.round_id
+    hit = Move(account, Operation.REMOVE, exchange.dealt, Cause.HIT, exchange.number, round_id)
+    (change,) = await ledger.record(tx, hit)
+    return change
+
+
+async def struck_account(
+    tx: Transaction, exchange: Exchange, *, must_be_in_game: bool = False
+) -> Account | None:
+    """The defender's points, unless it keeps none or is gone."""
+    defender = exchange.defender
+    for counter in await counters.by_ids(tx, [defender.counter_id]):
+        return counter.account
+    character = await roster.by_id(tx, defender.character_id) if defender.character_id else None
     if character is None or not character.total_points:
         return None
-    if must_be_in_game and not character.is_in(challenge.game_id):
+    if must_be_in_game and not character.is_in(exchange.game_id):
         return None
-    return _Defender("characters", character)
-
-
-@dataclass(frozen=True)
-class CallTerms:
-    rating: int
-    damage: int | None = None
-    defend: bool = False
-    npc: str = ""  # empty if the GM's form picked the targets, or there is no name
-    counter_ids: Sequence[int] = ()  # the targets, or the attackers
-    hidden: bool = False  # whether any of them was hidden when it opened
-
-    @classmethod
-    def of(cls, call: Round) -> Self:
-        return cls(**call.terms)
-
-    @property
-    def is_check(self) -> bool:
-        """Whether it is a test of skill, such as a climb, with nobody to hit and no damage."""
-        return not (self.npc or self.counter_ids or self.damage)
-
-    @property
-    def target_ids(self) -> Sequence[int]:
-        return () if self.defend else self.counter_ids
+    return character.account("points")

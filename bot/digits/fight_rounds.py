@@ -1,260 +1,234 @@
-"""One round of a fight: whom it waits for, and the enemies' strikes that end it."""
+"""One round of a fight: the party's attacks, whom it waits for, and the strikes that end it."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import asdict, dataclass, replace
-from typing import Literal, Self
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
 
 from bot.characters import roster
-from bot.core import outbox
 from bot.core.errors import UserError
 from bot.core.messages import MessageKind
-from bot.core.transaction import FORGOTTEN, Transaction
+from bot.core.transaction import Transaction
 from bot.counters import counters
 from bot.counters.counters import Counter
-from bot.digits import call_throws
-from bot.digits.exchanges import Terms, struck_id
-from bot.games import games
-from bot.rounds import driver, opening, rounds, stalls
-from bot.rounds import totals as rounds_totals
-from bot.rounds.model import Participant, Round, State
+from bot.digits import exchanges, fights, throwing
+from bot.digits.calls import RoundState
+from bot.digits.exchanges import Exchange
+from bot.digits.fights import FightOptions
+from bot.rounds import again, driver, rounds, totals
+from bot.rounds.model import Participant, Round, RoundRules, State
+from bot.rounds.totals import Movements
 from bot.rules import digits
 
-Acts = Literal["both", "party", "enemies"]
-Outcome = Literal["won", "lost"]
-
-_OUT_OF_REACH = (State.EXCUSED, State.SKIPPED, State.NO_FOE)
+_OUT_OF_REACH = (State.EXCUSED, State.SKIPPED, State.NO_FOE, State.DOWN)
 
 
 @dataclass(frozen=True)
-class FightTerms:
-    rating: int
-    enemy_rating: int | None = None
-    acts: Acts = "both"
-    round: int = 1
-    counter_ids: Sequence[int] = ()  # the enemies, fallen ones too, since they may rise
-    groups: Sequence[str] = ()  # whose new members will join
-    unpicked: Sequence[int] = ()  # members of those groups that stay out of it
-    strikes: Sequence[Sequence[int]] = ()  # each enemy's id, and the participant that it goes for
-    dealt_to: int = 0  # the participant after which the next round's deal begins
-    outcome: Outcome | None = None  # once the round is over, if one side is down
-
-    @classmethod
-    def of(cls, call: Round) -> Self:
-        return cls(**call.terms)
-
-    @property
-    def aims(self) -> dict[int, int]:
-        return {each[0]: each[1] for each in self.strikes}
-
-    def to_hit(self, enemy: Counter) -> int:
-        """The rating of an attack on an enemy."""
-        return enemy.rating or self.rating
-
-    def to_be_hit(self, enemy: Counter) -> int:
-        """The rating of an enemy's strike."""
-        return enemy.attack_rating or self.enemy_rating or self.rating
-
-
-@dataclass(frozen=True)
-class FightRound(call_throws.RoundState):
+class FightRound(RoundState):
     enemies: Sequence[Counter] = ()  # its `targets`, and the fallen
+    can_go_on: bool = False
 
     @property
-    def terms(self) -> FightTerms:
-        return FightTerms.of(self.call)
+    def options(self) -> FightOptions:
+        return FightOptions.of(self.call)
 
-    def going_for(self, participant: Participant) -> list[Counter]:
-        aims = self.terms.aims
-        return [each for each in self.targets if aims.get(each.id) == participant.position]
+    def going_for(self, fighter: Participant) -> list[Counter]:
+        aims = self.options.aims
+        return [each for each in self.targets if aims.get(each.id) == fighter.position]
 
-    def attack_of(self, participant: Participant) -> Round | None:
-        return next((it for it in self.exchanges_of(participant) if not is_strike(it)), None)
+    def attack_of(self, fighter: Participant) -> Exchange | None:
+        return next((it for it in reversed(self.exchanges_of(fighter)) if not it.is_defence), None)
 
-    def strikes_on(self, participant: Participant) -> list[Round]:
-        return list(filter(is_strike, self.exchanges_of(participant)))
+    def strikes_on(self, fighter: Participant) -> list[Exchange]:
+        return [each for each in self.exchanges_of(fighter) if each.is_defence]
 
-
-def is_strike(exchange: Round) -> bool:
-    return exchange.participants[0].player_id is None
-
-
-async def load_enemies(tx: Transaction, call: Round) -> FightRound:
-    """A round with its enemies as they now are, but without its exchanges."""
-    enemies = await counters.by_ids(tx, FightTerms.of(call).counter_ids)
-    return FightRound(call, (), [each for each in enemies if each.stands], enemies=enemies)
-
-
-async def judge(tx: Transaction, call: Round) -> Round:
-    """Note on a round whether either side is down as things now stand, whatever felled it."""
-    terms, outcome = FightTerms.of(call), await _outcome(tx, call)
-    if outcome == terms.outcome:
-        return call
-    tx.mark_stale(call.id, kind=MessageKind.FIGHT_SUMMARY)
-    return await rounds.change(tx, call, terms=asdict(replace(terms, outcome=outcome)))
+    @property
+    def outcome(self) -> Literal["won", "lost"] | None:
+        """Whether this round, which is over, left either side down."""
+        assert self.totals
+        if not self.targets:
+            return "won"
+        sheets = self.totals.sheets
+        all_have_sheets = all(each.character_id in sheets for each in self.call.participants)
+        return "lost" if all_have_sheets and all(it.is_down for it in sheets.values()) else None
 
 
-async def _outcome(tx: Transaction, call: Round) -> Outcome | None:
-    if not (await load_enemies(tx, call)).targets:
-        return "won"
-    seated = await roster.by_ids(tx, [each.character_id for each in call.participants])
-    if not all((it := seated.get(each.character_id)) and it.is_down for each in call.participants):
-        return None
-    # Someone who sat the round out may have been healed since.
-    were_down = [each.player_id for each in call.sitting_out if each.why == "down"]
-    sheets = await roster.cast(tx, call, were_down)
-    return "lost" if all(each.is_down for each in sheets.values()) else None
+class FightRules(RoundRules):
+    card, pad = MessageKind.FIGHT_CALL, MessageKind.FIGHT_PAD
+    summary = MessageKind.FIGHT_SUMMARY
+    options = FightOptions
+    command = "/digits fight"
+    outlasts_answers = True
+    sets_quiet = False  # its box always starts ticked, so it says nothing of a GM's liking
+
+    async def resolve(self, tx: Transaction, round_: Round) -> None:
+        """Make the missing attacks, at whom each had picked or else at the first enemy."""
+        done = []
+        for each in round_.awaited:
+            fighter = await throwing.with_character(tx, round_, each)
+            if not (fighter.has_attacked or fighter.is_down):
+                if not (among := (await load_enemies(tx, round_)).targets):
+                    continue
+                target = throwing.aimed_at(fighter, among) or among[0]
+                await attack(tx, round_, throwing.unanswered(fighter), target)
+                fighter = replace(fighter, has_attacked=True, held=None)
+            done.append(fighter if fighter.is_down else throwing.unanswered(fighter))
+        await driver.advance(tx, round_, done)
+
+    async def finish(self, tx: Transaction, round_: Round) -> None:
+        await _strike(tx, await load_enemies(tx, round_))
+        were_down = [each.player_id for each in round_.sitting_out if each.why == "down"]
+        resting = await roster.cast(tx, round_, were_down) if were_down else {}
+        await driver.sum_up(tx, round_, others=[each.id for each in resting.values()])
+        await fights.review(tx, await rounds.current(tx, round_))
+
+    async def changed_participants(self, tx: Transaction, round_: Round) -> list[Participant]:
+        now, changed = await load_enemies(tx, round_), []
+        for each in round_.participants:
+            state = _due_state(now, each)
+            if state is not each.state and (
+                each.may_answer or await driver.is_still_in_game(tx, round_, each)
+            ):
+                changed.append(replace(each, state=state))
+        return changed
+
+    def at_stake(self, round_: Round) -> Sequence[Participant]:
+        """The enemies strike last, so those who have answered are at stake too."""
+        return [
+            it
+            for it in round_.participants
+            if it.state in (State.AWAITED, State.ANSWERED, State.DOWN)
+        ]
+
+    def shows_totals(self, round_: Round) -> bool:
+        return True
+
+    def stale_pads(self, round_: Round, changed_ids: Sequence[int]) -> Sequence[Participant]:
+        options = FightOptions.of(round_)
+        enemy_ids = [each for each in changed_ids if each in options.counter_ids]
+        faced = [options.aims.get(each) for each in enemy_ids]
+        return [
+            each
+            for each in round_.awaited
+            if (enemy_ids and not each.has_attacked)
+            or each.position in faced
+            or each.character_id in changed_ids
+        ]
+
+    async def after_cancel(self, tx: Transaction, round_: Round) -> None:
+        """A fight can go on or end only from a summary, so it goes back to the last one."""
+        if last := await again.unlink(tx, round_, despite_results=True):
+            await fights.set_latest(tx, last)
+            await fights.review(tx, last)
+        else:
+            await fights.delete(tx, round_.channel_id)
 
 
-async def unfollowed(tx: Transaction, channel_id: int) -> list[Round]:
-    """The last round of a place's fight, open or over, if it has one."""
-    where = """channel_id = ? AND kind = 'fight_call'
-               AND +next_id IS NULL AND +status IN ('open', 'done')"""
-    return [it for it in await rounds.select(tx, where, channel_id) if not it.game_ended]
+RULES = FightRules()
 
 
-async def read(tx: Transaction, call_id: int | None) -> FightRound | None:
-    call = await rounds.by_id(tx, call_id)
-    if call is None:
-        return None
-    return replace(await load_enemies(tx, call), exchanges=await call_throws.of_round(tx, call))
+def _due_state(now: FightRound, fighter: Participant) -> State:
+    """The state that fits what is left for someone to do."""
+    is_open = now.call.is_open
+    if fighter.state not in (State.AWAITED, State.SPARED, State.NO_FOE, *[State.DOWN] * is_open):
+        return fighter.state
+    if fighter.is_down:
+        return State.DOWN if is_open else fighter.state
+    if not fighter.has_attacked:
+        return State.AWAITED if now.targets else State.NO_FOE
+    if now.going_for(fighter):
+        return State.ANSWERED if fighter.throw else State.AWAITED
+    return State.SPARED if now.options.acts == "enemies" else State.ANSWERED
 
 
-async def summary(tx: Transaction, call_id: int | None, ending: int | None) -> FightRound | None:
-    """A round with its enemies and totals as it left them."""
-    call = await rounds.by_id(tx, call_id)
-    if call is None:
-        return None
-    totals = rounds_totals.read_record(
-        call, ending, {each.character_id: each.name for each in call.participants}
+async def attack(tx: Transaction, call: Round, fighter: Participant, target: Counter) -> None:
+    rating = FightOptions.of(call).to_hit(target)
+    await throwing.against_bot(
+        tx, call, throwing.facing(fighter, target), rating=rating, damage=fighter.own_damage
     )
-    enemies = [each for each in totals.counters if each.id in FightTerms.of(call).counter_ids]
-    standing = [each for each in enemies if each.stands]
-    return FightRound(call, await call_throws.of_round(tx, call), standing, totals, enemies)
-
-
-async def fill(tx: Transaction, call: Round, participants: Sequence[Participant]) -> None:
-    """Note who is in, and who has nothing left to throw. When all are in, the enemies strike."""
-    now = await load_enemies(tx, await driver.answer(tx, call, participants))
-    turned = await _turned(tx, now)
-    call = await driver.answer(tx, now.call, turned)
-    if asked_again := opening.to_alert(tx, call, [each for each in turned if each.may_answer]):
-        outbox.reply(tx, MessageKind.REMINDER, call, None, pings=asked_again)
-    if call.awaited:
-        await stalls.wait_on(tx, call)
-    else:
-        await _strike(tx, replace(now, call=call))
-        call = await judge(tx, call)
-        await driver.sum_up(tx, call, MessageKind.FIGHT_SUMMARY, counter_ids=now.terms.counter_ids)
-
-
-async def _turned(tx: Transaction, now: FightRound) -> list[Participant]:
-    """The participants whose state no longer fits what is left for them to do."""
-    turned = []
-    for participant in now.call.participants:
-        if _is_needed_again(now, participant) and await _is_there(tx, now.call, participant):
-            turned.append(replace(participant, state=State.AWAITED))
-        elif participant.state is State.AWAITED and (state := _when_done(now, participant)):
-            turned.append(replace(participant, state=state))
-    return turned
-
-
-def _is_needed_again(now: FightRound, participant: Participant) -> bool:
-    """Whether someone who was let off without a throw now has a target or an attacker."""
-    if participant.state is State.SPARED:
-        return bool(now.going_for(participant))
-    return participant.state is State.NO_FOE and bool(now.targets)
-
-
-def _when_done(now: FightRound, participant: Participant) -> State | None:
-    """What becomes of an awaited participant, or None while its player has a throw to make."""
-    if not participant.has_attacked:
-        return None if now.targets else State.NO_FOE
-    if now.going_for(participant):
-        return None
-    return State.SPARED if now.terms.acts == "enemies" else State.ANSWERED
-
-
-async def _is_there(tx: Transaction, call: Round, participant: Participant) -> bool:
-    return participant.player_id not in (FORGOTTEN, *(await games.by_id(tx, call.game_id)).gone)
 
 
 async def _strike(tx: Transaction, now: FightRound) -> None:
     """Each standing enemy strikes once, also in a round that a void has opened again."""
-    call, terms = now.call, now.terms
-    earlier = await call_throws.of_round(tx, call) if call.endings else []
-    have_struck = {each.participants[0].counter_id for each in earlier if is_strike(each)}
+    call, aims = now.call, now.options.aims
+    earlier = await exchanges.of_call(tx, call.id) if call.endings else []
+    have_struck = {each.attacker.counter_id for each in earlier}
     defenders: dict[int, Participant] = {}
     for enemy in now.targets:
-        at = terms.aims.get(enemy.id)
+        at = aims.get(enemy.id)
         if at is None or enemy.id in have_struck or not await _may_be_struck(tx, call, at):
             continue
         if at not in defenders:
-            defenders[at] = _defender(tx, call.participants[at])
-        player, foe = call_throws.sides(
-            tx, call_throws.facing(defenders[at], enemy), defenders[at].throw
+            defenders[at] = _defending(tx, call.participants[at])
+        rating, defender = now.options.to_be_hit(enemy), throwing.facing(defenders[at], enemy)
+        await throwing.against_bot(
+            tx, call, defender, defends=True, rating=rating, damage=enemy.damage or 0
         )
-        own_terms = Terms(terms.to_be_hit(enemy), None, seat=at)
-        await call_throws.play_out(tx, call, own_terms, replace(foe, damage=enemy.damage), player)
 
 
 async def _may_be_struck(tx: Transaction, call: Round, position: int) -> bool:
-    participant = call.participants[position]
-    return participant.state not in _OUT_OF_REACH and await _is_there(tx, call, participant)
+    fighter = call.participants[position]
+    is_there = await driver.is_still_in_game(tx, call, fighter)
+    return is_there and fighter.state not in _OUT_OF_REACH and not fighter.is_down
 
 
-def _defender(tx: Transaction, participant: Participant) -> Participant:
-    """The participant with its one defence throw, which the bot makes if its player has not."""
-    if participant.throw:
-        return participant
-    return replace(participant, throw=tx.roll(digits.RING), state=State.ABSENT)
+def _defending(tx: Transaction, fighter: Participant) -> Participant:
+    """One throw meets every strike. The bot makes it if the player has not."""
+    if throw := fighter.throw or fighter.held:
+        return replace(fighter, throw=throw)
+    return replace(fighter, throw=tx.roll(digits.RING), state=State.ABSENT)
+
+
+async def aimable(tx: Transaction, call: Round, fighter: Participant) -> list[Counter]:
+    """The enemies that a GM could aim at a fighter. There are none unless it is an open fight."""
+    if (
+        not (isinstance(call.options, FightOptions) and call.is_open)
+        or call.options.acts == "party"
+    ):
+        return []
+    now = await load_enemies(tx, call)
+    return [each for each in now.targets if each not in now.going_for(fighter)]
 
 
 async def aim_enemy(tx: Transaction, call: Round, enemy_id: int, position: int) -> None:
-    """Have an enemy go for another participant."""
+    """Have an enemy go for another fighter."""
     call.require_open()
     now = await load_enemies(tx, call)
-    if now.terms.acts == "party" or not await _may_be_struck(tx, call, position):
+    if now.options.acts == "party" or not await _may_be_struck(tx, call, position):
         raise UserError("No enemy can strike that player in #{number}.", number=call.number)
     if not any(each.id == enemy_id for each in now.targets):
         raise UserError("That enemy is down or removed. Open Details again for those that stand.")
-    aims = now.terms.aims
-    for participant in call.awaited:
-        if participant.position in (position, aims.get(enemy_id)):
-            tx.mark_stale(call.id, dm=participant.player_id)
+    aims = now.options.aims
+    for each in call.awaited:
+        if each.position in (position, aims.get(enemy_id)):
+            tx.mark_stale(call.id, dm=each.player_id)
     strikes = [list(each) for each in (aims | {enemy_id: position}).items()]
-    call = await rounds.change(tx, call, terms=asdict(replace(now.terms, strikes=strikes)))
-    await fill(tx, call, [])
+    await driver.advance(
+        tx, await rounds.change(tx, call, options=replace(now.options, strikes=strikes))
+    )
 
 
-async def reopen(tx: Transaction, call: Round) -> None:
-    """Open a round again if it ended for want of a target, and one has now risen."""
-    if call.may_reopen and await _turned(tx, await load_enemies(tx, call)):
-        await opening.reopen(tx, call)
+async def load_enemies(tx: Transaction, call: Round) -> FightRound:
+    """A round with its enemies as they now are, but without its exchanges."""
+    enemies = await counters.by_ids(tx, call.options.counter_ids)
+    return FightRound(call, targets=[each for each in enemies if each.stands], enemies=enemies)
 
 
-async def rejudge(tx: Transaction, channel_id: int) -> None:
-    """Let a place's fight go on, if a void has raised the side that was down."""
-    for last in await unfollowed(tx, channel_id):
-        if not last.is_open:
-            await judge(tx, last)
+async def read(tx: Transaction, call_id: int | None) -> FightRound | None:
+    if (call := await rounds.by_id(tx, call_id)) is None:
+        return None
+    made = await exchanges.of_call(tx, call.id)
+    moved = await totals.movements(tx, call) if any(it.change for it in made) else Movements()
+    return replace(await load_enemies(tx, call), exchanges=made, moved=moved)
 
 
-async def unsay_outcome(tx: Transaction, call: Round, voided: Round) -> None:
-    """For a round that is history: a side is not down once a void has raised one of it there."""
-    terms, side_down = FightTerms.of(call), "won" if voided.participants[1].counter_id else "lost"
-    figures = call.record.get(str(struck_id(voided)), {})
-    if terms.outcome == side_down and figures.get("points"):
-        await rounds.change(tx, call, terms=asdict(replace(terms, outcome=None)))
-
-
-async def review(tx: Transaction, game_id: int, counter_ids: Collection[int]) -> None:
-    """Bring up to date the open rounds whose enemies have changed."""
-    where = "game_id = ? AND status = 'open' AND +kind = 'fight_call'"
-    for call in await rounds.select(tx, where, game_id):
-        terms = FightTerms.of(call)
-        if any(each in counter_ids for each in terms.counter_ids):
-            faced = [terms.aims.get(each) for each in counter_ids]
-            for participant in call.awaited:
-                if not participant.has_attacked or participant.position in faced:
-                    tx.mark_stale(call.id, dm=participant.player_id)
-            await fill(tx, call, [])
+async def summary(tx: Transaction, call_id: int | None, ending: int | None) -> FightRound | None:
+    """A round with its enemies and totals as it left them."""
+    if (call := await rounds.by_id(tx, call_id)) is None:
+        return None
+    left = await totals.read(tx, call, ending)
+    enemies = [each for each in left.counters if each.id in call.options.counter_ids]
+    standing = [each for each in enemies if each.stands]
+    can_go_on = call.is_latest and await fights.can_go_on(tx, call)
+    return FightRound(
+        call, await exchanges.of_call(tx, call.id), standing, left.moved, left, enemies, can_go_on
+    )

@@ -1,7 +1,7 @@
 """A sealed throw: a player throws as they post, and a GM then rates it without seeing it.
 
 Its first two participants are the attacker's and the defender's. Any others are of the GMs whom it
-waits on. Once it is rated it is a challenge like any other.
+waits on.
 """
 
 from collections.abc import Sequence
@@ -10,17 +10,16 @@ from dataclasses import asdict, dataclass, replace
 from bot.characters import roster
 from bot.core import outbox, pending_forms, text
 from bot.core.errors import UserError
-from bot.core.events import CountersChanged
 from bot.core.messages import MessageKind
 from bot.core.transaction import Actor, Transaction
 from bot.counters import counters
 from bot.counters.counters import Counter
-from bot.digits import challenges, exchanges
-from bot.digits.exchanges import Terms, dealt
+from bot.digits import challenges, exchanges, throwing
+from bot.digits.exchanges import Exchange
 from bot.games import contexts, members, permissions, servers
 from bot.games.games import Game, Located
 from bot.rounds import away, opening, posts, rounds
-from bot.rounds.model import Participant, Round, State, Status
+from bot.rounds.model import Options, Participant, Round, State, Status
 from bot.rules import digits
 
 MAX_WAITING = 3
@@ -36,6 +35,45 @@ class ThrowOptions:
     npc: str = ""
     defend: bool = False
     post_id: int | None = None
+
+
+@dataclass(frozen=True)
+class SealedOptions(Options):
+    is_check: bool
+
+
+class SealedRules(challenges.ChallengeRules):
+    card, pad = MessageKind.SEALED_THROW, None
+    options = SealedOptions
+    noun, command = "throw", "/digits throw"
+    waits_for_gm = outlasts_answers = True
+
+    async def resolve(self, tx: Transaction, round_: Round) -> None:
+        raise UserError("#{number} needs a GM's rating. Tap one on its card.", number=round_.number)
+
+    async def finish(self, tx: Transaction, round_: Round) -> None:
+        """Even if it waits on no GM by name, any GM can still rate it."""
+        await rounds.redraw(tx, round_)
+
+    async def changed_participants(self, tx: Transaction, round_: Round) -> list[Participant]:
+        """Let off GMs who have stepped down. If only absent ones are left, wait on others."""
+        game = await roster.game_at(tx, round_)
+        gone = [
+            replace(it, state=State.EXCUSED) for it in round_.awaited if it.player_id in game.gone
+        ]
+        if any(game.is_present(each.player_id) for each in round_.awaited):
+            return gone
+        others = outbox.people(game.present_gms, but=round_.player_ids)
+        others = await members.reachable(tx, round_, others)
+        others = others or await _another_gm(tx, game, round_, but=round_.player_ids)
+        return gone + await _as_raters(tx, round_.guild_id, others, len(round_.participants))
+
+    def fallen_attacker(self, round_: Round, standing_ids: Sequence[int]) -> Participant | None:
+        is_check = SealedOptions.of(round_).is_check
+        return None if is_check else super().fallen_attacker(round_, standing_ids)
+
+
+RULES = SealedRules()
 
 
 @dataclass(frozen=True)
@@ -90,18 +128,10 @@ async def throw(
     player, foe = await _sides(tx, actor, options)
     player = replace(player, throw=number or tx.roll(digits.RING), at_random=not number)
     gms = await _raters(tx, actor, owner_id)
-    participants = [*((foe, player) if options.defend else (player, foe)), *gms]
-    made = await opening.open_and_store(
-        tx,
-        actor,
-        "sealed_throw",
-        participants=[
-            replace(participant, position=at) for at, participant in enumerate(participants)
-        ],
-        terms=vars(Terms(0, None, is_check=not options.npc, was_sealed=True, hidden=foe.hidden)),
-        note=options.stakes,
-        deadline=None,
-        by_gm=False,
+    sides = (foe, player) if options.defend else (player, foe)
+    stored = SealedOptions(is_check=not options.npc, hidden=foe.hidden)
+    made = await opening.start(
+        tx, actor, RULES, [*sides, *gms], stored, note=options.stakes, deadline=None, by_gm=False
     )
     pings = opening.to_alert(tx, made, asked(made))
     outbox.post_card(tx, MessageKind.SEALED_THROW, made, pings=pings)
@@ -134,14 +164,16 @@ async def _sides(
     if character is None and any(each.total_points or each.damage for each in sheets):
         character = await roster.own(tx, actor, None)  # which asks, since it is not clear
         await roster.require_in_game(tx, actor, character)
-    return player.taken_by(character), replace(participant, damage=None)
+    if character and character.is_down and options.npc and not options.defend:
+        raise throwing.IsDown(character.name)
+    return player.playing(character), replace(participant, damage=None)
 
 
 async def _require_room(tx: Transaction, actor: Actor) -> None:
     waiting = await tx.db.count(
         """SELECT count(*) FROM rounds WHERE caller_id = ? AND guild_id = ? AND status = 'open'
-             AND +kind = 'sealed_throw' AND +game_id = ?""",
-        *(actor.id, actor.guild_id, (await roster.game_at(tx, actor)).id),
+             AND +kind = ? AND +game_id = ?""",
+        *(actor.id, actor.guild_id, RULES.card, (await roster.game_at(tx, actor)).id),
     )
     if waiting >= MAX_WAITING:
         raise UserError(
@@ -151,13 +183,13 @@ async def _require_room(tx: Transaction, actor: Actor) -> None:
         )
 
 
-async def read(tx: Transaction, round_id: int | None) -> Sealed | None:
-    made = await rounds.by_id(tx, round_id)
-    if made is None:
+async def read(tx: Transaction, round_id: int | None) -> Sealed | Exchange | None:
+    """A throw while it waits or if it was cancelled, and its exchange once it is rated."""
+    if (made := await rounds.by_id(tx, round_id)) is None:
         return None
-    foes = await counters.by_ids(
-        tx, [each.counter_id for each in made.participants if made.is_open]
-    )
+    if not made.is_open:
+        return await exchanges.by_id(tx, made.id) or Sealed(made, None)
+    foes = await counters.by_ids(tx, [each.counter_id for each in made.participants])
     return Sealed(made, next(iter(foes), None))
 
 
@@ -171,32 +203,29 @@ async def rate(tx: Transaction, actor: Actor, round_id: int, rating: int) -> Non
         bot = replace(bot, name=foe.name, counter_id=foe.id, hidden=foe.hidden)
     bot = replace(bot, throw=tx.roll(digits.RING))
     attacker, defender = (each if each.player_id else bot for each in made.at_stake)
-    damage = foe.damage if foe and attacker is bot else attacker.own_damage
-    damage = None if Terms.of(made).is_check else damage
+    damage = (foe.damage if foe else 0) if attacker is bot else attacker.own_damage
     await tx.db.write("DELETE FROM participants WHERE round_id = ? AND position > 1", made.id)
     tx.known.clear()
-    made = await rounds.save_participants(tx, made, [replace(attacker, damage=damage), defender])
-    made = replace(made, participants=made.participants[:2])
+    made = await rounds.save_participants(tx, replace(made, participants=()), [attacker, defender])
     made = await rounds.end(
+        tx, made, Status.DONE, by_gm=True, caller_id=actor.id, note_by=made.caller_id
+    )
+    is_check = SealedOptions.of(made).is_check
+    exchange = await exchanges.record(
         tx,
         made,
-        Status.DONE,
-        kind="challenge",
-        terms=made.terms | {"rating": rating, "hidden": made.is_against_hidden},
-        by_gm=True,
-        caller_id=actor.id,
-        note_by=made.caller_id,
+        attacker,
+        defender,
+        rating=rating,
+        damage=0 if is_check else damage or 0,
+        is_check=is_check,
+        was_sealed=True,
+        hidden=made.is_against_hidden,
     )
-    if toll := await exchanges.land(tx, made, dealt(made)):
-        await rounds.change(tx, made, toll=toll)
-    if await outbox.first_card(tx, made.id):
-        tx.mark_stale(made.id)
-    else:  # Discord refused its card, so it was rated from /waiting
-        outbox.post_card(tx, MessageKind.REVEAL, made, pings=[made.note_by])
+    if not await outbox.first_card(tx, made.id):  # Discord refused it, so it was rated in /waiting
+        outbox.post_card(tx, MessageKind.REVEAL, exchange, pings=[made.note_by])
     await contexts.note_names(tx, actor)
     await servers.note_gm(tx, await contexts.of(tx, actor))
-    if toll and toll["down"] and defender.counter_id:
-        await tx.emit(CountersChanged(made.game_id, [defender.counter_id]))
 
 
 async def _foe(tx: Transaction, gm: Actor, participant: Participant) -> Counter | None:
@@ -210,7 +239,7 @@ async def _foe(tx: Transaction, gm: Actor, participant: Participant) -> Counter 
 
 
 async def _require_rater(tx: Transaction, actor: Actor, made: Round) -> None:
-    if made.kind != "sealed_throw":
+    if made.status in (Status.DONE, Status.VOID):
         raise UserError(
             "#{number} has already been rated. Its card has the result.", number=made.number
         )
@@ -222,39 +251,11 @@ async def _require_rater(tx: Transaction, actor: Actor, made: Round) -> None:
         raise permissions.only_a_gm(context, "Only a GM can rate a throw. Leave it to one.")
 
 
-async def spare(tx: Transaction, made: Round, participants: Sequence[Participant]) -> None:
-    """Stop waiting on some GMs, and alert any who take their place. Any GM can still rate it."""
-    left = await rounds.save_participants(tx, made, participants)
-    made = await follow_gms(tx, left)
-    await rounds.redraw(tx, made)
-    pings = [it.player_id for it in made.participants[len(left.participants) :]]
-    # Its thrower could otherwise go round the limit on alerts, by excusing a GM.
-    if pings and not made.held_at and tx.by_id != made.caller_id:
-        outbox.reply(tx, MessageKind.REMINDER, made, None, pings=pings)
-
-
-async def follow_gms(tx: Transaction, made: Round) -> Round:
-    """Let off GMs who have stepped down. If none is left but those away, wait on the others."""
-    game = await roster.game_at(tx, made)
-    gone = [it for it in made.awaited if it.player_id in game.gone]
-    participants = [replace(it, state=State.EXCUSED) for it in gone]
-    if not any(game.is_present(it.player_id) for it in made.awaited):
-        others = outbox.people(game.present_gms, but=made.player_ids)
-        others = await members.reachable(tx, made, others)
-        others = others or await _another_gm(tx, game, made, but=made.player_ids)
-        participants += await _as_raters(tx, made.guild_id, others, len(made.participants))
-    return await rounds.save_participants(tx, made, participants) if participants else made
-
-
-async def refuse_to_resolve(tx: Transaction, made: Round) -> None:
-    raise UserError("#{number} needs a GM's rating. Tap one on its card.", number=made.number)
-
-
 async def _raters(tx: Transaction, actor: Actor, owner_id: int | None) -> list[Participant]:
     """The GM who last called here, else the named game's, else another, else the server's owner."""
     game = await roster.game_at(tx, actor)
     latest = await tx.db.all(
-        """SELECT caller_id, game_id FROM rounds WHERE channel_id = ? AND by_gm AND call_id IS NULL
+        """SELECT caller_id, game_id FROM rounds WHERE channel_id = ? AND by_gm
            ORDER BY number DESC LIMIT 1""",
         actor.channel_id,
     )
@@ -284,7 +285,7 @@ async def _another_gm(
         """SELECT caller_id, parent_id, number FROM rounds
            WHERE game_id = ?1 AND status = 'open' AND +by_gm
            UNION ALL SELECT caller_id, parent_id, number FROM rounds
-           WHERE game_id = ?1 AND status <> 'open' AND call_id IS NULL AND +by_gm
+           WHERE game_id = ?1 AND status <> 'open' AND +by_gm
            ORDER BY number DESC LIMIT ?2""",
         *(game.id, _CALLS_SEARCHED),
     )

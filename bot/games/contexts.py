@@ -119,3 +119,9 @@ async def names_of(
         list(user_ids),
     )
     return {row["user_id"]: row["name"] for row in rows}
+
+
+def current_nickname(stored: str, guild_id: str, user_id: str) -> str:
+    """SQL for the display name on record. `stored` is an older copy, for want of one."""
+    where = f"names.guild_id = {guild_id} AND user_id = {user_id}"
+    return f"coalesce((SELECT names.name FROM names WHERE {where}), {stored})"

@@ -8,6 +8,7 @@ from bot.i18n import ENGLISH
 # The game of the subject ?1. Its own row comes first, since a new game can take over what is open.
 _OF_SUBJECT = """(SELECT game_id FROM rounds WHERE id = ?1),
                  (SELECT game_id FROM tests WHERE id = ?1),
+                 (SELECT game_id FROM exchanges WHERE id = ?1),
                  (SELECT game_id FROM assists WHERE id = ?1),
                  (SELECT id FROM games WHERE id = ?1),
                  (SELECT max(game_id) FROM messages WHERE subject_id = ?1)"""

@@ -7,7 +7,7 @@ from bot.core import outbox
 from bot.core.errors import UserError
 from bot.core.messages import MessageKind
 from bot.core.transaction import Actor, Transaction, new_id
-from bot.games import contexts, permissions
+from bot.games import permissions
 from bot.games.contexts import Context
 from bot.games.games import ACTING_GM, COLUMNS, Settings
 
@@ -24,25 +24,18 @@ async def settings(tx: Transaction, guild_id: int) -> Settings:
     return COLUMNS.read(row) if row else Settings()
 
 
-async def is_gm(tx: Transaction, actor: Actor, parent_id: int | None = None) -> bool:
-    """Whether the actor is a GM of the whole server or, given the actor's own, of that channel."""
-    ask = permissions.is_gm if parent_id == actor.parent_id else permissions.is_server_gm
-    return ask(await contexts.of(tx, actor))
-
-
 async def ensure_row(tx: Transaction, guild_id: int) -> None:
     await tx.db.write("INSERT OR IGNORE INTO servers (id) VALUES (?)", guild_id)
 
 
-async def take_number(tx: Transaction, guild_id: int) -> tuple[int, Settings]:
-    """The server's next number, and its settings, which whatever is numbered also needs."""
+async def take_number(tx: Transaction, guild_id: int) -> int:
+    """The server's next number."""
     (row,) = await tx.db.write(
-        f"""INSERT INTO servers (id, last_number) VALUES (?, 1)
-            ON CONFLICT DO UPDATE SET last_number = last_number + 1
-            RETURNING last_number, {COLUMNS.selected()}""",
+        """INSERT INTO servers (id, last_number) VALUES (?, 1)
+           ON CONFLICT DO UPDATE SET last_number = last_number + 1 RETURNING last_number""",
         guild_id,
     )
-    return row["last_number"], COLUMNS.read(row)
+    return int(row["last_number"])
 
 
 async def note_gm(tx: Transaction, context: Context) -> None:

@@ -12,8 +12,8 @@ from bot.core.events import PlayerForgotten
 from bot.core.timers import Timer, TimerKind
 from bot.core.transaction import FORGOTTEN, FORGOTTEN_NAME, Transaction
 from bot.db import forgotten
+from bot.manage import life_cycle
 from bot.quick import games
-from bot.rounds import rounds
 
 log = logging.getLogger(__name__)
 
@@ -73,11 +73,18 @@ def _handed_over(column: str) -> str:
                         (SELECT player_id FROM deleted_characters WHERE id = {column}), ?1) <> ?1"""
 
 
+def _off_its_exchanges(side: str) -> str:
+    """SQL that takes the person's name off one side of the exchanges in some rounds."""
+    return f"""UPDATE exchanges
+        SET {side}_player_id = {FORGOTTEN}, {side}_nickname = '', {side}_post_id = NULL,
+            {side}_name = iif({_handed_over(f"{side}_character_id")}, {side}_name, '')
+        WHERE round_id IN {FOUND} AND {side}_player_id = ?1"""
+
+
 def _ledgers(whose: str) -> list[Step]:
     """The steps that delete what is kept of some deleted characters."""
     return [
-        deleting("point_entries", f"owner_id IN (SELECT id FROM deleted_characters WHERE {whose})"),
-        deleting("ledger", f"character_id IN (SELECT id FROM deleted_characters WHERE {whose})"),
+        deleting("ledger", f"owner_id IN (SELECT id FROM deleted_characters WHERE {whose})"),
         Step(
             f"SELECT id FROM deleted_characters WHERE {whose}",
             f"DELETE FROM former_sheets WHERE character_id IN {FOUND}",
@@ -87,7 +94,8 @@ def _ledgers(whose: str) -> list[Step]:
 
 
 _WITHOUT_PING = "pings = (SELECT json_group_array(value) FROM json_each(pings) WHERE value <> ?1)"
-_UNPING = f"UPDATE messages SET {_WITHOUT_PING} WHERE subject_id IN {FOUND}"
+_UNPING = f"""UPDATE messages SET {_WITHOUT_PING} WHERE subject_id IN {FOUND}
+    OR subject_id IN (SELECT id FROM exchanges WHERE round_id IN {FOUND})"""
 _CALLS_WORDS = "reason IS (SELECT note FROM rounds WHERE id = tests.call_id)"
 _UNSHARED = "+helper_id IS NULL AND +call_id IS NULL AND +proxy_id IS NULL"
 _THEIRS_ALONE = f"""SELECT id FROM tests
@@ -123,7 +131,7 @@ _FORGETTING_STEPS = [
         f"DELETE FROM tests WHERE id IN {FOUND}",
     ),
     Step(
-        rounds.UNFINISHED,
+        life_cycle.UNFINISHED,
         _close_what_is_open,
         weight=20,
     ),
@@ -141,6 +149,7 @@ _FORGETTING_STEPS = [
         _close_what_is_open,
         _UNPING,
         _redraw_open,
+        *map(_off_its_exchanges, ("attacker", "defender")),
         f"""UPDATE participants SET player_id = {FORGOTTEN}, nickname = '', post_id = NULL,
                 name = iif({_handed_over("participants.character_id")}, name, '')
             WHERE round_id IN {FOUND} AND +player_id = ?1""",
@@ -175,7 +184,7 @@ _FORGETTING_STEPS = [
         "proxy_id = ?1",
     ),
     updating("tests", f"corrected_by = {FORGOTTEN}", "corrected_by = ?1"),
-    updating("rounds", f"voided_by = {FORGOTTEN}", "voided_by = ?1"),
+    updating("exchanges", f"corrected_by = {FORGOTTEN}", "corrected_by = ?1"),
     *_ledgers("player_id = ?1"),
     updating("ledger", f"by_id = {FORGOTTEN}, reason = ''", "by_id = ?1"),
     Step(
@@ -208,11 +217,12 @@ _FORGETTING_STEPS = [
 _IN_ITS_GAMES = "game_id IN (SELECT id FROM games WHERE guild_id = ?1)"
 # ?1 is the server. A small table needs no step: it goes with the server's own row.
 _PURGING_STEPS = [
+    deleting("exchanges", "guild_id = ?1"),
     deleting_with_timers("rounds", "guild_id = ?1", weight=2),
     deleting("messages", "guild_id = ?1"),
     deleting("tests", "guild_id = ?1"),
     deleting_with_timers("assists", "guild_id = ?1"),
-    deleting("point_entries", f"owner_id IN (SELECT id FROM counters WHERE {_IN_ITS_GAMES})"),
+    deleting("ledger", f"owner_id IN (SELECT id FROM counters WHERE {_IN_ITS_GAMES})"),
     deleting_with_timers("members", _IN_ITS_GAMES),
     deleting("places", _IN_ITS_GAMES),
     deleting("counters", _IN_ITS_GAMES),

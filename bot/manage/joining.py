@@ -73,7 +73,7 @@ async def _bring(tx: Transaction, actor: Actor, game: Game, character: Character
         await roster.choose(tx, actor, character)
     else:
         await members.bring_in(tx, game, actor.parent_id, [character])
-        await roster.refresh_characters(tx, actor.guild_id, [actor.id])
+        await roster.choice_changed(tx, actor.guild_id, [actor.id])
 
 
 async def leave(tx: Transaction, actor: Actor, game_id: int) -> None:

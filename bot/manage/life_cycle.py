@@ -8,20 +8,38 @@ from bot.core import events, outbox, pending_forms
 from bot.core.messages import MessageKind
 from bot.core.transaction import Transaction
 from bot.counters import counters
-from bot.digits import call_throws, fight_rounds
+from bot.digits import calls as digits_calls
+from bot.digits import challenges, fight_rounds, fights, sealed
 from bot.games import games
 from bot.manage import pausing
-from bot.rounds import driver, rounds
-from bot.rounds.model import Round, State
+from bot.rounds import again, driver, rounds
+from bot.rounds.model import KINDS, Round, State
 from bot.waiting import excusing, reminders
 from bot.wid import assists, gear
+from bot.wid import calls as wid_calls
 
 # Rounds to one piece of a forgetting, which goes on while any is left.
 _MAX_SKIPPED = 10
-_UNFINISHED = f"id IN ({rounds.UNFINISHED})"
+# Every kind of round.
+KINDS.update(
+    (rules.card, rules)
+    for rules in (
+        challenges.RULES,
+        sealed.RULES,
+        digits_calls.RULES,
+        fight_rounds.RULES,
+        wid_calls.RULES,
+    )
+)
+_OUTLASTING = ", ".join(f"'{name}'" for name, rules in KINDS.items() if rules.outlasts_answers)
+# SQL for the open rounds in which player ?1 may yet answer, or has a throw still to be met.
+UNFINISHED = f"""SELECT id FROM participants JOIN rounds ON id = round_id
+    WHERE player_id = ?1 AND +status = 'open'
+      AND (+state IN ('awaited', 'passed', 'assisted', 'no_foe', 'down')
+           OR +kind IN ({_OUTLASTING}) AND +state = 'answered')"""
 
 
-async def on(tx: Transaction, event: events.Event) -> None:
+async def on(tx: Transaction, event: events.Event) -> None:  # noqa: C901  (a case for each event)
     match event:
         case events.GameEnded(game_id):
             await _drop_all(tx, game_id)
@@ -33,64 +51,52 @@ async def on(tx: Transaction, event: events.Event) -> None:
         case events.PlayerForgotten(player_id):
             await _skip(tx, player_id)
         case events.SheetsDeleted(ids):
-            await _excuse_sheets(tx, ids)
-        case events.CountersChanged(game_id, ids):
-            await _call_off_duels(tx, game_id, ids)
-            await call_throws.review(tx, game_id, ids)
-            await fight_rounds.review(tx, game_id, ids)
-            await _rename_dangers(tx, game_id, ids)
+            await _excuse_sheets(tx, ids, await rounds.needing(tx, ids))
+        case events.SheetsHandedOver(ids):
+            needing = await rounds.needing(tx, ids)
+            await _excuse_sheets(tx, ids, [it for it in needing if it.rules.fixes_characters])
+        case events.CharacterChoiceChanged(guild_id, player_ids):
+            await wid_calls.follow_choice(tx, guild_id, player_ids)
+            await fights.review_all(tx, guild_id, player_ids)
+        case events.SheetsOrCountersChanged():
+            await driver.follow_change(tx, event)
+            await fights.follow_change(tx, event)
         case events.PlaceLost(guild_id, place_id):
             await reminders.lose_channel(tx, place_id)
             await reminders.lose_parent(tx, guild_id, place_id)
         case events.PlaceMoved():
             await _follow_move(tx, event)
-        case events.PlayerExcused() | events.SheetsHandedOver() | events.SheetsReturned():
-            pass  # the first comes from a call, and `roster.recast` participants each new sheet
+        case events.PlayerExcused() | events.SheetsReturned():
+            pass  # the first comes from a round, and the second with a change of choice
         case _:
             assert_never(event)
 
 
 async def _drop_all(tx: Transaction, game_id: int) -> None:
     for round_ in await rounds.open_in(tx, game_id):
-        await reminders.drop(tx, round_)
+        await driver.drop(tx, round_)
 
 
 async def _excuse(tx: Transaction, game_id: int, player_id: int) -> None:
-    for round_ in await rounds.select(tx, f"{_UNFINISHED} AND +game_id = ?2", player_id, game_id):
+    for round_ in await rounds.select(
+        tx, f"id IN ({UNFINISHED}) AND +game_id = ?2", player_id, game_id
+    ):
         await excusing.let_off(tx, round_, player_id, by_id=tx.by_id)
 
 
 async def _skip(tx: Transaction, player_id: int) -> None:
     await outbox.close_dms(tx, player_id, MessageKind.CLOSED_PAD)
-    for round_ in (await rounds.select(tx, _UNFINISHED, player_id))[:_MAX_SKIPPED]:
-        await reminders.go_on_without(tx, round_, player_id, State.SKIPPED, by_id=None)
+    for round_ in (await rounds.select(tx, f"id IN ({UNFINISHED})", player_id))[:_MAX_SKIPPED]:
+        await driver.go_on_without(tx, round_, player_id, State.SKIPPED, by_id=None)
 
 
-async def _excuse_sheets(tx: Transaction, character_ids: Sequence[int]) -> None:
-    for round_ in await rounds.needing(tx, character_ids):
+async def _excuse_sheets(
+    tx: Transaction, character_ids: Sequence[int], needing: Sequence[Round]
+) -> None:
+    for round_ in needing:
         participant = next(each for each in round_.at_stake if each.character_id in character_ids)
         if participant.player_id:
             await excusing.let_off(tx, round_, participant.player_id, by_id=tx.by_id)
-
-
-async def _call_off_duels(tx: Transaction, game_id: int, counter_ids: Sequence[int]) -> None:
-    """Cancel the challenges whose attacker has fallen or been removed, which can deal no blow."""
-    where = "game_id = ? AND status = 'open' AND +kind IN ('challenge', 'sealed_throw')"
-    for duel in await rounds.select(tx, where, game_id):
-        attacker = duel.participants[0]
-        if duel.kind == "sealed_throw" and any(
-            it.counter_id in counter_ids for it in duel.participants
-        ):
-            tx.mark_stale(duel.id)  # which says what a hit would move
-        if attacker.counter_id in counter_ids and not any(
-            each.stands for each in await counters.by_ids(tx, [attacker.counter_id])
-        ):
-            await reminders.call_off(tx, duel, by_id=None, fallen=attacker.name)
-
-
-async def _rename_dangers(tx: Transaction, game_id: int, counter_ids: Sequence[int]) -> None:
-    where = "game_id = ? AND status = 'open' AND +danger_id IN ?"
-    tx.mark_stale(*(each.id for each in await rounds.select(tx, where, game_id, counter_ids)))
 
 
 async def _follow_move(tx: Transaction, move: events.PlaceMoved) -> None:
@@ -100,11 +106,11 @@ async def _follow_move(tx: Transaction, move: events.PlaceMoved) -> None:
     await pausing.follow(tx, game, moved)
     differing = set(source.away) ^ set(game.away)
     tx.mark_stale(*(each.id for each in moved if differing.intersection(each.player_ids)))
-    await roster.refresh_characters(
+    await roster.choice_changed(
         tx, game.guild_id, (id_ for each in moved for id_ in each.player_ids)
     )
 
 
 # Rounds go first, so that nobody who has gone is asked again. Clocks go last, since the others
 # may start one, and compare what they show with how their clocks stood.
-OPEN_THINGS = (on, assists.on, gear.on, driver.on, pending_forms.on, counters.on, pausing.on)
+OPEN_THINGS = (on, assists.on, gear.on, again.on, pending_forms.on, counters.on, pausing.on)

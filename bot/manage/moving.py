@@ -131,8 +131,11 @@ async def _release_sheets(tx: Transaction, move: _Move) -> None:
 
 async def _move_counters(tx: Transaction, move: _Move) -> None:
     """Only into a game that has none, where no name can clash and no limit be passed."""
-    if not await tx.db.one("SELECT 1 FROM counters WHERE game_id = ?", move.game_id):
-        sql = f"UPDATE counters AS it SET game_id = ?1 WHERE game_id = ?3 AND {_in_place('parent_id')}"
+    if not await tx.db.one(
+        "SELECT 1 FROM counters WHERE game_id = ? AND NOT removed", move.game_id
+    ):
+        sql = f"""UPDATE counters AS it SET game_id = ?1
+                  WHERE game_id = ?3 AND {_in_place("parent_id")}"""
         await tx.db.write(sql, *astuple(move))
 
 
@@ -151,7 +154,7 @@ async def _move_piece(tx: Transaction, move: _Move) -> None:
               AND {_may_come("characters.id")}""",
         *astuple(move),
     )
-    for table in ("tests", "rounds"):
+    for table in ("tests", "rounds", "exchanges"):
         sql = f"UPDATE {table} AS it SET game_id = ?1 WHERE {_in_piece()} AND {_MOVES}"
         await tx.db.write(sql, *astuple(move))
     if move.up_to > _PIECE_SIZE:

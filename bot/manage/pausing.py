@@ -135,7 +135,8 @@ async def on(tx: Transaction, event: events.Event) -> None:
             | events.SheetsDeleted()
             | events.SheetsHandedOver()
             | events.SheetsReturned()
-            | events.CountersChanged()
+            | events.SheetsOrCountersChanged()
+            | events.CharacterChoiceChanged()
             | events.PlaceLost()
         ):
             pass  # whatever these end stops its own clocks

@@ -56,13 +56,10 @@ async def results_by_place(tx: Transaction, game_id: int) -> Counter[Where]:
 
     async def in_pieces(read: Read) -> Counter[Where]:
         found: Counter[Where] = Counter()
-        for table, at, only in (
-            ("tests", "created_at", ""),
-            ("rounds", "ended_at", "AND kind = 'challenge' AND status IN ('done', 'void')"),
-        ):
-            sql = f"""SELECT {at} AS at, number, channel_id, parent_id, private FROM {table}
-                      WHERE game_id = ? AND ({at}, number) > (?, ?) {only}
-                      ORDER BY {at}, number LIMIT {_PIECE_SIZE}"""
+        for table in ("tests", "exchanges"):
+            sql = f"""SELECT created_at AS at, number, channel_id, parent_id, private FROM {table}
+                      WHERE game_id = ? AND (created_at, number) > (?, ?)
+                      ORDER BY created_at, number LIMIT {_PIECE_SIZE}"""
             edge = 0, 0
             while rows := await read(sql, game_id, *edge):
                 found.update(

@@ -2,12 +2,11 @@
 
 from bot.core.transaction import Actor, Person, Transaction
 from bot.digits import calls as digits_calls
-from bot.digits.exchanges import CallTerms
 from bot.games import contexts, permissions, servers
 from bot.rounds import posts
 from bot.rules.wid import Attribute
 from bot.wid import calls
-from bot.wid.calls import TestOptions
+from bot.wid.tests import TestOptions
 
 
 async def begin(tx: Transaction, actor: Actor, author: Person) -> None:
@@ -26,7 +25,7 @@ async def call(tx: Transaction, actor: Actor, author: Person, asked: Attribute |
     if isinstance(asked, Attribute):
         await calls.call(tx, actor, party, TestOptions(asked, 1, False, ""), "default")
     else:
-        order = digits_calls.CallRequest(CallTerms(asked), "", "default")
+        order = digits_calls.CallRequest(digits_calls.CallOptions(asked), "", "default")
         await digits_calls.call(tx, actor, party, order)
 
 

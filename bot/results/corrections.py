@@ -5,12 +5,14 @@ from dataclasses import dataclass, replace
 from bot.characters import roster
 from bot.core.errors import UserError
 from bot.core.transaction import Actor, Transaction
+from bot.digits import corrections as exchange_corrections
+from bot.digits import exchanges
+from bot.digits.exchanges import Exchange
 from bot.games import contexts, permissions, servers
 from bot.ledger import Cause
-from bot.rounds import opening, rounds
+from bot.rounds import again, rounds
 from bot.rounds.model import Round, Status
 from bot.rules.wid import Attribute
-from bot.waiting import reminders
 from bot.wid import calls, gear, rescoring, tests
 from bot.wid.tests import Gear, Test
 
@@ -28,7 +30,7 @@ class Amendment:
 
 async def amend(tx: Transaction, actor: Actor, number: int, change: Amendment) -> None:
     before = await _find(tx, actor, number)
-    if isinstance(before, Round):
+    if not isinstance(before, Test):
         raise UserError(
             "#{number} is not a test, and only a test can be amended. See `/game log`.",
             number=number,
@@ -79,12 +81,14 @@ def _amended_gear(result: Test, change: Amendment) -> tuple[Gear, Gear]:
 async def void(tx: Transaction, actor: Actor, number: int) -> None:
     found = await _find(tx, actor, number)
     if isinstance(found, Round):
-        await _void_round(tx, actor, found)
+        raise _has_no_result(found)
+    if isinstance(found, Exchange):
+        await exchange_corrections.void(tx, actor, found)
     else:
         await _void_test(tx, actor, found)
     call = await rounds.by_id(tx, found.call_id)
     if call and call.status is Status.CANCELLED:  # it may now have come to nothing after all
-        await opening.unlink(tx, call)
+        await again.unlink(tx, call)
 
 
 async def _void_test(tx: Transaction, actor: Actor, found: Test) -> None:
@@ -94,30 +98,27 @@ async def _void_test(tx: Transaction, actor: Actor, found: Test) -> None:
     await gear.revive(tx, found.character_id)
 
 
-async def _void_round(tx: Transaction, actor: Actor, round_: Round) -> None:
-    number, strike_out = round_.number, reminders.behaviour_of(round_).void
+def _has_no_result(round_: Round) -> UserError:
+    number = round_.number
     if round_.is_open:
-        raise UserError(
+        return UserError(
             "#{number} has no result yet. To end it, tap Cancel on its card.", number=number
         )
-    if strike_out is None:
-        raise UserError(
-            "#{number} is a call. Void one of its results; its card gives their numbers.",
-            number=number,
-        )
-    if round_.status is Status.CANCELLED:
-        raise UserError(
-            "#{number} was cancelled, so it has no result. `/game log` lists results.",
-            number=number,
-        )
-    await strike_out(tx, actor, round_)
+    return UserError(
+        "#{number} is a call. Void one of its results; its card gives their numbers."
+        if round_.rules.summary
+        else "#{number} was cancelled, so it has no result. `/game log` lists results.",
+        number=number,
+    )
 
 
-async def _find(tx: Transaction, actor: Actor, number: int) -> Test | Round:
+async def _find(tx: Transaction, actor: Actor, number: int) -> Test | Exchange | Round:
     """What this GM may correct under that number."""
     context = await contexts.of(tx, actor)
-    found = await tests.numbered(tx, actor.guild_id, number) or await rounds.numbered(
-        tx, actor.guild_id, number
+    found = (
+        await tests.numbered(tx, actor.guild_id, number)
+        or await exchanges.numbered(tx, actor.guild_id, number)
+        or await rounds.numbered(tx, actor.guild_id, number)
     )
     if not permissions.is_gm(context) and not (found and permissions.is_gm_of(context, found)):
         raise permissions.only_a_gm(context, "Only a GM can amend or void a result. Ask yours.")
@@ -130,7 +131,7 @@ async def _find(tx: Transaction, actor: Actor, number: int) -> Test | Round:
             "#{number} was played in another channel or game. Ask its GM, or try there.",
             number=number,
         )
-    if found.void:
+    if not isinstance(found, Round) and found.void:
         raise UserError(
             "#{number} is already void, which is final. Roll or throw it afresh.", number=number
         )

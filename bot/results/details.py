@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from bot.core.errors import UserError
 from bot.core.transaction import Actor, Transaction
 from bot.counters.counters import Counter
-from bot.digits import call_throws, fight_rounds
+from bot.digits import exchanges, fight_rounds
+from bot.digits.exchanges import Exchange
 from bot.games import contexts, games, permissions
 from bot.results import corrections
 from bot.results.corrections import Amendment
 from bot.rounds import rounds
-from bot.rounds.model import Participant, Round
+from bot.rounds.model import GameIsOver, Participant, Round
 from bot.waiting import excusing
 from bot.wid import assists, calls, tests
 from bot.wid.assists import Assist
@@ -29,7 +29,7 @@ class Details:
     participant: Participant | None = None  # None until one is chosen
     test: Test | None = None
     helped: Sequence[Test] = ()
-    exchanges: Sequence[Round] = ()
+    exchanges: Sequence[Exchange] = ()
     offers: Sequence[Assist] = ()  # those open that the reader may withdraw
     enemies: Sequence[Counter] = ()  # in a fight, those that a GM can aim at the participant
 
@@ -40,6 +40,7 @@ class Details:
 
 async def read(tx: Transaction, actor: Actor, call_id: int, position: int | None = None) -> Details:
     """Unless a participant is chosen, it opens on the reader's own, or the only one."""
+    await tx.report_changes()  # a correction that comes first may reopen the round
     if not await rounds.by_id(tx, call_id) and (test := await tests.by_id(tx, call_id)):
         return await _of_test(tx, actor, test)
     call = await rounds.clicked(tx, call_id, actor.guild_id)
@@ -51,26 +52,19 @@ async def read(tx: Transaction, actor: Actor, call_id: int, position: int | None
     )
     participant = participant or (call.participants[0] if len(call.participants) == 1 else None)
     details = Details(call.id, call, actor.id, is_gm, participant)
-    if call.kind == "call":
-        return await _with_tests(tx, call, details)
+    details = await _with_tests(tx, call, details)
     if participant is None:
         return details
-    theirs = call_throws.RoundState(call, await call_throws.of_round(tx, call), ()).exchanges_of(
-        participant
-    )
-    if is_gm and call.kind == "fight_call" and call.is_open and call.terms["acts"] != "party":
-        now = await fight_rounds.load_enemies(tx, call)
-        others = [each for each in now.targets if each not in now.going_for(participant)]
-        details = replace(details, enemies=others)
-    return replace(details, exchanges=theirs)
+    theirs = [
+        it for it in await exchanges.of_call(tx, call.id) if it.position == participant.position
+    ]
+    enemies = await fight_rounds.aimable(tx, call, participant) if is_gm else []
+    return replace(details, exchanges=theirs, enemies=enemies)
 
 
 async def _of_test(tx: Transaction, actor: Actor, test: Test) -> Details:
     if (await games.by_id(tx, test.game_id)).ended:
-        raise UserError(
-            "#{number}'s game has ended, so it is final. `/game log` still lists its results.",
-            number=test.number,
-        )
+        raise GameIsOver(test.number)
     is_gm = permissions.is_gm_of(await contexts.of(tx, actor), test)
     return Details(
         test.id, None, actor.id, is_gm, Participant(position=0, player_id=test.player_id), test
@@ -82,7 +76,7 @@ async def _with_tests(tx: Transaction, call: Round, details: Details) -> Details
     whose = {reader_id, participant.player_id if participant and details.is_gm else None}
     made = await assists.select(tx, "call_id = ? AND +status = 'open'", call.id)
     details = replace(details, offers=[it for it in made if whose & {it.helper_id, it.player_id}])
-    rolled = await calls.standing(tx, call.id)
+    rolled = await calls.read(tx, call.id)
     if rolled is None or participant is None:
         return details
     return replace(

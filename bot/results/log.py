@@ -7,14 +7,14 @@ from typing import Literal, NamedTuple
 from bot.core.messages import MessageKind
 from bot.core.transaction import Transaction
 from bot.db.sql import Read
+from bot.digits import exchanges
+from bot.digits.exchanges import Exchange
 from bot.games import contexts
 from bot.games.games import Visibility
-from bot.rounds import rounds
-from bot.rounds.model import Round
 from bot.wid import tests
 from bot.wid.tests import Test
 
-Entry = Test | Round
+Entry = Test | Exchange
 # Where a result stands in a log: when it came and, to break a tie, its number.
 Position = tuple[int, int]
 
@@ -84,11 +84,6 @@ class _Found(NamedTuple):
 
     def is_in(self, selection: Selection) -> bool:
         return self.wanted and self.is_visible(selection)
-
-
-def came_at(entry: Entry) -> int:
-    """When a test was rolled, or a challenge revealed."""
-    return entry.came_at
 
 
 async def entries(
@@ -167,11 +162,9 @@ async def _beyond(
                    {current} AND (?5 IS NULL OR ?5 IN (character_id, helper_character_id)) AS wanted
             FROM tests WHERE {owner} AND (created_at, number) {past}
             UNION
-            SELECT id, ended_at, number, channel_id, parent_id, private,
-                   {current} AND (?5 IS NULL
-                                  OR ?5 IN (SELECT character_id FROM participants WHERE round_id = id))
-            FROM rounds WHERE {owner} AND (ended_at, number) {past}
-              AND kind = 'challenge' AND status IN ('done', 'void')"""
+            SELECT id, created_at, number, channel_id, parent_id, private, {current}
+                   AND (?5 IS NULL OR ?5 IN (attacker_character_id, defender_character_id))
+            FROM exchanges WHERE {owner} AND (created_at, number) {past}"""
         for owner in owners
     )
     rows = await read(
@@ -190,7 +183,7 @@ async def _load(tx: Transaction, rows: Sequence[_Found]) -> list[Entry]:
     ids = [row.id for row in rows]
     found: list[Entry] = [
         *await tests.select(tx, "id IN ?", ids),
-        *await rounds.select(tx, "id IN ?", ids),
+        *await exchanges.select(tx, "id IN ?", ids),
     ]
     by_id = {entry.id: entry for entry in found}
     return [by_id[row.id] for row in rows if row.id in by_id]

@@ -9,9 +9,9 @@ from typing import IO, Self
 
 from bot.core import spreadsheets
 from bot.core.errors import UserError
-from bot.digits.exchanges import damage_of, dealt, exchange_of, verdict
-from bot.results.log import Entry, Line, came_at
-from bot.rounds.model import Round, State, Status
+from bot.digits.exchanges import Exchange
+from bot.results.log import Entry, Line
+from bot.rounds.model import State
 from bot.wid.tests import Test
 
 COLUMNS = (
@@ -31,7 +31,7 @@ _BOT = "bot"
 # Gives the address of a result's message.
 Linker = Callable[[Entry, int | None], str]
 # Says whether the reader is a GM of a challenge, and so may see a hidden counter's rating.
-IsGm = Callable[[Round], bool]
+IsGm = Callable[[Exchange], bool]
 
 
 class LogFile:
@@ -75,12 +75,12 @@ class LogFile:
         entry = line.entry
         return {
             "number": entry.number,
-            "time_utc": _time(came_at(entry)),
+            "time_utc": _time(entry.created_at),
             **_person(line, "caller", entry.caller_id),
             **(
                 _test(line, entry)
                 if isinstance(entry, Test)
-                else _challenge(line, entry, self._is_gm)
+                else _exchange(line, entry, self._is_gm)
             ),
             "link": self._link(entry, line.message_id) if self._link else None,
             "post": self._link(entry, entry.post_id) if self._link and entry.post_id else None,
@@ -130,28 +130,27 @@ def _test(line: Line, result: Test) -> dict[str, object]:
     }
 
 
-def _challenge(line: Line, challenge: Round, is_gm: IsGm) -> dict[str, object]:
-    exchange = exchange_of(challenge)
-    assert exchange is not None
-    attacker, defender = challenge.participants
-    is_secret = challenge.is_against_hidden and not is_gm(challenge)
+def _exchange(line: Line, exchange: Exchange, is_gm: IsGm) -> dict[str, object]:
+    throws, (attacker, defender) = exchange.throws, exchange.sides
+    is_secret = exchange.hidden and not is_gm(exchange)
     absent = attacker.state is State.ABSENT, defender.state is State.ABSENT
+    winner = "Attacker wins" if throws.attacker_wins else "Defender wins"
     return {
         "game": "DIGITS",
-        "status": "void" if challenge.status is Status.VOID else "stands",
+        "status": "void" if exchange.void else "stands",
         "character": attacker.name,
         **_person(line, "player", attacker.player_id),
-        "result": verdict(exchange),
-        "note": challenge.note,
+        "result": f"{winner}: Critical success" if throws.critical else winner,
+        "note": exchange.note,
         "defender": defender.name,
         **_person(line, "defender_player", defender.player_id),
-        **vars(exchange),
-        "rating": None if is_secret else exchange.rating,
-        "distance": exchange.distance,
+        **vars(throws),
+        "rating": None if is_secret else throws.rating,
+        "distance": throws.distance,
         # An empty cell would tell that a hidden counter has no damage.
-        "damage": dealt(challenge) if is_secret or damage_of(challenge) else None,
-        **_person(line, "corrected_by", challenge.voided_by),
+        "damage": exchange.dealt if is_secret or exchange.damage else None,
+        **_person(line, "corrected_by", exchange.corrected_by),
         "made_for": _THROWN_FOR.get(absent),
         "made_by": _BOT if any(absent) else None,
-        "opened_utc": _time(challenge.opened_at),
+        "opened_utc": _time(exchange.opened_at),
     }

@@ -11,9 +11,9 @@ from typing import NamedTuple
 from bot.characters import roster
 from bot.core.transaction import Actor, Transaction
 from bot.db.sql import Read, Row
+from bot.digits import exchanges
 from bot.games import contexts, permissions
 from bot.games.games import Visibility
-from bot.rounds import rounds
 from bot.rules import digits, stats, wid
 from bot.wid.tests import Gear
 
@@ -32,21 +32,16 @@ _TESTS = """
     FROM tests WHERE game_id = ?1 AND (created_at, number) > (?2, ?3)
     ORDER BY created_at, number LIMIT ?5"""
 _EXCHANGES = f"""
-    SELECT ended_at AS at, number, channel_id, parent_id, private,
-           own.position IS NOT NULL AND status = 'done' AS wanted,
-           json_extract(terms, '$.rating') AS rating, call_id,
-           json_extract(terms, '$.hidden')
-             OR {rounds.HIDDEN_COUNTER.format(participant="other")} AS hidden,
-           own.position = 0 AS attacked, own.player_id, own.throw, other.throw AS other_throw,
-           own.state = 'absent' OR own.at_random AS at_random,
-           other.state = 'absent' OR other.at_random OR other.player_id IS NULL AS other_at_random
-    FROM rounds
-    LEFT JOIN participants AS own ON own.round_id = id AND own.position = (
-        SELECT position FROM participants WHERE round_id = id AND +{{whose}} = ?4)
-    LEFT JOIN participants AS other ON other.round_id = id AND other.position = 1 - own.position
-    WHERE game_id = ?1 AND (ended_at, number) > (?2, ?3)
-      AND kind = 'challenge' AND status IN ('done', 'void')
-    ORDER BY ended_at, number LIMIT ?5"""
+    SELECT created_at AS at, number, channel_id, parent_id, private,
+           ?4 IN (attacker_{{whose}}, defender_{{whose}}) AND NOT void AS wanted,
+           attacker_{{whose}} IS ?4 AS attacked, rating, call_id, {exchanges.IS_HIDDEN} AS hidden,
+           attacker_player_id, attacker_throw, defender_player_id, defender_throw,
+           attacker_state = 'absent' OR attacker_at_random OR attacker_player_id IS NULL
+             AS attacker_by_chance,
+           defender_state = 'absent' OR defender_at_random OR defender_player_id IS NULL
+             AS defender_by_chance
+    FROM exchanges WHERE game_id = ?1 AND (created_at, number) > (?2, ?3)
+    ORDER BY created_at, number LIMIT ?5"""
 
 
 @dataclass(frozen=True)
@@ -97,10 +92,11 @@ async def _sum_up(selection: _Selection, query: Read) -> tuple[stats.Stats, Coun
     async for row in _rows(query, _EXCHANGES, selection):
         if selection.with_hidden or not row["hidden"]:
             sides[_side(row)] += 1
-        if row["at_random"] or row["player_id"] != selection.reader_id:
+        own = "attacker" if row["attacked"] else "defender"
+        if row[f"{own}_by_chance"] or row[f"{own}_player_id"] != selection.reader_id:
             continue
         if row["attacked"] or row["call_id"] not in defended:
-            throws[row["throw"]] += 1
+            throws[row[f"{own}_throw"]] += 1
         if row["call_id"] and not row["attacked"]:
             defended.add(row["call_id"])
     # The odds of many different terms take too long to work out on the event loop.
@@ -139,11 +135,11 @@ def _roll(row: Row) -> stats.Roll:
 
 
 def _side(row: Row) -> stats.Side:
-    attacked, throws = bool(row["attacked"]), (row["throw"], row["other_throw"])
-    exchange = digits.Throws(row["rating"], *(throws if attacked else throws[::-1]))
+    attacked = bool(row["attacked"])
+    exchange = digits.Throws(row["rating"], row["attacker_throw"], row["defender_throw"])
     return stats.Side(
         exchange.rating,
         attacked,
         won=exchange.attacker_wins == attacked,
-        by_chance=bool(row["at_random"] or row["other_at_random"]),
+        by_chance=bool(row["attacker_by_chance"] or row["defender_by_chance"]),
     )

@@ -1,255 +1,228 @@
-"""A round is one call to a party. Each ends in a summary, whose Again begins the next."""
+"""The one driver of a round: it notes answers, and asks the round's rules what follows."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any, assert_never
+from dataclasses import replace
+from typing import Any, NotRequired, TypedDict
 
 from bot.characters import roster
 from bot.core import events, outbox
-from bot.core.errors import UserError
 from bot.core.messages import MessageKind
 from bot.core.outbox import Subject
-from bot.core.transaction import Actor, Person, Transaction, new_id
+from bot.core.transaction import FORGOTTEN, Actor, Person, Transaction, new_id
 from bot.counters import counters
 from bot.games import contexts, games, permissions, servers
-from bot.rounds import away, opening, rounds
-from bot.rounds import totals as rounds_totals
-from bot.rounds.model import Absentee, Participant, Round, RoundKind, State, Status
-from bot.rounds.totals import Totals
+from bot.rounds import again, away, opening, rounds, stalls, totals
+from bot.rounds.model import Options, Participant, Round, RoundRules, State, Status
 
-# How many finished rounds lose their buttons as their game ends. Older ones keep them, and refuse.
-_MAX_REDRAWN = 50
-
-
-SUMMARIES = {
-    "call": MessageKind.ALL_IN,
-    "digits_call": MessageKind.DIGITS_SUMMARY,
-    "fight_call": MessageKind.FIGHT_SUMMARY,
-}
-_OWN = (State.ANSWERED, State.PASSED)
+_TAKING_PART = (State.AWAITED, State.ANSWERED, State.PASSED)
 _WITHOUT_ROLLING = (State.PASSED, State.EXCUSED, State.SKIPPED)
 
 
+class Cancellation(TypedDict):
+    kind: str
+    number: int
+    by_id: int | None  # None when it could not go on
+    told: list[int]
+    excused_id: NotRequired[int]  # the player whom it could not do without
+    fallen: NotRequired[str]  # the attacker whom it could not do without
+
+
 async def participants_for(
-    tx: Transaction, actor: Actor, party: Sequence[Person]
+    tx: Transaction, location: roster.Location, party: Sequence[Person]
 ) -> list[Participant]:
-    """Seat a party, each as the character that they play here."""
-    playing = await roster.cast(tx, actor, (person.id for person in party))
-    return [
-        Participant(
-            position=at, player_id=each.id, nickname=each.nickname, post_id=each.post_id
-        ).taken_by(playing.get(each.id))
+    """A party, each with the character that they play here."""
+    playing = await roster.cast(tx, location, (each.id for each in party))
+    called = (
+        Participant(position=at, player_id=each.id, nickname=each.nickname, post_id=each.post_id)
         for at, each in enumerate(party)
-    ]
+    )
+    return [each.playing(playing.get(each.player_id or 0)) for each in called]
 
 
-async def open_round(
+async def open_call(
     tx: Transaction,
     actor: Actor,
-    kind: RoundKind,
+    rules: RoundRules,
     participants: Sequence[Participant],
+    options: Options,
     *,
     after: Round | None,
     quiet: bool | None,
     **fields: Any,
 ) -> Round:
-    """Open a call. Unless a form said whether it is `quiet`, it is as the last was."""
+    """Open a round for a party. Unless a form said whether it is `quiet`, it is as the last was."""
     context = await contexts.of(tx, actor)
     if quiet is None:
         quiet = after.quiet if after else context.game.quiet
-    elif quiet != context.game.quiet and permissions.is_gm(context) and kind != "fight_call":
-        # A fight's box always starts ticked, so it says nothing of how they like their calls.
+    elif quiet != context.game.quiet and permissions.is_gm(context) and rules.sets_quiet:
         await servers.ensure_row(tx, actor.guild_id)
         await tx.db.update("games", context.game.id, quiet=quiet)
     if after:
-        able, absent = await next_party(tx, actor, after)
+        able, absent = await again.next_party(tx, after)
         party = {each.player_id for each in participants}
         out = {each.player_id: each for each in (*absent, *fields.get("sitting_out", ()))}
         fields["sitting_out"] = tuple(out[each] for each in sorted(out.keys() - party))
         if party != {each.id for each in able}:  # later rounds now go by this one's party
             fields["id"] = fields["first_id"] = new_id()
-    return await opening.open_and_store(
-        tx, actor, kind, participants=participants, after=after, quiet=bool(quiet), **fields
+    return await opening.start(
+        tx, actor, rules, participants, options, after=after, quiet=bool(quiet), **fields
     )
 
 
 def publish(
-    tx: Transaction,
-    call: Round | None,
-    kind: MessageKind,
-    subject: Subject,
-    *,
-    pings: Iterable[int] = (),
+    tx: Transaction, call: Round | None, kind: MessageKind, subject: Subject, **card: Any
 ) -> None:
-    """Show a result or an offer: as a card of its own, or as a line on its quiet round's."""
+    """Show a result or an assist: as a card of its own, or as a line on its quiet round's card."""
     if call and call.quiet:
         tx.mark_stale(call.id)
         tx.private = True
     else:
-        # A reveal is loaded when it is sent, since it replies to its call's card.
-        state = None if isinstance(subject, Round) else subject
-        outbox.post_card(tx, kind, subject, pings=pings, state=state)
+        outbox.post_card(tx, kind, subject, **card)
 
 
-def mark_stale(tx: Transaction, call: Round | None, *, dm: int | None = None) -> None:
+def mark_results_stale(tx: Transaction, call: Round | None) -> None:
     """Redraw the cards that show a round's results. A quiet one's own card has none, once over."""
     if call:
-        has_shrunk = call.quiet and call.status is Status.DONE and not dm
-        tx.mark_stale(call.id, dm=dm, kind=SUMMARIES[call.kind] if has_shrunk else None)
+        has_shrunk = call.quiet and call.status is Status.DONE
+        tx.mark_stale(call.id, kind=call.rules.summary if has_shrunk else None)
 
 
-async def answer(tx: Transaction, call: Round, participants: Sequence[Participant]) -> Round:
-    """Note what has become of some participants. Whoever answers for themselves is no longer away."""
-    await rounds.save_participants(
-        tx, call, [await _without_deleted(tx, each) for each in participants]
-    )
-    for participant in participants:
-        # A pad is redrawn as its player's part ends, and not as others answer, to save requests.
-        tx.mark_stale(call.id, dm=participant.player_id)
-        if participant.player_id and participant.state in _WITHOUT_ROLLING:
-            await tx.emit(events.PlayerExcused(call.id, participant.player_id))
-        if (
-            participant.away
-            and participant.player_id
-            and participant.player_id == tx.by_id
-            and participant.state in _OWN
-        ):
-            await away.come_back(tx, await games.by_id(tx, call.game_id), participant.player_id)
-    return await rounds.current(tx, call)
+async def advance(tx: Transaction, round_: Round, answered: Sequence[Participant] = ()) -> Round:
+    """Store answers, work out who is still awaited, and finish the round if that is nobody."""
+    round_ = await _save(tx, round_, answered)
+    changed = await round_.rules.changed_participants(tx, round_)
+    round_ = await _save(tx, round_, changed)
+    _ask_again(tx, round_, [each for each in changed if each.may_answer])
+    if round_.awaited:
+        await stalls.wait_on(tx, round_)
+    else:
+        await round_.rules.finish(tx, round_)
+    return await rounds.current(tx, round_)
 
 
-async def _without_deleted(tx: Transaction, participant: Participant) -> Participant:
-    """Empty a participant that is asked again after its sheet was deleted, so that it is cast afresh."""
-    if participant.state is not State.AWAITED or not participant.character_id:
-        return participant
-    return (
-        participant
-        if await roster.by_id(tx, participant.character_id)
-        else participant.taken_by(None)
-    )
+async def _save(tx: Transaction, round_: Round, changed: Sequence[Participant]) -> Round:
+    """Store what has become of some participants. Whoever answers is no longer away."""
+    was = {each.position: each.state for each in round_.participants}
+    await rounds.save_participants(tx, round_, [await _without_deleted(tx, it) for it in changed])
+    for each in changed:
+        if each.state is not was.get(each.position):
+            # To save requests, a pad is redrawn as its player's part ends, not as others answer.
+            tx.mark_stale(round_.id, dm=each.player_id)
+        if each.player_id and each.state in _WITHOUT_ROLLING:
+            await tx.emit(events.PlayerExcused(round_.id, each.player_id))
+        if each.away and tx.by_id and each.player_id == tx.by_id and each.state in _TAKING_PART:
+            await away.come_back(tx, await games.by_id(tx, round_.game_id), tx.by_id)
+    return await rounds.current(tx, round_)
+
+
+async def _without_deleted(tx: Transaction, each: Participant) -> Participant:
+    """Someone who is asked again after their sheet was deleted has no character."""
+    if each.state is not State.AWAITED or not each.character_id or each.has_points:
+        return each
+    return each if await roster.by_id(tx, each.character_id) else each.playing(None)
+
+
+def _ask_again(tx: Transaction, round_: Round, asked: Sequence[Participant]) -> None:
+    # The thrower of a sealed throw could otherwise get round the limit on alerts, by excusing a GM.
+    if round_.rules.waits_for_gm and (round_.held_at or tx.by_id == round_.caller_id):
+        return
+    if pings := opening.to_alert(tx, round_, asked):
+        outbox.reply(tx, MessageKind.REMINDER, round_, None, pings=pings)
+
+
+async def is_still_in_game(tx: Transaction, round_: Round, each: Participant) -> bool:
+    return each.player_id not in (FORGOTTEN, *(await games.by_id(tx, round_.game_id)).gone)
 
 
 async def sum_up(
-    tx: Transaction,
-    call: Round,
-    kind: MessageKind,
-    *,
-    others: Iterable[int | None] = (),
-    counter_ids: Sequence[int] = (),
-    pings: Iterable[int] = (),
+    tx: Transaction, call: Round, *, others: Iterable[int | None] = (), pings: Iterable[int] = ()
 ) -> None:
     """End a call, and ping its caller with the summary, a card that knows which ending it is.
 
     It records the totals of the participants' sheets, of some `others`, and of the counters.
     """
-    involved = [*(each.character_id for each in call.participants), *others]
-    record = rounds_totals.to_record(call, await totals(tx, call, None, involved, counter_ids))
-    call = await rounds.end(tx, call, Status.DONE, dms=False, record=record)
-    game = await games.by_id(tx, call.game_id)
-    pings = [*game.on_behalf_of(call.caller_id), *pings]
-    outbox.post_card(tx, kind, call, pings=pings, facts=call.endings, is_linked=bool(call.quiet))
-
-
-async def totals(
-    tx: Transaction,
-    call: Round,
-    ending: int | None,
-    character_ids: Iterable[int | None],
-    counter_ids: Sequence[int] = (),
-) -> Totals:
-    """Today's totals. The counters are the call's own, and its table's others that stand."""
-    game = await games.by_id(tx, call.game_id)
-    kept = await counters.of_game(tx, game.id)
-    shown = [each for each in kept if each.id in counter_ids]
-    shown += [it for it in kept if it.stands and it.is_at_table(game, call) and it not in shown]
-    return Totals(
-        sheets=await roster.by_ids(tx, character_ids),
-        counters=[each for each in shown if each.shows_in(call.channel_id)],
-        strain_alert=game.settings.strain_alert,
-        read_at=tx.now,
-        superseded=call.is_open or (ending or 0) != call.endings,
+    record = await totals.snapshot(
+        tx, call, [*(each.character_id for each in call.participants), *others]
     )
+    call = await rounds.end(tx, call, Status.DONE, dms=False, record=record)
+    pings = [*(await games.by_id(tx, call.game_id)).on_behalf_of(call.caller_id), *pings]
+    summary = call.rules.summary or call.rules.card
+    outbox.post_card(tx, summary, call, pings=pings, facts=call.endings, is_linked=bool(call.quiet))
 
 
-async def go_again(
+async def reopen_if_needed(tx: Transaction, call: Round) -> None:
+    """Open a round again if it ended for want of a target, and a correction has raised one."""
+    if call.may_reopen and any(
+        each.may_answer for each in await call.rules.changed_participants(tx, call)
+    ):
+        await opening.reopen(tx, call)
+        await advance(tx, await rounds.current(tx, call))
+
+
+async def follow_change(tx: Transaction, change: events.SheetsOrCountersChanged) -> None:
+    """Bring up to date every open round that involves the sheets or counters that changed."""
+    for round_ in await rounds.showing(tx, change.game_id, change.ids):
+        if not change.totals_only:
+            await _review(tx, round_, change.ids)
+        elif round_.rules.shows_totals(round_):
+            tx.mark_stale(round_.id)
+
+
+async def _review(tx: Transaction, round_: Round, changed_ids: Sequence[int]) -> None:
+    own = await counters.by_ids(tx, [each.counter_id for each in round_.participants])
+    if fallen := round_.rules.fallen_attacker(round_, [each.id for each in own if each.stands]):
+        await call_off(tx, round_, by_id=None, fallen=fallen.name)
+        return
+    for each in round_.rules.stale_pads(round_, changed_ids):
+        tx.mark_stale(round_.id, dm=each.player_id)
+    await advance(tx, round_)
+
+
+async def go_on_without(
+    tx: Transaction, round_: Round, player_id: int, state: State, *, by_id: int | None
+) -> None:
+    """Stop waiting for one player. A round that needs them is cancelled."""
+    if round_.rules.needs(round_, player_id):
+        await call_off(tx, round_, by_id=by_id, sparing=player_id)
+    else:
+        theirs = (each for each in round_.participants if each.player_id == player_id)
+        await advance(tx, round_, [replace(each, state=state) for each in theirs])
+
+
+async def call_off(
     tx: Transaction,
-    actor: Actor,
-    call_id: int,
-    summary: MessageKind,
-    command: str,
-    party: Sequence[Person] = (),
-) -> tuple[Round, list[Person]]:
-    """The round that Again carries on, and who is in the next, unless a form gave the `party`.
+    round_: Round,
+    *,
+    by_id: int | None,
+    sparing: int | None = None,
+    fallen: str = "",
+) -> None:
+    """End a round without a result, and tell its caller and those who had answered."""
+    answered = [each.player_id for each in round_.participants if each.state is State.ANSWERED]
+    callers = (await games.by_id(tx, round_.game_id)).on_behalf_of(round_.caller_id)
+    told = outbox.people([*callers, *answered], but=[by_id, sparing])
+    await drop(tx, round_)
+    if round_.rules.waits_for_gm and not told:
+        return  # its card says so, and nobody else was waiting for it
+    facts = Cancellation(kind=round_.rules.noun, number=round_.number, by_id=by_id, told=told)
+    if by_id and sparing:
+        facts["excused_id"] = sparing
+    if fallen:
+        facts["fallen"] = fallen
+    outbox.reply(tx, MessageKind.CANCELLATION, round_, facts, pings=told)
 
-    `command` starts one afresh.
-    """
-    last, able = await to_change(tx, actor, call_id, command)
-    if not (party or able):
-        raise UserError(
-            "Everyone in this round is down, away or gone. Call others with `{command}`.",
-            command=command,
+
+async def drop(tx: Transaction, round_: Round) -> None:
+    """End a round without a result or a word. Any throw already made is wiped, unseen."""
+    wiped = [
+        replace(
+            each,
+            throw=None,
+            held=None,
+            state=State.SKIPPED if each in round_.awaited else each.state,
         )
-    tx.mark_stale(last.id, kind=summary)
-    return last, list(party or able)
-
-
-async def to_change(
-    tx: Transaction, actor: Actor, call_id: int, command: str
-) -> tuple[Round, list[Person]]:
-    """A round that the actor may carry on, and those of its party who can play."""
-    last = await rounds.clicked(tx, call_id, actor.guild_id)
-    await opening.require_may_continue(tx, actor, last, command)
-    able, _ = await next_party(tx, actor, last)
-    return last, able
-
-
-async def next_party(
-    tx: Transaction, actor: Actor, last: Round
-) -> tuple[list[Person], tuple[Absentee, ...]]:
-    """Who can play the round after `last`, and who cannot.
-
-    It goes by the first round's party, so that whoever was left out for a while comes back.
-    """
-    first = await rounds.by_id(tx, last.first_id) or last
-    game = await games.by_id(tx, first.game_id)
-    nicknames = {each.player_id: each.nickname for each in first.participants}
-    nicknames |= {each.player_id: each.nickname for each in first.sitting_out}
-    party = [Person(each, nicknames[each]) for each in outbox.people(nicknames)]
-    playing = await roster.cast(tx, actor, (each.id for each in party))
-    able, absent = [], []
-    for each in party:
-        if each.id in game.gone:
-            absent.append(Absentee(each.id, each.nickname, "gone"))
-        elif each.id in game.away:
-            absent.append(Absentee(each.id, each.nickname, "away"))
-        elif each.id in playing and playing[each.id].is_down:
-            absent.append(Absentee(each.id, each.nickname, "down"))
-        else:
-            able.append(each)
-    return able, tuple(sorted(absent))
-
-
-async def on(tx: Transaction, event: events.Event) -> None:
-    """The life cycle of the buttons on summaries and reveals."""
-    match event:
-        case events.GameEnded(game_id):
-            latest = await tx.db.all(
-                """SELECT id FROM rounds WHERE game_id = ? AND status <> 'open' AND call_id IS NULL
-                   ORDER BY number DESC LIMIT ?""",
-                *(game_id, _MAX_REDRAWN),
-            )
-            tx.mark_stale(*(row["id"] for row in latest))
-        case (
-            events.PauseChanged()
-            | events.PlayerLeft()
-            | events.PlayerExcused()
-            | events.PlayerForgotten()
-            | events.SheetsDeleted()
-            | events.SheetsHandedOver()
-            | events.SheetsReturned()
-            | events.CountersChanged()
-            | events.PlaceLost()
-            | events.PlaceMoved()
-        ):
-            pass  # they run no clock, and each tap finds out afresh who and what can go on
-        case _:
-            assert_never(event)
+        for each in round_.participants
+    ]
+    await rounds.end(tx, await rounds.save_participants(tx, round_, wiped), Status.CANCELLED)
+    await round_.rules.after_cancel(tx, round_)
+    await again.unlink(tx, round_)

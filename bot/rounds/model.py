@@ -1,18 +1,20 @@
-"""A round and its participants, as values."""
+"""A round, its participants, and what each kind of round must define.
 
-from collections.abc import Sequence
+A round is anything that waits on people: a call, a round of a fight, a challenge or a sealed throw.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, Self
 
 from bot.characters.sheet import Character
 from bot.core import outbox
 from bot.core.errors import UserError
+from bot.core.messages import MessageKind
 from bot.core.timers import Timer, TimerKind
-from bot.core.transaction import Actor
-from bot.ledger import Toll
-
-RoundKind = Literal["challenge", "call", "digits_call", "fight_call", "sealed_throw"]
+from bot.core.transaction import Actor, Transaction
 
 
 class Status(StrEnum):
@@ -23,6 +25,8 @@ class Status(StrEnum):
 
 
 class State(StrEnum):
+    """Where a participant stands in their round. These values are stored."""
+
     AWAITED = "awaited"
     ANSWERED = "answered"
     ABSENT = "absent"  # the bot threw or rolled for them
@@ -32,49 +36,59 @@ class State(StrEnum):
     ASSISTED = "assisted"  # they answered by offering help
     SPARED = "spared"  # no enemy was left to attack them
     NO_FOE = "no_foe"  # every target has fallen, or their attacker has. It may rise again
+    DOWN = "down"  # their character fell before they were done, and may be healed
 
 
 @dataclass(frozen=True, kw_only=True)
-class Participant:
-    position: int
+class Side:
+    """Someone who throws or rolls: a player with their character, or an NPC."""
+
     player_id: int | None  # None is the bot
     nickname: str = ""  # for menus, where a mention cannot be shown
-    name: str = ""  # their character or NPC
+    name: str = ""  # of the character or NPC
     character_id: int | None = None
+    counter_id: int | None = None  # if the NPC is a counter
     state: State = State.AWAITED
-    muted: bool = False
-    throw: int | None = field(default=None, repr=False)
-    damage: int | None = None  # what this participant's attack deals, or the attack on it
-    counter_id: int | None = None  # the counter that it is, or in a call the one that it faces
-    hidden: bool = False  # whether that counter is hidden
-    foe: str = ""  # in a DIGITS call, the name of whom it faces
+    throw: int | None = field(default=None, repr=False)  # secret until it is in an exchange
+    at_random: bool = False  # whether the player left the number to the bot
+    post_id: int | None = None  # the player's post, which the roll or throw is for
+
+
+@dataclass(frozen=True, kw_only=True)
+class Participant(Side):
+    position: int
+    muted: bool = False  # whether they are being spared this caller's alerts
+    held: int | None = field(default=None, repr=False)  # a tapped number that met with a question
+    damage: int | None = None  # what their attack deals, or the attack on them
+    foe_id: int | None = None  # the counter that they face
+    foe: str = ""  # the name of whom they face
+    has_attacked: bool = False  # in a fight, where `throw` is the defence
+    # The rest is read from other tables, as they are now.
     away: bool = False
-    at_random: bool = False  # whether its player left the number to the bot
-    has_attacked: bool = False  # in a fight. If so, its `throw` is its defence
-    post_id: int | None = None  # its player's post, which their roll or throw is for
-    # From its character's sheet as it now is.
+    hidden: bool = False  # whether the counter that they are, or face, is hidden
     has_points: bool = False
+    is_down: bool = False
     own_damage: int = 0
 
     @property
     def may_answer(self) -> bool:
-        """Whether its player may roll or throw, while the round is open."""
+        """Whether they may roll or throw, while the round is open."""
         return self.state in (State.AWAITED, State.PASSED, State.ASSISTED)
 
-    def taken_by(self, character: Character | None) -> "Participant":
-        if character is None:
-            return replace(self, name="", character_id=None, has_points=False, own_damage=0)
+    def playing(self, character: Character | None) -> Self:
+        """The participant with this character, or with none."""
         return replace(
             self,
-            name=character.name,
-            character_id=character.id,
-            has_points=bool(character.total_points),
-            own_damage=character.damage,
+            name=character.name if character else "",
+            character_id=character.id if character else None,
+            has_points=bool(character and character.total_points),
+            is_down=bool(character and character.is_down),
+            own_damage=character.damage if character else 0,
         )
 
 
 class Absentee(NamedTuple):
-    """One of a party whom Again left out of a round."""
+    """One of a party who was left out of a round, and why."""
 
     player_id: int
     nickname: str
@@ -82,107 +96,94 @@ class Absentee(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Options:
+    """What a round was called with. Each kind adds its own fields, which are stored as JSON."""
+
+    counter_ids: Sequence[int] = ()  # its enemies or its Danger, fallen ones too
+    hidden: bool = False  # whether any of them was hidden when it opened
+
+    @classmethod
+    def of(cls, round_: "Round") -> Self:
+        assert isinstance(round_.options, cls)
+        return round_.options
+
+
+@dataclass(frozen=True, kw_only=True)
 class Round:
     id: int
-    kind: RoundKind
+    kind: str
     guild_id: int
+    game_id: int
     number: int
     channel_id: int
     parent_id: int
+    private: bool
     caller_id: int
     by_gm: bool
-    terms: dict[str, Any]
-    note: str
-    note_by: int | None = None  # who wrote it, if it was copied from an earlier round
+    options: Options
+    participants: tuple[Participant, ...]
+    sitting_out: tuple[Absentee, ...] = ()
+    note: str  # the stakes or the reason
+    note_by: int | None = None  # who wrote it, if that was not the caller
+    quiet: bool = False  # whether its results stay on its card, and are not posted
     status: Status = Status.OPEN
     opened_at: int
     remind_at: int | None
     deadline_at: int | None
-    next_id: int | None = None
-    voided_by: int | None = None
-    participants: tuple[Participant, ...]
-    game_id: int = 0
-    private: bool = False
-    caller_name: str = ""
     held_at: int | None = None  # since when a pause has held its reminder and deadline
     stall_told: bool = False
     ended_at: int | None = None
     endings: int = 0  # a void can reopen a call, so it may end more than once
-    first_id: int | None = None  # the first of the calls that Again led from
-    call_id: int | None = None  # the DIGITS call of which this challenge is one exchange
-    toll: Toll | None = None  # what its damage did
-    quiet: bool = False  # whether a call's results stay on its card, and are not posted
-    danger_id: int | None = None  # the counter that a WiD call's hits are for
-    danger_name: str = ""
-    applied: int | None = None  # how many of those hits a GM has taken off it
+    record: dict[str, dict[str, Any]] = field(default_factory=dict)  # see `totals`
+    first_id: int | None = None  # the first of the rounds that Again led from
+    next_id: int | None = None
+    is_last: bool = False  # whether its fight was ended after it
+    caller_name: str = ""
     game_name: str = ""
     game_ended: bool = False
-    record: dict[str, dict[str, Any]] = field(default_factory=dict)  # see `records`
-    sitting_out: tuple[Absentee, ...] = ()
 
     @property
-    def noun(self) -> str:
-        """What players call it: "digits_call" is a call."""
-        return self.kind.rpartition("_")[2]
+    def rules(self) -> "RoundRules":
+        return KINDS[self.kind]
 
     @property
     def is_open(self) -> bool:
         return self.status is Status.OPEN
 
     @property
-    def void(self) -> bool:
-        return self.status is Status.VOID
-
-    @property
-    def is_against_hidden(self) -> bool:
-        """Whether it faces or faced a hidden counter, so that only GMs may see its rating."""
-        return self.terms.get("hidden", False) or any(each.hidden for each in self.participants)
-
-    @property
-    def came_at(self) -> int:
-        return self.ended_at or self.opened_at
-
-    @property
-    def people(self) -> list[int | None]:
-        return [*self.player_ids, self.caller_id, self.voided_by]
-
-    @property
-    def awaited(self) -> list[Participant]:
-        return [each for each in self.participants if each.state is State.AWAITED]
+    def is_latest(self) -> bool:
+        """Whether play has not moved on from it."""
+        return not (self.next_id or self.is_last or self.game_ended)
 
     @property
     def may_reopen(self) -> bool:
         """Whether it is over, and a void could still open it again."""
-        return self.status is Status.DONE and not self.next_id and not self.game_ended
+        return self.status is Status.DONE and self.is_latest
 
     @property
-    def at_stake(self) -> Sequence[Participant]:
-        """The participants whose outcome is still to come."""
-        if self.kind == "fight_call":  # the enemies strike last
-            return [it for it in self.participants if it.state in (State.AWAITED, State.ANSWERED)]
-        return self.awaited if self.noun == "call" else self.participants[:2]
-
-    @property
-    def post_id(self) -> int | None:
-        """The post that a challenge or an exchange is for."""
-        return next((each.post_id for each in self.participants if each.post_id), None)
-
-    @property
-    def is_finale(self) -> bool:
-        """Whether its fight was ended after it. It is then its own next round, so that none follows."""
-        return self.next_id == self.id
+    def is_against_hidden(self) -> bool:
+        """Whether it faces or faced a hidden counter, so that only GMs may see its rating."""
+        return self.options.hidden or any(each.hidden for each in self.participants)
 
     @property
     def duration(self) -> int | None:
         """How long it was given."""
         return self.deadline_at - self.opened_at if self.deadline_at else None
 
-    def participant_of(self, player_id: int) -> Participant | None:
-        return next((each for each in self.participants if each.player_id == player_id), None)
+    @property
+    def awaited(self) -> list[Participant]:
+        return [each for each in self.participants if each.state is State.AWAITED]
+
+    @property
+    def at_stake(self) -> Sequence[Participant]:
+        return self.rules.at_stake(self)
 
     @property
     def player_ids(self) -> list[int]:
         return outbox.people(each.player_id for each in self.participants)
+
+    def participant_of(self, player_id: int) -> Participant | None:
+        return next((each for each in self.participants if each.player_id == player_id), None)
 
     def acted_on_by(self, actor: Actor) -> Actor:
         """The actor in this round's game, which may no longer be the one that holds its place."""
@@ -192,20 +193,86 @@ class Round:
         return Timer(self.id, kind, due_at, self.game_id, self.parent_id, self.held_at)
 
     def require_open(self) -> None:
-        if self.status is Status.CANCELLED:
-            raise UserError(
-                "#{number} was cancelled. `/waiting` shows what still needs you.",
-                number=self.number,
-            )
         if not self.is_open:
             raise UserError(
-                "#{number} is already over. `/waiting` shows what still needs you.",
+                "#{number} was cancelled. `/waiting` shows what still needs you."
+                if self.status is Status.CANCELLED
+                else "#{number} is already over. `/waiting` shows what still needs you.",
                 number=self.number,
             )
 
     def require_live_game(self) -> None:
         if self.game_ended:
-            raise UserError(
-                "#{number}'s game has ended, so it is final. `/game log` still lists its results.",
-                number=self.number,
-            )
+            raise GameIsOver(self.number)
+
+
+class GameIsOver(UserError):
+    def __init__(self, number: int) -> None:
+        super().__init__(
+            "#{number}'s game has ended, so it is final. `/game log` still lists its results.",
+            number=number,
+        )
+
+
+class RoundRules(ABC):
+    """What is particular to one kind of round. `driver` calls it, and does all the rest."""
+
+    card: MessageKind  # its value is also the kind's stored name
+    options: type[Options]
+    noun: str = "call"  # what players call it: "call", "challenge" or "throw"
+    command: str  # how to start one
+    summary: MessageKind | None = None  # for a call, which gathers a party's results
+    pad: MessageKind | None = None  # the DM that each player gets, if any
+    waits_for_gm: bool = False  # whether it awaits a GM's decision, which nobody can make for them
+    outlasts_answers: bool = False  # whether more can happen to someone after they have answered
+    fixes_characters: bool = True  # whether each player keeps the character that they began with
+    sets_quiet: bool = True  # whether a GM's choice of one card becomes the game's default
+
+    @abstractmethod
+    async def resolve(self, tx: Transaction, round_: Round) -> None:
+        """Act for those who have not answered, at the deadline or on Resolve now."""
+
+    @abstractmethod
+    async def finish(self, tx: Transaction, round_: Round) -> None:
+        """End the round, now that it awaits nobody."""
+
+    async def changed_participants(self, tx: Transaction, round_: Round) -> list[Participant]:
+        """Those whose state no longer fits what is left for them to do, with their new state."""
+        return []
+
+    def at_stake(self, round_: Round) -> Sequence[Participant]:
+        """Those whose outcome is still to come."""
+        return round_.awaited
+
+    def needs(self, round_: Round, player_id: int) -> bool:
+        """Whether the round must be cancelled if this player is excused."""
+        return False
+
+    def shows_totals(self, round_: Round) -> bool:
+        """Whether its open card shows anyone's strain or points."""
+        return False
+
+    def fallen_attacker(self, round_: Round, standing_ids: Sequence[int]) -> Participant | None:
+        """Someone without whom it is cancelled, and who is down. The ids are its counters'."""
+        return None
+
+    def stale_pads(self, round_: Round, changed_ids: Sequence[int]) -> Sequence[Participant]:
+        """Whose pads show any of these sheets or counters."""
+        is_foe = any(each in changed_ids for each in round_.options.counter_ids)
+        return [each for each in round_.awaited if is_foe or each.character_id in changed_ids]
+
+    async def after_cancel(self, tx: Transaction, round_: Round) -> None:  # noqa: B027
+        """Tidy up whatever else belonged to a round that was cancelled."""
+
+    def among(self, found: Iterable[Round]) -> list[Round]:
+        """Those of some rounds that are of this kind."""
+        return [each for each in found if each.rules is self]
+
+
+# Each kind's rules by its stored name. `bot.manage.life_cycle` registers them.
+KINDS: dict[str, RoundRules] = {}
+
+
+def call_kinds() -> list[str]:
+    """The stored names of the kinds that end in a summary, for use in SQL."""
+    return [name for name, rules in KINDS.items() if rules.summary]

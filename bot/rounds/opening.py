@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, Literal
 
-from bot.core import durations, timers
+from bot.core import deliveries, durations, outbox, timers
 from bot.core.errors import UserError
-from bot.core.timers import Timer, TimerKind
+from bot.core.timers import TimerKind
 from bot.core.transaction import Actor, Transaction, new_id
 from bot.games import contexts, games, members, permissions, servers
 from bot.games.games import Game
 from bot.i18n import N_
 from bot.rounds import rounds, stalls
-from bot.rounds.model import Participant, Round, RoundKind, State, Status
+from bot.rounds.model import Options, Participant, Round, RoundRules, State, Status
 
 MAX_OPEN = 25
 IGNORED_BEFORE_MUTING = 3
@@ -31,56 +31,57 @@ def read_deadline(typed: str | None) -> Deadline:
     return "default" if typed is None else durations.read(typed)
 
 
-async def open_and_store(
+async def start(
     tx: Transaction,
     actor: Actor,
-    kind: RoundKind,
-    *,
+    rules: RoundRules,
     participants: Sequence[Participant],
-    terms: dict[str, Any],
+    options: Options,
+    *,
     note: str,
     deadline: Deadline,
     after: Round | None = None,
     **fields: Any,
 ) -> Round:
-    """Store a round and start its timers. `after` is the one that Again carries on.
+    """Store a round and start its timers. `after` is the round that Again carries on.
 
     `fields` are any others of the round's.
     """
     context = await contexts.of(tx, actor)
     game, by_gm = context.game, permissions.is_gm(context)
     await require_room(tx, actor)
-    number, _ = await servers.take_number(tx, actor.guild_id)
     muted = set() if by_gm and permissions.is_gm_by_server(context) else await tired_of(tx, actor)
     duration = game.settings.deadline if deadline == "default" else deadline
     round_ = Round(
         id=new_id(),
-        kind=kind,
+        kind=rules.card,
         guild_id=actor.guild_id,
         game_id=game.id,
         game_name=game.name,
-        number=number,
+        number=await servers.take_number(tx, actor.guild_id),
         channel_id=actor.channel_id,
         parent_id=actor.parent_id,
         private=actor.private,
         caller_id=actor.id,
         caller_name=actor.nickname_of(actor.id),
         by_gm=by_gm,
-        terms=terms,
+        options=options,
         note=note,
         note_by=_writer(after) if after and note and note == after.note else None,
         first_id=(after.first_id or after.id) if after else None,
         participants=tuple(
-            replace(each, muted=each.player_id in muted, away=each.player_id in game.away)
-            for each in participants
+            replace(
+                each, position=at, muted=each.player_id in muted, away=each.player_id in game.away
+            )
+            for at, each in enumerate(participants)
         ),
         **_schedule(tx, game, actor.parent_id, duration),
     )
     round_ = replace(round_, **fields)
     if not round_.participant_of(actor.id) and not permissions.may_call_others(context):
-        raise permissions.only_a_gm(context, _FOR_OTHERS[round_.noun])
+        raise permissions.only_a_gm(context, _FOR_OTHERS[rules.noun])
     await rounds.store(tx, round_)
-    await start_timers(tx, round_)
+    await _start_timers(tx, round_)
     await contexts.note_names(tx, actor)
     await servers.note_gm(tx, context)
     if by_gm and actor.id in game.gone and actor.id not in game.on_behalf_of(actor.id):
@@ -91,62 +92,30 @@ async def open_and_store(
     return round_
 
 
+async def post_cards(tx: Transaction, round_: Round, state: object) -> None:
+    """Post a new round's card, drawn from `state`. Each player gets a pad by DM, or else a ping."""
+    pings = alerted = to_alert(tx, round_, round_.awaited)
+    if round_.rules.pad:
+        pings = sorted(await deliveries.refusing_dms(tx, alerted))
+    outbox.post_card(tx, round_.rules.card, round_, pings=pings, state=state)
+    send_pads(tx, round_, outbox.people(alerted, but=pings))
+    await stalls.check(tx, round_)
+
+
+def send_pads(tx: Transaction, round_: Round, player_ids: Sequence[int]) -> None:
+    if pad := round_.rules.pad:
+        for each in player_ids:
+            outbox.post_card(tx, pad, round_, dm=each, silent=each == round_.caller_id)
+
+
 def _writer(round_: Round) -> int:
     return round_.caller_id if round_.note_by is None else round_.note_by
-
-
-async def require_may_continue(tx: Transaction, actor: Actor, last: Round, command: str) -> None:
-    """The rule for every Again: its caller's or a GM's, once. `command` is how to start afresh."""
-    context = await contexts.of(tx, actor)
-    if not permissions.may_steer(context, last):
-        raise permissions.only_a_gm(
-            context,
-            "Only the caller or a GM can carry this on. Start your own with `{command}`.",
-            command=command,
-        )
-    if context.game.id != last.game_id:
-        raise UserError(
-            "#{number}'s game has ended or left this place. Start afresh with `{command}`.",
-            number=last.number,
-            command=command,
-        )
-    if last.is_open:
-        raise UserError(
-            "#{number} is open again. Its next summary will have Again.", number=last.number
-        )
-    if last.status is not Status.DONE:
-        raise UserError(
-            "#{number} no longer stands. Start afresh with `{command}`.",
-            number=last.number,
-            command=command,
-        )
-    if last.is_finale:
-        raise UserError("This fight is over. Start another with `{command}`.", command=command)
-    if following := await rounds.by_id(tx, last.next_id):
-        raise UserError(
-            "This has already gone on as #{number}, and Again works once. Carry on from there.",
-            number=following.number,
-        )
-
-
-async def unlink(tx: Transaction, following: Round) -> None:
-    """Give Again back to the round before one that came to nothing."""
-    if following.first_id is None:
-        return
-    has_results = """EXISTS (SELECT 1 FROM tests WHERE call_id = ?1 AND NOT void)
-        OR EXISTS (SELECT 1 FROM rounds AS its WHERE call_id = ?1 AND +status = 'done')"""
-    # A fight can go on or end only from a summary, so it always gets the last one back.
-    where = f"next_id = ?1 AND (+kind = 'fight_call' OR NOT ({has_results}))"
-    for last in await rounds.select(tx, where, following.id):
-        await rounds.change(tx, last, next_id=following.next_id)
-        if last.noun == "call":  # a duel's reveal never lost its buttons
-            tx.mark_stale(last.id)
 
 
 async def reopen(tx: Transaction, round_: Round) -> None:
     """Wait again, for as long as the first time."""
     times = _schedule(tx, await games.by_id(tx, round_.game_id), round_.parent_id, round_.duration)
-    await start_timers(
+    await _start_timers(
         tx, await rounds.change(tx, round_, status=Status.OPEN, stall_told=False, **times)
     )
 
@@ -209,14 +178,9 @@ def _schedule(tx: Transaction, game: Game, parent_id: int, duration: int | None)
     }
 
 
-async def start_timers(tx: Transaction, *waiting: Round) -> None:
-    """Set the timers that these rounds still have ahead of them."""
-    await timers.start(tx, *(timer for round_ in waiting for timer in _timers(tx, round_)))
-
-
-def _timers(tx: Transaction, round_: Round) -> list[Timer]:
+async def _start_timers(tx: Transaction, round_: Round) -> None:
     times = {TimerKind.REMIND: round_.remind_at, TimerKind.STALL: stalls.due_at(round_)}
     due = [round_.timer(kind, at) for kind, at in times.items() if at and at > tx.now]
     if round_.deadline_at:
         due.append(round_.timer(TimerKind.DEADLINE, round_.deadline_at))
-    return due
+    await timers.start(tx, *due)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from bot.core.errors import Mention, UserError
 from bot.core.transaction import Actor, Transaction
 from bot.rounds import rounds
-from bot.rounds.model import Round
+from bot.rounds.model import Round, call_kinds
 
 
 async def require_unrolled(
@@ -15,11 +15,15 @@ async def require_unrolled(
     row = await tx.db.one(
         """SELECT number, 0 AS is_called FROM tests
            WHERE post_id = ?1 AND +player_id = ?2 AND NOT void
+           UNION ALL SELECT number, 0 FROM participants CROSS JOIN exchanges USING (round_id)
+           WHERE post_id = ?1 AND +player_id = ?2 AND NOT void
+             AND ?1 IN (attacker_post_id, defender_post_id)
+             AND ?2 IN (attacker_player_id, defender_player_id)
            UNION ALL SELECT number, state = 'awaited' FROM participants JOIN rounds ON id = round_id
-           WHERE post_id = ?1 AND +player_id = ?2 AND +status IN ('open', 'done')
-             AND iif(state = 'awaited', ?3, kind NOT LIKE '%call')
+           WHERE post_id = ?1 AND +player_id = ?2 AND +status = 'open'
+             AND iif(state = 'awaited', ?3, kind NOT IN ?4)
            ORDER BY is_called""",
-        *(post_id, player_id, or_called),
+        *(post_id, player_id, or_called, call_kinds()),
     )
     if row and row["is_called"]:
         raise UserError(
@@ -43,8 +47,8 @@ async def waiting_on(tx: Transaction, actor: Actor, post_id: int) -> list[Round]
     One that was made for this post is the only one.
     """
     await require_unrolled(tx, actor.id, post_id, or_called=False)
-    where = "+channel_id = ? AND +kind <> 'sealed_throw'"
-    waiting = await rounds.awaiting(tx, actor.id, where, actor.channel_id)
+    found = await rounds.awaiting(tx, actor.id, "+channel_id = ?", actor.channel_id)
+    waiting = [each for each in found if not each.rules.waits_for_gm]
     return [each for each in waiting if _post_of(each, actor) == post_id] or waiting
 
 

@@ -5,58 +5,48 @@ from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
+from bot.characters.sheet import current_name
 from bot.core import outbox, timers
 from bot.core.errors import UserError
-from bot.core.messages import MessageKind
 from bot.core.transaction import Person, Transaction
 from bot.db.sql import Columns, Row
 from bot.games import contexts
-from bot.rounds.model import Absentee, Participant, Round, State, Status
-
-# SQL for the open rounds in which player ?1 may yet answer, or has a throw still to be met.
-UNFINISHED = """SELECT id FROM participants JOIN rounds ON id = round_id
-    WHERE player_id = ?1 AND +status = 'open'
-      AND (+state IN ('awaited', 'passed', 'assisted', 'no_foe')
-           OR +kind IN ('sealed_throw', 'fight_call') AND +state = 'answered')"""
-# SQL for whether the counter of the participant {participant} is hidden, or was when its round ended.
-HIDDEN_COUNTER = """({participant}.counter_id NOT NULL AND (
-    EXISTS (SELECT 1 FROM counters WHERE id = {participant}.counter_id AND hidden)
-    OR EXISTS (SELECT 1 FROM rounds AS its_round WHERE its_round.id = rounds.call_id
-               AND json_extract(its_round.record, '$."' || {participant}.counter_id || '".hidden'))))"""
-
+from bot.games.contexts import current_nickname
+from bot.rounds.model import KINDS, Absentee, Participant, Round, State, Status
 
 ROUNDS = Columns(
     "rounds",
     Round,
-    as_json=["terms", "toll", "sitting_out", "record"],
+    as_json=["options", "sitting_out", "record"],
     types={"status": Status, "sitting_out": lambda rows: tuple(map(Absentee._make, rows))},
     derived={
-        "caller_name": """coalesce((SELECT name FROM names
-            WHERE guild_id = rounds.guild_id AND user_id = caller_id), '')""",
+        "caller_name": current_nickname("''", "rounds.guild_id", "caller_id"),
         "game_name": "(SELECT name FROM games WHERE id = rounds.game_id)",
-        "danger_name": "coalesce((SELECT name FROM counters WHERE id = danger_id), '')",
         "game_ended": "(SELECT ended FROM games WHERE id = rounds.game_id)",
-        "sitting_out": """(SELECT json_group_array(json_array(player_id, nickname, why))
+        "sitting_out": f"""(SELECT json_group_array(json_array(player_id,
+            {current_nickname("sitting_out.nickname", "rounds.guild_id", "player_id")}, why))
             FROM sitting_out WHERE round_id = rounds.id)""",
     },
     apart=["participants"],
 )
+_SHEET = "FROM characters WHERE id = character_id"
 PARTICIPANTS = Columns(
     "participants",
     Participant,
     types={"state": State, "hidden": bool},
+    read_as={
+        "nickname": current_nickname("nickname", "rounds.guild_id", "participants.player_id"),
+        "name": current_name("participants.name", "character_id", "counter_id"),
+        "foe": "coalesce((SELECT name FROM counters WHERE id = foe_id), foe)",
+    },
     derived={
-        "hidden": HIDDEN_COUNTER.format(participant="participants"),
         "away": """EXISTS (SELECT 1 FROM members
             WHERE game_id = rounds.game_id AND player_id = participants.player_id AND away)""",
-        "has_points": "EXISTS (SELECT 1 FROM characters WHERE id = character_id AND total_points)",
-        "own_damage": "coalesce((SELECT damage FROM characters WHERE id = character_id), 0)",
+        "hidden": "(SELECT hidden FROM counters WHERE id = coalesce(counter_id, foe_id))",
+        "has_points": f"EXISTS (SELECT 1 {_SHEET} AND total_points)",
+        "is_down": f"EXISTS (SELECT 1 {_SHEET} AND total_points AND NOT points)",
+        "own_damage": f"coalesce((SELECT damage {_SHEET}), 0)",
     },
-)
-
-_CHANGEABLE = (
-    *("state", "name", "character_id", "counter_id", "foe", "damage"),
-    *("throw", "at_random", "has_attacked", "post_id"),
 )
 
 
@@ -74,7 +64,9 @@ async def select(tx: Transaction, where: str, *values: object) -> list[Round]:
 
 
 def _from_rows(rows: list[Row]) -> Round:
-    return ROUNDS.read(rows[0], participants=tuple(map(PARTICIPANTS.read, rows)))
+    values = ROUNDS.values(rows[0])
+    values["options"] = KINDS[values["kind"]].options(**values["options"])
+    return Round(**values, participants=tuple(map(PARTICIPANTS.read, rows)))
 
 
 async def by_id(tx: Transaction, round_id: int | None) -> Round | None:
@@ -135,14 +127,17 @@ async def needing(tx: Transaction, character_ids: Sequence[int]) -> list[Round]:
     ]
 
 
+async def showing(tx: Transaction, game_id: int, ids: Sequence[int]) -> list[Round]:
+    """The open rounds, in a game's server, that involve any of these sheets or counters."""
+    where = """guild_id = (SELECT guild_id FROM games WHERE id = ?1) AND status = 'open' AND (
+        EXISTS (SELECT 1 FROM participants AS it WHERE it.round_id = rounds.id
+                  AND +coalesce(it.character_id, it.counter_id) IN ?2)
+        OR EXISTS (SELECT 1 FROM json_each(options, '$.counter_ids') AS it WHERE it.value IN ?2))"""
+    return await select(tx, where, game_id, ids)
+
+
 async def open_in(tx: Transaction, game_id: int) -> list[Round]:
     return await select(tx, "game_id = ? AND status = 'open'", game_id)
-
-
-async def calls_on(tx: Transaction, player_id: int, channel_id: int) -> list[Round]:
-    """The WiD calls that await a player here: GMs' first, then the oldest."""
-    found = await awaiting(tx, player_id, "+kind = 'call' AND +channel_id = ?", channel_id)
-    return sorted(found, key=lambda call: not call.by_gm)
 
 
 def _participant_rows(round_: Round, participants: Sequence[Participant]) -> list[Row]:
@@ -176,24 +171,19 @@ def _changed(tx: Transaction, round_: Round, how: Callable[[Round], Round]) -> R
 async def save_participants(
     tx: Transaction, round_: Round, changed: Sequence[Participant]
 ) -> Round:
-    """Store what has become of some participants."""
-    anew = ", ".join(f"{column} = excluded.{column}" for column in _CHANGEABLE)
-    await tx.db.insert(
-        "participants",
-        *_participant_rows(round_, changed),
-        then=f"ON CONFLICT DO UPDATE SET {anew}",
-    )
+    """Store participants who are new, or have changed."""
+    await tx.db.insert("participants", *_participant_rows(round_, changed), verb="REPLACE")
 
-    def seated(held: Round) -> Round:
-        participants = {each.position: each for each in (*held.participants, *changed)}
-        return replace(held, participants=tuple(participants.values()))
+    def with_changes(held: Round) -> Round:
+        by_position = {each.position: each for each in (*held.participants, *changed)}
+        return replace(held, participants=tuple(by_position.values()))
 
-    return _changed(tx, round_, seated)
+    return _changed(tx, round_, with_changes)
 
 
 async def redraw(tx: Transaction, round_: Round, *, dm: int | None = None) -> None:
     """Queue an edit of an open round's card, or a new one if Discord lost or refused the last."""
-    await outbox.redraw(tx, MessageKind(round_.kind), round_, dm=dm)
+    await outbox.redraw(tx, round_.rules.card, round_, dm=dm)
 
 
 async def end(

@@ -32,7 +32,7 @@ async def check(tx: Transaction, round_: Round) -> None:
 async def tell(tx: Transaction, round_: Round) -> None:
     awaited = [each.player_id for each in round_.awaited]
     # Nothing can go on without a GM's rating, so its thrower has no use for the news.
-    if round_.stall_told or not awaited or round_.kind == "sealed_throw":
+    if round_.stall_told or not awaited or round_.rules.waits_for_gm:
         return
     game = await games.by_id(tx, round_.game_id)
     told = outbox.people(game.on_behalf_of(round_.caller_id))

@@ -1,91 +1,140 @@
-"""The totals that a round left, which its summary keeps however play goes on.
+"""What a round did to strain and points, which its summary shows however play goes on.
 
-A call's `record` has the figures of each sheet and counter by id, and under "" the round's own.
-It holds no character's name, so that forgetting someone need not rewrite it.
+When a call ends, its `record` keeps the figures of each sheet and counter involved, by id. What its
+own results moved is read from the ledger, so that a correction shows as if it had always been so.
+The record holds no character's name, so forgetting someone need not rewrite it.
 """
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
-from typing import Any, Literal
+from dataclasses import dataclass, field, replace
+from itertools import groupby
+from typing import Any
 
+from bot.characters import roster
 from bot.characters.sheet import Character, Sheet
 from bot.core.transaction import Transaction
+from bot.counters import counters
 from bot.counters.counters import Counter
-from bot.rounds import rounds
+from bot.db.sql import Row
+from bot.games import games
+from bot.ledger import NO_LIMIT, Change, Operation, Tally
 from bot.rounds.model import Round
 
 _OF_SHEET = ("strain", "points", "total_points", "ranked")
 _OF_COUNTER = ("name", "points", "total_points", "hidden", "note")
 
+# The round's own entries, and all others on the same totals from its first until the round ended.
+_ENTRIES = f"""
+    SELECT * FROM ledger WHERE round_id = ?1
+    UNION SELECT ledger.* FROM (SELECT owner_id, tally, min(id) AS first FROM ledger
+                                WHERE round_id = ?1 GROUP BY +owner_id, +tally) AS own
+    CROSS JOIN ledger ON (ledger.owner_id, ledger.tally) = (own.owner_id, own.tally)
+    WHERE id BETWEEN first AND (SELECT iif(status = 'open', {NO_LIMIT}, last_entry_id)
+                                FROM rounds WHERE id = ?1)"""
+
+
+@dataclass(frozen=True)
+class Movements:
+    """What a round's results did, as corrected."""
+
+    overall: dict[tuple[int | None, Tally], Change] = field(default_factory=dict)  # by owner
+    by_result: dict[int, Change] = field(default_factory=dict)  # to points, by the result's number
+
 
 @dataclass(frozen=True)
 class Totals:
+    """The sheets and counters as a round left them."""
+
     sheets: dict[int | None, Character]  # by id
     counters: list[Counter]
+    moved: Movements
     strain_alert: int | None
-    read_at: int
     superseded: bool  # whether a void has reopened the call since
-    danger_before: int | None = None  # what the Danger had, once the round's hits are applied
 
 
-def to_record(call: Round, totals: Totals) -> dict[str, dict[str, Any]]:
-    """A round's record as it ends. An Apply from before a reopening stays on it."""
-    kept: Iterable[tuple[Character | Counter, tuple[str, ...]]] = [
-        *((each, _OF_SHEET) for each in totals.sheets.values()),
-        *((each, _OF_COUNTER) for each in totals.counters),
-    ]
-    record = {str(it.id): {name: getattr(it, name) for name in names} for it, names in kept}
-    return record | {"": call.record.get("", {}) | {"strain_alert": totals.strain_alert}}
-
-
-def with_danger(call: Round, before: Counter, after: Counter) -> dict[str, dict[str, Any]]:
-    """A round's record once its hits have been applied."""
-    return call.record | {
-        str(after.id): {name: getattr(after, name) for name in _OF_COUNTER},
-        "": call.record.get("", {}) | {"danger_before": before.points},
+async def snapshot(
+    tx: Transaction, call: Round, character_ids: Iterable[int | None]
+) -> dict[str, dict[str, Any]]:
+    """The record of a round that ends now. It has its own counters, and others that stand here."""
+    game = await games.by_id(tx, call.game_id)
+    kept = [each for each in await counters.of_game(tx, game.id) if each.shows_in(call.channel_id)]
+    shown = [each for each in kept if each.id in call.options.counter_ids]
+    shown += [it for it in kept if it.stands and it.is_at_table(game, call) and it not in shown]
+    sheets = (await roster.by_ids(tx, character_ids)).values()
+    return {
+        "": {"strain_alert": game.settings.strain_alert},
+        **{str(it.id): {name: getattr(it, name) for name in _OF_SHEET} for it in sheets},
+        **{str(it.id): {name: getattr(it, name) for name in _OF_COUNTER} for it in shown},
     }
 
 
-def read_record(call: Round, ending: int | None, names: Mapping[int | None, str]) -> Totals:
-    """What the summary of one of a call's endings shows. `names` are its characters', by id."""
-    figures = {int(id_): each for id_, each in call.record.items() if id_}
+async def read(
+    tx: Transaction, call: Round, ending: int | None, others: Mapping[int | None, str] | None = None
+) -> Totals:
+    """What the summary of one of a call's endings shows. `others` names outside characters."""
+    names = {each.character_id: each.name for each in call.participants} | dict(others or {})
+    moved = await movements(tx, call)
+    figures = {int(id_): dict(each) for id_, each in call.record.items() if id_}
+    for (owner_id, tally), change in moved.overall.items():
+        kept = figures.get(owner_id or 0)
+        if kept and kept[tally] != change["after"]:
+            kept[tally] = change["after"]
+            if change["hidden"]:  # it may have been hidden since the round ended
+                kept["hidden"] = True
+    of_counters = {id_: each for id_, each in figures.items() if "name" in each}
+    for each in await counters.by_ids(tx, list(of_counters), removed_too=True):
+        of_counters[each.id]["name"] = each.name
     blank = Character(id=0, guild_id=call.guild_id, **Sheet.blank(0).facts())
     unplaced: dict[str, Any] = {"parent_id": 0, "position": 0, "group_name": "", "damage": None}
     return Totals(
         sheets={
-            id_: replace(blank, id=id_, name=names[id_], **each)
+            id_: replace(blank, id=id_, name=names.get(id_, ""), **each)
             for id_, each in figures.items()
-            if names.get(id_)
+            if id_ not in of_counters
         },
         counters=[
             Counter(id=id_, game_id=call.game_id, known=True, **unplaced, **each)
-            for id_, each in figures.items()
-            if "name" in each
+            for id_, each in of_counters.items()
         ],
+        moved=moved,
         strain_alert=call.record.get("", {}).get("strain_alert"),
-        read_at=call.came_at,
-        danger_before=call.record.get("", {}).get("danger_before"),
         superseded=call.is_open or (ending or 0) != call.endings,
     )
 
 
-async def correct_record(
-    tx: Transaction,
-    call: Round,
-    holder_id: int | None,
-    tally: Literal["strain", "points"],
-    *,
-    moved: tuple[int, int] | None,
-    by: int,
-) -> None:
-    """Put a total right after a correction of one of the round's own results.
+async def movements(tx: Transaction, call: Round) -> Movements:
+    """Play a round's part of the ledger over again, with its results as they now stand."""
+    rows = await tx.db.all(_ENTRIES, call.id)
+    rows.sort(key=lambda row: (row["owner_id"], row["tally"], row["id"]))
+    moved = Movements()
+    for account, entries in groupby(rows, key=lambda row: (row["owner_id"], row["tally"])):
+        moved.overall[account] = _replayed(call.id, list(entries), moved.by_result)
+    return moved
 
-    `moved` is what that did to the real total, which serves unless later play has changed it.
-    Then the round's figure moves `by` what the correction comes to within the round.
-    """
-    call = await rounds.current(tx, call)
-    if figures := call.record.get(str(holder_id)):
-        was = figures[tally]
-        now = moved[1] if moved and was == moved[0] else max(0, was + by)
-        figures = figures | {tally: min(now, figures["total_points"]) if tally == "points" else now}
-        await rounds.change(tx, call, record=call.record | {str(holder_id): figures})
+
+def _replayed(round_id: int, entries: list[Row], by_result: dict[int, Change]) -> Change:
+    """What one total did over a round. Each of the round's own hits is added to `by_result`."""
+    own = [each for each in entries if each["round_id"] == round_id]
+    amounts = {each["number"]: each["amount"] for each in own}  # the last correction counts
+    first, hidden = entries[0], any(each["hidden"] for each in own)
+    overall = Change(
+        name="",
+        before=first["before"],
+        after=first["before"],
+        total=first["total"],
+        hidden=hidden,
+        on_sheet=False,
+    )
+    for each in entries:
+        operation, before = Operation(each["operation"]), overall["after"]
+        if each["round_id"] != round_id and operation is Operation.CORRECT:
+            overall["after"] = Operation.ADD.applied(
+                before, each["after"] - each["before"], each["total"]
+            )
+        elif each["round_id"] != round_id:
+            overall["after"] = operation.applied(before, each["amount"], each["total"])
+        elif operation is not Operation.CORRECT:
+            overall["after"] = operation.applied(before, amounts[each["number"]], each["total"])
+            if each["tally"] == "points":
+                by_result[each["number"]] = {**overall, "before": before, "total": each["total"]}
+    return overall

@@ -7,9 +7,8 @@ from bot.core.errors import Mention, UserError
 from bot.core.messages import MessageKind
 from bot.core.transaction import Actor, Transaction
 from bot.games import contexts, permissions
-from bot.rounds import rounds
+from bot.rounds import driver, rounds
 from bot.rounds.model import Round, State
-from bot.waiting import reminders
 
 
 class Excusal(TypedDict):
@@ -59,7 +58,7 @@ async def excuse_from(tx: Transaction, actor: Actor, player_id: int, waiting: li
 async def let_off(tx: Transaction, round_: Round, player_id: int, *, by_id: int | None) -> None:
     """Go on without a player, and say so if they were awaited. A quiet round's card says it."""
     is_awaited = any(each.player_id == player_id for each in round_.awaited)
-    if by_id and is_awaited and not round_.quiet and round_.noun == "call":
+    if by_id and is_awaited and not round_.quiet and round_.rules.summary:
         facts = Excusal(number=round_.number, by_id=by_id, player_id=player_id)
         outbox.reply(tx, MessageKind.EXCUSAL, round_, facts)
-    await reminders.go_on_without(tx, round_, player_id, State.EXCUSED, by_id=by_id)
+    await driver.go_on_without(tx, round_, player_id, State.EXCUSED, by_id=by_id)

@@ -12,6 +12,8 @@ from bot.games import contexts
 from bot.rounds import away, driver, rounds, stalls
 from bot.rounds.model import Participant, Round, State
 from bot.wid.assists import Assist, may_ping, store, waiting_for
+from bot.wid.calls import RULES
+from bot.wid.tests import CallOptions
 
 
 class AssistWhom(UserError):
@@ -32,10 +34,16 @@ class WhichCall(UserError):
 
 async def offer(tx: Transaction, actor: Actor, player_id: int, name: str | None) -> Assist:
     """Offer help with the call that awaits the player here, or else their next test here."""
-    calls = await rounds.calls_on(tx, player_id, actor.channel_id)
+    calls = await _calls_on(tx, player_id, actor.channel_id)
     if len(calls) > 1 and player_id != actor.id:
         raise WhichCall(calls, (await roster.own(tx, actor, name)).id if name else None)
     return await _make(tx, actor, player_id, name, next(iter(calls), None))
+
+
+async def _calls_on(tx: Transaction, player_id: int, channel_id: int) -> list[Round]:
+    """The calls that await a player here: GMs' first, then the oldest."""
+    found = await rounds.awaiting(tx, player_id, "+channel_id = ?", channel_id)
+    return sorted(RULES.among(found), key=lambda call: not call.by_gm)
 
 
 async def offer_as_answered(
@@ -137,8 +145,8 @@ async def _make(
     await store(tx, made)
     await contexts.note_names(tx, actor)
     await away.come_back(tx, game, actor.id)
-    driver.publish(tx, call, MessageKind.OFFER, made, pings=pings)
-    if call and call.terms["attribute"] is None:
+    driver.publish(tx, call, MessageKind.OFFER, made, pings=pings, state=made)
+    if call and CallOptions.of(call).attribute is None:
         await _count_as_answer(tx, call, actor.id)
     return made
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import NotRequired, TypedDict, assert_never
 
+from bot.characters.sheet import current_name
 from bot.core import events, outbox, timers
 from bot.core.durations import DAY, HOUR
 from bot.core.errors import UserError
@@ -50,6 +51,7 @@ _COLUMNS = Columns(
     "assists",
     Assist,
     types={"status": AssistStatus},
+    read_as={"helper_name": current_name("helper_name", "assists.character_id")},
     derived={"paused": "EXISTS (SELECT 1 FROM timers WHERE subject_id = assists.id AND held_at)"},
 )
 _FOR_A_ROLL = """player_id = ? AND status = 'open' AND channel_id = ?
@@ -230,7 +232,11 @@ async def on(tx: Transaction, event: events.Event) -> None:
             tx.mark_stale(*(it.id for it in made if it.paused != game.is_paused_in(it.parent_id)))
         case events.PlaceLost(guild_id, place_id):
             await _lapse(tx, "guild_id = ? AND ? IN (channel_id, parent_id)", guild_id, place_id)
-        case events.SheetsReturned() | events.CountersChanged():
+        case (
+            events.SheetsReturned()
+            | events.SheetsOrCountersChanged()
+            | events.CharacterChoiceChanged()
+        ):
             pass  # one that has lapsed stays so, and none names a counter
         case _:
             assert_never(event)

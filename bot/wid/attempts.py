@@ -10,14 +10,13 @@ from bot.core.messages import MessageKind
 from bot.core.transaction import Actor, Transaction, new_id
 from bot.games import members, servers
 from bot.games.games import Game
-from bot.ledger import Cause
+from bot.ledger import Cause, Move, Operation
 from bot.rounds import driver
 from bot.rounds.model import Round
 from bot.rules import wid
 from bot.rules.wid import Attribute
 from bot.wid import assists, gear, gear_buttons, tests
-from bot.wid.calls import TestOptions
-from bot.wid.tests import Gear, Test
+from bot.wid.tests import Gear, Test, TestOptions
 
 
 @dataclass(frozen=True)
@@ -51,16 +50,22 @@ async def roll(tx: Transaction, location: Actor | Round, attempt: Attempt) -> Te
     result = gear.with_buttons(replace(result, strain_total=character.strain + strain))
     if await tests.store(tx, result) and attempt.is_own:
         await gear_buttons.end_before(tx, result)
-    costs = [ledger.cost(tx, character, strain, Cause.TEST, result.number)]
+    costs = [_cost(result, character, strain, Cause.TEST)]
     warned = game.to_warn(character.strain, result.strain_total)
     if helper:
-        costs.append(ledger.cost(tx, helper, wid.HELPER_STRAIN, Cause.ASSIST, result.number))
+        costs.append(_cost(result, helper, wid.HELPER_STRAIN, Cause.ASSIST))
         warned += game.to_warn(helper.strain, result.helper_total)
     await ledger.record(tx, *costs)
     pings = [*([] if attempt.is_own else [character.player_id]), *([] if attempt.call else warned)]
     pings = [*await members.reachable(tx, location, pings), *filter(None, [result.helper_id])]
-    driver.publish(tx, attempt.call, MessageKind.RESULT, result, pings=pings)
+    driver.publish(tx, attempt.call, MessageKind.RESULT, result, pings=pings, state=result)
     return result
+
+
+def _cost(test: Test, character: Character, strain: int, cause: Cause) -> Move:
+    return Move(
+        character.account("strain"), Operation.ADD, strain, cause, test.number, test.call_id
+    )
 
 
 async def _throw_dice(
@@ -72,7 +77,7 @@ async def _throw_dice(
 ) -> Test:
     character, call = attempt.character, attempt.call
     participant = call.participant_of(character.player_id) if call else None
-    number, _ = await servers.take_number(tx, location.guild_id)
+    number = await servers.take_number(tx, location.guild_id)
     return Test(
         id=attempt.id,
         guild_id=location.guild_id,

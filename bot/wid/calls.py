@@ -1,53 +1,33 @@
 """A call asks one player, or a party, for a test."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Self
+from dataclasses import dataclass, field, replace
 
 from bot.characters import roster
-from bot.core import outbox, pending_forms, text, timers
+from bot.characters.sheet import Character
+from bot.core import outbox, pending_forms, timers
 from bot.core.durations import MINUTE
 from bot.core.errors import UserError
 from bot.core.messages import MessageKind
 from bot.core.timers import TimerKind
 from bot.core.transaction import FORGOTTEN, Actor, Person, Transaction
 from bot.counters import counters
+from bot.counters.counters import Counter
 from bot.games import contexts, games, parties, permissions
 from bot.games.parties import PartyForm
-from bot.rounds import driver, opening, rounds, stalls, totals
-from bot.rounds.model import Participant, Round, State
+from bot.rounds import driver, opening, rounds, totals
+from bot.rounds.again import go_on
+from bot.rounds.model import Participant, Round, RoundRules, State
 from bot.rounds.opening import Deadline
-from bot.rounds.totals import Totals
-from bot.rules.wid import Attribute
-from bot.wid import assists, gear_buttons, tests
+from bot.rounds.totals import Movements, Totals
+from bot.wid import assists, attempts, gear_buttons, tests
 from bot.wid.assists import Assist
-from bot.wid.tests import Test
+from bot.wid.attempts import Attempt
+from bot.wid.tests import CallOptions, Test, TestOptions
 
 # How long after the last roll a summary waits for failures that gear could still turn.
 GEAR_WAIT = 10 * MINUTE
 _OPEN_ASSISTS = "call_id = ? AND +status = 'open'"
-
-
-@dataclass(frozen=True)
-class TestOptions:
-    """What a test is for."""
-
-    attribute: Attribute | None  # None in a call that lets each player choose
-    hits_needed: int
-    harmless: bool
-    reason: str
-
-    @classmethod
-    def typed(cls, attribute: str | None, hits_needed: int, harmless: bool, reason: str) -> Self:
-        tidy = text.within(text.NOTE_LIMIT, "A reason", reason)
-        return cls(Attribute(attribute) if attribute else None, hits_needed, harmless, tidy)
-
-    @classmethod
-    def of(cls, call: Round) -> Self:
-        return cls.typed(**call.terms, reason=call.note)
-
-    def has_terms_of(self, other: "TestOptions") -> bool:
-        return (self.hits_needed, self.harmless) == (other.hits_needed, other.harmless)
 
 
 @dataclass(frozen=True)
@@ -59,6 +39,8 @@ class RoundState:
     of_forgotten: Sequence[Test] = ()  # they all have one id, so they cannot be keys
     totals: Totals | None = None  # for its summary
     offers: Sequence[Assist] = ()  # those still open, where its card tells of them
+    danger: Counter | None = None  # as it is now
+    moved: Movements = field(default_factory=Movements)
 
     @property
     def rolled(self) -> list[Test]:
@@ -116,6 +98,33 @@ class RoundState:
         return dealt.get(participant) or self.results.get(participant.player_id)
 
 
+class CallRules(RoundRules):
+    card, summary = MessageKind.CALL, MessageKind.ALL_IN
+    options = CallOptions
+    command = "/wid call"
+    fixes_characters = False
+
+    async def resolve(self, tx: Transaction, round_: Round) -> None:
+        await _resolve(tx, round_)
+
+    async def finish(self, tx: Transaction, round_: Round) -> None:
+        """Sum up, unless it is worth waiting a little for someone's gear."""
+        rolled = await _rolled(tx, round_)
+        if any(it.is_provisional for it in rolled) and await _waits_for_gear(tx, round_, rolled):
+            await rounds.redraw(tx, round_)
+        else:
+            await _sum_up(tx, round_, rolled)
+
+    def shows_totals(self, round_: Round) -> bool:
+        return round_.quiet
+
+    async def after_cancel(self, tx: Transaction, round_: Round) -> None:
+        await assists.lapse_with(tx, round_)
+
+
+RULES = CallRules()
+
+
 async def call(
     tx: Transaction,
     actor: Actor,
@@ -127,29 +136,25 @@ async def call(
     quiet: bool | None = None,
     danger_id: int | None = None,
 ) -> None:
-    # There is none if it has since been removed or overcome.
-    danger = [each for each in await counters.by_ids(tx, [danger_id]) if each.stands]
-    await counters.make_known(tx, actor, danger)
-    made = await driver.open_round(
+    # One that is overcome is kept, since a void can raise it.
+    danger = await counters.by_ids(tx, [danger_id])
+    await counters.make_known(tx, actor, (each for each in danger if each.stands))
+    options = CallOptions(
+        ask.attribute, ask.hits_needed, ask.harmless, counter_ids=[each.id for each in danger]
+    )
+    participants = await driver.participants_for(tx, actor, party)
+    made = await driver.open_call(
         tx,
         actor,
-        "call",
-        await driver.participants_for(tx, actor, party),
+        RULES,
+        participants,
+        options,
         after=after,
         quiet=quiet,
-        terms={
-            "attribute": ask.attribute,
-            "hits_needed": ask.hits_needed,
-            "harmless": ask.harmless,
-        },
         note=ask.reason,
         deadline=deadline,
-        danger_id=danger[0].id if danger else None,
-        danger_name=danger[0].name if danger else "",
     )
-    pings = opening.to_alert(tx, made, made.participants)
-    outbox.post_card(tx, MessageKind.CALL, made, pings=pings, state=RoundState(made, {}))
-    await stalls.check(tx, made)
+    await opening.post_cards(tx, made, RoundState(made, {}, danger=next(iter(danger), None)))
 
 
 async def again(
@@ -161,11 +166,18 @@ async def again(
     quiet: bool | None = None,
 ) -> None:
     """Settle a round and call the next. Whatever a form has not changed stays as it was."""
-    last, party = await driver.go_again(tx, actor, call_id, MessageKind.ALL_IN, "/wid call", party)
+    last, party = await go_on(tx, actor, call_id, party)
     await gear_buttons.settle(tx, last.id)
     ask = ask or TestOptions.of(last)
     await call(
-        tx, actor, party, ask, last.duration, after=last, quiet=quiet, danger_id=last.danger_id
+        tx,
+        actor,
+        party,
+        ask,
+        last.duration,
+        after=last,
+        quiet=quiet,
+        danger_id=next(iter(last.options.counter_ids), None),
     )
 
 
@@ -206,7 +218,7 @@ async def call_party(
     await parties.remember(tx, actor, party)
 
 
-async def standing(tx: Transaction, call_id: int | None) -> RoundState | None:
+async def read(tx: Transaction, call_id: int | None) -> RoundState | None:
     made = await rounds.by_id(tx, call_id)
     if made is None:
         return None
@@ -219,6 +231,8 @@ async def standing(tx: Transaction, call_id: int | None) -> RoundState | None:
         {each.player_id: each for each in rolled if each.player_id != FORGOTTEN},
         [each for each in rolled if each.player_id == FORGOTTEN],
         offers=await assists.select(tx, _OPEN_ASSISTS, made.id) if is_offered else (),
+        danger=next(iter(await counters.by_ids(tx, made.options.counter_ids)), None),
+        moved=await totals.movements(tx, made) if made.quiet and rolled else Movements(),
     )
 
 
@@ -227,26 +241,9 @@ async def _rolled(tx: Transaction, made: Round) -> list[Test]:
 
 
 async def summary(tx: Transaction, call_id: int | None, ending: int | None) -> RoundState | None:
-    """A call's standing, with the totals that its round left."""
-    found = await standing(tx, call_id)
-    return found and replace(found, totals=totals.read_record(found.call, ending, found.names))
-
-
-async def fill(tx: Transaction, made: Round, participants: Sequence[Participant]) -> None:
-    """Note who is in. When that is everyone, the caller is told."""
-    await review(tx, await driver.answer(tx, made, participants))
-
-
-async def review(tx: Transaction, made: Round) -> None:
-    """Sum up an open call, unless it still waits on someone or, briefly, on their gear."""
-    if made.awaited:
-        await stalls.wait_on(tx, made)
-        return
-    rolled = await _rolled(tx, made)
-    if any(each.is_provisional for each in rolled) and await _waits_for_gear(tx, made, rolled):
-        await rounds.redraw(tx, made)
-    else:
-        await sum_up(tx, made, rolled)
+    """A call with the totals that its round left."""
+    found = await read(tx, call_id)
+    return found and replace(found, totals=await totals.read(tx, found.call, ending, found.names))
 
 
 async def _waits_for_gear(tx: Transaction, made: Round, rolled: list[Test]) -> bool:
@@ -262,20 +259,13 @@ async def stop_waiting_for_gear(tx: Transaction, call_id: int) -> None:
     """Sum up a call whose wait for gear has run out, or that has no gear left to wait for."""
     made = await rounds.by_id(tx, call_id)
     if made and made.is_open and not made.awaited:
-        await review(tx, made)
+        await driver.advance(tx, made)
 
 
-async def sum_up(tx: Transaction, made: Round, rolled: Sequence[Test] = ()) -> None:
-    rolled = rolled or await _rolled(tx, made)
-    await driver.sum_up(
-        tx,
-        made,
-        MessageKind.ALL_IN,
-        others=[each.helper_character_id for each in rolled],
-        counter_ids=[made.danger_id] if made.danger_id else [],
-        # With no result of their own to alert them, the absent would not know to use their gear.
-        pings=[it.player_id for it in rolled if made.quiet and it.absent and it.is_provisional],
-    )
+async def _sum_up(tx: Transaction, made: Round, rolled: Sequence[Test]) -> None:
+    # With no result of their own to alert them, the absent would not know to use their gear.
+    pings = [it.player_id for it in rolled if made.quiet and it.absent and it.is_provisional]
+    await driver.sum_up(tx, made, others=[each.helper_character_id for each in rolled], pings=pings)
     await assists.lapse_with(tx, made)
 
 
@@ -298,7 +288,7 @@ async def reopen_place(tx: Transaction, voided: Test) -> bool:
     )
     if not made.is_open:
         await opening.reopen(tx, made)
-    await roster.refresh_characters(
+    await roster.choice_changed(
         tx, made.guild_id, outbox.people(each.player_id for each in participants)
     )
     return True
@@ -314,3 +304,55 @@ async def _only_helped(tx: Transaction, made: Round, voided: Test) -> Participan
         if await assists.is_helping(tx, made, participant.player_id, but=voided.id)
         else participant
     )
+
+
+async def _resolve(tx: Transaction, call: Round) -> None:
+    """Stop waiting. Only a GM's call may cost the absent strain, and only on a set attribute."""
+    ask, participants = TestOptions.of(call), []
+    playing = await roster.in_play(tx, call, call.player_ids) if call.by_gm else {}
+    for participant in call.awaited:
+        state = State.SKIPPED if ask.attribute else State.PASSED
+        usual = playing.get(participant.player_id or 0)
+        # Read afresh: helping with the last roll may have changed this one's strain.
+        character = await roster.by_id(
+            tx, participant.character_id or (usual.id if usual else None)
+        )
+        if ask.attribute and character and _may_roll_for(call, participant, character):
+            attempt = Attempt(character, ask.attribute, ask, call, absent=True)
+            await attempts.roll(tx, call, attempt)
+            participant, state = participant.playing(character), State.ABSENT
+        participants.append(replace(participant, state=state))
+    call = await rounds.save_participants(tx, call, participants)
+    await _sum_up(tx, call, await _rolled(tx, call))
+
+
+def _may_roll_for(call: Round, participant: Participant, character: Character) -> bool:
+    is_theirs = character.player_id == participant.player_id
+    return bool(call.by_gm) and is_theirs and character.ranked and character.is_in(call.game_id)
+
+
+async def follow_choice(tx: Transaction, guild_id: int, player_ids: Sequence[int]) -> None:
+    """Have the calls that await these players name whom each now plays."""
+    waiting = """id IN (SELECT round_id FROM participants WHERE player_id IN ?
+                          AND state IN ('awaited', 'passed', 'assisted'))
+                 AND +status = 'open' AND +guild_id = ?"""
+    for made in RULES.among(await rounds.select(tx, waiting, player_ids, guild_id)):
+        theirs = [it for it in made.participants if it.player_id in player_ids and it.may_answer]
+        playing = await _still_playing(tx, made)
+        playing |= await roster.cast(tx, made, (each.player_id or 0 for each in theirs))
+        now = (each.playing(playing.get(each.player_id or 0)) for each in theirs)
+        if changed := [each for each in now if each not in theirs]:
+            await rounds.redraw(tx, await rounds.save_participants(tx, made, changed))
+
+
+async def _still_playing(tx: Transaction, made: Round) -> dict[int, Character]:
+    """The sheets that a call names and that may still answer it, for want of a clearer choice."""
+    game = await roster.game_at(tx, made)
+    named = await roster.by_ids(tx, (each.character_id for each in made.participants))
+    return {
+        sheet.player_id: sheet
+        for each in made.participants
+        if (sheet := named.get(each.character_id))
+        and each.player_id == sheet.player_id
+        and roster.may_act_in(game, sheet)
+    }

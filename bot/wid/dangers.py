@@ -5,15 +5,15 @@ from dataclasses import dataclass, replace
 from bot import ledger
 from bot.core import text
 from bot.core.errors import UserError
-from bot.core.events import CountersChanged
 from bot.core.transaction import Actor, Transaction
 from bot.counters import counters, editing
 from bot.counters.counters import Counter
 from bot.games import contexts, permissions
-from bot.ledger import Operation
-from bot.rounds import driver, rounds, totals
+from bot.ledger import Cause, Move, Operation
+from bot.rounds import rounds, totals
 from bot.rounds.model import Round, Status
 from bot.wid import calls, gear_buttons
+from bot.wid.tests import CallOptions
 
 
 @dataclass(frozen=True)
@@ -53,48 +53,36 @@ async def apply(tx: Transaction, actor: Actor, call_id: int, hits: int) -> Appli
         raise permissions.only_a_gm(context, "Only a GM can apply a round's hits. Ask one.")
     await _require_due(tx, call, hits)
     before = await _danger(tx, call)
-    if call.applied is None:
-        left = await ledger.move_points(
-            tx, "counters", before, Operation.REMOVE, hits, number=call.number
-        )
-        overridden = False
+    options = CallOptions.of(call)
+    move = Move(before.account, Operation.REMOVE, hits, Cause.HIT, call.number, call.id)
+    if options.applied is None:
+        (change,) = await ledger.record(tx, move)
     else:
-        left = await ledger.correct_points(tx, "counters", before, call.number, hits)
-        overridden = await ledger.overridden_by_hand(tx, before.id, call.number)
-    after = replace(before, points=left)
-    start, end = _in_its_round(call, before, after, hits)
-    await rounds.change(tx, call, applied=hits, record=totals.with_danger(call, start, end))
+        corrected = await ledger.correct(tx, replace(move, operation=Operation.CORRECT))
+        change = corrected or before.account.change(before.points)
+    after = replace(before, points=change["after"])
+    await rounds.change(tx, call, options=replace(options, applied=hits))
     await gear_buttons.settle(tx, call.id)
-    tx.mark_stale(call.id, kind=driver.SUMMARIES[call.kind])
-    await tx.emit(CountersChanged(before.game_id, [before.id]))
-    if not after.hidden and after not in (before, end):  # a summary keeps its own round's figures
+    tx.mark_stale(call.id, kind=call.rules.summary)
+    # A summary keeps its own round's figures, which later play may have left behind.
+    told = [
+        (it.id, it.points) for it in (await totals.read(tx, call, None)).counters if not it.hidden
+    ]
+    if not after.hidden and after != before and (after.id, after.points) not in told:
         editing.tell(tx, actor, "changed", [(before, after)])
+    overridden = await ledger.overridden_by_hand(tx, before.id, call.number)
     return Applied(before, after, overridden)
-
-
-def _in_its_round(
-    call: Round, before: Counter, after: Counter, hits: int
-) -> tuple[Counter, Counter]:
-    """What a summary shows of its Danger: all of its own hits, and nothing of later play."""
-    told = totals.read_record(call, call.endings, {})
-    if told.danger_before is None:
-        return before, after
-    is_current = any((it.id, it.points) == (before.id, before.points) for it in told.counters)
-    left = after.points if is_current else max(0, told.danger_before - hits)
-    # What it had while it was hidden stays secret, even if it has been shown since.
-    hidden = after.hidden or any(it.hidden for it in told.counters if it.id == after.id)
-    return replace(before, points=told.danger_before), replace(after, points=left, hidden=hidden)
 
 
 async def _require_due(tx: Transaction, call: Round, hits: int) -> None:
     call.require_live_game()
-    standing = await calls.standing(tx, call.id)
+    standing = await calls.read(tx, call.id)
     if call.status is not Status.DONE or standing is None or standing.hits != hits:
         raise UserError(
             "The hits of #{number} have changed since. Use the button on its latest summary.",
             number=call.number,
         )
-    if hits == (call.applied or 0):
+    if hits == (CallOptions.of(call).applied or 0):
         raise UserError(
             "The hits of #{number} are already applied. `/counter change` moves a counter by hand.",
             number=call.number,
@@ -102,7 +90,7 @@ async def _require_due(tx: Transaction, call: Round, hits: int) -> None:
 
 
 async def _danger(tx: Transaction, call: Round) -> Counter:
-    for counter in await counters.by_ids(tx, [call.danger_id]):
+    for counter in await counters.by_ids(tx, call.options.counter_ids):
         return counter
     raise UserError(
         "The Danger of #{number} has been removed, so its hits move nothing. "

@@ -9,9 +9,9 @@ from bot.core.errors import Mention, UserError
 from bot.core.transaction import Actor, Transaction
 from bot.games import contexts
 from bot.ledger import Cause
-from bot.rounds import rounds
+from bot.rounds import driver, rounds
 from bot.rules.wid import Score
-from bot.wid import calls, gear_buttons, rescoring, tests
+from bot.wid import gear_buttons, rescoring, tests
 from bot.wid.tests import Gear, Test
 
 # A run of rolls made for an absent player all keep their buttons.
@@ -93,7 +93,7 @@ async def keep(tx: Transaction, actor: Actor, test_id: int) -> Test:
     await tx.db.update("tests", result.id, settled=True)
     await gear_buttons.mark(tx, [result], False)
     if (call := await rounds.by_id(tx, result.call_id)) and call.is_open:
-        await calls.review(tx, call)
+        await driver.advance(tx, call)
     return replace(result, settled=True, has_buttons=False)
 
 
@@ -158,7 +158,8 @@ async def on(tx: Transaction, event: events.Event) -> None:
         case (
             events.PauseChanged()
             | events.PlayerExcused()
-            | events.CountersChanged()
+            | events.SheetsOrCountersChanged()
+            | events.CharacterChoiceChanged()
             | events.PlaceLost()
             | events.PlaceMoved()
         ):

@@ -6,8 +6,7 @@ from bot.core import timers
 from bot.core.timers import Timer, TimerKind
 from bot.core.transaction import Transaction
 from bot.rounds import driver, rounds
-from bot.wid import tests as wid_tests
-from bot.wid.tests import Test
+from bot.wid.tests import Test, select
 
 
 async def end_before(tx: Transaction, latest: Test) -> None:
@@ -22,10 +21,10 @@ async def end_for(tx: Transaction, character_ids: Sequence[int]) -> None:
 
 async def end(tx: Transaction, where: str, *values: object) -> None:
     """Take some tests' buttons off. A summary that waited on their gear alone is now due."""
-    tests = await wid_tests.select(tx, f"has_buttons AND {where}", *values)
+    tests = await select(tx, f"has_buttons AND {where}", *values)
     await mark(tx, tests, False)
     for call_id in {each.call_id for each in tests if each.call_id and each.gear_could_save}:
-        others = await wid_tests.select(tx, "call_id = ? AND +has_buttons", call_id)
+        others = await select(tx, "call_id = ? AND +has_buttons", call_id)
         is_needless = not any(each.is_provisional for each in others)
         if is_needless and await timers.is_set(tx, call_id, TimerKind.SUM_UP):
             await timers.start(tx, Timer(call_id, TimerKind.SUM_UP, tx.now))
@@ -33,7 +32,7 @@ async def end(tx: Transaction, where: str, *values: object) -> None:
 
 async def settle(tx: Transaction, call_id: int) -> None:
     """For every test of a round, for good."""
-    await mark(tx, await wid_tests.select(tx, "call_id = ? AND +has_buttons", call_id), False)
+    await mark(tx, await select(tx, "call_id = ? AND +has_buttons", call_id), False)
     await tx.db.write("UPDATE tests SET settled = 1 WHERE call_id = ?", call_id)
 
 
@@ -44,5 +43,5 @@ async def mark(tx: Transaction, tests: Sequence[Test], has_buttons: bool) -> Non
         await tx.db.write("UPDATE tests SET has_buttons = ? WHERE id IN ?", has_buttons, ids)
         # Buttons that come back bring back their summary's Settle.
         for call_id in {each.call_id for each in tests if has_buttons or each.gear_could_save}:
-            driver.mark_stale(tx, await rounds.by_id(tx, call_id))
+            driver.mark_results_stale(tx, await rounds.by_id(tx, call_id))
         tx.mark_stale(*ids)

@@ -10,12 +10,10 @@ from bot.core import outbox
 from bot.core.messages import MessageKind
 from bot.core.transaction import FORGOTTEN_NAME, Actor, Transaction
 from bot.games import games, members
-from bot.ledger import Cause, Shift
+from bot.ledger import Cause, Change, Move, Operation
 from bot.rounds import driver, rounds
-from bot.rounds import totals as rounds_totals
-from bot.rounds.model import Round, State
-from bot.rules import wid
-from bot.wid import calls, tests
+from bot.rounds.model import State
+from bot.wid import tests
 from bot.wid.tests import Gear, Test
 
 
@@ -24,13 +22,13 @@ class Moved:
     """What a correction did to the roller's and the helper's strain. The keys are sheets' ids."""
 
     sheets: dict[int | None, Character]  # as they were before it
-    shifts: dict[int | None, Shift]
+    changes: dict[int | None, Change]
     sheetless: list[str]  # the names of those with no sheet that bears the test's strain
 
     @property
     def totals(self) -> dict[int | None, int]:
         before = {id_: each.strain for id_, each in self.sheets.items()}
-        return before | {id_: shift["after"] for id_, shift in self.shifts.items()}
+        return before | {id_: change["after"] for id_, change in self.changes.items()}
 
 
 class Outcome(TypedDict):
@@ -56,7 +54,7 @@ class Correction(TypedDict):
     name: str
     before: Outcome | None
     after: Outcome | None
-    shifts: list[Shift]
+    changes: list[Change]
     strain_alert: int | None
     told: list[int]
     reopened: int | None  # the number of the call that wants the roll again
@@ -101,9 +99,7 @@ async def rescore(
         after = replace(after, flipped=True)
     moved = await _correct_strain(tx, actor, after, cause)
     after = await _store(tx, before, after, moved)
-    driver.mark_stale(tx, call)
-    if call and not in_round:
-        await _correct_record(tx, call, before, after, moved)
+    driver.mark_results_stale(tx, call)
     if not (in_round and cause is Cause.GEAR):
         readers = await _readers(tx, before, moved, cause, is_news)
         facts = Correction(
@@ -113,7 +109,7 @@ async def rescore(
             name=before.name,
             before=_outcome(before),
             after=None if after.void else _outcome(after),
-            shifts=list(moved.shifts.values()),
+            changes=list(moved.changes.values()),
             strain_alert=before.strain_alert,
             told=outbox.people(await members.reachable(tx, before, readers), but=[actor.id]),
             reopened=before.call_number if reopened else None,
@@ -131,19 +127,8 @@ async def rescore(
         subject = call if call and (reopened or call.quiet) else before
         outbox.reply(tx, MessageKind.CORRECTION, subject, facts, pings=facts["told"])
     if call and in_round:
-        await calls.review(tx, call)
+        await driver.advance(tx, call)
     return after
-
-
-async def _correct_record(
-    tx: Transaction, call: Round, before: Test, after: Test, moved: Moved
-) -> None:
-    costs = {before.helper_character_id: -wid.HELPER_STRAIN if after.void else 0}
-    costs[before.character_id] = (0 if after.void else after.score.strain) - before.score.strain
-    for id_, change in costs.items():
-        shift = moved.shifts.get(id_)
-        totals = (shift["before"], shift["after"]) if shift else None
-        await rounds_totals.correct_record(tx, call, id_, "strain", moved=totals, by=change)
 
 
 def _turns_the_story(before: Test, after: Test, cause: Cause) -> bool:
@@ -170,13 +155,13 @@ async def _readers(
 ) -> list[int]:
     """Whom a change alerts: the sheets' players, and whoever must narrate it."""
     game = await games.by_id(tx, test.game_id)
-    told = [test.player_id, *(moved.sheets[id_].player_id for id_ in moved.shifts)]
+    told = [test.player_id, *(moved.sheets[id_].player_id for id_ in moved.changes)]
     told += [test.helper_id] if test.helper_id and cause is Cause.VOID else []
     if test.caller_id is not None:
         return told + (game.on_behalf_of(test.caller_id) if is_news else [])
     # A player can tap gear to and fro across the alert, of which the roll has already warned.
-    shifts = () if cause is Cause.GEAR else moved.shifts.values()
-    return told + [gm for each in shifts for gm in game.to_warn(each["before"], each["after"])]
+    changes = () if cause is Cause.GEAR else moved.changes.values()
+    return told + [gm for each in changes for gm in game.to_warn(each["before"], each["after"])]
 
 
 async def _correct_strain(tx: Transaction, actor: Actor, test: Test, cause: Cause) -> Moved:
@@ -185,33 +170,39 @@ async def _correct_strain(tx: Transaction, actor: Actor, test: Test, cause: Caus
     costs = [(test.character_id, test.name, 0 if test.void else test.score.strain)]
     if test.void and test.assisted:
         costs.append((test.helper_character_id, test.helper_name or FORGOTTEN_NAME, 0))
-    shifts, sheetless = {}, []
+    changes, sheetless = {}, []
     for character_id, name, amount in costs:
-        shift = None
+        change = None
         if character := sheets.get(character_id):
-            shift = await ledger.correct_strain(
-                tx, character, number=test.number, amount=amount, cause=cause, by_id=actor.id
+            move = Move(
+                character.account("strain"),
+                Operation.CORRECT,
+                amount,
+                cause,
+                test.number,
+                test.call_id,
             )
-        if shift:
-            shifts[character_id] = shift
+            change = await ledger.correct(tx, replace(move, by_id=actor.id))
+        if change:
+            changes[character_id] = change
         else:
             sheetless.append(name)
-    return Moved(sheets, shifts, sheetless)
+    return Moved(sheets, changes, sheetless)
 
 
 async def _restate_totals(tx: Transaction, corrected: Test, moved: Moved) -> list[int]:
     """Put right "Strain now" on the last test that each sheet took part in. Returns those tests."""
     restated = []
-    for character_id, shift in moved.shifts.items():
-        if shift["before"] != shift["after"]:
+    for character_id, change in moved.changes.items():
+        if change["before"] != change["after"]:
             rows = await tx.db.write(
                 """UPDATE tests SET strain_total = iif(character_id = ?1, ?2, strain_total),
                                     helper_total = iif(character_id = ?1, helper_total, ?2)
                    WHERE guild_id = ?3 AND number > ?4 AND number = (
-                       SELECT number FROM ledger WHERE character_id = ?1
+                       SELECT number FROM ledger WHERE owner_id = ?1 AND tally = 'strain'
                          AND cause IN ('test', 'assist') ORDER BY id DESC LIMIT 1)
                    RETURNING id""",
-                *(character_id, shift["after"], corrected.guild_id, corrected.number),
+                *(character_id, change["after"], corrected.guild_id, corrected.number),
             )
             restated += [row["id"] for row in rows]
     return restated

@@ -10,14 +10,13 @@ from bot.core.errors import UserError
 from bot.core.transaction import Actor, Transaction
 from bot.games import contexts, permissions
 from bot.i18n import tr
-from bot.rounds import away, posts, rounds
+from bot.rounds import away, driver, posts, rounds
 from bot.rounds.model import Participant, Round, State
 from bot.rules.wid import Attribute
 from bot.wid import attempts, calls, tests
 from bot.wid.assisting import WhichCall
 from bot.wid.attempts import Attempt
-from bot.wid.calls import TestOptions
-from bot.wid.tests import Gear, Test
+from bot.wid.tests import Gear, Test, TestOptions
 
 _MAX_LINKED = 3
 
@@ -140,7 +139,7 @@ def _answered(actor: Actor, attempt: Attempt, waiting: list[Round], call_id: int
 def _wants(call: Round, actor: Actor, attempt: Attempt) -> bool:
     participant = call.participant_of(attempt.character.player_id)
     return (
-        call.kind == "call"
+        call.rules is calls.RULES
         and call.channel_id == actor.channel_id
         and TestOptions.of(call).attribute in (None, attempt.attribute)
         and participant is not None
@@ -159,7 +158,7 @@ async def _links(
     shown = [
         each
         for each in others
-        if each.noun == "call"
+        if each.rules.summary
         and _awaits(each, character)
         and (each.channel_id == actor.channel_id or not each.private)
     ]
@@ -218,7 +217,7 @@ async def pass_call(tx: Transaction, actor: Actor, call_id: int) -> None:
             number=call.number,
         )
     await contexts.note_names(tx, actor)
-    await calls.fill(tx, call, [replace(participant, state=State.PASSED)])
+    await driver.advance(tx, call, [replace(participant, state=State.PASSED)])
 
 
 async def _own_participant(
@@ -244,30 +243,6 @@ async def _own_participant(
     return call, participant
 
 
-async def resolve(tx: Transaction, call: Round) -> None:
-    """Stop waiting. Only a GM's call may cost the absent strain, and only on a set attribute."""
-    ask, participants = TestOptions.of(call), []
-    playing = await roster.in_play(tx, call, call.player_ids) if call.by_gm else {}
-    for participant in call.awaited:
-        state = State.SKIPPED if ask.attribute else State.PASSED
-        usual = playing.get(participant.player_id or 0)
-        # Read afresh: helping with the last roll may have changed this one's strain.
-        character = await roster.by_id(
-            tx, participant.character_id or (usual.id if usual else None)
-        )
-        if ask.attribute and character and _may_roll_for(call, participant, character):
-            attempt = Attempt(character, ask.attribute, ask, call, absent=True)
-            await attempts.roll(tx, call, attempt)
-            participant, state = participant.taken_by(character), State.ABSENT
-        participants.append(replace(participant, state=state))
-    await calls.sum_up(tx, await rounds.save_participants(tx, call, participants))
-
-
-def _may_roll_for(call: Round, participant: Participant, character: Character) -> bool:
-    is_theirs = character.player_id == participant.player_id
-    return bool(call.by_gm) and is_theirs and character.ranked and character.is_in(call.game_id)
-
-
 async def _roll(tx: Transaction, actor: Actor, attempt: Attempt) -> Test:
     """Roll at someone's own word, and answer the attempt's call."""
     context, character = await contexts.of(tx, actor), attempt.character
@@ -279,7 +254,9 @@ async def _roll(tx: Transaction, actor: Actor, attempt: Attempt) -> Test:
             await tx.db.update("characters", character.id, given=0)
         await away.come_back(tx, context.game, actor.id)
     if (call := attempt.call) and (participant := call.participant_of(character.player_id)):
-        await calls.fill(tx, call, [replace(participant.taken_by(character), state=State.ANSWERED)])
+        await driver.advance(
+            tx, call, [replace(participant.playing(character), state=State.ANSWERED)]
+        )
     return result
 
 

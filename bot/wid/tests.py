@@ -4,10 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntFlag
 from functools import cached_property, lru_cache
+from typing import Self
 
+from bot.characters.sheet import current_name
+from bot.core import text
 from bot.core.transaction import Transaction
 from bot.db.sql import Columns
 from bot.i18n import tr
+from bot.rounds.model import Options, Round
 from bot.rules import wid
 from bot.rules.wid import Attribute, Score
 
@@ -27,6 +31,39 @@ class Gear(IntFlag):
     @property
     def items(self) -> int:
         return (Gear.ITEM in self) + (Gear.SECOND_ITEM in self)
+
+
+@dataclass(frozen=True)
+class CallOptions(Options):
+    """A call's. Its counter, if it has one, is the Danger that its hits are for."""
+
+    attribute: str | None  # None lets each player choose
+    hits_needed: int
+    harmless: bool
+    applied: int | None = None  # how many of its hits a GM has taken off the Danger
+
+
+@dataclass(frozen=True)
+class TestOptions:
+    """What a test is for."""
+
+    attribute: Attribute | None  # None in a call that lets each player choose
+    hits_needed: int
+    harmless: bool
+    reason: str
+
+    @classmethod
+    def typed(cls, attribute: str | None, hits_needed: int, harmless: bool, reason: str) -> Self:
+        tidy = text.within(text.NOTE_LIMIT, "A reason", reason)
+        return cls(Attribute(attribute) if attribute else None, hits_needed, harmless, tidy)
+
+    @classmethod
+    def of(cls, call: Round) -> Self:
+        options = CallOptions.of(call)
+        return cls.typed(options.attribute, options.hits_needed, options.harmless, call.note)
+
+    def has_terms_of(self, other: "TestOptions") -> bool:
+        return (self.hits_needed, self.harmless) == (other.hits_needed, other.harmless)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -77,10 +114,6 @@ class Test:
     also_called: Sequence[Sequence[int]] = ()  # number, channel and card of calls left waiting
     ruled: Gear = Gear.NONE  # what a GM has ruled in or out, which its player cannot change
     post_id: int | None = None  # the post that it is for
-
-    @property
-    def came_at(self) -> int:
-        return self.created_at
 
     @property
     def people(self) -> list[int | None]:
@@ -156,6 +189,10 @@ COLUMNS = Columns(
     Test,
     as_json=["dice", "also_called"],
     types={"attribute": Attribute, "dice": tuple, "declared": Gear, "gear": Gear, "ruled": Gear},
+    read_as={
+        "name": current_name("tests.name", "tests.character_id"),
+        "helper_name": current_name("helper_name", "helper_character_id"),
+    },
     derived={"is_latest": _IS_LATEST},
 )
 

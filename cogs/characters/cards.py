@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from discord import ButtonStyle
 
 from bot.characters import sheet_files
-from bot.characters.adjusting import OpenSheet, PointsChange, StrainChange
+from bot.characters.adjusting import Adjusted, OpenSheet
 from bot.characters.editing import SheetChange, Switch
 from bot.characters.sheet import Character, Sheet
 from bot.core.messages import MessageKind
@@ -94,7 +94,7 @@ def _entry(entry: Entry, names: Mapping[int, str]) -> str:
     else:
         by = known_as(names.get(entry.by_id or 0, ""), entry.by_id)
         why = escape(shortened(entry.reason, 40)) or tr("by {who}", who=by)
-    return f"`{entry.delta:+}` {why} · <t:{entry.created_at}:R>"
+    return f"`{entry.after - entry.before:+}` {why} · <t:{entry.created_at}:R>"
 
 
 def sheets_of(change: SheetChange) -> tuple[Sheet | None, Sheet | None]:
@@ -176,39 +176,37 @@ def differences(before: Sheet, after: Sheet, shown: Callable[[str], str]) -> lis
     ]
 
 
-def strain_change(change: StrainChange) -> Message:
-    shifts = figures.strain_changes(change["shifts"], change["strain_alert"])
+def strain_change(change: Adjusted) -> Message:
+    moved = figures.strain_changes(change["changes"], change["strain_alert"])
     in_short = tr_count(
         "Strain has changed for {count} character.",
         "Strain has changed for {count} characters.",
-        len(shifts),
+        len(moved),
     )
-    return _adjustment("💢", in_short, shifts, change)
+    return _adjustment("💢", in_short, moved, change)
 
 
-def points_change(change: PointsChange) -> Message:
-    shifts = [figures.points_change(name, toll) for name, toll in change["tolls"].items()]
+def points_change(change: Adjusted) -> Message:
+    moved = [figures.points_change(each) for each in change["changes"]]
     in_short = tr_count(
         "Points have changed for {count} character.",
         "Points have changed for {count} characters.",
-        len(shifts),
+        len(moved),
     )
-    return _adjustment("❤️", in_short, shifts, change)
+    return _adjustment("❤️", in_short, moved, change)
 
 
-def _adjustment(
-    mark: str, in_short: str, shifts: list[str], change: StrainChange | PointsChange
-) -> Message:
+def _adjustment(mark: str, in_short: str, moved: list[str], change: Adjusted) -> Message:
     author = mention(change["by_id"])
     if change["told"]:
         by = tr("By {who}, for {people}", who=author, people=words.mentions(change["told"]))
     else:
         by = tr("By {who}", who=author)
-    whole = lines(f"{mark} {shifts[0]}", *shifts[1:], f"-# {by}")
+    whole = lines(f"{mark} {moved[0]}", *moved[1:], f"-# {by}")
     if len(whole) <= words.CONTENT_LIMIT:
         return Message(whole, words.quoted(change["reason"]), words.OVER)
     summary = lines(f"{mark} {in_short}", f"-# {by}")
-    return Message(summary, [*words.quoted(change["reason"]), *shifts], words.OVER)
+    return Message(summary, [*words.quoted(change["reason"]), *moved], words.OVER)
 
 
 def switched(switch: Switch | None) -> Message | None:

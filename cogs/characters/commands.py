@@ -3,13 +3,14 @@
 import discord
 from discord import app_commands
 
-from bot.characters import adjusting, editing, importing, rights, roster
+from bot.characters import adjusting, editing, importing, roster
 from bot.characters.editing import CLEAR, Edit
 from bot.characters.sheet import Character
 from bot.characters.sheet_files import BadFile
 from bot.delivery import answers
 from bot.delivery.message import Message
 from bot.i18n import tr, tr_count
+from bot.manage import deleting
 from bot.rules.wid import Attribute
 from cogs.characters import cards, files, import_cards
 from cogs.ui import controls, options, words
@@ -120,7 +121,7 @@ class Characters(TableCog):
     @app_commands.describe(character="The character to delete")
     @app_commands.autocomplete(character=options.any_character)
     async def delete(self, interaction: Interaction, character: str) -> None:
-        await confirm(interaction, cards.really_delete, rights.deletable, character)
+        await confirm(interaction, cards.really_delete, deleting.deletable, character)
 
     @group.command(description="Your sheets as a CSV file. A GM gets all that they may change")
     async def export(self, interaction: Interaction) -> None:
@@ -138,7 +139,7 @@ class Characters(TableCog):
 
 
 async def delete(interaction: Interaction, character_id: int) -> None:
-    await rewrite(interaction, cards.handed_back, editing.delete, character_id)
+    await rewrite(interaction, cards.handed_back, deleting.delete, character_id)
 
 
 async def confirm_import(interaction: Interaction, form_id: int) -> None:

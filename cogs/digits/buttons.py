@@ -7,14 +7,13 @@ from dataclasses import replace
 from bot.characters import adjusting
 from bot.core.text import NOTE_LIMIT
 from bot.delivery.message import Menu, Message, TextBox
-from bot.digits import call_throws, calls, challenges, sealed
-from bot.digits.call_throws import WhichTarget
-from bot.digits.exchanges import CallTerms
-from bot.digits.pads import WhoThrows
+from bot.digits import calls, challenges, sealed, throwing
+from bot.digits.calls import CallOptions
+from bot.digits.exchanges import Exchange
+from bot.digits.throwing import WhichTarget, WhoThrows
 from bot.games.parties import PartyForm
 from bot.i18n import tr
-from bot.rounds import driver
-from bot.rounds.model import Round
+from bot.rounds.again import prepare
 from bot.rules import digits
 from cogs.digits import call_cards, cards, sealed_cards
 from cogs.ui import controls, figures, forms, people
@@ -33,7 +32,9 @@ async def keeping_the_number(interaction: Interaction, number: int) -> AsyncIter
     try:
         yield
     except (WhichTarget, WhoThrows) as question:
-        await anywhere.play(interaction, challenges.hold, question.call.id, number)
+        await anywhere.play(
+            interaction, throwing.hold, question.call.id, number, question.thrower.has_attacked
+        )
         raise
 
 
@@ -70,13 +71,13 @@ async def throw_in_call(
     options = interaction.guild_id, call_id, number or None, target_id
     async with keeping_the_number(interaction, number):
         if interaction.guild_id and not (target_id or is_private(interaction)):
-            await anywhere.update_and(interaction, _if_quiet, call_throws.throw, *options)
+            await anywhere.update_and(interaction, _if_quiet, calls.throw, *options)
         else:  # a pad shows the result itself, and a private question gives way to it
             answer = anywhere.rewrite if target_id else anywhere.update_or
-            await answer(interaction, call_cards.thrown, call_throws.throw, *options)
+            await answer(interaction, call_cards.thrown, calls.throw, *options)
 
 
-def _if_quiet(exchange: Round) -> Message | None:
+def _if_quiet(exchange: Exchange) -> Message | None:
     return call_cards.thrown(exchange) if exchange.quiet else None
 
 
@@ -86,7 +87,7 @@ async def throw_as(
     await anywhere.rewrite(
         interaction,
         call_cards.thrown,
-        call_throws.throw,
+        calls.throw,
         interaction.guild_id,
         call_id,
         number or None,
@@ -97,7 +98,7 @@ async def throw_as(
 
 async def aim(interaction: Interaction, call_id: int, target_id: int) -> None:
     await anywhere.update_or(
-        interaction, call_cards.aimed, call_throws.aim, interaction.guild_id, call_id, target_id
+        interaction, call_cards.aimed, calls.aim, interaction.guild_id, call_id, target_id
     )
 
 
@@ -122,8 +123,8 @@ async def call_again(interaction: Interaction, call_id: int) -> None:
 
 
 async def ask_what_changes(interaction: Interaction, call_id: int) -> None:
-    last, party = await play(interaction, driver.to_change, call_id, "/digits call")
-    terms, sides = CallTerms.of(last), {"attack": tr("They attack"), "defend": tr("They defend")}
+    last, party = await play(interaction, prepare, call_id)
+    terms, sides = CallOptions.of(last), {"attack": tr("They attack"), "defend": tr("They defend")}
     ratings = {str(each): figures.rating(each) for each in digits.RATINGS}
     await ask_for_party(
         interaction,
@@ -142,7 +143,7 @@ async def call_as_changed(interaction: Interaction, call_id: int) -> None:
     rating, side = (forms.entered(interaction, name) for name in ("rating", "side"))
     async with forms.losing_nothing(interaction, stakes):
         await require_reach(interaction)
-        order = calls.order(CallTerms(int(rating), defend=side == "defend"), stakes, "default")
+        order = calls.order(CallOptions(int(rating), defend=side == "defend"), stakes, "default")
         order = replace(order, quiet=forms.ticked(interaction, "quiet"))
         await announce(interaction, calls.change, call_id, party_of(interaction), order)
 
@@ -160,7 +161,7 @@ async def rate(interaction: Interaction, round_id: int, rating: int) -> None:
 
 
 async def points_party(interaction: Interaction, form_id: int) -> None:
-    await announce(interaction, adjusting.adjust_party_points, form_id, party_of(interaction))
+    await announce(interaction, adjusting.adjust_party, "points", form_id, party_of(interaction))
 
 
 CLICKS: dict[Route, Click] = {

@@ -7,13 +7,13 @@ from bot.core.messages import MessageKind, OutboxMessage
 from bot.core.transaction import Transaction
 from bot.delivery.cards import Card, Cards
 from bot.delivery.message import Button, Message
-from bot.digits.challenges import Thrown
-from bot.digits.exchanges import Terms, damage_of, dealt, exchange_of
-from bot.digits.voiding import Voiding
+from bot.digits import challenges, exchanges
+from bot.digits.challenges import ChallengeOptions, Duel, Thrown, damage_of
+from bot.digits.corrections import Voiding
+from bot.digits.exchanges import Exchange
 from bot.i18n import N_, tr, tr_count
-from bot.rounds.model import Participant, Round, State, Status
+from bot.rounds.model import Participant, Round, Side, State
 from bot.rules import digits
-from bot.rules.digits import Throws
 from cogs.digits import hits
 from cogs.ui import figures, words
 from cogs.ui import rounds as round_cards
@@ -34,19 +34,21 @@ from cogs.ui.words import (
 )
 
 # How a participant is named: in a DM it needs a name beside its mention.
-Naming = Callable[[Participant], str]
+Naming = Callable[[Side], str]
+VIEW = hits.ThrowView(challenges.RULES, Route.THROW, Route.THROW_AS)
 
 
 @dataclass(frozen=True)
 class Pad:
-    challenge: Round
+    duel: Duel
     participant: Participant
 
 
-def challenge_card(challenge: Round) -> Message:
+def challenge_card(duel: Duel) -> Message:
+    challenge = duel.challenge
     if not challenge.is_open:
         return Message(
-            lines(_matchup(challenge), _ending(challenge)), _terms(challenge), words.OVER
+            lines(_matchup(challenge), _ending(duel.exchange)), _terms(challenge), words.OVER
         )
     return Message(
         lines(_matchup(challenge), _progress(challenge)),
@@ -60,14 +62,14 @@ def challenge_card(challenge: Round) -> Message:
 
 
 def pad_card(pad: Pad) -> Message:
-    challenge = pad.challenge
+    challenge, exchange = pad.duel.challenge, pad.duel.exchange
     throw = pad.participant.throw if pad.participant.state is State.ANSWERED else None
-    matchup = _matchup(challenge, round_cards.seated)
+    matchup = _matchup(challenge, round_cards.named)
     if not challenge.is_open:
         ending = (
-            outcome(challenge, round_cards.seated)
-            if challenge.status is Status.DONE
-            else _ending(challenge)
+            outcome(exchange, round_cards.named)
+            if exchange and not exchange.void
+            else _ending(exchange)
         )
         return Message(
             lines(matchup, ending, round_cards.whereabouts(challenge)),
@@ -96,7 +98,7 @@ def nudge(pad: Pad) -> Message:
         "Nobody will see which.",
         player=mention(pad.participant.player_id),
     )
-    return Message(f"{tag(pad.challenge.number)} {said}")
+    return Message(f"{tag(pad.duel.challenge.number)} {said}")
 
 
 def confirmation(thrown: Thrown) -> Message:
@@ -106,113 +108,101 @@ def confirmation(thrown: Thrown) -> Message:
         said = N_("You threw **{throw}** in #{number}. It stays secret until the reveal.")
     else:
         said = N_("You threw **{throw}** in #{number}. Here comes the reveal.")
-    return Message(tr(said, throw=thrown.participant.throw, number=thrown.challenge.number))
+    return Message(tr(said, throw=thrown.throw, number=thrown.challenge.number))
 
 
-def reveal(challenge: Round, *, for_gm: bool = False) -> Message:
+def reveal(exchange: Exchange, *, for_gm: bool = False) -> Message:
     """Against a hidden counter only a GM gets the rating, and the picture that shows its reach."""
-    exchange = exchange_of(challenge)
-    assert exchange is not None
-    if challenge.status is Status.VOID:
-        struck = f"{tag(challenge.number)} ~~**{verdict(challenge)}**. {_throws(challenge, _who)}~~"
-        return Message(lines(struck, _ending(challenge)))
-    was_sealed = Terms.of(challenge).was_sealed
-    by = N_("Rated by {caller}" if was_sealed else "Called by {caller}")
-    onlooker = challenge.caller_id not in challenge.player_ids and not challenge.call_id
+    if exchange.void:
+        struck = f"{tag(exchange.number)} ~~**{verdict(exchange)}**. {_throws(exchange, _who)}~~"
+        return Message(lines(struck, _ending(exchange)))
+    by = N_("Rated by {caller}" if exchange.was_sealed else "Called by {caller}")
+    onlooker = exchange.stands_alone and exchange.caller_id not in exchange.player_ids
     content = lines(
-        f"{tag(challenge.number)} {outcome(challenge, _who, for_gm=for_gm)}",
-        f"-# {tr(by, caller=mention(challenge.caller_id))}" if onlooker else "",
-        round_cards.post_line(challenge, challenge.post_id),
+        f"{tag(exchange.number)} {outcome(exchange, _who, for_gm=for_gm)}",
+        f"-# {tr(by, caller=mention(exchange.caller_id))}" if onlooker else "",
+        round_cards.post_line(exchange, exchange.post_id),
     )
     buttons = [
-        Button(tr("Again"), Route.AGAIN.id(challenge.id, False)),
-        Button(tr("Swap sides"), Route.AGAIN.id(challenge.id, True)),
+        Button(tr("Again"), Route.AGAIN.id(exchange.id, False)),
+        Button(tr("Swap sides"), Route.AGAIN.id(exchange.id, True)),
     ]
+    can_go_on = exchange.stands_alone and not (exchange.game_ended or exchange.was_sealed)
     return Message(
         content,
-        [] if challenge.call_id else words.quoted(challenge.note),
-        _colour(challenge, exchange),
-        ring_picture(exchange) if for_gm or not challenge.is_against_hidden else None,
-        rows=[] if challenge.call_id or challenge.game_ended or was_sealed else [buttons],
+        words.quoted(exchange.note) if exchange.stands_alone else [],
+        _colour(exchange),
+        ring_picture(exchange.throws) if for_gm or not exchange.hidden else None,
+        rows=[buttons] if can_go_on else [],
     )
 
 
-def verdict(challenge: Round) -> str:
-    """How a revealed challenge came out. A test of skill has no attacker, and is not won."""
-    exchange = exchange_of(challenge)
-    assert exchange is not None
-    if not Terms.of(challenge).is_check:
-        return figures.verdict(exchange)
-    if hits.went_well(challenge):
-        return tr("Critical success" if exchange.critical else "Success")
-    return tr("Critical failure" if exchange.critical else "Failure")
+def verdict(exchange: Exchange) -> str:
+    """How it came out. A test of skill has no attacker, and is not won."""
+    if not exchange.is_check:
+        return figures.verdict(exchange.throws)
+    if exchange.went_well:
+        return tr("Critical success" if exchange.throws.critical else "Success")
+    return tr("Critical failure" if exchange.throws.critical else "Failure")
 
 
-def outcome(challenge: Round, named: Naming, *, totals: bool = True, for_gm: bool = False) -> str:
-    """Who won a revealed challenge, what that cost, and the throws."""
-    exchange, damage = exchange_of(challenge), dealt(challenge)
-    assert exchange is not None
-    winner, defender = (
-        challenge.participants[0 if exchange.attacker_wins else 1],
-        challenge.participants[1],
-    )
-    absent = [each.player_id for each in challenge.participants if each.state is State.ABSENT]
-    said = f"**{verdict(challenge)}**"
-    if damage:
+def outcome(exchange: Exchange, named: Naming, *, totals: bool = True, for_gm: bool = False) -> str:
+    """Who won, what that cost, and the throws."""
+    said = f"**{verdict(exchange)}**"
+    if damage := exchange.dealt:
         said = tr_count(
             "{verdict}, {count} damage", "{verdict}, {count} damage", damage, verdict=said
         )
-    if Terms.of(challenge).is_check:
-        said = labelled(_short(challenge.participants[hits.defends(challenge)]), f"{said}.")
+    if exchange.is_check:
+        said = labelled(_short(exchange.player), f"{said}.")
     else:
-        said = f"{said}. 🏆 " + tr("Won by {winner}.", winner=_short(winner))
-    toll = challenge.toll if totals else None
+        said = f"{said}. 🏆 " + tr("Won by {winner}.", winner=_short(_winner(exchange)))
+    change = exchange.change if totals else None
+    distance = tr(
+        "Distance {distance} at rating {rating}."
+        if for_gm or not exchange.hidden
+        else "Distance {distance}.",
+        distance=exchange.throws.distance,
+        rating=exchange.rating,
+    )
+    absent = [each.player_id for each in exchange.sides if each.state is State.ABSENT]
     return lines(
         said,
-        figures.points_change(defender.name or tr("Someone"), toll) if toll else "",
-        f"{_throws(challenge, named)} "
-        + tr(
-            "Distance {distance} at rating {rating}."
-            if for_gm or not challenge.is_against_hidden
-            else "Distance {distance}.",
-            distance=exchange.distance,
-            rating=exchange.rating,
-        ),
+        figures.points_change(change, exchange.defender.name or tr("Someone")) if change else "",
+        f"{_throws(exchange, named)} {distance}",
         tr("I threw at random for {players}, who hadn't thrown.", players=mentions(absent))
         if absent
         else "",
     )
 
 
-def _colour(challenge: Round, exchange: Throws) -> int:
+def _winner(exchange: Exchange) -> Side:
+    return exchange.attacker if exchange.throws.attacker_wins else exchange.defender
+
+
+def _colour(exchange: Exchange) -> int:
     """Green if the player beats the GM's side and red if not. Between players it takes no side."""
-    npc_attacks, npc_defends = (_is_npc(challenge, each) for each in challenge.participants)
+    npc_attacks, npc_defends = (_is_npc(exchange, each) for each in exchange.sides)
     if npc_attacks == npc_defends:
         return words.OPEN
-    return words.GOOD if exchange.attacker_wins == npc_defends else words.BAD
+    return words.GOOD if exchange.throws.attacker_wins == npc_defends else words.BAD
 
 
-def _is_npc(challenge: Round, participant: Participant) -> bool:
-    is_gms = (
-        bool(challenge.by_gm)
-        and participant.player_id == challenge.caller_id
-        and not challenge.call_id
-    )
-    return participant.player_id is None or (
-        not participant.character_id and (is_gms or bool(participant.name))
-    )
+def _is_npc(exchange: Exchange, side: Side) -> bool:
+    is_gms = exchange.by_gm and exchange.stands_alone and side.player_id == exchange.caller_id
+    return side.player_id is None or (not side.character_id and bool(is_gms or side.name))
 
 
 def voiding(facts: Voiding) -> Message:
-    toll, name = facts["toll"], facts["name"] or tr("Someone")
+    change, name = facts["change"], facts["name"] or tr("Someone")
     back = (
-        figures.points_change(name, toll) or tr("{name} gets the damage back.", name=bold(name))
-        if toll
+        figures.points_change(change, name) or tr("{name} gets the damage back.", name=bold(name))
+        if change
         else ""
     )
     if facts.get("overridden"):
         why = tr("{name} gets nothing back, because of a later change by hand.", name=bold(name))
-        back = lines(why, back if toll and toll["figures"] else "")
+        back = lines(why, back if change and not change["hidden"] else "")
     gone = tr("No points moved for {name}: what took the damage is gone.", name=bold(name))
     return Message(
         lines(
@@ -224,7 +214,7 @@ def voiding(facts: Voiding) -> Message:
                 call=facts.get("of_call"),
                 by=mention(facts["by_id"]),
             ),
-            gone if facts["had_toll"] and not toll else back,
+            gone if facts["had_change"] and not change else back,
             *words.heads_up(facts["told"]),
         )
     )
@@ -247,8 +237,8 @@ def odds_table() -> Message:
     return Message(content, [*rows, f"-# {note}"], words.OPEN)
 
 
-def _who(participant: Participant) -> str:
-    return who(participant.name, participant.player_id)
+def _who(side: Side) -> str:
+    return who(side.name, side.player_id)
 
 
 def _matchup(challenge: Round, named: Naming = _who) -> str:
@@ -259,13 +249,13 @@ def _matchup(challenge: Round, named: Naming = _who) -> str:
         else "{attacker} attacks {defender} at rating {rating}.",
         attacker=attacker,
         defender=defender,
-        rating=Terms.of(challenge).rating,
+        rating=ChallengeOptions.of(challenge).rating,
     )
     return f"{tag(challenge.number)} ⚔️ {sentence(said)}"
 
 
-def _short(participant: Participant) -> str:
-    return bold(participant.name) if participant.name else mention(participant.player_id)
+def _short(side: Side) -> str:
+    return bold(side.name) if side.name else mention(side.player_id)
 
 
 def _progress(challenge: Round) -> str:
@@ -283,22 +273,21 @@ def _progress(challenge: Round) -> str:
     )
 
 
-def _ending(challenge: Round) -> str:
-    exchange = exchange_of(challenge)
-    if challenge.void:
-        return tr("Voided by {person}.", person=mention(challenge.voided_by))
+def _ending(exchange: Exchange | None) -> str:
     if exchange is None:
         return tr("Cancelled. No throw was revealed.")
+    if exchange.void:
+        return tr("Voided by {person}.", person=mention(exchange.corrected_by))
     return tr(
         "Won by {winner}: attack {attack}, defence {defence}.",
-        winner=_short(challenge.participants[0 if exchange.attacker_wins else 1]),
-        attack=exchange.attack,
-        defence=exchange.defence,
+        winner=_short(_winner(exchange)),
+        attack=exchange.attacker.throw,
+        defence=exchange.defender.throw,
     )
 
 
-def _throws(challenge: Round, named: Naming) -> str:
-    attacker, defender = challenge.participants
+def _throws(exchange: Exchange, named: Naming) -> str:
+    attacker, defender = exchange.sides
     return sentence(
         tr(
             "{attacker} threw **{attack}** and {defender} threw **{defence}**.",
@@ -311,7 +300,7 @@ def _throws(challenge: Round, named: Naming) -> str:
 
 
 def _terms(challenge: Round) -> list[str]:
-    terms, damage = Terms.of(challenge), damage_of(challenge)
+    terms, damage = ChallengeOptions.of(challenge), damage_of(challenge)
     if challenge.participants[0].counter_id and damage != terms.damage:
         damage = 0  # a counter's own may be a hidden figure
     caller = known_as(challenge.caller_name, challenge.caller_id)
@@ -333,7 +322,9 @@ def _unmoved(challenge: Round) -> list[str]:
         return hits.only_told(damage_of(challenge))
     attacker, defender = challenge.participants
     has_points = defender.has_points or defender.counter_id
-    if hits.may_deal_damage(challenge, attacker) == bool(has_points):
+    if (hits.may_deal_damage(challenge, attacker) or bool(damage_of(challenge))) == bool(
+        has_points
+    ):
         return []
     if has_points:
         return ["-# ⚠️ " + tr("No damage is set, so no points will move. `damage` sets it.")]
@@ -342,12 +333,18 @@ def _unmoved(challenge: Round) -> list[str]:
     return hits.not_a_counter(defender.name)
 
 
+async def _load(tx: Transaction, outgoing: OutboxMessage) -> Duel | None:
+    return await challenges.read(tx, outgoing.subject_id)
+
+
+async def _load_reveal(tx: Transaction, outgoing: OutboxMessage) -> Exchange | None:
+    return await exchanges.by_id(tx, outgoing.subject_id)
+
+
 async def _load_pad(tx: Transaction, outgoing: OutboxMessage) -> Pad | None:
-    challenge = await round_cards.load_round(tx, outgoing)
-    participant = (
-        challenge.participant_of(outgoing.user_id or outgoing.pings[0]) if challenge else None
-    )
-    return Pad(challenge, participant) if challenge and participant else None
+    duel = await _load(tx, outgoing)
+    own = duel.challenge.participant_of(outgoing.user_id or outgoing.pings[0]) if duel else None
+    return Pad(duel, own) if duel and own else None
 
 
 async def _load_nudge(tx: Transaction, outgoing: OutboxMessage) -> Pad | None:
@@ -356,9 +353,9 @@ async def _load_nudge(tx: Transaction, outgoing: OutboxMessage) -> Pad | None:
 
 
 CARDS: Cards = {
-    MessageKind.CHALLENGE: Card(challenge_card, round_cards.load_round),
+    MessageKind.CHALLENGE: Card(challenge_card, _load),
     MessageKind.PAD: Card(pad_card, _load_pad),
     MessageKind.NUDGE: Card(nudge, _load_nudge),
-    MessageKind.REVEAL: Card(reveal, round_cards.load_round, names_its_readers=True),
+    MessageKind.REVEAL: Card(reveal, _load_reveal, names_its_readers=True),
     MessageKind.VOIDING: Card(voiding, follows=MessageKind.REVEAL),
 }

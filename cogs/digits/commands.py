@@ -11,10 +11,9 @@ from bot.characters.editing import Edit
 from bot.core.transaction import Person
 from bot.delivery import answers
 from bot.delivery.message import Menu
-from bot.digits import calls, challenges, exchanges, fights, sealed
-from bot.digits.calls import CallForm
-from bot.digits.exchanges import CallTerms
-from bot.digits.fight_rounds import FightTerms
+from bot.digits import calls, challenges, fight_opening, sealed
+from bot.digits.calls import CallForm, CallOptions
+from bot.digits.fights import FightOptions
 from bot.i18n import tr
 from bot.rounds import opening
 from bot.rules import digits
@@ -69,7 +68,10 @@ class Digits(TableCog):
         caller_id = actor_of(interaction).id
         usual_defender = None if attacker.id == caller_id else caller_id
         sides = self._side(attacker), self._side(defender) if defender else usual_defender
-        terms, duration = exchanges.Terms(rating, damage), opening.read_deadline(deadline)
+        terms, duration = (
+            challenges.ChallengeOptions(rating, damage),
+            opening.read_deadline(deadline),
+        )
         await require_reach(interaction)
         as_npc = caller_id if npc and None not in sides else None
         players = [Person(each, "") for each in sides if each and each != as_npc]
@@ -104,7 +106,7 @@ class Digits(TableCog):
         stakes: str = "",
         deadline: str | None = None,
     ) -> None:
-        terms = CallTerms(rating, damage, defend, npc)
+        terms = CallOptions(rating, damage, defend, npc)
         order = calls.order(terms, stakes, opening.read_deadline(deadline))
         party = [person_of(player)] if player else []
         await require_reach(interaction)
@@ -132,9 +134,9 @@ class Digits(TableCog):
         stakes: str = "",
         deadline: str | None = None,
     ) -> None:
-        terms, duration = FightTerms(rating, enemy_rating), opening.read_deadline(deadline)
+        terms, duration = FightOptions(rating, enemy_rating), opening.read_deadline(deadline)
         await require_reach(interaction)
-        form = await play(interaction, fights.begin, terms, stakes, duration)
+        form = await play(interaction, fight_opening.begin, terms, stakes, duration)
         await fight_controls.ask_who_fights(interaction, form)
 
     @group.command(description="Throw now, with your post. A GM rates it without seeing it")
@@ -197,10 +199,10 @@ class Digits(TableCog):
         change = adjusting.adjustment(add, remove, set_to, reason)
         options.require_one_of(character, party=party)
         if party:
-            form = await play(interaction, adjusting.begin_points_for_party, change)
+            form = await play(interaction, adjusting.begin_for_party, "points", change)
             await ask_for_party(interaction, tr("Whose points change?"), Route.POINTS_PARTY, form)
         else:
-            await announce(interaction, adjusting.adjust_points, character, change)
+            await announce(interaction, adjusting.adjust, "points", character, change)
 
     @group.command(description="The odds of each rating")
     async def odds(self, interaction: Interaction) -> None:

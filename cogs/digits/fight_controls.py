@@ -7,14 +7,13 @@ from bot.core.text import MAX_SUGGESTED, NOTE_LIMIT
 from bot.core.transaction import Transaction
 from bot.counters.counters import Counter
 from bot.delivery.message import Field, Menu, TextBox
-from bot.digits import fight_moves, fights
-from bot.digits.call_throws import WhichTarget
+from bot.digits import fight_moves, fight_opening
 from bot.digits.fight_moves import Part, Tap
-from bot.digits.fight_rounds import Acts
-from bot.digits.fights import FightForm, Lineup
-from bot.digits.pads import WhoThrows
+from bot.digits.fight_opening import FightForm, Lineup
+from bot.digits.fights import Acts
 from bot.i18n import tr, tr_count
 from cogs.digits import call_cards, fight_cards
+from cogs.digits.buttons import keeping_the_number
 from cogs.ui import controls, forms, people
 from cogs.ui.acting import announce, anywhere, is_private, play, update
 from cogs.ui.base import Click, Interaction
@@ -79,28 +78,28 @@ def _lineup(interaction: Interaction) -> Lineup:
 async def _start(interaction: Interaction, form_id: int) -> None:
     lineup = _lineup(interaction)
     await warn_of_borrowed_sheets(interaction, lineup.party)
-    await announce(interaction, fights.start, form_id, lineup)
+    await announce(interaction, fight_opening.start, form_id, lineup)
     await point_out_stray_post(interaction)
 
 
 async def _next_round(interaction: Interaction, call_id: int) -> None:
     await require_reach(interaction)
-    await announce(interaction, fights.next_round, call_id)
+    await announce(interaction, fight_opening.next_round, call_id)
 
 
 async def _ask_what_changes(interaction: Interaction, call_id: int) -> None:
-    await ask_who_fights(interaction, await play(interaction, fights.begin_change, call_id))
+    await ask_who_fights(interaction, await play(interaction, fight_opening.begin_change, call_id))
 
 
 async def _change(interaction: Interaction, call_id: int) -> None:
     stakes = await people.as_seen(interaction, forms.entered(interaction, "stakes"))
     async with forms.losing_nothing(interaction, stakes):
         await require_reach(interaction)
-        await announce(interaction, fights.change, call_id, _lineup(interaction), stakes)
+        await announce(interaction, fight_opening.change, call_id, _lineup(interaction), stakes)
 
 
 async def _end(interaction: Interaction, call_id: int) -> None:
-    await update(interaction, fights.end, call_id)
+    await update(interaction, fight_opening.end, call_id)
 
 
 async def _aim(interaction: Interaction, call_id: int, target_id: int) -> None:
@@ -127,13 +126,10 @@ def _throwing(*, defends: bool) -> Click:
         tap = Tap(
             number or None, target_id or None, controls.chosen_character(chosen) if chosen else None
         )
-        try:
+        async with keeping_the_number(interaction, number):
             await _answer(
                 interaction, lambda tx, who: move(tx, who, interaction.guild_id, call_id, tap)
             )
-        except (WhichTarget, WhoThrows):  # the question undid the throw
-            await anywhere.play(interaction, fight_moves.hold, call_id, number, defends)
-            raise
 
     return throw
 

@@ -1,16 +1,22 @@
 """The words for one exchange in a round, and for damage that will move nothing."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from bot.core.text import shortened
 from bot.counters.counters import Counter
-from bot.delivery.message import Menu
-from bot.digits.exchanges import Terms, dealt, exchange_of, struck_id
+from bot.delivery.message import Button, Menu, Message
+from bot.digits.calls import RoundState
+from bot.digits.exchanges import Exchange
+from bot.digits.throwing import NOBODY, WhichTarget, WhoThrows
 from bot.i18n import N_, tr, tr_count
-from bot.rounds.model import Participant, Round, State
-from bot.rounds.totals import Totals
-from cogs.ui.figures import moved
-from cogs.ui.words import bold, escape, fitted, listed, mention
+from bot.rounds.model import Participant, Round, RoundRules, State
+from bot.rounds.totals import Movements
+from cogs.ui import figures
+from cogs.ui.controls import number_pad, which_character
+from cogs.ui.rounds import RoundView, Wording, view_of
+from cogs.ui.routes import Route
+from cogs.ui.words import bold, escape, filled_in, fitted, listed, mention
 
 _NAME_SHOWN = 20
 # By whether the player defends, whether it went well for them, and whether the foe has a name.
@@ -26,59 +32,113 @@ _DEEDS = {
 }
 
 
-def defends(exchange: Round) -> bool:
-    """Whether the player is the one attacked, in an exchange against the bot."""
-    return exchange.participants[0].player_id is None
-
-
-def went_well(exchange: Round) -> bool:
-    throws = exchange_of(exchange)
-    return throws is not None and throws.attacker_wins != defends(exchange)
-
-
-def told(exchange: Round, player: str) -> str:
+def told(exchange: Exchange, player: str) -> str:
     """Such as "Mara hits Ogre for 6 damage, critical"."""
-    foe, throws = exchange.participants[not defends(exchange)].name, exchange_of(exchange)
-    if Terms.of(exchange).is_check:
-        said = tr("{player} succeeds" if went_well(exchange) else "{player} fails", player=player)
+    if exchange.is_check:
+        said = tr("{player} succeeds" if exchange.went_well else "{player} fails", player=player)
     else:
-        deed = _DEEDS[defends(exchange), went_well(exchange), bool(foe)]
-        said = tr(deed, player=player, foe=escape(foe))
-    if damage := dealt(exchange):
+        deed = _DEEDS[exchange.is_defence, exchange.went_well, bool(exchange.foe.name)]
+        said = tr(deed, player=player, foe=escape(exchange.foe.name))
+    return with_damage(exchange, said)
+
+
+def with_damage(exchange: Exchange, said: str) -> str:
+    if damage := exchange.dealt:
         said = tr_count("{blow} for {count} damage", "{blow} for {count} damage", damage, blow=said)
-    return tr("{blow}, critical", blow=said) if throws and throws.critical else said
+    return tr("{blow}, critical", blow=said) if exchange.throws.critical else said
 
 
-def figures(exchange: Round, among: Iterable[Round]) -> str:
+def both_throws(exchange: Exchange) -> str:
+    return tr("{own} against {other}", own=exchange.player.throw, other=exchange.foe.throw)
+
+
+def throws_and_points(exchange: Exchange, moved: Movements) -> str:
     """Both throws, the player's first, and what they moved: "2 against 10 · 20 → 17"."""
-    player, foe = exchange.participants[:: -1 if defends(exchange) else 1]
-    said = [tr("{own} against {other}", own=player.throw, other=foe.throw)]
-    said += [tr("thrown for them")] * (player.state is State.ABSENT)
-    toll = None if _is_outdated(exchange, among) else exchange.toll
-    if toll and toll["figures"]:
-        before, after, total = toll["figures"]
-        said.append(moved((before, total), (after, total)))
-    elif toll and toll["down"]:
+    said = [
+        both_throws(exchange),
+        *[tr("thrown for them")] * (exchange.player.state is State.ABSENT),
+    ]
+    change = moved.by_result.get(exchange.number)
+    if change and not change["hidden"]:
+        said.append(figures.before_and_after(change))
+    elif change and not change["after"]:
         said.append(tr("down"))
     return " · ".join(said)
 
 
-def _is_outdated(exchange: Round, among: Iterable[Round]) -> bool:
-    """Whether the void of an earlier blow on the same target has made this one's figures untrue."""
-    earlier = (each for each in among if each.number < exchange.number and each.toll)
-    return any(each.void and struck_id(each) == struck_id(exchange) for each in earlier)
+def felled(state: RoundState) -> list[str]:
+    """The names of those whom a round's hits brought down, and who were still so at its end."""
+    hits = ((each, state.moved.by_result.get(each.number)) for each in state.exchanges)
+    names = (
+        each.defender.name
+        for each, change in hits
+        if change and change["before"] and not change["after"]
+        if not state.moved.overall[each.struck_id, "points"]["after"]
+    )
+    return list(filter(None, dict.fromkeys(names)))
 
 
-def fallen(exchanges: Iterable[Round], totals: Totals) -> str:
-    """Those whom a round felled, less any that were raised within it or by a void."""
-    tolls = [(each, each.toll) for each in exchanges if each.toll]
-    found_up = {struck_id(it) for it, toll in tolls if not toll["figures"] or toll["figures"][0]}
-    up = {each.id for each in totals.counters if each.stands}
-    up |= {each.id for each in totals.sheets.values() if not each.is_down}
-    felling = (each for each, toll in tolls if toll["down"] and not each.void)
-    down = (each.participants[1].name for each in felling if struck_id(each) in found_up - up)
-    names = [bold(name) for name in dict.fromkeys(down) if name]
+def fallen(state: RoundState) -> str:
+    names = [bold(each) for each in felled(state)]
     return tr("Brought down: {names}.", names=", ".join(fitted(names, 400))) if names else ""
+
+
+class ThrowView(RoundView):
+    """A round that awaits DIGITS throws, with the routes of its pad and of its questions."""
+
+    def __init__(
+        self, rules: RoundRules, throw: Route, throw_as: Route, aim: Route = Route.AIM
+    ) -> None:
+        super().__init__(rules)
+        self.throw, self.aim, self._throw_as = throw, aim, throw_as
+
+    def throw_as(self, thrower: Participant) -> Route:
+        """The route that carries the answer to "Which character?"."""
+        return self._throw_as
+
+    def wording(self, round_: Round) -> Wording:
+        absent = tr("Then I throw for anyone absent."), tr("Resolve now, and I throw for them.")
+        return Wording(tr("DIGITS throw"), tr("Tap a number on the card."), *absent)
+
+    def reminder(self, round_: Round, players: str, count: int) -> str:
+        return tr_count(
+            "{players}, the table is waiting for your DIGITS throw.",
+            "{players}, the table is waiting for your DIGITS throw.",
+            count,
+            players=players,
+        )
+
+    def answer_rows(self, round_: Round, participant: Participant | None) -> list[list[Button]]:
+        """A number that needs a target asks for one, so no menu is needed."""
+        return number_pad(self.throw, round_.id)
+
+
+def which_target(question: WhichTarget) -> Message:
+    call_id, number, view = question.call.id, question.number, _view(question.call)
+    if number is None:
+        return Message(
+            question.worded(filled_in), rows=[[menu_of(view.aim.id(call_id), question.among)]]
+        )
+    menu = menu_of(view.throw.id(call_id, number), question.among)
+    then = tr(
+        "Pick one, and you throw **{number}**." if number else "Pick one, and you throw at random.",
+        number=number,
+    )
+    return Message(f"{question.worded(filled_in)} {then}", rows=[[menu]])
+
+
+def who_throws(question: WhoThrows) -> Message:
+    route = _view(question.call).throw_as(question.thrower)
+    numbers = question.call.id, question.number, question.thrower.foe_id or 0
+    asked = which_character(question.which, "throws", route, *numbers)
+    alone = Button(tr("Throw with no character"), route.id(*numbers, 0, NOBODY))
+    return replace(asked, rows=[*asked.rows, [alone]])
+
+
+def _view(round_: Round) -> ThrowView:
+    view = view_of(round_)
+    assert isinstance(view, ThrowView)
+    return view
 
 
 def menu_of(custom_id: str, among: Iterable[Counter]) -> Menu:
@@ -93,10 +153,9 @@ def secret_rating() -> str:
     return tr("Only GMs see the rating against a hidden counter.")
 
 
-def may_deal_damage(round_: Round, participant: Participant) -> bool:
+def may_deal_damage(round_: Round, each: Participant) -> bool:
     """As far as players can tell: whether a hidden counter has damage is a secret too."""
-    is_secret = round_.is_against_hidden and participant.counter_id
-    return bool(participant.damage or round_.terms.get("damage") or is_secret)
+    return bool(each.damage or (round_.is_against_hidden and (each.counter_id or each.foe_id)))
 
 
 def unmoved(

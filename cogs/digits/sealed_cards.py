@@ -8,17 +8,48 @@ from bot.core.transaction import Transaction
 from bot.delivery.cards import Card, Cards
 from bot.delivery.message import Button, Message
 from bot.digits import sealed
-from bot.digits.exchanges import Terms
-from bot.digits.sealed import Begun, Sealed
-from bot.i18n import N_, tr
+from bot.digits.exchanges import Exchange
+from bot.digits.sealed import Begun, Sealed, SealedOptions
+from bot.i18n import N_, tr, tr_count
 from bot.rounds.model import Participant, Round
 from bot.rules import digits
 from cogs.digits import cards, hits
 from cogs.ui import controls, words
 from cogs.ui import rounds as round_cards
 from cogs.ui.controls import number_pad
+from cogs.ui.rounds import RoundView, Wording
 from cogs.ui.routes import Route
 from cogs.ui.words import bold, escape, lines, mentions, percent, sentence, tag, who
+
+
+class SealedView(RoundView):
+    def wording(self, round_: Round) -> Wording:
+        how, idle = tr("Tap a rating on its card."), tr("waits for a rating")
+        return Wording(tr("sealed throw"), how, if_nobody_is_awaited=idle)
+
+    def reminder(self, round_: Round, players: str, count: int) -> str:
+        return tr_count(
+            "{players}, a sealed throw is waiting for your rating.",
+            "{players}, a sealed throw is waiting for your rating.",
+            count,
+            players=players,
+        )
+
+    def answer_rows(self, round_: Round, participant: Participant | None) -> list[list[Button]]:
+        """Each rating with the player's chance. Three to a row, so a phone shows them whole."""
+        buttons = []
+        for rating in digits.RATINGS:
+            wins = digits.odds(rating).attacker_wins
+            label = f"{rating} · {percent(1 - wins if _defends(round_) else wins)}"
+            buttons.append(Button(label, Route.RATE.id(round_.id, rating), ButtonStyle.primary))
+        return [buttons[:3], [*buttons[3:], Button(tr("Cancel"), Route.CANCEL.id(round_.id))]]
+
+
+VIEW = SealedView(sealed.RULES)
+
+
+def _defends(made: Round) -> bool:
+    return made.participants[0].player_id is None
 
 
 def pad(begun: Begun) -> Message:
@@ -38,13 +69,13 @@ def thrown(participant: Participant) -> Message:
     return Message(said)
 
 
-def _card(shown: Sealed) -> Message:
+def _card(shown: Sealed | Exchange) -> Message:
+    if isinstance(shown, Exchange):
+        return cards.reveal(shown)
     made = shown.throw
-    if made.kind == "challenge":
-        return cards.reveal(made)
     content, for_post = (
         f"{tag(made.number)} ✉️ {_heading(shown)}",
-        round_cards.post_line(made, made.post_id),
+        round_cards.post_line(made, _sides(made)[0].post_id),
     )
     if not made.is_open:
         ending = tr("Cancelled. No throw was revealed.")
@@ -59,7 +90,7 @@ def _card(shown: Sealed) -> Message:
         lines(f"{content} {waiting}", for_post),
         [*words.quoted(made.note), *_at_stake(shown), f"-# {legend}", *round_cards.deadline(made)],
         words.OPEN,
-        rows=ratings(made),
+        rows=VIEW.answer_rows(made, None),
         repost_if_deleted=True,
     )
 
@@ -67,17 +98,17 @@ def _card(shown: Sealed) -> Message:
 def _sides(made: Round) -> tuple[Participant, Participant]:
     """The thrower's participant, and then their foe's."""
     attacker, defender = made.at_stake
-    return (defender, attacker) if hits.defends(made) else (attacker, defender)
+    return (defender, attacker) if _defends(made) else (attacker, defender)
 
 
 def _heading(shown: Sealed) -> str:
     made = shown.throw
     player, foe = _sides(made)
-    if Terms.of(made).is_check and hits.defends(made):
+    if SealedOptions.of(made).is_check and _defends(made):
         said = N_("{player} has made a sealed throw, to defend.")
-    elif Terms.of(made).is_check:
+    elif SealedOptions.of(made).is_check:
         said = N_("{player} has made a sealed throw.")
-    elif hits.defends(made):
+    elif _defends(made):
         said = N_("{player} has made a sealed throw, to defend against {foe}.")
     else:
         said = N_("{player} has made a sealed throw, to attack {foe}.")
@@ -88,14 +119,14 @@ def _heading(shown: Sealed) -> str:
 def _at_stake(shown: Sealed) -> list[str]:
     """What a hit would move."""
     (player, foe), counter = _sides(shown.throw), shown.foe
-    if Terms.of(shown.throw).is_check:
+    if SealedOptions.of(shown.throw).is_check:
         return []
     if counter is None:
         said = N_("Points move only if {name} is a counter when this is rated.")
         return ["-# " + tr(said, name=escape(foe.name))]
     if not counter.stands:
         return [tr("{name} is already down.", name=bold(counter.name))]
-    if not hits.defends(shown.throw):
+    if not _defends(shown.throw):
         if not player.own_damage:
             return hits.unmoved(without_damage=[player])
         return [_would_take(counter.name, player.own_damage)]
@@ -114,18 +145,7 @@ def _would_take(name: str, damage: int) -> str:
     )
 
 
-def ratings(made: Round) -> list[list[Button]]:
-    """Each rating with the player's chance. Three to a row, so that a phone shows them whole."""
-    buttons = []
-    for rating in digits.RATINGS:
-        wins = digits.odds(rating).attacker_wins
-        chance = percent(1 - wins if hits.defends(made) else wins)
-        label = str(rating) if made.is_against_hidden else f"{rating} · {chance}"
-        buttons.append(Button(label, Route.RATE.id(made.id, rating), ButtonStyle.primary))
-    return [buttons[:3], [*buttons[3:], Button(tr("Cancel"), Route.CANCEL.id(made.id))]]
-
-
-async def _load(tx: Transaction, outgoing: OutboxMessage) -> Sealed | None:
+async def _load(tx: Transaction, outgoing: OutboxMessage) -> Sealed | Exchange | None:
     return await sealed.read(tx, outgoing.subject_id)
 
 

@@ -14,19 +14,18 @@ from bot.digits import sealed
 from bot.i18n import tr
 from bot.manage import post_calls
 from bot.rounds import posts
-from bot.rounds.model import Participant, Round
+from bot.rounds.model import Round
 from bot.rules import digits
 from bot.rules.wid import Attribute
 from cogs.digits import sealed_cards
 from cogs.ui import controls, words
+from cogs.ui import rounds as round_cards
 from cogs.ui.acting import announce, play, rewrite
 from cogs.ui.base import Click, Interaction, TableBot, TableCog
-from cogs.ui.controls import number_pad
 from cogs.ui.places import point_out_stray_post, require_reach, warn_of_borrowed_sheets
 from cogs.ui.rounds import require_post, title_of
 from cogs.ui.routes import Route
 from cogs.ui.words import mention, percent, sentence
-from cogs.wid.call_cards import answer_rows
 
 _MAX_CALLS = 5  # a row each
 _THREAD_STARTER = discord.MessageType.thread_starter_message
@@ -88,26 +87,10 @@ def _answering(post_id: int, round_: Round, player_id: int) -> Message:
     first = Route.POST_ANSWER.id(post_id, round_.id)
     rows = [
         [replace(each, custom_id=f"{first}/{each.custom_id}") for each in row]
-        for row in _ways_to_answer(round_, round_.participant_of(player_id))
+        for row in round_cards.view_of(round_).answer_rows(round_, round_.participant_of(player_id))
     ]
     said = tr("Answer {call} with this post.", call=f"**{title_of(round_)}**")
     return Message(said, words.quoted(round_.note), words.OPEN, rows=rows)
-
-
-def _ways_to_answer(round_: Round, participant: Participant | None) -> list[list[Button]]:
-    """A number that needs a target asks for one, so no menu is needed."""
-    match round_.kind:
-        case "call":
-            return answer_rows(round_)
-        case "digits_call":
-            return number_pad(Route.CALL_THROW, round_.id)
-        case "fight_call" if participant and participant.has_attacked:
-            return number_pad(Route.FIGHT_DEFEND, round_.id)
-        case "fight_call":
-            skip = Button(tr("Pass"), Route.FIGHT_PASS.id(round_.id))
-            return number_pad(Route.FIGHT_ATTACK, round_.id, beside=[skip])
-        case "challenge" | "sealed_throw":
-            return number_pad(Route.THROW, round_.id)
 
 
 def _for_a_gm(post_id: int, author_id: int) -> Message:

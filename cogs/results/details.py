@@ -9,11 +9,12 @@ from bot.core.errors import UserError
 from bot.core.text import shortened
 from bot.delivery import answers
 from bot.delivery.message import Button, Checkbox, Form, Menu, Message
+from bot.digits.exchanges import Exchange
 from bot.i18n import tr
 from bot.results import details
 from bot.results.corrections import Amendment
 from bot.results.details import Details
-from bot.rounds.model import Participant, Round, State
+from bot.rounds.model import Participant, State
 from bot.rules.wid import Attribute
 from bot.wid.tests import Gear, Test
 from cogs.digits.cards import reveal
@@ -51,17 +52,17 @@ def _result(shown: Details) -> Message:
         return reveals[0]
     if reveals:
         return Message(
-            f"{tag(number)} {round_cards.seated(participant)}", [each.content for each in reveals]
+            f"{tag(number)} {round_cards.named(participant)}", [each.content for each in reveals]
         )
     if helped := [f"{bold(each.name)} (#{each.number})" for each in shown.helped]:
         said = labelled(
-            f"🤝 {round_cards.seated(participant)}", tr("assisted {names}", names=listed(helped))
+            f"🤝 {round_cards.named(participant)}", tr("assisted {names}", names=listed(helped))
         )
     elif participant.state is State.ASSISTED:
-        said = labelled(f"🤝 {round_cards.seated(participant)}", tr("offered to assist"))
+        said = labelled(f"🤝 {round_cards.named(participant)}", tr("offered to assist"))
     elif participant.has_attacked and participant.state in (State.ANSWERED, State.ABSENT):
         state = tr("no result yet") if shown.call.is_open else tr("passed")
-        said = labelled(f"➖ {round_cards.seated(participant)}", state)
+        said = labelled(f"➖ {round_cards.named(participant)}", state)
     else:
         said = round_cards.unplayed(participant, tr("no result yet"))
     return Message(lines(f"{tag(number)} {said}"))
@@ -116,7 +117,9 @@ def _corrections(shown: Details) -> list[Button]:
         buttons.append(Button(tr("Amend…"), Route.AMEND.id(*where)))
     if test and (test.gear or test.gear_is_open):
         buttons.append(Button(tr("Disallow gear"), Route.DISALLOW.id(*where, test.number)))
-    standing: list[Test | Round] = [test] if test else [it for it in shown.exchanges if not it.void]
+    standing: list[Test | Exchange] = (
+        [test] if test else [it for it in shown.exchanges if not it.void]
+    )
     for each in standing:
         label = tr("Void #{number}" if len(shown.exchanges) > 1 else "Void", number=each.number)
         buttons.append(Button(label, Route.VOID.id(*where, each.number), ButtonStyle.danger))

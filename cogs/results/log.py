@@ -13,14 +13,14 @@ from bot.core.transaction import Transaction
 from bot.delivery import answers
 from bot.delivery.cards import link
 from bot.delivery.message import Document, Message
-from bot.digits.exchanges import dealt
+from bot.digits.exchanges import Exchange
 from bot.games import contexts, permissions
 from bot.games.games import Visibility
 from bot.i18n import N_, tr, tr_count
 from bot.manage import places
 from bot.results import log, log_file
-from bot.results.log import Line, came_at
-from bot.rounds.model import Participant, Round, State, Status
+from bot.results.log import Line
+from bot.rounds.model import Side, State
 from bot.wid.tests import Test
 from cogs.digits.cards import verdict
 from cogs.ui import controls, figures, words
@@ -145,11 +145,11 @@ def _log_line(line: Line) -> str:
     if isinstance(entry, Test):
         said, reason = _test(line, entry), entry.reason
     else:
-        said, reason = _challenge(line, entry), entry.note
+        said, reason = _exchange(line, entry), entry.note
     parts = [
         f"{tag(entry.number)} {said}",
         tr("“{text}”", text=escape(shortened(reason, _REASON_ROOM))) if reason else "",
-        f"<t:{came_at(entry)}:d>",
+        f"<t:{entry.created_at}:d>",
         tr("[view]({link})", link=link(entry, line.message_id)),
         *round_cards.post_link(entry, entry.post_id),
     ]
@@ -172,10 +172,10 @@ def _test(line: Line, result: Test) -> str:
     return said
 
 
-def _challenge(line: Line, challenge: Round) -> str:
-    damage = dealt(challenge)
-    attacker, defender = (_side(line, each) for each in challenge.participants)
-    facts = {"attacker": attacker, "defender": defender, "verdict": verdict(challenge)}
+def _exchange(line: Line, exchange: Exchange) -> str:
+    damage = exchange.dealt
+    attacker, defender = (_side(line, each) for each in exchange.sides)
+    facts = {"attacker": attacker, "defender": defender, "verdict": verdict(exchange)}
     if damage:
         said = tr_count(
             "{attacker} against {defender}: **{verdict}**, {count} damage",
@@ -185,14 +185,14 @@ def _challenge(line: Line, challenge: Round) -> str:
         )
     else:
         said = tr("{attacker} against {defender}: **{verdict}**", **facts)
-    return _struck(line, said, challenge.voided_by) if challenge.status is Status.VOID else said
+    return _struck(line, said, exchange.corrected_by) if exchange.void else said
 
 
-def _side(line: Line, participant: Participant) -> str:
-    who = _name(participant.name) or _person(line, participant.player_id, participant.nickname)
-    if participant.state is State.ABSENT:
-        return tr("{who} ({throw}, thrown for them)", who=who, throw=participant.throw)
-    return f"{who} ({participant.throw})"
+def _side(line: Line, side: Side) -> str:
+    who = _name(side.name) or _person(line, side.player_id, side.nickname)
+    if side.state is State.ABSENT:
+        return tr("{who} ({throw}, thrown for them)", who=who, throw=side.throw)
+    return f"{who} ({side.throw})"
 
 
 def _struck(line: Line, said: str, by_id: int | None) -> str:

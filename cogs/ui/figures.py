@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from bot.characters.sheet import Sheet
 from bot.counters.counters import Counter, State
 from bot.i18n import N_, tr, tr_count
-from bot.ledger import Shift, Toll
+from bot.ledger import Change
 from bot.rules import digits
 from bot.rules.wid import Reading, Score
 from cogs.ui.words import bold, escape, labelled, percent
@@ -68,15 +68,27 @@ def traits(now: State, was: State | None = None) -> list[str]:
     return said
 
 
-def points_change(name: str, toll: Toll) -> str:
+def points_change(change: Change, name: str = "") -> str:
     """Such as "Ogre: 20/20 → 14/20". Of a hidden counter it says only that it is down."""
-    if toll["figures"] is None:
-        return tr("{name} is down.", name=bold(name)) if toll["down"] else ""
-    before, after, total = toll["figures"]
-    figures = moved((before, total), (after, total))
-    if toll["on_sheet"]:
-        return f"{bold(name)} · {tr('Points: {figures}', figures=figures)}"
-    return labelled(bold(name), figures)
+    name = bold(name or change["name"])
+    if change["hidden"]:
+        return "" if change["after"] else tr("{name} is down.", name=name)
+    if change["on_sheet"]:
+        return f"{name} · {tr('Points: {figures}', figures=before_and_after(change))}"
+    return labelled(name, before_and_after(change))
+
+
+def before_and_after(change: Change) -> str:
+    total = change["total"] or 0
+    return moved((change["before"], total), (change["after"], total))
+
+
+def counter_over_round(counter: Counter, change: Change | None) -> str:
+    """As `of_counter`, with what it had before a round's `change` if that is no secret."""
+    if change is None or change["hidden"] or counter.hidden:
+        return of_counter(counter)
+    shown = moved((change["before"], change["total"] or 0), (counter.points, counter.total_points))
+    return noted(labelled(escape(counter.name), shown), counter.note)
 
 
 def moved(before: tuple[int, int], after: tuple[int, int]) -> str:
@@ -107,12 +119,12 @@ def alert(name: str, strain: int, threshold: int | None) -> str:
     )
 
 
-def strain_changes(changed: Iterable[Shift], threshold: int | None) -> list[str]:
-    return [_shift(each, threshold) for each in changed]
+def strain_changes(changed: Iterable[Change], threshold: int | None) -> list[str]:
+    return [_strain_change(each, threshold) for each in changed]
 
 
-def _shift(shift: Shift, threshold: int | None) -> str:
-    name, before, after = bold(shift["name"]), shift["before"], shift["after"]
+def _strain_change(change: Change, threshold: int | None) -> str:
+    name, before, after = bold(change["name"]), change["before"], change["after"]
     if before == after:
         said = tr("{name}: strain stays {strain}", name=name, strain=after)
     else:

@@ -1,5 +1,6 @@
 """What the cards and summaries of every kind of round have in common."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -15,25 +16,21 @@ from bot.core.messages import OutboxMessage
 from bot.core.outbox import Place
 from bot.core.text import shortened
 from bot.core.transaction import Transaction
-from bot.counters.counters import Counter
 from bot.delivery import failures
 from bot.delivery.cards import Card, link
-from bot.delivery.message import Button, Message
+from bot.delivery.message import Button, Menu, Message
 from bot.i18n import N_, tr, tr_count
-from bot.rounds import driver, rounds
-from bot.rounds.model import Participant, Round, State, Status
+from bot.rounds import rounds
+from bot.rounds.model import Participant, Round, RoundRules, Side, State, Status
 from bot.rounds.totals import Totals
 from bot.waiting.listing import Wait
-from bot.wid.calls import TestOptions
 from cogs.ui import words
 from cogs.ui.base import Interaction
-from cogs.ui.figures import moved, noted, of_counter
 from cogs.ui.routes import Route
 from cogs.ui.words import escape, known_as, labelled, lines, listed, mentions, tag, who
 
 T = TypeVar("T")
 
-_CHANGES = {Route.WID_AGAIN: Route.WID_CHANGE, Route.DIGITS_AGAIN: Route.DIGITS_CHANGE}
 _NOTE_SHOWN = 80
 _ROOM_FOR_COUNTERS = 2200  # enough for 25 with the longest names, if they have no notes
 _ROOM_IN_ONE_LINE = 1000  # what ten of a quiet round's longest lines leave
@@ -47,57 +44,61 @@ async def load_round(tx: Transaction, outgoing: OutboxMessage) -> Round | None:
 
 @dataclass(frozen=True)
 class Wording:
-    """What a round awaits, as a title, and two whole sentences."""
+    """How other messages speak of a round: a title for what it awaits, and whole sentences."""
 
     awaited: str
     how_to_answer: str
-    for_the_absent: str
+    for_the_absent: str = ""
+    if_resolved: str = ""
+    if_nobody_is_awaited: str = ""
+
+
+class RoundView(ABC):
+    """How one kind of round appears outside its own cards."""
+
+    def __init__(self, rules: RoundRules) -> None:
+        _VIEWS[rules] = self
+
+    @abstractmethod
+    def wording(self, round_: Round) -> Wording: ...
+
+    @abstractmethod
+    def reminder(self, round_: Round, players: str, count: int) -> str:
+        """It is counted, since most languages have a plural "you"."""
+
+    @abstractmethod
+    def answer_rows(self, round_: Round, participant: Participant | None) -> list[list[Button]]:
+        """The buttons that answer it, for use away from its card."""
+
+
+_VIEWS: dict[RoundRules, RoundView] = {}
+
+
+def view_of(round_: Round) -> RoundView:
+    return _VIEWS[round_.rules]
 
 
 def wording(round_: Round) -> Wording:
-    match round_.kind:
-        case "challenge" | "digits_call" | "fight_call":
-            return Wording(
-                tr("DIGITS throw"),
-                tr("Tap a number on the card."),
-                tr("Then I throw for anyone absent."),
-            )
-        case "sealed_throw":
-            return Wording(tr("sealed throw"), tr("Tap a rating on its card."), "")
-        case "call" if attribute := TestOptions.of(round_).attribute:
-            return Wording(
-                tr("{attribute} test", attribute=words.attribute(attribute)),
-                tr("Tap Roll on the card."),
-                tr(
-                    "Then I roll for anyone absent."
-                    if round_.by_gm
-                    else "Then I skip anyone absent."
-                ),
-            )
-        case "call":
-            return Wording(
-                tr("action"),
-                tr("Tap an attribute, Assist or Pass on the card."),
-                tr("Then I pass for anyone absent."),
-            )
+    return view_of(round_).wording(round_)
 
 
-def seated(participant: Participant) -> str:
-    """Who is in a participant, with a name beside the mention."""
-    return (
-        who(participant.name, participant.player_id)
-        if participant.name
-        else known_as(participant.nickname, participant.player_id)
-    )
+def named(side: Side) -> str:
+    """A character and its player, or a player with their name beside the mention."""
+    return who(side.name, side.player_id) if side.name else known_as(side.nickname, side.player_id)
+
+
+def in_short(side: Side) -> str:
+    return words.bold(side.name) if side.name else named(side)
 
 
 def unplayed(participant: Participant, to_do: str) -> str:
     """The line of a call's participant that has no result."""
     if participant.state is State.AWAITED:
         icon, state = ("🌙", tr("away")) if participant.away else ("⏳", to_do)
-        return labelled(f"{icon} {seated(participant)}", state)
+        state = tr("{figures}, down", figures=state) if participant.is_down else state
+        return labelled(f"{icon} {named(participant)}", state)
     return labelled(
-        f"➖ {seated(participant)}",
+        f"➖ {named(participant)}",
         tr(_WITHOUT_RESULT.get(participant.state, N_("result voided"))),
     )
 
@@ -108,6 +109,7 @@ _WITHOUT_RESULT = {
     State.PASSED: N_("passed"),
     State.SPARED: N_("not attacked"),
     State.NO_FOE: N_("excused"),
+    State.DOWN: N_("down"),
 }
 
 
@@ -140,11 +142,11 @@ def whereabouts(round_: Round) -> str:
 
 
 def sitting_out(call: Round) -> list[str]:
-    """Whom Again left out of a round, and why."""
+    """Who was left out of a round, and why. That may no longer be so, hence the past tense."""
     why = {
-        "down": N_("{player} is down"),
-        "away": N_("{player} is away"),
-        "gone": N_("{player} has left"),
+        "down": N_("{player} was down"),
+        "away": N_("{player} was away"),
+        "gone": N_("{player} had left"),
     }
     absent = [
         tr(why[each.why], player=known_as(each.nickname, each.player_id))
@@ -160,11 +162,6 @@ def resolve_and_cancel(round_: Round) -> list[Button]:
     ]
 
 
-def superseded(call: Round) -> Message:
-    said = tr("This summary no longer stands: a result was voided, which opened the round again.")
-    return Message(f"{tag(call.number)} {said}")
-
-
 def absences(call: Round, verb: str) -> list[str]:
     """Such as "I rolled for Ann." `verb` is "rolled" or "threw"."""
     absent, skipped = (
@@ -176,20 +173,64 @@ def absences(call: Round, verb: str) -> list[str]:
     return [tr(template, players=mentions(ids)) for template, ids in said if ids]
 
 
-def footer(totals: Totals, call: Round | None = None) -> list[str]:
-    """The counters: a line each, or for a quiet round one line for all."""
-    shown = [_counter(each, totals, call) for each in totals.counters]
-    if call and call.quiet and shown:
+def footer(call: Round, shown: Sequence[str]) -> list[str]:
+    """A summary's counters: a line each, or for a quiet round one line for all."""
+    if call.quiet and shown:
         return [f"🎯 {' · '.join(words.fitted(shown, _ROOM_IN_ONE_LINE))}"]
     return words.fitted([f"🎯 {each}" for each in shown], _ROOM_FOR_COUNTERS)
 
 
-def _counter(counter: Counter, totals: Totals, call: Round | None) -> str:
-    before, total = totals.danger_before, counter.total_points
-    if before is None or counter.hidden or not (call and call.danger_id == counter.id):
-        return of_counter(counter)
-    figures = moved((before, total), (counter.points, total))
-    return noted(labelled(escape(counter.name), figures), counter.note)
+def call_card(
+    call: Round,
+    content: str,
+    embed: Sequence[str],
+    *,
+    has_results: bool,
+    rows: Sequence[Sequence[Button | Menu]],
+    while_open: Sequence[str] = (),
+) -> Message:
+    """The frame of every call's card. Once it is over, it loses `rows` and `while_open`."""
+    if call.is_open:
+        return Message(
+            content, [*embed, *while_open], words.OPEN, rows=rows, repost_if_deleted=True
+        )
+    return Message(
+        lines(content, ending(call)),
+        embed,
+        words.OVER,
+        rows=_when_over(call, has_results=has_results),
+    )
+
+
+def summary_card(
+    call: Round, totals: Totals, content: str, embed: Sequence[str], buttons: Sequence[Button]
+) -> Message:
+    """The frame of every summary. Details comes after its `buttons`."""
+    if totals.superseded:
+        said = tr(
+            "This summary no longer stands: a result was voided, which opened the round again."
+        )
+        return Message(f"{tag(call.number)} {said}")
+    return Message(
+        f"{tag(call.number)} 📜 {content}",
+        embed,
+        words.OVER if call.is_last else words.OPEN,
+        rows=[] if call.game_ended else [[*buttons, details_button(call)]],
+        repost_if_deleted=call.is_latest,
+    )
+
+
+def again_buttons(call: Round, again: Route, change: Route) -> list[Button]:
+    if not call.is_latest:
+        return []
+    return [
+        Button(tr("Again"), again.id(call.id), ButtonStyle.primary),
+        Button(tr("Change…"), change.id(call.id)),
+    ]
+
+
+def steering(call: Round) -> list[Button]:
+    return [*resolve_and_cancel(call), details_button(call)]
 
 
 def about(call: Round) -> str:
@@ -197,27 +238,11 @@ def about(call: Round) -> str:
     return tr("“{text}”", text=escape(shortened(call.note, _NOTE_SHOWN))) if call.note else ""
 
 
-def summary_buttons(call: Round, again: Route, *more: Button) -> Sequence[Sequence[Button]]:
-    """A summary's buttons. `more` are the game's own, which finish the round and outlast Again."""
-    if call.game_ended:
-        return []
-    onward = [
-        Button(tr("Again"), again.id(call.id), ButtonStyle.primary),
-        Button(tr("Change…"), _CHANGES[again].id(call.id)),
-    ]
-    return [[*more, *([] if call.next_id else onward), details_button(call)]]
-
-
-def is_vital(call: Round) -> bool:
-    """Whether play would stop without its summary."""
-    return not (call.next_id or call.game_ended)
-
-
 def details_button(call: Round) -> Button:
     return Button(tr("Details"), Route.DETAILS.id(call.id))
 
 
-def when_over(call: Round, *, has_results: bool) -> list[list[Button]]:
+def _when_over(call: Round, *, has_results: bool) -> list[list[Button]]:
     """The rows of a call's own card, once it is finished or cancelled."""
     is_empty = call.status is Status.CANCELLED and not has_results
     return [] if is_empty or call.game_ended else [[details_button(call)]]
@@ -237,7 +262,7 @@ def shrinking(
     async def load_either(tx: Transaction, outgoing: OutboxMessage) -> T | _Shrunk | None:
         call = await rounds.by_id(tx, outgoing.subject_id)
         if call and call.quiet and call.status is Status.DONE:
-            kind = driver.SUMMARIES[call.kind]
+            kind = call.rules.summary
             card = await outbox.first_card(tx, call.id, kind)
             if card and card.kind is kind and card.message_id:
                 return _Shrunk(call, card.message_id)
@@ -250,7 +275,7 @@ def _shrunk(card: _Shrunk) -> Message:
     call = card.call
     said = tr("This round is over. [Its summary](<{link}>)", link=link(call, card.summary_id))
     content = lines(f"{tag(call.number)} {said}", *words.quoted(call.note))
-    return Message(content, rows=when_over(call, has_results=True))
+    return Message(content, rows=_when_over(call, has_results=True))
 
 
 def title_of(round_: Round) -> str:
@@ -276,10 +301,8 @@ def open_line(wait: Wait, *, but: int | None = None) -> str:
             parts.append(tr("also waits on {people}", people=listed(others)))
         else:
             parts.append(tr("waits on {people}", people=listed(others)))
-    elif round_.kind == "sealed_throw":
-        parts.append(tr("waits for a rating"))
-    elif not round_.awaited:
-        parts.append(tr("waits a few minutes for gear"))
+    elif not round_.awaited or round_.rules.waits_for_gm:
+        parts.append(wording(round_).if_nobody_is_awaited)
     if round_.held_at:
         parts.append(tr("paused"))
     elif round_.deadline_at:

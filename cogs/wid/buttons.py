@@ -10,12 +10,11 @@ from bot.core.errors import UserError
 from bot.delivery.message import Field, Form, Menu, Message, TextBox
 from bot.games.parties import PartyForm
 from bot.i18n import tr
-from bot.rounds import driver
+from bot.rounds.again import prepare
 from bot.rules.wid import Attribute
 from bot.wid import assisting, assists, calls, dangers, first_rolls, gear, rolling
-from bot.wid.calls import TestOptions
 from bot.wid.rolling import Answers
-from bot.wid.tests import Gear, Test
+from bot.wid.tests import Gear, Test, TestOptions
 from cogs.ui import controls, forms, options, people
 from cogs.ui import rounds as round_cards
 from cogs.ui.acting import announce, announce_and, play, publish, update, update_and, update_or
@@ -33,7 +32,7 @@ _HARMLESS = " harmless"
 
 
 async def ask_what_changes(interaction: Interaction, call_id: int) -> None:
-    last, party = await play(interaction, driver.to_change, call_id, "/wid call")
+    last, party = await play(interaction, prepare, call_id)
     ask, terms = TestOptions.of(last), {}
     for harmless in ("", _HARMLESS):
         for count in options.HITS:
@@ -249,7 +248,7 @@ async def call_party(interaction: Interaction, form_id: int) -> None:
 
 
 async def strain_party(interaction: Interaction, form_id: int) -> None:
-    await announce(interaction, adjusting.adjust_party_strain, form_id, party_of(interaction))
+    await announce(interaction, adjusting.adjust_party, "strain", form_id, party_of(interaction))
 
 
 CLICKS: dict[Route, Click] = {

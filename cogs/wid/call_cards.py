@@ -1,5 +1,7 @@
 """A WiD call's card, and its summary."""
 
+from dataclasses import replace
+
 from discord import ButtonStyle
 
 from bot.core.messages import MessageKind, OutboxMessage
@@ -7,16 +9,17 @@ from bot.core.text import shortened
 from bot.core.transaction import Transaction
 from bot.delivery.cards import Card, Cards
 from bot.delivery.message import Button, Message
-from bot.i18n import tr, tr_count
+from bot.i18n import N_, tr, tr_count
 from bot.rounds.model import Participant, Round, State, Status
 from bot.rounds.totals import Totals
 from bot.rules import wid
 from bot.rules.wid import Attribute
 from bot.wid import calls
-from bot.wid.calls import RoundState, TestOptions
-from bot.wid.tests import Gear, Test
+from bot.wid.calls import RoundState
+from bot.wid.tests import CallOptions, Gear, Test, TestOptions
 from cogs.ui import figures, words
 from cogs.ui import rounds as round_cards
+from cogs.ui.rounds import Wording
 from cogs.ui.routes import Route
 from cogs.ui.words import bold, escape, labelled, lines, listed, mention, mentions, sentence, tag
 from cogs.wid.cards import hits_needed
@@ -28,45 +31,96 @@ _NAME_SHOWN = 20
 _REASON_IN_LINE = 40
 
 
-def call_card(standing: RoundState) -> Message:
-    call = standing.call
-    ask = TestOptions.of(call)
-    content = f"{tag(call.number)} 📣 {_calling(call)}"
-    terms = [hits_needed(ask.hits_needed), *[tr("harmless")] * ask.harmless]
-    if call.danger_name and call.is_open:
-        terms.append(tr("against {danger}", danger=escape(call.danger_name)))
-    places = [_line(standing, each) for each in call.participants]
-    if call.is_open and not call.awaited and not call.held_at:
-        places.append(
-            tr(
-                "Gear in Details could still change a failure. "
-                "The summary follows within 10 minutes."
-                if call.quiet
-                else "Gear could still change a failure. The summary follows within 10 minutes."
+class CallView(round_cards.RoundView):
+    def wording(self, round_: Round) -> Wording:
+        gear, attribute = tr("waits a few minutes for gear"), CallOptions.of(round_).attribute
+        if not attribute:
+            how = tr("Tap an attribute, Assist or Pass on the card.")
+            absent = tr("Then I pass for anyone absent."), tr("Resolve now, and I pass for them.")
+            return Wording(tr("action"), how, *absent, gear)
+        if round_.by_gm:
+            absent = tr("Then I roll for anyone absent."), tr("Resolve now, and I roll for them.")
+        else:
+            absent = tr("Then I skip anyone absent."), tr("Resolve now, and I skip them.")
+        title = tr("{attribute} test", attribute=words.attribute(attribute))
+        return Wording(title, tr("Tap Roll on the card."), *absent, gear)
+
+    def reminder(self, round_: Round, players: str, count: int) -> str:
+        if attribute := CallOptions.of(round_).attribute:
+            return tr_count(
+                "{players}, the table is waiting for your {attribute} test.",
+                "{players}, the table is waiting for your {attribute} test.",
+                count,
+                players=players,
+                attribute=words.attribute(attribute),
             )
+        return tr_count(
+            "{players}, the table is waiting for your action.",
+            "{players}, the table is waiting for your action.",
+            count,
+            players=players,
         )
+
+    def answer_rows(self, round_: Round, participant: Participant | None) -> list[list[Button]]:
+        """The ways to answer that someone can still use."""
+        if not any(each.may_answer for each in round_.participants):
+            return []
+        assist = Button(tr("Assist"), Route.ASSIST.id(round_.id), ButtonStyle.success)
+        if CallOptions.of(round_).attribute:
+            return [[Button(tr("Roll"), Route.ROLL.id(round_.id), ButtonStyle.primary), assist]]
+        attributes = [
+            Button(
+                sentence(words.attribute(it)), Route.ROLL_ON.id(round_.id, at), ButtonStyle.primary
+            )
+            for at, it in enumerate(Attribute)
+        ]
+        others = [[assist, Button(tr("Pass"), Route.PASS.id(round_.id))]] if round_.awaited else []
+        return [attributes, *others]
+
+
+VIEW = CallView(calls.RULES)
+
+
+def call_card(state: RoundState) -> Message:
+    call, options = state.call, CallOptions.of(state.call)
+    terms = [hits_needed(options.hits_needed), *[tr("harmless")] * options.harmless]
+    if state.danger and state.danger.stands and call.is_open:
+        terms.append(tr("against {danger}", danger=escape(state.danger.name)))
     embed = [
-        *words.quoted(ask.reason),
-        *places,
+        *words.quoted(call.note),
+        *(_line(state, each) for each in call.participants),
+        *_gear_wait(call),
         *round_cards.sitting_out(call),
-        *round_cards.deadline(call),
+        *(round_cards.deadline(call) if call.awaited else []),
         f"-# {' · '.join(terms)}",
     ]
-    if not call.is_open:
-        over = round_cards.when_over(call, has_results=bool(standing.rolled))
-        return Message(lines(content, _ending(call)), embed, words.OVER, rows=over)
-    rows = [
-        *answer_rows(call),
-        [*round_cards.resolve_and_cancel(call), round_cards.details_button(call)],
-    ]
-    return Message(content, embed, words.OPEN, rows=rows, repost_if_deleted=True)
-
-
-def _ending(call: Round) -> str:
-    if call.status is not Status.CANCELLED or not call.applied:
-        return round_cards.ending(call)
+    content = f"{tag(call.number)} 📣 {_calling(call)}"
+    rows = [*VIEW.answer_rows(call, None), round_cards.steering(call)]
+    card = round_cards.call_card(call, content, embed, has_results=bool(state.rolled), rows=rows)
+    if call.status is not Status.CANCELLED or not options.applied:
+        return card
     kept = tr("The hits already applied stay off its Danger. `/counter change` gives them back.")
-    return lines(round_cards.ending(call), kept)
+    return replace(card, content=lines(card.content, kept))
+
+
+def _gear_wait(call: Round) -> list[str]:
+    if call.awaited or not call.is_open:
+        return []
+    if call.held_at:
+        return [
+            "⏸️ "
+            + tr(
+                "Paused. All have answered, but gear could still change a failure. "
+                "The summary follows when the game resumes, or on Resolve now."
+            )
+        ]
+    return [
+        tr(
+            "Gear in Details could still change a failure. The summary follows within 10 minutes."
+            if call.quiet
+            else "Gear could still change a failure. The summary follows within 10 minutes."
+        )
+    ]
 
 
 def _calling(call: Round) -> str:
@@ -85,63 +139,50 @@ def _calling(call: Round) -> str:
     return tr("{caller} calls on {players} to act in their own way.", **who)
 
 
-def answer_rows(call: Round) -> list[list[Button]]:
-    """The ways to answer that someone can still use."""
-    if not any(each.may_answer for each in call.participants):
-        return []
-    assist = Button(tr("Assist"), Route.ASSIST.id(call.id), ButtonStyle.success)
-    if TestOptions.of(call).attribute:
-        return [[Button(tr("Roll"), Route.ROLL.id(call.id), ButtonStyle.primary), assist]]
-    attributes = [
-        Button(sentence(words.attribute(each)), Route.ROLL_ON.id(call.id, at), ButtonStyle.primary)
-        for at, each in enumerate(Attribute)
-    ]
-    others = [[assist, Button(tr("Pass"), Route.PASS.id(call.id))]] if call.awaited else []
-    return [attributes, *others]
-
-
-def all_in(standing: RoundState) -> Message:
-    """The summary: all that the caller needs to narrate the round."""
-    call, totals = standing.call, standing.totals
-    if totals and totals.superseded:
-        return round_cards.superseded(call)
-    heading = f"{tag(call.number)} 📜 {_heading(call)} {_tally(standing)}"
+def summary(state: RoundState) -> Message:
+    """All that the caller needs to narrate the round."""
+    call, totals = state.call, state.totals
+    assert totals is not None
+    heading = f"{_heading(call)} {_tally(state)}"
     if call.quiet:
         content = f"{heading} {round_cards.about(call)}".rstrip()
-        embed = [_line(standing, each) for each in call.participants]
+        embed = [_line(state, each) for each in call.participants]
     else:
         content = lines(heading, *round_cards.absences(call, "rolled"))
         embed = [
             *words.quoted(call.note),
-            *(
-                each
-                for participant in call.participants
-                for each in _in_summary(standing, participant)
-            ),
-            *_outside_helpers(standing),
-            tr("**Hits in all: {hits}**", hits=standing.hits),
+            *(line for each in call.participants for line in _in_summary(state, each)),
+            *_outside_helpers(state),
+            tr("**Hits in all: {hits}**", hits=state.hits),
         ]
-    return Message(
-        lines(content, _not_final(standing), _alerts(totals) if totals else ""),
-        [*embed, *(round_cards.footer(totals, call) if totals else [])],
-        words.OPEN,
-        rows=round_cards.summary_buttons(call, Route.WID_AGAIN, *_finishing(standing)),
-        repost_if_deleted=round_cards.is_vital(call),
+    counters = [
+        figures.counter_over_round(each, change)
+        for each in totals.counters
+        if (change := totals.moved.overall.get((each.id, "points"))) or each.stands
+    ]
+    buttons = [
+        *_finishing(state),
+        *round_cards.again_buttons(call, Route.WID_AGAIN, Route.WID_CHANGE),
+    ]
+    content = lines(content, _not_final(state), _alerts(totals))
+    return round_cards.summary_card(
+        call, totals, content, [*embed, *round_cards.footer(call, counters)], buttons
     )
 
 
-def _finishing(standing: RoundState) -> list[Button]:
+def _finishing(state: RoundState) -> list[Button]:
     """Apply, while any hits are not off the Danger, and Settle, while gear is open."""
-    call, buttons = standing.call, []
-    if call.danger_id and (due := standing.hits - (call.applied or 0)):
+    call, buttons = state.call, []
+    applied = CallOptions.of(call).applied or 0
+    if state.danger and (state.danger.stands or applied) and (due := state.hits - applied):
         if due < 0:
             label = tr_count("Apply: give back {count} hit", "Apply: give back {count} hits", -due)
-        elif call.applied:
+        elif applied:
             label = tr_count("Apply {count} more hit", "Apply {count} more hits", due)
         else:
             label = tr_count("Apply {count} hit", "Apply {count} hits", due)
-        buttons.append(Button(label, Route.APPLY.id(call.id, standing.hits), ButtonStyle.success))
-    if any(each.has_buttons for each in standing.rolled) and not call.next_id:
+        buttons.append(Button(label, Route.APPLY.id(call.id, state.hits), ButtonStyle.success))
+    if any(each.has_buttons for each in state.rolled) and call.is_latest:
         buttons.append(Button(tr("Settle"), Route.SETTLE.id(call.id)))
     return buttons
 
@@ -157,8 +198,8 @@ def _heading(call: Round) -> str:
     return tr("{caller}, all are in.", caller=caller)
 
 
-def _tally(standing: RoundState) -> str:
-    rolled = standing.rolled
+def _tally(state: RoundState) -> str:
+    rolled = state.rolled
     if len(rolled) == 1:
         return f"{_told(rolled[0])}."
     if not rolled:
@@ -166,19 +207,19 @@ def _tally(standing: RoundState) -> str:
     return tr_count(
         "{successes} of {rolls} succeeded, with {count} hit in all.",
         "{successes} of {rolls} succeeded, with {count} hits in all.",
-        standing.hits,
+        state.hits,
         successes=sum(result.score.success for result in rolled),
         rolls=len(rolled),
     )
 
 
-def _not_final(standing: RoundState) -> str:
-    numbers = [f"#{each.number}" for each in standing.rolled if each.is_provisional]
+def _not_final(state: RoundState) -> str:
+    numbers = [f"#{each.number}" for each in state.rolled if each.is_provisional]
     if not numbers:
         return ""
     return tr(
         "Gear in Details could still turn {numbers}. Tap Settle before you narrate."
-        if standing.call.quiet
+        if state.call.quiet
         else "Gear could still turn {numbers}. Tap Settle before you narrate.",
         numbers=listed(numbers),
     )
@@ -186,7 +227,8 @@ def _not_final(standing: RoundState) -> str:
 
 def _alerts(totals: Totals) -> str:
     alert = totals.strain_alert
-    names = [bold(each.name) for each in totals.sheets.values() if alert and each.strain >= alert]
+    sheets = (each for each in totals.sheets.values() if each.name)
+    names = [bold(each.name) for each in sheets if alert and each.strain >= alert]
     if not names:
         return ""
     return "⚠️ " + tr_count(
@@ -198,67 +240,65 @@ def _alerts(totals: Totals) -> str:
     )
 
 
-def _in_summary(standing: RoundState, participant: Participant) -> list[str]:
+def _in_summary(state: RoundState, participant: Participant) -> list[str]:
     """A participant's line, and under it how they rolled and the totals of their sheet."""
-    result, notes = standing.result_of(participant), []
+    result, notes = state.result_of(participant), []
     if result:
-        if TestOptions.of(standing.call).attribute != result.attribute:
+        if TestOptions.of(state.call).attribute != result.attribute:
             notes.append(words.attribute(result.attribute))
         notes.append(_hits(result.score.hits))
         notes += [tr("amended")] * (result.corrected_by is not None)
-    sheets = standing.totals.sheets if standing.totals else {}
-    if sheet := sheets.get(standing.acting(participant).character_id):
+    sheets = state.totals.sheets if state.totals else {}
+    if sheet := sheets.get(state.acting(participant).character_id):
         notes += figures.totals(sheet)
-    if result and result.reason != standing.call.note:
+    if result and result.reason != state.call.note:
         notes.append(escape(shortened(result.reason, _REASON_SHOWN)))
-    return [_line(standing, participant), *([f"-# {' · '.join(notes)}"] if notes else [])]
+    return [_line(state, participant), *([f"-# {' · '.join(notes)}"] if notes else [])]
 
 
-def _outside_helpers(standing: RoundState) -> list[str]:
+def _outside_helpers(state: RoundState) -> list[str]:
     """Those who took strain for helping, and have no line of their own."""
-    sheets = standing.totals.sheets if standing.totals else {}
+    sheets = state.totals.sheets if state.totals else {}
     return [
         lines(
             "➕ " + tr("{name} assisted", name=bold(sheet.name)),
             f"-# {' · '.join(figures.totals(sheet))}",
         )
-        for id_ in standing.outside_helpers
+        for id_ in state.outside_helpers
         if (sheet := sheets.get(id_))
     ]
 
 
 async def _load(tx: Transaction, outgoing: OutboxMessage) -> RoundState | None:
-    return await calls.standing(tx, outgoing.subject_id)
+    return await calls.read(tx, outgoing.subject_id)
 
 
 async def _load_summary(tx: Transaction, outgoing: OutboxMessage) -> RoundState | None:
     return await calls.summary(tx, outgoing.subject_id, outgoing.facts)
 
 
-def _line(standing: RoundState, participant: Participant) -> str:
-    is_quiet = standing.call.quiet
-    if result := standing.result_of(participant):
+def _line(state: RoundState, participant: Participant) -> str:
+    is_quiet = state.call.quiet
+    if result := state.result_of(participant):
         mark = "✅" if result.score.success else "❔" if result.is_provisional else "❌"
-        said = _in_full(standing, result) if is_quiet else _in_brief(result)
+        said = _in_full(state, result) if is_quiet else _in_brief(result)
         return " · ".join([f"{mark} {said}", *round_cards.post_link(result, result.post_id)])
     acting, helped = (
-        standing.acting(participant),
-        [_name(it.name) for it in standing.helped_by(participant)],
+        state.acting(participant),
+        [_name(it.name) for it in state.helped_by(participant)],
     )
     if helped:
-        cost = f" · {_strain(standing, acting.character_id)}" if is_quiet else ""
+        cost = f" · {_strain(state, acting.character_id)}" if is_quiet else ""
         return labelled(
-            f"🤝 {round_cards.seated(acting)}", tr("assisted {names}", names=listed(helped)) + cost
+            f"🤝 {round_cards.named(acting)}", tr("assisted {names}", names=listed(helped)) + cost
         )
     if participant.state is State.ASSISTED:
-        return labelled(f"🤝 {round_cards.seated(acting)}", tr("offered to assist"))
+        return labelled(f"🤝 {round_cards.named(acting)}", tr("offered to assist"))
     said = round_cards.unplayed(
-        participant, tr("to roll" if TestOptions.of(standing.call).attribute else "to act")
+        participant, tr("to roll" if TestOptions.of(state.call).attribute else "to act")
     )
     helpers = (
-        it.helper_name
-        for it in standing.offers
-        if is_quiet and it.player_id == participant.player_id
+        it.helper_name for it in state.offers if is_quiet and it.player_id == participant.player_id
     )
     return " · ".join([said, *(tr("{name} will assist", name=_name(each)) for each in helpers)])
 
@@ -276,17 +316,17 @@ def _in_brief(result: Test) -> str:
     return tr("{result}, not final", result=said) if result.is_provisional else said
 
 
-def _in_full(standing: RoundState, result: Test) -> str:
+def _in_full(state: RoundState, result: Test) -> str:
     """All of a result that has no card of its own."""
     outcome = _outcome(result)
     dice = " ".join(figures.faces(result.score))
-    if TestOptions.of(standing.call).attribute != result.attribute:
+    if TestOptions.of(state.call).attribute != result.attribute:
         dice = f"{words.attribute(result.attribute)} {dice}"
     parts = [
         tr("{result}, not final", result=outcome) if result.is_provisional else outcome,
-        _strain(standing, result.character_id),
+        _strain(state, result.character_id),
         dice,
-        *_circumstances(standing, result),
+        *_circumstances(state, result),
     ]
     return labelled(bold(result.name), f"{' · '.join(parts)} (#{result.number})")
 
@@ -300,35 +340,36 @@ def _outcome(result: Test) -> str:
     return tr("**Failure**, {hits}", hits=scored)
 
 
-def _circumstances(standing: RoundState, result: Test) -> list[str]:
+def _circumstances(state: RoundState, result: Test) -> list[str]:
     aids = [_name(each) for each in result.names(result.gear & ~Gear.CAUTION)]
     if result.helper_name:
         helper_id, helper = result.helper_character_id, _name(result.helper_name)
-        is_outsider = helper_id in standing.outside_helpers
-        aids.append(f"{helper} ({_strain(standing, helper_id)})" if is_outsider else helper)
+        is_outsider = helper_id in state.outside_helpers
+        aids.append(f"{helper} ({_strain(state, helper_id)})" if is_outsider else helper)
     said = [tr("with {aids}", aids=listed(aids))] if aids else []
     said += [tr("rolled for them")] * (result.absent or result.proxy_id is not None)
     said += [tr("amended")] * (result.corrected_by is not None)
-    if result.reason not in ("", standing.call.note):
+    if result.reason not in ("", state.call.note):
         said.append(tr("“{text}”", text=escape(shortened(result.reason, _REASON_IN_LINE))))
     return said
 
 
-def _strain(standing: RoundState, character_id: int | None) -> str:
+def _strain(state: RoundState, character_id: int | None) -> str:
     """A character's strain before and after all that the round has cost them."""
-    cost = after = 0
-    for each in sorted(standing.rolled, key=lambda it: it.number):
-        if each.character_id == character_id:
-            cost, after = cost + each.score.strain, each.strain_total
-        elif each.helper_character_id == character_id:
-            cost, after = cost + wid.HELPER_STRAIN, each.helper_total
-    if not cost:
-        return figures.strain_cost(0)
-    sheet = standing.totals.sheets.get(character_id) if standing.totals else None
-    now = sheet.strain if sheet else after
-    if now != after or after < cost:  # something besides the round has moved it
-        return tr("{cost}, now {strain}", cost=figures.strain_cost(cost), strain=now)
-    return tr("strain {before} → {after}", before=after - cost, after=after)
+    cost = sum(each.score.strain for each in state.rolled if each.character_id == character_id)
+    cost += sum(
+        wid.HELPER_STRAIN
+        for it in state.rolled
+        if it.assisted and it.helper_character_id == character_id
+    )
+    change = state.moved.overall.get((character_id, "strain"))
+    if not cost or change is None:
+        return figures.strain_cost(cost)
+    if change["after"] - change["before"] == cost:
+        return tr("strain {before} → {after}", before=change["before"], after=change["after"])
+    # Something besides the round moved it while the round was open.
+    said = N_("{cost}, now {strain}" if state.call.is_open else "{cost}, {strain} at the end")
+    return tr(said, cost=figures.strain_cost(cost), strain=change["after"])
 
 
 def _name(name: str) -> str:
@@ -337,5 +378,5 @@ def _name(name: str) -> str:
 
 CARDS: Cards = {
     MessageKind.CALL: round_cards.shrinking(call_card, _load),
-    MessageKind.ALL_IN: Card(all_in, _load_summary, names_its_readers=True),
+    MessageKind.ALL_IN: Card(summary, _load_summary, names_its_readers=True),
 }

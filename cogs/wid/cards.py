@@ -278,7 +278,7 @@ def correction(facts: Correction) -> Message:
     said = [
         *_corrected(facts),
         *_rulings(facts),
-        *figures.strain_changes(facts["shifts"], facts["strain_alert"]),
+        *figures.strain_changes(facts["changes"], facts["strain_alert"]),
     ]
     said += [
         tr("No strain moved for {name}: the sheet that took it was deleted.", name=bold(name))

@@ -20,7 +20,7 @@ from bot.rules import wid
 from bot.rules.wid import Attribute
 from bot.wid import assisting, calls, dangers, rolling
 from bot.wid.assisting import WhichCall
-from bot.wid.calls import TestOptions
+from bot.wid.tests import TestOptions
 from cogs.ui import forms, options, words
 from cogs.ui.acting import announce, for_server, play, publish
 from cogs.ui.base import Interaction, TableCog
@@ -186,10 +186,10 @@ class Wid(TableCog):
         change = adjusting.adjustment(add, remove, set_to, reason)
         options.require_one_of(character, party=party)
         if party:
-            form = await play(interaction, adjusting.begin_strain_for_party, change)
+            form = await play(interaction, adjusting.begin_for_party, "strain", change)
             await ask_for_party(interaction, tr("Whose strain changes?"), Route.STRAIN_PARTY, form)
         else:
-            await announce(interaction, adjusting.adjust_strain, character, change)
+            await announce(interaction, adjusting.adjust, "strain", character, change)
 
     @wound.command(name="add", description="Note a wound on a sheet")
     @app_commands.describe(text="The wound, such as: twisted ankle", character=options.CHARACTER)
