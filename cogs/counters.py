@@ -14,7 +14,7 @@ from bot.delivery.cards import Card, Cards
 from bot.delivery.message import Message
 from bot.i18n import tr, tr_count
 from cogs.ui import words
-from cogs.ui.acting import announce_or, play
+from cogs.ui.acting import act
 from cogs.ui.base import Feature, Interaction, TableCog
 from cogs.ui.figures import moved, noted, traits
 from cogs.ui.guard import suggests
@@ -102,12 +102,12 @@ CARDS: Cards = {MessageKind.COUNTER: Card(counter_change)}
 
 @suggests
 async def _kinds(interaction: Interaction, typed: str) -> list[str]:
-    return await play(interaction, remembered.suggest, typed)
+    return await act(interaction, remembered.suggest, typed).run()
 
 
 @suggests
 async def _any_counter_or_group(interaction: Interaction, typed: str) -> list[str]:
-    return await play(interaction, counters.suggest, typed, groups=True, fallen=True)
+    return await act(interaction, counters.suggest, typed, groups=True, fallen=True).run()
 
 
 class Counters(TableCog):
@@ -137,7 +137,7 @@ class Counters(TableCog):
         note: str | None = None,
     ) -> None:
         plan = editing.Plan(name, total, damage, count, hidden, rating, attack_rating, note)
-        await announce_or(interaction, counter_change, editing.add, plan)
+        await act(interaction, editing.add, plan).post(otherwise=counter_change)
 
     @group.command(description="GM: move, edit, hide or show a counter, or a whole group")
     @app_commands.rename(set_to="set")
@@ -170,15 +170,15 @@ class Counters(TableCog):
         moves = (add, remove, set_to) != (None, None, None)
         adjustment = adjusting.adjustment(add, remove, set_to, "") if moves else None
         edit = editing.Edit(total, damage, rating, attack_rating, note, rename)
-        await announce_or(
-            interaction, counter_change, editing.change, name, adjustment, hidden, edit
+        await act(interaction, editing.change, name, adjustment, hidden, edit).post(
+            otherwise=counter_change
         )
 
     @group.command(description="GM: remove a counter, or a whole group")
     @app_commands.describe(name="The counter or group to remove")
     @app_commands.autocomplete(name=_any_counter_or_group)
     async def remove(self, interaction: Interaction, name: str) -> None:
-        await announce_or(interaction, counter_change, editing.remove, name)
+        await act(interaction, editing.remove, name).post(otherwise=counter_change)
 
 
 FEATURE = Feature([Counters], CARDS, {})

@@ -17,7 +17,7 @@ from bot.waiting.listing import FinishedRound, Reader, Wait
 from bot.wid.assists import Assist
 from cogs.ui import controls, words
 from cogs.ui import rounds as round_cards
-from cogs.ui.acting import anywhere, update, update_or
+from cogs.ui.acting import act, act_anywhere
 from cogs.ui.base import Click, Feature, Interaction
 from cogs.ui.controls import PAGE
 from cogs.ui.people import actor_of
@@ -33,14 +33,16 @@ _MAX_IN_A_ROW = 5
 async def waiting_page(interaction: Interaction, number: int) -> Message:
     user_id, guild_id = interaction.user.id, interaction.guild_id
     reader = Reader(actor_of(interaction), visibility_of(interaction)) if guild_id else None
-    found = await anywhere.play(
+    found = await act_anywhere(
         interaction, listing.waits, reader, skip=number * PAGE, most=PAGE + 1
-    )
+    ).run()
     offers: dict[Assist, int | None] = {}
     rounds: list[FinishedRound] = []
     if not number:
-        offers = await anywhere.play(interaction, listing.open_assists, guild_id, most=PAGE)
-        rounds = await anywhere.play(interaction, listing.last_rounds, guild_id, most=_MAX_ROUNDS)
+        offers = await act_anywhere(interaction, listing.open_assists, guild_id, most=PAGE).run()
+        rounds = await act_anywhere(
+            interaction, listing.last_rounds, guild_id, most=_MAX_ROUNDS
+        ).run()
     more, shown = len(found) > PAGE, found[:PAGE]
     sections = {
         tr("Waiting on you"): [open_line(wait, but=user_id) for wait in shown if wait.on_you],
@@ -90,12 +92,12 @@ async def _recover(
             resolve, cancel = round_cards.resolve_and_cancel(wait.round_)
             can_resolve = not wait.round_.rules.waits_for_gm
             rows.append(_lent(wait.round_, [resolve, cancel] if can_resolve else [cancel]))
-        await anywhere.play(interaction, listing.bring_back, wait.round_.id)
+        await act_anywhere(interaction, listing.bring_back, wait.round_.id).run()
     for last in [each for each in rounds if each.call.channel_id == here]:
         responder = interaction.client.responder
         if not last.summary.message_id and (summary := await responder.draw(last.summary)):
             rows.append(_lent(last.call, (each for row in summary.rows for each in row)))
-        await anywhere.play(interaction, listing.bring_back, last.call.id, last.summary.kind)
+        await act_anywhere(interaction, listing.bring_back, last.call.id, last.summary.kind).run()
     return rows
 
 
@@ -140,15 +142,12 @@ def _in(subject: Round | Assist) -> str:
 
 
 async def resolve(interaction: Interaction, round_id: int) -> None:
-    await update(interaction, reminders.resolve_now, round_id)
+    await act(interaction, reminders.resolve_now, round_id).update()
 
 
 async def cancel(interaction: Interaction, round_id: int) -> None:
-    await update_or(
-        interaction,
-        lambda number: Message(tr("#{number} is cancelled.", number=number)),
-        reminders.cancel,
-        round_id,
+    await act(interaction, reminders.cancel, round_id).update(
+        otherwise=lambda number: Message(tr("#{number} is cancelled.", number=number))
     )
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from bot.characters.sheet import Character
 from bot.core import text
 from bot.core.transaction import Transaction
+from bot.ledger import Account, Tally
 
 
 async def remove(tx: Transaction, character_ids: Sequence[int]) -> None:
@@ -65,3 +66,14 @@ async def restore(tx: Transaction, character_ids: Sequence[int]) -> dict[int, in
     )
     sql = "DELETE FROM deleted_characters WHERE id IN ? RETURNING id, points"
     return {row["id"]: row["points"] for row in await tx.db.write(sql, character_ids)}
+
+
+async def account(tx: Transaction, character_id: int | None, tally: Tally) -> Account | None:
+    """A deleted sheet's strain or points, which a correction still moves in case it comes back."""
+    row = await tx.db.one(
+        f"""SELECT id, guild_id, name, ?2, {tally},
+                   (SELECT total FROM ledger WHERE owner_id = ?1 AND tally = ?2 ORDER BY id DESC)
+            FROM deleted_characters WHERE id = ?1""",
+        *(character_id, tally),
+    )
+    return Account(*row.values()) if row else None

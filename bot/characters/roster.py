@@ -74,8 +74,8 @@ async def find(tx: Transaction, guild_id: int, name: str) -> Character | None:
     return next(iter(found), None)
 
 
-async def named(tx: Transaction, guild_id: int, name: str) -> Character:
-    if character := await find(tx, guild_id, name):
+async def named(tx: Transaction, actor: Actor, name: str) -> Character:
+    if character := await find(tx, actor.guild_id, name):
         return character
     raise UserError(
         "No character in this server is called “{name}”. `/character list` shows them all.",
@@ -195,7 +195,7 @@ async def require_in_game(
 async def acting(tx: Transaction, actor: Actor, name: str | None) -> Character:
     """The character named, else the one the actor plays here. It never guesses."""
     if name is not None:
-        return await named(tx, actor.guild_id, name)
+        return await named(tx, actor, name)
     if character := (await contexts.of(tx, actor)).playing:
         return character
     if several := await listed(tx, actor.guild_id, actor.id):

@@ -12,7 +12,7 @@ _MAX_SHEETS = 100
 
 async def suggest(tx: Transaction, actor: Actor, name: str | None, typed: str) -> list[str]:
     if name is not None:
-        return text.suggestions(typed, (await roster.named(tx, actor.guild_id, name)).wounds)
+        return text.suggestions(typed, (await roster.named(tx, actor, name)).wounds)
     return text.suggestions(typed, await _within_reach(tx, actor))
 
 

@@ -77,6 +77,16 @@ async def replace(interaction: discord.Interaction, message: Message) -> None:
     await attempt(edit(interaction, message, EVERYTHING))
 
 
+def is_on_private_message(interaction: discord.Interaction) -> bool:
+    """Whether the message that was tapped is one that only its reader sees."""
+    return interaction.message is not None and interaction.message.flags.ephemeral
+
+
+async def privately(interaction: discord.Interaction, message: Message) -> None:
+    """Answer privately: in place of the message that was tapped, if that is private too."""
+    await (replace if is_on_private_message(interaction) else ephemeral)(interaction, message)
+
+
 async def post(
     interaction: discord.Interaction,
     message: Message,

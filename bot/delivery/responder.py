@@ -1,7 +1,6 @@
 """Runs each action: commits it, answers its interaction, and leaves the rest to the sender."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import TypeVar
 
 import discord
@@ -45,60 +44,22 @@ class Responder:
         loaded = await self.play(lambda tx: self._sender.load_message(tx, outgoing))
         return None if loaded.state is None else loaded.message()
 
-    async def announce(
+    async def respond(
         self,
         interaction: discord.Interaction,
         action: Action[T],
-        otherwise: Callable[[T], Message] | None = None,
+        choose: Callable[[discord.Interaction, Transaction], OutboxMessage | None],
+        otherwise: Callable[[T], Message | None] | None = None,
+        then: Callable[[T], Message | None] | None = None,
     ) -> None:
-        """Answer with the action's first new message, or privately if that goes elsewhere.
+        """Run an action, and answer with the outbox message that `choose` picks.
 
-        An action that sets `tx.private` is never answered with a new public message, which would
-        show its secret options. It redraws the card that was tapped, if there is one.
+        If it picks none, the answer is private: `otherwise`, else `then`, else a word that it is
+        done. If it does pick one, `then` follows in private.
         """
-
-        def first_post(tx: Transaction) -> OutboxMessage | None:
-            if tx.private:
-                return _clicked_card(interaction, tx)
-            here = tx.posts and tx.posts[0].queue_id == interaction.channel_id
-            return tx.posts[0] if here else None
-
-        def elsewhere(tx: Transaction, result: T) -> Message:
-            if otherwise:
-                return otherwise(result)
-            if tx.posts:
-                place = link(tx.posts[0], None)
-                return Message(tr("Done. I'm telling the table in {place}.", place=place))
-            return Message(tr("Done."))
-
-        await self._respond(interaction, action, first_post, elsewhere)
-
-    async def update(
-        self,
-        interaction: discord.Interaction,
-        action: Action[T],
-        otherwise: Callable[[T], Message] = lambda _: Message(tr("Done.")),
-    ) -> None:
-        """Answer a click by redrawing its card or, if that has not changed, privately."""
-        clicked_card = partial(_clicked_card, interaction)
-        await self._respond(interaction, action, clicked_card, lambda _, result: otherwise(result))
-
-    async def confirm(
-        self, interaction: discord.Interaction, action: Action[T], say: Callable[[T], Message]
-    ) -> None:
-        """Answer privately, and leave everything public to the sender."""
-        await self._respond(interaction, action, lambda _: None, lambda _, result: say(result))
-
-    async def _respond(
-        self,
-        interaction: discord.Interaction,
-        action: Action[T],
-        choose: Callable[[Transaction], OutboxMessage | None],
-        privately: Callable[[Transaction, T], Message],
-    ) -> None:
         held: list[OutboxMessage] = []
 
-        async def act(tx: Transaction) -> LoadedMessage | Message:
+        async def act(tx: Transaction) -> tuple[LoadedMessage | Message, T]:
             result = await action(tx)
             await outbox.queue_edits(tx)
             # Held before the commit, so that no queue can get to them first. All of them wait,
@@ -107,30 +68,50 @@ class Responder:
             self._sender.hold(held)
             for post in tx.posts:
                 post.caused_by = interaction.id
-            outgoing = choose(tx)
+            outgoing = choose(interaction, tx)
             if outgoing is None:
-                return privately(tx, result)
+                return _done(interaction, tx), result
             if outgoing.message_id is None:
                 outgoing.interaction_id = interaction.id
             loaded = await self._sender.load_message(tx, outgoing)
             tx.db.meanwhile.append(loaded.draw_ahead)
-            return loaded
+            return loaded, result
 
         try:
-            answer = await self.play(act)
+            answer, result = await self.play(act)
             if isinstance(answer, Message):
-                await answers.ephemeral(interaction, answer)
-            else:
-                await self._sender.deliver_as_response(
-                    answer.outgoing, lambda: _send_as_response(interaction, answer)
-                )
+                draw = otherwise or then
+                await answers.privately(interaction, (draw(result) if draw else None) or answer)
+                return
+            await self._sender.deliver_as_response(
+                answer.outgoing, lambda: _send_as_response(interaction, answer)
+            )
         finally:
             self._sender.release(held)
+        if then and (follow_up := then(result)):
+            await answers.ephemeral(interaction, follow_up)
 
 
-def _clicked_card(interaction: discord.Interaction, tx: Transaction) -> OutboxMessage | None:
+def first_post(interaction: discord.Interaction, tx: Transaction) -> OutboxMessage | None:
+    """The action's first new message, if that is for this channel.
+
+    An action that sets `tx.private` is never answered with one, which would show its secret
+    options. It redraws the card that was tapped, if there is one.
+    """
+    if tx.private:
+        return clicked_card(interaction, tx)
+    return tx.posts[0] if tx.posts and tx.posts[0].queue_id == interaction.channel_id else None
+
+
+def clicked_card(interaction: discord.Interaction, tx: Transaction) -> OutboxMessage | None:
     clicked = interaction.message.id if interaction.message else 0
     return next((outgoing for outgoing in tx.edits[::-1] if outgoing.message_id == clicked), None)
+
+
+def _done(interaction: discord.Interaction, tx: Transaction) -> Message:
+    if tx.posts and tx.posts[0].channel_id != interaction.channel_id:
+        return Message(tr("Done. I'm telling the table in {place}.", place=link(tx.posts[0], None)))
+    return Message(tr("Done."))
 
 
 async def _send_as_response(interaction: discord.Interaction, loaded: LoadedMessage) -> int | None:

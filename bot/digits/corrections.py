@@ -4,16 +4,18 @@ from dataclasses import replace
 from typing import NotRequired, TypedDict
 
 from bot import ledger
+from bot.characters import deleted, roster
 from bot.core import outbox
 from bot.core.messages import MessageKind
 from bot.core.outbox import Subject
 from bot.core.transaction import Actor, Transaction
+from bot.counters import counters
 from bot.digits import exchanges
 from bot.digits.exchanges import Exchange
 from bot.games import games
-from bot.ledger import Cause, Change, Move, Operation
+from bot.ledger import Account, Cause, Change, Move, Operation
 from bot.rounds import again, driver, rounds
-from bot.rounds.model import Status
+from bot.rounds.model import Side, Status
 
 
 class Voiding(TypedDict):
@@ -60,10 +62,26 @@ async def void(tx: Transaction, actor: Actor, exchange: Exchange) -> None:
 async def _correct_damage(
     tx: Transaction, exchange: Exchange, amount: int, cause: Cause
 ) -> Change | None:
-    """Make points as if it had dealt `amount`. None if it moved none, or its defender is gone."""
-    account = await exchanges.struck_account(tx, exchange) if exchange.change else None
+    """Make points as if it had dealt `amount`. None if it moved none, or its defender is gone.
+
+    The ledger of one that is gone is corrected all the same, since summaries are read from it.
+    """
+    if not exchange.change:
+        return None
+    present = await exchanges.struck_account(tx, exchange)
+    account = present or await _former_account(tx, exchange.defender)
     if account is None:
         return None
     round_id = exchange.call_id or exchange.round_id
-    move = Move(account, Operation.CORRECT, amount, cause, exchange.number, round_id)
-    return await ledger.correct(tx, move) or account.change(account.value)
+    change = await ledger.correct(
+        tx, Move(account, Operation.CORRECT, amount, cause, exchange.number, round_id)
+    )
+    return (change or account.change(account.value)) if present else None
+
+
+async def _former_account(tx: Transaction, defender: Side) -> Account | None:
+    for counter in await counters.by_ids(tx, [defender.counter_id], removed_too=True):
+        return counter.account
+    if character := await roster.by_id(tx, defender.character_id):  # who keeps points no longer
+        return character.account("points")
+    return await deleted.account(tx, defender.character_id, "points")

@@ -67,6 +67,7 @@ class Game:
     resume_at: int | None = None
     ended: bool = False
     quiet: bool = False  # whether its GMs last chose to keep a round's results on one card
+    quiet_chosen: bool = False  # whether they have chosen at all
     owner_told: bool = False  # whether a sealed throw has pinged the server's owner
     gm_ids: tuple[int, ...] = ()  # its starter and those added. Discord's roles make others
     acting_gms: tuple[int, ...] = ()  # those others, once they have acted as GMs. No right follows

@@ -72,7 +72,7 @@ async def read(
     tx: Transaction, actor: Actor, visibility: Visibility, name: str | None, *, public: bool
 ) -> Report:
     """The statistics of the named character, or else the actor, from the places in `visibility`."""
-    character = None if name is None else await roster.named(tx, actor.guild_id, name)
+    character = None if name is None else await roster.named(tx, actor, name)
     context = await contexts.of(tx, actor)
     with_hidden = not public and permissions.runs(context, context.game.id)
     selection = _Selection(

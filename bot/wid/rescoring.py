@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Literal, NotRequired, TypedDict
 
 from bot import ledger
-from bot.characters import roster
+from bot.characters import deleted, roster
 from bot.characters.sheet import Character
 from bot.core import outbox
 from bot.core.messages import MessageKind
@@ -172,18 +172,14 @@ async def _correct_strain(tx: Transaction, actor: Actor, test: Test, cause: Caus
         costs.append((test.helper_character_id, test.helper_name or FORGOTTEN_NAME, 0))
     changes, sheetless = {}, []
     for character_id, name, amount in costs:
-        change = None
-        if character := sheets.get(character_id):
-            move = Move(
-                character.account("strain"),
-                Operation.CORRECT,
-                amount,
-                cause,
-                test.number,
-                test.call_id,
-            )
+        sheet, change = sheets.get(character_id), None
+        account = (
+            sheet.account("strain") if sheet else await deleted.account(tx, character_id, "strain")
+        )
+        if account:
+            move = Move(account, Operation.CORRECT, amount, cause, test.number, test.call_id)
             change = await ledger.correct(tx, replace(move, by_id=actor.id))
-        if change:
+        if sheet and change:
             changes[character_id] = change
         else:
             sheetless.append(name)

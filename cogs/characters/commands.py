@@ -14,7 +14,7 @@ from bot.manage import deleting
 from bot.rules.wid import Attribute
 from cogs.characters import cards, files, import_cards
 from cogs.ui import controls, options, words
-from cogs.ui.acting import announce, announce_and, confirm, for_server, play, rewrite, show
+from cogs.ui.acting import act
 from cogs.ui.base import Click, Interaction, TableBot, TableCog
 from cogs.ui.controls import PAGE
 from cogs.ui.people import person_of
@@ -58,7 +58,7 @@ class Characters(TableCog):
         sheet = Edit(
             name, player_id, Attribute(best), Attribute(worst), expertise, item, second_item
         )
-        await announce_and(interaction, cards.switched, editing.create, sheet)
+        await act(interaction, editing.create, sheet).post(then=cards.switched)
 
     @group.command(description="Change a sheet, or hand it to another player")
     @app_commands.describe(
@@ -88,7 +88,7 @@ class Characters(TableCog):
         player_id = person_of(player).id if player else None
         ranks = options.attribute(best), options.attribute(worst)
         edit = Edit(name, player_id, *ranks, expertise, item, second_item)
-        await announce(interaction, editing.change, character, edit)
+        await act(interaction, editing.change, character, edit).post()
 
     @group.command(description="Show a sheet: ranks, gear, strain, points and wounds")
     @app_commands.describe(character=options.CHARACTER, private="Show it to you alone")
@@ -96,8 +96,8 @@ class Characters(TableCog):
     async def show(
         self, interaction: Interaction, character: str | None = None, private: bool = False
     ) -> None:
-        await (confirm if private else show)(
-            interaction, cards.sheet_card, adjusting.open_sheet, character
+        await act(interaction, adjusting.open_sheet, character).show(
+            cards.sheet_card, public=not private
         )
 
     @group.command(name="list", description="List this server's characters")
@@ -114,14 +114,14 @@ class Characters(TableCog):
     )
     @app_commands.autocomplete(character=options.own_character)
     async def use(self, interaction: Interaction, character: str, everywhere: bool = False) -> None:
-        chosen, here = await play(interaction, roster.use, character, everywhere=everywhere)
+        chosen, here = await act(interaction, roster.use, character, everywhere=everywhere).run()
         await answers.ephemeral(interaction, cards.now_playing(chosen, here, everywhere=everywhere))
 
     @group.command(description="Delete a character. I ask first, and hand the sheet back as a file")
     @app_commands.describe(character="The character to delete")
     @app_commands.autocomplete(character=options.any_character)
     async def delete(self, interaction: Interaction, character: str) -> None:
-        await confirm(interaction, cards.really_delete, deleting.deletable, character)
+        await act(interaction, deleting.deletable, character).private(cards.really_delete)
 
     @group.command(description="Your sheets as a CSV file. A GM gets all that they may change")
     async def export(self, interaction: Interaction) -> None:
@@ -139,12 +139,12 @@ class Characters(TableCog):
 
 
 async def delete(interaction: Interaction, character_id: int) -> None:
-    await rewrite(interaction, cards.handed_back, deleting.delete, character_id)
+    await act(interaction, deleting.delete, character_id).private(cards.handed_back)
 
 
 async def confirm_import(interaction: Interaction, form_id: int) -> None:
     try:
-        await play(interaction, importing.confirm, form_id)
+        await act(interaction, importing.confirm, form_id).run()
     except BadFile as bad:
         await answers.replace(interaction, import_cards.problems(bad))
     else:
@@ -157,18 +157,21 @@ async def turn_page(interaction: Interaction, player_id: int, page: int) -> None
 
 async def use(interaction: Interaction, _menu: int, character_id: int) -> None:
     card = cards.switched_back if _menu == cards.SWITCH_BACK else cards.chosen_here
-    await rewrite(interaction, card, roster.answer, character_id)
+    await act(interaction, roster.answer, character_id).private(card)
 
 
 async def list_page(interaction: Interaction, player_id: int, number: int) -> Message:
     """`player_id` is 0 for everyone's characters."""
-    found = await for_server.play(
-        interaction, roster.listed, player_id or None, skip=number * PAGE, most=PAGE + 1
-    )
+    found = await act(
+        interaction,
+        lambda tx, actor: roster.listed(
+            tx, actor.guild_id, player_id or None, skip=number * PAGE, most=PAGE + 1
+        ),
+    ).run()
     if not found and not number:
         return Message(_nobody(player_id))
     more = len(found) > PAGE
-    here = await play(interaction, roster.cast, {each.player_id for each in found})
+    here = await act(interaction, roster.cast, {each.player_id for each in found}).run()
     title = (
         tr("**Characters** of {player}", player=mention(player_id))
         if player_id

@@ -14,7 +14,7 @@ from bot.delivery.failures import TRANSIENT_ERRORS
 from bot.delivery.message import Message
 from bot.delivery.transactions import now
 from cogs.characters import import_cards
-from cogs.ui.acting import play
+from cogs.ui.acting import act
 from cogs.ui.base import Interaction
 
 _BATCH = 100  # the most ids that Discord takes in one request
@@ -60,7 +60,7 @@ async def look_up(guild: discord.Guild | None, user_ids: list[int], extra: Coold
 
 async def export(interaction: Interaction) -> None:
     await answers.defer(interaction)
-    sheets = await play(interaction, importing.exportable)
+    sheets = await act(interaction, importing.exportable).run()
     await answers.ephemeral(interaction, await asyncio.to_thread(import_cards.export, sheets))
 
 
@@ -78,7 +78,7 @@ async def _preview(interaction: Interaction, data: bytes, lookups: Cooldown) -> 
     guild = interaction.client.get_guild(interaction.guild_id or 0)
     players = await look_up(guild, others, lookups)
     try:
-        planned = await play(interaction, importing.preview, read.rows, bots=players.bots)
+        planned = await act(interaction, importing.preview, read.rows, bots=players.bots).run()
     except NothingToDo as error:
         return import_cards.nothing_to_do(error, read)
     return await asyncio.to_thread(

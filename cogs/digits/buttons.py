@@ -6,10 +6,10 @@ from dataclasses import replace
 
 from bot.characters import adjusting
 from bot.core.text import NOTE_LIMIT
-from bot.delivery.message import Menu, Message, TextBox
+from bot.delivery import answers
+from bot.delivery.message import Menu, TextBox
 from bot.digits import calls, challenges, sealed, throwing
 from bot.digits.calls import CallOptions
-from bot.digits.exchanges import Exchange
 from bot.digits.throwing import WhichTarget, WhoThrows
 from bot.games.parties import PartyForm
 from bot.i18n import tr
@@ -18,7 +18,7 @@ from bot.rules import digits
 from cogs.digits import call_cards, cards, sealed_cards
 from cogs.ui import controls, figures, forms, people
 from cogs.ui import rounds as round_cards
-from cogs.ui.acting import announce, anywhere, is_private, play, rewrite, update
+from cogs.ui.acting import act, act_anywhere
 from cogs.ui.base import Click, Interaction
 from cogs.ui.forms import picked
 from cogs.ui.people import ask_for_party, party_of
@@ -32,73 +32,69 @@ async def keeping_the_number(interaction: Interaction, number: int) -> AsyncIter
     try:
         yield
     except (WhichTarget, WhoThrows) as question:
-        await anywhere.play(
+        await act_anywhere(
             interaction, throwing.hold, question.call.id, number, question.thrower.has_attacked
-        )
+        ).run()
         raise
 
 
 async def throw(interaction: Interaction, challenge_id: int, number: int) -> None:
-    guild_id = interaction.guild_id
-    # A DM is private already, so there the pad itself can show the throw.
-    answer = anywhere.confirm if guild_id else anywhere.update_or
+    thrown = act_anywhere(
+        interaction, challenges.throw, interaction.guild_id, challenge_id, number or None
+    )
     async with keeping_the_number(interaction, number):
-        await answer(
-            interaction,
-            cards.confirmation,
-            challenges.throw,
-            guild_id,
-            challenge_id,
-            number or None,
-        )
+        if interaction.guild_id:
+            await thrown.private(cards.confirmation)
+        else:  # a DM is private already, so there the pad itself can show the throw
+            await thrown.update(otherwise=cards.confirmation)
 
 
 async def throw_in_challenge_as(
     interaction: Interaction, challenge_id: int, number: int, _target_id: int, *chosen: int
 ) -> None:
     options = interaction.guild_id, challenge_id, number or None, controls.chosen_character(chosen)
-    await anywhere.rewrite(interaction, cards.confirmation, challenges.throw, *options)
+    await act_anywhere(interaction, challenges.throw, *options).private(cards.confirmation)
 
 
 async def again(interaction: Interaction, challenge_id: int, swap: int) -> None:
     await require_reach(interaction)
-    await announce(interaction, challenges.again, challenge_id, swap=bool(swap))
+    await act(interaction, challenges.again, challenge_id, swap=bool(swap)).post()
 
 
 async def throw_in_call(
     interaction: Interaction, call_id: int, number: int, target_id: int | None = None
 ) -> None:
-    options = interaction.guild_id, call_id, number or None, target_id
+    thrown = act_anywhere(
+        interaction, calls.throw, interaction.guild_id, call_id, number or None, target_id
+    )
     async with keeping_the_number(interaction, number):
-        if interaction.guild_id and not (target_id or is_private(interaction)):
-            await anywhere.update_and(interaction, _if_quiet, calls.throw, *options)
+        if is_on_public_card(interaction):
+            await thrown.update(then=lambda it: call_cards.thrown(it) if it.quiet else None)
         else:  # a pad shows the result itself, and a private question gives way to it
-            answer = anywhere.rewrite if target_id else anywhere.update_or
-            await answer(interaction, call_cards.thrown, calls.throw, *options)
+            await thrown.update(otherwise=call_cards.thrown)
 
 
-def _if_quiet(exchange: Exchange) -> Message | None:
-    return call_cards.thrown(exchange) if exchange.quiet else None
+def is_on_public_card(interaction: Interaction) -> bool:
+    return bool(interaction.guild_id) and not answers.is_on_private_message(interaction)
 
 
 async def throw_as(
     interaction: Interaction, call_id: int, number: int, target_id: int, *chosen: int
 ) -> None:
-    await anywhere.rewrite(
+    await act_anywhere(
         interaction,
-        call_cards.thrown,
         calls.throw,
         interaction.guild_id,
         call_id,
         number or None,
         target_id or None,
         controls.chosen_character(chosen),
-    )
+    ).private(call_cards.thrown)
 
 
 async def aim(interaction: Interaction, call_id: int, target_id: int) -> None:
-    await anywhere.update_or(
-        interaction, call_cards.aimed, calls.aim, interaction.guild_id, call_id, target_id
+    await act_anywhere(interaction, calls.aim, interaction.guild_id, call_id, target_id).update(
+        otherwise=call_cards.aimed
     )
 
 
@@ -106,24 +102,24 @@ async def call_party(interaction: Interaction, form_id: int) -> None:
     target_ids = [int(each) for each in picked(interaction, "targets")]
     party = party_of(interaction)
     await warn_of_borrowed_sheets(interaction, party)
-    await announce(
+    await act(
         interaction,
         calls.call_party,
         form_id,
         party,
         target_ids,
         forms.ticked(interaction, "quiet"),
-    )
+    ).post()
     await point_out_stray_post(interaction)
 
 
 async def call_again(interaction: Interaction, call_id: int) -> None:
     await require_reach(interaction)
-    await announce(interaction, calls.again, call_id)
+    await act(interaction, calls.again, call_id).post()
 
 
 async def ask_what_changes(interaction: Interaction, call_id: int) -> None:
-    last, party = await play(interaction, prepare, call_id)
+    last, party = await act(interaction, prepare, call_id).run()
     terms, sides = CallOptions.of(last), {"attack": tr("They attack"), "defend": tr("They defend")}
     ratings = {str(each): figures.rating(each) for each in digits.RATINGS}
     await ask_for_party(
@@ -145,23 +141,24 @@ async def call_as_changed(interaction: Interaction, call_id: int) -> None:
         await require_reach(interaction)
         order = calls.order(CallOptions(int(rating), defend=side == "defend"), stakes, "default")
         order = replace(order, quiet=forms.ticked(interaction, "quiet"))
-        await announce(interaction, calls.change, call_id, party_of(interaction), order)
+        await act(interaction, calls.change, call_id, party_of(interaction), order).post()
 
 
 async def seal(interaction: Interaction, form_id: int, number: int, post_id: int) -> None:
     if post_id:
         await round_cards.require_post(interaction, post_id)
     owner_id = interaction.guild.owner_id if interaction.guild else None
-    await rewrite(interaction, sealed_cards.thrown, sealed.throw, form_id, number or None, owner_id)
+    await act(interaction, sealed.throw, form_id, number or None, owner_id).private(
+        sealed_cards.thrown
+    )
 
 
 async def rate(interaction: Interaction, round_id: int, rating: int) -> None:
-    is_lent = interaction.message and interaction.message.flags.ephemeral  # by /waiting
-    await (announce if is_lent else update)(interaction, sealed.rate, round_id, rating)
+    await act(interaction, sealed.rate, round_id, rating).update()
 
 
 async def points_party(interaction: Interaction, form_id: int) -> None:
-    await announce(interaction, adjusting.adjust_party, "points", form_id, party_of(interaction))
+    await act(interaction, adjusting.adjust_party, "points", form_id, party_of(interaction)).post()
 
 
 CLICKS: dict[Route, Click] = {

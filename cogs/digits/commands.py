@@ -20,7 +20,7 @@ from bot.rules import digits
 from cogs.characters.cards import switched
 from cogs.digits import cards, fight_controls, sealed_cards
 from cogs.ui import options
-from cogs.ui.acting import announce, announce_and, confirm, play
+from cogs.ui.acting import act
 from cogs.ui.base import Interaction, TableCog
 from cogs.ui.forms import quiet_box
 from cogs.ui.people import actor_of, ask_for_party, person_of
@@ -76,9 +76,9 @@ class Digits(TableCog):
         as_npc = caller_id if npc and None not in sides else None
         players = [Person(each, "") for each in sides if each and each != as_npc]
         await warn_of_borrowed_sheets(interaction, players)
-        await announce(
+        await act(
             interaction, challenges.start, sides, terms, npc=npc, stakes=stakes, deadline=duration
-        )
+        ).post()
         await point_out_stray_post(interaction)
 
     @group.command(description="Have one player, or a party, each throw against me")
@@ -112,10 +112,10 @@ class Digits(TableCog):
         await require_reach(interaction)
         if party and not choose_target:
             await warn_of_borrowed_sheets(interaction, party)
-            await announce(interaction, calls.call, party, order)
+            await act(interaction, calls.call, party, order).post()
             await point_out_stray_post(interaction)
         else:
-            form = await play(interaction, calls.begin, order, choose_target=choose_target)
+            form = await act(interaction, calls.begin, order, choose_target=choose_target).run()
             await _ask_who_fights(interaction, form, party, defend=defend)
 
     @group.command(description="GM: the party against your counters, one visit each a round")
@@ -136,7 +136,7 @@ class Digits(TableCog):
     ) -> None:
         terms, duration = FightOptions(rating, enemy_rating), opening.read_deadline(deadline)
         await require_reach(interaction)
-        form = await play(interaction, fight_opening.begin, terms, stakes, duration)
+        form = await act(interaction, fight_opening.begin, terms, stakes, duration).run()
         await fight_controls.ask_who_fights(interaction, form)
 
     @group.command(description="Throw now, with your post. A GM rates it without seeing it")
@@ -150,8 +150,8 @@ class Digits(TableCog):
         self, interaction: Interaction, stakes: str = "", npc: str = "", defend: bool = False
     ) -> None:
         await require_reach(interaction)
-        await confirm(
-            interaction, sealed_cards.pad, sealed.begin, sealed.ThrowOptions(stakes, npc, defend)
+        await act(interaction, sealed.begin, sealed.ThrowOptions(stakes, npc, defend)).private(
+            sealed_cards.pad
         )
 
     @group.command(
@@ -173,7 +173,7 @@ class Digits(TableCog):
     ) -> None:
         player_id = person_of(player).id if player else None
         edit = Edit(name, player_id, total_points=points, damage=damage)
-        await announce_and(interaction, switched, editing.set_up_for_digits, edit)
+        await act(interaction, editing.set_up_for_digits, edit).post(then=switched)
 
     @group.command(name="points", description="Add, remove or set a character's points")
     @app_commands.rename(set_to="set")
@@ -199,10 +199,10 @@ class Digits(TableCog):
         change = adjusting.adjustment(add, remove, set_to, reason)
         options.require_one_of(character, party=party)
         if party:
-            form = await play(interaction, adjusting.begin_for_party, "points", change)
+            form = await act(interaction, adjusting.begin_for_party, "points", change).run()
             await ask_for_party(interaction, tr("Whose points change?"), Route.POINTS_PARTY, form)
         else:
-            await announce(interaction, adjusting.adjust, "points", character, change)
+            await act(interaction, adjusting.adjust, "points", character, change).post()
 
     @group.command(description="The odds of each rating")
     async def odds(self, interaction: Interaction) -> None:

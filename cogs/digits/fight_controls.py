@@ -13,9 +13,9 @@ from bot.digits.fight_opening import FightForm, Lineup
 from bot.digits.fights import Acts
 from bot.i18n import tr, tr_count
 from cogs.digits import call_cards, fight_cards
-from cogs.digits.buttons import keeping_the_number
+from cogs.digits.buttons import is_on_public_card, keeping_the_number
 from cogs.ui import controls, forms, people
-from cogs.ui.acting import announce, anywhere, is_private, play, update
+from cogs.ui.acting import act, act_anywhere
 from cogs.ui.base import Click, Interaction
 from cogs.ui.people import ask_for_party, party_of
 from cogs.ui.places import point_out_stray_post, require_reach, warn_of_borrowed_sheets
@@ -78,43 +78,46 @@ def _lineup(interaction: Interaction) -> Lineup:
 async def _start(interaction: Interaction, form_id: int) -> None:
     lineup = _lineup(interaction)
     await warn_of_borrowed_sheets(interaction, lineup.party)
-    await announce(interaction, fight_opening.start, form_id, lineup)
+    await act(interaction, fight_opening.start, form_id, lineup).post()
     await point_out_stray_post(interaction)
 
 
 async def _next_round(interaction: Interaction, call_id: int) -> None:
     await require_reach(interaction)
-    await announce(interaction, fight_opening.next_round, call_id)
+    await act(interaction, fight_opening.next_round, call_id).post()
 
 
 async def _ask_what_changes(interaction: Interaction, call_id: int) -> None:
-    await ask_who_fights(interaction, await play(interaction, fight_opening.begin_change, call_id))
+    await ask_who_fights(
+        interaction, await act(interaction, fight_opening.begin_change, call_id).run()
+    )
 
 
 async def _change(interaction: Interaction, call_id: int) -> None:
     stakes = await people.as_seen(interaction, forms.entered(interaction, "stakes"))
     async with forms.losing_nothing(interaction, stakes):
         await require_reach(interaction)
-        await announce(interaction, fight_opening.change, call_id, _lineup(interaction), stakes)
+        await act(interaction, fight_opening.change, call_id, _lineup(interaction), stakes).post()
 
 
 async def _end(interaction: Interaction, call_id: int) -> None:
-    await update(interaction, fight_opening.end, call_id)
+    await act(interaction, fight_opening.end, call_id).update()
 
 
 async def _aim(interaction: Interaction, call_id: int, target_id: int) -> None:
-    await anywhere.update_or(
-        interaction, call_cards.aimed, fight_moves.aim, interaction.guild_id, call_id, target_id
-    )
+    await act_anywhere(
+        interaction, fight_moves.aim, interaction.guild_id, call_id, target_id
+    ).update(otherwise=call_cards.aimed)
 
 
 async def _answer(
     interaction: Interaction, move: Callable[[Transaction, int], Awaitable[Part]]
 ) -> None:
     """A tap on the card redraws it and brings a private pad. Any other pad is redrawn in place."""
-    is_on_card = interaction.guild_id and not is_private(interaction)
-    answer = anywhere.update_and if is_on_card else anywhere.update_or
-    await answer(interaction, fight_cards.pad, move)
+    if is_on_public_card(interaction):
+        await act_anywhere(interaction, move).update(then=fight_cards.pad)
+    else:
+        await act_anywhere(interaction, move).update(otherwise=fight_cards.pad)
 
 
 def _throwing(*, defends: bool) -> Click:

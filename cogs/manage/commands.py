@@ -23,17 +23,7 @@ from cogs.manage import cards
 from cogs.manage.status import status_card
 from cogs.results import log, stats
 from cogs.ui import controls, options
-from cogs.ui.acting import (
-    announce,
-    announce_and,
-    announce_or,
-    anywhere,
-    confirm,
-    for_server,
-    play,
-    show,
-    update,
-)
+from cogs.ui.acting import act, act_anywhere
 from cogs.ui.base import Click, Interaction, TableCog
 from cogs.ui.people import actor_of, person_of
 from cogs.ui.places import Picked, place_of, shared_visibility, visibility_of
@@ -55,7 +45,7 @@ class GameCommands(TableCog):
         place="The thread, channel, forum or category that it is played in, if not here",
     )
     async def start(self, interaction: Interaction, name: str, place: Picked | None = None) -> None:
-        await announce(interaction, editing.start, name, place_of(interaction, place))
+        await act(interaction, editing.start, name, place_of(interaction, place)).post()
 
     @group.command(description="GM: change this game's name, places, GMs or party")
     @app_commands.describe(
@@ -84,7 +74,7 @@ class GameCommands(TableCog):
             remove_gm=remove_gm.id if remove_gm else None,
             remove_player=remove_player.id if remove_player else None,
         )
-        await announce(interaction, editing.edit, change)
+        await act(interaction, editing.edit, change).post()
 
     @group.command(
         name="status", description="The party, the counters and what is open, on one screen"
@@ -92,8 +82,8 @@ class GameCommands(TableCog):
     @app_commands.describe(public="Show it to everyone here")
     async def show_status(self, interaction: Interaction, public: bool = False) -> None:
         visibility = shared_visibility(interaction) if public else visibility_of(interaction)
-        await (show if public else confirm)(
-            interaction, status_card, status.read, visibility, public=public
+        await act(interaction, status.read, visibility, public=public).show(
+            status_card, public=public
         )
 
     @group.command(description="GM: hold this game's reminders and deadlines")
@@ -103,9 +93,9 @@ class GameCommands(TableCog):
     async def pause(self, interaction: Interaction, duration: str | None = None) -> None:
         seconds = _duration(duration)
         if duration is not None and seconds is None:
-            await announce(interaction, pausing.resume)
+            await act(interaction, pausing.resume).post()
         else:
-            await announce(interaction, pausing.pause, seconds)
+            await act(interaction, pausing.pause, seconds).post()
 
     @group.command(
         name="away", description="Say that you are away from this game, so nobody waits blind"
@@ -116,20 +106,20 @@ class GameCommands(TableCog):
     async def go_away(self, interaction: Interaction, duration: str | None = None) -> None:
         seconds = _duration(duration)
         if duration is not None and seconds is None:
-            await announce(interaction, away.end)
+            await act(interaction, away.end).post()
         else:
-            await announce(interaction, away.go, seconds)
+            await act(interaction, away.go, seconds).post()
 
     @group.command(description="Take a player out of open calls, at no cost")
     @app_commands.describe(player="Whom to excuse", number="Only from this call: 12 for #12")
     async def excuse(
         self, interaction: Interaction, player: discord.User, number: int | None = None
     ) -> None:
-        await announce_or(interaction, _excused, excusing.excuse, player.id, number)
+        await act(interaction, excusing.excuse, player.id, number).post(otherwise=_excused)
 
     @group.command(description="GM: end this game. I ask first, and hand over its log and sheets")
     async def end(self, interaction: Interaction) -> None:
-        game = await play(interaction, ending.endable)
+        game = await act(interaction, ending.endable).run()
         gaps = await log.gaps(interaction, game.id)
         await answers.ephemeral(interaction, cards.really_end(game, gaps))
 
@@ -160,7 +150,7 @@ class Table(GameCommands):
     @group.command(description="GM: strike out a result and return its strain or damage")
     @app_commands.describe(number="The result's number: 12 for #12")
     async def void(self, interaction: Interaction, number: int) -> None:
-        await announce(interaction, corrections.void, number)
+        await act(interaction, corrections.void, number).post()
 
     @group.command(name="log", description="This channel's results, or the whole game's")
     @app_commands.describe(
@@ -178,7 +168,7 @@ class Table(GameCommands):
     ) -> None:
         character_id = 0
         if character is not None:
-            character_id = (await for_server.play(interaction, roster.named, character)).id
+            character_id = (await act(interaction, roster.named, character).run()).id
         if file:
             await answers.defer(interaction)
             shown = await log.whole(interaction, character_id, whole_game=whole_game)
@@ -197,13 +187,18 @@ class Table(GameCommands):
         log.readable_channel(interaction)
         if public:
             visibility = shared_visibility(interaction)
-            await show(
-                interaction, stats.public, results_stats.read, visibility, character, public=True
+            await answers.show(
+                interaction,
+                stats.public(
+                    await act(
+                        interaction, results_stats.read, visibility, character, public=True
+                    ).run()
+                ),
             )
         else:
             visibility = visibility_of(interaction)
-            await confirm(
-                interaction, stats.private, results_stats.read, visibility, character, public=False
+            await act(interaction, results_stats.read, visibility, character, public=False).private(
+                stats.private
             )
 
     @group.command(description="Show the settings here, or change this game's or the server's")
@@ -240,14 +235,14 @@ class Table(GameCommands):
             changes["language"] = language
             self.bot.languages.may_change(actor_of(interaction).guild_id)
         if changes or reset:
-            await announce(interaction, editing.change_settings, changes, reset=reset)
+            await act(interaction, editing.change_settings, changes, reset=reset).post()
         else:
-            await confirm(interaction, cards.settings_in, editing.game_here)
+            await act(interaction, editing.game_here).private(cards.settings_in)
 
     @group.command(description="Turn my DMs to you off or on")
     @app_commands.describe(dms="False stops them, and I mention you in the channel instead")
     async def notifications(self, interaction: Interaction, dms: bool) -> None:
-        await anywhere.play(interaction, deliveries.set_dms, wanted=dms)
+        await act_anywhere(interaction, deliveries.set_dms, wanted=dms).run()
         await answers.ephemeral(interaction, tr(cards.DMS_ON if dms else cards.DMS_OFF))
 
     @group.command(description="Delete what I hold about you, in every server. I ask first")
@@ -256,21 +251,21 @@ class Table(GameCommands):
 
 
 async def join(interaction: Interaction, game_id: int, *chosen: int) -> None:
-    await announce_and(
-        interaction, cards.which_to_bring, joining.join, game_id, controls.chosen_character(chosen)
+    await act(interaction, joining.join, game_id, controls.chosen_character(chosen)).post(
+        then=cards.which_to_bring
     )
 
 
 async def leave(interaction: Interaction, game_id: int) -> None:
-    await announce(interaction, joining.leave, game_id)
+    await act(interaction, joining.leave, game_id).post()
 
 
 async def resume(interaction: Interaction, pause_id: int) -> None:
-    await update(interaction, pausing.resume, pause_id)
+    await act(interaction, pausing.resume, pause_id).update()
 
 
 async def end(interaction: Interaction, game_id: int) -> None:
-    ended = await play(interaction, ending.end, game_id)
+    ended = await act(interaction, ending.end, game_id).run()
     await answers.replace(interaction, await asyncio.to_thread(cards.handed_over, ended))
     await log.hand_over(interaction, game_id)  # last: a long log is slow, and may not fit
 
@@ -278,12 +273,12 @@ async def end(interaction: Interaction, game_id: int) -> None:
 async def forget(interaction: Interaction, user_id: int) -> None:
     if user_id != interaction.user.id:
         raise UserError("That button is someone else's. Use `/game forget` yourself.")
-    await anywhere.rewrite(interaction, cards.forgotten, forgetting.forget)
+    await act_anywhere(interaction, forgetting.forget).private(cards.forgotten)
 
 
 async def dismiss(interaction: Interaction, form_id: int = 0) -> None:
     if form_id:
-        await anywhere.play(interaction, pending_forms.discard, form_id)
+        await act_anywhere(interaction, pending_forms.discard, form_id).run()
     await answers.replace(interaction, Message(tr("All right. I've left everything as it is.")))
 
 

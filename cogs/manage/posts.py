@@ -20,7 +20,7 @@ from bot.rules.wid import Attribute
 from cogs.digits import sealed_cards
 from cogs.ui import controls, words
 from cogs.ui import rounds as round_cards
-from cogs.ui.acting import announce, play, rewrite
+from cogs.ui.acting import act
 from cogs.ui.base import Click, Interaction, TableBot, TableCog
 from cogs.ui.places import point_out_stray_post, require_reach, warn_of_borrowed_sheets
 from cogs.ui.rounds import require_post, title_of
@@ -40,10 +40,12 @@ class Posts(TableCog):
 
 async def _roll_for(interaction: Interaction, post: discord.Message) -> None:
     if _author_id(interaction, post) == interaction.user.id:
-        offer = _for_own(interaction, post.id, await play(interaction, posts.waiting_on, post.id))
+        offer = _for_own(
+            interaction, post.id, await act(interaction, posts.waiting_on, post.id).run()
+        )
     else:
         author = Person(post.author.id, post.author.display_name, post_id=post.id)
-        await play(interaction, post_calls.begin, author)
+        await act(interaction, post_calls.begin, author).run()
         offer = _for_a_gm(post.id, author.id)
     await answers.ephemeral(interaction, offer)
 
@@ -110,30 +112,26 @@ def _for_a_gm(post_id: int, author_id: int) -> Message:
 
 
 async def _which(interaction: Interaction, post_id: int, round_id: int) -> None:
-    waiting = await play(interaction, posts.waiting_on, post_id)
+    waiting = await act(interaction, posts.waiting_on, post_id).run()
     chosen = [each for each in waiting if each.id == round_id]
     await answers.replace(interaction, _for_own(interaction, post_id, chosen or waiting))
 
 
 async def _name_the_post(interaction: Interaction, post_id: int, round_id: int) -> None:
     await require_post(interaction, post_id)
-    await play(interaction, posts.attach, post_id, round_id)
+    await act(interaction, posts.attach, post_id, round_id).run()
 
 
 async def _throw(interaction: Interaction, post_id: int, form_id: int = 0, *chosen: int) -> None:
     """With a `form_id`, this answers "Which character?", which `/digits throw` asks too."""
     await require_reach(interaction)
     if form_id:
-        await rewrite(
-            interaction,
-            sealed_cards.pad,
-            sealed.begin_as,
-            form_id,
-            controls.chosen_character(chosen),
+        await act(interaction, sealed.begin_as, form_id, controls.chosen_character(chosen)).private(
+            sealed_cards.pad
         )
     else:
-        await rewrite(
-            interaction, sealed_cards.pad, sealed.begin, sealed.ThrowOptions(post_id=post_id)
+        await act(interaction, sealed.begin, sealed.ThrowOptions(post_id=post_id)).private(
+            sealed_cards.pad
         )
 
 
@@ -143,7 +141,7 @@ async def _call(interaction: Interaction, post_id: int, author_id: int, choice: 
     await require_post(interaction, post_id)
     await warn_of_borrowed_sheets(interaction, [author])
     asked: Attribute | int = -choice if choice < 0 else list(Attribute)[choice]
-    await announce(interaction, post_calls.call, author, asked)
+    await act(interaction, post_calls.call, author, asked).post()
     await point_out_stray_post(interaction)
 
 

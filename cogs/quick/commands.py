@@ -13,7 +13,7 @@ from bot.rules.wid import Terms
 from cogs.digits.commands import RATINGS
 from cogs.quick import cards, showing
 from cogs.quick.showing import one_tap_at_a_time
-from cogs.ui.acting import anywhere
+from cogs.ui.acting import act_anywhere
 from cogs.ui.base import Click, Interaction, TableCog
 from cogs.ui.people import person_of
 from cogs.ui.routes import Route
@@ -52,9 +52,9 @@ class Quick(TableCog):
         showing.require_audience(interaction)
         other_id = THE_BOT if secret and not opponent else _opponent_id(interaction, opponent)
         terms = challenges.Terms(rating, defend)
-        game = await anywhere.play(
+        game = await act_anywhere(
             interaction, challenges.start, other_id, terms, stakes, secret=secret
-        )
+        ).run()
         await showing.post(interaction, game)
 
     @group.command(description="A We're in Danger test that needs no sheet, and keeps no strain")
@@ -87,12 +87,12 @@ class Quick(TableCog):
         if secret and player and player != interaction.user:
             raise UserError("A secret roll is yours alone. Leave out `player` or `secret`.")
         if secret:
-            game = await anywhere.play(interaction, rolls.roll_in_secret, *test)
+            game = await act_anywhere(interaction, rolls.roll_in_secret, *test).run()
         elif player:
             player_id = _player_id(interaction, player)
-            game = await anywhere.play(interaction, rolls.call, player_id, *test)
+            game = await act_anywhere(interaction, rolls.call, player_id, *test).run()
         else:
-            game = await anywhere.play(interaction, rolls.roll_now, *test)
+            game = await act_anywhere(interaction, rolls.roll_now, *test).run()
         await showing.post(interaction, game)
 
 
@@ -116,7 +116,7 @@ def _player_id(interaction: Interaction, user: discord.User) -> int:
 
 async def _throw(interaction: Interaction, game_id: int, number: int) -> None:
     async with one_tap_at_a_time(game_id):
-        thrown = await anywhere.play(interaction, challenges.throw, game_id, number or None)
+        thrown = await act_anywhere(interaction, challenges.throw, game_id, number or None).run()
         game = thrown.game
         if game.finished:
             await showing.finish(interaction, game)
@@ -137,32 +137,32 @@ async def _again(
     """The game has been deleted, so all that is known of it is on the card."""
     showing.require_audience(interaction)
     sides, stakes = (attacker_id, defender_id), cards.stakes_on(interaction.message)
-    game = await anywhere.play(
+    game = await act_anywhere(
         interaction, challenges.again, game_id, sides, rating, stakes, bool(secret)
-    )
+    ).run()
     await showing.post(interaction, game)
 
 
 async def _roll(interaction: Interaction, game_id: int) -> None:
     async with one_tap_at_a_time(game_id):
-        game = await anywhere.play(interaction, rolls.roll, game_id)
+        game = await act_anywhere(interaction, rolls.roll, game_id).run()
         await showing.finish(interaction, game)
 
 
 async def _peek(interaction: Interaction, game_id: int) -> None:
-    game = await anywhere.play(interaction, games.peek, game_id)
+    game = await act_anywhere(interaction, games.peek, game_id).run()
     await answers.ephemeral(interaction, cards.peek(game))
 
 
 async def _reveal(interaction: Interaction, game_id: int) -> None:
     async with one_tap_at_a_time(game_id):
-        game = await anywhere.play(interaction, games.reveal, game_id)
+        game = await act_anywhere(interaction, games.reveal, game_id).run()
         await showing.finish(interaction, game)
 
 
 async def _cancel(interaction: Interaction, game_id: int) -> None:
     async with one_tap_at_a_time(game_id):
-        game = await anywhere.play(interaction, games.cancel, game_id)
+        game = await act_anywhere(interaction, games.cancel, game_id).run()
         if game.finished:
             await showing.finish(interaction, game)
         elif not await showing.redraw(interaction, game, cards.cancelled):

@@ -20,7 +20,7 @@ from bot.wid.tests import Gear, Test
 from cogs.digits.cards import reveal
 from cogs.ui import forms, options
 from cogs.ui import rounds as round_cards
-from cogs.ui.acting import is_private, play, rewrite
+from cogs.ui.acting import act
 from cogs.ui.base import Click, Interaction
 from cogs.ui.routes import Route
 from cogs.ui.words import bold, isolated, labelled, lines, listed, mention, tag
@@ -129,28 +129,30 @@ def _corrections(shown: Details) -> list[Button]:
 
 
 async def _show(interaction: Interaction, call_id: int, position: int | None = None) -> None:
-    card = _card(await play(interaction, details.read, call_id, position))
-    await (answers.replace if is_private(interaction) else answers.ephemeral)(interaction, card)
+    card = _card(await act(interaction, details.read, call_id, position).run())
+    await (answers.replace if answers.is_on_private_message(interaction) else answers.ephemeral)(
+        interaction, card
+    )
 
 
 async def _void(interaction: Interaction, call_id: int, position: int, number: int) -> None:
-    await rewrite(interaction, _card, details.void, call_id, position, number)
+    await act(interaction, details.void, call_id, position, number).private(_card)
 
 
 async def _disallow(interaction: Interaction, call_id: int, position: int, number: int) -> None:
-    await rewrite(interaction, _card, details.amend, call_id, position, number, details.NO_GEAR)
+    await act(interaction, details.amend, call_id, position, number, details.NO_GEAR).private(_card)
 
 
 async def _excuse(interaction: Interaction, call_id: int, position: int) -> None:
-    await rewrite(interaction, _card, details.excuse, call_id, position)
+    await act(interaction, details.excuse, call_id, position).private(_card)
 
 
 async def _aim(interaction: Interaction, call_id: int, position: int, enemy_id: int) -> None:
-    await rewrite(interaction, _card, details.aim, call_id, position, enemy_id)
+    await act(interaction, details.aim, call_id, position, enemy_id).private(_card)
 
 
 async def _ask_how_to_amend(interaction: Interaction, call_id: int, position: int) -> None:
-    test = (await play(interaction, details.as_gm, call_id, position)).test
+    test = (await act(interaction, details.as_gm, call_id, position).run()).test
     if test is None:
         raise UserError("That test has been voided, so there is nothing to amend.")
     await forms.open_form(interaction, _amending(test, call_id, position))
@@ -199,7 +201,7 @@ async def _amend(
         expertise=None if expertise == shown[3] else expertise,
         harmless=None if harmless == shown[4] else harmless,
     )
-    await rewrite(interaction, _card, details.amend, call_id, position, number, change)
+    await act(interaction, details.amend, call_id, position, number, change).private(_card)
 
 
 CLICKS: dict[Route, Click] = {

@@ -26,7 +26,7 @@ from cogs.digits.cards import verdict
 from cogs.ui import controls, figures, words
 from cogs.ui import places as ui_places
 from cogs.ui import rounds as round_cards
-from cogs.ui.acting import play
+from cogs.ui.acting import act
 from cogs.ui.base import Interaction
 from cogs.ui.people import actor_of
 from cogs.ui.places import visibility_of
@@ -81,7 +81,7 @@ async def whole(
     """The log as a file."""
     channel_id = readable_channel(interaction)
     game = await _game_here(interaction) if whole_game else None
-    context = await play(interaction, contexts.of)
+    context = await act(interaction, contexts.of).run()
     if is_writing(interaction.user.id):
         raise UserError("I'm still writing your last log. Ask again once you have it.")
     selection = log.Selection(channel_id, game, character_id or None)
@@ -137,7 +137,9 @@ def readable_channel(interaction: Interaction) -> int:
 
 
 async def _game_here(interaction: Interaction) -> log.WholeGame:
-    return log.WholeGame((await play(interaction, contexts.of)).game.id, visibility_of(interaction))
+    return log.WholeGame(
+        (await act(interaction, contexts.of).run()).game.id, visibility_of(interaction)
+    )
 
 
 def _log_line(line: Line) -> str:

@@ -9,7 +9,7 @@ from bot.core.errors import UserError
 from bot.counters import counters
 from bot.rules.wid import Attribute
 from cogs.ui import words
-from cogs.ui.acting import play
+from cogs.ui.acting import act
 from cogs.ui.base import Interaction
 from cogs.ui.guard import suggests
 
@@ -51,22 +51,24 @@ async def carried_item(interaction: Interaction, typed: str) -> list[str]:
 
 @suggests
 async def noted_wound(interaction: Interaction, typed: str) -> list[str]:
-    return await play(interaction, wounds.suggest, interaction.namespace.character or None, typed)
+    return await act(
+        interaction, wounds.suggest, interaction.namespace.character or None, typed
+    ).run()
 
 
 @suggests
 async def standing_foe(interaction: Interaction, typed: str) -> list[str]:
-    return await play(interaction, counters.suggest, typed, groups=False, fallen=False)
+    return await act(interaction, counters.suggest, typed, groups=False, fallen=False).run()
 
 
 @suggests
 async def standing_foe_or_group(interaction: Interaction, typed: str) -> list[str]:
-    return await play(interaction, counters.suggest, typed, groups=True, fallen=False)
+    return await act(interaction, counters.suggest, typed, groups=True, fallen=False).run()
 
 
 async def _names(interaction: Interaction, typed: str, *, own: bool) -> list[str]:
-    return await play(interaction, roster.suggest, typed, own=own)
+    return await act(interaction, roster.suggest, typed, own=own).run()
 
 
 async def _character(interaction: Interaction) -> Character:
-    return await play(interaction, roster.acting, interaction.namespace.character or None)
+    return await act(interaction, roster.acting, interaction.namespace.character or None).run()

@@ -15,7 +15,7 @@ from bot.games.games import Visibility
 from bot.i18n import N_, tr
 from bot.manage import editing
 from bot.manage.places import Place
-from cogs.ui.acting import play
+from cogs.ui.acting import act
 from cogs.ui.base import Interaction
 from cogs.ui.people import actor_of
 from cogs.ui.words import bold, listed
@@ -196,7 +196,7 @@ async def warn_of_borrowed_sheets(interaction: Interaction, players: Iterable[Pe
     """Before a call in a forum post that is in no game, stop once for each other game's sheet."""
     if not _forum_post(interaction):
         return
-    if found := await play(interaction, editing.borrowed, [each.id for each in players]):
+    if found := await act(interaction, editing.borrowed, [each.id for each in players]).run():
         raise UserError(
             "This post is in no game, so I'd be using characters from elsewhere: {characters}. "
             "I've started nothing. `/game start` here puts the post in a game, or use your "
@@ -210,7 +210,7 @@ async def point_out_stray_post(interaction: Interaction) -> None:
     post = _forum_post(interaction)
     if not post or post.owner_id != interaction.user.id:
         return
-    if stray := await play(interaction, editing.stray):
+    if stray := await act(interaction, editing.stray).run():
         games, *others = map(bold, stray.game_names)
         for other in others:
             games = tr("{one} or {other}", one=games, other=other)

@@ -17,7 +17,7 @@ from bot.wid.rolling import Answers
 from bot.wid.tests import Gear, Test, TestOptions
 from cogs.ui import controls, forms, options, people
 from cogs.ui import rounds as round_cards
-from cogs.ui.acting import announce, announce_and, play, publish, update, update_and, update_or
+from cogs.ui.acting import act
 from cogs.ui.base import Click, Interaction
 from cogs.ui.figures import moved
 from cogs.ui.people import ask_for_party, party_of
@@ -32,7 +32,7 @@ _HARMLESS = " harmless"
 
 
 async def ask_what_changes(interaction: Interaction, call_id: int) -> None:
-    last, party = await play(interaction, prepare, call_id)
+    last, party = await act(interaction, prepare, call_id).run()
     ask, terms = TestOptions.of(last), {}
     for harmless in ("", _HARMLESS):
         for count in options.HITS:
@@ -61,7 +61,7 @@ async def call_as_changed(interaction: Interaction, call_id: int) -> None:
         await require_reach(interaction)
         ask = TestOptions.typed(attribute, int(hits_needed), bool(harmless), reason)
         quiet = forms.ticked(interaction, "quiet")
-        await announce(interaction, calls.again, call_id, party_of(interaction), ask, quiet)
+        await act(interaction, calls.again, call_id, party_of(interaction), ask, quiet).post()
 
 
 def sheet_form(
@@ -103,8 +103,8 @@ async def first_roll(
             rolling = partial(first_rolls.roll_for_post, post_id=post_id, attribute=chosen)
         else:
             rolling = partial(first_rolls.roll, call_id=call_id, attribute=chosen)
-        await announce_and(
-            interaction, _after_first_roll, rolling, character_id=character_id, sheet=sheet
+        await act(interaction, rolling, character_id=character_id, sheet=sheet).post(
+            then=_after_first_roll
         )
 
 
@@ -134,14 +134,9 @@ async def roll_on(interaction: Interaction, call_id: int, attribute: int, *chose
     """`attribute` is -1 for the call's own."""
     tested = list(Attribute)[attribute] if attribute >= 0 else None
     try:
-        await publish(
-            interaction,
-            result_card,
-            rolling.answer_call,
-            call_id,
-            controls.chosen_character(chosen),
-            tested,
-        )
+        await act(
+            interaction, rolling.answer_call, call_id, controls.chosen_character(chosen), tested
+        ).post_unless_quiet(result_card)
     except rolling.NeedsSheet as need:
         form = sheet_form(call_id, attribute, need.unranked_id, {})
         await forms.open_form(interaction, form)
@@ -153,14 +148,14 @@ async def test_for_post(
     await round_cards.require_post(interaction, post_id)
     options = post_id, list(Attribute)[attribute], controls.chosen_character(chosen)
     try:
-        await publish(interaction, result_card, rolling.for_post, *options)
+        await act(interaction, rolling.for_post, *options).post_unless_quiet(result_card)
     except rolling.NeedsSheet as need:
         form = sheet_form(0, attribute, need.unranked_id, {}, post_id)
         await forms.open_form(interaction, form)
 
 
 async def pass_call(interaction: Interaction, call_id: int) -> None:
-    await update(interaction, rolling.pass_call, call_id)
+    await act(interaction, rolling.pass_call, call_id).update()
 
 
 async def test_as_answered(interaction: Interaction, *numbers: int) -> None:
@@ -168,61 +163,54 @@ async def test_as_answered(interaction: Interaction, *numbers: int) -> None:
     assert interaction.message is not None
     ask = TestOptions(list(Attribute)[attribute], hits_needed, bool(harmless), "")
     answers = Answers(interaction.message.id, form_id, call_id, controls.chosen_character(chosen))
-    await publish(
-        interaction,
-        result_card,
-        rolling.take_test_as_answered,
-        ask,
-        answers,
-        expertise=bool(expertise),
-    )
+    await act(
+        interaction, rolling.take_test_as_answered, ask, answers, expertise=bool(expertise)
+    ).post_unless_quiet(result_card)
 
 
 async def assist(
     interaction: Interaction, call_id: int, player_id: int | None = None, *chosen: int
 ) -> None:
-    await publish(
+    await act(
         interaction,
-        assist_card,
         assisting.offer_on_call,
         call_id,
         player_id or None,
         chosen_id=controls.chosen_character(chosen),
-    )
+    ).post_unless_quiet(assist_card)
 
 
 async def offer_as_answered(
     interaction: Interaction, player_id: int, named_id: int, call_id: int, *chosen: int
 ) -> None:
-    await publish(
+    await act(
         interaction,
-        assist_card,
         assisting.offer_as_answered,
         player_id,
         named_id=named_id,
         call_id=call_id,
         chosen_id=controls.chosen_character(chosen),
-    )
+    ).post_unless_quiet(assist_card)
 
 
 async def withdraw(interaction: Interaction, assist_id: int) -> None:
-    await update_or(interaction, assist_card, assists.withdraw, assist_id)
+    await act(interaction, assists.withdraw, assist_id).update(otherwise=assist_card)
 
 
 async def choose_gear(interaction: Interaction, test_id: int, chosen: int) -> None:
-    await update_or(interaction, result_card, gear.choose, test_id, Gear(chosen))
+    await act(interaction, gear.choose, test_id, Gear(chosen)).update(otherwise=result_card)
 
 
 async def keep(interaction: Interaction, test_id: int) -> None:
-    await update_or(interaction, result_card, gear.keep, test_id)
+    await act(interaction, gear.keep, test_id).update(otherwise=result_card)
 
 
 async def settle(interaction: Interaction, call_id: int) -> None:
-    await update(interaction, calls.settle, call_id)
+    await act(interaction, calls.settle, call_id).update()
 
 
 async def apply(interaction: Interaction, call_id: int, hits: int) -> None:
-    await update_and(interaction, _unshown_figures, dangers.apply, call_id, hits)
+    await act(interaction, dangers.apply, call_id, hits).update(then=_unshown_figures)
 
 
 def _unshown_figures(applied: dangers.Applied) -> Message | None:
@@ -235,20 +223,20 @@ def _unshown_figures(applied: dangers.Applied) -> Message | None:
 
 async def again(interaction: Interaction, call_id: int) -> None:
     await require_reach(interaction)
-    await announce(interaction, calls.again, call_id)
+    await act(interaction, calls.again, call_id).post()
 
 
 async def call_party(interaction: Interaction, form_id: int) -> None:
     party = party_of(interaction)
     await warn_of_borrowed_sheets(interaction, party)
-    await announce(
+    await act(
         interaction, calls.call_party, form_id, party, forms.ticked(interaction, "quiet")
-    )
+    ).post()
     await point_out_stray_post(interaction)
 
 
 async def strain_party(interaction: Interaction, form_id: int) -> None:
-    await announce(interaction, adjusting.adjust_party, "strain", form_id, party_of(interaction))
+    await act(interaction, adjusting.adjust_party, "strain", form_id, party_of(interaction)).post()
 
 
 CLICKS: dict[Route, Click] = {

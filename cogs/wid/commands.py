@@ -22,7 +22,7 @@ from bot.wid import assisting, calls, dangers, rolling
 from bot.wid.assisting import WhichCall
 from bot.wid.tests import TestOptions
 from cogs.ui import forms, options, words
-from cogs.ui.acting import announce, for_server, play, publish
+from cogs.ui.acting import act
 from cogs.ui.base import Interaction, TableCog
 from cogs.ui.people import ask_for_party, person_of
 from cogs.ui.places import point_out_stray_post, require_reach, warn_of_borrowed_sheets
@@ -82,19 +82,15 @@ class Wid(TableCog):
         ask = TestOptions.typed(attribute, hits_needed, harmless, reason)
         items = [each for each in (item, second_item) if each]
         try:
-            await publish(
-                interaction,
-                result_card,
-                rolling.take_test,
-                character,
-                ask,
-                expertise=expertise,
-                items=items,
-            )
+            await act(
+                interaction, rolling.take_test, character, ask, expertise=expertise, items=items
+            ).post_unless_quiet(result_card)
         except (WhichCharacter, WhichCall) as question:
             typed = {"character": character, "reason": ask.reason, "items": items}
             form_id = (
-                await play(interaction, pending_forms.keep, typed) if any(typed.values()) else 0
+                await act(interaction, pending_forms.keep, typed).run()
+                if any(typed.values())
+                else 0
             )
             at = list(Attribute).index(Attribute(attribute))
             numbers = [at, hits_needed, harmless, expertise, form_id]
@@ -110,7 +106,9 @@ class Wid(TableCog):
     ) -> None:
         roller = person_of(player)
         try:
-            await publish(interaction, assist_card, assisting.offer, roller.id, character)
+            await act(interaction, assisting.offer, roller.id, character).post_unless_quiet(
+                assist_card
+            )
         except (WhichCharacter, WhichCall) as question:
             await answers.ephemeral(interaction, questions.draw(question, Route.OFFER, [roller.id]))
 
@@ -143,16 +141,16 @@ class Wid(TableCog):
         danger_id = None
         if danger is not None:
             async with forms.losing_nothing(interaction, reason):
-                danger_id = await play(interaction, dangers.named, danger)
+                danger_id = await act(interaction, dangers.named, danger).run()
             if danger_id is None:
                 return
         if player:
             party = [person_of(player)]
             await warn_of_borrowed_sheets(interaction, party)
-            await announce(interaction, calls.call, party, ask, duration, danger_id=danger_id)
+            await act(interaction, calls.call, party, ask, duration, danger_id=danger_id).post()
             await point_out_stray_post(interaction)
         else:
-            form = await play(interaction, calls.begin_for_party, ask, duration, danger_id)
+            form = await act(interaction, calls.begin_for_party, ask, duration, danger_id).run()
             title = (
                 tr("Who tests {attribute}?", attribute=words.attribute(attribute))
                 if attribute
@@ -186,10 +184,10 @@ class Wid(TableCog):
         change = adjusting.adjustment(add, remove, set_to, reason)
         options.require_one_of(character, party=party)
         if party:
-            form = await play(interaction, adjusting.begin_for_party, "strain", change)
+            form = await act(interaction, adjusting.begin_for_party, "strain", change).run()
             await ask_for_party(interaction, tr("Whose strain changes?"), Route.STRAIN_PARTY, form)
         else:
-            await announce(interaction, adjusting.adjust, "strain", character, change)
+            await act(interaction, adjusting.adjust, "strain", character, change).post()
 
     @wound.command(name="add", description="Note a wound on a sheet")
     @app_commands.describe(text="The wound, such as: twisted ankle", character=options.CHARACTER)
@@ -197,7 +195,7 @@ class Wid(TableCog):
     async def add_wound(
         self, interaction: Interaction, text: str, character: str | None = None
     ) -> None:
-        await announce(interaction, editing.add_wound, character, text)
+        await act(interaction, editing.add_wound, character, text).post()
 
     @wound.command(name="remove", description="Take a wound off a sheet")
     @app_commands.describe(wound="The wound that has healed", character=options.CHARACTER)
@@ -205,7 +203,7 @@ class Wid(TableCog):
     async def remove_wound(
         self, interaction: Interaction, wound: str, character: str | None = None
     ) -> None:
-        await announce(interaction, editing.remove_wound, character, wound)
+        await act(interaction, editing.remove_wound, character, wound).post()
 
     @group.command(description="GM: score a test's dice again on other terms")
     @app_commands.describe(
@@ -230,7 +228,7 @@ class Wid(TableCog):
         change = corrections.Amendment(
             options.attribute(attribute), hits_needed, expertise, item_count, harmless
         )
-        await announce(interaction, corrections.amend, number, change)
+        await act(interaction, corrections.amend, number, change).post()
 
     @group.command(name="odds", description="Exact odds alone, with gear and with help")
     @app_commands.describe(
@@ -257,10 +255,10 @@ async def _sheet_for(interaction: Interaction, name: str | None) -> Sheet | None
     if interaction.guild_id is None and name is None:
         return None
     if name is not None:
-        named = await for_server.play(interaction, roster.named, name)
+        named = await act(interaction, roster.named, name).run()
         named.require_ranks()
         return named
-    playing = (await play(interaction, contexts.of)).playing
+    playing = (await act(interaction, contexts.of).run()).playing
     return playing if playing and playing.ranked else None
 
 

@@ -84,7 +84,7 @@ async def test_an_enemy_that_changes_in_mid_round_hangs_nothing(
 
 
 async def test_a_character_renamed_and_healed_in_mid_round_takes_the_strike(table, card):
-    await table.do(table.gm, "digits points", character="Mara", set=0)
+    await table.do(table.gm, "digits points", character="Mara", set=1)
     pad = await attack(table, table.ann, card, MISS, "Ogre")
     await attack(table, table.bob, card, HIT, "Rat")
     await table.do(table.ann, "character edit", character="Mara", name="Nell")

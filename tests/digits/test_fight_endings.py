@@ -127,7 +127,7 @@ async def test_a_killing_blow_voided_after_end_fight_opens_nothing(table, card):
     await attack(table, table.bob, card, HIT)
     over = await table.tap(table.gm, summary(table), "End fight")
     assert "what took the damage is gone" in await void(table, 2)
-    assert "The fight ended with both sides standing." in text(over)
+    assert "The GM ended the fight." in text(over)
     assert (labels(over), labels(card), len(summaries(table))) == (["Details"], ["Details"], 1)
 
 
@@ -176,7 +176,7 @@ async def test_nobody_dodges_a_strike_by_leaving_and_one_who_leaves_later_sits_o
     await attack(table, table.bob, card, MISS, then=[STRUCK])
     await table.tap(table.ann, status, "Leave")
     card = await next_round(table)
-    assert ("(ann) has left" in text(card), "faces Ogre" in line_of(card, "Bo")) == (True, True)
+    assert ("(ann) had left" in text(card), "faces Ogre" in line_of(card, "Bo")) == (True, True)
 
 
 async def test_an_excused_players_enemy_does_not_strike_and_one_away_comes_back(table, card):
@@ -186,7 +186,7 @@ async def test_an_excused_players_enemy_does_not_strike_and_one_away_comes_back(
     await attack(table, table.bob, card, MISS)
     assert line_of(summary(table), "Mara").endswith("excused · Points: 10/10")
     card = await next_round(table)
-    assert "(ann) is away" in text(card)
+    assert "(ann) was away" in text(card)
     await table.do(table.ann, "game away", duration="off")
     await defend(table, table.bob, await attack(table, table.bob, card, MISS), FENDED)
     assert "faces Ogre" in line_of(await next_round(table), "Mara")

@@ -38,15 +38,16 @@ async def test_voiding_an_earlier_rounds_hit_lets_a_won_fight_go_on(table):
     await attack(table, table.ann, await next_round(table), HIT)
     assert "Next round" not in labels(summary(table))
     await table.do(table.gm, "game void", number=2)
-    assert "No enemy is left" not in text(summary(table))
+    assert "Ogre: 3/6 → 0/6, down" in text(summary(table))  # which is what round 2 did
     assert "Round 3" in text(await next_round(table))
 
 
-async def test_a_fight_that_a_sealed_throw_decides_between_rounds_is_won(table):
+async def test_a_fight_that_a_sealed_throw_decides_between_rounds_is_ended_by_the_gm(table):
     await add(table, "Ogre", 3, damage=2)
     await attack(table, table.ann, await start_fight(table, table.ann, acts="party"), MISS)
     await rate(table, await seal(table, table.bob, npc="Ogre"), HIT)
-    assert "The fight is won" in await ended(table)
+    assert "Next round" not in labels(summary(table))
+    assert "The GM ended the fight." in await ended(table)
 
 
 async def test_voiding_the_sealed_throw_that_ended_a_round_brings_back_next_round(table):
@@ -62,7 +63,8 @@ async def test_a_round_does_not_bring_down_someone_whom_it_found_down(table):
     await add(table, "Ogre", 30, damage=10)
     card = await start_fight(table, table.ann, table.bob)
     await rate(table, await seal(table, table.ann, npc="Ogre", defend=True), STRUCK)
-    table.dice.next(5, HIT, 5, MISS, 5, STRUCK)
+    table.dice.next(5, MISS)
     await table.tap(table.gm, card, "Resolve now")
-    assert "is hit by Ogre" in text(summary(table))
+    assert "Mara: down" in text(summary(table))
+    assert len(table.dice.rolled) == 3  # neither an attack for her, nor a strike on her
     assert "Brought down" not in text(summary(table))

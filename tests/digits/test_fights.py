@@ -151,7 +151,7 @@ async def test_every_total_of_a_fight_in_which_everything_happens(table):
     assert enemies(summary(table)) == (
         "Ogre: 8/20 → 4/20 · Goblin 1: 3/3 · Goblin 2: 3/3 · Goblin 3: 3/3 → 0/3, down"
     )
-    assert "(ann) is down" in text(summary(table))
+    assert "(ann) was down" in text(summary(table))
 
     # The Ogre's strike is voided, and Mara is healed and comes back.
     assert "by Ogre for 5 damage" in line_of(summary(table), "Dee")
@@ -291,7 +291,7 @@ async def test_a_new_fight_ends_the_old_and_an_unticked_box_posts_each_blow(tabl
     await attack(table, table.ann, await start_fight(table, table.ann, acts="party"), HIT, "Rat 1")
     old = summary(table)
     card = await start_fight(table, table.ann, quiet=False)
-    assert ("both sides standing" in text(old), labels(old)) == (True, ["Details"])
+    assert ("The GM ended the fight." in text(old), labels(old)) == (True, ["Details"])
     assert "Rat 1" not in await games.status(table)
     await defend(table, table.ann, await attack(table, table.ann, card, MISS), STRUCK)
     reveals = [number_of(each) - number_of(card) for each in table.saying("Distance ")]

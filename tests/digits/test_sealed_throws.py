@@ -34,7 +34,8 @@ async def have_called(table, gm=None, where=None):
 
 
 def throws_kept(table):
-    sql = "SELECT throw FROM participants JOIN rounds ON id = round_id WHERE kind = 'sealed_throw'"
+    sql = """SELECT throw FROM participants JOIN rounds ON id = round_id
+             WHERE kind = 'sealed_throw' AND status IN ('open', 'cancelled')"""
     return [throw for (throw,) in table.query(sql) if throw]
 
 
@@ -224,7 +225,7 @@ async def test_of_two_ratings_at_once_the_first_stands(table, armed):
     assert late.response.ephemeral
     assert "already been rated" in late.response.content
     assert "at rating 3" in text(card)
-    assert (table.dice.rolled, table.query("SELECT count(*) FROM point_entries WHERE number")) == (
+    assert (table.dice.rolled, table.query("SELECT count(*) FROM ledger WHERE number")) == (
         [HIT],
         [(1,)],
     )

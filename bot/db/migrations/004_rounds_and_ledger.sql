@@ -286,6 +286,9 @@ BEGIN
     UPDATE characters SET points = NEW.after
     WHERE NEW.tally = 'points' AND id = NEW.owner_id AND points <> NEW.after;
     UPDATE counters SET points = NEW.after WHERE id = NEW.owner_id;
+    UPDATE deleted_characters SET strain = iif(NEW.tally = 'strain', NEW.after, strain),
+                                  points = iif(NEW.tally = 'points', NEW.after, points)
+    WHERE id = NEW.owner_id;
 END;
 
 -- An older round ended with its own last result. An Apply comes after the end.
@@ -340,3 +343,17 @@ UPDATE messages SET facts = json_remove(json_set(facts,
         'hidden', json_extract(facts, '$.toll.figures') IS NULL,
         'on_sheet', json_extract(facts, '$.toll.on_sheet'))))), '$.toll', '$.had_toll')
 WHERE kind = 'voiding' AND json_valid(facts);
+
+
+-- A pet, hireling or ally, who fights beside its player's own character.
+ALTER TABLE characters ADD COLUMN companion INTEGER NOT NULL DEFAULT 0;
+
+-- Whether the bot has greeted a server. Those that it is already in are not greeted.
+ALTER TABLE servers ADD COLUMN greeted INTEGER NOT NULL DEFAULT 0;
+UPDATE servers SET greeted = 1;
+
+-- Whether a game's GMs have chosen `quiet`. One that has called a party has.
+ALTER TABLE games ADD COLUMN quiet_chosen INTEGER NOT NULL DEFAULT 0;
+UPDATE games SET quiet_chosen = 1 WHERE quiet OR id IN (
+    SELECT game_id FROM rounds JOIN participants ON round_id = id AND position = 1
+    WHERE kind IN ('call', 'digits_call'));
