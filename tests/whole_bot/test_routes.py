@@ -54,7 +54,7 @@ wid:assist:5:7                   ASSIST             call_id player_id
 wid:assist:5:7:0:6               ASSIST             call_id player_id chosen chosen
 wid:offer:7:6:5                  OFFER              player_id named_id call_id
 wid:offer:7:0:5:0:6              OFFER              player_id named_id call_id chosen chosen
-wid:withdraw:5                   WITHDRAW           offer_id
+wid:withdraw:5                   WITHDRAW           assist_id
 wid:gear:5:2                     GEAR               test_id chosen
 wid:keep:5                       KEEP               test_id
 wid:call:5                       CALL_PARTY         form_id

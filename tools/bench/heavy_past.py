@@ -29,7 +29,7 @@ def owe(path, count, channels, *, kind="settings"):
     channel = f"{SIDE_CHANNEL} + n % {channels}" if channels else CHANNEL
     what = {"kind": f"'{kind}'", "facts": f"'{facts}'", "subject_id": "NULL", "is_card": 0}
     unsent = {"message_id": "NULL", "owed": 1, "created_at": int(time.time()) - 3600}
-    where = {"channel_id": channel, "lane": channel, "user_id": "NULL"}
+    where = {"channel_id": channel, "queue_id": channel, "user_id": "NULL"}
     with closing(sqlite3.connect(path)) as db, db:
         _copy(db, "messages", f"guild_id = {GUILD}", count, id="NULL", **what, **unsent, **where)
 

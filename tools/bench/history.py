@@ -131,12 +131,12 @@ def _challenges():
             count,
             seat | who | throw | {"throw": f"iif({_IS_OPEN}, NULL, n % 10 + 1)"},
         )
-        yield "messages", count, _card("pad", _PROMPT) | {"user_id": player, "lane": player}
+        yield "messages", count, _card("pad", _PROMPT) | {"user_id": player, "queue_id": player}
     yield "messages", FINISHED, _card("reveal", _PROMPT)
 
 
 def _card(kind, subject):
     what = {"kind": f"'{kind}'", "subject_id": subject, "facts": "'null'", "pings": "'[]'"}
     sent = {"nonce": "hex(randomblob(12))", "message_id": f"{MESSAGE} + n", "owed": 0}
-    road = {"lane": _PLACE["channel_id"], "is_card": 1, "is_fallback": 0, **_PLACE}
+    road = {"queue_id": _PLACE["channel_id"], "is_card": 1, "is_fallback": 0, **_PLACE}
     return what | sent | road | {"created_at": ":now - 7200"}
