@@ -12,7 +12,7 @@ import discord
 from bot.core.errors import UserError
 from bot.delivery import acknowledging, failures
 from bot.delivery.acknowledging import Stage
-from bot.delivery.message import EVERYTHING, Message, for_editing, for_sending
+from bot.delivery.message import EVERYTHING, Form, Message, for_editing, for_sending, modal
 from bot.i18n import N_, tr
 
 log = logging.getLogger(__name__)
@@ -85,6 +85,14 @@ def is_on_private_message(interaction: discord.Interaction) -> bool:
 async def privately(interaction: discord.Interaction, message: Message) -> None:
     """Answer privately: in place of the message that was tapped, if that is private too."""
     await (replace if is_on_private_message(interaction) else ephemeral)(interaction, message)
+
+
+async def open_form(interaction: discord.Interaction, form: Form) -> bool:
+    """Answer with a form. False if it is too late, since a form must be the first response."""
+    if await acknowledging.of(interaction).stop_deferring() is not Stage.FRESH:
+        return False
+    await attempt(interaction.response.send_modal(modal(form)))
+    return True
 
 
 async def post(

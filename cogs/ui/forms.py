@@ -9,19 +9,8 @@ from bot.core import pending_forms
 from bot.core.errors import UserError
 from bot.core.text import NOTE_LIMIT, one_line
 from bot.core.transaction import Person
-from bot.delivery import acknowledging, answers
-from bot.delivery.acknowledging import Stage
-from bot.delivery.message import (
-    Button,
-    Checkbox,
-    Field,
-    Form,
-    Menu,
-    Message,
-    PeopleMenu,
-    TextBox,
-    modal,
-)
+from bot.delivery import answers
+from bot.delivery.message import Button, Checkbox, Field, Form, Menu, Message, PeopleMenu, TextBox
 from bot.i18n import tr
 from cogs.ui.base import Click, Interaction
 from cogs.ui.routes import Route
@@ -29,8 +18,8 @@ from cogs.ui.words import filled_in, quoted
 
 
 async def open_form(interaction: Interaction, form: Form) -> None:
-    """Open a form. Discord allows none after a deferral, so then offer a button that opens it."""
-    if not await _try_to_open(interaction, form):
+    """Open a form or, if it is too late for that, offer a private button that opens it."""
+    if not await answers.open_form(interaction, form):
         await _offer_later(interaction, form, tr("Sorry for the wait. Your form is ready."))
 
 
@@ -86,17 +75,10 @@ async def _open_kept(interaction: Interaction, form_id: int) -> None:
     kept = await interaction.client.responder.play(
         lambda tx: pending_forms.read(tx, interaction.user.id, form_id)
     )
-    if not await _try_to_open(interaction, _from_stored(*kept)):
+    if not await answers.open_form(interaction, _from_stored(*kept)):
         await answers.replace(
             interaction, _offer(form_id, tr("I'm still busy. Tap again in a moment."))
         )
-
-
-async def _try_to_open(interaction: Interaction, form: Form) -> bool:
-    if await acknowledging.of(interaction).stop_deferring() is not Stage.FRESH:
-        return False
-    await answers.attempt(interaction.response.send_modal(modal(form)))
-    return True
 
 
 def _offer(form_id: int, words: str) -> Message:

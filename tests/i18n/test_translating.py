@@ -12,7 +12,7 @@ from bot.core.errors import UserError
 from bot.i18n import speaking, tr, tr_count
 from bot.rules import digits, wid
 from cogs.ui import words
-from cogs.ui.pictures import canvas, dice, ring
+from cogs.ui.pictures import dice, drawing, ring
 from cogs.ui.pictures.dice import dice_picture
 from cogs.ui.pictures.ring import ring_picture
 from tests.support.languages import in_pseudo, installed, is_pseudo, set_locale
@@ -133,14 +133,14 @@ def test_english_reads_no_other_language():
 
 
 def test_the_pictures_font_has_the_accents():
-    missing = canvas.words("一", 20).tobytes()
+    missing = drawing.words("一", 20).tobytes()
     for letter in "áàâãäçéèêëíîïñóôõöœúùûüßÉÄÖÜ¡¿’":
-        assert canvas.words(letter, 20).tobytes() != missing, letter
+        assert drawing.words(letter, 20).tobytes() != missing, letter
 
 
 def test_a_long_word_is_made_to_fit_its_room():
-    assert canvas.words("Außer Reichweite", 26).width > 124
-    assert canvas.words("Außer Reichweite", 26, 122).width <= 124
+    assert drawing.words("Außer Reichweite", 26).width > 124
+    assert drawing.words("Außer Reichweite", 26, 122).width <= 124
 
 
 async def test_every_word_in_a_picture_is_translated(table, tmp_path):
@@ -149,7 +149,7 @@ async def test_every_word_in_a_picture_is_translated(table, tmp_path):
             ring_picture(digits.Throws(attack=1, defence=defence, rating=2))
         dice_picture(wid.score(wid.Terms(rank=1, expertise=True), (6, 6, 1, 3)))
 
-    for kept in (canvas.label, dice._die_card, ring._backdrop):
+    for kept in (drawing.label, dice._die_card, ring._backdrop):
         kept.cache_clear()
     draw_all()  # what is kept of the English must not be used again
     with (
@@ -158,7 +158,7 @@ async def test_every_word_in_a_picture_is_translated(table, tmp_path):
         patch.object(ImageDraw.ImageDraw, "text") as write,
     ):
         draw_all()
-    for kept in (canvas.label, dice._die_card, ring._backdrop):
+    for kept in (drawing.label, dice._die_card, ring._backdrop):
         kept.cache_clear()
     written = {call.args[1] for call in write.call_args_list}
     assert len(written) == 13

@@ -12,8 +12,8 @@ from PIL import Image, ImageChops, ImageStat
 from bot.delivery.message import Picture
 from bot.rules.digits import RATINGS, THROWS, Throws, reach
 from bot.rules.wid import Score, Terms, place_items, score
-from cogs.ui.pictures.canvas import Ink
 from cogs.ui.pictures.dice import dice_picture
+from cogs.ui.pictures.drawing import Ink
 from cogs.ui.pictures.ring import ring_picture
 
 EXCHANGES = [Throws(*each) for each in product(RATINGS, THROWS, THROWS)]

@@ -7,21 +7,8 @@ from bot.delivery.message import Picture
 from bot.i18n import tr, tr_count
 from bot.rules.wid import Reading, Score
 from cogs.ui import figures
-from cogs.ui.pictures.canvas import (
-    WIDTH,
-    Canvas,
-    Ink,
-    Point,
-    Spot,
-    Stamp,
-    blank,
-    disc,
-    label,
-    png,
-    stamp,
-    strokes,
-    tile,
-)
+from cogs.ui.pictures import drawing
+from cogs.ui.pictures.drawing import WIDTH, Canvas, Ink, Point, Spot, Stamp, label, stamp
 
 CARD_WIDTH, CARD_HEIGHT = 92, 124
 
@@ -59,17 +46,17 @@ def dice_picture(score: Score) -> Picture:
     dice = _dice_of(score)
     top = _ABOVE + _RAISE_ROW * any(die.raised for die in dice)
     bottom = top + CARD_HEIGHT + _CANCELLED_ROW * bool(score.cancelled)
-    canvas = blank(WIDTH, bottom + _EXPERTISE_ROW * score.terms.expertise + _BELOW)
+    canvas = drawing.blank(WIDTH, bottom + _EXPERTISE_ROW * score.terms.expertise + _BELOW)
     for die, middle in zip(dice, _columns(len(dice)), strict=True):
         _draw_die(canvas, die, middle, top)
     if score.terms.expertise:
         _draw_expertise(canvas, bottom + _EXPERTISE_ROW // 2)
-    return Picture("dice.png", png(canvas), _alt_text(score))
+    return Picture("dice.png", drawing.png(canvas), _alt_text(score))
 
 
 @cache
 def _die_card(face: int, reading: Reading, word: str, *, cancelled: bool) -> Canvas:
-    card = blank(CARD_WIDTH, CARD_HEIGHT)
+    card = drawing.blank(CARD_WIDTH, CARD_HEIGHT)
     ink = _INKS[reading]
     if cancelled:
         _draw_hollow_die(card, face, ink)
@@ -91,20 +78,22 @@ def _draw_badge(canvas: Canvas, reading: Reading, centre: Spot) -> None:
 @cache
 def _badge(reading: Reading) -> tuple[Stamp, Stamp]:
     ink = _INKS[reading]
-    return stamp(disc(13), ink), stamp(strokes(24, 24, *_SIGNS[reading]), Ink.PANEL, ink)
+    return stamp(drawing.disc(13), ink), stamp(
+        drawing.strokes(24, 24, *_SIGNS[reading]), Ink.PANEL, ink
+    )
 
 
 def _draw_solid_die(card: Canvas, face: int, ink: Ink, *, pips: Ink) -> None:
-    body = tile(_SIDE, _SIDE, _CORNER)
-    notch = disc(16)
+    body = drawing.tile(_SIDE, _SIDE, _CORNER)
+    notch = drawing.disc(16)
     body.paste(0, (_SIDE // 2 - 16, _BADGE[1] - 16), notch)
     stamp(body, ink).press(card, _BODY)
-    _draw_pips(card, face, stamp(disc(_PIP), pips, ink))
+    _draw_pips(card, face, stamp(drawing.disc(_PIP), pips, ink))
 
 
 def _draw_hollow_die(card: Canvas, face: int, ink: Ink) -> None:
-    stamp(tile(_SIDE, _SIDE, _CORNER, rim=3), ink).press(card, _BODY)
-    _draw_pips(card, face, stamp(disc(_PIP), ink))
+    stamp(drawing.tile(_SIDE, _SIDE, _CORNER, rim=3), ink).press(card, _BODY)
+    _draw_pips(card, face, stamp(drawing.disc(_PIP), ink))
 
 
 def _draw_pips(card: Canvas, face: int, pip: Stamp) -> None:
@@ -145,7 +134,9 @@ def _draw_expertise(canvas: Canvas, row: int) -> None:
 
 @cache
 def _arrow() -> Stamp:
-    return stamp(strokes(24, 18, [(2, 9), (21, 9)], [(15, 3), (21, 9), (15, 15)]), Ink.CHALK)
+    return stamp(
+        drawing.strokes(24, 18, [(2, 9), (21, 9)], [(15, 3), (21, 9), (15, 15)]), Ink.CHALK
+    )
 
 
 def _dice_of(score: Score) -> list[_Die]:

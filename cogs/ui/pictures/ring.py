@@ -6,23 +6,8 @@ from math import cos, radians, sin
 from bot.delivery.message import Picture
 from bot.i18n import spoken, tr
 from bot.rules.digits import RING, THROWS, Throws
-from cogs.ui.pictures.canvas import (
-    WIDTH,
-    Canvas,
-    Ink,
-    Spot,
-    Stamp,
-    blank,
-    diamond,
-    disc,
-    hoop,
-    label,
-    png,
-    stamp,
-    tile,
-    wedge,
-    words,
-)
+from cogs.ui.pictures import drawing
+from cogs.ui.pictures.drawing import WIDTH, Canvas, Ink, Spot, Stamp, label, stamp
 
 _HEIGHT = 276
 _CENTRE = (140, 138)
@@ -43,7 +28,7 @@ def ring_picture(exchange: Throws) -> Picture:
         _draw_count(canvas, exchange)
     label(str(exchange.distance), 42, Ink.CHALK).press(canvas, (_CENTRE[0], _CENTRE[1] - 14))
     _fill_in_key(canvas, exchange)
-    return Picture("ring.png", png(canvas), _alt_text(exchange))
+    return Picture("ring.png", drawing.png(canvas), _alt_text(exchange))
 
 
 def _draw_ring(canvas: Canvas, exchange: Throws) -> None:
@@ -99,14 +84,14 @@ def _verdict(exchange: Throws) -> str:
 @cache
 def _backdrop(language: str) -> Canvas:
     """What never changes, kept once for each language."""
-    canvas = blank(WIDTH, _HEIGHT)
-    stamp(hoop(_NUMBER_ORBIT + _BAND, rim=2 * _BAND), Ink.SLATE).press(canvas, _CENTRE)
+    canvas = drawing.blank(WIDTH, _HEIGHT)
+    stamp(drawing.hoop(_NUMBER_ORBIT + _BAND, rim=2 * _BAND), Ink.SLATE).press(canvas, _CENTRE)
     # Translators: In a picture. About 9 letters.
-    distance = words(tr("distance"), 21, _CENTRE_ROOM)
+    distance = drawing.words(tr("distance"), 21, _CENTRE_ROOM)
     stamp(distance, Ink.MUTED).press(canvas, (_CENTRE[0], _CENTRE[1] + 17))
     _attacker_diamond(Ink.PANEL).press(canvas, (_KEY_MARK, _ATTACKER_ROW))
     _defender_frame(Ink.PANEL).press(canvas, (_KEY_MARK, _DEFENDER_ROW))
-    stamp(tile(50, 30, 14), Ink.REACH).press(canvas, (_KEY_MARK, _REACH_ROW))
+    stamp(drawing.tile(50, 30, 14), Ink.REACH).press(canvas, (_KEY_MARK, _REACH_ROW))
     # Translators: In a picture. About 10 letters.
     attacker, defender, reach = tr("Attacker"), tr("Defender"), tr("Reach")
     for word, ink, row in (
@@ -114,7 +99,7 @@ def _backdrop(language: str) -> Canvas:
         (defender, Ink.DEFENCE, _DEFENDER_ROW),
         (reach, Ink.CHALK, _REACH_ROW - 11),
     ):
-        _write_in_key(canvas, stamp(words(word, 26, _KEY_ROOM), ink), row)
+        _write_in_key(canvas, stamp(drawing.words(word, 26, _KEY_ROOM), ink), row)
     return canvas
 
 
@@ -124,30 +109,30 @@ def _write_in_key(canvas: Canvas, text: Stamp, row: int) -> None:
 
 @cache
 def _attacker_diamond(under: Ink) -> Stamp:
-    return stamp(diamond(54), Ink.ATTACK, under)
+    return stamp(drawing.diamond(54), Ink.ATTACK, under)
 
 
 @cache
 def _defender_frame(under: Ink) -> Stamp:
-    return stamp(tile(46, 46, 12, rim=4), Ink.DEFENCE, under)
+    return stamp(drawing.tile(46, 46, 12, rim=4), Ink.DEFENCE, under)
 
 
 @cache
 def _shared_frame() -> Stamp:
     """The defender's frame, grown to hold the attacker's diamond when the throws are equal."""
-    return stamp(tile(64, 64, 16, rim=4), Ink.DEFENCE)
+    return stamp(drawing.tile(64, 64, 16, rim=4), Ink.DEFENCE)
 
 
 @cache
 def _dot(radius: int, ink: Ink) -> Stamp:
-    return stamp(disc(radius), ink)
+    return stamp(drawing.disc(radius), ink)
 
 
 @cache
 def _link(number: int, orbit: int, half_width: int, ink: Ink) -> Stamp:
     """The arc from a number to the next one clockwise."""
-    circle = hoop(orbit + half_width, rim=2 * half_width)
-    return stamp(wedge(circle, _bearing(number), _bearing(number + 1)), ink)
+    circle = drawing.hoop(orbit + half_width, rim=2 * half_width)
+    return stamp(drawing.wedge(circle, _bearing(number), _bearing(number + 1)), ink)
 
 
 def _bearing(number: int) -> float:
