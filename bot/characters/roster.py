@@ -267,5 +267,5 @@ async def answer(tx: Transaction, actor: Actor, character_id: int) -> Character:
 
 async def choice_changed(tx: Transaction, guild_id: int, player_ids: Iterable[int]) -> None:
     """Say that these players may now play other characters, for open calls to follow."""
-    games.changed(tx)
+    tx.clear_cache()
     await tx.emit(CharacterChoiceChanged(guild_id, sorted(set(player_ids))))

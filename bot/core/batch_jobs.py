@@ -38,7 +38,7 @@ class Step:
         for change in self._changes if ids else ():
             if isinstance(change, str):
                 await tx.db.write(change, subject_id, ids)
-                tx.known.clear()
+                tx.clear_cache()
             else:
                 await change(tx, subject_id, ids)
         return room - len(ids) * self._weight

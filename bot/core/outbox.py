@@ -214,9 +214,8 @@ async def queue_edits(tx: Transaction) -> None:
     )
     edited = note_edits(tx, rows)
     for subject_id in {stale.subject_id for stale in all_stale if stale.kind is None}:
-        tx.known[channel_cards, subject_id] = [
-            card for card in edited if card.subject_id == subject_id and not card.user_id
-        ]
+        its_own = [card for card in edited if card.subject_id == subject_id and not card.user_id]
+        tx.cache(channel_cards, subject_id, its_own)
     for wanted in needed:
         others = (each for each in (*tx.edits, *tx.posts) if each is not wanted)
         cards = ((each.subject_id, each.kind) for each in others if not each.user_id)
@@ -270,5 +269,6 @@ async def store(tx: Transaction) -> None:
     for outgoing in tx.posts:
         row = by_nonce[outgoing.nonce]
         outgoing.id, outgoing.dm_channel_id = row["id"], row["dm_channel_id"]
-        if outgoing.is_card and not outgoing.user_id:
-            tx.known.get((channel_cards, outgoing.subject_id), []).append(outgoing)
+        cards = tx.cached(channel_cards, outgoing.subject_id)
+        if cards is not None and outgoing.is_card and not outgoing.user_id:
+            cards.append(outgoing)

@@ -13,6 +13,7 @@ Key = TypeVar("Key", bound=Hashable)
 T = TypeVar("T")
 
 Roll = Callable[[int], int]
+Reader = Callable[["Transaction", Key], Awaitable[T]]
 
 # Stands in for a person who used /game forget, in records that other people share.
 FORGOTTEN = 0
@@ -68,7 +69,6 @@ class Transaction:
     now: int
     roll: Roll
     open_things: Sequence[Callable[["Transaction", Event], Awaitable[None]]] = ()
-    known: dict[object, Any] = field(default_factory=dict)  # what `once` has read
     by_id: int | None = None  # whose command or tap this is. It alerts everyone but them
     by_name: str = ""  # the nickname that came with a tap. A DM gives none
     acting_in: int | None = None  # the game in which it began. Its announcements are about that
@@ -78,6 +78,7 @@ class Transaction:
     edits: list[OutboxMessage] = field(default_factory=list)  # cards that it made stale
     outdated: list[StaleCards] = field(default_factory=list)  # the cards that are to join `edits`
     needed: list[OutboxMessage] = field(default_factory=list)  # to post, if they prove to be lost
+    _cache: dict[tuple[object, Hashable], Any] = field(default_factory=dict)
     _changed: dict[tuple[int, bool], set[int]] = field(default_factory=dict)
 
     def mark_stale(
@@ -109,11 +110,26 @@ class Transaction:
             (game_id, totals_only), ids = self._changed.popitem()
             await self.emit(SheetsOrCountersChanged(game_id, sorted(ids), totals_only))
 
-    async def once(self, read: Callable[["Transaction", Key], Awaitable[T]], key: Key) -> T:
-        """Read something the first time that this action asks for it, and keep it."""
-        if (read, key) not in self.known:
-            self.known[read, key] = await read(self, key)
-        return cast(T, self.known[read, key])
+    async def once(self, read: Reader[Key, T], key: Key) -> T:
+        """Read something the first time that this action asks for it, and cache it."""
+        if (read, key) not in self._cache:
+            self._cache[read, key] = await read(self, key)
+        return cast(T, self._cache[read, key])
+
+    def cached(self, read: Reader[Key, T], key: Key) -> T | None:
+        return self._cache.get((read, key))
+
+    def cache(self, read: Reader[Key, T], key: Key, value: T) -> None:
+        """Give `once` a value that is already in hand, or that has just been written."""
+        self._cache[read, key] = value
+
+    def clear_cache(self) -> None:
+        """Have `once` read afresh, after a write that may have changed anything."""
+        self._cache.clear()
+
+    def share_cache(self, earlier: "Transaction") -> None:
+        """Reuse what a committed transaction had read. Nothing may have been written since."""
+        self._cache = earlier._cache
 
 
 def new_id() -> int:

@@ -1,7 +1,7 @@
 """Runs each action in one database transaction, at the present time."""
 
 from collections.abc import Awaitable, Callable
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import discord
 
@@ -29,16 +29,15 @@ class Transactions:
         self.languages = Languages()
         self.after_commit: list[Callable[[Transaction], None]] = []
         self.after_failure: list[Callable[[BaseException], None]] = []
-        self._known: dict[object, Any] = {}  # what the last action knew, until the next begins
+        self._last_begun: Transaction | None = None
+        self._last_committed: Transaction | None = None
 
     async def play(self, action: Action[T], *, urgent: bool = False) -> T:
         """Run an action and commit it. It is `urgent` if someone is waiting for an answer."""
-        since: dict[object, Any] = {}
         language = spoken()  # the action runs in the database's task, which has its own
 
         async def transact(db: Sql) -> tuple[Transaction, T]:
-            self._known = since
-            tx = Transaction(db, int(now()), self._roll, open_things=OPEN_THINGS)
+            tx = self._last_begun = Transaction(db, int(now()), self._roll, open_things=OPEN_THINGS)
             with speaking(language):
                 result = await action(tx)
             await outbox.store(tx)
@@ -47,17 +46,23 @@ class Transactions:
         try:
             tx, result = await self._database.run(transact, urgent=urgent)
         except BaseException as error:
-            since.clear()  # it may have been read from writes that were then undone
             for watcher in self.after_failure:
                 watcher(error)
             raise
-        since.update(tx.known)
+        self._last_committed = tx
         for listener in self.after_commit:
             listener(tx)
         return result
 
     async def read(self, reading: Action[T]) -> T:
-        """Run an action that changes nothing. It reuses what the last action had read."""
-        return await self._database.run(
-            lambda db: reading(Transaction(db, int(now()), self._roll, known=self._known))
-        )
+        """Run a short action that changes nothing."""
+
+        def begin(db: Sql) -> Awaitable[T]:
+            tx = Transaction(db, int(now()), self._roll)
+            # The sender draws an action's cards right after it. Reading their round again for
+            # each card would add a quarter to the queries of a reveal.
+            if self._last_committed and self._last_committed is self._last_begun:
+                tx.share_cache(self._last_committed)
+            return reading(tx)
+
+        return await self._database.run(begin)

@@ -151,7 +151,8 @@ async def select(tx: Transaction, where: str, *values: object) -> list[Exchange]
         *values,
     )
     found = [_from_row(row) for row in rows]
-    tx.known |= {(_read, each.id): each for each in found}
+    for each in found:
+        tx.cache(_read, each.id, each)
     return found
 
 
@@ -200,13 +201,13 @@ async def record(
         "exchanges", _COLUMNS.row(made) | _ATTACKER.row(attacker) | _DEFENDER.row(defender)
     )
     made = replace(made, change=await deal_damage(tx, made))
-    tx.known[_read, made.id] = made
+    tx.cache(_read, made.id, made)
     return made
 
 
 async def save(tx: Transaction, before: Exchange, after: Exchange) -> None:
     await tx.db.update("exchanges", before.id, **_COLUMNS.changes(before, after))
-    tx.known.pop((_read, before.id), None)
+    tx.clear_cache()
 
 
 async def deal_damage(tx: Transaction, exchange: Exchange) -> Change | None:

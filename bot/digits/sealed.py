@@ -205,7 +205,7 @@ async def rate(tx: Transaction, actor: Actor, round_id: int, rating: int) -> Non
     attacker, defender = (each if each.player_id else bot for each in made.at_stake)
     damage = (foe.damage if foe else 0) if attacker is bot else attacker.own_damage
     await tx.db.write("DELETE FROM participants WHERE round_id = ? AND position > 1", made.id)
-    tx.known.clear()
+    tx.clear_cache()
     made = await rounds.save_participants(tx, replace(made, participants=()), [attacker, defender])
     made = await rounds.end(
         tx, made, Status.DONE, by_gm=True, caller_id=actor.id, note_by=made.caller_id

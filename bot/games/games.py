@@ -141,19 +141,14 @@ async def find(tx: Transaction, where: str, *values: object) -> Game | None:
 
 
 async def by_id(tx: Transaction, game_id: int) -> Game:
-    """A game, read once for an action. After changing one, call `changed`."""
+    """A game, read once for an action. After changing one, call `tx.clear_cache`."""
     return await tx.once(_read, game_id)
 
 
 def keep(tx: Transaction, game: Game) -> None:
     """Save `by_id` from reading a game that is already in hand: the actor's own."""
-    tx.known[_read, game.id] = game
+    tx.cache(_read, game.id, game)
     tx.acting_in = tx.acting_in or game.id
-
-
-def changed(tx: Transaction) -> None:
-    """Have this action read its games and contexts afresh."""
-    tx.known = {}
 
 
 async def _read(tx: Transaction, game_id: int) -> Game:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from bot.characters.sheet import Character
 from bot.core.transaction import Transaction, new_id
-from bot.games import games
 from bot.games.games import Game, Located
 
 
@@ -17,7 +16,7 @@ async def mark(tx: Transaction, game: Game, player_id: int, **columns: object) -
         {"id": new_id(), "game_id": game.id, "player_id": player_id, **columns},
         then=f"ON CONFLICT (game_id, player_id) DO UPDATE SET {anew} RETURNING id",
     )
-    games.changed(tx)
+    tx.clear_cache()
     return int(row["id"])
 
 
@@ -36,7 +35,7 @@ async def bring_in(
             game.id,
             back,
         )
-    games.changed(tx)
+    tx.clear_cache()
 
 
 async def take_out(tx: Transaction, where: str, *values: object) -> None:

@@ -10,7 +10,7 @@ from bot.core.errors import UserError
 from bot.core.events import GameEnded
 from bot.core.messages import MessageKind
 from bot.core.transaction import Actor, Transaction
-from bot.games import contexts, games, members, permissions
+from bot.games import contexts, members, permissions
 from bot.games.games import Game
 from bot.manage import moving, pausing
 
@@ -54,5 +54,5 @@ async def end(tx: Transaction, actor: Actor, game_id: int) -> Ended:
     await tx.db.write("DELETE FROM places WHERE game_id = ?", game.id)
     await tx.db.update("games", game.id, ended=True, name_key=None, founder_id=None)
     tx.mark_stale(game.id)
-    games.changed(tx)
+    tx.clear_cache()
     return Ended(game, sheets)

@@ -8,7 +8,6 @@ from bot.core.events import PlaceMoved
 from bot.core.timers import Timer, TimerKind
 from bot.core.transaction import Transaction, new_id
 from bot.db.sql import Columns
-from bot.games import games
 from bot.games.games import Game
 
 # How many of the server's numbers one transaction looks through.
@@ -69,7 +68,7 @@ async def begin(
         await _move_counters(tx, move)
     await _move_piece(tx, move)
     await _release_sheets(tx, move)
-    games.changed(tx)
+    tx.clear_cache()
     await tx.emit(PlaceMoved(source.id, game.id, moved))
 
 

@@ -100,7 +100,7 @@ async def _set(
     await tx.db.update(
         "games", game.id, pause_id=pause_id, resume_at=resume_at, paused_parent_id=parent_id
     )
-    games.changed(tx)
+    tx.clear_cache()
     await tx.emit(events.PauseChanged(game.id))
 
 

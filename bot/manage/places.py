@@ -8,7 +8,7 @@ from typing import NamedTuple, TypedDict
 from bot.core.errors import UserError
 from bot.core.transaction import Actor, Transaction
 from bot.db.sql import Read
-from bot.games import contexts, games, permissions
+from bot.games import contexts, permissions
 from bot.games.contexts import Context
 from bot.games.games import Game
 from bot.manage import moving
@@ -134,7 +134,7 @@ async def add(tx: Transaction, game: Game, place: Place) -> None:
     if parents := [parent for parent, moderated in place.moderated.items() if runs_it or moderated]:
         thread_id = there.channel_id if there.channel_id != there.parent_id else None
         await moving.begin(tx, context.game, game, parents, thread_id)
-    games.changed(tx)
+    tx.clear_cache()
 
 
 async def remove(tx: Transaction, game: Game, place_id: int) -> Held:
@@ -148,7 +148,7 @@ async def remove(tx: Transaction, game: Game, place_id: int) -> Held:
     if len(places) == 1:
         raise UserError("That is this game's only place. Add another first, or use `/game end`.")
     await tx.db.write("DELETE FROM places WHERE id = ?", place_id)
-    games.changed(tx)
+    tx.clear_cache()
     return removed
 
 

@@ -59,7 +59,8 @@ async def select(tx: Transaction, where: str, *values: object) -> list[Round]:
         *values,
     )
     found = [_from_rows(list(group)) for _, group in groupby(rows, key=lambda row: row["id"])]
-    tx.known |= {(read_afresh, each.id): each for each in found}
+    for each in found:
+        tx.cache(read_afresh, each.id, each)
     return found
 
 
@@ -149,7 +150,7 @@ async def store(tx: Transaction, round_: Round) -> None:
     await tx.db.insert("participants", *_participant_rows(round_, round_.participants))
     absent = (each._asdict() | {"round_id": round_.id} for each in round_.sitting_out)
     await tx.db.insert("sitting_out", *absent)
-    tx.known[read_afresh, round_.id] = round_
+    tx.cache(read_afresh, round_.id, round_)
 
 
 async def change(tx: Transaction, round_: Round, **fields: Any) -> Round:
@@ -161,10 +162,10 @@ async def change(tx: Transaction, round_: Round, **fields: Any) -> Round:
 
 def _changed(tx: Transaction, round_: Round, how: Callable[[Round], Round]) -> Round:
     """Keep the action's own copy in step with the row, since the caller's may be older."""
-    held: Round | None = tx.known.get((read_afresh, round_.id))
+    held = tx.cached(read_afresh, round_.id)
     changed = how(held or round_)
     if held:
-        tx.known[read_afresh, round_.id] = changed
+        tx.cache(read_afresh, round_.id, changed)
     return changed
 
 
