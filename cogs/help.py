@@ -23,7 +23,7 @@ For more, give {help} a topic: digits, wid, rounds, posts, characters, games or 
 The numbers form a ring, 10 beside 1. Count the shorter way round, both ends included: from 2 to 9 is 4.
 The attacker wins if that is at most the **rating**. A match is a critical success. {digits odds} gives the odds.
 {digits challenge} sets two sides against each other, and {digits call} a party against me. Throw in my DM or on the card: nobody sees your tap.
-{digits character} gives you points and damage, and {digits points} heals or hurts.
+{character create} gives you hit points and damage, and {digits points} heals or hurts.
 -# DIGITS is from DNDIY.xyz.""",
     "wid": """**We're in Danger**: roll four dice against an attribute.
 5 and 6 are **hits**, and you usually need one. A die at or under your rank is a **fumble**, which costs 1 strain unless a spare hit cancels it.
@@ -43,7 +43,7 @@ Hold or right-click your post, and choose Apps, then **Roll for this**. The resu
 {digits throw} seals a number. The GM taps a rating without seeing it, and the card becomes the result.
 On a player's post, **Roll for this** lets a GM call on them with one tap.""",
     "characters": """**Characters** belong to one server.
-{character create}: your best attribute gets rank 1, and your worst rank 3. For DIGITS alone, use {digits character}.
+{character create}: your best attribute gets rank 1, and your worst rank 3.
 {character show} and {character list} show them.
 {character edit} changes a sheet or hands it over.
 {character use} picks who you play here.

@@ -100,7 +100,7 @@ async def _apply(
     for each in characters:
         if tally == "points" and not each.total_points:
             raise UserError(
-                "{name} has no points. Give them a total with `/digits character`.", name=each.name
+                "{name} has no points. Give them a total with `/character edit`.", name=each.name
             )
     by_hand: dict[str, Any] = {
         "cause": Cause.BY_HAND,

@@ -47,6 +47,7 @@ class Edit:
     second_item: str | None = None
     total_points: int | None = None
     damage: int | None = None
+    companion: bool | None = None
 
 
 @dataclass(frozen=True)
@@ -57,11 +58,9 @@ class Switch:
     new: Character
 
 
-async def create(
-    tx: Transaction, actor: Actor, edit: Edit, *, ranked: bool = True
-) -> Switch | None:
+async def create(tx: Transaction, actor: Actor, edit: Edit) -> Switch | None:
     """Make a character. If they take the place of the one whom the actor plays here, say whose."""
-    blank = replace(Sheet.blank(actor.id), ranked=ranked)
+    blank = Sheet.blank(actor.id)
     sheet = replace(blank, **_changes(blank, edit))
     if sheet.player_id != actor.id:
         permissions.require_gm(
@@ -79,7 +78,7 @@ async def create(
         cleared = Move(added.account("strain"), Operation.SET, 0, Cause.BY_HAND, by_id=actor.id)
         await ledger.record(tx, cleared)
     await contexts.note_names(tx, actor)
-    former = context.playing if sheet.player_id == actor.id else None
+    former = context.playing if sheet.player_id == actor.id and not sheet.companion else None
     if (
         former
         and roster.may_act_in(context.game, former)
@@ -87,15 +86,6 @@ async def create(
     ):
         return Switch(former, added)
     return None
-
-
-async def set_up_for_digits(tx: Transaction, actor: Actor, edit: Edit) -> Switch | None:
-    """Make a character who has no ranks or, if the name is taken, change that one."""
-    name = text.required(text.NAME_LIMIT, N_("A name"), edit.name or "")
-    if await roster.find(tx, actor.guild_id, name):
-        await change(tx, actor, name, replace(edit, name=None))
-        return None
-    return await create(tx, actor, edit, ranked=False)
 
 
 async def change(tx: Transaction, actor: Actor, name: str | None, edit: Edit) -> None:
@@ -177,7 +167,9 @@ async def add(
     await members.bring_in(tx, game, actor.parent_id, added)
     if had:
         await tx.emit(events.SheetsReturned(list(had)))
-    counts = Counter(each.player_id for each in added if each.player_id not in seated)
+    counts = Counter(
+        it.player_id for it in added if not it.companion and it.player_id not in seated
+    )
     await roster.put_in_use(tx, actor, *(each for each in added if counts[each.player_id] == 1))
     await roster.choice_changed(tx, actor.guild_id, (each.player_id for each in added))
     return added
@@ -202,7 +194,11 @@ async def save(tx: Transaction, pairs: Sequence[tuple[Character, Sheet]]) -> Non
     tx.note_changed(guild_id, (was.id for was, now in pairs if _on_cards(was) != _on_cards(now)))
     if handed := [pair for pair in pairs if pair[0].player_id != pair[1].player_id]:
         await _hand_over(tx, guild_id, [was.id for was, _ in handed])
-        await roster.choice_changed(tx, guild_id, (it.player_id for pair in handed for it in pair))
+    if moved := [pair for pair in pairs if _role(pair[0]) != _role(pair[1])]:
+        await tx.db.write(
+            "DELETE FROM in_use WHERE character_id IN ?", [was.id for was, _ in moved]
+        )
+        await roster.choice_changed(tx, guild_id, (it.player_id for pair in moved for it in pair))
 
 
 def _set_points(before: Character, after: Sheet) -> Move:
@@ -211,9 +207,13 @@ def _set_points(before: Character, after: Sheet) -> Move:
     return Move(account, Operation.SET, after.points, Cause.BY_HAND)
 
 
-def _on_cards(sheet: Sheet) -> tuple[str, int, int]:
+def _on_cards(sheet: Sheet) -> tuple[str, int, int, bool]:
     """What a round's card may show of a sheet, besides the totals that the ledger reports."""
-    return sheet.name, sheet.damage, sheet.total_points
+    return sheet.name, sheet.damage, sheet.total_points, sheet.companion
+
+
+def _role(sheet: Sheet) -> tuple[int, bool]:
+    return sheet.player_id, sheet.companion
 
 
 def _points(sheet: Sheet) -> tuple[int, int]:
@@ -224,7 +224,6 @@ async def _hand_over(tx: Transaction, guild_id: int, character_ids: list[int]) -
     """End what the former players had going with these sheets, which are stored as handed over."""
     given = await _next_given(tx, guild_id)
     await tx.db.write("UPDATE characters SET given = ? WHERE id IN ?", given, character_ids)
-    await tx.db.write("DELETE FROM in_use WHERE character_id IN ?", character_ids)
     await members.welcome_holders(tx, character_ids)
     await tx.emit(events.SheetsHandedOver(character_ids))
 
@@ -252,8 +251,9 @@ def _changes(sheet: Sheet, edit: Edit) -> dict[str, Any]:
     if edit.total_points is not None:
         changes["total_points"] = edit.total_points
         changes["points"] = sheet.points_out_of(edit.total_points)
-    if edit.damage is not None:
-        changes["damage"] = edit.damage
+    for line in ("damage", "companion"):
+        if (given := getattr(edit, line)) is not None:
+            changes[line] = given
     if edit.name is not None:
         changes["name"] = text.required(text.NAME_LIMIT, N_("A name"), edit.name)
     for line in ("expertise", "item", "second_item"):
@@ -268,7 +268,8 @@ def _ranks(sheet: Sheet, edit: Edit) -> tuple[Attribute, Attribute]:
     """Naming only the worst attribute as the best, or the reverse, swaps the two."""
     if not sheet.ranked and not (edit.best and edit.worst):
         raise UserError(
-            "{name} has no ranks yet, so give both `best` and `worst`.", name=sheet.name
+            "{name} has no ranks yet, so give both `best` and `worst`.",
+            name=sheet.name or text.shortened(text.one_line(edit.name or "")),
         )
     best = edit.best or (sheet.worst if edit.worst == sheet.best else sheet.best)
     worst = edit.worst or (sheet.best if edit.best == sheet.worst else sheet.worst)

@@ -96,6 +96,11 @@ async def listed(
     return await _select(tx, where, player_id, guild_id, most, skip)
 
 
+async def playable(tx: Transaction, guild_id: int, player_id: int) -> list[Character]:
+    """A player's characters, without their companions."""
+    return [each for each in await listed(tx, guild_id, player_id) if not each.companion]
+
+
 async def suggest(tx: Transaction, actor: Actor, typed: str, *, own: bool) -> list[str]:
     """Names that contain what was typed, the actor's own first."""
     rows = await tx.db.all(
@@ -188,7 +193,7 @@ async def require_in_game(
             game=game.name,
             player=Mention(character.player_id),
         )
-    choices = [character] if named else await listed(tx, actor.guild_id, actor.id)
+    choices = [character] if named else await playable(tx, actor.guild_id, actor.id)
     raise WhichCharacter(choices, outsider=character, game=game.name)
 
 
@@ -198,17 +203,14 @@ async def acting(tx: Transaction, actor: Actor, name: str | None) -> Character:
         return await named(tx, actor, name)
     if character := (await contexts.of(tx, actor)).playing:
         return character
-    if several := await listed(tx, actor.guild_id, actor.id):
+    if several := await playable(tx, actor.guild_id, actor.id):
         raise WhichCharacter(several)
     if permissions.is_gm(await contexts.of(tx, actor)):
         raise UserError(
             "You have no character in this server yet. "
             "Name a player's in `character`, or make your own with `/character create`."
         )
-    raise UserError(
-        "You have no character in this server yet. "
-        "Make one with `/character create` or, for DIGITS alone, `/digits character`."
-    )
+    raise UserError("You have no character in this server yet. Make one with `/character create`.")
 
 
 async def own(tx: Transaction, actor: Actor, name: str | None) -> Character:
@@ -230,9 +232,10 @@ async def put_in_use(
         "parent_id": None if everywhere else actor.parent_id,
         "is_default": everywhere,
     }
+    played = (each for each in characters if not each.companion)
     await tx.db.insert(
         "in_use",
-        *(where | {"player_id": each.player_id, "character_id": each.id} for each in characters),
+        *(where | {"player_id": each.player_id, "character_id": each.id} for each in played),
         then="ON CONFLICT DO UPDATE SET character_id = excluded.character_id",
     )
 
@@ -242,7 +245,7 @@ async def use(
 ) -> tuple[Character, Character]:
     """Return the character chosen and who now plays here: a channel's choice outranks a default."""
     character = await choose(tx, actor, await own(tx, actor, name), everywhere=everywhere)
-    return character, (await in_play(tx, actor, [actor.id]))[actor.id]
+    return character, (await in_play(tx, actor, [actor.id])).get(actor.id, character)
 
 
 async def choose(

@@ -33,6 +33,7 @@ class Sheet:
     points: int = 0
     total_points: int = 0  # 0 if it keeps no points
     damage: int = 0
+    companion: bool = False  # fights beside its player, and is never the one that they play
 
     @property
     def is_down(self) -> bool:
@@ -117,6 +118,7 @@ COLUMNS = Columns(
         "worst": Attribute,
         "wounds": tuple,
         "ranked": bool,
+        "companion": bool,
         "game_ids": frozenset,
     },
     derived={
@@ -132,7 +134,8 @@ def who_plays(player: str, game: str) -> str:
     It expects the server as ?1, the thread or channel as ?2, and that one's parent channel as ?3.
     """
     chosen = f"SELECT character_id FROM in_use WHERE player_id = {player}"
-    theirs = f"characters AS own WHERE own.player_id = {player} AND own.guild_id = ?1"
+    theirs = f"""characters AS own
+                 WHERE own.player_id = {player} AND own.guild_id = ?1 AND NOT own.companion"""
     one = f"SELECT iif(count(*) = 1, min(id), NULL) FROM {theirs}"
     # A sheet that was handed out later never displaces one that the player had already.
     first = "GROUP BY given ORDER BY given LIMIT 1"

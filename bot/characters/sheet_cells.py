@@ -13,10 +13,11 @@ from bot.i18n import N_
 from bot.rules.wid import Attribute
 
 # The columns that are each one line of a sheet, and that line.
-_PLAIN = {"player": "player_id"} | {
-    each: each
-    for each in ("name", "expertise", "item", "second_item", "strain", "wounds", "damage")
-}
+_SAME = ("name", "expertise", "item", "second_item", "strain", "wounds", "damage", "companion")
+_PLAIN = {"player": "player_id"} | {each: each for each in _SAME}
+# As people and spreadsheets write them, in each of the bot's languages.
+_YES = r"1|x|y|yes|true|ja|wahr|s[ií]|verdadero|oui|vrai|sim|verdadeiro"
+_NO = r"|0|n|no|false|nein|falsch|falso|non|faux|n[aã]o"
 # A mark between thousands that cannot be a decimal point: 1 200, 1'200, 1,200.00 or 1.200,00.
 _THOUSANDS = re.compile(r"^([1-9]\d{0,2})(?:[\s'’]|,(?=\d+\.)|\.(?=\d+,))(?=\d{3}\b)")
 
@@ -145,6 +146,12 @@ def _wounds(cell: str) -> list[str]:
     ]
 
 
+def _yes_or_no(cell: str) -> bool:
+    if not re.fullmatch(f"{_YES}|{_NO}", cell.lower()):
+        raise UserError("Write yes or no, not “{cell}”.", cell=quoted(cell))
+    return bool(re.fullmatch(_YES, cell.lower()))
+
+
 def quoted(cell: str) -> str:
     """A cell, short enough to repeat in a message."""
     return text.one_line(text.shortened(cell, 24))
@@ -163,4 +170,5 @@ READERS: dict[str, Callable[[str], object]] = {
     "points": _points,
     "total_points": _total,
     "damage": _damage,
+    "companion": _yes_or_no,
 }

@@ -77,6 +77,7 @@ def write(sheets: Iterable[Sheet]) -> bytes:
             sheet.points if sheet.total_points else "",
             sheet.total_points or "",
             sheet.damage or "",
+            "yes" if sheet.companion else "",
         ]
         for sheet in sheets
     )

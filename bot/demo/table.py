@@ -69,7 +69,7 @@ class Table:
         for player, sheet in zip(self.players, (_MIRA, _TOBIN, _WREN), strict=True):
             await player.slash(self.aside, "character create", **sheet)
             await player.slash(
-                self.aside, "digits character", name=sheet["name"], points=10, damage=3
+                self.aside, "character edit", character=sheet["name"], points=10, damage=3
             )
 
     async def play_all_but_ann(self) -> ResponseMessage:

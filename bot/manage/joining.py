@@ -27,7 +27,7 @@ async def join(
 ) -> Joined:
     """Join, with the sheet chosen or else the one they play, unless that is another game's."""
     context = await _context_in(tx, actor, game_id)
-    game, theirs = context.game, await roster.listed(tx, actor.guild_id, actor.id)
+    game, theirs = context.game, await roster.playable(tx, actor.guild_id, actor.id)
     playable = [each for each in theirs if not permissions.merely_keeps(context, each)]
     inside = [each for each in playable if roster.may_act_in(game, each)]
     bringing = _to_bring(context, theirs, character_id, has_one=bool(inside))

@@ -56,7 +56,7 @@ async def _save(tx: Transaction, actor: Actor, character_id: int, sheet: Edit) -
         raise UserError("Your best and worst attributes must differ. Choose two different ones.")
     if not character_id:
         # The same form may already have been sent for another call.
-        own = await roster.listed(tx, actor.guild_id, actor.id)
+        own = await roster.playable(tx, actor.guild_id, actor.id)
         if not any(editing.changes_nothing(each, sheet) for each in own):
             await editing.create(tx, actor, sheet)
         return text.one_line(sheet.name or "")

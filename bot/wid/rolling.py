@@ -203,7 +203,7 @@ async def _called(tx: Transaction, actor: Actor, participant: Participant | None
         named = await roster.by_id(tx, participant.character_id)
         if named and named.player_id == actor.id:
             return named
-    if not playing and not await roster.listed(tx, actor.guild_id, actor.id):
+    if not playing and not await roster.playable(tx, actor.guild_id, actor.id):
         raise NeedsSheet(None)
     return await roster.own(tx, actor, None)
 

@@ -80,6 +80,8 @@ def _sheet(sheet: Sheet) -> list[str]:
     if wounds:
         wounds[:0] = ["", _heading(tr("Wounds"))]
     damage = [tr("Damage: {damage}", damage=sheet.damage)] if sheet.damage else []
+    if sheet.companion:
+        damage.append(tr("A companion, who fights beside their player's character"))
     if sheet.ranked:
         return [*ranks, *gear, *damage, *wounds]
     unranked = "-# " + tr("No ranks for We're in Danger. `/character edit` adds them.")
@@ -166,6 +168,7 @@ def differences(before: Sheet, after: Sheet, shown: Callable[[str], str]) -> lis
             tr("Strain"): str(sheet.strain),
             tr("Points"): f"{sheet.points}/{sheet.total_points}" if sheet.total_points else none,
             tr("Damage"): str(sheet.damage or none),
+            tr("Companion"): tr("yes") if sheet.companion else tr("no"),
         }
 
     had, has = Counter(before.wounds), Counter(after.wounds)
@@ -229,12 +232,20 @@ def switched_back(character: Character) -> Message:
 
 
 def chosen_here(character: Character) -> Message:
+    if character.companion:
+        return switched_back(character)
     return Message(
         tr("You now play {name} here. Use your command again.", name=bold(character.name))
     )
 
 
 def now_playing(chosen: Character, here: Character, *, everywhere: bool) -> str:
+    if chosen.companion:
+        return tr(
+            "{name} is a companion, and fights beside the character that you play. "
+            "To play them instead, use `/character edit` with `companion: False`.",
+            name=bold(chosen.name),
+        )
     if not everywhere:
         return tr("You now play {name} here.", name=bold(chosen.name))
     default = tr("{name} is now your default in this server.", name=bold(chosen.name))

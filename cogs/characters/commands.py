@@ -2,16 +2,16 @@
 
 import discord
 from discord import app_commands
+from discord.app_commands import Range
 
 from bot.characters import adjusting, editing, importing, roster
 from bot.characters.editing import CLEAR, Edit
-from bot.characters.sheet import Character
+from bot.characters.sheet import MAX_DAMAGE, MAX_POINTS, Character
 from bot.characters.sheet_files import BadFile
 from bot.delivery import answers
 from bot.delivery.message import Message
 from bot.i18n import tr, tr_count
 from bot.manage import deleting
-from bot.rules.wid import Attribute
 from cogs.characters import cards, files, import_cards
 from cogs.ui import controls, options, words
 from cogs.ui.acting import act
@@ -23,6 +23,9 @@ from cogs.ui.words import labelled, mention, who
 
 BEST = "The attribute at rank 1, which fumbles least"
 WORST = "The attribute at rank 3, which fumbles most"
+POINTS = "DIGITS: their hit points when unhurt, or 0 to keep none"
+DAMAGE = "DIGITS: the damage that their attacks deal, or 0 for none"
+COMPANION = "A pet or ally, who fights beside the character that their player plays"
 
 
 class Characters(TableCog):
@@ -41,22 +44,29 @@ class Characters(TableCog):
         item="Something they carry. It raises a die where it helps",
         second_item="Their other item",
         player="GM: whose character this is",
+        points=POINTS,
+        damage=DAMAGE,
+        companion=COMPANION,
     )
     @app_commands.choices(best=options.ATTRIBUTES, worst=options.ATTRIBUTES)
     async def create(
         self,
         interaction: Interaction,
         name: str,
-        best: str,
-        worst: str,
+        best: str | None = None,
+        worst: str | None = None,
         expertise: str | None = None,
         item: str | None = None,
         second_item: str | None = None,
         player: discord.User | None = None,
+        points: Range[int, 0, MAX_POINTS] | None = None,
+        damage: Range[int, 0, MAX_DAMAGE] | None = None,
+        companion: bool | None = None,
     ) -> None:
         player_id = person_of(player).id if player else None
+        ranks = options.attribute(best), options.attribute(worst)
         sheet = Edit(
-            name, player_id, Attribute(best), Attribute(worst), expertise, item, second_item
+            name, player_id, *ranks, expertise, item, second_item, points, damage, companion
         )
         await act(interaction, editing.create, sheet).post(then=cards.switched)
 
@@ -70,6 +80,9 @@ class Characters(TableCog):
         item=f"A new item, or {CLEAR} for none",
         second_item=f"A new second item, or {CLEAR} for none",
         player="Hand the character to this player",
+        points=POINTS,
+        damage=DAMAGE,
+        companion=COMPANION,
     )
     @app_commands.choices(best=options.ATTRIBUTES, worst=options.ATTRIBUTES)
     @app_commands.autocomplete(character=options.any_character)
@@ -84,10 +97,15 @@ class Characters(TableCog):
         item: str | None = None,
         second_item: str | None = None,
         player: discord.User | None = None,
+        points: Range[int, 0, MAX_POINTS] | None = None,
+        damage: Range[int, 0, MAX_DAMAGE] | None = None,
+        companion: bool | None = None,
     ) -> None:
         player_id = person_of(player).id if player else None
         ranks = options.attribute(best), options.attribute(worst)
-        edit = Edit(name, player_id, *ranks, expertise, item, second_item)
+        edit = Edit(
+            name, player_id, *ranks, expertise, item, second_item, points, damage, companion
+        )
         await act(interaction, editing.change, character, edit).post()
 
     @group.command(description="Show a sheet: ranks, gear, strain, points and wounds")
@@ -195,7 +213,7 @@ def _nobody(player_id: int) -> str:
 
 
 def _line(character: Character, *, in_use: bool) -> str:
-    notes = []
+    notes = [tr("companion")] if character.companion else []
     if character.ranked or character.strain:
         notes.append(tr("strain {strain}", strain=character.strain))
     figures = {"points": character.points, "total": character.total_points}

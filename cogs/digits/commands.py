@@ -6,8 +6,7 @@ import discord
 from discord import app_commands
 from discord.app_commands import Range
 
-from bot.characters import adjusting, editing
-from bot.characters.editing import Edit
+from bot.characters import adjusting
 from bot.core.transaction import Person
 from bot.delivery import answers
 from bot.delivery.message import Menu
@@ -17,7 +16,6 @@ from bot.digits.fights import FightOptions
 from bot.i18n import tr
 from bot.rounds import opening
 from bot.rules import digits
-from cogs.characters.cards import switched
 from cogs.digits import cards, fight_controls, sealed_cards
 from cogs.ui import options
 from cogs.ui.acting import act
@@ -153,27 +151,6 @@ class Digits(TableCog):
         await act(interaction, sealed.begin, sealed.ThrowOptions(stakes, npc, defend)).private(
             sealed_cards.pad
         )
-
-    @group.command(
-        description="Make a character who needs no ranks, or set one's points and damage"
-    )
-    @app_commands.describe(
-        name="A new name, or that of a character to change",
-        points="Their total of points, or 0 to keep none",
-        damage="The damage that their attacks deal, or 0 for none",
-        player="GM: whose character this is",
-    )
-    async def character(
-        self,
-        interaction: Interaction,
-        name: str,
-        points: Range[int, 0, 9999] | None = None,
-        damage: Range[int, 0, 999] | None = None,
-        player: discord.User | None = None,
-    ) -> None:
-        player_id = person_of(player).id if player else None
-        edit = Edit(name, player_id, total_points=points, damage=damage)
-        await act(interaction, editing.set_up_for_digits, edit).post(then=switched)
 
     @group.command(name="points", description="Add, remove or set a character's points")
     @app_commands.rename(set_to="set")

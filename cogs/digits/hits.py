@@ -167,11 +167,11 @@ def unmoved(
     """A note on each kind of fighter whose hits move nothing. Seats with points are passed over."""
     notes = (
         (
-            N_("No damage is set for {names}. `/digits character` sets it."),
+            N_("No damage is set for {names}. `/character edit` sets it."),
             [_named(each) for each in without_damage],
         ),
         (
-            N_("No points are set for {names} to lose. `/digits character` sets them."),
+            N_("No points are set for {names} to lose. `/character edit` sets them."),
             [_named(each) for each in without_points if not each.has_points],
         ),
         (

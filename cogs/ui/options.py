@@ -4,7 +4,7 @@ from discord import app_commands
 
 from bot.characters import roster, wounds
 from bot.characters.sheet import Character
-from bot.core import text
+from bot.core import durations, text
 from bot.core.errors import UserError
 from bot.counters import counters
 from bot.rules.wid import Attribute
@@ -64,6 +64,13 @@ async def standing_foe(interaction: Interaction, typed: str) -> list[str]:
 @suggests
 async def standing_foe_or_group(interaction: Interaction, typed: str) -> list[str]:
     return await act(interaction, counters.suggest, typed, groups=True, fallen=False).run()
+
+
+@suggests
+async def duration(_: Interaction, typed: str) -> list[str]:
+    """A few lengths of time. What was typed comes first, so that Enter cannot replace it."""
+    usual = [durations.spelled(hours * 3600 or None) for hours in (1, 12, 24, 48, 168, 0)]
+    return [typed[:100], *text.suggestions(typed, usual)] if typed.strip() else usual
 
 
 async def _names(interaction: Interaction, typed: str, *, own: bool) -> list[str]:

@@ -123,7 +123,7 @@ class Wid(TableCog):
         danger="GM: the counter that the hits are for. The summary then has Apply",
     )
     @app_commands.choices(attribute=options.ATTRIBUTES)
-    @app_commands.autocomplete(danger=options.standing_foe)
+    @app_commands.autocomplete(deadline=options.duration, danger=options.standing_foe)
     async def call(
         self,
         interaction: Interaction,

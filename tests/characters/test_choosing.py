@@ -169,7 +169,7 @@ async def test_another_games_sheet_is_asked_about_and_a_yes_brings_it_in(table, 
 
 
 async def test_being_called_brings_nothing_in_and_costs_an_outsider_nothing(table, dans):
-    await table.do(table.ann, "digits character", name="Mara", points=5)
+    await table.arm(table.ann, "Mara", points=5)
     card = await table.call(table.ann, by=table.dan, where=dans)
     await table.tap(table.dan, card, "Resolve now")
     blow = {"player": table.ann, "rating": 4, "defend": True, "damage": 3}
@@ -275,7 +275,7 @@ async def test_a_gm_whose_wound_is_unclear_is_told_to_say_whose(table, wounded):
 @pytest.mark.parametrize(
     ("command", "options"),
     [
-        ("digits character", {"points": 5}),
+        ("character create", {"points": 5}),
         ("character create", {"best": "composure", "worst": "reasoning"}),
     ],
 )
@@ -299,9 +299,9 @@ async def test_no_switch_is_offered_where_nobody_was_replaced(table):
     await table.create(gm, "Ogre")
     where = await own_game(table, table.cat, "Salt")
     for made in (
-        await ann.slash(table.channel, "digits character", name="Mara", points=5),
-        await gm.slash(table.channel, "digits character", name="Spare", player=ann),
-        await ann.slash(where, "digits character", name="Brine"),
+        await ann.slash(table.channel, "character edit", character="Mara", points=5),
+        await gm.slash(table.channel, "character create", name="Spare", player=ann),
+        await ann.slash(where, "character create", name="Brine"),
     ):
         assert (answer(made).ephemeral, made.followups) == (False, [])
 

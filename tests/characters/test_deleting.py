@@ -105,7 +105,7 @@ async def test_a_void_gives_points_back_to_a_sheet_that_came_back(table):
 async def test_a_void_gives_nothing_to_a_sheet_that_was_made_afresh_under_the_name(table):
     blow = await throw(table, table.ann, await strike(table, table.ann), HIT)
     await delete_sheet(table, table.ann, "Mara")
-    await table.do(table.ann, "digits character", name="Mara", points=10)
+    await table.arm(table.ann, "Mara", points=10)
     await table.do(table.ann, "digits points", remove=5)
     await table.do(table.gm, "game void", number=number_of(blow))
     assert await points_of(table, "Mara") == "5/10"

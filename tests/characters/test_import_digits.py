@@ -11,14 +11,14 @@ async def sheet(table, name):
 
 
 async def test_a_character_without_ranks_is_exported_without_them(table):
-    await table.do(table.ann, "digits character", name="Brick")
+    await table.arm(table.ann, "Brick")
     exported = await export(table)
     assert f"Brick,{table.ann.mention},,,," in exported.decode()
     assert "nothing to do" in await refusal(table, exported)
 
 
 async def test_a_character_without_ranks_comes_back_from_their_file_without_them(table):
-    await table.do(table.ann, "digits character", name="Brick")
+    await table.arm(table.ann, "Brick")
     question = await table.do(table.ann, "character delete", character="Brick")
     copy = table.file(await table.tap(table.ann, question, "Delete"))
     assert copy == table.file(table.last())
@@ -35,7 +35,7 @@ async def test_a_file_without_rank_columns_leaves_ranks_as_they_are(table):
 
 async def test_a_file_gives_ranks_and_takes_them_away_in_plain_sight(table):
     await table.create(table.ann, "Mara")
-    await table.do(table.bob, "digits character", name="Brick")
+    await table.arm(table.bob, "Brick")
     preview = await offer(table, f"{HEADER}\nMara,,-,\nBrick,1,2,3")
     assert "Reasoning: rank 1 → none" in text(preview)
     assert "Reasoning: none → rank 3" in text(preview)
@@ -51,17 +51,17 @@ async def test_ranks_are_all_three_or_none(table, ranks):
 
 
 async def wounded_brick(table):
-    await table.do(table.ann, "digits character", name="Brick", points=10, damage=3)
+    await table.arm(table.ann, "Brick", points=10, damage=3)
     await table.do(table.ann, "digits points", remove=3)
 
 
 async def test_points_and_damage_go_out_and_come_back(table):
     await wounded_brick(table)
-    await table.do(table.bob, "digits character", name="Fallen", points=4)
+    await table.arm(table.bob, "Fallen", points=4)
     await table.do(table.bob, "digits points", set=0)
     await table.create(table.cat, "Mara")
     exported = await export(table)
-    assert [line.split(",")[-3:] for line in exported.decode().splitlines()] == [
+    assert [line.split(",")[-4:-1] for line in exported.decode().splitlines()] == [
         ["points", "total_points", "damage"],
         ["7", "10", "3"],
         ["0", "4", ""],

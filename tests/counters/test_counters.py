@@ -176,14 +176,14 @@ async def test_a_counter_that_is_shown_gives_its_figure_and_not_its_past(table):
     assert "12" not in re.search(r"Lurker.*", await status(table, table.ann))[0]
 
 
-async def test_digits_character_sets_an_existing_sheet_with_the_rights_of_edit(table):
-    edited = await table.do(table.gm, "digits character", name="mara", points=12, damage=6)
+async def test_points_and_damage_are_set_with_the_rights_of_any_other_line(table):
+    edited = await table.do(table.gm, "character edit", character="mara", points=12, damage=6)
     assert "10/10 → 12/12" in text(edited)
     assert "3 → 6" in text(edited)
-    assert "Ask them" in await table.refuse(table.bob, "digits character", name="Mara", points=1)
-    refusal = await table.refuse(table.bob, "digits character", name="Nell", player=table.ann)
+    assert "Ask them" in await table.refuse(table.bob, "character edit", character="Mara", points=1)
+    refusal = await table.refuse(table.bob, "character create", name="Nell", player=table.ann)
     assert "Only a GM" in refusal
-    made = await table.do(table.gm, "digits character", name="Nell", player=table.ann, points=8)
+    made = await table.arm(table.gm, "Nell", player=table.ann, points=8)
     assert table.pinged(made) == {"ann"}
     assert "Points: 8/8" in text(await table.do(table.ann, "character show", character="Nell"))
 
@@ -211,7 +211,7 @@ async def test_points_move_by_hand_between_0_and_the_total(table):
     assert "Only a GM" in await table.refuse(table.bob, "digits points", add=1, party=True)
     assert "exactly one" in await table.refuse(table.bob, "digits points")
     await table.create(table.bob, "Nell")
-    assert "`/digits character`" in await table.refuse(table.bob, "digits points", add=1)
+    assert "`/character edit`" in await table.refuse(table.bob, "digits points", add=1)
 
 
 async def test_at_0_a_character_is_only_shown_as_down(table):

@@ -54,7 +54,7 @@ async def test_only_the_last_50_kinds_are_kept(table):
 
 async def test_a_hidden_kind_comes_back_hidden(table):
     private = [await add(table, "Lurker", 7919, count=2, hidden=True, **SECRETS)]
-    await table.do(table.ann, "digits character", name="Mara", points=10)
+    await table.arm(table.ann, "Mara", points=10)
     await table.tap(table.gm, await fight(table, table.ann, npc="Lurker"), "Resolve now")
     private += [await again(table, "Lurker"), await remove(table, "Lurker")]
     private += [await again(table, "Lurker", total=7918), await table.do(table.gm, "game status")]

@@ -6,7 +6,7 @@ from tests.support.table import answer, text
 
 
 async def end_a_round(table):
-    await table.do(table.ann, "digits character", name="Mara", points=10, damage=3)
+    await table.arm(table.ann, "Mara", points=10, damage=3)
     await add(table, "Ogre", 20)
     card = await start_fight(table, table.ann)
     table.dice.next(1, 6, 1, 6)

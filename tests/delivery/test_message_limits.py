@@ -30,7 +30,7 @@ def card_with(table, monkeypatch):
 
 
 async def test_a_pad_with_25_enemies_of_the_longest_names_arrives_with_its_link(table):
-    await table.do(table.ann, "digits character", name="*" * 64, points=10, damage=3)
+    await table.arm(table.ann, "*" * 64, points=10, damage=3)
     for letter in "ABCDEFGHIJKLMNOPQRSTUVWXY":
         await add(table, "*" * 63 + letter, 500)
     await start_fight(table, table.ann)

@@ -60,7 +60,7 @@ async def test_a_name_that_is_like_no_counter_is_just_a_name(table):
 
 async def test_a_call_says_that_hits_without_damage_move_no_counter(table):
     assert not says_nothing_moves(await opening(table, "digits call", player=table.ann, npc="Ogre"))
-    await table.do(table.ann, "digits character", name="Mara", damage=0)
+    await table.arm(table.ann, "Mara", damage=0)
     assert says_nothing_moves(await opening(table, "digits call", player=table.ann, npc="Ogre"))
     assert says_nothing_moves(
         await opening(table, "digits challenge", attacker=table.ann, defender=table.bot, npc="Ogre")
@@ -73,7 +73,7 @@ async def test_a_call_says_that_an_attacker_without_damage_moves_no_points(table
 
 
 async def test_a_call_says_that_damage_has_nothing_to_come_off(table):
-    await table.do(table.ann, "digits character", name="Mara", points=0)
+    await table.arm(table.ann, "Mara", points=0)
     said = await opening(table, "digits call", player=table.ann, npc="Ogre", defend=True)
     assert says_nothing_moves(said)
 

@@ -77,8 +77,8 @@ async def test_a_throw_is_final_and_only_for_those_called(table):
 async def test_a_call_fixes_each_character_and_damage_as_it_opens(table):
     await add(table, "Ogre", 20)
     card = await fight(table, table.ann, npc="Ogre")
-    await table.do(table.ann, "digits character", name="Mara", damage=9)
-    await table.do(table.ann, "digits character", name="Nell", damage=7)
+    await table.arm(table.ann, "Mara", damage=9)
+    await table.arm(table.ann, "Nell", damage=7)
     reveal = await throw(table, table.ann, card, HIT)
     assert "3 damage" in text(reveal)
     assert "Mara" in text(reveal)
@@ -400,7 +400,7 @@ async def test_a_sheet_brought_in_after_the_call_fills_its_empty_seat(table):
 
 
 async def test_a_throw_asks_which_of_two_characters_when_neither_is_in_use(table):
-    await table.do(table.ann, "digits character", name="Wren", damage=4)
+    await table.arm(table.ann, "Wren", damage=4)
     room = games.channel(table)
     card = await fight(table, table.ann, where=room, npc="Ogre")
     question = await table.tap(table.ann, card, "5")

@@ -47,7 +47,7 @@ async def test_a_fight_goes_on_from_its_last_reveal_if_the_next_was_cancelled(ta
 
 async def test_again_keeps_the_same_characters_and_refuses_if_one_is_gone(table):
     reveal = await play(table, await table.challenge(), table.ann, table.bob)
-    await table.do(table.ann, "digits character", name="Nell")
+    await table.arm(table.ann, "Nell")
     card = await table.tap(table.gm, reveal, "Again")
     assert "Mara" in card.content
     reveal = await play(table, card, table.ann, table.bob)

@@ -48,7 +48,7 @@ async def test_two_who_fell_one_enemy_at_once_each_get_a_true_result(table, arme
 
 
 async def test_whoever_passes_is_asked_which_character_defends_however_long_they_take(table):
-    await table.do(table.ann, "digits character", name="Mara", points=10)
+    await table.arm(table.ann, "Mara", points=10)
     await games.start(table, table.gm, "The Deep", where=(room := games.channel(table)))
     await add(table, "Rat", 30, damage=4, count=2, where=room)
     card = await start_fight(table, table.ann, table.bob, where=room)

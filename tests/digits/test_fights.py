@@ -276,7 +276,7 @@ async def test_a_player_who_changes_character_fights_the_next_round_as_the_new_o
     await add(table, "Ogre", 20, damage=4)
     card = await start_fight(table, table.ann)
     pad = await attack(table, table.ann, card, HIT)
-    await table.do(table.ann, "digits character", name="Nell", points=6, damage=1)
+    await table.arm(table.ann, "Nell", points=6, damage=1)
     await table.do(table.ann, "character use", character="Nell")
     await defend(table, table.ann, pad, STRUCK)
     await defend(

@@ -19,7 +19,7 @@ async def test_the_largest_fight_loses_no_players_line(table, filler, size):
     players = [table.join(f"p{at}".ljust(32, filler)) for at in range(size)]
     for at, player in enumerate(players):
         name = f"C{at}".ljust(64, filler)
-        await table.do(player, "digits character", name=name, points=9999, damage=999)
+        await table.arm(player, name, points=9999, damage=999)
     for name, count, rating in (("A", 12, 1), ("B", 12, 2), ("C", 1, 3)):
         traits = {"damage": 999, "rating": rating, "attack_rating": rating, "note": filler * 60}
         await add(table, name.ljust(61, filler), 9999, count=count, **traits)

@@ -14,7 +14,7 @@ async def table(table):
     await games.start(table, table.gm, "The Deep")
     for who, name in ((table.ann, "Mara"), (table.bob, "Bo")):
         await table.create(who, name, item="Rope")
-        await table.do(who, "digits character", name=name, points=10, damage=3)
+        await table.arm(who, name, points=10, damage=3)
     await add(table, "Ogre", 3, damage=4)
     return table
 

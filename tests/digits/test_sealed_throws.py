@@ -85,7 +85,7 @@ async def test_a_defence_against_nobody_says_that_it_is_one(table):
 
 async def test_the_card_follows_a_change_of_damage(table, armed):
     card = await seal(table, table.ann, npc="Ogre")
-    await table.do(table.ann, "digits character", name="Mara", damage=1)
+    await table.arm(table.ann, "Mara", damage=1)
     assert "A hit takes 1 off Ogre" in text(card)
     await rate(table, card, HIT)
     assert "6/6 → 5/6" in text(card)
@@ -99,7 +99,7 @@ async def test_random_is_sealed_when_it_is_tapped(table):
 
 
 async def test_which_character_goes_on_to_the_pad_with_what_was_typed(table, armed):
-    await table.do(table.ann, "digits character", name="Twin", points=4, damage=1)
+    await table.arm(table.ann, "Twin", points=4, damage=1)
     thread = table.thread(games.channel(table))
     which = await table.do(table.ann, "digits throw", stakes="Low blow", where=thread)
     assert list(menu(which)) == ["Mara", "Twin"]

@@ -49,7 +49,7 @@ async def play_a_game(table):
     cards = {"game": await table.do(gm, "game start", name="Salt Road", **here)}
     await table.do(gm, "game settings", deadline="2d", **here)
     await table.create(dan, "Dee", item="Torch", **here)
-    await table.do(dan, "digits character", name="Dee", points=10, damage=4, **here)
+    await table.arm(dan, "Dee", points=10, damage=4, **here)
     await table.do(gm, "counter add", name="Wolf", total=9, damage=2, hidden=True, **here)
     await table.do(gm, "counter add", name="Troll", total=20, **here)
     await table.do(gm, "digits call", rating=3, player=dan, npc="Troll", **here)
@@ -76,7 +76,7 @@ async def play_rounds(table):
     await table.do(gm, "game start", name="The Keep", **here)
     for who, name in ((eve, "Eva"), (fay, "Fae")):
         await table.create(who, name, item="Rope", **here)
-        await table.do(who, "digits character", name=name, points=10, damage=3, **here)
+        await table.arm(who, name, points=10, damage=3, **here)
     await rounds.add(table, "Rat", 5, count=2, damage=1, rating=3, **here)
     await rounds.add(table, "Flood", 6, **here)
     sealed = await posts.seal(table, fay, post=await posts.write(table, fay, **here), **here)

@@ -406,7 +406,7 @@ async def everything(table, forum):
     await change(table, cat, "game settings", where, strain_alert=1)
     await table.create(ann, "Mara", where=where)
     await table.roll(ann, *FUMBLES, where=where)
-    await change(table, cat, "digits character", where, name="Cy", points=5)
+    await change(table, cat, "character create", where, name="Cy", points=5)
     await change(table, cat, "digits points", where, remove=1)
     await change(table, cat, "counter add", where, name="Ogre", total=9)
     await change(table, cat, "counter change", where, name="Ogre", remove=1)

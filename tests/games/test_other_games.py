@@ -18,7 +18,7 @@ async def salt(table):
     await change(table, table.gm, "game edit", here, add_gm=cat, add_place=annex)
     await table.create(ann, "Mara", item="Rope", where=here)
     await table.create(bob, "Bo", where=here)
-    await table.do(ann, "digits character", name="Mara", points=9, where=here)
+    await table.arm(ann, "Mara", points=9, where=here)
     await table.do(ann, "wid wound add", text="Cut", where=here)
     await table.do(cat, "counter add", name="Ogre", total=20, where=here)
     table.dice.next(1, 1, 1, 4)
@@ -66,7 +66,7 @@ def from_anywhere(table, salt):
         ("wid wound add", mara | {"text": "Burn"}),
         ("wid wound remove", {"wound": "Mara: Cut"}),
         ("digits points", mara | {"remove": 1}),
-        ("digits character", {"name": "Mara", "damage": 2}),
+        ("character edit", mara | {"damage": 2}),
         ("character edit", mara | {"item": "Axe"}),
         ("character import", {"file": sheet}),
         ("character delete", mara),
@@ -92,7 +92,7 @@ def from_inside(table):
         ("game pause", {"duration": "off"}),
         ("game end", {}),
         ("counter add", {"name": "Imp", "total": 3}),
-        ("digits character", {"name": "Gift", "player": table.ann}),
+        ("character create", {"name": "Gift", "player": table.ann}),
     ]
 
 

@@ -52,7 +52,7 @@ class Scene:
             name = long(f"C{at}")
             gear = {"expertise": long("E"), "item": long("I"), "second_item": long("J")}
             await self.table.create(player, name, **gear)
-            await do(player, "digits character", name=name, points=9999, damage=999)
+            await do(player, "character edit", character=name, points=9999, damage=999)
         for name, count in (("A", 12), ("B", 12), ("D", 1)):
             enemies = {"name": long(name, 61), "count": count, "note": long("N", 60)}
             await do(gm, "counter add", total=9999, damage=999, **enemies)

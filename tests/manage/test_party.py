@@ -184,7 +184,7 @@ async def test_a_party_that_does_not_fit_leaves_the_form_empty(table, card):
 async def test_status_is_the_whole_game_on_one_screen(table, card):
     ann, bob, cat = table.ann, table.bob, table.cat
     await table.create(ann, "Mara")
-    await table.do(ann, "digits character", name="Mara", points=10)
+    await table.arm(ann, "Mara", points=10)
     await table.do(ann, "digits points", remove=3)
     await table.do(ann, "wid wound add", text="Limp")
     await table.roll(ann, *FUMBLES)
@@ -254,7 +254,7 @@ async def test_tables_that_share_the_servers_own_game_do_not_see_each_others_cou
 async def test_the_largest_status_still_shows_every_part(table, card):
     players = [table.join(f"{at:_<32}") for at in range(13)]
     for at, who in enumerate(players):
-        await table.do(who, "digits character", name=f"{at:_<64}", points=9999)
+        await table.arm(who, f"{at:_<64}", points=9999)
         await table.do(who, "wid wound add", text="*" * 100)
         await table.do(who, "game away", duration="9d")
     for name, count in (("a", 12), ("b", 12), ("c", 1)):

@@ -27,7 +27,7 @@ async def test_voiding_a_cancelled_rounds_only_result_gives_again_back(table):
 
 async def test_a_change_in_a_private_thread_alerts_nobody_who_has_no_part_there(table):
     await table.create(table.ann, "Mara")
-    await table.do(table.ann, "digits character", name="Mara", points=10)
+    await table.arm(table.ann, "Mara", points=10)
     there = {"where": table.thread(private=True), "character": "Mara"}
     changes = (("wid strain", {"add": 1}), ("digits points", {"remove": 1}))
     for command, options in (*changes, ("wid wound add", {"text": "Cursed"})):

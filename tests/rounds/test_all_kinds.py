@@ -84,7 +84,7 @@ async def test_again_leaves_out_anyone_down_away_or_gone_until_they_are_back(tab
         return [each.name for each in party(table) if each.mention in card.content]
 
     await table.do(table.gm, "game start", name="The Deep")
-    await table.do(table.ann, "digits character", name="Mara", points=5)
+    await table.arm(table.ann, "Mara", points=5)
     await table.tap(table.gm, await kind.call(*party(table)), "Resolve now")
     await table.do(table.ann, "digits points", set=0)
     await table.do(table.bob, "game away")

@@ -32,7 +32,7 @@ async def players(table, filler):
     for at, player in enumerate(players):
         name = f"C{at}".ljust(64, filler)
         await table.create(player, name)
-        await table.do(player, "digits character", name=name, points=9999, damage=999)
+        await table.arm(player, name, points=9999, damage=999)
     for name, count in (("A", 12), ("B", 12), ("C", 1)):
         await add(table, name.ljust(61, filler), 9999, count=count, damage=999)
     await table.do(table.gm, "game settings", strain_alert=1)

@@ -127,7 +127,7 @@ async def wid_rounds(table):
 
 async def digits_rounds(table):
     ann, bob, gm = table.ann, table.bob, table.gm
-    await table.do(ann, "digits character", name="Marah", points=10, damage=3)
+    await table.arm(ann, "Marah", points=10, damage=3)
     await table.do(ann, "digits points", remove=1)
     form = await gm.slash(table.channel, "digits points", add=1, party=True)
     await gm.submit_modal(form, {"party": [ann]})
@@ -154,7 +154,7 @@ async def digits_rounds(table):
 
     cellar, twin = table.guild.create_text_channel("cellar"), table.join("twin")
     for name in ("Castor", "Pollux"):
-        await table.do(twin, "digits character", name=name, points=5)
+        await table.arm(twin, name, points=5)
     card = await table.do(gm, "digits call", rating=4, player=twin, where=cellar)
     await pick_first(twin, await table.tap(twin, card, "2"))
     attic = table.guild.create_text_channel("attic")

@@ -78,7 +78,7 @@ async def every_control(table):
     await table.tap(gm, await table.tap(gm, table.last(where), "Details"), "Void")
     await roll_with(table, eve, post, where=where)
 
-    await table.do(eve, "digits character", name="Evie", points=10, damage=2, where=where)
+    await table.arm(eve, "Evie", points=10, damage=2, where=where)
     await add(table, "Ghoul", 99, damage=1, where=where)
     await eve.autocomplete(where, "digits throw", "npc", "")
     for options in ({"npc": "Ghoul"}, {"npc": "Ghoul", "defend": True}):
@@ -86,7 +86,7 @@ async def every_control(table):
     card = await seal(table, eve, post=await write(table, eve, where), where=where)
     await table.tap(eve, card, "Cancel")
 
-    await table.do(eve, "digits character", name="Twin", points=1, damage=1)
+    await table.arm(eve, "Twin", points=1, damage=1)
     which = await table.do(eve, "digits throw", where=table.guild.create_text_channel("pit"))
     assert "5" in labels(await pick(table, eve, which, "Twin"))
 

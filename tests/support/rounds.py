@@ -21,7 +21,7 @@ async def arm_party(table):
     for who, name, damage in zip(
         party(table), ("Mara", "Bo", "Cy", "Dee"), (3, 4, 2, 5), strict=True
     ):
-        await table.do(who, "digits character", name=name, points=10, damage=damage)
+        await table.arm(who, name, points=10, damage=damage)
 
 
 async def rank_party(table):

@@ -89,6 +89,14 @@ class Table:
         assert not made.ephemeral, made.content
         return made
 
+    async def arm(self, who, name, /, **options):
+        """Give a character points and damage, making them first if there is none of that name."""
+        if self.query(
+            "SELECT 1 FROM characters WHERE name = ? AND guild_id = ?", name, self.guild.id
+        ):
+            return await self.do(who, "character edit", character=name, **options)
+        return await self.do(who, "character create", name=name, **options)
+
     async def roll(self, who, *faces, attribute="athleticism", **options):
         self.dice.next(*faces)
         result = await self.do(who, "wid test", attribute=attribute, **options)

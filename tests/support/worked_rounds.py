@@ -24,8 +24,8 @@ async def render(table):
 
 async def _fight(table):
     gm, ann, bob = table.gm, table.ann, table.bob
-    await table.do(ann, "digits character", name="Mara", points=10, damage=3)
-    await table.do(bob, "digits character", name="Tobin", points=12, damage=4)
+    await table.arm(ann, "Mara", points=10, damage=3)
+    await table.arm(bob, "Tobin", points=12, damage=4)
     await table.do(gm, "counter add", name="Ogre", total=20, damage=5)
     await table.do(gm, "counter add", name="Goblin", total=4, damage=2)
     card = await start_fight(table, ann, bob, enemies=["Ogre", "Goblin"])

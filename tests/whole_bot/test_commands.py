@@ -16,7 +16,6 @@ from tools.manual import MANUAL, leaves, on_messages, render
 RELEASED = """
 digits challenge attacker rating [defender] [npc] [stakes] [damage] [deadline]
 digits call rating [player] [npc] [defend] [choose_target] [damage] [stakes] [deadline]
-digits character name [points] [damage] [player]
 digits points [add] [remove] [set] [character] [reason] [party]
 digits odds
 digits fight rating [enemy_rating] [stakes] [deadline]
@@ -29,8 +28,8 @@ wid wound add text [character]
 wid wound remove wound [character]
 wid amend number [attribute] [hits_needed] [expertise] [item_count] [harmless]
 wid odds [attribute] [hits_needed] [character]
-character create name best worst [expertise] [item] [second_item] [player]
-character edit [character] [name] [best] [worst] [expertise] [item] [second_item] [player]
+character create name [best] [worst] [expertise] [item] [second_item] [player] [points] [damage] [companion]
+character edit [character] [name] [best] [worst] [expertise] [item] [second_item] [player] [points] [damage] [companion]
 character show [character] [private]
 character list [player]
 character use character [everywhere]

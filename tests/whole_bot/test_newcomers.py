@@ -37,7 +37,7 @@ async def test_help_leads_with_the_commands_that_a_new_table_needs(table):
         ("ann", "wid test", {"attribute": "reasoning"}, "character create"),
         ("ann", "wid strain", {"add": 1}, "character create"),
         ("ann", "character show", {}, "character create"),
-        ("ann", "digits points", {"add": 1}, "digits character"),
+        ("ann", "digits points", {"add": 1}, "character create"),
         ("ann", "counter add", {"name": "Ogre", "total": 20}, "game edit"),
         ("ann", "game start", {"name": "The Mire"}, "game edit"),
         ("ann", "game pause", {}, "game away"),

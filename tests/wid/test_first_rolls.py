@@ -39,7 +39,7 @@ async def test_the_result_is_posted_in_a_round_that_posts_them(table):
 
 
 async def test_a_sheet_without_ranks_is_asked_only_for_those(table, card):
-    await table.do(table.ann, "digits character", name="Mara", points=10)
+    await table.arm(table.ann, "Mara", points=10)
     form = await table.ann.click(card, label="Roll")
     assert list(shown_in(form)) == ["best", "worst"]
     table.dice.next(*WON)
@@ -49,7 +49,7 @@ async def test_a_sheet_without_ranks_is_asked_only_for_those(table, card):
 
 
 async def test_ranks_for_a_sheet_that_has_since_been_deleted(table, card):
-    await table.do(table.ann, "digits character", name="Mara", points=10)
+    await table.arm(table.ann, "Mara", points=10)
     form = await table.ann.click(card, label="Roll")
     await table.do(table.gm, "game excuse", player=table.ann)
     asked = await table.do(table.ann, "character delete", character="Mara")

@@ -69,7 +69,7 @@ class Party:
             name = f"{player.name}wen"
             await self._act.slash(player, home, "character create", name=name, **sheet)
             figures = {"points": POINTS, "damage": cast.own_damage(name)}
-            await self._act.slash(player, home, "digits character", name=name, **figures)
+            await self._act.slash(player, home, "character edit", character=name, **figures)
         for name, places in self._games.items():
             card, *_ = [
                 (await self._act.slash(gm, place, "game start", name=name)).message

@@ -89,7 +89,7 @@ class Sitting:
         ranks = {"best": "reasoning", "worst": "athleticism"}
         self.do(player, "tavern", "character create", name=name, **ranks, **gear)
         figures = {"points": POINTS, "damage": cast.own_damage(name)}
-        self.do(player, "tavern", "digits character", name=name, **figures)
+        self.do(player, "tavern", "character edit", character=name, **figures)
         self.do(player, "keep", "character use", character=name)
         self.books.points[self.sheet_id(name)].fill(POINTS)
         self.books.strain[self.sheet_id(name)].change("set", 0)
