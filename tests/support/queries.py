@@ -40,8 +40,10 @@ def scans(table, statements):
     found = {}
     with closing(sqlite3.connect(table.database)) as connection:
         for sql, values in statements.items():
-            plan = connection.execute(f"EXPLAIN QUERY PLAN {sql}", values)
-            if steps := [step for *_, step in plan if is_scan(step)]:
+            plan = [step for *_, step in connection.execute(f"EXPLAIN QUERY PLAN {sql}", values)]
+            if steps := [
+                step for step in plan if is_scan(step) and not _reads_a_subquery(step, plan)
+            ]:
                 found[sql] = steps
     return found
 
@@ -49,3 +51,9 @@ def scans(table, statements):
 def is_scan(step):
     """An automatic index is built by a scan, and a search that names no key is one."""
     return re.search(r"^SCAN|AUTOMATIC|^SEARCH [^(]*$", step) and not NOT_A_TABLE.search(step)
+
+
+def _reads_a_subquery(step, plan):
+    """The steps that make its rows are in the plan too. One of the same name may be a table's."""
+    name = step.removeprefix("SCAN ")
+    return plan.count(step) == 1 and (f"MATERIALIZE {name}" in plan or f"CO-ROUTINE {name}" in plan)

@@ -13,7 +13,7 @@ import pytest
 from bot.core import events, pending_forms
 from bot.counters import counters
 from bot.manage import life_cycle, pausing
-from bot.rounds import driver
+from bot.rounds import again
 from bot.wid import assists, gear
 from tests.support import games
 from tests.support.fights import attack, pad_of, start_fight
@@ -88,12 +88,12 @@ async def returned(table):
     await import_sheets(table, table.ann, await deleted(table))
 
 
-@happening(events.SheetsHandedOver)
+@happening(events.SheetsHandedOver, events.CharacterChoiceChanged)
 async def handed(table):
     await table.do(table.gm, "character edit", character="Mara", player=table.dan)
 
 
-@happening(events.CountersChanged)
+@happening(events.SheetsOrCountersChanged)
 async def felled(table):
     await table.do(table.gm, "counter change", name="Ogre", set=0)
 
@@ -245,8 +245,8 @@ async def _challenge(table):
 
 @thing(
     life_cycle.on,
-    works="paused resumed handed moved",
-    goes=f"{WITHOUT_ANN} felled lost",
+    works="paused resumed moved",
+    goes=f"{WITHOUT_ANN} handed felled lost",
     says_paused=True,
 )
 async def a_challenge(table):
@@ -255,8 +255,8 @@ async def a_challenge(table):
 
 @thing(
     life_cycle.on,
-    works="paused resumed handed moved lost",
-    goes=f"{WITHOUT_ANN} felled",
+    works="paused resumed moved lost",
+    goes=f"{WITHOUT_ANN} handed felled",
     says_paused=True,
 )
 async def a_challenges_pad(table):
@@ -266,8 +266,8 @@ async def a_challenges_pad(table):
 
 @thing(
     life_cycle.on,
-    works="paused resumed handed moved",
-    goes=f"{WITHOUT_ANN} felled lost",
+    works="paused resumed moved",
+    goes=f"{WITHOUT_ANN} handed felled lost",
     says_paused=True,
 )
 async def a_digits_call(table):
@@ -276,8 +276,8 @@ async def a_digits_call(table):
 
 @thing(
     life_cycle.on,
-    works="paused resumed handed moved lost",
-    goes=f"{WITHOUT_ANN} felled",
+    works="paused resumed moved lost",
+    goes=f"{WITHOUT_ANN} handed felled",
     says_paused=True,
 )
 async def a_digits_calls_pad(table):
@@ -285,14 +285,14 @@ async def a_digits_calls_pad(table):
     return Control(table, table.ann, table.dms(table.ann)[-1], "5")
 
 
-@thing(driver.on, works=WHILE_THE_GAME_LASTS, goes="ended lost")
+@thing(again.on, works=WHILE_THE_GAME_LASTS, goes="ended lost")
 async def a_wid_summarys_again(table):
     await table.tap(table.gm, await free_call(table, table.ann, table.bob), "Resolve now")
     return Control(table, table.gm, summary(table), "Again")
 
 
 @thing(
-    driver.on,
+    again.on,
     works="paused resumed removed excused forgotten deleted returned handed moved",
     refuses="felled",
     goes="ended lost",
@@ -303,7 +303,7 @@ async def a_digits_summarys_again(table):
 
 
 @thing(
-    driver.on,
+    again.on,
     works="paused resumed excused returned moved",
     refuses="removed forgotten deleted handed felled",
     goes="ended lost",
@@ -316,8 +316,8 @@ async def a_reveals_again(table):
 
 @thing(
     life_cycle.on,
-    works="paused resumed handed moved lost",
-    goes=f"{WITHOUT_ANN} felled",
+    works="paused resumed moved lost",
+    goes=f"{WITHOUT_ANN} handed felled",
     says_paused=True,
     sitting=1,
 )
@@ -327,10 +327,9 @@ async def a_fights_pad(table):
 
 
 @thing(
-    driver.on,
+    again.on,
     works="paused resumed removed excused forgotten deleted returned handed moved",
-    refuses="felled",
-    goes="ended lost",
+    goes="ended felled lost",
     sitting=2,
 )
 async def a_fights_next_round(table):
@@ -340,8 +339,8 @@ async def a_fights_next_round(table):
 
 @thing(
     life_cycle.on,
-    works="paused resumed handed moved",
-    refuses=f"{WITHOUT_ANN} felled",  # a private message cannot be redrawn
+    works="paused resumed moved",
+    refuses=f"{WITHOUT_ANN} handed felled",  # a private message cannot be redrawn
     goes="lost",
     sitting=3,
 )
@@ -350,7 +349,7 @@ async def a_fights_private_pad(table):
     return Control(table, table.ann, await attack(table, table.ann, card, MISS), "5")
 
 
-@thing(driver.on, works=WHILE_THE_GAME_LASTS, goes="ended lost", sitting=4)
+@thing(again.on, works=WHILE_THE_GAME_LASTS, goes="ended lost", sitting=4)
 async def end_fight(table):
     await table.tap(table.gm, await start_fight(table, table.ann, acts="party"), "Resolve now")
     return Control(table, table.gm, summary(table), "End fight")
@@ -387,17 +386,17 @@ async def _quiet_summary(table, **options):
     return summary(table)
 
 
-@thing(driver.on, works=WHILE_THE_GAME_LASTS, goes="ended lost", sitting=5)
+@thing(again.on, works=WHILE_THE_GAME_LASTS, goes="ended lost", sitting=5)
 async def a_summarys_details(table):
     return Opener(table, table.gm, await _quiet_summary(table), "Details")
 
 
-@thing(driver.on, works=WHILE_THE_GAME_LASTS, goes="ended lost", sitting=5)
+@thing(again.on, works=WHILE_THE_GAME_LASTS, goes="ended lost", sitting=5)
 async def a_summarys_change(table):
     return Opener(table, table.gm, await _quiet_summary(table), "Change…")
 
 
-@thing(driver.on, works=WHILE_THE_GAME_LASTS, goes="ended lost", sitting=5)
+@thing(again.on, works=WHILE_THE_GAME_LASTS, goes="ended lost", sitting=5)
 async def a_summarys_apply(table):
     await add(table, "Flood", 9)
     return Control(table, table.gm, await _quiet_summary(table, danger="Flood"), "Apply 1 hit")
@@ -407,12 +406,12 @@ async def _her_details(table):
     return await table.tap(table.gm, await _quiet_summary(table), "Details")
 
 
-@thing(driver.on, works=WHILE_THE_GAME_LASTS, refuses="ended", goes="lost", sitting=5)
+@thing(again.on, works=WHILE_THE_GAME_LASTS, refuses="ended", goes="lost", sitting=5)
 async def amend_in_details(table):
     return Opener(table, table.gm, await _her_details(table), "Amend…")
 
 
-@thing(driver.on, works=WHILE_THE_GAME_LASTS, refuses="ended", goes="lost", sitting=5)
+@thing(again.on, works=WHILE_THE_GAME_LASTS, refuses="ended", goes="lost", sitting=5)
 async def void_in_details(table):
     return Control(table, table.gm, await _her_details(table), "Void")
 
@@ -431,8 +430,8 @@ async def excuse_in_details(table):
 
 @thing(
     life_cycle.on,
-    works="paused resumed excused handed moved",
-    goes="ended removed forgotten deleted returned felled lost",
+    works="paused resumed excused moved",
+    goes="ended removed forgotten deleted returned handed felled lost",
     says_paused=True,
     sitting=3,
 )
@@ -479,7 +478,11 @@ class _Name:
 
     @property
     def is_shown(self):
-        return bool(self.table.query("SELECT 1 FROM counters WHERE name = 'Tide' AND parent_id"))
+        return bool(
+            self.table.query(
+                "SELECT 1 FROM counters WHERE name = 'Tide' AND parent_id AND NOT removed"
+            )
+        )
 
     async def works(self):
         return self.is_shown

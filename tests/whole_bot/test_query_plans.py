@@ -13,6 +13,7 @@ async def test_no_command_button_or_reminder_scans_a_table(table, monkeypatch):
 async def test_a_query_that_has_no_index_is_caught(table):
     assert scans(table, {"SELECT * FROM tests WHERE reason = ?": [""]})
     assert scans(table, {"SELECT * FROM tests ORDER BY player_id": []})
+    assert scans(table, {"SELECT * FROM (SELECT max(reason) FROM tests GROUP BY +id) AS tests": []})
 
 
 def test_the_rows_of_an_insert_are_not_taken_for_a_table():

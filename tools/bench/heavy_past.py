@@ -47,16 +47,17 @@ def _add_results(db, count):
     _copy(
         db, "messages", f"guild_id = {GUILD} AND kind = 'result'", count, id="NULL", subject_id=test
     )
-    rest = "n % 11 = 10"
+    rest, strain = "n % 11 = 10", "n - n / 11 * 2"
     _copy(
         db,
         "ledger",
-        f"character_id = (SELECT id FROM characters WHERE player_id = {VETERAN})",
+        f"owner_id = (SELECT id FROM characters WHERE player_id = {VETERAN})",
         count * 11 // 10,
         id="NULL",
         operation=f"iif({rest}, 'remove', 'add')",
         cause=f"iif({rest}, 'by hand', 'test')",
-        delta=f"iif({rest}, -1, 1)",
+        before=strain,
+        after=f"{strain} + iif({rest}, -1, 1)",
         number=f"iif({rest}, NULL, {FIRST} + n - n / 11)",
     )
     db.execute("UPDATE servers SET last_number = ? WHERE id = ?", [FIRST + count, GUILD])

@@ -42,7 +42,7 @@ def _number(nth):
     return f"({nth}) * :together + {_NEIGHBOUR} + 1"
 
 
-_CHARACTER, _TEST, _PROMPT = _scattered(_PERSON, 1), _scattered("n", 2), _scattered("n", 3)
+_CHARACTER, _TEST, _ROUND = _scattered(_PERSON, 1), _scattered("n", 2), _scattered("n", 3)
 
 
 async def write(path, tables, games=0):
@@ -99,40 +99,52 @@ def _people():
 
 
 def _tests():
-    shared = {"character_id": _CHARACTER, "number": _number(_NTH), "reason": "''"}
-    shared["created_at"] = ":now - 86400"
+    shared = {"number": _number(_NTH), "reason": "''", "created_at": ":now - 86400"}
     roller = {"id": _TEST, "player_id": f"{PLAYER} + {_PERSON}", "name": _NAME, **_HOME, **_GEAR}
     roll = {"attribute": "'composure'", "rank": 2, "hits_needed": 1, "dice": "'[5, 3, 1, 4]'"}
     unused = dict.fromkeys(["harmless", "declared", "gear", "helper_total", "absent", "void"], 0)
     totals = {"strain_total": f"{_NTH} / {CHARACTERS} + 1", "helper_name": "''"}
-    yield "tests", TESTS, shared | roller | roll | unused | totals
-    cost = {"operation": "'add'", "amount": 1, "delta": 1, "cause": "'test'"}
-    yield "ledger", TESTS, shared | cost
+    yield "tests", TESTS, shared | {"character_id": _CHARACTER} | roller | roll | unused | totals
+    cost = {"tally": "'strain'", "operation": "'add'", "amount": 1, "cause": "'test'", "hidden": 0}
+    moved = {"before": f"{_NTH} / {CHARACTERS}", "after": totals["strain_total"]}
+    yield "ledger", TESTS, shared | {"owner_id": _CHARACTER} | cost | moved
     yield "messages", TESTS, _card("result", _TEST)
 
 
 def _challenges():
-    count = FINISHED + OPEN
-    caller = {"caller_id": _GM, "by_gm": 1, **_HOME}
-    terms = {"kind": "'challenge'", "terms": """'{"rating": 3, "damage": null}'""", "note": "''"}
-    times = {"opened_at": ":now - 7200", "remind_at": ":now + 79200"}
-    state = {"number": _number(f"{TESTS} + {_NTH}"), "status": f"iif({_IS_OPEN}, 'open', 'done')"}
+    count, number = FINISHED + OPEN, _number(f"{TESTS} + {_NTH}")
+    shared = {"id": _ROUND, "number": number, "private": 0, "opened_at": ":now - 7200", **_HOME}
+    caller = {"caller_id": _GM, "by_gm": 1, "note": "''"}
+    options = {"kind": "'challenge'", "options": """'{"rating": 3, "damage": null}'"""}
+    state = {"status": f"iif({_IS_OPEN}, 'open', 'done')", "remind_at": ":now + 79200"}
     ending = {"ended_at": f"iif({_IS_OPEN}, NULL, :now - 3600)", "endings": f"NOT {_IS_OPEN}"}
-    yield "rounds", count, {"id": _PROMPT} | caller | terms | times | state | ending
-    yield "messages", count, _card("challenge", _PROMPT)
-    for position in (0, 1):
-        person = f"({_TABLE} * {CHARACTERS} + ({_NTH} + {position}) % {CHARACTERS})"
-        player = f"{PLAYER} + {person}"
-        seat = {"round_id": _PROMPT, "position": position, "player_id": player, "muted": 0}
-        who = {"nickname": "''", "name": _NAME, "character_id": _scattered(person, 1)}
-        throw = {"state": f"iif({_IS_OPEN}, 'awaited', 'answered')"}
-        yield (
-            "participants",
-            count,
-            seat | who | throw | {"throw": f"iif({_IS_OPEN}, NULL, n % 10 + 1)"},
-        )
-        yield "messages", count, _card("pad", _PROMPT) | {"user_id": player, "queue_id": player}
-    yield "messages", FINISHED, _card("reveal", _PROMPT)
+    unused = {"quiet": 0, "stall_told": 0, "is_last": 0, "record": "'{}'"}
+    yield "rounds", count, shared | caller | options | state | ending | unused
+    yield "messages", count, _card("challenge", _ROUND)
+    exchange = {"round_id": _ROUND, "created_at": ":now - 3600", "rating": 3}
+    exchange |= dict.fromkeys(["damage", "is_check", "was_sealed", "hidden", "void"], 0)
+    for position, name in enumerate(("attacker", "defender")):
+        side = _side(position)
+        place = {"round_id": _ROUND, "position": position}
+        yield "participants", count, side | place | {"muted": 0, "foe": "''", "has_attacked": 0}
+        reader = dict.fromkeys(["user_id", "queue_id"], side["player_id"])
+        yield "messages", count, _card("pad", _ROUND) | reader
+        exchange |= {f"{name}_{column}": value for column, value in side.items()}
+    yield "exchanges", FINISHED, shared | exchange
+    yield "messages", FINISHED, _card("reveal", _ROUND)
+
+
+def _side(position):
+    person = f"({_TABLE} * {CHARACTERS} + ({_NTH} + {position}) % {CHARACTERS})"
+    return {
+        "player_id": f"{PLAYER} + {person}",
+        "nickname": "''",
+        "name": _NAME,
+        "character_id": _scattered(person, 1),
+        "state": f"iif({_IS_OPEN}, 'awaited', 'answered')",
+        "throw": f"iif({_IS_OPEN}, NULL, n % 10 + 1)",
+        "at_random": 0,
+    }
 
 
 def _card(kind, subject):

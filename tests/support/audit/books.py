@@ -1,13 +1,13 @@
 """Strain and points, reckoned the slow way: each total is replayed from its start.
 
-It imports nothing from the bot, and reads neither of its ledgers.
+It imports nothing from the bot, and reads nothing of its ledger.
 """
 
 from collections import defaultdict
 from math import inf
 
 from tests.support.audit import cast, reading
-from tests.support.audit.evidence import throws
+from tests.support.audit.evidence import applied, danger_of, throws
 from tests.support.audit.report import Flaw
 from tests.support.rulebook import Table, count_round_the_ring, resolve
 
@@ -53,10 +53,10 @@ class Books:
             if number not in self._blows:
                 self._blows[number] = _struck(evidence, exchange), damage(exchange)
             owner_id, amount = self._blows[number]
-            self.points[owner_id].change("remove", amount * (exchange["status"] == "done"), number)
-        for number, call in evidence.prompts.items():
-            if call["applied"] is not None:
-                self.points[call["danger_id"]].change("remove", call["applied"], number)
+            self.points[owner_id].change("remove", amount * (not exchange["void"]), number)
+        for number, call in evidence.rounds.items():
+            if applied(call) is not None:
+                self.points[danger_of(call)].change("remove", applied(call), number)
 
     def _enter_test(self, test, cost):
         stands = not test["void"]
@@ -76,29 +76,31 @@ def scored(test, roll):
     return resolve(table, roll.counted)
 
 
-def damage(prompt):
-    """What an exchange's throws deal, by the rulebook."""
-    terms, attacker = prompt["terms"], prompt["participants"][0]
-    is_secret = attacker["name"] in (cast.WRAITH, cast.LURKER) and not prompt["by_gm"]
+def damage(exchange):
+    """What an exchange's throws deal, by the rulebook and what its round was called with."""
+    round_, attacker = exchange["round"], exchange["attacker"]
+    options = round_["options"]
+    is_secret = attacker["name"] in (cast.WRAITH, cast.LURKER) and not round_["by_gm"]
     has_own = (attacker["character_id"] or attacker["counter_id"]) and not is_secret
-    own, typed = cast.own_damage(attacker["name"]) if has_own else 0, terms["damage"] or 0
-    distance = count_round_the_ring(*throws(prompt))
-    if distance > terms["rating"] or terms["is_check"]:
+    own, typed = cast.own_damage(attacker["name"]) if has_own else 0, options.get("damage") or 0
+    distance = count_round_the_ring(*throws(exchange))
+    if distance > exchange["rating"] or exchange["is_check"]:
         return 0
-    return ((own or typed) if terms["swapped"] else (typed or own)) * (2 if distance == 1 else 1)
+    dealt = (own or typed) if options.get("swapped") else (typed or own)
+    return dealt * (2 if distance == 1 else 1)
 
 
-def _struck(evidence, prompt):
+def _struck(evidence, exchange):
     """The counter, or the sheet in its game, that a GM's challenge is against."""
-    if prompt["caller_id"] not in evidence.gm_ids:
+    if exchange["round"]["caller_id"] not in evidence.gm_ids:
         return None
-    defender = prompt["participants"][1]
+    defender = exchange["defender"]
     if not defender["character_id"]:
         return defender["counter_id"]
     sheet_id = defender["character_id"]
     rows = evidence.rows(f"SELECT game_id FROM game_sheets WHERE character_id = {sheet_id}")
-    game_ids = [row["game_id"] for row in rows] or [prompt["guild_id"]]
-    return sheet_id if prompt["game_id"] in game_ids else None
+    game_ids = [row["game_id"] for row in rows] or [exchange["guild_id"]]
+    return sheet_id if exchange["game_id"] in game_ids else None
 
 
 def each_total_equals_its_history(evidence, books, report):
@@ -107,8 +109,9 @@ def each_total_equals_its_history(evidence, books, report):
         expected = books.points[owner["id"]].total
         said = f"{owner['name']} has {owner['points']} points, and should have {expected}"
         report.require(owner["points"] == expected, Flaw.POINTS, said)
-    ledger = "SELECT character_id, sum(delta) AS strain FROM ledger GROUP BY character_id"
-    by_ledger = {row["character_id"]: row["strain"] for row in evidence.rows(ledger)}
+    ledger = """SELECT owner_id, sum(after - before) AS strain FROM ledger
+                WHERE tally = 'strain' GROUP BY owner_id"""
+    by_ledger = {row["owner_id"]: row["strain"] for row in evidence.rows(ledger)}
     for sheet in sheets:
         three = sheet["strain"], by_ledger.get(sheet["id"], 0), books.strain[sheet["id"]].total
         said = f"{sheet['name']}'s sheet, ledger and history say {three}"
@@ -117,7 +120,7 @@ def each_total_equals_its_history(evidence, books, report):
 
 def each_reveal_takes_its_damage_once(evidence, report):
     for card in evidence.posted["reveal"]:
-        dealt = damage(evidence.prompts[card.number])
+        dealt = damage(evidence.exchanges[card.number])
         for text in (each for each in card.versions if not reading.is_struck_out(each)):
             report.require(reading.damage(text) == dealt, Flaw.POINTS, f"{dealt} is due: {text}")
             if shift := reading.shift(text):

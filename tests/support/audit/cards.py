@@ -1,42 +1,40 @@
 """Every card shows what is stored. What ought to be open is for the machine's model to say."""
 
 from tests.support.audit import reading
-from tests.support.audit.evidence import ROUND_CARDS, awaited
+from tests.support.audit.evidence import ROUND_CARDS, applied, awaited
 from tests.support.audit.report import Flaw
 
-_PROMPT_CARDS = "challenge", *ROUND_CARDS
 
-
-def a_prompts_card_shows_whom_it_waits_on(evidence, report):
+def a_rounds_card_shows_whom_it_waits_on(evidence, report):
     rows = evidence.rows("SELECT game_id, player_id FROM members WHERE away")
     away = {tuple(row.values()) for row in rows}
-    for number, card in evidence.by_number(*_PROMPT_CARDS).items():
-        prompt = evidence.prompts[number]
-        is_open, game_id = prompt["status"] == "open", prompt["game_id"]
-        waits = {each: (game_id, each) in away for each in awaited(prompt)}
+    for number, card in evidence.by_number("challenge", *ROUND_CARDS).items():
+        round_ = evidence.rounds[number]
+        is_open, game_id = round_["status"] == "open", round_["game_id"]
+        waits = {each: (game_id, each) in away for each in awaited(round_)}
         shown = "Cancel" in card.labels, reading.waits_on(card.text)
         report.require(shown == (is_open, waits), Flaw.STALE, card.text)
 
 
 def a_sealed_throw_has_its_ratings_until_it_ends(evidence, report):
     for card in evidence.posted["sealed throw"]:
-        is_open = evidence.prompts[card.number]["status"] == "open"
+        is_open = evidence.rounds[card.number]["status"] == "open"
         report.require(bool(card.labels) == is_open, Flaw.STALE, card.text)
 
 
 def a_pad_has_its_buttons_while_they_work(evidence, report):
     """A challenge's keeps them until the reveal, to show its player their own throw."""
     for pad in evidence.dms:
-        prompt = evidence.prompts[pad.number]
-        is_awaited = pad.reader_id in awaited(prompt)
-        is_live = prompt["status"] == "open" and (is_awaited or prompt["kind"] == "challenge")
+        round_ = evidence.rounds[pad.number]
+        is_awaited = pad.reader_id in awaited(round_)
+        is_live = round_["status"] == "open" and (is_awaited or round_["kind"] == "challenge")
         asks = is_live and not reading.own_throw(pad.text)
         report.require((bool(pad.labels), asks) == (is_live, is_awaited), Flaw.STALE, pad.text)
 
 
 def a_result_is_struck_out_once_void(evidence, report):
     void = {number for number, each in evidence.tests.items() if each["void"]}
-    void |= {number for number, each in evidence.prompts.items() if each["status"] == "void"}
+    void |= {number for number, each in evidence.exchanges.items() if each["void"]}
     for number, card in evidence.by_number("result", "reveal").items():
         is_void = reading.is_struck_out(card.text)
         is_true = is_void == (number in void) and not (is_void and card.labels)
@@ -52,7 +50,7 @@ def a_round_agrees_with_its_results(evidence, report):
         each for each in evidence.posted["summary"] if not reading.is_superseded(each.text)
     ]
     for card in (*evidence.posted["call"], *evidence.posted["digits call"], *summaries):
-        call = evidence.prompts[card.number]
+        call = evidence.rounds[card.number]
         if call["quiet"] or call["kind"] == "fight_call":
             continue  # `lines` reads those
         own = {number: results[number].text for number in call["results"] if number in results}
@@ -74,8 +72,8 @@ def only_its_own_corrections_change_a_summarys_totals(evidence, report):
         totals = [(reading.points(each), reading.strains(each)) for each in card.versions]
         is_kept = all(each == totals[0] for each in totals)
         is_kept |= any(map(reading.names_someone_forgotten, card.versions))
-        call = evidence.prompts[card.number]
-        is_corrected = corrected.intersection(call["results"]) or call["applied"] is not None
+        call = evidence.rounds[card.number]
+        is_corrected = corrected.intersection(call["results"]) or applied(call) is not None
         report.require(is_kept or is_corrected, Flaw.STALE, f"{totals} on {card.text}")
 
 
@@ -95,12 +93,12 @@ def each_pause_has_one_resume_button(evidence, report):
     report.require(buttons == paused, Flaw.STALE, f"{buttons} Resume buttons for {paused} pauses")
 
 
-def no_open_prompt_has_lost_its_clock(evidence, report):
+def no_open_round_has_lost_its_clock(evidence, report):
     """What a kill could do, and no card would show."""
     timers = {tuple(row.values()) for row in evidence.rows("SELECT subject_id, kind FROM timers")}
-    for number, prompt in evidence.prompts.items():
-        if prompt["status"] == "open" and not evidence.games[prompt["game_id"]]["pause_id"]:
-            needs = {"deadline": prompt["deadline_at"], "sum_up": not awaited(prompt)}
-            needs["sum_up"] &= prompt["kind"] != "sealed_throw"  # which any GM can rate
-            for chore in filter(needs.get, needs):
-                report.require((prompt["id"], chore) in timers, Flaw.HUNG, f"#{number}'s {chore}")
+    for number, round_ in evidence.rounds.items():
+        if round_["status"] == "open" and not evidence.games[round_["game_id"]]["pause_id"]:
+            needs = {"deadline": round_["deadline_at"], "sum_up": not awaited(round_)}
+            needs["sum_up"] &= round_["kind"] != "sealed_throw"  # which any GM can rate
+            for kind in filter(needs.get, needs):
+                report.require((round_["id"], kind) in timers, Flaw.HUNG, f"#{number}'s {kind}")

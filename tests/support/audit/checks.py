@@ -8,7 +8,7 @@ _CHECKS = (
     once.each_player_has_one_pad,
     once.each_correction_is_announced_once,
     once.each_ending_has_one_summary,
-    once.each_seat_has_one_result,
+    once.each_participant_has_one_result,
     once.again_works_once,
     once.nothing_is_rolled_again,
     once.confirmed_throws_are_stored,
@@ -22,14 +22,14 @@ _CHECKS = (
     secrets.no_throw_shows_early,
     secrets.no_defence_or_sealed_throw_shows_early,
     secrets.only_a_gms_private_answers_show_what_is_hidden,
-    cards.a_prompts_card_shows_whom_it_waits_on,
+    cards.a_rounds_card_shows_whom_it_waits_on,
     cards.a_sealed_throw_has_its_ratings_until_it_ends,
     cards.a_pad_has_its_buttons_while_they_work,
     cards.a_result_is_struck_out_once_void,
     cards.a_round_agrees_with_its_results,
     cards.only_its_own_corrections_change_a_summarys_totals,
     cards.each_pause_has_one_resume_button,
-    cards.no_open_prompt_has_lost_its_clock,
+    cards.no_open_round_has_lost_its_clock,
 )
 
 

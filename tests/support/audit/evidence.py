@@ -11,6 +11,7 @@ from functools import cached_property
 from tests.support.audit import reading
 
 ROUND_CARDS = "call", "digits call", "fight", "shrunk"
+_SIDES = "attacker", "defender"
 
 
 @dataclass
@@ -60,7 +61,7 @@ class Evidence:
             self._db.execute(sql, values)
 
     def restorations(self, player_id):
-        """Statements that put a person's results, ledgers and seats back into a later copy."""
+        """Statements that put a person's results, ledgers and names back into a later copy."""
         for test in self.rows(f"SELECT * FROM tests WHERE player_id = {player_id}"):
             yield f"INSERT OR IGNORE INTO tests VALUES ({_marks(test)})", [*test.values()]
             yield "UPDATE tests SET player_id = ? WHERE id = ?", [player_id, test["id"]]
@@ -68,12 +69,16 @@ class Evidence:
             f"SELECT id FROM {each} WHERE player_id = {player_id}"
             for each in ("characters", "deleted_characters")
         )
-        for entry in self.rows(f"SELECT * FROM ledger WHERE character_id IN ({sheets})"):
-            yield f"INSERT INTO ledger VALUES ({_marks(entry)})", [*(entry | {"id": None}).values()]
+        for entry in self.rows(f"SELECT * FROM ledger WHERE owner_id IN ({sheets}) ORDER BY id"):
+            yield f"INSERT OR IGNORE INTO ledger VALUES ({_marks(entry)})", [*entry.values()]
         for seat in self.rows(f"SELECT * FROM participants WHERE player_id = {player_id}"):
             sql = """UPDATE participants SET player_id = ?, name = ?
                      WHERE round_id = ? AND position = ?"""
             yield sql, [seat[each] for each in ("player_id", "name", "round_id", "position")]
+        for side in _SIDES:
+            sql = f"UPDATE exchanges SET {side}_player_id = ?, {side}_name = ? WHERE id = ?"
+            for row in self.rows(f"SELECT * FROM exchanges WHERE {side}_player_id = {player_id}"):
+                yield sql, [player_id, row[f"{side}_name"], row["id"]]
 
     def rows(self, sql):
         return [dict(row) for row in self._db.execute(sql)]
@@ -82,15 +87,19 @@ class Evidence:
         return {each.number: each for kind in kinds for each in self.posted[kind]}
 
     @cached_property
-    def prompts(self):
-        """Each challenge, call and exchange by number, with its `seats` and its `results`."""
+    def rounds(self):
+        """Each round by number, with its `participants` and, for a call, its `results`."""
         by_id = {
-            row["id"]: row | {"terms": json.loads(row["terms"]), "participants": [], "results": []}
+            row["id"]: row
+            | {"options": json.loads(row["options"]), "participants": [], "results": []}
             for row in self.rows("SELECT * FROM rounds ORDER BY number")
         }
-        for seat in self.rows("SELECT * FROM participants ORDER BY position"):
-            by_id[seat["round_id"]]["participants"].append(seat)
-        for result in (*self.tests.values(), *by_id.values()):
+        for each in self.rows("SELECT * FROM participants ORDER BY position"):
+            by_id[each["round_id"]]["participants"].append(each)
+        results = (
+            "SELECT call_id, number FROM tests UNION ALL SELECT call_id, number FROM exchanges"
+        )
+        for result in self.rows(f"{results} ORDER BY number"):
             if result["call_id"]:
                 by_id[result["call_id"]]["results"].append(result["number"])
         return {each["number"]: each for each in by_id.values()}
@@ -104,16 +113,18 @@ class Evidence:
     @cached_property
     def rolls(self):
         """The line of each test that stands in a quiet round, by number."""
-        quiet = (face for number, face in self.faces.items() if self.prompts[number]["quiet"])
+        quiet = (face for number, face in self.faces.items() if self.rounds[number]["quiet"])
         return {number: roll for face in quiet for number, roll in reading.rolls(face.text).items()}
 
     @cached_property
     def exchanges(self):
-        """Each challenge whose throws are out, void or not, by number."""
+        """Each exchange by number, void or not, with its `round`, `attacker` and `defender`."""
+        rounds = {each["id"]: each for each in self.rounds.values()}
         return {
-            number: each
-            for number, each in self.prompts.items()
-            if each["kind"] == "challenge" and each["status"] in ("done", "void")
+            row["number"]: row
+            | {"round": rounds[row["round_id"]]}
+            | {side: _columns_of(side, row) for side in _SIDES}
+            for row in self.rows("SELECT * FROM exchanges ORDER BY number")
         }
 
     @cached_property
@@ -123,6 +134,11 @@ class Evidence:
     @cached_property
     def games(self):
         return {row["id"]: row for row in self.rows("SELECT * FROM games")}
+
+
+def _columns_of(side, row):
+    prefix = f"{side}_"
+    return {name.removeprefix(prefix): row[name] for name in row if name.startswith(prefix)}
 
 
 def _marks(row):
@@ -138,14 +154,28 @@ def _copy_of(database):
     return copy
 
 
-def awaited(prompt):
-    return [seat["player_id"] for seat in prompt["participants"] if seat["state"] == "awaited"]
+def awaited(round_):
+    return [seat["player_id"] for seat in round_["participants"] if seat["state"] == "awaited"]
 
 
 def throws(exchange):
-    return [seat["throw"] for seat in exchange["participants"]]
+    return [exchange[side]["throw"] for side in _SIDES]
 
 
 def is_strike(exchange):
     """Whether the bot is the attacker."""
-    return not exchange["participants"][0]["player_id"]
+    return not exchange["attacker"]["player_id"]
+
+
+def player_in(exchange):
+    """The player's side of an exchange against the bot."""
+    return exchange["defender" if is_strike(exchange) else "attacker"]
+
+
+def danger_of(call):
+    return next(iter(call["options"]["counter_ids"]), None)
+
+
+def applied(call):
+    """The hits that a GM has taken off a call's Danger, or None before the first Apply."""
+    return call["options"].get("applied")

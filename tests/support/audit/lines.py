@@ -4,17 +4,17 @@ import json
 from collections import Counter
 
 from tests.support.audit import books, reading
-from tests.support.audit.evidence import ROUND_CARDS, is_strike, throws
+from tests.support.audit.evidence import ROUND_CARDS, applied, is_strike, throws
 from tests.support.audit.report import Flaw
 
-_OUT_OF_REACH = "excused", "skipped", "no_foe"
+_OUT_OF_REACH = "excused", "skipped", "no_foe", "down"
 
 
 def _messages(evidence):
     """Each card and summary of such a round, with the round."""
     for kind in (*ROUND_CARDS, "summary"):
         for card in evidence.posted[kind]:
-            call = evidence.prompts[card.number]
+            call = evidence.rounds[card.number]
             if call["quiet"] or call["kind"] == "fight_call":
                 yield card, call
 
@@ -23,7 +23,7 @@ def each_line_tells_of_its_result(evidence, report):
     for card, _ in _messages(evidence):
         for text in card.versions:
             for number, blow in reading.blows(text).items():
-                exchange = evidence.prompts[number]
+                exchange = evidence.exchanges[number]
                 stored = throws(exchange)[:: -1 if is_strike(exchange) else 1]
                 report.require(blow.throws == stored, Flaw.REROLLED, f"#{number} on {text}")
                 dealt = books.damage(exchange)
@@ -49,35 +49,33 @@ def each_result_that_stands_has_a_line(evidence, report):
 
 
 def _stands(evidence, number):
-    if number in evidence.tests:
-        return not evidence.tests[number]["void"]
-    return evidence.prompts[number]["status"] == "done"
+    return not (evidence.tests.get(number) or evidence.exchanges[number])["void"]
 
 
 def apply_takes_the_hits_that_were_shown(evidence, report):
-    for number, call in evidence.prompts.items():
-        if call["applied"] is not None:
+    for number, call in evidence.rounds.items():
+        if applied(call) is not None:
             summaries = (each for each in evidence.posted["summary"] if each.number == number)
             shown = {reading.hits_in_all(text) for each in summaries for text in each.versions}
-            report.require(call["applied"] in shown, Flaw.POINTS, f"#{number} showed {shown}")
+            report.require(applied(call) in shown, Flaw.POINTS, f"#{number} showed {shown}")
             report.counts["rounds applied"] += 1
 
 
 def _fights(evidence):
     """Each round of a fight, with its attacks and its strikes."""
-    for call in evidence.prompts.values():
+    for call in evidence.rounds.values():
         if call["kind"] == "fight_call":
-            made = [evidence.prompts[each] for each in call["results"]]
+            made = [evidence.exchanges[each] for each in call["results"]]
             yield call, [e for e in made if not is_strike(e)], [e for e in made if is_strike(e)]
 
 
 def nobody_in_a_fight_acts_twice(evidence, report):
     """Each player has one attack and one defence throw, and each enemy one strike."""
     for call, attacks, strikes in _fights(evidence):
-        acts = Counter(f"seat {each['terms']['seat']} attacks" for each in attacks)
-        acts += Counter(f"{each['seats'][0]['counter_id']} strikes" for each in strikes)
+        acts = Counter(f"seat {each['position']} attacks" for each in attacks)
+        acts += Counter(f"{each['attacker']['counter_id']} strikes" for each in strikes)
         if call["endings"] == 1:  # after a void, the bot may have to defend afresh
-            defences = {(each["terms"]["seat"], throws(each)[1]) for each in strikes}
+            defences = {(each["position"], throws(each)[1]) for each in strikes}
             acts += Counter(f"seat {seat} defends" for seat, _ in defences)
         for act, times in acts.items():
             report.require(times == 1, Flaw.DOUBLED, f"in #{call['number']} {act} {times} times")
@@ -88,16 +86,14 @@ def nobody_in_a_fight_acts_twice(evidence, report):
 def each_standing_enemy_strikes_last(evidence, report):
     """One that a void has since raised was down at the time."""
     for call, attacks, strikes in _fights(evidence):
-        number, aims = call["number"], dict(call["terms"]["strikes"])
+        number, aims = call["number"], dict(call["options"]["strikes"])
         has_ended = call["endings"] > (call["status"] == "cancelled")
         report.require(has_ended or not strikes, Flaw.LEAKED, f"#{number}'s strikes came early")
         if call["status"] != "done":
             continue
         left = json.loads(call["record"])
-        raised = {
-            each["participants"][1]["counter_id"] for each in attacks if each["status"] == "void"
-        }
-        struck = {each["participants"][0]["counter_id"]: each["terms"]["seat"] for each in strikes}
+        raised = {each["defender"]["counter_id"] for each in attacks if each["void"]}
+        struck = {each["attacker"]["counter_id"]: each["position"] for each in strikes}
         for enemy_id, position in aims.items():
             seat, stood = call["participants"][position], left.get(str(enemy_id), {}).get("points")
             has_left = (call["game_id"], seat["player_id"]) in evidence.leavers

@@ -4,29 +4,28 @@ import json
 from collections import Counter
 
 from tests.support.audit import reading
-from tests.support.audit.evidence import ROUND_CARDS, throws
+from tests.support.audit.evidence import ROUND_CARDS, player_in, throws
 from tests.support.audit.report import Flaw
 
-_PROMPTS, _TESTS = "SELECT channel_id, number FROM rounds", "SELECT channel_id, number FROM tests"
-_SEALED = "json_extract(terms, '$.was_sealed')"
-_LOUD = "NOT EXISTS (SELECT 1 FROM rounds AS its WHERE its.id = {}.call_id AND its.quiet)"
+_ROUNDS, _TESTS, _EXCHANGES = (
+    f"SELECT channel_id, number FROM {each}" for each in ("rounds", "tests", "exchanges")
+)
+_LOUD = "NOT EXISTS (SELECT 1 FROM rounds WHERE rounds.id = call_id AND quiet)"
 # Each query gives the place and number of every message of its kind that the table is owed.
 _OWED = {
-    "challenge": f"{_PROMPTS} WHERE kind = 'challenge' AND call_id IS NULL AND NOT {_SEALED}",
-    "sealed throw": f"{_PROMPTS} WHERE {_SEALED}",
-    "reveal": f"""{_PROMPTS} WHERE kind = 'challenge' AND status IN ('done', 'void')
-                  AND {_LOUD.format("rounds")}""",
-    "round": f"{_PROMPTS} WHERE kind IN ('call', 'digits_call', 'fight_call')",
-    "result": f"{_TESTS} WHERE {_LOUD.format('tests')}",
-    "offer": f"SELECT channel_id, NULL FROM assists WHERE {_LOUD.format('offers')}",
-    "voiding": f"{_TESTS} WHERE void UNION ALL {_PROMPTS} WHERE status = 'void'",
+    "challenge": f"{_ROUNDS} WHERE kind = 'challenge'",
+    "sealed throw": f"{_ROUNDS} WHERE kind = 'sealed_throw'",
+    "reveal": f"{_EXCHANGES} WHERE {_LOUD}",
+    "round": f"{_ROUNDS} WHERE kind IN ('call', 'digits_call', 'fight_call')",
+    "result": f"{_TESTS} WHERE {_LOUD}",
+    "offer": f"SELECT channel_id, NULL FROM assists WHERE {_LOUD}",
+    "voiding": f"{_TESTS} WHERE void UNION ALL {_EXCHANGES} WHERE void",
 }
-_PADS = f"""SELECT player_id, number, kind, state, terms
+_PADS = """SELECT player_id, number, kind, state, options
            FROM participants JOIN rounds ON id = round_id
-           WHERE kind <> 'call' AND call_id IS NULL AND NOT coalesce({_SEALED}, 0)
-             AND player_id AND NOT muted"""
-_CORRECTIONS = """SELECT tests.channel_id, number, call_id AND cause = 'gear' AS in_a_round
-                  FROM ledger JOIN tests USING (character_id, number)
+           WHERE kind NOT IN ('call', 'sealed_throw') AND player_id AND NOT muted"""
+_CORRECTIONS = """SELECT tests.channel_id, tests.number, call_id AND cause = 'gear' AS in_a_round
+                  FROM ledger JOIN tests ON character_id = owner_id AND tests.number = ledger.number
                   WHERE operation = 'correct' AND cause <> 'void'"""
 
 
@@ -40,13 +39,19 @@ def each_message_is_posted_once(evidence, report):
 
 
 def each_player_has_one_pad(evidence, report):
-    """Where only the enemies act, one whom none went for at first has none."""
+    """Where only the enemies act, one whom none went for at first has none.
+
+    Nor has one who was down when an attack was called.
+    """
     seen, owed = Counter((each.reader_id, each.number) for each in evidence.dms), Counter()
     for row in evidence.rows(_PADS):
         seat = row["player_id"], row["number"]
-        if json.loads(row["terms"]).get("acts") == "enemies":
+        if json.loads(row["options"]).get("acts") == "enemies":
             heading = evidence.by_number(*ROUND_CARDS)[row["number"]].versions[0].splitlines()[0]
             owed[seat] = int(seat in seen or seat[0] in reading.mentioned(heading))
+        elif row["state"] == "down" or (row["kind"] == "digits_call" and seat not in seen):
+            heading = evidence.by_number(*ROUND_CARDS)[row["number"]].versions[0]
+            owed[seat] = int(seat in seen or seat[0] in reading.waits_on(heading))
         else:
             owed[seat] = int(row["state"] != "spared")
         owed[seat] *= seat[0] not in evidence.closed_dms
@@ -78,17 +83,14 @@ def each_ending_has_one_summary(evidence, report):
         report.require(False, Flaw.DOUBLED, f"#{number} ended again without a void")
 
 
-def each_seat_has_one_result(evidence, report):
+def each_participant_has_one_result(evidence, report):
     """One who was excused, or passed, has none."""
-    for number, call in evidence.prompts.items():
+    for number, call in evidence.rounds.items():
         if call["kind"] == "call":
             tests = (evidence.tests[each] for each in call["results"])
             got = [each["player_id"] for each in tests if not each["void"]]
         elif call["kind"] == "digits_call":
-            seats = (
-                seat for each in call["results"] for seat in evidence.prompts[each]["participants"]
-            )
-            got = [seat["player_id"] for seat in seats if seat["player_id"]]
+            got = [player_in(evidence.exchanges[each])["player_id"] for each in call["results"]]
         else:
             continue
         played = {
@@ -111,7 +113,7 @@ def again_works_once(evidence, report):
 
 def nothing_is_rolled_again(evidence, report):
     for card in evidence.posted["reveal"]:
-        stored = throws(evidence.prompts[card.number])
+        stored = throws(evidence.exchanges[card.number])
         for text in card.versions:
             report.require(reading.throws(text) == stored, Flaw.REROLLED, text)
     for card in evidence.posted["result"]:
@@ -130,9 +132,12 @@ def confirmed_throws_are_stored(evidence, report):
     }
     report.counts["throws confirmed"] = len(confirmed)
     for number, player_id, throw in confirmed:
-        prompt = evidence.prompts[number]
-        stored = [(seat["player_id"], seat["throw"]) for seat in prompt["participants"]]
-        is_kept = (player_id, throw) in stored or prompt["status"] == "cancelled"
+        if exchange := evidence.exchanges.get(number):
+            round_, sides = exchange["round"], (exchange["attacker"], exchange["defender"])
+        else:
+            round_, sides = evidence.rounds[number], evidence.rounds[number]["participants"]
+        stored = [(each["player_id"], each["throw"]) for each in sides]
+        is_kept = (player_id, throw) in stored or round_["status"] == "cancelled"
         report.require(is_kept, Flaw.LOST, f"{player_id}'s throw of {throw} in #{number}")
 
 
@@ -146,8 +151,8 @@ def sealed_throws_are_stored(evidence, report):
     report.counts["sealed throws confirmed"] = confirmed.total()
     stored = Counter(
         (seat["player_id"], each["channel_id"], seat["throw"])
-        for each in evidence.prompts.values()
-        if each["terms"].get("was_sealed")
+        for each in evidence.rounds.values()
+        if each["kind"] == "sealed_throw"
         for seat in each["participants"][:2]
     )
     unmatched = Counter((*each[:2], None) for each in (confirmed - stored).elements())
@@ -156,11 +161,11 @@ def sealed_throws_are_stored(evidence, report):
 
 
 def _calls(evidence):
-    return [each for each in evidence.prompts.values() if each["kind"].endswith("call")]
+    return [each for each in evidence.rounds.values() if each["kind"].endswith("call")]
 
 
-def _place(prompt):
-    return prompt["channel_id"], prompt["number"]
+def _place(round_):
+    return round_["channel_id"], round_["number"]
 
 
 def _seen(messages):

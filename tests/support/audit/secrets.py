@@ -6,10 +6,10 @@ from tests.support.audit.report import Flaw
 
 def no_throw_shows_early(evidence, report):
     for each in evidence.shown:
-        prompt = evidence.prompts.get(each.number)
-        if prompt is None or prompt["kind"] != "challenge":
+        round_ = evidence.rounds.get(each.number)
+        is_secret = each.number not in evidence.exchanges
+        if is_secret and (round_ is None or round_["kind"] != "challenge"):
             continue
-        is_secret = prompt["status"] in ("open", "cancelled")
         report.require(not (is_secret and each.has_file), Flaw.LEAKED, f"a picture: {each.text}")
         for text in each.versions:
             if is_secret or reading.awaits_a_throw(text):
@@ -21,16 +21,16 @@ def no_throw_shows_early(evidence, report):
 def no_defence_or_sealed_throw_shows_early(evidence, report):
     """Until it is revealed, a throw is in nothing but its own player's confirmation."""
     for each in evidence.shown:
-        prompt = evidence.prompts.get(each.number)
-        if not prompt or not (prompt["kind"] == "fight_call" or prompt["terms"].get("was_sealed")):
+        round_ = evidence.rounds.get(each.number)
+        if not round_ or round_["kind"] not in ("fight_call", "sealed_throw"):
             continue
         is_card = reading.kind(each) in ("fight", "sealed throw")
         for text in map(reading.without_reveals, each.versions):
             leaks = reading.shows_a_throw(text) or (not each.reader_id and reading.own_throw(text))
-            if is_card and (prompt["kind"] == "fight_call" or reading.is_sealed(text)):
+            if is_card and (round_["kind"] == "fight_call" or reading.is_sealed(text)):
                 leaks = leaks or reading.stray_numbers(text)
             report.require(not leaks, Flaw.LEAKED, text)
-        if prompt["kind"] == "sealed_throw":
+        if round_["kind"] == "sealed_throw" and each.number not in evidence.exchanges:
             report.require(not each.has_file, Flaw.LEAKED, f"a picture: {each.text}")
 
 

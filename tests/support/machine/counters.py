@@ -41,5 +41,5 @@ class Counters(Sitting):
         self.do("gm", place, "counter remove", name=name)
 
     def _counters(self, place):
-        sql = "SELECT name, id FROM counters WHERE game_id = ?"
+        sql = "SELECT name, id FROM counters WHERE game_id = ? AND NOT removed"
         return dict(self.table.query(sql, self.game_id(place)))

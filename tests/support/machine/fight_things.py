@@ -16,10 +16,10 @@ class FightRound(Round):
 
     def __init__(self, game, row, world):
         super().__init__(game, row)
-        self.is_finale, self.acts = False, self.terms["acts"]
-        self.enemy_ids = self.terms["counter_ids"]
+        self.is_finale, self.acts = False, self.options["acts"]
+        self.enemy_ids = self.options["counter_ids"]
         self.aims = {
-            enemy: row["participants"][at]["player_id"] for enemy, at in self.terms["strikes"]
+            enemy: row["participants"][at]["player_id"] for enemy, at in self.options["strikes"]
         }
         self.have_attacked = set(self.parts) if self.acts == "enemies" else set()
         self.parts |= dict.fromkeys(self.having(Part.OUT), Part.UNOPPOSED)
@@ -61,6 +61,7 @@ class FightRound(Round):
             self.have_attacked.add(player_id)
 
     def take(self, result, *, absent):
+        assert self.parts[result.player_id] is not Part.DOWN, f"#{result.number}'s player is down"
         if result.is_strike:
             assert self.aims[result.attacker_id] == result.player_id, f"#{result.number}'s aim"
         else:
@@ -97,14 +98,17 @@ class FightRound(Round):
         return any(map(model.world.stands, foes))
 
     def _bring_back(self, model):
-        unopposed = self.having(Part.UNOPPOSED)
-        self.ask_again([each for each in unopposed if self._is_opposed(each, model)], model)
+        idle = self.having(Part.UNOPPOSED) - model.world.down_in(self.number)
+        self.ask_again([each for each in idle if self._is_opposed(each, model)], model)
 
     def review(self, model):
         super().review(model)
         if not self.is_open:
             return
+        down = model.world.down_in(self.number)
+        self.ask_again(self.having(Part.DOWN) - down, model)
         self._bring_back(model)
+        self.parts |= dict.fromkeys(self.having(Part.AWAITED, Part.UNOPPOSED) & down, Part.DOWN)
         for each in self.awaited:
             if not self._is_opposed(each, model):
                 has_played = each in self.have_attacked and self.acts != "enemies"

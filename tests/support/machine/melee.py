@@ -94,7 +94,7 @@ class Melee(Fight):
             self.add_counter(place, "Goblin")
         new = set(self._counters(place).values()) - before
         card = self.tap(self.person("gm", place), summary, "Next round")
-        if not card.ephemeral and "Goblin" in last.terms["groups"]:
+        if not card.ephemeral and "Goblin" in last.options["groups"]:
             assert new <= set(last.sequel.enemy_ids), card.content
         self._fight(card, moves)
 

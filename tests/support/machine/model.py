@@ -1,14 +1,14 @@
 """Follows what people do, and so knows what should be open without asking the bot.
 
 From the database it takes only how each thing began, and the world around it: who holds which
-sheet, who has left, and which counters stand. It reads no status, timer or mark of the bot's.
+sheet, who has left, and who is up. It reads no status, timer or mark of the bot's.
 """
 
 from collections import defaultdict
 from functools import cached_property
 
 from tests.support.audit import reading
-from tests.support.audit.evidence import ROUND_CARDS
+from tests.support.audit.evidence import ROUND_CARDS, player_in
 from tests.support.machine import things
 from tests.support.machine.fight_things import FightRound, SealedThrow
 from tests.support.machine.things import (
@@ -22,7 +22,7 @@ from tests.support.machine.things import (
     Throws,
 )
 
-_PROMPTS = {
+_KINDS = {
     "challenge": Challenge,
     "call": things.WidRound,
     "digits_call": things.DigitsRound,
@@ -56,16 +56,29 @@ class World:
     def holder_of(self, sheet_id):
         return self.holders.get(sheet_id)
 
+    @cached_property
+    def counters(self):
+        rows = self.evidence.rows("SELECT id, points FROM counters WHERE NOT removed")
+        return {row["id"]: row["points"] for row in rows}
+
+    @cached_property
+    def fallen(self):
+        """The ids of the characters at 0 points."""
+        rows = self.evidence.rows("SELECT id FROM characters WHERE total_points AND NOT points")
+        return {row["id"] for row in rows}
+
     def stands(self, counter_id):
-        return bool(
-            self.evidence.rows(f"SELECT 1 FROM counters WHERE id = {counter_id} AND points")
-        )
+        return bool(self.counters.get(counter_id))
 
     def has(self, counter_id):
-        return bool(self.evidence.rows(f"SELECT 1 FROM counters WHERE id = {counter_id}"))
+        return counter_id in self.counters
 
     def seats(self, number):
-        return self.evidence.prompts[number]["participants"]
+        return self.evidence.rounds[number]["participants"]
+
+    def down_in(self, number):
+        """The players of a round whose characters are at 0 points."""
+        return {e["player_id"] for e in self.seats(number) if e["character_id"] in self.fallen}
 
 
 class Model:
@@ -186,7 +199,7 @@ class Model:
     def catch_up(self):
         self._follow_sheets()
         evidence = self.world.evidence
-        for number, row in sorted((evidence.prompts | evidence.tests).items()):
+        for number, row in sorted((evidence.exchanges | evidence.rounds | evidence.tests).items()):
             if number not in self._numbered:
                 self._numbered[number] = self._add(self._begin(row))
         for card in evidence.posted["offer"]:
@@ -205,7 +218,7 @@ class Model:
         return thing
 
     def _begin(self, row):
-        game, call = self.game(row["game_id"]), self._things.get(row["call_id"])
+        game, call = self.game(row["game_id"]), self._things.get(row.get("call_id"))
         if "dice" in row:
             card = self.world.evidence.by_number("result").get(row["number"])
             kind = things.QuietResult if call and call.is_quiet else Result
@@ -213,10 +226,10 @@ class Model:
             self._use_offer(made, row["channel_id"])
         elif call:
             made = Throws(game, row, call)
-            absent = any(seat["state"] == "absent" for seat in row["participants"])
+            absent = player_in(row)["state"] == "absent"
         else:
             is_fight = row["kind"] == "fight_call"
-            made = self._fight(game, row) if is_fight else _PROMPTS[row["kind"]](game, row)
+            made = self._fight(game, row) if is_fight else _KINDS[row["kind"]](game, row)
             if self._continued and isinstance(made, Round):
                 self._continued.sequel, self._continued = made, None
         if call:

@@ -111,7 +111,7 @@ class Pace(Sitting):
         self.follow(lambda: self.model.elapse(seconds, is_up=True))
         away = before.rows("SELECT game_id, player_id FROM members WHERE away AND back_at IS NULL")
         for card in self.model.world.evidence.posted["reminder"][len(before.posted["reminder"]) :]:
-            game_id = before.prompts[card.number]["game_id"]
+            game_id = before.rounds[card.number]["game_id"]
             for player_id in reading.mentioned(card.text):
                 assert {"game_id": game_id, "player_id": player_id} not in away
 

@@ -193,7 +193,7 @@ class Sitting:
             return
         sheets = self.table.query("SELECT name, points, strain FROM characters")
         counters = self.table.query(
-            "SELECT name, points FROM counters WHERE game_id = ?",
+            "SELECT name, points FROM counters WHERE game_id = ? AND NOT removed",
             self.game_id(self.place_of(shown)) if self._has_game() else self.table.guild.id,
         )
         points = {name: figure for name, figure, *_ in (*sheets, *counters)}

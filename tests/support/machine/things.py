@@ -7,7 +7,8 @@ A thing says which controls its messages have, and for whom each must work. To a
 from enum import Enum, auto
 from math import inf
 
-from tests.support.audit import reading
+from tests.support.audit import books, reading
+from tests.support.audit.evidence import applied, danger_of, is_strike, player_in
 from tests.support.table import DAY, MINUTE
 
 GEAR_WAIT, OFFER_LIFE = 10 * MINUTE, 30 * DAY
@@ -34,6 +35,7 @@ class Part(Enum):
     PASSED = auto()
     HELPING = auto()
     UNOPPOSED = auto()  # nothing is left to attack, or to attack them
+    DOWN = auto()  # their character is at 0 points
     OUT = auto()
 
 
@@ -184,9 +186,11 @@ class QuietResult(Result):
 class Prompt(Thing):
     """A challenge or a call."""
 
+    fixes_characters = True  # whether a player whose sheet is handed over is excused
+
     def __init__(self, game, row):
         super().__init__(game, row)
-        self.number, self.terms = row["number"], row["terms"]
+        self.number, self.options = row["number"], row["options"]
         self.span = (row["deadline_at"] or inf) - row["opened_at"]
         self.parts = {
             seat["player_id"]: Part.OUT if seat["state"] == "spared" else Part.AWAITED
@@ -241,8 +245,10 @@ class Prompt(Thing):
 
     def lose_sheet(self, sheet_id, model, *, deleted):
         for seat in model.before.seats(self.number):
-            if deleted and seat["character_id"] == sheet_id:
+            if (deleted or self.fixes_characters) and seat["character_id"] == sheet_id:
                 self.excuse(seat["player_id"])
+                if self.is_open and seat["player_id"] in self.having(Part.DOWN):
+                    self.parts[seat["player_id"]] = Part.OUT
 
     def check(self, shown):
         if reading.kind(shown) in ("summary", "reveal", "stall"):
@@ -257,6 +263,7 @@ class Challenge(Prompt):
     def __init__(self, game, row):
         super().__init__(game, row)
         self.attacker_id, self.is_void = row["participants"][0]["counter_id"], False
+        self.is_attack = not self.options.get("is_check")
 
     def controls(self):
         if self.is_open:
@@ -279,7 +286,9 @@ class Challenge(Prompt):
 
     def review(self, model):
         super().review(model)
-        if self.attacker_id and not model.world.stands(self.attacker_id):
+        has_fallen = self.attacker_id and not model.world.stands(self.attacker_id)
+        is_down = model.world.seats(self.number)[0]["character_id"] in model.world.fallen
+        if self.is_attack and (has_fallen or is_down):
             self.cancel()
 
     def excuse(self, player_id):
@@ -287,7 +296,7 @@ class Challenge(Prompt):
             self.cancel()
 
     def lose_sheet(self, sheet_id, model, *, deleted):
-        if deleted and sheet_id in (e["character_id"] for e in model.before.seats(self.number)):
+        if sheet_id in (e["character_id"] for e in model.before.seats(self.number)):
             self.cancel()
 
 
@@ -349,6 +358,9 @@ class Round(Prompt):
         assert self.is_open != absent, f"#{self.number} was rolled for early, or answered late"
         assert self.parts[result.player_id] is not Part.PLAYED
         assert absent or self.parts[result.player_id] not in (Part.OUT, Part.UNOPPOSED)
+        assert self.parts[result.player_id] is not Part.DOWN, (
+            f"#{result.number} is by one who is down"
+        )
         self.parts[result.player_id] = Part.PLAYED
         self.results.append(result)
 
@@ -362,11 +374,12 @@ class Round(Prompt):
 class WidRound(Round):
     again, change = "wid:again", "wid:change"
     unsure = frozenset({"wid:settle"})
+    fixes_characters = False
     _gear_due = 0
 
     def __init__(self, game, row):
         super().__init__(game, row)
-        self.danger_id, self.applied, self.hits = row["danger_id"], 0, 0
+        self.danger_id, self.applied, self.hits = danger_of(row), 0, 0
 
     def _applying(self):
         """Apply outlives Again, for as long as the hits differ from what was applied."""
@@ -386,7 +399,7 @@ class WidRound(Round):
         able = self.having(Part.AWAITED, Part.PASSED, Part.HELPING)
         if not able:
             return {}
-        if self.terms["attribute"]:
+        if self.options["attribute"]:
             return {"wid:roll": NOBODY, "wid:assist": NOBODY}
         others = {"wid:assist": NOBODY, "wid:pass": self.awaited} if self.awaited else {}
         return {"wid:roll-on": NOBODY, **others}
@@ -414,7 +427,7 @@ class WidRound(Round):
 
     def take_offer(self, offer):
         is_able = offer.helper_id in self.having(Part.AWAITED, Part.PASSED)
-        if is_able and not self.terms["attribute"]:
+        if is_able and not self.options["attribute"]:
             self.parts[offer.helper_id] = Part.HELPING
 
     def resolve(self):
@@ -431,7 +444,7 @@ class WidRound(Round):
     def review(self, model):
         super().review(model)
         evidence = model.world.evidence
-        assert self.applied == (evidence.prompts[self.number]["applied"] or 0)
+        assert self.applied == (applied(evidence.rounds[self.number]) or 0)
         self.hits = reading.hits_in_all(evidence.faces[self.number].text)
         if not self.is_open:
             return
@@ -456,11 +469,11 @@ class WidRound(Round):
 class Throws(Thing):
     def __init__(self, game, row, call):
         super().__init__(game, row)
-        (self.player_id,) = (seat["player_id"] for seat in row["participants"] if seat["player_id"])
+        self.player_id = player_in(row)["player_id"]
         self.number, self.call, self.is_void = row["number"], call, False
-        self.attacker_id = row["participants"][0]["counter_id"]
-        self.is_strike = not row["participants"][0]["player_id"]
-        self.hurt_id = row["participants"][1]["counter_id"] if row["toll"] != "null" else None
+        self.attacker_id, self.is_strike = row["attacker"]["counter_id"], is_strike(row)
+        is_hurt = row["round"]["by_gm"] and books.damage(row)
+        self.hurt_id = row["defender"]["counter_id"] if is_hurt else None
 
     def controls(self):
         return {}
@@ -474,9 +487,9 @@ class DigitsRound(Round):
         super().__init__(game, row)
         self._foes = {
             seat["player_id"]: (
-                list(filter(None, [seat["counter_id"]]))
-                if self.terms["defend"]
-                else self.terms["counter_ids"]
+                list(filter(None, [seat["foe_id"]]))
+                if self.options["defend"]
+                else self.options["counter_ids"]
             )
             for seat in row["participants"]
         }
@@ -494,8 +507,13 @@ class DigitsRound(Round):
             self._bring_back(model)
 
     def _bring_back(self, model):
-        unopposed = self.having(Part.UNOPPOSED)
-        self.ask_again([each for each in unopposed if self._is_opposed(each, model)], model)
+        idle = self.having(Part.UNOPPOSED, *[Part.DOWN] * self.is_open) - self._down(model)
+        self.ask_again([each for each in idle if self._is_opposed(each, model)], model)
+
+    def _down(self, model):
+        """A character at 0 points makes no attack, but can still defend or make a check."""
+        is_check = not any(self.options[each] for each in ("npc", "counter_ids", "damage"))
+        return set() if is_check or self.options["defend"] else model.world.down_in(self.number)
 
     def _is_opposed(self, player_id, model):
         foes = self._foes[player_id]
@@ -505,6 +523,9 @@ class DigitsRound(Round):
         super().review(model)
         if self.is_open:
             self._bring_back(model)
+            self.parts |= dict.fromkeys(self.having(Part.DOWN), Part.UNOPPOSED)
+            fallen = self.having(Part.AWAITED, Part.UNOPPOSED) & self._down(model)
+            self.parts |= dict.fromkeys(fallen, Part.DOWN)
             idle = [each for each in self.awaited if not self._is_opposed(each, model)]
             self.parts |= dict.fromkeys(idle, Part.UNOPPOSED)
             self.is_open = bool(self.awaited)
