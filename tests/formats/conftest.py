@@ -9,7 +9,8 @@ from simcord import ResponseMessage
 
 from tests.formats.record import FOLDER, cast
 
-VERSIONS = sorted(int(dump.stem) for dump in FOLDER.glob("*.sql"))
+VERSIONS = sorted(int(dump.stem) for dump in FOLDER.glob("*.sql") if dump.stem.isdigit())
+PASTS = sorted(dump.stem for dump in FOLDER.glob("*-past.sql"))
 
 
 @pytest.fixture
@@ -38,8 +39,21 @@ async def old(request, table, off_for):
         button = held["cards"][name]["buttons"][label]
         return (await table.stale(who, cards[name], button)).response
 
+    async def drawn_afresh():
+        """Have every card in the channel posted anew, and return their words."""
+        before = len(table.messages())
+        with closing(sqlite3.connect(table.database)) as db, db:
+            db.execute("UPDATE messages SET owed = 1, message_id = NULL, interaction_id = NULL")
+        await table.restart()
+        return [
+            each.content + "".join(f"\n{it.description}" for it in each.embeds)
+            for each in table.messages()[before:]
+        ]
+
     table.database = table.database.with_name("old.db")
     with closing(sqlite3.connect(table.database)) as connection:
         connection.executescript(here(stem.with_suffix(".sql")))
     await table.restart(down_for=max(0, held["time"] + off_for - table.env.now().timestamp()))
-    return SimpleNamespace(tap=tap, export=here(stem.with_suffix(".csv")).encode())
+    return SimpleNamespace(
+        tap=tap, drawn_afresh=drawn_afresh, export=here(stem.with_suffix(".csv")).encode()
+    )

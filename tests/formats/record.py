@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 from bot.db import schema
 from tests.support import fights, posts, rounds
-from tests.support.table import MINUTE, controls, labels, seated
+from tests.support.table import MINUTE, controls, labels, number_of, seated
 
 FOLDER = Path(__file__).parent
 PEOPLE = ("gm", "ann", "bob", "cat", "dan", "eve", "fay")
@@ -92,12 +92,81 @@ async def play_rounds(table):
     return {"quiet": quiet, "fight": fight, "fight pad": pad, "sealed": sealed, "secret": secret}
 
 
+async def play_a_past(table):
+    """Finished rounds of every kind, and their corrections. Returns the cards with live buttons."""
+    gm, ann, bob = table.gm, table.ann, table.bob
+    await rounds.rank_party(table)
+    await rounds.arm_party(table)
+    await _win_a_fight(table)
+    await rounds.add(table, "Troll", 20, damage=2)
+    await rounds.add(table, "Shade", 77, damage=1, hidden=True)
+    for npc, quiet in (("Troll", False), ("Shade", True)):
+        card = await rounds.fight(table, ann, bob, npc=npc, quiet=quiet)
+        for who in (ann, bob):
+            table.dice.next(rounds.HIT)
+            await table.tap(who, card, "5")
+    await table.do(gm, "game void", number=number_of(card) - 1)
+    await posts.rate(table, await posts.seal(table, ann, npc="Troll"), rounds.CRITICAL)
+    await rounds.add(table, "Flood", 9)
+    cards = {}
+    for name in ("applied", "unapplied"):
+        card = await rounds.quiet_call(table, ann, bob, attribute="athleticism", danger="Flood")
+        for who in (ann, bob):
+            await rounds.quiet_roll(table, who, card, (5, 1, 4, 4))
+        cards[name] = rounds.summary(table)
+        if name == "applied":
+            await rounds.apply(table)
+    cards["fight"] = await fights.start_fight(table, ann, bob, enemies=["Troll", "Shade"])
+    pad = await fights.attack(table, ann, cards["fight"], rounds.MISS, "Troll")
+    await fights.defend(table, ann, pad, number=7)
+    return cards
+
+
+async def _win_a_fight(table):
+    """In two rounds, with a strike voided. Ending it removes its fallen."""
+    ann, bob = table.ann, table.bob
+    await rounds.add(table, "Rat", 3, count=2, damage=2)
+    card = await fights.start_fight(table, ann, bob)
+    await fights.attack(table, ann, card, rounds.HIT, "Rat 1")
+    pad = await fights.attack(table, bob, card, rounds.MISS)
+    await fights.defend(table, bob, pad, fights.STRUCK)
+    await table.do(table.gm, "game void", number=number_of(card) + 3)
+    await fights.attack(table, ann, await fights.next_round(table), rounds.CRITICAL)
+    await table.tap(table.gm, rounds.summary(table), "End fight")
+
+
+async def leave_unsent(table):
+    """An outage leaves an announcement of each kind that tells of a total in the outbox."""
+    gm, here = table.gm, table.channel
+    rolled = await table.roll(table.cat, *rounds.LOST)
+    duel = await table.challenge(table.bot, table.dan, npc="Troll", rating=3)
+    await rounds.throw(table, table.dan, duel, rounds.HIT)
+    table.fail_sends(here, 0, status=503)
+    table.env.inject_error("POST", "/interactions/*/*/callback", status=404, code=10062, times=None)
+    await gm.slash(here, "wid strain", character="Dee", add=2)
+    await gm.slash(here, "digits points", character="Cy", remove=3)
+    await gm.slash(here, "wid amend", number=number_of(rolled), harmless=True)
+    await gm.slash(here, "game void", number=number_of(duel))
+
+
+async def record_a_past(table, stem):
+    cast(table)
+    cards = await play_a_past(table)
+    log = table.file(await table.do(table.gm, "game log", file=True))
+    await leave_unsent(table)
+    save(table, stem, cards, log)
+
+
 async def record(table, stem):
     cards = await play(table) | await play_a_game(table) | await play_rounds(table)
     exported = table.file(await table.do(table.gm, "character export"))
     # An outage leaves a message in the outbox.
     table.fail_sends(table.channel, 0, status=503)
     await table.tap(table.ann, cards["result"], labels(cards["result"])[0])
+    save(table, stem, cards, exported)
+
+
+def save(table, stem, cards, spreadsheet):
     held = {
         "time": table.env.now().timestamp(),
         "ids": {name: each.id for name, each in cast(table).items()},
@@ -116,16 +185,21 @@ async def record(table, stem):
     ]
     stem.with_suffix(".sql").write_text("\n".join([*table.dump(), *pragmas, ""]), encoding="utf-8")
     stem.with_suffix(".json").write_text(json.dumps(held, indent=1) + "\n", encoding="utf-8")
-    stem.with_suffix(".csv").write_bytes(exported)
+    stem.with_suffix(".csv").write_bytes(spreadsheet)
 
 
 async def main():
-    stem = FOLDER / str(len(schema.migrations()))
-    if stem.with_suffix(".sql").exists():
-        raise SystemExit(f"Format {stem.name} is already recorded.")
-    with TemporaryDirectory() as folder:
-        async with seated(Path(folder) / "games.db") as table:
-            await record(table, stem)
+    version = len(schema.migrations())
+    for scene, stem in (
+        (record, FOLDER / f"{version}"),
+        (record_a_past, FOLDER / f"{version}-past"),
+    ):
+        if stem.with_suffix(".sql").exists():
+            print(f"{stem.name} is already recorded.")
+            continue
+        with TemporaryDirectory() as folder:
+            async with seated(Path(folder) / "games.db") as table:
+                await scene(table, stem)
 
 
 if __name__ == "__main__":
