@@ -12,6 +12,7 @@ from bot.counters.counters import State, numbered
 from bot.counters.editing import CounterChange
 from bot.delivery.cards import Card, Cards
 from bot.delivery.message import Message
+from bot.digits.fight_opening import add_enemies
 from bot.i18n import tr, tr_count
 from cogs.ui import words
 from cogs.ui.acting import act
@@ -30,7 +31,7 @@ _TRAITS = {
 
 def counter_change(facts: CounterChange) -> Message:
     """The table's announcement or, for a hidden counter, the GM's private answer."""
-    names, states = facts["names"], facts.get("states") or _states_of_format_2(facts)
+    names, states = facts["names"], facts["states"]
     by = tr("By {person}", person=mention(facts["by_id"]))
     if facts["what"] == "removed":
         said = [
@@ -42,19 +43,6 @@ def counter_change(facts: CounterChange) -> Message:
         said = words.fitted(list(_changed(states)), words.CONTENT_LIMIT)
     footer = tr("Hidden: only GMs see this") if facts["hidden"] else by
     return Message(lines(f"🎯 {lines(*said)}", footer and f"-# {footer}"))
-
-
-def _states_of_format_2(facts: CounterChange) -> list[tuple[State, State]]:
-    now = State(
-        name=facts["names"][0],
-        points=facts["points"],
-        total=facts["total"],
-        damage=facts["damage"],
-        rating=None,
-        attack_rating=None,
-        note="",
-    )
-    return [(now | {"points": facts.get("before", now["points"])}, now)]
 
 
 def _label(names: Sequence[str]) -> str:
@@ -97,6 +85,23 @@ def _difference(was: State, now: State) -> str:
     return f"{said} ({before} → {after})"
 
 
+def _in_the_fight(added: tuple[CounterChange, bool | None]) -> Message | None:
+    if added[1] is None:
+        return None
+    return Message(
+        tr(
+            "They join this channel's fight at its next round."
+            if added[1]
+            else "They are not in this channel's fight. Change… on its summary brings them in."
+        )
+    )
+
+
+def _hidden_addition(added: tuple[CounterChange, bool | None]) -> Message:
+    note = _in_the_fight(added)
+    return Message(lines(counter_change(added[0]).content, note.content if note else ""))
+
+
 CARDS: Cards = {MessageKind.COUNTER: Card(counter_change)}
 
 
@@ -137,7 +142,9 @@ class Counters(TableCog):
         note: str | None = None,
     ) -> None:
         plan = editing.Plan(name, total, damage, count, hidden, rating, attack_rating, note)
-        await act(interaction, editing.add, plan).post(otherwise=counter_change)
+        await act(interaction, add_enemies, plan).post(
+            otherwise=_hidden_addition, then=_in_the_fight
+        )
 
     @group.command(description="GM: move, edit, hide or show a counter, or a whole group")
     @app_commands.rename(set_to="set")

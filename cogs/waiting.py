@@ -4,16 +4,19 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 
+from discord import ButtonStyle
+
 from bot.core.messages import MessageKind, OutboxMessage
 from bot.core.transaction import Transaction
 from bot.delivery import answers
 from bot.delivery.cards import Card, Cards, link
 from bot.delivery.message import Button, Menu, Message
-from bot.i18n import tr
+from bot.i18n import tr, tr_count
 from bot.rounds.driver import Cancellation
 from bot.rounds.model import Participant, Round
 from bot.waiting import listing, reminders
 from bot.waiting.listing import FinishedRound, Reader, Wait
+from bot.waiting.reminders import HasResults
 from bot.wid.assists import Assist
 from cogs.ui import controls, words
 from cogs.ui import rounds as round_cards
@@ -145,10 +148,29 @@ async def resolve(interaction: Interaction, round_id: int) -> None:
     await act(interaction, reminders.resolve_now, round_id).update()
 
 
-async def cancel(interaction: Interaction, round_id: int) -> None:
-    await act(interaction, reminders.cancel, round_id).update(
+async def cancel(interaction: Interaction, round_id: int, confirmed: int = 0) -> None:
+    await act(interaction, reminders.cancel, round_id, confirmed=bool(confirmed)).update(
         otherwise=lambda number: Message(tr("#{number} is cancelled.", number=number))
     )
+
+
+def _really_cancel(_: Interaction, question: HasResults) -> Message:
+    call = question.call
+    stand = tr_count(
+        "Its {count} result will stand, with any damage and strain.",
+        "Its {count} results will stand, with any damage and strain.",
+        question.count,
+    )
+    rest = tr(
+        "The enemies will not strike."
+        if call.rules.outlasts_answers
+        else "There will be no summary."
+    )
+    buttons = [
+        Button(tr("Cancel the round"), Route.CANCEL.id(call.id, 1), ButtonStyle.danger),
+        Button(tr("Keep"), Route.DISMISS.id()),
+    ]
+    return Message(f"{question.worded(str)} {stand} {rest}", rows=[buttons])
 
 
 async def turn_waiting(interaction: Interaction, page: int) -> None:
@@ -178,9 +200,12 @@ def stall(round_: Round) -> Message:
         else "This challenge still waits on {players}.",
         players=listed(map(_awaited, round_.awaited)),
     )
+    buttons = round_cards.resolve_and_cancel(round_)[:1]
+    if round_.rules.summary:
+        buttons.append(Button(tr("Mark away"), Route.MARK_AWAY.id(round_.id)))
     return Message(
         lines(opening + said, round_cards.wording(round_).if_resolved),
-        rows=[round_cards.resolve_and_cancel(round_)[:1]],
+        rows=[buttons],
     )
 
 
@@ -254,4 +279,4 @@ CLICKS: dict[Route, Click] = {
     Route.CANCEL: cancel,
     Route.WAITING: turn_waiting,
 }
-FEATURE = Feature([], CARDS, CLICKS)
+FEATURE = Feature([], CARDS, CLICKS, {HasResults: _really_cancel})

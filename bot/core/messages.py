@@ -33,6 +33,7 @@ class MessageKind(StrEnum):
     CALL_PAD = "call_pad"
     DIGITS_SUMMARY = "digits_summary"
     VOIDING = "voiding"
+    AMENDMENT = "amendment"
     STALL = "stall"
     EXCUSAL = "excusal"
     GAME = "game"

@@ -113,3 +113,16 @@ def unaccented(text: str) -> str:
 
 def shortened(text: str, limit: int = NAME_LIMIT) -> str:
     return text if len(text) <= limit else f"{text[: limit - 1]}…"
+
+
+def whole_number(typed: str, least: int, most: int) -> int | None:
+    """A number typed in a form's box, or None if that was left blank."""
+    digits = one_line(typed)
+    if digits and not (digits.isdecimal() and least <= int(digits) <= most):
+        raise UserError(
+            "“{text}” isn't a whole number from {least} to {most}. Type it in digits.",
+            text=shortened(digits),
+            least=least,
+            most=most,
+        )
+    return int(digits) if digits else None

@@ -48,6 +48,7 @@ class Counter:
     rating: int | None = None  # of attacks on it
     attack_rating: int | None = None  # of its own attacks
     note: str = ""  # such as "prone". It has no effect
+    left_over: bool = False  # whether it outlasted a fight that was ended
 
     def shows_in(self, channel_id: int) -> bool:
         return self.known and self.thread_id in (None, channel_id)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Literal, NotRequired, TypedDict
+from typing import Any, Literal, TypedDict
 
 from bot import ledger
 from bot.characters.adjusting import Adjustment
@@ -37,12 +37,8 @@ class CounterChange(TypedDict):
     what: _What
     by_id: int
     names: list[str]
-    points: int
-    total: int
-    damage: int | None
     hidden: bool
-    before: NotRequired[int]  # in an announcement of format 2, which has no `states`
-    states: NotRequired[list[tuple[State, State]]]  # each one's, before and after
+    states: list[tuple[State, State]]  # each one's, before and after
 
 
 @dataclass(frozen=True)
@@ -286,14 +282,10 @@ def tell(
 
 
 def _facts(what: _What, actor: Actor, changes: Sequence[BeforeAndAfter]) -> CounterChange:
-    first = changes[0][1]
     return CounterChange(
         what=what,
         by_id=actor.id,
         names=[now.name for _, now in changes],
-        points=first.points,
-        total=first.total_points,
-        damage=first.damage,
         hidden=any(now.hidden for _, now in changes),
         states=[(was.state, now.state) for was, now in changes],
     )

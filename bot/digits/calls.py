@@ -14,7 +14,6 @@ from bot.digits import exchanges, throwing
 from bot.digits.exchanges import Exchange
 from bot.digits.throwing import facing
 from bot.games import contexts, parties, permissions
-from bot.games.contexts import Context
 from bot.games.parties import PartyForm
 from bot.rounds import driver, opening, rounds, totals
 from bot.rounds.again import go_on
@@ -102,6 +101,15 @@ class CallRules(RoundRules):
                 changed.append(replace(each, state=state))
         return changed
 
+    async def admit(
+        self, tx: Transaction, round_: Round, newcomers: Sequence[Participant]
+    ) -> list[Participant]:
+        foes = [it for it in await counters.by_ids(tx, round_.options.counter_ids) if it.stands]
+        return [_with_foe(each, CallOptions.of(round_), foes, round_.by_gm) for each in newcomers]
+
+    def after_void(self, participant: Participant, *, was_defence: bool) -> Participant | None:
+        return None if was_defence else replace(participant, state=State.AWAITED)
+
 
 RULES = CallRules()
 
@@ -171,11 +179,9 @@ async def call_party(
 
 
 async def again(tx: Transaction, actor: Actor, call_id: int) -> None:
-    """Call a round's party on the same terms, against whoever still stands."""
+    """Call a round's party on the same terms, but for its stakes, against whoever still stands."""
     last, party = await go_on(tx, actor, call_id)
-    await call(
-        tx, actor, party, CallRequest(CallOptions.of(last), last.note, last.duration), after=last
-    )
+    await call(tx, actor, party, CallRequest(CallOptions.of(last), "", last.duration), after=last)
 
 
 async def change(
@@ -204,11 +210,13 @@ async def call(
     terms = replace(terms, counter_ids=[each.id for each in foes])
     standing = [each for each in foes if each.stands]
     terms = replace(terms, hidden=any(each.hidden for each in standing))
-    participants = await _participants(tx, actor, party, terms, standing)
-    if terms.is_attack:
-        participants = [replace(it, state=State.DOWN) if it.is_down else it for it in participants]
-        if all(each.is_down for each in participants):
-            raise UserError("Everyone picked is down. `/digits points` heals them, or pick others.")
+    is_gm = permissions.is_gm(await contexts.of(tx, actor))
+    participants = [
+        _with_foe(it, terms, standing, is_gm)
+        for it in await driver.participants_for(tx, actor, party)
+    ]
+    if all(each.state is State.DOWN for each in participants):
+        raise UserError("Everyone picked is down. `/digits points` heals them, or pick others.")
     made = await driver.open_call(
         tx,
         actor,
@@ -258,31 +266,19 @@ def _foes(terms: CallOptions, usable: list[Counter]) -> list[Counter]:
     return named
 
 
-async def _participants(
-    tx: Transaction, actor: Actor, party: Sequence[Person], terms: CallOptions, foes: list[Counter]
-) -> list[Participant]:
-    """Fix each player's character, their foe if that is not theirs to pick, and the damage."""
-    participants, context = (
-        await driver.participants_for(tx, actor, party),
-        await contexts.of(tx, actor),
-    )
-    if terms.defend:
-        return [_attacked(each, terms, foes, context) for each in participants]
-    foe = "" if foes else terms.npc
-    return [replace(each, foe=foe, damage=terms.damage or each.own_damage) for each in participants]
-
-
-def _attacked(
-    participant: Participant, terms: CallOptions, foes: list[Counter], context: Context
+def _with_foe(
+    player: Participant, options: CallOptions, foes: list[Counter], by_gm: bool
 ) -> Participant:
-    """One NPC attacks everyone. A group's members take one player each, in order."""
-    if not foes:
-        return replace(participant, foe=terms.npc, damage=terms.damage)
-    at = participant.position if foes[0].group_name == terms.npc else 0
+    """Fix a player's foe, unless that is theirs to pick. A group's members attack one each."""
+    if not (options.defend and foes):
+        state = State.DOWN if player.is_down and options.is_attack else player.state
+        return replace(player, state=state, foe="" if foes else options.npc, damage=options.damage)
+    at = player.position if foes[0].group_name == options.npc else 0
     if at >= len(foes):
-        return replace(participant, state=State.SPARED)
-    foe = foes[at]
-    return replace(facing(participant, foe), damage=terms.damage or foe.damage_for(context))
+        return replace(player, state=State.SPARED)
+    # A player's own call must not give a hidden figure away.
+    damage = foes[at].damage if by_gm or not foes[at].hidden else None
+    return replace(facing(player, foes[at]), damage=options.damage or damage)
 
 
 async def _targets(tx: Transaction, call: Round) -> list[Counter]:
@@ -345,7 +341,7 @@ async def read(tx: Transaction, call_id: int | None) -> RoundState | None:
     if (found := await rounds.by_id(tx, call_id)) is None:
         return None
     made = await exchanges.of_call(tx, found.id)
-    shows_points = found.quiet and any(each.change for each in made)
+    shows_points = found.quiet and any(each.entry for each in made)
     moved = await totals.movements(tx, found) if shows_points else Movements()
     return RoundState(found, made, await _targets(tx, found), moved)
 

@@ -41,7 +41,7 @@ class Exchange:
     hidden: bool = False  # whether its counter is or was hidden, so that only GMs see the rating
     corrected_by: int | None = None
     void: bool = False
-    change: Change | None = None  # what its damage did, from the ledger
+    entry: Change | None = None  # its defender's points when it was thrown, from the ledger
     # The rest is its round's.
     caller_id: int
     by_gm: bool
@@ -58,6 +58,13 @@ class Exchange:
     @property
     def dealt(self) -> int:
         return self.throws.damage(self.damage)
+
+    @property
+    def change(self) -> Change | None:
+        """What its damage did, at its present rating."""
+        if not (self.entry and self.dealt):
+            return None
+        return {**self.entry, "after": max(0, self.entry["before"] - self.dealt)}
 
     @property
     def sides(self) -> tuple[Side, Side]:
@@ -128,12 +135,12 @@ _ATTACKER, _DEFENDER = _side_columns("attacker"), _side_columns("defender")
 _COLUMNS = Columns(
     "exchanges",
     Exchange,
-    types={"change": lambda stored: stored and json.loads(stored)},
+    types={"entry": lambda stored: stored and json.loads(stored)},
     read_as={"hidden": IS_HIDDEN},
     derived={
         **{name: f"rounds.{name}" for name in _READ_FROM_ROUND},
         "game_ended": "(SELECT ended FROM games WHERE id = exchanges.game_id)",
-        "change": """(SELECT json_object('name', defender_name, 'before', before, 'after', after,
+        "entry": """(SELECT json_object('name', defender_name, 'before', before, 'after', after,
                 'total', total, 'hidden', it.hidden, 'on_sheet', defender_counter_id IS NULL)
             FROM ledger AS it WHERE it.round_id = coalesce(call_id, exchanges.round_id)
               AND it.number = exchanges.number ORDER BY it.id LIMIT 1)""",
@@ -200,7 +207,7 @@ async def record(
     await tx.db.insert(
         "exchanges", _COLUMNS.row(made) | _ATTACKER.row(attacker) | _DEFENDER.row(defender)
     )
-    made = replace(made, change=await deal_damage(tx, made))
+    made = replace(made, entry=await deal_damage(tx, made))
     tx.cache(_read, made.id, made)
     return made
 
@@ -211,8 +218,11 @@ async def save(tx: Transaction, before: Exchange, after: Exchange) -> None:
 
 
 async def deal_damage(tx: Transaction, exchange: Exchange) -> Change | None:
-    """Take its damage off the defender, if that keeps points in its game."""
-    if not (exchange.dealt and exchange.by_gm):
+    """Take its damage off the defender, if that keeps points in its game.
+
+    A miss gets an entry too, which marks the place for an amendment.
+    """
+    if not (exchange.damage and exchange.by_gm):
         return None
     account = await struck_account(tx, exchange, must_be_in_game=True)
     if account is None:

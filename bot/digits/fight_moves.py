@@ -2,10 +2,13 @@
 
 from dataclasses import dataclass, replace
 
+from bot.characters import editing, roster
+from bot.characters.editing import Edit
 from bot.core.errors import UserError
-from bot.core.transaction import Transaction
+from bot.core.transaction import Actor, Transaction
 from bot.digits import fight_rounds, throwing
 from bot.digits.fight_rounds import FightRound
+from bot.digits.fights import FightOptions
 from bot.rounds import driver, rounds
 from bot.rounds.model import Participant, Round
 from bot.rules import digits
@@ -28,21 +31,48 @@ class Tap:
     character_id: int | None = None
 
 
+class NeedsPoints(UserError):
+    """Asks, once, for the hit points and damage of someone who is about to throw without any."""
+
+    def __init__(self, call: Round, thrower: Participant) -> None:
+        super().__init__("To fight, you need hit points. `/character create` gives them.")
+        self.call, self.thrower = call, thrower
+
+
 async def aim(
     tx: Transaction, player_id: int, guild_id: int | None, call_id: int, target_id: int
-) -> str:
-    """Pick a target, and return its name. The card does not show picks, to save requests."""
+) -> Part:
+    call, fighter = await _before_attack(tx, player_id, guild_id, call_id)
+    among = (await fight_rounds.load_enemies(tx, call)).targets
+    target = throwing.choose_target(call, fighter, among, target_id, None)
+    return await _plan(tx, call, replace(throwing.facing(fighter, target), action="attack"))
+
+
+async def choose_action(
+    tx: Transaction, player_id: int, guild_id: int | None, call_id: int, is_other: bool
+) -> Part:
+    """Have the next number be a check for something else, or an attack after all."""
+    call, fighter = await _before_attack(tx, player_id, guild_id, call_id)
+    return await _plan(tx, call, replace(fighter, action="other" if is_other else "attack"))
+
+
+async def _before_attack(
+    tx: Transaction, player_id: int, guild_id: int | None, call_id: int
+) -> tuple[Round, Participant]:
     call, fighter = await throwing.own_part(tx, player_id, guild_id, call_id)
     if fighter.has_attacked:
         raise UserError(
             "Your attack in #{number} is over. Tap a number on the card, for your pad to defend.",
             number=call.number,
         )
-    among = (await fight_rounds.load_enemies(tx, call)).targets
-    target = throwing.choose_target(call, fighter, among, target_id, None)
-    await rounds.save_participants(tx, call, [throwing.facing(fighter, target)])
-    _redraw_own_pad(tx, call, fighter, guild_id)
-    return target.name
+    return call, fighter
+
+
+async def _plan(tx: Transaction, call: Round, fighter: Participant) -> Part:
+    await rounds.redraw(
+        tx, await rounds.save_participants(tx, call, [fighter]), dm=fighter.player_id
+    )
+    return await _part(tx, call, fighter)
 
 
 async def attack(
@@ -54,17 +84,22 @@ async def attack(
     if fighter.has_attacked:
         return await _part(tx, call, fighter)
     if tap:
-        among = (await fight_rounds.load_enemies(tx, call)).targets
-        target = throwing.choose_target(call, fighter, among, tap.target_id, tap.number or 0)
-        fighter = throwing.facing(fighter, target)
-        fighter = await throwing.choose_character(tx, call, fighter, tap.number, tap.character_id)
-        if fighter.is_down:
-            raise throwing.IsDown(fighter.name)
-        await fight_rounds.attack(tx, call, throwing.answering(fighter, tap.number), target)
-    else:
-        fighter = replace(fighter, foe_id=None, foe="")
-    fighter = replace(fighter, has_attacked=True, held=None)
-    if tap and not tap.number and (await fight_rounds.load_enemies(tx, call)).going_for(fighter):
+        now = await fight_rounds.load_enemies(tx, call)
+        if fighter.action == "attack":
+            usual = now.target_of(fighter)
+            target_id = tap.target_id or (usual.id if usual else None)
+            target = throwing.choose_target(call, fighter, now.targets, target_id, tap.number or 0)
+            fighter = throwing.facing(fighter, target)
+        fighter = await _with_character(tx, call, fighter, tap)
+        await fight_rounds.attack(tx, now, throwing.answering(fighter, tap.number))
+    fighter = replace(
+        fighter, has_attacked=True, held=None, action=fighter.action if tap else "pass"
+    )
+    if (
+        tap
+        and not (tap.number or fighter.throw)
+        and (await fight_rounds.load_enemies(tx, call)).going_for(fighter)
+    ):
         fighter = _with_defence(tx, fighter, None)
     return await _part(tx, await driver.advance(tx, call, [fighter]), fighter)
 
@@ -76,10 +111,64 @@ async def defend(
     call, fighter = await throwing.own_part(tx, player_id, guild_id, call_id)
     if not fighter.has_attacked:
         raise UserError("Attack or pass first, in #{number}.", number=call.number)
-    if not fighter.foe_id:  # an attack has asked already
-        fighter = await throwing.choose_character(tx, call, fighter, tap.number, tap.character_id)
+    if fighter.action in ("pass", "sealed") or FightOptions.of(call).acts == "enemies":
+        fighter = await _with_character(tx, call, fighter, tap)
     fighter = _with_defence(tx, fighter, tap.number)
     return await _part(tx, await driver.advance(tx, call, [fighter]), fighter)
+
+
+async def _with_character(
+    tx: Transaction, call: Round, fighter: Participant, tap: Tap
+) -> Participant:
+    """At a player's first throw of a round, ask for whatever is missing from their sheet."""
+    fighter = await throwing.choose_character(tx, call, fighter, tap.number, tap.character_id)
+    if fighter.is_down:
+        raise throwing.IsDown(fighter.name)
+    if fighter.has_points or tap.character_id == throwing.NOBODY:
+        return fighter
+    if not await tx.db.one(
+        "SELECT 1 FROM characters WHERE id = ? AND asked_for_points", fighter.character_id
+    ):
+        raise NeedsPoints(call, fighter)
+    return fighter
+
+
+async def throw_first(
+    tx: Transaction, player_id: int, guild_id: int | None, call_id: int, sheet: Edit, defends: bool
+) -> Part | None:
+    """Save the form that `NeedsPoints` opened, and throw the number that was held for it.
+
+    If the round has moved on, the sheet is still saved, and this returns None.
+    """
+    call = await rounds.clicked(tx, call_id, guild_id)
+    call.require_live_game()
+    fighter = call.participant_of(player_id)
+    if fighter is None:
+        raise UserError(
+            "You weren't called in #{number}. `/waiting` shows what needs you.", number=call.number
+        )
+    character_id = await _save_sheet(tx, throwing.at_the_table(call, fighter), fighter, sheet)
+    await tx.db.update("characters", character_id, asked_for_points=True)
+    await tx.report_changes()
+    call = await rounds.current(tx, call)
+    fighter = call.participants[fighter.position]
+    if fighter not in call.awaited or fighter.has_attacked != defends:
+        return None
+    return await (defend if defends else attack)(
+        tx, player_id, guild_id, call_id, Tap(fighter.held, character_id=character_id)
+    )
+
+
+async def _save_sheet(tx: Transaction, actor: Actor, fighter: Participant, sheet: Edit) -> int:
+    """Fill in the fighter's sheet, or the player's own of that name, or else make one."""
+    found = await roster.by_id(tx, fighter.character_id) or await roster.find(
+        tx, actor.guild_id, sheet.name or ""
+    )
+    if found is None or found.player_id != actor.id:
+        await editing.create(tx, actor, sheet)
+    elif not editing.changes_nothing(found, sheet):
+        await editing.change(tx, actor, found.name, sheet)
+    return (await roster.own(tx, actor, sheet.name)).id
 
 
 def _with_defence(tx: Transaction, fighter: Participant, number: int | None) -> Participant:

@@ -9,9 +9,11 @@ from bot.core.errors import UserError
 from bot.core.messages import MessageKind
 from bot.core.transaction import Actor, Person, Transaction
 from bot.counters import counters
+from bot.counters import editing as counter_editing
 from bot.counters.counters import Counter
-from bot.digits import fights
-from bot.digits.fight_rounds import RULES, FightRound
+from bot.counters.editing import CounterChange, Plan
+from bot.digits import fight_rounds, fights, throwing
+from bot.digits.fight_rounds import RULES
 from bot.digits.fights import Acts, FightOptions
 from bot.games import contexts, parties, permissions
 from bot.games.parties import PartyForm
@@ -20,6 +22,11 @@ from bot.rounds import again, driver, opening, rounds
 from bot.rounds.model import Absentee, Participant, Round, State
 from bot.rounds.opening import Deadline
 from bot.rules import digits
+
+_NO_ENEMY = N_(
+    "No enemy in this fight is standing. `/counter add` brings on another, "
+    "which you can then pick in the form."
+)
 
 
 @dataclass(frozen=True)
@@ -52,9 +59,28 @@ async def begin(
     options = {"terms": asdict(terms), "stakes": stakes, "deadline": deadline}
     party = replace(await parties.form(tx, actor, options), quiet=True)
     busy = await fights.fighting_elsewhere(tx, actor.guild_id, actor.channel_id)
-    # One that the table has not heard of may be a surprise, so it is never chosen unasked.
+    # One that the table has not heard of may be a surprise, so it is never ticked unasked.
     chosen = [it for it in standing if it.is_at_table(game, actor) and it.id not in busy]
-    return FightForm(party, standing, chosen)
+    return FightForm(
+        party, standing, [each for each in chosen if each.damage and not each.left_over]
+    )
+
+
+async def resume(tx: Transaction, actor: Actor, form_id: int) -> FightForm:
+    """The form of a fight that began with no enemy, with all that were since added ticked."""
+    await pending_forms.read(tx, actor.id, form_id)
+    party, standing = await parties.usual(tx, actor), await _standing(tx, actor)
+    return FightForm(PartyForm(form_id, party, quiet=True), standing, standing)
+
+
+async def add_enemies(
+    tx: Transaction, actor: Actor, plan: Plan
+) -> tuple[CounterChange, bool | None]:
+    """Add counters, and say whether they join this channel's fight by themselves, if it has one."""
+    added = await counter_editing.add(tx, actor, plan)
+    if (last := await fights.latest_round(tx, actor.channel_id)) is None:
+        return added, None
+    return added, any(each.name in added["names"] for each in await fights.next_enemies(tx, last))
 
 
 async def start(tx: Transaction, actor: Actor, form_id: int, lineup: Lineup) -> None:
@@ -76,7 +102,8 @@ async def next_round(tx: Transaction, actor: Actor, call_id: int) -> None:
 async def begin_change(tx: Transaction, actor: Actor, call_id: int) -> FightForm:
     await _require_gm(tx, actor)
     last, party = await again.prepare(tx, actor, call_id)
-    standing = await _standing(tx, actor)
+    if not (standing := await _standing(tx, actor)):
+        raise UserError(_NO_ENEMY)
     ids = (await fights.reinforced(tx, last, standing)).counter_ids
     form = PartyForm(last.id, [each.id for each in party], bool(last.quiet))
     return FightForm(form, standing, [each for each in standing if each.id in ids], last.note)
@@ -102,6 +129,7 @@ async def _finish(tx: Transaction, last: Round) -> None:
     tx.mark_stale(last.id, kind=MessageKind.FIGHT_SUMMARY)
     enemies = await counters.by_ids(tx, last.options.counter_ids)
     await counters.remove(tx, [each for each in enemies if not each.stands])
+    await tx.db.write("UPDATE counters SET left_over = 1 WHERE id IN ?", last.options.counter_ids)
 
 
 async def _require_gm(tx: Transaction, actor: Actor) -> None:
@@ -118,12 +146,7 @@ async def _usable(tx: Transaction, actor: Actor) -> list[Counter]:
 
 
 async def _standing(tx: Transaction, actor: Actor) -> list[Counter]:
-    if standing := [each for each in await _usable(tx, actor) if each.stands]:
-        return standing
-    raise UserError(
-        "No counter is standing, so there is nobody to fight. Add an enemy first, such as "
-        "`/counter add name:Goblin total:5 damage:2 count:3`."
-    )
+    return [each for each in await _usable(tx, actor) if each.stands]
 
 
 async def _last_round(tx: Transaction, actor: Actor) -> Round | None:
@@ -171,12 +194,15 @@ async def _open(
     enemies = await counters.by_ids(tx, terms.counter_ids)
     standing = [each for each in enemies if each.stands]
     if not standing:
-        raise UserError(
-            "No enemy in this fight is standing. `/counter add` brings on another, "
-            "which you can then pick in the form."
-        )
-    participants, down = await _participants(tx, actor, party)
-    terms = _dealt(terms, standing, participants, after)
+        raise UserError(_NO_ENEMY)
+    players, down = await _participants(tx, actor, party)
+    game, room = await roster.game_at(tx, actor), fights.MAX_FIGHTERS - len(players)
+    pets, left_out = await fights.companions_of(tx, game.id, terms, players, room)
+    participants = [
+        _with_last_target(replace(each, position=at), standing, after)
+        for at, each in enumerate([*players, *pets])
+    ]
+    terms = _dealt(replace(terms, left_out=left_out), standing, participants, after)
     if terms.acts == "enemies":
         participants = [_defending(each, terms) for each in participants]
     made = await driver.open_call(
@@ -193,7 +219,7 @@ async def _open(
     )
     await fights.set_latest(tx, made)
     await counters.make_known(tx, actor, standing)
-    await opening.post_cards(tx, made, FightRound(made, targets=standing, enemies=enemies))
+    await opening.post_cards(tx, made, await fight_rounds.read(tx, made.id))
 
 
 async def _participants(
@@ -210,27 +236,47 @@ async def _participants(
     return participants, tuple(sorted(Absentee(each.id, each.nickname, "down") for each in down))
 
 
+def _with_last_target(
+    fighter: Participant, standing: list[Counter], last: Round | None
+) -> Participant:
+    was = last.participant_of(fighter.player_id or 0) if last and not fighter.companion else None
+    target = next((each for each in standing if was and each.id == was.foe_id), None)
+    return throwing.facing(fighter, target) if target else fighter
+
+
+def _who(fighter: Participant) -> tuple[int, int]:
+    """The same in each round, though a form or an absence can change the positions."""
+    return fighter.player_id or 0, (fighter.character_id or 0) if fighter.companion else 0
+
+
 def _dealt(
-    terms: FightOptions,
-    standing: list[Counter],
-    participants: list[Participant],
-    last: Round | None,
+    terms: FightOptions, standing: list[Counter], fighters: list[Participant], last: Round | None
 ) -> FightOptions:
-    """Give each enemy a fighter to go for, going on from where the last round stopped."""
-    # The deal goes round by players' ids, since a form or an absence can reorder the participants.
-    ring = sorted(participants, key=lambda participant: participant.player_id or 0)
-    first = ring.index(participants[0])
+    """Give each enemy a fighter to go for, going on from where the last round stopped.
+
+    One that a GM has aimed stays on its fighter, as long as they are in the round.
+    """
+    ring, positions = sorted(fighters, key=_who), {_who(each): each.position for each in fighters}
+    first, pinned = ring.index(fighters[0]), {}
     if last:
-        stopped_at = last.participants[terms.dealt_to].player_id or 0
-        first = sum((each.player_id or 0) <= stopped_at for each in ring)
-    strikers = [] if terms.acts == "party" else standing
-    aims = [ring[at].position for at in digits.deal(len(strikers), len(ring), first)]
-    strikes = [[enemy.id, position] for enemy, position in zip(strikers, aims, strict=True)]
-    return replace(terms, strikes=strikes, dealt_to=aims[-1] if aims else ring[first - 1].position)
+        first = sum(_who(each) <= _who(last.participants[terms.dealt_to]) for each in ring)
+        aimed = {
+            id_: _who(last.participants[terms.aims[id_]])
+            for id_ in terms.pinned
+            if id_ in terms.aims
+        }
+        pinned = {
+            it.id: positions[aimed[it.id]] for it in standing if aimed.get(it.id) in positions
+        }
+    free = [] if terms.acts == "party" else [each.id for each in standing if each.id not in pinned]
+    aims = [ring[at].position for at in digits.deal(len(free), len(ring), first)]
+    strikes = [list(each) for each in (*pinned.items(), *zip(free, aims, strict=True))]
+    dealt_to = aims[-1] if aims else ring[first - 1].position
+    return replace(terms, strikes=strikes, pinned=list(pinned), dealt_to=dealt_to)
 
 
 def _defending(participant: Participant, terms: FightOptions) -> Participant:
-    is_faced = participant.position in terms.aims.values()
+    is_faced = participant.companion or participant.position in terms.aims.values()
     return replace(
         participant, has_attacked=True, state=participant.state if is_faced else State.SPARED
     )

@@ -1,10 +1,11 @@
 """One round of a fight: the party's attacks, whom it waits for, and the strikes that end it."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from bot.characters import roster
+from bot.characters.sheet import Character
 from bot.core.errors import UserError
 from bot.core.messages import MessageKind
 from bot.core.transaction import Transaction
@@ -13,7 +14,7 @@ from bot.counters.counters import Counter
 from bot.digits import exchanges, fights, throwing
 from bot.digits.calls import RoundState
 from bot.digits.exchanges import Exchange
-from bot.digits.fights import FightOptions
+from bot.digits.fights import MAX_FIGHTERS, FightOptions
 from bot.rounds import again, driver, rounds, totals
 from bot.rounds.model import Participant, Round, RoundRules, State
 from bot.rounds.totals import Movements
@@ -25,6 +26,7 @@ _OUT_OF_REACH = (State.EXCUSED, State.SKIPPED, State.NO_FOE, State.DOWN)
 @dataclass(frozen=True)
 class FightRound(RoundState):
     enemies: Sequence[Counter] = ()  # its `targets`, and the fallen
+    sheets: Mapping[int | None, Character] = field(default_factory=dict)  # by id
     can_go_on: bool = False
 
     @property
@@ -32,8 +34,19 @@ class FightRound(RoundState):
         return FightOptions.of(self.call)
 
     def going_for(self, fighter: Participant) -> list[Counter]:
-        aims = self.options.aims
+        aims = {} if self.options.acts == "party" else self.options.aims
         return [each for each in self.targets if aims.get(each.id) == fighter.position]
+
+    def target_of(self, fighter: Participant) -> Counter | None:
+        """The enemy that they picked or last attacked, else one going for them. None if unclear."""
+        return throwing.aimed_at(fighter, self.targets) or next(iter(self.going_for(fighter)), None)
+
+    def companions_of(self, fighter: Participant) -> list[Participant]:
+        return [
+            it
+            for it in self.call.participants
+            if it.companion and it.player_id == fighter.player_id
+        ]
 
     def attack_of(self, fighter: Participant) -> Exchange | None:
         return next((it for it in reversed(self.exchanges_of(fighter)) if not it.is_defence), None)
@@ -43,13 +56,14 @@ class FightRound(RoundState):
 
     @property
     def outcome(self) -> Literal["won", "lost"] | None:
-        """Whether this round, which is over, left either side down."""
-        assert self.totals
+        """Whether this round, which is over, left either side down. No companion fights alone."""
         if not self.targets:
             return "won"
-        sheets = self.totals.sheets
-        all_have_sheets = all(each.character_id in sheets for each in self.call.participants)
-        return "lost" if all_have_sheets and all(it.is_down for it in sheets.values()) else None
+        pets = [each.character_id for each in self.call.participants if each.companion]
+        players = {*self.sheets, *(each.character_id for each in self.call.participants)} - {*pets}
+        return (
+            "lost" if all(it in self.sheets and self.sheets[it].is_down for it in players) else None
+        )
 
 
 class FightRules(RoundRules):
@@ -61,25 +75,71 @@ class FightRules(RoundRules):
     sets_quiet = False  # its box always starts ticked, so it says nothing of a GM's liking
 
     async def resolve(self, tx: Transaction, round_: Round) -> None:
-        """Make the missing attacks, at whom each had picked or else at the first enemy."""
-        done = []
+        """Make the missing attacks, at each player's target or else at the first enemy."""
         for each in round_.awaited:
             fighter = await throwing.with_character(tx, round_, each)
             if not (fighter.has_attacked or fighter.is_down):
-                if not (among := (await load_enemies(tx, round_)).targets):
+                now = await load_enemies(tx, round_)
+                if not now.targets:
                     continue
-                target = throwing.aimed_at(fighter, among) or among[0]
-                await attack(tx, round_, throwing.unanswered(fighter), target)
+                fighter = throwing.facing(fighter, now.target_of(fighter) or now.targets[0])
+                await attack(tx, now, throwing.unanswered(fighter))
                 fighter = replace(fighter, has_attacked=True, held=None)
-            done.append(fighter if fighter.is_down else throwing.unanswered(fighter))
-        await driver.advance(tx, round_, done)
+            if not (fighter.is_down or fighter.throw):
+                fighter = throwing.unanswered(fighter)
+            await rounds.save_participants(tx, round_, [fighter])
+            tx.mark_stale(round_.id, dm=fighter.player_id)
+        await driver.advance(tx, await rounds.current(tx, round_))
 
     async def finish(self, tx: Transaction, round_: Round) -> None:
-        await _strike(tx, await load_enemies(tx, round_))
+        await _attack_with(tx, round_, [each for each in round_.participants if each.companion])
+        strikes = await _strike(tx, await load_enemies(tx, round_))
+        for each in strikes:
+            tx.mark_stale(round_.id, dm=each.defender.player_id, kind=self.pad)
+        felling = (
+            it for it in strikes if it.change and it.change["before"] and not it.change["after"]
+        )
+        felled = [round_.participants[each.position or 0] for each in felling]
         were_down = [each.player_id for each in round_.sitting_out if each.why == "down"]
         resting = await roster.cast(tx, round_, were_down) if were_down else {}
-        await driver.sum_up(tx, round_, others=[each.id for each in resting.values()])
+        pings = [each.player_id or 0 for each in felled if not each.companion]
+        await driver.sum_up(tx, round_, others=[each.id for each in resting.values()], pings=pings)
         await fights.review(tx, await rounds.current(tx, round_))
+
+    async def admit(
+        self, tx: Transaction, round_: Round, newcomers: Sequence[Participant]
+    ) -> list[Participant]:
+        options = FightOptions.of(round_)
+        for each in newcomers:
+            if each.is_down:
+                raise throwing.IsDown(each.name)
+        room = (
+            MAX_FIGHTERS
+            - len(newcomers)
+            - sum(it.state is not State.EXCUSED for it in round_.participants)
+        )
+        if room < 0:
+            raise UserError(
+                "A round has at most {most} fighters. Excuse a companion in Details first.",
+                most=MAX_FIGHTERS,
+            )
+        pets, left_out = await fights.companions_of(tx, round_.game_id, options, newcomers, room)
+        await rounds.change(
+            tx, round_, options=replace(options, left_out=[*options.left_out, *left_out])
+        )
+        return [
+            replace(each, position=at, has_attacked=options.acts == "enemies")
+            for at, each in enumerate([*newcomers, *pets], len(round_.participants))
+        ]
+
+    def after_void(self, participant: Participant, *, was_defence: bool) -> Participant | None:
+        """The attack is given back, and a defence that is still secret stands."""
+        state = State.ANSWERED if participant.companion else State.AWAITED
+        return (
+            None
+            if was_defence
+            else replace(participant, state=state, action="attack", has_attacked=False)
+        )
 
     async def changed_participants(self, tx: Transaction, round_: Round) -> list[Participant]:
         now, changed = await load_enemies(tx, round_), []
@@ -140,19 +200,59 @@ def _due_state(now: FightRound, fighter: Participant) -> State:
     return State.SPARED if now.options.acts == "enemies" else State.ANSWERED
 
 
-async def attack(tx: Transaction, call: Round, fighter: Participant, target: Counter) -> None:
-    rating = FightOptions.of(call).to_hit(target)
+async def attack(tx: Transaction, now: FightRound, fighter: Participant) -> None:
+    """Make a player's attack and their companions', or their check if they try something else."""
+    call, options = now.call, now.options
+    if fighter.action == "other":
+        alone = replace(fighter, foe_id=None, foe="", hidden=False)
+        await throwing.against_bot(tx, call, alone, rating=options.rating, damage=0, is_check=True)
+        return
+    target = next(each for each in now.targets if each.id == fighter.foe_id)
     await throwing.against_bot(
-        tx, call, throwing.facing(fighter, target), rating=rating, damage=fighter.own_damage
+        tx, call, fighter, rating=options.to_hit(target), damage=fighter.own_damage
     )
+    if not fighter.companion:
+        await _attack_with(
+            tx, call, [throwing.facing(it, target) for it in now.companions_of(fighter)]
+        )
 
 
-async def _strike(tx: Transaction, now: FightRound) -> None:
+async def _attack_with(tx: Transaction, call: Round, companions: Sequence[Participant]) -> None:
+    """Each that has yet to attack goes for its target, its attacker or else the first enemy."""
+    for each in companions:
+        if not each.has_attacked and await _may_be_struck(tx, call, each.position):
+            now = await load_enemies(tx, call)
+            if target := now.target_of(each) or next(iter(now.targets), None):
+                pet = throwing.facing(each, target)
+                await attack(tx, now, throwing.answering(pet, None))
+                await rounds.save_participants(
+                    tx, call, [replace(each, foe_id=None, has_attacked=True)]
+                )
+
+
+async def dismiss(tx: Transaction, call: Round, companion: Participant) -> None:
+    """Take a companion out of the fight for good."""
+    if not call.is_latest:
+        raise UserError(
+            "#{number} has moved on. Use Details on the latest round.", number=call.number
+        )
+    options = FightOptions.of(call)
+    call = await rounds.change(
+        tx,
+        call,
+        options=replace(options, dismissed=[*options.dismissed, companion.character_id or 0]),
+    )
+    if call.is_open:
+        await driver.advance(tx, call, [replace(companion, state=State.EXCUSED)])
+
+
+async def _strike(tx: Transaction, now: FightRound) -> list[Exchange]:
     """Each standing enemy strikes once, also in a round that a void has opened again."""
-    call, aims = now.call, now.options.aims
+    call, aims = now.call, {} if now.options.acts == "party" else now.options.aims
     earlier = await exchanges.of_call(tx, call.id) if call.endings else []
     have_struck = {each.attacker.counter_id for each in earlier}
     defenders: dict[int, Participant] = {}
+    made = []
     for enemy in now.targets:
         at = aims.get(enemy.id)
         if at is None or enemy.id in have_struck or not await _may_be_struck(tx, call, at):
@@ -160,9 +260,12 @@ async def _strike(tx: Transaction, now: FightRound) -> None:
         if at not in defenders:
             defenders[at] = _defending(tx, call.participants[at])
         rating, defender = now.options.to_be_hit(enemy), throwing.facing(defenders[at], enemy)
-        await throwing.against_bot(
-            tx, call, defender, defends=True, rating=rating, damage=enemy.damage or 0
+        made.append(
+            await throwing.against_bot(
+                tx, call, defender, defends=True, rating=rating, damage=enemy.damage or 0
+            )
         )
+    return made
 
 
 async def _may_be_struck(tx: Transaction, call: Round, position: int) -> bool:
@@ -175,7 +278,8 @@ def _defending(tx: Transaction, fighter: Participant) -> Participant:
     """One throw meets every strike. The bot makes it if the player has not."""
     if throw := fighter.throw or fighter.held:
         return replace(fighter, throw=throw)
-    return replace(fighter, throw=tx.roll(digits.RING), state=State.ABSENT)
+    state = fighter.state if fighter.companion else State.ABSENT
+    return replace(fighter, throw=tx.roll(digits.RING), state=state, at_random=fighter.companion)
 
 
 async def aimable(tx: Transaction, call: Round, fighter: Participant) -> list[Counter]:
@@ -202,9 +306,8 @@ async def aim_enemy(tx: Transaction, call: Round, enemy_id: int, position: int) 
         if each.position in (position, aims.get(enemy_id)):
             tx.mark_stale(call.id, dm=each.player_id)
     strikes = [list(each) for each in (aims | {enemy_id: position}).items()]
-    await driver.advance(
-        tx, await rounds.change(tx, call, options=replace(now.options, strikes=strikes))
-    )
+    options = replace(now.options, strikes=strikes, pinned=sorted({*now.options.pinned, enemy_id}))
+    await driver.advance(tx, await rounds.change(tx, call, options=options))
 
 
 async def load_enemies(tx: Transaction, call: Round) -> FightRound:
@@ -217,8 +320,10 @@ async def read(tx: Transaction, call_id: int | None) -> FightRound | None:
     if (call := await rounds.by_id(tx, call_id)) is None:
         return None
     made = await exchanges.of_call(tx, call.id)
-    moved = await totals.movements(tx, call) if any(it.change for it in made) else Movements()
-    return replace(await load_enemies(tx, call), exchanges=made, moved=moved)
+    moved = await totals.movements(tx, call) if any(it.entry for it in made) else Movements()
+    ids = [*(each.character_id for each in call.participants), *FightOptions.of(call).left_out]
+    sheets = await roster.by_ids(tx, ids)
+    return replace(await load_enemies(tx, call), exchanges=made, moved=moved, sheets=sheets)
 
 
 async def summary(tx: Transaction, call_id: int | None, ending: int | None) -> FightRound | None:
@@ -230,5 +335,12 @@ async def summary(tx: Transaction, call_id: int | None, ending: int | None) -> F
     standing = [each for each in enemies if each.stands]
     can_go_on = call.is_latest and await fights.can_go_on(tx, call)
     return FightRound(
-        call, await exchanges.of_call(tx, call.id), standing, left.moved, left, enemies, can_go_on
+        call,
+        await exchanges.of_call(tx, call.id),
+        standing,
+        left.moved,
+        left,
+        enemies,
+        left.sheets,
+        can_go_on,
     )

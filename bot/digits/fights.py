@@ -2,14 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 from typing import Literal
 
+from bot.characters.sheet import COLUMNS as SHEETS
 from bot.core.events import SheetsOrCountersChanged
 from bot.core.transaction import Transaction
 from bot.counters import counters
 from bot.counters.counters import Counter
 from bot.rounds import again, rounds
-from bot.rounds.model import Options, Round
+from bot.rounds.model import Options, Participant, Round, State
+
+MAX_FIGHTERS = 15
+MAX_COMPANIONS = 3  # for each player
 
 Acts = Literal["both", "party", "enemies"]
 
@@ -25,6 +30,9 @@ class FightOptions(Options):
     groups: Sequence[str] = ()  # whose new members will join
     unpicked: Sequence[int] = ()  # members of those groups that stay out of it
     strikes: Sequence[Sequence[int]] = ()  # each enemy's id, and the position that it goes for
+    pinned: Sequence[int] = ()  # the enemies that a GM has aimed, which stay on their fighter
+    dismissed: Sequence[int] = ()  # the companions that a GM has taken out of the fight
+    left_out: Sequence[int] = ()  # those that this round has no room for, or that are down
     dealt_to: int = 0  # the position after which the next round's enemies are dealt
 
     @property
@@ -56,6 +64,30 @@ async def set_latest(tx: Transaction, round_: Round) -> None:
 
 async def delete(tx: Transaction, channel_id: int) -> None:
     await tx.db.write("DELETE FROM fights WHERE channel_id = ?", channel_id)
+
+
+async def companions_of(
+    tx: Transaction, game_id: int, options: FightOptions, players: Sequence[Participant], room: int
+) -> tuple[list[Participant], list[int]]:
+    """The companions that join these players, in `room` places, and the ids of those left out."""
+    rows = await tx.db.all(
+        f"""SELECT {SHEETS.selected()} FROM characters WHERE player_id IN ? AND companion
+              AND +guild_id = (SELECT guild_id FROM games WHERE id = ?) ORDER BY +name_key""",
+        *([each.player_id for each in players], game_id),
+    )
+    sheets = [
+        it for it in map(SHEETS.read, rows) if it.is_in(game_id) and it.id not in options.dismissed
+    ]
+    joining: list[Participant] = []
+    # Everyone's first companion gets a place before anyone's second.
+    for nth, player in product(range(MAX_COMPANIONS), players):
+        theirs = [it for it in sheets if it.player_id == player.player_id and not it.is_down]
+        if nth < len(theirs) and len(joining) < room:
+            pet = replace(
+                player, companion=True, state=State.ANSWERED, foe_id=None, foe="", post_id=None
+            )
+            joining.append(pet.playing(theirs[nth]))
+    return joining, [it.id for it in sheets if it.id not in (each.character_id for each in joining)]
 
 
 async def reinforced(tx: Transaction, last: Round, usable: Sequence[Counter]) -> FightOptions:

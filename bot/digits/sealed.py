@@ -14,11 +14,11 @@ from bot.core.messages import MessageKind
 from bot.core.transaction import Actor, Transaction
 from bot.counters import counters
 from bot.counters.counters import Counter
-from bot.digits import challenges, exchanges, throwing
+from bot.digits import challenges, exchanges, fights, throwing
 from bot.digits.exchanges import Exchange
 from bot.games import contexts, members, permissions, servers
 from bot.games.games import Game, Located
-from bot.rounds import away, opening, posts, rounds
+from bot.rounds import away, driver, opening, posts, rounds
 from bot.rounds.model import Options, Participant, Round, State, Status
 from bot.rules import digits
 
@@ -40,6 +40,9 @@ class ThrowOptions:
 @dataclass(frozen=True)
 class SealedOptions(Options):
     is_check: bool
+    call_id: int | None = None  # the round of a fight in which it takes the place of an attack
+    call_number: int | None = None
+    position: int | None = None  # its thrower's there
 
 
 class SealedRules(challenges.ChallengeRules):
@@ -71,6 +74,19 @@ class SealedRules(challenges.ChallengeRules):
     def fallen_attacker(self, round_: Round, standing_ids: Sequence[int]) -> Participant | None:
         is_check = SealedOptions.of(round_).is_check
         return None if is_check else super().fallen_attacker(round_, standing_ids)
+
+    async def after_cancel(self, tx: Transaction, round_: Round) -> None:
+        """Give back the attack whose place it took, if that round is still open."""
+        options = SealedOptions.of(round_)
+        if (fight := await rounds.by_id(tx, options.call_id)) is None:
+            return
+        fighter = fight.participants[options.position or 0]
+        tx.mark_stale(fight.id, dm=fighter.player_id)
+        is_in = fight.is_open and fighter.state in (State.AWAITED, State.ANSWERED, State.DOWN)
+        if is_in and (again := fight.rules.after_void(fighter, was_defence=False)):
+            await driver.advance(tx, fight, [again])
+        else:
+            await rounds.save_participants(tx, fight, [replace(fighter, action="pass")])
 
 
 RULES = SealedRules()
@@ -130,6 +146,16 @@ async def throw(
     gms = await _raters(tx, actor, owner_id)
     sides = (foe, player) if options.defend else (player, foe)
     stored = SealedOptions(is_check=not options.npc, hidden=foe.hidden)
+    fight = None if options.defend else await fights.latest_round(tx, actor.channel_id)
+    fighter = (
+        next((it for it in fight.awaited if it.player_id == actor.id and not it.has_attacked), None)
+        if fight
+        else None
+    )
+    if fight and fighter:
+        stored = replace(
+            stored, call_id=fight.id, call_number=fight.number, position=fighter.position
+        )
     made = await opening.start(
         tx, actor, RULES, [*sides, *gms], stored, note=options.stakes, deadline=None, by_gm=False
     )
@@ -138,6 +164,11 @@ async def throw(
     if pings and not made.awaited:
         await tx.db.update("games", made.game_id, owner_told=True)
     await away.come_back(tx, await roster.game_at(tx, actor), actor.id)
+    if fight and fighter:
+        tx.mark_stale(fight.id, dm=actor.id)
+        await driver.advance(
+            tx, fight, [replace(fighter, action="sealed", has_attacked=True, held=None, away=False)]
+        )
     return player
 
 
@@ -210,7 +241,9 @@ async def rate(tx: Transaction, actor: Actor, round_id: int, rating: int) -> Non
     made = await rounds.end(
         tx, made, Status.DONE, by_gm=True, caller_id=actor.id, note_by=made.caller_id
     )
-    is_check = SealedOptions.of(made).is_check
+    options = SealedOptions.of(made)
+    is_check = options.is_check
+    tx.mark_stale(options.call_id, dm=made.note_by)
     exchange = await exchanges.record(
         tx,
         made,
@@ -220,6 +253,8 @@ async def rate(tx: Transaction, actor: Actor, round_id: int, rating: int) -> Non
         damage=0 if is_check else damage or 0,
         is_check=is_check,
         was_sealed=True,
+        call_id=options.call_id,
+        position=options.position,
         hidden=made.is_against_hidden,
     )
     if not await outbox.first_card(tx, made.id):  # Discord refused it, so it was rated in /waiting

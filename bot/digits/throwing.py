@@ -8,7 +8,7 @@ from bot.characters import roster
 from bot.characters.roster import WhichCharacter
 from bot.core.errors import UserError
 from bot.core.messages import MessageKind
-from bot.core.transaction import Actor, Transaction
+from bot.core.transaction import Actor, Person, Transaction
 from bot.counters.counters import Counter
 from bot.digits import exchanges
 from bot.digits.exchanges import Exchange
@@ -55,7 +55,7 @@ async def own_part(
     tx: Transaction, player_id: int, guild_id: int | None, call_id: int
 ) -> tuple[Round, Participant]:
     """A call that awaits a player's throw, and their part in it. `guild_id` is None in a DM."""
-    call = await rounds.clicked(tx, call_id, guild_id)
+    call = await driver.rejoin(tx, await rounds.clicked(tx, call_id, guild_id), player_id)
     thrower, number = call.participant_of(player_id), call.number
     if thrower is None:
         raise UserError(
@@ -83,17 +83,16 @@ async def own_part(
 
 
 async def hold(
-    tx: Transaction, player_id: int, round_id: int, number: int, has_attacked: bool
+    tx: Transaction, player_id: int, round_id: int, thrower: Participant, number: int
 ) -> None:
-    """Keep a number that met with a question, to be thrown if no answer comes. 0 is Random.
-
-    In a fight, another tap may since have made the attack that it was for.
-    """
-    round_ = await rounds.clicked(tx, round_id, None)
-    theirs = (
-        it for it in round_.awaited if (it.player_id, it.has_attacked) == (player_id, has_attacked)
-    )
-    await rounds.save_participants(tx, round_, [replace(it, held=number or None) for it in theirs])
+    """Keep a number that met with a question, to be thrown if no answer comes. 0 is Random."""
+    round_ = await driver.rejoin(tx, await rounds.clicked(tx, round_id, None), player_id)
+    now = round_.participant_of(player_id)
+    # In a fight, another tap may since have made the attack that it was for.
+    if now and now in round_.awaited and now.has_attacked == thrower.has_attacked:
+        await rounds.save_participants(
+            tx, round_, [replace(now, held=number or None, foe_id=thrower.foe_id)]
+        )
 
 
 def answering(thrower: Participant, number: int | None) -> Participant:
@@ -146,6 +145,7 @@ def at_the_table(call: Round, thrower: Participant) -> Actor:
         manages_server=False,
         manages_channel=False,
         private=call.private,
+        seen=(Person(thrower.player_id, thrower.nickname),),
         game_id=call.game_id,
     )
 

@@ -26,7 +26,7 @@ async def form(tx: Transaction, actor: Actor, options: object, *, whole: bool = 
     """
     game = (await contexts.of(tx, actor)).game
     form_id = await pending_forms.keep(tx, actor, options, game_id=game.id)
-    return PartyForm(form_id, await (_whole if whole else _usual)(tx, actor), bool(game.quiet))
+    return PartyForm(form_id, await (_whole if whole else usual)(tx, actor), bool(game.quiet))
 
 
 async def remember(tx: Transaction, actor: Actor, party: Sequence[Person]) -> None:
@@ -52,7 +52,7 @@ def _keeper(context: Context) -> int:
     return _THE_GMS if permissions.is_gm(context) else context.actor.id
 
 
-async def _usual(tx: Transaction, actor: Actor) -> list[int]:
+async def usual(tx: Transaction, actor: Actor) -> list[int]:
     context = await contexts.of(tx, actor)
     return [each for each in await _opening(tx, context) if context.game.is_present(each)][:LARGEST]
 

@@ -1,6 +1,7 @@
 """What each event means for open rounds, and the list of everything that listens to events."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import assert_never
 
 from bot.characters import roster
@@ -94,9 +95,12 @@ async def _excuse_sheets(
     tx: Transaction, character_ids: Sequence[int], needing: Sequence[Round]
 ) -> None:
     for round_ in needing:
-        participant = next(each for each in round_.at_stake if each.character_id in character_ids)
-        if participant.player_id:
-            await excusing.let_off(tx, round_, participant.player_id, by_id=tx.by_id)
+        for each in (it for it in round_.at_stake if it.character_id in character_ids):
+            now = await rounds.current(tx, round_)
+            if now.is_open and each.companion:
+                await driver.advance(tx, now, [replace(each, state=State.EXCUSED)])
+            elif now.is_open and each.player_id:
+                await excusing.let_off(tx, now, each.player_id, by_id=tx.by_id)
 
 
 async def _follow_move(tx: Transaction, move: events.PlaceMoved) -> None:

@@ -78,6 +78,14 @@ def _amended_gear(result: Test, change: Amendment) -> tuple[Gear, Gear]:
     return used, ruled
 
 
+async def amend_rating(
+    tx: Transaction, actor: Actor, number: int, rating: int, *, widely: bool
+) -> None:
+    found = await _find(tx, actor, number)
+    assert isinstance(found, Exchange)
+    await exchange_corrections.amend(tx, actor, found, rating, widely=widely)
+
+
 async def void(tx: Transaction, actor: Actor, number: int) -> None:
     found = await _find(tx, actor, number)
     if isinstance(found, Round):

@@ -1,16 +1,20 @@
 """Details: one player's part in a round in full, and what a GM can do about it from there."""
 
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
 
-from bot.core.transaction import Actor, Transaction
+from bot.characters import adjusting, roster
+from bot.characters.adjusting import Adjustment
+from bot.core import deliveries, outbox
+from bot.core.errors import UserError
+from bot.core.messages import MessageKind
+from bot.core.transaction import Actor, Person, Transaction
 from bot.counters.counters import Counter
 from bot.digits import exchanges, fight_rounds
 from bot.digits.exchanges import Exchange
 from bot.games import contexts, games, permissions
-from bot.results import corrections
 from bot.results.corrections import Amendment
-from bot.rounds import rounds
+from bot.rounds import driver, opening, rounds
 from bot.rounds.model import GameIsOver, Participant, Round
 from bot.waiting import excusing
 from bot.wid import assists, calls, tests
@@ -30,15 +34,32 @@ class Details:
     test: Test | None = None
     helped: Sequence[Test] = ()
     exchanges: Sequence[Exchange] = ()
+    chosen: Exchange | None = None  # which of them is shown in full, and is corrected
     offers: Sequence[Assist] = ()  # those open that the reader may withdraw
     enemies: Sequence[Counter] = ()  # in a fight, those that a GM can aim at the participant
 
     @property
     def participants(self) -> Sequence[Participant]:
-        return self.call.participants if self.call else ()
+        return self.call.participants if self.call and self.call.rules.summary else ()
+
+    @property
+    def part(self) -> tuple[Round, Participant]:
+        """The round and the participant, for a control that is offered only with both."""
+        assert self.call
+        assert self.participant
+        return self.call, self.participant
 
 
-async def read(tx: Transaction, actor: Actor, call_id: int, position: int | None = None) -> Details:
+Correction = Callable[[Transaction, Actor, Details], Awaitable[object]]
+
+
+async def read(
+    tx: Transaction,
+    actor: Actor,
+    call_id: int,
+    position: int | None = None,
+    number: int | None = None,
+) -> Details:
     """Unless a participant is chosen, it opens on the reader's own, or the only one."""
     await tx.report_changes()  # a correction that comes first may reopen the round
     if not await rounds.by_id(tx, call_id) and (test := await tests.by_id(tx, call_id)):
@@ -46,6 +67,10 @@ async def read(tx: Transaction, actor: Actor, call_id: int, position: int | None
     call = await rounds.clicked(tx, call_id, actor.guild_id)
     call.require_live_game()
     is_gm = permissions.is_gm_of(await contexts.of(tx, actor), call)
+    if alone := await exchanges.by_id(tx, call.id):  # of a duel or a sealed throw
+        return Details(
+            call.id, call, actor.id, is_gm, call.participants[1], exchanges=[alone], chosen=alone
+        )
     participant = next(
         (each for each in call.participants if each.position == position),
         call.participant_of(actor.id),
@@ -59,7 +84,9 @@ async def read(tx: Transaction, actor: Actor, call_id: int, position: int | None
         it for it in await exchanges.of_call(tx, call.id) if it.position == participant.position
     ]
     enemies = await fight_rounds.aimable(tx, call, participant) if is_gm else []
-    return replace(details, exchanges=theirs, enemies=enemies)
+    stood = [each for each in theirs if not each.void] or theirs
+    chosen = next((it for it in stood if len(stood) == 1 or it.number == number), None)
+    return replace(details, exchanges=theirs, chosen=chosen, enemies=enemies)
 
 
 async def _of_test(tx: Transaction, actor: Actor, test: Test) -> Details:
@@ -84,9 +111,15 @@ async def _with_tests(tx: Transaction, call: Round, details: Details) -> Details
     )
 
 
-async def as_gm(tx: Transaction, actor: Actor, call_id: int, position: int) -> Details:
+async def as_gm(
+    tx: Transaction,
+    actor: Actor,
+    call_id: int,
+    position: int | None = None,
+    number: int | None = None,
+) -> Details:
     """As `read`, for one of a GM's controls."""
-    details = await read(tx, actor, call_id, position)
+    details = await read(tx, actor, call_id, position, number)
     if not details.is_gm:
         raise permissions.only_a_gm(
             await contexts.of(tx, actor), "Only a GM can do that. Ask one of this game's."
@@ -94,29 +127,38 @@ async def as_gm(tx: Transaction, actor: Actor, call_id: int, position: int) -> D
     return details
 
 
-async def void(tx: Transaction, actor: Actor, call_id: int, position: int, number: int) -> Details:
-    await as_gm(tx, actor, call_id, position)
-    await corrections.void(tx, actor, number)
-    return await read(tx, actor, call_id, position)
-
-
-async def amend(
-    tx: Transaction, actor: Actor, call_id: int, position: int, number: int, change: Amendment
+async def correct(
+    tx: Transaction, actor: Actor, call_id: int, position: int | None, action: Correction
 ) -> Details:
-    await as_gm(tx, actor, call_id, position)
-    await corrections.amend(tx, actor, number, change)
+    """Do what one of a GM's controls does, and return Details as it then is."""
+    await action(tx, actor, await as_gm(tx, actor, call_id, position))
     return await read(tx, actor, call_id, position)
 
 
-async def excuse(tx: Transaction, actor: Actor, call_id: int, position: int) -> Details:
-    await as_gm(tx, actor, call_id, position)
-    call = await rounds.clicked(tx, call_id, actor.guild_id)
-    await excusing.excuse(tx, actor, call.participants[position].player_id or 0, call.number)
-    return await read(tx, actor, call_id, position)
+async def excuse(tx: Transaction, actor: Actor, shown: Details) -> None:
+    call, participant = shown.part
+    if participant.companion:
+        await fight_rounds.dismiss(tx, call, participant)
+    else:
+        await excusing.excuse(tx, actor, participant.player_id or 0, call.number)
 
 
-async def aim(tx: Transaction, actor: Actor, call_id: int, position: int, enemy_id: int) -> Details:
-    await as_gm(tx, actor, call_id, position)
-    call = await rounds.clicked(tx, call_id, actor.guild_id)
-    await fight_rounds.aim_enemy(tx, call, enemy_id, position)
-    return await read(tx, actor, call_id, position)
+async def change_points(tx: Transaction, actor: Actor, shown: Details, change: Adjustment) -> None:
+    character = await roster.by_id(tx, shown.part[1].character_id)
+    if character is None:
+        raise UserError("That character is already deleted. `/character list` shows who is left.")
+    await adjusting.adjust(tx, actor, "points", character.name, change)
+
+
+async def add_players(
+    tx: Transaction, actor: Actor, shown: Details, party: Sequence[Person]
+) -> None:
+    """Bring players into an open call. Each gets their pad, or else a ping."""
+    assert shown.call
+    added = [each.player_id or 0 for each in await driver.add_players(tx, shown.call, party)]
+    await contexts.note_names(tx, actor)
+    pings = await deliveries.refusing_dms(tx, added) if shown.call.rules.pad else set(added)
+    pings |= set(added) & await outbox.dm_cards(tx, shown.id)  # an edit of a pad alerts nobody
+    opening.send_pads(tx, shown.call, outbox.people(added, but=pings))
+    if pings:
+        outbox.reply(tx, MessageKind.REMINDER, shown.call, None, pings=sorted(pings))

@@ -29,17 +29,19 @@ class PartyChange(TypedDict):
     until: NotRequired[int | None]
 
 
-async def go(tx: Transaction, actor: Actor, duration: int | None) -> None:
-    """Be away for `duration` seconds, or until further notice."""
-    game = (await contexts.of(tx, actor)).game
+async def go(
+    tx: Transaction, actor: Actor, duration: int | None, player_id: int | None = None
+) -> None:
+    """Be away for `duration` seconds, or until further notice. A GM can name another player."""
+    game, player_id = (await contexts.of(tx, actor)).game, player_id or actor.id
     back_at = tx.now + duration if duration else None
-    member_id = await members.mark(tx, game, actor.id, away=True, back_at=back_at)
+    member_id = await members.mark(tx, game, player_id, away=True, back_at=back_at)
     await timers.stop(tx, member_id)
     if back_at:
         await timers.start(tx, Timer(member_id, TimerKind.COME_BACK, back_at))
-    facts = PartyChange(what="away", game=game.name, player_id=actor.id, until=back_at)
+    facts = PartyChange(what="away", game=game.name, player_id=player_id, until=back_at)
     outbox.announce(tx, MessageKind.PARTY_CHANGE, actor, facts)
-    for round_ in await _redraw_waiting(tx, game, actor.id):
+    for round_ in await _redraw_waiting(tx, game, player_id):
         await stalls.check(tx, round_)
 
 

@@ -6,11 +6,12 @@ from typing import Any, NotRequired, TypedDict
 
 from bot.characters import roster
 from bot.core import events, outbox
+from bot.core.errors import Mention, UserError
 from bot.core.messages import MessageKind
 from bot.core.outbox import Subject
 from bot.core.transaction import FORGOTTEN, Actor, Person, Transaction, new_id
 from bot.counters import counters
-from bot.games import contexts, games, permissions, servers
+from bot.games import contexts, games, parties, permissions, servers
 from bot.rounds import again, away, opening, rounds, stalls, totals
 from bot.rounds.model import Options, Participant, Round, RoundRules, State, Status
 
@@ -134,6 +135,43 @@ async def is_still_in_game(tx: Transaction, round_: Round, each: Participant) ->
     return each.player_id not in (FORGOTTEN, *(await games.by_id(tx, round_.game_id)).gone)
 
 
+async def add_players(tx: Transaction, call: Round, party: Sequence[Person]) -> list[Participant]:
+    """Bring players into an open call, or back into it. Returns those who are now awaited."""
+    call.require_open()
+    known = [each for person in party if (each := call.participant_of(person.id))]
+    if still_in := [each.player_id or 0 for each in known if each.state is not State.EXCUSED]:
+        raise UserError(
+            "#{number} already has {players}. Pick only those who are missing.",
+            number=call.number,
+            players=Mention.of(*still_in),
+        )
+    new = await participants_for(tx, call, [it for it in party if not call.participant_of(it.id)])
+    if len(call.player_ids) + len(new) > parties.LARGEST:
+        raise UserError("A round has at most {most} players. Pick fewer.", most=parties.LARGEST)
+    new = [replace(each, position=at) for at, each in enumerate(new, len(call.participants))]
+    added = [
+        *(replace(each, state=State.AWAITED) for each in known),
+        *await call.rules.admit(tx, call, new),
+    ]
+    sql = "DELETE FROM sitting_out WHERE round_id = ? AND player_id IN ?"
+    await tx.db.write(sql, call.id, [each.id for each in party])
+    await rounds.change(tx, call, first_id=call.id)  # later rounds now go by this one's party
+    tx.clear_cache()
+    call = await advance(tx, await rounds.current(tx, call), added)
+    return [each for each in call.awaited if each.position in (it.position for it in added)]
+
+
+async def rejoin(tx: Transaction, call: Round, player_id: int) -> Round:
+    """A player who is away, and so is left out of an open call, comes back by tapping it."""
+    own = call.participant_of(player_id)
+    out = {it.player_id: it.nickname for it in call.sitting_out if it.why == "away"}
+    if call.is_open and (player_id in out or (own and own.away and own.state is State.EXCUSED)):
+        await add_players(tx, call, [Person(player_id, out.get(player_id, ""))])
+        await away.come_back(tx, await games.by_id(tx, call.game_id), player_id)
+        return await rounds.current(tx, call)
+    return call
+
+
 async def sum_up(
     tx: Transaction, call: Round, *, others: Iterable[int | None] = (), pings: Iterable[int] = ()
 ) -> None:
@@ -181,7 +219,7 @@ async def _review(tx: Transaction, round_: Round, changed_ids: Sequence[int]) ->
 async def go_on_without(
     tx: Transaction, round_: Round, player_id: int, state: State, *, by_id: int | None
 ) -> None:
-    """Stop waiting for one player. A round that needs them is cancelled."""
+    """Stop waiting for a player, whose companions go too. A round that needs them is cancelled."""
     if round_.rules.needs(round_, player_id):
         await call_off(tx, round_, by_id=by_id, sparing=player_id)
     else:

@@ -62,7 +62,10 @@ class Participant(Side):
     damage: int | None = None  # what their attack deals, or the attack on them
     foe_id: int | None = None  # the counter that they face
     foe: str = ""  # the name of whom they face
-    has_attacked: bool = False  # in a fight, where `throw` is the defence
+    companion: bool = False  # whether it is a player's pet or ally, for whom the bot throws
+    # In a fight, `throw` is the defence. These say how their attack is spent, and whether it is.
+    action: Literal["attack", "pass", "other", "sealed"] = "attack"
+    has_attacked: bool = False
     # The rest is read from other tables, as they are now.
     away: bool = False
     hidden: bool = False  # whether the counter that they are, or face, is hidden
@@ -183,7 +186,8 @@ class Round:
         return outbox.people(each.player_id for each in self.participants)
 
     def participant_of(self, player_id: int) -> Participant | None:
-        return next((each for each in self.participants if each.player_id == player_id), None)
+        theirs = (it for it in self.participants if it.player_id == player_id and not it.companion)
+        return next(theirs, None)
 
     def acted_on_by(self, actor: Actor) -> Actor:
         """The actor in this round's game, which may no longer be the one that holds its place."""
@@ -239,6 +243,16 @@ class RoundRules(ABC):
     async def changed_participants(self, tx: Transaction, round_: Round) -> list[Participant]:
         """Those whose state no longer fits what is left for them to do, with their new state."""
         return []
+
+    async def admit(
+        self, tx: Transaction, round_: Round, newcomers: Sequence[Participant]
+    ) -> list[Participant]:
+        """Fit players into a call that is already open, with anyone whom they bring."""
+        return list(newcomers)
+
+    def after_void(self, participant: Participant, *, was_defence: bool) -> Participant | None:
+        """Someone whose exchange is void in an open call, if they are to throw again."""
+        return None
 
     def at_stake(self, round_: Round) -> Sequence[Participant]:
         """Those whose outcome is still to come."""

@@ -7,7 +7,7 @@ from bot.core.errors import Mention, UserError
 from bot.core.messages import MessageKind
 from bot.core.transaction import Actor, Transaction
 from bot.games import contexts, permissions
-from bot.rounds import driver, rounds
+from bot.rounds import away, driver, rounds
 from bot.rounds.model import Round, State
 
 
@@ -62,3 +62,21 @@ async def let_off(tx: Transaction, round_: Round, player_id: int, *, by_id: int 
         facts = Excusal(number=round_.number, by_id=by_id, player_id=player_id)
         outbox.reply(tx, MessageKind.EXCUSAL, round_, facts)
     await driver.go_on_without(tx, round_, player_id, State.EXCUSED, by_id=by_id)
+
+
+async def mark_away(
+    tx: Transaction, actor: Actor, call_id: int, player_id: int | None = None
+) -> None:
+    """Excuse a player, or all whom a call awaits, and leave them out of later rounds."""
+    call = await rounds.clicked(tx, call_id, actor.guild_id)
+    context = await contexts.of(tx, actor)
+    if not permissions.is_gm_of(context, call):
+        raise permissions.only_a_gm(context, "Only a GM can do that. Ask one of this game's.")
+    call.require_live_game()
+    if player_id is None:
+        call.require_open()
+    for each in outbox.people([player_id] if player_id else (it.player_id for it in call.awaited)):
+        call = await rounds.current(tx, call)
+        if any(it.player_id == each for it in call.awaited):
+            await driver.go_on_without(tx, call, each, State.EXCUSED, by_id=actor.id)
+        await away.go(tx, call.acted_on_by(actor), None, each)

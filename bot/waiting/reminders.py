@@ -89,9 +89,21 @@ async def _steerable(tx: Transaction, actor: Actor, round_id: int) -> Round:
     return round_
 
 
-async def cancel(tx: Transaction, actor: Actor, round_id: int) -> int:
+class HasResults(UserError):
+    """Asks before a call is cancelled, since its results will stand."""
+
+    def __init__(self, call: Round, count: int) -> None:
+        super().__init__("Cancel #{number}?", number=call.number)
+        self.call, self.count = call, count
+
+
+async def cancel(tx: Transaction, actor: Actor, round_id: int, *, confirmed: bool) -> int:
     """Returns the number of what was cancelled."""
     round_ = await _steerable(tx, actor, round_id)
+    sql = """SELECT (SELECT count(*) FROM tests WHERE call_id = ?1 AND NOT void)
+                  + (SELECT count(*) FROM exchanges WHERE call_id = ?1 AND NOT void)"""
+    if not confirmed and (count := await tx.db.count(sql, round_.id)):
+        raise HasResults(round_, count)
     await driver.call_off(tx, round_, by_id=actor.id)
     return round_.number
 

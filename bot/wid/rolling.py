@@ -223,7 +223,7 @@ async def pass_call(tx: Transaction, actor: Actor, call_id: int) -> None:
 async def _own_participant(
     tx: Transaction, actor: Actor, call_id: int
 ) -> tuple[Round, Participant]:
-    call = await rounds.clicked(tx, call_id, actor.guild_id)
+    call = await driver.rejoin(tx, await rounds.clicked(tx, call_id, actor.guild_id), actor.id)
     participant = call.participant_of(actor.id)
     if participant is None:
         raise UserError(

@@ -10,6 +10,7 @@ from bot.delivery import answers
 from bot.delivery.message import Menu, TextBox
 from bot.digits import calls, challenges, sealed, throwing
 from bot.digits.calls import CallOptions
+from bot.digits.fight_moves import NeedsPoints
 from bot.digits.throwing import WhichTarget, WhoThrows
 from bot.games.parties import PartyForm
 from bot.i18n import tr
@@ -31,9 +32,9 @@ async def keeping_the_number(interaction: Interaction, number: int) -> AsyncIter
     """A question undoes the throw that met it, so its number is stored afterwards."""
     try:
         yield
-    except (WhichTarget, WhoThrows) as question:
+    except (WhichTarget, WhoThrows, NeedsPoints) as question:
         await act_anywhere(
-            interaction, throwing.hold, question.call.id, number, question.thrower.has_attacked
+            interaction, throwing.hold, question.call.id, question.thrower, number
         ).run()
         raise
 

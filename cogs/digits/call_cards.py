@@ -55,7 +55,7 @@ def pad_card(pad: CallPad) -> Message:
     content = _calling(
         call, known_as(call.caller_name, call.caller_id), you, _foe(state, participant)
     )
-    if exchange := state.exchange_of(participant):
+    if exchange := _own_result(state, participant):
         result = thrown(exchange)
         return replace(
             result, content=lines(content, result.content, round_cards.whereabouts(call))
@@ -83,6 +83,11 @@ def pad_card(pad: CallPad) -> Message:
         content = lines(content, how, round_cards.whereabouts(call))
         return Message(content, embed, words.OPEN, rows=_controls(state))
     return Message(lines(content, said, round_cards.whereabouts(call)))
+
+
+def _own_result(state: RoundState, participant: Participant) -> Exchange | None:
+    """None while they are to throw, which after a void they are again."""
+    return None if participant.state is State.AWAITED else state.exchange_of(participant)
 
 
 def _own_outcome(exchange: Exchange) -> str:
@@ -190,7 +195,7 @@ def _foe(state: RoundState, participant: Participant) -> str:
 
 def _place(state: RoundState, participant: Participant) -> str:
     terms, foe = CallOptions.of(state.call), _foe(state, participant)
-    if exchange := state.exchange_of(participant):
+    if exchange := _own_result(state, participant):
         said = _result(state, exchange, participant)
         return " · ".join([said, *round_cards.post_link(exchange, exchange.post_id)])
     if state.targets and not foe:

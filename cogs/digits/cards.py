@@ -9,7 +9,7 @@ from bot.delivery.cards import Card, Cards
 from bot.delivery.message import Button, Message
 from bot.digits import challenges, exchanges
 from bot.digits.challenges import ChallengeOptions, Duel, Thrown, damage_of
-from bot.digits.corrections import Voiding
+from bot.digits.corrections import Amending, Voiding
 from bot.digits.exchanges import Exchange
 from bot.i18n import N_, tr, tr_count
 from bot.rounds.model import Participant, Round, Side, State
@@ -32,6 +32,14 @@ from cogs.ui.words import (
     tag,
     who,
 )
+
+# By whether it is a check, and whether it now succeeds.
+_NOW = {
+    (False, True): N_("#{number} is now a hit."),
+    (False, False): N_("#{number} is now a miss."),
+    (True, True): N_("#{number} is now a success."),
+    (True, False): N_("#{number} is now a failure."),
+}
 
 # How a participant is named: in a DM it needs a name beside its mention.
 Naming = Callable[[Side], str]
@@ -127,13 +135,18 @@ def reveal(exchange: Exchange, *, for_gm: bool = False) -> Message:
         Button(tr("Again"), Route.AGAIN.id(exchange.id, False)),
         Button(tr("Swap sides"), Route.AGAIN.id(exchange.id, True)),
     ]
-    can_go_on = exchange.stands_alone and not (exchange.game_ended or exchange.was_sealed)
+    buttons = [
+        *buttons * (not exchange.was_sealed),
+        Button(tr("Details"), Route.DETAILS.id(exchange.id)),
+    ]
     return Message(
         content,
         words.quoted(exchange.note) if exchange.stands_alone else [],
         _colour(exchange),
-        ring_picture(exchange.throws) if for_gm or not exchange.hidden else None,
-        rows=[buttons] if can_go_on else [],
+        ring_picture(exchange.throws, exchange.is_defence if exchange.is_check else None)
+        if for_gm or not exchange.hidden
+        else None,
+        rows=[buttons] if exchange.stands_alone and not exchange.game_ended else [],
     )
 
 
@@ -194,27 +207,61 @@ def _is_npc(exchange: Exchange, side: Side) -> bool:
 
 
 def voiding(facts: Voiding) -> Message:
-    change, name = facts["change"], facts["name"] or tr("Someone")
-    back = (
-        figures.points_change(change, name) or tr("{name} gets the damage back.", name=bold(name))
-        if change
+    if "of_call" in facts:
+        said = N_("{by} voided this exchange. The rest of #{call} stands.")
+    elif facts.get("is_check"):
+        said = N_("{by} voided this check. Its result no longer stands.")
+    else:
+        said = N_("{by} voided this challenge. Its result no longer stands.")
+    heading = tr(said, call=facts.get("of_call"), by=mention(facts["by_id"]))
+    again = (
+        tr("#{number} wants this throw again.", number=facts["again_in"])
+        if "again_in" in facts
         else ""
     )
-    if facts.get("overridden"):
-        why = tr("{name} gets nothing back, because of a later change by hand.", name=bold(name))
-        back = lines(why, back if change and not change["hidden"] else "")
-    gone = tr("No points moved for {name}: what took the damage is gone.", name=bold(name))
     return Message(
         lines(
-            f"{tag(facts['number'])} "
-            + tr(
-                "{by} voided this exchange. The rest of #{call} stands."
-                if "of_call" in facts
-                else "{by} voided this challenge. Its result no longer stands.",
-                call=facts.get("of_call"),
-                by=mention(facts["by_id"]),
-            ),
-            gone if facts["had_change"] and not change else back,
+            f"{tag(facts['number'])} {heading}",
+            _given_back(facts),
+            again,
+            *words.heads_up(facts["told"]),
+        )
+    )
+
+
+def _given_back(facts: Voiding) -> str:
+    change, name = facts["change"], facts["name"] or tr("Someone")
+    if change is None:
+        gone = tr("No points moved for {name}: what took the damage is gone.", name=bold(name))
+        return gone if facts["had_change"] else ""
+    moved = figures.points_change(change, name)
+    if not facts.get("overridden"):
+        return moved or tr("{name} gets the damage back.", name=bold(name))
+    why = tr("{name} gets nothing back, because of a later change by hand.", name=bold(name))
+    return lines(why, "" if change["hidden"] else moved)
+
+
+def amendment(facts: Amending) -> Message:
+    heading = tr("{by} amended the rating.", by=mention(facts["by_id"]))
+    if ratings := facts["ratings"]:
+        heading = tr(
+            "{by} amended the rating: {before} → {after}.",
+            by=mention(facts["by_id"]),
+            before=ratings[0],
+            after=ratings[1],
+        )
+    turned = [
+        tr(_NOW[is_check, succeeds], number=number)
+        for number, is_check, succeeds in facts["turned"]
+    ]
+    is_up_again = any(it["on_sheet"] and it["after"] > it["before"] == 0 for it in facts["changes"])
+    return Message(
+        lines(
+            f"{tag(facts['number'])} {heading}",
+            tr("It also holds for this round's others, and for later rounds.") * facts["widely"],
+            " ".join(turned) or tr("No outcome has changed."),
+            *map(figures.points_change, facts["changes"]),
+            tr("Whoever is up again joins the next round, or now by Add players.") * is_up_again,
             *words.heads_up(facts["told"]),
         )
     )
@@ -357,5 +404,6 @@ CARDS: Cards = {
     MessageKind.PAD: Card(pad_card, _load_pad),
     MessageKind.NUDGE: Card(nudge, _load_nudge),
     MessageKind.REVEAL: Card(reveal, _load_reveal, names_its_readers=True),
+    MessageKind.AMENDMENT: Card(amendment, follows=MessageKind.REVEAL),
     MessageKind.VOIDING: Card(voiding, follows=MessageKind.REVEAL),
 }

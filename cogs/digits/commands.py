@@ -114,7 +114,7 @@ class Digits(TableCog):
             await point_out_stray_post(interaction)
         else:
             form = await act(interaction, calls.begin, order, choose_target=choose_target).run()
-            await _ask_who_fights(interaction, form, party, defend=defend)
+            await _ask_who_fights(interaction, form, party, terms)
 
     @group.command(description="GM: the party against your counters, one visit each a round")
     @app_commands.describe(
@@ -190,10 +190,11 @@ class Digits(TableCog):
 
 
 async def _ask_who_fights(
-    interaction: Interaction, form: CallForm, party: list[Person], *, defend: bool
+    interaction: Interaction, form: CallForm, party: list[Person], terms: CallOptions
 ) -> None:
     asked = replace(form.party, last_party=[each.id for each in party]) if party else form.party
     names = {str(each.id): each.name for each in form.targets}
     menus = [Menu(tr("Targets"), "targets", names, most=len(names), chosen=list(names))]
-    title, quiet = tr("Who defends?" if defend else "Who attacks?"), quiet_box(asked.quiet)
+    title, quiet = tr("Who defends?" if terms.defend else "Who attacks?"), quiet_box(asked.quiet)
+    title = tr("Who throws?") if terms.is_check and not names else title
     await ask_for_party(interaction, title, Route.DIGITS_PARTY, asked, *menus[: len(names)], quiet)

@@ -1,18 +1,23 @@
 """A fight's form, pads and summary's buttons."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from typing import cast
 
-from bot.core.text import MAX_SUGGESTED, NOTE_LIMIT
-from bot.core.transaction import Transaction
-from bot.counters.counters import Counter
-from bot.delivery.message import Field, Menu, TextBox
+from discord import ButtonStyle
+
+from bot.characters.editing import Edit
+from bot.characters.sheet import MAX_DAMAGE, MAX_POINTS
+from bot.core.text import MAX_SUGGESTED, NAME_LIMIT, NOTE_LIMIT, whole_number
+from bot.counters import editing
+from bot.counters.counters import MAX_PER_GAME, Counter
+from bot.counters.editing import Plan
+from bot.delivery.message import Button, Field, Form, Menu, Message, TextBox
 from bot.digits import fight_moves, fight_opening
-from bot.digits.fight_moves import Part, Tap
+from bot.digits.fight_moves import NeedsPoints, Part, Tap
 from bot.digits.fight_opening import FightForm, Lineup
 from bot.digits.fights import Acts
 from bot.i18n import tr, tr_count
-from cogs.digits import call_cards, fight_cards
+from cogs.digits import fight_cards
 from cogs.digits.buttons import is_on_public_card, keeping_the_number
 from cogs.ui import controls, forms, people
 from cogs.ui.acting import act, act_anywhere
@@ -25,6 +30,10 @@ _GROUP = "group "  # before a member's id, in the value that picks all of its gr
 
 
 async def ask_who_fights(interaction: Interaction, form: FightForm) -> None:
+    """Open the fight's form or, with no enemy standing, the one that adds the first."""
+    if not form.standing:
+        await _ask_for_enemy(interaction, form.party.form_id)
+        return
     sides = {"both": tr("Both"), "party": tr("Party only"), "enemies": tr("Enemies only")}
     is_new = form.stakes is None
     who = tr("Who acts in the first round" if is_new else "Who acts in this round")
@@ -104,44 +113,112 @@ async def _end(interaction: Interaction, call_id: int) -> None:
     await act(interaction, fight_opening.end, call_id).update()
 
 
-async def _aim(interaction: Interaction, call_id: int, target_id: int) -> None:
-    await act_anywhere(
-        interaction, fight_moves.aim, interaction.guild_id, call_id, target_id
-    ).update(otherwise=call_cards.aimed)
+def _enemy_form(form_id: int, typed: Sequence[str] = ("", "1", "", "")) -> Form:
+    boxes = [
+        TextBox(tr("Name, such as Goblin"), "name", typed[0], NAME_LIMIT, required=True),
+        TextBox(tr("How many"), "count", typed[1], 10),
+        TextBox(tr("Hit points of each"), "points", typed[2], 10, required=True),
+        TextBox(tr("Damage of its hits"), "damage", typed[3], 10),
+    ]
+    return Form(tr("Whom does the party fight?"), Route.FIGHT_ADDED.id(form_id), boxes)
 
 
-async def _answer(
-    interaction: Interaction, move: Callable[[Transaction, int], Awaitable[Part]]
+async def _ask_for_enemy(interaction: Interaction, form_id: int) -> None:
+    await forms.open_form(interaction, _enemy_form(form_id))
+
+
+async def _add_enemy(interaction: Interaction, form_id: int) -> None:
+    name, count, points, damage = typed = [
+        forms.entered(interaction, it) for it in ("name", "count", "points", "damage")
+    ]
+    buttons = [
+        Button(tr("Pick the party"), Route.FIGHT_PARTY.id(form_id), ButtonStyle.primary),
+        Button(tr("Add another"), Route.FIGHT_ADD.id(form_id)),
+    ]
+    ready = Message(tr("That enemy is ready. Add another, or pick who fights."), rows=[buttons])
+    async with forms.losing_nothing(interaction, _enemy_form(form_id, typed)):
+        total, many = whole_number(points, 1, MAX_POINTS), whole_number(count, 1, MAX_PER_GAME)
+        plan = Plan(name, total, whole_number(damage, 0, MAX_DAMAGE), many or 1)
+        await act(interaction, editing.add, plan).private(lambda _: ready)
+
+
+async def _pick_party(interaction: Interaction, form_id: int) -> None:
+    await ask_who_fights(interaction, await act(interaction, fight_opening.resume, form_id).run())
+
+
+async def _move(
+    interaction: Interaction,
+    move: Callable[..., Awaitable[Part | None]],
+    call_id: int,
+    *more: object,
 ) -> None:
     """A tap on the card redraws it and brings a private pad. Any other pad is redrawn in place."""
-    if is_on_public_card(interaction):
-        await act_anywhere(interaction, move).update(then=fight_cards.pad)
-    else:
-        await act_anywhere(interaction, move).update(otherwise=fight_cards.pad)
+
+    def pad(part: Part | None) -> Message:
+        return (
+            fight_cards.pad(part)
+            if part
+            else Message(tr("Your sheet is saved, but that throw is no longer due."))
+        )
+
+    moving = act_anywhere(interaction, move, interaction.guild_id, call_id, *more)
+    await (
+        moving.update(then=pad) if is_on_public_card(interaction) else moving.update(otherwise=pad)
+    )
 
 
 def _throwing(*, defends: bool) -> Click:
-    move = fight_moves.defend if defends else fight_moves.attack
-
     async def throw(
         interaction: Interaction, call_id: int, number: int, target_id: int = 0, *chosen: int
     ) -> None:
         tap = Tap(
             number or None, target_id or None, controls.chosen_character(chosen) if chosen else None
         )
-        async with keeping_the_number(interaction, number):
-            await _answer(
-                interaction, lambda tx, who: move(tx, who, interaction.guild_id, call_id, tap)
+        try:
+            async with keeping_the_number(interaction, number):
+                await _move(
+                    interaction, fight_moves.defend if defends else fight_moves.attack, call_id, tap
+                )
+        except NeedsPoints as need:
+            await forms.open_form(
+                interaction, _sheet_form(call_id, defends, [need.thrower.name, "", ""])
             )
 
     return throw
 
 
+def _sheet_form(call_id: int, defends: bool, typed: Sequence[str]) -> Form:
+    boxes = [
+        TextBox(tr("Your character's name"), "name", typed[0], NAME_LIMIT, required=True),
+        TextBox(tr("Hit points, such as 10"), "points", typed[1], 10),
+        TextBox(tr("Damage of your hits, such as 3"), "damage", typed[2], 10),
+    ]
+    return Form(tr("Before your first throw"), Route.FIGHT_SHEET.id(call_id, defends), boxes)
+
+
+async def _throw_first(interaction: Interaction, call_id: int, defends: int) -> None:
+    name, points, damage = typed = [
+        forms.entered(interaction, it) for it in ("name", "points", "damage")
+    ]
+    async with forms.losing_nothing(interaction, _sheet_form(call_id, bool(defends), typed)):
+        sheet = Edit(
+            name,
+            total_points=whole_number(points, 0, MAX_POINTS),
+            damage=whole_number(damage, 0, MAX_DAMAGE),
+        )
+        await _move(interaction, fight_moves.throw_first, call_id, sheet, bool(defends))
+
+
+async def _aim(interaction: Interaction, call_id: int, target_id: int) -> None:
+    await _move(interaction, fight_moves.aim, call_id, target_id)
+
+
+async def _choose_action(interaction: Interaction, call_id: int, is_other: int) -> None:
+    await _move(interaction, fight_moves.choose_action, call_id, bool(is_other))
+
+
 async def _pass(interaction: Interaction, call_id: int) -> None:
-    await _answer(
-        interaction,
-        lambda tx, who: fight_moves.attack(tx, who, interaction.guild_id, call_id, None),
-    )
+    await _move(interaction, fight_moves.attack, call_id, None)
 
 
 CLICKS: dict[Route, Click] = {
@@ -150,6 +227,11 @@ CLICKS: dict[Route, Click] = {
     Route.FIGHT_ATTACK: _throwing(defends=False),
     Route.FIGHT_DEFEND: _throwing(defends=True),
     Route.FIGHT_PASS: _pass,
+    Route.FIGHT_OTHER: _choose_action,
+    Route.FIGHT_SHEET: _throw_first,
+    Route.FIGHT_ADD: _ask_for_enemy,
+    Route.FIGHT_ADDED: _add_enemy,
+    Route.FIGHT_PARTY: _pick_party,
     Route.FIGHT_NEXT: _next_round,
     Route.FIGHT_CHANGE: _ask_what_changes,
     Route.FIGHT_CHANGED: _change,

@@ -3,22 +3,21 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from bot.core.text import shortened
 from bot.counters.counters import Counter
 from bot.delivery.message import Button, Menu, Message
 from bot.digits.calls import RoundState
 from bot.digits.exchanges import Exchange
 from bot.digits.throwing import NOBODY, WhichTarget, WhoThrows
 from bot.i18n import N_, tr, tr_count
-from bot.rounds.model import Participant, Round, RoundRules, State
+from bot.rounds.model import Participant, Round, RoundRules, Side, State
 from bot.rounds.totals import Movements
 from cogs.ui import figures
 from cogs.ui.controls import number_pad, which_character
+from cogs.ui.figures import short
 from cogs.ui.rounds import RoundView, Wording, view_of
 from cogs.ui.routes import Route
 from cogs.ui.words import bold, escape, filled_in, fitted, listed, mention
 
-_NAME_SHOWN = 20
 # By whether the player defends, whether it went well for them, and whether the foe has a name.
 _DEEDS = {
     (False, True, True): N_("{player} hits {foe}"),
@@ -39,10 +38,6 @@ def told(exchange: Exchange, player: str) -> str:
     else:
         deed = _DEEDS[exchange.is_defence, exchange.went_well, bool(exchange.foe.name)]
         said = tr(deed, player=player, foe=escape(exchange.foe.name))
-    return with_damage(exchange, said)
-
-
-def with_damage(exchange: Exchange, said: str) -> str:
     if damage := exchange.dealt:
         said = tr_count("{blow} for {count} damage", "{blow} for {count} damage", damage, blow=said)
     return tr("{blow}, critical", blow=said) if exchange.throws.critical else said
@@ -59,27 +54,26 @@ def throws_and_points(exchange: Exchange, moved: Movements) -> str:
         *[tr("thrown for them")] * (exchange.player.state is State.ABSENT),
     ]
     change = moved.by_result.get(exchange.number)
-    if change and not change["hidden"]:
+    if change and exchange.dealt and not change["hidden"]:
         said.append(figures.before_and_after(change))
-    elif change and not change["after"]:
+    elif change and exchange.dealt and not change["after"]:
         said.append(tr("down"))
     return " · ".join(said)
 
 
-def felled(state: RoundState) -> list[str]:
-    """The names of those whom a round's hits brought down, and who were still so at its end."""
+def felled(state: RoundState) -> list[Side]:
+    """Those whom a round's hits brought down, and who were still so at its end."""
     hits = ((each, state.moved.by_result.get(each.number)) for each in state.exchanges)
-    names = (
-        each.defender.name
+    return [
+        each.defender
         for each, change in hits
-        if change and change["before"] and not change["after"]
+        if change and change["before"] and not change["after"] and each.defender.name
         if not state.moved.overall[each.struck_id, "points"]["after"]
-    )
-    return list(filter(None, dict.fromkeys(names)))
+    ]
 
 
 def fallen(state: RoundState) -> str:
-    names = [bold(each) for each in felled(state)]
+    names = [bold(name) for name in dict.fromkeys(each.name for each in felled(state))]
     return tr("Brought down: {names}.", names=", ".join(fitted(names, 400))) if names else ""
 
 
@@ -165,18 +159,19 @@ def unmoved(
     foes_without_damage: Iterable[str] = (),
 ) -> list[str]:
     """A note on each kind of fighter whose hits move nothing. Seats with points are passed over."""
+    foes = list(dict.fromkeys(foes_without_damage))
     notes = (
         (
             N_("No damage is set for {names}. `/character edit` sets it."),
-            [_named(each) for each in without_damage],
+            _named(list(without_damage)),
         ),
         (
             N_("No points are set for {names} to lose. `/character edit` sets them."),
-            [_named(each) for each in without_points if not each.has_points],
+            _named([each for each in without_points if not each.has_points]),
         ),
         (
             N_("No damage is set for {names}. `/counter change` sets a counter's."),
-            [short(name) for name in dict.fromkeys(foes_without_damage) if name],
+            [short(name, foes) for name in foes if name],
         ),
     )
     return ["-# ⚠️ " + tr(note, names=listed(names)) for note, names in notes if names]
@@ -198,12 +193,8 @@ def only_told(damage: int | None) -> list[str]:
     return [f"-# ⚠️ {said}"] if damage else []
 
 
-def _named(participant: Participant) -> str:
-    return short(participant.name or participant.nickname) or mention(participant.player_id)
-
-
-def short(name: str) -> str:
-    """A long name loses its middle, since its end tells Goblin 1 from Goblin 2."""
-    return escape(
-        name if len(name) <= _NAME_SHOWN else shortened(name, _NAME_SHOWN - 3) + name[-3:]
-    )
+def _named(some: list[Participant]) -> list[str]:
+    names = [each.name or each.nickname for each in some]
+    return [
+        short(name, names) or mention(it.player_id) for name, it in zip(names, some, strict=True)
+    ]

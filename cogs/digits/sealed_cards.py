@@ -40,7 +40,8 @@ class SealedView(RoundView):
         buttons = []
         for rating in digits.RATINGS:
             wins = digits.odds(rating).attacker_wins
-            label = f"{rating} · {percent(1 - wins if _defends(round_) else wins)}"
+            chance = percent(1 - wins if _defends(round_) else wins)
+            label = str(rating) if round_.is_against_hidden else f"{rating} · {chance}"
             buttons.append(Button(label, Route.RATE.id(round_.id, rating), ButtonStyle.primary))
         return [buttons[:3], [*buttons[3:], Button(tr("Cancel"), Route.CANCEL.id(round_.id))]]
 
@@ -88,7 +89,13 @@ def _card(shown: Sealed | Exchange) -> Message:
     legend = hits.secret_rating() if made.is_against_hidden else legend
     return Message(
         lines(f"{content} {waiting}", for_post),
-        [*words.quoted(made.note), *_at_stake(shown), f"-# {legend}", *round_cards.deadline(made)],
+        [
+            *words.quoted(made.note),
+            *_at_stake(shown),
+            *_in_fight(made),
+            f"-# {legend}",
+            *round_cards.deadline(made),
+        ],
         words.OPEN,
         rows=VIEW.answer_rows(made, None),
         repost_if_deleted=True,
@@ -114,6 +121,11 @@ def _heading(shown: Sealed) -> str:
         said = N_("{player} has made a sealed throw, to attack {foe}.")
     name = shown.foe.name if shown.foe else foe.name
     return sentence(tr(said, player=who(player.name, player.player_id), foe=bold(name)))
+
+
+def _in_fight(made: Round) -> list[str]:
+    number = SealedOptions.of(made).call_number
+    return [tr("It takes the place of their attack in #{number}.", number=number)] if number else []
 
 
 def _at_stake(shown: Sealed) -> list[str]:

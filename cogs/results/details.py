@@ -2,26 +2,33 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from discord import ButtonStyle, utils
 
+from bot.characters.adjusting import Adjustment
+from bot.characters.sheet import MAX_POINTS
 from bot.core.errors import UserError
-from bot.core.text import shortened
-from bot.delivery import answers
-from bot.delivery.message import Button, Checkbox, Form, Menu, Message
-from bot.digits.exchanges import Exchange
+from bot.core.text import MAX_SUGGESTED, shortened, whole_number
+from bot.delivery.message import Button, Checkbox, Field, Form, Menu, Message, TextBox
+from bot.digits.fight_rounds import aim_enemy
+from bot.games.parties import PartyForm
 from bot.i18n import tr
-from bot.results import details
+from bot.ledger import Operation
+from bot.results import corrections, details
 from bot.results.corrections import Amendment
-from bot.results.details import Details
+from bot.results.details import Correction, Details
 from bot.rounds.model import Participant, State
+from bot.rules import digits
 from bot.rules.wid import Attribute
+from bot.waiting.excusing import mark_away
 from bot.wid.tests import Gear, Test
 from cogs.digits.cards import reveal
-from cogs.ui import forms, options
+from cogs.ui import figures, forms, options
 from cogs.ui import rounds as round_cards
 from cogs.ui.acting import act
 from cogs.ui.base import Click, Interaction
+from cogs.ui.people import ask_for_party, party_of
 from cogs.ui.routes import Route
 from cogs.ui.words import bold, isolated, labelled, lines, listed, mention, tag
 from cogs.wid.cards import gear_rows, hits_needed, result_card
@@ -30,14 +37,15 @@ _ROWS = 5  # Discord's limit, which is also that of buttons in a row
 
 
 def _card(shown: Details) -> Message:
-    card = _result(shown)
     is_theirs = shown.test and shown.reader_id in (shown.test.player_id, shown.test.proxy_id)
     gear = gear_rows(shown.test) if shown.test and is_theirs else []
-    others = list(utils.as_chunks(iter([*_withdrawals(shown), *_corrections(shown)]), _ROWS))
-    if len(gear) + len(others) >= _ROWS:
+    menus = [[each] for each in (*_players(shown), *_results(shown), *_enemies(shown))]
+    buttons = [*_withdrawals(shown), *(_for_a_gm(shown) if shown.is_gm else ())]
+    others = list(utils.as_chunks(iter(buttons), _ROWS))
+    if len(menus) + len(gear) + len(others) > _ROWS:
         gear = list(utils.as_chunks((each for row in gear for each in row), _ROWS))
-    rows: list[Sequence[Button | Menu]] = [*_menu(shown), *_enemies(shown), *gear, *others]
-    return replace(card, rows=rows[:_ROWS])
+    rows: list[Sequence[Button | Menu]] = [*menus, *gear, *others]
+    return replace(_result(shown), rows=rows[:_ROWS])
 
 
 def _result(shown: Details) -> Message:
@@ -47,20 +55,23 @@ def _result(shown: Details) -> Message:
     number, participant = shown.call.number, shown.participant
     if participant is None:
         return Message(f"{tag(number)} " + tr("Whose result do you want to see?"))
-    reveals = [reveal(each, for_gm=shown.is_gm) for each in shown.exchanges]
-    if len(reveals) == 1:
-        return reveals[0]
-    if reveals:
-        return Message(
-            f"{tag(number)} {round_cards.named(participant)}", [each.content for each in reveals]
-        )
+    if shown.chosen:
+        return reveal(shown.chosen, for_gm=shown.is_gm)
+    if shown.exchanges:
+        reveals = [reveal(each, for_gm=shown.is_gm).content for each in shown.exchanges]
+        return Message(f"{tag(number)} {round_cards.named(participant)}", reveals)
     if helped := [f"{bold(each.name)} (#{each.number})" for each in shown.helped]:
         said = labelled(
             f"🤝 {round_cards.named(participant)}", tr("assisted {names}", names=listed(helped))
         )
     elif participant.state is State.ASSISTED:
         said = labelled(f"🤝 {round_cards.named(participant)}", tr("offered to assist"))
-    elif participant.has_attacked and participant.state in (State.ANSWERED, State.ABSENT):
+    elif participant.action == "sealed":
+        said = labelled(f"✉️ {round_cards.named(participant)}", tr("sealed"))
+    elif (participant.has_attacked or participant.companion) and participant.state in (
+        State.ANSWERED,
+        State.ABSENT,
+    ):
         state = tr("no result yet") if shown.call.is_open else tr("passed")
         said = labelled(f"➖ {round_cards.named(participant)}", state)
     else:
@@ -68,19 +79,38 @@ def _result(shown: Details) -> Message:
     return Message(lines(f"{tag(number)} {said}"))
 
 
-def _menu(shown: Details) -> list[list[Menu]]:
+def _players(shown: Details) -> list[Menu]:
     chosen = [str(shown.participant.position)] if shown.participant else []
     names = {str(each.position): _label(each) for each in shown.participants}
     menu = Menu(tr("Choose a player"), Route.DETAILS.id(shown.id), names, chosen=chosen)
-    return [[menu]] if len(names) > 1 else []
+    return [menu] if len(names) > 1 else []
 
 
-def _enemies(shown: Details) -> list[list[Menu]]:
+def _results(shown: Details) -> list[Menu]:
+    """An attack and 25 strikes take two menus, whose ids differ in a number that means nothing."""
+    stood = [each for each in shown.exchanges if not each.void]
+    if len(stood) < 2 or not shown.participant:
+        return []
+    return [
+        Menu(
+            tr("Choose a result"),
+            Route.DETAILS.id(shown.id, shown.participant.position, at),
+            {
+                str(it.number): f"#{it.number} {it.attacker.name} → {it.defender.name}"[:100]
+                for it in some
+            },
+            chosen=[str(each.number) for each in some if each == shown.chosen],
+        )
+        for at, some in enumerate(utils.as_chunks(iter(stood), MAX_SUGGESTED))
+    ]
+
+
+def _enemies(shown: Details) -> list[Menu]:
     if not (shown.participant and shown.enemies):
         return []
     custom_id = Route.AIM_ENEMY.id(shown.id, shown.participant.position)
     names = {str(each.id): each.name for each in shown.enemies}
-    return [[Menu(tr("Aim an enemy at this player"), custom_id, names)]]
+    return [Menu(tr("Aim an enemy at this player"), custom_id, names)]
 
 
 def _label(participant: Participant) -> str:
@@ -107,48 +137,150 @@ def _withdrawals(shown: Details) -> list[Button]:
     ]
 
 
+def _for_a_gm(shown: Details) -> list[Button]:
+    call, who, buttons = shown.call, shown.participant, _corrections(shown)
+    where = shown.id, who.position if who else 0
+    if who and who.has_points:
+        buttons.append(Button(tr("Points…"), Route.POINTS.id(*where)))
+    if not (call and shown.participants):
+        return buttons
+    is_fighting = who and who.companion and who.state is not State.EXCUSED and call.is_latest
+    if is_fighting or who in call.awaited:
+        buttons.append(Button(tr("Excuse"), Route.EXCUSE.id(*where)))
+    if who and who.player_id and not (who.companion or who.away) and call.is_latest:
+        buttons.append(Button(tr("Mark away"), Route.MARK_AWAY.id(*where)))
+    return buttons + [Button(tr("Add players"), Route.ADD_PLAYERS.id(call.id))] * call.is_open
+
+
 def _corrections(shown: Details) -> list[Button]:
-    if not (shown.is_gm and shown.participant):
+    test, result = shown.test, shown.test or shown.chosen
+    if result is None or result.void or shown.participant is None:
         return []
-    where, test, buttons = (shown.id, shown.participant.position), shown.test, []
-    if test and test.void:
-        return []
-    if test:
-        buttons.append(Button(tr("Amend…"), Route.AMEND.id(*where)))
+    where = shown.id, shown.participant.position
+    amend = Route.AMEND.id(*where) if test else Route.RERATE.id(*where, result.number)
+    buttons = [Button(tr("Amend…"), amend)]
     if test and (test.gear or test.gear_is_open):
         buttons.append(Button(tr("Disallow gear"), Route.DISALLOW.id(*where, test.number)))
-    standing: list[Test | Exchange] = (
-        [test] if test else [it for it in shown.exchanges if not it.void]
-    )
-    for each in standing:
-        label = tr("Void #{number}" if len(shown.exchanges) > 1 else "Void", number=each.number)
-        buttons.append(Button(label, Route.VOID.id(*where, each.number), ButtonStyle.danger))
-    if shown.call and shown.call.is_open and shown.participant.state is State.AWAITED:
-        buttons.append(Button(tr("Excuse"), Route.EXCUSE.id(*where)))
-    return buttons
+    return [*buttons, Button(tr("Void"), Route.VOID.id(*where, result.number), ButtonStyle.danger)]
 
 
-async def _show(interaction: Interaction, call_id: int, position: int | None = None) -> None:
-    card = _card(await act(interaction, details.read, call_id, position).run())
-    await (answers.replace if answers.is_on_private_message(interaction) else answers.ephemeral)(
-        interaction, card
-    )
+async def _show(
+    interaction: Interaction, call_id: int, position: int | None = None, *chosen: int
+) -> None:
+    await act(interaction, details.read, call_id, position, *chosen[-1:]).private(_card)
+
+
+async def _correct(
+    interaction: Interaction, call_id: int, position: int | None, action: Correction
+) -> None:
+    await act(interaction, details.correct, call_id, position, action).private(_card)
 
 
 async def _void(interaction: Interaction, call_id: int, position: int, number: int) -> None:
-    await act(interaction, details.void, call_id, position, number).private(_card)
+    await _correct(
+        interaction, call_id, position, lambda tx, gm, _: corrections.void(tx, gm, number)
+    )
 
 
 async def _disallow(interaction: Interaction, call_id: int, position: int, number: int) -> None:
-    await act(interaction, details.amend, call_id, position, number, details.NO_GEAR).private(_card)
+    await _correct(
+        interaction,
+        call_id,
+        position,
+        lambda tx, gm, _: corrections.amend(tx, gm, number, details.NO_GEAR),
+    )
 
 
 async def _excuse(interaction: Interaction, call_id: int, position: int) -> None:
-    await act(interaction, details.excuse, call_id, position).private(_card)
+    await _correct(interaction, call_id, position, details.excuse)
 
 
 async def _aim(interaction: Interaction, call_id: int, position: int, enemy_id: int) -> None:
-    await act(interaction, details.aim, call_id, position, enemy_id).private(_card)
+    await _correct(
+        interaction,
+        call_id,
+        position,
+        lambda tx, _, it: aim_enemy(tx, it.part[0], enemy_id, position),
+    )
+
+
+async def _mark_away(interaction: Interaction, call_id: int, position: int | None = None) -> None:
+    if position is None:
+        await act(interaction, mark_away, call_id).update()
+    else:
+        await _correct(
+            interaction,
+            call_id,
+            position,
+            lambda tx, gm, it: mark_away(tx, gm, call_id, it.part[1].player_id),
+        )
+
+
+async def _ask_whom_to_add(interaction: Interaction, call_id: int) -> None:
+    await act(interaction, details.as_gm, call_id).run()
+    await ask_for_party(interaction, tr("Add players"), Route.PLAYERS_ADDED, PartyForm(call_id, []))
+
+
+async def _add_players(interaction: Interaction, call_id: int) -> None:
+    await _correct(
+        interaction, call_id, None, partial(details.add_players, party=party_of(interaction))
+    )
+
+
+def _points_form(call_id: int, position: int, how: str = "add", amount: str = "") -> Form:
+    ways = {"add": tr("Heal by"), "remove": tr("Hurt by"), "set": tr("Set to")}
+    fields: list[Field] = [
+        Menu(tr("Hit points"), "how", ways, chosen=[how], as_radio=True),
+        TextBox(tr("How many"), "amount", amount, 10, required=True),
+    ]
+    return Form(tr("Change hit points"), Route.POINTS_CHANGED.id(call_id, position), fields)
+
+
+async def _ask_for_points(interaction: Interaction, call_id: int, position: int) -> None:
+    await act(interaction, details.as_gm, call_id, position).run()
+    await forms.open_form(interaction, _points_form(call_id, position))
+
+
+async def _change_points(interaction: Interaction, call_id: int, position: int) -> None:
+    how, typed = forms.entered(interaction, "how"), forms.entered(interaction, "amount")
+    async with forms.losing_nothing(interaction, _points_form(call_id, position, how, typed)):
+        change = Adjustment(Operation(how), whole_number(typed, 0, MAX_POINTS) or 0, "")
+        await _correct(
+            interaction, call_id, position, partial(details.change_points, change=change)
+        )
+
+
+async def _ask_for_rating(
+    interaction: Interaction, call_id: int, position: int, number: int
+) -> None:
+    exchange = (await act(interaction, details.as_gm, call_id, position, number).run()).chosen
+    if exchange is None or exchange.void or exchange.number != number:
+        raise UserError(
+            "#{number} is already void, which is final. Roll or throw it afresh.", number=number
+        )
+    ratings = {str(each): figures.rating(each) for each in digits.RATINGS}
+    fields: list[Field] = [
+        Menu(tr("Rating"), "rating", ratings, chosen=[str(exchange.rating)], as_radio=True)
+    ]
+    if not exchange.stands_alone:
+        fields.append(Checkbox(tr("Also this round's others, and later rounds"), "widely", False))
+    custom_id = Route.RERATED.id(call_id, position, number)
+    await forms.open_form(
+        interaction, Form(tr("Amend #{number}", number=number), custom_id, fields)
+    )
+
+
+async def _rerate(interaction: Interaction, call_id: int, position: int, number: int) -> None:
+    rating, widely = (
+        int(forms.entered(interaction, "rating")),
+        bool(forms.ticked(interaction, "widely")),
+    )
+    await _correct(
+        interaction,
+        call_id,
+        position,
+        lambda tx, gm, _: corrections.amend_rating(tx, gm, number, rating, widely=widely),
+    )
 
 
 async def _ask_how_to_amend(interaction: Interaction, call_id: int, position: int) -> None:
@@ -201,7 +333,9 @@ async def _amend(
         expertise=None if expertise == shown[3] else expertise,
         harmless=None if harmless == shown[4] else harmless,
     )
-    await act(interaction, details.amend, call_id, position, number, change).private(_card)
+    await _correct(
+        interaction, call_id, position, lambda tx, gm, _: corrections.amend(tx, gm, number, change)
+    )
 
 
 CLICKS: dict[Route, Click] = {
@@ -212,4 +346,11 @@ CLICKS: dict[Route, Click] = {
     Route.AMENDED: _amend,
     Route.EXCUSE: _excuse,
     Route.AIM_ENEMY: _aim,
+    Route.RERATE: _ask_for_rating,
+    Route.RERATED: _rerate,
+    Route.POINTS: _ask_for_points,
+    Route.POINTS_CHANGED: _change_points,
+    Route.MARK_AWAY: _mark_away,
+    Route.ADD_PLAYERS: _ask_whom_to_add,
+    Route.PLAYERS_ADDED: _add_players,
 }

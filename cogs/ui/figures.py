@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from bot.characters.sheet import Sheet
+from bot.core.text import shortened
 from bot.counters.counters import Counter, State
 from bot.i18n import N_, tr, tr_count
 from bot.ledger import Change
@@ -181,3 +182,23 @@ def verdict(exchange: digits.Throws) -> str:
     if exchange.critical:
         return tr("Attacker wins: Critical success")
     return tr("Attacker wins" if exchange.attacker_wins else "Defender wins")
+
+
+def short(name: str, others: Iterable[str] = (), room: int = 20) -> str:
+    """A name that fits `room`, escaped. A long one keeps the part that tells it from the others."""
+    others = set(others) - {name}
+    if len(name) <= room:
+        return escape(name)
+    shown = _without_middle(name, others, room)
+    alike = (_without_middle(each, others - {each} | {name}, room) for each in others)
+    return escape(name if shown in alike else shown)
+
+
+def _without_middle(name: str, others: set[str], room: int) -> str:
+    shared = max(
+        at for at in range(len(name) + 1) if not at or name[:at] in (it[:at] for it in others)
+    )
+    if shared < room - 4:
+        return shortened(name, room - 3) + name[-3:]
+    start = name.rfind(" ", max(0, shared - 5), shared) + 1 or shared
+    return shortened(f"{name[:8].rstrip()}…{name[start:]}", room)

@@ -16,7 +16,7 @@ class Route(StrEnum):
     DELETE = "character:delete"  # character
     IMPORT = "character:import"  # pending form
     RESOLVE = "game:resolve"  # round
-    CANCEL = "game:cancel"  # round, in the id or chosen
+    CANCEL = "game:cancel"  # round, in the id or chosen, [1 if confirmed]
     LOG = "game:log"  # character (0 for all), page, [1 for the whole game]
     WAITING = "game:waiting"  # page
     FORGET = "game:forget"  # user
@@ -42,13 +42,20 @@ class Route(StrEnum):
     FIRST_ROLL = "wid:first-roll"  # call, attribute (-1 for the call's), unranked sheet, post
 
     # Details. Each begins with the call, and then the position of a participant.
-    DETAILS = "details:show"  # the position is chosen, if at all
+    DETAILS = "details:show"  # the position is chosen, if at all, and then a result's number
     VOID = "details:void"  # then the result's number
     DISALLOW = "details:disallow"  # then the test's number
     AMEND = "details:amend"
     AMENDED = "details:amended"  # then the test's number, and the five terms that the form showed
     EXCUSE = "details:excuse"
     AIM_ENEMY = "details:aim"  # then the enemy chosen
+    RERATE = "details:rerate"  # then the exchange's number
+    RERATED = "details:rerated"  # the same
+    POINTS = "details:points"
+    POINTS_CHANGED = "details:points-changed"
+    MARK_AWAY = "details:away"  # without a position, it is for all whom the call awaits
+    ADD_PLAYERS = "details:add"  # no position
+    PLAYERS_ADDED = "details:added"  # no position
 
     SEAL = "digits:seal"  # pending form, number (0 for Random), post or 0
     RATE = "digits:rate"  # sealed throw, rating
@@ -68,6 +75,11 @@ class Route(StrEnum):
     FIGHT_ATTACK = "fight:attack"
     FIGHT_DEFEND = "fight:defend"
     FIGHT_PASS = "fight:pass"  # round
+    FIGHT_OTHER = "fight:other"  # round, 1 for something else or 0 to attack after all
+    FIGHT_SHEET = "fight:sheet"  # round, 1 if the throw that it holds up is a defence
+    FIGHT_ADD = "fight:add"  # pending form
+    FIGHT_ADDED = "fight:added"  # pending form
+    FIGHT_PARTY = "fight:party"  # pending form
     FIGHT_NEXT = "fight:next"  # round
     FIGHT_CHANGE = "fight:change"  # round
     FIGHT_CHANGED = "fight:changed"  # round

@@ -214,12 +214,12 @@ async def test_points_move_by_hand_between_0_and_the_total(table):
     assert "`/character edit`" in await table.refuse(table.bob, "digits points", add=1)
 
 
-async def test_at_0_a_character_is_only_shown_as_down(table):
+async def test_at_0_a_character_is_shown_as_down_and_cannot_be_called_to_attack(table):
     await table.do(table.ann, "digits points", set=0)
     assert "Points: 0/10, down" in await status(table)
-    assert "3 damage" in text(
-        await throw(table, table.ann, await fight(table, table.ann, npc="Wolf"), HIT)
-    )
+    call = {"rating": 3, "player": table.ann}
+    assert "is down" in await table.refuse(table.gm, "digits call", npc="Wolf", **call)
+    assert "to throw, down" in text(await table.do(table.gm, "digits call", **call))
 
 
 async def test_a_void_gives_back_only_what_the_blow_still_costs(table):

@@ -187,7 +187,7 @@ async def test_a_danger_that_is_renamed_or_removed_in_mid_round(table):
     await table.do(table.gm, "counter remove", name="Tide")
     assert "against" not in text(card)
     told = await play(table, card)
-    assert "has been removed" in await table.refused(apply(table))
+    assert applies(told) == []
     assert applies(await play(table, await table.tap(table.gm, told, "Again"))) == []
 
 

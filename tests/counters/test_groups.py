@@ -20,7 +20,7 @@ async def table(table):
 
 
 def groups(table):
-    rows = table.query("SELECT name, group_name FROM counters ORDER BY position")
+    rows = table.query("SELECT name, group_name FROM counters WHERE NOT removed ORDER BY position")
     return [tuple(row) for row in rows]
 
 
@@ -80,7 +80,7 @@ async def test_two_tables_can_use_the_same_names(table, moderated):
     assert "More than one channel" in await table.refuse(table.gm, "counter remove", name="Goblin")
     assert f"Goblin 2: 4/4 · damage 7 · <#{east.id}>" in await status(table)
     await table.do(wes, "counter remove", name="Goblin", where=west)
-    assert table.query("SELECT count(*) FROM counters WHERE points = 4")[0][0] == 2
+    assert table.query("SELECT count(*) FROM counters WHERE points = 4 AND NOT removed")[0][0] == 2
 
 
 async def test_a_moderator_is_not_told_to_remove_another_tables_counters(table, moderated):

@@ -104,7 +104,7 @@ async def test_exchanges_stored_by_an_earlier_release_are_secret_too(table, remo
     if removed:
         await table.do(table.gm, "counter remove", name="Wight")
     with closing(sqlite3.connect(table.database)) as db, db:
-        db.execute("UPDATE rounds SET terms = json_remove(terms, '$.hidden')")
+        db.execute("UPDATE exchanges SET hidden = 0")
     await assert_secret(table, await table.tap(table.ann, card, "Details"))
 
 

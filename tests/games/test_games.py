@@ -427,7 +427,9 @@ async def test_forget_takes_a_person_out_of_every_game(table, everything):
 
     assert [line for line in table.dump() if str(cat.id) in line or "'cat'" in line] == []
     assert table.query("SELECT count(*) FROM timers WHERE kind = 'come_back'") == [(1,)]
-    assert table.query("SELECT count(DISTINCT owner_id) FROM point_entries") == [(1,)]
+    assert table.query("SELECT count(DISTINCT owner_id) FROM ledger WHERE tally = 'points'") == [
+        (1,)
+    ]
     shown = await status(table, where=everything)
     assert ("Ogre: 8/9" in shown, "Cy" in shown) == (True, False)
 

@@ -5,7 +5,7 @@ from bot.core.transaction import Transaction
 from bot.counters import counters
 from bot.db import schema
 from bot.db.database import Database
-from bot.ledger import Operation
+from bot.ledger import Cause, Move, Operation
 
 OGRE = """INSERT INTO counters (id, game_id, parent_id, position, name, group_name, points,
                                 total_points, hidden, known)
@@ -23,13 +23,14 @@ async def test_points_become_what_the_corrected_blows_would_have_left(tmp_path):
             return (await counters.by_ids(turn, [1]))[0]
 
         for number, damage in ((1, 3), (2, 4)):
-            await ledger.move_points(
-                turn, "counters", await ogre(), Operation.REMOVE, damage, number=number
-            )
-        return [
-            await ledger.correct_points(turn, "counters", await ogre(), number, amount)
-            for number, amount in ((1, 6), (2, 30), (1, 1), (2, 8), (9, 5))
-        ]
+            hit = Move((await ogre()).account, Operation.REMOVE, damage, Cause.HIT, number)
+            await ledger.record(turn, hit)
+        left = []
+        for number, amount in ((1, 6), (2, 30), (1, 1), (2, 8), (9, 5)):
+            account = (await ogre()).account
+            await ledger.correct(turn, Move(account, Operation.CORRECT, amount, Cause.VOID, number))
+            left.append((await ogre()).points)
+        return left
 
     await schema.prepare(tmp_path / "points.db", 0)
     database = await Database.open(tmp_path / "points.db")

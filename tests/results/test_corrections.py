@@ -91,6 +91,7 @@ async def test_what_cannot_be_corrected_is_refused(table):
     await table.challenge()
     other = table.env.create_guild("Other", owner=table.gm.user)
     gm_there, inn = other.add_member(table.gm.user), other.create_text_channel("inn")
+    await table.env.settle()
     assert "no #1" in await table.refuse(gm_there, "game void", number=1, where=inn)
     assert "no #9" in await table.refuse(table.gm, "wid amend", number=9, harmless=True)
     assert "Only a GM" in await table.refuse(table.ann, "wid amend", number=1, harmless=True)

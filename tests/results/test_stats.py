@@ -142,7 +142,7 @@ async def test_throws_that_the_bot_made_are_nobodys_favourites(table):
     await table.tap(table.gm, await table.challenge(), "Resolve now")
     await duel(table, 7, 2)
     with closing(sqlite3.connect(table.database)) as db, db:
-        db.execute("UPDATE participants SET at_random = 1 WHERE state = 'answered' AND throw = 7")
+        db.execute("UPDATE exchanges SET attacker_at_random = 1 WHERE attacker_throw = 7")
     said = await stats(table)
     assert " of 2, expected 1.4" in said
     assert "favourite" not in said

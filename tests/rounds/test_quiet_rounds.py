@@ -348,7 +348,7 @@ async def test_a_summary_invents_no_strain_before_for_a_change_outside_the_round
     await quiet_roll(table, table.ann, card, LOST)
     await table.do(table.gm, "wid strain", character="Mara", add=2)
     await quiet_roll(table, table.bob, card, WON)
-    assert "4 strain, now 6" in line_of(summary(table), "Mara")
+    assert "4 strain, 6 at the end" in line_of(summary(table), "Mara")
 
 
 async def test_a_blow_loses_the_figures_that_an_earlier_blows_void_made_untrue(table):

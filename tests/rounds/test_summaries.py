@@ -65,7 +65,7 @@ async def test_a_void_redraws_a_summary_without_later_blows(table):
 
 
 @pytest.mark.parametrize("game", ["wid", "digits"])
-async def test_a_summary_keeps_the_name_that_a_character_had(table, game):
+async def test_a_summary_that_is_redrawn_changes_only_a_renamed_characters_name(table, game):
     card = await (table.call(table.ann) if game == "wid" else fight(table, table.ann))
     await (
         roll(table, table.ann, card, WON) if game == "wid" else throw(table, table.ann, card, MISS)
@@ -75,5 +75,5 @@ async def test_a_summary_keeps_the_name_that_a_character_had(table, game):
     await table.do(table.ann, "character edit", name="Marah")
     await table.restart()
     await table.tap(table.gm, told, "Again")
-    assert text(told) == record
+    assert text(told) == record.replace("Mara", "Marah")
     assert "Marah" in text(since(table, told)[-1])

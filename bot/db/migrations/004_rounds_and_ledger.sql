@@ -176,8 +176,7 @@ CREATE TABLE fights (
     channel_id INTEGER PRIMARY KEY,
     guild_id   INTEGER NOT NULL REFERENCES servers ON DELETE CASCADE,
     round_id   INTEGER NOT NULL UNIQUE REFERENCES rounds ON DELETE CASCADE,
-    can_go_on  INTEGER NOT NULL DEFAULT 1,  -- whether each side has someone up
-    aims       TEXT NOT NULL DEFAULT '{}'   -- JSON: whom a GM has aimed each enemy at
+    can_go_on  INTEGER NOT NULL DEFAULT 1  -- whether each side has someone up
 );
 CREATE INDEX fights_by_server ON fights (guild_id);
 INSERT OR REPLACE INTO fights (channel_id, guild_id, round_id, can_go_on)
@@ -357,3 +356,28 @@ ALTER TABLE games ADD COLUMN quiet_chosen INTEGER NOT NULL DEFAULT 0;
 UPDATE games SET quiet_chosen = 1 WHERE quiet OR id IN (
     SELECT game_id FROM rounds JOIN participants ON round_id = id AND position = 1
     WHERE kind IN ('call', 'digits_call'));
+
+
+ALTER TABLE participants ADD COLUMN companion INTEGER NOT NULL DEFAULT 0;
+-- In a fight, what they do with their attack: attack, pass, other (something else) or sealed.
+ALTER TABLE participants ADD COLUMN action TEXT NOT NULL DEFAULT 'attack';
+UPDATE participants SET action = 'pass' WHERE has_attacked AND NOT EXISTS (
+    SELECT 1 FROM exchanges WHERE call_id = participants.round_id
+      AND position = participants.position AND attacker_player_id IS NOT NULL);
+-- Whether a fight has asked its player for hit points and damage, which it does once.
+ALTER TABLE characters ADD COLUMN asked_for_points INTEGER NOT NULL DEFAULT 0;
+-- Whether it still stood when a fight with it was ended, so that the next form does not tick it.
+ALTER TABLE counters ADD COLUMN left_over INTEGER NOT NULL DEFAULT 0;
+UPDATE counters SET left_over = 1 WHERE id IN (
+    SELECT value FROM rounds, json_each(options, '$.counter_ids') WHERE is_last);
+
+-- An unsent announcement of format 2 told of one counter's figures, where later ones have states.
+UPDATE messages SET facts = json_set(facts, '$.states', (
+    SELECT json_array(json_array(
+        json_set(it, '$.points', coalesce(json_extract(facts, '$.before'), json_extract(facts, '$.points'))),
+        json(it)))
+    FROM (SELECT json_object(
+        'name', json_extract(facts, '$.names[0]'), 'points', json_extract(facts, '$.points'),
+        'total', json_extract(facts, '$.total'), 'damage', json_extract(facts, '$.damage'),
+        'rating', NULL, 'attack_rating', NULL, 'note', '') AS it)))
+WHERE kind = 'counter' AND json_valid(facts) AND json_extract(facts, '$.states') IS NULL;

@@ -21,14 +21,21 @@ _VERDICT = (376, 230)
 _KEY_ROOM, _VERDICT_ROOM, _CENTRE_ROOM = 122, 196, 96
 
 
-def ring_picture(exchange: Throws) -> Picture:
-    canvas = _backdrop(spoken()).copy()
+def ring_picture(exchange: Throws, bot_reaches: bool | None = None) -> Picture:
+    """A skill check has no attacker. For one, `bot_reaches` says whose throw has the reach."""
+    # Translators: In a picture. About 10 letters.
+    names = (tr("Attacker"), tr("Defender")) if bot_reaches is None else (tr("Player"), tr("Bot"))
+    canvas = _backdrop(spoken(), *(names[::-1] if bot_reaches else names)).copy()
     _draw_ring(canvas, exchange)
     if not exchange.critical:
         _draw_count(canvas, exchange)
     label(str(exchange.distance), 42, Ink.CHALK).press(canvas, (_CENTRE[0], _CENTRE[1] - 14))
     _fill_in_key(canvas, exchange)
-    return Picture("ring.png", drawing.png(canvas), _alt_text(exchange))
+    return Picture(
+        "ring.png",
+        drawing.png(canvas),
+        (_alt_text if bot_reaches is None else _alt_text_of_check)(exchange),
+    )
 
 
 def _draw_ring(canvas: Canvas, exchange: Throws) -> None:
@@ -82,7 +89,7 @@ def _verdict(exchange: Throws) -> str:
 
 
 @cache
-def _backdrop(language: str) -> Canvas:
+def _backdrop(language: str, attacker: str, defender: str) -> Canvas:
     """What never changes, kept once for each language."""
     canvas = drawing.blank(WIDTH, _HEIGHT)
     stamp(drawing.hoop(_NUMBER_ORBIT + _BAND, rim=2 * _BAND), Ink.SLATE).press(canvas, _CENTRE)
@@ -93,7 +100,7 @@ def _backdrop(language: str) -> Canvas:
     _defender_frame(Ink.PANEL).press(canvas, (_KEY_MARK, _DEFENDER_ROW))
     stamp(drawing.tile(50, 30, 14), Ink.REACH).press(canvas, (_KEY_MARK, _REACH_ROW))
     # Translators: In a picture. About 10 letters.
-    attacker, defender, reach = tr("Attacker"), tr("Defender"), tr("Reach")
+    reach = tr("Reach")
     for word, ink, row in (
         (attacker, Ink.ATTACK, _ATTACKER_ROW),
         (defender, Ink.DEFENCE, _DEFENDER_ROW),
@@ -182,3 +189,13 @@ def _alt_text(exchange: Throws) -> str:
         distance=exchange.distance,
     )
     return f"{ring} {verdict}"
+
+
+def _alt_text_of_check(exchange: Throws) -> str:
+    ring = tr(
+        "A ring of the numbers 1 to 10. Throws {first} and {second} are at distance {distance}.",
+        first=exchange.attack,
+        second=exchange.defence,
+        distance=exchange.distance,
+    )
+    return f"{ring} {_verdict(exchange)}"
