@@ -37,6 +37,11 @@ fight:attack:5:9:3:0:7           FIGHT_ATTACK       call_id number target_id cho
 fight:defend:5:9                 FIGHT_DEFEND       call_id number
 fight:defend:5:9:0:0:7           FIGHT_DEFEND       call_id number target_id chosen chosen
 fight:pass:5                     FIGHT_PASS         call_id
+fight:other:5:1                  FIGHT_OTHER        call_id is_other
+fight:sheet:5:1                  FIGHT_SHEET        call_id defends
+fight:add:5                      FIGHT_ADD          form_id
+fight:added:5                    FIGHT_ADDED        form_id
+fight:party:5                    FIGHT_PARTY        form_id
 fight:next:5                     FIGHT_NEXT         call_id
 fight:change:5                   FIGHT_CHANGE       call_id
 fight:changed:5                  FIGHT_CHANGED      call_id
@@ -68,6 +73,15 @@ wid:strain:5                     STRAIN_PARTY       form_id
 
 details:show:5                   DETAILS            call_id
 details:show:5:1                 DETAILS            call_id position
+details:show:5:1:0:7             DETAILS            call_id position chosen
+details:rerate:5:1:7             RERATE             call_id position number
+details:rerated:5:1:7            RERATED            call_id position number
+details:points:5:1               POINTS             call_id position
+details:points-changed:5:1       POINTS_CHANGED     call_id position
+details:away:5                   MARK_AWAY          call_id
+details:away:5:1                 MARK_AWAY          call_id position
+details:add:5                    ADD_PLAYERS        call_id
+details:added:5                  PLAYERS_ADDED      call_id
 details:void:5:1:6               VOID               call_id position number
 details:disallow:5:1:6           DISALLOW           call_id position number
 details:amend:5:1                AMEND              call_id position
@@ -90,6 +104,7 @@ character:import:5               IMPORT             form_id
 
 game:resolve:5                   RESOLVE            round_id
 game:cancel:5                    CANCEL             round_id
+game:cancel:5:1                  CANCEL             round_id confirmed
 game:log:0:1                     LOG                character_id page
 game:log:0:2:1                   LOG                character_id page whole_game
 game:waiting:1                   WAITING            page
