@@ -1,10 +1,10 @@
 """Importing and exporting sheets. An import is previewed first, and then is all or nothing."""
 
+import json
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
-from functools import partial
-from typing import Any, TypedDict, TypeVar
+from typing import Any, TypedDict
 
 from bot import ledger
 from bot.characters import editing, rights, roster, sheet_files
@@ -23,7 +23,7 @@ from bot.core.errors import UserError
 from bot.core.messages import MessageKind
 from bot.core.pending_forms import Part
 from bot.core.transaction import Actor, Transaction
-from bot.db.sql import Read, Row
+from bot.db.sql import Row
 from bot.games import contexts, games, permissions
 from bot.i18n import tr
 from bot.ledger import Cause, Move, Operation
@@ -31,9 +31,8 @@ from bot.ledger import Cause, Move, Operation
 # An import is one transaction, which every other server waits for.
 MAX_CHANGED = 1000
 
-T = TypeVar("T")
 
-# Sheets that are read and compared at a time. Other actions run between the pieces.
+# Sheets that are compared before the event loop turns to other work.
 _PIECE_SIZE = 50
 # The most players that an import alerts, so that one file cannot wake a whole server.
 _MAX_TOLD = 20
@@ -46,6 +45,7 @@ class Step:
     row: int
     before: Character | None
     after: Sheet
+    change: SheetChange
 
 
 @dataclass
@@ -54,30 +54,32 @@ class Plan:
 
     actor: Actor
     steps: list[Step] = field(default_factory=list)
+    parts: list[Part] = field(default_factory=list)  # for a preview, each step as it is stored
     # A digest of each step's sheet as it was stored, by the key of its name.
     _found: dict[str, int | None] = field(default_factory=dict)
 
-    async def extend(self, read: Read, rows: Sequence[SheetRow]) -> list[Step]:
+    async def extend(self, tx: Transaction, rows: Sequence[SheetRow]) -> list[Step]:
         """Add the steps for a piece of a file, and return them. What a row leaves unsaid stays."""
         keys = [text.key(row.lines["name"]) for row in rows]
-        stored = await self._stored(read, keys)
+        stored = await self._stored(tx, keys)
         steps = []
         for row, key in zip(rows, keys, strict=True):
             before = COLUMNS.read(stored[key]) if key in stored else None
             after = row.applied_to(before or Sheet.blank(self.actor.id))
             if before is None or before.facts() != after.facts():
-                steps.append(Step(row.number, before, after))
+                change = editing.sheet_change(self.actor, before, after)
+                steps.append(Step(row.number, before, after, change))
                 self._found[key] = _digest(stored.get(key))
         self.steps += steps
         return steps
 
     async def is_current(self, tx: Transaction) -> bool:
         """Whether the sheets are still as the plan found them, and its new names still free."""
-        stored = await self._stored(tx.db.all, list(self._found))
+        stored = await self._stored(tx, list(self._found))
         return all(_digest(stored.get(key)) == was for key, was in self._found.items())
 
-    async def _stored(self, read: Read, keys: list[str]) -> dict[str, Row]:
-        rows = await read(
+    async def _stored(self, tx: Transaction, keys: list[str]) -> dict[str, Row]:
+        rows = await tx.db.all(
             f"""SELECT name_key, {COLUMNS.selected()} FROM characters
                 WHERE guild_id = ? AND name_key IN ?""",
             self.actor.guild_id,
@@ -90,9 +92,10 @@ def _digest(row: Row | None) -> int | None:
     return hash(tuple(row.values())) if row else None
 
 
-async def require_allowed(tx: Transaction, plan: Plan, *, bots: Collection[int] = ()) -> None:
+async def _require_allowed(
+    tx: Transaction, actor: Actor, steps: list[Step], bots: Collection[int] = ()
+) -> None:
     """Refuse a plan that is beyond its actor's rights or a limit, naming every row at fault."""
-    actor, steps = plan.actor, plan.steps
     if (changed := sum(step.before is not None for step in steps)) > MAX_CHANGED:
         raise UserError(
             "One import can change at most {limit:,} sheets, and this would change {changed:,}. "
@@ -205,22 +208,6 @@ def _given_to_bots(steps: list[Step], bots: Collection[int]) -> list[str]:
     ]
 
 
-class NothingToDo(UserError):
-    """A file refused because it would change no sheet."""
-
-    def __init__(self) -> None:
-        super().__init__(
-            "Every sheet in that file is already as it says, so there is nothing to do."
-        )
-
-
-@dataclass(frozen=True)
-class Preview:
-    form_id: int
-    changes: list[SheetChange]
-    unchanged: int
-
-
 class Import(TypedDict):
     by_id: int
     changes: list[SheetChange]
@@ -228,77 +215,62 @@ class Import(TypedDict):
 
 
 async def exportable(tx: Transaction, actor: Actor) -> list[Character]:
-    """Every sheet that the actor may change, by name."""
+    """Every sheet that the actor may change, by name. Use a snapshot."""
     sheets = await roster.all_of(tx, await games.by_id(tx, actor.guild_id))
     return await rights.within_rights(tx, actor, sheets)
 
 
-async def preview(
-    tx: Transaction, actor: Actor, rows: list[SheetRow], *, bots: Collection[int] = ()
-) -> Preview:
-    """Work out what the rows would change, and store that preview. `bots` get no character."""
-    plan, parts = await tx.db.read_ahead("preview", partial(_plan_file, actor, rows))
-    if not plan.steps:
-        raise NothingToDo
-    if not await plan.is_current(tx):
-        raise UserError("Some of those sheets changed while I read the file. Import it again.")
-    await require_allowed(tx, plan, bots=bots)
-    game = await roster.game_at(tx, actor)
-    form_id = await pending_forms.keep(tx, actor, {}, parts, game_id=game.id)
-    return Preview(form_id, [part.content for part in parts], len(rows) - len(parts))
-
-
-async def _plan_file(actor: Actor, rows: list[SheetRow], read: Read) -> tuple[Plan, list[Part]]:
-    plan, parts, rewritten = Plan(actor), [], 0
-    for piece in _pieces(rows):
-        for step in await plan.extend(read, piece):
+async def plan_file(tx: Transaction, actor: Actor, rows: list[SheetRow]) -> Plan:
+    """Work out, in a snapshot, what a file's rows would change."""
+    plan, rewritten = Plan(actor), 0
+    for at in range(0, len(rows), _PIECE_SIZE):
+        for step in await plan.extend(tx, rows[at : at + _PIECE_SIZE]):
             rewritten += step.before.text_size if step.before else 0
             sheet_files.require_small_rewrite(rewritten)
             former_id = (step.before or step.after).player_id
-            change = editing.sheet_change(actor, step.before, step.after)
-            parts.append(Part(step.row, step.after.player_id, former_id, change))
-    return plan, parts
+            plan.parts.append(Part(step.row, step.after.player_id, former_id, step.change))
+    return plan
 
 
-async def confirm(tx: Transaction, actor: Actor, form_id: int) -> None:
+async def keep_preview(tx: Transaction, actor: Actor, plan: Plan, bots: Collection[int]) -> int:
+    """Store a plan for its Import button, and return the form's id. `bots` get no character."""
+    if not await plan.is_current(tx):
+        raise UserError("Some of those sheets changed while I read the file. Import it again.")
+    await _require_allowed(tx, actor, plan.steps, bots)
+    game = await roster.game_at(tx, actor)
+    return await pending_forms.keep(tx, actor, {}, plan.parts, game_id=game.id)
+
+
+async def plan_preview(tx: Transaction, actor: Actor, form_id: int) -> Plan:
+    """Read a preview back, in a snapshot. It has no steps unless every sheet is as it was shown."""
+    plan = Plan(actor)
+    sql = "SELECT position, content FROM pending_form_parts WHERE form_id = ? ORDER BY position"
+    async for parts in tx.db.batches(sql, form_id):
+        shown = {part["position"]: json.loads(part["content"]) for part in parts}
+        rows = [SheetRow(row, _in_full(each["after"])) for row, each in shown.items()]
+        steps = await plan.extend(tx, rows)
+        if len(steps) != len(shown) or not all(map(_is_as_shown, steps, shown.values())):
+            return Plan(actor)
+    return plan
+
+
+async def confirm(tx: Transaction, actor: Actor, form_id: int, plan: Plan) -> None:
     """Make the changes that a preview showed, unless any of its sheets has changed since."""
     # A pending form loses parts when someone in it is forgotten.
-    positions = await pending_forms.positions_in(tx, form_id)
-    reading = partial(_plan_preview, actor, form_id, positions)
-    plan, changes = await tx.db.read_ahead((form_id, len(positions)), reading)
+    kept = set(await pending_forms.positions_in(tx, form_id))
+    steps = [step for step in plan.steps if step.row in kept]
     await pending_forms.take(tx, actor, form_id)
-    if not changes or not await plan.is_current(tx):
+    if not steps or not await plan.is_current(tx):
         raise UserError(
             "Some of those sheets have changed since the preview. Import the file again."
         )
-    await require_allowed(tx, plan)
-    await _carry_out(tx, actor, plan.steps)
-    sheets = (sheet for step in plan.steps for sheet in (step.before, step.after) if sheet)
+    await _require_allowed(tx, actor, steps)
+    await _carry_out(tx, actor, steps)
+    sheets = (sheet for step in steps for sheet in (step.before, step.after) if sheet)
     others = sorted({sheet.player_id for sheet in sheets} - {actor.id})
     told = others if len(others) <= _MAX_TOLD else []
-    outbox.announce(
-        tx,
-        MessageKind.IMPORT,
-        actor,
-        Import(by_id=actor.id, changes=changes, told=told),
-        pings=told,
-    )
-
-
-async def _plan_preview(
-    actor: Actor, form_id: int, positions: list[int], read: Read
-) -> tuple[Plan, list[SheetChange]]:
-    """A preview's plan and its changes. There are none, unless every sheet is as it was shown."""
-    plan = Plan(actor)
-    changes: list[SheetChange] = []
-    for piece in _pieces(positions):
-        shown = await pending_forms.parts_between(read, form_id, piece[0], piece[-1])
-        rows = [SheetRow(row, _in_full(each["after"])) for row, each in shown.items()]
-        steps = await plan.extend(read, rows)
-        if len(steps) != len(shown) or not all(map(_is_as_shown, steps, shown.values())):
-            return plan, []
-        changes += (editing.sheet_change(actor, step.before, step.after) for step in steps)
-    return plan, changes
+    facts = Import(by_id=actor.id, changes=[step.change for step in steps], told=told)
+    outbox.announce(tx, MessageKind.IMPORT, actor, facts, pings=told)
 
 
 def _is_as_shown(step: Step, shown: SheetChange) -> bool:
@@ -310,10 +282,6 @@ def _is_as_shown(step: Step, shown: SheetChange) -> bool:
 def _in_full(facts: dict[str, Any]) -> dict[str, Any]:
     """A stored sheet's lines, with those that the first release's previews lack."""
     return Sheet.from_facts(facts).facts()
-
-
-def _pieces(whole: Sequence[T]) -> Iterator[Sequence[T]]:
-    return (whole[at : at + _PIECE_SIZE] for at in range(0, len(whole), _PIECE_SIZE))
 
 
 async def _carry_out(tx: Transaction, actor: Actor, steps: list[Step]) -> None:

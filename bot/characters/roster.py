@@ -9,12 +9,8 @@ from bot.core.errors import Mention, UserError
 from bot.core.events import CharacterChoiceChanged
 from bot.core.outbox import Place
 from bot.core.transaction import Actor, Transaction
-from bot.db.sql import Read
 from bot.games import contexts, games, members, permissions
 from bot.games.games import Game
-
-# Sheets that `all_of` reads at a time. Other actions run between the pieces.
-_PIECE_SIZE = 50
 
 
 async def _select(tx: Transaction, where: str, *values: object) -> list[Character]:
@@ -44,29 +40,12 @@ async def wounded_in(tx: Transaction, game: Game) -> list[Character]:
     return await _select(tx, f"{_in(game)} AND wounds <> '[]' ORDER BY +name_key", game.id)
 
 
-async def all_of(tx: Transaction, game: Game, *, former: bool = False) -> list[Character]:
-    """A game's sheets by name. They may be thousands, so they are read ahead of the action.
-
-    `former` adds those of the players who have left it.
-    """
-    left = " OR id IN (SELECT character_id FROM former_sheets WHERE game_id = ?1)" * former
-
-    async def in_pieces(read: Read) -> list[Character]:
-        # The ids come first, so that a sheet that is renamed meanwhile is still read once.
-        found = await read(
-            f"SELECT id FROM characters WHERE {_in(game)}{left} ORDER BY name_key", game.id
-        )
-        sheets: list[Character] = []
-        for at in range(0, len(found), _PIECE_SIZE):
-            rows = await read(
-                f"""SELECT {COLUMNS.selected()} FROM json_each(?) AS wanted
-                    JOIN characters ON characters.id = value ORDER BY wanted.key""",
-                [row["id"] for row in found[at : at + _PIECE_SIZE]],
-            )
-            sheets += map(COLUMNS.read, rows)
-        return sheets
-
-    return await tx.db.read_ahead(("sheets", game.id, former), in_pieces)
+async def all_of(tx: Transaction, game: Game) -> list[Character]:
+    """A game's sheets by name, with any that it once had. They may be thousands: use a snapshot."""
+    former = "id IN (SELECT character_id FROM former_sheets WHERE game_id = ?1)"
+    sql = f"SELECT {COLUMNS.selected()} FROM characters WHERE {_in(game)} OR {former}"
+    batches = tx.db.batches(f"{sql} ORDER BY name_key", game.id)
+    return [COLUMNS.read(row) async for rows in batches for row in rows]
 
 
 async def find(tx: Transaction, guild_id: int, name: str) -> Character | None:

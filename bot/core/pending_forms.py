@@ -9,7 +9,6 @@ from bot.core.durations import DAY, MINUTE
 from bot.core.errors import Moment, UserError
 from bot.core.timers import Timer, TimerKind
 from bot.core.transaction import Actor, Person, Transaction, new_id
-from bot.db.sql import Read
 
 LIFETIME = DAY
 MAX_PER_PERSON = 10
@@ -25,7 +24,6 @@ class Part:
     """
 
     def __init__(self, position: int, user_id: int, former_id: int, content: Any) -> None:
-        self.content = content
         self.row = {
             "position": position,
             "user_id": user_id,
@@ -73,16 +71,6 @@ async def _make_room(tx: Transaction, actor: Actor | Person) -> None:
     await _delete(tx, "id = ?", oldest["id"])
 
 
-async def parts_between(read: Read, form_id: int, first: int, last: int) -> dict[int, Any]:
-    """The content of a pending form's parts from one position to another, by position."""
-    rows = await read(
-        """SELECT position, content FROM pending_form_parts
-           WHERE form_id = ? AND position BETWEEN ? AND ? ORDER BY position""",
-        *(form_id, first, last),
-    )
-    return {row["position"]: json.loads(row["content"]) for row in rows}
-
-
 async def positions_in(tx: Transaction, form_id: int) -> list[int]:
     sql = "SELECT position FROM pending_form_parts WHERE form_id = ? ORDER BY position"
     return [row["position"] for row in await tx.db.all(sql, form_id)]
@@ -95,8 +83,9 @@ async def read(tx: Transaction, user_id: int, form_id: int) -> tuple[Any, list[A
     )
     if row is None:
         raise UserError("That form has expired. Run the command again.")
-    parts = await parts_between(tx.db.all, form_id, 0, 2**63 - 1)
-    return json.loads(row["options"]), [*parts.values()]
+    sql = "SELECT content FROM pending_form_parts WHERE form_id = ? ORDER BY position"
+    parts = [json.loads(part["content"]) for part in await tx.db.all(sql, form_id)]
+    return json.loads(row["options"]), parts
 
 
 async def take(tx: Transaction, actor: Actor, form_id: int) -> Any:

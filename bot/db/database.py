@@ -1,10 +1,10 @@
-"""The one connection, lent to one action at a time."""
+"""One connection that writes, lent to one action at a time, and snapshots for long reads."""
 
 import asyncio
 import sqlite3
 from collections import deque
-from collections.abc import Awaitable, Callable, Hashable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from contextlib import aclosing, suppress
 from contextvars import Context
 from dataclasses import dataclass
 from itertools import islice
@@ -14,7 +14,7 @@ from typing import Any, Self, TypeVar
 import aiosqlite
 
 from bot.db import forgotten
-from bot.db.sql import NotReadYet, Request, Row, Sql
+from bot.db.sql import Request, Sql
 
 T = TypeVar("T")
 
@@ -22,20 +22,24 @@ T = TypeVar("T")
 BUSY_SECONDS = 1.0
 # Bounds how long the first action of a burst waits for its commit.
 MAX_PER_COMMIT = 64
+MAX_SNAPSHOTS = 16  # at once. Each has a thread
 # After this long without an action, the file is made whole without its write-ahead log, since
 # a host may copy only the file.
 IDLE_SECONDS = 5.0
 # On macOS a plain fsync stops at the drive's cache. Other systems ignore these.
 FULL_FSYNC = "PRAGMA fullfsync = ON; PRAGMA checkpoint_fullfsync = ON;"
 
+_MEMORY = """
+PRAGMA temp_store = MEMORY;  -- or a large shared commit keeps its savepoints in a file
+PRAGMA cache_size = -512;  -- KiB. The system caches the file too, and more was no faster
+"""
 _PRAGMAS = f"""
+{_MEMORY}
 {FULL_FSYNC}
 PRAGMA journal_mode = WAL;
 PRAGMA synchronous = FULL;
 PRAGMA foreign_keys = ON;
 PRAGMA secure_delete = ON;
-PRAGMA temp_store = MEMORY;  -- or a large shared commit keeps its savepoints in a file
-PRAGMA cache_size = -512;  -- KiB. The system caches the file too, and more was no faster
 """
 
 
@@ -45,7 +49,6 @@ class _Job:
 
     action: Callable[[Sql], Awaitable[Any]]
     future: asyncio.Future[Any]
-    already_read: Mapping[Hashable, object]
     result: Any = None
     error: Exception | None = None
     meanwhile: Sequence[Callable[[], None]] = ()
@@ -66,6 +69,7 @@ class Database:
     def __init__(self, connection: aiosqlite.Connection, path: Path) -> None:
         self._path = path
         self._connection = connection
+        self._snapshots = asyncio.Semaphore(MAX_SNAPSHOTS)
         self._urgent: deque[_Job] = deque()
         self._patient: deque[_Job] = deque()
         self._worker: asyncio.Task[None] | None = None
@@ -91,29 +95,19 @@ class Database:
 
         The action runs in the database's own task, so cancelling its caller cannot cut it short.
         """
-        already_read: dict[Hashable, object] = {}
-        while True:
-            try:
-                return await self._queue(action, already_read, urgent=urgent)
-            except NotReadYet as wanted:
-                # Its frames form a cycle, which would keep all that is read until a collection.
-                wanted.__traceback__ = None
-                already_read[wanted.key] = await wanted.reading(self._read)
-
-    async def _read(self, sql: str, *values: object) -> list[Row]:
-        return await self.run(lambda transaction: transaction.all(sql, *values))
-
-    async def _queue(
-        self,
-        action: Callable[[Sql], Awaitable[T]],
-        already_read: Mapping[Hashable, object],
-        *,
-        urgent: bool,
-    ) -> T:
         future: asyncio.Future[T] = asyncio.get_running_loop().create_future()
-        (self._urgent if urgent else self._patient).append(_Job(action, future, already_read))
+        (self._urgent if urgent else self._patient).append(_Job(action, future))
         self._wake()
         return await future
+
+    async def snapshot(self, reading: Callable[[Sql], Awaitable[T]]) -> T:
+        """Read the database as it is now, on a read-only connection. Actions go on meanwhile."""
+        uri = f"{self._path.resolve().as_uri()}?mode=ro"
+        async with self._snapshots, aiosqlite.connect(uri, uri=True) as connection:
+            connection.row_factory = sqlite3.Row
+            await connection.executescript(f"{_MEMORY} BEGIN")
+            async with aclosing(Sql(connection)) as db:
+                return await reading(db)
 
     def _wake(self) -> None:
         if self._idle:
@@ -126,6 +120,9 @@ class Database:
         self._wake()
 
     async def close(self) -> None:
+        # Only the last connection to close empties the write-ahead log, and only if it can write.
+        for _ in range(MAX_SNAPSHOTS):
+            await self._snapshots.acquire()
         if self._worker:
             await asyncio.wait([self._worker])
         if self._idle:
@@ -180,7 +177,7 @@ class Database:
             yield self._urgent.popleft()
 
     async def _attempt(self, job: _Job) -> None:
-        transaction = Sql(self._connection, job.already_read)
+        transaction = Sql(self._connection)
         try:
             job.result = await job.action(transaction)
             job.meanwhile, job.forgets = transaction.meanwhile, transaction.forgets

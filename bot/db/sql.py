@@ -2,10 +2,16 @@
 
 import json
 import re
-from collections.abc import Awaitable, Callable, Collection, Hashable, Mapping
+from collections.abc import (
+    AsyncIterator,
+    Callable,
+    Collection,
+    Iterable,
+    Mapping,
+)
 from dataclasses import fields
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Protocol, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 import aiosqlite
 
@@ -14,6 +20,8 @@ T = TypeVar("T")
 
 # Rows in one INSERT. A longer one is slow to compile, and `sqlite3` then caches megabytes for it.
 _MAX_IN_ONE = 50
+# Rows of a long query that the event loop handles before it turns to other work.
+_BATCH_SIZE = 100
 
 Record = TypeVar("Record", bound="DataclassInstance")
 
@@ -24,14 +32,17 @@ def _with_lists(sql: str) -> str:
     return re.sub(r"\bIN (\?\d*)", r"IN (SELECT value FROM json_each(\1))", sql)
 
 
-def _bound(value: object) -> object:
-    return json.dumps(value, ensure_ascii=False) if isinstance(value, list | tuple) else value
+def _bound(values: Iterable[object]) -> list[object]:
+    return [
+        json.dumps(each, ensure_ascii=False) if isinstance(each, list | tuple) else each
+        for each in values
+    ]
 
 
-class Read(Protocol):
-    """Runs one query and returns its rows."""
-
-    async def __call__(self, sql: str, *values: object) -> list[Row]: ...
+def _as_dicts(found: Iterable[aiosqlite.Row]) -> list[Row]:
+    rows = [*found]
+    names = rows[0].keys() if rows else []
+    return [dict(zip(names, row, strict=True)) for row in rows]
 
 
 class Request(NamedTuple):
@@ -41,26 +52,14 @@ class Request(NamedTuple):
     user_id: int
 
 
-class NotReadYet(Exception):
-    """Asks the database to undo an action, do its long reading, and run it again."""
-
-    def __init__(self, key: Hashable, reading: Callable[[Read], Awaitable[object]]) -> None:
-        super().__init__()
-        self.key, self.reading = key, reading
-
-
 class Sql:
     """One action's statements. Each is a hop to aiosqlite's thread, so none is spent idly."""
 
-    def __init__(
-        self,
-        connection: aiosqlite.Connection,
-        already_read: Mapping[Hashable, object] | None = None,
-    ) -> None:
-        self._already_read = already_read or {}
+    def __init__(self, connection: aiosqlite.Connection) -> None:
         self._connection = connection
         self._shares_commit = connection.in_transaction
         self._wrote = False
+        self._cursors: list[aiosqlite.Cursor] = []
         # For the event loop to do while the disk is busy with the commit, which may yet fail.
         self.meanwhile: list[Callable[[], None]] = []
         # Set by an action whose deleted rows must not linger in the write-ahead log.
@@ -69,10 +68,19 @@ class Sql:
 
     async def all(self, sql: str, *values: object) -> list[Row]:
         """A query's rows. A list or tuple is bound as JSON, and `IN ?` looks among its items."""
-        bound = [*map(_bound, values)]
-        rows = [*await self._connection.execute_fetchall(_with_lists(sql), bound)]
-        names = rows[0].keys() if rows else []
-        return [dict(zip(names, row, strict=True)) for row in rows]
+        return _as_dicts(await self._connection.execute_fetchall(_with_lists(sql), _bound(values)))
+
+    async def batches(self, sql: str, *values: object) -> AsyncIterator[list[Row]]:
+        """As `all`, a few rows at a time. This is for a snapshot, where it holds up nobody."""
+        cursor = await self._connection.execute(_with_lists(sql), _bound(values))
+        self._cursors.append(cursor)
+        while rows := await cursor.fetchmany(_BATCH_SIZE):
+            yield _as_dicts(rows)
+
+    async def aclose(self) -> None:
+        """End the queries that were not read to their end, which would keep the snapshot open."""
+        for cursor in self._cursors:
+            await cursor.close()
 
     async def one(self, sql: str, *values: object) -> Row | None:
         return next(iter(await self.all(sql, *values)), None)
@@ -82,16 +90,6 @@ class Sql:
         (row,) = await self.all(sql, *values)
         (number,) = row.values()
         return int(number)
-
-    async def read_ahead(self, key: Hashable, reading: Callable[[Read], Awaitable[T]]) -> T:
-        """The result of a reading that is too long for one transaction.
-
-        The first call undoes the action. The reading then takes turns with other actions, a query
-        at a time, and the action runs again. `key` must change whenever the result would.
-        """
-        if key not in self._already_read:
-            raise NotReadYet(key, reading)
-        return cast(T, self._already_read[key])
 
     async def write(self, sql: str, *values: object) -> list[Row]:
         """Run an INSERT, UPDATE or DELETE. `sqlite3` begins the transaction in the same hop."""

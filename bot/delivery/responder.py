@@ -35,9 +35,9 @@ class Responder:
         await self._uptime.before_tap()
         return await self._transactions.play(action, urgent=True)
 
-    async def play_piece(self, action: Action[T]) -> T:
-        """Run one of a long series of actions, without going ahead of the sender's work."""
-        return await self._transactions.play(action)
+    async def snapshot(self, reading: Action[T]) -> T:
+        """Run a reading that may be long. The caller must answer the interaction."""
+        return await self._transactions.snapshot(reading)
 
     async def draw(self, outgoing: OutboxMessage) -> Message | None:
         """Draw an outbox message as it would look now, for a handler that shows part of it."""

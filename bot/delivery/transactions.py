@@ -66,3 +66,9 @@ class Transactions:
             return reading(tx)
 
         return await self._database.run(begin)
+
+    async def snapshot(self, reading: Action[T]) -> T:
+        """Run a reading that may be long. It cannot write, and no action waits for it."""
+        return await self._database.snapshot(
+            lambda db: reading(Transaction(db, int(now()), self._roll))
+        )

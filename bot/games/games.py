@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol, Self
 
 from bot.core.durations import DAY
 from bot.core.transaction import FORGOTTEN, Actor, Transaction
@@ -40,6 +40,18 @@ class Located(Protocol):
     def parent_id(self) -> int: ...
     @property
     def private(self) -> bool: ...
+
+
+class Where(NamedTuple):
+    """The thread or channel of a result."""
+
+    channel_id: int
+    parent_id: int
+    private: bool
+
+    @classmethod
+    def of(cls, row: Row) -> Self:
+        return cls(row["channel_id"], row["parent_id"], row["private"])
 
 
 @dataclass(frozen=True)

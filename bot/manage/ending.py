@@ -1,10 +1,7 @@
 """Ending a game. It deletes no sheet and no result."""
 
-from dataclasses import dataclass
 from typing import TypedDict
 
-from bot.characters import roster
-from bot.characters.sheet import Character
 from bot.core import outbox
 from bot.core.errors import UserError
 from bot.core.events import GameEnded
@@ -13,12 +10,6 @@ from bot.core.transaction import Actor, Transaction
 from bot.games import contexts, members, permissions
 from bot.games.games import Game
 from bot.manage import moving, pausing
-
-
-@dataclass(frozen=True)
-class Ended:
-    game: Game
-    sheets: list[Character]
 
 
 class Ending(TypedDict):
@@ -41,12 +32,11 @@ async def endable(tx: Transaction, actor: Actor) -> Game:
     return context.game
 
 
-async def end(tx: Transaction, actor: Actor, game_id: int) -> Ended:
+async def end(tx: Transaction, actor: Actor, game_id: int) -> Game:
     """Cancel what is open and free the places. Its sheets go back to the server's own game."""
     if (await contexts.of(tx, actor)).game.id != game_id:
         raise UserError("That game has already ended, or left this place.")
     game = await endable(tx, actor)
-    sheets = await roster.all_of(tx, game, former=True)
     outbox.announce(tx, MessageKind.GAME_END, actor, Ending(by_id=actor.id, game=game.name))
     await tx.emit(GameEnded(game.id))
     await pausing.lift(tx, game)
@@ -55,4 +45,4 @@ async def end(tx: Transaction, actor: Actor, game_id: int) -> Ended:
     await tx.db.update("games", game.id, ended=True, name_key=None, founder_id=None)
     tx.mark_stale(game.id)
     tx.clear_cache()
-    return Ended(game, sheets)
+    return game

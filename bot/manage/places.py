@@ -1,21 +1,17 @@
 """The threads, channels and categories that a game holds."""
 
-from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import NamedTuple, TypedDict
+from typing import TypedDict
 
 from bot.core.errors import UserError
 from bot.core.transaction import Actor, Transaction
-from bot.db.sql import Read
 from bot.games import contexts, permissions
 from bot.games.contexts import Context
 from bot.games.games import Game
 from bot.manage import moving
 
 MAX_PER_GAME = 250
-# Results that are counted at a time. Other actions run between the pieces.
-_PIECE_SIZE = 500
 
 
 @dataclass(frozen=True)
@@ -25,14 +21,6 @@ class Place:
     actor: Actor  # as if they were acting there
     moderated: Mapping[int, bool]  # its parent channels, and whether they moderate each
     unseen: frozenset[int] = frozenset()  # a category's channels that they may be unable to see
-
-
-class Where(NamedTuple):
-    """The thread or channel of a result."""
-
-    channel_id: int
-    parent_id: int
-    private: bool
 
 
 class Held(TypedDict):
@@ -49,26 +37,6 @@ def held(place: Place) -> Held:
 async def of_game(tx: Transaction, game_id: int) -> list[Held]:
     rows = await tx.db.all("SELECT id, private FROM places WHERE game_id = ?", game_id)
     return [Held(id=row["id"], private=bool(row["private"])) for row in rows]
-
-
-async def results_by_place(tx: Transaction, game_id: int) -> Counter[Where]:
-    """How many of the results in a game's log were played in each place."""
-
-    async def in_pieces(read: Read) -> Counter[Where]:
-        found: Counter[Where] = Counter()
-        for table in ("tests", "exchanges"):
-            sql = f"""SELECT created_at AS at, number, channel_id, parent_id, private FROM {table}
-                      WHERE game_id = ? AND (created_at, number) > (?, ?)
-                      ORDER BY created_at, number LIMIT {_PIECE_SIZE}"""
-            edge = 0, 0
-            while rows := await read(sql, game_id, *edge):
-                found.update(
-                    Where(row["channel_id"], row["parent_id"], row["private"]) for row in rows
-                )
-                edge = rows[-1]["at"], rows[-1]["number"]
-        return found
-
-    return await tx.db.read_ahead(("results by place", game_id), in_pieces)
 
 
 async def require_claim(tx: Transaction, place: Place) -> Context:

@@ -1,189 +1,160 @@
-"""Results in the order that they came. An open challenge is not a result, so no secret is here."""
+"""Results in the order that they came. An open challenge is not a result, so no secret is here.
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+A log may be long, so everything here is for a snapshot.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import AsyncIterator, Mapping
+from dataclasses import dataclass
+from typing import Literal
 
 from bot.core.messages import MessageKind
 from bot.core.transaction import Transaction
-from bot.db.sql import Read
+from bot.db.sql import Row
 from bot.digits import exchanges
 from bot.digits.exchanges import Exchange
 from bot.games import contexts
-from bot.games.games import Visibility
+from bot.games.games import Visibility, Where
+from bot.rounds import rounds
+from bot.rounds.model import Round
 from bot.wid import tests
 from bot.wid.tests import Test
 
-Entry = Test | Exchange
-# Where a result stands in a log: when it came and, to break a tie, its number.
-Position = tuple[int, int]
+Result = Test | Exchange
 
-START: Position = (0, 0)
-_HIGHEST = 2**62
+# Entries on a page, where a party's round counts as two. One can take six rows of a phone's screen.
+PAGE = 5
 
-# How many results one query loads, and how many it looks through for those that are wanted.
-_MAX_LOADED = 100
-_MAX_SEARCHED = 500
-
-
-@dataclass(frozen=True)
-class WholeGame:
-    """A game's results, as far as one reader may see them."""
-
-    game_id: int
-    visibility: Visibility
+# Each table of results, with the columns of the characters who took part.
+_TABLES = {
+    "tests": "+character_id, +helper_character_id",
+    "exchanges": "attacker_character_id, defender_character_id",
+}
 
 
 @dataclass(frozen=True)
 class Selection:
     """Which results a log holds: a channel's, a game's or both, and perhaps one character's."""
 
+    game_id: int  # the game that is asked about, or that is played in the channel now
+    visibility: Visibility
     channel_id: int | None = None
-    game: WholeGame | None = None
+    whole_game: bool = True
     character_id: int | None = None
 
 
 @dataclass(frozen=True)
 class Line:
-    """A result, with the message that shows it and the display names of those in it."""
+    """A result, with the display names of those in it."""
 
-    entry: Entry
-    message_id: int | None = None
-    names: Mapping[int, str] = field(default_factory=dict)
-
-    def name_of(self, user_id: int | None) -> str:
-        return self.names.get(user_id, "") if user_id else ""
+    result: Result
+    message_id: int | None  # its own card or else, as in a quiet round, its round's
+    round_message_id: int | None  # its round's summary or, until then, that round's card
+    names: Mapping[int, str]
 
 
 @dataclass(frozen=True)
-class Piece:
-    """Part of a log, oldest first."""
+class Entry:
+    """The results of one call or round of a fight, oldest first, or a result that is in none."""
 
     lines: list[Line]
-    end: Position  # where the next piece begins
-    withheld: bool  # whether it passed over a result that the reader may not see
+    round: Round | None
 
 
-class _Found(NamedTuple):
-    """As much of a result as says whether a log holds it."""
-
-    id: int
-    at: int
-    number: int
-    channel_id: int
-    parent_id: int
-    private: bool
-    wanted: bool  # False if the log is another character's, or a later game's
-
-    @property
-    def position(self) -> Position:
-        return self.at, self.number
-
-    def is_visible(self, selection: Selection) -> bool:
-        return selection.game is None or selection.game.visibility.reaches(self)
-
-    def is_in(self, selection: Selection) -> bool:
-        return self.wanted and self.is_visible(selection)
+async def page(tx: Transaction, selection: Selection, number: int) -> tuple[list[Entry], bool]:
+    """A page's entries, newest first, and whether another page follows."""
+    ids, more = await _on_page(tx, selection, number)
+    found = await _load(tx, "(id IN ?1 OR call_id IN ?1)", ids, selection.character_id)
+    by_entry = defaultdict(list)
+    for line in found:
+        by_entry[line.result.call_id or line.result.id].append(line)
+    calls = {each.id: each for each in await rounds.select(tx, "id IN ?", ids)}
+    return [Entry(by_entry[each], calls.get(each)) for each in ids], more
 
 
-async def entries(
-    tx: Transaction,
-    channel_id: int,
-    character_id: int | None,
-    *,
-    most: int,
-    skip: int = 0,
-    below: int = _HIGHEST,
-    game: WholeGame | None = None,
-) -> list[Entry]:
-    """A page of a channel's results, and of `game`'s, with numbers under `below`. Newest first."""
-    selection, count = Selection(channel_id, game, character_id), skip + most
-
-    def kept(rows: list[_Found]) -> list[_Found]:
-        return [row for row in rows if row.number < below and row.is_in(selection)]
-
-    async def search(read: Read) -> list[_Found]:
-        found: list[_Found] = []
-        edge = (_HIGHEST, 0)
-        while len(found) < count and (
-            rows := await _beyond(read, selection, edge, "DESC", _MAX_SEARCHED)
-        ):
-            found += kept(rows)
-            edge = rows[-1].position
-        return found
-
-    glance = min(count, _MAX_SEARCHED)
-    newest = await _beyond(tx.db.all, selection, (_HIGHEST, 0), "DESC", glance)
-    found = kept(newest)
-    if len(found) < count and len(newest) == glance:  # the rest may lie far back in a long log
-        found = await tx.db.read_ahead((selection, count, below), search)
-    return await _load(tx, found[skip:count])
+async def _on_page(tx: Transaction, selection: Selection, number: int) -> tuple[list[int], bool]:
+    """The ids of a page's entries. A round stands where its latest result does."""
+    ids: list[int] = []
+    seen, at_page, room = set(), 0, PAGE
+    async for rows in _visible(tx, selection, "DESC"):
+        for row in rows:
+            if row["entry_id"] in seen:
+                continue
+            seen.add(row["entry_id"])
+            size = 2 if row["in_party"] else 1
+            if size > room:
+                at_page, room = at_page + 1, PAGE
+            room -= size
+            if at_page > number:
+                return ids, True
+            if at_page == number:
+                ids.append(row["entry_id"])
+    return ids, False
 
 
-async def piece_after(tx: Transaction, selection: Selection, position: Position) -> Piece | None:
-    """The next piece of a log, or None at its end. A piece may be empty."""
-    rows = await _beyond(tx.db.all, selection, position, "ASC", _MAX_LOADED)
-    if not rows:
-        return None
-    found = await _load(tx, [row for row in rows if row.is_in(selection)])
-    withheld = not all(row.is_visible(selection) for row in rows)
-    return Piece(await lines(tx, found), rows[-1].position, withheld)
+async def every_line(tx: Transaction, selection: Selection) -> AsyncIterator[list[Line]]:
+    """A whole log, oldest first, a few results at a time."""
+    async for rows in _visible(tx, selection, "ASC"):
+        yield await _load(tx, "id IN ?1", [row["id"] for row in rows])
 
 
-async def lines(tx: Transaction, found: Sequence[Entry]) -> list[Line]:
-    """Add their messages and display names to results of one server."""
+async def withheld(tx: Transaction, game_id: int, visibility: Visibility) -> Counter[Where]:
+    """How many of a game's results were played in each place that the reader may not see."""
+    found: Counter[Where] = Counter()
+    for table in _TABLES:
+        sql = f"""SELECT channel_id, parent_id, private, count(*) AS results FROM {table}
+                  WHERE game_id = ? GROUP BY +channel_id, +parent_id, +private"""
+        async for rows in tx.db.batches(sql, game_id):
+            found.update({Where.of(row): row["results"] for row in rows})
+    return Counter({where: n for where, n in found.items() if not visibility.reaches(where)})
+
+
+async def _visible(
+    tx: Transaction, selection: Selection, order: Literal["ASC", "DESC"]
+) -> AsyncIterator[list[Row]]:
+    """Each SELECT walks an index in order, and SQLite merges them."""
+    # What an ended game played in this channel is no part of the named game that followed it.
+    is_current = "?2 IN (game_id, guild_id) OR NOT (SELECT ended FROM games WHERE id = game_id)"
+    places = [f"channel_id = ?1 AND coalesce({is_current}, 1)"]
+    if selection.whole_game:
+        places.append("game_id = ?2 AND channel_id IS NOT ?1")
+    selects = (
+        f"""SELECT id, created_at, number, channel_id, parent_id, private,
+                   coalesce(call_id, id) AS entry_id,
+                   (SELECT 1 FROM participants AS it WHERE it.round_id = call_id
+                      AND it.position > 0) AS in_party
+            FROM {table} WHERE {place} AND (?3 IS NULL OR ?3 IN ({characters}))"""
+        for place in places
+        for table, characters in _TABLES.items()
+    )
+    sql = f"{' UNION ALL '.join(selects)} ORDER BY created_at {order}, number {order}"
+    values = selection.channel_id, selection.game_id, selection.character_id
+    async for rows in tx.db.batches(sql, *values):
+        yield [row for row in rows if selection.visibility.reaches(Where.of(row))]
+
+
+async def _load(
+    tx: Transaction, where: str, ids: list[int], character_id: int | None = None
+) -> list[Line]:
+    """The results that `where` finds with the ids as ?1, oldest first."""
+    where += " AND (?2 IS NULL OR ?2 IN ({}))"
+    found: list[Result] = [
+        *await tests.select(tx, where.format(_TABLES["tests"]), ids, character_id),
+        *await exchanges.select(tx, where.format(_TABLES["exchanges"]), ids, character_id),
+    ]
+    tx.clear_cache()  # or it would come to hold the whole log
     if not found:
         return []
-    # A result that has no card of its own, as in a quiet round, is on its call's latest.
     cards = await tx.db.all(
         """SELECT subject_id, message_id FROM messages
            WHERE subject_id IN ? AND kind NOT IN ? AND is_card AND +user_id IS NULL ORDER BY +id""",
-        [id_ for entry in found for id_ in (entry.id, entry.call_id) if id_],
+        [id_ for each in found for id_ in (each.id, each.call_id) if id_],
         [MessageKind.CHALLENGE, MessageKind.STALL],
     )
     posted = {card["subject_id"]: card["message_id"] for card in cards}
-    people = {person for entry in found for person in entry.people}
-    known = await contexts.names_of(tx, found[0].guild_id, people)
-    return [Line(entry, posted.get(entry.id, posted.get(entry.call_id)), known) for entry in found]
-
-
-async def _beyond(
-    read: Read, selection: Selection, edge: Position, order: Literal["ASC", "DESC"], most: int
-) -> list[_Found]:
-    """The results past `edge`. Each SELECT walks an index in order, and SQLite merges them."""
-    past = f"{'>' if order == 'ASC' else '<'} (?3, ?4)"
-    owners = ["channel_id = ?1", "game_id = ?2"] if selection.game else ["channel_id = ?1"]
-    # What an ended game played in this channel is no part of the named game that followed it.
-    current = (
-        "coalesce(?2 IN (game_id, guild_id) OR NOT (SELECT ended FROM games WHERE id = game_id), 1)"
-    )
-    selects = (
-        f"""SELECT id, created_at AS at, number, channel_id, parent_id, private,
-                   {current} AND (?5 IS NULL OR ?5 IN (character_id, helper_character_id)) AS wanted
-            FROM tests WHERE {owner} AND (created_at, number) {past}
-            UNION
-            SELECT id, created_at, number, channel_id, parent_id, private, {current}
-                   AND (?5 IS NULL OR ?5 IN (attacker_character_id, defender_character_id))
-            FROM exchanges WHERE {owner} AND (created_at, number) {past}"""
-        for owner in owners
-    )
-    rows = await read(
-        f"{' UNION '.join(selects)} ORDER BY at {order}, number {order} LIMIT ?6",
-        selection.channel_id,
-        selection.game.game_id if selection.game else None,
-        *edge,
-        selection.character_id,
-        most,
-    )
-    return [_Found(**row) for row in rows]
-
-
-async def _load(tx: Transaction, rows: Sequence[_Found]) -> list[Entry]:
-    """The results that the rows name, in the same order, less any that is gone by now."""
-    ids = [row.id for row in rows]
-    found: list[Entry] = [
-        *await tests.select(tx, "id IN ?", ids),
-        *await exchanges.select(tx, "id IN ?", ids),
+    people = {person for each in found for person in each.people}
+    names = await contexts.names_of(tx, found[0].guild_id, people)
+    return [
+        Line(each, posted.get(each.id, posted.get(each.call_id)), posted.get(each.call_id), names)
+        for each in sorted(found, key=lambda each: (each.created_at, each.number))
     ]
-    by_id = {entry.id: entry for entry in found}
-    return [by_id[row.id] for row in rows if row.id in by_id]

@@ -14,7 +14,7 @@ from bot.i18n import tr, tr_count
 from bot.manage import deleting
 from cogs.characters import cards, files, import_cards
 from cogs.ui import controls, options, words
-from cogs.ui.acting import act
+from cogs.ui.acting import act, read_snapshot
 from cogs.ui.base import Click, Interaction, TableBot, TableCog
 from cogs.ui.controls import PAGE
 from cogs.ui.people import person_of
@@ -161,8 +161,9 @@ async def delete(interaction: Interaction, character_id: int) -> None:
 
 
 async def confirm_import(interaction: Interaction, form_id: int) -> None:
+    plan = await read_snapshot(interaction, importing.plan_preview, form_id)
     try:
-        await act(interaction, importing.confirm, form_id).run()
+        await act(interaction, importing.confirm, form_id, plan).run()
     except BadFile as bad:
         await answers.replace(interaction, import_cards.problems(bad))
     else:

@@ -1,31 +1,22 @@
 """Importing and exporting a file. What grows with the file runs in a thread."""
 
 import asyncio
-from collections.abc import Collection
-from dataclasses import dataclass
 
 import discord
 from discord.app_commands import Cooldown
 
 from bot.characters import importing, sheet_files
-from bot.characters.importing import NothingToDo
 from bot.delivery import answers
 from bot.delivery.failures import TRANSIENT_ERRORS
 from bot.delivery.message import Message
 from bot.delivery.transactions import now
 from cogs.characters import import_cards
-from cogs.ui.acting import act
+from cogs.characters.import_cards import Lookup
+from cogs.ui.acting import act, read_snapshot
 from cogs.ui.base import Interaction
 
 _BATCH = 100  # the most ids that Discord takes in one request
 _WAIT = 10  # seconds for all of them
-
-
-@dataclass(frozen=True)
-class Lookup:
-    bots: Collection[int] = ()
-    absent: Collection[int] = ()  # those who have left, and ids that are nobody's
-    unchecked: int = 0  # how many Discord was not asked about, or did not answer for
 
 
 def allowance() -> Cooldown:
@@ -60,7 +51,7 @@ async def look_up(guild: discord.Guild | None, user_ids: list[int], extra: Coold
 
 async def export(interaction: Interaction) -> None:
     await answers.defer(interaction)
-    sheets = await act(interaction, importing.exportable).run()
+    sheets = await read_snapshot(interaction, importing.exportable)
     await answers.ephemeral(interaction, await asyncio.to_thread(import_cards.export, sheets))
 
 
@@ -77,10 +68,8 @@ async def _preview(interaction: Interaction, data: bytes, lookups: Cooldown) -> 
     others = [each for each in named if each != interaction.user.id]
     guild = interaction.client.get_guild(interaction.guild_id or 0)
     players = await look_up(guild, others, lookups)
-    try:
-        planned = await act(interaction, importing.preview, read.rows, bots=players.bots).run()
-    except NothingToDo as error:
-        return import_cards.nothing_to_do(error, read)
-    return await asyncio.to_thread(
-        import_cards.preview, planned, read.ignored, skipped=read.skipped, players=players
-    )
+    plan = await read_snapshot(interaction, importing.plan_file, read.rows)
+    if not plan.steps:
+        return import_cards.nothing_to_do(read)
+    form_id = await act(interaction, importing.keep_preview, plan, players.bots).run()
+    return await asyncio.to_thread(import_cards.preview, form_id, plan, read, players)

@@ -1,13 +1,14 @@
 """Exports, and an import's problems, preview and announcement."""
 
 import io
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 
 from discord import ButtonStyle
 
 from bot.characters import sheet_files
 from bot.characters.editing import SheetChange
-from bot.characters.importing import Import, NothingToDo, Preview
+from bot.characters.importing import Import, Plan
 from bot.characters.sheet import Sheet
 from bot.characters.sheet_files import BadFile, SheetFile
 from bot.core.messages import MessageKind
@@ -17,7 +18,6 @@ from bot.delivery.message import Button, Document, Message
 from bot.i18n import tr, tr_count
 from bot.rules.wid import Attribute
 from cogs.characters.cards import differences, sheets_of
-from cogs.characters.files import Lookup
 from cogs.ui import words
 from cogs.ui.routes import Route
 from cogs.ui.words import escape, lines, listed, mention
@@ -25,6 +25,13 @@ from cogs.ui.words import escape, lines, listed, mention
 # Characters of detail in a message. More would fill a phone's screen, and goes in a file.
 _MAX_SHOWN = 1500
 _MAX_NAMED = 10
+
+
+@dataclass(frozen=True)
+class Lookup:
+    bots: Collection[int] = ()
+    absent: Collection[int] = ()  # those who have left, and ids that are nobody's
+    unchecked: int = 0  # how many Discord was not asked about, or did not answer for
 
 
 def export(sheets: Sequence[Sheet]) -> Message:
@@ -44,48 +51,44 @@ def problems(bad: BadFile) -> Message:
     return Message(bad.worded(escape), embed, words.BAD, document=document)
 
 
-def nothing_to_do(error: NothingToDo, file: SheetFile) -> Message:
-    return Message(lines(error.worded(escape), *_left_out(file.ignored, file.skipped)))
+def nothing_to_do(file: SheetFile) -> Message:
+    said = tr("Every sheet in that file is already as it says, so there is nothing to do.")
+    return Message(lines(said, *_left_out(file)))
 
 
-def preview(
-    planned: Preview, ignored: list[str], *, skipped: int = 0, players: Lookup | None = None
-) -> Message:
+def preview(form_id: int, plan: Plan, file: SheetFile, players: Lookup) -> Message:
     """What an import would do, with what it leaves out and whom it cannot find."""
+    changes, unchanged = [step.change for step in plan.steps], len(file.rows) - len(plan.steps)
+    same = tr_count(
+        "{count} other sheet would stay the same.",
+        "{count} other sheets would stay the same.",
+        unchanged,
+    )
     content = lines(
-        f"{_would_do(planned.changes)} {tr('Nothing has changed yet.')}",
-        tr_count(
-            "{count} other sheet would stay the same.",
-            "{count} other sheets would stay the same.",
-            planned.unchanged,
-        )
-        if planned.unchanged
-        else "",
-        *_left_out(ignored, skipped),
-        _absent(planned.changes, players) if players else "",
-        _unchecked(players.unchecked) if players else "",
+        f"{_would_do(changes)} {tr('Nothing has changed yet.')}",
+        same if unchanged else "",
+        *_left_out(file),
+        _absent(changes, players),
+        _unchecked(players.unchecked),
         "-# " + tr("If names look wrong, save the file as CSV UTF-8."),
     )
-    embed, document = _fit(lambda shown: _changes(planned.changes, shown), "changes.txt")
+    embed, document = _fit(lambda shown: _changes(changes, shown), "changes.txt")
     buttons = [
-        Button(tr("Import"), Route.IMPORT.id(planned.form_id), ButtonStyle.primary),
-        Button(tr("Cancel"), Route.DISMISS.id(planned.form_id)),
+        Button(tr("Import"), Route.IMPORT.id(form_id), ButtonStyle.primary),
+        Button(tr("Cancel"), Route.DISMISS.id(form_id)),
     ]
     return Message(content, embed, words.OPEN, document=document, rows=[buttons])
 
 
-def _left_out(ignored: list[str], skipped: int) -> list[str]:
-    names = escape(shortened(", ".join(ignored), 200))
-    return [
-        tr("I'm ignoring columns that I don't know: {names}.", names=names) if ignored else "",
-        tr_count(
-            "I'm ignoring {count} row above the header.",
-            "I'm ignoring {count} rows above the header.",
-            skipped,
-        )
-        if skipped
-        else "",
-    ]
+def _left_out(file: SheetFile) -> list[str]:
+    names = escape(shortened(", ".join(file.ignored), 200))
+    columns = tr("I'm ignoring columns that I don't know: {names}.", names=names)
+    rows = tr_count(
+        "I'm ignoring {count} row above the header.",
+        "I'm ignoring {count} rows above the header.",
+        file.skipped,
+    )
+    return [columns if file.ignored else "", rows if file.skipped else ""]
 
 
 def _absent(changes: list[SheetChange], players: Lookup) -> str:

@@ -7,6 +7,7 @@ from discord import ButtonStyle
 
 from bot import i18n
 from bot.characters import sheet_files
+from bot.characters.sheet import Sheet
 from bot.core import durations
 from bot.core.messages import MessageKind, OutboxMessage
 from bot.core.transaction import Transaction
@@ -18,7 +19,7 @@ from bot.games.servers import SettingsChange
 from bot.i18n import N_, tr, tr_count
 from bot.manage import editing
 from bot.manage.editing import GameChange, Overview
-from bot.manage.ending import Ended, Ending
+from bot.manage.ending import Ending
 from bot.manage.joining import Joined
 from bot.manage.pausing import Resumption
 from bot.manage.places import Held
@@ -199,14 +200,14 @@ def really_end(game: Game, gaps: Sequence[str] = ()) -> Message:
     return Message(lines(asked, *gaps), rows=[buttons])
 
 
-def handed_over(ended: Ended) -> Message:
+def handed_over(game: Game, sheets: Sequence[Sheet]) -> Message:
     content = tr_count(
         "{game} has ended. It had {count} character.",
         "{game} has ended. It had {count} characters.",
-        len(ended.sheets),
-        game=bold(ended.game.name),
+        len(sheets),
+        game=bold(game.name),
     )
-    return Message(content, document=Document("characters.csv", sheet_files.write(ended.sheets)))
+    return Message(content, document=Document("characters.csv", sheet_files.write(sheets)))
 
 
 def game_end(facts: Ending) -> Message:

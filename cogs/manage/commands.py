@@ -23,7 +23,7 @@ from cogs.manage import cards
 from cogs.manage.status import status_card
 from cogs.results import log, stats
 from cogs.ui import controls, options
-from cogs.ui.acting import act, act_anywhere
+from cogs.ui.acting import act, act_anywhere, read_snapshot
 from cogs.ui.base import Click, Interaction, TableCog
 from cogs.ui.people import actor_of, person_of
 from cogs.ui.places import Picked, place_of, shared_visibility, visibility_of
@@ -185,21 +185,11 @@ class Table(GameCommands):
         self, interaction: Interaction, character: str | None = None, public: bool = False
     ) -> None:
         log.readable_channel(interaction)
-        if public:
-            visibility = shared_visibility(interaction)
-            await answers.show(
-                interaction,
-                stats.public(
-                    await act(
-                        interaction, results_stats.read, visibility, character, public=True
-                    ).run()
-                ),
-            )
-        else:
-            visibility = visibility_of(interaction)
-            await act(interaction, results_stats.read, visibility, character, public=False).private(
-                stats.private
-            )
+        visibility = shared_visibility(interaction) if public else visibility_of(interaction)
+        report = await read_snapshot(
+            interaction, results_stats.read, visibility, character, public=public
+        )
+        await (answers.show if public else answers.ephemeral)(interaction, stats.card(report))
 
     @group.command(description="Show the settings here, or change this game's or the server's")
     @app_commands.describe(
@@ -265,8 +255,9 @@ async def resume(interaction: Interaction, pause_id: int) -> None:
 
 
 async def end(interaction: Interaction, game_id: int) -> None:
-    ended = await act(interaction, ending.end, game_id).run()
-    await answers.replace(interaction, await asyncio.to_thread(cards.handed_over, ended))
+    game = await act(interaction, ending.end, game_id).run()
+    sheets = await interaction.client.responder.snapshot(lambda tx: roster.all_of(tx, game))
+    await answers.replace(interaction, await asyncio.to_thread(cards.handed_over, game, sheets))
     await log.hand_over(interaction, game_id)  # last: a long log is slow, and may not fit
 
 

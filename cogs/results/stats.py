@@ -11,15 +11,7 @@ from cogs.ui import words
 _MARK = "❗"
 
 
-def private(report: Report) -> Message:
-    return _card(report, _throws(report.throws))
-
-
-def public(report: Report) -> Message:
-    return _card(report, [])
-
-
-def _card(report: Report, extra: list[str]) -> Message:
+def card(report: Report) -> Message:
     stats = report.stats
     who = words.bold(report.name) if report.name else words.mention(report.reader_id)
     if not stats.passed.trials and not stats.won.trials:
@@ -28,7 +20,7 @@ def _card(report: Report, extra: list[str]) -> Message:
         )
     return Message(
         words.lines("🎲 " + tr("The luck of {who} in this game", who=who), _verdict(stats)),
-        [*_tests(stats), *_faces(stats), *_exchanges(stats), *extra],
+        [*_tests(stats), *_faces(stats), *_exchanges(stats), *_throws(report.throws)],
         words.OPEN,
     )
 

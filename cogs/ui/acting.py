@@ -4,6 +4,7 @@
 """
 
 from collections.abc import Awaitable, Callable
+from dataclasses import replace
 from typing import Concatenate, Generic, ParamSpec, TypeVar
 
 from bot.core.transaction import Actor, Transaction
@@ -94,3 +95,17 @@ def act_anywhere(
 ) -> Act[T]:
     """For an action that takes only the user's id, and so works in a DM too."""
     return Act(interaction, lambda tx: action(tx, interaction.user.id, *args, **kwargs))
+
+
+async def read_snapshot(
+    interaction: Interaction,
+    reading: Callable[Concatenate[Transaction, Actor, P], Awaitable[T]],
+    /,
+    *args: P.args,
+    **kwargs: P.kwargs,
+) -> T:
+    """As `act(...).run()`, for a reading that may be long and that writes nothing."""
+    actor = replace(actor_of(interaction), seen=())  # or a new nickname would be written
+    return await interaction.client.responder.snapshot(
+        lambda tx: reading(tx, actor, *args, **kwargs)
+    )

@@ -1,5 +1,6 @@
 """No file, and no number of sheets or previews, is large enough to hold up other tables."""
 
+import asyncio
 import sqlite3
 import threading
 import unicodedata
@@ -10,7 +11,6 @@ import pytest
 
 from bot.characters import sheet
 from bot.characters.importing import Plan
-from bot.db.database import Database
 from bot.db.sql import Sql
 from cogs.characters import import_cards
 from tests.support.sheet_files import HEADER, bring_in, export, offer, refusal
@@ -149,30 +149,27 @@ async def test_previews_and_forms_are_limited_but_abandoned_ones_make_room(table
 
 
 @pytest.fixture
-def transactions(monkeypatch):
-    """How many sheets were read from their rows in each action, or between two actions."""
-    counts, attempt, read = [0], Database._attempt, sheet.COLUMNS.read
-
-    def begin(database, job):
-        counts.append(0)
-        return attempt(database, job)
+async def stretches(monkeypatch):
+    """How many sheets were read from their rows between two turns of the event loop."""
+    counts, read = [0], sheet.COLUMNS.read
 
     def count(*arguments):
+        if not counts[-1]:
+            asyncio.get_running_loop().call_soon(counts.append, 0)
         counts[-1] += 1
         return read(*arguments)
 
-    monkeypatch.setattr(Database, "_attempt", begin)
     monkeypatch.setattr(sheet.COLUMNS, "read", count)
     return counts
 
 
-async def test_many_sheets_are_compared_and_exported_a_few_at_a_time(table, transactions):
+async def test_many_sheets_are_compared_and_exported_a_few_at_a_time(table, stretches):
     await bring_in(table, guards(500))
     await bring_in(table, guards(500, strain=2))
     names = [line.split(",")[0] for line in (await export(table)).decode().splitlines()[1:]]
     assert names == sorted(f"Guard {n}" for n in range(500))
-    assert sum(transactions) >= 1500
-    assert max(transactions) <= 100
+    assert sum(stretches) >= 1500
+    assert max(stretches) <= 100
 
 
 @pytest.fixture
@@ -180,8 +177,8 @@ def meanwhile(table, monkeypatch):
     """Has SQL run once, after the bot has read a file's sheets and before it acts on them."""
     waiting, extend = [], Plan.extend
 
-    async def extend_and_write(plan, read, rows):
-        steps = await extend(plan, read, rows)
+    async def extend_and_write(plan, tx, rows):
+        steps = await extend(plan, tx, rows)
         while waiting:
             with closing(sqlite3.connect(table.database)) as db, db:
                 db.execute(waiting.pop())

@@ -108,19 +108,19 @@ async def test_an_ending_reads_its_sheets_in_pieces_and_writes_them_off_the_loop
     guards = [f"Guard {at}" for at in range(5)]
     for name in guards:
         await table.create(table.ann, name)
-    sizes, threads, query, write = [], [], Sql.all, sheet_files.write
+    sizes, threads, query, write = [], [], Sql.batches, sheet_files.write
 
     async def count(*arguments):
-        rows = await query(*arguments)
-        sizes.append(sum("wounds" in row for row in rows))
-        return rows
+        async for rows in query(*arguments):
+            sizes.append(sum("wounds" in row for row in rows))
+            yield rows
 
     def record(sheets):
         threads.append(threading.current_thread())
         return write(sheets)
 
-    monkeypatch.setattr("bot.characters.roster._PIECE_SIZE", 2)
-    monkeypatch.setattr(Sql, "all", count)
+    monkeypatch.setattr("bot.db.sql._BATCH_SIZE", 2)
+    monkeypatch.setattr(Sql, "batches", count)
     monkeypatch.setattr(sheet_files, "write", record)
     sheets, _ = await end_game(table, table.gm)
 

@@ -125,7 +125,7 @@ async def test_the_log_needs_the_right_to_read_the_past(table):
 
 
 async def test_the_logs_file_has_every_result_and_no_formula(table, monkeypatch):
-    monkeypatch.setattr("bot.results.log._MAX_LOADED", 2)
+    monkeypatch.setattr("bot.db.sql._BATCH_SIZE", 2)
     for _ in range(4):
         await table.roll(table.ann, 2, 2, 3, 5, reason="=1+1")
     await table.tap(table.ann, await table.challenge(), "7")
@@ -137,8 +137,7 @@ async def test_the_logs_file_has_every_result_and_no_formula(table, monkeypatch)
 
 
 async def test_a_characters_results_are_found_far_back_in_the_log(table, monkeypatch):
-    monkeypatch.setattr("bot.results.log._MAX_LOADED", 2)
-    monkeypatch.setattr("bot.results.log._MAX_SEARCHED", 2)
+    monkeypatch.setattr("bot.db.sql._BATCH_SIZE", 2)
     for who in (table.bob, *[table.ann] * 4, table.bob, table.ann, table.ann):
         await table.roll(who)
     assert await logged(table, "Bo") == ["#6", "#1"]
@@ -147,7 +146,7 @@ async def test_a_characters_results_are_found_far_back_in_the_log(table, monkeyp
 
 
 async def test_a_log_too_large_to_attach_is_zipped_or_else_refused(table, monkeypatch):
-    monkeypatch.setattr("bot.results.log._MAX_LOADED", 2)
+    monkeypatch.setattr("bot.db.sql._BATCH_SIZE", 2)
     for _ in range(9):
         await table.roll(table.ann, reason="to cross the bridge " * 8)
     plain = table.file(await table.do(table.cat, "game log", file=True))

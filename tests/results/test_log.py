@@ -290,8 +290,7 @@ async def test_a_page_turned_later_shows_what_its_reader_may_see_then(table):
 
 
 async def test_a_whole_game_is_read_in_pieces_past_what_is_hidden(table, monkeypatch):
-    monkeypatch.setattr("bot.results.log._MAX_LOADED", 2)
-    monkeypatch.setattr("bot.results.log._MAX_SEARCHED", 2)
+    monkeypatch.setattr("bot.db.sql._BATCH_SIZE", 2)
     await table.create(table.ann, "Mara")
     await table.create(table.bob, "Bo")
     thread, secret = table.thread(), private_thread(table, table.gm, table.ann, table.bob)

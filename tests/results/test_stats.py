@@ -75,7 +75,7 @@ async def test_an_amended_test_counts_on_its_new_terms_and_a_voided_one_not_at_a
 
 
 async def test_cursed_dice_are_called_unusual_across_the_pieces_of_a_reading(table, monkeypatch):
-    monkeypatch.setattr("bot.results.stats._PIECE_SIZE", 2)
+    monkeypatch.setattr("bot.db.sql._BATCH_SIZE", 2)
     await table.create(table.ann, "Marah")
     for _ in range(5):
         await table.roll(table.ann, *FUMBLES)

@@ -16,14 +16,20 @@ EXCUSED = (
 
 def watch_statements(monkeypatch):
     """Not SQLite's trace, which writes the values in: a literal can get a better plan than a ?."""
-    statements, run = {}, aiosqlite.Connection.execute_fetchall
+    statements = {}
 
-    def record(connection, sql, values=()):
-        if not sql.startswith("PRAGMA"):
-            statements[sql] = values
-        return run(connection, sql, values)
+    def watched(run):
+        def record(connection, sql, values=()):
+            if not sql.startswith("PRAGMA"):
+                statements[sql] = values
+            return run(connection, sql, values)
 
-    monkeypatch.setattr(aiosqlite.Connection, "execute_fetchall", record)
+        return record
+
+    for name in ("execute_fetchall", "execute"):
+        monkeypatch.setattr(
+            aiosqlite.Connection, name, watched(getattr(aiosqlite.Connection, name))
+        )
     return statements
 
 
