@@ -8,10 +8,10 @@ from bot.core.transaction import Actor, Transaction
 from bot.digits import corrections as exchange_corrections
 from bot.digits import exchanges
 from bot.digits.exchanges import Exchange
-from bot.games import contexts, permissions, servers
+from bot.games import contexts, games, permissions, servers
 from bot.ledger import Cause
 from bot.rounds import again, rounds
-from bot.rounds.model import Round, Status
+from bot.rounds.model import GameIsOver, Round, Status
 from bot.rules.wid import Attribute
 from bot.wid import calls, gear, rescoring, tests
 from bot.wid.tests import Gear, Test
@@ -139,6 +139,8 @@ async def _find(tx: Transaction, actor: Actor, number: int) -> Test | Exchange |
             "#{number} was played in another channel or game. Ask its GM, or try there.",
             number=number,
         )
+    if (await games.by_id(tx, found.game_id)).ended:
+        raise GameIsOver(number)
     if not isinstance(found, Round) and found.void:
         raise UserError(
             "#{number} is already void, which is final. Roll or throw it afresh.", number=number

@@ -120,24 +120,34 @@ def _test(line: Line, result: Test) -> dict[str, object]:
 
 
 def _exchange(line: Line, exchange: Exchange, is_gm: IsGm) -> dict[str, object]:
-    throws, (attacker, defender) = exchange.throws, exchange.sides
+    """A skill check has no defender, and its player's throw is in `attack`."""
+    first, second = (exchange.player, exchange.foe) if exchange.is_check else exchange.sides
     is_secret = exchange.hidden and not is_gm(exchange)
-    absent = attacker.state is State.ABSENT, defender.state is State.ABSENT
-    winner = "Attacker wins" if throws.attacker_wins else "Defender wins"
+    absent = first.state is State.ABSENT, second.state is State.ABSENT
     return {
         "game": "DIGITS",
-        "character": attacker.name,
-        **_person(line, "player", attacker.player_id),
-        "result": f"{winner}: Critical success" if throws.critical else winner,
+        "character": first.name,
+        **_person(line, "player", first.player_id),
+        "result": _verdict(exchange),
         "note": exchange.note,
-        "defender": defender.name,
-        **_person(line, "defender_player", defender.player_id),
-        **vars(throws),
-        "rating": None if is_secret else throws.rating,
-        "distance": throws.distance,
+        "defender": None if exchange.is_check else second.name,
+        **_person(line, "defender_player", second.player_id),
+        "rating": None if is_secret else exchange.rating,
+        "attack": first.throw,
+        "defence": second.throw,
+        "distance": exchange.throws.distance,
         # An empty cell would tell that a hidden counter has no damage.
         "damage": exchange.dealt if is_secret or exchange.damage else None,
         "made_for": _THROWN_FOR.get(absent),
         "made_by": _BOT if any(absent) else None,
         "opened_utc": _time(exchange.opened_at),
     }
+
+
+def _verdict(exchange: Exchange) -> str:
+    throws = exchange.throws
+    if exchange.is_check:
+        outcome = "Success" if exchange.went_well else "Failure"
+        return f"Critical {outcome.lower()}" if throws.critical else outcome
+    winner = "Attacker wins" if throws.attacker_wins else "Defender wins"
+    return f"{winner}: Critical success" if throws.critical else winner

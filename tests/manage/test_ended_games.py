@@ -5,7 +5,7 @@ import pytest
 from tests.support import games
 from tests.support.lives import full_party, ids, is_dead, not_final, points_of
 from tests.support.rounds import CLOSE, HIT, MISS, ROPE, WON, fight, roll, summary, throw
-from tests.support.table import DAY, id_of, labels, text
+from tests.support.table import DAY, id_of, labels, number_of, text
 
 
 @pytest.fixture
@@ -135,3 +135,35 @@ async def test_a_game_that_starts_where_one_has_ended_starts_empty(table):
     assert not [name for name in ("Mara", "Bo") if name in log]
     files = await end(table)
     assert "Mara" not in "".join(files.values())
+
+
+@pytest.mark.parametrize("next_game", [None, "The Heights"])
+async def test_not_even_the_servers_gm_corrects_an_ended_games_results(table, next_game):
+    test = await table.roll(table.ann, *CLOSE)
+    exchange = await throw(table, table.bob, await fight(table, table.bob), HIT)
+    duel = await throw(table, table.cat, await table.challenge(table.cat, table.bot), MISS)
+    await end(table)
+    if next_game:
+        await games.start(table, table.gm, next_game)
+    for each in (test, exchange, duel):
+        assert "it is final" in await table.refuse(table.gm, "game void", number=number_of(each))
+    amending = {"number": number_of(test), "harmless": True}
+    assert "it is final" in await table.refuse(table.gm, "wid amend", **amending)
+
+
+async def test_the_log_lists_an_ended_games_results_until_a_new_game_starts(table):
+    async def logged(**options):
+        page = text(await table.do(table.gm, "game log", **options))
+        file = await table.do(table.gm, "game log", file=True, **options)
+        in_file = table.file(file).decode()
+        assert all((name in page) == (name in in_file) for name in ("Mara", "Bo", "Cy"))
+        return [name for name in ("Mara", "Bo", "Cy") if name in page]
+
+    await table.roll(table.ann, *WON)
+    await throw(table, table.bob, await fight(table, table.bob), MISS)
+    await end(table)
+    assert await logged() == ["Mara", "Bo"]
+    await games.start(table, table.gm, "The Heights")
+    await table.do(table.cat, "character use", character="Cy")
+    await table.roll(table.cat, *WON)
+    assert await logged() == await logged(whole_game=True) == ["Cy"]

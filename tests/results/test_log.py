@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 
 import pytest
 
+from tests.support.fights import FENDED, STRUCK, attack, defend, next_round, start_fight
 from tests.support.log import (
     OPEN_TO_ALL,
     channel_denying,
@@ -13,6 +14,20 @@ from tests.support.log import (
     numbers_in,
     private_thread,
     rows_of,
+)
+from tests.support.rounds import (
+    CRITICAL,
+    HIT,
+    MISS,
+    WON,
+    add,
+    arm_party,
+    fight,
+    party,
+    rank_party,
+    roll,
+    summary,
+    throw,
 )
 from tests.support.table import DAY, HOUR, labels, text
 
@@ -312,3 +327,72 @@ async def test_a_next_button_from_pages_of_ten_goes_on_where_it_left_off(table):
     page = await table.do(table.ann, "game log")
     await table.stale(table.ann, page, "game:log:0:1")
     assert numbers(page) == [3, 2]
+
+
+@pytest.mark.parametrize(
+    ("defends", "against", "result"),
+    [
+        (False, HIT, "Success"),
+        (False, MISS, "Failure"),
+        (False, CRITICAL, "Critical success"),
+        (True, MISS, "Success"),
+        (True, CRITICAL, "Critical failure"),
+    ],
+)
+async def test_a_skill_check_is_no_attack_in_the_file(table, defends, against, result):
+    await table.create(table.ann, "Mara")
+    await throw(table, table.ann, await fight(table, table.ann, defend=defends), against)
+    (row,) = await log_rows(table)
+    assert (row["character"], row["player"], row["result"]) == ("Mara", table.ann.mention, result)
+    assert (row["attack"], row["defence"]) == ("5", str(against))
+    assert row["defender"] == row["defender_player"] == row["damage"] == ""
+
+
+async def test_two_rounds_of_four_against_four_are_one_page(table):
+    await arm_party(table)
+    await add(table, "Orc", 30, damage=1, count=4)
+    card, summaries = await start_fight(table, *party(table), stakes="The ford"), []
+    for _ in range(2):
+        await table.tap(table.gm, card, "Resolve now")
+        summaries.append(summary(table))
+        card = await next_round(table)
+
+    page = await table.do(table.ann, "game log")
+    shown = text(page).splitlines()[1:]
+    assert (len(shown), labels(page)) == (10, [])
+    for (heading, *players), summed_up in zip((shown[:5], shown[5:]), summaries[::-1], strict=True):
+        assert "A round of 8 results · “The ford”" in heading
+        assert heading.endswith(f"[view]({link_to(table, summed_up)})")
+        assert [each.split(":")[0] for each in players] == ["• Mara", "• Bo", "• Cy", "• Dee"]
+        assert [each.count("(#") for each in players] == [2] * 4
+    assert len(await log_rows(table)) == 16
+
+
+async def test_a_fighters_line_tells_each_hit_miss_and_void(table):
+    await arm_party(table)
+    await add(table, "Ogre", 30, damage=4)
+    pad = await attack(table, table.ann, await start_fight(table, table.ann), HIT)
+    await defend(table, table.ann, pad, STRUCK)
+    pad = await attack(table, table.ann, await next_round(table), MISS)
+    await defend(table, table.ann, pad, FENDED)
+    await table.do(table.gm, "game void", number=3)
+    assert (await log_lines(table))[1::2] == [
+        "• Mara: misses Ogre (#5) · missed by Ogre (#6)",
+        "• Mara: hits Ogre, 3 damage (#2) · ~~hit by Ogre, 4 damage~~ "
+        f"(voided by {table.gm.mention} (gm)) (#3)",
+    ]
+
+
+async def test_a_round_stays_whole_across_pages_and_other_results(table):
+    await rank_party(table)
+    for _ in range(3):
+        card = await table.call(table.ann, table.bob)
+        await roll(table, table.ann, card, WON)
+        await table.roll(table.cat, *WON)
+        await roll(table, table.bob, card, WON)
+    assert await every_page(table, table.ann) == [9, 11, 5, 7, 1, 3]
+    assert (await log_lines(table))[1:3] == [
+        "• Mara: athleticism: Success, no strain (#10)",
+        "• Bo: athleticism: Success, no strain (#12)",
+    ]
+    assert await every_page(table, table.ann, character="Bo") == [12, 8, 4]
