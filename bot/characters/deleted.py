@@ -1,12 +1,24 @@
 """Deleted characters, whose results go back to the same player's next sheet of the same name."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
-from bot.characters.sheet import Character
+from bot.characters.sheet import Character, Sheet
 from bot.core import text
 from bot.core.transaction import Transaction
 from bot.ledger import Account, Tally
+
+
+class Correction(NamedTuple):
+    """What a void or an amendment did to a sheet while it was deleted."""
+
+    player_id: int
+    name: str
+    number: int  # of the result
+    tally: Tally
+    before: int
+    now: int  # after any later corrections too
 
 
 async def remove(tx: Transaction, character_ids: Sequence[int]) -> None:
@@ -77,3 +89,26 @@ async def account(tx: Transaction, character_id: int | None, tally: Tally) -> Ac
         *(character_id, tally),
     )
     return Account(*row.values()) if row else None
+
+
+async def corrections(tx: Transaction, guild_id: int) -> list[Correction]:
+    """Those that a server's deleted sheets have had, oldest first. Their files lack them."""
+    rows = await tx.db.all(
+        """SELECT player_id, name, number, tally, before,
+                  iif(tally = 'strain', strain, points) AS now
+           FROM deleted_characters AS it CROSS JOIN ledger ON owner_id = it.id
+           WHERE guild_id = ? AND operation = 'correct' AND created_at >= deleted_at
+             AND before NOT IN (after, now) ORDER BY +ledger.id""",
+        guild_id,
+    )
+    return [Correction(**row) for row in rows]
+
+
+def missed_by(sheet: Sheet, made: Iterable[Correction]) -> dict[Tally, Correction]:
+    """The corrections whose old total a new sheet still has. Any other total was meant."""
+    return {
+        each.tally: each
+        for each in made
+        if (each.player_id, each.before) == (sheet.player_id, getattr(sheet, each.tally))
+        and text.key(each.name) == text.key(sheet.name)
+    }

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypedDict
 
 from bot import ledger
-from bot.characters import editing, rights, roster, sheet_files
+from bot.characters import deleted, editing, rights, roster, sheet_files
 from bot.characters.editing import SheetChange
 from bot.characters.sheet import (
     COLUMNS,
@@ -53,6 +53,8 @@ class Plan:
     """The steps of one import, in the order of its file."""
 
     actor: Actor
+    corrections: list[deleted.Correction]  # of the server's deleted sheets
+    missed: list[deleted.Correction] = field(default_factory=list)  # those that the file lacks
     steps: list[Step] = field(default_factory=list)
     parts: list[Part] = field(default_factory=list)  # for a preview, each step as it is stored
     # A digest of each step's sheet as it was stored, by the key of its name.
@@ -66,6 +68,8 @@ class Plan:
         for row, key in zip(rows, keys, strict=True):
             before = COLUMNS.read(stored[key]) if key in stored else None
             after = row.applied_to(before or Sheet.blank(self.actor.id))
+            if before is None and self.corrections:
+                after = self._corrected(after)
             if before is None or before.facts() != after.facts():
                 change = editing.sheet_change(self.actor, before, after)
                 steps.append(Step(row.number, before, after, change))
@@ -73,8 +77,15 @@ class Plan:
         self.steps += steps
         return steps
 
+    def _corrected(self, sheet: Sheet) -> Sheet:
+        missed = deleted.missed_by(sheet, self.corrections)
+        self.missed += missed.values()
+        return Sheet.from_facts(sheet.facts() | {it.tally: it.now for it in missed.values()})
+
     async def is_current(self, tx: Transaction) -> bool:
         """Whether the sheets are still as the plan found them, and its new names still free."""
+        if self.corrections != await deleted.corrections(tx, self.actor.guild_id):
+            return False
         stored = await self._stored(tx, list(self._found))
         return all(_digest(stored.get(key)) == was for key, was in self._found.items())
 
@@ -222,7 +233,7 @@ async def exportable(tx: Transaction, actor: Actor) -> list[Character]:
 
 async def plan_file(tx: Transaction, actor: Actor, rows: list[SheetRow]) -> Plan:
     """Work out, in a snapshot, what a file's rows would change."""
-    plan, rewritten = Plan(actor), 0
+    plan, rewritten = Plan(actor, await deleted.corrections(tx, actor.guild_id)), 0
     for at in range(0, len(rows), _PIECE_SIZE):
         for step in await plan.extend(tx, rows[at : at + _PIECE_SIZE]):
             rewritten += step.before.text_size if step.before else 0
@@ -243,14 +254,18 @@ async def keep_preview(tx: Transaction, actor: Actor, plan: Plan, bots: Collecti
 
 async def plan_preview(tx: Transaction, actor: Actor, form_id: int) -> Plan:
     """Read a preview back, in a snapshot. It has no steps unless every sheet is as it was shown."""
-    plan = Plan(actor)
+    plan = Plan(actor, await deleted.corrections(tx, actor.guild_id))
     sql = "SELECT position, content FROM pending_form_parts WHERE form_id = ? ORDER BY position"
     async for parts in tx.db.batches(sql, form_id):
         shown = {part["position"]: json.loads(part["content"]) for part in parts}
         rows = [SheetRow(row, _in_full(each["after"])) for row, each in shown.items()]
         steps = await plan.extend(tx, rows)
-        if len(steps) != len(shown) or not all(map(_is_as_shown, steps, shown.values())):
-            return Plan(actor)
+        if (
+            plan.missed
+            or len(steps) != len(shown)
+            or not all(map(_is_as_shown, steps, shown.values()))
+        ):
+            return Plan(actor, [])
     return plan
 
 

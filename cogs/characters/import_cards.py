@@ -3,6 +3,7 @@
 import io
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from discord import ButtonStyle
 
@@ -72,12 +73,24 @@ def preview(form_id: int, plan: Plan, file: SheetFile, players: Lookup) -> Messa
         _unchecked(players.unchecked),
         "-# " + tr("If names look wrong, save the file as CSV UTF-8."),
     )
-    embed, document = _fit(lambda shown: _changes(changes, shown), "changes.txt")
+    embed, document = _fit(
+        lambda shown: chain(_missed(plan, shown), _changes(changes, shown)), "changes.txt"
+    )
     buttons = [
         Button(tr("Import"), Route.IMPORT.id(form_id), ButtonStyle.primary),
         Button(tr("Cancel"), Route.DISMISS.id(form_id)),
     ]
     return Message(content, embed, words.OPEN, document=document, rows=[buttons])
+
+
+def _missed(plan: Plan, shown: Callable[[str], str]) -> Iterator[str]:
+    for each in plan.missed:
+        yield "↩️ " + tr(
+            "{name}: strain {before} → {now}, since #{number} was corrected meanwhile."
+            if each.tally == "strain"
+            else "{name}: points {before} → {now}, since #{number} was corrected meanwhile.",
+            **each._asdict() | {"name": shown(each.name)},
+        )
 
 
 def _left_out(file: SheetFile) -> list[str]:
