@@ -17,8 +17,7 @@ Reader = Callable[["Transaction", Key], Awaitable[T]]
 
 # Stands in for a person who used /game forget, in records that other people share.
 FORGOTTEN = 0
-# And for the name of their character, in a test.
-FORGOTTEN_NAME = "Someone"
+FORGOTTEN_NAME = ""  # their character's. A card says "a former player" in its place
 
 
 @dataclass(frozen=True)
@@ -119,7 +118,7 @@ class Transaction:
     def cached(self, read: Reader[Key, T], key: Key) -> T | None:
         return self._cache.get((read, key))
 
-    def cache(self, read: Reader[Key, T], key: Key, value: T) -> None:
+    def cache(self, read: Reader[Any, object], key: Hashable, value: object) -> None:
         """Give `once` a value that is already in hand, or that has just been written."""
         self._cache[read, key] = value
 

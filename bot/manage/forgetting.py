@@ -10,10 +10,11 @@ from bot.core.batch_jobs import FOUND, BatchJob, Step, deleting, deleting_with_t
 from bot.core.durations import DAY
 from bot.core.events import PlayerForgotten
 from bot.core.timers import Timer, TimerKind
-from bot.core.transaction import FORGOTTEN, FORGOTTEN_NAME, Transaction
+from bot.core.transaction import FORGOTTEN, Transaction
 from bot.db import forgotten
 from bot.manage import life_cycle
 from bot.quick import games
+from bot.wid import assists
 
 log = logging.getLogger(__name__)
 
@@ -43,6 +44,11 @@ async def purge(tx: Transaction, guild_id: int) -> None:
 
 async def _close_what_is_open(tx: Transaction, user_id: int, _: list[int]) -> None:
     await tx.emit(PlayerForgotten(user_id))
+
+
+async def _lapse(tx: Transaction, _: int, assist_ids: list[int]) -> None:
+    for each in assist_ids:
+        await assists.expire(tx, each)
 
 
 async def _redraw(tx: Transaction, _: int, subject_ids: list[int]) -> None:
@@ -130,18 +136,18 @@ _FORGETTING_STEPS = [
         _redraw,
         f"DELETE FROM tests WHERE id IN {FOUND}",
     ),
-    Step(
-        life_cycle.UNFINISHED,
-        _close_what_is_open,
-        weight=20,
+    Step(  # before anything else ends an offer to them, since its helper is told whose it was
+        "SELECT id FROM assists WHERE player_id = ?1",
+        _UNPING,
+        f"UPDATE assists SET player_id = {FORGOTTEN} WHERE id IN {FOUND}",
+        _lapse,
     ),
+    Step(life_cycle.UNFINISHED, _close_what_is_open, weight=20),
     Step(
-        "SELECT id FROM assists WHERE player_id = ?1 OR helper_id = ?1",
+        "SELECT id FROM assists WHERE helper_id = ?1",
         _close_what_is_open,
         _UNPING,
-        f"UPDATE assists SET player_id = {FORGOTTEN} WHERE id IN {FOUND} AND +player_id = ?1",
-        f"""UPDATE assists SET helper_id = {FORGOTTEN}, helper_name = ''
-            WHERE id IN {FOUND} AND +helper_id = ?1""",
+        f"UPDATE assists SET helper_id = {FORGOTTEN}, helper_name = '' WHERE id IN {FOUND}",
     ),
     Step("SELECT id FROM characters WHERE player_id = ?1", _close_what_is_open, _delete_sheets),
     Step(
@@ -164,7 +170,7 @@ _FORGETTING_STEPS = [
         f"DELETE FROM messages WHERE subject_id IN ({_THEIRS_ALONE})",
         f"DELETE FROM tests WHERE id IN ({_THEIRS_ALONE})",
         _UNPING,
-        f"""UPDATE tests SET name = '{FORGOTTEN_NAME}', expertise = '', item = '', second_item = ''
+        f"""UPDATE tests SET name = '', expertise = '', item = '', second_item = ''
             WHERE id IN {FOUND} AND NOT {_handed_over("tests.character_id")}""",
         # The reason of a test that was called, or rolled for them, is in someone else's words.
         f"""UPDATE tests SET player_id = {FORGOTTEN}, post_id = NULL,

@@ -90,6 +90,7 @@ class GameCommands(TableCog):
     @app_commands.describe(
         duration="For how long, such as 2 weeks, if not until Resume. off resumes"
     )
+    @app_commands.autocomplete(duration=options.duration)
     async def pause(self, interaction: Interaction, duration: str | None = None) -> None:
         seconds = _duration(duration)
         if duration is not None and seconds is None:
@@ -103,6 +104,7 @@ class GameCommands(TableCog):
     @app_commands.describe(
         duration="For how long, such as 5 days, if not until your next roll. off ends it"
     )
+    @app_commands.autocomplete(duration=options.duration)
     async def go_away(self, interaction: Interaction, duration: str | None = None) -> None:
         seconds = _duration(duration)
         if duration is not None and seconds is None:
@@ -203,6 +205,7 @@ class Table(GameCommands):
     @app_commands.choices(
         language=[app_commands.Choice(name=name, value=code) for code, name in names().items()]
     )
+    @app_commands.autocomplete(remind_after=options.duration, deadline=options.duration)
     async def settings(
         self,
         interaction: Interaction,

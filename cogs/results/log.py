@@ -225,7 +225,7 @@ def _who(line: Line, side: Side) -> str:
 
 
 def _name(name: str) -> str:
-    return escape(shortened(name, _NAME_ROOM))
+    return words.name_of(shortened(name, _NAME_ROOM))
 
 
 def _person(line: Line, user_id: int | None, nickname: str = "") -> str:

@@ -55,8 +55,13 @@ def isolated(text: str) -> str:
     return f"\N{FIRST STRONG ISOLATE}{text}\N{POP DIRECTIONAL ISOLATE}"
 
 
-def bold(text: str) -> str:
-    return f"**{escape(text)}**"
+def bold(name: str) -> str:
+    return f"**{name_of(name)}**"
+
+
+def name_of(name: str) -> str:
+    """A name, escaped. A character's is blank once its player has asked to be forgotten."""
+    return escape(name) or mention(FORGOTTEN)
 
 
 def labelled(label: str, value: str) -> str:

@@ -4,6 +4,7 @@ from contextlib import closing
 import pytest
 
 from tests.support.forgetting import forget, held_about, on_disk
+from tests.support.rounds import free_call
 from tests.support.table import DAY, answer, labels, number_of, text
 
 
@@ -61,7 +62,8 @@ async def test_a_test_that_someone_assisted_stays_theirs_to_see_and_to_void(tabl
     await table.roll(table.ann, 1, 1, 1, 1, 1, reason="Secretreason")
     await table.roll(table.ann, 1, 1, 1, 1)
     await forget(table, table.ann)
-    assert "#1 Someone, athleticism" in text(await table.do(table.bob, "game log", character="Bo"))
+    log = text(await table.do(table.bob, "game log", character="Bo"))
+    assert "#1 a former player, athleticism" in log
     assert "#2" not in text(await table.do(table.bob, "game log"))
     await table.do(table.gm, "game void", number=1)
     assert await table.strain("Bo") == 0
@@ -192,3 +194,30 @@ async def test_a_sheet_in_someone_elses_import_preview_is_forgotten(table, party
     assert "Import" in labels(await table.do(table.gm, "character import", file=file))
     await forget(table, table.ann)
     assert (held_about(table, table.ann), b"Secret" in on_disk(table)) == ([], False)
+
+
+@pytest.mark.parametrize("leaver", ["ann", "bob"])
+async def test_an_offer_that_lapses_does_not_name_who_was_forgotten(table, party, leaver):
+    await table.create(table.cat, "Cy")
+    await free_call(table, table.ann, table.bob, table.cat)
+    await table.do(table.bob, "wid assist", player=table.ann)
+    earlier, gone = table.public_ids(), getattr(table, leaver)
+    await forget(table, gone)
+    new = [text(each) for each in table.messages() if each.id not in earlier]
+    assert not [each for each in new if gone.mention in each]
+    assert held_about(table, gone) == []
+    if gone is table.ann:
+        assert "offer to assist a former player has lapsed" in new[0]
+
+
+async def test_a_forgotten_players_character_is_a_former_player_in_the_games_language(table, party):
+    card = await table.call(table.ann, table.bob)
+    table.dice.next(1, 1, 1, 1)
+    await table.tap(table.ann, card, "Roll")
+    await forget(table, table.ann)
+    await table.do(table.gm, "game settings", language="de")
+    log = await table.do(table.gm, "game log")
+    await table.do(table.gm, "game void", number=2)
+    for each in (log, card, table.last()):
+        assert "Ex-Mitglied" in text(each)
+        assert "Someone" not in text(each)
