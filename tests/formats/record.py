@@ -116,6 +116,7 @@ async def play_a_past(table):
         cards[name] = rounds.summary(table)
         if name == "applied":
             await rounds.apply(table)
+    await _change_by_hand(table)
     cards["fight"] = await fights.start_fight(table, ann, bob, enemies=["Troll", "Shade"])
     pad = await fights.attack(table, ann, cards["fight"], rounds.MISS, "Troll")
     await fights.defend(table, ann, pad, number=7)
@@ -133,6 +134,23 @@ async def _win_a_fight(table):
     await table.do(table.gm, "game void", number=number_of(card) + 3)
     await fights.attack(table, ann, await fights.next_round(table), rounds.CRITICAL)
     await table.tap(table.gm, rounds.summary(table), "End fight")
+
+
+async def _change_by_hand(table):
+    """A hidden counter falls and is removed, and another is healed in mid-round."""
+    gm, ann, bob = table.gm, table.ann, table.bob
+    await table.do(gm, "digits points", character="Bo", remove=1)
+    await rounds.add(table, "Wisp", 7, hidden=True)
+    card = await rounds.fight(table, ann, bob, npc="Wisp", quiet=True)
+    for who in (ann, bob):
+        table.dice.next(rounds.HIT)
+        await table.tap(who, card, "5")
+    await table.do(gm, "counter remove", name="Wisp")
+    await rounds.add(table, "Wolf", 9)
+    card = await rounds.fight(table, ann, bob, npc="Wolf")
+    await rounds.throw(table, ann, card, rounds.HIT)
+    await table.do(gm, "counter change", name="Wolf", add=2)
+    await rounds.throw(table, bob, card, rounds.MISS)
 
 
 async def leave_unsent(table):

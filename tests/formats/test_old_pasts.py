@@ -50,6 +50,8 @@ async def test_its_summaries_are_drawn_with_their_own_figures(table, old):
     assert points[5] == {"Mara": 10, "Bo": 10, "Rat 2": 0}
     assert points[7] == {"Mara": 10, "Bo": 10, "Troll": 17}
     assert points[14] == points[17] == {"Flood": 7, "Troll": 11}
+    assert points[23]["Wolf"] == 8
+    assert "Brought down: **Wisp**" in summaries[20]
     assert "Flood: 9/9 → 7/9" in summaries[14]
     assert summaries[17].count("strain 1 → 2") == 2
     assert "The fight is won" in summaries[5]
@@ -77,12 +79,12 @@ async def test_its_unapplied_hits_come_off_the_danger_once(table, old):
 
 
 async def test_its_secret_defence_stays_secret_and_meets_the_strike(table, old):
-    (card,) = (each for each in await old.drawn_afresh() if reading.number(each) == 20)
+    (card,) = (each for each in await old.drawn_afresh() if reading.number(each) == 26)
     assert not reading.stray_numbers(card)
     table.dice.next(8)
     await table.do(table.gm, "game excuse", player=table.bob)
 
     (strike,) = (
-        each for number, each in reading.blows(text(summary(table))).items() if number > 21
+        each for number, each in reading.blows(text(summary(table))).items() if number > 27
     )
     assert (strike.throws, strike.damage) == ([7, 8], 2)

@@ -251,7 +251,24 @@ FROM (SELECT *, sum(delta) OVER (PARTITION BY owner_id ORDER BY id DESC) AS sinc
       FROM point_entries) AS it JOIN owners ON owners.id = it.owner_id
 LEFT JOIN hits ON (hits.owner_id, hits.number) = (it.owner_id, it.number) ORDER BY it.id;
 
+CREATE INDEX ledger_by_owner ON ledger (owner_id, tally);
+CREATE INDEX ledger_by_round ON ledger (round_id) WHERE round_id IS NOT NULL;
+
+-- An older round ended with its own last result, or with the first change after it that left a
+-- total as its record has it. A correction may have rewritten that record. An Apply comes later.
+UPDATE rounds SET last_entry_id = (
+    SELECT max(iif(corrected, last, coalesce((
+        SELECT id FROM ledger WHERE (owner_id, tally) = (own.owner_id, own.tally) AND id >= last
+          AND after = json_extract(record, '$."' || own.owner_id || '".' || own.tally)
+        ORDER BY id LIMIT 1), last)))
+    FROM (SELECT owner_id, tally, max(iif(operation = 'correct', 0, id)) AS last,
+                 max(operation = 'correct') AS corrected
+          FROM ledger WHERE round_id = rounds.id AND tally = iif(kind = 'call', 'strain', 'points')
+          GROUP BY +owner_id) AS own)
+WHERE kind LIKE '%call' AND status <> 'open';
+
 -- Counters that are already gone come back as removed ones, with the hits that they took.
+-- A hidden one's figures are worked out backwards from those that its round left.
 DELETE FROM hits WHERE NOT on_counter OR owner_id IN (SELECT id FROM counters);
 INSERT INTO counters (id, game_id, parent_id, position, name, group_name, points, total_points,
                       hidden, known, removed)
@@ -259,7 +276,12 @@ SELECT owner_id, game_id, 0, 0, name, '', 0, coalesce(total, 1), before IS NULL,
 FROM (SELECT *, max(number) FROM hits GROUP BY owner_id);
 INSERT INTO ledger (owner_id, tally, operation, amount, before, after, total, hidden, cause, number,
                     round_id)
-SELECT owner_id, 'points', 'remove', amount, coalesce(before, iif(down, amount, 9999)),
+SELECT owner_id, 'points', 'remove', amount,
+       coalesce(before, (SELECT json_extract(record, '$."' || owner_id || '".points')
+                         FROM rounds WHERE id = round_id)
+                        + sum(amount * NOT void) OVER (PARTITION BY owner_id, round_id
+                                                       ORDER BY number DESC),
+                iif(down, amount, 9999)),
        coalesce(after, iif(down, 0, 9999 - amount)), coalesce(total, 9999), before IS NULL, 'hit',
        number, round_id
 FROM hits ORDER BY number;
@@ -276,8 +298,6 @@ DROP TABLE point_entries;
 DROP TABLE seats;
 DROP TABLE prompts;
 
-CREATE INDEX ledger_by_owner ON ledger (owner_id, tally);
-CREATE INDEX ledger_by_round ON ledger (round_id) WHERE round_id IS NOT NULL;
 CREATE INDEX ledger_by_author ON ledger (by_id) WHERE by_id IS NOT NULL;
 CREATE TRIGGER ledger_moves_totals AFTER INSERT ON ledger WHEN NEW.before <> NEW.after
 BEGIN
@@ -290,11 +310,6 @@ BEGIN
     WHERE id = NEW.owner_id;
 END;
 
--- An older round ended with its own last result. An Apply comes after the end.
-UPDATE rounds SET last_entry_id = (
-    SELECT max(id) FROM ledger WHERE round_id = rounds.id AND operation <> 'correct'
-      AND tally = iif(kind = 'call', 'strain', 'points'))
-WHERE kind LIKE '%call' AND status <> 'open';
 CREATE TRIGGER a_round_ends_in_the_ledger AFTER UPDATE OF endings ON rounds
 BEGIN
     UPDATE rounds SET last_entry_id = (SELECT max(id) FROM ledger) WHERE id = NEW.id;
