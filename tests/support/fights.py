@@ -1,7 +1,9 @@
 """The moves that the scenes of fights share."""
 
-from tests.support.rounds import MISS, add, pick, summary, values
-from tests.support.table import answer, labels, text
+import re
+
+from tests.support.rounds import MISS, pick, submit, suggested, summary, values
+from tests.support.table import answer, controls, labels, text
 
 # What an enemy throws against a player's defence of 5, at rating 3.
 STRUCK, FENDED = 6, 10
@@ -84,34 +86,60 @@ async def details_of(table, who, on, name):
     return await pick(table, who, await table.tap(who, on, "Details"), name)
 
 
+def control(message, placeholder):
+    return next(each for each in controls(message) if each.get("placeholder") == placeholder)
+
+
+async def choose(who, shown, placeholder, label):
+    """Pick from one of the several menus of Details."""
+    menu = control(shown, placeholder)
+    (value,) = (value for each, value in values(menu).items() if label in each)
+    return answer(await who.select(shown, [value], custom_id=menu["custom_id"]))
+
+
 async def aim(table, card, enemy, name):
     """As the GM, have an enemy go for the player whose label this is."""
     shown = await details_of(table, table.gm, card, name)
-    (aiming,) = shown.components[1]["components"]
-    await table.gm.select(shown, [values(aiming)[enemy]], custom_id=aiming["custom_id"])
+    await choose(table.gm, shown, "Aim an enemy at this player", enemy)
+
+
+async def cancel(table, card):
+    """As the GM, cancel a round that has a result, which asks first."""
+    question = await table.tap(table.gm, card, "Cancel")
+    assert question.ephemeral, question.content
+    await table.tap(table.gm, question, labels(question)[0])
 
 
 def line_of(message, name):
-    """A player's line on a card or summary."""
-    (line,) = (
-        each
-        for each in text(message).splitlines()
-        if name in each.partition(":")[0] and not each.startswith("-#")
-    )
-    return line
+    """A fighter's block on a card, pad or summary: their points, and the lines under that."""
+    shown = "\n".join(each.description for each in message.embeds)
+    under = r"(?:\n(?:[✅❌💥🛡➖✉~]|-# (?!Left out|Chance|Companions|⚠)).*)*"
+    (block,) = re.findall(rf"^(?:[🐾⏳🌙] )?\*\*{re.escape(name)}\*\*.*{under}", shown, re.M)
+    return block.replace("**", "")
+
+
+def enemies_on(message):
+    """Each enemy's line on a card, pad or summary."""
+    return [each[2:] for each in text(message).splitlines() if each.startswith("🎯 ")]
 
 
 async def every_control(table):
     """Play `/digits fight`, with each of its buttons, menus and forms."""
-    gm, ann, bob = table.gm, table.ann, table.bob
-    await add(table, "Wight", 99, count=2, damage=1)
-    card = await start_fight(table, ann, bob, enemies=["Wight 1", "Wight 2"], deadline="1d")
+    gm, ann, bob, eve = table.gm, table.ann, table.bob, table.join("eve")
+    for name in await suggested(table, gm, "counter remove", "name"):
+        await gm.slash(table.channel, "counter remove", name=name)
+    form = await gm.slash(table.channel, "digits fight", rating=3, deadline="1d")
+    ready = await submit(gm, form, name="Wight", count="2", points="99", damage="1")
+    await gm.click(ready, label="Add another")
+    form = await gm.click(ready, label="Pick the party")
+    card = await _submit(gm, form, [ann, bob, eve], ["Wight 1", "Wight 2"])
     await pick(table, ann, card, "Wight 1")
     await defend(table, ann, await attack(table, ann, card, MISS))
     shown = await table.tap(gm, card, "Details")
     await gm.select(shown, ["0"])
-    (aiming,) = shown.components[1]["components"]
-    await gm.select(shown, [values(aiming)["Wight 2"]], custom_id=aiming["custom_id"])
+    await choose(gm, shown, "Aim an enemy at this player", "Wight 2")
+    await table.tap(eve, card, "Something else")
+    await submit(eve, await eve.click(card, label="5"), name="Evie")
     await table.tap(bob, card, "Pass")
     await table.tap(gm, await next_round(table), "Resolve now")
     card = await change_round(table, ann, bob, enemies=["Wight 1"], acts="enemies")
