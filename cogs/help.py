@@ -8,14 +8,13 @@ from bot.delivery import answers
 from bot.delivery.message import Message
 from bot.i18n import holes, tr
 from cogs.ui import places
-from cogs.ui.base import Interaction, TableCog
+from cogs.ui.base import Interaction, TableBot, TableCog
 
 # Each line is a paragraph, translated by itself. A command in braces can be tapped.
 TOPICS = {
-    None: """**Digits & Danger** runs two games, live or by post. A new table needs three commands:
-{digits call}: the GM asks the party for a round of **DIGITS**. Each player taps a secret number.
-{digits fight}: a whole fight, against enemies made with {counter add}.
-{wid call}: a round of **We're in Danger**. Each player taps to roll, and a first roll makes their sheet.
+    None: """**Digits & Danger** runs two games, live or by post. The GM types one command, and players tap.
+{digits fight} starts a **DIGITS** fight. It asks for an enemy, and a player's first throw asks for their name, hit points and damage.
+{wid call} starts a round of **We're in Danger**. Name a `danger` to overcome. A player's first roll makes their sheet.
 No button grows old, and {waiting} shows what needs you.
 In a group DM, play {quick digits} or {quick wid}, even in `secret`.
 For more, give {help} a topic: digits, wid, rounds, posts, characters, games or table.""",
@@ -32,27 +31,27 @@ Expertise adds a hit, and an item raises a die by 1. Buttons offer them after th
 {wid assist} adds a die and makes 4s hits, for 1 strain of your own.
 {wid strain}, {wid wound add} and {wid wound remove} keep the sheet.
 -# A game by Jeff Baker. I'm an unofficial aid.""",
-    "rounds": """**A round** is one call to the party. They answer in any order, and one summary pings the GM, who calls the next with a tap.
-{digits fight}: each player attacks and defends in one visit. First {counter add} the enemies, which {counter change} and {counter remove} keep.
+    "rounds": """**A round** is one call to the party. They answer in any order, and a summary pings the GM, who taps for the next.
+{digits fight}: each player attacks and defends in one visit. {counter add} makes more enemies or a Danger, {counter change} sets their hit points, and {counter remove} clears them away.
 {digits call}: a trap or a test of skill.
-{wid call}: leave out `attribute`, and each picks their own. With a `danger`, **Apply** takes the hits off it.
-**Keep results on one card** posts only the card and its summary. **Details** has each result in full, and a GM's corrections.
+{wid call}: leave out `attribute`, and each picks their own. **Apply** takes the hits off its `danger`.
+Results stay on one card. **Details** has each in full, and a GM's corrections.
 {game excuse} takes a player out of a round.""",
     "posts": """**Roll with your post**, and nobody waits a day to be asked.
 Hold or right-click your post, and choose Apps, then **Roll for this**. The result links to the post.
 {digits throw} seals a number. The GM taps a rating without seeing it, and the card becomes the result.
 On a player's post, **Roll for this** lets a GM call on them with one tap.""",
     "characters": """**Characters** belong to one server.
-{character create}: your best attribute gets rank 1, and your worst rank 3.
+{character create} makes one. For DIGITS, give hit points and damage. For We're in Danger, give your best and worst attributes. A `companion` is a pet or ally who fights beside you.
 {character show} and {character list} show them.
 {character edit} changes a sheet or hands it over.
 {character use} picks who you play here.
 {character export} and {character import} go to and from a spreadsheet.
 {character delete} asks first.""",
-    "games": """**A game** has its own GMs, party, counters and pace. A server with one table has one already.
+    "games": """**A game** has its own GMs, party, enemies and pace. A server with one table has one already.
 {game start} names another, in a thread, channel, forum or category. Players tap **Join**.
 {game edit} adds places and GMs.
-{game status} shows the party, the counters and what is open.
+{game status} shows the party, the enemies and Dangers, and what is open.
 {game pause} holds reminders and deadlines, and {game away} tells the table not to wait for you.
 {game end} hands its GM the log and the sheets.""",
     "table": """**The table**
@@ -74,15 +73,24 @@ class Help(TableCog):
         topic: Literal["digits", "wid", "rounds", "posts", "characters", "games", "table"]
         | None = None,
     ) -> None:
-        paragraphs = [
-            tr(each, **{command: self._tappable(command) for command in holes(each)})
-            for each in TOPICS[topic].splitlines()
-        ]
+        paragraphs = _paragraphs(self.bot, topic)
         if topic is None and places.lacks_bot(interaction):
             paragraphs.insert(0, places.invitation(interaction))
         # All of it is plain content: on a phone, a command in an embed may not open.
         await answers.ephemeral(interaction, Message("\n\n".join(paragraphs)))
 
-    def _tappable(self, command: str) -> str:
-        command_id = self.bot.command_ids.get(command.split()[0])
+
+def greeting(bot: TableBot) -> Message:
+    """For a server that the bot has joined: how each game starts, and where to read more."""
+    first = _paragraphs(bot, None)
+    return Message("\n\n".join([*first[:3], first[-1]]))
+
+
+def _paragraphs(bot: TableBot, topic: str | None) -> list[str]:
+    def tappable(command: str) -> str:
+        command_id = bot.command_ids.get(command.split()[0])
         return f"</{command}:{command_id}>" if command_id else f"`/{command}`"
+
+    return [
+        tr(each, **{it: tappable(it) for it in holes(each)}) for each in TOPICS[topic].splitlines()
+    ]

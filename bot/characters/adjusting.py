@@ -1,7 +1,7 @@
 """Changing strain or points by hand, for one character or for a party."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, replace
 from typing import Any, TypedDict
 
 from bot import ledger
@@ -46,7 +46,7 @@ class OpenSheet:
     character: Character
     latest: list[Entry]
     strain_alert: int | None
-    names: Mapping[int, str] = field(default_factory=dict)  # of those who made the entries
+    names: Mapping[int, str]  # of those who made the entries
 
 
 async def open_sheet(tx: Transaction, actor: Actor, name: str | None) -> OpenSheet:
@@ -102,12 +102,8 @@ async def _apply(
             raise UserError(
                 "{name} has no points. Give them a total with `/character edit`.", name=each.name
             )
-    by_hand: dict[str, Any] = {
-        "cause": Cause.BY_HAND,
-        "channel_id": actor.channel_id,
-        "by_id": actor.id,
-    }
-    moves = (Move(each.account(tally), **vars(change), **by_hand) for each in characters)
+    given: dict[str, Any] = vars(change) | {"channel_id": actor.channel_id, "by_id": actor.id}
+    moves = (Move(each.account(tally), cause=Cause.BY_HAND, **given) for each in characters)
     changes = await ledger.record(tx, *moves)
     await contexts.note_names(tx, actor)
     game, readers = (await contexts.of(tx, actor)).game, [each.player_id for each in characters]

@@ -21,6 +21,7 @@ from bot.rules.wid import Attribute
 
 # Discord cannot send an empty option.
 CLEAR = "-"
+_NEXT_GIVEN = "SELECT coalesce(max(given), 0) + 1 FROM characters WHERE guild_id = ?"
 _ATTRIBUTES = {
     Attribute.ATHLETICISM: N_("athleticism"),
     Attribute.COMPOSURE: N_("composure"),
@@ -62,30 +63,30 @@ async def create(tx: Transaction, actor: Actor, edit: Edit) -> Switch | None:
     """Make a character. If they take the place of the one whom the actor plays here, say whose."""
     blank = Sheet.blank(actor.id)
     sheet = replace(blank, **_changes(blank, edit))
-    if sheet.player_id != actor.id:
+    context, is_own = await contexts.of(tx, actor), sheet.player_id == actor.id
+    if not is_own:
         permissions.require_gm(
-            await contexts.of(tx, actor),
-            "Only a GM can make a character for someone else. Leave out `player`.",
+            context, "Only a GM can make a character for someone else. Leave out `player`."
         )
     await _require_free_name(tx, actor, sheet.name)
     await _require_room(tx, actor, sheet.player_id)
-    await _require_room_in_server(tx, actor)
-    context = await contexts.of(tx, actor)
+    held = await tx.db.count("SELECT count(*) FROM characters WHERE guild_id = ?", actor.guild_id)
+    if held >= MAX_PER_SERVER:
+        raise UserError(
+            "A server can have at most {most:,} characters. Make room with `/character delete`.",
+            most=MAX_PER_SERVER,
+        )
     # The announcement comes first, since a call's card may be posted afresh to name the sheet.
     await announce(tx, actor, None, sheet)
-    (added,) = await add(tx, actor, sheet, chosen=sheet.player_id == actor.id)
+    (added,) = await add(tx, actor, sheet, chosen=is_own)
     if added.strain:  # a sheet that is made by hand starts at 0, whatever strain it took back
         cleared = Move(added.account("strain"), Operation.SET, 0, Cause.BY_HAND, by_id=actor.id)
         await ledger.record(tx, cleared)
     await contexts.note_names(tx, actor)
-    former = context.playing if sheet.player_id == actor.id and not sheet.companion else None
-    if (
-        former
-        and roster.may_act_in(context.game, former)
-        and not permissions.merely_keeps(context, former)
-    ):
-        return Switch(former, added)
-    return None
+    former = context.playing if is_own and not sheet.companion else None
+    if former is None or permissions.merely_keeps(context, former):
+        return None
+    return Switch(former, added) if roster.may_act_in(context.game, former) else None
 
 
 async def change(tx: Transaction, actor: Actor, name: str | None, edit: Edit) -> None:
@@ -142,8 +143,8 @@ async def add(
         return []
     await servers.ensure_row(tx, actor.guild_id)
     game = await roster.game_at(tx, actor)
-    seated = set() if chosen else await members.with_sheets(tx, game)
-    given = 0 if chosen else await _next_given(tx, actor.guild_id)
+    with_sheets = set() if chosen else await members.with_sheets(tx, game)
+    given = 0 if chosen else await tx.db.count(_NEXT_GIVEN, actor.guild_id)
     # Ids in a run share a few pages of each index, where 2,000 random ones would rewrite 2,000.
     unstrained: dict[str, Any] = {"guild_id": actor.guild_id, "strain": 0}
     added = [
@@ -168,16 +169,11 @@ async def add(
     if had:
         await tx.emit(events.SheetsReturned(list(had)))
     counts = Counter(
-        it.player_id for it in added if not it.companion and it.player_id not in seated
+        it.player_id for it in added if not it.companion and it.player_id not in with_sheets
     )
     await roster.put_in_use(tx, actor, *(each for each in added if counts[each.player_id] == 1))
     await roster.choice_changed(tx, actor.guild_id, (each.player_id for each in added))
     return added
-
-
-async def _next_given(tx: Transaction, guild_id: int) -> int:
-    sql = "SELECT coalesce(max(given), 0) + 1 FROM characters WHERE guild_id = ?"
-    return await tx.db.count(sql, guild_id)
 
 
 async def save(tx: Transaction, pairs: Sequence[tuple[Character, Sheet]]) -> None:
@@ -222,7 +218,7 @@ def _points(sheet: Sheet) -> tuple[int, int]:
 
 async def _hand_over(tx: Transaction, guild_id: int, character_ids: list[int]) -> None:
     """End what the former players had going with these sheets, which are stored as handed over."""
-    given = await _next_given(tx, guild_id)
+    given = await tx.db.count(_NEXT_GIVEN, guild_id)
     await tx.db.write("UPDATE characters SET given = ? WHERE id IN ?", given, character_ids)
     await members.welcome_holders(tx, character_ids)
     await tx.emit(events.SheetsHandedOver(character_ids))
@@ -295,15 +291,6 @@ async def _require_room(tx: Transaction, actor: Actor, player_id: int) -> None:
             "A player can have at most {most} characters in a server. "
             "Make room with `/character delete`.",
             most=MAX_PER_PLAYER,
-        )
-
-
-async def _require_room_in_server(tx: Transaction, actor: Actor) -> None:
-    held = await tx.db.count("SELECT count(*) FROM characters WHERE guild_id = ?", actor.guild_id)
-    if held >= MAX_PER_SERVER:
-        raise UserError(
-            "A server can have at most {most:,} characters. Make room with `/character delete`.",
-            most=MAX_PER_SERVER,
         )
 
 

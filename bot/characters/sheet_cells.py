@@ -21,6 +21,11 @@ _NO = r"|0|n|no|false|nein|falsch|falso|non|faux|n[aã]o"
 # A mark between thousands that cannot be a decimal point: 1 200, 1'200, 1,200.00 or 1.200,00.
 _THOUSANDS = re.compile(r"^([1-9]\d{0,2})(?:[\s'’]|,(?=\d+\.)|\.(?=\d+,))(?=\d{3}\b)")
 
+_BAD_RANK = N_("A rank is 1 (best), 2 or 3 (worst), not “{cell}”.")
+_BAD_STRAIN = N_("Strain is a whole number from 0 up, without separators, not “{cell}”.")
+_BAD_TOTAL = N_("A total is a whole number from 0 to {most}, in digits only, not “{cell}”.")
+_BAD_DAMAGE = N_("Damage is a whole number from 0 to {most}, in digits only, not “{cell}”.")
+
 
 def read(column: str, cell: str) -> Any:
     """A cell's value, or None if it is empty and that does not simply clear its line."""
@@ -67,28 +72,6 @@ def _whole_number(cell: str) -> int | None:
     return int(number) if number == int(number) else None
 
 
-def _total(cell: str) -> int | None:
-    total = _whole_number(cell)
-    if cell and (total is None or total > MAX_POINTS):
-        raise UserError(
-            "A total is a whole number from 0 to {most}, in digits only, not “{cell}”.",
-            most=MAX_POINTS,
-            cell=quoted(cell),
-        )
-    return total
-
-
-def _damage(cell: str) -> int:
-    damage = _whole_number(cell or "0")
-    if damage is None or damage > MAX_DAMAGE:
-        raise UserError(
-            "Damage is a whole number from 0 to {most}, in digits only, not “{cell}”.",
-            most=MAX_DAMAGE,
-            cell=quoted(cell),
-        )
-    return damage
-
-
 def _points(cell: str) -> dict[str, int] | None:
     """The lines that "7" or "7/10" gives."""
     if not cell:
@@ -105,23 +88,12 @@ def _points(cell: str) -> dict[str, int] | None:
     return dict(zip(("points", "total_points"), figures, strict=False))
 
 
-def _rank(cell: str) -> int | None:
-    if not cell:
-        return None
-    rank = _whole_number(cell)
-    if rank is None or not 1 <= rank <= len(Attribute):
-        raise UserError("A rank is 1 (best), 2 or 3 (worst), not “{cell}”.", cell=quoted(cell))
-    return rank
-
-
-def _strain(cell: str) -> int | None:
-    strain = _whole_number(cell)
-    if cell and strain is None:
-        raise UserError(
-            "Strain is a whole number from 0 up, without separators, not “{cell}”.",
-            cell=quoted(cell),
-        )
-    return strain
+def _figure(cell: str, allowed: range, refusal: str) -> int | None:
+    """The number in a cell, or None if it is empty."""
+    number = _whole_number(cell)
+    if cell and (number is None or number not in allowed):
+        raise UserError(refusal, most=allowed[-1], cell=quoted(cell))
+    return number
 
 
 def _player(cell: str) -> int | None:
@@ -161,14 +133,14 @@ def quoted(cell: str) -> str:
 READERS: dict[str, Callable[[str], object]] = {
     "name": lambda cell: text.required(text.NAME_LIMIT, N_("A name"), cell),
     "player": _player,
-    **dict.fromkeys(Attribute, _rank),
+    **dict.fromkeys(Attribute, lambda cell: _figure(cell, range(1, 4), _BAD_RANK)),
     "expertise": lambda cell: text.within(text.NAME_LIMIT, N_("An expertise"), cell),
     "item": lambda cell: text.within(text.NAME_LIMIT, N_("An item"), cell),
     "second_item": lambda cell: text.within(text.NAME_LIMIT, N_("An item"), cell),
-    "strain": _strain,
+    "strain": lambda cell: _figure(cell, range(10**9), _BAD_STRAIN),
     "wounds": _wounds,
     "points": _points,
-    "total_points": _total,
-    "damage": _damage,
+    "total_points": lambda cell: _figure(cell, range(MAX_POINTS + 1), _BAD_TOTAL),
+    "damage": lambda cell: _figure(cell or "0", range(MAX_DAMAGE + 1), _BAD_DAMAGE),
     "companion": _yes_or_no,
 }

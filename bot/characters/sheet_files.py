@@ -104,12 +104,12 @@ def read(data: bytes) -> SheetFile:
     most = spreadsheets.HEADER_WITHIN + MAX_ROWS + 1
     table = spreadsheets.read(data, COLUMNS, most=most)
     filled = [(number, cells) for number, cells in enumerate(table, start=1) if cells]
-    if len(filled) == most:
-        raise _too_many_rows()
-    at = _find_header(cells for _, cells in filled)
+    at = 0 if len(filled) == most else _find_header(cells for _, cells in filled)
     (header_row, headings), *body = filled[at:]
     if len(body) > MAX_ROWS:
-        raise _too_many_rows()
+        raise UserError(
+            "That file is over the limit of {limit:,} rows. Import it in parts.", limit=MAX_ROWS
+        )
     if not body:
         raise UserError("That file has a header but no characters. Add a row for each.")
     places = _read_header(header_row, headings)
@@ -125,12 +125,6 @@ def read(data: bytes) -> SheetFile:
         raise BadFile(problems)
     unknown = (each for place, each in enumerate(headings) if each and place not in places.values())
     return SheetFile(rows, [sheet_cells.quoted(each) for each in unknown], skipped=at)
-
-
-def _too_many_rows() -> UserError:
-    return UserError(
-        "That file is over the limit of {limit:,} rows. Import it in parts.", limit=MAX_ROWS
-    )
 
 
 def _find_header(rows: Iterable[list[str]]) -> int:

@@ -24,15 +24,17 @@ async def form(tx: Transaction, actor: Actor, options: object, *, whole: bool = 
 
     `whole` is for what befalls every sheet, such as a rest, whether or not its player is away.
     """
-    game = (await contexts.of(tx, actor)).game
-    form_id = await pending_forms.keep(tx, actor, options, game_id=game.id)
-    return PartyForm(form_id, await (_whole if whole else usual)(tx, actor), bool(game.quiet))
+    context = await contexts.of(tx, actor)
+    form_id = await pending_forms.keep(tx, actor, options, game_id=context.game.id)
+    party = await (_whole(tx, context) if whole else usual(tx, actor))
+    return PartyForm(form_id, party, bool(context.game.quiet or not context.game.quiet_chosen))
 
 
 async def remember(tx: Transaction, actor: Actor, party: Sequence[Person]) -> None:
     """Keep a party for the next form. Whoever was left out for being away keeps their place."""
     context = await contexts.of(tx, actor)
-    whose = {"channel_id": actor.channel_id, "caller_id": _keeper(context)}
+    caller_id = _THE_GMS if permissions.is_gm(context) else actor.id
+    whose = {"channel_id": actor.channel_id, "caller_id": caller_id}
     away = [each for each in await _opening(tx, context) if each in context.game.away]
     await tx.db.write("DELETE FROM parties WHERE channel_id = ? AND caller_id = ?", *whose.values())
     rows = (
@@ -48,18 +50,13 @@ async def of_game(tx: Transaction, context: Context) -> list[int]:
     return await members.party(tx, context.game, gm_id=gm_id)
 
 
-def _keeper(context: Context) -> int:
-    return _THE_GMS if permissions.is_gm(context) else context.actor.id
-
-
 async def usual(tx: Transaction, actor: Actor) -> list[int]:
     context = await contexts.of(tx, actor)
     return [each for each in await _opening(tx, context) if context.game.is_present(each)][:LARGEST]
 
 
-async def _whole(tx: Transaction, actor: Actor) -> list[int]:
+async def _whole(tx: Transaction, context: Context) -> list[int]:
     """Those of the game's party who have a sheet or, if they are too many, those last called."""
-    context = await contexts.of(tx, actor)
     with_sheets = await members.with_sheets(tx, context.game)
     party = [each for each in await of_game(tx, context) if each in with_sheets]
     if len(party) <= LARGEST:

@@ -53,11 +53,12 @@ async def open_call(
 ) -> Round:
     """Open a round for a party. Unless a form said whether it is `quiet`, it is as the last was."""
     context = await contexts.of(tx, actor)
+    is_news = quiet != context.game.quiet or not (context.game.quiet_chosen or after)
     if quiet is None:
         quiet = after.quiet if after else context.game.quiet
-    elif quiet != context.game.quiet and permissions.is_gm(context) and rules.sets_quiet:
+    elif is_news and permissions.is_gm(context) and rules.sets_quiet:
         await servers.ensure_row(tx, actor.guild_id)
-        await tx.db.update("games", context.game.id, quiet=quiet)
+        await tx.db.update("games", context.game.id, quiet=quiet, quiet_chosen=True)
     if after:
         able, absent = await again.next_party(tx, after)
         party = {each.player_id for each in participants}

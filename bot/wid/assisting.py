@@ -1,9 +1,9 @@
 """Offering to assist, and asking whom or in which call where that is unclear."""
 
-from contextlib import suppress
 from dataclasses import replace
 
 from bot.characters import roster
+from bot.characters.sheet import Character
 from bot.core.errors import Mention, UserError
 from bot.core.events import PlayerExcused
 from bot.core.messages import MessageKind
@@ -14,6 +14,15 @@ from bot.rounds.model import Participant, Round, State
 from bot.wid.assists import Assist, may_ping, store, waiting_for
 from bot.wid.calls import RULES
 from bot.wid.tests import CallOptions
+
+
+class NeedsSheet(UserError):
+    """Whoever tapped has no character, or one that is `unranked`. They may mean to help someone."""
+
+    def __init__(self, unranked: Character | None = None, helped_id: int = 0) -> None:
+        super().__init__("To roll, you need a sheet with ranks. `/character create` makes one.")
+        self.unranked, self.helped_id = unranked, helped_id
+        self.unranked_id = unranked.id if unranked else 0
 
 
 class AssistWhom(UserError):
@@ -34,20 +43,15 @@ class WhichCall(UserError):
 
 async def offer(tx: Transaction, actor: Actor, player_id: int, name: str | None) -> Assist:
     """Offer help with the call that awaits the player here, or else their next test here."""
-    calls = await _calls_on(tx, player_id, actor.channel_id)
+    found = await rounds.awaiting(tx, player_id, "+channel_id = ?", actor.channel_id)
+    calls = sorted(RULES.among(found), key=lambda call: not call.by_gm)
     if len(calls) > 1 and player_id != actor.id:
         raise WhichCall(calls, (await roster.own(tx, actor, name)).id if name else None)
     return await _make(tx, actor, player_id, name, next(iter(calls), None))
 
 
-async def _calls_on(tx: Transaction, player_id: int, channel_id: int) -> list[Round]:
-    """The calls that await a player here: GMs' first, then the oldest."""
-    found = await rounds.awaiting(tx, player_id, "+channel_id = ?", channel_id)
-    return sorted(RULES.among(found), key=lambda call: not call.by_gm)
-
-
 async def offer_as_answered(
-    tx: Transaction, actor: Actor, player_id: int, *, named_id: int, call_id: int, chosen_id: int
+    tx: Transaction, actor: Actor, player_id: int, named_id: int, call_id: int, chosen_id: int
 ) -> Assist:
     """Go on with `offer`, given the answers to its questions. Each is 0 if it was not asked."""
     named = await roster.by_id(tx, named_id) if named_id else None
@@ -55,7 +59,7 @@ async def offer_as_answered(
         raise UserError("That character has been deleted. Use `/wid assist` again.")
     name = named.name if named else None
     if call_id:
-        return await offer_on_call(tx, actor, call_id, player_id, name=name, chosen_id=chosen_id)
+        return await offer_on_call(tx, actor, call_id, player_id, chosen_id, name)
     if chosen_id:
         await roster.answer(tx, actor, chosen_id)
     return await offer(tx, actor, player_id, name)
@@ -65,20 +69,19 @@ async def offer_on_call(
     tx: Transaction,
     actor: Actor,
     call_id: int,
-    player_id: int | None,
-    *,
+    player_id: int,
+    chosen_id: int,
     name: str | None = None,
-    chosen_id: int | None = None,
 ) -> Assist:
     """Without a player, this helps the only one who can be helped, or asks whom."""
     call = await rounds.clicked(tx, call_id, actor.guild_id)
     call.require_open()
     actor = call.acted_on_by(actor)
     others = [each for each in call.awaited if each.player_id != actor.id]
-    if player_id is None:
+    if not player_id:
         others = await _whom(tx, actor, call, others)
-    chosen = next((each for each in others if player_id in (None, each.player_id)), None)
-    if chosen is None or chosen.player_id is None:
+    helped_id = next((it.player_id for it in others if player_id in (0, it.player_id)), None)
+    if helped_id is None:
         raise UserError(
             "They have already answered in #{number}. `/wid assist` offers help with a later test."
             if player_id
@@ -88,19 +91,17 @@ async def offer_on_call(
         )
     if chosen_id:
         await roster.answer(tx, actor, chosen_id)
-    return await _make(tx, actor, chosen.player_id, name, call)
+    elif not (name or await roster.playable(tx, actor.guild_id, actor.id)):
+        raise NeedsSheet(helped_id=helped_id)
+    return await _make(tx, actor, helped_id, name, call)
 
 
 async def _whom(
     tx: Transaction, actor: Actor, call: Round, others: list[Participant]
 ) -> list[Participant]:
     """Those whom a tap on Assist could mean. A second tap may be a slip, so it always asks."""
-    with suppress(roster.WhichCharacter):  # that question comes last, and any refusal first
-        await roster.own(tx, actor, None)
     made = [await waiting_for(tx, each.player_id, call.channel_id, call) for each in others]
-    unhelped = [
-        participant for participant, offered in zip(others, made, strict=True) if not offered
-    ]
+    unhelped = [each for each, offered in zip(others, made, strict=True) if not offered]
     is_helping = any(each.helper_id == actor.id for each in made if each)
     if len(unhelped) > 1 or (unhelped and is_helping):
         raise AssistWhom(unhelped)

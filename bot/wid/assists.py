@@ -140,7 +140,7 @@ async def withdraw(tx: Transaction, actor: Actor, assist_id: int) -> Assist:
             context, "Only a GM, the helper or the roller can withdraw this."
         )
     await close(tx, made, AssistStatus.WITHDRAWN)
-    must_answer = await await_helper(tx, made)
+    must_answer = await _await_helper(tx, made)
     told = [made.helper_id]
     if actor.id == made.helper_id and await may_ping(tx, actor, made.player_id):
         await tx.db.update("assists", made.id, pinged_at=tx.now)
@@ -156,7 +156,7 @@ async def withdraw(tx: Transaction, actor: Actor, assist_id: int) -> Assist:
     return replace(made, status=AssistStatus.WITHDRAWN)
 
 
-async def await_helper(tx: Transaction, withdrawn: Assist) -> bool:
+async def _await_helper(tx: Transaction, withdrawn: Assist) -> bool:
     """Wait again for a helper whose answer was this offer. Returns whether it was."""
     call = await rounds.by_id(tx, withdrawn.call_id)
     participant = call.participant_of(withdrawn.helper_id) if call and call.is_open else None
@@ -165,8 +165,8 @@ async def await_helper(tx: Transaction, withdrawn: Assist) -> bool:
     tx.mark_stale(call.id)
     if await is_helping(tx, call, withdrawn.helper_id):
         return False
-    participants = [replace(participant, state=State.AWAITED)]
-    await stalls.wait_on(tx, await rounds.save_participants(tx, call, participants))
+    call = await rounds.save_participants(tx, call, [replace(participant, state=State.AWAITED)])
+    await stalls.wait_on(tx, call)
     return True
 
 
@@ -174,40 +174,16 @@ async def lapse_with(tx: Transaction, call: Round) -> None:
     await _lapse(tx, "call_id = ?", call.id)
 
 
-async def lapse_for(tx: Transaction, call: Round, player_id: int | None) -> None:
-    """For a player who is not going to roll in a call."""
-    await _lapse(tx, "call_id = ? AND +player_id = ?", call.id, player_id)
-
-
-async def lapse_in(tx: Transaction, game_id: int, user_id: int | None = None) -> None:
-    """All of a game's offers, or those to and from one person."""
-    where = "game_id = ?1 AND (?2 IS NULL OR ?2 IN (+player_id, +helper_id))"
-    await _lapse(tx, where, game_id, user_id)
-
-
 async def expire(tx: Transaction, assist_id: int) -> None:
     await _lapse(tx, "id = ?", assist_id)
-
-
-async def lapse_from(tx: Transaction, character_id: int, *others: int) -> None:
-    """A character who is deleted or handed over is no longer the helper's to spend."""
-    await _lapse(tx, "character_id IN ?", [character_id, *others])
-
-
-async def lapse_involving(tx: Transaction, user_id: int) -> None:
-    await _lapse(tx, "(player_id = ?1 OR helper_id = ?1)", user_id)
 
 
 async def _lapse(tx: Transaction, where: str, *values: object) -> None:
     for made in await select(tx, f"{where} AND status = 'open'", *values):
         await close(tx, made, AssistStatus.LAPSED)
-        if made.call_number and await await_helper(tx, made):
-            facts = Withdrawal(
-                by_id=None,
-                player_id=made.player_id,
-                helper_id=made.helper_id,
-                awaited_in=made.call_number,
-            )
+        if made.call_number and await _await_helper(tx, made):
+            facts = Withdrawal(by_id=None, player_id=made.player_id, helper_id=made.helper_id)
+            facts["awaited_in"] = made.call_number
             call = About(made.call_id or made.id, made.guild_id, made.channel_id)
             outbox.reply(tx, MessageKind.WITHDRAWAL, call, facts, pings=[made.helper_id])
 
@@ -216,16 +192,15 @@ async def on(tx: Transaction, event: events.Event) -> None:
     """The life cycle of offers."""
     match event:
         case events.GameEnded(game_id):
-            await lapse_in(tx, game_id)
+            await _lapse(tx, "game_id = ?", game_id)
         case events.PlayerLeft(game_id, player_id):
-            await lapse_in(tx, game_id, player_id)
+            await _lapse(tx, "game_id = ? AND ? IN (+player_id, +helper_id)", game_id, player_id)
         case events.PlayerExcused(call_id, player_id):
-            if call := await rounds.by_id(tx, call_id):
-                await lapse_for(tx, call, player_id)
+            await _lapse(tx, "call_id = ? AND +player_id = ?", call_id, player_id)
         case events.PlayerForgotten(player_id):
-            await lapse_involving(tx, player_id)
+            await _lapse(tx, "(player_id = ?1 OR helper_id = ?1)", player_id)
         case events.SheetsDeleted(ids) | events.SheetsHandedOver(ids):
-            await lapse_from(tx, *ids)
+            await _lapse(tx, "character_id IN ?", ids)
         case events.PauseChanged(game_id) | events.PlaceMoved(game_id=game_id):
             game = await games.by_id(tx, game_id)
             made = await select(tx, "game_id = ? AND status = 'open'", game_id)

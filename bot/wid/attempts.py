@@ -41,51 +41,44 @@ class Attempt:
         return not self.absent and self.proxy_id is None
 
 
-async def roll(tx: Transaction, location: Actor | Round, attempt: Attempt) -> Test:
-    character, game = attempt.character, await roster.game_at(tx, location)
-    offer = await assists.use(tx, character.player_id, location.channel_id, attempt.call)
+async def roll(tx: Transaction, place: Actor | Round, attempt: Attempt) -> Test:
+    character, game = attempt.character, await roster.game_at(tx, place)
+    offer = await assists.use(tx, character.player_id, place.channel_id, attempt.call)
     helper = await roster.by_id(tx, offer.character_id) if offer else None
-    result = await _throw_dice(tx, location, game, attempt, helper)
+    result = await _throw_dice(tx, place, game, attempt, helper)
     strain = result.score.strain
     result = gear.with_buttons(replace(result, strain_total=character.strain + strain))
     if await tests.store(tx, result) and attempt.is_own:
-        await gear_buttons.end_before(tx, result)
-    costs = [_cost(result, character, strain, Cause.TEST)]
+        await gear_buttons.end(tx, "character_id = ? AND id <> ?", character.id, result.id)
+    costs = [(character, strain, Cause.TEST)]
     warned = game.to_warn(character.strain, result.strain_total)
     if helper:
-        costs.append(_cost(result, helper, wid.HELPER_STRAIN, Cause.ASSIST))
+        costs.append((helper, wid.HELPER_STRAIN, Cause.ASSIST))
         warned += game.to_warn(helper.strain, result.helper_total)
-    await ledger.record(tx, *costs)
+    moves = (
+        Move(sheet.account("strain"), Operation.ADD, cost, cause, result.number, result.call_id)
+        for sheet, cost, cause in costs
+    )
+    await ledger.record(tx, *moves)
     pings = [*([] if attempt.is_own else [character.player_id]), *([] if attempt.call else warned)]
-    pings = [*await members.reachable(tx, location, pings), *filter(None, [result.helper_id])]
+    pings = [*await members.reachable(tx, place, pings), *filter(None, [result.helper_id])]
     driver.publish(tx, attempt.call, MessageKind.RESULT, result, pings=pings, state=result)
     return result
 
 
-def _cost(test: Test, character: Character, strain: int, cause: Cause) -> Move:
-    return Move(
-        character.account("strain"), Operation.ADD, strain, cause, test.number, test.call_id
-    )
-
-
 async def _throw_dice(
-    tx: Transaction,
-    location: Actor | Round,
-    game: Game,
-    attempt: Attempt,
-    helper: Character | None,
+    tx: Transaction, place: Actor | Round, game: Game, attempt: Attempt, helper: Character | None
 ) -> Test:
     character, call = attempt.character, attempt.call
     participant = call.participant_of(character.player_id) if call else None
-    number = await servers.take_number(tx, location.guild_id)
     return Test(
         id=attempt.id,
-        guild_id=location.guild_id,
+        guild_id=place.guild_id,
         game_id=game.id,
-        number=number,
-        channel_id=location.channel_id,
-        parent_id=location.parent_id,
-        private=location.private,
+        number=await servers.take_number(tx, place.guild_id),
+        channel_id=place.channel_id,
+        parent_id=place.parent_id,
+        private=place.private,
         created_at=tx.now,
         player_id=character.player_id,
         character_id=character.id,

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from bot.characters import roster
 from bot.characters.sheet import Character
@@ -53,35 +54,29 @@ class RoundState:
     @property
     def names(self) -> dict[int | None, str]:
         """The name of each character that has a part in it, by id."""
-        seated = {each.character_id: each.name for each in self.call.participants}
+        called = {each.character_id: each.name for each in self.call.participants}
         helpers = {each.helper_character_id: each.helper_name for each in self.rolled}
-        return seated | helpers | {each.character_id: each.name for each in self.results.values()}
+        return called | helpers | {each.character_id: each.name for each in self.results.values()}
 
     @property
     def outside_helpers(self) -> list[int | None]:
-        """The ids of the characters who helped with a test, and have no participant."""
-        seated = {self.acting(each).character_id for each in self.call.participants}
+        """The ids of the characters who helped with a test, and were not called."""
+        called = {self.acting(each).character_id for each in self.call.participants}
         helpers = dict.fromkeys(each.helper_character_id for each in self.rolled)
-        return [each for each in helpers if each and each not in seated]
+        return [each for each in helpers if each and each not in called]
 
     def helped_by(self, participant: Participant) -> list[Test]:
         """The tests that a participant's player helped with, if that is all that they did."""
-        if (
-            participant.state is State.AWAITED
-            or not participant.player_id
-            or self.result_of(participant)
-        ):
+        if participant.state is State.AWAITED or self.result_of(participant):
             return []
-        return [each for each in self.rolled if each.helper_id == participant.player_id]
+        return [it for it in self.rolled if it.helper_id and it.helper_id == participant.player_id]
 
     def acting(self, participant: Participant) -> Participant:
         """The participant as the character who rolled or helped, who need not be the one called."""
         if result := self.result_of(participant):
             return replace(participant, name=result.name, character_id=result.character_id)
-        for test in self.helped_by(participant):
-            return replace(
-                participant, name=test.helper_name, character_id=test.helper_character_id
-            )
+        for it in self.helped_by(participant):
+            return replace(participant, name=it.helper_name, character_id=it.helper_character_id)
         for offer in self.offers if participant.state is State.ASSISTED else ():
             if offer.helper_id == participant.player_id:
                 return replace(participant, name=offer.helper_name, character_id=offer.character_id)
@@ -105,7 +100,11 @@ class CallRules(RoundRules):
     fixes_characters = False
 
     async def resolve(self, tx: Transaction, round_: Round) -> None:
-        await _resolve(tx, round_)
+        """Only a GM's call may cost the absent strain, and only on a set attribute."""
+        playing = await roster.in_play(tx, round_, round_.player_ids) if round_.by_gm else {}
+        absent = [await _act_for(tx, round_, each, playing) for each in round_.awaited]
+        round_ = await rounds.save_participants(tx, round_, absent)
+        await _sum_up(tx, round_, await _rolled(tx, round_))
 
     async def finish(self, tx: Transaction, round_: Round) -> None:
         """Sum up, unless it is worth waiting a little for someone's gear."""
@@ -142,12 +141,12 @@ async def call(
     options = CallOptions(
         ask.attribute, ask.hits_needed, ask.harmless, counter_ids=[each.id for each in danger]
     )
-    participants = await driver.participants_for(tx, actor, party)
+    called = await driver.participants_for(tx, actor, party)
     made = await driver.open_call(
         tx,
         actor,
         RULES,
-        participants,
+        called,
         options,
         after=after,
         quiet=quiet,
@@ -165,20 +164,12 @@ async def again(
     ask: TestOptions | None = None,
     quiet: bool | None = None,
 ) -> None:
-    """Settle a round and call the next. Whatever a form has not changed stays as it was."""
+    """Settle a round and call the next. Without a form, only its reason is not repeated."""
     last, party = await go_on(tx, actor, call_id, party)
     await gear_buttons.settle(tx, last.id)
-    ask = ask or TestOptions.of(last)
-    await call(
-        tx,
-        actor,
-        party,
-        ask,
-        last.duration,
-        after=last,
-        quiet=quiet,
-        danger_id=next(iter(last.options.counter_ids), None),
-    )
+    ask = ask or replace(TestOptions.of(last), reason="")
+    danger_id = next(iter(last.options.counter_ids), None)
+    await call(tx, actor, party, ask, last.duration, after=last, quiet=quiet, danger_id=danger_id)
 
 
 async def settle(tx: Transaction, actor: Actor, call_id: int) -> None:
@@ -198,24 +189,25 @@ async def settle(tx: Transaction, actor: Actor, call_id: int) -> None:
     tx.mark_stale(made.id, kind=MessageKind.ALL_IN)
 
 
-async def begin_for_party(
-    tx: Transaction,
-    actor: Actor,
-    ask: TestOptions,
-    deadline: Deadline,
-    danger_id: int | None = None,
+async def begin(
+    tx: Transaction, actor: Actor, ask: TestOptions, deadline: Deadline, danger_id: int | None
 ) -> PartyForm:
+    """Keep a call's options while its form is open."""
     await opening.require_room(tx, actor)
     options = {"ask": vars(ask), "deadline": deadline, "danger_id": danger_id}
     return await parties.form(tx, actor, options)
 
 
 async def call_party(
-    tx: Transaction, actor: Actor, form_id: int, party: Sequence[Person], quiet: bool | None = None
+    tx: Transaction, actor: Actor, /, form_id: int, party: Sequence[Person], **entered: Any
 ) -> None:
-    options = await pending_forms.take(tx, actor, form_id)
-    await call(tx, actor, party, TestOptions.typed(**options.pop("ask")), quiet=quiet, **options)
-    await parties.remember(tx, actor, party)
+    """Make the call that `begin` kept, with any of its options that were `entered` in the form."""
+    options = await pending_forms.take(tx, actor, form_id) | entered
+    await call(tx, actor, party, TestOptions.typed(**options.pop("ask")), **options)
+    if (
+        options["quiet"] is not None
+    ):  # the form for one player has no such box, and names no usual party
+        await parties.remember(tx, actor, party)
 
 
 async def read(tx: Transaction, call_id: int | None) -> RoundState | None:
@@ -270,65 +262,45 @@ async def _sum_up(tx: Transaction, made: Round, rolled: Sequence[Test]) -> None:
 
 
 async def reopen_place(tx: Transaction, voided: Test) -> bool:
-    """Ask again for a voided test, unless its call or its player has gone."""
-    made = await rounds.by_id(tx, voided.call_id)
-    participant = (
-        made.participant_of(voided.player_id) if made and voided.player_id != FORGOTTEN else None
-    )
-    if made is None or participant is None or not (made.is_open or made.may_reopen):
+    """Ask again for a voided test, unless its call or its player has gone.
+
+    Its helper is asked again too, if helping with it was their whole answer to the call.
+    """
+    call = await rounds.by_id(tx, voided.call_id)
+    if call is None or not (call.is_open or call.may_reopen):
         return False
-    game = await games.by_id(tx, made.game_id)
-    if participant.player_id in game.gone:
+    gone = (FORGOTTEN, *(await games.by_id(tx, call.game_id)).gone)
+    here = {each.player_id: each for each in call.participants if each.player_id not in gone}
+    if voided.player_id not in here:
         return False
-    participants = [participant]
-    if voided.helper_id not in game.gone and (helper := await _only_helped(tx, made, voided)):
-        participants.append(helper)
-    await rounds.save_participants(
-        tx, made, [replace(each, state=State.AWAITED) for each in participants]
-    )
-    if not made.is_open:
-        await opening.reopen(tx, made)
-    await roster.choice_changed(
-        tx, made.guild_id, outbox.people(each.player_id for each in participants)
-    )
+    asked, helper = [here[voided.player_id]], here.get(voided.helper_id)
+    if (
+        helper
+        and helper.state is State.ASSISTED
+        and not await assists.is_helping(tx, call, helper.player_id, but=voided.id)
+    ):
+        asked.append(helper)
+    await rounds.save_participants(tx, call, [replace(it, state=State.AWAITED) for it in asked])
+    if not call.is_open:
+        await opening.reopen(tx, call)
+    await roster.choice_changed(tx, call.guild_id, outbox.people(it.player_id for it in asked))
     return True
 
 
-async def _only_helped(tx: Transaction, made: Round, voided: Test) -> Participant | None:
-    """The participant of a test's helper, if helping with it was their whole answer to the call."""
-    participant = made.participant_of(voided.helper_id) if voided.helper_id else None
-    if participant is None or participant.state is not State.ASSISTED:
-        return None
-    return (
-        None
-        if await assists.is_helping(tx, made, participant.player_id, but=voided.id)
-        else participant
-    )
-
-
-async def _resolve(tx: Transaction, call: Round) -> None:
-    """Stop waiting. Only a GM's call may cost the absent strain, and only on a set attribute."""
-    ask, participants = TestOptions.of(call), []
-    playing = await roster.in_play(tx, call, call.player_ids) if call.by_gm else {}
-    for participant in call.awaited:
-        state = State.SKIPPED if ask.attribute else State.PASSED
-        usual = playing.get(participant.player_id or 0)
-        # Read afresh: helping with the last roll may have changed this one's strain.
-        character = await roster.by_id(
-            tx, participant.character_id or (usual.id if usual else None)
-        )
-        if ask.attribute and character and _may_roll_for(call, participant, character):
-            attempt = Attempt(character, ask.attribute, ask, call, absent=True)
-            await attempts.roll(tx, call, attempt)
-            participant, state = participant.playing(character), State.ABSENT
-        participants.append(replace(participant, state=state))
-    call = await rounds.save_participants(tx, call, participants)
-    await _sum_up(tx, call, await _rolled(tx, call))
-
-
-def _may_roll_for(call: Round, participant: Participant, character: Character) -> bool:
-    is_theirs = character.player_id == participant.player_id
-    return bool(call.by_gm) and is_theirs and character.ranked and character.is_in(call.game_id)
+async def _act_for(
+    tx: Transaction, call: Round, absent: Participant, playing: dict[int, Character]
+) -> Participant:
+    """Pass for someone, roll for them or, where that is not allowed, skip them."""
+    ask, usual = TestOptions.of(call), playing.get(absent.player_id or 0)
+    if not ask.attribute:
+        return replace(absent, state=State.PASSED)
+    # Read afresh: helping with the last roll may have changed this one's strain.
+    sheet = await roster.by_id(tx, absent.character_id or (usual.id if usual else None))
+    is_theirs = sheet and sheet.player_id == absent.player_id
+    if not (call.by_gm and sheet and is_theirs and sheet.ranked and sheet.is_in(call.game_id)):
+        return replace(absent, state=State.SKIPPED)
+    await attempts.roll(tx, call, Attempt(sheet, ask.attribute, ask, call, absent=True))
+    return replace(absent.playing(sheet), state=State.ABSENT)
 
 
 async def follow_choice(tx: Transaction, guild_id: int, player_ids: Sequence[int]) -> None:

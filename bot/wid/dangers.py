@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from bot import ledger
+from bot.characters.sheet import MAX_POINTS
 from bot.core import text
 from bot.core.errors import UserError
 from bot.core.transaction import Actor, Transaction
@@ -23,19 +24,15 @@ class Applied:
     overridden: bool  # whether a later change by hand left the hits nothing to move
 
 
-async def named(tx: Transaction, actor: Actor, name: str) -> int:
-    """The id of the counter that a call's `danger` names."""
+async def named(tx: Transaction, actor: Actor, name: str) -> int | None:
+    """The id of the counter that a call's `danger` names, or None for a new name."""
     context = await contexts.of(tx, actor)
     permissions.require_gm(context, "Only a GM can call against a Danger. Leave out `danger`.")
     name, usable = text.shortened(text.one_line(name)), await counters.usable(tx, actor)
     found = counters.called(name, usable)
     if not found:
         counters.refuse_misspelt(name, usable)
-        raise UserError(
-            "This game has no counter called “{name}”. Pick one of those that `danger` suggests, "
-            "or add it with `/counter add`.",
-            name=name,
-        )
+        return None
     if len(found) > 1:
         raise UserError(
             "{name} is a group. Name one of it, such as {one}.", name=name, one=found[0].name
@@ -45,6 +42,16 @@ async def named(tx: Transaction, actor: Actor, name: str) -> int:
     return found[0].id
 
 
+async def add(tx: Transaction, actor: Actor, name: str, total: str) -> int:
+    """Make the Danger that was typed in a call's form, and return its id."""
+    if not (total.strip().isdecimal() and 1 <= int(total) <= MAX_POINTS):
+        raise UserError(
+            "A Danger takes from 1 to {most} hits. Type that in digits.", most=MAX_POINTS
+        )
+    added = await editing.add(tx, actor, editing.Plan(name, int(total), hidden=False))
+    return counters.called(added["names"][0], await counters.usable(tx, actor))[0].id
+
+
 async def apply(tx: Transaction, actor: Actor, call_id: int, hits: int) -> Applied:
     """Have a round's `hits` come off its Danger, and settle it."""
     call = await rounds.clicked(tx, call_id, actor.guild_id)
@@ -52,7 +59,13 @@ async def apply(tx: Transaction, actor: Actor, call_id: int, hits: int) -> Appli
     if not permissions.is_gm_of(context, call):
         raise permissions.only_a_gm(context, "Only a GM can apply a round's hits. Ask one.")
     await _require_due(tx, call, hits)
-    before = await _danger(tx, call)
+    before = next(iter(await counters.by_ids(tx, call.options.counter_ids)), None)
+    if before is None:
+        raise UserError(
+            "The Danger of #{number} has been removed, so its hits move nothing. "
+            "`/counter add` makes a new one, for the next `/wid call` to name.",
+            number=call.number,
+        )
     options = CallOptions.of(call)
     move = Move(before.account, Operation.REMOVE, hits, Cause.HIT, call.number, call.id)
     if options.applied is None:
@@ -76,8 +89,8 @@ async def apply(tx: Transaction, actor: Actor, call_id: int, hits: int) -> Appli
 
 async def _require_due(tx: Transaction, call: Round, hits: int) -> None:
     call.require_live_game()
-    standing = await calls.read(tx, call.id)
-    if call.status is not Status.DONE or standing is None or standing.hits != hits:
+    state = await calls.read(tx, call.id)
+    if call.status is not Status.DONE or state is None or state.hits != hits:
         raise UserError(
             "The hits of #{number} have changed since. Use the button on its latest summary.",
             number=call.number,
@@ -87,13 +100,3 @@ async def _require_due(tx: Transaction, call: Round, hits: int) -> None:
             "The hits of #{number} are already applied. `/counter change` moves a counter by hand.",
             number=call.number,
         )
-
-
-async def _danger(tx: Transaction, call: Round) -> Counter:
-    for counter in await counters.by_ids(tx, call.options.counter_ids):
-        return counter
-    raise UserError(
-        "The Danger of #{number} has been removed, so its hits move nothing. "
-        "`/counter add` makes a new one, for the next `/wid call` to name.",
-        number=call.number,
-    )

@@ -1,6 +1,4 @@
-"""A newcomer's first roll, whose form makes their sheet or gives it ranks."""
-
-from dataclasses import replace
+"""A newcomer's first roll or assist, whose form makes their sheet or gives it ranks."""
 
 from bot.characters import editing, roster
 from bot.characters.editing import Edit
@@ -9,7 +7,8 @@ from bot.core.errors import UserError
 from bot.core.transaction import Actor, Transaction
 from bot.rounds import rounds
 from bot.rules.wid import Attribute
-from bot.wid import rolling
+from bot.wid import assisting, rolling
+from bot.wid.assists import Assist
 from bot.wid.tests import Test
 
 
@@ -38,16 +37,24 @@ async def roll(
 
 
 async def roll_for_post(
-    tx: Transaction,
-    actor: Actor,
-    post_id: int,
-    attribute: Attribute,
-    character_id: int,
-    sheet: Edit,
+    tx: Transaction, actor: Actor, post_id: int, attribute: Attribute, sheet_id: int, sheet: Edit
 ) -> tuple[Test | None, bool]:
     """As `roll`, where no call asked for it."""
-    character = await roster.own(tx, actor, await _save(tx, actor, character_id, sheet))
+    character = await roster.own(tx, actor, await _save(tx, actor, sheet_id, sheet))
     return await rolling.for_post(tx, actor, post_id, attribute, character.id), tx.private
+
+
+async def assist(
+    tx: Transaction, actor: Actor, call_id: int, player_id: int, sheet: Edit
+) -> Assist | UserError | None:
+    """Save the form and offer help. Returns an offer that is not posted, or why none was made."""
+    call = await rounds.clicked(tx, call_id, actor.guild_id)
+    name = await _save(tx, call.acted_on_by(actor) if call.is_open else actor, 0, sheet)
+    try:
+        made = await assisting.offer_on_call(tx, actor, call_id, player_id, 0, name)
+    except UserError as error:  # it refuses before it writes, so the sheet alone is kept
+        return error
+    return made if call.quiet else None
 
 
 async def _save(tx: Transaction, actor: Actor, character_id: int, sheet: Edit) -> str:
@@ -64,5 +71,5 @@ async def _save(tx: Transaction, actor: Actor, character_id: int, sheet: Edit) -
     if unranked is None or unranked.player_id != actor.id:
         raise UserError("That character is no longer yours. Tap the card again.")
     if not unranked.ranked:
-        await editing.change(tx, actor, unranked.name, replace(sheet, name=None))
+        await editing.change(tx, actor, unranked.name, sheet)
     return unranked.name

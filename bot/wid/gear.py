@@ -8,6 +8,7 @@ from bot.core import events
 from bot.core.errors import Mention, UserError
 from bot.core.transaction import Actor, Transaction
 from bot.games import contexts
+from bot.i18n import N_
 from bot.ledger import Cause
 from bot.rounds import driver, rounds
 from bot.rules.wid import Score
@@ -109,34 +110,31 @@ async def _own_and_open(tx: Transaction, actor: Actor, test_id: int) -> Test:
     result = await tests.by_id(tx, test_id)
     if result is None or result.guild_id != actor.guild_id:
         raise UserError("I no longer have that test. `/game log` shows this channel's results.")
+    if result.void:
+        raise UserError("#{number} was voided, so it no longer counts.", number=result.number)
     if actor.id not in (result.player_id, result.proxy_id):
         raise UserError(
             "Those buttons are {player}'s. A GM can use `/wid amend {number}`.",
             number=result.number,
             player=Mention(result.player_id),
         )
-    if not result.gear_is_open:
-        raise _closed(result)
+    if not result.has_buttons:
+        raise UserError(_why_settled(result), number=result.number)
     await contexts.note_names(tx, actor)
     return result
 
 
-def _closed(result: Test) -> UserError:
+def _why_settled(result: Test) -> str:
     if result.corrected_by is not None:
-        return UserError(
-            "#{number} is settled: a GM has corrected it. A GM can still use `/wid amend`.",
-            number=result.number,
-        )
+        return N_("#{number} is settled: a GM has corrected it. A GM can still use `/wid amend`.")
     if result.settled:
-        return UserError(
+        return N_(
             "#{number} is settled: it was kept, or its round has moved on. "
-            "A GM can still use `/wid amend`.",
-            number=result.number,
+            "A GM can still use `/wid amend`."
         )
-    return UserError(
+    return N_(
         "#{number} is settled: its character has rolled again or changed hands, "
-        "or you are no longer in its game. A GM can still use `/wid amend`.",
-        number=result.number,
+        "or you are no longer in its game. A GM can still use `/wid amend`."
     )
 
 
@@ -151,7 +149,7 @@ async def on(tx: Transaction, event: events.Event) -> None:
         case events.PlayerForgotten(player_id):
             await gear_buttons.end(tx, theirs, player_id)
         case events.SheetsDeleted(ids) | events.SheetsHandedOver(ids):
-            await gear_buttons.end_for(tx, ids)
+            await gear_buttons.end(tx, "character_id IN ?", ids)
         case events.SheetsReturned(ids):
             for character_id in ids[:_MAX_SHEETS_REVIVED]:
                 await revive(tx, character_id)

@@ -9,16 +9,6 @@ from bot.rounds import driver, rounds
 from bot.wid.tests import Test, select
 
 
-async def end_before(tx: Transaction, latest: Test) -> None:
-    """For a character who has rolled again."""
-    await end(tx, "character_id = ? AND id <> ?", latest.character_id, latest.id)
-
-
-async def end_for(tx: Transaction, character_ids: Sequence[int]) -> None:
-    """For characters who are deleted or handed over."""
-    await end(tx, "character_id IN ?", character_ids)
-
-
 async def end(tx: Transaction, where: str, *values: object) -> None:
     """Take some tests' buttons off. A summary that waited on their gear alone is now due."""
     tests = await select(tx, f"has_buttons AND {where}", *values)

@@ -94,7 +94,7 @@ async def rescore(
     """
     call = await rounds.by_id(tx, before.call_id) if before.call_id else None
     in_round = call is not None and call.is_open
-    is_news = after.void or (not in_round and _turns_the_story(before, after, cause))
+    is_news = after.void or (not in_round and _turns_the_outcome(before, after, cause))
     if is_news and cause is Cause.GEAR:
         after = replace(after, flipped=True)
     moved = await _correct_strain(tx, actor, after, cause)
@@ -131,7 +131,7 @@ async def rescore(
     return after
 
 
-def _turns_the_story(before: Test, after: Test, cause: Cause) -> bool:
+def _turns_the_outcome(before: Test, after: Test, cause: Cause) -> bool:
     """Whether success and failure change places. By gear, only the first time counts."""
     flips = before.score.success != after.score.success
     return flips and not (cause is Cause.GEAR and before.flipped)

@@ -14,7 +14,7 @@ from bot.rounds import away, driver, posts, rounds
 from bot.rounds.model import Participant, Round, State
 from bot.rules.wid import Attribute
 from bot.wid import attempts, calls, tests
-from bot.wid.assisting import WhichCall
+from bot.wid.assisting import NeedsSheet, WhichCall
 from bot.wid.attempts import Attempt
 from bot.wid.tests import Gear, Test, TestOptions
 
@@ -31,22 +31,13 @@ class Answers:
     character_id: int
 
 
-class NeedsSheet(UserError):
-    """Someone tapped to roll who has no character, or has `unranked`, whose ranks are not set."""
-
-    def __init__(self, unranked: Character | None) -> None:
-        super().__init__("To roll, you need a sheet with ranks. `/character create` makes one.")
-        self.unranked_id = unranked.id if unranked else 0
-
-
 async def take_test(
     tx: Transaction,
     actor: Actor,
     name: str | None,
     ask: TestOptions,
-    *,
-    expertise: bool,
-    items: Sequence[str],
+    expertise: bool = False,
+    items: Sequence[str] = (),
     answers: Answers | None = None,
     post_id: int | None = None,
 ) -> Test:
@@ -70,7 +61,7 @@ async def take_test(
 
 
 async def take_test_as_answered(
-    tx: Transaction, actor: Actor, ask: TestOptions, answers: Answers, *, expertise: bool
+    tx: Transaction, actor: Actor, ask: TestOptions, answers: Answers, expertise: bool
 ) -> Test:
     """Go on with a `take_test` that asked a question."""
     if rolled := await tests.by_id(tx, answers.question_id):
@@ -78,15 +69,8 @@ async def take_test_as_answered(
     typed = await pending_forms.take(tx, actor, answers.form_id) if answers.form_id else {}
     if answers.character_id:
         await roster.answer(tx, actor, answers.character_id)
-    return await take_test(
-        tx,
-        actor,
-        typed.get("character"),
-        replace(ask, reason=typed.get("reason", "")),
-        expertise=expertise,
-        items=typed.get("items", ()),
-        answers=answers,
-    )
+    ask, items = replace(ask, reason=typed.get("reason", "")), typed.get("items", ())
+    return await take_test(tx, actor, typed.get("character"), ask, expertise, items, answers)
 
 
 async def for_post(
@@ -100,7 +84,7 @@ async def for_post(
     if not character.ranked:
         raise NeedsSheet(character)
     ask = TestOptions(attribute, 1, harmless=False, reason="")
-    return await take_test(tx, actor, None, ask, expertise=False, items=(), post_id=post_id)
+    return await take_test(tx, actor, None, ask, post_id=post_id)
 
 
 async def _waiting_on(tx: Transaction, actor: Actor, attempt: Attempt) -> tuple[Actor, list[Round]]:
@@ -185,26 +169,22 @@ async def answer_call(
     if character_id:
         character = await roster.answer(tx, actor, character_id)
     else:
-        character = await _called(tx, actor, participant)
+        character = await _called(tx, actor, participant.character_id)
     await roster.require_in_game(tx, actor, character)
     if not character.ranked:
         raise NeedsSheet(character)
     return await _roll(tx, actor, Attempt(character, attribute, ask, call))
 
 
-async def _called(tx: Transaction, actor: Actor, participant: Participant | None) -> Character:
+async def _called(tx: Transaction, actor: Actor, named_id: int | None) -> Character:
     """The character that a call's card names or, if it names none, the one who plays here."""
     playing = (await contexts.of(tx, actor)).playing
-    if (
-        participant
-        and participant.character_id
-        and not (playing and playing.id == participant.character_id)
-    ):
-        named = await roster.by_id(tx, participant.character_id)
+    if named_id and not (playing and playing.id == named_id):
+        named = await roster.by_id(tx, named_id)
         if named and named.player_id == actor.id:
             return named
     if not playing and not await roster.playable(tx, actor.guild_id, actor.id):
-        raise NeedsSheet(None)
+        raise NeedsSheet
     return await roster.own(tx, actor, None)
 
 
@@ -254,9 +234,8 @@ async def _roll(tx: Transaction, actor: Actor, attempt: Attempt) -> Test:
             await tx.db.update("characters", character.id, given=0)
         await away.come_back(tx, context.game, actor.id)
     if (call := attempt.call) and (participant := call.participant_of(character.player_id)):
-        await driver.advance(
-            tx, call, [replace(participant.playing(character), state=State.ANSWERED)]
-        )
+        answered = replace(participant.playing(character), state=State.ANSWERED)
+        await driver.advance(tx, call, [answered])
     return result
 
 
@@ -269,24 +248,9 @@ def _declare(character: Character, expertise: bool, items: Sequence[str]) -> Gea
     gear = Gear.EXPERTISE if expertise else Gear.NONE
     carried = {Gear.ITEM: character.item, Gear.SECOND_ITEM: character.second_item}
     for typed in items:
-        matches = [
-            piece for piece, item in carried.items() if item and text.key(item) == text.key(typed)
-        ]
-        if not character.items:
-            raise UserError(
-                "{name} has no item called “{item}”. They carry nothing; "
-                "`/character edit` changes that.",
-                name=character.name,
-                item=text.shortened(text.one_line(typed)),
-            )
+        matches = [piece for piece, it in carried.items() if it and text.key(it) == text.key(typed)]
         if not matches:
-            raise UserError(
-                "{name} has no item called “{item}”. They carry {items}; "
-                "`/character edit` changes that.",
-                name=character.name,
-                item=text.shortened(text.one_line(typed)),
-                items=_carried(character),
-            )
+            raise _not_carried(character, typed)
         unused = [piece for piece in matches if piece not in gear]
         if not unused:
             raise UserError("Each item works once a test. Name it once, or name the other item.")
@@ -294,7 +258,14 @@ def _declare(character: Character, expertise: bool, items: Sequence[str]) -> Gea
     return gear
 
 
-def _carried(character: Character) -> str:
-    if len(character.items) == 2:
-        return tr("{item} and {other}", item=character.item, other=character.second_item)
-    return character.items[0]
+def _not_carried(character: Character, typed: str) -> UserError:
+    both = tr("{item} and {other}", item=character.item, other=character.second_item)
+    return UserError(
+        "{name} has no item called “{item}”. They carry {items}; `/character edit` changes that."
+        if character.items
+        else "{name} has no item called “{item}”. They carry nothing; "
+        "`/character edit` changes that.",
+        name=character.name,
+        item=text.shortened(text.one_line(typed)),
+        items=both if len(character.items) == 2 else "".join(character.items),
+    )

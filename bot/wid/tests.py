@@ -107,9 +107,7 @@ class Test:
     private: bool = False
     has_buttons: bool = False  # whether its gear is open. `gear.with_buttons` decides
     settled: bool = False  # for good: by Keep it, Settle or Again
-    flipped: bool = (
-        False  # whether gear has told its caller that success and failure changed places
-    )
+    flipped: bool = False  # whether its caller has heard that gear turned it
     overruled: bool = False  # whether its call's terms replaced others that were typed
     also_called: Sequence[Sequence[int]] = ()  # number, channel and card of calls left waiting
     ruled: Gear = Gear.NONE  # what a GM has ruled in or out, which its player cannot change

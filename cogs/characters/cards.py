@@ -43,20 +43,12 @@ def sheet_card(shown: OpenSheet) -> Message:
         " · ".join([f"📋 {who(sheet.name, sheet.player_id)}", *figures.totals(sheet)]),
         figures.alert(sheet.name, sheet.strain, shown.strain_alert),
     )
-    history = (
-        [
-            "",
-            _heading(tr("Last strain changes")),
-            *(_entry(each, shown.names) for each in shown.latest),
-        ]
-        if shown.latest
-        else []
-    )
+    history = _section(tr("Last strain changes"), [_entry(it, shown.names) for it in shown.latest])
     return Message(content, [*_sheet(sheet), *history], words.OPEN)
 
 
-def _heading(title: str) -> str:
-    return f"**{title}**"
+def _section(title: str, entries: list[str]) -> list[str]:
+    return ["", f"**{title}**", *entries] if entries else []
 
 
 def _label(attribute: Attribute) -> str:
@@ -76,9 +68,7 @@ def _sheet(sheet: Sheet) -> list[str]:
         if sheet.items
         else tr("Items: none"),
     ]
-    wounds = [f"• {escape(each)}" for each in sheet.wounds]
-    if wounds:
-        wounds[:0] = ["", _heading(tr("Wounds"))]
+    wounds = _section(tr("Wounds"), [f"• {escape(each)}" for each in sheet.wounds])
     damage = [tr("Damage: {damage}", damage=sheet.damage)] if sheet.damage else []
     if sheet.companion:
         damage.append(tr("A companion, who fights beside their player's character"))
@@ -107,36 +97,20 @@ def sheets_of(change: SheetChange) -> tuple[Sheet | None, Sheet | None]:
 
 
 def sheet_change(change: SheetChange) -> Message:
-    by = mention(change["by_id"])
     before, after = sheets_of(change)
-    sheet = after or before
+    sheet, by = after or before, mention(change["by_id"])
     assert sheet is not None
-    whose = (
-        bold(sheet.name) if sheet.player_id == change["by_id"] else who(sheet.name, sheet.player_id)
-    )
+    is_own = sheet.player_id == change["by_id"]
+    name = bold(sheet.name) if is_own else who(sheet.name, sheet.player_id)
     if before and after:
-        return Message(
-            lines(
-                "📋 " + tr("{who} changed {name}.", who=by, name=whose),
-                *differences(before, after, escape),
-            )
-        )
+        said = tr("{who} changed {name}.", who=by, name=name)
+        return Message(lines(f"📋 {said}", *differences(before, after, escape)))
     if after:
-        kept = [figures.of_sheet(after)] if after.total_points else []
-        return Message(
-            "📋 " + tr("{who} made {name}.", who=by, name=whose),
-            [*kept, *_sheet(after)],
-            words.GOOD,
-        )
-    return Message(
-        "📋 "
-        + tr(
-            "{who} deleted {name}. `/character import` brings them back from their file.",
-            who=by,
-            name=whose,
-        ),
-        document=_file(sheet),
-    )
+        said = tr("{who} made {name}.", who=by, name=name)
+        points = [figures.of_sheet(after)] if after.total_points else []
+        return Message(f"📋 {said}", [*points, *_sheet(after)], words.GOOD)
+    said = N_("{who} deleted {name}. `/character import` brings them back from their file.")
+    return Message(f"📋 {tr(said, who=by, name=name)}", document=_file(sheet))
 
 
 def handed_back(sheet: Sheet) -> Message:
@@ -151,7 +125,6 @@ def _file(sheet: Sheet) -> Document:
 
 def differences(before: Sheet, after: Sheet, shown: Callable[[str], str]) -> list[str]:
     """Each line that differs, as "Item: Rope → Torch". `shown` is applied to players' text."""
-
     none = tr("none")
 
     def lines_of(sheet: Sheet) -> dict[str, str]:
@@ -234,9 +207,8 @@ def switched_back(character: Character) -> Message:
 def chosen_here(character: Character) -> Message:
     if character.companion:
         return switched_back(character)
-    return Message(
-        tr("You now play {name} here. Use your command again.", name=bold(character.name))
-    )
+    said = tr("You now play {name} here. Use your command again.", name=bold(character.name))
+    return Message(said)
 
 
 def now_playing(chosen: Character, here: Character, *, everywhere: bool) -> str:

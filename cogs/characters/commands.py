@@ -21,8 +21,8 @@ from cogs.ui.people import person_of
 from cogs.ui.routes import Route
 from cogs.ui.words import labelled, mention, who
 
-BEST = "The attribute at rank 1, which fumbles least"
-WORST = "The attribute at rank 3, which fumbles most"
+BEST = "We're in Danger: the attribute at rank 1, which fumbles least"
+WORST = "We're in Danger: the attribute at rank 3, which fumbles most"
 POINTS = "DIGITS: their hit points when unhurt, or 0 to keep none"
 DAMAGE = "DIGITS: the damage that their attacks deal, or 0 for none"
 COMPANION = "A pet or ally, who fights beside the character that their player plays"
@@ -108,22 +108,20 @@ class Characters(TableCog):
         )
         await act(interaction, editing.change, character, edit).post()
 
-    @group.command(description="Show a sheet: ranks, gear, strain, points and wounds")
+    @group.command(description="Show a sheet: ranks, gear, strain, hit points and wounds")
     @app_commands.describe(character=options.CHARACTER, private="Show it to you alone")
     @app_commands.autocomplete(character=options.any_character)
     async def show(
         self, interaction: Interaction, character: str | None = None, private: bool = False
     ) -> None:
-        await act(interaction, adjusting.open_sheet, character).show(
-            cards.sheet_card, public=not private
-        )
+        opened = act(interaction, adjusting.open_sheet, character)
+        await opened.show(cards.sheet_card, public=not private)
 
     @group.command(name="list", description="List this server's characters")
     @app_commands.describe(player="Only this player's")
     async def list_all(self, interaction: Interaction, player: discord.User | None = None) -> None:
-        await answers.ephemeral(
-            interaction, await list_page(interaction, player.id if player else 0, 0)
-        )
+        page = await list_page(interaction, player.id if player else 0, 0)
+        await answers.ephemeral(interaction, page)
 
     @group.command(description="Choose who you play in this channel, or by default")
     @app_commands.describe(
@@ -191,11 +189,9 @@ async def list_page(interaction: Interaction, player_id: int, number: int) -> Me
         return Message(_nobody(player_id))
     more = len(found) > PAGE
     here = await act(interaction, roster.cast, {each.player_id for each in found}).run()
-    title = (
-        tr("**Characters** of {player}", player=mention(player_id))
-        if player_id
-        else tr("**Characters** in this server")
-    )
+    title = tr("**Characters** in this server")
+    if player_id:
+        title = tr("**Characters** of {player}", player=mention(player_id))
     return Message(
         controls.page_heading(title, number, more=more),
         [_line(each, in_use=each in here.values()) for each in found[:PAGE]],

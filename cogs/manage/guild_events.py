@@ -1,11 +1,16 @@
-"""Keeps track of the servers and channels that come and go."""
+"""Keeps track of the servers and channels that come and go, and greets a new server."""
 
 import discord
 from discord.ext import commands
 
 from bot.core.events import PlaceLost
+from bot.core.transaction import Transaction
+from bot.delivery import answers
+from bot.delivery.message import for_sending
 from bot.delivery.transactions import Action
+from bot.i18n import speaking
 from bot.manage import forgetting, places
+from cogs.help import greeting
 from cogs.ui.base import Interaction, TableBot, TableCog
 from cogs.ui.places import lacks_bot
 
@@ -65,6 +70,13 @@ class GuildEvents(TableCog):
     async def on_guild_join(self, guild: discord.Guild) -> None:
         self._unconfirmed.discard(guild.id)
         await self._note(lambda tx: forgetting.note_return(tx, guild.id))
+        channel = guild.system_channel
+        if self.bot.stopping or not (channel and channel.permissions_for(guild.me).send_messages):
+            return
+        # Discord may announce a server again after a reconnection, so the greeting is on record.
+        if language := await self.responder.play(lambda tx: _note_greeting(tx, guild.id)):
+            with speaking(language):
+                await answers.attempt(channel.send(**for_sending(greeting(self.bot))))
 
     @commands.Cog.listener()
     async def on_interaction(self, interaction: Interaction) -> None:
@@ -101,3 +113,9 @@ class GuildEvents(TableCog):
         # What a shutdown misses is found later: by `on_shard_ready`, or by a send that fails.
         if not self.bot.stopping:
             await self.responder.play(action)
+
+
+async def _note_greeting(tx: Transaction, guild_id: int) -> str | None:
+    """The language to greet a server in, or None if it has been greeted."""
+    sql = "UPDATE servers SET greeted = 1 WHERE id = ? AND NOT greeted RETURNING language"
+    return next((row["language"] for row in await tx.db.write(sql, guild_id)), None)

@@ -3,7 +3,6 @@
 from discord import app_commands
 
 from bot.characters import roster, wounds
-from bot.characters.sheet import Character
 from bot.core import durations, text
 from bot.core.errors import UserError
 from bot.counters import counters
@@ -36,24 +35,24 @@ def require_one_of(character: str | None, *, party: bool) -> None:
 
 @suggests
 async def any_character(interaction: Interaction, typed: str) -> list[str]:
-    return await _names(interaction, typed, own=False)
+    return await act(interaction, roster.suggest, typed, own=False).run()
 
 
 @suggests
 async def own_character(interaction: Interaction, typed: str) -> list[str]:
-    return await _names(interaction, typed, own=True)
+    return await act(interaction, roster.suggest, typed, own=True).run()
 
 
 @suggests
 async def carried_item(interaction: Interaction, typed: str) -> list[str]:
-    return text.suggestions(typed, (await _character(interaction)).items)
+    sheet = await act(interaction, roster.acting, interaction.namespace.character or None).run()
+    return text.suggestions(typed, sheet.items)
 
 
 @suggests
 async def noted_wound(interaction: Interaction, typed: str) -> list[str]:
-    return await act(
-        interaction, wounds.suggest, interaction.namespace.character or None, typed
-    ).run()
+    name = interaction.namespace.character or None
+    return await act(interaction, wounds.suggest, name, typed).run()
 
 
 @suggests
@@ -71,11 +70,3 @@ async def duration(_: Interaction, typed: str) -> list[str]:
     """A few lengths of time. What was typed comes first, so that Enter cannot replace it."""
     usual = [durations.spelled(hours * 3600 or None) for hours in (1, 12, 24, 48, 168, 0)]
     return [typed[:100], *text.suggestions(typed, usual)] if typed.strip() else usual
-
-
-async def _names(interaction: Interaction, typed: str, *, own: bool) -> list[str]:
-    return await act(interaction, roster.suggest, typed, own=own).run()
-
-
-async def _character(interaction: Interaction) -> Character:
-    return await act(interaction, roster.acting, interaction.namespace.character or None).run()

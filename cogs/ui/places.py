@@ -15,7 +15,7 @@ from bot.games.games import Visibility
 from bot.i18n import N_, tr
 from bot.manage import editing
 from bot.manage.places import Place
-from cogs.ui.acting import act
+from cogs.ui.acting import Act, act
 from cogs.ui.base import Interaction
 from cogs.ui.people import actor_of
 from cogs.ui.words import bold, listed
@@ -190,6 +190,14 @@ def _may_read(channel: discord.abc.GuildChannel, member: discord.User | discord.
     assert isinstance(member, discord.Member)
     may = channel.permissions_for(member)
     return may.view_channel and may.read_message_history
+
+
+async def start_round(interaction: Interaction, party: Iterable[Person], opening: Act[Any]) -> None:
+    """Run an action that opens a round for some players, with the checks on this place."""
+    await require_reach(interaction)
+    await warn_of_borrowed_sheets(interaction, party)
+    await opening.post()
+    await point_out_stray_post(interaction)
 
 
 async def warn_of_borrowed_sheets(interaction: Interaction, players: Iterable[Person]) -> None:

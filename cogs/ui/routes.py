@@ -40,6 +40,8 @@ class Route(StrEnum):
     DIGITS_CHANGED = "digits:changed"  # call
     APPLY = "wid:apply"  # call, its hits in all
     FIRST_ROLL = "wid:first-roll"  # call, attribute (-1 for the call's), unranked sheet, post
+    FIRST_ASSIST = "wid:first-assist"  # call, the player helped
+    NEW_DANGER = "wid:danger"  # pending form
 
     # Details. Each begins with the call, and then the position of a participant.
     DETAILS = "details:show"  # the position is chosen, if at all, and then a result's number
@@ -62,9 +64,7 @@ class Route(StrEnum):
 
     # Roll for this. Each begins with the post.
     POST_TEST = "post:test"  # attribute, [which menu, character chosen]
-    POST_THROW = (
-        "post:throw"  # [pending form, which menu, character chosen]. The post may then be 0
-    )
+    POST_THROW = "post:throw"  # [pending form, which menu, character chosen], with a post or 0
     POST_CALL = "post:call"  # its author, then an attribute from 0 or a rating from -1 down
     POST_WHICH = "post:which"  # the round whose buttons to offer
     POST_ANSWER = "post:answer"  # round, then a slash and the id of one of its buttons

@@ -1,34 +1,49 @@
 """The buttons and forms of calls, tests, assists and summaries."""
 
 import re
-from functools import partial
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, TypeVar
 
 from bot.characters import adjusting
 from bot.characters.editing import Edit
+from bot.characters.sheet import Sheet
 from bot.core import text
 from bot.core.errors import UserError
-from bot.delivery.message import Field, Form, Menu, Message, TextBox
+from bot.core.transaction import Actor, Transaction
+from bot.delivery import answers
+from bot.delivery.message import Field, Form, Menu, Message, PeopleMenu, TextBox
+from bot.delivery.transactions import Action
+from bot.games import parties
 from bot.games.parties import PartyForm
 from bot.i18n import tr
 from bot.rounds.again import prepare
 from bot.rules.wid import Attribute
-from bot.wid import assisting, assists, calls, dangers, first_rolls, gear, rolling
+from bot.wid import assisting, assists, calls, dangers, first_rolls, gear, rolling, tests
+from bot.wid.assisting import NeedsSheet
+from bot.wid.assists import Assist
 from bot.wid.rolling import Answers
 from bot.wid.tests import Gear, Test, TestOptions
-from cogs.ui import controls, forms, options, people
+from cogs.ui import forms, options, people
 from cogs.ui import rounds as round_cards
-from cogs.ui.acting import act
+from cogs.ui.acting import Act, act
 from cogs.ui.base import Click, Interaction
+from cogs.ui.controls import chosen_character
 from cogs.ui.figures import moved
 from cogs.ui.people import ask_for_party, party_of
-from cogs.ui.places import point_out_stray_post, require_reach, warn_of_borrowed_sheets
+from cogs.ui.places import require_reach, start_round
 from cogs.ui.routes import Route
-from cogs.ui.words import bold, labelled, lines
+from cogs.ui.words import bold, filled_in, labelled, lines
 from cogs.wid import cards
 from cogs.wid.cards import assist_card, result_card
 
+T = TypeVar("T")
+
 _ANY = "any"
 _HARMLESS = " harmless"
+# The fields of the two forms for a sheet.
+_NEW_SHEET = ("name", "best", "worst", "expertise", "items")
+_RANKS_AND_GEAR = ("best", "worst", "expertise", "item", "second_item")
 
 
 async def ask_what_changes(interaction: Interaction, call_id: int) -> None:
@@ -38,15 +53,13 @@ async def ask_what_changes(interaction: Interaction, call_id: int) -> None:
         for count in options.HITS:
             said = [cards.hits_needed(count), *[tr("harmless")] * bool(harmless)]
             terms[f"{count}{harmless}"] = " · ".join(said)
-    attributes = options.attributes() | {_ANY: tr("Each chooses")}
+    offered = options.attributes() | {_ANY: tr("Each chooses")}
     await ask_for_party(
         interaction,
         tr("The next round"),
         Route.WID_CHANGED,
         PartyForm(last.id, [each.id for each in party]),
-        Menu(
-            tr("Attribute"), "attribute", attributes, chosen=[ask.attribute or _ANY], as_radio=True
-        ),
+        Menu(tr("Attribute"), "attribute", offered, chosen=[ask.attribute or _ANY], as_radio=True),
         Menu(tr("Terms"), "terms", terms, chosen=[f"{ask.hits_needed}{_HARMLESS * ask.harmless}"]),
         TextBox(tr("Reason"), "reason", ask.reason, text.NOTE_LIMIT, is_tall=True),
         forms.quiet_box(last.quiet),
@@ -64,66 +77,87 @@ async def call_as_changed(interaction: Interaction, call_id: int) -> None:
         await act(interaction, calls.again, call_id, party_of(interaction), ask, quiet).post()
 
 
-def sheet_form(
-    call_id: int, attribute: int, unranked_id: int, typed: dict[str, str], post_id: int = 0
-) -> Form:
-    """The form that makes a sheet, or gives one ranks, with anything already `typed`."""
-    custom_id = Route.FIRST_ROLL.id(call_id, attribute, unranked_id, post_id)
+def _sheet_form(custom_id: str, typed: dict[str, str]) -> Form:
+    """The form that makes a sheet or, if `typed` has no place for a name, gives one its ranks."""
 
     def rank(prompt: str, name: str) -> Menu:
-        return Menu(prompt, name, options.attributes(), chosen=[typed.get(name, "")], as_radio=True)
+        return Menu(prompt, name, options.attributes(), chosen=[typed[name]], as_radio=True)
 
-    fields: list[Field] = [
+    def box(prompt: str, name: str, most: int = text.NAME_LIMIT) -> TextBox:
+        return TextBox(prompt, name, typed[name], most, required=name == "name")
+
+    shared: list[Field] = [
         rank(tr("Best attribute (fumbles least)"), "best"),
         rank(tr("Worst attribute (fumbles most)"), "worst"),
+        box(tr("Expertise"), "expertise"),
     ]
-    if unranked_id:
-        return Form(tr("Set your ranks, and roll"), custom_id, fields)
-    name, expertise, items = (typed.get(each, "") for each in ("name", "expertise", "items"))
-    fields = [
-        TextBox(tr("Name"), "name", name, text.NAME_LIMIT, required=True),
-        *fields,
-        TextBox(tr("Expertise"), "expertise", expertise, text.NAME_LIMIT),
-        TextBox(tr("Two items, as in: rope, torch"), "items", items, 2 * text.NAME_LIMIT + 2),
-    ]
-    return Form(tr("Make your character, and roll"), custom_id, fields)
+    if "name" not in typed:
+        items = box(tr("Item"), "item"), box(tr("Second item"), "second_item")
+        return Form(tr("Set your ranks, and roll"), custom_id, [*shared, *items])
+    both = box(tr("Two items, as in: rope, torch"), "items", 2 * text.NAME_LIMIT + 2)
+    return Form(tr("Make your character"), custom_id, [box(tr("Name"), "name"), *shared, both])
+
+
+async def _ask_for_sheet(interaction: Interaction, custom_id: str, unranked: Sheet | None) -> None:
+    typed = dict.fromkeys(_NEW_SHEET, "")
+    if unranked:
+        facts = unranked.facts() | {"best": "", "worst": ""}
+        typed = {each: facts[each] for each in _RANKS_AND_GEAR}
+    await forms.open_form(interaction, _sheet_form(custom_id, typed))
+
+
+async def _sheet_entered(interaction: Interaction, typed: dict[str, str]) -> Edit:
+    given: dict[str, Any] = {
+        name: await people.as_seen(interaction, it) for name, it in typed.items()
+    }
+    items = [each for each in re.split("[,;]", given.pop("items", "")) if each.strip()]
+    if len(items) > 2:
+        raise UserError("A character has at most two items. Keep two, with a comma between them.")
+    given |= zip(("item", "second_item"), items, strict=False)
+    given |= {each: Attribute(typed[each]) for each in ("best", "worst")}
+    return Edit(**given)
 
 
 async def first_roll(
     interaction: Interaction, call_id: int, attribute: int, character_id: int, post_id: int = 0
 ) -> None:
-    names = ("name", "best", "worst", "expertise", "items")
-    typed = {each: forms.entered(interaction, each) for each in names}
-    again = sheet_form(call_id, attribute, character_id, typed, post_id)
-    async with forms.losing_nothing(interaction, again):
-        sheet = _edit({name: await people.as_seen(interaction, it) for name, it in typed.items()})
-        chosen = list(Attribute)[attribute] if attribute >= 0 else None
-        if chosen and post_id:
-            await round_cards.require_post(interaction, post_id)
-            rolling = partial(first_rolls.roll_for_post, post_id=post_id, attribute=chosen)
-        else:
-            rolling = partial(first_rolls.roll, call_id=call_id, attribute=chosen)
-        await act(interaction, rolling, character_id=character_id, sheet=sheet).post(
-            then=_after_first_roll
-        )
-
-
-def _edit(typed: dict[str, str]) -> Edit:
-    items = [each for each in re.split("[,;]", typed["items"]) if each.strip()]
-    if len(items) > 2:
-        raise UserError("A character has at most two items. Keep two, with a comma between them.")
-    best, worst = Attribute(typed["best"]), Attribute(typed["worst"])
-    item, second_item, *_ = *items, None, None
-    return Edit(typed["name"], None, best, worst, typed["expertise"] or None, item, second_item)
-
-
-def _after_first_roll(rolled: tuple[Test | None, bool]) -> Message | None:
-    result, is_quiet = rolled
-    if result is None:
+    def told(rolled: tuple[Test | None, bool]) -> Message | None:
+        result, is_quiet = rolled
+        if result:
+            return result_card(result) if is_quiet else None
         return Message(
             tr("Your sheet is saved, but that call no longer waits on you. `/wid test` rolls now.")
         )
-    return cards.result_card(result) if is_quiet else None
+
+    names = _RANKS_AND_GEAR if character_id else _NEW_SHEET
+    typed = {each: forms.entered(interaction, each) for each in names}
+    custom_id = Route.FIRST_ROLL.id(call_id, attribute, character_id, post_id)
+    async with forms.losing_nothing(interaction, _sheet_form(custom_id, typed)):
+        chosen, sheet = _attribute(attribute), await _sheet_entered(interaction, typed)
+        if chosen and post_id:
+            await round_cards.require_post(interaction, post_id)
+            roll = act(interaction, first_rolls.roll_for_post, post_id, chosen, character_id, sheet)
+        else:
+            roll = act(interaction, first_rolls.roll, call_id, chosen, character_id, sheet)
+        await roll.post(then=told)
+
+
+async def first_assist(interaction: Interaction, call_id: int, player_id: int) -> None:
+    def told(made: Assist | UserError | None) -> Message | None:
+        if isinstance(made, UserError):
+            return Message(f"{tr('Your sheet is saved.')} {made.worded(filled_in)}")
+        return assist_card(made) if made else None
+
+    typed = {each: forms.entered(interaction, each) for each in _NEW_SHEET}
+    form = _sheet_form(Route.FIRST_ASSIST.id(call_id, player_id), typed)
+    async with forms.losing_nothing(interaction, form):
+        sheet = await _sheet_entered(interaction, typed)
+        await act(interaction, first_rolls.assist, call_id, player_id, sheet).post(then=told)
+
+
+def _attribute(position: int) -> Attribute | None:
+    """The attribute that a number in a custom_id means. -1 leaves it to the call."""
+    return list(Attribute)[position] if position >= 0 else None
 
 
 async def roll(interaction: Interaction, call_id: int, *chosen: int) -> None:
@@ -131,27 +165,24 @@ async def roll(interaction: Interaction, call_id: int, *chosen: int) -> None:
 
 
 async def roll_on(interaction: Interaction, call_id: int, attribute: int, *chosen: int) -> None:
-    """`attribute` is -1 for the call's own."""
-    tested = list(Attribute)[attribute] if attribute >= 0 else None
+    given = call_id, chosen_character(chosen), _attribute(attribute)
     try:
-        await act(
-            interaction, rolling.answer_call, call_id, controls.chosen_character(chosen), tested
-        ).post_unless_quiet(result_card)
-    except rolling.NeedsSheet as need:
-        form = sheet_form(call_id, attribute, need.unranked_id, {})
-        await forms.open_form(interaction, form)
+        await act(interaction, rolling.answer_call, *given).post_unless_quiet(result_card)
+    except NeedsSheet as need:
+        custom_id = Route.FIRST_ROLL.id(call_id, attribute, need.unranked_id, 0)
+        await _ask_for_sheet(interaction, custom_id, need.unranked)
 
 
 async def test_for_post(
     interaction: Interaction, post_id: int, attribute: int, *chosen: int
 ) -> None:
     await round_cards.require_post(interaction, post_id)
-    options = post_id, list(Attribute)[attribute], controls.chosen_character(chosen)
+    given = post_id, list(Attribute)[attribute], chosen_character(chosen)
     try:
-        await act(interaction, rolling.for_post, *options).post_unless_quiet(result_card)
-    except rolling.NeedsSheet as need:
-        form = sheet_form(0, attribute, need.unranked_id, {}, post_id)
-        await forms.open_form(interaction, form)
+        await act(interaction, rolling.for_post, *given).post_unless_quiet(result_card)
+    except NeedsSheet as need:
+        custom_id = Route.FIRST_ROLL.id(0, attribute, need.unranked_id, post_id)
+        await _ask_for_sheet(interaction, custom_id, need.unranked)
 
 
 async def pass_call(interaction: Interaction, call_id: int) -> None:
@@ -162,47 +193,54 @@ async def test_as_answered(interaction: Interaction, *numbers: int) -> None:
     attribute, hits_needed, harmless, expertise, form_id, call_id, *chosen = numbers
     assert interaction.message is not None
     ask = TestOptions(list(Attribute)[attribute], hits_needed, bool(harmless), "")
-    answers = Answers(interaction.message.id, form_id, call_id, controls.chosen_character(chosen))
-    await act(
-        interaction, rolling.take_test_as_answered, ask, answers, expertise=bool(expertise)
-    ).post_unless_quiet(result_card)
+    answered = Answers(interaction.message.id, form_id, call_id, chosen_character(chosen))
+    taken = act(interaction, rolling.take_test_as_answered, ask, answered, bool(expertise))
+    await taken.post_unless_quiet(result_card)
 
 
-async def assist(
-    interaction: Interaction, call_id: int, player_id: int | None = None, *chosen: int
-) -> None:
-    await act(
-        interaction,
-        assisting.offer_on_call,
-        call_id,
-        player_id or None,
-        chosen_id=controls.chosen_character(chosen),
-    ).post_unless_quiet(assist_card)
+async def assist(interaction: Interaction, call_id: int, player_id: int = 0, *chosen: int) -> None:
+    given = call_id, player_id, chosen_character(chosen)
+    try:
+        await act(interaction, assisting.offer_on_call, *given).post_unless_quiet(assist_card)
+    except NeedsSheet as need:
+        await _ask_for_sheet(interaction, Route.FIRST_ASSIST.id(call_id, need.helped_id), None)
 
 
 async def offer_as_answered(
     interaction: Interaction, player_id: int, named_id: int, call_id: int, *chosen: int
 ) -> None:
-    await act(
-        interaction,
-        assisting.offer_as_answered,
-        player_id,
-        named_id=named_id,
-        call_id=call_id,
-        chosen_id=controls.chosen_character(chosen),
-    ).post_unless_quiet(assist_card)
+    given = player_id, named_id, call_id, chosen_character(chosen)
+    await act(interaction, assisting.offer_as_answered, *given).post_unless_quiet(assist_card)
 
 
 async def withdraw(interaction: Interaction, assist_id: int) -> None:
-    await act(interaction, assists.withdraw, assist_id).update(otherwise=assist_card)
+    change = act(interaction, assists.withdraw, assist_id)
+    await _update(interaction, change, lambda tx: assists.by_id(tx, assist_id), assist_card)
 
 
 async def choose_gear(interaction: Interaction, test_id: int, chosen: int) -> None:
-    await act(interaction, gear.choose, test_id, Gear(chosen)).update(otherwise=result_card)
+    change = act(interaction, gear.choose, test_id, Gear(chosen))
+    await _update(interaction, change, lambda tx: tests.by_id(tx, test_id), result_card)
 
 
 async def keep(interaction: Interaction, test_id: int) -> None:
-    await act(interaction, gear.keep, test_id).update(otherwise=result_card)
+    change = act(interaction, gear.keep, test_id)
+    await _update(interaction, change, lambda tx: tests.by_id(tx, test_id), result_card)
+
+
+async def _update(
+    interaction: Interaction, change: Act[T], read: Action[T | None], draw: Callable[[T], Message]
+) -> None:
+    """Answer a tap on a result or an offer. Nothing else can redraw a private one that is stale."""
+    try:
+        await change.update(otherwise=draw)
+    except UserError as error:
+        is_private = answers.is_on_private_message(interaction)
+        if not (is_private and (now := await interaction.client.responder.play(read))):
+            raise
+        card = draw(now)
+        content = lines(error.worded(filled_in), card.content)
+        await answers.replace(interaction, replace(card, content=content))
 
 
 async def settle(interaction: Interaction, call_id: int) -> None:
@@ -227,12 +265,35 @@ async def again(interaction: Interaction, call_id: int) -> None:
 
 
 async def call_party(interaction: Interaction, form_id: int) -> None:
-    party = party_of(interaction)
-    await warn_of_borrowed_sheets(interaction, party)
-    await act(
-        interaction, calls.call_party, form_id, party, forms.ticked(interaction, "quiet")
-    ).post()
-    await point_out_stray_post(interaction)
+    party, quiet = party_of(interaction), forms.ticked(interaction, "quiet")
+    opening = act(interaction, calls.call_party, form_id, party, quiet=quiet)
+    await start_round(interaction, party, opening)
+
+
+def danger_form(form_id: int, party: list[int], name: str, total: str, quiet: bool | None) -> Form:
+    """A call's form that also makes its Danger. `quiet` is None in a call on one player."""
+    most = 1 if quiet is None else parties.LARGEST
+    prompt = tr("Player") if quiet is None else tr("Players (up to {most})", most=most)
+    fields: list[Field] = [
+        PeopleMenu(prompt, "party", most=most, chosen=party),
+        TextBox(tr("Name of the Danger"), "name", name, text.NAME_LIMIT, required=True),
+        TextBox(tr("Hits that it takes to overcome it"), "total", total, 20, required=True),
+        *([] if quiet is None else [forms.quiet_box(quiet)]),
+    ]
+    return Form(tr("A new Danger"), Route.NEW_DANGER.id(form_id), fields)
+
+
+async def call_against_new_danger(interaction: Interaction, form_id: int) -> None:
+    async def add_and_call(tx: Transaction, actor: Actor) -> None:
+        danger_id = await dangers.add(tx, actor, name, total)
+        await calls.call_party(tx, actor, form_id, party, danger_id=danger_id, quiet=quiet)
+
+    name = await people.as_seen(interaction, forms.entered(interaction, "name"))
+    total, quiet = forms.entered(interaction, "total"), forms.ticked(interaction, "quiet")
+    picked = [int(each) for each in forms.picked(interaction, "party")]
+    async with forms.losing_nothing(interaction, danger_form(form_id, picked, name, total, quiet)):
+        party = party_of(interaction)
+        await start_round(interaction, party, act(interaction, add_and_call))
 
 
 async def strain_party(interaction: Interaction, form_id: int) -> None:
@@ -252,6 +313,8 @@ CLICKS: dict[Route, Click] = {
     Route.WID_CHANGE: ask_what_changes,
     Route.WID_CHANGED: call_as_changed,
     Route.FIRST_ROLL: first_roll,
+    Route.FIRST_ASSIST: first_assist,
+    Route.NEW_DANGER: call_against_new_danger,
     Route.POST_TEST: test_for_post,
     Route.APPLY: apply,
     Route.WITHDRAW: withdraw,

@@ -13,15 +13,14 @@ from bot.i18n import N_, tr, tr_count
 from bot.rounds.model import Participant, Round, State, Status
 from bot.rounds.totals import Totals
 from bot.rules import wid
-from bot.rules.wid import Attribute
 from bot.wid import calls
 from bot.wid.calls import RoundState
 from bot.wid.tests import CallOptions, Gear, Test, TestOptions
-from cogs.ui import figures, words
+from cogs.ui import figures, options, words
 from cogs.ui import rounds as round_cards
 from cogs.ui.rounds import Wording
 from cogs.ui.routes import Route
-from cogs.ui.words import bold, escape, labelled, lines, listed, mention, mentions, sentence, tag
+from cogs.ui.words import bold, escape, labelled, lines, listed, mention, mentions, tag
 from cogs.wid.cards import hits_needed
 
 _REASON_SHOWN = 80
@@ -69,10 +68,8 @@ class CallView(round_cards.RoundView):
         if CallOptions.of(round_).attribute:
             return [[Button(tr("Roll"), Route.ROLL.id(round_.id), ButtonStyle.primary), assist]]
         attributes = [
-            Button(
-                sentence(words.attribute(it)), Route.ROLL_ON.id(round_.id, at), ButtonStyle.primary
-            )
-            for at, it in enumerate(Attribute)
+            Button(label, Route.ROLL_ON.id(round_.id, at), ButtonStyle.primary)
+            for at, label in enumerate(options.attributes().values())
         ]
         others = [[assist, Button(tr("Pass"), Route.PASS.id(round_.id))]] if round_.awaited else []
         return [attributes, *others]
@@ -82,14 +79,14 @@ VIEW = CallView(calls.RULES)
 
 
 def call_card(state: RoundState) -> Message:
-    call, options = state.call, CallOptions.of(state.call)
-    terms = [hits_needed(options.hits_needed), *[tr("harmless")] * options.harmless]
+    call, asked = state.call, CallOptions.of(state.call)
+    terms = [hits_needed(asked.hits_needed), *[tr("harmless")] * asked.harmless]
     if state.danger and state.danger.stands and call.is_open:
         terms.append(tr("against {danger}", danger=escape(state.danger.name)))
     embed = [
         *words.quoted(call.note),
         *(_line(state, each) for each in call.participants),
-        *_gear_wait(call),
+        *([_gear_wait(call)] if call.is_open and not call.awaited else []),
         *round_cards.sitting_out(call),
         *(round_cards.deadline(call) if call.awaited else []),
         f"-# {' · '.join(terms)}",
@@ -97,43 +94,31 @@ def call_card(state: RoundState) -> Message:
     content = f"{tag(call.number)} 📣 {_calling(call)}"
     rows = [*VIEW.answer_rows(call, None), round_cards.steering(call)]
     card = round_cards.call_card(call, content, embed, has_results=bool(state.rolled), rows=rows)
-    if call.status is not Status.CANCELLED or not options.applied:
+    if call.status is not Status.CANCELLED or not asked.applied:
         return card
     kept = tr("The hits already applied stay off its Danger. `/counter change` gives them back.")
     return replace(card, content=lines(card.content, kept))
 
 
-def _gear_wait(call: Round) -> list[str]:
-    if call.awaited or not call.is_open:
-        return []
+def _gear_wait(call: Round) -> str:
     if call.held_at:
-        return [
-            "⏸️ "
-            + tr(
-                "Paused. All have answered, but gear could still change a failure. "
-                "The summary follows when the game resumes, or on Resolve now."
-            )
-        ]
-    return [
-        tr(
-            "Gear in Details could still change a failure. The summary follows within 10 minutes."
-            if call.quiet
-            else "Gear could still change a failure. The summary follows within 10 minutes."
+        return "⏸️ " + tr(
+            "Paused. All have answered, but gear could still change a failure. "
+            "The summary follows when the game resumes, or on Resolve now."
         )
-    ]
+    return tr(
+        "Gear in Details could still change a failure. The summary follows within 10 minutes."
+        if call.quiet
+        else "Gear could still change a failure. The summary follows within 10 minutes."
+    )
 
 
 def _calling(call: Round) -> str:
-    who = {
-        "caller": mention(call.caller_id),
-        "players": mentions(it.player_id for it in call.participants),
-    }
+    players = mentions(it.player_id for it in call.participants)
+    who = {"caller": mention(call.caller_id), "players": players}
     if attribute := TestOptions.of(call).attribute:
-        return tr(
-            "{caller} calls on {players} to test **{attribute}**.",
-            attribute=words.attribute(attribute),
-            **who,
-        )
+        tested = words.attribute(attribute)
+        return tr("{caller} calls on {players} to test **{attribute}**.", attribute=tested, **who)
     if len(call.participants) > 1:
         return tr("{caller} calls on {players} to act, each in their own way.", **who)
     return tr("{caller} calls on {players} to act in their own way.", **who)
@@ -160,14 +145,10 @@ def summary(state: RoundState) -> Message:
         for each in totals.counters
         if (change := totals.moved.overall.get((each.id, "points"))) or each.stands
     ]
-    buttons = [
-        *_finishing(state),
-        *round_cards.again_buttons(call, Route.WID_AGAIN, Route.WID_CHANGE),
-    ]
+    again = round_cards.again_buttons(call, Route.WID_AGAIN, Route.WID_CHANGE)
     content = lines(content, _not_final(state), _alerts(totals))
-    return round_cards.summary_card(
-        call, totals, content, [*embed, *round_cards.footer(call, counters)], buttons
-    )
+    embed += round_cards.footer(call, counters)
+    return round_cards.summary_card(call, totals, content, embed, [*_finishing(state), *again])
 
 
 def _finishing(state: RoundState) -> list[Button]:
@@ -190,11 +171,8 @@ def _finishing(state: RoundState) -> list[Button]:
 def _heading(call: Round) -> str:
     caller = mention(call.caller_id)
     if attribute := TestOptions.of(call).attribute:
-        return tr(
-            "{caller}, all are in for {attribute}.",
-            caller=caller,
-            attribute=words.attribute(attribute),
-        )
+        tested = words.attribute(attribute)
+        return tr("{caller}, all are in for {attribute}.", caller=caller, attribute=tested)
     return tr("{caller}, all are in.", caller=caller)
 
 
@@ -269,10 +247,6 @@ def _outside_helpers(state: RoundState) -> list[str]:
     ]
 
 
-async def _load(tx: Transaction, outgoing: OutboxMessage) -> RoundState | None:
-    return await calls.read(tx, outgoing.subject_id)
-
-
 async def _load_summary(tx: Transaction, outgoing: OutboxMessage) -> RoundState | None:
     return await calls.summary(tx, outgoing.subject_id, outgoing.facts)
 
@@ -283,17 +257,13 @@ def _line(state: RoundState, participant: Participant) -> str:
         mark = "✅" if result.score.success else "❔" if result.is_provisional else "❌"
         said = _in_full(state, result) if is_quiet else _in_brief(result)
         return " · ".join([f"{mark} {said}", *round_cards.post_link(result, result.post_id)])
-    acting, helped = (
-        state.acting(participant),
-        [_name(it.name) for it in state.helped_by(participant)],
-    )
-    if helped:
+    acting = state.acting(participant)
+    helper = f"🤝 {round_cards.named(acting)}"
+    if helped := [_name(it.name) for it in state.helped_by(participant)]:
         cost = f" · {_strain(state, acting.character_id)}" if is_quiet else ""
-        return labelled(
-            f"🤝 {round_cards.named(acting)}", tr("assisted {names}", names=listed(helped)) + cost
-        )
+        return labelled(helper, tr("assisted {names}", names=listed(helped)) + cost)
     if participant.state is State.ASSISTED:
-        return labelled(f"🤝 {round_cards.named(acting)}", tr("offered to assist"))
+        return labelled(helper, tr("offered to assist"))
     said = round_cards.unplayed(
         participant, tr("to roll" if TestOptions.of(state.call).attribute else "to act")
     )
@@ -357,11 +327,8 @@ def _circumstances(state: RoundState, result: Test) -> list[str]:
 def _strain(state: RoundState, character_id: int | None) -> str:
     """A character's strain before and after all that the round has cost them."""
     cost = sum(each.score.strain for each in state.rolled if each.character_id == character_id)
-    cost += sum(
-        wid.HELPER_STRAIN
-        for it in state.rolled
-        if it.assisted and it.helper_character_id == character_id
-    )
+    helped = sum(it.assisted and it.helper_character_id == character_id for it in state.rolled)
+    cost += helped * wid.HELPER_STRAIN
     change = state.moved.overall.get((character_id, "strain"))
     if not cost or change is None:
         return figures.strain_cost(cost)
@@ -377,6 +344,8 @@ def _name(name: str) -> str:
 
 
 CARDS: Cards = {
-    MessageKind.CALL: round_cards.shrinking(call_card, _load),
+    MessageKind.CALL: round_cards.shrinking(
+        call_card, lambda tx, it: calls.read(tx, it.subject_id)
+    ),
     MessageKind.ALL_IN: Card(summary, _load_summary, names_its_readers=True),
 }

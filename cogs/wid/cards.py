@@ -19,19 +19,7 @@ from cogs.ui import figures, words
 from cogs.ui import rounds as round_cards
 from cogs.ui.pictures.dice import dice_picture
 from cogs.ui.routes import Route
-from cogs.ui.words import (
-    bold,
-    escape,
-    heads_up,
-    isolated,
-    labelled,
-    lines,
-    listed,
-    mention,
-    sentence,
-    tag,
-    who,
-)
+from cogs.ui.words import bold, escape, labelled, lines, listed, mention, sentence, tag, who
 
 _LABEL_LIMIT = 80
 
@@ -75,13 +63,8 @@ def result_card(result: Test) -> Message:
         _also_called(result),
         round_cards.post_line(result, result.post_id),
     )
-    embed = [
-        *words.quoted(result.reason),
-        figures.dice(score),
-        *_gear(result),
-        _totals(result),
-    ]
-    # In an embed a mention can show as a bare number, so terms that have one go in the story.
+    embed = [*words.quoted(result.reason), figures.dice(score), *_gear(result), _totals(result)]
+    # In an embed a mention can show as a bare number, so terms that have one go in the content.
     if result.call_number or result.corrected_by is not None:
         content = lines(content, _terms(result))
     else:
@@ -93,14 +76,11 @@ def result_card(result: Test) -> Message:
 
 
 def _rolled_for(result: Test) -> str:
+    player = mention(result.player_id)
     if result.absent:
-        return tr("I rolled for {player}, who hadn't answered.", player=mention(result.player_id))
+        return tr("I rolled for {player}, who hadn't answered.", player=player)
     if result.proxy_id is not None:
-        return tr(
-            "Rolled for {player} by {gm}.",
-            player=mention(result.player_id),
-            gm=mention(result.proxy_id),
-        )
+        return tr("Rolled for {player} by {gm}.", player=player, gm=mention(result.proxy_id))
     return ""
 
 
@@ -135,21 +115,15 @@ def _gear(result: Test) -> list[str]:
             else tr("Expertise adds a hit.")
         )
     if items := [escape(name) for name in result.names(result.gear & ~Gear.EXPERTISE)]:
-        said.append(
-            tr(
-                "With {items}: {change}.",
-                items=listed(items),
-                change=figures.raises(score) or tr("no change"),
-            )
-        )
+        change = figures.raises(score) or tr("no change")
+        said.append(tr("With {items}: {change}.", items=listed(items), change=change))
     if score.cancelled and not result.harmless:
-        said.append(
-            tr_count(
-                "Spare hits cancel {count} fumble.",
-                "Spare hits cancel {count} fumbles.",
-                score.cancelled,
-            )
+        cancelled = tr_count(
+            "Spare hits cancel {count} fumble.",
+            "Spare hits cancel {count} fumbles.",
+            score.cancelled,
         )
+        said.append(cancelled)
     return said
 
 
@@ -168,14 +142,9 @@ def _terms(result: Test) -> str:
     terms = [tr("Rank {rank}", rank=result.rank), hits_needed(result.hits_needed)]
     if result.harmless:
         terms.append(tr("harmless"))
-    if result.call_number:
-        terms.append(
-            tr(
-                "called by {caller} in #{number}",
-                caller=mention(result.caller_id),
-                number=result.call_number,
-            )
-        )
+    if number := result.call_number:
+        caller = mention(result.caller_id)
+        terms.append(tr("called by {caller} in #{number}", caller=caller, number=number))
     if result.corrected_by is not None:
         terms.append(tr("amended by {person}", person=mention(result.corrected_by)))
     return f"-# {' · '.join(terms)}"
@@ -185,10 +154,8 @@ def gear_rows(result: Test) -> list[list[Button]]:
     if not result.gear_is_open:
         return []
     buttons = [
-        Button(
-            _improvement(result, choice), Route.GEAR.id(result.id, choice.gear), ButtonStyle.primary
-        )
-        for choice in gear.improvements(result)
+        Button(_improvement(result, it), Route.GEAR.id(result.id, it.gear), ButtonStyle.primary)
+        for it in gear.improvements(result)
     ]
     if safer := gear.safer_failure(result):
         label = tr(
@@ -223,7 +190,7 @@ def _improvement(result: Test, choice: Choice) -> str:
         effects.append(figures.strain_cost(then.strain))
     how = ", ".join(effects)
     room = _LABEL_LIMIT - len(labelled("", how)) - 2  # two isolates
-    return labelled(isolated(shortened(" + ".join(result.names(named)), room)), how)
+    return labelled(words.isolated(shortened(" + ".join(result.names(named)), room)), how)
 
 
 def _card(found: Test | int) -> Message:
@@ -270,10 +237,6 @@ def withdrawal(facts: Withdrawal) -> Message:
     return Message(content)
 
 
-async def _load_assist(tx: Transaction, outgoing: OutboxMessage) -> Assist | None:
-    return await assists.by_id(tx, outgoing.subject_id)
-
-
 def correction(facts: Correction) -> Message:
     said = [
         *_corrected(facts),
@@ -287,17 +250,11 @@ def correction(facts: Correction) -> Message:
     if number := facts["reopened"]:
         said.append(tr("#{number} wants this roll again: answer on its card.", number=number))
     if helper_id := facts.get("helper_id"):
-        said.append(
-            tr(
-                "{helper}'s help is void too, so they have their turn back.",
-                helper=mention(helper_id),
-            )
-            if facts.get("helper_is_awaited")
-            else tr(
-                "{helper}'s help is void too. They can offer it again.", helper=mention(helper_id)
-            )
-        )
-    return Message(f"{tag(facts['number'])} {lines(*said, *heads_up(facts['told']))}")
+        too = N_("{helper}'s help is void too. They can offer it again.")
+        if facts.get("helper_is_awaited"):
+            too = N_("{helper}'s help is void too, so they have their turn back.")
+        said.append(tr(too, helper=mention(helper_id)))
+    return Message(f"{tag(facts['number'])} {lines(*said, *words.heads_up(facts['told']))}")
 
 
 def _rulings(facts: Correction) -> list[str]:
@@ -346,6 +303,6 @@ def _corrected_terms(outcome: Outcome) -> dict[str, str]:
 CARDS: Cards = {
     MessageKind.RESULT: Card(_card, _load, names_its_readers=True),
     MessageKind.CORRECTION: Card(correction, follows=MessageKind.CALL),
-    MessageKind.OFFER: Card(assist_card, _load_assist),
+    MessageKind.OFFER: Card(assist_card, lambda tx, it: assists.by_id(tx, it.subject_id)),
     MessageKind.WITHDRAWAL: Card(withdrawal),
 }

@@ -10,6 +10,8 @@ from bot.characters import adjusting, editing, roster
 from bot.characters.roster import WhichCharacter
 from bot.characters.sheet import Sheet
 from bot.core import pending_forms
+from bot.core.text import NAME_LIMIT, one_line, shortened
+from bot.core.transaction import Person
 from bot.delivery import answers
 from bot.delivery.message import Message
 from bot.games import contexts
@@ -25,10 +27,11 @@ from cogs.ui import forms, options, words
 from cogs.ui.acting import act
 from cogs.ui.base import Interaction, TableCog
 from cogs.ui.people import ask_for_party, person_of
-from cogs.ui.places import point_out_stray_post, require_reach, warn_of_borrowed_sheets
+from cogs.ui.places import require_reach, start_round
 from cogs.ui.routes import Route
 from cogs.ui.words import bold, labelled, percent
 from cogs.wid import questions
+from cogs.wid.buttons import danger_form
 from cogs.wid.cards import assist_card, result_card
 
 ATTRIBUTE = "The attribute to test"
@@ -81,17 +84,13 @@ class Wid(TableCog):
     ) -> None:
         ask = TestOptions.typed(attribute, hits_needed, harmless, reason)
         items = [each for each in (item, second_item) if each]
+        taken = act(interaction, rolling.take_test, character, ask, expertise, items)
         try:
-            await act(
-                interaction, rolling.take_test, character, ask, expertise=expertise, items=items
-            ).post_unless_quiet(result_card)
+            await taken.post_unless_quiet(result_card)
         except (WhichCharacter, WhichCall) as question:
             typed = {"character": character, "reason": ask.reason, "items": items}
-            form_id = (
-                await act(interaction, pending_forms.keep, typed).run()
-                if any(typed.values())
-                else 0
-            )
+            keeping = act(interaction, pending_forms.keep, typed)
+            form_id = await keeping.run() if any(typed.values()) else 0
             at = list(Attribute).index(Attribute(attribute))
             numbers = [at, hits_needed, harmless, expertise, form_id]
             await answers.ephemeral(interaction, questions.draw(question, Route.TEST, numbers))
@@ -105,10 +104,9 @@ class Wid(TableCog):
         self, interaction: Interaction, player: discord.User, character: str | None = None
     ) -> None:
         roller = person_of(player)
+        offering = act(interaction, assisting.offer, roller.id, character)
         try:
-            await act(interaction, assisting.offer, roller.id, character).post_unless_quiet(
-                assist_card
-            )
+            await offering.post_unless_quiet(assist_card)
         except (WhichCharacter, WhichCall) as question:
             await answers.ephemeral(interaction, questions.draw(question, Route.OFFER, [roller.id]))
 
@@ -120,7 +118,7 @@ class Wid(TableCog):
         harmless=HARMLESS,
         reason=REASON,
         deadline=options.DEADLINE,
-        danger="GM: the counter that the hits are for. The summary then has Apply",
+        danger="GM: the Danger that the hits wear down. Type a new name to make one",
     )
     @app_commands.choices(attribute=options.ATTRIBUTES)
     @app_commands.autocomplete(deadline=options.duration, danger=options.standing_foe)
@@ -137,28 +135,21 @@ class Wid(TableCog):
     ) -> None:
         ask = TestOptions.typed(attribute, hits_needed, harmless, reason)
         duration = opening.read_deadline(deadline)
-        await require_reach(interaction)
-        danger_id = None
-        if danger is not None:
-            async with forms.losing_nothing(interaction, reason):
-                danger_id = await act(interaction, dangers.named, danger).run()
-            if danger_id is None:
-                return
-        if player:
-            party = [person_of(player)]
-            await warn_of_borrowed_sheets(interaction, party)
-            await act(interaction, calls.call, party, ask, duration, danger_id=danger_id).post()
-            await point_out_stray_post(interaction)
-        else:
-            form = await act(interaction, calls.begin_for_party, ask, duration, danger_id).run()
-            title = (
-                tr("Who tests {attribute}?", attribute=words.attribute(attribute))
-                if attribute
-                else tr("Who acts?")
-            )
-            await ask_for_party(
-                interaction, title, Route.CALL_PARTY, form, forms.quiet_box(form.quiet)
-            )
+        party = [person_of(player)] if player else []
+        if danger is None:
+            await _call(interaction, party, ask, duration, None)
+            return
+        async with forms.losing_nothing(interaction, reason):
+            if danger_id := await act(interaction, dangers.named, danger).run():
+                await _call(interaction, party, ask, duration, danger_id)
+            else:
+                await require_reach(interaction)
+                form = await act(interaction, calls.begin, ask, duration, None).run()
+                called, quiet = ([player.id], None) if player else (form.last_party, form.quiet)
+                name = shortened(one_line(danger), NAME_LIMIT)
+                await forms.open_form(
+                    interaction, danger_form(form.form_id, called, name, "", quiet)
+                )
 
     @group.command(name="strain", description="Add, remove or set strain")
     @app_commands.rename(set_to="set")
@@ -246,8 +237,28 @@ class Wid(TableCog):
         character: str | None = None,
     ) -> None:
         sheet = await _sheet_for(interaction, character)
-        table = await _odds_in_pieces(sheet, options.attribute(attribute), hits_needed)
+        table = await _odds_table(sheet, options.attribute(attribute), hits_needed)
         await answers.ephemeral(interaction, table)
+
+
+async def _call(
+    interaction: Interaction,
+    party: list[Person],
+    ask: TestOptions,
+    deadline: opening.Deadline,
+    danger_id: int | None,
+) -> None:
+    """Call on the player who was named, or else ask for the party."""
+    if party:
+        opened = act(interaction, calls.call, party, ask, deadline, danger_id=danger_id)
+        await start_round(interaction, party, opened)
+        return
+    await require_reach(interaction)
+    form = await act(interaction, calls.begin, ask, deadline, danger_id).run()
+    title = tr("Who acts?")
+    if ask.attribute:
+        title = tr("Who tests {attribute}?", attribute=words.attribute(ask.attribute))
+    await ask_for_party(interaction, title, Route.CALL_PARTY, form, forms.quiet_box(form.quiet))
 
 
 async def _sheet_for(interaction: Interaction, name: str | None) -> Sheet | None:
@@ -262,18 +273,11 @@ async def _sheet_for(interaction: Interaction, name: str | None) -> Sheet | None
     return playing if playing and playing.ranked else None
 
 
-async def _odds_in_pieces(
+async def _odds_table(
     sheet: Sheet | None, attribute: Attribute | None, hits_needed: int
 ) -> Message:
-    """Counts a row at a time, with other players' answers in between. `wid.odds` keeps each."""
-    for way in _WAYS:
-        _row(way, _ranks(sheet, attribute), hits_needed)
-        await asyncio.sleep(0)
-    return _odds_table(sheet, attribute, hits_needed)
-
-
-def _odds_table(sheet: Sheet | None, attribute: Attribute | None, hits_needed: int) -> Message:
-    ranks, hits = _ranks(sheet, attribute), tr_count("{count} hit", "{count} hits", hits_needed)
+    ranks = [sheet.rank(attribute)] if sheet and attribute else [1, 2, 3]
+    hits = tr_count("{count} hit", "{count} hits", hits_needed)
     content = tr("**Odds** of success, needing {hits}.", hits=hits)
     if sheet and attribute:
         content = tr(
@@ -293,16 +297,12 @@ def _odds_table(sheet: Sheet | None, attribute: Attribute | None, hits_needed: i
         if len(ranks) > 1
         else "Strain is an average. A helper always takes 1."
     )
-    return Message(
-        content, [*(_row(way, ranks, hits_needed) for way in _WAYS), "", key], words.OPEN
-    )
+    rows = [await _row(way, ranks, hits_needed) for way in _WAYS]
+    return Message(content, [*rows, "", key], words.OPEN)
 
 
-def _ranks(sheet: Sheet | None, attribute: Attribute | None) -> list[int]:
-    return [sheet.rank(attribute)] if sheet and attribute else [1, 2, 3]
-
-
-def _row(way: str, ranks: list[int], hits_needed: int) -> str:
+async def _row(way: str, ranks: list[int], hits_needed: int) -> str:
+    await asyncio.sleep(0)  # counting is slow, so other players are answered between rows
     assisted, expertise, items = _WAYS[way]
     odds = [wid.odds(wid.Terms(rank, hits_needed, assisted, expertise), items) for rank in ranks]
     strain = " / ".join(words.decimal(each.mean_strain, 2) for each in odds)

@@ -57,10 +57,8 @@ def _assist_whom(interaction: Interaction, question: AssistWhom) -> Message | No
     match clicked(interaction):
         case Route.ASSIST, [call_id, *_]:
             names = {
-                str(participant.player_id): f"{participant.name} ({participant.nickname})"
-                if participant.name
-                else participant.nickname
-                for participant in question.participants
+                str(it.player_id): f"{it.name} ({it.nickname})" if it.name else it.nickname
+                for it in question.participants
             }
             menu = Menu(tr("Choose a player"), Route.ASSIST.id(call_id), names)
             return Message(question.worded(str), rows=[[menu]])

@@ -81,8 +81,8 @@ async def test_export_then_import_gives_the_same_sheets_and_formulas_stay_text(t
 async def test_a_file_reads_the_same_however_it_was_saved(table, saved):
     await bring_in(table, saved)
     assert (await export(table)).decode("utf-8-sig").splitlines()[1:] == [
-        f"René,{table.gm.mention},3,1,2,,,,0,,,,",
-        f'Zoë,{table.gm.mention},1,2,3,,"Rope, silk",,2,,,,',
+        f"René,{table.gm.mention},3,1,2,,,,0,,,,,",
+        f'Zoë,{table.gm.mention},1,2,3,,"Rope, silk",,2,,,,,',
     ]
 
 
@@ -178,7 +178,7 @@ async def test_a_dash_means_none_as_it_does_in_a_command(table):
         table, f"{HEADER},player,expertise,item,second_item,strain,wounds\nMara,1,2,3,-,-,-,-,-,-"
     )
     _, row = (await export(table)).decode().splitlines()
-    assert row == f"Mara,{table.ann.mention},1,2,3,,,,0,,,,"
+    assert row == f"Mara,{table.ann.mention},1,2,3,,,,0,,,,,"
 
 
 async def test_no_filled_cell_is_ignored_in_silence(table):

@@ -148,7 +148,7 @@ async def test_apply_outlasts_again_and_a_pause_but_not_the_game(table):
 
 @pytest.mark.parametrize(
     ("danger", "said"),
-    [("Dragon", "/counter add"), ("Flod", "Flood"), ("Rat", "Rat 1"), ("Rat 2", "is down")],
+    [("Flod", "Flood"), ("Rat", "Rat 1"), ("Rat 2", "is down")],
 )
 async def test_a_danger_that_cannot_be_is_refused_with_the_reason_given_back(table, danger, said):
     await add(table, "Rat", 2, count=2)
@@ -189,6 +189,13 @@ async def test_a_danger_that_is_renamed_or_removed_in_mid_round(table):
     told = await play(table, card)
     assert applies(told) == []
     assert applies(await play(table, await table.tap(table.gm, told, "Again"))) == []
+
+
+async def test_apply_is_refused_once_its_danger_is_removed(table):
+    told = await play(table, await call(table))
+    button = id_of(told, "Apply 3 hits")
+    await table.do(table.gm, "counter remove", name="Flood")
+    assert "has been removed" in await table.refused(table.stale(table.gm, told, button))
 
 
 async def test_a_danger_that_is_removed_while_the_party_form_is_open(table):

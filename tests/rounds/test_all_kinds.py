@@ -26,7 +26,7 @@ class Rolls:
     async def call(self, *players, by=None, **options):
         by, options = by or self.table.gm, options | self.options
         form = await by.slash(self.table.channel, "wid call", reason="The ledge", **options)
-        return answer(await by.submit_modal(form, {"party": list(players)}))
+        return answer(await by.submit_modal(form, {"party": list(players), "quiet": False}))
 
     async def answer(self, who, card):
         await roll(self.table, who, card, WON, self.label)
@@ -72,7 +72,8 @@ async def test_again_calls_the_same_party_on_the_same_terms_once(table, kind):
         second
     )
     assert "Deadline" in text(second)
-    terms = [each for each in opening[1:] if "Deadline" not in each]
+    assert "> The ledge" in opening
+    terms = [each for each in opening[1:] if "Deadline" not in each and each != "> The ledge"]
     assert [each for each in text(second).splitlines()[1:] if "Deadline" not in each] == terms
     await kind.answer(table.ann, second)
     await kind.answer(table.bob, second)

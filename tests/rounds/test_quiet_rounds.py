@@ -77,7 +77,7 @@ async def test_three_rounds_against_a_danger_take_seven_messages(table):
         await apply(table)
 
     posted = table.messages()[before:]
-    assert (len(posted), sum(len(lines(each)) for each in posted)) == (7, 25)
+    assert (len(posted), sum(len(lines(each)) for each in posted)) == (7, 23)
     assert not any(each.attachments for each in posted)
     assert lines(summary(table)) == [
         f"#11 📜 <@{gm.id}>, all are in for athleticism. "
@@ -167,7 +167,7 @@ async def test_the_game_remembers_its_gms_last_choice_and_again_keeps_its_rounds
     async def is_ticked(command="wid call", **options):
         return shown_in(await gm.slash(table.channel, command, **options))["quiet"]
 
-    assert not await is_ticked()
+    assert await is_ticked()
     await quiet_roll(table, ann, await quiet_call(table, ann, attribute="athleticism"), WON)
     first = summary(table)
     assert await is_ticked("digits call", rating=3)
@@ -362,3 +362,8 @@ async def test_a_blow_loses_the_figures_that_an_earlier_blows_void_made_untrue(t
     await table.do(table.gm, "game void", number=2)
     assert "Ogre: 3/7" in text(summary(table))
     assert "down" not in text(summary(table))
+
+
+async def test_unticking_the_box_in_a_games_first_call_is_remembered(table):
+    await table.call(table.ann)
+    assert not shown_in(await table.gm.slash(table.channel, "wid call"))["quiet"]

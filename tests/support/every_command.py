@@ -16,7 +16,7 @@ async def play_everything(table):
     played = watch_play(table.env.bot)
     for scene in (sheets, rolls, calls, challenges, questions, wid_rounds, digits_rounds):
         await scene(table)
-    for scene in (fights.every_control, posts.every_control):
+    for scene in (fights.every_control, posts.every_control, first_evening):
         await scene(table)
     for scene in (quiet_rounds, quick, lookups, games, pace, ending, mishaps, lateness, leaving):
         await scene(table)
@@ -110,7 +110,7 @@ async def questions(table):
 async def wid_rounds(table):
     ann, bob, cat, gm = table.ann, table.bob, table.cat, table.gm
     form = await gm.slash(table.channel, "wid call")
-    card = answer(await gm.submit_modal(form, {"party": [ann, bob, cat]}))
+    card = answer(await gm.submit_modal(form, {"party": [ann, bob, cat], "quiet": False}))
     await table.tap(cat, card, "Pass")
     await table.tap(bob, await table.tap(bob, card, "Assist"), "Withdraw")
     await table.tap(bob, card, "Assist")
@@ -137,7 +137,7 @@ async def digits_rounds(table):
     await gm.autocomplete(table.channel, "digits call", "npc", "g")
 
     form = await gm.slash(table.channel, "digits call", rating=4, npc="Goblin")
-    card = answer(await gm.submit_modal(form, {"party": [ann, bob]}))
+    card = answer(await gm.submit_modal(form, {"party": [ann, bob], "quiet": False}))
     await pick_first(ann, card)
     table.dice.next(9)
     await table.tap(ann, card, "2")
@@ -186,6 +186,16 @@ async def quiet_rounds(table):
     await table.tap(ann, card, "Details")
     form = await gm.click(summary(table), label="Change…")
     await table.tap(gm, await submit(gm, form, party=[ann], quiet=False), "Cancel")
+
+
+async def first_evening(table):
+    newcomer = table.join("helper")
+    form = await table.gm.slash(table.channel, "wid call", danger="Avalanche")
+    await submit(table.gm, form, party=[table.ann], total="9")
+    card = table.last()
+    form = await newcomer.click(card, label="Assist")
+    await submit(newcomer, form, name="Hal", best="reasoning", worst="composure")
+    await table.tap(table.gm, card, "Cancel")
 
 
 async def games(table):

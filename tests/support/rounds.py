@@ -53,7 +53,7 @@ async def fight(table, *players, by=None, where=None, targets=(), rating=3, quie
 async def free_call(table, *players, **options):
     """Open a WiD call without an attribute, and return the card."""
     form = await table.gm.slash(table.channel, "wid call", **options)
-    return answer(await table.gm.submit_modal(form, {"party": list(players)}))
+    return answer(await table.gm.submit_modal(form, {"party": list(players), "quiet": False}))
 
 
 async def quiet_call(table, *players, where=None, **options):

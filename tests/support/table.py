@@ -112,10 +112,10 @@ class Table:
         return card
 
     async def call(self, *party, by=None, where=None, attribute="athleticism", **options):
-        """Call a party through the form. Returns the card."""
+        """Call a party through the form, with each result posted. Returns the card."""
         by = by or self.gm
         form = await by.slash(where or self.channel, "wid call", attribute=attribute, **options)
-        return answer(await by.submit_modal(form, {"party": list(party)}))
+        return answer(await by.submit_modal(form, {"party": list(party), "quiet": False}))
 
     async def tap(self, who, message, label):
         """Click a button, in a channel or a DM, and return its answer."""

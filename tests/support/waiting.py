@@ -13,7 +13,7 @@ async def wid_call(table, **options):
 async def digits_call(table, by=None, **options):
     by = by or table.gm
     form = await by.slash(table.channel, "digits call", rating=4, **options)
-    return answer(await by.submit_modal(form, {"party": [table.ann, table.bob]}))
+    return answer(await by.submit_modal(form, {"party": [table.ann, table.bob], "quiet": False}))
 
 
 async def challenge(table, **options):

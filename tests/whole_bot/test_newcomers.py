@@ -1,8 +1,9 @@
-"""A server's first minutes: the bot waits to be asked, and each refusal names the next step."""
+"""A server's first minutes: the bot says how to begin, and each refusal names the next step."""
 
 import asyncio
 import re
 
+import discord
 import pytest
 from simcord.backend.serializers import guild_create_payload
 
@@ -10,8 +11,10 @@ from tests.support.table import DAY, text
 from tools.manual import leaves
 
 
-async def test_the_bot_says_nothing_when_it_joins_a_server(table):
+async def invite(table, system_channel):
+    """Have the bot join the server afresh. Returns the requests that it then makes."""
     backend, asked_before = table.env.backend, len(table.env.http_requests)
+    backend.guilds[table.guild.id].system_channel_id = system_channel and system_channel.id
     server = dict(guild_create_payload(backend, backend.guilds[table.guild.id]))
     # With this field, which SimCord always sends, a server is only back from an outage.
     del server["unavailable"]
@@ -22,13 +25,39 @@ async def test_the_bot_says_nothing_when_it_joins_a_server(table):
     await table.env.settle()
     assert joined.done()
     await table.wait(2 * DAY)
-    assert table.env.http_requests[asked_before:] == []
+    return table.env.http_requests[asked_before:]
+
+
+async def test_the_bot_greets_a_server_once_with_the_first_commands_of_help(table):
+    await table.restart()
+    await invite(table, table.channel)
+    (greeting,) = table.messages()
+    assert re.findall(r"</(.+?):\d+>", greeting.content) == ["digits fight", "wid call", "help"]
+    helped = (await table.do(table.ann, "help")).content
+    assert all(each in helped for each in greeting.content.splitlines())
+    await table.restart()
+    assert await invite(table, table.channel) == []
+
+
+async def test_a_server_without_a_system_channel_is_not_greeted(table):
+    assert await invite(table, None) == []
+
+
+@pytest.mark.parametrize("right", ["view_channel", "send_messages"])
+async def test_a_server_is_not_greeted_where_the_bot_may_not_post(table, right):
+    denied = {table.guild.default_role: discord.PermissionOverwrite(**{right: False})}
+    assert await invite(table, table.guild.create_text_channel("rules", overwrites=denied)) == []
+
+
+async def test_a_greeting_that_discord_refuses_is_dropped(table):
+    table.fail_sends(table.channel, 50013)
+    assert (len(await invite(table, table.channel)), table.messages()) == (1, [])
 
 
 async def test_help_leads_with_the_commands_that_a_new_table_needs(table):
     await table.restart()
     linked = re.findall(r"</(.+?):\d+>", (await table.do(table.ann, "help")).content)
-    assert linked[:4] == ["digits call", "digits fight", "counter add", "wid call"]
+    assert linked[:2] == ["digits fight", "wid call"]
 
 
 @pytest.mark.parametrize(

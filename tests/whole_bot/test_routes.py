@@ -53,6 +53,8 @@ wid:roll-on:5:2                  ROLL_ON            call_id attribute
 wid:roll-on:5:2:0:7              ROLL_ON            call_id attribute chosen chosen
 wid:first-roll:5:-1:7            FIRST_ROLL         call_id attribute character_id
 wid:first-roll:5:2:7:8           FIRST_ROLL         call_id attribute character_id post_id
+wid:first-assist:5:7             FIRST_ASSIST       call_id player_id
+wid:danger:5                     NEW_DANGER         form_id
 wid:test:2:3:1:0:4:5             TEST               numbers numbers numbers numbers numbers numbers
 wid:assist:5                     ASSIST             call_id
 wid:assist:5:7                   ASSIST             call_id player_id

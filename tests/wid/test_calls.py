@@ -1,5 +1,6 @@
 import pytest
 
+from tests.support.rounds import suggested
 from tests.support.table import DAY, answer, controls, labels, text
 
 
@@ -120,10 +121,24 @@ async def test_choosing_a_deleted_character_rolls_for_no_other(table):
 
 async def test_help_with_a_roll_that_was_voided_is_no_longer_an_answer(table):
     form = await table.gm.slash(table.channel, "wid call")
-    card = answer(await table.gm.submit_modal(form, {"party": [table.ann, table.bob]}))
+    card = answer(
+        await table.gm.submit_modal(form, {"party": [table.ann, table.bob], "quiet": False})
+    )
     await table.tap(table.bob, card, "Assist")
     table.dice.next(5, 5, 5, 5, 5)
     await table.tap(table.ann, card, "Reasoning")
     await table.do(table.gm, "game void", number=2)
     await table.tap(table.bob, await table.tap(table.bob, card, "Assist"), "Withdraw")
     assert f"Bo ({table.bob.mention}): to act" in text(card)
+
+
+@pytest.mark.parametrize("language", ["en", "de", "es", "fr", "pt-BR"])
+async def test_every_suggested_deadline_is_read(table, language):
+    if language != "en":
+        await table.do(table.gm, "game settings", language=language)
+    offered = await suggested(table, table.gm, "wid call", "deadline")
+    assert ("1 day" in offered) == (language == "en")
+    for each in offered:
+        await table.do(table.gm, "wid call", player=table.ann, deadline=each)
+    spans = table.query("SELECT (deadline_at - opened_at) / 3600 FROM rounds ORDER BY number")
+    assert [hours for (hours,) in spans] == [1, 12, 24, 48, 168, None]

@@ -38,14 +38,16 @@ async def test_the_result_is_posted_in_a_round_that_posts_them(table):
     assert last.id == summary(table).id
 
 
-async def test_a_sheet_without_ranks_is_asked_only_for_those(table, card):
-    await table.arm(table.ann, "Mara", points=10)
+async def test_a_sheet_without_ranks_is_asked_for_those_and_its_gear(table, card):
+    await table.arm(table.ann, "Mara", points=10, item="Rope, long")
     form = await table.ann.click(card, label="Roll")
-    assert list(shown_in(form)) == ["best", "worst"]
+    gear = {"expertise": "", "item": "Rope, long", "second_item": ""}
+    assert shown_in(form) == {"best": None, "worst": None, **gear}
     table.dice.next(*WON)
-    await submit(table.ann, form, **RANKS)
+    await submit(table.ann, form, **RANKS, expertise="Maps", second_item="Torch")
     assert "Mara: Success" in text(card)
-    assert table.query("SELECT name, points FROM characters") == [("Mara", 10)]
+    stored = table.query("SELECT name, points, expertise, item, second_item FROM characters")
+    assert stored == [("Mara", 10, "Maps", "Rope, long", "Torch")]
 
 
 async def test_ranks_for_a_sheet_that_has_since_been_deleted(table, card):
@@ -123,3 +125,36 @@ async def test_the_same_form_sent_for_two_calls_makes_one_sheet_and_rolls_twice(
         await table.ann.submit_modal(form, SHEET)
     assert sheets(table) == ["Mara"]
     assert ["Success" in text(each) for each in (card, other)] == [True, True]
+
+
+async def test_assist_opens_the_same_form_and_its_submission_offers_the_help(table, card):
+    form = await table.ann.click(card, label="Assist")
+    assert shown_in(form) == shown_in(await table.ann.click(card, label="Roll"))
+    await table.restart()
+    (offer,) = (await table.ann.submit_modal(form, SHEET)).followups
+    assert (offer.ephemeral, labels(offer)) == (True, ["Withdraw"])
+    assert "Mara will assist" in text(card)
+
+
+async def test_a_newcomer_who_could_help_several_is_asked_whom_and_then_for_a_sheet(table, card):
+    whom = await table.tap(table.cat, card, "Assist")
+    form = await table.cat.select(whom, [str(table.bob.id)])
+    refusal = await submit(table.cat, form, **SHEET | {"worst": "reasoning"})
+    form = await table.cat.click(refusal, label="Open the form")
+    await submit(table.cat, form, worst="composure")
+    assert table.query("SELECT helper_name, player_id FROM assists") == [("Mara", table.bob.id)]
+
+
+@pytest.mark.parametrize(
+    ("since", "said"), [("rolled", "already answered"), ("over", "is already")]
+)
+async def test_an_assist_that_comes_too_late_still_saves_the_sheet(table, card, since, said):
+    await table.create(table.bob, "Bo")
+    form = await table.ann.click(card, label="Assist")
+    table.dice.next(*WON)
+    await table.tap(
+        *((table.bob, card, "Roll") if since == "rolled" else (table.gm, card, "Resolve now"))
+    )
+    (told,) = (await table.ann.submit_modal(form, SHEET)).followups
+    assert ("Your sheet is saved." in told.content, said in told.content) == (True, True)
+    assert (sheets(table), table.query("SELECT * FROM assists")) == (["Bo", "Mara"], [])
