@@ -45,6 +45,17 @@ def permissions(interaction: discord.Interaction) -> discord.Permissions:
     return interaction.app_permissions if interaction.guild_id else EVERYTHING
 
 
+def can_post(interaction: discord.Interaction) -> bool:
+    """Whether the bot is known to be able to send a message here that is not an answer."""
+    may, channel = interaction.app_permissions, interaction.channel
+    if not (may.view_channel and interaction.client.get_guild(interaction.guild_id or 0)):
+        return False
+    if not isinstance(channel, discord.Thread):
+        return may.send_messages
+    is_closed = channel.locked or (channel.is_private() and not channel.me)
+    return may.send_messages_in_threads and (may.manage_threads or not is_closed)
+
+
 async def defer(interaction: discord.Interaction) -> None:
     """Acknowledge now, before work that is known to be slow."""
     acknowledgement = acknowledging.of(interaction)

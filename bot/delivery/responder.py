@@ -59,7 +59,7 @@ class Responder:
         """
         held: list[OutboxMessage] = []
 
-        async def act(tx: Transaction) -> tuple[LoadedMessage | Message, T]:
+        async def act(tx: Transaction) -> tuple[LoadedMessage | Message | None, T]:
             result = await action(tx)
             await outbox.queue_edits(tx)
             # Held before the commit, so that no queue can get to them first. All of them wait,
@@ -69,27 +69,40 @@ class Responder:
             for post in tx.posts:
                 post.caused_by = interaction.id
             outgoing = choose(interaction, tx)
-            if outgoing is None:
-                return _done(interaction, tx), result
-            if outgoing.message_id is None:
-                outgoing.interaction_id = interaction.id
-            loaded = await self._sender.load_message(tx, outgoing)
-            tx.db.meanwhile.append(loaded.draw_ahead)
-            return loaded, result
+            return await self._response(interaction, tx, outgoing) if outgoing else None, result
 
         try:
             answer, result = await self.play(act)
-            if isinstance(answer, Message):
+            if answer is None:
                 draw = otherwise or then
-                await answers.privately(interaction, (draw(result) if draw else None) or answer)
+                message = draw(result) if draw else None
+                await answers.privately(interaction, message or _done(interaction, held))
                 return
-            await self._sender.deliver_as_response(
-                answer.outgoing, lambda: _send_as_response(interaction, answer)
-            )
+            if isinstance(answer, Message):
+                await answers.privately(interaction, answer)
+            else:
+                await self._sender.deliver_as_response(
+                    answer.outgoing, lambda: _send_as_response(interaction, answer)
+                )
         finally:
             self._sender.release(held)
         if then and (follow_up := then(result)):
             await answers.ephemeral(interaction, follow_up)
+
+    async def _response(
+        self, interaction: discord.Interaction, tx: Transaction, outgoing: OutboxMessage
+    ) -> LoadedMessage | Message:
+        """The outbox message as a response, or a private word if its queue should send it.
+
+        Discord shows a new message that answers a tap on a private one as a reply to a deleted one.
+        """
+        if outgoing.message_id is None:
+            if answers.is_on_private_message(interaction) and answers.can_post(interaction):
+                return _telling_the_table(outgoing)
+            outgoing.interaction_id = interaction.id
+        loaded = await self._sender.load_message(tx, outgoing)
+        tx.db.meanwhile.append(loaded.draw_ahead)
+        return loaded
 
 
 def first_post(interaction: discord.Interaction, tx: Transaction) -> OutboxMessage | None:
@@ -108,10 +121,18 @@ def clicked_card(interaction: discord.Interaction, tx: Transaction) -> OutboxMes
     return next((outgoing for outgoing in tx.edits[::-1] if outgoing.message_id == clicked), None)
 
 
-def _done(interaction: discord.Interaction, tx: Transaction) -> Message:
-    if tx.posts and tx.posts[0].channel_id != interaction.channel_id:
-        return Message(tr("Done. I'm telling the table in {place}.", place=link(tx.posts[0], None)))
+def _done(interaction: discord.Interaction, rows: list[OutboxMessage]) -> Message:
+    if (
+        rows
+        and rows[0].caused_by == interaction.id
+        and rows[0].channel_id != interaction.channel_id
+    ):
+        return _telling_the_table(rows[0])
     return Message(tr("Done."))
+
+
+def _telling_the_table(outgoing: OutboxMessage) -> Message:
+    return Message(tr("Done. I'm telling the table in {place}.", place=link(outgoing, None)))
 
 
 async def _send_as_response(interaction: discord.Interaction, loaded: LoadedMessage) -> int | None:

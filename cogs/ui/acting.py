@@ -37,7 +37,8 @@ class Act(Generic[T]):
     async def post(self, *, otherwise: Draw[T] | None = None, then: Draw[T] | None = None) -> None:
         """Answer with the first message that it posts here or, `otherwise`, privately.
 
-        `then` follows in private.
+        `then` follows in private. A private message that was tapped is rewritten instead, and the
+        post goes to the channel.
         """
         await self._responder.respond(self._interaction, self._as_user, first_post, otherwise, then)
 

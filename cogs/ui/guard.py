@@ -168,9 +168,8 @@ def suggests(
 def clicked(interaction: Interaction) -> tuple[Route, list[int]] | None:
     """The route of one of our buttons, menus or forms, with its numbers and a menu's choices."""
     data = cast(dict[str, Any], interaction.data)
-    custom_id = data.get("custom_id", "").partition("#")[0]  # without a form's checksum
     try:
-        return routes.parse(":".join([custom_id, *data.get("values", ())]))
+        return routes.parse(":".join([data.get("custom_id", ""), *data.get("values", ())]))
     except ValueError:
         return None
 

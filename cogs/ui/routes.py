@@ -106,6 +106,9 @@ class Route(StrEnum):
 
 
 def parse(custom_id: str) -> tuple[Route, list[int]]:
-    """Raises ValueError for an id that is not ours. Of two joined by a slash, it reads the last."""
-    group, name, *numbers = custom_id.rpartition("/")[2].split(":")
+    """Raises ValueError for an id that is not ours.
+
+    Of two joined by a slash, it reads the last. A form's checksum, after "#", is ignored.
+    """
+    group, name, *numbers = custom_id.partition("#")[0].rpartition("/")[2].split(":")
     return Route(f"{group}:{name}"), [int(number) for number in numbers]

@@ -258,7 +258,7 @@ async def test_a_post_that_is_called_on_gets_that_roll_and_no_other(table):
     await fight(table, table.ann)
     other_call = await offer(table, table.ann, post)
     offered = await offer(table, table.gm, post)
-    await table.tap(table.gm, offered, "Composure")
+    await table.tap(table.gm, await offer(table, table.gm, post), "Composure")
     for who, on, label in (
         (table.gm, offered, "Reasoning"),
         (table.ann, plain, "Reasoning"),
@@ -414,4 +414,4 @@ async def test_a_second_post_in_a_fights_round_defends_and_leaves_the_attacks_li
     await table.ann.click(offered, label="8")
     await table.tap(table.gm, card, "Resolve now")
     assert link_to(table, first) in text(summary(table))
-    assert ": 8 against" in text(summary(table))
+    assert "Ogre misses (8 v 1)" in text(summary(table))

@@ -219,9 +219,15 @@ class Table:
 
 
 class PromptEnv(Env):
+    _checked = 0  # interactions
+
     async def _settle_internal(self, **options):
         """SimCord would sleep for 50 ms before it looked again at a bot that is nearly done."""
         await super()._settle_internal(**options | {"idle": 0.005})
+        new = [*self.backend.interactions.values()][self._checked :]
+        self._checked += len(new)
+        for each in new:
+            _require_no_orphan(self.backend, each)
 
 
 @asynccontextmanager
@@ -240,8 +246,31 @@ async def seated(database):
 
 
 def answer(result):
+    """The response or, where that only says that the table is being told, what the table sees."""
     assert result.acknowledged
-    return result.response
+    env, tap, response = result._env, result._interaction, result.response
+    here = f"https://discord.com/channels/{tap.guild_id}/{tap.channel_id}"
+    if not (response and response.ephemeral and re.search(rf"{here}(\.|$| )", response.content)):
+        return response
+    for message in env.backend.messages[tap.channel_id].values():
+        is_sent = message.author_id == env.backend.bot_user.id and not message.is_ephemeral
+        if is_sent and message.id > tap.id:
+            return ResponseMessage(env, message)
+    return response
+
+
+def _require_no_orphan(backend, tap):
+    """Discord shows a public answer to a tap on a private message as a reply to a deleted one."""
+    messages = backend.messages.get(tap.channel_id, {})
+    source = messages.get(tap.source_message_id)
+    if not (source and source.is_ephemeral and tap.guild_id):
+        return
+    sent = filter(None, map(messages.get, [tap.message_id, *tap.followup_ids]))
+    if public := [each.content for each in sent if not each.is_ephemeral]:
+        granted = backend.compute_permissions(tap.guild_id, backend.bot_user.id, tap.channel_id)
+        may, kind = discord.Permissions(granted), backend.get_channel(tap.channel_id).type
+        can_post = {0: may.send_messages, 11: may.send_messages_in_threads}.get(kind)
+        assert not (may.view_channel and can_post), f"A reply to a private message: {public}"
 
 
 def text(message):

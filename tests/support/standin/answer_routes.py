@@ -115,6 +115,9 @@ def _blank(world, interaction, flags):
         raise refuse(Refusal.UNKNOWN_CHANNEL)
     if interaction.forced_private:
         flags |= EPHEMERAL
+    if interaction.source and interaction.source.ephemeral and not flags & EPHEMERAL:
+        # Discord takes it, but everyone else sees a reply to a deleted message.
+        assert not interaction.channel.takes_posts, "A public answer to a tap on a private message"
     reply_to = interaction.source.id if interaction.source else None
     return Message(
         interaction.channel, world.bot, flags=flags, reply_to=reply_to, interaction=interaction

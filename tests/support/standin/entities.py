@@ -114,6 +114,14 @@ class Channel:
         return self.type == GROUP_DM or bool(self.guild and not self.guild.has_commands)
 
     @property
+    def takes_posts(self):
+        """Whether the bot can send a message to this channel of a server, besides its answers."""
+        may = self.app_permissions
+        may_speak = may.send_messages_in_threads if self.type == THREAD else may.send_messages
+        is_member = self.guild and not (self.guild.removed or self.lacks_app)
+        return bool(is_member and may.view_channel and may_speak and not self.locked)
+
+    @property
     def messages(self):
         """What everyone in the channel can see, oldest first."""
         return list(self.by_id.values())
