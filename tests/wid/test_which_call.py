@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.rounds import WON, menu, pick, pings, rank_party, roll, summaries
-from tests.support.table import DAY, HOUR, labels, text
+from tests.support.table import DAY, HOUR, id_of, labels, text
 
 
 @pytest.fixture
@@ -65,10 +65,11 @@ async def test_a_test_that_two_calls_could_want_asks_which_and_rolls_once(table)
     await table.call(table.ann, reason="The rope")
     question = await table.do(table.ann, "wid test", attribute="athleticism")
     assert (question.ephemeral, table.dice.rolled) == (True, [])
+    other = id_of(question, "#1 athleticism test: The ledge")
     result = await roll(table, table.ann, question, WON, "#2 athleticism test: The rope")
     assert "in #2" in text(result)
     assert links_to(result, first)
-    second_tap = table.ann.click(question, label="#1 athleticism test: The ledge")
+    second_tap = table.stale(table.ann, question, other)
     assert "already rolled" in await table.refused(second_tap)
 
 
