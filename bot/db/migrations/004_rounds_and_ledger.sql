@@ -1,3 +1,5 @@
+PRAGMA cache_size = -65536;  -- KiB, for this connection alone
+
 -- When the bot was last known to be able to take a tap. An earlier format kept no such record,
 -- so there it is the last thing that the bot did. That can only give players more time.
 INSERT INTO notes SELECT 'up_at', at FROM (
@@ -190,8 +192,10 @@ ALTER TABLE counters ADD COLUMN removed INTEGER NOT NULL DEFAULT 0;
 CREATE INDEX counters_in_play ON counters (game_id, position) WHERE NOT removed;
 
 -- What each exchange and each Apply took, as its message told it. A hidden figure is NULL.
+-- Without the cast its column has no type, and SQLite would not use the index for the join below.
 CREATE TEMP TABLE hits AS
-SELECT coalesce(counter_id, character_id) AS owner_id, number, coalesce(call_id, id) AS round_id,
+SELECT CAST(coalesce(counter_id, character_id) AS INTEGER) AS owner_id, number,
+       coalesce(call_id, id) AS round_id,
        game_id, name, counter_id NOT NULL AS on_counter, status = 'void' AS void,
        json_extract(toll, '$.figures[0]') AS before, json_extract(toll, '$.figures[1]') AS after,
        json_extract(toll, '$.figures[2]') AS total, json_extract(toll, '$.down') AS down,
