@@ -80,8 +80,7 @@ async def test_three_rounds_against_a_danger_take_seven_messages(table):
     assert (len(posted), sum(len(lines(each)) for each in posted)) == (7, 23)
     assert not any(each.attachments for each in posted)
     assert lines(summary(table)) == [
-        f"#11 📜 <@{gm.id}>, all are in for athleticism. "
-        "3 of 4 succeeded, with 3 hits in all. “The cellar”",
+        f"#11 📜 <@{gm.id}>, all are in for athleticism. 3 of 4 succeeded, with 3 hits in all.",
         "✅ Mara: Success, 1 hit · strain 2 → 3 · 1 4→5 4 4 · with Rope (#12)",
         "✅ Bo: Success, 1 hit · no strain · 5 4 4 4 (#13)",
         "❌ Cy: Failure, 0 hits · strain 8 → 12 · 1 1 1 1 (#14)",
