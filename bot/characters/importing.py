@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypedDict
 
@@ -25,7 +25,7 @@ from bot.core.pending_forms import Part
 from bot.core.transaction import Actor, Transaction
 from bot.db.sql import Row
 from bot.games import contexts, games, permissions
-from bot.i18n import tr
+from bot.i18n import N_, tr
 from bot.ledger import Cause, Move, Operation
 
 # An import is one transaction, which every other server waits for.
@@ -148,20 +148,11 @@ async def _beyond_rights(tx: Transaction, actor: Actor, steps: list[Step]) -> li
     return problems
 
 
-def _over_total(steps: list[Step]) -> list[str]:
-    return [
-        problem(
-            step.row,
-            "points",
-            tr(
-                "{points} is more than the total of {total}. Lower it, or raise the total.",
-                points=step.after.points,
-                total=step.after.total_points,
-            ),
-        )
-        for step in steps
-        if step.after.points > step.after.total_points
-    ]
+def _over_total(steps: list[Step]) -> Iterator[str]:
+    why = N_("{points} is more than the total of {total}. Lower it, or raise the total.")
+    for step in steps:
+        if (points := step.after.points) > (total := step.after.total_points):
+            yield problem(step.row, "points", tr(why, points=points, total=total))
 
 
 async def _over_strain_limit(tx: Transaction, actor: Actor, steps: list[Step]) -> list[str]:
@@ -192,17 +183,13 @@ async def _over_strain_limit(tx: Transaction, actor: Actor, steps: list[Step]) -
     ]
 
 
-def _beyond_limit(held: Counter[int], steps: list[Step]) -> list[str]:
+def _beyond_limit(held: Counter[int], steps: list[Step]) -> Iterator[str]:
+    why = tr("This takes its player past the limit of {limit} characters.", limit=MAX_PER_PLAYER)
     held.subtract(step.before.player_id for step in steps if step.before)
-    problems = []
     for step in steps:
         held[step.after.player_id] += 1
         if held[step.after.player_id] == MAX_PER_PLAYER + 1:
-            why = tr(
-                "This takes its player past the limit of {limit} characters.", limit=MAX_PER_PLAYER
-            )
-            problems.append(problem(step.row, "player", why))
-    return problems
+            yield problem(step.row, "player", why)
 
 
 def _beyond_server_limit(held: int, steps: list[Step]) -> list[str]:
@@ -212,11 +199,8 @@ def _beyond_server_limit(held: int, steps: list[Step]) -> list[str]:
 
 
 def _given_to_bots(steps: list[Step], bots: Collection[int]) -> list[str]:
-    return [
-        problem(step.row, "player", tr("This is a bot, which can't play. Choose a person."))
-        for step in steps
-        if step.after.player_id in bots
-    ]
+    why = tr("This is a bot, which can't play. Choose a person.")
+    return [problem(step.row, "player", why) for step in steps if step.after.player_id in bots]
 
 
 class Import(TypedDict):
@@ -295,7 +279,7 @@ def _is_as_shown(step: Step, shown: SheetChange) -> bool:
 
 
 def _in_full(facts: dict[str, Any]) -> dict[str, Any]:
-    """A stored sheet's lines, with those that the first release's previews lack."""
+    """A sheet's lines as they were stored, in their Python types and with any that are missing."""
     return Sheet.from_facts(facts).facts()
 
 

@@ -30,7 +30,7 @@ async def of_party(tx: Transaction, actor: Actor, party: Sequence[Person]) -> li
 
 
 async def require_rights(tx: Transaction, actor: Actor, character: Character) -> None:
-    if await may_change(tx, actor, character):
+    if await within_rights(tx, actor, [character]):
         return
     whose = {"name": character.name, "player": Mention(character.player_id)}
     if permissions.is_gm(await contexts.of(tx, actor)):
@@ -40,10 +40,6 @@ async def require_rights(tx: Transaction, actor: Actor, character: Character) ->
             **whose,
         )
     raise UserError("{name} is {player}'s character. Ask them, or a GM of their game.", **whose)
-
-
-async def may_change(tx: Transaction, actor: Actor, character: Character) -> bool:
-    return bool(await within_rights(tx, actor, [character]))
 
 
 async def within_rights(

@@ -48,9 +48,15 @@ def people(ids: Iterable[int | None], *, but: Collection[int | None] = ()) -> li
     ]
 
 
-def _post(
-    tx: Transaction, kind: MessageKind, place: Place, facts: object, pings: Iterable[int | None]
+def announce(
+    tx: Transaction,
+    kind: MessageKind,
+    place: Place,
+    facts: object,
+    *,
+    pings: Iterable[int | None] = (),
 ) -> OutboxMessage:
+    """Queue a message that is sent once, and never edited."""
     told = tuple(people(pings, but=[tx.by_id]))
     outgoing = OutboxMessage(
         place.guild_id, place.channel_id, kind, None, facts, told, False, new_nonce(), tx.now
@@ -77,14 +83,9 @@ def post_card(
     A `silent` card makes no notification. One that `is_linked` has its subject's first card redrawn
     once it is posted, to link to it. This runs no statement: `store` writes every post.
     """
-    outgoing = _post(tx, kind, subject, facts, pings)
-    outgoing.subject_id, outgoing.is_card, outgoing.user_id, outgoing.state = (
-        subject.id,
-        True,
-        dm,
-        state,
-    )
-    outgoing.silent, outgoing.is_linked = silent, is_linked
+    card = announce(tx, kind, subject, facts, pings=pings)
+    card.subject_id, card.is_card, card.user_id = subject.id, True, dm
+    card.state, card.silent, card.is_linked = state, silent, is_linked
 
 
 def reply(
@@ -96,30 +97,14 @@ def reply(
     pings: Iterable[int | None] = (),
 ) -> None:
     """Queue an announcement that replies to its subject's card."""
-    _post(tx, kind, subject, facts, pings).subject_id = subject.id
-
-
-def announce(
-    tx: Transaction,
-    kind: MessageKind,
-    place: Place,
-    facts: object,
-    *,
-    pings: Iterable[int | None] = (),
-) -> None:
-    _post(tx, kind, place, facts, pings)
+    announce(tx, kind, subject, facts, pings=pings).subject_id = subject.id
 
 
 def reroute(
-    tx: Transaction,
-    outgoing: OutboxMessage,
-    kind: MessageKind,
-    *,
-    dm: int | None,
-    pings: Iterable[int],
+    tx: Transaction, outgoing: OutboxMessage, kind: MessageKind, *, dm: int | None, pings: list[int]
 ) -> None:
     """Queue by DM what a channel refused, or the other way round. A fallback has no fallback."""
-    copy = _post(tx, kind, outgoing, outgoing.facts, pings)
+    copy = announce(tx, kind, outgoing, outgoing.facts, pings=pings)
     copy.subject_id, copy.user_id, copy.is_fallback = outgoing.subject_id, dm, True
 
 
@@ -187,7 +172,7 @@ async def redraw(
     dm: int | None = None,
     silent: bool = False,
 ) -> None:
-    """Touch a card that play needs, so that it is posted afresh if it is lost.
+    """Redraw a card that play needs, or post it afresh if it is lost.
 
     Discord may have deleted or refused it. Its replacement mentions nobody again.
     """
@@ -197,7 +182,7 @@ async def redraw(
 
 
 async def queue_edits(tx: Transaction) -> None:
-    """Mark every card that the action has made stale as owed, in one statement."""
+    """Queue an edit of every card that the action has made stale, in one statement."""
     await tx.report_changes()
     all_stale, needed, tx.outdated, tx.needed = tx.outdated, tx.needed, [], []
     if not all_stale:

@@ -112,16 +112,11 @@ async def names_of(
     tx: Transaction, guild_id: int, user_ids: Iterable[int | None]
 ) -> dict[int, str]:
     """The names on record for these people."""
-    rows = await tx.db.all(
-        """SELECT user_id, name FROM names
-           WHERE guild_id = ? AND user_id IN ?""",
-        guild_id,
-        list(user_ids),
-    )
-    return {row["user_id"]: row["name"] for row in rows}
+    sql = "SELECT user_id, name FROM names WHERE guild_id = ? AND user_id IN ?"
+    return {row["user_id"]: row["name"] for row in await tx.db.all(sql, guild_id, list(user_ids))}
 
 
 def current_nickname(stored: str, guild_id: str, user_id: str) -> str:
-    """SQL for the display name on record. `stored` is an older copy, for want of one."""
+    """SQL for the display name on record. If there is none, the copy in `stored`."""
     where = f"names.guild_id = {guild_id} AND user_id = {user_id}"
     return f"coalesce((SELECT names.name FROM names WHERE {where}), {stored})"

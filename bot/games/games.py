@@ -30,9 +30,6 @@ class Settings:
         )
 
 
-COLUMNS = Columns("servers", Settings)
-
-
 class Located(Protocol):
     @property
     def channel_id(self) -> int: ...
@@ -128,6 +125,7 @@ _FLAGS = {
     "away": "away",
     "gone": "gone",
 }
+_SETTINGS = Columns("servers", Settings)
 _COLUMNS = Columns(
     "games",
     Game,
@@ -137,11 +135,11 @@ _COLUMNS = Columns(
     apart=["server"],
 )
 # What to select from `games` joined to `servers`, for `from_row`.
-SELECTED = f"{_COLUMNS.selected('game_')}, {COLUMNS.selected()}"
+SELECTED = f"{_COLUMNS.selected('game_')}, {_SETTINGS.selected()}"
 
 
 def from_row(row: Row) -> Game:
-    return _COLUMNS.read(row, "game_", server=COLUMNS.read(row))
+    return _COLUMNS.read(row, "game_", server=_SETTINGS.read(row))
 
 
 async def find(tx: Transaction, where: str, *values: object) -> Game | None:

@@ -38,11 +38,8 @@ class Languages:
     async def of_message(self, tx: Transaction, outgoing: OutboxMessage) -> str:
         if self.is_all_english(outgoing.guild_id):
             return ENGLISH
-        game_id = f"{_OF_SUBJECT}, ?2, ?3"
-        return (
-            await _of(tx, game_id, outgoing.subject_id, outgoing.game_id, outgoing.guild_id)
-            or ENGLISH
-        )
+        ids = outgoing.subject_id, outgoing.game_id, outgoing.guild_id
+        return await _of(tx, f"{_OF_SUBJECT}, ?2, ?3", *ids) or ENGLISH
 
 
 async def of_action(tx: Transaction, actor: Actor, subject_id: int | None) -> str:

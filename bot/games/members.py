@@ -4,12 +4,13 @@ from collections.abc import Sequence
 
 from bot.characters.sheet import Character
 from bot.core.transaction import Transaction, new_id
+from bot.games import servers
 from bot.games.games import Game, Located
 
 
 async def mark(tx: Transaction, game: Game, player_id: int, **columns: object) -> int:
     """Set what a person is to a game, and return the id of their row."""
-    await tx.db.write("INSERT OR IGNORE INTO servers (id) VALUES (?)", game.guild_id)
+    await servers.ensure_row(tx, game.guild_id)
     anew = ", ".join(f"{column} = excluded.{column}" for column in columns)
     (row,) = await tx.db.insert(
         "members",
@@ -29,12 +30,8 @@ async def bring_in(
     )
     await tx.db.insert("game_sheets", *rows, then="ON CONFLICT DO NOTHING")
     if back := [each.player_id for each in sheets if each.player_id in game.gone]:
-        await tx.db.write(
-            """UPDATE members SET gone = 0
-               WHERE game_id = ? AND player_id IN ?""",
-            game.id,
-            back,
-        )
+        sql = "UPDATE members SET gone = 0 WHERE game_id = ? AND player_id IN ?"
+        await tx.db.write(sql, game.id, back)
     tx.clear_cache()
 
 

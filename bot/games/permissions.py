@@ -30,10 +30,11 @@ def is_server_gm(context: Context) -> bool:
 
 def is_gm(context: Context) -> bool:
     """Whether they are a GM where they are acting."""
-    return (
-        context.settings.makes_gm(context.actor, context.actor.parent_id)
-        or context.game.id in context.runs
-    )
+    return _moderates(context, context.actor.parent_id) or context.game.id in context.runs
+
+
+def _moderates(context: Context, parent_id: int) -> bool:
+    return context.settings.makes_gm(context.actor, parent_id)
 
 
 def runs(context: Context, game_id: int) -> bool:
@@ -47,16 +48,11 @@ def runs(context: Context, game_id: int) -> bool:
 
 def is_gm_by_server(context: Context) -> bool:
     """Whether the server makes them a GM here. Anyone who owns a thread may be a named game's."""
-    return (
-        context.settings.makes_gm(context.actor, context.actor.parent_id)
-        or context.actor.guild_id in context.runs
-    )
+    return _moderates(context, context.actor.parent_id) or context.actor.guild_id in context.runs
 
 
 def is_gm_of(context: Context, played: Played) -> bool:
-    return runs(context, played.game_id) or context.settings.makes_gm(
-        context.actor, played.parent_id
-    )
+    return runs(context, played.game_id) or _moderates(context, played.parent_id)
 
 
 def may_steer(context: Context, round_: Called) -> bool:
@@ -125,10 +121,11 @@ class _OnlyAGm(UserError):
     in_named_game = False
 
     def worded(self, escape: Callable[[str], str]) -> str:
-        if self.in_named_game:
-            how = tr("One of this game's GMs can make you a GM with `/game edit add_gm`.")
-        else:
-            how = tr("Someone with Manage Server can make you a GM with `/game edit add_gm`.")
+        how = tr(
+            "One of this game's GMs can make you a GM with `/game edit add_gm`."
+            if self.in_named_game
+            else "Someone with Manage Server can make you a GM with `/game edit add_gm`."
+        )
         return f"{super().worded(escape)}\n{how}"
 
 

@@ -7,9 +7,9 @@ from bot.core import outbox
 from bot.core.errors import UserError
 from bot.core.messages import MessageKind
 from bot.core.transaction import Actor, Transaction, new_id
-from bot.games import permissions
+from bot.games import contexts, permissions
 from bot.games.contexts import Context
-from bot.games.games import ACTING_GM, COLUMNS, Settings
+from bot.games.games import ACTING_GM
 
 
 class SettingsChange(TypedDict):
@@ -17,11 +17,6 @@ class SettingsChange(TypedDict):
     before: dict[str, Any]
     after: dict[str, Any]
     game: NotRequired[str]  # the name of the game, if the settings are one's own
-
-
-async def settings(tx: Transaction, guild_id: int) -> Settings:
-    row = await tx.db.one(f"SELECT {COLUMNS.selected()} FROM servers WHERE id = ?", guild_id)
-    return COLUMNS.read(row) if row else Settings()
 
 
 async def ensure_row(tx: Transaction, guild_id: int) -> None:
@@ -48,14 +43,10 @@ async def note_gm(tx: Transaction, context: Context) -> None:
         await tx.db.insert("members", row, then=anew)
 
 
-def require_manager(actor: Actor) -> None:
+async def change(tx: Transaction, actor: Actor, changes: dict[str, Any]) -> None:
     if not permissions.may_set_up_server(actor):
         raise UserError("The settings need the Manage Server permission. Ask someone who has it.")
-
-
-async def change(tx: Transaction, actor: Actor, changes: dict[str, Any]) -> None:
-    require_manager(actor)
-    before = await settings(tx, actor.guild_id)
+    before = (await contexts.of(tx, actor)).game.server
     after = replace(before, **changes)
     await ensure_row(tx, actor.guild_id)
     await tx.db.update("servers", actor.guild_id, **asdict(after))

@@ -156,15 +156,14 @@ def _require_rights(context: Context, change: Edit) -> None:
 
 
 async def _apply(tx: Transaction, actor: Actor, game: Game, change: Edit) -> None:
-    # The announcement is owed first, so that it is the answer, and filled in as the edit goes.
+    # The announcement is queued first, so that it is the answer, and filled in as the edit goes.
     facts = GameChange(by_id=actor.id, game=game.name)
     outbox.announce(tx, MessageKind.GAME_CHANGE, replace(actor, game_id=game.id), facts)
     if change.name is not None:
         facts["former_name"] = game.name
         facts["game"] = await _rename(tx, actor, game, change.name)
     if change.add_place:
-        await places.add(tx, game, change.add_place)
-        facts["add_place"] = places.held(change.add_place)
+        facts["add_place"] = await places.add(tx, game, change.add_place)
     if change.remove_place:
         facts["remove_place"] = await places.remove(tx, game, change.remove_place)
     if change.remove_gm:
@@ -204,17 +203,13 @@ async def _require_room(tx: Transaction, actor: Actor, *, as_owner: bool) -> Non
             most=MAX_PER_SERVER,
         )
     if as_owner and held["theirs"] >= MAX_PER_THREAD_OWNER:
+        sql = "SELECT name FROM games WHERE founder_id = ? AND +guild_id = ? ORDER BY +name_key"
         raise UserError(
             "You can start at most {most} games in threads of your own. "
             "Finish one with `/game end`, or add this thread to one by giving its name: {names}.",
             most=MAX_PER_THREAD_OWNER,
-            names=", ".join(await _founded_by(tx, actor)),
+            names=", ".join(row["name"] for row in await tx.db.all(sql, actor.id, actor.guild_id)),
         )
-
-
-async def _founded_by(tx: Transaction, actor: Actor) -> list[str]:
-    sql = "SELECT name FROM games WHERE founder_id = ? AND +guild_id = ? ORDER BY +name_key"
-    return [row["name"] for row in await tx.db.all(sql, actor.id, actor.guild_id)]
 
 
 async def _rename(tx: Transaction, actor: Actor, game: Game, typed: str) -> str:
@@ -260,10 +255,6 @@ async def _remove_player(tx: Transaction, actor: Actor, game: Game, player_id: i
             player=Mention(player_id),
         )
     await joining.remove(tx, actor, game, player_id)
-
-
-async def game_here(tx: Transaction, actor: Actor) -> Game:
-    return (await contexts.of(tx, actor)).game
 
 
 async def change_settings(

@@ -273,11 +273,8 @@ async def note_removal(tx: Transaction, guild_id: int) -> None:
 
 async def note_return(tx: Transaction, guild_id: int) -> None:
     """The bot is in a server. That is stored at once, since it may be removed while it is off."""
-    await tx.db.insert(
-        "servers",
-        {"id": guild_id, "had_bot": _HAD_BOT},
-        then=f"ON CONFLICT DO UPDATE SET had_bot = {_HAD_BOT} WHERE had_bot <> {_HAD_BOT}",
-    )
+    anew = f"ON CONFLICT DO UPDATE SET had_bot = {_HAD_BOT} WHERE had_bot <> {_HAD_BOT}"
+    await tx.db.insert("servers", {"id": guild_id, "had_bot": _HAD_BOT}, then=anew)
     await timers.stop(tx, guild_id, only=TimerKind.PURGE_SERVER)
 
 

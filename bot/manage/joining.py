@@ -89,7 +89,7 @@ async def leave(tx: Transaction, actor: Actor, game_id: int) -> None:
     theirs = await roster.listed(tx, actor.guild_id, actor.id)
     ids = [each.id for each in theirs]
     for duel in await rounds.needing(tx, ids):
-        if duel.game_id == game.id:  # or they could dodge its blow, and then join again
+        if duel.game_id == game.id:  # or they could dodge its damage, and then join again
             raise UserError(
                 "#{number} has yet to be revealed. See it through, or have it cancelled, "
                 "and then leave.",

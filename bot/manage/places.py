@@ -9,6 +9,7 @@ from bot.core.transaction import Actor, Transaction
 from bot.games import contexts, permissions
 from bot.games.contexts import Context
 from bot.games.games import Game
+from bot.i18n import N_
 from bot.manage import moving
 
 MAX_PER_GAME = 250
@@ -16,7 +17,7 @@ MAX_PER_GAME = 250
 
 @dataclass(frozen=True)
 class Place:
-    """A thread, channel or category, as one person stands in it."""
+    """A thread, channel or category, with one person's rights in it."""
 
     actor: Actor  # as if they were acting there
     moderated: Mapping[int, bool]  # its parent channels, and whether they moderate each
@@ -28,10 +29,6 @@ class Held(TypedDict):
 
     id: int
     private: bool
-
-
-def held(place: Place) -> Held:
-    return Held(id=place.actor.channel_id, private=place.actor.private)
 
 
 async def of_game(tx: Transaction, game_id: int) -> list[Held]:
@@ -52,21 +49,15 @@ async def require_claim(tx: Transaction, place: Place) -> Context:
         await _require_visibility(tx, context, place)
         return context
     if context.game.is_named:
-        raise permissions.only_a_gm(
-            context,
-            "That place is inside {game}, so only its GMs can do that.",
-            game=context.game.name,
+        why = N_("That place is inside {game}, so only its GMs can do that.")
+    elif context.settings.gm_role_id:
+        why = N_("Only a GM, or someone with Manage Messages there, can put a game in that place.")
+    else:
+        why = N_(
+            "Only a GM, or someone with Manage Messages there, can put a game in that place. "
+            "You can in a thread or forum post of your own."
         )
-    if context.settings.gm_role_id:
-        raise permissions.only_a_gm(
-            context,
-            "Only a GM, or someone with Manage Messages there, can put a game in that place.",
-        )
-    raise permissions.only_a_gm(
-        context,
-        "Only a GM, or someone with Manage Messages there, can put a game in that place. "
-        "You can in a thread or forum post of your own.",
-    )
+    raise permissions.only_a_gm(context, why, game=context.game.name)
 
 
 async def _require_visibility(tx: Transaction, context: Context, place: Place) -> None:
@@ -81,7 +72,7 @@ async def _require_visibility(tx: Transaction, context: Context, place: Place) -
         )
 
 
-async def add(tx: Transaction, game: Game, place: Place) -> None:
+async def add(tx: Transaction, game: Game, place: Place) -> Held:
     """Give a place to a game, with its past if the actor was already a GM there."""
     there, holding = place.actor, await of_game(tx, game.id)
     if any(each["id"] == there.channel_id for each in holding):
@@ -103,6 +94,7 @@ async def add(tx: Transaction, game: Game, place: Place) -> None:
         thread_id = there.channel_id if there.channel_id != there.parent_id else None
         await moving.begin(tx, context.game, game, parents, thread_id)
     tx.clear_cache()
+    return Held(id=there.channel_id, private=there.private)
 
 
 async def remove(tx: Transaction, game: Game, place_id: int) -> Held:

@@ -36,7 +36,7 @@ class GameStatus:
     open_count: int
     names: dict[int, str]
     reader_is_in: bool | None  # None when it is for everyone to read
-    reader_runs: frozenset[int] = frozenset()  # the counters whose damage and ratings they see
+    reader_runs: frozenset[int]  # the counters whose damage and ratings they see
 
 
 async def read(
@@ -79,11 +79,6 @@ async def _players(
         tx, replace(actor, game_id=game.id, channel_id=0, parent_id=0), player_ids
     )
     playing |= await roster.cast(tx, actor, player_ids)
-    rows = await tx.db.all(
-        """SELECT player_id, back_at FROM members
-           WHERE game_id = ? AND player_id IN ?""",
-        game.id,
-        player_ids,
-    )
-    back = {row["player_id"]: row["back_at"] for row in rows}
+    sql = "SELECT player_id, back_at FROM members WHERE game_id = ? AND player_id IN ?"
+    back = {row["player_id"]: row["back_at"] for row in await tx.db.all(sql, game.id, player_ids)}
     return [Player(each, playing.get(each), back.get(each)) for each in player_ids]

@@ -16,7 +16,7 @@ from bot.core.messages import MessageKind
 from bot.core.text import shortened
 from bot.delivery.cards import Card, Cards
 from bot.delivery.message import Button, Document, Message
-from bot.i18n import tr, tr_count
+from bot.i18n import N_, tr, tr_count
 from bot.rules.wid import Attribute
 from cogs.characters.cards import differences, sheets_of
 from cogs.ui import words
@@ -109,12 +109,8 @@ def _absent(changes: list[SheetChange], players: Lookup) -> str:
     absent = [mention(each) for each in owners if each in players.absent]
     if len(absent) > _MAX_NAMED:
         absent[_MAX_NAMED:] = [tr_count("{count} more", "{count} more", len(absent) - _MAX_NAMED)]
-    if not absent:
-        return ""
-    return "⚠️ " + tr(
-        "Not in this server: {people}. Check the ids, or import them all the same.",
-        people=listed(absent),
-    )
+    said = N_("Not in this server: {people}. Check the ids, or import them all the same.")
+    return f"⚠️ {tr(said, people=listed(absent))}" if absent else ""
 
 
 def _unchecked(count: int) -> str:
@@ -147,15 +143,12 @@ def _would_do(changes: list[SheetChange]) -> str:
 def _did(who: str, changes: list[SheetChange]) -> str:
     new, changed = _counts(changes)
     if new and changed:
-        return tr(
-            "{who} imported a file, which created {new} and changed {changed}.",
-            who=who,
-            new=new,
-            changed=changed,
-        )
-    if new:
-        return tr("{who} imported a file, which created {new}.", who=who, new=new)
-    return tr("{who} imported a file, which changed {changed}.", who=who, changed=changed)
+        said = N_("{who} imported a file, which created {new} and changed {changed}.")
+    elif new:
+        said = N_("{who} imported a file, which created {new}.")
+    else:
+        said = N_("{who} imported a file, which changed {changed}.")
+    return tr(said, who=who, new=new, changed=changed)
 
 
 def _counts(changes: list[SheetChange]) -> list[str]:

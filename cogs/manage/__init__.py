@@ -6,5 +6,7 @@ from cogs.manage.guild_events import GuildEvents
 from cogs.ui.base import Feature
 
 FEATURE = Feature(
-    [commands.Table, Help, GuildEvents, posts.Posts], cards.CARDS, commands.CLICKS | posts.CLICKS
+    [commands.GameCommands, Help, GuildEvents, posts.Posts],
+    cards.CARDS,
+    commands.CLICKS | posts.CLICKS,
 )

@@ -1,7 +1,6 @@
 """A game's card, and what is said as it, its party and its settings change."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from discord import ButtonStyle
 
@@ -28,19 +27,6 @@ from bot.waiting.excusing import Excusal
 from cogs.ui import controls, words
 from cogs.ui.routes import Route
 from cogs.ui.words import bold, escape, labelled, lines, mention, mentions, tag
-
-DMS_ON = N_("DMs are on. I'll send you a number pad for each throw.")
-DMS_OFF = N_("DMs are off. I'll mention you in the channel instead, and you can throw on the card.")
-FORGOTTEN = N_("Done. My database no longer holds anything about you.")
-_FORGETTING = N_(
-    "I've begun, and will finish within a few minutes. Anything you play until then goes too."
-)
-
-
-@dataclass(frozen=True)
-class _Pause:
-    id: int | None
-    game: Game
 
 
 def title(name: str) -> str:
@@ -103,33 +89,27 @@ def game_change(facts: GameChange) -> Message:
 
 def party_change(facts: PartyChange) -> Message:
     sheets = ", ".join(words.fitted([bold(each) for each in facts.get("sheets", [])], 400))
-    told = {"who": mention(facts["player_id"]), "game": title(facts["game"])}
+    until = facts.get("until")
     match facts["what"]:
-        case "joined" if sheets:
-            return Message("👋 " + tr("{who} joined {game} with {sheets}.", sheets=sheets, **told))
         case "joined":
-            return Message("👋 " + tr("{who} joined {game}.", **told))
+            said = (
+                N_("{who} joined {game} with {sheets}.") if sheets else N_("{who} joined {game}.")
+            )
         case "brought":
-            return Message("👋 " + tr("{who} brought {sheets} into {game}.", sheets=sheets, **told))
+            said = N_("{who} brought {sheets} into {game}.")
         case "left" if sheets:
-            return Message(
-                "👋 " + tr("{who} left {game}, taking {sheets} along.", sheets=sheets, **told)
-            )
+            said = N_("{who} left {game}, taking {sheets} along.")
         case "left":
-            return Message("👋 " + tr("{who} left {game}.", **told))
+            said = N_("{who} left {game}.")
         case "back":
-            return Message("☀️ " + tr("{who} is back in {game}.", **told))
-        case "away" if at := facts.get("until"):
-            said = tr(
-                "{who} is away from {game} until {time}, or their next roll or throw.",
-                time=f"<t:{at}:f>",
-                **told,
-            )
-            return Message(f"🌙 {said}")
+            said = N_("{who} is back in {game}.")
+        case "away" if until:
+            said = N_("{who} is away from {game} until {time}, or their next roll or throw.")
         case "away":
-            return Message(
-                "🌙 " + tr("{who} is away from {game} until their next roll or throw.", **told)
-            )
+            said = N_("{who} is away from {game} until their next roll or throw.")
+    icon = {"back": "☀️", "away": "🌙"}.get(facts["what"], "👋")
+    who, game = mention(facts["player_id"]), title(facts["game"])
+    return Message(f"{icon} " + tr(said, who=who, game=game, sheets=sheets, time=f"<t:{until}:f>"))
 
 
 def which_to_bring(joined: Joined) -> Message | None:
@@ -152,11 +132,11 @@ def excusal(facts: Excusal) -> Message:
     return Message(f"{tag(facts['number'])} {said}")
 
 
-def _pause_card(pause: _Pause) -> Message:
-    game = pause.game
+def _pause_card(pause: tuple[int | None, Game]) -> Message:
+    pause_id, game = pause
     if game.pause_id is None:
         return Message("⏸️ " + tr("This pause is over."))
-    if game.pause_id != pause.id:
+    if game.pause_id != pause_id:
         return Message("⏸️ " + tr("A later pause replaced this one."))
     content = lines(
         f"⏸️ {words.sentence(_paused(game))}",
@@ -186,7 +166,7 @@ def resumption(facts: Resumption) -> Message:
     return Message(f"▶️ {said} " + tr("Each reminder and deadline has the time that it had left."))
 
 
-def really_end(game: Game, gaps: Sequence[str] = ()) -> Message:
+def really_end(game: Game, gaps: Sequence[str]) -> Message:
     """`gaps` says what its log will lack."""
     buttons = [
         Button(tr("End game"), Route.END.id(game.id), ButtonStyle.danger),
@@ -223,8 +203,8 @@ async def _load_game(tx: Transaction, outgoing: OutboxMessage) -> Overview | Non
     return await editing.overview(tx, outgoing.subject_id)
 
 
-async def _load_pause(tx: Transaction, outgoing: OutboxMessage) -> _Pause:
-    return _Pause(outgoing.subject_id, await games.by_id(tx, outgoing.facts))
+async def _load_pause(tx: Transaction, outgoing: OutboxMessage) -> tuple[int | None, Game]:
+    return outgoing.subject_id, await games.by_id(tx, outgoing.facts)
 
 
 _LABELS = {
@@ -248,28 +228,25 @@ def _settings(shown: Settings) -> dict[str, str]:
     return {tr(_LABELS[name]): value for name, value in values.items()}
 
 
-def settings(current: Settings) -> Message:
-    shown = (labelled(label, value) for label, value in _settings(current).items())
-    return Message(lines("⚙️ " + tr("**Settings**"), *shown))
-
-
-def settings_in(game: Game) -> Message:
-    if not game.is_named:
-        return settings(game.settings)
+def settings(game: Game) -> Message:
     values, following = _settings(game.settings), _settings(game.server)
     for label in (tr(_LABELS[name]) for name in game.own_settings):
         values[label] = tr(
             "{value} (the server's is {other})", value=values[label], other=following[label]
         )
-    shown = (labelled(label, value) for label, value in values.items())
-    return Message(lines("⚙️ " + tr("**Settings** of {game}", game=bold(game.name)), *shown))
+    return _listed(values, game.name)
+
+
+def _listed(values: dict[str, str], game: str = "") -> Message:
+    heading = tr("**Settings** of {game}", game=bold(game)) if game else tr("**Settings**")
+    return Message(lines(f"⚙️ {heading}", *map(labelled, values, values.values())))
 
 
 def settings_change(facts: SettingsChange) -> Message:
     before, after = Settings(**facts["before"]), Settings(**facts["after"])
     changed = words.changed(_settings(before), _settings(after))
     if not changed:
-        return settings(after)
+        return _listed(_settings(after))
     by = mention(facts["by_id"])
     if "game" in facts:
         said = tr("{by} changed the settings of {game}.", by=by, game=bold(facts["game"]))
@@ -278,6 +255,14 @@ def settings_change(facts: SettingsChange) -> Message:
     if (before.remind_after, before.deadline) != (after.remind_after, after.deadline):
         said += " " + tr("Open calls and challenges keep the old values.")
     return Message(lines(f"⚙️ {said}", *changed))
+
+
+def notifications(dms: bool) -> str:
+    return tr(
+        "DMs are on. I'll send you a number pad for each throw."
+        if dms
+        else "DMs are off. I'll mention you in the channel instead, and you can throw on the card."
+    )
 
 
 def really_forget(user_id: int) -> Message:
@@ -308,7 +293,13 @@ def forgotten(finished: bool) -> Message:
         "Backups that still hold you go within 30 days, once there is a newer one. Until then I "
         "keep your id and the time of this request, to forget you again if one is restored."
     )
-    return Message(lines(tr(FORGOTTEN if finished else _FORGETTING), in_backups))
+    said = tr(
+        "Done. My database no longer holds anything about you."
+        if finished
+        else "I've begun, and will finish within a few minutes. "
+        "Anything you play until then goes too."
+    )
+    return Message(lines(said, in_backups))
 
 
 CARDS: Cards = {

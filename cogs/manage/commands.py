@@ -31,8 +31,6 @@ from cogs.ui.routes import Route
 
 
 class GameCommands(TableCog):
-    """Half of the /game group. discord.py gives a group one cog, so `Table` inherits these."""
-
     group = app_commands.Group(
         name="game", description="Your table's game: its party, pace, log and settings"
     )
@@ -125,24 +123,6 @@ class GameCommands(TableCog):
         gaps = await log.gaps(interaction, game.id)
         await answers.ephemeral(interaction, cards.really_end(game, gaps))
 
-
-def _duration(duration: str | None) -> int | None:
-    return None if duration is None else durations.read(duration, longest=away.LONGEST)
-
-
-def _excused(count: int) -> Message:
-    return Message(
-        tr_count(
-            "Excused from {count} call. I'm saying so where each was made.",
-            "Excused from {count} calls. I'm saying so where each was made.",
-            count,
-        )
-    )
-
-
-class Table(GameCommands):
-    group = GameCommands.group
-
     @app_commands.command(
         name="waiting", description="What waits on you, and whom your calls wait on"
     )
@@ -218,7 +198,7 @@ class Table(GameCommands):
     ) -> None:
         typed = {"remind_after": remind_after, "deadline": deadline}
         changes: dict[str, Any] = {
-            name: durations.read(seconds) for name, seconds in typed.items() if seconds is not None
+            name: durations.read(text) for name, text in typed.items() if text is not None
         }
         if gm_role is not None:
             changes["gm_role_id"] = None if gm_role.is_default() else gm_role.id
@@ -230,17 +210,31 @@ class Table(GameCommands):
         if changes or reset:
             await act(interaction, editing.change_settings, changes, reset=reset).post()
         else:
-            await act(interaction, editing.game_here).private(cards.settings_in)
+            await act(interaction, roster.game_at).private(cards.settings)
 
     @group.command(description="Turn my DMs to you off or on")
     @app_commands.describe(dms="False stops them, and I mention you in the channel instead")
     async def notifications(self, interaction: Interaction, dms: bool) -> None:
         await act_anywhere(interaction, deliveries.set_dms, wanted=dms).run()
-        await answers.ephemeral(interaction, tr(cards.DMS_ON if dms else cards.DMS_OFF))
+        await answers.ephemeral(interaction, cards.notifications(dms))
 
     @group.command(description="Delete what I hold about you, in every server. I ask first")
     async def forget(self, interaction: Interaction) -> None:
         await answers.ephemeral(interaction, cards.really_forget(interaction.user.id))
+
+
+def _duration(duration: str | None) -> int | None:
+    return None if duration is None else durations.read(duration, longest=away.LONGEST)
+
+
+def _excused(count: int) -> Message:
+    return Message(
+        tr_count(
+            "Excused from {count} call. I'm saying so where each was made.",
+            "Excused from {count} calls. I'm saying so where each was made.",
+            count,
+        )
+    )
 
 
 async def join(interaction: Interaction, game_id: int, *chosen: int) -> None:
