@@ -81,8 +81,8 @@ async def test_a_form_that_is_dismissed_makes_nothing_and_one_sent_twice_acts_on
     form = await table.gm.slash(table.channel, "wid call", danger="Flood")
     assert (table.messages(), dangers(table)) == ([], [])
     refusal = await submit(table.gm, form, party=[table.ann], total="many")
-    for name in ("Flood", "Storm"):
-        form = await table.gm.click(refusal, label="Open the form")
+    forms = {it: await table.gm.click(refusal, label="Open the form") for it in ("Flood", "Storm")}
+    for name, form in forms.items():
         said = await submit(table.gm, form, party=[table.ann], name=name, total="9")
     assert ("already done" in said.content, dangers(table)) == (True, [("Flood", 9)])
 
