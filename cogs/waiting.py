@@ -10,7 +10,7 @@ from bot.core.messages import MessageKind, OutboxMessage
 from bot.core.transaction import Transaction
 from bot.delivery import answers
 from bot.delivery.cards import Card, Cards, link
-from bot.delivery.message import Button, Menu, Message
+from bot.delivery.message import Button, Menu, Message, PeopleMenu
 from bot.i18n import tr, tr_count
 from bot.rounds.driver import Cancellation
 from bot.rounds.model import Participant, Round
@@ -117,7 +117,7 @@ def _lost_ratings(interaction: Interaction, waits: Sequence[Wait]) -> list[list[
     ]
 
 
-def _lent(call: Round, controls: Iterable[Button | Menu]) -> list[Button]:
+def _lent(call: Round, controls: Iterable[Button | Menu | PeopleMenu]) -> list[Button]:
     buttons = [each for each in controls if isinstance(each, Button)][:_MAX_IN_A_ROW]
     return [replace(each, label=f"#{call.number} {each.label}") for each in buttons]
 

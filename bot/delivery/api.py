@@ -115,14 +115,15 @@ class DiscordApi:
 
     async def send(self, loaded: LoadedMessage) -> int:
         outgoing, channel = loaded.outgoing, await self._channel_of(loaded.outgoing)
+        replies_to = loaded.post_id or loaded.replies_to
 
         async def attempt(may: discord.Permissions) -> int:
             arguments = for_sending(loaded.message(), may, outgoing.pings)
             if may == TEXT_ONLY:
                 del arguments["files"]
-            elif loaded.replies_to and not outgoing.user_id:
+            elif replies_to and may.read_message_history and not outgoing.user_id:
                 arguments["reference"] = discord.MessageReference(
-                    message_id=loaded.replies_to, channel_id=channel.id, fail_if_not_exists=False
+                    message_id=replies_to, channel_id=channel.id, fail_if_not_exists=False
                 )
             return int(
                 (await channel.send(nonce=outgoing.nonce, silent=outgoing.silent, **arguments)).id

@@ -12,6 +12,7 @@ from bot.core.messages import MessageKind, OutboxMessage
 from bot.core.transaction import Transaction
 from bot.delivery.message import Message
 from bot.i18n import speaking, spoken, tr
+from bot.manage import post_calls
 
 State = TypeVar("State")
 
@@ -42,7 +43,8 @@ class LoadedMessage:
     outgoing: OutboxMessage
     card: Card[Any]
     state: Any = field(repr=False)
-    replies_to: int | None
+    replies_to: int | None  # its subject's card
+    post_id: int | None  # the player's post that it is for, and replies to instead
     language: str = field(default_factory=spoken)
 
     def _draw(self) -> Message:
@@ -72,6 +74,8 @@ class LoadedMessage:
 
     def _with_notes(self, message: Message, *, as_response: bool) -> Message:
         outgoing = self.outgoing
+        if self.post_id and (post := link(outgoing, self.post_id)) not in message.content:
+            message = _with_note(message, tr("For [this post](<{link}>)", link=post))
         unnamed = [tag for each in outgoing.pings if (tag := f"<@{each}>") not in message.content]
         if unnamed and self.card.names_its_readers:
             message = _with_note(message, tr("For {people}", people=" ".join(unnamed)))
@@ -102,9 +106,10 @@ def link(place: outbox.Place, message_id: int | None) -> str:
 
 
 async def load_message(tx: Transaction, cards: Cards, outgoing: OutboxMessage) -> LoadedMessage:
-    card = cards[outgoing.kind]
-    if outgoing.state is not None:  # a subject's first card, fresh from the action that made it
-        return LoadedMessage(outgoing, card, outgoing.state, None)
-    needs_link = outgoing.subject_id and (outgoing.user_id or not outgoing.message_id)
-    replies_to = await outbox.card_id(tx, outgoing.subject_id, card.follows) if needs_link else None
-    return LoadedMessage(outgoing, card, await card.load(tx, outgoing), replies_to)
+    card, state, replies_to = cards[outgoing.kind], outgoing.state, None
+    if state is None:  # otherwise it is a subject's first card, fresh from the action that made it
+        if outgoing.subject_id and (outgoing.user_id or not outgoing.message_id):
+            replies_to = await outbox.card_id(tx, outgoing.subject_id, card.follows)
+        state = await card.load(tx, outgoing)
+    post_id = await post_calls.post_of(tx, outgoing, state)
+    return LoadedMessage(outgoing, card, state, replies_to, post_id)

@@ -25,7 +25,7 @@ _NOTES_AT_END = re.compile(r"(\n-# .*){0,4}\Z")
 _PIECE = re.compile(r"\\.|<[@#/t][^<>]*>|\[[^\[\]]*\]\([^()]*\)|`[^`]*`|\*\*|~~|.")
 _CLOSING_MARKS = {"**": "**", "~~": "~~", "\N{FIRST STRONG ISOLATE}": "\N{POP DIRECTIONAL ISOLATE}"}
 
-EVERYTHING = discord.Permissions(embed_links=True, attach_files=True)
+EVERYTHING = discord.Permissions(embed_links=True, attach_files=True, read_message_history=True)
 TEXT_ONLY = discord.Permissions.none()
 
 
@@ -113,7 +113,7 @@ class Message:
     colour: int | None = None
     picture: Picture | None = None
     document: Document | None = None
-    rows: Sequence[Sequence[Button | Menu]] = ()
+    rows: Sequence[Sequence[Button | Menu | PeopleMenu]] = ()
     repost_if_deleted: bool = False  # set if play cannot go on without it
     language: str = field(default_factory=spoken)  # of any note that is added on its way
 
@@ -242,7 +242,7 @@ def _field(field: Field) -> discord.ui.Item[Any]:
 class _View(discord.ui.View):
     """Rows of controls, written straight into the request: a pad of discord.py's items is slow."""
 
-    def __init__(self, rows: Sequence[Sequence[Button | Menu]]) -> None:
+    def __init__(self, rows: Sequence[Sequence[Button | Menu | PeopleMenu]]) -> None:
         super().__init__(timeout=None)
         self._rows = [row[:_MAX_IN_ROW] for row in rows if row][:_MAX_ROWS]
         # Clicks are routed by custom_id and checked against the database. A view that has stopped
@@ -254,8 +254,8 @@ class _View(discord.ui.View):
         return [{"type": action_row, "components": [*map(_item, row)]} for row in self._rows]
 
 
-def _item(control: Button | Menu) -> dict[str, Any]:
-    if isinstance(control, Menu):
+def _item(control: Button | Menu | PeopleMenu) -> dict[str, Any]:
+    if isinstance(control, Menu | PeopleMenu):
         placeholder = shortened(control.prompt, _MAX_PLACEHOLDER)
         return _select(control, placeholder=placeholder).to_component_dict()
     return {

@@ -92,15 +92,18 @@ class Responder:
     async def _response(
         self, interaction: discord.Interaction, tx: Transaction, outgoing: OutboxMessage
     ) -> LoadedMessage | Message:
-        """The outbox message as a response, or a private word if its queue should send it.
+        """The outbox message as a response, or something else if its queue should send it.
 
-        Discord shows a new message that answers a tap on a private one as a reply to a deleted one.
+        A response cannot reply to a player's post, and one to a tap on a private message shows as a
+        reply to a deleted message.
         """
-        if outgoing.message_id is None:
-            if answers.is_on_private_message(interaction) and answers.can_post(interaction):
-                return _telling_the_table(outgoing)
-            outgoing.interaction_id = interaction.id
         loaded = await self._sender.load_message(tx, outgoing)
+        if outgoing.message_id is None:
+            is_unfit = loaded.post_id or answers.is_on_private_message(interaction)
+            if is_unfit and answers.can_post(interaction):
+                card = clicked_card(interaction, tx)
+                return await self._response(interaction, tx, card) if card else _telling(outgoing)
+            outgoing.interaction_id = interaction.id
         tx.db.meanwhile.append(loaded.draw_ahead)
         return loaded
 
@@ -127,11 +130,11 @@ def _done(interaction: discord.Interaction, rows: list[OutboxMessage]) -> Messag
         and rows[0].caused_by == interaction.id
         and rows[0].channel_id != interaction.channel_id
     ):
-        return _telling_the_table(rows[0])
+        return _telling(rows[0])
     return Message(tr("Done."))
 
 
-def _telling_the_table(outgoing: OutboxMessage) -> Message:
+def _telling(outgoing: OutboxMessage) -> Message:
     return Message(tr("Done. I'm telling the table in {place}.", place=link(outgoing, None)))
 
 

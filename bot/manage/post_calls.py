@@ -1,38 +1,78 @@
-"""A GM's call on the author of a post, for that post."""
+"""Roll for this, across both games: whose a post is, a GM's call on it, and the cards for it."""
 
+import re
+
+from bot.characters import roster
+from bot.characters.sheet import Character
+from bot.core.messages import MessageKind, OutboxMessage
 from bot.core.transaction import Actor, Person, Transaction
 from bot.digits import calls as digits_calls
+from bot.digits import sealed
+from bot.digits.exchanges import Exchange
 from bot.games import contexts, permissions, servers
-from bot.rounds import posts
+from bot.rounds import posts, rounds
 from bot.rules.wid import Attribute
 from bot.wid import calls
-from bot.wid.tests import TestOptions
+from bot.wid.assists import Assist
+from bot.wid.tests import Test, TestOptions
+
+# What a bot that posts in character adds to a name: anything in brackets, or after a divider.
+_TAG = re.compile(r"[\[({<【「][^\])}>】」]*[\])}>】」]|([|·•]| [-–—/] ).*")
+_SYMBOLS_AROUND = re.compile(r"^\W+|\W+$")
 
 
-async def begin(tx: Transaction, actor: Actor, author: Person) -> None:
-    """Check that the call can be made, and keep the name that its buttons cannot carry."""
-    await _require_callable(tx, actor, author)
-    await servers.ensure_row(tx, actor.guild_id)
-    row = {"guild_id": actor.guild_id, "user_id": author.id, "name": author.nickname}
-    await tx.db.insert("names", row, then="ON CONFLICT DO NOTHING")
+async def character_named(tx: Transaction, actor: Actor, name: str) -> Character | None:
+    """The character of this game that a webhook's name stands for, if that is clear."""
+    game, untagged = await roster.game_at(tx, actor), _TAG.sub("", name).strip()
+    for each in dict.fromkeys([name, untagged, _SYMBOLS_AROUND.sub("", untagged)]):
+        if found := await roster.find(tx, actor.guild_id, each):
+            return found if roster.may_act_in(game, found) and not found.companion else None
+    return None
 
 
-async def call(tx: Transaction, actor: Actor, author: Person, asked: Attribute | int) -> None:
-    """Call for a test of an attribute, or for a throw at a rating."""
-    await _require_callable(tx, actor, author)
-    known = await contexts.names_of(tx, actor.guild_id, [author.id])
-    party = [Person(author.id, known.get(author.id, ""), post_id=author.post_id)]
-    if isinstance(asked, Attribute):
-        await calls.call(tx, actor, party, TestOptions(asked, 1, False, ""), "default")
-    else:
-        order = digits_calls.CallRequest(digits_calls.CallOptions(asked), "", "default")
-        await digits_calls.call(tx, actor, party, order)
-
-
-async def _require_callable(tx: Transaction, actor: Actor, author: Person) -> None:
+async def require_callable(tx: Transaction, actor: Actor, author_id: int, post_id: int) -> None:
     permissions.require_gm(
         await contexts.of(tx, actor),
         "That is someone else's post, and only a GM can call for a roll on it. "
         "Use this on a post of your own.",
     )
-    await posts.require_unrolled(tx, author.id, author.post_id or 0)
+    await posts.require_unrolled(tx, author_id, post_id)
+
+
+async def call(
+    tx: Transaction, actor: Actor, author: Person, asked: Attribute | int, character_id: int
+) -> None:
+    """Call for a test of an attribute, or for a throw at a rating.
+
+    If the post is a character's, that is the one whom its author then plays here.
+    """
+    await require_callable(tx, actor, author.id, author.post_id or 0)
+    if author.nickname:
+        await servers.ensure_row(tx, actor.guild_id)
+        row = {"guild_id": actor.guild_id, "user_id": author.id, "name": author.nickname}
+        await tx.db.insert("names", row, then="ON CONFLICT DO UPDATE SET name = excluded.name")
+    character = await roster.by_id(tx, character_id)
+    if character and character.player_id == author.id:
+        await roster.put_in_use(tx, actor, character)
+        await roster.choice_changed(tx, actor.guild_id, [author.id])
+    if isinstance(asked, Attribute):
+        await calls.call(tx, actor, [author], TestOptions(asked, 1, False, ""), "default")
+    else:
+        order = digits_calls.CallRequest(digits_calls.CallOptions(asked), "", "default")
+        await digits_calls.call(tx, actor, [author], order)
+
+
+async def post_of(tx: Transaction, outgoing: OutboxMessage, state: object) -> int | None:
+    """The post that a card is for: a result's, an assist's, a sealed throw's or an open call's."""
+    if isinstance(state, Test | Exchange):
+        return state.post_id
+    if isinstance(state, sealed.Sealed):
+        return next((each.post_id for each in state.throw.participants if each.post_id), None)
+    if isinstance(state, Assist):
+        round_ = await rounds.by_id(tx, state.call_id) if state.call_id else None
+        helper = round_.participant_of(state.helper_id) if round_ else None
+        return helper.post_id if helper and helper.may_answer else None
+    if outgoing.kind in (MessageKind.CALL, MessageKind.DIGITS_CALL):
+        round_ = await rounds.by_id(tx, outgoing.subject_id)
+        return posts.called_on(round_) if round_ and round_.is_open else None
+    return None

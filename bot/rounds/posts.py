@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from bot.characters import roster
 from bot.core.errors import Mention, UserError
 from bot.core.transaction import Actor, Transaction
 from bot.rounds import rounds
@@ -41,32 +42,42 @@ async def require_unrolled(
         )
 
 
-async def waiting_on(tx: Transaction, actor: Actor, post_id: int) -> list[Round]:
+def called_on(round_: Round) -> int | None:
+    """The post that a call on one player is for, however they answer it."""
+    is_alone = round_.rules.summary and len(round_.participants) == 1
+    return round_.participants[0].post_id if is_alone else None
+
+
+async def waiting_on(tx: Transaction, actor: Actor, post_id: int, character_id: int) -> list[Round]:
     """The calls and challenges that a post of the actor's here could answer.
 
-    One that was made for this post is the only one.
+    One that was made for this post is the only one. If the post is a character's, one that has to
+    stay with another character is left out.
     """
     await require_unrolled(tx, actor.id, post_id, or_called=False)
-    found = await rounds.awaiting(tx, actor.id, "+channel_id = ?", actor.channel_id)
-    waiting = [each for each in found if not each.rules.waits_for_gm]
-    return [each for each in waiting if _post_of(each, actor) == post_id] or waiting
+    for_this, others = [], []
+    for each in await rounds.awaiting(tx, actor.id, "+channel_id = ?", actor.channel_id):
+        own = each.participant_of(actor.id)
+        if own is None or each.rules.waits_for_gm:
+            continue
+        is_fixed = each.rules.fixes_characters or called_on(each)
+        if own.post_id == post_id:
+            for_this.append(each)
+        elif not (character_id and is_fixed) or own.character_id in (None, character_id):
+            others.append(each)
+    return for_this or others
 
 
-def _post_of(round_: Round, actor: Actor) -> int | None:
-    participant = round_.participant_of(actor.id)
-    return participant.post_id if participant else None
-
-
-async def attach(tx: Transaction, actor: Actor, post_id: int, round_id: int) -> None:
-    """Have the actor's answer to a round be for a post."""
+async def attach(
+    tx: Transaction, actor: Actor, post_id: int, round_id: int, character_id: int
+) -> None:
+    """Have the actor's answer to a round be for a post, and by its character if it has one."""
+    if character_id:
+        await roster.answer(tx, actor, character_id)
     round_ = await rounds.clicked(tx, round_id, actor.guild_id)
-    await require_unrolled(tx, actor.id, post_id, or_called=_post_of(round_, actor) != post_id)
-    participant = round_.participant_of(actor.id)
+    own = round_.participant_of(actor.id)
+    await require_unrolled(tx, actor.id, post_id, or_called=not own or own.post_id != post_id)
     # In a fight, the link stays with the post that the attack was made for.
-    if (
-        round_.is_open
-        and participant
-        and participant.may_answer
-        and not (participant.post_id and participant.has_attacked)
-    ):
-        await rounds.save_participants(tx, round_, [replace(participant, post_id=post_id)])
+    is_settled = called_on(round_) or (own and own.post_id and own.has_attacked)
+    if round_.is_open and own and own.may_answer and not is_settled:
+        await rounds.save_participants(tx, round_, [replace(own, post_id=post_id)])

@@ -94,6 +94,18 @@ def person_of(user: discord.User | discord.Member) -> Person:
     return Person(user.id, user.display_name)
 
 
+async def member_of(interaction: Interaction, user_id: int) -> Person:
+    """Ask Discord for a player by their name in this server. It is "" if Discord will not say."""
+    if guild := _cached_guild(interaction):
+        try:
+            return person_of(await guild.fetch_member(user_id))
+        except failures.TRANSIENT_ERRORS as error:
+            _require_player(
+                user_id, is_bot=False, is_member=not isinstance(error, discord.NotFound)
+            )
+    return Person(user_id, "")
+
+
 def _require_player(user_id: int, *, is_bot: bool, is_member: bool) -> None:
     if is_bot:
         raise UserError(

@@ -62,12 +62,12 @@ class Route(StrEnum):
     SEAL = "digits:seal"  # pending form, number (0 for Random), post or 0
     RATE = "digits:rate"  # sealed throw, rating
 
-    # Roll for this. Each begins with the post.
-    POST_TEST = "post:test"  # attribute, [which menu, character chosen]
-    POST_THROW = "post:throw"  # [pending form, which menu, character chosen], with a post or 0
-    POST_CALL = "post:call"  # its author, then an attribute from 0 or a rating from -1 down
-    POST_WHICH = "post:which"  # the round whose buttons to offer
-    POST_ANSWER = "post:answer"  # round, then a slash and the id of one of its buttons
+    # Roll for this. Each begins with the post, and may end with its character, chosen or not.
+    POST_TEST = "post:test"  # attribute
+    POST_THROW = "post:throw"  # [pending form or 0]. With a form, the post may be 0
+    POST_CALL = "post:call"  # its author, [an attribute from 0 or a rating from -1 down]
+    POST_WHICH = "post:which"  # the round whose buttons to offer, or 0
+    POST_ANSWER = "post:answer"  # round or 0. Then come a slash and the id of one of its buttons
 
     FIGHT = "fight:start"  # pending form
     FIGHT_AIM = "fight:aim"  # round, target chosen

@@ -1,11 +1,13 @@
 """A tap on a private message rewrites it, and what is public goes to the channel by itself."""
 
 import discord
+import pytest
 
 from tests.support import games
 from tests.support.posts import offer, write
 from tests.support.rounds import rank_party
 from tests.support.standin import entities
+from tests.support.standin.waiting import until
 from tests.support.table import labels, text
 
 
@@ -62,3 +64,36 @@ async def test_where_the_bot_cannot_post_the_result_is_the_answer(scene):
     _, offered = await offered_at(scene, channel)
     tap = await scene.players.click(scene.ann, offered, "Composure")
     assert results(channel) == [tap.message]
+
+
+async def test_without_the_history_the_result_is_no_reply_but_keeps_its_picture(scene):
+    forgetful = entities.EVERYONE ^ discord.Permissions(read_message_history=True)
+    channel = scene.world.add_channel(scene.guild, app_permissions=forgetful)
+    _, offered = await offered_at(scene, channel)
+    await scene.players.click(scene.ann, offered, "Composure")
+    (result,) = await until(lambda: results(channel))
+    assert (result.reply_to, result.interaction, len(result.attachments)) == (None, None, 1)
+
+
+@pytest.mark.parametrize("killed_after", ["callback", "send"])
+async def test_a_result_arrives_once_after_a_crash_even_if_its_post_is_gone(scene, killed_after):
+    post, offered = await offered_at(scene, scene.channel)
+    await scene.settled()
+    scene.faults.after(killed_after, scene.bot.kill_now)
+    scene.players.click(scene.ann, offered, "Composure")
+    await scene.bot.wait()
+    scene.world.delete_message(post)
+
+    await scene.restart_much_later()
+    await scene.settled()
+
+    (result,) = results(scene.channel)
+    assert result.reply_to == (post.id if killed_after == "send" else None)
+
+
+async def test_a_gms_call_is_sent_to_the_channel_as_a_reply_to_the_post(scene):
+    post = scene.world.add_message(scene.channel, "I leap.", author=scene.ann)
+    offered = (await scene.players.use_on(scene.gm, post, "Roll for this")).message
+    await scene.players.click(scene.gm, offered, "Composure")
+    _, card = await until(lambda: scene.channel.messages[1:] and scene.channel.messages)
+    assert (card.reply_to, card.interaction, offered.buttons) == (post.id, None, {})

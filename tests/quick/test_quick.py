@@ -24,7 +24,7 @@ async def finished(table, **options):
 
 async def test_two_people_throw_in_secret_and_the_card_becomes_the_result(table):
     ann, bob = table.ann, table.bob
-    greeted = table.query("SELECT * FROM servers")  # the bot notes that it has greeted a server
+    joined = table.query("SELECT * FROM servers")  # the bot notes each server that it joins
     card = await start(table, opponent=bob, stakes="The last biscuit")
     assert f"<@{ann.id}> attacks <@{bob.id}> at rating 3" in card.content
     assert (labels(card), table.pinged(card)) == (PAD, {"bob"})
@@ -43,7 +43,7 @@ async def test_two_people_throw_in_secret_and_the_card_becomes_the_result(table)
     assert (labels(card), len(card.attachments)) == (["Again"], 1)
     assert (reveal.ephemeral, table.pinged(reveal)) == (False, {"ann"})
     assert (kept(table), table.dms(bob)) == (0, [])
-    assert table.query("SELECT * FROM servers") == greeted
+    assert table.query("SELECT * FROM servers") == joined
     assert table.query("SELECT * FROM messages") == []
 
 

@@ -300,15 +300,15 @@ async def test_two_pads_for_one_post_make_one_throw(table):
     assert "is already" in await table.refused(table.ann.click(pad, label="9"))
 
 
-async def test_someone_elses_roll_on_a_webhooks_post_does_not_use_it_up(table):
-    post = await write_in_character(table)
+async def test_someone_elses_roll_on_a_post_by_an_unknown_name_does_not_use_it_up(table):
+    post = await write_in_character(table, name="A stranger")
     await roll_with(table, table.bob, post)
     assert "Mara" in text(await roll_with(table, table.ann, post))
 
 
 async def test_someone_elses_post_is_refused(table):
-    post = await write(table, table.bob)
-    assert "someone else's post" in await table.refused(roll_for(table, table.ann, post))
+    for post in (await write(table, table.ann), await write_in_character(table)):
+        assert "someone else's post" in await table.refused(roll_for(table, table.bob, post))
 
 
 async def test_what_is_no_players_post_is_refused(table):

@@ -9,10 +9,10 @@ async def write(table, who, where=None):
     return await who.send(where or table.channel, "I leap for the Secretledge.")
 
 
-async def write_in_character(table, where=None):
+async def write_in_character(table, where=None, name="Mara"):
     """A post that a webhook makes for someone, as bots that post in character do."""
     hook = table.guild.create_webhook(where or table.channel, "Proxy")
-    return await hook.send("I leap for the Secretledge.", username="Mara")
+    return await hook.send("I leap for the Secretledge.", username=name)
 
 
 def roll_for(table, who, post, where=None):
@@ -90,12 +90,11 @@ async def every_control(table):
     which = await table.do(eve, "digits throw", where=table.guild.create_text_channel("pit"))
     assert "5" in labels(await pick(table, eve, which, "Twin"))
 
-    for label in ("Composure", "3 · 50%"):
-        called = await offer(table, gm, await write(table, eve, where), where)
-        await table.tap(gm, called, label)
-    for label in ("Roll", "5"):
-        post = await write(table, eve, where)
-        offered = await offer(table, eve, post, where)
+    called = [await write(table, eve, where) for _ in range(2)]
+    for post, label in zip(called, ("Composure", "3 · 50%"), strict=True):
+        await table.tap(gm, await offer(table, gm, post, where), label)
+    for post, label in zip(called, ("Roll", "5"), strict=True):
+        offered = await offer(table, eve, await write(table, eve, where), where)
         if label not in labels(offered):
             offered = await table.tap(eve, offered, labels(offered)[0])
         await table.tap(eve, offered, label)

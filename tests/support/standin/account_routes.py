@@ -61,6 +61,13 @@ def get_guild(world, call):
     return guild.payload()
 
 
+def get_member(world, call):
+    get_guild(world, call)
+    if (user := world.users.get(int(call.path["user"]))) is None:
+        raise refuse(Refusal.UNKNOWN_MEMBER)
+    return user.member()
+
+
 def _has_entry_point(commands):
     return any(each.get("type") == ENTRY_POINT for each in commands)
 
@@ -92,4 +99,5 @@ ROUTES = [
     ("GET", "/applications/{application}/commands", get_commands),
     ("PUT", "/applications/{application}/commands", put_commands),
     ("GET", "/guilds/{guild}", get_guild),
+    ("GET", "/guilds/{guild}/members/{user}", get_member),
 ]
