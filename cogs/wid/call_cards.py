@@ -258,7 +258,8 @@ def _line(state: RoundState, participant: Participant) -> str:
         said = _in_full(state, result) if is_quiet else _in_brief(result)
         return " · ".join([f"{mark} {said}", *round_cards.post_link(result, result.post_id)])
     acting = state.acting(participant)
-    helper = f"🤝 {round_cards.named(acting)}"
+    post = round_cards.post_link(state.call, participant.post_id)
+    helper = " · ".join([f"🤝 {round_cards.named(acting)}", *post])
     if helped := [_name(it.name) for it in state.helped_by(participant)]:
         cost = f" · {_strain(state, acting.character_id)}" if is_quiet else ""
         return labelled(helper, tr("assisted {names}", names=listed(helped)) + cost)
