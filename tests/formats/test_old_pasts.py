@@ -6,7 +6,7 @@ import io
 import pytest
 
 from tests.formats.conftest import PASTS
-from tests.support.audit import reading
+from tests.support.audit import fight_lines, reading
 from tests.support.rounds import summary
 from tests.support.table import text
 
@@ -84,7 +84,7 @@ async def test_its_secret_defence_stays_secret_and_meets_the_strike(table, old):
     table.dice.next(8)
     await table.do(table.gm, "game excuse", player=table.bob)
 
-    (strike,) = (
-        each for number, each in reading.blows(text(summary(table))).items() if number > 27
-    )
+    shown = summary(table)
+    mara, _ = fight_lines.fighters(f"{shown.content}\n{shown.embeds[0].description}")
+    _, strike = mara.results
     assert (strike.throws, strike.damage) == ([7, 8], 2)

@@ -16,19 +16,24 @@ class Account:
     """One total's history. A result's entry keeps its place when its amount is corrected."""
 
     def __init__(self):
-        self.ceiling, self._entries = inf, {}
+        self.ceiling, self.entries = inf, {}
+        self.before = {}  # by number: the total when each result was first entered
 
     def fill(self, total):
         self.ceiling = total
         self.change("set", total)
 
     def change(self, how, amount, number=None):
-        self._entries[number or object()] = how, amount
+        if number and number not in self.entries:
+            self.before[number] = self.total
+        self.entries[number or object()] = how, amount
 
     @property
     def total(self):
-        total = 0
-        for how, amount in self._entries.values():
+        return self.replayed(self.entries.values())
+
+    def replayed(self, entries, total=0):
+        for how, amount in entries:
             total = {"add": total + amount, "remove": total - amount, "set": amount}[how]
             total = max(0, min(total, self.ceiling))
         return total
@@ -76,6 +81,10 @@ def scored(test, roll):
     return resolve(table, roll.counted)
 
 
+def is_a_hit(exchange):
+    return count_round_the_ring(*throws(exchange)) <= exchange["rating"]
+
+
 def damage(exchange):
     """What an exchange's throws deal, by the rulebook and what its round was called with."""
     round_, attacker = exchange["round"], exchange["attacker"]
@@ -83,11 +92,10 @@ def damage(exchange):
     is_secret = attacker["name"] in (cast.WRAITH, cast.LURKER) and not round_["by_gm"]
     has_own = (attacker["character_id"] or attacker["counter_id"]) and not is_secret
     own, typed = cast.own_damage(attacker["name"]) if has_own else 0, options.get("damage") or 0
-    distance = count_round_the_ring(*throws(exchange))
-    if distance > exchange["rating"] or exchange["is_check"]:
+    if exchange["is_check"] or not is_a_hit(exchange):
         return 0
     dealt = (own or typed) if options.get("swapped") else (typed or own)
-    return dealt * (2 if distance == 1 else 1)
+    return dealt * (2 if len(set(throws(exchange))) == 1 else 1)
 
 
 def _struck(evidence, exchange):

@@ -1,6 +1,6 @@
 """Every card shows what is stored. What ought to be open is for the machine's model to say."""
 
-from tests.support.audit import reading
+from tests.support.audit import cast, reading
 from tests.support.audit.evidence import ROUND_CARDS, applied, awaited
 from tests.support.audit.report import Flaw
 
@@ -12,14 +12,15 @@ def a_rounds_card_shows_whom_it_waits_on(evidence, report):
         round_ = evidence.rounds[number]
         is_open, game_id = round_["status"] == "open", round_["game_id"]
         waits = {each: (game_id, each) in away for each in awaited(round_)}
-        shown = "Cancel" in card.labels, reading.waits_on(card.text)
+        shown = "Cancel" in card.labels, evidence.waits_on(card.text)
         report.require(shown == (is_open, waits), Flaw.STALE, card.text)
 
 
 def a_sealed_throw_has_its_ratings_until_it_ends(evidence, report):
     for card in evidence.posted["sealed throw"]:
         is_open = evidence.rounds[card.number]["status"] == "open"
-        report.require(bool(card.labels) == is_open, Flaw.STALE, card.text)
+        has_ratings = bool(set(card.labels) - {"Details"})
+        report.require(has_ratings == is_open, Flaw.STALE, card.text)
 
 
 def a_pad_has_its_buttons_while_they_work(evidence, report):
@@ -69,10 +70,12 @@ def only_its_own_corrections_change_a_summarys_totals(evidence, report):
         each.number for kind in ("voiding", "correction") for each in evidence.posted[kind]
     }
     for card in evidence.posted["summary"]:
-        totals = [(reading.points(each), reading.strains(each)) for each in card.versions]
+        versions = map(cast.with_usual_names, card.versions)
+        totals = [(reading.points(each), reading.strains(each)) for each in versions]
         is_kept = all(each == totals[0] for each in totals)
         is_kept |= any(map(reading.names_someone_forgotten, card.versions))
         call = evidence.rounds[card.number]
+        is_kept |= any(each in evidence.rounds for each in call["results"])  # a sealed throw's
         is_corrected = corrected.intersection(call["results"]) or applied(call) is not None
         report.require(is_kept or is_corrected, Flaw.STALE, f"{totals} on {card.text}")
 

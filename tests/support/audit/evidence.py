@@ -8,7 +8,7 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from tests.support.audit import reading
+from tests.support.audit import fight_lines, reading
 
 ROUND_CARDS = "call", "digits call", "fight", "shrunk"
 _SIDES = "attacker", "defender"
@@ -85,6 +85,48 @@ class Evidence:
 
     def by_number(self, *kinds):
         return {each.number: each for kind in kinds for each in self.posted[kind]}
+
+    def waits_on(self, text):
+        """Whom a card waits on, and whether it shows each as away."""
+        if not fight_lines.is_a_fights(text):
+            return reading.waits_on(text)
+        shown = (each for each in self.fighters(text) if each[1].mark in ("⏳", "🌙"))
+        return {who["player_id"]: fighter.mark == "🌙" for who, fighter in shown}
+
+    def fighters(self, text):
+        """Each participant on a fight's card or summary, with what it shows of them."""
+        participants = self.rounds[reading.number(text)]["participants"]
+        shown = fight_lines.fighters(text)
+        assert len(shown) == len(participants) or text != self.faces[reading.number(text)].text, (
+            text
+        )
+        return list(zip(participants, shown, strict=False))
+
+    @cached_property
+    def owners(self):
+        """The name, points, total and strain of each character and counter, gone or not, by id."""
+        rows = self.rows(
+            """SELECT id, name, points, total_points, strain, 0 AS removed FROM characters
+               UNION ALL SELECT id, name, points, total_points, 0, removed FROM counters
+               UNION ALL SELECT id, name, points, NULL, strain, 1 FROM deleted_characters"""
+        )
+        return {row["id"]: row for row in rows}
+
+    def involved_in(self, round_):
+        """Those of `owners` that a round has a part for, by their present names."""
+        tests = (self.tests[each] for each in round_["results"] if each in self.tests)
+        ids = [
+            *(
+                e[key]
+                for e in round_["participants"]
+                for key in ("character_id", "counter_id", "foe_id")
+            ),
+            *(e[key] for e in tests for key in ("character_id", "helper_character_id")),
+            *round_["options"].get("counter_ids", ()),
+            *map(int, filter(None, json.loads(round_["record"]))),
+        ]
+        found = [self.owners[each] for each in ids if each in self.owners]
+        return {each["name"]: each for each in sorted(found, key=lambda each: -each["removed"])}
 
     @cached_property
     def rounds(self):

@@ -3,7 +3,7 @@
 import json
 from collections import Counter
 
-from tests.support.audit import books, reading
+from tests.support.audit import books, fight_lines, reading
 from tests.support.audit.evidence import ROUND_CARDS, applied, is_strike, throws
 from tests.support.audit.report import Flaw
 
@@ -20,8 +20,11 @@ def _messages(evidence):
 
 
 def each_line_tells_of_its_result(evidence, report):
-    for card, _ in _messages(evidence):
+    for card, call in _messages(evidence):
         for text in card.versions:
+            if fight_lines.is_a_fights(text):
+                _require_made(evidence, call, text, report)
+                continue
             for number, blow in reading.blows(text).items():
                 exchange = evidence.exchanges[number]
                 stored = throws(exchange)[:: -1 if is_strike(exchange) else 1]
@@ -39,10 +42,41 @@ def each_line_tells_of_its_result(evidence, report):
     report.counts["quiet rolls"] = len(evidence.rolls)
 
 
+def _require_made(evidence, call, text, report):
+    for who, fighter in evidence.fighters(text):
+        made = [_as_a_result(each) for each in _exchanges_of(evidence, call, who)]
+        for each in fighter.results:
+            alike = [it for it in made if it[:2] == each[:2]]
+            report.require(alike, Flaw.REROLLED, f"{each} on {text}")
+            report.require(not alike or each in alike, Flaw.POINTS, f"{alike} is due: {text}")
+
+
+def _exchanges_of(evidence, call, participant):
+    made = (evidence.exchanges[each] for each in call["results"])
+    return [each for each in made if each["position"] == participant["position"]]
+
+
+def _as_a_result(exchange):
+    strike = is_strike(exchange)
+    own_first = throws(exchange)[:: -1 if strike else 1]
+    return fight_lines.Result(
+        strike, own_first, books.damage(exchange), books.is_a_hit(exchange) != strike
+    )
+
+
 def each_result_that_stands_has_a_line(evidence, report):
     """A forgotten player's may have gone with them."""
     for card, call in _messages(evidence):
-        if card is evidence.faces[card.number] and not reading.names_someone_forgotten(card.text):
+        if card is not evidence.faces[card.number]:
+            continue
+        if call["kind"] == "fight_call":
+            for who, fighter in evidence.fighters(card.text):
+                made = _exchanges_of(evidence, call, who)
+                stand = [
+                    _as_a_result(each) for each in sorted(made, key=is_strike) if not each["void"]
+                ]
+                report.require(fighter.results == stand, Flaw.STALE, f"{stand} stand: {card.text}")
+        elif not reading.names_someone_forgotten(card.text):
             listed = reading.blows(card.text).keys() | reading.rolls(card.text).keys()
             stand = {each for each in call["results"] if _stands(evidence, each)}
             report.require(listed == stand, Flaw.STALE, f"{stand} stand: {card.text}")
@@ -70,9 +104,9 @@ def _fights(evidence):
 
 
 def nobody_in_a_fight_acts_twice(evidence, report):
-    """Each player has one attack and one defence throw, and each enemy one strike."""
+    """Each player has one attack that stands and one defence throw, and each enemy one strike."""
     for call, attacks, strikes in _fights(evidence):
-        acts = Counter(f"seat {each['position']} attacks" for each in attacks)
+        acts = Counter(f"seat {each['position']} attacks" for each in attacks if not each["void"])
         acts += Counter(f"{each['attacker']['counter_id']} strikes" for each in strikes)
         if call["endings"] == 1:  # after a void, the bot may have to defend afresh
             defences = {(each["position"], throws(each)[1]) for each in strikes}
@@ -87,6 +121,7 @@ def each_standing_enemy_strikes_last(evidence, report):
     """One that a void has since raised was down at the time."""
     for call, attacks, strikes in _fights(evidence):
         number, aims = call["number"], dict(call["options"]["strikes"])
+        aims = {} if call["options"]["acts"] == "party" else aims
         has_ended = call["endings"] > (call["status"] == "cancelled")
         report.require(has_ended or not strikes, Flaw.LEAKED, f"#{number}'s strikes came early")
         if call["status"] != "done":

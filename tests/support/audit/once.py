@@ -15,13 +15,13 @@ _LOUD = "NOT EXISTS (SELECT 1 FROM rounds WHERE rounds.id = call_id AND quiet)"
 _OWED = {
     "challenge": f"{_ROUNDS} WHERE kind = 'challenge'",
     "sealed throw": f"{_ROUNDS} WHERE kind = 'sealed_throw'",
-    "reveal": f"{_EXCHANGES} WHERE {_LOUD}",
+    "reveal": f"{_EXCHANGES} WHERE id = round_id OR {_LOUD}",
     "round": f"{_ROUNDS} WHERE kind IN ('call', 'digits_call', 'fight_call')",
     "result": f"{_TESTS} WHERE {_LOUD}",
     "offer": f"SELECT channel_id, NULL FROM assists WHERE {_LOUD}",
     "voiding": f"{_TESTS} WHERE void UNION ALL {_EXCHANGES} WHERE void",
 }
-_PADS = """SELECT player_id, number, kind, state, options
+_PADS = """SELECT player_id, number, kind, state
            FROM participants JOIN rounds ON id = round_id
            WHERE kind NOT IN ('call', 'sealed_throw') AND player_id AND NOT muted"""
 _CORRECTIONS = """SELECT tests.channel_id, tests.number, call_id AND cause = 'gear' AS in_a_round
@@ -39,22 +39,18 @@ def each_message_is_posted_once(evidence, report):
 
 
 def each_player_has_one_pad(evidence, report):
-    """Where only the enemies act, one whom none went for at first has none.
-
-    Nor has one who was down when an attack was called.
-    """
+    """One whom its card did not call at first has none, nor one who was then down."""
     seen, owed = Counter((each.reader_id, each.number) for each in evidence.dms), Counter()
+    cards = evidence.by_number(*ROUND_CARDS)
     for row in evidence.rows(_PADS):
-        seat = row["player_id"], row["number"]
-        if json.loads(row["options"]).get("acts") == "enemies":
-            heading = evidence.by_number(*ROUND_CARDS)[row["number"]].versions[0].splitlines()[0]
-            owed[seat] = int(seat in seen or seat[0] in reading.mentioned(heading))
-        elif row["state"] == "down" or (row["kind"] == "digits_call" and seat not in seen):
-            heading = evidence.by_number(*ROUND_CARDS)[row["number"]].versions[0]
-            owed[seat] = int(seat in seen or seat[0] in reading.waits_on(heading))
-        else:
-            owed[seat] = int(row["state"] != "spared")
-        owed[seat] *= seat[0] not in evidence.closed_dms
+        player_id, number = pad = row["player_id"], row["number"]
+        if row["kind"] == "challenge" or pad in seen:
+            owed[pad] = int(row["kind"] == "fight_call" or row["state"] != "spared")
+        elif number in cards:
+            first = cards[number].versions[0]
+            is_called = player_id in reading.mentioned(first.splitlines()[0])
+            owed[pad] = int(is_called and not reading.is_down(first, player_id))
+        owed[pad] *= player_id not in evidence.closed_dms
     _compare("pad", owed, seen, report)
 
 
@@ -90,7 +86,8 @@ def each_participant_has_one_result(evidence, report):
             tests = (evidence.tests[each] for each in call["results"])
             got = [each["player_id"] for each in tests if not each["void"]]
         elif call["kind"] == "digits_call":
-            got = [player_in(evidence.exchanges[each])["player_id"] for each in call["results"]]
+            made = (evidence.exchanges[each] for each in call["results"])
+            got = [player_in(each)["player_id"] for each in made if not each["void"]]
         else:
             continue
         played = {

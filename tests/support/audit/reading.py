@@ -4,6 +4,8 @@ import re
 from functools import cache
 from typing import NamedTuple
 
+from tests.support.audit import fight_lines
+
 _KINDS = {
     "voiding": r"> voided",
     "correction": r"> (amended|changed the gear)",
@@ -73,8 +75,9 @@ def is_sealed(text):
 
 def stray_numbers(text):
     """Those that could be a throw, and are not a result's, a total, a name or the like."""
+    text = fight_lines.without_figures(text)
     accounted_for = (
-        r"<[^>]*>|#\d+: \d+ against \d+|#\d+|\d+/\d+|\d+%|[A-Z]\w+ \d+\b"
+        r"<[^>]*>|#\d+|\d+/\d+|\d+%|[A-Z]\w+ \d+\b"
         r"|\d+ damage|takes \d+ off|The deadline is .* after"
     )
     return re.findall(r"\b(?:10|[1-9])\b", re.sub(accounted_for, "", _without_links(text)))
@@ -117,13 +120,15 @@ def points(text):
     text = _without_links(text)
     beside = r"([A-Z]\w*(?: \d+)?)(?:\*\*(?: · Points)?)?: (?:\d+/\d+ → )?(\d+)/\d+"
     found = {name: int(figure) for name, figure in re.findall(beside, text) if name != "Points"}
-    fighters = re.findall(r"^\*\*(\w+)\*\*: .* · Points: (?:\d+/\d+ → )?(\d+)/", text, re.MULTILINE)
-    return found | {name: int(figure) for name, figure in fighters} | _under_names("Points", text)
+    in_a_fight = {name: each.after for name, each in fight_lines.points(text).items()}
+    return found | in_a_fight | _under_names("Points", text)
 
 
 def strains(text):
-    """The strain of each character in a summary or a status, by name."""
-    return _under_names("Strain", text)
+    """The strain of each character on a card, a summary or a status, by name."""
+    quiet = r"^. \*\*(\w+)\*\*[^:\n]*: [^·\n]* · (?:strain \d+ → |\d+ strain, (?:now )?)(\d+)"
+    found = re.findall(quiet, text, re.MULTILINE)
+    return {name: int(figure) for name, figure in found} | _under_names("Strain", text)
 
 
 def _under_names(label, text):
@@ -157,13 +162,8 @@ class Blow(NamedTuple):
 
 
 def blows(text):
-    """The exchanges that a quiet round or a fight lists as standing, by number."""
+    """The exchanges that a quiet call lists as standing, by number."""
     found = {}
-    deeds = re.findall(r"(?:✅|❌|💥|🛡️) (?:hits|misses|is hit by|fends off) [^·\n]*", text)
-    for (number, *both), deed in zip(
-        re.findall(r"#(\d+): (\d+) against (\d+)", text), deeds, strict=True
-    ):
-        found[int(number)] = Blow([*map(int, both)], damage(deed))
     for said in re.findall(r"^[✅❌💥🛡].* · \d+ against \d+.*", text, re.MULTILINE):
         both = re.search(r"· (\d+) against (\d+)", said).groups()
         found[int(re.search(r"\(#(\d+)", said)[1])] = Blow([*map(int, both)], damage(said))
@@ -235,6 +235,7 @@ def is_a_refusal(custom_id, answer):
     if answer and is_an_outcome(answer):
         return False
     works = {"game:end": "It had", "wid:apply": "→", "game:forget": ""}
+    works["game:cancel"] = " is cancelled"
     works |= dict.fromkeys(("digits:throw", "digits:throw-as"), "You threw")
     sign = works.get(":".join(custom_id.split(":")[:2]))
     return bool(answer and answer.ephemeral and (sign is None or sign not in answer.content))
@@ -262,8 +263,19 @@ def lasting(text):
     passing = (
         r"-# (For <@|\[Go to|Left out)|⏸️ (This pause is over|A later pause)|.*: you were \w+\.$"
     )
+    if fight_lines.is_a_fights(text) and "📜" not in text:
+        text = fight_lines.without_the_present(text)
     return [line for line in text.splitlines() if not re.match(passing, line)]
 
 
 def moved_no_strain(text):
     return "No strain moved" in text
+
+
+def is_down(text, player_id):
+    """Whether a call's card shows a player as down, and so not awaited."""
+    return bool(re.search(rf"^➖ .*<@{player_id}>.*: down$", text, re.MULTILINE))
+
+
+def has_name(text, name):
+    return bool(re.search(rf"\b{name}\b", text))

@@ -2,7 +2,7 @@
 
 from tests.support.audit import cast
 from tests.support.machine.rules import rule
-from tests.support.machine.sitting import Sitting, changes, places
+from tests.support.machine.sitting import Sitting, changes, choices, either, pick, places
 
 COUNTERS = {
     "Ogre": {"total": 9},
@@ -39,6 +39,13 @@ class Counters(Sitting):
     @rule(0.5, place=places, name=[*foes, "Goblin 1"])
     def remove_counter(self, place, name):
         self.do("gm", place, "counter remove", name=name)
+
+    @rule(1.5, needs=lambda self: self.cards("Cancel"), choice=choices, ends=either)
+    def rename_a_counter_for_a_while(self, choice, ends):
+        place = self.place_of(pick(self.cards("Cancel"), choice))
+        for name in ("Ogre", cast.other_name("Ogre")):
+            self.do("gm", place, "counter change", name=name, rename=cast.other_name(name))
+            self.meanwhile(choice, ends=ends and name == "Ogre")
 
     def _counters(self, place):
         sql = "SELECT name, id FROM counters WHERE game_id = ? AND NOT removed"

@@ -138,4 +138,4 @@ class Fight(Counters):
     def rate_a_sealed_throw(self, choice):
         card = pick(self.offering("digits:rate"), choice)
         self.tap(self.person("gm", self.place_of(card)), card, pick(buttons(card)[2:], choice))
-        assert not controls(card)
+        assert labels(card) == ["Details"]

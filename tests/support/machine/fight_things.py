@@ -3,9 +3,9 @@
 from collections import Counter
 
 from tests.support.audit import reading
-from tests.support.machine.things import NOBODY, Challenge, Part, Round
+from tests.support.machine.things import DETAILS, NOBODY, Challenge, Part, Round, Throws
 
-ATTACKING = {"fight:attack", "fight:pass", "fight:aim"}
+ATTACKING = {"fight:attack", "fight:pass", "fight:aim", "fight:other"}
 RANDOM = 0
 
 
@@ -14,7 +14,7 @@ class FightRound(Round):
     # A pad by DM is not redrawn for an attack that was made on the card.
     unsure = frozenset({"fight:next", "fight:defend", *ATTACKING})
 
-    def __init__(self, game, row, world):
+    def __init__(self, game, row, world, last):
         super().__init__(game, row)
         self.is_finale, self.acts = False, self.options["acts"]
         self.enemy_ids = self.options["counter_ids"]
@@ -23,9 +23,23 @@ class FightRound(Round):
         }
         self.have_attacked = set(self.parts) if self.acts == "enemies" else set()
         self.parts |= dict.fromkeys(self.having(Part.OUT), Part.UNOPPOSED)
-        strikers = [] if self.acts == "party" else filter(world.stands, self.enemy_ids)
-        assert sorted(self.aims) == sorted(strikers), f"#{self.number}'s deal"
-        faced = [Counter(self.aims.values())[each] for each in self.parts]
+        self.have_defended, self._left_to_chance = set(), set()
+        self.pinned = {  # the enemies that a GM has aimed
+            enemy: aim
+            for enemy, aim in (last.pinned if last else {}).items()
+            if aim in self.parts and enemy in self.enemy_ids and world.stands(enemy)
+        }
+        self._check_the_deal(world)
+
+    def _check_the_deal(self, world):
+        assert self.pinned.items() <= self.aims.items(), f"#{self.number} forgot an aim"
+        if self.acts == "party":
+            assert self.aims == self.pinned, f"#{self.number}'s deal"
+            self.aims = {}
+            return
+        assert sorted(self.aims) == sorted(filter(world.stands, self.enemy_ids))
+        dealt = Counter(aim for enemy, aim in self.aims.items() if enemy not in self.pinned)
+        faced = [dealt[each] for each in self.parts]
         assert max(faced) - min(faced) <= 1, f"#{self.number}'s deal is uneven"
 
     @property
@@ -39,11 +53,52 @@ class FightRound(Round):
     def afterwards(self):
         return super().afterwards() | {"fight:end": self.game.gms}
 
-    def check(self, shown):
-        super().check(shown)
+    def check(self, shown, world):
+        super().check(shown, world)
         if self.is_open and reading.kind(shown) == "fight":
             assert ("Pass" in shown.labels) == (self.acts != "enemies"), shown.text
             assert "Random" in shown.labels, shown.text
+        if self.again in self.on_show(shown):
+            can_go_on = {
+                a and b for a in self._party_is_up(world) for b in self._enemy_is_up(world)
+            }
+            assert ("Next round" in shown.labels) in can_go_on, shown.text
+
+    def _party_is_up(self, world):
+        """Both answers, where that depends on which sheet someone plays, or on an earlier round."""
+        own = {e["player_id"]: e["character_id"] for e in world.seats(self.number)}
+        here = {each for each in own if each > 0 and (self.game.id, each) not in world.gone}
+        hold_a_fallen_one = {world.holder_of(each) for each in world.fallen}
+        if here - hold_a_fallen_one:
+            return [True]
+        held = Counter(world.holders.values())
+        are_down = all(
+            own[each] in world.fallen
+            and world.holder_of(own[each]) == each
+            and held[each] == 1
+            and (self.game.id, each) not in world.away
+            for each in here
+        )
+        left_out = world.evidence.rows(f"SELECT 1 FROM sitting_out WHERE round_id = {self.id}")
+        return [False] if are_down and not left_out else [False, True]
+
+    def _enemy_is_up(self, world):
+        """Both answers, if only a counter that could be a reinforcement stands."""
+        if any(map(world.stands, self.enemy_ids)):
+            return [True]
+        initials = {world.evidence.owners[each]["name"][0] for each in self.enemy_ids}
+        others = (world.evidence.owners[each] for each in world.counters if world.stands(each))
+        return [False, *[True] * any(each["name"][0] in initials for each in others)]
+
+    def admit(self, player_id):
+        if player_id not in self.parts and self.acts == "enemies":
+            self.have_attacked.add(player_id)
+        super().admit(player_id)
+
+    def give_back_attack(self, player_id):
+        if self.is_open and self.parts[player_id] is not Part.OUT:
+            self.have_attacked.discard(player_id)
+            self.parts[player_id] = Part.AWAITED
 
     def tapped(self, route, player_id):
         super().tapped(route, player_id)
@@ -55,7 +110,12 @@ class FightRound(Round):
         if player_id not in self.awaited:
             return
         is_first = player_id not in self.have_attacked
-        if route == "fight:defend" or (route == "fight:attack" and is_first and number == RANDOM):
+        if route == "fight:defend":
+            self.have_defended.add(player_id)
+        if route == "fight:attack" and is_first and number == RANDOM:
+            self._left_to_chance.add(player_id)
+        is_done = player_id in self.have_defended | self._left_to_chance
+        if is_done and route in ("fight:attack", "fight:defend"):
             self.parts[player_id] = Part.PLAYED
         if route == "fight:attack":
             self.have_attacked.add(player_id)
@@ -84,11 +144,21 @@ class FightRound(Round):
 
     def lose_player(self, player_id):
         """One whom no enemy went for is not out, should they come back."""
-        if player_id not in self.having(Part.UNOPPOSED) & self.have_attacked:
+        if self.is_open and player_id in self.having(Part.PLAYED):
+            self.parts[player_id] = Part.OUT
+        elif player_id not in self.having(Part.UNOPPOSED) & self.have_attacked:
             super().lose_player(player_id)
 
+    def lose_sheet(self, sheet_id, model, *, deleted):
+        super().lose_sheet(sheet_id, model, deleted=deleted)
+        for each in model.before.seats(self.number):
+            if each["character_id"] == sheet_id and each["player_id"] in self.having(Part.PLAYED):
+                self.lose_player(each["player_id"])
+
     def void(self, result, model):
-        if self.can_reopen and result.hurt_id and model.world.has(result.hurt_id):
+        if self.is_open and not result.is_strike:
+            self.give_back_attack(result.player_id)
+        elif self.can_reopen and result.hurt_id and model.world.has(result.hurt_id):
             self._bring_back(model)
 
     def _is_opposed(self, player_id, model):
@@ -105,12 +175,16 @@ class FightRound(Round):
         super().review(model)
         if not self.is_open:
             return
+        self.have_defended |= {e for e in self._left_to_chance if self._is_opposed(e, model)}
+        self._left_to_chance.clear()
         down = model.world.down_in(self.number)
         self.ask_again(self.having(Part.DOWN) - down, model)
         self._bring_back(model)
         self.parts |= dict.fromkeys(self.having(Part.AWAITED, Part.UNOPPOSED) & down, Part.DOWN)
         for each in self.awaited:
-            if not self._is_opposed(each, model):
+            if each in self.have_attacked & self.have_defended:
+                self.parts[each] = Part.PLAYED
+            elif not self._is_opposed(each, model):
                 has_played = each in self.have_attacked and self.acts != "enemies"
                 self.parts[each] = Part.PLAYED if has_played else Part.UNOPPOSED
         self.is_open = bool(self.awaited)
@@ -122,10 +196,32 @@ class SealedThrow(Challenge):
     def __init__(self, game, row):
         super().__init__(game, row)
         self.thrower_id, self.parts = row["caller_id"], {}
+        self.player_id, self.call, self.is_strike = self.thrower_id, None, False
+
+    def take_the_place_of_an_attack(self, model):
+        defends = not model.world.seats(self.number)[0]["player_id"]
+        for fight in () if defends else model.all(FightRound):
+            is_due = self.thrower_id in fight.awaited - fight.have_attacked
+            if is_due and fight.channel_id == self.channel_id:
+                self.call = fight
+                fight.have_attacked.add(self.thrower_id)
+        assert self.options["call_id"] == (self.call and self.call.id), f"#{self.number}'s fight"
+
+    def cancel(self):
+        if self.is_open and self.call:
+            self.call.give_back_attack(self.thrower_id)
+        super().cancel()
+
+    def review(self, model):
+        super().review(model)
+        exchange = model.world.evidence.exchanges.get(self.number)
+        if exchange and self.call and self not in self.call.results:
+            self.hurt_id = Throws(self.game, exchange, self.call).hurt_id
+            self.call.results.append(self)
 
     def controls(self):
         if not self.is_open:
-            return {}
+            return {each: NOBODY for each in super().controls() if each == DETAILS}
         return {"digits:rate": self.game.gms, "game:cancel": {self.thrower_id, *self.game.gms}}
 
     def on_show(self, shown):

@@ -1,6 +1,8 @@
 """Playing `/digits fight`."""
 
-from tests.support.audit import cast, reading
+from functools import partial
+
+from tests.support.audit import cast, fight_lines, reading
 from tests.support.machine.fight import Fight
 from tests.support.machine.fight_things import FightRound
 from tests.support.machine.rules import rule
@@ -16,7 +18,7 @@ from tests.support.machine.sitting import (
 )
 from tests.support.table import controls, labels
 
-MOVES = [*map(str, range(1, 11)), "Random", "Random", "Random", "Pass", "Pass"]
+MOVES = [*map(str, range(1, 11)), "Random", "Random", "Random", "Pass", "Something else"]
 sides = ["both", "both", "both", "party", "enemies"]
 
 
@@ -44,7 +46,7 @@ class Melee(Fight):
         form = self.run(gm.slash(self.places[place], "digits fight", rating=4, deadline=deadline))
         if not form.modal:
             return
-        offered = form.modal["components"][1]["component"]["options"]
+        offered = form.modal["components"][1]["component"].get("options", ())
         if known := [each["value"] for each in offered if cast.LURKER not in each["label"]]:
             enemies = known[choice % len(known) :][:3]
             fields |= {"party": [self.person(each) for each in party], "enemies": enemies}
@@ -81,8 +83,35 @@ class Melee(Fight):
             aim = {int(enemy): player_id}
             self.act(
                 gm.select(shown, [enemy], custom_id=menu["custom_id"]),
-                lambda answer, aim=aim: answer.id == shown.id and call.aims.update(aim),
+                partial(self._aimed, shown, call, aim),
             )
+
+    def _aimed(self, shown, call, aim, answer):
+        if answer.id == shown.id:
+            call.aims |= aim
+            call.pinned |= aim
+
+    @rule(3, needs=lambda self: self._rounds(), choice=choices, foe=["", "Ogre"], rates=either)
+    def seal_a_throw_in_a_fight(self, choice, foe, rates):
+        card = pick(self._rounds(), choice)
+        self.seal_a_throw(
+            self.place_of(card), pick(self.awaited_on(card), choice).name, foe, False, choice
+        )
+        if rates and self.offering("digits:rate"):
+            self.audit()
+            self.rate_a_sealed_throw(0)
+
+    @rule(3, needs=lambda self: self.cards("End fight"), choice=choices, to=[0, 0, 3, 9])
+    def fell_or_heal_between_rounds(self, choice, to):
+        """Next round follows, and the summary's own figures do not."""
+        summary = pick(self.cards("End fight"), choice)
+        shown = self.text_of(summary)
+        if choice % 3:
+            for name in fight_lines.enemies(shown):
+                self.change_counter(self.place_of(summary), name, ("set", to))
+        else:
+            for who in NAMES:
+                self.fell_or_heal(who, to)
 
     @rule(8, needs=lambda self: self.cards("Next round"), choice=choices, more=either, moves=moves)
     def next_round(self, choice, more, moves):

@@ -53,6 +53,11 @@ class World:
         rows = self.evidence.rows("SELECT game_id, player_id FROM members WHERE gone")
         return {tuple(row.values()) for row in rows}
 
+    @cached_property
+    def away(self):
+        rows = self.evidence.rows("SELECT game_id, player_id FROM members WHERE away")
+        return {tuple(row.values()) for row in rows}
+
     def holder_of(self, sheet_id):
         return self.holders.get(sheet_id)
 
@@ -127,14 +132,17 @@ class Model:
         elif route == "game:forget":
             self._forget(player_id)
         elif thing := self._things.get(thing_id):
+            thing.approached(route, player_id, self)
             thing.tapped(route, player_id)
             for number in custom_id.split(":")[3:4]:
                 thing.chose(route, player_id, int(number))
             self._continued = thing if route in _AGAINS else self._continued
 
     def asked(self, player_id, custom_id):
-        """A tap met with a private question."""
+        """A tap met with a private question or a form."""
         route, thing_id = parsed(custom_id)
+        if thing := self._things.get(thing_id):
+            thing.approached(route, player_id, self)
         if route == "digits:call-throw":
             self._things[thing_id].have_a_number.add(player_id)
 
@@ -209,7 +217,7 @@ class Model:
         for row in evidence.rows("SELECT id FROM assists"):  # a quiet round's
             if row["id"] not in self._things:
                 self._add(self._offer(row["id"]))
-        for kind in (Result, Offer, Prompt, Offer):
+        for kind in (Result, Offer, SealedThrow, Prompt, Offer):
             for each in self.all(kind):
                 each.review(self)
 
@@ -230,6 +238,8 @@ class Model:
         else:
             is_fight = row["kind"] == "fight_call"
             made = self._fight(game, row) if is_fight else _KINDS[row["kind"]](game, row)
+            if isinstance(made, SealedThrow):
+                made.take_the_place_of_an_attack(self)
             if self._continued and isinstance(made, Round):
                 self._continued.sequel, self._continued = made, None
         if call:
@@ -242,7 +252,7 @@ class Model:
             if old.channel_id == row["channel_id"] and old.can_reopen:
                 assert not old.is_open, f"#{old.number} and #{row['number']} share a place"
                 old.is_finale = True
-        return FightRound(game, row, self.world)
+        return FightRound(game, row, self.world, self._continued)
 
     def _use_offer(self, result, channel_id):
         """One that was made for its call comes first."""
@@ -286,7 +296,7 @@ class Model:
                 needed = set() if kind == "stall" else wanted - thing.optional
                 assert needed <= routes <= wanted, f"{routes}, not {wanted}, on {shown.text}"
                 if is_latest:
-                    thing.check(shown)
+                    thing.check(shown, self.world)
 
     def _thing_of(self, shown):
         if shown.is_dm or reading.kind(shown) in _NUMBERED:

@@ -5,7 +5,7 @@ from contextlib import closing, contextmanager
 from functools import partial
 from itertools import product
 
-from tests.support.audit import cast, checks, reading
+from tests.support.audit import cast, checks, claims, reading
 from tests.support.audit.books import Books
 from tests.support.audit.report import Report
 from tests.support.machine.model import Model, parsed
@@ -60,7 +60,9 @@ class Sitting:
         keep = table.guild.create_text_channel("keep")
         self.places = {"tavern": table.channel, "keep": keep, "scene": table.thread(keep)}
         self.onlooker, self.books = Onlooker(table, [table.gm, table.dan]), Books()
+        self.endings = claims.Endings(self.books)
         self.model = Model(self.onlooker.evidence(), self._gm_of)
+        self.report = Report()
         self._buttons = {}  # every one ever shown, by custom_id
         self.private = []  # the private messages that came with controls, oldest first
         self.start_game()
@@ -108,17 +110,19 @@ class Sitting:
         return self.act(attempt, lambda said: then and not said.ephemeral and then(said))
 
     def tap(self, who, message, label):
-        """Click, and answer each private question that follows with its last choice."""
+        """Click, and answer each private question that follows with yes or its last choice."""
         actor = who.user if message.channel_id == who.user.dm_channel.id else who
         custom_id = id_of(message, label)
         with self._as_the_model_has_it(custom_id):
             answer = self.act(
-                actor.click(message, label=label), partial(self._tapped, who, custom_id)
+                actor.click(message, label=label),
+                partial(self._tapped, who, custom_id),
+                asked=partial(self.model.asked, who.id, custom_id),
             )
         for _ in range(0 if label == "Details" else 3):
             if not _is_a_question(answer):
                 break
-            last = controls(answer)[-1]
+            last = controls(answer)[0 if "Keep" in labels(answer) else -1]
             if "options" in last:
                 values = [last["options"][-1]["value"]]
                 attempt = actor.select(answer, values, custom_id=last["custom_id"])
@@ -171,13 +175,19 @@ class Sitting:
         card = self.act(caller.submit_modal(form, values))
         return None if card.ephemeral else card
 
-    def act(self, attempt, tell=lambda answer: None):
-        """Carry out one interaction, `tell` the model of it, and return its answer."""
+    def act(self, attempt, tell=lambda answer: None, asked=lambda: None):
+        """Carry out one interaction, `tell` the model of it, and return its answer.
+
+        If it opens a form, `asked` is called instead.
+        """
         result = self.run(attempt)
         assert result.acknowledged
-        for latest in {each.channel_id: each for each in self.onlooker.look()}.values():
+        new = self.onlooker.look()
+        for latest in {each.channel_id: each for each in new}.values():
             self._require_current_totals(latest)
-        self.follow(lambda: tell(result.response))
+        self.follow(asked if result.modal else lambda: tell(result.response))
+        for each in (e for e in new if reading.kind(e) == "summary"):
+            claims.names_are_current(self.model.world.evidence, each, self.report)
         said = filter(None, [result.response, *result.followups])
         self.private += [each for each in said if each.ephemeral and controls(each)]
         return result.response
@@ -186,6 +196,7 @@ class Sitting:
         self.model.see(self.onlooker.evidence())
         tell()
         self.model.catch_up()
+        self.endings.read(self.model.world.evidence)
 
     def _require_current_totals(self, shown):
         """An action's last word in a place gives each total as it then is."""
@@ -213,7 +224,9 @@ class Sitting:
         return sorted(found, key=lambda each: -each.id)
 
     def awaited_on(self, card):
-        return [self.player(each) for each in reading.waits_on(self.text_of(card))]
+        return [
+            self.player(each) for each in self.model.world.evidence.waits_on(self.text_of(card))
+        ]
 
     def text_of(self, message):
         return self.onlooker.shown[message.id].text
@@ -257,13 +270,21 @@ class Sitting:
         if len(seats) > 1:
             (menu,) = (each for each in controls(shown) if "details:show" in each["custom_id"])
             self.act(gm.select(shown, [str(seat["position"])], custom_id=menu["custom_id"]))
+        for menu in (e for e in controls(shown) if e.get("placeholder") == "Choose a result"):
+            result = pick(menu["options"], choice)["value"]
+            self.act(gm.select(shown, [result], custom_id=menu["custom_id"]))
         return gm, shown, seat["player_id"]
 
-    @rule(3, needs=lambda self: self.cards("Details"), choice=choices)
+    def _calls(self):
+        """The cards and summaries of calls that have Details."""
+        exchanges = self.model.world.evidence.exchanges
+        return [e for e in self.cards("Details") if reading.number(e.content) not in exchanges]
+
+    @rule(3, needs=lambda self: self._calls(), choice=choices)
     def void_or_excuse_from_details(self, choice):
-        card = pick(self.cards("Details")[:3], choice)
+        card = pick(self._calls()[:3], choice)
         gm, shown, player_id = self.details(card, choice // 3)
-        offered = [each for each in labels(shown) if each.startswith(("Void", "Excuse"))]
+        offered = [each for each in labels(shown) if each in ("Void", "Excuse")]
         if not offered:
             return
         label, call = pick(offered, choice), self.model.numbered(reading.number(card.content))
@@ -315,7 +336,10 @@ class Sitting:
 
         def tell():
             for (who, _), result in zip(clicks * 2, results, strict=True):
-                self._tell(who, custom_id, result.response)
+                if result.modal:
+                    self.model.asked(who.id, custom_id)
+                else:
+                    self._tell(who, custom_id, result.response)
 
         self.follow(tell)
 
@@ -359,9 +383,21 @@ class Sitting:
         suggested = self.person(who).autocomplete(self.places[place], "digits call", "npc", "")
         assert cast.LURKER not in str(self.run(suggested))
 
-    @rule(0.3, who=players, whom=players)
+    @rule(0.7, who=players, whom=players)
     def hand_over(self, who, whom):
         self.do("gm", "tavern", "character edit", character=NAMES[who], player=self.person(whom))
+
+    @rule(2, needs=lambda self: self.cards("Cancel"), choice=choices, who=players, ends=either)
+    def rename_a_character_for_a_while(self, choice, who, ends):
+        for name in (NAMES[who], cast.other_name(NAMES[who])):
+            self.do("gm", "tavern", "character edit", character=name, name=cast.other_name(name))
+            self.meanwhile(choice, ends=ends and name == NAMES[who])
+
+    def meanwhile(self, choice, *, ends):
+        self.audit()
+        if ends and self.cards("Cancel"):
+            self.the_gm_can_always_end_it(choice, "Resolve now")
+            self.audit()
 
     @rule(0.3, who=players)
     def delete_or_make_again(self, who):
@@ -410,7 +446,7 @@ class Sitting:
         """All but what is left alone to save requests: totals, a pad's targets, an idle Settle."""
         self.onlooker.look()
         return [
-            (reading.lasting(each.text), set(each.labels) - {"Settle"})
+            (reading.lasting(cast.with_usual_names(each.text)), set(each.labels) - {"Settle"})
             for each in self.onlooker.shown.values()
             if not (
                 each.is_dm and each.labels and reading.kind(each) in ("digits call", "fight pad")
@@ -418,10 +454,12 @@ class Sitting:
         ]
 
     def audit(self):
-        report = Report()
         self.follow(lambda: None)
         self.model.check()
-        checks.run(self.model.world.evidence, self.books, report)
+        evidence, report = self.model.world.evidence, self.report
+        checks.run(evidence, self.books, report)
+        claims.an_open_card_shows_the_present(evidence, report)
+        claims.a_summary_shows_what_its_round_did(evidence, self.books, self.endings, report)
         assert not report.findings, report.findings
         for place in self.places.values():
             for message in self.table.messages(place):

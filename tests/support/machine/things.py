@@ -13,7 +13,7 @@ from tests.support.table import DAY, MINUTE
 
 GEAR_WAIT, OFFER_LIFE = 10 * MINUTE, 30 * DAY
 NOBODY = frozenset()  # a control that is on show, but may refuse anyone
-DETAILS = "details:show"
+DETAILS, MARK_AWAY = "details:show", "details:away"
 ALWAYS = {"game:join", "game:leave"}  # controls of no open thing
 QUESTIONS = {"digits:call-throw-as", "digits:throw-as"}  # on no card of their thing
 
@@ -55,8 +55,11 @@ class Thing:
         """The routes that one of its messages has."""
         return set(self.controls())
 
-    def check(self, shown):
+    def check(self, shown, world):
         """Assert what one of its messages must say."""
+
+    def approached(self, route, player_id, model):
+        """Comes before `tapped`, and also for a tap that meets with a question."""
 
     def tapped(self, route, player_id): ...
 
@@ -250,13 +253,16 @@ class Prompt(Thing):
                 if self.is_open and seat["player_id"] in self.having(Part.DOWN):
                     self.parts[seat["player_id"]] = Part.OUT
 
-    def check(self, shown):
+    def check(self, shown, world):
         if reading.kind(shown) in ("summary", "reveal", "stall"):
             return
         is_paused = bool(self.game.pause and self.on_show(shown) - {DETAILS})
         assert reading.is_paused(shown.text) == is_paused, shown.text
         if not shown.is_dm:
-            assert reading.waits_on(shown.text).keys() == self.awaited, (self.parts, shown.text)
+            assert world.evidence.waits_on(shown.text).keys() == self.awaited, (
+                self.parts,
+                shown.text,
+            )
 
 
 class Challenge(Prompt):
@@ -269,14 +275,14 @@ class Challenge(Prompt):
         if self.is_open:
             return {"digits:throw": self.awaited, **self.steering()}
         is_over = self.is_cancelled or self.is_void or self.game.ended
-        return {} if is_over else {"digits:again": NOBODY}
+        return {} if is_over else {"digits:again": NOBODY, DETAILS: NOBODY}
 
     def on_show(self, shown):
         routes = set(self.controls())
         if shown.is_dm:
             return routes & {"digits:throw"}
-        wanted = {"reveal": {"digits:again"}, "stall": {"game:resolve"}}
-        return routes & wanted.get(reading.kind(shown), routes - {"digits:again"})
+        wanted = {"reveal": {"digits:again", DETAILS}, "stall": {"game:resolve"}}
+        return routes & wanted.get(reading.kind(shown), routes - wanted["reveal"])
 
     def tapped(self, route, player_id):
         super().tapped(route, player_id)
@@ -335,7 +341,7 @@ class Round(Prompt):
         is_empty = self.game.ended or (self.is_cancelled and not self.results)
         details = {} if is_empty else {DETAILS: NOBODY}
         if self.is_open:
-            return self.answers() | self.steering() | details
+            return self.answers() | self.steering() | details | {MARK_AWAY: NOBODY}
         return (self.afterwards() if self.can_reopen else {}) | details
 
     @property
@@ -347,10 +353,28 @@ class Round(Prompt):
         if shown.is_dm:
             return set(self.answers()) if shown.reader_id in self.awaited else set()
         if kind == "stall":
-            return routes & {"game:resolve"}
+            return routes & {"game:resolve", MARK_AWAY}
         if kind == "summary":
             return set() if self.is_open or self.is_cancelled else routes
-        return routes if self.is_open else routes & {DETAILS}
+        return routes - {MARK_AWAY} if self.is_open else routes & {DETAILS}
+
+    def approached(self, route, player_id, model):
+        """One who is away, and so is not in the round, comes back into it by answering."""
+        is_away = (self.game.id, player_id) in model.before.away
+        seats = model.world.seats(self.number)
+        is_back = any(e["player_id"] == player_id and e["state"] != "excused" for e in seats)
+        if self.is_open and route in self.answers() and is_back:
+            was = self.parts.get(player_id)
+            if was is None or (was is Part.OUT and is_away):
+                self.admit(player_id)
+
+    def admit(self, player_id):
+        self.parts[player_id] = Part.AWAITED
+
+    def tapped(self, route, player_id):
+        super().tapped(route, player_id)
+        for each in self.awaited if route == MARK_AWAY else ():
+            self.excuse(each)
 
     def take(self, result, *, absent):
         """Note a new result."""
@@ -407,8 +431,8 @@ class WidRound(Round):
     def afterwards(self):
         return super().afterwards() | {"wid:settle": self.game.gms}
 
-    def check(self, shown):
-        super().check(shown)
+    def check(self, shown, world):
+        super().check(shown, world)
         if self.again in self.on_show(shown) and any(map(self._has_gear, self.results)):
             assert "Settle" in shown.labels, shown.text
         for each in self.results if self.is_quiet else ():
@@ -483,16 +507,9 @@ class DigitsRound(Round):
     again, change = "digits:call-again", "digits:change"
     unsure = frozenset({"digits:aim"})
 
-    def __init__(self, game, row):
-        super().__init__(game, row)
-        self._foes = {
-            seat["player_id"]: (
-                list(filter(None, [seat["foe_id"]]))
-                if self.options["defend"]
-                else self.options["counter_ids"]
-            )
-            for seat in row["participants"]
-        }
+    @property
+    def _is_check(self):
+        return not any(self.options[each] for each in ("npc", "counter_ids", "damage"))
 
     def answers(self):
         return {"digits:call-throw": NOBODY, "digits:aim": NOBODY}
@@ -503,7 +520,10 @@ class DigitsRound(Round):
         super().resolve()
 
     def void(self, result, model):
-        if self.can_reopen:
+        is_in = self.parts[result.player_id] is not Part.OUT
+        if self.is_open and is_in and (self._is_check or not result.is_strike):
+            self.parts[result.player_id] = Part.AWAITED
+        elif self.can_reopen and result.hurt_id:
             self._bring_back(model)
 
     def _bring_back(self, model):
@@ -512,11 +532,15 @@ class DigitsRound(Round):
 
     def _down(self, model):
         """A character at 0 points makes no attack, but can still defend or make a check."""
-        is_check = not any(self.options[each] for each in ("npc", "counter_ids", "damage"))
-        return set() if is_check or self.options["defend"] else model.world.down_in(self.number)
+        return (
+            set() if self._is_check or self.options["defend"] else model.world.down_in(self.number)
+        )
 
     def _is_opposed(self, player_id, model):
-        foes = self._foes[player_id]
+        foes = self.options["counter_ids"]
+        if self.options["defend"]:
+            seats = model.world.seats(self.number)
+            foes = [e["foe_id"] for e in seats if e["player_id"] == player_id and e["foe_id"]]
         return not foes or any(map(model.world.stands, foes))
 
     def review(self, model):
