@@ -3,6 +3,7 @@
 import asyncio
 from collections import Counter, defaultdict
 from functools import partial
+from itertools import chain
 from weakref import WeakValueDictionary
 
 from bot.core.errors import UserError
@@ -57,7 +58,7 @@ async def log_page(
     shown = (words.fitted(_entry(each), _PAGE_ROOM // len(entries)) for each in entries)
     turn = controls.page_buttons(Route.LOG, character_id, page=number, more=more, then=[whole_game])
     heading = controls.page_heading(title, number, more=more)
-    return Message(heading, [lines(*each) for each in shown], words.OPEN, rows=[turn])
+    return Message(heading, [*chain(*shown)], words.OPEN, rows=[turn])
 
 
 async def whole(interaction: Interaction, character_id: int, *, whole_game: bool) -> Message:
