@@ -56,7 +56,7 @@ async def test_a_table_takes_its_sheets_results_and_open_things_along(table):
     await table.tap(cat, offer, "Withdraw")
     assert labels(offer) == []
     assert "Mara tests" in text(await table.tap(ann, call, "Roll"))
-    await table.tap(cat, call, "Cancel")
+    await table.tap(cat, await table.tap(cat, call, "Cancel"), "Cancel the round")
     assert labels(call) == ["Details"]
     await change(table, cat, "character edit", character="Mara", player=table.dan)
 
