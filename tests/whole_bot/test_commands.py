@@ -9,7 +9,7 @@ from bot.client import CARDS, CLICKS
 from bot.core.messages import MessageKind
 from cogs.help import TOPICS
 from cogs.ui.routes import Route
-from tests.support import worked_rounds
+from tests.support import first_evening
 from tests.support.table import text
 from tools.manual import MANUAL, leaves, on_messages, render
 
@@ -94,9 +94,9 @@ async def test_the_manual_matches_the_command_tree(table):
     )
 
 
-async def test_the_manuals_worked_rounds_are_what_the_bot_says(table):
-    assert worked_rounds.PAGE.read_text(encoding="utf-8") == await worked_rounds.render(table), (
-        "run `python -m tests.support.worked_rounds`, and see that the prose still fits"
+async def test_the_manuals_first_evening_is_what_the_bot_says(table):
+    assert first_evening.PAGE.read_text(encoding="utf-8") == await first_evening.render(table), (
+        "run `python -m tests.support.first_evening`, and see that the prose still fits"
     )
 
 
