@@ -161,10 +161,8 @@ async def add(
     await tx.db.insert("characters", *rows)
     had = await deleted.restore(tx, [each.id for each in added if each.id not in fresh])
     # One that comes back with the points that it had goes on with its ledger, for voids to reach.
-    differing = (each for each in added if each.points != had.get(each.id, 0))
-    await ledger.record(
-        tx, *(_set_points(replace(it, points=had.get(it.id, 0)), it) for it in differing)
-    )
+    differing = (each for each in added if each.points != had.get(each.id, each.points))
+    await ledger.record(tx, *(_set_points(replace(it, points=had[it.id]), it) for it in differing))
     await members.bring_in(tx, game, actor.parent_id, added)
     if had:
         await tx.emit(events.SheetsReturned(list(had)))

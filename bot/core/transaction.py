@@ -16,8 +16,8 @@ Roll = Callable[[int], int]
 Reader = Callable[["Transaction", Key], Awaitable[T]]
 
 # Stands in for a person who used /game forget, in records that other people share.
+# Their character has a blank name, and a card says "a former player" in its place.
 FORGOTTEN = 0
-FORGOTTEN_NAME = ""  # their character's. A card says "a former player" in its place
 
 
 @dataclass(frozen=True)

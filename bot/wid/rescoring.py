@@ -8,7 +8,7 @@ from bot.characters import deleted, roster
 from bot.characters.sheet import Character
 from bot.core import outbox
 from bot.core.messages import MessageKind
-from bot.core.transaction import FORGOTTEN_NAME, Actor, Transaction
+from bot.core.transaction import Actor, Transaction
 from bot.games import games, members
 from bot.ledger import Cause, Change, Move, Operation
 from bot.rounds import driver, rounds
@@ -169,7 +169,7 @@ async def _correct_strain(tx: Transaction, actor: Actor, test: Test, cause: Caus
     sheets = await roster.by_ids(tx, [test.character_id, test.helper_character_id])
     costs = [(test.character_id, test.name, 0 if test.void else test.score.strain)]
     if test.void and test.assisted:
-        costs.append((test.helper_character_id, test.helper_name or FORGOTTEN_NAME, 0))
+        costs.append((test.helper_character_id, test.helper_name or "", 0))
     changes, sheetless = {}, []
     for character_id, name, amount in costs:
         sheet, change = sheets.get(character_id), None

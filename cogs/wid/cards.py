@@ -128,7 +128,7 @@ def _gear(result: Test) -> list[str]:
 
 
 def _totals(result: Test) -> str:
-    totals = [f"{escape(result.name)} **{result.strain_total}**"]
+    totals = [f"{words.name_of(result.name)} **{result.strain_total}**"]
     if result.helper_name:
         totals.append(f"{escape(result.helper_name)} **{result.helper_total}**")
     return tr("Strain now: {totals}", totals=", ".join(totals))

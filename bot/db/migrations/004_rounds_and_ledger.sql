@@ -400,3 +400,7 @@ UPDATE messages SET facts = json_set(facts, '$.states', (
         'total', json_extract(facts, '$.total'), 'damage', json_extract(facts, '$.damage'),
         'rating', NULL, 'attack_rating', NULL, 'note', '') AS it)))
 WHERE kind = 'counter' AND json_valid(facts) AND json_extract(facts, '$.states') IS NULL;
+
+-- A forgotten player's character had an English name. A blank one is shown in any language.
+UPDATE tests SET name = '' WHERE player_id = 0 AND name = 'Someone'
+    AND NOT EXISTS (SELECT 1 FROM characters WHERE id = character_id);
