@@ -11,7 +11,7 @@ from bot.core.transaction import Transaction
 from bot.delivery import answers
 from bot.delivery.cards import Card, Cards, link
 from bot.delivery.message import Button, Menu, Message, PeopleMenu
-from bot.i18n import tr, tr_count
+from bot.i18n import N_, tr, tr_count
 from bot.rounds.driver import Cancellation
 from bot.rounds.model import Participant, Round
 from bot.waiting import listing, reminders
@@ -29,38 +29,50 @@ from cogs.ui.rounds import open_line, title_of
 from cogs.ui.routes import Route
 from cogs.ui.words import bold, escape, heads_up, labelled, lines, listed, mention, mentions, tag
 
-_MAX_ROUNDS = 5
 _MAX_IN_A_ROW = 5
+# By what players call the round, and why it was cancelled.
+_CANCELLED = {
+    "call": {
+        "by hand": N_("{by} cancelled this call."),
+        "excused": N_("{by} excused {player}, so this call is cancelled."),
+        "gone": N_("This call is cancelled, because a player or its channel is gone."),
+    },
+    "challenge": {
+        "by hand": N_("{by} cancelled this challenge."),
+        "excused": N_("{by} excused {player}, so this challenge is cancelled."),
+        "gone": N_("This challenge is cancelled, because a player or its channel is gone."),
+        "fallen": N_("This challenge is cancelled: {name} is down or removed."),
+    },
+    "throw": {
+        "by hand": N_("{by} cancelled this sealed throw. Its number was never shown."),
+        "gone": N_("This sealed throw can no longer be rated, so it is cancelled, unseen."),
+        "fallen": N_("This sealed throw is cancelled: {name} is down or removed."),
+    },
+}
 
 
 async def waiting_page(interaction: Interaction, number: int) -> Message:
     user_id, guild_id = interaction.user.id, interaction.guild_id
     reader = Reader(actor_of(interaction), visibility_of(interaction)) if guild_id else None
-    found = await act_anywhere(
-        interaction, listing.waits, reader, skip=number * PAGE, most=PAGE + 1
-    ).run()
+    waits = act_anywhere(interaction, listing.waits, reader, skip=number * PAGE, most=PAGE + 1)
+    found = await waits.run()
     offers: dict[Assist, int | None] = {}
     rounds: list[FinishedRound] = []
     if not number:
         offers = await act_anywhere(interaction, listing.open_assists, guild_id, most=PAGE).run()
-        rounds = await act_anywhere(
-            interaction, listing.last_rounds, guild_id, most=_MAX_ROUNDS
-        ).run()
+        rounds = await act_anywhere(interaction, listing.last_rounds, guild_id).run()
     more, shown = len(found) > PAGE, found[:PAGE]
     sections = {
         tr("Waiting on you"): [open_line(wait, but=user_id) for wait in shown if wait.on_you],
-        tr("You're waiting on"): [
-            open_line(each, but=user_id) for each in shown if not each.on_you
-        ],
+        tr("You're waiting on"): [open_line(it, but=user_id) for it in shown if not it.on_you],
         tr("Offers to assist"): [_offer(*each, user_id) for each in offers.items()],
         tr("Your rounds that can go on"): [*map(_round, rounds)],
     }
     embed = []
     for title, items in sections.items():
         embed += [f"**{title}**", *(f"• {line}" for line in items)] if items else []
-    rows: list[list[Button] | list[Menu]] = [
-        controls.page_buttons(Route.WAITING, page=number, more=more)
-    ]
+    pages = controls.page_buttons(Route.WAITING, page=number, more=more)
+    rows: list[list[Button] | list[Menu]] = [pages]
     # The way out when a card cannot be reached: its thread is locked, say.
     own = [wait for wait in shown if wait.round_.caller_id == user_id]
     if own and guild_id:
@@ -71,9 +83,8 @@ async def waiting_page(interaction: Interaction, number: int) -> Message:
     if not (found or offers or number):
         return Message(_nothing(in_server=bool(guild_id)), embed, words.OPEN, rows=rows)
     title = tr("Open in this server") if guild_id else tr("Open in all your servers")
-    return Message(
-        controls.page_heading(f"⏳ {title}", number, more=more), embed, words.OPEN, rows=rows
-    )
+    heading = controls.page_heading(f"⏳ {title}", number, more=more)
+    return Message(heading, embed, words.OPEN, rows=rows)
 
 
 def _nothing(*, in_server: bool) -> str:
@@ -112,9 +123,7 @@ def _lost_ratings(interaction: Interaction, waits: Sequence[Wait]) -> list[list[
         if each.on_you and each.round_.rules.waits_for_gm and not each.card_id
         if each.round_.channel_id == interaction.channel_id
     ]
-    return [
-        _lent(made, chain(*round_cards.view_of(made).answer_rows(made, None))) for made in lost[:1]
-    ]
+    return [_lent(it, chain(*round_cards.view_of(it).answer_rows(it, None))) for it in lost[:1]]
 
 
 def _lent(call: Round, controls: Iterable[Button | Menu | PeopleMenu]) -> list[Button]:
@@ -203,10 +212,7 @@ def stall(round_: Round) -> Message:
     buttons = round_cards.resolve_and_cancel(round_)[:1]
     if round_.rules.summary:
         buttons.append(Button(tr("Mark away"), Route.MARK_AWAY.id(round_.id)))
-    return Message(
-        lines(opening + said, round_cards.wording(round_).if_resolved),
-        rows=[buttons],
-    )
+    return Message(lines(opening + said, round_cards.wording(round_).if_resolved), rows=[buttons])
 
 
 def _awaited(participant: Participant) -> str:
@@ -215,40 +221,11 @@ def _awaited(participant: Participant) -> str:
 
 
 def cancellation(facts: Cancellation) -> Message:
-    by, is_call = mention(facts["by_id"]), facts["kind"] == "call"
-    if facts["kind"] == "throw" and "fallen" in facts:
-        said = tr(
-            "This sealed throw is cancelled: {name} is down or removed.", name=bold(facts["fallen"])
-        )
-    elif facts["kind"] == "throw":
-        said = tr(
-            "{by} cancelled this sealed throw. Its number was never shown."
-            if facts["by_id"]
-            else "This sealed throw can no longer be rated, so it is cancelled, unseen.",
-            by=by,
-        )
-    elif "fallen" in facts:
-        said = tr(
-            "This challenge is cancelled: {name} is down or removed.", name=bold(facts["fallen"])
-        )
-    elif facts["by_id"] is None:
-        said = tr(
-            "This call is cancelled, because a player or its channel is gone."
-            if is_call
-            else "This challenge is cancelled, because a player or its channel is gone."
-        )
-    elif "excused_id" in facts:
-        said = tr(
-            "{by} excused {player}, so this call is cancelled."
-            if is_call
-            else "{by} excused {player}, so this challenge is cancelled.",
-            by=by,
-            player=mention(facts["excused_id"]),
-        )
-    else:
-        said = tr(
-            "{by} cancelled this call." if is_call else "{by} cancelled this challenge.", by=by
-        )
+    why = "fallen" if "fallen" in facts else "gone" if facts["by_id"] is None else "by hand"
+    sentences = _CANCELLED[facts["kind"]]
+    why = "excused" if "excused_id" in facts and "excused" in sentences else why
+    by, excused = mention(facts["by_id"]), mention(facts.get("excused_id"))
+    said = tr(sentences[why], by=by, player=excused, name=bold(facts.get("fallen", "")))
     return Message(lines(f"{tag(facts['number'])} {said}", *heads_up(facts["told"])))
 
 
@@ -261,9 +238,8 @@ async def _load_reminder(tx: Transaction, outgoing: OutboxMessage) -> Reminder |
 
 
 def _closed_pad(facts: dict[str, int]) -> Message:
-    return Message(
-        f"{tag(facts['number'])} " + tr("This pad is closed, since I have forgotten you.")
-    )
+    said = tr("This pad is closed, since I have forgotten you.")
+    return Message(f"{tag(facts['number'])} {said}")
 
 
 CARDS: Cards = {

@@ -132,15 +132,14 @@ class CallForm:
 
 def order(terms: CallOptions, stakes: str, deadline: Deadline) -> CallRequest:
     npc = text.within(text.NAME_LIMIT, "An NPC's name", terms.npc)
-    return CallRequest(
-        replace(terms, npc=npc), text.within(text.NOTE_LIMIT, "The stakes", stakes), deadline
-    )
+    stakes = text.within(text.NOTE_LIMIT, "The stakes", stakes)
+    return CallRequest(replace(terms, npc=npc), stakes, deadline)
 
 
 async def begin(
     tx: Transaction, actor: Actor, given: CallRequest, *, choose_target: bool
 ) -> CallForm:
-    """Check what can be checked before the form, and keep the order until it comes back."""
+    """Check what can be checked before the form, and keep the request until it comes back."""
     await opening.require_room(tx, actor)
     usable = await counters.usable(tx, actor)
     _foes(given.terms, usable)
@@ -151,9 +150,8 @@ async def begin(
 async def _choices(
     tx: Transaction, actor: Actor, terms: CallOptions, usable: list[Counter]
 ) -> list[Counter]:
-    permissions.require_gm(
-        await contexts.of(tx, actor), "Only a GM can pick the targets. Name one in `npc` instead."
-    )
+    context = await contexts.of(tx, actor)
+    permissions.require_gm(context, "Only a GM can pick the targets. Name one in `npc` instead.")
     if terms.defend or terms.npc:
         raise UserError(
             "`choose_target` picks whom the party attacks. Leave out `defend` and `npc`."
@@ -211,27 +209,16 @@ async def call(
     standing = [each for each in foes if each.stands]
     terms = replace(terms, hidden=any(each.hidden for each in standing))
     is_gm = permissions.is_gm(await contexts.of(tx, actor))
-    participants = [
-        _with_foe(it, terms, standing, is_gm)
-        for it in await driver.participants_for(tx, actor, party)
-    ]
-    if all(each.state is State.DOWN for each in participants):
+    players = await driver.participants_for(tx, actor, party)
+    players = [_with_foe(each, terms, standing, is_gm) for each in players]
+    if all(each.state is State.DOWN for each in players):
         raise UserError("Everyone picked is down. `/digits points` heals them, or pick others.")
+    quiet, note, deadline = given.quiet, given.stakes, given.deadline
     made = await driver.open_call(
-        tx,
-        actor,
-        RULES,
-        participants,
-        terms,
-        after=after,
-        quiet=given.quiet,
-        note=given.stakes,
-        deadline=given.deadline,
+        tx, actor, RULES, players, terms, after=after, quiet=quiet, note=note, deadline=deadline
     )
-    faced = {each.foe_id for each in participants}
-    await counters.make_known(
-        tx, actor, (each for each in foes if not terms.defend or each.id in faced)
-    )
+    faced = {each.foe_id for each in players}
+    await counters.make_known(tx, actor, (it for it in foes if not terms.defend or it.id in faced))
     await opening.post_cards(tx, made, RoundState(made, targets=[] if terms.defend else standing))
 
 
@@ -311,9 +298,8 @@ async def throw(
     """Throw `number`, or at random. The ids answer `WhichTarget` and `WhoThrows`."""
     call, thrower = await throwing.own_part(tx, player_id, guild_id, call_id)
     if among := await _targets(tx, call):
-        thrower = facing(
-            thrower, throwing.choose_target(call, thrower, among, target_id, number or 0)
-        )
+        target = throwing.choose_target(call, thrower, among, target_id, number or 0)
+        thrower = facing(thrower, target)
     thrower = await throwing.choose_character(tx, call, thrower, number, character_id)
     if thrower.is_down and CallOptions.of(call).is_attack:
         raise throwing.IsDown(thrower.name)
@@ -326,14 +312,9 @@ async def throw(
 async def _exchange(tx: Transaction, call: Round, thrower: Participant) -> Exchange:
     options = CallOptions.of(call)
     damage = thrower.damage or (0 if options.defend else thrower.own_damage)
+    terms = {"rating": options.rating, "damage": 0 if options.is_check else damage}
     return await throwing.against_bot(
-        tx,
-        call,
-        thrower,
-        defends=options.defend,
-        rating=options.rating,
-        damage=0 if options.is_check else damage,
-        is_check=options.is_check,
+        tx, call, thrower, defends=options.defend, is_check=options.is_check, **terms
     )
 
 
@@ -343,7 +324,10 @@ async def read(tx: Transaction, call_id: int | None) -> RoundState | None:
     made = await exchanges.of_call(tx, found.id)
     shows_points = found.quiet and any(each.entry for each in made)
     moved = await totals.movements(tx, found) if shows_points else Movements()
-    return RoundState(found, made, await _targets(tx, found), moved)
+    foes = await counters.by_ids(tx, found.options.counter_ids)
+    options = _named_as_kept(CallOptions.of(found), foes)
+    targets = [each for each in foes if each.stands and not options.defend]
+    return RoundState(replace(found, options=options), made, targets, moved)
 
 
 async def summary(tx: Transaction, call_id: int | None, ending: int | None) -> RoundState | None:

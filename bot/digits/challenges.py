@@ -12,6 +12,7 @@ from bot.counters import counters
 from bot.digits import exchanges, throwing
 from bot.digits.exchanges import Exchange
 from bot.games import contexts, games, permissions
+from bot.i18n import N_
 from bot.rounds import driver, opening, rounds
 from bot.rounds.again import continuable
 from bot.rounds.model import Options, Participant, Round, RoundRules, State, Status
@@ -111,20 +112,18 @@ async def _participants(
     playing = await roster.cast(tx, actor, filter(None, sides))
     participants = []
     for player_id in sides:
-        participant = Participant(
-            position=0, player_id=player_id, nickname=actor.nickname_of(player_id)
-        )
+        side = Participant(position=0, player_id=player_id, nickname=actor.nickname_of(player_id))
         character = playing.get(player_id or 0)
         if npc and player_id == npc_side:
-            participant = await as_npc(tx, actor, participant, npc)
+            side = await as_npc(tx, actor, side, npc)
         elif character and not permissions.merely_keeps(context, character):
-            participant = replace(participant.playing(character), damage=character.damage)
-        participants.append(participant)
+            side = replace(side.playing(character), damage=character.damage)
+        participants.append(side)
     return participants
 
 
 async def as_npc(tx: Transaction, actor: Actor, participant: Participant, name: str) -> Participant:
-    """Seat an NPC, as the counter of that name if there is one."""
+    """Make a side an NPC: the counter of that name, if there is one."""
     found = counters.called(name, await counters.usable(tx, actor))
     if not found:
         return replace(participant, name=name)
@@ -145,19 +144,12 @@ async def as_npc(tx: Transaction, actor: Actor, participant: Participant, name: 
 
 
 async def again(tx: Transaction, actor: Actor, challenge_id: int, *, swap: bool) -> None:
-    """Go on with a fight: a new challenge with the same characters, rating and stakes."""
+    """A new challenge with the same characters, rating and stakes."""
     last = await continuable(tx, actor, challenge_id)
     participants = [await _once_more(tx, actor, each) for each in last.participants]
     options = replace(ChallengeOptions.of(last), swapped=ChallengeOptions.of(last).swapped != swap)
-    await _open(
-        tx,
-        actor,
-        participants[::-1] if swap else participants,
-        options,
-        last.note,
-        last.duration,
-        last,
-    )
+    sides = participants[::-1] if swap else participants
+    await _open(tx, actor, sides, options, last.note, last.duration, last)
 
 
 async def _once_more(tx: Transaction, actor: Actor, last: Participant) -> Participant:
@@ -165,21 +157,15 @@ async def _once_more(tx: Transaction, actor: Actor, last: Participant) -> Partic
     game = await roster.game_at(tx, actor)
     if last.player_id == FORGOTTEN or (last.player_id in game.gone and last.player_id != actor.id):
         raise UserError("One of its players has left. Start afresh with `/digits challenge`.")
-    participant = Participant(
-        position=0, player_id=last.player_id, nickname=last.nickname, name=last.name
-    )
+    side = Participant(position=0, player_id=last.player_id, nickname=last.nickname, name=last.name)
     if last.character_id:
-        character = await roster.by_id(tx, last.character_id)
-        if (
-            character
-            and character.player_id == last.player_id
-            and roster.may_act_in(game, character)
-        ):
-            if character.is_down:
-                raise throwing.IsDown(character.name)
-            return replace(participant.playing(character), damage=character.damage)
+        sheet = await roster.by_id(tx, last.character_id)
+        if sheet and sheet.player_id == last.player_id and roster.may_act_in(game, sheet):
+            if sheet.is_down:
+                raise throwing.IsDown(sheet.name)
+            return replace(side.playing(sheet), damage=sheet.damage)
     elif not last.counter_id or counters.called(last.name, await counters.usable(tx, actor)):
-        return await as_npc(tx, actor, participant, last.name) if last.name else participant
+        return await as_npc(tx, actor, side, last.name) if last.name else side
     raise UserError(
         "{name} is deleted, has changed hands or has left. Start afresh with `/digits challenge`.",
         name=last.name,
@@ -247,28 +233,23 @@ async def throw(
     `guild_id` is None for a throw on the DM's pad.
     """
     challenge = await rounds.clicked(tx, challenge_id, guild_id)
-    participant = challenge.participant_of(player_id)
-    if participant is None:
-        raise UserError(
-            "You're not in #{number}. Start your own with `/digits challenge`.",
-            number=challenge.number,
-        )
+    if (thrower := challenge.participant_of(player_id)) is None:
+        said = N_("You're not in #{number}. Start your own with `/digits challenge`.")
+        raise UserError(said, number=challenge.number)
     challenge.require_open()
-    if participant.state is State.ANSWERED:
-        return Thrown(challenge, participant.throw, repeated=True)
-    await rounds.note_nickname(tx, challenge, participant)
-    if await _may_have_a_sheet(tx, challenge, participant):
-        participant = await throwing.choose_character(
-            tx, challenge, participant, number, character_id
-        )
-        if participant.is_down and not participant.position:
-            raise throwing.IsDown(participant.name)
-    thrower = replace(throwing.answering(participant, number), throw=number or tx.roll(digits.RING))
+    if thrower.state is State.ANSWERED:
+        return Thrown(challenge, thrower.throw, repeated=True)
+    await rounds.note_nickname(tx, challenge, thrower)
+    if await _may_have_a_sheet(tx, challenge, thrower):
+        thrower = await throwing.choose_character(tx, challenge, thrower, number, character_id)
+        if thrower.is_down and not thrower.position:
+            raise throwing.IsDown(thrower.name)
+    thrower = replace(throwing.answering(thrower, number), throw=number or tx.roll(digits.RING))
     return Thrown(await driver.advance(tx, challenge, [thrower]), thrower.throw, repeated=False)
 
 
 async def _may_have_a_sheet(tx: Transaction, challenge: Round, participant: Participant) -> bool:
-    """Whether a participant is empty for want of a clear character. A GM's own side is nobody's."""
+    """Whether a side has no character only because none was clear. A GM's own needs none."""
     if participant.name or not challenge.by_gm or participant.player_id == challenge.caller_id:
         return False
     return participant.player_id not in (await games.by_id(tx, challenge.game_id)).gm_ids

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NotRequired, TypedDict
+from typing import Any, NotRequired, TypedDict
 
 from bot import ledger
 from bot.characters import deleted, roster
@@ -14,11 +14,10 @@ from bot.core.transaction import Actor, Transaction
 from bot.counters import counters
 from bot.counters.counters import Counter
 from bot.digits import exchanges
-from bot.digits.challenges import ChallengeOptions
 from bot.digits.exchanges import Exchange
-from bot.digits.fights import FightOptions
 from bot.games import games
-from bot.ledger import Account, Cause, Change, Move, Operation
+from bot.i18n import N_
+from bot.ledger import Account, Cause, Change, Operation
 from bot.rounds import again, driver, rounds
 from bot.rounds.model import Participant, Round, Side, State, Status
 
@@ -47,16 +46,15 @@ class Amending(TypedDict):
     widely: bool
     turned: list[tuple[int, bool, bool]]  # number, whether it is a check, and if it now succeeds
     changes: list[Change]
+    sits_out: bool  # whether it raised a player whose round has moved on
     told: list[int]
 
 
 async def void(tx: Transaction, actor: Actor, exchange: Exchange) -> None:
     """Strike out an exchange, and give back its damage."""
     change = await _correct_damage(tx, exchange, 0, Cause.VOID) if exchange.dealt else None
-    await exchanges.save(tx, exchange, replace(exchange, void=True, corrected_by=actor.id))
+    await _save(tx, exchange, void=True, corrected_by=actor.id)
     round_ = await rounds.clicked(tx, exchange.round_id, None)
-    tx.mark_stale(exchange.id, dms=True)
-    tx.mark_stale(exchange.call_id, dm=exchange.player.player_id)
     if exchange.stands_alone:
         await again.unlink(tx, await rounds.change(tx, round_, status=Status.VOID))
     callers = (await games.by_id(tx, exchange.game_id)).on_behalf_of(exchange.caller_id)
@@ -92,95 +90,99 @@ def _to_throw_again(call: Round, voided: Exchange) -> Participant | None:
     return call.rules.after_void(thrower, was_defence=voided.is_defence and not voided.is_check)
 
 
+def require_anothers(exchange: Exchange, gm_id: int) -> None:
+    if exchange.stands_alone and gm_id in exchange.player_ids:
+        raise UserError("Nobody amends their own throw. Ask another GM, or void it.")
+
+
 async def amend(
     tx: Transaction, actor: Actor, exchange: Exchange, rating: int, *, widely: bool
 ) -> None:
     """Judge the same throws at another rating. `widely`, it also changes the rating's setting."""
-    if exchange.stands_alone and actor.id in exchange.player_ids:
-        raise UserError("Nobody amends their own throw. Ask another GM, or void it.")
-    round_ = await rounds.clicked(tx, exchange.round_id, None)
-    widely = widely and not exchange.stands_alone
-    alike = await _change_setting(tx, round_, exchange, rating) if widely else [exchange]
+    require_anothers(exchange, actor.id)
+    round_, alike = await rounds.clicked(tx, exchange.round_id, None), [exchange]
+    is_duel, was_set_to = exchange.stands_alone and not exchange.was_sealed, rating
+    if widely or is_duel:  # a duel's Again goes by its options
+        was_set_to, alike = await _change_setting(tx, round_, exchange, rating)
     alike = [each for each in alike if each.rating != rating]
-    if not (alike or widely):
-        raise UserError(
-            "#{number} already has that rating. Choose another.", number=exchange.number
-        )
-    if isinstance(round_.options, ChallengeOptions):  # which Again goes by
-        await rounds.change(tx, round_, options=replace(round_.options, rating=rating))
-    amended = [replace(each, rating=rating, corrected_by=actor.id) for each in alike]
-    changes: dict[int | None, Change] = {}
-    for before, after in zip(alike, amended, strict=True):
-        if change := await _amend_one(tx, before, after):
-            first = changes.get(before.struck_id, change)
-            changes[before.struck_id] = {**change, "before": first["before"]}
-    turned = [
-        now for was, now in zip(alike, amended, strict=True) if was.went_well != now.went_well
-    ]
+    if not alike and was_set_to == rating:
+        said = N_("#{number} already has that rating. Choose another.")
+        raise UserError(said, number=exchange.number)
+    turned, changes = await _rejudge(tx, actor, alike, rating)
+    call = await rounds.by_id(tx, exchange.call_id)
+    ratings = was_set_to if exchange.rating == rating else exchange.rating, rating
+    raised = any(it["on_sheet"] and it["after"] > it["before"] == 0 for it in changes)
     facts = Amending(
         by_id=actor.id,
         number=exchange.number,
-        ratings=None if exchange.hidden else (exchange.rating, rating),
+        ratings=None if any(each.hidden for each in (exchange, *alike)) else ratings,
         widely=widely,
-        turned=[
-            (it.number, it.is_check, it.went_well if it.is_check else it.throws.attacker_wins)
-            for it in turned
-        ],
-        changes=list(changes.values()),
+        turned=[(it.number, it.is_check, it.succeeded) for it in turned],
+        changes=changes,
+        sits_out=bool(raised and call and not call.is_open),
         told=outbox.people((id_ for each in turned for id_ in each.player_ids), but=[actor.id]),
     )
-    outbox.reply(
-        tx,
-        MessageKind.AMENDMENT,
-        round_ if exchange.quiet else exchange,
-        facts,
-        pings=facts["told"],
-    )
-    if (call := await rounds.by_id(tx, exchange.call_id)) and not all(
-        it["on_sheet"] for it in changes.values()
-    ):
+    subject: Subject = round_ if exchange.quiet else exchange
+    outbox.reply(tx, MessageKind.AMENDMENT, subject, facts, pings=facts["told"])
+    if call and not all(each["on_sheet"] for each in changes):
         await driver.reopen_if_needed(tx, call)
 
 
-async def _amend_one(tx: Transaction, before: Exchange, after: Exchange) -> Change | None:
-    await exchanges.save(tx, before, after)
-    tx.mark_stale(before.id, dms=True)
-    tx.mark_stale(before.call_id, dm=before.player.player_id)
-    if after.dealt == before.dealt:
-        return None
-    if before.entry:
-        return await _correct_damage(tx, before, after.dealt, Cause.AMENDMENT)
-    return await exchanges.deal_damage(tx, after) if after.dealt else None
+async def _rejudge(
+    tx: Transaction, actor: Actor, made: Sequence[Exchange], rating: int
+) -> tuple[list[Exchange], list[Change]]:
+    """Returns the exchanges that now go the other way, and how each total has moved in all."""
+    turned, changes = [], dict[int | None, Change]()
+    for before in made:
+        after = await _save(tx, before, rating=rating, corrected_by=actor.id)
+        if before.went_well == after.went_well:
+            continue
+        turned.append(after)
+        if before.entry:
+            change = await _correct_damage(tx, before, after.dealt, Cause.AMENDMENT)
+        else:  # a miss from before every throw had its entry, or a defender without points
+            change = await exchanges.deal_damage(tx, after) if after.dealt else None
+        if change:
+            first = changes.get(before.struck_id, change)
+            changes[before.struck_id] = {**change, "before": first["before"]}
+    return turned, list(changes.values())
+
+
+async def _save(tx: Transaction, exchange: Exchange, **fields: Any) -> Exchange:
+    tx.mark_stale(exchange.id, dms=True)
+    tx.mark_stale(exchange.call_id, dm=exchange.player.player_id)
+    return await exchanges.change(tx, exchange, **fields)
 
 
 async def _change_setting(
     tx: Transaction, call: Round, exchange: Exchange, rating: int
-) -> list[Exchange]:
-    """Change what gave an exchange its rating. Returns the round's exchanges that it gave one."""
+) -> tuple[int, list[Exchange]]:
+    """Change what gave an exchange its rating. Returns what it was, and the exchanges it rated."""
     foes = await counters.by_ids(tx, call.options.counter_ids, removed_too=True)
     made = [it for it in await exchanges.of_call(tx, call.id) if not (it.void or it.stands_alone)]
-    owners, name = changed = _setting_of(call, exchange, foes)
-    alike = [each for each in made if _setting_of(call, each, foes) == changed]
-    for counter_id in owners:
-        await tx.db.update("counters", counter_id, **{name: rating})
-    later: Round | None = call
-    while later:
-        if not owners:
-            await rounds.change(tx, later, options=replace(later.options, **{name: rating}))  # type: ignore[arg-type]
-        tx.mark_stale(later.id, dms=later.is_open)
+    owners, name = setting = _setting_of(call, exchange, foes)
+    was: int = getattr(owners[0] if owners else call.options, name)
+    changed: dict[str, Any] = {name: rating}
+    for each in owners:
+        await tx.db.update("counters", each.id, **changed)
+    tx.note_changed(call.game_id, (each.id for each in owners))
+    later = None if owners else call
+    while later and getattr(later.options, name) == was:  # unless a GM has since chosen another
+        if later is call or not later.next_id:  # those between were played at the old one
+            await rounds.change(tx, later, options=replace(later.options, **changed))
+            tx.mark_stale(later.id, dms=later.is_open)
         later = await rounds.by_id(tx, later.next_id)
-    return alike
+    return was, [it for it in made if _setting_of(call, it, foes) == setting] or [exchange]
 
 
-def _setting_of(call: Round, exchange: Exchange, foes: Sequence[Counter]) -> tuple[list[int], str]:
-    """Which setting gave its rating: the ids of the counters that have it, if any, and its name."""
-    if not isinstance(call.options, FightOptions) or exchange.is_check:
-        return [], "rating"
-    name = "attack_rating" if exchange.is_defence else "rating"
-    for foe in (it for it in foes if it.id == exchange.foe.counter_id and getattr(it, name)):
-        group = (it for it in foes if (it.group_name or it.id) == (foe.group_name or foe.id))
-        return [it.id for it in group if getattr(it, name) == getattr(foe, name)], name
-    return [], "enemy_rating" if exchange.is_defence and call.options.enemy_rating else "rating"
+def _setting_of(call: Round, exchange: Exchange, foes: list[Counter]) -> tuple[list[Counter], str]:
+    """The setting that gave it its rating: any counters of one group that have it, and its name."""
+    foe = next((each for each in foes if each.id == exchange.foe.counter_id), None)
+    foe, name = call.rules.rating_setting(call, foe, is_strike=exchange.is_defence)
+    if foe is None:
+        return [], name
+    group = (it for it in foes if (it.group_name or it.id) == (foe.group_name or foe.id))
+    return [it for it in group if getattr(it, name) == getattr(foe, name)], name
 
 
 async def _correct_damage(
@@ -196,10 +198,7 @@ async def _correct_damage(
     account = present or await _former_account(tx, exchange.defender)
     if account is None:
         return None
-    round_id = exchange.call_id or exchange.round_id
-    change = await ledger.correct(
-        tx, Move(account, Operation.CORRECT, amount, cause, exchange.number, round_id)
-    )
+    change = await ledger.correct(tx, exchange.move(account, Operation.CORRECT, amount, cause))
     return (change or account.change(account.value)) if present else None
 
 

@@ -10,7 +10,7 @@ from bot.characters import roster
 from bot.characters.sheet import current_name
 from bot.core.transaction import Transaction, new_id
 from bot.counters import counters
-from bot.db.sql import Columns, Row
+from bot.db.sql import Columns
 from bot.games import servers
 from bot.games.contexts import current_nickname
 from bot.ledger import Account, Cause, Change, Move, Operation
@@ -90,6 +90,11 @@ class Exchange:
         return self.throws.attacker_wins != self.is_defence
 
     @property
+    def succeeded(self) -> bool:
+        """Whether the check succeeded, or else the attack hit."""
+        return self.went_well if self.is_check else self.throws.attacker_wins
+
+    @property
     def stands_alone(self) -> bool:
         """Whether it is a duel's or a sealed throw's, and so has a card of its own."""
         return self.id == self.round_id
@@ -111,6 +116,9 @@ class Exchange:
     def people(self) -> list[int | None]:
         return [*self.player_ids, self.caller_id, self.corrected_by]
 
+    def move(self, account: Account, operation: Operation, amount: int, cause: Cause) -> Move:
+        return Move(account, operation, amount, cause, self.number, self.call_id or self.round_id)
+
 
 def _side_columns(side: str) -> Columns[Side]:
     name = current_name(f"{side}_name", f"{side}_character_id", f"{side}_counter_id")
@@ -120,15 +128,7 @@ def _side_columns(side: str) -> Columns[Side]:
 
 
 _READ_FROM_ROUND = ("caller_id", "by_gm", "note", "quiet")
-_AS_ITS_ROUND = (
-    *_READ_FROM_ROUND,
-    "guild_id",
-    "game_id",
-    "channel_id",
-    "parent_id",
-    "private",
-    "opened_at",
-)
+_COPIED_FROM_ROUND = ("guild_id", "game_id", "channel_id", "parent_id", "private", "opened_at")
 IS_HIDDEN = """(exchanges.hidden OR EXISTS (SELECT 1 FROM counters AS it WHERE it.hidden
     AND it.id = coalesce(attacker_counter_id, defender_counter_id)))"""
 _ATTACKER, _DEFENDER = _side_columns("attacker"), _side_columns("defender")
@@ -157,14 +157,12 @@ async def select(tx: Transaction, where: str, *values: object) -> list[Exchange]
             CROSS JOIN rounds ON rounds.id = exchanges.round_id ORDER BY +exchanges.number""",
         *values,
     )
-    found = [_from_row(row) for row in rows]
+    found = [
+        _COLUMNS.read(it, attacker=_ATTACKER.read(it), defender=_DEFENDER.read(it)) for it in rows
+    ]
     for each in found:
         tx.cache(_read, each.id, each)
     return found
-
-
-def _from_row(row: Row) -> Exchange:
-    return _COLUMNS.read(row, attacker=_ATTACKER.read(row), defender=_DEFENDER.read(row))
 
 
 async def by_id(tx: Transaction, exchange_id: int | None) -> Exchange | None:
@@ -190,31 +188,25 @@ async def record(
 
     `details` are the rating, the damage, and any other fields of the exchange's own.
     """
-    fields = {name: getattr(round_, name) for name in _AS_ITS_ROUND}
+    fields = {name: getattr(round_, name) for name in (*_READ_FROM_ROUND, *_COPIED_FROM_ROUND)}
     if round_.rules.summary:
         number = await servers.take_number(tx, round_.guild_id)
         fields |= {"id": new_id(), "number": number, "call_id": round_.id}
     else:
         fields |= {"id": round_.id, "number": round_.number}
-    made = Exchange(
-        created_at=tx.now,
-        round_id=round_.id,
-        attacker=attacker,
-        defender=defender,
-        **fields,
-        **details,
-    )
-    await tx.db.insert(
-        "exchanges", _COLUMNS.row(made) | _ATTACKER.row(attacker) | _DEFENDER.row(defender)
-    )
+    fields |= {"created_at": tx.now, "round_id": round_.id}
+    made = Exchange(attacker=attacker, defender=defender, **fields, **details)
+    row = _COLUMNS.row(made) | _ATTACKER.row(attacker) | _DEFENDER.row(defender)
+    await tx.db.insert("exchanges", row)
     made = replace(made, entry=await deal_damage(tx, made))
     tx.cache(_read, made.id, made)
     return made
 
 
-async def save(tx: Transaction, before: Exchange, after: Exchange) -> None:
-    await tx.db.update("exchanges", before.id, **_COLUMNS.changes(before, after))
+async def change(tx: Transaction, exchange: Exchange, **fields: Any) -> Exchange:
+    await tx.db.update("exchanges", exchange.id, **fields)
     tx.clear_cache()
+    return replace(exchange, **fields)
 
 
 async def deal_damage(tx: Transaction, exchange: Exchange) -> Change | None:
@@ -227,10 +219,8 @@ async def deal_damage(tx: Transaction, exchange: Exchange) -> Change | None:
     account = await struck_account(tx, exchange, must_be_in_game=True)
     if account is None:
         return None
-    round_id = exchange.call_id or exchange.round_id
-    hit = Move(account, Operation.REMOVE, exchange.dealt, Cause.HIT, exchange.number, round_id)
-    (change,) = await ledger.record(tx, hit)
-    return change
+    hit = exchange.move(account, Operation.REMOVE, exchange.dealt, Cause.HIT)
+    return (await ledger.record(tx, hit))[0]
 
 
 async def struck_account(

@@ -12,7 +12,7 @@ from bot.core.transaction import Actor, Person, Transaction
 from bot.counters.counters import Counter
 from bot.digits import exchanges
 from bot.digits.exchanges import Exchange
-from bot.i18n import tr
+from bot.i18n import N_, tr
 from bot.rounds import driver, rounds
 from bot.rounds.model import Participant, Round, Side, State
 from bot.rules import digits
@@ -56,30 +56,26 @@ async def own_part(
 ) -> tuple[Round, Participant]:
     """A call that awaits a player's throw, and their part in it. `guild_id` is None in a DM."""
     call = await driver.rejoin(tx, await rounds.clicked(tx, call_id, guild_id), player_id)
-    thrower, number = call.participant_of(player_id), call.number
-    if thrower is None:
-        raise UserError(
-            "You weren't called in #{number}. `/waiting` shows what needs you.", number=number
-        )
+    if (thrower := call.participant_of(player_id)) is None:
+        said = N_("You weren't called in #{number}. `/waiting` shows what needs you.")
+        raise UserError(said, number=call.number)
     call.require_open()
     if thrower.state is State.DOWN:
         raise IsDown(thrower.name)
-    if thrower.state is State.ANSWERED and thrower.has_attacked:
-        raise UserError("You have nothing more to throw in #{number}.", number=number)
-    if thrower.state is State.ANSWERED:
-        raise UserError(
-            "You've already thrown in #{number}, and a first throw is final.", number=number
-        )
-    if thrower.state is State.SPARED:
-        raise UserError(
-            "You were not attacked in #{number}, so there is nothing to throw.", number=number
-        )
     if thrower.state is not State.AWAITED:
-        raise UserError(
-            "You were excused in #{number}, so there is nothing to throw.", number=number
-        )
+        raise UserError(_why_not(thrower), number=call.number)
     await rounds.note_nickname(tx, call, thrower)
     return call, thrower
+
+
+def _why_not(thrower: Participant) -> str:
+    if thrower.state is State.SPARED:
+        return N_("You were not attacked in #{number}, so there is nothing to throw.")
+    if thrower.state is not State.ANSWERED:
+        return N_("You were excused in #{number}, so there is nothing to throw.")
+    if thrower.has_attacked:
+        return N_("You have nothing more to throw in #{number}.")
+    return N_("You've already thrown in #{number}, and a first throw is final.")
 
 
 async def hold(
@@ -90,9 +86,8 @@ async def hold(
     now = round_.participant_of(player_id)
     # In a fight, another tap may since have made the attack that it was for.
     if now and now in round_.awaited and now.has_attacked == thrower.has_attacked:
-        await rounds.save_participants(
-            tx, round_, [replace(now, held=number or None, foe_id=thrower.foe_id)]
-        )
+        holding = replace(now, held=number or None, foe_id=thrower.foe_id)
+        await rounds.save_participants(tx, round_, [holding])
 
 
 def answering(thrower: Participant, number: int | None) -> Participant:
@@ -124,7 +119,7 @@ async def choose_character(
     if chosen_id:
         return thrower.playing(await roster.answer(tx, actor, chosen_id))
     thrower = await with_character(tx, call, thrower)
-    sheets = [] if thrower.name else await roster.listed(tx, call.guild_id, actor.id)
+    sheets = [] if thrower.name else await roster.playable(tx, call.guild_id, actor.id)
     if any(each.total_points or each.damage for each in sheets):
         outsider = (await roster.in_play(tx, call, [actor.id])).get(actor.id)
         game = await roster.game_at(tx, call)
@@ -184,17 +179,10 @@ async def against_bot(
 ) -> Exchange:
     """Meet a player's throw, or one at random, with the bot's for their foe. Show the result."""
     player = replace(thrower, throw=thrower.throw or tx.roll(digits.RING))
-    foe = Side(
-        player_id=None,
-        name=player.foe,
-        counter_id=player.foe_id,
-        state=State.ANSWERED,
-        throw=tx.roll(digits.RING),
-    )
+    foe = Side(player_id=None, name=player.foe, counter_id=player.foe_id, state=State.ANSWERED)
+    foe = replace(foe, throw=tx.roll(digits.RING))
     sides = (foe, player) if defends else (player, foe)
-    hidden = call.options.hidden or player.hidden
-    made = await exchanges.record(
-        tx, call, *sides, position=player.position, hidden=hidden, **details
-    )
+    details["hidden"] = call.options.hidden or player.hidden
+    made = await exchanges.record(tx, call, *sides, position=player.position, **details)
     driver.publish(tx, call, MessageKind.REVEAL, made)
     return made

@@ -36,15 +36,11 @@ async def _require_unawaited(tx: Transaction, actor: Actor, character: Character
     context = await contexts.of(tx, actor)
     for round_ in await rounds.needing(tx, [character.id]):
         if character.player_id == actor.id and not permissions.is_gm_of(context, round_):
-            if round_.rules.waits_for_gm:
-                raise UserError(
-                    "{name}'s throw, #{number}, still waits for a rating. "
-                    "Cancel it, or wait for a GM, and then delete the sheet.",
-                    number=round_.number,
-                    name=character.name,
-                )
             raise UserError(
-                "#{number} still waits on {name}, and `/waiting` shows it. "
+                "{name}'s throw, #{number}, still waits for a rating. "
+                "Cancel it, or wait for a GM, and then delete the sheet."
+                if round_.rules.waits_for_gm
+                else "#{number} still waits on {name}, and `/waiting` shows it. "
                 "See it through, or have a GM excuse you, and then delete the sheet.",
                 number=round_.number,
                 name=character.name,

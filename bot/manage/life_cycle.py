@@ -22,16 +22,8 @@ from bot.wid import calls as wid_calls
 # Rounds to one piece of a forgetting, which goes on while any is left.
 _MAX_SKIPPED = 10
 # Every kind of round.
-KINDS.update(
-    (rules.card, rules)
-    for rules in (
-        challenges.RULES,
-        sealed.RULES,
-        digits_calls.RULES,
-        fight_rounds.RULES,
-        wid_calls.RULES,
-    )
-)
+_RULES = (challenges.RULES, sealed.RULES, digits_calls.RULES, fight_rounds.RULES, wid_calls.RULES)
+KINDS.update((rules.card, rules) for rules in _RULES)
 _OUTLASTING = ", ".join(f"'{name}'" for name, rules in KINDS.items() if rules.outlasts_answers)
 # SQL for the open rounds in which player ?1 may yet answer, or has a throw still to be met.
 UNFINISHED = f"""SELECT id FROM participants JOIN rounds ON id = round_id
@@ -43,7 +35,8 @@ UNFINISHED = f"""SELECT id FROM participants JOIN rounds ON id = round_id
 async def on(tx: Transaction, event: events.Event) -> None:  # noqa: C901  (a case for each event)
     match event:
         case events.GameEnded(game_id):
-            await _drop_all(tx, game_id)
+            for round_ in await rounds.open_in(tx, game_id):
+                await driver.drop(tx, round_)
         case events.PauseChanged(game_id):
             game = await games.by_id(tx, game_id)
             await pausing.follow(tx, game, await rounds.open_in(tx, game_id))
@@ -73,15 +66,9 @@ async def on(tx: Transaction, event: events.Event) -> None:  # noqa: C901  (a ca
             assert_never(event)
 
 
-async def _drop_all(tx: Transaction, game_id: int) -> None:
-    for round_ in await rounds.open_in(tx, game_id):
-        await driver.drop(tx, round_)
-
-
 async def _excuse(tx: Transaction, game_id: int, player_id: int) -> None:
-    for round_ in await rounds.select(
-        tx, f"id IN ({UNFINISHED}) AND +game_id = ?2", player_id, game_id
-    ):
+    where = f"id IN ({UNFINISHED}) AND +game_id = ?2"
+    for round_ in await rounds.select(tx, where, player_id, game_id):
         await excusing.let_off(tx, round_, player_id, by_id=tx.by_id)
 
 
@@ -110,9 +97,7 @@ async def _follow_move(tx: Transaction, move: events.PlaceMoved) -> None:
     await pausing.follow(tx, game, moved)
     differing = set(source.away) ^ set(game.away)
     tx.mark_stale(*(each.id for each in moved if differing.intersection(each.player_ids)))
-    await roster.choice_changed(
-        tx, game.guild_id, (id_ for each in moved for id_ in each.player_ids)
-    )
+    await roster.choice_changed(tx, game.guild_id, (id_ for it in moved for id_ in it.player_ids))
 
 
 # Rounds go first, so that nobody who has gone is asked again. Clocks go last, since the others

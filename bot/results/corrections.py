@@ -9,6 +9,7 @@ from bot.digits import corrections as exchange_corrections
 from bot.digits import exchanges
 from bot.digits.exchanges import Exchange
 from bot.games import contexts, games, permissions, servers
+from bot.i18n import N_
 from bot.ledger import Cause
 from bot.rounds import again, rounds
 from bot.rounds.model import GameIsOver, Round, Status
@@ -26,6 +27,15 @@ class Amendment:
     expertise: bool | None
     item_count: int | None
     harmless: bool | None
+
+
+NO_GEAR = Amendment(None, None, expertise=False, item_count=0, harmless=None)
+
+
+class IsVoid(UserError):
+    def __init__(self, number: int) -> None:
+        said = N_("#{number} is already void, which is final. Roll or throw it afresh.")
+        super().__init__(said, number=number)
 
 
 async def amend(tx: Transaction, actor: Actor, number: int, change: Amendment) -> None:
@@ -78,9 +88,7 @@ def _amended_gear(result: Test, change: Amendment) -> tuple[Gear, Gear]:
     return used, ruled
 
 
-async def amend_rating(
-    tx: Transaction, actor: Actor, number: int, rating: int, *, widely: bool
-) -> None:
+async def rerate(tx: Transaction, actor: Actor, number: int, rating: int, widely: bool) -> None:
     found = await _find(tx, actor, number)
     assert isinstance(found, Exchange)
     await exchange_corrections.amend(tx, actor, found, rating, widely=widely)
@@ -142,9 +150,7 @@ async def _find(tx: Transaction, actor: Actor, number: int) -> Test | Exchange |
     if (await games.by_id(tx, found.game_id)).ended:
         raise GameIsOver(number)
     if not isinstance(found, Round) and found.void:
-        raise UserError(
-            "#{number} is already void, which is final. Roll or throw it afresh.", number=number
-        )
+        raise IsVoid(number)
     await contexts.note_names(tx, actor)
     await servers.note_gm(tx, context)
     return found

@@ -8,6 +8,7 @@ from bot.core import events, outbox
 from bot.core.errors import UserError
 from bot.core.transaction import Actor, Person, Transaction
 from bot.games import contexts, games, permissions
+from bot.i18n import N_
 from bot.rounds import rounds
 from bot.rounds.model import Absentee, Round, Status
 
@@ -20,35 +21,24 @@ async def continuable(tx: Transaction, actor: Actor, round_id: int) -> Round:
     last = await rounds.clicked(tx, round_id, actor.guild_id)
     context, command = await contexts.of(tx, actor), last.rules.command
     if not permissions.may_steer(context, last):
-        raise permissions.only_a_gm(
-            context,
-            "Only the caller or a GM can carry this on. Start your own with `{command}`.",
-            command=command,
-        )
+        said = N_("Only the caller or a GM can carry this on. Start your own with `{command}`.")
+        raise permissions.only_a_gm(context, said, command=command)
     if context.game.id != last.game_id:
-        raise UserError(
-            "#{number}'s game has ended or left this place. Start afresh with `{command}`.",
-            number=last.number,
-            command=command,
-        )
-    if last.is_open:
-        raise UserError(
-            "#{number} is open again. Its next summary will have Again.", number=last.number
-        )
-    if last.status is not Status.DONE:
-        raise UserError(
-            "#{number} no longer stands. Start afresh with `{command}`.",
-            number=last.number,
-            command=command,
-        )
-    if last.is_last:
-        raise UserError("This fight is over. Start another with `{command}`.", command=command)
-    if following := await rounds.by_id(tx, last.next_id):
+        said = N_("#{number}'s game has ended or left this place. Start afresh with `{command}`.")
+    elif last.is_open:
+        said = N_("#{number} is open again. Its next summary will have Again.")
+    elif last.status is not Status.DONE:
+        said = N_("#{number} no longer stands. Start afresh with `{command}`.")
+    elif last.is_last:
+        said = N_("This fight is over. Start another with `{command}`.")
+    elif following := await rounds.by_id(tx, last.next_id):
         raise UserError(
             "This has already gone on as #{number}, and Again works once. Carry on from there.",
             number=following.number,
         )
-    return last
+    else:
+        return last
+    raise UserError(said, number=last.number, command=command)
 
 
 async def prepare(tx: Transaction, actor: Actor, call_id: int) -> tuple[Round, list[Person]]:

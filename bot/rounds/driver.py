@@ -105,7 +105,8 @@ async def advance(tx: Transaction, round_: Round, answered: Sequence[Participant
 async def _save(tx: Transaction, round_: Round, changed: Sequence[Participant]) -> Round:
     """Store what has become of some participants. Whoever answers is no longer away."""
     was = {each.position: each.state for each in round_.participants}
-    await rounds.save_participants(tx, round_, [await _without_deleted(tx, it) for it in changed])
+    checked = [await _with_own_sheet(tx, each, was.get(each.position)) for each in changed]
+    await rounds.save_participants(tx, round_, checked)
     for each in changed:
         if each.state is not was.get(each.position):
             # To save requests, a pad is redrawn as its player's part ends, not as others answer.
@@ -117,11 +118,12 @@ async def _save(tx: Transaction, round_: Round, changed: Sequence[Participant]) 
     return await rounds.current(tx, round_)
 
 
-async def _without_deleted(tx: Transaction, each: Participant) -> Participant:
-    """Someone who is asked again after their sheet was deleted has no character."""
-    if each.state is not State.AWAITED or not each.character_id or each.has_points:
+async def _with_own_sheet(tx: Transaction, each: Participant, was: State | None) -> Participant:
+    """Someone who is asked again, after their sheet was deleted or handed over, has none."""
+    if each.state is not State.AWAITED or was in (None, State.AWAITED) or not each.character_id:
         return each
-    return each if await roster.by_id(tx, each.character_id) else each.playing(None)
+    sheet = await roster.by_id(tx, each.character_id)
+    return each if sheet and sheet.player_id == each.player_id else each.playing(None)
 
 
 def _ask_again(tx: Transaction, round_: Round, asked: Sequence[Participant]) -> None:
@@ -150,10 +152,8 @@ async def add_players(tx: Transaction, call: Round, party: Sequence[Person]) -> 
     if len(call.player_ids) + len(new) > parties.LARGEST:
         raise UserError("A round has at most {most} players. Pick fewer.", most=parties.LARGEST)
     new = [replace(each, position=at) for at, each in enumerate(new, len(call.participants))]
-    added = [
-        *(replace(each, state=State.AWAITED) for each in known),
-        *await call.rules.admit(tx, call, new),
-    ]
+    added = [replace(each, state=State.AWAITED) for each in known]
+    added += await call.rules.admit(tx, call, new)
     sql = "DELETE FROM sitting_out WHERE round_id = ? AND player_id IN ?"
     await tx.db.write(sql, call.id, [each.id for each in party])
     await rounds.change(tx, call, first_id=call.id)  # later rounds now go by this one's party
@@ -167,10 +167,11 @@ async def rejoin(tx: Transaction, call: Round, player_id: int) -> Round:
     own = call.participant_of(player_id)
     out = {it.player_id: it.nickname for it in call.sitting_out if it.why == "away"}
     if call.is_open and (player_id in out or (own and own.away and own.state is State.EXCUSED)):
-        await add_players(tx, call, [Person(player_id, out.get(player_id, ""))])
-        await away.come_back(tx, await games.by_id(tx, call.game_id), player_id)
-        return await rounds.current(tx, call)
-    return call
+        game = await games.by_id(tx, call.game_id)
+        if player_id not in game.gone:
+            await add_players(tx, call, [Person(player_id, out.get(player_id, ""))])
+            await away.come_back(tx, game, player_id)
+    return await rounds.current(tx, call)
 
 
 async def sum_up(
@@ -180,9 +181,8 @@ async def sum_up(
 
     It records the totals of the participants' sheets, of some `others`, and of the counters.
     """
-    record = await totals.snapshot(
-        tx, call, [*(each.character_id for each in call.participants), *others]
-    )
+    sheet_ids = [*(each.character_id for each in call.participants), *others]
+    record = await totals.snapshot(tx, call, sheet_ids)
     call = await rounds.end(tx, call, Status.DONE, dms=False, record=record)
     pings = [*(await games.by_id(tx, call.game_id)).on_behalf_of(call.caller_id), *pings]
     summary = call.rules.summary or call.rules.card
@@ -191,9 +191,8 @@ async def sum_up(
 
 async def reopen_if_needed(tx: Transaction, call: Round) -> None:
     """Open a round again if it ended for want of a target, and a correction has raised one."""
-    if call.may_reopen and any(
-        each.may_answer for each in await call.rules.changed_participants(tx, call)
-    ):
+    changed = await call.rules.changed_participants(tx, call) if call.may_reopen else []
+    if any(each.may_answer for each in changed):
         await opening.reopen(tx, call)
         await advance(tx, await rounds.current(tx, call))
 
@@ -229,12 +228,7 @@ async def go_on_without(
 
 
 async def call_off(
-    tx: Transaction,
-    round_: Round,
-    *,
-    by_id: int | None,
-    sparing: int | None = None,
-    fallen: str = "",
+    tx: Transaction, round_: Round, *, by_id: int | None, sparing: int = 0, fallen: str = ""
 ) -> None:
     """End a round without a result, and tell its caller and those who had answered."""
     answered = [each.player_id for each in round_.participants if each.state is State.ANSWERED]
@@ -253,15 +247,8 @@ async def call_off(
 
 async def drop(tx: Transaction, round_: Round) -> None:
     """End a round without a result or a word. Any throw already made is wiped, unseen."""
-    wiped = [
-        replace(
-            each,
-            throw=None,
-            held=None,
-            state=State.SKIPPED if each in round_.awaited else each.state,
-        )
-        for each in round_.participants
-    ]
+    wiped = [replace(each, throw=None, held=None) for each in round_.participants]
+    wiped = [replace(it, state=State.SKIPPED) if it.state is State.AWAITED else it for it in wiped]
     await rounds.end(tx, await rounds.save_participants(tx, round_, wiped), Status.CANCELLED)
     await round_.rules.after_cancel(tx, round_)
     await again.unlink(tx, round_)

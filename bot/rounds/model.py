@@ -15,6 +15,7 @@ from bot.core.errors import UserError
 from bot.core.messages import MessageKind
 from bot.core.timers import Timer, TimerKind
 from bot.core.transaction import Actor, Transaction
+from bot.counters.counters import Counter
 
 
 class Status(StrEnum):
@@ -253,6 +254,12 @@ class RoundRules(ABC):
     def after_void(self, participant: Participant, *, was_defence: bool) -> Participant | None:
         """Someone whose exchange is void in an open call, if they are to throw again."""
         return None
+
+    def rating_setting(
+        self, round_: Round, foe: Counter | None, *, is_strike: bool
+    ) -> tuple[Counter | None, str]:
+        """Where a throw's rating is set: the counter, or None for the options, and which field."""
+        return None, "rating"
 
     def at_stake(self, round_: Round) -> Sequence[Participant]:
         """Those whose outcome is still to come."""

@@ -1,4 +1,4 @@
-"""Opening a round: who may, how many, who is alerted, and when the bot will chase."""
+"""Opening a round: who may, how many, who is alerted, and when it reminds them."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -50,7 +50,7 @@ async def start(
     context = await contexts.of(tx, actor)
     game, by_gm = context.game, permissions.is_gm(context)
     await require_room(tx, actor)
-    muted = set() if by_gm and permissions.is_gm_by_server(context) else await tired_of(tx, actor)
+    muted = await tired_of(tx, actor)
     duration = game.settings.deadline if deadline == "default" else deadline
     round_ = Round(
         id=new_id(),
@@ -70,10 +70,8 @@ async def start(
         note_by=_writer(after) if after and note and note == after.note else None,
         first_id=(after.first_id or after.id) if after else None,
         participants=tuple(
-            replace(
-                each, position=at, muted=each.player_id in muted, away=each.player_id in game.away
-            )
-            for at, each in enumerate(participants)
+            replace(it, position=at, muted=it.player_id in muted, away=it.player_id in game.away)
+            for at, it in enumerate(participants)
         ),
         **_schedule(tx, game, actor.parent_id, duration),
     )
@@ -115,13 +113,12 @@ def _writer(round_: Round) -> int:
 async def reopen(tx: Transaction, round_: Round) -> None:
     """Wait again, for as long as the first time."""
     times = _schedule(tx, await games.by_id(tx, round_.game_id), round_.parent_id, round_.duration)
-    await _start_timers(
-        tx, await rounds.change(tx, round_, status=Status.OPEN, stall_told=False, **times)
-    )
+    round_ = await rounds.change(tx, round_, status=Status.OPEN, stall_told=False, **times)
+    await _start_timers(tx, round_)
 
 
 def to_alert(tx: Transaction, round_: Round, participants: Sequence[Participant]) -> list[int]:
-    """The players in these participants, but for any who are being spared this caller's alerts."""
+    """The players of these participants, but for any who are being spared this caller's alerts."""
     quiet_hour = tx.now < round_.opened_at + durations.HOUR
     return [
         each.player_id
@@ -145,11 +142,13 @@ async def tired_of(tx: Transaction, actor: Actor) -> set[int]:
     A GM's calls are not counted, but for those that a named game's GM makes on strangers to it.
     Anyone who owns a thread may be such a GM, and can give a stranger a sheet.
     """
+    if permissions.is_gm_by_server(await contexts.of(tx, actor)):
+        return set()
     rows = await tx.db.all(
         """SELECT player_id FROM rounds JOIN participants ON round_id = id
            WHERE caller_id = ?1 AND opened_at > ?2
              AND +player_id <> ?1 AND state NOT IN ('answered', 'passed', 'assisted') AND NOT muted
-             AND (NOT by_gm OR NOT ?4 AND game_id <> guild_id
+             AND (NOT by_gm OR game_id <> guild_id
                   AND NOT EXISTS (SELECT 1 FROM members WHERE joined
                                   AND game_id = rounds.game_id
                                   AND player_id = participants.player_id)
@@ -157,10 +156,7 @@ async def tired_of(tx: Transaction, actor: Actor) -> set[int]:
                                   WHERE player_id = participants.player_id AND NOT given
                                     AND character_id = id AND game_id = rounds.game_id))
            GROUP BY +player_id HAVING count(*) >= ?3""",
-        actor.id,
-        tx.now - durations.HOUR,
-        IGNORED_BEFORE_MUTING,
-        permissions.is_gm_by_server(await contexts.of(tx, actor)),
+        *(actor.id, tx.now - durations.HOUR, IGNORED_BEFORE_MUTING),
     )
     return {row["player_id"] for row in rows}
 

@@ -8,6 +8,7 @@ from typing import Any
 from bot.characters.sheet import current_name
 from bot.core import outbox, timers
 from bot.core.errors import UserError
+from bot.core.messages import OutboxMessage
 from bot.core.transaction import Person, Transaction
 from bot.db.sql import Columns, Row
 from bot.games import contexts
@@ -118,14 +119,9 @@ async def answerable(tx: Transaction, player_id: int, game_id: int, channel_id: 
 
 async def needing(tx: Transaction, character_ids: Sequence[int]) -> list[Round]:
     """The open rounds that await these sheets, or that may yet strike them."""
-    theirs = (
-        "id IN (SELECT round_id FROM participants WHERE character_id IN ?) AND +status = 'open'"
-    )
-    return [
-        round_
-        for round_ in await select(tx, theirs, character_ids)
-        if any(each.character_id in character_ids for each in round_.at_stake)
-    ]
+    theirs = "id IN (SELECT round_id FROM participants WHERE character_id IN ?)"
+    found = await select(tx, f"{theirs} AND +status = 'open'", character_ids)
+    return [it for it in found if any(each.character_id in character_ids for each in it.at_stake)]
 
 
 async def showing(tx: Transaction, game_id: int, ids: Sequence[int]) -> list[Round]:
@@ -187,13 +183,21 @@ async def redraw(tx: Transaction, round_: Round, *, dm: int | None = None) -> No
     await outbox.redraw(tx, round_.rules.card, round_, dm=dm)
 
 
+async def pad_of(tx: Transaction, player_id: int, round_id: int) -> OutboxMessage | None:
+    """A player's pad, to be drawn without being sent. None if this kind of round has no pads."""
+    round_ = await by_id(tx, round_id)
+    if round_ is None or round_.rules.pad is None:
+        return None
+    about = round_.guild_id, round_.channel_id, round_.rules.pad, round_id
+    return OutboxMessage(*about, None, (), True, "", tx.now, player_id, game_id=round_.game_id)
+
+
 async def end(
     tx: Transaction, round_: Round, status: Status, *, dms: bool = True, **fields: Any
 ) -> Round:
     """Stop a round's timers and redraw its cards, but with `dms` off not its pads."""
-    ended = await change(
-        tx, round_, status=status, ended_at=tx.now, endings=round_.endings + 1, **fields
-    )
+    fields |= {"status": status, "ended_at": tx.now, "endings": round_.endings + 1}
+    ended = await change(tx, round_, **fields)
     await timers.stop(tx, round_.id)
     tx.mark_stale(round_.id, dms=dms)
     return ended

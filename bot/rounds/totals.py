@@ -23,14 +23,15 @@ from bot.rounds.model import Round
 _OF_SHEET = ("strain", "points", "total_points", "ranked")
 _OF_COUNTER = ("name", "points", "total_points", "hidden", "note")
 
+_END = f"""(SELECT iif(status = 'open', {NO_LIMIT}, coalesce(last_entry_id, 0))
+            FROM rounds WHERE id = ?1)"""
 # The round's own entries, and all others on the same totals from its first until the round ended.
-_ENTRIES = f"""
+_ENTRIES = f"""SELECT *, id > {_END} AND cause = 'hit' AS is_late FROM (
     SELECT * FROM ledger WHERE round_id = ?1
     UNION SELECT ledger.* FROM (SELECT owner_id, tally, min(id) AS first FROM ledger
                                 WHERE round_id = ?1 GROUP BY +owner_id, +tally) AS own
     CROSS JOIN ledger ON (ledger.owner_id, ledger.tally) = (own.owner_id, own.tally)
-    WHERE id BETWEEN first AND (SELECT iif(status = 'open', {NO_LIMIT}, last_entry_id)
-                                FROM rounds WHERE id = ?1)"""
+    WHERE id BETWEEN first AND {_END})"""
 
 
 @dataclass(frozen=True)
@@ -108,33 +109,27 @@ async def movements(tx: Transaction, call: Round) -> Movements:
     rows.sort(key=lambda row: (row["owner_id"], row["tally"], row["id"]))
     moved = Movements()
     for account, entries in groupby(rows, key=lambda row: (row["owner_id"], row["tally"])):
-        moved.overall[account] = _replayed(call.id, list(entries), moved.by_result)
+        moved.overall[account] = _replayed(call, list(entries), moved.by_result)
     return moved
 
 
-def _replayed(round_id: int, entries: list[Row], by_result: dict[int, Change]) -> Change:
+def _replayed(call: Round, entries: list[Row], by_result: dict[int, Change]) -> Change:
     """What one total did over a round. Each of the round's own hits is added to `by_result`."""
-    own = [each for each in entries if each["round_id"] == round_id]
+    own = [each for each in entries if each["round_id"] == call.id]
     amounts = {each["number"]: each["amount"] for each in own}  # the last correction counts
     first, hidden = entries[0], any(each["hidden"] for each in own)
-    overall = Change(
-        name="",
-        before=first["before"],
-        after=first["before"],
-        total=first["total"],
-        hidden=hidden,
-        on_sheet=False,
-    )
+    start, total = first["before"], first["total"]
+    if first["is_late"] and (left := call.record.get(str(first["owner_id"]))):
+        start, total = left["points"], left["total_points"]  # as if it had hit in its round
+    overall = Change(name="", before=start, after=start, total=total, hidden=hidden, on_sheet=False)
     for each in entries:
-        operation, before = Operation(each["operation"]), overall["after"]
-        if each["round_id"] != round_id and operation is Operation.CORRECT:
-            overall["after"] = Operation.ADD.applied(
-                before, each["after"] - each["before"], each["total"]
-            )
-        elif each["round_id"] != round_id:
-            overall["after"] = operation.applied(before, each["amount"], each["total"])
+        operation, before, limit = Operation(each["operation"]), overall["after"], each["total"]
+        if each["round_id"] != call.id and operation is Operation.CORRECT:
+            overall["after"] = Operation.ADD.applied(before, each["after"] - each["before"], limit)
+        elif each["round_id"] != call.id:
+            overall["after"] = operation.applied(before, each["amount"], limit)
         elif operation is not Operation.CORRECT:
-            overall["after"] = operation.applied(before, amounts[each["number"]], each["total"])
+            overall["after"] = operation.applied(before, amounts[each["number"]], limit)
             if each["tally"] == "points":
-                by_result[each["number"]] = {**overall, "before": before, "total": each["total"]}
+                by_result[each["number"]] = {**overall, "before": before, "total": limit}
     return overall

@@ -6,9 +6,12 @@ from bot.core import outbox
 from bot.core.errors import Mention, UserError
 from bot.core.messages import MessageKind
 from bot.core.transaction import Actor, Transaction
-from bot.games import contexts, permissions
+from bot.games import contexts, games, permissions
+from bot.i18n import N_
 from bot.rounds import away, driver, rounds
 from bot.rounds.model import Round, State
+
+ONLY_A_GM = N_("Only a GM can do that. Ask one of this game's.")
 
 
 class Excusal(TypedDict):
@@ -37,14 +40,11 @@ async def excuse(tx: Transaction, actor: Actor, player_id: int, number: int | No
             "and only a GM can excuse them from anyone else's.",
             player=player,
         )
-    if number is None:
-        raise UserError(
-            "No call that you run waits on {player}. `/game status` shows what is open.",
-            player=player,
-        )
     raise UserError(
-        "No call #{number} that you run waits on {player}. `/game status` shows what is open.",
-        number=number,
+        "No call that you run waits on {player}. `/game status` shows what is open."
+        if number is None
+        else "No call #{number} that you run waits on {player}. `/game status` shows what is open.",
+        number=number or 0,
         player=player,
     )
 
@@ -68,15 +68,21 @@ async def mark_away(
     tx: Transaction, actor: Actor, call_id: int, player_id: int | None = None
 ) -> None:
     """Excuse a player, or all whom a call awaits, and leave them out of later rounds."""
-    call = await rounds.clicked(tx, call_id, actor.guild_id)
-    context = await contexts.of(tx, actor)
+    call, context = await rounds.clicked(tx, call_id, actor.guild_id), await contexts.of(tx, actor)
     if not permissions.is_gm_of(context, call):
-        raise permissions.only_a_gm(context, "Only a GM can do that. Ask one of this game's.")
+        raise permissions.only_a_gm(context, ONLY_A_GM)
     call.require_live_game()
+    game = await games.by_id(tx, call.game_id)
+    awaited = outbox.people(each.player_id for each in call.awaited)
     if player_id is None:
         call.require_open()
-    for each in outbox.people([player_id] if player_id else (it.player_id for it in call.awaited)):
+    elif player_id not in awaited and (not player_id or not game.is_present(player_id)):
+        raise UserError("That player is already away, or has left the game.")
+    for each in [player_id] if player_id else awaited:
         call = await rounds.current(tx, call)
-        if any(it.player_id == each for it in call.awaited):
+        if each in game.away:  # they keep the time that they gave for their return
+            await let_off(tx, call, each, by_id=actor.id)
+            continue
+        if each in awaited:
             await driver.go_on_without(tx, call, each, State.EXCUSED, by_id=actor.id)
         await away.go(tx, call.acted_on_by(actor), None, each)

@@ -16,6 +16,7 @@ from bot.wid.assists import Assist
 
 _HERE = "+guild_id = coalesce(?2, guild_id)"
 _ROUNDS_KEPT = 30 * DAY
+_MAX_FINISHED = 5
 
 
 class Reader(NamedTuple):
@@ -91,9 +92,7 @@ async def open_assists(
     return {each: await outbox.card_id(tx, each.id) for each in found}
 
 
-async def last_rounds(
-    tx: Transaction, user_id: int, guild_id: int | None, *, most: int
-) -> list[FinishedRound]:
+async def last_rounds(tx: Transaction, user_id: int, guild_id: int | None) -> list[FinishedRound]:
     """A caller's latest round in each place, unless it is open or has gone on. The newest first."""
     rows = await tx.db.all(
         # SQLite takes a group's other columns from the row that has its `max`.
@@ -106,11 +105,7 @@ async def last_rounds(
               AND NOT EXISTS (SELECT 1 FROM rounds
                               WHERE id = latest.next_id AND status <> 'cancelled')
             ORDER BY opened_at DESC LIMIT ?4""",
-        user_id,
-        guild_id,
-        tx.now - _ROUNDS_KEPT,
-        most,
-        call_kinds(),
+        *(user_id, guild_id, tx.now - _ROUNDS_KEPT, _MAX_FINISHED, call_kinds()),
     )
     found = []
     for call in await rounds.select(tx, "id IN ?", [row["id"] for row in rows]):

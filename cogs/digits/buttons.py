@@ -1,23 +1,23 @@
 """The number pads, the menu of targets, Again, Swap sides, and the forms that pick a party."""
 
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from dataclasses import replace
 
 from bot.characters import adjusting
 from bot.core.text import NOTE_LIMIT
 from bot.delivery import answers
-from bot.delivery.message import Menu, TextBox
+from bot.delivery.message import Menu, Message, TextBox
 from bot.digits import calls, challenges, sealed, throwing
 from bot.digits.calls import CallOptions
 from bot.digits.fight_moves import NeedsPoints
 from bot.digits.throwing import WhichTarget, WhoThrows
 from bot.games.parties import PartyForm
 from bot.i18n import tr
+from bot.rounds import rounds
 from bot.rounds.again import prepare
-from bot.rules import digits
 from cogs.digits import call_cards, cards, sealed_cards
-from cogs.ui import controls, figures, forms, people
+from cogs.ui import controls, forms, guard, people
 from cogs.ui import rounds as round_cards
 from cogs.ui.acting import act, act_anywhere
 from cogs.ui.base import Click, Interaction
@@ -31,30 +31,33 @@ from cogs.ui.routes import Route
 async def keeping_the_number(interaction: Interaction, number: int) -> AsyncIterator[None]:
     """A question undoes the throw that met it, so its number is stored afterwards."""
     try:
-        yield
-    except (WhichTarget, WhoThrows, NeedsPoints) as question:
-        await act_anywhere(
-            interaction, throwing.hold, question.call.id, question.thrower, number
-        ).run()
+        async with redrawing_the_pad(interaction):
+            yield
+    except (WhichTarget, WhoThrows, NeedsPoints) as asked:
+        await act_anywhere(interaction, throwing.hold, asked.call.id, asked.thrower, number).run()
         raise
 
 
-async def throw(interaction: Interaction, challenge_id: int, number: int) -> None:
-    thrown = act_anywhere(
-        interaction, challenges.throw, interaction.guild_id, challenge_id, number or None
-    )
+def redrawing_the_pad(interaction: Interaction) -> AbstractAsyncContextManager[None]:
+    """If a tap on a private pad is refused, show the player's pad for that round as it now is."""
+
+    async def pad() -> Message | None:
+        _, (round_id, *_) = guard.clicked(interaction) or (None, [0])
+        outgoing = await act_anywhere(interaction, rounds.pad_of, round_id).run()
+        return await interaction.client.responder.draw(outgoing) if outgoing else None
+
+    return controls.redrawn_if_refused(interaction, pad, but=NeedsPoints)
+
+
+async def throw(interaction: Interaction, challenge_id: int, number: int, *chosen: int) -> None:
+    """`chosen` ends with a character, if the tap answers "Which character?"."""
+    tap = interaction.guild_id, challenge_id, number or None, chosen[-1] if chosen else None
+    thrown = act_anywhere(interaction, challenges.throw, *tap)
     async with keeping_the_number(interaction, number):
         if interaction.guild_id:
             await thrown.private(cards.confirmation)
         else:  # a DM is private already, so there the pad itself can show the throw
             await thrown.update(otherwise=cards.confirmation)
-
-
-async def throw_in_challenge_as(
-    interaction: Interaction, challenge_id: int, number: int, _target_id: int, *chosen: int
-) -> None:
-    options = interaction.guild_id, challenge_id, number or None, controls.chosen_character(chosen)
-    await act_anywhere(interaction, challenges.throw, *options).private(cards.confirmation)
 
 
 async def again(interaction: Interaction, challenge_id: int, swap: int) -> None:
@@ -63,11 +66,10 @@ async def again(interaction: Interaction, challenge_id: int, swap: int) -> None:
 
 
 async def throw_in_call(
-    interaction: Interaction, call_id: int, number: int, target_id: int | None = None
+    interaction: Interaction, call_id: int, number: int, target_id: int = 0, *chosen: int
 ) -> None:
-    thrown = act_anywhere(
-        interaction, calls.throw, interaction.guild_id, call_id, number or None, target_id
-    )
+    tap = number or None, target_id or None, chosen[-1] if chosen else None
+    thrown = act_anywhere(interaction, calls.throw, interaction.guild_id, call_id, *tap)
     async with keeping_the_number(interaction, number):
         if is_on_public_card(interaction):
             await thrown.update(then=lambda it: call_cards.thrown(it) if it.quiet else None)
@@ -79,24 +81,10 @@ def is_on_public_card(interaction: Interaction) -> bool:
     return bool(interaction.guild_id) and not answers.is_on_private_message(interaction)
 
 
-async def throw_as(
-    interaction: Interaction, call_id: int, number: int, target_id: int, *chosen: int
-) -> None:
-    await act_anywhere(
-        interaction,
-        calls.throw,
-        interaction.guild_id,
-        call_id,
-        number or None,
-        target_id or None,
-        controls.chosen_character(chosen),
-    ).private(call_cards.thrown)
-
-
 async def aim(interaction: Interaction, call_id: int, target_id: int) -> None:
-    await act_anywhere(interaction, calls.aim, interaction.guild_id, call_id, target_id).update(
-        otherwise=call_cards.aimed
-    )
+    aiming = act_anywhere(interaction, calls.aim, interaction.guild_id, call_id, target_id)
+    async with redrawing_the_pad(interaction):
+        await aiming.update(otherwise=call_cards.aimed)
 
 
 async def call_party(interaction: Interaction, form_id: int) -> None:
@@ -122,14 +110,13 @@ async def call_again(interaction: Interaction, call_id: int) -> None:
 async def ask_what_changes(interaction: Interaction, call_id: int) -> None:
     last, party = await act(interaction, prepare, call_id).run()
     terms, sides = CallOptions.of(last), {"attack": tr("They attack"), "defend": tr("They defend")}
-    ratings = {str(each): figures.rating(each) for each in digits.RATINGS}
     await ask_for_party(
         interaction,
         tr("The next round"),
         Route.DIGITS_CHANGED,
         PartyForm(last.id, [each.id for each in party]),
         Menu(tr("Side"), "side", sides, chosen=[list(sides)[terms.defend]], as_radio=True),
-        Menu(tr("Rating"), "rating", ratings, chosen=[str(terms.rating)], as_radio=True),
+        controls.rating_menu(terms.rating),
         TextBox(tr("Stakes"), "stakes", last.note, NOTE_LIMIT, is_tall=True),
         forms.quiet_box(last.quiet),
     )
@@ -149,9 +136,8 @@ async def seal(interaction: Interaction, form_id: int, number: int, post_id: int
     if post_id:
         await round_cards.require_post(interaction, post_id)
     owner_id = interaction.guild.owner_id if interaction.guild else None
-    await act(interaction, sealed.throw, form_id, number or None, owner_id).private(
-        sealed_cards.thrown
-    )
+    sealing = act(interaction, sealed.throw, form_id, number or None, owner_id)
+    await sealing.private(sealed_cards.thrown)
 
 
 async def rate(interaction: Interaction, round_id: int, rating: int) -> None:
@@ -164,10 +150,10 @@ async def points_party(interaction: Interaction, form_id: int) -> None:
 
 CLICKS: dict[Route, Click] = {
     Route.THROW: throw,
-    Route.THROW_AS: throw_in_challenge_as,
+    Route.THROW_AS: throw,
     Route.AGAIN: again,
     Route.CALL_THROW: throw_in_call,
-    Route.CALL_THROW_AS: throw_as,
+    Route.CALL_THROW_AS: throw_in_call,
     Route.AIM: aim,
     Route.DIGITS_PARTY: call_party,
     Route.DIGITS_AGAIN: call_again,

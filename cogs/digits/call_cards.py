@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from bot.core.messages import MessageKind, OutboxMessage
-from bot.core.text import shortened
 from bot.core.transaction import Transaction
 from bot.delivery.cards import Card, Cards
 from bot.delivery.message import Button, Menu, Message
@@ -21,8 +20,6 @@ from cogs.ui import rounds as round_cards
 from cogs.ui.controls import number_pad
 from cogs.ui.routes import Route
 from cogs.ui.words import bold, escape, known_as, lines, mention, mentions, percent, tag
-
-_NAME_SHOWN = 20
 
 
 @dataclass(frozen=True)
@@ -52,14 +49,11 @@ def pad_card(pad: CallPad) -> Message:
     """A pad shows no totals, since it is not redrawn as others throw."""
     state, participant, call = pad.state, pad.participant, pad.state.call
     you = bold(participant.name) if participant.name else mention(participant.player_id)
-    content = _calling(
-        call, known_as(call.caller_name, call.caller_id), you, _foe(state, participant)
-    )
+    caller, place = known_as(call.caller_name, call.caller_id), round_cards.whereabouts(call)
+    content = _calling(call, caller, you, _foe(state, participant))
     if exchange := _own_result(state, participant):
         result = thrown(exchange)
-        return replace(
-            result, content=lines(content, result.content, round_cards.whereabouts(call))
-        )
+        return replace(result, content=lines(content, result.content, place))
     if call.status is Status.CANCELLED:
         said = round_cards.ending(call)
     elif participant.state is State.NO_FOE:
@@ -80,20 +74,13 @@ def pad_card(pad: CallPad) -> Message:
             else "Tap a number, here or on the card."
         )
         embed = [*words.quoted(call.note), *_terms(state)]
-        content = lines(content, how, round_cards.whereabouts(call))
-        return Message(content, embed, words.OPEN, rows=_controls(state))
-    return Message(lines(content, said, round_cards.whereabouts(call)))
+        return Message(lines(content, how, place), embed, words.OPEN, rows=_controls(state))
+    return Message(lines(content, said, place))
 
 
 def _own_result(state: RoundState, participant: Participant) -> Exchange | None:
     """None while they are to throw, which after a void they are again."""
     return None if participant.state is State.AWAITED else state.exchange_of(participant)
-
-
-def _own_outcome(exchange: Exchange) -> str:
-    if exchange.void:
-        return tr("This exchange was voided.")
-    return cards.outcome(exchange, round_cards.named, totals=False)
 
 
 def summary(state: RoundState) -> Message:
@@ -118,10 +105,11 @@ def summary(state: RoundState) -> Message:
 
 
 def _points(state: RoundState, participant: Participant, totals: Totals) -> list[str]:
-    """What goes under a participant's line in the summary."""
+    """What goes under a player's line in the summary."""
     if (sheet := totals.sheets.get(participant.character_id)) and sheet.total_points and sheet.name:
         # Named, or under "Mara hits Ogre" they would pass for the ogre's.
-        return [f"-# {escape(shortened(sheet.name, _NAME_SHOWN))} · {figures.of_sheet(sheet)}"]
+        name = figures.short(sheet.name, (each.name for each in totals.sheets.values()))
+        return [f"-# {name} · {figures.of_sheet(sheet)}"]
     call, exchange = state.call, state.exchange_of(participant)
     was_hurt = CallOptions.of(call).defend and call.by_gm and exchange and exchange.dealt
     unnamed = participant.player_id and not participant.name
@@ -132,7 +120,9 @@ def thrown(exchange: Exchange) -> Message:
     """What its player is told of an exchange: all of it, if the channel gets only a line."""
     if exchange.quiet and not exchange.void:
         return cards.reveal(exchange)
-    return Message(f"{tag(exchange.number)} {_own_outcome(exchange)}")
+    said = cards.outcome(exchange, round_cards.named, totals=False)
+    said = tr("This exchange was voided.") if exchange.void else said
+    return Message(f"{tag(exchange.number)} {said}")
 
 
 def aimed(name: str) -> Message:
@@ -143,8 +133,7 @@ def _tally(state: RoundState, stood: list[Exchange]) -> str:
     if not stood:
         return tr("Every throw was voided." if state.exchanges else "Nobody threw.")
     terms = CallOptions.of(state.call)
-    hits = sum(each.throws.attacker_wins for each in stood)
-    good = len(stood) - hits if terms.defend and terms.is_check else hits
+    good = sum(each.succeeded for each in stood)
     count = 1 if len(stood) == 1 else good
     facts = {"some": good, "all": len(stood), "damage": sum(each.dealt for each in stood)}
     if terms.is_check:
@@ -202,9 +191,8 @@ def _place(state: RoundState, participant: Participant) -> str:
         return round_cards.unplayed(participant, tr("to pick a target"))
     if foe in ("", terms.npc):
         return round_cards.unplayed(participant, tr("to throw"))
-    return round_cards.unplayed(
-        participant, tr("faces {foe}" if terms.defend else "to throw at {foe}", foe=escape(foe))
-    )
+    to_do = tr("faces {foe}" if terms.defend else "to throw at {foe}", foe=escape(foe))
+    return round_cards.unplayed(participant, to_do)
 
 
 def _result(state: RoundState, exchange: Exchange, participant: Participant) -> str:
@@ -226,13 +214,9 @@ def _terms(state: RoundState) -> list[str]:
         odds = N_("**Rating {rating}**: a player defends {chance} of the time")
     else:
         odds = N_("**Rating {rating}**: a player hits {chance} of the time")
-    return [
-        hits.secret_rating()
-        if is_secret
-        else tr(odds, rating=terms.rating, chance=percent(1 - wins if terms.defend else wins)),
-        *hits.damage_line(terms.damage),
-        *round_cards.deadline(call),
-    ]
+    odds = tr(odds, rating=terms.rating, chance=percent(1 - wins if terms.defend else wins))
+    odds = hits.secret_rating() if is_secret else odds
+    return [odds, *hits.damage_line(terms.damage), *round_cards.deadline(call)]
 
 
 def _unmoved(call: Round) -> list[str]:
@@ -266,10 +250,8 @@ async def _load(tx: Transaction, outgoing: OutboxMessage) -> RoundState | None:
 
 async def _load_pad(tx: Transaction, outgoing: OutboxMessage) -> CallPad | None:
     state = await _load(tx, outgoing)
-    participant = (
-        state.call.participant_of(outgoing.user_id) if state and outgoing.user_id else None
-    )
-    return CallPad(state, participant) if state and participant else None
+    own = state.call.participant_of(outgoing.user_id) if state and outgoing.user_id else None
+    return CallPad(state, own) if state and own else None
 
 
 async def _load_summary(tx: Transaction, outgoing: OutboxMessage) -> RoundState | None:

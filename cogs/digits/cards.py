@@ -54,50 +54,33 @@ class Pad:
 
 def challenge_card(duel: Duel) -> Message:
     challenge = duel.challenge
+    matchup, terms = _matchup(challenge), _terms(challenge)
     if not challenge.is_open:
-        return Message(
-            lines(_matchup(challenge), _ending(duel.exchange)), _terms(challenge), words.OVER
-        )
-    return Message(
-        lines(_matchup(challenge), _progress(challenge)),
-        [*_terms(challenge), *_unmoved(challenge)],
-        words.OPEN,
-        rows=number_pad(
-            Route.THROW, challenge.id, beside=round_cards.resolve_and_cancel(challenge)
-        ),
-        repost_if_deleted=True,
-    )
+        return Message(lines(matchup, _ending(duel.exchange)), terms, words.OVER)
+    rows = number_pad(Route.THROW, challenge.id, beside=round_cards.resolve_and_cancel(challenge))
+    content, embed = lines(matchup, _progress(challenge)), [*terms, *_unmoved(challenge)]
+    return Message(content, embed, words.OPEN, rows=rows, repost_if_deleted=True)
 
 
 def pad_card(pad: Pad) -> Message:
-    challenge, exchange = pad.duel.challenge, pad.duel.exchange
-    throw = pad.participant.throw if pad.participant.state is State.ANSWERED else None
-    matchup = _matchup(challenge, round_cards.named)
-    if not challenge.is_open:
-        ending = (
-            outcome(exchange, round_cards.named)
-            if exchange and not exchange.void
-            else _ending(exchange)
-        )
-        return Message(
-            lines(matchup, ending, round_cards.whereabouts(challenge)),
-            _terms(challenge),
-            words.OVER,
-        )
-    if throw:
-        round_ = tr("You threw **{throw}**. It stays secret until the reveal.", throw=throw)
+    challenge, exchange, own = pad.duel.challenge, pad.duel.exchange, pad.participant
+    throw = own.throw if own.state is State.ANSWERED else None
+    if exchange and not exchange.void:
+        said = outcome(exchange, round_cards.named)
+    elif not challenge.is_open:
+        said = _ending(exchange)
+    elif throw:
+        said = tr("You threw **{throw}**. It stays secret until the reveal.", throw=throw)
+    elif own.position:
+        said = tr("You defend. Tap a number, here or on the card.")
     else:
-        round_ = tr(
-            "You defend. Tap a number, here or on the card."
-            if pad.participant.position
-            else "You attack. Tap a number, here or on the card."
-        )
-    return Message(
-        lines(matchup, round_, round_cards.whereabouts(challenge)),
-        _terms(challenge),
-        words.OPEN,
-        rows=number_pad(Route.THROW, challenge.id, chosen=throw),
-    )
+        said = tr("You attack. Tap a number, here or on the card.")
+    matchup = _matchup(challenge, round_cards.named)
+    content = lines(matchup, said, round_cards.whereabouts(challenge))
+    if not challenge.is_open:
+        return Message(content, _terms(challenge), words.OVER)
+    rows = number_pad(Route.THROW, challenge.id, chosen=throw)
+    return Message(content, _terms(challenge), words.OPEN, rows=rows)
 
 
 def nudge(pad: Pad) -> Message:
@@ -131,14 +114,10 @@ def reveal(exchange: Exchange, *, for_gm: bool = False) -> Message:
         f"-# {tr(by, caller=mention(exchange.caller_id))}" if onlooker else "",
         round_cards.post_line(exchange, exchange.post_id),
     )
-    buttons = [
-        Button(tr("Again"), Route.AGAIN.id(exchange.id, False)),
-        Button(tr("Swap sides"), Route.AGAIN.id(exchange.id, True)),
-    ]
-    buttons = [
-        *buttons * (not exchange.was_sealed),
-        Button(tr("Details"), Route.DETAILS.id(exchange.id)),
-    ]
+    again = Button(tr("Again"), Route.AGAIN.id(exchange.id, False))
+    swap = Button(tr("Swap sides"), Route.AGAIN.id(exchange.id, True))
+    details = Button(tr("Details"), Route.DETAILS.id(exchange.id))
+    buttons = [details] if exchange.was_sealed else [again, swap, details]
     return Message(
         content,
         words.quoted(exchange.note) if exchange.stands_alone else [],
@@ -181,7 +160,7 @@ def outcome(exchange: Exchange, named: Naming, *, totals: bool = True, for_gm: b
     absent = [each.player_id for each in exchange.sides if each.state is State.ABSENT]
     return lines(
         said,
-        figures.points_change(change, exchange.defender.name or tr("Someone")) if change else "",
+        figures.points_change(change, exchange.defender.name) if change else "",
         f"{_throws(exchange, named)} {distance}",
         tr("I threw at random for {players}, who hadn't thrown.", players=mentions(absent))
         if absent
@@ -214,23 +193,14 @@ def voiding(facts: Voiding) -> Message:
     else:
         said = N_("{by} voided this challenge. Its result no longer stands.")
     heading = tr(said, call=facts.get("of_call"), by=mention(facts["by_id"]))
-    again = (
-        tr("#{number} wants this throw again.", number=facts["again_in"])
-        if "again_in" in facts
-        else ""
-    )
-    return Message(
-        lines(
-            f"{tag(facts['number'])} {heading}",
-            _given_back(facts),
-            again,
-            *words.heads_up(facts["told"]),
-        )
-    )
+    told = [f"{tag(facts['number'])} {heading}", _given_back(facts)]
+    if "again_in" in facts:
+        told.append(tr("#{number} wants this throw again.", number=facts["again_in"]))
+    return Message(lines(*told, *words.heads_up(facts["told"])))
 
 
 def _given_back(facts: Voiding) -> str:
-    change, name = facts["change"], facts["name"] or tr("Someone")
+    change, name = facts["change"], facts["name"]
     if change is None:
         gone = tr("No points moved for {name}: what took the damage is gone.", name=bold(name))
         return gone if facts["had_change"] else ""
@@ -242,43 +212,28 @@ def _given_back(facts: Voiding) -> str:
 
 
 def amendment(facts: Amending) -> Message:
-    heading = tr("{by} amended the rating.", by=mention(facts["by_id"]))
-    if ratings := facts["ratings"]:
-        heading = tr(
-            "{by} amended the rating: {before} → {after}.",
-            by=mention(facts["by_id"]),
-            before=ratings[0],
-            after=ratings[1],
-        )
-    turned = [
-        tr(_NOW[is_check, succeeds], number=number)
-        for number, is_check, succeeds in facts["turned"]
-    ]
-    is_up_again = any(it["on_sheet"] and it["after"] > it["before"] == 0 for it in facts["changes"])
-    return Message(
-        lines(
-            f"{tag(facts['number'])} {heading}",
-            tr("It also holds for this round's others, and for later rounds.") * facts["widely"],
-            " ".join(turned) or tr("No outcome has changed."),
-            *map(figures.points_change, facts["changes"]),
-            tr("Whoever is up again joins the next round, or now by Add players.") * is_up_again,
-            *words.heads_up(facts["told"]),
-        )
+    by, ratings = mention(facts["by_id"]), facts["ratings"]
+    heading = tr("{by} amended the rating.", by=by)
+    if ratings:
+        said = N_("{by} amended the rating: {before} → {after}.")
+        heading = tr(said, by=by, before=ratings[0], after=ratings[1])
+    turned = [tr(_NOW[is_check, good], number=number) for number, is_check, good in facts["turned"]]
+    content = lines(
+        f"{tag(facts['number'])} {heading}",
+        tr("It also holds for this round's others, and for later rounds.") * facts["widely"],
+        " ".join(turned) or tr("No outcome has changed."),
+        *map(figures.points_change, facts["changes"]),
+        tr("Whoever is up again joins the next round, or now by Add players.") * facts["sits_out"],
     )
+    return Message(lines(content, *words.heads_up(facts["told"])))
 
 
 def odds_table() -> Message:
-    odds = {rating: digits.odds(rating) for rating in digits.RATINGS}
-    rows = [
-        tr(
-            "**Rating {rating}**: attacker {wins}, defender {loses}",
-            rating=rating,
-            wins=percent(each.attacker_wins),
-            loses=percent(1 - each.attacker_wins),
-        )
-        for rating, each in odds.items()
-    ]
-    critical = percent(odds[digits.RATINGS[0]].critical)
+    row, rows = N_("**Rating {rating}**: attacker {wins}, defender {loses}"), []
+    for rating in digits.RATINGS:
+        wins = digits.odds(rating).attacker_wins
+        rows.append(tr(row, rating=rating, wins=percent(wins), loses=percent(1 - wins)))
+    critical = percent(digits.odds(digits.RATINGS[0]).critical)
     note = tr("At every rating, {chance} of throws match: a critical success.", chance=critical)
     content = tr("**DIGITS odds.** A higher rating is easier for the attacker.")
     return Message(content, [*rows, f"-# {note}"], words.OPEN)
@@ -306,17 +261,14 @@ def _short(side: Side) -> str:
 
 
 def _progress(challenge: Round) -> str:
-    awaited = challenge.awaited
-    thrown = [each for each in challenge.participants if each not in awaited]
+    awaited, defender = [each.player_id for each in challenge.awaited], challenge.participants[1]
+    thrown = [_short(each) for each in challenge.participants if each not in challenge.awaited]
+    away = [mention(each.player_id) for each in challenge.awaited if each.away]
     return lines(
-        *("✅ " + sentence(tr("{player} has thrown.", player=_short(each))) for each in thrown),
-        "⏳ "
-        + tr("Waiting for {players} to throw.", players=mentions(it.player_id for it in awaited)),
-        *(
-            "🌙 " + tr("{player} is away.", player=mention(it.player_id))
-            for it in awaited
-            if it.away
-        ),
+        *("✅ " + sentence(tr("{player} has thrown.", player=each)) for each in thrown),
+        "⏳ " + tr("Waiting for {players} to throw.", players=mentions(awaited)),
+        *("🌙 " + tr("{player} is away.", player=each) for each in away),
+        tr("{name} is down.", name=bold(defender.name)) if defender.is_down else "",
     )
 
 
@@ -325,25 +277,16 @@ def _ending(exchange: Exchange | None) -> str:
         return tr("Cancelled. No throw was revealed.")
     if exchange.void:
         return tr("Voided by {person}.", person=mention(exchange.corrected_by))
-    return tr(
-        "Won by {winner}: attack {attack}, defence {defence}.",
-        winner=_short(_winner(exchange)),
-        attack=exchange.attacker.throw,
-        defence=exchange.defender.throw,
-    )
+    attack, defence = (each.throw for each in exchange.sides)
+    said = N_("Won by {winner}: attack {attack}, defence {defence}.")
+    return tr(said, winner=_short(_winner(exchange)), attack=attack, defence=defence)
 
 
 def _throws(exchange: Exchange, named: Naming) -> str:
-    attacker, defender = exchange.sides
-    return sentence(
-        tr(
-            "{attacker} threw **{attack}** and {defender} threw **{defence}**.",
-            attacker=named(attacker),
-            attack=attacker.throw,
-            defender=named(defender),
-            defence=defender.throw,
-        )
-    )
+    attacker, defender = map(named, exchange.sides)
+    attack, defence = (each.throw for each in exchange.sides)
+    said = N_("{attacker} threw **{attack}** and {defender} threw **{defence}**.")
+    return sentence(tr(said, attacker=attacker, attack=attack, defender=defender, defence=defence))
 
 
 def _terms(challenge: Round) -> list[str]:
@@ -369,9 +312,8 @@ def _unmoved(challenge: Round) -> list[str]:
         return hits.only_told(damage_of(challenge))
     attacker, defender = challenge.participants
     has_points = defender.has_points or defender.counter_id
-    if (hits.may_deal_damage(challenge, attacker) or bool(damage_of(challenge))) == bool(
-        has_points
-    ):
+    has_damage = hits.may_deal_damage(challenge, attacker) or damage_of(challenge)
+    if bool(has_damage) == bool(has_points):
         return []
     if has_points:
         return ["-# ⚠️ " + tr("No damage is set, so no points will move. `damage` sets it.")]

@@ -49,10 +49,8 @@ def both_throws(exchange: Exchange) -> str:
 
 def throws_and_points(exchange: Exchange, moved: Movements) -> str:
     """Both throws, the player's first, and what they moved: "2 against 10 · 20 → 17"."""
-    said = [
-        both_throws(exchange),
-        *[tr("thrown for them")] * (exchange.player.state is State.ABSENT),
-    ]
+    said = [both_throws(exchange)]
+    said += [tr("thrown for them")] * (exchange.player.state is State.ABSENT)
     change = moved.by_result.get(exchange.number)
     if change and exchange.dealt and not change["hidden"]:
         said.append(figures.before_and_after(change))
@@ -110,9 +108,8 @@ class ThrowView(RoundView):
 def which_target(question: WhichTarget) -> Message:
     call_id, number, view = question.call.id, question.number, _view(question.call)
     if number is None:
-        return Message(
-            question.worded(filled_in), rows=[[menu_of(view.aim.id(call_id), question.among)]]
-        )
+        menu = menu_of(view.aim.id(call_id), question.among)
+        return Message(question.worded(filled_in), rows=[[menu]])
     menu = menu_of(view.throw.id(call_id, number), question.among)
     then = tr(
         "Pick one, and you throw **{number}**." if number else "Pick one, and you throw at random.",
@@ -158,21 +155,15 @@ def unmoved(
     without_points: Iterable[Participant] = (),
     foes_without_damage: Iterable[str] = (),
 ) -> list[str]:
-    """A note on each kind of fighter whose hits move nothing. Seats with points are passed over."""
+    """A note on each kind of fighter whose hits move nothing. Those with points are passed over."""
+    unarmed = _named(list(without_damage))
+    unhurt = _named([each for each in without_points if not each.has_points])
     foes = list(dict.fromkeys(foes_without_damage))
+    harmless = [short(name, foes) for name in foes if name]
     notes = (
-        (
-            N_("No damage is set for {names}. `/character edit` sets it."),
-            _named(list(without_damage)),
-        ),
-        (
-            N_("No points are set for {names} to lose. `/character edit` sets them."),
-            _named([each for each in without_points if not each.has_points]),
-        ),
-        (
-            N_("No damage is set for {names}. `/counter change` sets a counter's."),
-            [short(name, foes) for name in foes if name],
-        ),
+        (N_("No damage is set for {names}. `/character edit` sets it."), unarmed),
+        (N_("No points are set for {names} to lose. `/character edit` sets them."), unhurt),
+        (N_("No damage is set for {names}. `/counter change` sets a counter's."), harmless),
     )
     return ["-# ⚠️ " + tr(note, names=listed(names)) for note, names in notes if names]
 
@@ -195,6 +186,4 @@ def only_told(damage: int | None) -> list[str]:
 
 def _named(some: list[Participant]) -> list[str]:
     names = [each.name or each.nickname for each in some]
-    return [
-        short(name, names) or mention(it.player_id) for name, it in zip(names, some, strict=True)
-    ]
+    return [short(it.name or it.nickname, names) or mention(it.player_id) for it in some]

@@ -1,6 +1,8 @@
 """How points, strain, dice and odds are worded, wherever they appear."""
 
 from collections.abc import Iterable
+from itertools import pairwise
+from os.path import commonprefix
 
 from bot.characters.sheet import Sheet
 from bot.core.text import shortened
@@ -103,9 +105,7 @@ def _or_down(figures: str, is_down: bool) -> str:
 
 
 def outcome(success: bool, strain: int) -> str:
-    if success:
-        return tr("**Success**, {cost}", cost=strain_cost(strain))
-    return tr("**Failure**, {cost}", cost=strain_cost(strain))
+    return tr("**Success**, {cost}" if success else "**Failure**, {cost}", cost=strain_cost(strain))
 
 
 def strain_cost(strain: int) -> str:
@@ -115,9 +115,8 @@ def strain_cost(strain: int) -> str:
 def alert(name: str, strain: int, threshold: int | None) -> str:
     if not name or threshold is None or strain < threshold:
         return ""
-    return "⚠️ " + tr(
-        "{name} has reached the strain alert of {alert}.", name=bold(name), alert=threshold
-    )
+    said = tr("{name} has reached the strain alert of {alert}.", name=bold(name), alert=threshold)
+    return f"⚠️ {said}"
 
 
 def strain_changes(changed: Iterable[Change], threshold: int | None) -> list[str]:
@@ -149,10 +148,8 @@ def faces(score: Score) -> list[str]:
 
 
 def dice(score: Score) -> str:
-    read = (
-        f"**{face}** {reading(how)}" for face, how in zip(faces(score), score.readings, strict=True)
-    )
-    return tr("Dice: {dice}", dice=" · ".join(read))
+    read = zip(faces(score), score.readings, strict=True)
+    return tr("Dice: {dice}", dice=" · ".join(f"**{face}** {reading(how)}" for face, how in read))
 
 
 def raises(score: Score, *, since: Score | None = None) -> str:
@@ -160,9 +157,8 @@ def raises(score: Score, *, since: Score | None = None) -> str:
     start = score.rolled
     if since and all(was <= now for was, now in zip(since.dice, score.dice, strict=True)):
         start = since.dice
-    return ", ".join(
-        f"{was}→{now}" for was, now in zip(start, score.dice, strict=True) if was != now
-    )
+    pairs = zip(start, score.dice, strict=True)
+    return ", ".join(f"{was}→{now}" for was, now in pairs if was != now)
 
 
 def odds(rating: int) -> str:
@@ -185,19 +181,23 @@ def verdict(exchange: digits.Throws) -> str:
 
 
 def short(name: str, others: Iterable[str] = (), room: int = 20) -> str:
-    """A name that fits `room`, escaped. A long one keeps the part that tells it from the others."""
-    others = set(others) - {name}
+    """An `abbreviated` name, escaped."""
+    return escape(abbreviated(name, others, room))
+
+
+def abbreviated(name: str, others: Iterable[str], room: int = 20) -> str:
+    """A name cut to fit `room`, keeping what tells it from the others. If no cut can, all of it."""
     if len(name) <= room:
-        return escape(name)
-    shown = _without_middle(name, others, room)
-    alike = (_without_middle(each, others - {each} | {name}, room) for each in others)
-    return escape(name if shown in alike else shown)
+        return name
+    names = sorted({name, *others})
+    shared = [0, *(len(commonprefix(pair)) for pair in pairwise(names)), 0]  # noqa: RUF071
+    cut = [_without_middle(it, max(shared[at : at + 2]), room) for at, it in enumerate(names)]
+    own = cut[names.index(name)]
+    return own if cut.count(own) == 1 else name
 
 
-def _without_middle(name: str, others: set[str], room: int) -> str:
-    shared = max(
-        at for at in range(len(name) + 1) if not at or name[:at] in (it[:at] for it in others)
-    )
+def _without_middle(name: str, shared: int, room: int) -> str:
+    """`shared` is how many of its first letters another name has too."""
     if shared < room - 4:
         return shortened(name, room - 3) + name[-3:]
     start = name.rfind(" ", max(0, shared - 5), shared) + 1 or shared

@@ -27,7 +27,7 @@ from bot.waiting.listing import Wait
 from cogs.ui import words
 from cogs.ui.base import Interaction
 from cogs.ui.routes import Route
-from cogs.ui.words import escape, known_as, labelled, lines, listed, mentions, tag, who
+from cogs.ui.words import escape, known_as, labelled, lines, listed, mentions, tag, timestamp, who
 
 T = TypeVar("T")
 
@@ -97,10 +97,8 @@ def unplayed(participant: Participant, to_do: str) -> str:
         icon, state = ("🌙", tr("away")) if participant.away else ("⏳", to_do)
         state = tr("{figures}, down", figures=state) if participant.is_down else state
         return labelled(f"{icon} {named(participant)}", state)
-    return labelled(
-        f"➖ {named(participant)}",
-        tr(_WITHOUT_RESULT.get(participant.state, N_("result voided"))),
-    )
+    state = tr(_WITHOUT_RESULT.get(participant.state, N_("result voided")))
+    return labelled(f"➖ {named(participant)}", state)
 
 
 _WITHOUT_RESULT = {
@@ -125,7 +123,8 @@ def deadline(round_: Round) -> list[str]:
         return ["⏸️ " + tr("Paused. You can still answer, and no clock runs.")]
     if not due_at:
         return []
-    when = tr("Deadline {time} ({from_now}).", time=f"<t:{due_at}:f>", from_now=f"<t:{due_at}:R>")
+    time, from_now = timestamp(due_at, "f"), timestamp(due_at)
+    when = tr("Deadline {time} ({from_now}).", time=time, from_now=from_now)
     return [f"⏰ {when} {wording(round_).for_the_absent}"]
 
 
@@ -148,18 +147,13 @@ def sitting_out(call: Round) -> list[str]:
         "away": N_("{player} was away"),
         "gone": N_("{player} had left"),
     }
-    absent = [
-        tr(why[each.why], player=known_as(each.nickname, each.player_id))
-        for each in call.sitting_out
-    ]
+    absent = [tr(why[it], player=known_as(name, id_)) for id_, name, it in call.sitting_out]
     return ["-# " + tr("Left out: {reasons}.", reasons=listed(absent))] if absent else []
 
 
 def resolve_and_cancel(round_: Round) -> list[Button]:
-    return [
-        Button(tr("Resolve now"), Route.RESOLVE.id(round_.id)),
-        Button(tr("Cancel"), Route.CANCEL.id(round_.id)),
-    ]
+    resolve = Button(tr("Resolve now"), Route.RESOLVE.id(round_.id))
+    return [resolve, Button(tr("Cancel"), Route.CANCEL.id(round_.id))]
 
 
 def absences(call: Round, verb: str) -> list[str]:
@@ -191,15 +185,10 @@ def call_card(
 ) -> Message:
     """The frame of every call's card. Once it is over, it loses `rows` and `while_open`."""
     if call.is_open:
-        return Message(
-            content, [*embed, *while_open], words.OPEN, rows=rows, repost_if_deleted=True
-        )
-    return Message(
-        lines(content, ending(call)),
-        embed,
-        words.OVER,
-        rows=_when_over(call, has_results=has_results),
-    )
+        embed = [*embed, *while_open]
+        return Message(content, embed, words.OPEN, rows=rows, repost_if_deleted=True)
+    rows = _when_over(call, has_results=has_results)
+    return Message(lines(content, ending(call)), embed, words.OVER, rows=rows)
 
 
 def summary_card(
@@ -221,12 +210,8 @@ def summary_card(
 
 
 def again_buttons(call: Round, again: Route, change: Route) -> list[Button]:
-    if not call.is_latest:
-        return []
-    return [
-        Button(tr("Again"), again.id(call.id), ButtonStyle.primary),
-        Button(tr("Change…"), change.id(call.id)),
-    ]
+    as_before = Button(tr("Again"), again.id(call.id), ButtonStyle.primary)
+    return [as_before, Button(tr("Change…"), change.id(call.id))] if call.is_latest else []
 
 
 def steering(call: Round) -> list[Button]:
@@ -285,28 +270,20 @@ def title_of(round_: Round) -> str:
 def open_line(wait: Wait, *, but: int | None = None) -> str:
     """Its link, whom it waits on `but` for the reader, and when it is due."""
     round_ = wait.round_
-    parts = [
-        tr(
-            "[{title}]({link}) in {place}",
-            title=title_of(round_),
-            link=link(round_, wait.card_id),
-            place=f"<#{round_.channel_id}>",
-        )
-    ]
+    url, place = link(round_, wait.card_id), f"<#{round_.channel_id}>"
+    parts = [tr("[{title}]({link}) in {place}", title=title_of(round_), link=url, place=place)]
     if others := [_awaited(each) for each in round_.awaited if each.player_id != but]:
         if len(others) > _MAX_NAMED:
             rest = len(others) - _MAX_NAMED + 1
             others[_MAX_NAMED - 1 :] = [tr_count("{count} more", "{count} more", rest)]
-        if wait.on_you:
-            parts.append(tr("also waits on {people}", people=listed(others)))
-        else:
-            parts.append(tr("waits on {people}", people=listed(others)))
+        said = N_("also waits on {people}" if wait.on_you else "waits on {people}")
+        parts.append(tr(said, people=listed(others)))
     elif not round_.awaited or round_.rules.waits_for_gm:
         parts.append(wording(round_).if_nobody_is_awaited)
     if round_.held_at:
         parts.append(tr("paused"))
     elif round_.deadline_at:
-        parts.append(tr("due {when}", when=f"<t:{round_.deadline_at}:R>"))
+        parts.append(tr("due {when}", when=timestamp(round_.deadline_at)))
     return " · ".join(parts)
 
 
