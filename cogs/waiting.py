@@ -1,6 +1,7 @@
 """/waiting, reminders, Resolve now and Cancel."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from itertools import chain
 
@@ -158,9 +159,12 @@ async def resolve(interaction: Interaction, round_id: int) -> None:
 
 
 async def cancel(interaction: Interaction, round_id: int, confirmed: int = 0) -> None:
-    await act(interaction, reminders.cancel, round_id, confirmed=bool(confirmed)).update(
-        otherwise=lambda number: Message(tr("#{number} is cancelled.", number=number))
-    )
+    cancelling = act(interaction, reminders.cancel, round_id, confirmed=bool(confirmed))
+    # A question that has been answered too late loses its buttons.
+    async with controls.redrawn_if_refused(interaction) if confirmed else nullcontext():
+        await cancelling.update(
+            otherwise=lambda it: Message(tr("#{number} is cancelled.", number=it))
+        )
 
 
 def _really_cancel(_: Interaction, question: HasResults) -> Message:

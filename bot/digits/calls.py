@@ -256,10 +256,11 @@ def _foes(terms: CallOptions, usable: list[Counter]) -> list[Counter]:
 def _with_foe(
     player: Participant, options: CallOptions, foes: list[Counter], by_gm: bool
 ) -> Participant:
-    """Fix a player's foe, unless that is theirs to pick. A group's members attack one each."""
+    """Fix a player's damage and foe, unless they pick that. A group's members attack one each."""
     if not (options.defend and foes):
         state = State.DOWN if player.is_down and options.is_attack else player.state
-        return replace(player, state=state, foe="" if foes else options.npc, damage=options.damage)
+        damage = options.damage or (None if options.defend else player.own_damage)
+        return replace(player, state=state, foe="" if foes else options.npc, damage=damage)
     at = player.position if foes[0].group_name == options.npc else 0
     if at >= len(foes):
         return replace(player, state=State.SPARED)
@@ -311,7 +312,9 @@ async def throw(
 
 async def _exchange(tx: Transaction, call: Round, thrower: Participant) -> Exchange:
     options = CallOptions.of(call)
-    damage = thrower.damage or (0 if options.defend else thrower.own_damage)
+    damage = thrower.damage or 0
+    if not (options.defend or (damage and call.participants[thrower.position].name)):
+        damage = options.damage or thrower.own_damage  # their sheet, or its damage, came later
     terms = {"rating": options.rating, "damage": 0 if options.is_check else damage}
     return await throwing.against_bot(
         tx, call, thrower, defends=options.defend, is_check=options.is_check, **terms

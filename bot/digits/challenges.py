@@ -80,7 +80,6 @@ async def start(
     actor: Actor,
     sides: tuple[int | None, int | None],
     options: ChallengeOptions,
-    *,
     npc: str,
     stakes: str,
     deadline: Deadline,

@@ -21,9 +21,8 @@ from cogs.ui import controls, forms, guard, people
 from cogs.ui import rounds as round_cards
 from cogs.ui.acting import act, act_anywhere
 from cogs.ui.base import Click, Interaction
-from cogs.ui.forms import picked
 from cogs.ui.people import ask_for_party, party_of
-from cogs.ui.places import point_out_stray_post, require_reach, warn_of_borrowed_sheets
+from cogs.ui.places import require_reach, start_round
 from cogs.ui.routes import Route
 
 
@@ -88,18 +87,10 @@ async def aim(interaction: Interaction, call_id: int, target_id: int) -> None:
 
 
 async def call_party(interaction: Interaction, form_id: int) -> None:
-    target_ids = [int(each) for each in picked(interaction, "targets")]
-    party = party_of(interaction)
-    await warn_of_borrowed_sheets(interaction, party)
-    await act(
-        interaction,
-        calls.call_party,
-        form_id,
-        party,
-        target_ids,
-        forms.ticked(interaction, "quiet"),
-    ).post()
-    await point_out_stray_post(interaction)
+    target_ids = [int(each) for each in forms.picked(interaction, "targets")]
+    party, quiet = party_of(interaction), forms.ticked(interaction, "quiet")
+    opening = act(interaction, calls.call_party, form_id, party, target_ids, quiet)
+    await start_round(interaction, party, opening)
 
 
 async def call_again(interaction: Interaction, call_id: int) -> None:

@@ -12,6 +12,7 @@ from bot.delivery import answers
 from bot.delivery.message import Menu
 from bot.digits import calls, challenges, fight_opening, sealed
 from bot.digits.calls import CallForm, CallOptions
+from bot.digits.challenges import ChallengeOptions
 from bot.digits.fights import FightOptions
 from bot.i18n import tr
 from bot.rounds import opening
@@ -22,7 +23,7 @@ from cogs.ui.acting import act
 from cogs.ui.base import Interaction, TableCog
 from cogs.ui.forms import quiet_box
 from cogs.ui.people import actor_of, ask_for_party, person_of
-from cogs.ui.places import point_out_stray_post, require_reach, warn_of_borrowed_sheets
+from cogs.ui.places import require_reach, start_round
 from cogs.ui.routes import Route
 from cogs.ui.words import percent
 
@@ -51,7 +52,7 @@ class Digits(TableCog):
         deadline=options.DEADLINE,
     )
     @app_commands.choices(rating=RATINGS)
-    @app_commands.autocomplete(npc=options.standing_foe)
+    @app_commands.autocomplete(npc=options.standing_foe, deadline=options.duration)
     async def challenge(
         self,
         interaction: Interaction,
@@ -60,30 +61,23 @@ class Digits(TableCog):
         defender: discord.User | None = None,
         npc: str = "",
         stakes: str = "",
-        damage: app_commands.Range[int, 1, 999] | None = None,
+        damage: Range[int, 1, 999] | None = None,
         deadline: str | None = None,
     ) -> None:
         caller_id = actor_of(interaction).id
         usual_defender = None if attacker.id == caller_id else caller_id
         sides = self._side(attacker), self._side(defender) if defender else usual_defender
-        terms, duration = (
-            challenges.ChallengeOptions(rating, damage),
-            opening.read_deadline(deadline),
-        )
-        await require_reach(interaction)
+        terms, wait = ChallengeOptions(rating, damage), opening.read_deadline(deadline)
         as_npc = caller_id if npc and None not in sides else None
         players = [Person(each, "") for each in sides if each and each != as_npc]
-        await warn_of_borrowed_sheets(interaction, players)
-        await act(
-            interaction, challenges.start, sides, terms, npc=npc, stakes=stakes, deadline=duration
-        ).post()
-        await point_out_stray_post(interaction)
+        starting = act(interaction, challenges.start, sides, terms, npc, stakes, wait)
+        await start_round(interaction, players, starting)
 
     @group.command(description="Have one player, or a party, each throw against me")
     @app_commands.describe(
         rating="A higher rating is easier for the attacker",
         player="Who throws. Leave this out to pick a party",
-        npc="Whom they face: a counter, a group of them, or just a name",
+        npc="Whom they face: an enemy, a group of enemies, or just a name",
         defend="They are attacked. Unless you say, they attack",
         choose_target="GM: pick several targets in the form, for each player to choose from",
         damage="The damage of a win, if not each attacker's own. Doubled on a critical",
@@ -91,7 +85,7 @@ class Digits(TableCog):
         deadline=options.DEADLINE,
     )
     @app_commands.choices(rating=RATINGS)
-    @app_commands.autocomplete(npc=options.standing_foe_or_group)
+    @app_commands.autocomplete(npc=options.standing_foe_or_group, deadline=options.duration)
     async def call(
         self,
         interaction: Interaction,
@@ -107,23 +101,22 @@ class Digits(TableCog):
         terms = CallOptions(rating, damage, defend, npc)
         order = calls.order(terms, stakes, opening.read_deadline(deadline))
         party = [person_of(player)] if player else []
-        await require_reach(interaction)
         if party and not choose_target:
-            await warn_of_borrowed_sheets(interaction, party)
-            await act(interaction, calls.call, party, order).post()
-            await point_out_stray_post(interaction)
+            await start_round(interaction, party, act(interaction, calls.call, party, order))
         else:
+            await require_reach(interaction)
             form = await act(interaction, calls.begin, order, choose_target=choose_target).run()
             await _ask_who_fights(interaction, form, party, terms)
 
-    @group.command(description="GM: the party against your counters, one visit each a round")
+    @group.command(description="GM: start a fight between the party and your enemies")
     @app_commands.describe(
-        rating="Of every attack, unless its counter has its own. Higher is easier for the attacker",
+        rating="Of every attack, unless the enemy has its own. Higher is easier for the attacker",
         enemy_rating="Of the enemies' strikes, if that differs",
         stakes="What is at stake",
         deadline=options.DEADLINE,
     )
     @app_commands.choices(rating=RATINGS, enemy_rating=RATINGS)
+    @app_commands.autocomplete(deadline=options.duration)
     async def fight(
         self,
         interaction: Interaction,
@@ -140,7 +133,7 @@ class Digits(TableCog):
     @group.command(description="Throw now, with your post. A GM rates it without seeing it")
     @app_commands.describe(
         stakes="What you are trying",
-        npc="Whom you attack, or defend against: a counter, or just a name",
+        npc="Whom you attack, or defend against: an enemy, or just a name",
         defend="You are attacked. Unless you say, you attack",
     )
     @app_commands.autocomplete(npc=options.standing_foe)
@@ -148,15 +141,14 @@ class Digits(TableCog):
         self, interaction: Interaction, stakes: str = "", npc: str = "", defend: bool = False
     ) -> None:
         await require_reach(interaction)
-        await act(interaction, sealed.begin, sealed.ThrowOptions(stakes, npc, defend)).private(
-            sealed_cards.pad
-        )
+        terms = sealed.ThrowOptions(stakes, npc, defend)
+        await act(interaction, sealed.begin, terms).private(sealed_cards.pad)
 
-    @group.command(name="points", description="Add, remove or set a character's points")
+    @group.command(name="points", description="Heal or hurt a character, or set their hit points")
     @app_commands.rename(set_to="set")
     @app_commands.describe(
-        add="Points to add. They never pass the total",
-        remove="Points to remove. They never go below 0",
+        add="Hit points to add. They never pass the total",
+        remove="Hit points to remove. They never go below 0",
         set_to="The new figure",
         character=options.CHARACTER,
         reason="Why, such as a healing draught",

@@ -21,6 +21,8 @@ from cogs.ui.words import bold, escape, filled_in, isolated, lines
 
 PAGE = 10
 
+Redraw = Callable[[], Awaitable[Message | None]]
+
 _MENU_LIMIT = 25
 _THEN_PLAYS = {
     "you pick": N_("Whoever you pick is the one you then play here."),
@@ -116,7 +118,7 @@ def chosen_character(answer: Sequence[int]) -> int:
 
 @asynccontextmanager
 async def redrawn_if_refused(
-    interaction: Interaction, draw: Callable[[], Awaitable[Message | None]], *, but: object = None
+    interaction: Interaction, draw: Redraw | None = None, *, but: object = None
 ) -> AsyncIterator[None]:
     """Only a tap can edit a private card, so a refused one redraws it, under the explanation.
 
@@ -130,6 +132,6 @@ async def redrawn_if_refused(
             raise
         card = Message("")
         with suppress(UserError):  # there may be nothing left to show
-            card = await draw() or card
+            card = (await draw() if draw else None) or card
         content = lines(error.worded(filled_in), card.content)
         await answers.replace(interaction, replace(card, content=content))

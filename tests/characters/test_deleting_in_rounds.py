@@ -44,7 +44,7 @@ async def test_someone_asked_again_after_deleting_their_sheet_throws_as_their_ne
         assert await points_of(table, "Heir") == "4/8"
     else:
         await throw(table, table.ann, card, HIT)
-    assert "2/3" in text(summary(table))
+    assert ("Ogre  3 → 2 of 3" if kind == "fight" else "2/3") in text(summary(table))
 
 
 async def test_an_enemy_turned_on_someone_who_deleted_their_sheet_strikes_their_new_one(table):

@@ -27,7 +27,8 @@ async def test_the_last_tap_before_a_target_is_the_one_thrown(table, is_fight, l
         await table.tap(table.ann, pad_of(table, table.ann), label)
     table.dice.next(2, 2)
     await table.wait(DAY)
-    assert f"{thrown} against 2" in text(summary(table))
+    in_fight = {8: "(8 v 2)", 2: "(critical 2)"}
+    assert (in_fight[thrown] if is_fight else f"{thrown} against 2") in text(summary(table))
 
 
 @pytest.mark.parametrize("npc", ["Goblin and Ogre", "Goblin & Ogre", "Ogre/Goblin 1"])

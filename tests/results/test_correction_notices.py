@@ -1,5 +1,6 @@
 """What a correction tells the table, and what it gives back."""
 
+from tests.support.fights import cancel
 from tests.support.rounds import CLOSE, WON, rank_party, roll, summaries, summary
 from tests.support.table import labels, number_of, text
 
@@ -19,7 +20,7 @@ async def test_voiding_a_cancelled_rounds_only_result_gives_again_back(table):
         await roll(table, player, first, WON)
     second = await table.tap(table.gm, summary(table), "Again")
     result = await roll(table, table.ann, second, WON)
-    await table.tap(table.gm, second, "Cancel")
+    await cancel(table, second)
     assert "Again" not in labels(summaries(table)[0])
     await table.do(table.gm, "game void", number=number_of(result))
     assert "Again" in labels(summaries(table)[0])

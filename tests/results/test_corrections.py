@@ -5,6 +5,7 @@ import zipfile
 import discord
 import pytest
 
+from tests.support.fights import cancel
 from tests.support.table import HOUR, id_of, labels, text
 
 
@@ -72,7 +73,7 @@ async def test_a_void_repays_the_helper_and_reopens_the_call_with_a_new_deadline
 async def test_a_void_does_not_revive_a_cancelled_call(table):
     card = await table.call(table.ann, table.bob)
     await table.tap(table.ann, card, "Roll")
-    await table.tap(table.gm, card, "Cancel")
+    await cancel(table, card)
     await table.do(table.gm, "game void", number=2)
     assert labels(card) == []
 

@@ -23,6 +23,8 @@ from tests.support.rounds import (
 )
 from tests.support.table import id_of, labels, text
 
+FOR_THE_ROUND = ["Mark away", "Add players"]
+
 
 @pytest.fixture(params=[True, False], ids=["quiet", "posted"])
 async def card(table, request):
@@ -46,9 +48,9 @@ async def test_each_reader_is_offered_what_is_theirs_to_do(table, card):
     assert list(menu(hers)) == ["Mara (ann)", "Bo (bob)"]
     assert labels(await details(table, table.cat, card, "Mara")) == []
     shown = await details(table, table.gm, card, "Mara")
-    assert labels(shown) == ["Amend…", "Disallow gear", "Void"]
+    assert labels(shown) == ["Amend…", "Disallow gear", "Void", *FOR_THE_ROUND]
     await pick(table, table.gm, shown, "Bo (bob)")
-    assert (labels(shown), shown.attachments) == (["Excuse"], [])
+    assert (labels(shown), shown.attachments) == (["Excuse", *FOR_THE_ROUND], [])
 
 
 async def test_a_gm_overrules_gear_in_three_taps(table, card):
@@ -56,7 +58,7 @@ async def test_a_gm_overrules_gear_in_three_taps(table, card):
     shown = await table.tap(table.gm, card, "Details")
     await pick(table, table.gm, shown, "Mara (ann)")
     await table.tap(table.gm, shown, "Disallow gear")
-    assert ("Failure" in shown.content, labels(shown)) == (True, ["Amend…", "Void"])
+    assert ("Failure" in shown.content, labels(shown)) == (True, ["Amend…", "Void", *FOR_THE_ROUND])
     assert "Gear is disallowed" in table.last().content
     assert table.pinged(table.last()) == {"ann"}
     assert labels(await own(table, card)) == []
@@ -99,12 +101,14 @@ async def test_stale_controls_leave_the_roll_that_replaced_a_void_alone(table, c
     first, stale = [await details(table, table.gm, card, "Mara") for _ in range(2)]
     form = await table.gm.click(stale, label="Amend…")
     await table.tap(table.gm, first, "Void")
-    assert (await table.strain("Mara"), labels(first)) == (0, ["Excuse"])
+    assert (await table.strain("Mara"), labels(first)) == (0, ["Excuse", *FOR_THE_ROUND])
+    earlier = [id_of(stale, label) for label in ("Void", "Disallow gear")]
     assert "voided" in await table.refused(table.gm.click(stale, label="Amend…"))
+    assert labels(stale) == labels(first)
     table.dice.next(*LOST)
     await table.tap(table.ann, card, "Roll")
-    for label in ("Void", "Disallow gear"):
-        assert "already void" in await table.refused(table.gm.click(stale, label=label))
+    for custom_id in earlier:
+        assert "already void" in await table.refused(table.stale(table.gm, stale, custom_id))
     sent = table.gm.submit_modal(form, shown_in(form) | {"harmless": True})
     assert "already void" in await table.refused(sent)
 
@@ -161,6 +165,8 @@ async def test_a_throw_is_shown_and_voided_but_a_held_number_is_not_shown(table,
     table.dice.next(HIT)
     await pick(table, table.ann, await table.tap(table.ann, card, "5"), "Goblin 1")
     shown = await details(table, table.gm, card, "Mara")
-    assert ("Distance 2" in text(shown), labels(shown)) == (True, ["Void"])
+    assert "Distance 2" in text(shown)
+    assert labels(shown) == ["Amend…", "Void", "Points…", *FOR_THE_ROUND]
     await table.tap(table.gm, shown, "Void")
-    assert ("Goblin 1: 6/9 → 9/9" in text(table.last()), labels(shown)) == (True, [])
+    assert "Goblin 1: 6/9 → 9/9" in text(table.last())
+    assert labels(shown) == ["Points…", "Excuse", *FOR_THE_ROUND]

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.fights import cancel
 from tests.support.rounds import (
     MISS,
     WON,
@@ -122,7 +123,7 @@ async def test_the_caller_is_told_when_only_the_away_remain_and_can_excuse_them(
     assert ": away" in text(card)
     await kind.answer(table.ann, card)
     (stall,) = pings(table, table.gm)
-    assert labels(stall) == ["Resolve now"]
+    assert labels(stall) == ["Resolve now", "Mark away"]
     await table.do(table.gm, "game excuse", player=table.bob)
     assert "excused" in text(summary(table))
     assert labels(card) == ["Details"]
@@ -132,7 +133,7 @@ async def test_the_caller_is_told_when_only_the_away_remain_and_can_excuse_them(
 async def test_cancel_ends_a_round_without_a_summary(table, kind):
     card = await kind.call(table.ann, table.bob)
     await kind.answer(table.ann, card)
-    await table.tap(table.gm, card, "Cancel")
+    await cancel(table, card)
     assert summaries(table) == []
     assert labels(card) == ["Details"]
     assert all(labels(each) == [] for each in table.dms(table.bob))

@@ -120,7 +120,7 @@ async def test_the_form_leaves_out_whoever_is_away_and_they_come_back_later(tabl
     form = await change(table)
     assert shown_in(form)["party"] == [table.ann.id]
     card = await submit(table.gm, form, party=[table.ann])
-    assert "is away" in text(card)
+    assert "was away" in text(card)
     await table.do(table.bob, "game away", duration="off")
     await table.tap(table.gm, card, "Resolve now")
     assert shown_in(await change(table))["party"] == [table.ann.id, table.bob.id]

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from tests.support.fights import cancel
 from tests.support.games import Pings, end, start
 from tests.support.rounds import (
     CLOSE,
@@ -296,7 +297,7 @@ async def test_the_results_outlast_a_deleted_summary(table, card):
 @pytest.mark.parametrize("how", ["Cancel", "the game ends"])
 async def test_a_round_that_is_cut_short_keeps_its_results_on_its_card(table, card, how):
     result = await quiet_roll(table, table.ann, card, CLOSE)
-    await (table.tap(table.gm, card, how) if how == "Cancel" else end(table, table.gm))
+    await (cancel(table, card) if how == "Cancel" else end(table, table.gm))
     assert "1 4 4 4 (#2)" in line_of(card, "Mara")
     assert labels(card) == (["Details"] if how == "Cancel" else [])
     if how != "Cancel":

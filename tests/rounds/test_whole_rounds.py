@@ -120,9 +120,9 @@ async def test_four_rounds_against_an_ogre_and_three_goblins(table):
 
     with costs_the_gm(table, taps=3, pings=3):  # Dan is absent, and Mara falls
         ours, ogres, goblins = await go_again(table, ours, ogres, goblins)
+        await attack(table, ours, (ann, "Goblin 2", HIT), (bob, "Ogre", HIT))
         await defend(table, ogres, (ann, "Ogre", HIT), (bob, "Ogre", MISS))
         await defend(table, goblins, (ann, "Goblin 2", MISS), (bob, "Goblin 3", CRITICAL))
-        await attack(table, ours, (ann, "Goblin 2", HIT), (bob, "Ogre", HIT))
         await attack(table, ours, (cat, "Goblin 2", HIT))
         table.dice.next(5, HIT)
         await table.wait(DAY)

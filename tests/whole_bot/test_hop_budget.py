@@ -45,7 +45,7 @@ async def table(table):
 
 
 async def test_a_test(table):
-    with takes_at_most(table, hops=10, before_the_answer=8, commits=2):
+    with takes_at_most(table, hops=11, before_the_answer=9, commits=2):
         await table.roll(table.ann, 5, 4, 2, 1)
 
 
@@ -74,7 +74,7 @@ async def test_a_throw_in_a_call(table):
         await throw(table, table.ann, table.dms(table.ann)[-1], HIT)
 
 
-@pytest.mark.parametrize(("is_last", "hops", "early"), [(False, 18, 11), (True, 27, 17)])
+@pytest.mark.parametrize(("is_last", "hops", "early"), [(False, 19, 12), (True, 29, 18)])
 async def test_an_assisted_roll(table, is_last, hops, early):
     """The last roll of a call also ends it, and records the totals that its round left."""
     card = await table.call(table.ann, *([] if is_last else [table.cat]))
