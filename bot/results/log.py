@@ -16,7 +16,7 @@ from bot.digits.exchanges import Exchange
 from bot.games import contexts
 from bot.games.games import Visibility, Where
 from bot.rounds import rounds
-from bot.rounds.model import Round
+from bot.rounds.model import Participant, Round
 from bot.wid import tests
 from bot.wid.tests import Test
 
@@ -59,6 +59,7 @@ class Entry:
 
     lines: list[Line]
     round: Round | None
+    sealed: list[Participant]  # those whose throw in the round still waits for its rating
 
 
 async def page(tx: Transaction, selection: Selection, number: int) -> tuple[list[Entry], bool]:
@@ -69,7 +70,15 @@ async def page(tx: Transaction, selection: Selection, number: int) -> tuple[list
     for line in found:
         by_entry[line.result.call_id or line.result.id].append(line)
     calls = {each.id: each for each in await rounds.select(tx, "id IN ?", ids)}
-    return [Entry(by_entry[each], calls.get(each)) for each in ids], more
+    return [_entry(by_entry[it], calls.get(it), selection.character_id) for it in ids], more
+
+
+def _entry(lines: list[Line], call: Round | None, character_id: int | None) -> Entry:
+    results = (each.result for each in lines)
+    rated = {each.position for each in results if isinstance(each, Exchange) and each.was_sealed}
+    sealed = [it for it in (call.participants if call else ()) if it.action == "sealed"]
+    waiting = (each for each in sealed if each.position not in rated)
+    return Entry(lines, call, [it for it in waiting if character_id in (None, it.character_id)])
 
 
 async def _on_page(tx: Transaction, selection: Selection, number: int) -> tuple[list[int], bool]:

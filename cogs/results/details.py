@@ -117,11 +117,12 @@ def _label(who: Participant) -> str:
 
 def _withdrawals(shown: Details) -> list[Button]:
     players = {each.player_id: _label(each) for each in shown.participants}
-    helpers, buttons = [each.helper_name for each in shown.offers], []
+    buttons = []
     for offer in shown.offers:
-        helper = isolated(figures.abbreviated(offer.helper_name, helpers))
         player = isolated(figures.abbreviated(players[offer.player_id], players.values()))
-        label = tr("Withdraw: {helper} for {player}", helper=helper, player=player)
+        label = tr(
+            "Withdraw: {helper} for {player}", helper=isolated(offer.helper_name), player=player
+        )
         buttons.append(Button(label, Route.WITHDRAW.id(offer.id)))
     return buttons
 

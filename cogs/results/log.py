@@ -135,8 +135,8 @@ def readable_channel(interaction: Interaction) -> int:
 def _entry(entry: log.Entry) -> list[str]:
     """One line for a single result. For a round, a heading and then a line for each player."""
     line, round_ = entry.lines[-1], entry.round
-    result = line.result
-    if round_ is None or len(entry.lines) == 1:
+    result, count = line.result, len(entry.lines) + len(entry.sealed)
+    if round_ is None or count == 1:
         if isinstance(result, Test):
             said, note = f"{_name(result.name)}, {_test(line, result)}", result.reason
         else:
@@ -147,7 +147,9 @@ def _entry(entry: log.Entry) -> list[str]:
     by_player = defaultdict(list)
     for each in entry.lines:
         by_player[_player(each)].append(_in_round(each))
-    said = f"{tag(round_.number)} " + tr("A round of {count} results", count=len(entry.lines))
+    for fighter in entry.sealed:
+        by_player[fighter.character_id, _who(line, fighter)].append(tr("sealed"))
+    said = f"{tag(round_.number)} " + tr("A round of {count} results", count=count)
     return [
         _heading(said, round_.note, result, line.round_message_id),
         *(f"• {labelled(who, ' · '.join(parts))}" for (_, who), parts in by_player.items()),

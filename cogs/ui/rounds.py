@@ -95,8 +95,9 @@ def unplayed(participant: Participant, to_do: str) -> str:
     """The line of a call's participant that has no result."""
     if participant.state is State.AWAITED:
         icon, state = ("🌙", tr("away")) if participant.away else ("⏳", to_do)
-        state = tr("{figures}, down", figures=state) if participant.is_down else state
-        return labelled(f"{icon} {named(participant)}", state)
+        name = named(participant)
+        name = tr("{figures}, down", figures=name) if participant.is_down else name
+        return labelled(f"{icon} {name}", state)
     state = tr(_WITHOUT_RESULT.get(participant.state, N_("result voided")))
     return labelled(f"➖ {named(participant)}", state)
 

@@ -227,7 +227,7 @@ def _in_summary(state: RoundState, participant: Participant) -> list[str]:
         notes.append(_hits(result.score.hits))
         notes += [tr("amended")] * (result.corrected_by is not None)
     sheets = state.totals.sheets if state.totals else {}
-    if sheet := sheets.get(state.acting(participant).character_id):
+    if (sheet := sheets.get(state.acting(participant).character_id)) and sheet.name:
         notes += figures.totals(sheet)
     if result and result.reason != state.call.note:
         notes.append(escape(shortened(result.reason, _REASON_SHOWN)))
@@ -243,7 +243,7 @@ def _outside_helpers(state: RoundState) -> list[str]:
             f"-# {' · '.join(figures.totals(sheet))}",
         )
         for id_ in state.outside_helpers
-        if (sheet := sheets.get(id_))
+        if (sheet := sheets.get(id_)) and sheet.name
     ]
 
 

@@ -219,7 +219,7 @@ async def test_at_0_a_character_is_shown_as_down_and_cannot_be_called_to_attack(
     assert "Points: 0/10, down" in await status(table)
     call = {"rating": 3, "player": table.ann}
     assert "is down" in await table.refuse(table.gm, "digits call", npc="Wolf", **call)
-    assert "to throw, down" in text(await table.do(table.gm, "digits call", **call))
+    assert ", down: to throw" in text(await table.do(table.gm, "digits call", **call))
 
 
 async def test_a_void_gives_back_only_what_the_blow_still_costs(table):

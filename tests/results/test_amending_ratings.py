@@ -91,9 +91,8 @@ async def test_the_same_rating_is_refused(table, widely):
 async def test_a_rating_that_a_gm_has_since_chosen_is_left_alone(table):
     card, shown = await call(table, NEAR)
     await table.tap(table.gm, card, "Resolve now")
-    later = await submit(
-        table.gm, await table.gm.click(summary(table), label="Change…"), rating="5"
-    )
+    form = await table.gm.click(summary(table), label="Change…")
+    later = await submit(table.gm, form, party=[table.ann], rating="5")
     await rerate(table, shown, 1, widely=True)
     assert "at rating 5" in text(await throw(table, table.ann, later, MISS))
 

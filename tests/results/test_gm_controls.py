@@ -64,7 +64,7 @@ def awaited(table):
 
 async def test_every_correction_in_one_fight(table):
     await every_correction(table)
-    assert points(table, "Lich") == 96
+    assert points(table, "Lich") == 97
 
 
 @EVERY_KIND

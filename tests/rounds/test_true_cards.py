@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.support.fights import start_fight
+from tests.support.fights import attack, start_fight
+from tests.support.forgetting import forget
 from tests.support.games import start
 from tests.support.rounds import (
     CLOSE,
@@ -18,6 +19,7 @@ from tests.support.rounds import (
     quiet_call,
     quiet_roll,
     rank_party,
+    roll,
     submit,
     summaries,
     summary,
@@ -84,7 +86,10 @@ async def test_a_danger_that_a_void_raises_is_still_the_next_rounds(table):
     second = await table.tap(table.gm, summary(table), "Again")
     assert "Flood" not in text(second)
     await table.do(table.gm, "game void", number=2)
+    await apply(table)
     assert "against Flood" in text(second)
+    await quiet_roll(table, table.ann, second, WON)
+    assert "Apply 1 hit" in labels(summary(table))
 
 
 @pytest.mark.parametrize("kind", ["wid", "call", "fight", "duel", "sealed"])
@@ -144,7 +149,7 @@ async def test_a_character_at_0_makes_no_attack_in_a_call_until_healed(table):
     await set_points(table, "Bo", 1)
     assert table.pinged(table.saying("🔔")[-1]) == {"bob"}
     await table.tap(table.gm, card, "Resolve now")
-    assert table.query("SELECT attacker_name FROM exchanges") == [("Bo",), ("Cy",)]
+    assert table.query("SELECT attacker_name FROM exchanges ORDER BY number") == [("Bo",), ("Cy",)]
     assert f"Mara ({table.ann.mention}): down" in text(summary(table))
     assert "is down" in await table.refuse(
         table.gm, "digits call", rating=3, player=table.ann, npc="Ogre"
@@ -155,7 +160,7 @@ async def test_a_character_at_0_makes_no_attack_in_a_call_until_healed(table):
 async def test_a_character_at_0_can_be_called_to_a_check_or_a_defence(table, options):
     await set_points(table, "Mara", 0)
     card = await fight(table, table.ann, **options)
-    assert "to throw, down" in text(card)
+    assert ", down: to throw" in text(card)
     assert "Mara" in text(await throw(table, table.ann, card, MISS))
 
 
@@ -202,3 +207,24 @@ async def test_a_check_is_no_attack_in_its_form_its_picture_or_its_void(table):
     (picture,) = table.env.backend.get_message(reveal.channel_id, reveal.id).attachments
     assert "ttack" not in f"{text(reveal)} {picture['description']}"
     assert "voided this check" in (await table.do(table.gm, "game void", number=2)).content
+
+
+async def test_a_redrawn_summary_has_no_totals_of_a_forgotten_player(table):
+    await table.do(table.cat, "wid assist", player=table.ann)
+    card = await table.call(table.ann, table.bob)
+    await roll(table, table.ann, card, (*WON, 4))
+    await roll(table, table.bob, card, WON)
+    assert text(summary(table)).count("Strain") == 3
+    for who in (table.bob, table.cat):
+        await forget(table, who)
+    await table.do(table.gm, "wid amend", number=2, harmless=True)
+    assert text(summary(table)).count("Strain") == 1
+
+
+async def test_the_log_says_only_sealed_of_a_throw_that_waits_in_a_round(table):
+    await attack(table, table.bob, await start_fight(table, table.ann, table.bob), HIT)
+    card = await begin(table, "sealed")
+    assert "• Mara: sealed" in text(await table.do(table.cat, "game log"))
+    assert "sealed" not in text(await table.do(table.cat, "game log", character="Bo"))
+    await table.tap(table.gm, card, labels(card)[0])
+    assert "sealed" not in text(await table.do(table.cat, "game log"))
