@@ -214,9 +214,9 @@ def _terms(state: RoundState) -> list[str]:
         odds = N_("**Rating {rating}**: a player defends {chance} of the time")
     else:
         odds = N_("**Rating {rating}**: a player hits {chance} of the time")
-    odds = tr(odds, rating=terms.rating, chance=percent(1 - wins if terms.defend else wins))
-    odds = hits.secret_rating() if is_secret else odds
-    return [odds, *hits.damage_line(terms.damage), *round_cards.deadline(call)]
+    said = tr(odds, rating=terms.rating, chance=percent(1 - wins if terms.defend else wins))
+    said = hits.secret_rating() if is_secret else said
+    return [said, *hits.damage_line(terms.damage), *round_cards.deadline(call)]
 
 
 def _unmoved(call: Round) -> list[str]:
