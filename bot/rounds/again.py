@@ -21,8 +21,8 @@ async def continuable(tx: Transaction, actor: Actor, round_id: int) -> Round:
     last = await rounds.clicked(tx, round_id, actor.guild_id)
     context, command = await contexts.of(tx, actor), last.rules.command
     if not permissions.may_steer(context, last):
-        said = N_("Only the caller or a GM can carry this on. Start your own with `{command}`.")
-        raise permissions.only_a_gm(context, said, command=command)
+        only = N_("Only the caller or a GM can carry this on. Start your own with `{command}`.")
+        raise permissions.only_a_gm(context, only, command=command)
     if context.game.id != last.game_id:
         said = N_("#{number}'s game has ended or left this place. Start afresh with `{command}`.")
     elif last.is_open:
