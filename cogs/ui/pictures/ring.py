@@ -24,7 +24,7 @@ _KEY_ROOM, _VERDICT_ROOM, _CENTRE_ROOM = 122, 196, 96
 def ring_picture(exchange: Throws, bot_reaches: bool | None = None) -> Picture:
     """A skill check has no attacker. For one, `bot_reaches` says whose throw has the reach."""
     # Translators: In a picture. About 10 letters.
-    names = (tr("Attacker"), tr("Defender")) if bot_reaches is None else (tr("Player"), tr("Bot"))
+    names = (tr("Attacker"), tr("Defender")) if bot_reaches is None else (tr("Thrower"), tr("Bot"))
     canvas = _backdrop(spoken(), *(names[::-1] if bot_reaches else names)).copy()
     _draw_ring(canvas, exchange)
     if not exchange.critical:
