@@ -198,7 +198,8 @@ async def test_a_result_is_a_line_on_the_card_and_a_full_card_for_its_player(tab
     assert labels(result) == []
     assert lines(card)[1:] == ["> Climb"]
     assert links_to(card, summary(table))
-    assert text(await table.do(table.gm, "game log")).count(str(summary(table).id)) == 2
+    log = text(await table.do(table.gm, "game log"))
+    assert (log.count(str(summary(table).id)), log.count("\n• ")) == (1, 2)
 
 
 async def test_a_failure_with_hits_says_how_many_were_needed(table):

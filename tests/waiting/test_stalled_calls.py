@@ -22,7 +22,8 @@ async def test_the_caller_is_told_once_when_only_the_away_remain(table, call):
     await act(table, table.bob, card)
 
     (notice,) = table.saying("still waits")
-    assert (pings(), labels(notice)) == ([{"cat"}], ["Resolve now", "Mark away"])
+    offered = ["Resolve now"] if call is challenge else ["Resolve now", "Mark away"]
+    assert (pings(), labels(notice)) == ([{"cat"}], offered)
     await table.wait(5 * DAY)
     assert pings() == []
     await table.refused(table.bob.click(notice, label="Resolve now"))
