@@ -11,6 +11,7 @@ from pathlib import Path
 
 import discord
 
+from bot import quick
 from bot.core import pending_forms, timers
 from bot.core.durations import DAY, HOUR
 from bot.core.timers import Timer, TimerKind
@@ -20,7 +21,6 @@ from bot.delivery import failures
 from bot.delivery.transactions import Transactions, now
 from bot.delivery.uptime import Uptime
 from bot.manage import forgetting, moving, pausing
-from bot.quick import games
 from bot.rounds import away
 from bot.waiting import reminders
 from bot.wid import assists, calls
@@ -40,7 +40,7 @@ _JOBS: dict[TimerKind, Callable[[Transaction, int], Awaitable[None]]] = {
     TimerKind.COME_BACK: away.run_out,
     TimerKind.GO_ON_MOVING: moving.resume,
     TimerKind.EXPIRE_FORM: pending_forms.expire,
-    TimerKind.EXPIRE_QUICK_GAME: games.delete,
+    TimerKind.EXPIRE_QUICK_GAME: quick.delete,
     TimerKind.PURGE_SERVER: forgetting.purge,
     TimerKind.GO_ON_FORGETTING: forgetting.FORGETTING.resume,
     TimerKind.GO_ON_PURGING: forgetting.PURGING.resume,

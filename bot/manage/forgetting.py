@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable, Collection
 from pathlib import Path
 
+from bot import quick
 from bot.characters import deleted
 from bot.core import timers
 from bot.core.batch_jobs import FOUND, BatchJob, Step, deleting, deleting_with_timers, updating
@@ -13,7 +14,6 @@ from bot.core.timers import Timer, TimerKind
 from bot.core.transaction import FORGOTTEN, Transaction
 from bot.db import forgotten
 from bot.manage import life_cycle
-from bot.quick import games
 from bot.wid import assists
 
 log = logging.getLogger(__name__)
@@ -197,7 +197,7 @@ _FORGETTING_STEPS = [
         "SELECT channel_id FROM parties WHERE player_id = ?1",
         f"DELETE FROM parties WHERE channel_id IN {FOUND} AND player_id = ?1",
     ),
-    games.FORGETTING_STEP,
+    quick.FORGETTING_STEP,
     Step(
         "SELECT channel_id FROM parties WHERE caller_id = ?1",
         f"DELETE FROM parties WHERE channel_id IN {FOUND} AND caller_id = ?1",

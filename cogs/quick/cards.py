@@ -7,9 +7,7 @@ from discord import ButtonStyle
 
 from bot.delivery.message import Button, Message
 from bot.i18n import N_, tr, tr_count
-from bot.quick.challenges import Terms, Thrown, exchange_of, sides_of
-from bot.quick.games import THE_BOT, QuickGame, Secrecy
-from bot.quick.rolls import items_of, score_of, terms_of
+from bot.quick import THE_BOT, QuickGame, Secrecy
 from bot.rules import wid
 from bot.rules.wid import Score
 from cogs.ui import figures, words
@@ -47,10 +45,11 @@ def peek(game: QuickGame) -> Message:
     return replace(result, content=lines(result.content, hint), rows=())
 
 
-def confirmation(thrown: Thrown) -> str:
-    if thrown.repeated:
-        return tr("You threw **{throw}**, and a first throw is final.", throw=thrown.throw)
-    return tr("You threw **{throw}**. It stays secret until the reveal.", throw=thrown.throw)
+def confirmation(game: QuickGame, player_id: int, *, repeated: bool) -> str:
+    throw = dict(game.sides)[player_id]
+    if repeated:
+        return tr("You threw **{throw}**, and a first throw is final.", throw=throw)
+    return tr("You threw **{throw}**. It stays secret until the reveal.", throw=throw)
 
 
 def stakes_on(shown: discord.Message | None) -> str:
@@ -73,7 +72,7 @@ def _secrecy_note(game: QuickGame) -> str:
 
 
 def _challenge_card(game: QuickGame) -> Message:
-    odds = figures.odds(Terms.of(game).rating)
+    odds = figures.odds(game.terms["rating"])
     if game.finished and game.is_secret:
         thrown = "🔒 " + tr("{player} has thrown in secret.", player=mention(game.caller_id))
         return _secret_card(game, lines(_matchup(game), thrown), odds)
@@ -89,8 +88,8 @@ def _challenge_card(game: QuickGame) -> Message:
 
 
 def _challenge_outcome(game: QuickGame) -> str:
-    exchange = exchange_of(game)
-    attacker, defender = (_name(side.player_id) for side in sides_of(game))
+    exchange = game.throws
+    attacker, defender = _names(game)
     winner, loser = (attacker, defender) if exchange.attacker_wins else (defender, attacker)
     beats = sentence(tr("{winner} beats {loser}.", winner=winner, loser=loser))
     attack, defence, distance = exchange.attack, exchange.defence, exchange.distance
@@ -104,8 +103,8 @@ def _challenge_outcome(game: QuickGame) -> str:
 
 
 def _challenge_result(game: QuickGame) -> Message:
-    exchange = exchange_of(game)
-    player_ids = [side.player_id for side in sides_of(game) if side.player_id]
+    exchange = game.throws
+    player_ids = [side.player_id for side in game.sides if side.player_id]
     secret = [] if game.secrecy is Secrecy.NONE else [1]
     again = Route.QUICK_AGAIN.id(game.id, exchange.rating, *player_ids, *secret)
     return Message(
@@ -117,24 +116,23 @@ def _challenge_result(game: QuickGame) -> Message:
     )
 
 
-def _name(player_id: int | None) -> str:
-    return mention(None if player_id == THE_BOT else player_id)
+def _names(game: QuickGame) -> list[str]:
+    return [mention(None if player_id == THE_BOT else player_id) for player_id, _ in game.sides]
 
 
 def _matchup(game: QuickGame) -> str:
-    terms = Terms.of(game)
     if game.other_id is not None:
         said = N_("{attacker} attacks {defender} at rating {rating}.")
-    elif terms.caller_defends:
+    elif game.terms["caller_defends"]:
         said = N_("{defender} defends at rating {rating}.")
     else:
         said = N_("{attacker} attacks at rating {rating}.")
-    attacker, defender = (_name(side.player_id) for side in sides_of(game))
-    return "⚔️ " + sentence(tr(said, attacker=attacker, defender=defender, rating=terms.rating))
+    (attacker, defender), rating = _names(game), game.terms["rating"]
+    return "⚔️ " + sentence(tr(said, attacker=attacker, defender=defender, rating=rating))
 
 
 def _progress(game: QuickGame) -> list[str]:
-    players = [side for side in sides_of(game) if side.player_id in game.people]
+    players = [side for side in game.sides if side.player_id in game.people]
     said = [
         "✅ " + tr("{player} has thrown.", player=mention(side.player_id))
         for side in players
@@ -142,7 +140,7 @@ def _progress(game: QuickGame) -> list[str]:
     ]
     if awaited := [side.player_id for side in players if not side.throw]:
         said.append("⏳ " + tr("Waiting for {players} to throw.", players=mentions(awaited)))
-    if game.other_id is None and Terms.of(game).caller_defends:
+    if game.other_id is None and game.terms["caller_defends"]:
         said.append("🪑 " + tr("Anyone else: throw to attack."))
     elif game.other_id is None:
         said.append("🪑 " + tr("Anyone else: throw to defend."))
@@ -166,8 +164,12 @@ def _test_card(game: QuickGame) -> Message:
     )
 
 
+def _score(game: QuickGame) -> Score:
+    return wid.place_items(game.test_terms, game.dice, game.terms["items"])
+
+
 def _test_outcome(game: QuickGame) -> str:
-    score = score_of(game)
+    score = _score(game)
     result = figures.outcome(score.success, score.strain)
     said = ["🎲 " + tr("{player} rolls: {outcome}.", player=mention(game.other_id), outcome=result)]
     if score.terms.assisted:
@@ -185,11 +187,11 @@ def _request(game: QuickGame) -> str:
 
 
 def _test_result(game: QuickGame) -> Message:
-    score = score_of(game)
+    score = _score(game)
     embed = [
         *words.quoted(game.note),
         figures.dice(score),
-        *_workings(score, items_of(game)),
+        *_workings(score, game.terms["items"]),
         f"-# {_terms(game)}",
     ]
     colour = words.GOOD if score.success else words.BAD
@@ -213,7 +215,7 @@ def _workings(score: Score, items: int) -> list[str]:
 
 
 def _terms(game: QuickGame) -> str:
-    terms, items = terms_of(game), items_of(game)
+    terms, items = game.test_terms, game.terms["items"]
     said = [
         tr("Rank {rank}", rank=terms.rank),
         tr_count("{count} hit needed", "{count} hits needed", terms.hits_needed),

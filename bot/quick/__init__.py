@@ -1,1 +1,0 @@
-"""Quick games, which need no server, sheet or outbox."""
