@@ -34,9 +34,8 @@ def counter_change(facts: CounterChange) -> Message:
     names, states = facts["names"], facts["states"]
     by = tr("By {person}", person=mention(facts["by_id"]))
     if facts["what"] == "removed":
-        said = [
-            tr_count("{name} is removed.", "{name} are removed.", len(names), name=_label(names))
-        ]
+        name = _label(names)
+        said = [tr_count("{name} is removed.", "{name} are removed.", len(names), name=name)]
     elif facts["what"] == "added":
         said, by = [_added(names, states[0][1])], ""
     else:
@@ -86,15 +85,9 @@ def _difference(was: State, now: State) -> str:
 
 
 def _in_the_fight(added: tuple[CounterChange, bool | None]) -> Message | None:
-    if added[1] is None:
-        return None
-    return Message(
-        tr(
-            "They join this channel's fight at its next round."
-            if added[1]
-            else "They are not in this channel's fight. Change… on its summary brings them in."
-        )
-    )
+    joins = tr("They join this channel's fight at its next round.")
+    waits = tr("They are not in this channel's fight. Change… on its summary brings them in.")
+    return None if added[1] is None else Message(joins if added[1] else waits)
 
 
 def _hidden_addition(added: tuple[CounterChange, bool | None]) -> Message:
@@ -120,10 +113,10 @@ class Counters(TableCog):
         name="counter", description="GM: an enemy's hit points, or a Danger's hits"
     )
 
-    @group.command(description="GM: add a counter, or a numbered group of them")
+    @group.command(description="GM: add an enemy or a Danger, or a numbered group of them")
     @app_commands.describe(
-        name="What it counts, such as Ogre. A standing group's name adds to that group",
-        total="The figure that it starts at. What you leave out is as it was last time",
+        name="Such as Ogre or Flood. The name of a group that is still up adds to that group",
+        total="Its hit points, or a Danger's hits. What you leave out is as it was last time",
         count="How many: 3 makes Goblin 1 to Goblin 3",
         hidden="Only GMs see its figures",
         **_TRAITS,
@@ -146,13 +139,15 @@ class Counters(TableCog):
             otherwise=_hidden_addition, then=_in_the_fight
         )
 
-    @group.command(description="GM: move, edit, hide or show a counter, or a whole group")
+    @group.command(
+        description="GM: heal, hurt, edit, hide or show an enemy, a Danger or a whole group"
+    )
     @app_commands.rename(set_to="set")
     @app_commands.describe(
-        name="The counter or group to change",
+        name="The enemy, Danger or group to change",
         add="How much to add. It never passes its total",
         remove="How much to remove. It never goes below 0",
-        set_to="The new figure",
+        set_to="The hit points, or a Danger's hits, that it now has left",
         hidden="Whether only GMs see its figures",
         total="Its new total. A figure above that comes down to it",
         rename="Its new name",
@@ -181,8 +176,8 @@ class Counters(TableCog):
             otherwise=counter_change
         )
 
-    @group.command(description="GM: remove a counter, or a whole group")
-    @app_commands.describe(name="The counter or group to remove")
+    @group.command(description="GM: remove an enemy, a Danger or a whole group")
+    @app_commands.describe(name="The enemy, Danger or group to remove")
     @app_commands.autocomplete(name=_any_counter_or_group)
     async def remove(self, interaction: Interaction, name: str) -> None:
         await act(interaction, editing.remove, name).post(otherwise=counter_change)

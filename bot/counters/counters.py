@@ -55,9 +55,8 @@ class Counter:
 
     def is_at_table(self, game: Game, place: Located) -> bool:
         """Whether those in a place know it. Other tables may share the server's own game."""
-        return self.shows_in(place.channel_id) and (
-            game.is_named or self.parent_id == place.parent_id
-        )
+        is_theirs = game.is_named or self.parent_id == place.parent_id
+        return is_theirs and self.shows_in(place.channel_id)
 
     def named_by(self, actor: Actor) -> "Counter":
         """The counter once a message has named it where the actor is."""
@@ -152,11 +151,7 @@ def numbered(name: str) -> tuple[str, int]:
 def called(name: str, among: Iterable[Counter]) -> list[Counter]:
     """The counter of this name, or the members of this group."""
     sought = text.key(name)
-    return [
-        each
-        for each in among
-        if name and sought in (text.key(each.name), text.key(each.group_name))
-    ]
+    return [it for it in among if name and sought in (text.key(it.name), text.key(it.group_name))]
 
 
 def refuse_unknown(name: str, usable: Sequence[Counter]) -> None:

@@ -30,7 +30,7 @@ from bot.ledger import Cause, Move, Operation
 NOTE_LIMIT = 60
 
 _What = Literal["added", "changed", "removed"]
-BeforeAndAfter = tuple[Counter, Counter]  # before and after
+BeforeAndAfter = tuple[Counter, Counter]
 
 
 class CounterChange(TypedDict):
@@ -73,9 +73,7 @@ async def add(tx: Transaction, actor: Actor, plan: Plan) -> CounterChange:
     held = await counters.of_game(tx, context.game.id)
     naming = for_adding(name, plan.count, at_table(context, actor.parent_id, held))
     await refuse_characters(tx, context, [name, *naming.names])
-    _require_room(
-        context, [each for each in held if each not in naming.replaced], len(naming.names)
-    )
+    _require_room(context, [it for it in held if it not in naming.replaced], len(naming.names))
     kind = await _kind(tx, context, plan, naming)
     added = [
         Counter(
@@ -152,9 +150,8 @@ def _given(options: Plan | Edit, hidden: bool | None) -> dict[str, Any]:
     note = options.note and text.within(NOTE_LIMIT, "A note", options.note)
     figures = {name: getattr(options, name) for name in ("damage", "rating", "attack_rating")}
     rest = {"total_points": options.total, "hidden": hidden, "note": "" if note == "-" else note}
-    return {name: value or None for name, value in figures.items() if value is not None} | {
-        name: value for name, value in rest.items() if value is not None
-    }
+    given = {name: value or None for name, value in figures.items() if value is not None}
+    return given | {name: value for name, value in rest.items() if value is not None}
 
 
 async def change(
@@ -165,7 +162,7 @@ async def change(
     hidden: bool | None,
     edit: Edit | None = None,
 ) -> CounterChange:
-    """BeforeAndAfter a counter, or each member of a group."""
+    """Change a counter, or each member of a group."""
     context, edit = await _gm_context(tx, actor), edit or Edit()
     named = await _named(tx, context, name)
     as_group = text.key(named[0].group_name) == text.key(name)
@@ -271,7 +268,7 @@ async def _named(tx: Transaction, context: Context, name: str) -> list[Counter]:
 def tell(
     tx: Transaction, actor: Actor, what: _What, changes: Sequence[BeforeAndAfter]
 ) -> CounterChange:
-    """Announce what befell the visible counters, and return what befell them all."""
+    """Announce what happened to the visible counters, and return what happened to them all."""
     # A counter that comes out of hiding shows what it is, and not what it was.
     told = [(now if was.hidden and not now.hidden else was, now) for was, now in changes]
     if visible := [(was, now) for was, now in told if not now.hidden]:

@@ -83,13 +83,8 @@ async def refuse_characters(tx: Transaction, context: Context, names: Iterable[s
 
 def _members(group: str, table: Iterable[Counter], *, strays: bool = False) -> list[Counter]:
     """A group's members. `strays` adds those that are named like one and are in no group."""
-    return [
-        each
-        for each in table
-        if group
-        and text.key(group)
-        == text.key(each.group_name or (numbered(each.name)[0] if strays else ""))
-    ]
+    groups = {it: it.group_name or (numbered(it.name)[0] if strays else "") for it in table}
+    return [each for each, its in groups.items() if group and text.key(its) == text.key(group)]
 
 
 def _group_of(name: str, table: Iterable[Counter]) -> str:

@@ -69,9 +69,8 @@ async def _before_attack(
 
 
 async def _plan(tx: Transaction, call: Round, fighter: Participant) -> Part:
-    await rounds.redraw(
-        tx, await rounds.save_participants(tx, call, [fighter]), dm=fighter.player_id
-    )
+    call = await rounds.save_participants(tx, call, [fighter])
+    await rounds.redraw(tx, call, dm=fighter.player_id)
     return await _part(tx, call, fighter)
 
 
@@ -80,28 +79,29 @@ async def attack(
 ) -> Part:
     """Attack or, with no `tap`, pass. A second one only brings back the pad to defend on."""
     call, fighter = await throwing.own_part(tx, player_id, guild_id, call_id)
-    _redraw_own_pad(tx, call, fighter, guild_id)
+    if guild_id is None:  # a DM's pad that was not tapped waits until its player's part ends
+        tx.mark_stale(call.id, dm=player_id, kind=call.rules.pad)
     if fighter.has_attacked:
         return await _part(tx, call, fighter)
-    if tap:
-        now = await fight_rounds.load_enemies(tx, call)
-        if fighter.action == "attack":
-            usual = now.target_of(fighter)
-            target_id = tap.target_id or (usual.id if usual else None)
-            target = throwing.choose_target(call, fighter, now.targets, target_id, tap.number or 0)
-            fighter = throwing.facing(fighter, target)
-        fighter = await _with_character(tx, call, fighter, tap)
-        await fight_rounds.attack(tx, now, throwing.answering(fighter, tap.number))
-    fighter = replace(
-        fighter, has_attacked=True, held=None, action=fighter.action if tap else "pass"
-    )
-    if (
-        tap
-        and not (tap.number or fighter.throw)
-        and (await fight_rounds.load_enemies(tx, call)).going_for(fighter)
-    ):
-        fighter = _with_defence(tx, fighter, None)
+    fighter = await _throw(tx, call, fighter, tap) if tap else replace(fighter, action="pass")
+    fighter = replace(fighter, has_attacked=True, held=None)
     return await _part(tx, await driver.advance(tx, call, [fighter]), fighter)
+
+
+async def _throw(tx: Transaction, call: Round, fighter: Participant, tap: Tap) -> Participant:
+    """Make the attack or the check. Random makes the defence too, if one is needed."""
+    now = await fight_rounds.load_enemies(tx, call)
+    if fighter.action == "attack":
+        usual = now.target_of(fighter)
+        target_id = tap.target_id or (usual.id if usual else None)
+        target = throwing.choose_target(call, fighter, now.targets, target_id, tap.number or 0)
+        fighter = throwing.facing(fighter, target)
+    fighter = await _with_character(tx, call, fighter, tap)
+    await fight_rounds.attack(tx, now, throwing.answering(fighter, tap.number))
+    if tap.number or fighter.throw:
+        return fighter
+    is_faced = (await fight_rounds.load_enemies(tx, call)).going_for(fighter)
+    return _with_defence(tx, fighter, None) if is_faced else fighter
 
 
 async def defend(
@@ -124,13 +124,11 @@ async def _with_character(
     fighter = await throwing.choose_character(tx, call, fighter, tap.number, tap.character_id)
     if fighter.is_down:
         raise throwing.IsDown(fighter.name)
-    if fighter.has_points or tap.character_id == throwing.NOBODY:
+    was_asked = "SELECT 1 FROM characters WHERE id = ? AND asked_for_points"
+    is_settled = fighter.has_points or tap.character_id == throwing.NOBODY
+    if is_settled or await tx.db.one(was_asked, fighter.character_id):
         return fighter
-    if not await tx.db.one(
-        "SELECT 1 FROM characters WHERE id = ? AND asked_for_points", fighter.character_id
-    ):
-        raise NeedsPoints(call, fighter)
-    return fighter
+    raise NeedsPoints(call, fighter)
 
 
 async def throw_first(
@@ -154,17 +152,18 @@ async def throw_first(
     fighter = call.participants[fighter.position]
     if fighter not in call.awaited or fighter.has_attacked != defends:
         return None
-    return await (defend if defends else attack)(
-        tx, player_id, guild_id, call_id, Tap(fighter.held, character_id=character_id)
-    )
+    tap = Tap(fighter.held, character_id=character_id)
+    try:
+        return await (defend if defends else attack)(tx, player_id, guild_id, call_id, tap)
+    except throwing.WhichTarget:  # theirs fell while they typed, so the pad asks for another
+        return await _part(tx, call, fighter)
 
 
 async def _save_sheet(tx: Transaction, actor: Actor, fighter: Participant, sheet: Edit) -> int:
     """Fill in the fighter's sheet, or the player's own of that name, or else make one."""
-    found = await roster.by_id(tx, fighter.character_id) or await roster.find(
-        tx, actor.guild_id, sheet.name or ""
-    )
-    if found is None or found.player_id != actor.id:
+    found = await roster.by_id(tx, fighter.character_id)
+    found = found or await roster.find(tx, actor.guild_id, sheet.name or "")
+    if found is None or found.player_id != actor.id or (found.companion and not fighter.name):
         await editing.create(tx, actor, sheet)
     elif not editing.changes_nothing(found, sheet):
         await editing.change(tx, actor, found.name, sheet)
@@ -173,14 +172,6 @@ async def _save_sheet(tx: Transaction, actor: Actor, fighter: Participant, sheet
 
 def _with_defence(tx: Transaction, fighter: Participant, number: int | None) -> Participant:
     return replace(throwing.answering(fighter, number), throw=number or tx.roll(digits.RING))
-
-
-def _redraw_own_pad(
-    tx: Transaction, call: Round, fighter: Participant, guild_id: int | None
-) -> None:
-    """Redraw the DM's pad if it was tapped. Otherwise it waits until its player's part ends."""
-    if guild_id is None:
-        tx.mark_stale(call.id, dm=fighter.player_id, kind=call.rules.pad)
 
 
 async def _part(tx: Transaction, call: Round, fighter: Participant) -> Part:

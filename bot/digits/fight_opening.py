@@ -61,9 +61,7 @@ async def begin(
     busy = await fights.fighting_elsewhere(tx, actor.guild_id, actor.channel_id)
     # One that the table has not heard of may be a surprise, so it is never ticked unasked.
     chosen = [it for it in standing if it.is_at_table(game, actor) and it.id not in busy]
-    return FightForm(
-        party, standing, [each for each in chosen if each.damage and not each.left_over]
-    )
+    return FightForm(party, standing, [it for it in chosen if it.damage and not it.left_over])
 
 
 async def resume(tx: Transaction, actor: Actor, form_id: int) -> FightForm:
@@ -133,10 +131,8 @@ async def _finish(tx: Transaction, last: Round) -> None:
 
 
 async def _require_gm(tx: Transaction, actor: Actor) -> None:
-    permissions.require_gm(
-        await contexts.of(tx, actor),
-        N_("Only a GM can run a fight. `/digits challenge` starts a duel."),
-    )
+    refusal = N_("Only a GM can run a fight. `/digits challenge` starts a duel.")
+    permissions.require_gm(await contexts.of(tx, actor), refusal)
 
 
 async def _usable(tx: Transaction, actor: Actor) -> list[Counter]:
@@ -205,34 +201,26 @@ async def _open(
     terms = _dealt(replace(terms, left_out=left_out), standing, participants, after)
     if terms.acts == "enemies":
         participants = [_defending(each, terms) for each in participants]
+    fields = {"note": stakes, "deadline": deadline, "sitting_out": down}
     made = await driver.open_call(
-        tx,
-        actor,
-        RULES,
-        participants,
-        terms,
-        after=after,
-        quiet=quiet,
-        note=stakes,
-        deadline=deadline,
-        sitting_out=down,
+        tx, actor, RULES, participants, terms, after=after, quiet=quiet, **fields
     )
     await fights.set_latest(tx, made)
     await counters.make_known(tx, actor, standing)
     await opening.post_cards(tx, made, await fight_rounds.read(tx, made.id))
+    if not made.awaited:  # only the enemies act, and only against companions
+        await driver.advance(tx, made)
 
 
 async def _participants(
     tx: Transaction, actor: Actor, party: Sequence[Person]
 ) -> tuple[list[Participant], tuple[Absentee, ...]]:
-    """Seat the party, but for those who are down."""
+    """Those of a party who fight, and those who are down."""
     playing = await roster.cast(tx, actor, (each.id for each in party))
     down = [each for each in party if each.id in playing and playing[each.id].is_down]
     if len(down) == len(party):
         raise UserError("Everyone picked is down. `/digits points` heals them, or pick others.")
-    participants = await driver.participants_for(
-        tx, actor, [each for each in party if each not in down]
-    )
+    participants = await driver.participants_for(tx, actor, [it for it in party if it not in down])
     return participants, tuple(sorted(Absentee(each.id, each.nickname, "down") for each in down))
 
 
@@ -260,14 +248,9 @@ def _dealt(
     first, pinned = ring.index(fighters[0]), {}
     if last:
         first = sum(_who(each) <= _who(last.participants[terms.dealt_to]) for each in ring)
-        aimed = {
-            id_: _who(last.participants[terms.aims[id_]])
-            for id_ in terms.pinned
-            if id_ in terms.aims
-        }
-        pinned = {
-            it.id: positions[aimed[it.id]] for it in standing if aimed.get(it.id) in positions
-        }
+        aimed = {id_: _who(last.participants[at]) for id_, at in terms.aims.items()}
+        kept = (each.id for each in standing if each.id in terms.pinned)
+        pinned = {id_: positions[aimed[id_]] for id_ in kept if aimed.get(id_) in positions}
     free = [] if terms.acts == "party" else [each.id for each in standing if each.id not in pinned]
     aims = [ring[at].position for at in digits.deal(len(free), len(ring), first)]
     strikes = [list(each) for each in (*pinned.items(), *zip(free, aims, strict=True))]
@@ -275,8 +258,6 @@ def _dealt(
     return replace(terms, strikes=strikes, pinned=list(pinned), dealt_to=dealt_to)
 
 
-def _defending(participant: Participant, terms: FightOptions) -> Participant:
-    is_faced = participant.companion or participant.position in terms.aims.values()
-    return replace(
-        participant, has_attacked=True, state=participant.state if is_faced else State.SPARED
-    )
+def _defending(fighter: Participant, terms: FightOptions) -> Participant:
+    is_faced = fighter.companion or fighter.position in terms.aims.values()
+    return replace(fighter, has_attacked=True, state=fighter.state if is_faced else State.SPARED)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Any, Literal
 
 from bot.characters import roster
 from bot.characters.sheet import Character
@@ -20,7 +20,9 @@ from bot.rounds.model import Participant, Round, RoundRules, State
 from bot.rounds.totals import Movements
 from bot.rules import digits
 
-_OUT_OF_REACH = (State.EXCUSED, State.SKIPPED, State.NO_FOE, State.DOWN)
+_LET_OFF = (State.EXCUSED, State.SKIPPED)
+_OUT_OF_REACH = (*_LET_OFF, State.NO_FOE, State.DOWN)
+_AT_STAKE = (State.AWAITED, State.ANSWERED, State.DOWN)
 
 
 @dataclass(frozen=True)
@@ -33,20 +35,24 @@ class FightRound(RoundState):
     def options(self) -> FightOptions:
         return FightOptions.of(self.call)
 
+    @property
+    def companions(self) -> list[Participant]:
+        return [each for each in self.call.participants if each.companion]
+
+    @property
+    def strikers(self) -> Sequence[Counter]:
+        return () if self.options.acts == "party" else self.targets
+
     def going_for(self, fighter: Participant) -> list[Counter]:
-        aims = {} if self.options.acts == "party" else self.options.aims
-        return [each for each in self.targets if aims.get(each.id) == fighter.position]
+        aims = self.options.aims
+        return [each for each in self.strikers if aims.get(each.id) == fighter.position]
 
     def target_of(self, fighter: Participant) -> Counter | None:
         """The enemy that they picked or last attacked, else one going for them. None if unclear."""
         return throwing.aimed_at(fighter, self.targets) or next(iter(self.going_for(fighter)), None)
 
     def companions_of(self, fighter: Participant) -> list[Participant]:
-        return [
-            it
-            for it in self.call.participants
-            if it.companion and it.player_id == fighter.player_id
-        ]
+        return [each for each in self.companions if each.player_id == fighter.player_id]
 
     def attack_of(self, fighter: Participant) -> Exchange | None:
         return next((it for it in reversed(self.exchanges_of(fighter)) if not it.is_defence), None)
@@ -57,13 +63,12 @@ class FightRound(RoundState):
     @property
     def outcome(self) -> Literal["won", "lost"] | None:
         """Whether this round, which is over, left either side down. No companion fights alone."""
-        if not self.targets:
+        if self.enemies and not self.targets:
             return "won"
-        pets = [each.character_id for each in self.call.participants if each.companion]
-        players = {*self.sheets, *(each.character_id for each in self.call.participants)} - {*pets}
-        return (
-            "lost" if all(it in self.sheets and self.sheets[it].is_down for it in players) else None
-        )
+        party = {*self.sheets, *(each.character_id for each in self.call.participants)}
+        party -= {each.character_id for each in self.companions}
+        down = {each.id for each in self.sheets.values() if each.is_down}
+        return "lost" if party <= down else None
 
 
 class FightRules(RoundRules):
@@ -93,13 +98,11 @@ class FightRules(RoundRules):
 
     async def finish(self, tx: Transaction, round_: Round) -> None:
         await _attack_with(tx, round_, [each for each in round_.participants if each.companion])
-        strikes = await _strike(tx, await load_enemies(tx, round_))
-        for each in strikes:
-            tx.mark_stale(round_.id, dm=each.defender.player_id, kind=self.pad)
-        felling = (
-            it for it in strikes if it.change and it.change["before"] and not it.change["after"]
-        )
-        felled = [round_.participants[each.position or 0] for each in felling]
+        felled = []
+        for strike in await _strike(tx, await load_enemies(tx, round_)):
+            tx.mark_stale(round_.id, dm=strike.defender.player_id, kind=self.pad)
+            if strike.change and not strike.change["after"]:
+                felled.append(round_.participants[strike.position or 0])
         were_down = [each.player_id for each in round_.sitting_out if each.why == "down"]
         resting = await roster.cast(tx, round_, were_down) if were_down else {}
         pings = [each.player_id or 0 for each in felled if not each.companion]
@@ -109,24 +112,19 @@ class FightRules(RoundRules):
     async def admit(
         self, tx: Transaction, round_: Round, newcomers: Sequence[Participant]
     ) -> list[Participant]:
+        """An excused player's places are kept for them, and a dismissed companion's is not."""
         options = FightOptions.of(round_)
         for each in newcomers:
             if each.is_down:
                 raise throwing.IsDown(each.name)
-        room = (
-            MAX_FIGHTERS
-            - len(newcomers)
-            - sum(it.state is not State.EXCUSED for it in round_.participants)
-        )
-        if room < 0:
+        taken = sum(each.character_id not in options.dismissed for each in round_.participants)
+        if (room := MAX_FIGHTERS - taken - len(newcomers)) < 0:
             raise UserError(
                 "A round has at most {most} fighters. Excuse a companion in Details first.",
                 most=MAX_FIGHTERS,
             )
         pets, left_out = await fights.companions_of(tx, round_.game_id, options, newcomers, room)
-        await rounds.change(
-            tx, round_, options=replace(options, left_out=[*options.left_out, *left_out])
-        )
+        await _change_options(tx, round_, left_out=[*options.left_out, *left_out])
         return [
             replace(each, position=at, has_attacked=options.acts == "enemies")
             for at, each in enumerate([*newcomers, *pets], len(round_.participants))
@@ -134,30 +132,31 @@ class FightRules(RoundRules):
 
     def after_void(self, participant: Participant, *, was_defence: bool) -> Participant | None:
         """The attack is given back, and a defence that is still secret stands."""
+        if was_defence:
+            return None
         state = State.ANSWERED if participant.companion else State.AWAITED
-        return (
-            None
-            if was_defence
-            else replace(participant, state=state, action="attack", has_attacked=False)
-        )
+        return replace(participant, state=state, action="attack", has_attacked=False)
+
+    def rating_setting(
+        self, round_: Round, foe: Counter | None, *, is_strike: bool
+    ) -> tuple[Counter | None, str]:
+        own = "attack_rating" if is_strike else "rating"
+        if foe and getattr(foe, own):
+            return foe, own
+        is_apart = is_strike and FightOptions.of(round_).enemy_rating
+        return None, "enemy_rating" if is_apart else "rating"
 
     async def changed_participants(self, tx: Transaction, round_: Round) -> list[Participant]:
         now, changed = await load_enemies(tx, round_), []
         for each in round_.participants:
             state = _due_state(now, each)
-            if state is not each.state and (
-                each.may_answer or await driver.is_still_in_game(tx, round_, each)
-            ):
+            if state is not each.state and (each.may_answer or await _may_return(tx, round_, each)):
                 changed.append(replace(each, state=state))
         return changed
 
     def at_stake(self, round_: Round) -> Sequence[Participant]:
         """The enemies strike last, so those who have answered are at stake too."""
-        return [
-            it
-            for it in round_.participants
-            if it.state in (State.AWAITED, State.ANSWERED, State.DOWN)
-        ]
+        return [each for each in round_.participants if each.state in _AT_STAKE]
 
     def shows_totals(self, round_: Round) -> bool:
         return True
@@ -189,6 +188,12 @@ RULES = FightRules()
 def _due_state(now: FightRound, fighter: Participant) -> State:
     """The state that fits what is left for someone to do."""
     is_open = now.call.is_open
+    if fighter.companion and fighter.state is State.EXCUSED:
+        player = now.call.participant_of(fighter.player_id or 0)
+        if player and not (
+            player.state in _LET_OFF or fighter.character_id in now.options.dismissed
+        ):
+            return State.ANSWERED
     if fighter.state not in (State.AWAITED, State.SPARED, State.NO_FOE, *[State.DOWN] * is_open):
         return fighter.state
     if fighter.is_down:
@@ -200,6 +205,17 @@ def _due_state(now: FightRound, fighter: Participant) -> State:
     return State.SPARED if now.options.acts == "enemies" else State.ANSWERED
 
 
+async def _may_return(tx: Transaction, call: Round, fighter: Participant) -> bool:
+    """Not if their player has left, or their sheet is now someone else's."""
+    sheet = await roster.by_id(tx, fighter.character_id)
+    is_theirs = sheet.player_id == fighter.player_id if sheet else not fighter.companion
+    return is_theirs and await driver.is_still_in_game(tx, call, fighter)
+
+
+async def _change_options(tx: Transaction, call: Round, **changes: Any) -> Round:
+    return await rounds.change(tx, call, options=replace(call.options, **changes))
+
+
 async def attack(tx: Transaction, now: FightRound, fighter: Participant) -> None:
     """Make a player's attack and their companions', or their check if they try something else."""
     call, options = now.call, now.options
@@ -208,13 +224,10 @@ async def attack(tx: Transaction, now: FightRound, fighter: Participant) -> None
         await throwing.against_bot(tx, call, alone, rating=options.rating, damage=0, is_check=True)
         return
     target = next(each for each in now.targets if each.id == fighter.foe_id)
-    await throwing.against_bot(
-        tx, call, fighter, rating=options.to_hit(target), damage=fighter.own_damage
-    )
-    if not fighter.companion:
-        await _attack_with(
-            tx, call, [throwing.facing(it, target) for it in now.companions_of(fighter)]
-        )
+    rating = options.to_hit(target)
+    await throwing.against_bot(tx, call, fighter, rating=rating, damage=fighter.own_damage)
+    pets = [] if fighter.companion else now.companions_of(fighter)
+    await _attack_with(tx, call, [throwing.facing(each, target) for each in pets])
 
 
 async def _attack_with(tx: Transaction, call: Round, companions: Sequence[Participant]) -> None:
@@ -223,11 +236,9 @@ async def _attack_with(tx: Transaction, call: Round, companions: Sequence[Partic
         if not each.has_attacked and await _may_be_struck(tx, call, each.position):
             now = await load_enemies(tx, call)
             if target := now.target_of(each) or next(iter(now.targets), None):
-                pet = throwing.facing(each, target)
-                await attack(tx, now, throwing.answering(pet, None))
-                await rounds.save_participants(
-                    tx, call, [replace(each, foe_id=None, has_attacked=True)]
-                )
+                await attack(tx, now, throwing.answering(throwing.facing(each, target), None))
+                done = replace(each, foe_id=None, has_attacked=True)
+                await rounds.save_participants(tx, call, [done])
 
 
 async def dismiss(tx: Transaction, call: Round, companion: Participant) -> None:
@@ -236,35 +247,28 @@ async def dismiss(tx: Transaction, call: Round, companion: Participant) -> None:
         raise UserError(
             "#{number} has moved on. Use Details on the latest round.", number=call.number
         )
-    options = FightOptions.of(call)
-    call = await rounds.change(
-        tx,
-        call,
-        options=replace(options, dismissed=[*options.dismissed, companion.character_id or 0]),
-    )
+    dismissed = [*FightOptions.of(call).dismissed, companion.character_id]
+    call = await _change_options(tx, call, dismissed=dismissed)
     if call.is_open:
         await driver.advance(tx, call, [replace(companion, state=State.EXCUSED)])
 
 
 async def _strike(tx: Transaction, now: FightRound) -> list[Exchange]:
     """Each standing enemy strikes once, also in a round that a void has opened again."""
-    call, aims = now.call, {} if now.options.acts == "party" else now.options.aims
+    call, aims = now.call, now.options.aims
     earlier = await exchanges.of_call(tx, call.id) if call.endings else []
     have_struck = {each.attacker.counter_id for each in earlier}
     defenders: dict[int, Participant] = {}
     made = []
-    for enemy in now.targets:
+    for enemy in now.strikers:
         at = aims.get(enemy.id)
         if at is None or enemy.id in have_struck or not await _may_be_struck(tx, call, at):
             continue
         if at not in defenders:
             defenders[at] = _defending(tx, call.participants[at])
-        rating, defender = now.options.to_be_hit(enemy), throwing.facing(defenders[at], enemy)
-        made.append(
-            await throwing.against_bot(
-                tx, call, defender, defends=True, rating=rating, damage=enemy.damage or 0
-            )
-        )
+        defender = throwing.facing(defenders[at], enemy)
+        terms = {"rating": now.options.to_be_hit(enemy), "damage": enemy.damage or 0}
+        made.append(await throwing.against_bot(tx, call, defender, defends=True, **terms))
     return made
 
 
@@ -284,10 +288,7 @@ def _defending(tx: Transaction, fighter: Participant) -> Participant:
 
 async def aimable(tx: Transaction, call: Round, fighter: Participant) -> list[Counter]:
     """The enemies that a GM could aim at a fighter. There are none unless it is an open fight."""
-    if (
-        not (isinstance(call.options, FightOptions) and call.is_open)
-        or call.options.acts == "party"
-    ):
+    if call.rules is not RULES or not call.is_open or FightOptions.of(call).acts == "party":
         return []
     now = await load_enemies(tx, call)
     return [each for each in now.targets if each not in now.going_for(fighter)]
@@ -306,8 +307,8 @@ async def aim_enemy(tx: Transaction, call: Round, enemy_id: int, position: int) 
         if each.position in (position, aims.get(enemy_id)):
             tx.mark_stale(call.id, dm=each.player_id)
     strikes = [list(each) for each in (aims | {enemy_id: position}).items()]
-    options = replace(now.options, strikes=strikes, pinned=sorted({*now.options.pinned, enemy_id}))
-    await driver.advance(tx, await rounds.change(tx, call, options=options))
+    pinned = sorted({*now.options.pinned, enemy_id})
+    await driver.advance(tx, await _change_options(tx, call, strikes=strikes, pinned=pinned))
 
 
 async def load_enemies(tx: Transaction, call: Round) -> FightRound:
@@ -334,13 +335,5 @@ async def summary(tx: Transaction, call_id: int | None, ending: int | None) -> F
     enemies = [each for each in left.counters if each.id in call.options.counter_ids]
     standing = [each for each in enemies if each.stands]
     can_go_on = call.is_latest and await fights.can_go_on(tx, call)
-    return FightRound(
-        call,
-        await exchanges.of_call(tx, call.id),
-        standing,
-        left.moved,
-        left,
-        enemies,
-        left.sheets,
-        can_go_on,
-    )
+    made = await exchanges.of_call(tx, call.id)
+    return FightRound(call, made, standing, left.moved, left, enemies, left.sheets, can_go_on)

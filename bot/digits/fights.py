@@ -51,9 +51,8 @@ class FightOptions(Options):
 async def latest_round(tx: Transaction, channel_id: int) -> Round | None:
     """The latest round of the fight that is going on in a channel, if there is one."""
     where = "id = (SELECT round_id FROM fights WHERE channel_id = ?)"
-    return next(
-        (it for it in await rounds.select(tx, where, channel_id) if not it.game_ended), None
-    )
+    found = await rounds.select(tx, where, channel_id)
+    return next((each for each in found if not each.game_ended), None)
 
 
 async def set_latest(tx: Transaction, round_: Round) -> None:
@@ -75,17 +74,14 @@ async def companions_of(
               AND +guild_id = (SELECT guild_id FROM games WHERE id = ?) ORDER BY +name_key""",
         *([each.player_id for each in players], game_id),
     )
-    sheets = [
-        it for it in map(SHEETS.read, rows) if it.is_in(game_id) and it.id not in options.dismissed
-    ]
+    sheets = [each for each in map(SHEETS.read, rows) if each.is_in(game_id)]
+    sheets = [each for each in sheets if each.id not in options.dismissed]
     joining: list[Participant] = []
     # Everyone's first companion gets a place before anyone's second.
     for nth, player in product(range(MAX_COMPANIONS), players):
         theirs = [it for it in sheets if it.player_id == player.player_id and not it.is_down]
         if nth < len(theirs) and len(joining) < room:
-            pet = replace(
-                player, companion=True, state=State.ANSWERED, foe_id=None, foe="", post_id=None
-            )
+            pet = replace(player, companion=True, state=State.ANSWERED, post_id=None)
             joining.append(pet.playing(theirs[nth]))
     return joining, [it.id for it in sheets if it.id not in (each.character_id for each in joining)]
 
@@ -125,12 +121,10 @@ async def fighting_elsewhere(tx: Transaction, guild_id: int, channel_id: int) ->
 
 async def next_enemies(tx: Transaction, last: Round) -> list[Counter]:
     """Those that would stand in the next round, if a GM tapped Next round now."""
-    is_named = last.game_id != last.guild_id
-    kept = [
-        each
-        for each in await counters.of_game(tx, last.game_id)
-        if is_named or each.parent_id == last.parent_id or each.id in last.options.counter_ids
-    ]
+    kept = await counters.of_game(tx, last.game_id)
+    if last.game_id == last.guild_id:  # other tables may share the server's own game
+        theirs = last.options.counter_ids
+        kept = [each for each in kept if each.parent_id == last.parent_id or each.id in theirs]
     ids = (await reinforced(tx, last, kept)).counter_ids
     return [each for each in kept if each.id in ids and each.stands]
 

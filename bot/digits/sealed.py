@@ -1,7 +1,6 @@
 """A sealed throw: a player throws as they post, and a GM then rates it without seeing it.
 
-Its first two participants are the attacker's and the defender's. Any others are of the GMs whom it
-waits on.
+Its first two participants are the attacker and the defender. Any others are the GMs that it awaits.
 """
 
 from collections.abc import Sequence
@@ -61,9 +60,8 @@ class SealedRules(challenges.ChallengeRules):
     async def changed_participants(self, tx: Transaction, round_: Round) -> list[Participant]:
         """Let off GMs who have stepped down. If only absent ones are left, wait on others."""
         game = await roster.game_at(tx, round_)
-        gone = [
-            replace(it, state=State.EXCUSED) for it in round_.awaited if it.player_id in game.gone
-        ]
+        gone = [each for each in round_.awaited if each.player_id in game.gone]
+        gone = [replace(each, state=State.EXCUSED) for each in gone]
         if any(game.is_present(each.player_id) for each in round_.awaited):
             return gone
         others = outbox.people(game.present_gms, but=round_.player_ids)
@@ -81,15 +79,23 @@ class SealedRules(challenges.ChallengeRules):
         if (fight := await rounds.by_id(tx, options.call_id)) is None:
             return
         fighter = fight.participants[options.position or 0]
-        tx.mark_stale(fight.id, dm=fighter.player_id)
-        is_in = fight.is_open and fighter.state in (State.AWAITED, State.ANSWERED, State.DOWN)
+        is_in = fight.is_open and fighter in fight.at_stake
         if is_in and (again := fight.rules.after_void(fighter, was_defence=False)):
+            tx.mark_stale(fight.id, dm=fighter.player_id)
             await driver.advance(tx, fight, [again])
         else:
-            await rounds.save_participants(tx, fight, [replace(fighter, action="pass")])
+            await _unseal(tx, options)
 
 
 RULES = SealedRules()
+
+
+async def _unseal(tx: Transaction, options: SealedOptions) -> None:
+    """Have a fight's round stop saying "sealed", once the throw is rated or cancelled."""
+    if fight := await rounds.by_id(tx, options.call_id):
+        fighter = replace(fight.participants[options.position or 0], action="attack")
+        await rounds.save_participants(tx, fight, [fighter])
+        tx.mark_stale(fight.id, dm=fighter.player_id)
 
 
 @dataclass(frozen=True)
@@ -147,15 +153,11 @@ async def throw(
     sides = (foe, player) if options.defend else (player, foe)
     stored = SealedOptions(is_check=not options.npc, hidden=foe.hidden)
     fight = None if options.defend else await fights.latest_round(tx, actor.channel_id)
-    fighter = (
-        next((it for it in fight.awaited if it.player_id == actor.id and not it.has_attacked), None)
-        if fight
-        else None
-    )
+    due = [each for each in fight.awaited if not each.has_attacked] if fight else []
+    fighter = next((each for each in due if each.player_id == actor.id), None)
     if fight and fighter:
-        stored = replace(
-            stored, call_id=fight.id, call_number=fight.number, position=fighter.position
-        )
+        at = fighter.position
+        stored = replace(stored, call_id=fight.id, call_number=fight.number, position=at)
     made = await opening.start(
         tx, actor, RULES, [*sides, *gms], stored, note=options.stakes, deadline=None, by_gm=False
     )
@@ -166,31 +168,28 @@ async def throw(
     await away.come_back(tx, await roster.game_at(tx, actor), actor.id)
     if fight and fighter:
         tx.mark_stale(fight.id, dm=actor.id)
-        await driver.advance(
-            tx, fight, [replace(fighter, action="sealed", has_attacked=True, held=None, away=False)]
-        )
+        if foe.counter_id in fight.options.counter_ids:
+            fighter = replace(fighter, foe_id=foe.counter_id, foe=foe.name)
+        fighter = replace(fighter, action="sealed", has_attacked=True, held=None, away=False)
+        await driver.advance(tx, fight, [fighter])
     return player
 
 
 async def _sides(
     tx: Transaction, actor: Actor, options: ThrowOptions
 ) -> tuple[Participant, Participant]:
-    """The thrower's participant and the bot's, if they may throw now."""
+    """The thrower's side and the bot's, if they may throw now."""
     await opening.require_room(tx, actor)
     await _require_room(tx, actor)
     if options.post_id:
         await posts.require_unrolled(tx, actor.id, options.post_id)
     participant = Participant(position=0, player_id=None, state=State.ANSWERED)
-    player = replace(
-        participant,
-        player_id=actor.id,
-        nickname=actor.nickname_of(actor.id),
-        post_id=options.post_id,
-    )
+    nickname = actor.nickname_of(actor.id)
+    player = replace(participant, player_id=actor.id, nickname=nickname, post_id=options.post_id)
     if options.npc:
         counters.refuse_misspelt(options.npc, await counters.usable(tx, actor))
         participant = await challenges.as_npc(tx, actor, participant, options.npc)
-    sheets = await roster.listed(tx, actor.guild_id, actor.id)
+    sheets = await roster.playable(tx, actor.guild_id, actor.id)
     character = (await roster.cast(tx, actor, [actor.id])).get(actor.id)
     if character is None and any(each.total_points or each.damage for each in sheets):
         character = await roster.own(tx, actor, None)  # which asks, since it is not clear
@@ -242,16 +241,15 @@ async def rate(tx: Transaction, actor: Actor, round_id: int, rating: int) -> Non
         tx, made, Status.DONE, by_gm=True, caller_id=actor.id, note_by=made.caller_id
     )
     options = SealedOptions.of(made)
-    is_check = options.is_check
-    tx.mark_stale(options.call_id, dm=made.note_by)
+    await _unseal(tx, options)
     exchange = await exchanges.record(
         tx,
         made,
         attacker,
         defender,
         rating=rating,
-        damage=0 if is_check else damage or 0,
-        is_check=is_check,
+        damage=0 if options.is_check else damage or 0,
+        is_check=options.is_check,
         was_sealed=True,
         call_id=options.call_id,
         position=options.position,
@@ -308,7 +306,7 @@ async def _raters(tx: Transaction, actor: Actor, owner_id: int | None) -> list[P
 
 
 def asked(made: Round) -> list[Participant]:
-    """The participants of the GMs that it waits on, or else the owner's, if it has one."""
+    """The GMs that it waits on, or else the server's owner, if they were pinged."""
     return made.awaited or [each for each in made.participants if each.state is State.SPARED]
 
 

@@ -1,11 +1,12 @@
 """A fight's card, pads and summary. Each fighter has a few short lines, to suit a phone."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
 from discord import ButtonStyle
 
+from bot.characters.sheet import Character
 from bot.core.messages import MessageKind, OutboxMessage
 from bot.core.transaction import Transaction
 from bot.counters.counters import Counter
@@ -16,7 +17,6 @@ from bot.digits.exchanges import Exchange
 from bot.digits.fight_moves import Part
 from bot.digits.fight_rounds import FightRound
 from bot.i18n import N_, tr, tr_count
-from bot.ledger import Change
 from bot.rounds.model import Participant, Round, State, Status
 from bot.rules import digits
 from cogs.digits import hits
@@ -54,10 +54,8 @@ class FightView(hits.ThrowView):
         if participant and participant.has_attacked:
             return number_pad(Route.FIGHT_DEFEND, round_.id)
         is_other = bool(participant and participant.action == "other")
-        other = Button(
-            tr("Attack instead" if is_other else "Something else"),
-            Route.FIGHT_OTHER.id(round_.id, not is_other),
-        )
+        label = tr("Attack instead" if is_other else "Something else")
+        other = Button(label, Route.FIGHT_OTHER.id(round_.id, not is_other))
         skip = Button(tr("Pass"), Route.FIGHT_PASS.id(round_.id))
         return number_pad(Route.FIGHT_ATTACK, round_.id, beside=[other, skip])
 
@@ -67,54 +65,45 @@ VIEW = FightView(fight_rounds.RULES, Route.FIGHT_ATTACK, Route.FIGHT_ATTACK, Rou
 
 def _card(now: FightRound) -> Message:
     call, acts = now.call, now.options.acts
-    called = (it for it in call.participants if acts != "enemies" or now.going_for(it))
+    called = [each for each in call.participants if acts != "enemies" or now.going_for(each)]
     players = mentions(dict.fromkeys(each.player_id for each in called) or call.player_ids)
-    said = tr(
-        _CALLING[acts], round=now.options.round, caller=mention(call.caller_id), players=players
-    )
-    embed = [*words.quoted(call.note), *_fighters(now), *round_cards.sitting_out(call)]
-    odds = [_to_hit(now, now.targets)] * (acts != "enemies") if now.targets else []
-    odds += [_to_defend(now, now.targets)] * (acts != "party") if now.targets else []
+    caller = mention(call.caller_id)
+    said = tr(_CALLING[acts], round=now.options.round, caller=caller, players=players)
+    embed = [*words.quoted(call.note), *_fighters(now)]
+    odds = [_to_hit(now, now.targets)] if now.targets and acts != "enemies" else []
+    odds += [_to_defend(now, now.strikers)] if now.strikers else []
     # The small print comes last, since that is what a card too long for Discord loses.
-    notes = [*round_cards.deadline(call), *(f"-# {each}" for each in odds), *_notes(now)]
+    notes = [*round_cards.deadline(call), *(f"-# {each}" for each in (*odds, *_notes(now)))]
+    notes += _unmoved(now)
     rows: list[Sequence[Button | Menu]] = [*_controls(now, None), round_cards.steering(call)]
     if acts == "enemies":
         rows = [*number_pad(Route.FIGHT_DEFEND, call.id, beside=round_cards.steering(call))]
-    while_open = [*_enemies(now, embed + notes), *notes]
+    content, below = f"{tag(call.number)} ⚔️ {said}", [*_enemies(now, embed + notes), *notes]
     return round_cards.call_card(
-        call,
-        f"{tag(call.number)} ⚔️ {said}",
-        embed,
-        has_results=bool(now.exchanges),
-        rows=rows,
-        while_open=while_open,
+        call, content, embed, has_results=bool(now.exchanges), rows=rows, while_open=below
     )
 
 
-def _notes(now: FightRound) -> list[str]:
-    """Who is missing or has changed, and what will move no points. Hidden damage stays secret."""
-    sheets, notes = now.sheets, []
-    if left_out := [_short(now, sheets[id_].name) for id_ in now.options.left_out if id_ in sheets]:
-        notes.append(
-            "-# " + tr("Companions left out: {names}.", names=listed(words.fitted(left_out, 200)))
-        )
+def _notes(now: FightRound) -> Iterator[str]:
+    """Which companions are missing, and whose sheet has become one or ceased to be one."""
+    sheets = now.sheets
+    if names := [_short(now, sheets[id_].name) for id_ in now.options.left_out if id_ in sheets]:
+        yield tr("Companions left out: {names}.", names=listed(words.fitted(names, 200)))
     for each in now.call.participants:
-        if (sheet := sheets.get(each.character_id)) and bool(sheet.companion) != bool(
-            each.companion
-        ):
-            notes.append(
-                "-# "
-                + tr("{name} finishes this round as they began it.", name=_short(now, each.name))
-            )
-    strikers = now.targets if now.options.acts != "party" else []
-    return notes + hits.unmoved(
-        without_damage=[
-            it
-            for it in now.call.awaited
-            if it.has_points and not (it.has_attacked or it.own_damage)
+        if (sheet := sheets.get(each.character_id)) and sheet.companion != each.companion:
+            yield tr("{name} finishes this round as they began it.", name=_short(now, each.name))
+
+
+def _unmoved(now: FightRound) -> list[str]:
+    """What will move no points. A hidden enemy's damage stays secret."""
+    awaited = now.call.awaited
+    armed = [each for each in awaited if each.has_points and not each.has_attacked]
+    return hits.unmoved(
+        without_damage=[each for each in armed if not each.own_damage],
+        without_points=[it for it in now.call.at_stake if now.strikers and it not in awaited],
+        foes_without_damage=[
+            each.name for each in now.strikers if not (each.damage or each.hidden)
         ],
-        without_points=[it for it in now.call.at_stake if strikers and it not in now.call.awaited],
-        foes_without_damage=[each.name for each in strikers if not (each.damage or each.hidden)],
     )
 
 
@@ -128,42 +117,29 @@ def pad(part: Part) -> Message:
     """A player's pad, by DM or in private: all that their next decision needs."""
     now, fighter, call = part.round, part.fighter, part.round.call
     name = bold(fighter.name) if fighter.name else mention(fighter.player_id)
-    heading = f"{tag(call.number)} ⚔️ " + tr(
-        "Round {round}, for {name}.", round=now.options.round, name=name
-    )
-    own = [
-        line
-        for each in (fighter, *now.companions_of(fighter))
-        for line in _block(now, each, on_pad=True)
-    ]
+    title = tr("Round {round}, for {name}.", round=now.options.round, name=name)
+    heading, own = f"{tag(call.number)} ⚔️ {title}", _with_companions(now, fighter, on_pad=True)
     if fighter not in call.awaited:
         return Message(lines(heading, _when_done(part)), own, words.OVER)
-    strikers, target = now.going_for(fighter), now.target_of(fighter)
-    if fighter.has_attacked:
-        to_do, odds = "🛡️ " + tr("**Tap a number to defend.**"), []
-    elif fighter.action == "other":
-        chance = percent(digits.odds(now.options.rating).attacker_wins)
-        to_do, odds = (
-            tr("Tap a number to try something else."),
-            [tr("Chance to succeed: {chance}", chance=chance)],
-        )
-    elif target:
-        to_do, odds = (
-            tr("Tap a number to attack {foe}.", foe=bold(target.name)),
-            [_to_hit(now, [target])],
-        )
-    else:
-        to_do, odds = tr("Pick a target, then tap a number to attack."), [_to_hit(now, now.targets)]
+    strikers, (to_do, *odds) = now.going_for(fighter), _next_throw(now, fighter)
     going = tr("Going for you: {foes}.", foes=_named(now, strikers)) if strikers else ""
     odds += [_to_defend(now, strikers)] if strikers else []
-    embed = [
-        *words.quoted(call.note),
-        *own,
-        *_enemies(now, own + odds),
-        *odds,
-        *round_cards.deadline(call),
-    ]
+    embed = [*words.quoted(call.note), *own, *_enemies(now, own + odds), *odds]
+    embed += round_cards.deadline(call)
     return Message(lines(heading, going, to_do), embed, words.OPEN, rows=_controls(now, fighter))
+
+
+def _next_throw(now: FightRound, fighter: Participant) -> list[str]:
+    """What a number will do and, unless it defends, its chance."""
+    if fighter.has_attacked:
+        return ["🛡️ " + tr("**Tap a number to defend.**")]
+    if fighter.action == "other":
+        chance = percent(digits.odds(now.options.rating).attacker_wins)
+        odds = tr("Chance to succeed: {chance}", chance=chance)
+        return [tr("Tap a number to try something else."), odds]
+    if target := now.target_of(fighter):
+        return [tr("Tap a number to attack {foe}.", foe=bold(target.name)), _to_hit(now, [target])]
+    return [tr("Pick a target, then tap a number to attack."), _to_hit(now, now.targets)]
 
 
 def _when_done(part: Part) -> str:
@@ -182,10 +158,8 @@ def _when_done(part: Part) -> str:
     if now.strikes_on(fighter):
         return tr("The round is over.")
     if fighter.throw:
-        return tr(
-            "You threw **{throw}** to defend. It is shown only with the enemies' strikes.",
-            throw=fighter.throw,
-        )
+        said = N_("You threw **{throw}** to defend. It is shown only with the enemies' strikes.")
+        return tr(said, throw=fighter.throw)
     return tr("You have nothing more to throw in this round.")
 
 
@@ -195,40 +169,31 @@ def _dm_pad(part: Part) -> Message:
 
 
 def _summary(now: FightRound) -> Message:
-    call = now.call
+    call, caller, fighters = now.call, mention(now.call.caller_id), _fighters(now)
     assert now.totals is not None
-    over = tr(
-        "Round {round} is over, {caller}.", caller=mention(call.caller_id), round=now.options.round
-    )
-    fighters = [*_fighters(now), *round_cards.sitting_out(call)]
+    over = tr("Round {round} is over, {caller}.", caller=caller, round=now.options.round)
     heading = " ".join(filter(None, [over, _felled(now), _state_of_the_fight(now)]))
     onward = [
-        *[Button(tr("Next round"), Route.FIGHT_NEXT.id(call.id), ButtonStyle.primary)]
-        * now.can_go_on,
         Button(tr("Change…"), Route.FIGHT_CHANGE.id(call.id)),
         Button(tr("End fight"), Route.FIGHT_END.id(call.id)),
     ]
-    return round_cards.summary_card(
-        call,
-        now.totals,
-        heading,
-        [*fighters, *_enemies(now, fighters)],
-        onward if call.is_latest else [],
-    )
+    if now.can_go_on:
+        onward.insert(
+            0, Button(tr("Next round"), Route.FIGHT_NEXT.id(call.id), ButtonStyle.primary)
+        )
+    embed, buttons = [*fighters, *_enemies(now, fighters)], onward if call.is_latest else []
+    return round_cards.summary_card(call, now.totals, heading, embed, buttons)
 
 
 def _felled(now: FightRound) -> str:
     """A player is mentioned beside their character, since the summary pings them."""
-    pets = [each.character_id for each in now.call.participants if each.companion]
-    names = [
-        words.who(it.name, None if it.character_id in pets else it.player_id)
-        for it in hits.felled(now)
-    ]
-    if not (names := list(dict.fromkeys(names))):
-        return ""
-    return tr_count(
-        "{names} is down.", "{names} are down.", len(names), names=listed(words.fitted(names, 1200))
+    pets = [each.character_id for each in now.companions]
+    sides = (
+        (it.name, None if it.character_id in pets else it.player_id) for it in hits.felled(now)
     )
+    names = [words.who(*each) for each in dict.fromkeys(sides)]
+    shown = listed(words.fitted(names, 1200)) if names else ""
+    return shown and tr_count("{names} is down.", "{names} are down.", len(names), names=shown)
 
 
 def _state_of_the_fight(now: FightRound) -> str:
@@ -241,35 +206,30 @@ def _state_of_the_fight(now: FightRound) -> str:
 
 
 def _fighters(now: FightRound) -> list[str]:
-    """Each player, followed by their companions."""
     players = (each for each in now.call.participants if not each.companion)
-    return [
-        line
-        for it in players
-        for each in (it, *now.companions_of(it))
-        for line in _block(now, each)
-    ]
+    blocks = [line for each in players for line in _with_companions(now, each)]
+    return blocks + round_cards.sitting_out(now.call)
 
 
-def _block(now: FightRound, fighter: Participant, *, on_pad: bool = False) -> list[str]:
+def _with_companions(now: FightRound, player: Participant, *, on_pad: bool = False) -> list[str]:
+    return [line for it in (player, *now.companions_of(player)) for line in _block(now, it, on_pad)]
+
+
+def _block(now: FightRound, fighter: Participant, on_pad: bool) -> list[str]:
     """A fighter's name and points, and then a line for each result and for what is to come."""
     name = f"**{_short(now, fighter.name)}**" if fighter.name else round_cards.named(fighter)
     if sheet := now.sheets.get(fighter.character_id):
-        change = now.moved.overall.get((sheet.id, "points"))
-        name += f"  {_points(sheet.points, sheet.total_points, change)}"
+        name += f"  {_points(now, sheet)}"
     is_awaited = fighter in now.call.awaited and not on_pad
     mark = "🐾 " if fighter.companion else ("🌙 " if fighter.away else "⏳ ") * is_awaited
     attack, strikes = now.attack_of(fighter), now.strikes_on(fighter)
     said = [" · ".join([mark + name.rstrip(), *round_cards.post_link(now.call, fighter.post_id)])]
     said += [_result(now, attack)] if attack else []
-    if (
-        fighter.has_attacked
-        and fighter.action == "sealed"
-        and (not attack or not attack.was_sealed)
-    ):
+    if fighter.action == "sealed":
         said.append("✉️ " + tr("Sealed"))
-    elif fighter.action == "pass" and now.options.acts != "enemies":
-        said.append("➖ " + tr("Passed"))
+    elif now.options.acts != "enemies" and fighter.has_attacked:
+        said += ["➖ " + tr("Passed")] if fighter.action == "pass" else []
+        said += ["➖ " + tr("Throw cancelled")] if fighter.action == "attack" and not attack else []
     said += (_result(now, each) for each in strikes)
     if fighter.state in _LET_OFF:
         said.append("➖ " + tr(_LET_OFF[fighter.state]))
@@ -287,28 +247,22 @@ def _to_come(now: FightRound, fighter: Participant) -> list[str]:
     if not (fighter.has_attacked or fighter.companion):
         if fighter.action == "other":
             said.append(tr("to try something else"))
+        elif target:
+            said.append(tr("to attack {foe}", foe=_short(now, target.name)))
         else:
-            said.append(
-                tr("to attack {foe}", foe=_short(now, target.name)) if target else tr("to attack")
-            )
+            said.append(tr("to attack"))
     if enemies := now.going_for(fighter):
         must_throw = fighter.has_attacked and fighter.state is State.AWAITED
-        said.append(
-            tr(
-                "to defend against {foes}" if must_throw else "faces {foes}",
-                foes=_named(now, enemies),
-            )
-        )
+        foes = _named(now, enemies)
+        said.append(tr("to defend against {foes}" if must_throw else "faces {foes}", foes=foes))
     return [f"-# {' · '.join(said)}"] if said else []
 
 
 def _result(now: FightRound, exchange: Exchange) -> str:
     """Such as "✅ Hits Ogre for 3 (2 v 10)". The player's throw comes first."""
-    throws = exchange.throws
+    throws, succeeds = exchange.throws, exchange.went_well
     if exchange.is_check:
-        said = tr(
-            "✅ Something else: success" if exchange.went_well else "❌ Something else: failure"
-        )
+        said = tr("✅ Something else: success" if succeeds else "❌ Something else: failure")
     else:
         template = _RESULTS[exchange.is_defence][throws.attacker_wins + bool(exchange.dealt)]
         said = tr(template, foe=_short(now, exchange.foe.name), damage=exchange.dealt)
@@ -317,26 +271,23 @@ def _result(now: FightRound, exchange: Exchange) -> str:
     return tr("~~{result}~~ void", result=said.partition(" ")[2]) if exchange.void else said
 
 
-def _points(points: int, total: int, change: Change | None) -> str:
+def _points(now: FightRound, owner: Character | Counter) -> str:
     """Such as "10 → 5 of 10", or nothing for a sheet that keeps no points."""
-    before = change["before"] if change and not change["hidden"] else points
+    before = points = owner.points
+    if (change := now.moved.overall.get((owner.id, "points"))) and not change["hidden"]:
+        # A pad or card of a finished round is redrawn by a correction, maybe rounds later.
+        before, points = change["before"], points if now.call.is_open else change["after"]
     shown = str(points) if before == points else f"{before} → {points}"
-    said = tr(
-        "{points} of {total}" if points else "{points} of {total}, down", points=shown, total=total
-    )
-    return said if total else ""
+    said = N_("{points} of {total}" if points else "{points} of {total}, down")
+    return tr(said, points=shown, total=owner.total_points) if owner.total_points else ""
 
 
 def _enemies(now: FightRound, beside: Sequence[str]) -> list[str]:
     """Those that stand or fell in this round, in the room that the lines `beside` them leave."""
     attacked, shown = {each.defender.counter_id for each in now.exchanges}, []
     for each in (it for it in now.enemies if it.stands or it.id in attacked):
-        said = _points(each.points, each.total_points, now.moved.overall.get((each.id, "points")))
-        said = (
-            tr("standing" if each.stands else "down")
-            if each.hidden
-            else figures.noted(said, each.note)
-        )
+        secret = tr("standing" if each.stands else "down")
+        said = secret if each.hidden else figures.noted(_points(now, each), each.note)
         shown.append(f"🎯 {_short(now, each.name)}  {said}")
     return words.fitted(shown, _ROOM_FOR_ALL - len(shown) - sum(len(each) + 1 for each in beside))
 
@@ -349,31 +300,26 @@ def _short(now: FightRound, name: str) -> str:
 def _named(now: FightRound, some: Sequence[Counter]) -> str:
     names = [_short(now, each.name) for each in some]
     if len(names) > _MAX_NAMED:
-        names[_MAX_NAMED - 1 :] = [
-            tr_count("{count} more", "{count} more", len(names) - _MAX_NAMED + 1)
-        ]
+        rest = len(names) - _MAX_NAMED + 1
+        names[-rest:] = [tr_count("{count} more", "{count} more", rest)]
     return listed(names)
 
 
 def _to_hit(now: FightRound, targets: Sequence[Counter]) -> str:
-    chances = _chances(now, targets, lambda it: digits.odds(now.options.to_hit(it)).attacker_wins)
-    return tr("Chance to hit: {chances}", chances=chances)
+    wins = {each: digits.odds(now.options.to_hit(each)).attacker_wins for each in targets}
+    return tr("Chance to hit: {chances}", chances=_chances(now, wins))
 
 
 def _to_defend(now: FightRound, strikers: Sequence[Counter]) -> str:
-    chances = _chances(
-        now, strikers, lambda it: 1 - digits.odds(now.options.to_be_hit(it)).attacker_wins
-    )
-    return tr("Chance to defend: {chances}", chances=chances)
+    wins = {each: 1 - digits.odds(now.options.to_be_hit(each)).attacker_wins for each in strikers}
+    return tr("Chance to defend: {chances}", chances=_chances(now, wins))
 
 
-def _chances(
-    now: FightRound, among: Sequence[Counter], chance: Callable[[Counter], Fraction]
-) -> str:
+def _chances(now: FightRound, chances: dict[Counter, Fraction]) -> str:
     """One figure if it holds for all, and otherwise each with its enemies."""
     alike: dict[str, list[Counter]] = {}
-    for each in among:
-        alike.setdefault(tr("unknown") if each.hidden else percent(chance(each)), []).append(each)
+    for each, chance in chances.items():
+        alike.setdefault(tr("unknown") if each.hidden else percent(chance), []).append(each)
     if len(alike) == 1:
         return next(iter(alike))
     *few, (usual, most) = sorted(alike.items(), key=lambda each: len(each[1]))

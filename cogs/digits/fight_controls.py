@@ -23,7 +23,7 @@ from cogs.ui import controls, forms, people
 from cogs.ui.acting import act, act_anywhere
 from cogs.ui.base import Click, Interaction
 from cogs.ui.people import ask_for_party, party_of
-from cogs.ui.places import point_out_stray_post, require_reach, warn_of_borrowed_sheets
+from cogs.ui.places import require_reach, start_round
 from cogs.ui.routes import Route
 
 _GROUP = "group "  # before a member's id, in the value that picks all of its group
@@ -86,9 +86,8 @@ def _lineup(interaction: Interaction) -> Lineup:
 
 async def _start(interaction: Interaction, form_id: int) -> None:
     lineup = _lineup(interaction)
-    await warn_of_borrowed_sheets(interaction, lineup.party)
-    await act(interaction, fight_opening.start, form_id, lineup).post()
-    await point_out_stray_post(interaction)
+    opening = act(interaction, fight_opening.start, form_id, lineup)
+    await start_round(interaction, lineup.party, opening)
 
 
 async def _next_round(interaction: Interaction, call_id: int) -> None:
@@ -97,9 +96,8 @@ async def _next_round(interaction: Interaction, call_id: int) -> None:
 
 
 async def _ask_what_changes(interaction: Interaction, call_id: int) -> None:
-    await ask_who_fights(
-        interaction, await act(interaction, fight_opening.begin_change, call_id).run()
-    )
+    form = await act(interaction, fight_opening.begin_change, call_id).run()
+    await ask_who_fights(interaction, form)
 
 
 async def _change(interaction: Interaction, call_id: int) -> None:
@@ -128,9 +126,8 @@ async def _ask_for_enemy(interaction: Interaction, form_id: int) -> None:
 
 
 async def _add_enemy(interaction: Interaction, form_id: int) -> None:
-    name, count, points, damage = typed = [
-        forms.entered(interaction, it) for it in ("name", "count", "points", "damage")
-    ]
+    typed = [forms.entered(interaction, each) for each in ("name", "count", "points", "damage")]
+    name, count, points, damage = typed
     buttons = [
         Button(tr("Pick the party"), Route.FIGHT_PARTY.id(form_id), ButtonStyle.primary),
         Button(tr("Add another"), Route.FIGHT_ADD.id(form_id)),
@@ -155,34 +152,28 @@ async def _move(
     """A tap on the card redraws it and brings a private pad. Any other pad is redrawn in place."""
 
     def pad(part: Part | None) -> Message:
-        return (
-            fight_cards.pad(part)
-            if part
-            else Message(tr("Your sheet is saved, but that throw is no longer due."))
-        )
+        too_late = Message(tr("Your sheet is saved, but that throw is no longer due."))
+        return fight_cards.pad(part) if part else too_late
 
     moving = act_anywhere(interaction, move, interaction.guild_id, call_id, *more)
-    await (
-        moving.update(then=pad) if is_on_public_card(interaction) else moving.update(otherwise=pad)
-    )
+    on_card = is_on_public_card(interaction)
+    await (moving.update(then=pad) if on_card else moving.update(otherwise=pad))
 
 
 def _throwing(*, defends: bool) -> Click:
+    move = fight_moves.defend if defends else fight_moves.attack
+
     async def throw(
         interaction: Interaction, call_id: int, number: int, target_id: int = 0, *chosen: int
     ) -> None:
-        tap = Tap(
-            number or None, target_id or None, controls.chosen_character(chosen) if chosen else None
-        )
+        character_id = controls.chosen_character(chosen) if chosen else None
+        tap = Tap(number or None, target_id or None, character_id)
         try:
             async with keeping_the_number(interaction, number):
-                await _move(
-                    interaction, fight_moves.defend if defends else fight_moves.attack, call_id, tap
-                )
+                await _move(interaction, move, call_id, tap)
         except NeedsPoints as need:
-            await forms.open_form(
-                interaction, _sheet_form(call_id, defends, [need.thrower.name, "", ""])
-            )
+            form = _sheet_form(call_id, defends, [need.thrower.name, "", ""])
+            await forms.open_form(interaction, form)
 
     return throw
 
@@ -197,15 +188,11 @@ def _sheet_form(call_id: int, defends: bool, typed: Sequence[str]) -> Form:
 
 
 async def _throw_first(interaction: Interaction, call_id: int, defends: int) -> None:
-    name, points, damage = typed = [
-        forms.entered(interaction, it) for it in ("name", "points", "damage")
-    ]
+    typed = [forms.entered(interaction, each) for each in ("name", "points", "damage")]
+    name, points, damage = typed
     async with forms.losing_nothing(interaction, _sheet_form(call_id, bool(defends), typed)):
-        sheet = Edit(
-            name,
-            total_points=whole_number(points, 0, MAX_POINTS),
-            damage=whole_number(damage, 0, MAX_DAMAGE),
-        )
+        total = whole_number(points, 0, MAX_POINTS)
+        sheet = Edit(name, total_points=total, damage=whole_number(damage, 0, MAX_DAMAGE))
         await _move(interaction, fight_moves.throw_first, call_id, sheet, bool(defends))
 
 

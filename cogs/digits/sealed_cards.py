@@ -64,20 +64,16 @@ def pad(begun: Begun) -> Message:
 
 
 def thrown(participant: Participant) -> Message:
-    said = tr(
-        "You threw **{throw}**. It stays sealed until a GM rates it.", throw=participant.throw
-    )
-    return Message(said)
+    said = N_("You threw **{throw}**. It stays sealed until a GM rates it.")
+    return Message(tr(said, throw=participant.throw))
 
 
 def _card(shown: Sealed | Exchange) -> Message:
     if isinstance(shown, Exchange):
         return cards.reveal(shown)
     made = shown.throw
-    content, for_post = (
-        f"{tag(made.number)} ✉️ {_heading(shown)}",
-        round_cards.post_line(made, _sides(made)[0].post_id),
-    )
+    content = f"{tag(made.number)} ✉️ {_heading(shown)}"
+    for_post = round_cards.post_line(made, _sides(made)[0].post_id)
     if not made.is_open:
         ending = tr("Cancelled. No throw was revealed.")
         return Message(lines(content, ending, for_post), words.quoted(made.note), words.OVER)
@@ -87,23 +83,14 @@ def _card(shown: Sealed | Exchange) -> Message:
         waiting = tr("It waits for a GM to tap a rating.")
     legend = tr("Beside each rating is the player's chance.")
     legend = hits.secret_rating() if made.is_against_hidden else legend
-    return Message(
-        lines(f"{content} {waiting}", for_post),
-        [
-            *words.quoted(made.note),
-            *_at_stake(shown),
-            *_in_fight(made),
-            f"-# {legend}",
-            *round_cards.deadline(made),
-        ],
-        words.OPEN,
-        rows=VIEW.answer_rows(made, None),
-        repost_if_deleted=True,
-    )
+    embed = [*words.quoted(made.note), *_at_stake(shown), *_in_fight(made), f"-# {legend}"]
+    embed += round_cards.deadline(made)
+    content, rows = lines(f"{content} {waiting}", for_post), VIEW.answer_rows(made, None)
+    return Message(content, embed, words.OPEN, rows=rows, repost_if_deleted=True)
 
 
 def _sides(made: Round) -> tuple[Participant, Participant]:
-    """The thrower's participant, and then their foe's."""
+    """The thrower, and then their foe."""
     attacker, defender = made.at_stake
     return (defender, attacker) if _defends(made) else (attacker, defender)
 

@@ -14,7 +14,7 @@ from tests.support.fights import (
     tap_for_pad,
 )
 from tests.support.lives import points_of
-from tests.support.rounds import HIT, MISS, add, arm_party, menu, pick, summaries, summary
+from tests.support.rounds import HIT, MISS, add, arm_party, menu, pick, submit, summaries, summary
 from tests.support.table import answer, id_of, labels, text
 
 
@@ -33,9 +33,9 @@ async def card(table, armed):
 
 @pytest.mark.parametrize("others", [0, 2])
 async def test_two_who_fell_one_enemy_at_once_each_get_a_true_result(table, armed, others):
-    await add(table, "Rat", 3)
+    await add(table, "Rat", 3, damage=1)
     if others:
-        await add(table, "Bat", 3, count=others)
+        await add(table, "Bat", 3, count=others, damage=1)
     card = await start_fight(table, table.ann, table.bob, acts="party")
     for who in (table.ann, table.bob) if others else ():
         await pick(table, who, card, "Rat")
@@ -43,7 +43,7 @@ async def test_two_who_fell_one_enemy_at_once_each_get_a_true_result(table, arme
     five = id_of(card, "5")
     _, late = await table.at_once(card, (table.ann, five), (table.bob, five))
     assert ("Rat is down" if others else "#1") in text(answer(late))
-    assert text(table.last()).count("hits Rat") == 1
+    assert text(table.last()).count("Hits Rat") == 1
     assert (answer(late).ephemeral, table.dice.rolled) == (True, [HIT])
 
 
@@ -54,10 +54,11 @@ async def test_whoever_passes_is_asked_which_character_defends_however_long_they
     card = await start_fight(table, table.ann, table.bob, where=room)
     await pick(table, table.ann, card, "Rat 1")
     question = await table.tap(table.ann, await tap_for_pad(table, table.ann, card, "Pass"), "5")
-    await defend(table, table.bob, await tap_for_pad(table, table.bob, card, "Pass"))
+    form = await table.bob.click(await tap_for_pad(table, table.bob, card, "Pass"), label="5")
+    await submit(table.bob, form, name="Bo")
     table.dice.next(STRUCK, STRUCK)
     await games.bring_in(table, table.ann, question)
-    assert "10/10 → 6/10" in line_of(summaries(table, room)[0], "Mara")
+    assert "10 → 6 of 10" in line_of(summaries(table, room)[0], "Mara")
 
 
 @pytest.mark.parametrize(
@@ -80,7 +81,7 @@ async def test_an_enemy_that_changes_in_mid_round_hangs_nothing(
         assert f"Going for you: {options.get('rename', 'Ogre')}." in text(pad)
         await defend(table, table.ann, pad, STRUCK)
     assert (len(summaries(table)), await points_of(table, "Mara")) == (1, left)
-    assert ("/20" in text(summary(table))) == ("hidden" not in options and bool(options))
+    assert (" of 20" in text(summary(table))) == ("hidden" not in options and bool(options))
 
 
 async def test_a_character_renamed_and_healed_in_mid_round_takes_the_strike(table, card):
@@ -91,7 +92,7 @@ async def test_a_character_renamed_and_healed_in_mid_round_takes_the_strike(tabl
     await table.do(table.gm, "digits points", character="Nell", set=7)
     await defend(table, table.ann, pad, STRUCK)
     assert await points_of(table, "Nell") == "3/10"
-    assert "7/10 → 3/10" in text(summary(table))
+    assert "Nell  7 → 3 of 10" in text(summary(table))
 
 
 @pytest.fixture
@@ -103,21 +104,21 @@ async def game_card(table):
 
 async def test_a_void_gives_a_healed_enemy_no_more_than_its_total_in_the_summary(table, game_card):
     gm = table.gm
-    await add(table, "Ogre", 20)
+    await add(table, "Ogre", 20, damage=1)
     card = await start_fight(table, table.ann, table.bob, acts="party")
     await attack(table, table.ann, card, HIT)
     await table.do(gm, "counter change", name="Ogre", add=2)
     await table.tap(table.bob, card, "Pass")
-    assert "Ogre: 20/20 → 19/20" in text(summary(table))
+    assert "Ogre  20 → 19 of 20" in text(summary(table))
 
     await table.do(gm, "counter change", name="Ogre", remove=10)
     await table.do(gm, "game void", number=2)
-    assert "🎯 Ogre: 20/20" in text(summary(table)).splitlines()
+    assert "🎯 Ogre  20 of 20" in text(summary(table)).splitlines()
 
 
 async def test_goblins_that_were_busy_in_another_fight_do_not_join_when_it_ends(table, game_card):
     gm, cellar = table.gm, table.thread()
-    await add(table, "Goblin", 30, count=2)
+    await add(table, "Goblin", 30, count=2, damage=1)
     await table.tap(gm, await start_fight(table, table.ann, acts="party"), "Resolve now")
     await add(table, "Goblin", 30, count=2, where=cellar)
     below = await start_fight(table, table.bob, where=cellar, acts="party")

@@ -7,6 +7,7 @@ from tests.support.fights import (
     FENDED,
     STRUCK,
     attack,
+    cancel,
     defend,
     line_of,
     next_round,
@@ -59,7 +60,7 @@ async def test_an_ended_games_summary_goes_no_further_and_blocks_no_new_fight(ta
     await games.end(table, table.gm)
     assert labels(over) == []
     assert all([await is_dead(table, table.gm, over, each) for each in buttons])
-    await add(table, "Rat", 3)
+    await add(table, "Rat", 3, damage=1)
     assert "Round 1." in text(await start_fight(table, table.ann))
 
 
@@ -83,14 +84,17 @@ async def test_a_voided_strike_is_given_back_and_not_made_again(table, card, the
         await table.tap(table.gm, over, then)
     buttons = labels(over)
     assert "6/10 → 10/10" in await void(table, 4)
-    assert line_of(over, "Mara").endswith("(#4, void) · Points: 10/10")
+    assert line_of(over, "Mara").splitlines()[::2] == [
+        "Mara  10 of 10",
+        "~~Ogre hits for 4 (5 v 6)~~ void",
+    ]
     assert (len(summaries(table)), labels(over)) == (1, buttons)
 
 
 async def test_a_killing_blow_voided_before_the_summary_lets_its_enemy_strike(table, card):
     await table.tap(table.gm, card, "Cancel")
     await add(table, "Rat", 30)
-    card = await start_fight(table, table.ann, table.bob)
+    card = await start_fight(table, table.ann, table.bob, enemies=["Ogre", "Rat"])
     await attack(table, table.bob, card, HIT, "Ogre")
     assert "Going for you" not in text(pad_of(table, table.ann))
     await void(table, 3)
@@ -105,7 +109,7 @@ async def test_a_killing_blow_voided_after_the_summary_asks_the_excused_again(ta
     await attack(table, table.bob, card, HIT)
     first = summary(table)
     assert "No enemy is left standing." in text(first)
-    assert line_of(first, "Mara") == "Mara: no target was left · Points: 10/10"
+    assert line_of(first, "Mara") == "Mara  10 of 10\n➖ No target was left"
     await void(table, 2)
     assert ("no longer stands" in text(first), labels(first)) == (True, [])
     assert ("Pass" in labels(card), table.pinged(table.last())) == (True, {"ann"})
@@ -119,8 +123,8 @@ async def test_a_killing_blow_voided_once_all_had_attacked_brings_back_next_roun
     await attack(table, table.bob, card, HIT)
     assert "Next round" not in labels(summary(table))
     await void(table, 3)
-    assert "Brought down" not in text(summary(table))
-    assert "Ogre: 3/3" in text(await next_round(table))
+    assert "is down" not in text(summary(table))
+    assert "Ogre  3 of 3" in text(await next_round(table))
 
 
 async def test_a_killing_blow_voided_after_end_fight_opens_nothing(table, card):
@@ -136,12 +140,12 @@ async def test_cancel_keeps_the_attacks_makes_no_strike_and_gives_back_next_roun
     await mara_is_struck(table, card)
     card = await next_round(table)
     await attack(table, table.bob, card, HIT)
-    await table.tap(table.gm, card, "Cancel")
-    assert line_of(card, "Bo").endswith("· skipped")
+    await cancel(table, card)
+    assert line_of(card, "Bo").endswith("➖ Skipped")
     assert all("Cancelled." in text(pad_of(table, who)) for who in (table.ann, table.bob))
     assert await points_of(table, "Bo") == "10/10"
     card = await next_round(table)
-    assert ("Round 2." in text(card), "Ogre: 16/20" in text(card)) == (True, True)
+    assert ("Round 2." in text(card), "Ogre  16 of 20" in text(card)) == (True, True)
 
 
 async def remove(table, who):
@@ -184,7 +188,7 @@ async def test_an_excused_players_enemy_does_not_strike_and_one_away_comes_back(
     await table.do(table.gm, "game excuse", player=table.ann)
     await table.do(table.ann, "game away")
     await attack(table, table.bob, card, MISS)
-    assert line_of(summary(table), "Mara").endswith("excused · Points: 10/10")
+    assert line_of(summary(table), "Mara") == "Mara  10 of 10\n❌ Misses Ogre (5 v 10)\n➖ Excused"
     card = await next_round(table)
     assert "(ann) was away" in text(card)
     await table.do(table.ann, "game away", duration="off")
@@ -211,7 +215,7 @@ async def test_a_round_in_a_deleted_place_is_finished_by_dm_and_blocks_no_new_fi
     await defend(table, table.ann, pad, STRUCK)
     await table.wait(HOUR)
     assert await points_of(table, "Mara") == "6/10"
-    assert "round 1 is over" in table.dms(table.gm)[-1].content
+    assert "Round 1 is over" in table.dms(table.gm)[-1].content
     assert "faces Ogre" in text(await start_fight(table, table.ann, enemies=["Ogre"]))
 
 
@@ -223,20 +227,20 @@ async def test_a_fight_goes_on_when_a_game_starts_in_its_place(table):
     await games.start(table, table.gm, "The Deep")
     await attack(table, table.bob, card, HIT, then=[STRUCK])
     assert await points_of(table, "Mara") == "6/10"
-    assert "Ogre: 16/20" in text(await next_round(table))
+    assert "Ogre  16 of 20" in text(await next_round(table))
 
 
 async def test_a_round_whose_place_leaves_its_game_ends_and_blocks_no_new_fight(table):
     hall = table.guild.create_category("hall")
     room = games.channel(table, category=hall)
     await games.start(table, table.gm, "The Deep", room, place=hall)
-    await add(table, "Ogre", 20, where=room)
+    await add(table, "Ogre", 20, damage=1, where=room)
     card = await start_fight(table, table.ann, where=room, acts="party")
     await games.move(table, room, None)
     await attack(table, table.ann, card, MISS)
     (over,) = summaries(table, room)
     assert "/digits fight" in await table.refused(table.gm.click(over, label="Next round"))
-    await add(table, "Rat", 3, where=room)
+    await add(table, "Rat", 3, damage=1, where=room)
     assert "faces Rat" in text(await start_fight(table, table.ann, where=room))
 
 
@@ -261,8 +265,8 @@ async def test_a_refused_summary_reaches_the_gm_and_its_buttons_are_in_waiting(t
     table.fail_sends(table.channel, NO_ACCESS)
     await mara_is_struck(table, card)
     await table.wait(HOUR)
-    assert "round 1 is over" in table.dms(table.gm)[-1].content
-    assert "is hit by Ogre" in text(card)
+    assert "Round 1 is over" in table.dms(table.gm)[-1].content
+    assert "Ogre hits for 4" in text(card)
     listing = await table.do(table.gm, "waiting")
     assert "Round 2." in text(await table.tap(table.gm, listing, "#1 Next round"))
 

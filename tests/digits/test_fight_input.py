@@ -4,6 +4,7 @@ import pytest
 
 from tests.support.fights import (
     attack,
+    control,
     details_of,
     enemy_menu,
     filled_in,
@@ -30,8 +31,8 @@ async def card(table, armed):
 
 
 async def test_a_fight_needs_a_gm_a_standing_enemy_and_a_player(table, armed):
-    assert "/counter add" in await table.refuse(table.gm, "digits fight", rating=3)
-    await add(table, "Ogre", 20)
+    assert "Only a GM" in await table.refuse(table.ann, "digits fight", rating=3)
+    await add(table, "Ogre", 20, damage=1)
     assert "Only a GM" in await table.refuse(table.ann, "digits fight", rating=3)
     assert "500" in await table.refuse(table.gm, "digits fight", rating=3, stakes="x" * 501)
     await table.refuse(table.gm, "digits fight", rating=3, deadline="soon")
@@ -62,8 +63,8 @@ async def test_a_place_has_one_fight_and_only_a_gm_carries_it_on_once(table, car
 
 
 async def test_a_form_with_too_many_enemies_offers_groups_whole_and_says_so(table, armed):
-    await add(table, "Rat", 3, count=12)
-    await add(table, "Bat", 3, count=12)
+    await add(table, "Rat", 3, count=12, damage=1)
+    await add(table, "Bat", 3, count=12, damage=1)
     form = await table.gm.slash(table.channel, "digits fight", rating=3)
     assert "whole groups only" in form.modal["components"][1]["label"]
     assert list(values(enemy_menu(form))) == ticked(form) == ["Rat: all 12", "Bat: all 12"]
@@ -81,7 +82,9 @@ async def test_a_second_tap_to_attack_only_brings_back_the_pad(table, card, by_d
     assert len(table.dice.rolled) == 1
 
 
-async def test_a_number_that_met_a_question_is_never_kept_as_the_defence(table, card):
+async def test_a_number_that_met_a_question_is_never_kept_as_the_defence(table):
+    await add(table, "Rat", 3, damage=1, count=2)  # nobody has a sheet, so a number opens a form
+    card = await start_fight(table, table.ann, table.bob)
     await table.at_once(card, (table.ann, id_of(card, "7")), (table.ann, id_of(card, "Pass")))
     await table.tap(table.bob, card, "7")
     await table.tap(table.bob, card, "Pass")
@@ -92,7 +95,7 @@ async def test_a_number_that_met_a_question_is_never_kept_as_the_defence(table, 
 async def test_only_a_gm_aims_a_standing_enemy_at_a_player_in_an_open_round(table, card):
     assert len(controls(await details_of(table, table.bob, card, "Mara (ann)"))) == 1
     shown = await details_of(table, table.gm, card, "Mara (ann)")
-    aiming = controls(shown)[1]
+    aiming = control(shown, "Aim an enemy at this player")
     await attack(table, table.bob, card, HIT, "Rat")
     attempt = table.gm.select(shown, [values(aiming)["Rat"]], custom_id=aiming["custom_id"])
     assert "down or removed" in await table.refused(attempt)

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support import games
-from tests.support.fights import STRUCK, attack, defend, next_round, start_fight
+from tests.support.fights import STRUCK, attack, defend, line_of, next_round, start_fight
 from tests.support.posts import rate, seal
 from tests.support.rounds import HIT, MISS, add, arm_party, summary
 from tests.support.table import labels, text
@@ -38,7 +38,7 @@ async def test_voiding_an_earlier_rounds_hit_lets_a_won_fight_go_on(table):
     await attack(table, table.ann, await next_round(table), HIT)
     assert "Next round" not in labels(summary(table))
     await table.do(table.gm, "game void", number=2)
-    assert "Ogre: 3/6 → 0/6, down" in text(summary(table))  # which is what round 2 did
+    assert "Ogre  3 → 0 of 6, down" in text(summary(table))  # which is what round 2 did
     assert "Round 3" in text(await next_round(table))
 
 
@@ -65,6 +65,6 @@ async def test_a_round_does_not_bring_down_someone_whom_it_found_down(table):
     await rate(table, await seal(table, table.ann, npc="Ogre", defend=True), STRUCK)
     table.dice.next(5, MISS)
     await table.tap(table.gm, card, "Resolve now")
-    assert "Mara: down" in text(summary(table))
+    assert line_of(summary(table), "Mara") == "Mara  0 of 10, down"
     assert len(table.dice.rolled) == 3  # neither an attack for her, nor a strike on her
-    assert "Brought down" not in text(summary(table))
+    assert "is down" not in summary(table).content

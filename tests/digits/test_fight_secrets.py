@@ -5,7 +5,16 @@ import re
 
 import pytest
 
-from tests.support.fights import attack, defend, details_of, next_round, pad_of, start_fight, ticked
+from tests.support.fights import (
+    attack,
+    cancel,
+    defend,
+    details_of,
+    next_round,
+    pad_of,
+    start_fight,
+    ticked,
+)
 from tests.support.lives import ids
 from tests.support.rounds import CRITICAL, HIT, MISS, add, arm_party
 from tests.support.table import controls, labels, seated, text
@@ -29,8 +38,8 @@ async def seen_by_others(table, card):
     return re.sub(r"\d{9,}|\d+-\d+-\d+[ T][\d:]+", "", said)
 
 
-@pytest.mark.parametrize("ending", [None, "Cancel"])
-async def test_nothing_that_others_can_see_depends_on_a_defence_throw(tmp_path, caplog, ending):
+@pytest.mark.parametrize("cancelled", [False, True])
+async def test_nothing_that_others_can_see_depends_on_a_defence_throw(tmp_path, caplog, cancelled):
     caplog.set_level(logging.DEBUG, "bot")
     seen = []
     for number in (3, 8):
@@ -42,13 +51,13 @@ async def test_nothing_that_others_can_see_depends_on_a_defence_throw(tmp_path, 
             caplog.clear()
             assert f"You threw {number}" in text(await defend(table, table.ann, pad, number=number))
             logged = [it.getMessage() for it in caplog.records if it.name.startswith("bot")]
-            if ending:
-                await table.tap(table.gm, card, ending)
+            if cancelled:
+                await cancel(table, card)
             seen.append((await seen_by_others(table, card), re.sub(r"[\d.]{3,}", "", str(logged))))
     assert seen[0] == seen[1]
 
 
-async def test_a_hidden_enemy_shows_nothing_but_what_its_blows_show(table, armed):
+async def test_a_hidden_enemy_shows_nothing_but_what_its_results_show(table, armed):
     secrets = {"damage": 77, "rating": 1, "attack_rating": 5, "note": "a shapeshifter"}
     await add(table, "Wight", 4321, hidden=True, **secrets)
     await add(table, "Rat", 30, damage=1)
@@ -73,7 +82,7 @@ async def test_a_hidden_enemy_shows_nothing_but_what_its_blows_show(table, armed
 
 
 async def test_a_private_threads_goblin_does_not_reinforce_a_public_fight(table, armed):
-    await add(table, "Goblin", 30, count=2)
+    await add(table, "Goblin", 30, count=2, damage=1)
     await table.tap(table.gm, await start_fight(table, table.ann), "Resolve now")
     await add(table, "Goblin", 30, where=table.thread(private=True))
     assert "Goblin 3" not in text(await next_round(table))

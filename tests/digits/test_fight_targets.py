@@ -48,7 +48,7 @@ async def test_no_player_is_favoured_as_the_party_and_its_enemies_change(table, 
         card = await opening(table, *map(players.get, present), enemies=rats, acts=acts)
         await table.tap(table.gm, card, "Resolve now")
 
-        strike = r"(?:fends off|is hit by) (Rat \d)"
+        strike = r"(Rat \d) (?:misses|hits)"
         met = {name: len(re.findall(strike, line_of(summary(table), name))) for name in present}
         struck = re.findall(strike, text(summary(table)))
         assert sorted(struck) == ([] if acts == "party" else sorted(rats))

@@ -1,6 +1,7 @@
 """Whole fights: what they cost a table, and that their totals come out right."""
 
 import re
+import textwrap
 
 import pytest
 
@@ -11,7 +12,10 @@ from tests.support.fights import (
     aim,
     attack,
     change_round,
+    choose,
     defend,
+    details_of,
+    enemies_on,
     line_of,
     next_round,
     pad_of,
@@ -52,8 +56,10 @@ async def totals(table):
     return [await points_of(table, name) for name in ("Mara", "Bo", "Cy", "Dee")]
 
 
-def enemies(message):
-    return next(each for each in text(message).splitlines() if "🎯" in each).removeprefix("🎯 ")
+def on_a_phone(message):
+    """Its lines as they wrap at 40 characters."""
+    said = re.sub(r"<@\d+>", "@player", re.sub(r"\(<https[^)]*\)|-# ", "", text(message)))
+    return [part for line in said.splitlines() for part in textwrap.wrap(line, 40)]
 
 
 async def visit(table, who, on, target, against):
@@ -85,10 +91,10 @@ async def test_four_rounds_against_an_ogre_and_three_goblins(table, by_dm, costs
         [("Ogre", HIT), ("Ogre", MISS), ("Ogre", HIT), ("Ogre", HIT)],
     ]
     requests = []
-    for at, blows in enumerate(plan):
+    for at, attacks in enumerate(plan):
         before = limited_requests(table)
         card = await (next_round(table) if at else start_fight(table, *party(table), stakes="Go"))
-        for who, (target, against) in zip(party(table), blows, strict=True):
+        for who, (target, against) in zip(party(table), attacks, strict=True):
             assert len(summaries(table)) == at
             await table.wait(HOUR)
             await visit(table, who, pad_of(table, who) if by_dm else card, target, against)
@@ -102,9 +108,12 @@ async def test_four_rounds_against_an_ogre_and_three_goblins(table, by_dm, costs
         4
     ] * 4
     assert len(posted) <= 10
-    assert sum(len(text(each).splitlines()) for each in posted) <= 45
+    assert sum(len(on_a_phone(each)) for each in posted) <= 90
+    results = [each for it in summaries(table) for each in it.embeds[0].description.splitlines()]
+    assert max(len(each.replace("**", "")) for each in results) <= 40
     assert not any(each.attachments for each in posted)
     assert requests == costs
+    assert max(requests) <= 20
 
 
 async def test_every_total_of_a_fight_in_which_everything_happens(table):
@@ -122,16 +131,24 @@ async def test_every_total_of_a_fight_in_which_everything_happens(table):
     await table.wait(DAY)
     first = summary(table)
     assert text(first).splitlines()[1:] == [
-        "Mara: ✅ hits Ogre for 3 damage · 💥 is hit by Ogre for 10 damage, critical · "
-        "🛡️ fends off Goblin 2 · Points: 10/10 → 0/10, down",
-        "Bo: passed · 💥 is hit by Goblin 1 for 2 damage · Points: 10/10 → 8/10",
-        "Cy: ✅ hits Ogre for 4 damage, critical · Points: 10/10",
-        "Dee: ✅ hits Ogre for 5 damage · thrown for them · Points: 10/10",
-        "-# Mara #2: 5 against 6, #5: 5 against 5, #7: 5 against 10 · Bo #6: 2 against 3 · "
-        "Cy #3: 5 against 5 · Dee #4: 1 against 2",
-        "🎯 Ogre: 20/20 → 8/20 · Goblin 1: 3/3 · Goblin 2: 3/3",
+        "Mara  10 → 0 of 10, down",
+        "✅ Hits Ogre for 3 (5 v 6)",
+        "💥 Ogre hits for 10 (critical 5)",
+        "🛡️ Goblin 2 misses (5 v 10)",
+        "Bo  10 → 8 of 10",
+        "➖ Passed",
+        "💥 Goblin 1 hits for 2 (2 v 3)",
+        "Cy  10 of 10",
+        "✅ Hits Ogre for 4 (critical 5)",
+        "Dee  10 of 10",
+        "✅ Hits Ogre for 5 (1 v 2)",
+        "-# thrown for them",
+        "🎯 Ogre  20 → 8 of 20",
+        "🎯 Goblin 1  3 of 3",
+        "🎯 Goblin 2  3 of 3",
     ]
-    assert first.content.endswith("Brought down: **Mara**.")
+    assert first.content.endswith(f"**Mara** ({ann.mention}) is down.")
+    assert table.pinged(first) == {"gm", "ann"}
     assert await totals(table) == ["0/10", "8/10", "10/10", "10/10"]
     record = text(first)
 
@@ -148,16 +165,22 @@ async def test_every_total_of_a_fight_in_which_everything_happens(table):
     await table.do(gm, "game pause", duration="off")
     await defend(table, cat, await attack(table, cat, card, MISS, "Ogre"), STRUCK, STRUCK, FENDED)
     assert await totals(table) == ["0/10", "6/10", "10/10", "5/10"]
-    assert enemies(summary(table)) == (
-        "Ogre: 8/20 → 4/20 · Goblin 1: 3/3 · Goblin 2: 3/3 · Goblin 3: 3/3 → 0/3, down"
-    )
+    assert enemies_on(summary(table)) == [
+        "Ogre  8 → 4 of 20",
+        "Goblin 1  3 of 3",
+        "Goblin 2  3 of 3",
+        "Goblin 3  3 → 0 of 3, down",
+    ]
     assert "(ann) was down" in text(summary(table))
 
     # The Ogre's strike is voided, and Mara is healed and comes back.
-    assert "by Ogre for 5 damage" in line_of(summary(table), "Dee")
-    number = int(re.search(r"Dee (?:#[^·#]*)*#(\d+)", text(summary(table)))[1])
-    await table.do(gm, "game void", number=number)
-    assert line_of(summary(table), "Dee").endswith("void) · Points: 10/10")
+    assert "Ogre hits for 5" in line_of(summary(table), "Dee")
+    shown = await details_of(table, gm, summary(table), "Dee (dan)")
+    await table.tap(gm, await choose(gm, shown, "Choose a result", "Ogre → Dee"), "Void")
+    assert line_of(summary(table), "Dee").splitlines()[::2] == [
+        "Dee  10 of 10",
+        "~~Ogre hits for 5 (5 v 6)~~ void",
+    ]
     await table.do(gm, "digits points", character="Mara", add=4)
     card = await next_round(table)
     await attack(table, ann, card, HIT, "Goblin 1")
@@ -170,10 +193,12 @@ async def test_every_total_of_a_fight_in_which_everything_happens(table):
     assert (text(first), len(pings(table, gm))) == (record, 3)
 
 
-async def test_each_blow_is_at_its_own_rating_and_the_pad_gives_the_chances(table):
+async def test_each_exchange_is_at_its_own_rating_and_the_pad_gives_the_chances(table):
     await add(table, "Ogre", 20, rating=1, attack_rating=5)
     await add(table, "Rat", 20, count=3)
-    card = await start_fight(table, table.ann, rating=2, enemy_rating=4)
+    card = await start_fight(
+        table, table.ann, enemies=["Ogre", "Rat: all 3"], rating=2, enemy_rating=4
+    )
     pad = pad_of(table, table.ann)
     assert "Chance to hit: 10% (Ogre) · 30% (the rest)" in text(pad)
     assert "Chance to defend: 10% (Ogre) · 30% (the rest)" in text(pad)
@@ -188,23 +213,25 @@ async def test_random_makes_both_throws_and_one_defence_meets_every_strike(table
     card = await start_fight(table, table.ann)
     table.dice.next(1, 2, 7, 8)
     await table.tap(table.ann, card, "Random")
-    assert re.findall(r"\d+ against \d+", text(summary(table))) == ["1 against 2", "7 against 8"]
+    assert re.findall(r"\d+ v \d+", text(summary(table))) == ["1 v 2", "7 v 8"]
     assert "thrown for them" not in text(summary(table))
 
     await add(table, "Rat", 3, damage=1, count=2)
     card = await change_round(table, table.ann, enemies=["Ogre", "Rat: all 2"], acts="enemies")
     await defend(table, table.ann, card, 1, 2, 3, number=9)
-    assert re.findall(r"(\d+) against (\d+)", text(summary(table))) == [("9", it) for it in "123"]
+    assert re.findall(r"(\d+) v (\d+)", text(summary(table))) == [("9", it) for it in "123"]
 
 
-async def test_the_bot_attacks_the_picked_target_and_says_once_what_it_threw(table):
+async def test_the_bot_attacks_the_picked_target_or_their_attacker_and_says_once_what_it_threw(
+    table,
+):
     await add(table, "Rat", 30, damage=1, count=4)
     card = await start_fight(table, table.ann, table.bob, table.cat)
     await pick(table, table.ann, card, "Rat 3")
     await attack(table, table.cat, card, MISS, "Rat 2")
     await table.tap(table.gm, card, "Resolve now")
     mara, bo, cy = (line_of(summary(table), name) for name in ("Mara", "Bo", "Cy"))
-    assert ("Rat 3" in mara.split(" · ")[0], "Rat 1" in bo.split(" · ")[0]) == (True, True)
+    assert ("Rat 3" in mara.splitlines()[1], "Rat 2" in bo.splitlines()[1]) == (True, True)
     assert (mara.count("thrown for them"), "defence thrown for them" in cy) == (1, True)
 
 
@@ -233,7 +260,8 @@ async def test_the_bot_defends_for_someone_who_had_finished_when_an_enemy_turned
     await aim(table, card, "Ogre", "Bo (bob)")
     assert "Going for you" not in text(pad_of(table, table.ann))
     await attack(table, table.ann, card, MISS, then=(5, STRUCK))
-    assert line_of(summary(table), "Bo").endswith("defence thrown for them · Points: 10/10 → 6/10")
+    said = line_of(summary(table), "Bo").splitlines()
+    assert (said[0], said[-1]) == ("Bo  10 → 6 of 10", "-# defence thrown for them")
 
 
 async def test_a_lost_fight_says_so_and_goes_on_through_change_once_someone_is_healed(table):
@@ -242,6 +270,7 @@ async def test_a_lost_fight_says_so_and_goes_on_through_change_once_someone_is_h
     assert "The whole party is down." in text(summary(table))
     assert "Next round" not in labels(summary(table))
     await table.do(table.gm, "digits points", character="Mara", add=1)
+    assert "Next round" in labels(summary(table))
     card = await change_round(table, table.ann, acts="enemies", stakes="The last stand")
     assert "> The last stand" in text(card)
     await defend(table, table.ann, card, STRUCK)
@@ -259,7 +288,7 @@ async def test_a_new_member_of_a_group_joins_but_no_stranger_nor_one_left_out(ta
 
 async def test_a_split_party_fights_in_two_threads_without_sharing_its_goblins(table):
     await games.start(table, table.gm, "The Deep")
-    await add(table, "Goblin", 30, count=2)
+    await add(table, "Goblin", 30, count=2, damage=1)
     await table.tap(table.gm, await start_fight(table, table.ann, acts="party"), "Resolve now")
     cellar = table.thread()
     await add(table, "Goblin", 30, count=2, where=cellar)
@@ -283,10 +312,10 @@ async def test_a_player_who_changes_character_fights_the_next_round_as_the_new_o
         table, table.ann, await attack(table, table.ann, await next_round(table), HIT), STRUCK
     )
     assert [await points_of(table, name) for name in ("Mara", "Nell")] == ["6/10", "2/6"]
-    assert enemies(summary(table)) == "Ogre: 17/20 → 16/20"
+    assert enemies_on(summary(table)) == ["Ogre  17 → 16 of 20"]
 
 
-async def test_a_new_fight_ends_the_old_and_an_unticked_box_posts_each_blow(table):
+async def test_a_new_fight_ends_the_old_and_an_unticked_box_posts_each_exchange(table):
     await add(table, "Rat", 3, count=2, damage=1)
     await attack(table, table.ann, await start_fight(table, table.ann, acts="party"), HIT, "Rat 1")
     old = summary(table)

@@ -1,5 +1,7 @@
 """The largest fight fits within Discord's limits."""
 
+import re
+
 import pytest
 
 from tests.support.fights import attack, pad_of, start_fight
@@ -35,11 +37,8 @@ async def test_the_largest_fight_loses_no_players_line(table, filler, size):
     table.dice.next(*[CRITICAL] * (25 + size))
     await table.tap(table.gm, card, "Resolve now")
     said = text(summary(table))
-    assert (fits(summary(table)), said.count("is hit by"), said.count("Points:")) == (
-        True,
-        25,
-        size,
-    )
+    assert fits(summary(table))
+    assert (said.count("💥"), len(re.findall(r"(?m)^C.* → .* of 9999", said))) == (25, size)
     assert "🎯" in said
     assert said.count("[the post]") == (0 if (size, filler) == (10, "*") else size)
     shown = await table.tap(table.gm, summary(table), "Details")

@@ -65,7 +65,8 @@ async def test_the_card_says_what_would_move_and_becomes_the_reveal(table, armed
     assert "Ogre: 6/6 → 3/6" in text(card)
     assert "threw 5 and Ogre threw 6. Distance 2 at rating 3." in text(card)
     assert f"Rated by {table.gm.mention}" in text(card)
-    assert (len(table.messages()) - before, labels(card), table.pinged(card)) == (1, [], {"gm"})
+    assert (len(table.messages()) - before, table.pinged(card)) == (1, {"gm"})
+    assert labels(card) == ["Details"]
 
 
 async def test_a_defence_shows_the_players_chance_and_takes_the_foes_damage(table, armed):
