@@ -162,16 +162,15 @@ class FightRules(RoundRules):
         return True
 
     def stale_pads(self, round_: Round, changed_ids: Sequence[int]) -> Sequence[Participant]:
-        options = FightOptions.of(round_)
-        enemy_ids = [each for each in changed_ids if each in options.counter_ids]
-        faced = [options.aims.get(each) for each in enemy_ids]
-        return [
-            each
-            for each in round_.awaited
-            if (enemy_ids and not each.has_attacked)
-            or each.position in faced
-            or each.character_id in changed_ids
-        ]
+        """To save requests, only those whose own sheet, target or attacker is among them."""
+        options, stale = FightOptions.of(round_), []
+        for each in round_.awaited:
+            foes = [id_ for id_, at in options.aims.items() if at == each.position]
+            targets = [each.foe_id] if each.foe_id else foes or options.counter_ids
+            shown = (each.character_id, *foes, *(() if each.has_attacked else targets))
+            if any(id_ in changed_ids for id_ in shown):
+                stale.append(each)
+        return stale
 
     async def after_cancel(self, tx: Transaction, round_: Round) -> None:
         """A fight can go on or end only from a summary, so it goes back to the last one."""

@@ -1,5 +1,6 @@
 """Groups of counters: their names at each table, and changing one or all of them."""
 
+import json
 import re
 import sqlite3
 from contextlib import closing
@@ -7,6 +8,7 @@ from contextlib import closing
 import discord
 import pytest
 
+from bot.db import schema
 from cogs.counters import counter_change
 from tests.support.counters import all_that_was_shown, change, status
 from tests.support.rounds import HIT, add, arm_party, fight, menu, summary, throw
@@ -225,9 +227,22 @@ async def test_a_void_does_not_blame_a_change_by_hand_that_came_first(table):
     assert ("Ogre: 0/20, down" in notice, "by hand" in notice) == (True, False)
 
 
-def test_an_announcement_that_format_2_still_owed_is_drawn():
-    facts = {"by_id": 1, "points": 2, "total": 4, "damage": 3, "hidden": False}
-    changed = counter_change(facts | {"what": "changed", "names": ["Ogre"], "before": 4})
-    added = counter_change(facts | {"what": "added", "names": ["Rat 1", "Rat 2"]})
+def test_an_unsent_announcement_of_format_2_is_drawn():
+    figures = {"by_id": 1, "points": 2, "total": 4, "damage": 3, "hidden": False}
+    unsent = [
+        figures | {"what": "changed", "names": ["Ogre"], "before": 4},
+        figures | {"what": "added", "names": ["Rat 1", "Rat 2"]},
+    ]
+    with closing(sqlite3.connect(":memory:")) as database:
+        database.executescript("".join(schema.migrations()[:2]))
+        database.executemany(
+            """INSERT INTO messages (guild_id, channel_id, lane, kind, facts, pings, is_card,
+                                     is_fallback, nonce, created_at)
+               VALUES (1, 1, 1, 'counter', ?, '[]', 0, 0, '', 0)""",
+            [(json.dumps(each),) for each in unsent],
+        )
+        database.executescript("".join(schema.migrations()[2:]))
+        rows = database.execute("SELECT facts FROM messages ORDER BY id").fetchall()
+    changed, added = (counter_change(json.loads(facts)) for (facts,) in rows)
     assert changed.content == "🎯 **Ogre**: 4/4 → 2/4\n-# By <@1>"
     assert added.content == "🎯 **Rat 1** to **Rat 2**: 2/4 each, damage 3"

@@ -100,7 +100,7 @@ async def test_a_killing_blow_voided_before_the_summary_lets_its_enemy_strike(ta
     await void(table, 3)
     assert "Going for you: Ogre." in text(pad_of(table, table.ann))
     await defend(table, table.ann, await attack(table, table.ann, card, MISS, "Ogre"))
-    table.dice.next(STRUCK, 5, FENDED)
+    table.dice.next(5, MISS, STRUCK, 5, FENDED)  # Bo has his attack again
     await table.tap(table.gm, card, "Resolve now")
     assert await points_of(table, "Mara") == "6/10"
 
@@ -237,7 +237,7 @@ async def test_a_round_whose_place_leaves_its_game_ends_and_blocks_no_new_fight(
     await add(table, "Ogre", 20, damage=1, where=room)
     card = await start_fight(table, table.ann, where=room, acts="party")
     await games.move(table, room, None)
-    await attack(table, table.ann, card, MISS)
+    await table.tap(table.ann, card, "Pass")
     (over,) = summaries(table, room)
     assert "/digits fight" in await table.refused(table.gm.click(over, label="Next round"))
     await add(table, "Rat", 3, damage=1, where=room)
@@ -268,7 +268,10 @@ async def test_a_refused_summary_reaches_the_gm_and_its_buttons_are_in_waiting(t
     assert "Round 1 is over" in table.dms(table.gm)[-1].content
     assert "Ogre hits for 4" in text(card)
     listing = await table.do(table.gm, "waiting")
-    assert "Round 2." in text(await table.tap(table.gm, listing, "#1 Next round"))
+    table.mend_discord()
+    await table.tap(table.gm, listing, "#1 Next round")
+    await table.wait(HOUR)
+    assert "Pass" in labels(table.saying("Round 2.")[0])
 
 
 async def test_waiting_drops_a_fight_that_has_ended(table, card):

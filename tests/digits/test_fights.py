@@ -64,7 +64,7 @@ def on_a_phone(message):
 
 async def visit(table, who, on, target, against):
     """All of one player's part in a round, at one sitting. The last one's brings the strikes."""
-    if menu(on):
+    if f"Tap a number to attack {target}." not in text(pad_of(table, who)):
         await pick(table, who, on, target)
     table.dice.next(against, *[FENDED] * 4)
     pad = await tap_for_pad(table, who, on, "5")
@@ -73,7 +73,7 @@ async def visit(table, who, on, target, against):
     table.dice.lined_up.clear()
 
 
-# Each enemy that falls redraws the pads that still offer it: one does in round 2, and two in 3.
+# A change of target redraws the card, and the pad of anyone who is struck is redrawn at the end.
 @pytest.mark.parametrize(("by_dm", "costs"), [(True, [13, 16, 16, 10]), (False, [13, 16, 17, 11])])
 async def test_four_rounds_against_an_ogre_and_three_goblins(table, by_dm, costs):
     await table.tap(table.gm, await table.challenge(table.ann, table.bob), "Cancel")
@@ -200,7 +200,8 @@ async def test_each_exchange_is_at_its_own_rating_and_the_pad_gives_the_chances(
         table, table.ann, enemies=["Ogre", "Rat: all 3"], rating=2, enemy_rating=4
     )
     pad = pad_of(table, table.ann)
-    assert "Chance to hit: 10% (Ogre) · 30% (the rest)" in text(pad)
+    assert "Chance to hit: 10% (Ogre) · 30% (the rest)" in text(card)
+    assert "Chance to hit: 10%" in text(pad).splitlines()
     assert "Chance to defend: 10% (Ogre) · 30% (the rest)" in text(pad)
     assert "No damage is set for Ogre, Rat 1, Rat 2 and Rat 3." in text(card)
     await defend(table, table.ann, await attack(table, table.ann, pad, MISS, "Rat 1"))

@@ -40,9 +40,25 @@ async def test_the_largest_fight_loses_no_players_line(table, filler, size):
     assert fits(summary(table))
     assert (said.count("💥"), len(re.findall(r"(?m)^C.* → .* of 9999", said))) == (25, size)
     assert "🎯" in said
-    assert said.count("[the post]") == (0 if (size, filler) == (10, "*") else size)
+    assert said.count("[the post]") == size
     shown = await table.tap(table.gm, summary(table), "Details")
     if size > 1:
         shown = await pick(table, table.gm, shown, next(iter(menu(shown))))
         assert text(shown).count("Distance") == 4
     assert fits(shown)
+
+
+async def test_fifteen_fighters_with_the_longest_names_each_keep_their_block(table):
+    players = [table.join(f"p{at}") for at in range(5)]
+    for at, player in enumerate(players):
+        for kind in "PQR":
+            name = f"{kind}{at}".ljust(64, "*")
+            await table.arm(player, name, points=9999, damage=1, companion=kind != "P")
+    for name, count in (("A", 12), ("B", 12), ("C", 1)):
+        await add(table, name.ljust(61, "*"), 9999, count=count, damage=999)
+    card = await start_fight(table, *players, stakes="*" * 500)
+    assert (fits(card), text(card).count("🐾")) == (True, 10)
+    table.dice.next(*[CRITICAL] * (30 + 15 + 25))
+    await table.tap(table.gm, card, "Resolve now")
+    said = text(summary(table))
+    assert (fits(summary(table)), *map(said.count, "🐾✅💥")) == (True, 10, 15, 25)

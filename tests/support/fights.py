@@ -1,6 +1,7 @@
 """The moves that the scenes of fights share."""
 
 import re
+from collections import defaultdict
 
 from tests.support.rounds import MISS, pick, submit, suggested, summary, values
 from tests.support.table import answer, controls, labels, text
@@ -83,7 +84,7 @@ async def defend(table, who, pad, *strikes, number=5):
 
 async def details_of(table, who, on, name):
     """Open Details, at the player whose label this is."""
-    return await pick(table, who, await table.tap(who, on, "Details"), name)
+    return await choose(who, await table.tap(who, on, "Details"), "Choose a player", name)
 
 
 def control(message, placeholder):
@@ -121,6 +122,36 @@ def line_of(message, name):
 def enemies_on(message):
     """Each enemy's line on a card, pad or summary."""
     return [each[2:] for each in text(message).splitlines() if each.startswith("🎯 ")]
+
+
+async def companion(table, who, name="Wolf", points=6, damage=2, **options):
+    return await table.arm(who, name, points=points, damage=damage, companion=True, **options)
+
+
+async def add_players(table, card, *players):
+    """As the GM, use Add players in Details. Returns the answer."""
+    form = await table.gm.click(await table.tap(table.gm, card, "Details"), label="Add players")
+    return await submit(table.gm, form, party=list(players))
+
+
+class Effort:
+    """What each person has done since it was last asked, such as {"ann": "tap tap form"}."""
+
+    def __init__(self, table):
+        backend, self._done = table.env.backend, defaultdict(list)
+        kinds = {2: "command", 3: "tap", 5: "form"}  # by Discord's type of interaction
+
+        def emit(event, payload):
+            if event == "INTERACTION_CREATE":
+                user = payload.get("member", payload)["user"]
+                self._done[user["username"]].append(kinds[payload["type"]])
+            type(backend).emit(backend, event, payload)
+
+        backend.emit = emit
+
+    def __call__(self):
+        done, self._done = self._done, defaultdict(list)
+        return {name: " ".join(each) for name, each in done.items()}
 
 
 async def every_control(table):
