@@ -117,18 +117,23 @@ class FightRules(RoundRules):
         for each in newcomers:
             if each.is_down:
                 raise throwing.IsDown(each.name)
-        taken = sum(each.character_id not in options.dismissed for each in round_.participants)
-        if (room := MAX_FIGHTERS - taken - len(newcomers)) < 0:
+        kept = [each for each in round_.participants if each.character_id not in options.dismissed]
+        if (room := MAX_FIGHTERS - len(kept) - len(newcomers)) < 0:
             raise UserError(
                 "A round has at most {most} fighters. Excuse a companion in Details first.",
                 most=MAX_FIGHTERS,
             )
         pets, left_out = await fights.companions_of(tx, round_.game_id, options, newcomers, room)
         await _change_options(tx, round_, left_out=[*options.left_out, *left_out])
-        return [
+        admitted = [
             replace(each, position=at, has_attacked=options.acts == "enemies")
             for at, each in enumerate([*newcomers, *pets], len(round_.participants))
         ]
+        # Excused companions come back too. `_due_state` excuses any whose player is still out.
+        for each in (it for it in kept if it.companion and it.state is State.EXCUSED):
+            if await _may_return(tx, round_, each):
+                admitted.append(replace(each, state=State.ANSWERED))
+        return admitted
 
     def after_void(self, participant: Participant, *, was_defence: bool) -> Participant | None:
         """The attack is given back, and a defence that is still secret stands."""
@@ -187,12 +192,9 @@ RULES = FightRules()
 def _due_state(now: FightRound, fighter: Participant) -> State:
     """The state that fits what is left for someone to do."""
     is_open = now.call.is_open
-    if fighter.companion and fighter.state is State.EXCUSED:
+    if fighter.companion and fighter.state is State.ANSWERED:
         player = now.call.participant_of(fighter.player_id or 0)
-        if player and not (
-            player.state in _LET_OFF or fighter.character_id in now.options.dismissed
-        ):
-            return State.ANSWERED
+        return player.state if player and player.state in _LET_OFF else fighter.state
     if fighter.state not in (State.AWAITED, State.SPARED, State.NO_FOE, *[State.DOWN] * is_open):
         return fighter.state
     if fighter.is_down:

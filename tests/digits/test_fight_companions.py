@@ -111,6 +111,7 @@ async def test_it_stays_out_without_its_player_and_arrives_with_them(table):
 
 async def test_it_is_excused_with_its_player_and_comes_back_with_them(table, card):
     await table.tap(table.gm, await details_of(table, table.gm, card, "Mara (ann)"), "Mark away")
+    await add_players(table, card, table.cat)
     assert line_of(card, "Wolf").endswith("Excused")
     await attack(table, table.ann, card, MISS, then=BITES)
     assert "Hits Ogre for 2" in line_of(card, "Wolf")

@@ -60,8 +60,7 @@ async def test_rated_early_it_is_the_attack_and_the_fallen_do_not_strike(table, 
 async def test_rated_late_it_held_nothing_up_and_undoes_no_strike(table, card, sealed):
     over = await mara_is_struck(table, card)
     assert line_of(over, "Mara").splitlines()[1] == "✉️ Sealed"
-    log = text(await table.do(table.bob, "game log"))
-    assert ("sealed" in log.lower(), "Hits Ogre" in log) == (True, False)
+    assert "#2" not in text(await table.do(table.bob, "game log")).replace("sealed (#2)", "")
     await rate(table, sealed, HIT)
     assert line_of(over, "Mara").splitlines() == [
         "Mara  10 → 6 of 10",
