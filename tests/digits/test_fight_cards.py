@@ -17,7 +17,7 @@ from tests.support.fights import (
     ticked,
 )
 from tests.support.posts import rate, seal
-from tests.support.rounds import HIT, MISS, add, arm_party, menu, submit, summary, throw
+from tests.support.rounds import HIT, MISS, add, arm_party, menu, pick, submit, summary, throw
 from tests.support.table import id_of, labels, text
 
 
@@ -149,7 +149,8 @@ async def test_a_sheet_that_is_handed_over_is_not_thrown_for_by_its_old_player(t
     await table.do(table.gm, "character edit", character="Bo", player=table.cat)
     if acts == "enemies":  # nobody was going for Bo, so the round has not excused him
         await aim(table, card, "Ogre", "Bo (bob)")
-    assert "nothing to throw" in await table.refused(table.stale(table.bob, card, five))
+    await table.refused(table.stale(table.bob, card, five))
+    assert not any(labels(each) for each in table.dms(table.bob))
 
 
 async def test_something_else_is_a_check_at_the_fights_rating_and_can_be_taken_back(table):
@@ -190,3 +191,26 @@ async def test_the_form_ticks_no_danger_and_nobody_left_over_from_an_ended_fight
     await table.tap(table.gm, await mara_falls(table), "End fight")
     await add(table, "Rat", 3, damage=1)
     assert await ticks() == ["Rat"]
+
+
+async def test_a_pad_is_redrawn_when_its_target_falls_and_not_when_another_does(table):
+    await add(table, "Rat", 3, damage=1, count=3)
+    await start_fight(table, table.ann, table.bob, acts="party")
+    pads = [pad_of(table, who) for who in (table.ann, table.bob)]
+    await pick(table, table.ann, pads[0], "Rat 1")
+    await pick(table, table.bob, pads[1], "Rat 2")
+    await table.do(table.gm, "counter change", name="Rat 1", set=0)
+    assert ("Pick a target" in text(pads[0]), "Rat 1" in menu(pads[1])) == (True, True)
+    assert "is down" in text(await pick(table, table.bob, pads[1], "Rat 1"))
+
+
+async def test_a_player_whose_dms_are_closed_is_still_told_that_they_fell(table):
+    table.close_dms(table.ann)
+    card = await start_fight(table, table.ann, acts="enemies")
+    table.dice.next(5, STRUCK)
+    await table.tap(table.gm, card, "Resolve now")
+    assert "ann" in table.pinged(summary(table))
+
+
+async def test_nobody_is_pinged_about_falling_at_their_own_tap(table):
+    assert table.pinged(await mara_falls(table)) == {"gm"}

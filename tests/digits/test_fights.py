@@ -64,7 +64,7 @@ def on_a_phone(message):
 
 async def visit(table, who, on, target, against):
     """All of one player's part in a round, at one sitting. The last one's brings the strikes."""
-    if f"Tap a number to attack {target}." not in text(pad_of(table, who)):
+    if menu(on) and f"Tap a number to attack {target}." not in text(pad_of(table, who)):
         await pick(table, who, on, target)
     table.dice.next(against, *[FENDED] * 4)
     pad = await tap_for_pad(table, who, on, "5")
@@ -74,7 +74,7 @@ async def visit(table, who, on, target, against):
 
 
 # A change of target redraws the card, and the pad of anyone who is struck is redrawn at the end.
-@pytest.mark.parametrize(("by_dm", "costs"), [(True, [13, 16, 16, 10]), (False, [13, 16, 17, 11])])
+@pytest.mark.parametrize(("by_dm", "costs"), [(True, [20, 17, 18, 10]), (False, [20, 17, 18, 11])])
 async def test_four_rounds_against_an_ogre_and_three_goblins(table, by_dm, costs):
     await table.tap(table.gm, await table.challenge(table.ann, table.bob), "Cancel")
     await table.tap(table.gm, await table.challenge(table.cat, table.dan), "Cancel")

@@ -36,5 +36,5 @@ async def test_a_void_reopens_no_fight_of_a_game_that_has_ended(table):
     card = await start_fight(table, table.ann, table.bob, deadline="1d")
     await attack(table, table.bob, card, HIT)
     await games.end(table, table.gm)
-    await games.change(table, table.gm, "game void", number=2)
+    assert "final" in await table.refuse(table.gm, "game void", number=2)
     assert [labels(each) for each in (card, summary(table), pad_of(table, table.ann))] == [[]] * 3
