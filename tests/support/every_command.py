@@ -7,7 +7,7 @@ from cogs.ui.controls import PAGE
 from cogs.ui.routes import Route
 from tests.support import fights, posts
 from tests.support.games import post
-from tests.support.rounds import CLOSE, WON, details, quiet_call, submit, summary
+from tests.support.rounds import CLOSE, MISS, WON, add, details, quiet_call, submit, summary
 from tests.support.table import DAY, HOUR, MINUTE, answer, controls, labels, number_of
 from tools.manual import leaves, on_messages
 
@@ -16,7 +16,7 @@ async def play_everything(table):
     played = watch_play(table.env.bot)
     for scene in (sheets, rolls, calls, challenges, questions, wid_rounds, digits_rounds):
         await scene(table)
-    for scene in (fights.every_control, posts.every_control, first_evening):
+    for scene in (fights.every_control, posts.every_control, first_evening, corrections):
         await scene(table)
     for scene in (quiet_rounds, quick, lookups, games, pace, ending, mishaps, lateness, leaving):
         await scene(table)
@@ -24,6 +24,24 @@ async def play_everything(table):
     names = {each.qualified_name for each in (*leaves(table.env.bot), *on_messages(table.env.bot))}
     unplayed = played ^ {*names, *Route}
     assert not unplayed, f"Add these to a scene below: {unplayed}"
+
+
+async def corrections(table):
+    """What Details gives a GM in a DIGITS round."""
+    gm, where = table.gm, table.guild.create_text_channel("yard")
+    gil, hal = table.join("gil"), table.join("hal")
+    await table.arm(gil, "Gil", points=10, damage=2, where=where)
+    await add(table, "Dummy", 99, damage=1, where=where)
+    card = await fights.start_fight(table, gil, enemies=["Dummy"], where=where)
+    await fights.attack(table, gil, card, MISS)
+    shown = await table.tap(gm, card, "Details")
+    await submit(gm, await gm.click(shown, label="Amend…"), rating="5", widely=True)
+    await submit(gm, await gm.click(shown, label="Points…"), how="remove", amount="1")
+    await table.tap(gm, shown, "Void")
+    await submit(gm, await gm.click(shown, label="Add players"), party=[hal])
+    await table.tap(gm, await details(table, gm, card, "Gil"), "Mark away")
+    await table.tap(gil, card, "Pass")
+    await table.tap(gm, card, "Cancel")
 
 
 def watch_play(bot):

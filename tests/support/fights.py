@@ -170,7 +170,7 @@ async def every_control(table):
     await gm.select(shown, ["0"])
     await choose(gm, shown, "Aim an enemy at this player", "Wight 2")
     await table.tap(eve, card, "Something else")
-    await submit(eve, await eve.click(card, label="5"), name="Evie")
+    await submit(eve, await eve.click(card, label="5"), name="Fern")
     await table.tap(bob, card, "Pass")
     await table.tap(gm, await next_round(table), "Resolve now")
     card = await change_round(table, ann, bob, enemies=["Wight 1"], acts="enemies")

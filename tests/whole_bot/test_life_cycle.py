@@ -515,9 +515,9 @@ def test_every_thing_has_a_fate_in_every_happening():
 async def test_each_thing_meets_its_fate(table, name, sitting):
     if name != "moved":
         await games.start(table, table.gm, "The Deep")
-    await table.create(table.ann, "Mara", item="Rope")
-    await table.create(table.bob, "Bo")
-    await add(table, "Ogre", 20)
+    await table.create(table.ann, "Mara", item="Rope", points=99)
+    await table.create(table.bob, "Bo", points=99)
+    await add(table, "Ogre", 20, damage=1)
     things = {each.open.__name__: each for each in THINGS if each.sitting == sitting}
     opened = {key: await each.open(table) for key, each in things.items()}
 

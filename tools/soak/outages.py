@@ -44,6 +44,8 @@ class Unanswered:
         world = standin.world
         sides = {side: world.add_user(side) for side in ("attacker", "defender")}
         self._channel = world.add_channel(guild)
+        # In a game of its own, since play pauses the server's.
+        await standin.players.slash(gm, self._channel, "game start", name="Untouched")
         started = await standin.players.slash(
             gm, self._channel, "digits challenge", rating=4, deadline="2d", **sides
         )
