@@ -96,9 +96,18 @@ class Ordeal:
         world = self._standin.world
         await asyncio.gather(*(each.acknowledged() for each in world.interactions.values()))
         with suppress(TimeoutError):  # the audit says what is missing
-            await all_delivered(self.bot, timeout=120)
+            async with asyncio.timeout(120):
+                await self._fall_silent()
         await self.bot.terminate()
         self._count_traffic()
+
+    async def _fall_silent(self):
+        """An empty outbox is not enough, since an interaction that was deferred may yet fill it."""
+        made = None
+        while made != len(self._standin.requests):
+            made = len(self._standin.requests)
+            await asyncio.sleep(1)
+            await all_delivered(self.bot, timeout=120)
 
     def _lifetime(self):
         """Some are long enough for retries and for answers that went astray."""
