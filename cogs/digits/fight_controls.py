@@ -18,8 +18,8 @@ from bot.digits.fight_opening import FightForm, Lineup
 from bot.digits.fights import Acts
 from bot.i18n import tr, tr_count
 from cogs.digits import fight_cards
-from cogs.digits.buttons import is_on_public_card, keeping_the_number
-from cogs.ui import controls, forms, people
+from cogs.digits.buttons import is_on_public_card, keeping_the_number, redrawing_the_pad
+from cogs.ui import forms, people
 from cogs.ui.acting import act, act_anywhere
 from cogs.ui.base import Click, Interaction
 from cogs.ui.people import ask_for_party, party_of
@@ -166,8 +166,7 @@ def _throwing(*, defends: bool) -> Click:
     async def throw(
         interaction: Interaction, call_id: int, number: int, target_id: int = 0, *chosen: int
     ) -> None:
-        character_id = controls.chosen_character(chosen) if chosen else None
-        tap = Tap(number or None, target_id or None, character_id)
+        tap = Tap(number or None, target_id or None, chosen[-1] if chosen else None)
         try:
             async with keeping_the_number(interaction, number):
                 await _move(interaction, move, call_id, tap)
@@ -197,15 +196,18 @@ async def _throw_first(interaction: Interaction, call_id: int, defends: int) -> 
 
 
 async def _aim(interaction: Interaction, call_id: int, target_id: int) -> None:
-    await _move(interaction, fight_moves.aim, call_id, target_id)
+    async with redrawing_the_pad(interaction):
+        await _move(interaction, fight_moves.aim, call_id, target_id)
 
 
 async def _choose_action(interaction: Interaction, call_id: int, is_other: int) -> None:
-    await _move(interaction, fight_moves.choose_action, call_id, bool(is_other))
+    async with redrawing_the_pad(interaction):
+        await _move(interaction, fight_moves.choose_action, call_id, bool(is_other))
 
 
 async def _pass(interaction: Interaction, call_id: int) -> None:
-    await _move(interaction, fight_moves.attack, call_id, None)
+    async with redrawing_the_pad(interaction):
+        await _move(interaction, fight_moves.attack, call_id, None)
 
 
 CLICKS: dict[Route, Click] = {

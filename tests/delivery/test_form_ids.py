@@ -7,7 +7,7 @@ from tests.support.table import answer, text
 
 async def end_a_round(table):
     await table.arm(table.ann, "Mara", points=10, damage=3)
-    await add(table, "Ogre", 20)
+    await add(table, "Ogre", 20, damage=1)
     card = await start_fight(table, table.ann)
     table.dice.next(1, 6, 1, 6)
     await table.tap(table.gm, card, "Resolve now")

@@ -60,12 +60,11 @@ async def test_a_sealed_throw_whose_card_is_refused_is_rated_from_waiting(table)
     assert labels(await table.do(table.ann, "waiting"))[-1:] == ["#1 Cancel"]
     assert "#1 Resolve now" not in labels(await table.do(table.ann, "waiting"))
     table.dice.next(STRUCK)
-    told = await table.tap(table.gm, await table.do(table.gm, "waiting"), "#1 3 · 50%")
-    assert (told.ephemeral, table.pinged(told)) == (False, {"ann"})
+    await table.tap(table.gm, await table.do(table.gm, "waiting"), "#1 3 · 50%")
     assert await points_of(table, "Mara") == "6/10"
     table.mend_discord()
     await table.wait(DAY)
-    assert [each.id for each in table.saying("#1 ")] == [told.id]
+    assert [table.pinged(each) for each in table.saying("#1 ")] == [{"ann"}]
 
 
 async def test_a_quiet_round_with_no_card_and_a_shut_channel_loses_no_result(table):

@@ -14,6 +14,7 @@ from tests.support.fights import (
     next_round,
     pad_of,
     start_fight,
+    tap_for_pad,
     ticked,
 )
 from tests.support.posts import rate, seal
@@ -214,3 +215,13 @@ async def test_a_player_whose_dms_are_closed_is_still_told_that_they_fell(table)
 
 async def test_nobody_is_pinged_about_falling_at_their_own_tap(table):
     assert table.pinged(await mara_falls(table)) == {"gm"}
+
+
+@pytest.mark.parametrize("label", ["Pass", "Something else"])
+async def test_a_private_pad_that_is_out_of_date_is_redrawn_at_its_tap(table, label):
+    card = await start_fight(table, table.ann)
+    pad = await tap_for_pad(table, table.ann, card, "Something else")
+    await table.tap(table.ann, pad, "Attack instead")
+    await table.tap(table.gm, card, "Resolve now")
+    await table.ann.click(pad, label=label)
+    assert (labels(pad), "(" in line_of(pad, "Mara")) == ([], True)
