@@ -64,7 +64,8 @@ async def test_a_sealed_throw_whose_card_is_refused_is_rated_from_waiting(table)
     assert await points_of(table, "Mara") == "6/10"
     table.mend_discord()
     await table.wait(DAY)
-    assert [table.pinged(each) for each in table.saying("#1 ")] == [{"ann"}]
+    assert "10/10 → 6/10" in text(table.dms(table.ann)[-1])
+    assert table.saying("tap a rating") == []
 
 
 async def test_a_quiet_round_with_no_card_and_a_shut_channel_loses_no_result(table):
