@@ -39,7 +39,7 @@ async def play():
         pad = await pictures_of(visitor, "to defend", "to defend")
         await visitor.tap("7", on="to defend")
         await visitor.become("GM")
-        summary = await pictures_of(visitor, "round 1 is over", "round 1 is over")
+        summary = await pictures_of(visitor, "Round 1 is over", "round 1 is over")
         return [story[:-1], [story[-1], *summary], pad]
 
 

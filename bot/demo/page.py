@@ -18,15 +18,18 @@ _WELCOME = """\
 The demo is at {url}
 
 You are Ann, who plays Mira. A fight of DIGITS waits on you alone.
-  1. On its card, tap a number and pick a target. Then defend on the pad that appears.
-     The same pad is in Ann's DMs, under "Viewing as".
+  1. On its card, tap a number to attack. Then defend on the pad that appears.
+     The same pad is in Ann's DMs, under "Viewing as". Biscuit, Tobin's dog, fights by itself.
   2. Switch "Viewing as" to the GM, and tap Next round on the summary.
-  3. Scroll up to #1, a quiet round of We're in Danger. Try its Details, Apply and Again.
-  4. As Ann, send /digits throw and tap a number. It stays sealed until you rate it as the GM.
+  3. On the new card, tap Details, and add Dan. As Dan, your first throw asks for a sheet.
+  4. As the GM, scroll up to #1, a round of We're in Danger. Try its Details, Apply and Again.
+     Or send /wid call with a new danger, and see the form ask for the rest.
+  5. As Ann, send /digits throw and tap a number. It stays sealed until you rate it as the GM.
 
 Type / for the commands, such as /help or /game status, and send one with the arrow.
 Scroll down for each answer. What a deadline or reminder posts shows once you press Refresh.
 "Go to the card" links to the real Discord, so use "Viewing as" instead.
+This page has no Apps menu on a post, so it cannot open Roll for this.
 Ctrl-C stops the demo, and nothing is kept."""
 
 _TICK = 1.0
@@ -45,7 +48,7 @@ async def opened(table: Table, port: int | None = None) -> AsyncIterator[Preview
             )
         except SetupError as error:
             raise SetupProblem(f"The demo's page can't be served: {_advice(error, port)}") from None
-        patches.offer_dms(preview, table.players)
+        patches.offer_dms(preview, [*table.players, table.dan])
         clock = asyncio.create_task(_keep_time(preview))
         cleanup.callback(clock.cancel)
         yield preview

@@ -18,6 +18,12 @@ if (window.location.hash.length < 2) {
 }
 """
 
+# The second rule keeps a command's long description from pushing Send off a phone's screen.
+_STYLE = """
+.attachment-media-actions { display: none; }
+.channel-composer { grid-template-columns: minmax(0, 1fr); }
+"""
+
 _LAST_QUOTED_LINE = re.compile(r"^> .*\n(?=[^>\n])", re.MULTILINE)
 _CUT_IN_HALF = re.compile(r"(\[[^\]]*\]\([^)]*|<(@\d*)?)\Z")
 
@@ -44,7 +50,7 @@ def explain_a_missing_token() -> None:
 
 @cache
 def draw_as_discord_does() -> None:
-    _append("/preview.css", ".attachment-media-actions { display: none; }")
+    _append("/preview.css", _STYLE)
 
     with suppress(ImportError, AttributeError, KeyError):
         from simcord.preview import _markdown

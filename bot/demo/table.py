@@ -1,7 +1,7 @@
-"""A GM and three players in a named game, on a database that is thrown away afterwards."""
+"""A GM, three players and a newcomer, on a database that is thrown away afterwards."""
 
 import time
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,24 +16,11 @@ from bot.core.transaction import Roll
 # Seconds that SimCord allows the bot for one action. Its own five are too few for a busy laptop.
 _PATIENCE = 30
 
-_MIRA = {
-    "name": "Mira",
-    "best": "reasoning",
-    "worst": "composure",
-    "expertise": "Cartography",
-    "item": "Rope",
-    "second_item": "Lantern",
-}
-_TOBIN = {
-    "name": "Tobin",
-    "best": "composure",
-    "worst": "athleticism",
-    "expertise": "Field medicine",
-    "item": "Crowbar",
-    "second_item": "Flask",
-}
-_WREN = {"name": "Wren", "best": "athleticism", "worst": "reasoning"}
-
+_SHEETS: list[dict[str, Any]] = [
+    {"name": "Mira", "best": "reasoning", "worst": "composure", "item": "Rope"},
+    {"name": "Tobin", "best": "composure", "worst": "athleticism", "expertise": "Field medicine"},
+    {"name": "Wren", "best": "athleticism", "worst": "reasoning"},
+]
 _GAME = "The Old Bridge"
 _DANGER = "Collapse"
 _TROLL = "Bridge troll"
@@ -52,6 +39,7 @@ class Table:
         self.ann = self.guild.add_member(env.create_user("Ann"))
         self.bob = self.guild.add_member(env.create_user("Bob"))
         self.cat = self.guild.add_member(env.create_user("Cat"))
+        self.dan = self.guild.add_member(env.create_user("Dan"))  # who has no sheet yet
 
     @property
     def players(self) -> list[MemberActor]:
@@ -59,23 +47,24 @@ class Table:
 
     @property
     def people(self) -> list[MemberActor]:
-        return [*self.players, self.gm]
+        return [*self.players, self.dan, self.gm]
 
     async def make_characters(self) -> None:
         """Start the game, and make its party in a second channel, so that the first stays short."""
         await self.env.settle()
         for place in (self.channel, self.aside):
             await self.gm.slash(place, "game start", name=_GAME)
-        for player, sheet in zip(self.players, (_MIRA, _TOBIN, _WREN), strict=True):
-            await player.slash(self.aside, "character create", **sheet)
-            await player.slash(
-                self.aside, "character edit", character=sheet["name"], points=10, damage=3
-            )
+        for player, sheet in zip(self.players, _SHEETS, strict=True):
+            await player.slash(self.aside, "character create", points=10, damage=3, **sheet)
+        dog: dict[str, Any] = {"name": "Biscuit", "points": 6, "damage": 1, "companion": True}
+        await self.bob.slash(self.aside, "character create", **dog)
 
     async def play_all_but_ann(self) -> ResponseMessage:
         """A quiet round among story posts, and then a fight. Returns the fight's card."""
         await self.gm.send(self.channel, "Halfway over the gorge, the old bridge starts to groan.")
-        leap = await self.call_for_a_leap(*self.players)
+        await self._add(_DANGER, 6)
+        reason = "The planks give way. What do you do?"
+        leap = await self._call("wid call", danger=_DANGER, reason=reason)
         await self.cat.send(self.channel, "Wren runs for the far side, and does not look down.")
         await self.cat.click(leap, label="Athleticism")
         await self.bob.send(self.channel, "Tobin holds the rail still for Mira.")
@@ -86,8 +75,10 @@ class Table:
             await self.ann.click(result, label="Keep it")
 
         await self.gm.send(self.channel, "You end in a heap on the last pier. It is occupied.")
-        await self.add_troll()
-        fight = await self.call_for_an_attack(*self.players)
+        await self._add(_TROLL, 20, damage=4)
+        await self._add("Goblin", 3, damage=2, count=3)
+        stakes = "A troll and three goblins want their toll."
+        fight = await self._call("digits fight", rating=3, stakes=stakes)
         for player, number in ((self.bob, 8), (self.cat, 3)):
             pad = await self.attack_the_troll(player, number)
             await player.user.click(pad, label="Random")  # to defend
@@ -101,21 +92,6 @@ class Table:
         await player.user.select(pad, [it.value for it in menu.options if it.label == _TROLL])
         return answer(await player.user.click(pad, label=str(number)))
 
-    async def add_troll(self) -> ResponseMessage:
-        """And its two goblins."""
-        troll = await self._add(_TROLL, 20, damage=4)
-        await self._add("Goblin", 3, damage=2, count=2)
-        return troll
-
-    async def call_for_an_attack(self, *party: MemberActor) -> ResponseMessage:
-        stakes = "A troll and two goblins want their toll."
-        return await self._call("digits fight", party, rating=3, stakes=stakes)
-
-    async def call_for_a_leap(self, *party: MemberActor) -> ResponseMessage:
-        await self._add(_DANGER, 6)
-        reason = "The planks give way. What do you do?"
-        return await self._call("wid call", party, danger=_DANGER, reason=reason)
-
     async def challenge_ann(self) -> ResponseMessage:
         started = await self.gm.slash(
             self.channel,
@@ -128,19 +104,16 @@ class Table:
         )
         return answer(started)
 
-    async def _add(self, name: str, total: int, **options: int) -> ResponseMessage:
-        added = await self.gm.slash(self.aside, "counter add", name=name, total=total, **options)
-        return answer(added)
+    async def _add(self, name: str, total: int, **options: int) -> None:
+        await self.gm.slash(self.aside, "counter add", name=name, total=total, **options)
 
-    async def _call(
-        self, command: str, party: Sequence[MemberActor], **options: Any
-    ) -> ResponseMessage:
+    async def _call(self, command: str, **options: Any) -> ResponseMessage:
+        """Call the three players, against whichever enemies the form has ticked."""
         form = await self.gm.slash(self.channel, command, **options)
-        filled: dict[str, Any] = {"party": list(party), "quiet": True}
+        filled: dict[str, Any] = {"party": self.players, "quiet": True}
         for part in (form.modal or {})["components"]:
             if (field := part["component"])["custom_id"] == "enemies":
-                ticked = (each for each in field["options"] if each["default"])
-                enemies = [each["value"] for each in ticked if _DANGER not in each["label"]]
+                enemies = [each["value"] for each in field["options"] if each["default"]]
                 filled |= {"enemies": enemies, "acts": "both"}
         return answer(await self.gm.submit_modal(form, filled))
 

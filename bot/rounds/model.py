@@ -214,7 +214,7 @@ class Round:
 class GameIsOver(UserError):
     def __init__(self, number: int) -> None:
         super().__init__(
-            "#{number}'s game has ended, so its results are final.",
+            "#{number}'s game has ended, so it is final.",
             number=number,
         )
 

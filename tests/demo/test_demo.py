@@ -54,13 +54,14 @@ async def ending(process):
 async def test_the_transcript_tells_each_scene_with_the_dice_that_fell(capsys):
     dice = Dice()
     dice.next(6, 1, 2, 3, 1, 2, 3, 4, 3)  # Wren's leap, and Mira's
-    dice.next(8, 2, 9, 5, 10, 6, 8, 1)  # the fight
+    dice.next(8, 1, 2, 2, 9, 5, 10)  # Tobin, his dog and Wren
+    dice.next(6, 8, 1, 1, 6, 1)  # Mira's attack, and the strikes
     dice.next(5, 5, 4)  # against the sealed 4, and the duel
     await transcript.play(dice)
     story, fight, sealed, duel = re.split(r"\n=+\n", told := capsys.readouterr().out)[1:]
     assert re.search(r"Wren runs.*2 of 2 succeeded.*Apply 2 hits.*last pier", story, re.DOTALL)
-    assert "Bridge troll: 20/20 -> 14/20" in story
-    assert re.search(r"14/20 -> 11/20.*round 1 is over", fight, re.DOTALL)
+    assert re.search(r"Biscuit 6 of 6\s+Hits Bridge troll for 1.*20 -> 13 of 20", story, re.DOTALL)
+    assert re.search(r"Round 1 is over.*Mira 10 -> 6 of 10", fight, re.DOTALL)
     assert re.search(r"sealed throw.*Mira: Success.*threw 4", sealed, re.DOTALL)
     assert "Points: 6/10 -> 2/10" in duel
     assert not re.search(r"<[@#/t]|\*\*|-#|\\|https:", told)
@@ -78,7 +79,7 @@ async def test_the_transcript_suits_an_ascii_terminal_and_leaves_no_files(tmp_pa
     async with demo(tmp_path, "--transcript", PYTHONIOENCODING="ascii:strict") as process:
         status, told, errors = await ending(process)
     assert (status, errors) == (0, "")
-    assert re.search(r"of 2 succeeded.*round 1 is over", told, re.DOTALL)
+    assert re.search(r"of 2 succeeded.*Round 1 is over", told, re.DOTALL)
     assert not list(tmp_path.iterdir())
 
 
@@ -125,7 +126,7 @@ async def test_the_table_starts_today_and_its_fight_waits_for_ann_days_later():
         assert "to fight" in fight.content
         await table.env.advance_time(3 * DAY)
         await table.ann.user.click(await table.attack_the_troll(table.ann, 2), label="7")
-        assert "round 1 is over" in table.channel.history(viewer=table.gm)[-1].content
+        assert "Round 1 is over" in table.channel.history(viewer=table.gm)[-1].content
         table.env.raise_errors()
 
 
@@ -136,16 +137,25 @@ async def test_a_visitor_on_a_phone_follows_the_steps_that_the_demo_prints(tmp_p
         await expect(fight).to_be_in_viewport()
         await expect(fight.locator("blockquote")).not_to_contain_text("Mira")
         await visitor.tap("2", on="to fight")
-        await visitor.pick("Bridge troll", on="Whom do you attack")
         await visitor.tap("7", on="Tap a number to defend")
 
         await visitor.become("Ann's DMs")
         await expect(visitor.messages).to_contain_text("#the-old-bridge")
-        await expect(visitor.messages).to_contain_text("Mira (@Ann) threw 2")
+        await expect(visitor.messages).to_contain_text(
+            re.compile(r"Bridge troll.*(2 v|critical 2)")
+        )
 
         await visitor.become("GM")
-        await visitor.tap("Next round", on="round 1 is over")
+        await visitor.tap("Next round", on="Round 1 is over")
         await expect(visitor.message("to fight")).to_contain_text("Round 2")
+        await visitor.tap("Details", on="to fight")
+        await visitor.pick("Dan", on="Add players", menu="Add players")
+        await visitor.become("Dan")
+        await visitor.tap("5", on="to fight")
+        await expect(visitor.page.get_by_role("dialog")).to_contain_text("Before your first throw")
+        await visitor.page.keyboard.press("Escape")
+
+        await visitor.become("GM")
         await visitor.tap("Again", on="of 2 succeeded")
         await expect(visitor.message("each in their own way")).to_contain_text("to act")
 
@@ -163,6 +173,19 @@ async def test_a_visitor_on_a_phone_follows_the_steps_that_the_demo_prints(tmp_p
         process.terminate()
         status, _, errors = await ending(process)
     assert (status, errors) == (0, "")
+
+
+@needs_chromium
+async def test_the_send_arrow_is_on_a_phones_screen_whatever_the_command():
+    async with (
+        seated(Dice()) as table,
+        page.opened(table) as preview,
+        visit(preview.url, **PHONE) as visitor,
+    ):
+        for command in ("digits throw", "digits fight", "counter add"):
+            await visitor.begin_command(command)
+            await expect(visitor.page.get_by_role("button", name="Send")).to_be_in_viewport(ratio=1)
+            await visitor.page.locator(".command-context-close").click()
 
 
 @needs_chromium

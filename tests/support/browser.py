@@ -58,8 +58,8 @@ class Visitor:
         await self.message(on).get_by_role("button", name=label, exact=True).click()
         await self.settled()
 
-    async def pick(self, label, *, on):
-        await self.message(on).get_by_role("combobox").click()
+    async def pick(self, label, *, on, menu=None):
+        await self.message(on).get_by_role("combobox", name=menu).click()
         await self.page.get_by_role("listbox").get_by_role("option", name=label).click()
         await self.settled()
 
@@ -71,10 +71,13 @@ class Visitor:
                 .map(each => each.textContent)"""
         )
 
-    async def type_command(self, name, **choices):
-        """Fill in the required options, in order, from what the page suggests."""
+    async def begin_command(self, name):
         await self.page.get_by_role("textbox", name="Message").fill(f"/{name}")
         await self.page.get_by_role("option", name=f"/{name}").first.click()
+
+    async def type_command(self, name, **choices):
+        """Fill in the required options, in order, from what the page suggests."""
+        await self.begin_command(name)
         for option, choice in choices.items():
             await self.page.get_by_role("combobox", name=option).fill(choice)
             await self.page.get_by_role("listbox").get_by_role("option", name=choice).first.click()
