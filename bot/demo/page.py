@@ -21,7 +21,7 @@ You are Ann, who plays Mira. A fight of DIGITS waits on you alone.
   1. On its card, tap a number to attack. Then defend on the pad that appears.
      The same pad is in Ann's DMs, under "Viewing as". Biscuit, Tobin's dog, fights by itself.
   2. Switch "Viewing as" to the GM, and tap Next round on the summary.
-  3. On the new card, tap Details, and add Dan. As Dan, your first throw asks for a sheet.
+  3. On the new card, tap Details and Add players, and add Dan. His first throw asks for a sheet.
   4. As the GM, scroll up to #1, a round of We're in Danger. Try its Details, Apply and Again.
      Or send /wid call with a new danger, and see the form ask for the rest.
   5. As Ann, send /digits throw and tap a number. It stays sealed until you rate it as the GM.

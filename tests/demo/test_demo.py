@@ -54,8 +54,8 @@ async def ending(process):
 async def test_the_transcript_tells_each_scene_with_the_dice_that_fell(capsys):
     dice = Dice()
     dice.next(6, 1, 2, 3, 1, 2, 3, 4, 3)  # Wren's leap, and Mira's
-    dice.next(8, 1, 2, 2, 9, 5, 10)  # Tobin, his dog and Wren
-    dice.next(6, 8, 1, 1, 6, 1)  # Mira's attack, and the strikes
+    dice.next(8, 1, 2, 2, 9, 5)  # Tobin, his dog and Wren
+    dice.next(10, 6, 8, 1, 1, 6)  # Mira's attack, and the strikes
     dice.next(5, 5, 4)  # against the sealed 4, and the duel
     await transcript.play(dice)
     story, fight, sealed, duel = re.split(r"\n=+\n", told := capsys.readouterr().out)[1:]
@@ -149,10 +149,17 @@ async def test_a_visitor_on_a_phone_follows_the_steps_that_the_demo_prints(tmp_p
         await visitor.tap("Next round", on="Round 1 is over")
         await expect(visitor.message("to fight")).to_contain_text("Round 2")
         await visitor.tap("Details", on="to fight")
-        await visitor.pick("Dan", on="Add players", menu="Add players")
+        await visitor.tap("Add players", on="Add players")
+        form = visitor.page.get_by_role("dialog")
+        await form.get_by_role("combobox").click()
+        await visitor.page.get_by_role("listbox").get_by_text("Dan", exact=True).first.click()
+        await visitor.page.get_by_role("button", name="Apply", exact=True).click()
+        await form.get_by_role("button", name="Submit").click()
+        await visitor.settled()
         await visitor.become("Dan")
         await visitor.tap("5", on="to fight")
-        await expect(visitor.page.get_by_role("dialog")).to_contain_text("Before your first throw")
+        await visitor.pick("Bridge troll", on="Whom do you attack")
+        await expect(form).to_contain_text("Before your first throw")
         await visitor.page.keyboard.press("Escape")
 
         await visitor.become("GM")

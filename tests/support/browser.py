@@ -58,8 +58,8 @@ class Visitor:
         await self.message(on).get_by_role("button", name=label, exact=True).click()
         await self.settled()
 
-    async def pick(self, label, *, on, menu=None):
-        await self.message(on).get_by_role("combobox", name=menu).click()
+    async def pick(self, label, *, on):
+        await self.message(on).get_by_role("combobox").click()
         await self.page.get_by_role("listbox").get_by_role("option", name=label).click()
         await self.settled()
 
