@@ -42,9 +42,8 @@ FEATURES = (
     quick.FEATURE,
 )
 CARDS = {kind: card for feature in FEATURES for kind, card in feature.cards.items()}
-CLICKS = {
-    route: click for feature in FEATURES for route, click in feature.clicks.items()
-} | forms.CLICKS
+CLICKS = {route: click for each in FEATURES for route, click in each.clicks.items()} | forms.CLICKS
+_OUT_OF_DATE = (app_commands.CommandNotFound, app_commands.CommandSignatureMismatch)
 
 # Seconds. With the database's own wait, they keep a shutdown under five.
 _WAIT_FOR_HANDLERS = 1.5
@@ -76,15 +75,11 @@ class _Tree(app_commands.CommandTree[TableBot]):
         places.complete_threads(interaction)
         return True
 
-    async def on_error(
-        self, interaction: Interaction, error: app_commands.AppCommandError, /
-    ) -> None:
+    async def on_error(self, interaction: Interaction, error: Exception, /) -> None:
         """Only what fails before a command's own guard comes here."""
 
         async def explain() -> None:
-            if isinstance(
-                error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch
-            ):
+            if isinstance(error, _OUT_OF_DATE):
                 raise UserError("My commands have changed. Reload Discord and try again.")
             raise error
 
@@ -116,7 +111,7 @@ class Bot(TableBot):
         self._sender: Sender | None = None
         self._uptime: Uptime | None = None
         self.command_ids = {}
-        self.in_hand = set()
+        self.handlers = set()
         self.acknowledger = Acknowledger()
         self.stopping = False
         self.questions = [feature.questions for feature in FEATURES]
@@ -166,7 +161,7 @@ class Bot(TableBot):
 
     def _cancel_handlers(self) -> None:
         """No handler may outlive the database. What one committed is sent at the next start."""
-        for handler in self.in_hand:
+        for handler in self.handlers:
             handler.cancel()
 
     async def on_interaction(self, interaction: Interaction) -> None:
@@ -213,8 +208,8 @@ class Bot(TableBot):
             if self.stopping:
                 return
             self.stopping = True
-            if self.in_hand:
-                await asyncio.wait(self.in_hand, timeout=_WAIT_FOR_HANDLERS)
+            if self.handlers:
+                await asyncio.wait(self.handlers, timeout=_WAIT_FOR_HANDLERS)
             await self._parts.aclose()
             with suppress(TimeoutError):
                 await asyncio.wait_for(super().close(), _WAIT_FOR_GATEWAY)

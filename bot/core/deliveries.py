@@ -31,15 +31,13 @@ async def backlog(tx: Transaction) -> list[tuple[int, int]]:
     return [(row["id"], row["queue_id"]) for row in rows]
 
 
-async def next_in(
-    tx: Transaction, queue_id: int, *, skipping: Iterable[int]
-) -> OutboxMessage | None:
+async def next_in(tx: Transaction, queue_id: int, skipping: Iterable[int]) -> OutboxMessage | None:
     """The row that a queue should deliver next. Raises if that row cannot be read."""
     row = await tx.db.one(f"SELECT {SELECTED} {_NEXT_IN_QUEUE}", queue_id, [*skipping])
     return from_row(row) if row else None
 
 
-async def next_id_in(tx: Transaction, queue_id: int, *, skipping: Iterable[int]) -> int:
+async def next_id_in(tx: Transaction, queue_id: int, skipping: Iterable[int]) -> int:
     """The id of the row that `next_in` chose, however damaged the rest of it is."""
     return await tx.db.count(f"SELECT id {_NEXT_IN_QUEUE}", queue_id, [*skipping])
 
@@ -129,16 +127,12 @@ async def post_again(tx: Transaction, outgoing: OutboxMessage) -> None:
 
 
 async def last_sent(tx: Transaction, queue_id: int) -> int:
-    return await tx.db.count(
-        "SELECT coalesce((SELECT last_message_id FROM queues WHERE id = ?), 0)", queue_id
-    )
+    sql = "SELECT coalesce((SELECT last_message_id FROM queues WHERE id = ?), 0)"
+    return await tx.db.count(sql, queue_id)
 
 
 async def set_dms(tx: Transaction, user_id: int, *, wanted: bool) -> None:
-    row = {"id": user_id, "wants_dms": wanted}
-    await tx.db.insert(
-        "users", row, then="ON CONFLICT DO UPDATE SET wants_dms = excluded.wants_dms"
-    )
+    await _set_for_user(tx, user_id, "wants_dms", wanted)
 
 
 async def refusing_dms(tx: Transaction, user_ids: Iterable[int]) -> set[int]:
@@ -153,7 +147,9 @@ async def dm_channel(tx: Transaction, user_id: int) -> int | None:
 
 async def keep_dm_channel(tx: Transaction, user_id: int, channel_id: int | None) -> None:
     """discord.py remembers only 128 DM channels, and opening one costs a request."""
-    row = {"id": user_id, "dm_channel_id": channel_id}
-    await tx.db.insert(
-        "users", row, then="ON CONFLICT DO UPDATE SET dm_channel_id = excluded.dm_channel_id"
-    )
+    await _set_for_user(tx, user_id, "dm_channel_id", channel_id)
+
+
+async def _set_for_user(tx: Transaction, user_id: int, column: str, value: int | None) -> None:
+    anew = f"ON CONFLICT DO UPDATE SET {column} = excluded.{column}"
+    await tx.db.insert("users", {"id": user_id, column: value}, then=anew)

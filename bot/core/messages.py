@@ -86,9 +86,8 @@ class OutboxMessage:
 
 
 # The fields that are written to the table `messages`. SQLite gives the id.
-_COLUMNS = [
-    each.name for each in fields(OutboxMessage) if each.name not in ("id", "state", "dm_channel_id")
-]
+_NOT_WRITTEN = ("id", "state", "dm_channel_id")
+_COLUMNS = [each.name for each in fields(OutboxMessage) if each.name not in _NOT_WRITTEN]
 DM_CHANNEL = "(SELECT dm_channel_id FROM users WHERE users.id = user_id) AS dm_channel_id"
 SELECTED = ", ".join(("id", *_COLUMNS, DM_CHANNEL))
 # `owed` marks a row that is waiting to be sent or edited. A card is lost if Discord refused to

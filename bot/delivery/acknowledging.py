@@ -35,7 +35,7 @@ class Acknowledgement:
         self._interaction = interaction
         self._deferral: asyncio.Task[None] | None = None
         self._answer_begun = False
-        self._stage = Stage.FRESH
+        self.stage = Stage.FRESH
         self._dead_token: discord.HTTPException | None = None
         self.blocked = False  # whether AutoMod has refused one of its answers
 
@@ -49,17 +49,14 @@ class Acknowledgement:
         self._answer_begun = True
         if self._deferral:
             await self._deferral
-        if self._stage is Stage.FRESH and self._interaction.response.is_done():
+        if self.stage is Stage.FRESH and self._interaction.response.is_done():
             return Stage.ACKNOWLEDGED
-        return self._stage
+        return self.stage
 
     async def recover(self) -> None:
         """Acknowledge after a failed answer, which Discord may or may not have taken."""
         if await self.stop_deferring() is Stage.FRESH:
             await self._defer()
-
-    def placeholder_filled(self) -> None:
-        self._stage = Stage.ACKNOWLEDGED
 
     @contextmanager
     def using_token(self) -> Iterator[None]:
@@ -77,12 +74,10 @@ class Acknowledgement:
         # The answer may turn out to be private, so the placeholder has to be private too.
         thinking = self._interaction.message is None
         # Two tries: Discord may have taken a request that failed, and says so when asked again.
-        if await self._try_to_defer(thinking=thinking) or await self._try_to_defer(
-            thinking=thinking
-        ):
-            self._stage = Stage.THINKING if thinking else Stage.ACKNOWLEDGED
+        if await self._try_to_defer(thinking) or await self._try_to_defer(thinking):
+            self.stage = Stage.THINKING if thinking else Stage.ACKNOWLEDGED
 
-    async def _try_to_defer(self, *, thinking: bool) -> bool:
+    async def _try_to_defer(self, thinking: bool) -> bool:
         try:
             with self.using_token():
                 await self._interaction.response.defer(ephemeral=True, thinking=thinking)
@@ -101,11 +96,8 @@ def of(interaction: discord.Interaction) -> Acknowledgement:
 
 def may_have_arrived(error: Exception) -> bool:
     """Whether Discord may be showing an answer although its request failed."""
-    if _code(error) in _DEAD_TOKEN:
-        return False
-    return (
-        _code(error) == _ALREADY_ACKNOWLEDGED or failures.sort(error) is failures.Failure.TEMPORARY
-    )
+    code, is_temporary = _code(error), failures.sort(error) is failures.Failure.TEMPORARY
+    return code == _ALREADY_ACKNOWLEDGED or (is_temporary and code not in _DEAD_TOKEN)
 
 
 def _code(error: Exception) -> int | None:

@@ -41,7 +41,7 @@ class Outcome(Enum):
     REFUSED = auto()
 
 
-def permissions(interaction: discord.Interaction) -> discord.Permissions:
+def _permissions(interaction: discord.Interaction) -> discord.Permissions:
     return interaction.app_permissions if interaction.guild_id else EVERYTHING
 
 
@@ -85,7 +85,7 @@ async def show(interaction: discord.Interaction, message: Message) -> None:
 
 async def replace(interaction: discord.Interaction, message: Message) -> None:
     """Answer a click on a private message by rewriting it."""
-    await attempt(edit(interaction, message, EVERYTHING))
+    await attempt(edit(interaction, message, ()))
 
 
 def is_on_private_message(interaction: discord.Interaction) -> bool:
@@ -114,7 +114,7 @@ async def post(
 ) -> int | None:
     """Answer publicly, and return the new message's id. Raises if that fails."""
     async with _answering(interaction, if_blocked) as stage:
-        arguments = for_sending(message, permissions(interaction), pings)
+        arguments = for_sending(message, _permissions(interaction), pings)
         if stage is Stage.FRESH:
             return (await interaction.response.send_message(**arguments)).message_id
         if stage is Stage.THINKING:
@@ -123,13 +123,9 @@ async def post(
         return int((await interaction.followup.send(wait=True, **arguments)).id)
 
 
-async def edit(
-    interaction: discord.Interaction,
-    message: Message,
-    may: discord.Permissions,
-    pings: Iterable[int] = (),
-) -> None:
+async def edit(interaction: discord.Interaction, message: Message, pings: Iterable[int]) -> None:
     """Rewrite the message that was clicked. Raises if that fails."""
+    may = EVERYTHING if is_on_private_message(interaction) else _permissions(interaction)
     async with _answering(interaction) as stage:
         arguments = for_editing(message, may, pings)
         if stage is Stage.FRESH:
@@ -157,21 +153,19 @@ async def post_or_explain(
         await ephemeral(interaction, tr(_MAYBE_LOST))  # a follow-up could arrive twice
         return first
     # Discord takes only one first answer, so this cannot double it.
-    second = await attempt(
-        post(interaction, _without_picture(message), pings, _BLOCKED_AND_DROPPED)
-    )
+    plain = _without_picture(message)
+    second = await attempt(post(interaction, plain, pings, _BLOCKED_AND_DROPPED))
     return first if second is Outcome.REFUSED and not was_blocked(interaction) else second
 
 
 async def redraw(interaction: discord.Interaction, message: Message) -> bool:
     """Rewrite the message that was clicked, in two tries. True if it is known to be rewritten."""
-    may = permissions(interaction)
-    if await attempt(edit(interaction, message, may)) is Outcome.ARRIVED:
+    if await attempt(edit(interaction, message, ())) is Outcome.ARRIVED:
         return True
     if was_blocked(interaction):
         return False
     await acknowledging.of(interaction).recover()
-    return await attempt(edit(interaction, _without_picture(message), may)) is Outcome.ARRIVED
+    return await attempt(edit(interaction, _without_picture(message), ())) is Outcome.ARRIVED
 
 
 def _without_picture(message: Message) -> Message:
@@ -216,7 +210,7 @@ async def _answering(
 
 async def _fill_placeholder(interaction: discord.Interaction, message: Message) -> None:
     await interaction.edit_original_response(**for_editing(message))
-    acknowledging.of(interaction).placeholder_filled()
+    acknowledging.of(interaction).stage = Stage.ACKNOWLEDGED
 
 
 def single_follow_ups() -> aiohttp.TraceConfig:
@@ -226,11 +220,8 @@ def single_follow_ups() -> aiohttp.TraceConfig:
     """
 
     async def fail(_: object, __: object, request: aiohttp.TraceRequestEndParams) -> None:
-        if (
-            request.response.status >= 500
-            and request.method == "POST"
-            and "webhooks" in request.url.parts
-        ):
+        is_follow_up = request.method == "POST" and "webhooks" in request.url.parts
+        if is_follow_up and request.response.status >= 500:
             request.response.raise_for_status()
 
     trace = aiohttp.TraceConfig()

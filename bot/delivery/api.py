@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager
+from functools import partial
 from typing import Any, TypeVar
 
 import aiohttp
@@ -46,13 +47,11 @@ class Connector(aiohttp.TCPConnector):
     """
 
     async def connect(self, req: aiohttp.ClientRequest, *args: Any, **kwargs: Any) -> Connection:
-        connection = await super().connect(req, *args, **kwargs)
+        connection, loop = await super().connect(req, *args, **kwargs), asyncio.get_running_loop()
         # The gateway's socket stays open, and has a heartbeat.
         if connection.transport and "Upgrade" not in req.headers:
             upload = int(req.headers.get("Content-Length", 0)) / _SLOWEST_UPLOAD
-            cut = asyncio.get_running_loop().call_later(
-                SILENCE + upload, connection.transport.abort
-            )
+            cut = loop.call_later(SILENCE + upload, connection.transport.abort)
             connection.add_callback(cut.cancel)
         return connection
 
@@ -125,9 +124,8 @@ class DiscordApi:
                 arguments["reference"] = discord.MessageReference(
                     message_id=replies_to, channel_id=channel.id, fail_if_not_exists=False
                 )
-            return int(
-                (await channel.send(nonce=outgoing.nonce, silent=outgoing.silent, **arguments)).id
-            )
+            sent = await channel.send(nonce=outgoing.nonce, silent=outgoing.silent, **arguments)
+            return int(sent.id)
 
         return await self._with_text_only_retry(outgoing, attempt)
 
@@ -146,9 +144,8 @@ class DiscordApi:
         the interaction that caused it. That works because a queue sends one at a time.
         """
         outgoing, channel = loaded.outgoing, await self._channel_of(loaded.outgoing)
-        last_sent = await self._transactions.read(
-            lambda tx: deliveries.last_sent(tx, outgoing.queue_id)
-        )
+        queue_id = outgoing.queue_id
+        last_sent = await self._transactions.read(lambda tx: deliveries.last_sent(tx, queue_id))
         sent_after = max(last_sent, outgoing.caused_by or outgoing.interaction_id or 0)
         floor = min(sent_after, outgoing.interaction_id or sent_after)
         # A message whose subject is gone cannot be drawn, so any first word matches.
@@ -158,12 +155,8 @@ class DiscordApi:
             if seen.interaction_metadata:
                 if seen.interaction_metadata.id == outgoing.interaction_id:
                     return seen.id
-            elif (
-                seen.id > sent_after
-                and seen.author == self._client.user
-                and seen.content.split()[: len(opening)] == opening
-            ):
-                earliest = seen.id
+            elif seen.id > sent_after and seen.author == self._client.user:
+                earliest = seen.id if seen.content.split()[: len(opening)] == opening else earliest
         return earliest
 
     async def _history(
@@ -193,21 +186,17 @@ class DiscordApi:
 
     async def _channel_of(self, outgoing: OutboxMessage) -> discord.PartialMessageable:
         """The message's channel or DM. It is not from the cache, which lacks archived threads."""
-        user_id = outgoing.user_id
+        client, user_id = self._client, outgoing.user_id
         if user_id is None:
-            return self._client.get_partial_messageable(
-                outgoing.channel_id, guild_id=outgoing.guild_id
-            )
-        channel_id = outgoing.dm_channel_id or await self._transactions.read(
-            lambda tx: deliveries.dm_channel(tx, user_id)
-        )
+            return client.get_partial_messageable(outgoing.channel_id, guild_id=outgoing.guild_id)
+        stored = partial(deliveries.dm_channel, user_id=user_id)
+        channel_id = outgoing.dm_channel_id or await self._transactions.read(stored)
         if channel_id is None:
             async with self._request(outgoing):
-                channel_id = (await self._client.create_dm(discord.Object(user_id))).id
-            await self._transactions.play(
-                lambda tx: deliveries.keep_dm_channel(tx, user_id, channel_id)
-            )
-        return self._client.get_partial_messageable(channel_id, type=discord.ChannelType.private)
+                channel_id = (await client.create_dm(discord.Object(user_id))).id
+            keep = partial(deliveries.keep_dm_channel, user_id=user_id, channel_id=channel_id)
+            await self._transactions.play(keep)
+        return client.get_partial_messageable(channel_id, type=discord.ChannelType.private)
 
     async def _with_text_only_retry(
         self, outgoing: OutboxMessage, attempt: Callable[[discord.Permissions], Awaitable[T]]
@@ -225,6 +214,4 @@ class DiscordApi:
         """What the bot may do there, as far as the cache knows. Otherwise it tries everything."""
         guild = None if outgoing.user_id else self._client.get_guild(outgoing.guild_id)
         channel = guild.get_channel_or_thread(outgoing.channel_id) if guild and guild.me else None
-        if guild is None or channel is None:
-            return EVERYTHING
-        return channel.permissions_for(guild.me)
+        return channel.permissions_for(guild.me) if guild and channel else EVERYTHING

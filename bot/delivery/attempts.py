@@ -23,6 +23,8 @@ LONGEST_WAIT = 0.25
 
 log = logging.getLogger(__name__)
 
+Respond = Callable[[], Awaitable[int | None]]  # returns the id of the response
+
 
 class Receipts:
     """Collects the receipts of delivered messages, and stores several in one transaction.
@@ -87,44 +89,36 @@ class Attempts:
         self._transactions = transactions
         self._api = api
         self._receipts = receipts
-        self._in_doubt: set[int] = set()
-
-    def mark_in_doubt(self, row_id: int) -> None:
-        self._in_doubt.add(row_id)
+        self.in_doubt: set[int] = set()  # rows
 
     async def deliver_as_response(
-        self,
-        outgoing: OutboxMessage,
-        respond: Callable[[], Awaitable[int | None]],
-        *,
-        contested: bool,
+        self, outgoing: OutboxMessage, respond: Respond, contested: bool
     ) -> bool:
         """Send a message as an interaction's response. True if nothing is left to do for it.
 
         It is `contested` if another response is redrawing the same card.
         """
         # An earlier edit that is still on its way may land after this one, and undo it.
-        alone = not contested and outgoing.id not in self._in_doubt
-        self.mark_in_doubt(outgoing.id)
+        alone = not contested and outgoing.id not in self.in_doubt
+        self.in_doubt.add(outgoing.id)
         sent = await respond()
         if not sent:
             return False
+        receipt = Receipt(outgoing, sent, alone)
         if outgoing.message_id:
-            self._receipts.add(Receipt(outgoing, sent, alone))
+            self._receipts.add(receipt)
         else:  # at once, since the action's other messages link or reply to it
-            await self._transactions.play(
-                lambda tx: deliveries.mark_delivered(tx, [Receipt(outgoing, sent, alone)])
-            )
+            await self._transactions.play(lambda tx: deliveries.mark_delivered(tx, [receipt]))
         if alone:
-            self._in_doubt.discard(outgoing.id)
+            self.in_doubt.discard(outgoing.id)
         return alone
 
     async def deliver(self, loaded: LoadedMessage) -> None:
         if loaded.card.is_long:
             loaded = await loaded.drawn_in_thread()
         outgoing = loaded.outgoing
-        tried_before = outgoing.id in self._in_doubt
-        self.mark_in_doubt(outgoing.id)
+        tried_before = outgoing.id in self.in_doubt
+        self.in_doubt.add(outgoing.id)
         if _is_obsolete(loaded):
             await self._drop(loaded, may_be_there=tried_before and not outgoing.message_id)
         elif outgoing.message_id:
@@ -135,33 +129,27 @@ class Attempts:
             sent = found or await self._api.send(loaded)
             # A repeated nonce is answered with the old message: only a first try is surely current.
             self._receipts.add(Receipt(outgoing, sent, current=not tried_before))
-        self._in_doubt.discard(outgoing.id)
+        self.in_doubt.discard(outgoing.id)
 
     async def give_up(self, loaded: LoadedMessage, error: Exception) -> bool:
         """Handle a refusal. True if the message is kept, to be tried again later."""
-        outgoing = loaded.outgoing
-        log.info(
-            "Gave up on a %s in %d (%s)", outgoing.kind, outgoing.queue_id, failures.describe(error)
-        )
+        outgoing, why = loaded.outgoing, failures.describe(error)
+        log.info("Gave up on a %s in %d (%s)", outgoing.kind, outgoing.queue_id, why)
         kept = await self._transactions.play(lambda tx: _give_up(tx, loaded, failures.sort(error)))
-        self._in_doubt.discard(outgoing.id)
+        self.in_doubt.discard(outgoing.id)
         return kept
 
     async def _drop(self, loaded: LoadedMessage, *, may_be_there: bool) -> None:
         """Delete a message. An earlier send of it is recorded, or it could pass for the next."""
         if may_be_there and (found := await self._api.find(loaded)):
-            await self._transactions.play(
-                lambda tx: deliveries.record_sends(tx, [Receipt(loaded.outgoing, found)])
-            )
+            receipt = Receipt(loaded.outgoing, found)
+            await self._transactions.play(lambda tx: deliveries.record_sends(tx, [receipt]))
         await self._transactions.play(lambda tx: deliveries.drop(tx, loaded.outgoing))
 
 
 def _must_be_reposted(loaded: LoadedMessage) -> bool:
-    return (
-        loaded.outgoing.is_card
-        and not loaded.outgoing.user_id
-        and loaded.message().repost_if_deleted
-    )
+    outgoing = loaded.outgoing
+    return outgoing.is_card and not outgoing.user_id and loaded.message().repost_if_deleted
 
 
 def _is_obsolete(loaded: LoadedMessage) -> bool:
@@ -172,12 +160,11 @@ def _is_obsolete(loaded: LoadedMessage) -> bool:
 
 async def _give_up(tx: Transaction, loaded: LoadedMessage, failure: Failure) -> bool:
     outgoing = loaded.outgoing
-    if _is_obsolete(loaded):
+    is_deleted = failure is Failure.MESSAGE_GONE and outgoing.message_id
+    if _is_obsolete(loaded) or (is_deleted and not _must_be_reposted(loaded)):
         await deliveries.drop(tx, outgoing)
-    elif failure is Failure.MESSAGE_GONE and outgoing.message_id:
-        await (deliveries.post_again if _must_be_reposted(loaded) else deliveries.drop)(
-            tx, outgoing
-        )
+    elif is_deleted:
+        await deliveries.post_again(tx, outgoing)
     elif failure is Failure.CHANNEL_GONE:
         await _fall_back(tx, outgoing, for_now=False)
         if outgoing.user_id:
@@ -199,12 +186,8 @@ async def _fall_back(tx: Transaction, outgoing: OutboxMessage, *, for_now: bool)
     A card that will be tried again (`for_now`) is also sent, once, to whoever called its round.
     """
     await deliveries.stop_trying(tx, outgoing, for_now=for_now)
-    if (
-        outgoing.is_fallback
-        or outgoing.message_id
-        or outgoing.refusals
-        or (outgoing.silent and not for_now)
-    ):
+    is_repeat = outgoing.is_fallback or outgoing.message_id or outgoing.refusals
+    if is_repeat or (outgoing.silent and not for_now):
         return
     if outgoing.user_id:
         outbox.reroute(tx, outgoing, MessageKind.NUDGE, dm=None, pings=[outgoing.user_id])
@@ -217,6 +200,4 @@ async def _fall_back(tx: Transaction, outgoing: OutboxMessage, *, for_now: bool)
 
 async def _callers(tx: Transaction, outgoing: OutboxMessage) -> list[int]:
     round_ = await rounds.by_id(tx, outgoing.subject_id)
-    if round_ is None:
-        return []
-    return (await games.by_id(tx, round_.game_id)).on_behalf_of(round_.caller_id)
+    return (await games.by_id(tx, round_.game_id)).on_behalf_of(round_.caller_id) if round_ else []

@@ -82,9 +82,8 @@ class LoadedMessage:
         if outgoing.user_id and outgoing.is_fallback:
             return replace(_with_note(message, self._apology(message)), rows=())
         if outgoing.user_id or (as_response and self.replies_to):
-            return _with_note(
-                message, f"[{tr('Go to the card')}]({link(outgoing, self.replies_to)})"
-            )
+            card = link(outgoing, self.replies_to)
+            return _with_note(message, f"[{tr('Go to the card')}]({card})")
         return message
 
     def _apology(self, message: Message) -> str:

@@ -196,9 +196,8 @@ def _embeds(message: Message) -> list[discord.Embed]:
         with speaking(message.language):
             cut = "-# " + tr("The rest is more than one message can hold.")
         embed = [*_pages(embed, _MAX_ALL_EMBEDS - len(cut) - 1)[0].split("\n"), cut]
-    return [
-        discord.Embed(description=text, colour=message.colour) for text in _pages(embed, _MAX_EMBED)
-    ]
+    pages = _pages(embed, _MAX_EMBED)
+    return [discord.Embed(description=text, colour=message.colour) for text in pages]
 
 
 def _all_in_content(message: Message) -> str:

@@ -45,13 +45,8 @@ class Queues:
 
     def first(self, queue_id: int) -> OutboxMessage | None:
         """In the order of `deliveries.next_in`: the oldest send, or else the newest card's edit."""
-        return min(
-            self._rows.get(queue_id, {}).values(),
-            key=lambda outgoing: (
-                (True, -outgoing.id) if outgoing.message_id else (False, outgoing.id)
-            ),
-            default=None,
-        )
+        rows = self._rows.get(queue_id, {}).values()
+        return min(rows, key=lambda it: (1, -it.id) if it.message_id else (0, it.id), default=None)
 
     def has_any(self, queue_id: int) -> bool:
         return queue_id in self._rows or queue_id in self.unread
@@ -169,9 +164,8 @@ class QueueWorkers:
         finally:
             self._urgent_until.pop(self._running.pop(queue_id), None)
         if delay is not None:
-            self._retries[queue_id] = asyncio.get_running_loop().call_later(
-                delay, self.wake, queue_id
-            )
+            retry = asyncio.get_running_loop().call_later(delay, self.wake, queue_id)
+            self._retries[queue_id] = retry
         if self.is_idle:
             self._on_idle()
 
@@ -193,15 +187,11 @@ class Retries:
     def note(self, queue_id: int, guild_id: int, refusals: int) -> None:
         """Plan a retry. The card that has been refused least often sets its queue's delay."""
         self._refused[queue_id] = guild_id
-        if refusals > len(DELAYS) or (
-            queue_id in self._timers and self._timers[queue_id][0] <= refusals
-        ):
-            return
-        self._stop_timer(queue_id)
-        timer = asyncio.get_running_loop().call_later(
-            DELAYS[refusals - 1], self.try_again, queue_id
-        )
-        self._timers[queue_id] = refusals, timer
+        is_planned = queue_id in self._timers and self._timers[queue_id][0] <= refusals
+        if refusals <= len(DELAYS) and not is_planned:
+            self._stop_timer(queue_id)
+            loop, delay = asyncio.get_running_loop(), DELAYS[refusals - 1]
+            self._timers[queue_id] = refusals, loop.call_later(delay, self.try_again, queue_id)
 
     def try_again(self, queue_id: int) -> None:
         if queue_id in self._refused:

@@ -1,6 +1,7 @@
 """Runs each action: commits it, answers its interaction, and leaves the rest to the sender."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import TypeVar
 
 import discord
@@ -81,9 +82,8 @@ class Responder:
             if isinstance(answer, Message):
                 await answers.privately(interaction, answer)
             else:
-                await self._sender.deliver_as_response(
-                    answer.outgoing, lambda: _send_as_response(interaction, answer)
-                )
+                send = partial(_send_as_response, interaction, answer)
+                await self._sender.deliver_as_response(answer.outgoing, send)
         finally:
             self._sender.release(held)
         if then and (follow_up := then(result)):
@@ -125,12 +125,9 @@ def clicked_card(interaction: discord.Interaction, tx: Transaction) -> OutboxMes
 
 
 def _done(interaction: discord.Interaction, rows: list[OutboxMessage]) -> Message:
-    if (
-        rows
-        and rows[0].caused_by == interaction.id
-        and rows[0].channel_id != interaction.channel_id
-    ):
-        return _telling(rows[0])
+    first = next((each for each in rows if each.caused_by == interaction.id), None)
+    if first and first.channel_id != interaction.channel_id:
+        return _telling(first)
     return Message(tr("Done."))
 
 
@@ -141,8 +138,6 @@ def _telling(outgoing: OutboxMessage) -> Message:
 async def _send_as_response(interaction: discord.Interaction, loaded: LoadedMessage) -> int | None:
     outgoing = loaded.outgoing
     if outgoing.message_id:
-        await answers.edit(
-            interaction, loaded.message(), answers.permissions(interaction), outgoing.pings
-        )
+        await answers.edit(interaction, loaded.message(), outgoing.pings)
         return outgoing.message_id
     return await answers.post(interaction, loaded.message(as_response=True), outgoing.pings)

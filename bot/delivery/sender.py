@@ -2,17 +2,17 @@
 
 import logging
 from collections import Counter
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Iterable
 
 import discord
 
 from bot.core import deliveries
 from bot.core.messages import OutboxMessage
 from bot.core.transaction import Transaction
-from bot.delivery import cards, failures
+from bot.delivery import failures
 from bot.delivery.api import DiscordApi, TooManyInvalidRequests
-from bot.delivery.attempts import Attempts, Receipts
-from bot.delivery.cards import Cards, LoadedMessage
+from bot.delivery.attempts import Attempts, Receipts, Respond
+from bot.delivery.cards import Cards, LoadedMessage, load_message
 from bot.delivery.failures import Failure
 from bot.delivery.queues import Queues, QueueWorkers, Retries
 from bot.delivery.transactions import Transactions, now
@@ -34,11 +34,9 @@ class Sender:
     Each commit hands it the rows that it wrote. It reads the outbox only at a start or a retry.
     """
 
-    def __init__(
-        self, client: discord.Client, transactions: Transactions, known_cards: Cards
-    ) -> None:
+    def __init__(self, client: discord.Client, transactions: Transactions, cards: Cards) -> None:
         self._transactions = transactions
-        self._cards = known_cards
+        self._cards = cards
         self._queues = Queues()
         self._receipts = Receipts(transactions, on_failure=self._reread)
         self._workers = QueueWorkers(self._drain, on_idle=self._receipts.record_soon)
@@ -54,7 +52,7 @@ class Sender:
     async def start(self) -> None:
         """Queue what the last run left unsent. Any of it may have arrived without a record."""
         for row_id, queue_id in await self._transactions.play(deliveries.backlog):
-            self._attempts.mark_in_doubt(row_id)
+            self._attempts.in_doubt.add(row_id)
             self._reread(queue_id)
         for refusing in await self._transactions.play(deliveries.refusing_queues):
             self.retries.note(*refusing)
@@ -83,17 +81,13 @@ class Sender:
 
     async def load_message(self, tx: Transaction, outgoing: OutboxMessage) -> LoadedMessage:
         with speaking(await self._transactions.languages.of_message(tx, outgoing)):
-            return await cards.load_message(tx, self._cards, outgoing)
+            return await load_message(tx, self._cards, outgoing)
 
-    async def deliver_as_response(
-        self, outgoing: OutboxMessage, answer: Callable[[], Awaitable[int | None]]
-    ) -> None:
+    async def deliver_as_response(self, outgoing: OutboxMessage, respond: Respond) -> None:
         """Send a held row as the interaction's response. If that fails, its queue sends it."""
         contested, settled = self._held[outgoing.nonce] > 1, False
         try:
-            settled = await self._attempts.deliver_as_response(
-                outgoing, answer, contested=contested
-            )
+            settled = await self._attempts.deliver_as_response(outgoing, respond, contested)
         except failures.TRANSIENT_ERRORS as error:
             log.warning("An answer failed (%s); the sender takes over", failures.describe(error))
         finally:
@@ -108,9 +102,7 @@ class Sender:
         rows = [*tx.posts, *tx.edits]
         self._queues.add(outgoing for outgoing in rows if outgoing.id not in self._broken)
         # A card that changed before its send was on record may or may not have a message by now.
-        self._queues.reread(
-            *(outgoing.queue_id for outgoing in tx.edits if not outgoing.message_id)
-        )
+        self._queues.reread(*(each.queue_id for each in tx.edits if not each.message_id))
         for outgoing in rows:
             self._wake_for(outgoing)
 
@@ -228,10 +220,9 @@ class Sender:
                 case Failure.MALFORMED:
                     self._set_aside(outgoing.id, outgoing.kind)
                 case _:
+                    refusals = outgoing.refusals + 1
                     if await self._attempts.give_up(loaded, error):
-                        self.retries.note(
-                            outgoing.queue_id, outgoing.guild_id, outgoing.refusals + 1
-                        )
+                        self.retries.note(outgoing.queue_id, outgoing.guild_id, refusals)
         except Exception:
             self._set_aside(outgoing.id, outgoing.kind)
         return True

@@ -18,9 +18,7 @@ log = logging.getLogger(__name__)
 
 # Seconds. After a kill, an outage is taken to have begun at the last check.
 _CHECK_EVERY = 5 * 60
-_CHECK_EVERY_WHILE_IDLE = (
-    14 * 60
-)  # with no game's clock running, only to notice a changed system clock
+_CHECK_EVERY_WHILE_IDLE = 14 * 60  # with no game's clock running, to notice a changed system clock
 _SLACK = 10  # how late a check may be, or how far the time of day may slip
 _WAIT_FOR_RECORD = 0.25
 

@@ -26,16 +26,12 @@ async def require_unrolled(
            ORDER BY is_called""",
         *(post_id, player_id, or_called, call_kinds()),
     )
-    if row and row["is_called"]:
-        raise UserError(
-            "#{number} already calls on {player} for that post. "
-            "There can be another roll once that is cancelled.",
-            number=row["number"],
-            player=Mention(player_id),
-        )
     if row:
         raise UserError(
-            "#{number} is already {player}'s roll for that post. "
+            "#{number} already calls on {player} for that post. "
+            "There can be another roll once that is cancelled."
+            if row["is_called"]
+            else "#{number} is already {player}'s roll for that post. "
             "There can be another once that is voided or cancelled.",
             number=row["number"],
             player=Mention(player_id),

@@ -52,7 +52,7 @@ async def _roll_for(interaction: Interaction, post: discord.Message) -> None:
         asking = tr("No character here has that post's name. Whose is it? You can pick yourself.")
         offer = Message(asking, rows=[[players]])
     else:
-        offer = await _ask_which_character(interaction, post.id)
+        offer = await _for_unknown_name(interaction, post.id, interaction.user.id)
     await answers.ephemeral(interaction, offer)
 
 
@@ -77,10 +77,11 @@ async def _offer(
     return _for_a_gm(post_id, author_id, character)
 
 
-async def _ask_which_character(interaction: Interaction, post_id: int) -> Message:
+async def _for_unknown_name(interaction: Interaction, post_id: int, author_id: int) -> Message:
+    """For a post whose name is no character's. Its author picks one, if they have several."""
     own = await act(interaction, lambda tx, it: roster.playable(tx, it.guild_id, it.id)).run()
-    if len(own) < 2:
-        return await _for_own(interaction, post_id, None)
+    if author_id != interaction.user.id or len(own) < 2:
+        return await _offer(interaction, post_id, author_id)
     return controls.which_character(WhichCharacter(own), "rolls", Route.POST_WHICH, post_id, 0)
 
 
@@ -128,22 +129,17 @@ def _answering(post_id: int, round_: Round, player_id: int, character_id: int) -
     if called_on in (None, post_id):
         said = tr("Answer {call} with this post.", call=call)
     else:
-        said = tr(
-            "{call} is for [another post](<{link}>), and so will your answer be.",
-            call=call,
-            link=link(round_, called_on),
-        )
+        facts = {"call": call, "link": link(round_, called_on)}
+        said = tr("{call} is for [another post](<{link}>), and so will your answer be.", **facts)
     return Message(said, words.quoted(round_.note), words.OPEN, rows=rows)
 
 
 def _for_a_gm(post_id: int, author_id: int, character: Character | None) -> Message:
     name, as_id = (character.name, character.id) if character else ("", 0)
+    chances = {each: percent(digits.odds(each).attacker_wins) for each in digits.RATINGS}
     ratings = [
-        Button(
-            f"{each} · {percent(digits.odds(each).attacker_wins)}",
-            Route.POST_CALL.id(post_id, author_id, -each, as_id),
-        )
-        for each in digits.RATINGS
+        Button(f"{each} · {chance}", Route.POST_CALL.id(post_id, author_id, -each, as_id))
+        for each, chance in chances.items()
     ]
     content = tr(
         "Call on {player} for this post: to test an attribute, or to throw at a DIGITS rating.",
@@ -183,20 +179,12 @@ async def _throw(interaction: Interaction, post_id: int, form_id: int = 0, *chos
     await act(interaction, begin).private(sealed_cards.pad)
 
 
-async def _call(
-    interaction: Interaction,
-    post_id: int,
-    author_id: int,
-    choice: int | None = None,
-    character_id: int = 0,
-) -> None:
-    """Without a `choice`, a GM has only said whose the post is."""
-    if choice is None:
-        if author_id == interaction.user.id:
-            await answers.replace(interaction, await _ask_which_character(interaction, post_id))
-        else:
-            await answers.replace(interaction, await _offer(interaction, post_id, author_id))
+async def _call(interaction: Interaction, post_id: int, author_id: int, *chosen: int) -> None:
+    """With nothing `chosen`, a GM has only said whose the post is."""
+    if not chosen:
+        await answers.replace(interaction, await _for_unknown_name(interaction, post_id, author_id))
         return
+    choice, character_id = chosen[0], controls.chosen_character(chosen[1:])
     await require_reach(interaction)
     await require_post(interaction, post_id)
     author = replace(await people.member_of(interaction, author_id), post_id=post_id)

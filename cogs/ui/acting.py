@@ -5,6 +5,7 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
+from functools import partial
 from typing import Concatenate, Generic, ParamSpec, TypeVar
 
 from bot.core.transaction import Actor, Transaction
@@ -28,11 +29,11 @@ class Act(Generic[T]):
 
     def __init__(self, interaction: Interaction, action: Action[T]) -> None:
         self._interaction, self._action = interaction, action
-        self._responder = interaction.client.responder
+        self._respond = partial(interaction.client.responder.respond, interaction, self._as_user)
 
     async def run(self) -> T:
         """Return the result, and leave the answer to the caller."""
-        return await self._responder.play(self._as_user)
+        return await self._interaction.client.responder.play(self._as_user)
 
     async def post(self, *, otherwise: Draw[T] | None = None, then: Draw[T] | None = None) -> None:
         """Answer with the first message that it posts here or, `otherwise`, privately.
@@ -40,7 +41,7 @@ class Act(Generic[T]):
         `then` follows in private. A private message that was tapped is rewritten instead, and the
         post goes to the channel.
         """
-        await self._responder.respond(self._interaction, self._as_user, first_post, otherwise, then)
+        await self._respond(first_post, otherwise, then)
 
     async def post_unless_quiet(self, draw: Draw[T]) -> None:
         """As `post`. A result that a quiet round keeps out of the channel is shown privately."""
@@ -55,19 +56,16 @@ class Act(Generic[T]):
         self, *, otherwise: Draw[T] | None = None, then: Draw[T] | None = None
     ) -> None:
         """As `post`, but answer a tap by redrawing its own card."""
-        await self._responder.respond(
-            self._interaction, self._as_user, clicked_card, otherwise, then
-        )
+        await self._respond(clicked_card, otherwise, then)
 
     async def private(self, draw: Draw[T]) -> None:
         """Answer privately. Whatever the action posts is sent to its channel."""
-        await self._responder.respond(self._interaction, self._as_user, lambda *_: None, draw)
+        await self._respond(lambda *_: None, draw)
 
     async def show(self, draw: Callable[[T], Message], *, public: bool = True) -> None:
         """For an action that only reads. A public answer of this kind is not retried."""
-        await (answers.show if public else answers.ephemeral)(
-            self._interaction, draw(await self.run())
-        )
+        answer = answers.show if public else answers.ephemeral
+        await answer(self._interaction, draw(await self.run()))
 
     async def _as_user(self, tx: Transaction) -> T:
         user = self._interaction.user
@@ -107,6 +105,5 @@ async def read_snapshot(
 ) -> T:
     """As `act(...).run()`, for a reading that may be long and that writes nothing."""
     actor = replace(actor_of(interaction), seen=())  # or a new nickname would be written
-    return await interaction.client.responder.snapshot(
-        lambda tx: reading(tx, actor, *args, **kwargs)
-    )
+    responder = interaction.client.responder
+    return await responder.snapshot(lambda tx: reading(tx, actor, *args, **kwargs))

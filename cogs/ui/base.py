@@ -22,7 +22,7 @@ class TableBot(commands.AutoShardedBot):
     languages: Languages
     acknowledger: Acknowledger
     command_ids: dict[str, int]
-    in_hand: set[asyncio.Task[Any]]  # the handlers that a shutdown waits for
+    handlers: set[asyncio.Task[Any]]  # those that are running, which a shutdown waits for
     stopping: bool
     questions: Sequence["Questions"]
 

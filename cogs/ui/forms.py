@@ -76,9 +76,8 @@ async def _open_kept(interaction: Interaction, form_id: int) -> None:
         lambda tx: pending_forms.read(tx, interaction.user.id, form_id)
     )
     if not await answers.open_form(interaction, _from_stored(*kept)):
-        await answers.replace(
-            interaction, _offer(form_id, tr("I'm still busy. Tap again in a moment."))
-        )
+        busy = tr("I'm still busy. Tap again in a moment.")
+        await answers.replace(interaction, _offer(form_id, busy))
 
 
 def _offer(form_id: int, words: str) -> Message:

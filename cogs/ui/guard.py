@@ -41,15 +41,12 @@ RESTARTING = N_("I'm restarting, so nothing has changed. Try again in a minute."
 UNKNOWN = N_("I don't know that one any more. `/help` shows what I can do.")
 
 
-def _user_language(interaction: Interaction) -> str:
-    return nearest(interaction.locale.value)
-
-
 async def _language_of(interaction: Interaction, subject_id: int | None = None) -> str:
     """The language of the game that a tapped control's subject is in, or else of the channel."""
     bot, data = interaction.client, cast(dict[str, Any], interaction.data)
+    own = nearest(interaction.locale.value)
     if data.get("name", data.get("custom_id", "")).partition(":")[0] == _GAMELESS:
-        return _user_language(interaction)
+        return own
     guild_id = interaction.guild_id or _server_of_dm(interaction)
     if guild_id and bot.languages.is_all_english(guild_id):
         return ENGLISH
@@ -57,9 +54,8 @@ async def _language_of(interaction: Interaction, subject_id: int | None = None) 
         actor = actor_of(interaction)
         return await bot.responder.play(lambda tx: languages.of_action(tx, actor, subject_id))
     if subject_id and not bot.stopping:
-        found = await bot.responder.play(lambda tx: languages.of_subject(tx, subject_id))
-        return found or _user_language(interaction)
-    return _user_language(interaction)
+        return await bot.responder.play(lambda tx: languages.of_subject(tx, subject_id)) or own
+    return own
 
 
 def _server_of_dm(interaction: Interaction) -> int | None:
@@ -73,7 +69,7 @@ async def handle(interaction: Interaction, work: Callable[[], Awaitable[None]]) 
     """Does the work of a command, button, menu or form, and sees that it is answered in time."""
     bot, task = interaction.client, asyncio.current_task()
     assert task is not None
-    bot.in_hand.add(task)
+    bot.handlers.add(task)
     with bot.acknowledger.watching(interaction), ExitStack() as until_answered:
         try:
             _, numbers = clicked(interaction) or (None, [])
@@ -85,7 +81,7 @@ async def handle(interaction: Interaction, work: Callable[[], Awaitable[None]]) 
             apology = NOT_SAVED if isinstance(error, sqlite3.Error) else APOLOGY
             await answers.ephemeral(interaction, tr(apology))
         finally:
-            bot.in_hand.discard(task)
+            bot.handlers.discard(task)
 
 
 async def _work_or_refuse(interaction: Interaction, work: Callable[[], Awaitable[None]]) -> None:

@@ -42,19 +42,19 @@ def actor_of(interaction: Interaction) -> Actor:
         role_ids=frozenset([member.guild.id, *member._roles]),
         manages_server=may.manage_guild,
         manages_channel=may.manage_messages,
-        category_id=_category_of(interaction, thread.parent_id)
-        if thread
-        else getattr(channel, "category_id", None),
+        category_id=_category_of(interaction),
         private=thread is not None and thread.is_private(),
         owns_thread=thread is not None and thread.owner_id == member.id,
         seen=_seen(interaction),
     )
 
 
-def _category_of(interaction: Interaction, channel_id: int) -> int | None:
-    """For a thread's channel, which an interaction does not describe, so only the cache knows."""
-    guild = _cached_guild(interaction)
-    if guild and (channel := guild.get_channel(channel_id)):
+def _category_of(interaction: Interaction) -> int | None:
+    """An interaction does not describe a thread's channel, so only the cache knows its category."""
+    here, guild = interaction.channel, _cached_guild(interaction)
+    if not isinstance(here, discord.Thread):
+        return getattr(here, "category_id", None)
+    if guild and (channel := guild.get_channel(here.parent_id)):
         return channel.category_id
     return contexts.UNKNOWN_CATEGORY if guild and guild.unavailable else None
 
@@ -100,32 +100,24 @@ async def member_of(interaction: Interaction, user_id: int) -> Person:
         try:
             return person_of(await guild.fetch_member(user_id))
         except failures.TRANSIENT_ERRORS as error:
-            _require_player(
-                user_id, is_bot=False, is_member=not isinstance(error, discord.NotFound)
-            )
+            has_left = isinstance(error, discord.NotFound)
+            _require_player(user_id, is_bot=False, is_member=not has_left)
     return Person(user_id, "")
 
 
 def _require_player(user_id: int, *, is_bot: bool, is_member: bool) -> None:
+    user = Mention(user_id)
     if is_bot:
-        raise UserError(
-            "{user} is a bot, and can't do that. Choose a person.", user=Mention(user_id)
-        )
+        raise UserError("{user} is a bot, and can't do that. Choose a person.", user=user)
     if not is_member:
-        raise UserError(
-            "{user} isn't in this server. Choose someone who is.", user=Mention(user_id)
-        )
+        raise UserError("{user} isn't in this server. Choose someone who is.", user=user)
 
 
 async def ask_for_party(
     interaction: Interaction, title: str, route: Route, form: PartyForm, *more: Field
 ) -> None:
-    players = PeopleMenu(
-        tr("Players (up to {most})", most=parties.LARGEST),
-        "party",
-        most=parties.LARGEST,
-        chosen=form.last_party,
-    )
+    prompt = tr("Players (up to {most})", most=parties.LARGEST)
+    players = PeopleMenu(prompt, "party", most=parties.LARGEST, chosen=form.last_party)
     await open_form(interaction, Form(title, route.id(form.form_id), [players, *more]))
 
 
