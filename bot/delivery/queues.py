@@ -193,6 +193,9 @@ class Retries:
             loop, delay = asyncio.get_running_loop(), DELAYS[refusals - 1]
             self._timers[queue_id] = refusals, loop.call_later(delay, self.try_again, queue_id)
 
+    def is_refusing(self, queue_id: int) -> bool:
+        return queue_id in self._refused
+
     def try_again(self, queue_id: int) -> None:
         if queue_id in self._refused:
             del self._refused[queue_id]

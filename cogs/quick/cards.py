@@ -93,13 +93,10 @@ def _challenge_outcome(game: QuickGame) -> str:
     winner, loser = (attacker, defender) if exchange.attacker_wins else (defender, attacker)
     beats = sentence(tr("{winner} beats {loser}.", winner=winner, loser=loser))
     attack, defence, distance = exchange.attack, exchange.defence, exchange.distance
-    return lines(
-        f"⚔️ **{figures.verdict(exchange)}**. {beats}",
-        tr("Attack **{attack}**, defence **{defence}**.", attack=attack, defence=defence),
-        "-# "
-        + tr("Distance {distance} at rating {rating}", distance=distance, rating=exchange.rating),
-        _secrecy_note(game),
-    )
+    verdict = f"⚔️ **{figures.verdict(exchange)}**. {beats}"
+    throws = tr("Attack **{attack}**, defence **{defence}**.", attack=attack, defence=defence)
+    terms = tr("Distance {distance} at rating {rating}", distance=distance, rating=exchange.rating)
+    return lines(verdict, throws, f"-# {terms}", _secrecy_note(game))
 
 
 def _challenge_result(game: QuickGame) -> Message:
@@ -159,9 +156,8 @@ def _test_card(game: QuickGame) -> Message:
         Button(tr("Roll"), Route.QUICK_ROLL.id(game.id), ButtonStyle.primary),
         Button(tr("Cancel"), Route.QUICK_CANCEL_ROLL.id(game.id)),
     ]
-    return Message(
-        _request(game), [*words.quoted(game.note), _terms(game)], words.OPEN, rows=[buttons]
-    )
+    embed = [*words.quoted(game.note), _terms(game)]
+    return Message(_request(game), embed, words.OPEN, rows=[buttons])
 
 
 def _score(game: QuickGame) -> Score:
@@ -201,11 +197,10 @@ def _test_result(game: QuickGame) -> Message:
 def _workings(score: Score, items: int) -> list[str]:
     said = [tr("Expertise adds a hit.")] if score.terms.expertise else []
     if score.cancelled and not score.terms.harmless:
+        spare = score.cancelled
         said.append(
             tr_count(
-                "Spare hits cancel {count} fumble.",
-                "Spare hits cancel {count} fumbles.",
-                score.cancelled,
+                "Spare hits cancel {count} fumble.", "Spare hits cancel {count} fumbles.", spare
             )
         )
     if safer := wid.safer_failure(score.terms, score.rolled, items):

@@ -140,18 +140,12 @@ async def _throw(interaction: Interaction, game_id: int, number: int) -> None:
         await answers.ephemeral(interaction, told)
 
 
-async def _again(
-    interaction: Interaction,
-    game_id: int,
-    rating: int,
-    attacker_id: int,
-    defender_id: int,
-    secret: int = 0,
-) -> None:
+async def _again(interaction: Interaction, game_id: int, rating: int, *numbers: int) -> None:
     """The game has been deleted, so all that is known of it is on the card."""
     _require_audience(interaction)
+    attacker_id, defender_id, *secret = numbers
     sides, stakes = (attacker_id, defender_id), cards.stakes_on(interaction.message)
-    start = act_anywhere(interaction, quick.again, game_id, sides, rating, stakes, bool(secret))
+    start = act_anywhere(interaction, quick.again, game_id, sides, rating, stakes, any(secret))
     await _post(interaction, await start.run())
 
 
@@ -171,9 +165,8 @@ async def _end(
         if game.finished:
             await _finish(interaction, game)
         elif not await _redraw(interaction, game, cards.cancelled):
-            await answers.ephemeral(
-                interaction, tr("It's cancelled, but I couldn't mark the card.")
-            )
+            unmarked = tr("It's cancelled, but I couldn't mark the card.")
+            await answers.ephemeral(interaction, unmarked)
 
 
 def _require_audience(interaction: Interaction) -> None:
@@ -191,9 +184,8 @@ async def _post(interaction: Interaction, game: QuickGame) -> None:
 
     A secret result is shown to its player only if the card surely arrived. Otherwise they can Peek.
     """
-    outcome = await answers.post_or_explain(
-        interaction, cards.card(game), _others(interaction, game)
-    )
+    others = _others(interaction, game)
+    outcome = await answers.post_or_explain(interaction, cards.card(game), others)
     if outcome is Outcome.REFUSED:
         await _delete(interaction, game)
     elif outcome is Outcome.ARRIVED and game.is_secret and game.finished:

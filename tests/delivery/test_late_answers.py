@@ -87,7 +87,8 @@ async def test_a_late_form_is_a_private_button_that_opens_it_after_a_restart(sce
     (called,) = await late(scene, lambda: scene.players.submit(form, [scene.ann]))
     await scene.settled()
 
-    assert scene.posted("call")[1:] == called.replies
+    (card,) = scene.posted("call")[1:]
+    assert (card.interaction, called.replies) == (None, [offer.message])
 
 
 async def test_a_late_form_from_a_command_is_submitted_late_too(scene):

@@ -265,6 +265,8 @@ def _require_no_orphan(backend, tap):
     source = messages.get(tap.source_message_id)
     if not (source and source.is_ephemeral and tap.guild_id):
         return
+    if any(f"/channels/{tap.channel_id}/messages" in str(each) for each in backend.faults):
+        return  # Discord refuses the bot's posts, whatever its permissions say
     sent = filter(None, map(messages.get, [tap.message_id, *tap.followup_ids]))
     if public := [each.content for each in sent if not each.is_ephemeral]:
         granted = backend.compute_permissions(tap.guild_id, backend.bot_user.id, tap.channel_id)
