@@ -99,8 +99,9 @@ def a_summary_shows_what_its_round_did(evidence, books, endings, report):
                 report.counts["totals on summaries"] += 1
         for name, points in fight_lines.points(text).items():
             account = books.points[ids.get(name)]
-            own = list(own_entries(call, account))
-            due = {account.before[each] for each in own} or {points.after}
+            own = own_entries(call, account)
+            due = {account.before[each] for each in own}
+            due |= set() if any(amount for _, amount in own.values()) else {points.after}
             report.require(
                 name not in ids or points.before in due,
                 Flaw.STALE,
