@@ -1,7 +1,7 @@
 """The picture of a We're in Danger result, and its alt text: the dice in a row, with notes."""
 
-from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 from bot.delivery.message import Picture
 from bot.i18n import tr, tr_count
@@ -30,40 +30,42 @@ _ABOVE, _BELOW = 20, 12
 _RAISE_ROW, _CANCELLED_ROW, _EXPERTISE_ROW = 26, 20, 42
 
 
-@dataclass(frozen=True)
-class _Die:
+class _Die(NamedTuple):
     rolled: int
     face: int
     reading: Reading
     cancelled: bool
 
-    @property
-    def raised(self) -> bool:
-        return self.face != self.rolled
-
 
 def dice_picture(score: Score) -> Picture:
     dice = _dice_of(score)
-    top = _ABOVE + _RAISE_ROW * any(die.raised for die in dice)
+    top = _ABOVE + _RAISE_ROW * (score.dice != score.rolled)
     bottom = top + CARD_HEIGHT + _CANCELLED_ROW * bool(score.cancelled)
     canvas = drawing.blank(WIDTH, bottom + _EXPERTISE_ROW * score.terms.expertise + _BELOW)
-    for die, middle in zip(dice, _columns(len(dice)), strict=True):
-        _draw_die(canvas, die, middle, top)
+    pitch = (WIDTH - 10) // len(dice)
+    for at, die in enumerate(dice):
+        _draw_die(canvas, die, (WIDTH + pitch * (2 * at + 1 - len(dice))) // 2, top)
     if score.terms.expertise:
         _draw_expertise(canvas, bottom + _EXPERTISE_ROW // 2)
-    return Picture("dice.png", drawing.png(canvas), _alt_text(score))
+    return Picture("dice.png", drawing.png(canvas), _alt_text(score, dice))
 
 
 @cache
 def _die_card(face: int, reading: Reading, word: str, *, cancelled: bool) -> Canvas:
     card = drawing.blank(CARD_WIDTH, CARD_HEIGHT)
     ink = _INKS[reading]
-    if cancelled:
-        _draw_hollow_die(card, face, ink)
-    elif reading is Reading.MISS:
-        _draw_solid_die(card, face, Ink.SLATE, pips=Ink.CHALK)
+    if cancelled:  # only an outline
+        stamp(drawing.tile(_SIDE, _SIDE, _CORNER, rim=3), ink).press(card, _BODY)
+        pip = stamp(drawing.disc(_PIP), ink)
     else:
-        _draw_solid_die(card, face, ink, pips=Ink.PANEL)
+        fill, pip_ink = (Ink.SLATE, Ink.CHALK) if reading is Reading.MISS else (ink, Ink.PANEL)
+        body = drawing.tile(_SIDE, _SIDE, _CORNER)
+        body.paste(0, (_SIDE // 2 - 16, _BADGE[1] - 16), drawing.disc(16))  # a notch for the badge
+        stamp(body, fill).press(card, _BODY)
+        pip = stamp(drawing.disc(_PIP), pip_ink, fill)
+    pairs = [(1, -1), (1, 1), (1, 0)][: face // 2]
+    for x, y in pairs + [(-x, -y) for x, y in pairs] + [(0, 0)] * (face % 2):
+        pip.press(card, (_BODY[0] + x * _PIP_GAP, _BODY[1] + y * _PIP_GAP))
     label(word, 23, ink, room=CARD_WIDTH - 6).press(card, _WORD)
     if not cancelled:
         _draw_badge(card, reading, _BADGE)
@@ -77,52 +79,21 @@ def _draw_badge(canvas: Canvas, reading: Reading, centre: Spot) -> None:
 
 @cache
 def _badge(reading: Reading) -> tuple[Stamp, Stamp]:
-    ink = _INKS[reading]
-    return stamp(drawing.disc(13), ink), stamp(
-        drawing.strokes(24, 24, *_SIGNS[reading]), Ink.PANEL, ink
-    )
-
-
-def _draw_solid_die(card: Canvas, face: int, ink: Ink, *, pips: Ink) -> None:
-    body = drawing.tile(_SIDE, _SIDE, _CORNER)
-    notch = drawing.disc(16)
-    body.paste(0, (_SIDE // 2 - 16, _BADGE[1] - 16), notch)
-    stamp(body, ink).press(card, _BODY)
-    _draw_pips(card, face, stamp(drawing.disc(_PIP), pips, ink))
-
-
-def _draw_hollow_die(card: Canvas, face: int, ink: Ink) -> None:
-    stamp(drawing.tile(_SIDE, _SIDE, _CORNER, rim=3), ink).press(card, _BODY)
-    _draw_pips(card, face, stamp(drawing.disc(_PIP), ink))
-
-
-def _draw_pips(card: Canvas, face: int, pip: Stamp) -> None:
-    pairs = [(1, -1), (1, 1), (1, 0)][: face // 2]
-    places = pairs + [(-x, -y) for x, y in pairs] + [(0, 0)] * (face % 2)
-    for x, y in places:
-        pip.press(card, (_BODY[0] + x * _PIP_GAP, _BODY[1] + y * _PIP_GAP))
-
-
-def _columns(count: int) -> list[int]:
-    pitch = (WIDTH - 10) // count
-    return [(WIDTH + pitch * (2 * at + 1 - count)) // 2 for at in range(count)]
+    ink, sign = _INKS[reading], drawing.strokes(24, 24, *_SIGNS[reading])
+    return stamp(drawing.disc(13), ink), stamp(sign, Ink.PANEL, ink)
 
 
 def _draw_die(canvas: Canvas, die: _Die, middle: int, top: int) -> None:
     card = _die_card(die.face, die.reading, figures.reading(die.reading), cancelled=die.cancelled)
     canvas.paste(card, (middle - CARD_WIDTH // 2, top))
-    if die.raised:
-        _draw_raise(canvas, die, middle, top - 20)
+    if die.face != die.rolled:
+        label(str(die.rolled), 26, Ink.CHALK).press(canvas, (middle - 24, top - 20))
+        _arrow().press(canvas, (middle, top - 20))
+        label(str(die.face), 26, Ink.CHALK).press(canvas, (middle + 24, top - 20))
     if die.cancelled:
         # Translators: In a picture, under a fumble that a spare hit cancels. About 9 letters.
         note = label(tr("cancelled"), 19, Ink.CHALK, room=CARD_WIDTH - 2)
         note.press(canvas, (middle, top + CARD_HEIGHT + 7))
-
-
-def _draw_raise(canvas: Canvas, die: _Die, middle: int, row: int) -> None:
-    label(str(die.rolled), 26, Ink.CHALK).press(canvas, (middle - 24, row))
-    _arrow().press(canvas, (middle, row))
-    label(str(die.face), 26, Ink.CHALK).press(canvas, (middle + 24, row))
 
 
 def _draw_expertise(canvas: Canvas, row: int) -> None:
@@ -134,9 +105,8 @@ def _draw_expertise(canvas: Canvas, row: int) -> None:
 
 @cache
 def _arrow() -> Stamp:
-    return stamp(
-        drawing.strokes(24, 18, [(2, 9), (21, 9)], [(15, 3), (21, 9), (15, 15)]), Ink.CHALK
-    )
+    shaft, head = [(2, 9), (21, 9)], [(15, 3), (21, 9), (15, 15)]
+    return stamp(drawing.strokes(24, 18, shaft, head), Ink.CHALK)
 
 
 def _dice_of(score: Score) -> list[_Die]:
@@ -150,15 +120,15 @@ def _dice_of(score: Score) -> list[_Die]:
     ]
 
 
-def _alt_text(score: Score) -> str:
-    dice = ", ".join(map(_describe_die, _dice_of(score)))
-    pool = tr_count("{count} die: {dice}.", "{count} dice: {dice}.", len(score.dice), dice=dice)
+def _alt_text(score: Score, dice: list[_Die]) -> str:
+    each = ", ".join(map(_describe_die, dice))
+    pool = tr_count("{count} die: {dice}.", "{count} dice: {dice}.", len(dice), dice=each)
     return f"{pool} {tr('Expertise adds one hit.')}" if score.terms.expertise else pool
 
 
 def _describe_die(die: _Die) -> str:
     reading = tr("cancelled fumble") if die.cancelled else figures.reading(die.reading)
-    if not die.raised:
+    if die.face == die.rolled:
         return f"{die.face} ({reading})"
     return tr(
         "{rolled} raised to {face} ({reading})", rolled=die.rolled, face=die.face, reading=reading

@@ -12,17 +12,16 @@ from pathlib import Path
 from PIL import Image, ImageDraw, ImageFont
 
 Point = tuple[float, float]
-Stencil = Image.Image
+Spot = tuple[int, int]
+Stencil = Image.Image  # a shape, as each pixel's coverage
+Canvas = Image.Image  # a picture, as each pixel's place in the palette
 
 # Pillow draws shapes with jagged edges, so they are drawn this much larger and then reduced.
 _ZOOM = 4
 # Aileron, by Sora Sagano (CC0). Pillow's own copy of it has no accented letters.
 _FONT = Path(__file__).with_name("aileron.woff")
 
-Canvas = Image.Image
-Spot = tuple[int, int]
-
-# Half as wide again as a phone shows it: sharp enough, and encoding time grows with the area.
+# About 1.5 times the width that a phone shows: sharp enough, and encoding time grows with the area.
 WIDTH = 480
 
 
@@ -47,20 +46,16 @@ _PAIRS = (
     *((ink, Ink.REACH) for ink in (Ink.CHALK, Ink.ATTACK, Ink.DEFENCE)),
     *((Ink.PANEL, under) for under in (Ink.ATTACK, Ink.HIT, Ink.FUMBLE, Ink.MUTED)),
 )
+_PALETTE = bytes(
+    round(below + (above - below) * shade / (_SHADES - 1))
+    for ink, under in _PAIRS
+    for shade in range(_SHADES)
+    for above, below in zip(ink.value, under.value, strict=True)
+)
 
 
 @cache
-def colours() -> bytes:
-    return bytes(
-        round(below + (above - below) * shade / (_SHADES - 1))
-        for ink, under in _PAIRS
-        for shade in range(_SHADES)
-        for above, below in zip(ink.value, under.value, strict=True)
-    )
-
-
-@cache
-def shades(ink: Ink, under: Ink) -> bytes:
+def _shades(ink: Ink, under: Ink) -> bytes:
     """The palette index for each coverage, 0 to 255, of one ink over another."""
     first = _PAIRS.index((ink, under)) * _SHADES
     return bytes(first + round(coverage * (_SHADES - 1) / 255) for coverage in range(256))
@@ -155,23 +150,23 @@ def stamp(stencil: Stencil, ink: Ink, under: Ink = Ink.PANEL) -> Stamp:
     """Ink a stencil. Its edges fade to `under`, the ink it is to be pressed onto."""
     box = stencil.getbbox() or (0, 0, 1, 1)
     inked = stencil.crop(box)
-    pixels = Image.frombytes("P", inked.size, inked.tobytes().translate(shades(ink, under)))
+    pixels = Image.frombytes("P", inked.size, inked.tobytes().translate(_shades(ink, under)))
     mask = inked.point([0] + [255] * 255, "1")
     return Stamp(pixels, mask, (box[0] - stencil.width // 2, box[1] - stencil.height // 2))
 
 
 @cache
 def label(text: str, size: int, ink: Ink, under: Ink = Ink.PANEL, room: int = 0) -> Stamp:
-    """Kept for good, so only for the pictures' own few words and numerals."""
+    """Cached for ever, so use it only for the pictures' own few words and numerals."""
     return stamp(words(text, size, room), ink, under)
 
 
 def blank(width: int, height: int) -> Canvas:
-    return Image.new("P", (width, height), shades(Ink.PANEL, Ink.PANEL)[0])
+    return Image.new("P", (width, height), _shades(Ink.PANEL, Ink.PANEL)[0])
 
 
 def png(canvas: Canvas) -> bytes:
-    canvas.putpalette(colours())
+    canvas.putpalette(_PALETTE)
     file = BytesIO()
     # Given a name, Pillow loads the PNG plugin alone; given a format, it loads five.
     file.name = "picture.png"

@@ -31,11 +31,8 @@ def ring_picture(exchange: Throws, bot_reaches: bool | None = None) -> Picture:
         _draw_count(canvas, exchange)
     label(str(exchange.distance), 42, Ink.CHALK).press(canvas, (_CENTRE[0], _CENTRE[1] - 14))
     _fill_in_key(canvas, exchange)
-    return Picture(
-        "ring.png",
-        drawing.png(canvas),
-        (_alt_text if bot_reaches is None else _alt_text_of_check)(exchange),
-    )
+    alt_text = _alt_text(exchange) if bot_reaches is None else _alt_text_of_check(exchange)
+    return Picture("ring.png", drawing.png(canvas), alt_text)
 
 
 def _draw_ring(canvas: Canvas, exchange: Throws) -> None:
@@ -52,7 +49,8 @@ def _draw_number(canvas: Canvas, exchange: Throws, number: int, under: Ink) -> N
     spot = _spot(number)
     ink = Ink.CHALK if under is Ink.REACH or number == exchange.defence else Ink.MUTED
     if number == exchange.defence:
-        frame = _shared_frame() if exchange.critical else _defender_frame(under)
+        # With equal throws, the frame grows to hold the attacker's diamond.
+        frame = _defender_frame(Ink.PANEL, 64) if exchange.critical else _defender_frame(under)
         frame.press(canvas, spot)
     if number == exchange.attack:
         _attacker_diamond(under).press(canvas, spot)
@@ -62,7 +60,9 @@ def _draw_number(canvas: Canvas, exchange: Throws, number: int, under: Ink) -> N
 
 def _draw_count(canvas: Canvas, exchange: Throws) -> None:
     """A bead for each number counted, which shows why neighbours are at distance 2."""
-    counted = _numbers_counted(exchange)
+    counted = _clockwise(exchange.attack, exchange.distance)
+    if counted[-1] != exchange.defence:  # the shorter way begins at the other throw
+        counted = _clockwise(exchange.defence, exchange.distance)
     for number in counted[:-1]:
         _link(number, _COUNT_ORBIT, _THREAD, Ink.CHALK).press(canvas, _CENTRE)
     for number in counted:
@@ -90,12 +90,12 @@ def _verdict(exchange: Throws) -> str:
 
 @cache
 def _backdrop(language: str, attacker: str, defender: str) -> Canvas:
-    """What never changes, kept once for each language."""
+    """The parts that never change. `language` is only there to be a key of the cache."""
     canvas = drawing.blank(WIDTH, _HEIGHT)
     stamp(drawing.hoop(_NUMBER_ORBIT + _BAND, rim=2 * _BAND), Ink.SLATE).press(canvas, _CENTRE)
     # Translators: In a picture. About 9 letters.
-    distance = drawing.words(tr("distance"), 21, _CENTRE_ROOM)
-    stamp(distance, Ink.MUTED).press(canvas, (_CENTRE[0], _CENTRE[1] + 17))
+    distance = label(tr("distance"), 21, Ink.MUTED, room=_CENTRE_ROOM)
+    distance.press(canvas, (_CENTRE[0], _CENTRE[1] + 17))
     _attacker_diamond(Ink.PANEL).press(canvas, (_KEY_MARK, _ATTACKER_ROW))
     _defender_frame(Ink.PANEL).press(canvas, (_KEY_MARK, _DEFENDER_ROW))
     stamp(drawing.tile(50, 30, 14), Ink.REACH).press(canvas, (_KEY_MARK, _REACH_ROW))
@@ -106,7 +106,7 @@ def _backdrop(language: str, attacker: str, defender: str) -> Canvas:
         (defender, Ink.DEFENCE, _DEFENDER_ROW),
         (reach, Ink.CHALK, _REACH_ROW - 11),
     ):
-        _write_in_key(canvas, stamp(drawing.words(word, 26, _KEY_ROOM), ink), row)
+        _write_in_key(canvas, label(word, 26, ink, room=_KEY_ROOM), row)
     return canvas
 
 
@@ -120,14 +120,8 @@ def _attacker_diamond(under: Ink) -> Stamp:
 
 
 @cache
-def _defender_frame(under: Ink) -> Stamp:
-    return stamp(drawing.tile(46, 46, 12, rim=4), Ink.DEFENCE, under)
-
-
-@cache
-def _shared_frame() -> Stamp:
-    """The defender's frame, grown to hold the attacker's diamond when the throws are equal."""
-    return stamp(drawing.tile(64, 64, 16, rim=4), Ink.DEFENCE)
+def _defender_frame(under: Ink, side: int = 46) -> Stamp:
+    return stamp(drawing.tile(side, side, round(side / 4), rim=4), Ink.DEFENCE, under)
 
 
 @cache
@@ -143,7 +137,7 @@ def _link(number: int, orbit: int, half_width: int, ink: Ink) -> Stamp:
 
 
 def _bearing(number: int) -> float:
-    # 10 and 1 share the top, where the eye finds the wrap first.
+    # 10 and 1 share the top, where it is easiest to see that they are neighbours.
     return (number - 0.5) * 360 / RING
 
 
@@ -156,14 +150,6 @@ def _spot(number: int, orbit: int = _NUMBER_ORBIT) -> Spot:
 def _numbers_in_reach(exchange: Throws) -> list[int]:
     """The throws that the attack beats, clockwise."""
     return _clockwise(exchange.attack - (exchange.rating - 1), 2 * exchange.rating - 1)
-
-
-def _numbers_counted(exchange: Throws) -> list[int]:
-    """The shorter way between the throws, both included, clockwise."""
-    from_attack = _clockwise(exchange.attack, exchange.distance)
-    if from_attack[-1] == exchange.defence:
-        return from_attack
-    return _clockwise(exchange.defence, exchange.distance)
 
 
 def _clockwise(first: int, count: int) -> list[int]:
