@@ -41,21 +41,21 @@ _TERM = re.compile(r" *([\d.]+ ?([a-z])[a-z]*) *")
 
 # Another language is read by putting its words into English.
 _WORDS = {
-    # Translators: Not shown. Every way to type this in a span of time, with commas between.
+    # Translators: Not shown. Every way to type this in a duration, with commas between.
     "seconds": N_("second, seconds, sec"),
-    # Translators: Not shown. Every way to type this in a span of time, with commas between.
+    # Translators: Not shown. Every way to type this in a duration, with commas between.
     "minutes": N_("minute, minutes, min"),
-    # Translators: Not shown. Every way to type this in a span of time, with commas between.
+    # Translators: Not shown. Every way to type this in a duration, with commas between.
     "hours": N_("hour, hours, h"),
-    # Translators: Not shown. Every way to type this in a span of time, with commas between.
+    # Translators: Not shown. Every way to type this in a duration, with commas between.
     "days": N_("day, days, d"),
-    # Translators: Not shown. Every way to type this in a span of time, with commas between.
+    # Translators: Not shown. Every way to type this in a duration, with commas between.
     "weeks": N_("week, weeks, w"),
     # Translators: Not shown. Every way to type "no deadline", with commas between.
     "off": N_("off, never, none"),
-    # Translators: Not shown. Words that may come before a span, as in "in 2 days".
+    # Translators: Not shown. Words that may come before a duration, as in "in 2 days".
     "in": N_("in, after, within, for"),
-    # Translators: Not shown. Words that join the parts of a span, as in "1 day and 2 hours".
+    # Translators: Not shown. Words that join the parts of a duration: "1 day and 2 hours".
     "and": N_("and, plus"),
     # Translators: Not shown. Every form of "one", as in "an hour".
     "1": N_("a, an, one"),

@@ -1,6 +1,6 @@
-"""What can befall a game, as far as the things that are open in it must know.
+"""Events in a game that its open rounds, forms, assists and counters must react to.
 
-Each open thing has one `on(turn, event)`, which `bot.manage.life_cycle` lists.
+Each of those has one `on(tx, event)`, which `bot.manage.life_cycle` lists.
 """
 
 from collections.abc import Sequence
@@ -37,7 +37,7 @@ class PlayerExcused:
 
 @dataclass(frozen=True)
 class PlayerForgotten:
-    """It comes before each step that takes their name off something, so it may come often."""
+    """Emitted before each step that takes their name off something, so perhaps many times."""
 
     player_id: int
 

@@ -24,7 +24,7 @@ _WORDY_LINE = re.compile(r"^.*\w.*", re.MULTILINE)
 _QUOTED_LINE = re.compile(r'^"(?!"*$)((?:[^"]|"")*+)"$', re.MULTILINE)
 _LONGEST_HEADING = 100
 
-# Each cell is held to its own column's limit, by name. The reader's would pass for bad quoting.
+# Each column has a limit and a message of its own. The reader's limit would look like bad quotes.
 csv.field_size_limit(2**30)
 
 
@@ -33,7 +33,9 @@ class Writer:
 
     def __init__(self, file: IO[bytes], header: Sequence[str]) -> None:
         file.write(codecs.BOM_UTF8)  # without the mark, Excel garbles accents
-        self._csv = csv.writer(codecs.getwriter("utf-8")(file), delimiter=_spoken_separator())
+        # Excel expects a semicolon in a language whose decimals take the comma.
+        separator = ";" if get_decimal_symbol(babel_locale()) == "," else ","
+        self._csv = csv.writer(codecs.getwriter("utf-8")(file), delimiter=separator)
         self._csv.writerow(header)
 
     def add(self, rows: Iterable[Sequence[object]]) -> None:
@@ -45,11 +47,6 @@ def write(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
     file = io.BytesIO()
     Writer(file, header).add(rows)
     return file.getvalue()
-
-
-def _spoken_separator() -> str:
-    """What Excel expects in the language being spoken: a semicolon, if decimals take the comma."""
-    return ";" if get_decimal_symbol(babel_locale()) == "," else ","
 
 
 def _as_text(cell: object) -> object:

@@ -39,7 +39,7 @@ _MAX_COMPOSED = 4
 
 def decoded(data: bytes) -> str | None:
     """A file's text, or None if it has none."""
-    from charset_normalizer import from_bytes  # here, since it is 3 MiB that few tables need
+    from charset_normalizer import from_bytes  # here, since it is 3 MiB that is rarely needed
 
     # The first encoding that fits. Left to judge by looks, the library takes some short UTF-8
     # for cp1252.
@@ -97,7 +97,7 @@ def key(text: str) -> str:
 def suggestions(typed: str, candidates: Iterable[str]) -> list[str]:
     """The candidates that contain what was typed, overlooking accents and letter case.
 
-    The very text comes first, then those that begin with it. Otherwise they keep their order.
+    An exact match comes first, then those that begin with it. Otherwise they keep their order.
     """
     exact, sought = key(typed), unaccented(typed)
     places = {each: unaccented(each).find(sought) for each in candidates}

@@ -37,16 +37,13 @@ class Timer:
     held_at: int | None = None
 
 
-_RESTART = "UPDATE SET due_at = excluded.due_at, held_at = excluded.held_at"
+async def start(tx: Transaction, *timers: Timer) -> None:
+    """Set timers, or set them again."""
+    await _set(tx, timers, "due_at = excluded.due_at, held_at = excluded.held_at")
 
 
-async def start(tx: Transaction, *timers: Timer, keep_running: bool = False) -> None:
-    """Set timers. With `keep_running`, one that is already set keeps its time."""
-    await _set(tx, timers, "NOTHING" if keep_running else _RESTART)
-
-
-async def _set(tx: Transaction, timers: Sequence[Timer], on_conflict: str) -> None:
-    await tx.db.insert("timers", *map(vars, timers), then=f"ON CONFLICT DO {on_conflict}")
+async def _set(tx: Transaction, timers: Sequence[Timer], if_set: str) -> None:
+    await tx.db.insert("timers", *map(vars, timers), then=f"ON CONFLICT DO UPDATE SET {if_set}")
     _wake_for(tx, (timer.due_at for timer in timers if not timer.held_at))
 
 
@@ -75,7 +72,7 @@ async def stop(tx: Transaction, subject_id: int, *, only: TimerKind | None = Non
 
 async def bring_forward(tx: Transaction, timer: Timer) -> None:
     """Set a timer, unless it is already set for sooner."""
-    await _set(tx, [timer], "UPDATE SET due_at = min(due_at, excluded.due_at)")
+    await _set(tx, [timer], "due_at = min(due_at, excluded.due_at)")
 
 
 async def is_set(tx: Transaction, subject_id: int, kind: TimerKind) -> bool:

@@ -74,19 +74,16 @@ class Acknowledgement:
         # The answer may turn out to be private, so the placeholder has to be private too.
         thinking = self._interaction.message is None
         # Two tries: Discord may have taken a request that failed, and says so when asked again.
-        if await self._try_to_defer(thinking) or await self._try_to_defer(thinking):
+        for _ in range(2):
+            try:
+                with self.using_token():
+                    await self._interaction.response.defer(ephemeral=True, thinking=thinking)
+            except failures.TRANSIENT_ERRORS as error:
+                if _code(error) != _ALREADY_ACKNOWLEDGED:
+                    log.warning("An acknowledgement failed (%s)", failures.describe(error))
+                    continue
             self.stage = Stage.THINKING if thinking else Stage.ACKNOWLEDGED
-
-    async def _try_to_defer(self, thinking: bool) -> bool:
-        try:
-            with self.using_token():
-                await self._interaction.response.defer(ephemeral=True, thinking=thinking)
-        except failures.TRANSIENT_ERRORS as error:
-            if _code(error) == _ALREADY_ACKNOWLEDGED:
-                return True
-            log.warning("An acknowledgement failed (%s)", failures.describe(error))
-            return False
-        return True
+            return
 
 
 def of(interaction: discord.Interaction) -> Acknowledgement:

@@ -192,12 +192,10 @@ async def _fall_back(tx: Transaction, outgoing: OutboxMessage, *, for_now: bool)
     if outgoing.user_id:
         outbox.reroute(tx, outgoing, MessageKind.NUDGE, dm=None, pings=[outgoing.user_id])
         return
-    told = outbox.people([*outgoing.pings, *(await _callers(tx, outgoing) if for_now else [])])
+    told = outbox.people(outgoing.pings)
+    if for_now and (round_ := await rounds.by_id(tx, outgoing.subject_id)):
+        game = await games.by_id(tx, round_.game_id)
+        told = outbox.people([*told, *game.on_behalf_of(round_.caller_id)])
     unwilling = await deliveries.refusing_dms(tx, told)
     for user_id in outbox.people(told, but=unwilling):
         outbox.reroute(tx, outgoing, outgoing.kind, dm=user_id, pings=[user_id])
-
-
-async def _callers(tx: Transaction, outgoing: OutboxMessage) -> list[int]:
-    round_ = await rounds.by_id(tx, outgoing.subject_id)
-    return (await games.by_id(tx, round_.game_id)).on_behalf_of(round_.caller_id) if round_ else []

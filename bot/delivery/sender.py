@@ -24,8 +24,8 @@ BACKOFF = (1, 2, 10, 30, 60, 300)  # seconds to wait after each failure in a row
 # A response that seemed to fail can still arrive for 3 seconds, and `created_at` is rounded down.
 ANSWER_WINDOW = 4
 _WAIT_AFTER_REFUSALS = 10
-# The largest party's pads, their card and the last summary. More is tidying up, as at a game's end.
-_MAX_AWAITED_EDITS = 12
+# Up to this many edits are urgent: the largest party's pads, their card and the last summary.
+_MAX_URGENT_EDITS = 12
 
 
 class Sender:
@@ -41,9 +41,8 @@ class Sender:
         self._receipts = Receipts(transactions, on_failure=self._reread)
         self._workers = QueueWorkers(self._drain, on_idle=self._receipts.record_soon)
         self.retries = Retries(self._workers.wake)
-        self._attempts = Attempts(
-            transactions, DiscordApi(client, transactions, self._workers.take_turn), self._receipts
-        )
+        api = DiscordApi(client, transactions, self._workers.take_turn)
+        self._attempts = Attempts(transactions, api, self._receipts)
         self._held: Counter[str] = Counter()  # by nonce: rows whose handler is still running
         self._broken: set[int] = set()  # rows that hit a bug, skipped until the next start
         self._failures: Counter[int] = Counter()  # by queue
@@ -72,7 +71,7 @@ class Sender:
             self._held[outgoing.nonce] -= 1
             if not self._held[outgoing.nonce]:
                 del self._held[outgoing.nonce]
-        are_few = sum(bool(outgoing.message_id) for outgoing in rows) <= _MAX_AWAITED_EDITS
+        are_few = sum(bool(outgoing.message_id) for outgoing in rows) <= _MAX_URGENT_EDITS
         for outgoing in rows:
             is_to_be_sent = not (outgoing.message_id or outgoing.interaction_id)
             self._wake_for(outgoing, urgent=are_few or is_to_be_sent)

@@ -72,7 +72,7 @@ class Uptime:
             self._next_check.cancel()
 
     def is_up(self) -> bool:
-        """False from the start of an outage until it has been made up for."""
+        """False from the start of an outage until the timers have been moved for it."""
         ran = time.monotonic() - self._checked_at
         self._checked_at += ran
         # A check that is very late means a frozen process. If the machine slept or its clock was
@@ -96,14 +96,14 @@ class Uptime:
     async def recover(self) -> bool:
         """End any outage. False if the bot is not connected. Raises if it still cannot save."""
         if self._connected():
-            await self._make_up()
+            await self._end_outage()
         return self._connected()
 
     async def before_tap(self) -> None:
         """End any outage first, or the timers that a tap starts or stops would be moved wrongly."""
         if self._has_started and abs(self._lost()) > outages.LONG:
             with suppress(sqlite3.OperationalError):  # the tap may need only to read
-                await self._make_up()
+                await self._end_outage()
                 self.wake_scheduler()
 
     async def record(self) -> None:
@@ -120,19 +120,19 @@ class Uptime:
         await outages.record(tx, moment)
         self._clocks_run = await outages.any_clock_runs(tx)
 
-    async def _make_up(self) -> None:
+    async def _end_outage(self) -> None:
         async with self._writing:
             if self.is_up():
                 return
             lost, moment = self._lost(), now()
 
-            async def make_up(tx: Transaction) -> None:
+            async def move_timers(tx: Transaction) -> None:
                 if self._cannot_save:
                     await outages.require_room(tx)
                 await outages.make_up_for(tx, lost)
                 await self._record(tx, moment)
 
-            await self._transactions.play(make_up, urgent=True)
+            await self._transactions.play(move_timers, urgent=True)
             self.was_set_back |= lost < 0
             self._recorded = moment
             self._up_at, self._checked_at = now(), time.monotonic()
