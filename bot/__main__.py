@@ -11,7 +11,7 @@ from pathlib import Path
 def main(arguments: Sequence[str] | None = None) -> None:
     options = _parser().parse_args(arguments)
     if options.command is None:
-        # Importing the bot takes a second, in which there is no work in hand to finish.
+        # Importing the bot takes a second, in which there is no work to finish yet.
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     # Imports make no garbage, so collecting it while they run only delays the start.
     gc.disable()

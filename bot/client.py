@@ -63,12 +63,6 @@ def create_bot(database: Path, *, roll: Roll = fair_roll) -> "Bot":
     return Bot(database, roll)
 
 
-def account_link(application_id: int) -> str:
-    """The link that adds the app to a person's own account."""
-    url = discord.utils.oauth_url(application_id, scopes=["applications.commands"])
-    return f"{url}&integration_type=1"
-
-
 class _Tree(app_commands.CommandTree[TableBot]):
     async def interaction_check(self, interaction: Interaction, /) -> bool:
         """The only hook before discord.py reads a command's options."""
@@ -107,9 +101,6 @@ class Bot(TableBot):
         self._roll = roll
         self._parts = AsyncExitStack()
         self._closing = asyncio.Lock()
-        self._scheduler: Scheduler | None = None
-        self._sender: Sender | None = None
-        self._uptime: Uptime | None = None
         self.command_ids = {}
         self.handlers = set()
         self.acknowledger = Acknowledger()
@@ -132,15 +123,17 @@ class Bot(TableBot):
             raise
         if self.application_id:
             log.info("Invite the bot to a server with %s", places.invite_link(self.application_id))
-        if self.application_id and registration.has_user_install(self):
-            log.info("Add /quick to your own account with %s", account_link(self.application_id))
+            if registration.has_user_install(self):
+                url = discord.utils.oauth_url(self.application_id, scopes=["applications.commands"])
+                log.info("Add /quick to your own account with %s&integration_type=1", url)
 
     async def _start(self, transactions: Transactions) -> None:
-        sender = Sender(self, transactions, CARDS)
+        """Make and start the parts. The gateway connects later, so no event can come first."""
+        sender = self._sender = Sender(self, transactions, CARDS)
         self._parts.push_async_callback(sender.close, _WAIT_FOR_SENDER)
         uptime = self._uptime = Uptime(transactions, self._path, self._is_connected)
         self._parts.push_async_callback(uptime.close)
-        self.responder, self._sender = Responder(transactions, sender, uptime), sender
+        self.responder = Responder(transactions, sender, uptime)
         self.languages = transactions.languages
         await transactions.play(self.languages.load)
         for feature in FEATURES:
@@ -169,36 +162,29 @@ class Bot(TableBot):
 
     async def on_thread_update(self, before: Snowflake, after: Snowflake) -> None:
         """A thread that refused a card may have been unlocked."""
-        if self._sender:
-            self._sender.retries.try_again(after.id)
+        self._sender.retries.try_again(after.id)
 
     async def on_guild_channel_update(self, before: GuildChannel, after: GuildChannel) -> None:
         await self.on_thread_update(before, after)
         me = after.guild.me
         if me and not after.permissions_for(me) <= before.permissions_for(me):
-            self._retry_refused_cards(after.guild)
+            # The whole server's, since the cache does not know an archived thread's channel.
+            self._sender.retries.try_again_in(after.guild.id)
 
     async def on_guild_role_update(self, before: discord.Role, after: discord.Role) -> None:
         me = after.guild.me
         if me and after in me.roles and not after.permissions <= before.permissions:
-            self._retry_refused_cards(after.guild)
+            self._sender.retries.try_again_in(after.guild.id)
 
     async def on_member_update(self, before: discord.Member, after: discord.Member) -> None:
         """The bot's roles or timeout may have changed. Discord reports no other member's."""
-        self._retry_refused_cards(after.guild)
-
-    def _retry_refused_cards(self, guild: discord.Guild) -> None:
-        """In the whole server, since the cache does not know an archived thread's channel."""
-        if self._sender:
-            self._sender.retries.try_again_in(guild.id)
+        self._sender.retries.try_again_in(after.guild.id)
 
     async def on_shard_disconnect(self, shard_id: int) -> None:
-        if self._uptime:
-            self._uptime.begin_outage()
+        self._uptime.begin_outage()
 
     async def on_shard_resumed(self, shard_id: int) -> None:
-        if self._scheduler:
-            self._scheduler.wake()
+        self._scheduler.wake()
 
     on_shard_reconciled = on_shard_resumed
 

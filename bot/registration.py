@@ -11,7 +11,6 @@ from discord import app_commands
 from discord.app_commands import TranslationContextLocation as Location
 
 from bot import i18n
-from bot.core.transaction import Transaction
 from bot.delivery import failures
 from cogs.ui.base import TableBot
 
@@ -27,7 +26,7 @@ _ENTRY_POINT_DROPPED = 50240
 class _Translator(app_commands.Translator):
     """Translates descriptions and choices. Names that are typed stay English.
 
-    It has its own catalogues, so that they leave memory with it.
+    It has its own catalogues, so that they are freed when registration is over.
     """
 
     def __init__(self) -> None:
@@ -89,7 +88,8 @@ async def _register(bot: TableBot, translator: _Translator) -> dict[str, int]:
     translations = translator.all_of([*_texts(payload)])
     described = json.dumps([bot.application_id, payload, translations], sort_keys=True)
     digest = hashlib.sha256(described.encode()).hexdigest()
-    if await bot.responder.play(_last_digest) == digest:
+    is_same = "SELECT 1 FROM notes WHERE name = 'commands' AND value = ?"
+    if await bot.responder.play(lambda tx: tx.db.one(is_same, digest)):
         try:
             known = _ids(await bot.tree.fetch_commands())
         except discord.HTTPException as error:
@@ -99,7 +99,8 @@ async def _register(bot: TableBot, translator: _Translator) -> dict[str, int]:
         if known.keys() == {command["name"] for command in payload}:
             return known
     synced = await _sync(bot, translator)
-    await bot.responder.play(lambda tx: _keep_digest(tx, digest))
+    keep = "INSERT OR REPLACE INTO notes VALUES ('commands', ?)"
+    await bot.responder.play(lambda tx: tx.db.write(keep, digest))
     log.info("Registered the slash commands")
     return _ids(synced)
 
@@ -128,12 +129,3 @@ def _texts(parts: Iterable[Mapping[str, Any]]) -> Iterator[str]:
     for part in parts:
         yield from (part[key] for key in ("name", "description") if part.get(key))
         yield from _texts([*part.get("options", ()), *part.get("choices", ())])
-
-
-async def _last_digest(tx: Transaction) -> str | None:
-    row = await tx.db.one("SELECT value FROM notes WHERE name = 'commands'")
-    return row["value"] if row else None
-
-
-async def _keep_digest(tx: Transaction, digest: str) -> None:
-    await tx.db.write("INSERT OR REPLACE INTO notes VALUES ('commands', ?)", digest)

@@ -13,7 +13,7 @@ from typing import Any, Self, TypeVar
 
 import aiosqlite
 
-from bot.db import forgotten
+from bot.db import backups, forgotten
 from bot.db.sql import Request, Sql
 
 T = TypeVar("T")
@@ -102,7 +102,7 @@ class Database:
 
     async def snapshot(self, reading: Callable[[Sql], Awaitable[T]]) -> T:
         """Read the database as it is now, on a read-only connection. Actions go on meanwhile."""
-        uri = f"{self._path.resolve().as_uri()}?mode=ro"
+        uri = backups.read_only(self._path)
         async with self._snapshots, aiosqlite.connect(uri, uri=True) as connection:
             connection.row_factory = sqlite3.Row
             await connection.executescript(f"{_MEMORY} BEGIN")

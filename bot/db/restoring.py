@@ -85,14 +85,17 @@ def _checkpoint(database: Path) -> None:
 
 
 def _catch_up(restored: Path, replaced: Path) -> None:
-    """Change `restored` so that it repeats no number, and redraws the cards that moved on."""
+    """Change `restored` so that it repeats no number, and redraws the cards that have changed."""
     old = backups.read_only(replaced)
     numbers = backups.salvage(old, "SELECT id, last_number FROM servers")
     cards = backups.salvage(old, "SELECT id, nonce, version FROM messages WHERE is_card")
     with closing(sqlite3.connect(restored)) as connection, connection:
         _continue_numbers(connection, dict(numbers))
         connection.executemany(f"{_REDRAW} AND id = ? AND nonce = ? AND version <> ?", cards)
-        _redraw_open(connection)
+        # And each card whose subject, in whichever table, has the status 'open'.
+        for (table,) in connection.execute(_TABLES_WITH_A_STATUS).fetchall():
+            still_open = f"""SELECT id FROM "{table}" WHERE status = 'open'"""
+            connection.execute(f"{_REDRAW} AND subject_id IN ({still_open})")
 
 
 def _continue_numbers(connection: sqlite3.Connection, last_numbers: dict[int, int]) -> None:
@@ -106,11 +109,3 @@ def _continue_numbers(connection: sqlite3.Connection, last_numbers: dict[int, in
            ON CONFLICT DO UPDATE SET last_number = excluded.last_number""",
         last_numbers.items(),
     )
-
-
-def _redraw_open(connection: sqlite3.Connection) -> None:
-    """Queue an edit of each card whose subject, in whichever table, has the status 'open'."""
-    for (table,) in connection.execute(_TABLES_WITH_A_STATUS).fetchall():
-        connection.execute(
-            f"""{_REDRAW} AND subject_id IN (SELECT id FROM "{table}" WHERE status = 'open')"""
-        )

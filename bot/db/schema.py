@@ -20,7 +20,7 @@ OLDEST_SQLITE = (3, 35, 5)  # before it, the DROP COLUMN of format 2 could corru
 # Those are read whole by each backup, and by `digits-and-danger check`.
 CHECK_WHOLE_UP_TO = 16 * 2**20
 
-_MAY_PASS = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_BUSY")
+_TEMPORARY = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_BUSY")
 
 
 class UnusableDatabase(Exception):
@@ -49,9 +49,11 @@ def inspect(path: Path, *, thorough: bool = False) -> int:
         with closing(_connect(path)) as connection:
             version = _version(connection, path)
             if thorough or path.stat().st_size <= CHECK_WHOLE_UP_TO:
-                _check_pages(connection)
+                (verdict,) = connection.execute("PRAGMA quick_check(1)").fetchone()
+                if verdict != "ok":
+                    raise sqlite3.DatabaseError(verdict.splitlines()[-1])
     except sqlite3.OperationalError as error:
-        if error.sqlite_errorname.startswith(_MAY_PASS) or not shutil.disk_usage(path).free:
+        if error.sqlite_errorname.startswith(_TEMPORARY) or not shutil.disk_usage(path).free:
             raise
         raise UnusableDatabase(f"{path} could not be opened ({error}).") from error
     # SQLite's complaint quotes the damage, which may not be text.
@@ -64,7 +66,7 @@ def inspect(path: Path, *, thorough: bool = False) -> int:
 
 
 def inspect_for_play(path: Path, *, thorough: bool = False) -> int:
-    """As `inspect`, but refuse to begin empty beside backups, which empty ones would replace."""
+    """As `inspect`, but refuse an empty database that has backups: its own would push them out."""
     version = inspect(path, thorough=thorough)
     if not version and (made := backups.listed(path)):
         raise UnusableDatabase(
@@ -106,12 +108,6 @@ def _version(connection: sqlite3.Connection, path: Path) -> int:
             "set DATABASE_PATH to another file."
         )
     return int(version)
-
-
-def _check_pages(connection: sqlite3.Connection) -> None:
-    (verdict,) = connection.execute("PRAGMA quick_check(1)").fetchone()
-    if verdict != "ok":
-        raise sqlite3.DatabaseError(verdict.splitlines()[-1])
 
 
 async def prepare(path: Path, now: int) -> None:

@@ -27,31 +27,25 @@ def carry_out(options: argparse.Namespace) -> None:
     # The bot has no use for voice, and a warning that it is missing would only worry the host.
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
     try:
-        _run(options)
+        match options.command:
+            case "demo":
+                _demo(options)
+            case "check":
+                if not check(settings.load()):
+                    sys.exit(SETUP_PROBLEM)
+            case "backup":
+                print(back_up(settings.load().database))
+            case "restore":
+                print(restore(settings.load().database, options.file))
+            case _:
+                serving.run(settings.load())
     except (SetupProblem, UnusableDatabase) as problem:
         _stop(str(problem), SETUP_PROBLEM)
     except Unreachable as problem:
         _stop(str(problem), TEMPORARY_PROBLEM)
     except (OSError, sqlite3.Error) as error:
-        _stop(
-            f"A file could not be used ({error}): check the disk's space and permissions.",
-            TEMPORARY_PROBLEM,
-        )
-
-
-def _run(options: argparse.Namespace) -> None:
-    match options.command:
-        case "demo":
-            _demo(options)
-        case "check":
-            if not check(settings.load()):
-                sys.exit(SETUP_PROBLEM)
-        case "backup":
-            print(back_up(settings.load().database))
-        case "restore":
-            print(restore(settings.load().database, options.file))
-        case _:
-            serving.run(settings.load())
+        sentence = f"A file could not be used ({error}): check the disk's space and permissions."
+        _stop(sentence, TEMPORARY_PROBLEM)
 
 
 def _demo(options: argparse.Namespace) -> None:

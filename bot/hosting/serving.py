@@ -19,7 +19,7 @@ from filelock import FileLock, Timeout
 from bot.client import create_bot
 from bot.db import restoring, schema
 from bot.delivery import failures
-from bot.hosting.settings import Settings, SetupProblem, rejected_token
+from bot.hosting.settings import REJECTED_TOKEN, Settings, SetupProblem
 
 # aiohttp's errors quote their URL, and an interaction's URL holds its token.
 _TOKEN_IN_URL = re.compile(r"(/(?:interactions|webhooks)/\d+/)[^/\s?'\"]+")
@@ -34,14 +34,6 @@ class WithoutTokens(logging.Formatter):
         return _TOKEN_IN_URL.sub(r"\1…", super().format(record))
 
 
-def start_logging(level: str) -> None:
-    handler = logging.StreamHandler()
-    handler.setFormatter(WithoutTokens("%(asctime)s %(levelname)s %(name)s: %(message)s"))
-    logging.basicConfig(level=level, handlers=[handler])
-    # Its "logging in" would come before the one sentence about a rejected token.
-    logging.getLogger("discord.client").setLevel(max(logging.WARNING, logging.root.level))
-
-
 @contextmanager
 def exclusive(database: Path) -> Iterator[None]:
     """Lock the database against other copies of the bot. The lock ends with its process."""
@@ -54,7 +46,7 @@ def exclusive(database: Path) -> Iterator[None]:
         ) from None
     except OSError as error:
         if error.errno in (errno.ENOSPC, errno.EDQUOT):
-            raise  # a full disk may pass
+            raise  # a full disk is a temporary problem
         raise SetupProblem(
             f"Can't write beside {database} ({error.strerror}): "
             "set DATABASE_PATH to somewhere writable."
@@ -75,14 +67,14 @@ def explained() -> Iterator[None]:
     try:
         yield
     except discord.LoginFailure:
-        raise rejected_token() from None
+        raise SetupProblem(REJECTED_TOKEN) from None
     except app_commands.CommandSyncFailure as error:
         raise SetupProblem(
             f"Discord refused the slash commands, so please report this: {error}"
         ) from None
     except discord.ConnectionClosed as error:
         if error.code == _AUTHENTICATION_FAILED:
-            raise rejected_token() from None
+            raise SetupProblem(REJECTED_TOKEN) from None
         raise
     except aiohttp.ClientConnectorCertificateError:
         raise Unreachable(
@@ -103,10 +95,14 @@ def explained() -> Iterator[None]:
 
 def run(settings: Settings) -> None:
     token = settings.require_token()
-    start_logging(settings.log_level)
+    handler = logging.StreamHandler()
+    handler.setFormatter(WithoutTokens("%(asctime)s %(levelname)s %(name)s: %(message)s"))
+    logging.basicConfig(level=settings.log_level, handlers=[handler])
+    # Its "logging in" would come before the one sentence about a rejected token.
+    logging.getLogger("discord.client").setLevel(max(logging.WARNING, logging.root.level))
     _shorten_pauses()
     with exclusive(settings.database), explained():
-        schema.inspect_for_play(settings.database)  # before logging in, which Discord rations
+        schema.inspect_for_play(settings.database)  # before logging in, which Discord limits
         restoring.sweep(settings.database)
         asyncio.run(_serve(settings, token))
 

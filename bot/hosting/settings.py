@@ -10,7 +10,10 @@ from dotenv import dotenv_values
 
 from bot.core.text import decoded
 
-WHERE_TO_GET_A_TOKEN = "get one at https://discord.com/developers/applications (Bot, Reset Token)"
+_GET_A_TOKEN = (
+    "get one at https://discord.com/developers/applications (Bot, Reset Token) and put it in .env."
+)
+REJECTED_TOKEN = f"DISCORD_TOKEN was rejected: {_GET_A_TOKEN}"
 LOG_LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR")
 
 _NAMES = ("DISCORD_TOKEN", "DATABASE_PATH", "LOG_LEVEL")
@@ -18,7 +21,7 @@ _QUOTED_VALUE = re.compile(r"""^([^=\n]*=[ \t]*)(".*?"|'.*?')""", re.MULTILINE)
 
 
 class SetupProblem(Exception):
-    """Something that only the host can mend. Its message is one sentence that says how."""
+    """Something that only the host can fix. Its message is one sentence that says how."""
 
 
 @dataclass(frozen=True)
@@ -29,16 +32,10 @@ class Settings:
 
     def require_token(self) -> str:
         if not self.token:
-            raise SetupProblem(
-                f"DISCORD_TOKEN is not set: {WHERE_TO_GET_A_TOKEN} and put it in .env."
-            )
+            raise SetupProblem(f"DISCORD_TOKEN is not set: {_GET_A_TOKEN}")
         if not self.token.isascii() or not self.token.isprintable():
-            raise rejected_token()
+            raise SetupProblem(REJECTED_TOKEN)
         return self.token
-
-
-def rejected_token() -> SetupProblem:
-    return SetupProblem(f"DISCORD_TOKEN was rejected: {WHERE_TO_GET_A_TOKEN} and put it in .env.")
 
 
 def load() -> Settings:

@@ -74,7 +74,7 @@ def speaking(code: str) -> Iterator[None]:
 
 
 def nearest(locale: str) -> str:
-    """The language for one of Discord's locales: that very one, else a relative, else English."""
+    """The language for one of Discord's locales: the same, else a related one, else English."""
     if locale in _codes():
         return locale
     family = locale.partition("-")[0]

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from itertools import product
 from math import sqrt
 from statistics import NormalDist
 from typing import NamedTuple
@@ -15,7 +16,7 @@ Spread = tuple[Fraction, ...]
 # The chance of each total.
 _Totals = dict[int, float]
 
-# The most of all players with fair dice that may be called unusual. The promise is 1 in 20, and
+# The largest share of players with fair dice that may be called unusual. We promise 1 in 20, and
 # the difference covers the error of the normal curve.
 _FALSE_ALARMS = 1 / 25
 # Past this variance the exact sum is slow, and the normal curve is close to it.
@@ -54,7 +55,7 @@ def compare(trials: Mapping[Spread, int], total: int, *, doubt: int = 0) -> Comp
 
 
 def unusual(questions: Iterable[Sequence[Comparison]]) -> list[Comparison]:
-    """The comparisons that luck explains badly.
+    """The comparisons that are too far from the odds to be ordinary luck.
 
     Each one is another chance of a false alarm. So the questions share one allowance for those,
     and a question's comparisons share its part (Bonferroni's correction).
@@ -88,10 +89,9 @@ def _repeated(one: _Totals, count: int) -> _Totals:
 
 
 def _added(one: _Totals, other: _Totals) -> _Totals:
-    both: _Totals = {}
-    for first, chance in one.items():
-        for second, other_chance in other.items():
-            both[first + second] = both.get(first + second, 0) + chance * other_chance
+    both: _Totals = defaultdict(float)
+    for (first, chance), (second, other_chance) in product(one.items(), other.items()):
+        both[first + second] += chance * other_chance
     return {total: chance for total, chance in both.items() if chance > _NEGLIGIBLE}
 
 

@@ -25,7 +25,9 @@ def status_card(status: GameStatus) -> Message:
     party, waits = _party(status), _open(status)
     counters, overflow = _counters(status, _ROOM - len("\n".join([*party, *waits])))
     embed = [*party, *counters, *waits]
-    return Message(content, embed, words.OPEN, document=overflow, rows=[_buttons(status)])
+    join, leave = join_button(status.game), Button(tr("Leave"), Route.LEAVE.id(status.game.id))
+    buttons = {None: [join, leave], False: [join], True: [leave]}[status.reader_is_in]
+    return Message(content, embed, words.OPEN, document=overflow, rows=[buttons])
 
 
 def _gms(game: Game) -> str:
@@ -121,10 +123,3 @@ def _fitted(parts: list[str], in_all: int, room: int) -> list[str]:
     count = _fitting(parts, room)
     more = [tr("… and {count} more", count=in_all - count)] if in_all > count else []
     return [*parts[:count], *more]
-
-
-def _buttons(status: GameStatus) -> list[Button]:
-    join, leave = join_button(status.game), Button(tr("Leave"), Route.LEAVE.id(status.game.id))
-    if status.reader_is_in is None:
-        return [join, leave]
-    return [leave if status.reader_is_in else join]

@@ -22,7 +22,7 @@ class TableBot(commands.AutoShardedBot):
     languages: Languages
     acknowledger: Acknowledger
     command_ids: dict[str, int]
-    handlers: set[asyncio.Task[Any]]  # those that are running, which a shutdown waits for
+    handlers: set[asyncio.Task[Any]]  # those that are running. A shutdown waits for them
     stopping: bool
     questions: Sequence["Questions"]
 

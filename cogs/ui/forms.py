@@ -24,9 +24,16 @@ async def open_form(interaction: Interaction, form: Form) -> None:
 
 
 async def _offer_later(interaction: Interaction, form: Form, words: str) -> None:
+    # The people who are ticked are stored apart, so that `/game forget` can remove them.
+    stored, parts = asdict(form), list[pending_forms.Part]()
+    for at, menu in enumerate(form.menus):
+        if isinstance(menu, PeopleMenu):
+            stored["menus"][at]["chosen"] = []
+            for user_id in menu.chosen:
+                parts.append(pending_forms.Part(len(parts), user_id, user_id, [at, user_id]))
     person = Person(interaction.user.id, interaction.user.display_name)
     form_id = await interaction.client.responder.play(
-        lambda tx: pending_forms.keep(tx, person, *_to_stored(form))
+        lambda tx: pending_forms.keep(tx, person, stored, parts)
     )
     await answers.ephemeral(interaction, _offer(form_id, words))
 
@@ -72,34 +79,19 @@ def quiet_box(is_ticked: bool) -> Checkbox:
 
 
 async def _open_kept(interaction: Interaction, form_id: int) -> None:
-    kept = await interaction.client.responder.play(
+    stored, ticks = await interaction.client.responder.play(
         lambda tx: pending_forms.read(tx, interaction.user.id, form_id)
     )
-    if not await answers.open_form(interaction, _from_stored(*kept)):
+    for at, user_id in ticks:
+        stored["menus"][at]["chosen"].append(user_id)
+    form = Form(stored["title"], stored["custom_id"], [*map(_field, stored["menus"])])
+    if not await answers.open_form(interaction, form):
         busy = tr("I'm still busy. Tap again in a moment.")
         await answers.replace(interaction, _offer(form_id, busy))
 
 
 def _offer(form_id: int, words: str) -> Message:
     return Message(words, rows=[[Button(tr("Open the form"), Route.FORM.id(form_id))]])
-
-
-def _to_stored(form: Form) -> tuple[dict[str, Any], list[pending_forms.Part]]:
-    """The people who are ticked are stored apart, so that `/game forget` can remove them."""
-    stored = asdict(form)
-    parts: list[pending_forms.Part] = []
-    for at, menu in enumerate(form.menus):
-        if isinstance(menu, PeopleMenu):
-            stored["menus"][at]["chosen"] = []
-            for user_id in menu.chosen:
-                parts.append(pending_forms.Part(len(parts), user_id, user_id, [at, user_id]))
-    return stored, parts
-
-
-def _from_stored(stored: dict[str, Any], ticks: list[list[int]]) -> Form:
-    for at, user_id in ticks:
-        stored["menus"][at]["chosen"].append(user_id)
-    return Form(stored["title"], stored["custom_id"], [*map(_field, stored["menus"])])
 
 
 def _field(stored: dict[str, Any]) -> Field:

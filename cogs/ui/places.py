@@ -95,26 +95,14 @@ async def require_reach(interaction: Interaction) -> None:
             ),
             permissions=listed(missing),
         )
-    if (
-        thread
-        and thread.is_private()
-        and not may.manage_threads
-        and not await _is_in(interaction, thread)
-    ):
-        raise UserError(
-            "I'm not in this private thread, so I couldn't post the result later. "
-            "Mention me here to add me, or give me **Manage Threads**, and try again."
-        )
-
-
-async def _is_in(interaction: Interaction, thread: discord.Thread) -> bool:
-    if thread.me:
-        return True
-    try:
-        await interaction.client.fetch_channel(thread.id)
-    except (discord.Forbidden, discord.NotFound):
-        return False
-    return True
+    if thread and thread.is_private() and not may.manage_threads and not thread.me:
+        try:  # the cache may not know that the bot is in it
+            await interaction.client.fetch_channel(thread.id)
+        except (discord.Forbidden, discord.NotFound):
+            raise UserError(
+                "I'm not in this private thread, so I couldn't post the result later. "
+                "Mention me here to add me, or give me **Manage Threads**, and try again."
+            ) from None
 
 
 def place_of(interaction: Interaction, picked: Picked | None) -> Place:
@@ -173,23 +161,17 @@ def complete_threads(interaction: Interaction) -> None:
 
 def visibility_of(interaction: Interaction) -> Visibility:
     """The channels whose results the user may be shown privately."""
-    member = interaction.user
-    channels = member.guild.channels if isinstance(member, discord.Member) else ()
-    readable = {each.id for each in channels if _may_read(each, member)}
-    shared = shared_visibility(interaction)
-    return Visibility(shared.channel_id, shared.parent_ids | readable)
+    actor, member = actor_of(interaction), interaction.user
+    assert isinstance(member, discord.Member)
+    needed = discord.Permissions(view_channel=True, read_message_history=True)
+    readable = (each.id for each in member.guild.channels if each.permissions_for(member) >= needed)
+    return Visibility(actor.channel_id, frozenset([actor.parent_id, *readable]))
 
 
 def shared_visibility(interaction: Interaction) -> Visibility:
     """The channels whose results everyone here may be shown: this one, and a thread's parent."""
     actor = actor_of(interaction)
     return Visibility(actor.channel_id, frozenset([actor.parent_id]))
-
-
-def _may_read(channel: discord.abc.GuildChannel, member: discord.User | discord.Member) -> bool:
-    assert isinstance(member, discord.Member)
-    may = channel.permissions_for(member)
-    return may.view_channel and may.read_message_history
 
 
 async def start_round(interaction: Interaction, party: Iterable[Person], opening: Act[Any]) -> None:
@@ -201,7 +183,7 @@ async def start_round(interaction: Interaction, party: Iterable[Person], opening
 
 
 async def warn_of_borrowed_sheets(interaction: Interaction, players: Iterable[Person]) -> None:
-    """Before a call in a forum post that is in no game, stop once for each other game's sheet."""
+    """In a forum post that is in no game, refuse once before a call uses another game's sheet."""
     if not _forum_post(interaction):
         return
     if found := await act(interaction, editing.borrowed, [each.id for each in players]).run():
