@@ -193,7 +193,11 @@ async def _open(
         raise UserError(_NO_ENEMY)
     players, down = await _participants(tx, actor, party)
     game, room = await roster.game_at(tx, actor), fights.MAX_FIGHTERS - len(players)
-    pets, left_out = await fights.companions_of(tx, game.id, terms, players, room)
+    before: list[Participant | Absentee] = (
+        [*after.participants, *after.sitting_out] if after else []
+    )
+    absent = [each.player_id or 0 for each in (*down, *before)]
+    pets, left_out = await fights.companions_of(tx, game.id, terms, players, room, absent)
     participants = [
         _with_last_target(replace(each, position=at), standing, after)
         for at, each in enumerate([*players, *pets])

@@ -124,7 +124,8 @@ class FightRules(RoundRules):
                 most=MAX_FIGHTERS,
             )
         pets, left_out = await fights.companions_of(tx, round_.game_id, options, newcomers, room)
-        await _change_options(tx, round_, left_out=[*options.left_out, *left_out])
+        still_out = {*options.left_out, *left_out} - {each.character_id for each in pets}
+        await _change_options(tx, round_, left_out=sorted(still_out))
         admitted = [
             replace(each, position=at, has_attacked=options.acts == "enemies")
             for at, each in enumerate([*newcomers, *pets], len(round_.participants))

@@ -32,7 +32,7 @@ class FightOptions(Options):
     strikes: Sequence[Sequence[int]] = ()  # each enemy's id, and the position that it goes for
     pinned: Sequence[int] = ()  # the enemies that a GM has aimed, which stay on their fighter
     dismissed: Sequence[int] = ()  # the companions that a GM has taken out of the fight
-    left_out: Sequence[int] = ()  # those that this round has no room for, or that are down
+    left_out: Sequence[int] = ()  # companions that are down, or lack their player or a place
     dealt_to: int = 0  # the position after which the next round's enemies are dealt
 
     @property
@@ -66,13 +66,21 @@ async def delete(tx: Transaction, channel_id: int) -> None:
 
 
 async def companions_of(
-    tx: Transaction, game_id: int, options: FightOptions, players: Sequence[Participant], room: int
+    tx: Transaction,
+    game_id: int,
+    options: FightOptions,
+    players: Sequence[Participant],
+    room: int,
+    absent: Sequence[int] = (),
 ) -> tuple[list[Participant], list[int]]:
-    """The companions that join these players, in `room` places, and the ids of those left out."""
+    """The companions that join these players, in `room` places, and the ids of those left out.
+
+    That includes the companions of any `absent` players.
+    """
     rows = await tx.db.all(
         f"""SELECT {SHEETS.selected()} FROM characters WHERE player_id IN ? AND companion
               AND +guild_id = (SELECT guild_id FROM games WHERE id = ?) ORDER BY +name_key""",
-        *([each.player_id for each in players], game_id),
+        *([*absent, *(each.player_id for each in players)], game_id),
     )
     sheets = [each for each in map(SHEETS.read, rows) if each.is_in(game_id)]
     sheets = [each for each in sheets if each.id not in options.dismissed]

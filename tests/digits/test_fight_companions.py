@@ -67,7 +67,11 @@ async def test_it_finishes_the_round_in_which_its_player_falls_and_then_sits_out
         "✅ Hits Rat for 2 (5 v 6)",
         "💥 Rat hits for 1 (5 v 6)",
     ]
-    assert "🐾" not in text(await next_round(table))
+    card = await next_round(table)
+    assert ("🐾" in text(card), "Companions left out: Wolf." in text(card)) == (False, True)
+    await table.do(table.gm, "digits points", character="Mara", set=1)
+    await add_players(table, card, table.ann)
+    assert ("🐾" in text(card), "Companions left out" in text(card)) == (True, False)
 
 
 async def test_a_fallen_companion_pings_nobody_is_named_and_comes_back_healed(table, card):
