@@ -152,3 +152,4 @@ async def test_no_line_of_results_wraps_on_a_phone(table, language):
     shown = over.embeds[0].description.replace("**", "").replace("~~", "").splitlines()
     assert [each for each in shown if len(each) > 40] == []
     assert len(shown) >= 12
+    assert ("Something else" in text(over)) == (language == "en")
