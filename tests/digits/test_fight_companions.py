@@ -9,6 +9,7 @@ from tests.support.fights import (
     add_players,
     aim,
     attack,
+    attacked_by,
     change_round,
     companion,
     defend,
@@ -49,7 +50,7 @@ async def resolve(table, card):
 @pytest.mark.parametrize("instead", ["Pass", "Something else"])
 async def test_if_its_player_does_not_attack_it_attacks_whoever_goes_for_it(table, card, instead):
     await table.tap(table.ann, card, instead)
-    assert " Rat " in line_of(await resolve(table, card), "Wolf").splitlines()[1]
+    assert attacked_by(await resolve(table, card), "Wolf") == "Rat"
 
 
 async def test_it_attacks_another_if_its_player_felled_their_target(table, card):
@@ -143,7 +144,7 @@ async def test_its_voided_attack_is_made_again_as_the_round_ends(table, card):
     await attack(table, table.ann, card, MISS, then=BITES)
     await table.do(table.gm, "game void", number=3)
     assert "to defend" in line_of(card, "Mara")
-    assert " Rat " in line_of(await resolve(table, card), "Wolf").splitlines()[1]
+    assert attacked_by(await resolve(table, card), "Wolf") == "Rat"
 
 
 @pytest.mark.parametrize("how", ["deleted", "handed over"])
@@ -193,7 +194,7 @@ async def test_a_player_with_only_a_companion_is_asked_for_a_character(table):
     assert "Owl" in text(await submit(eve, form, name="Owl", points="9"))
     await submit(eve, await eve.click(card, label="5"), name="Evie", points="9")
     assert [await points_of(table, each) for each in ("Owl", "Evie")] == ["6/6", "9/9"]
-    assert "Ogre" in line_of(card, "Owl").splitlines()[1]
+    assert attacked_by(card, "Owl") == "Ogre"
 
 
 async def test_a_fourth_companion_is_left_out_by_name(table):

@@ -7,6 +7,7 @@ from tests.support.fights import (
     FENDED,
     STRUCK,
     attack,
+    attacked_by,
     defend,
     details_of,
     enemies_on,
@@ -115,12 +116,10 @@ async def test_any_other_sealed_throw_leaves_the_round_alone(table, card, kind):
 
 
 async def test_its_enemy_is_the_next_rounds_target(table, card):
-    await add(table, "Bat", 20)
     await rate(table, await seal(table, table.ann, npc="Rat"), MISS)
     await mara_is_struck(table, card)
-    card = await next_round(table)
-    await table.tap(table.gm, card, "Resolve now")
-    assert " Rat " in line_of(summary(table), "Mara").splitlines()[1]
+    await table.tap(table.gm, await next_round(table), "Resolve now")
+    assert attacked_by(summary(table), "Mara") == "Rat"
 
 
 async def test_it_outlasts_its_rounds_cancelling(table, card, sealed):

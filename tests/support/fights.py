@@ -119,6 +119,12 @@ def line_of(message, name):
     return block.replace("**", "")
 
 
+def attacked_by(message, name):
+    """Whom a fighter's attack was against, whether or not it hit."""
+    (foe,) = re.findall(r"[✅❌] (?:Hits|Misses) (.+?)(?: for \d+)? \(", line_of(message, name))
+    return foe
+
+
 def enemies_on(message):
     """Each enemy's line on a card, pad or summary."""
     return [each[2:] for each in text(message).splitlines() if each.startswith("🎯 ")]
