@@ -5,7 +5,7 @@ import pytest
 from tests.support.details import add_players, change_points, every_correction, players_form, points
 from tests.support.fights import attack, line_of, start_fight
 from tests.support.forgetting import forget
-from tests.support.games import end, start
+from tests.support.games import end, own_game, start
 from tests.support.rounds import (
     HIT,
     MISS,
@@ -161,6 +161,16 @@ async def test_an_added_player_whose_dms_are_closed_is_told_in_the_channel(table
     await table.do(table.gm, "game pause")
     await add_players(table, card, table.cat)
     assert table.pinged(table.last()) == {"cat"}
+
+
+async def test_adding_a_stranger_does_not_get_round_the_limit_on_alerts(table):
+    eve, where = table.join("eve"), await own_game(table, table.dan, "Dan's game")
+    for _ in range(3):
+        await fight(table, eve, by=table.dan, where=where)
+    card = await fight(table, table.dan, by=table.dan, where=where)
+    form = await table.dan.click(await table.tap(table.dan, card, "Details"), label="Add players")
+    await table.dan.submit_modal(form, {"party": [eve]})
+    assert (eve.mention in text(card), len(table.dms(eve))) == (True, 3)
 
 
 @EVERY_KIND

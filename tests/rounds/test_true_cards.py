@@ -60,13 +60,13 @@ async def set_points(table, name, points):
 async def test_an_amended_summary_has_the_strain_that_its_round_would_have_left(table):
     await table.do(table.ann, "wid strain", set=1)
     card = await quiet_call(table, table.ann, attribute="athleticism")
-    await quiet_roll(table, table.ann, card, LOST)
-    await table.do(table.ann, "wid strain", set=0)
-    await table.do(table.gm, "wid amend", number=2, attribute="reasoning")
-    assert "now" not in text(summary(table)).split()
+    await quiet_roll(table, table.ann, card, (1, 2, 3, 3))
+    await table.wait(3600)
     assert "1 → 5" in text(summary(table))
-    await table.do(table.gm, "wid amend", number=2, harmless=True)
-    assert "5" not in summary(table).embeds[0].description.replace(table.ann.mention, "")
+    await table.do(table.ann, "wid strain", add=10)
+    await table.do(table.gm, "wid amend", number=2, attribute="composure")
+    assert ("1 → 3" in text(summary(table)), await table.strain("Mara")) == (True, 13)
+    assert "now" not in text(summary(table)).split()
 
 
 async def test_an_open_round_shows_the_strain_after_an_amendment_of_an_earlier_test(table):
