@@ -17,7 +17,7 @@ from bot.counters import counters
 from bot.counters.counters import Counter
 from bot.db.sql import Row
 from bot.games import games
-from bot.ledger import NO_LIMIT, Change, Operation, Tally
+from bot.ledger import NO_LIMIT, Cause, Change, Operation, Tally
 from bot.rounds.model import Round
 
 _OF_SHEET = ("strain", "points", "total_points", "ranked")
@@ -26,7 +26,7 @@ _OF_COUNTER = ("name", "points", "total_points", "hidden", "note")
 _END = f"""(SELECT iif(status = 'open', {NO_LIMIT}, coalesce(last_entry_id, 0))
             FROM rounds WHERE id = ?1)"""
 # The round's own entries, and all others on the same totals from its first until the round ended.
-_ENTRIES = f"""SELECT *, id > {_END} AND cause = 'hit' AS is_late FROM (
+_ENTRIES = f"""SELECT *, id > {_END} AS is_late FROM (
     SELECT * FROM ledger WHERE round_id = ?1
     UNION SELECT ledger.* FROM (SELECT owner_id, tally, min(id) AS first FROM ledger
                                 WHERE round_id = ?1 GROUP BY +owner_id, +tally) AS own
@@ -119,7 +119,7 @@ def _replayed(call: Round, entries: list[Row], by_result: dict[int, Change]) -> 
     amounts = {each["number"]: each["amount"] for each in own}  # the last correction counts
     first, hidden = entries[0], any(each["hidden"] for each in own)
     start, total = first["before"], first["total"]
-    if first["is_late"] and (left := call.record.get(str(first["owner_id"]))):
+    if _is_late_hit(call, first) and (left := call.record.get(str(first["owner_id"]))):
         start, total = left["points"], left["total_points"]  # as if it had hit in its round
     overall = Change(name="", before=start, after=start, total=total, hidden=hidden, on_sheet=False)
     for each in entries:
@@ -133,3 +133,9 @@ def _replayed(call: Round, entries: list[Row], by_result: dict[int, Change]) -> 
             if each["tally"] == "points":
                 by_result[each["number"]] = {**overall, "before": before, "total": limit}
     return overall
+
+
+def _is_late_hit(call: Round, entry: Row) -> bool:
+    """Whether an exchange dealt it after its round. An entry made by a migration has no time."""
+    is_hit = entry["cause"] == Cause.HIT and entry["number"] != call.number  # not a Danger's Apply
+    return bool(is_hit and entry["is_late"] and entry["created_at"])

@@ -48,7 +48,9 @@ def redrawing_the_pad(interaction: Interaction) -> AbstractAsyncContextManager[N
     return controls.redrawn_if_refused(interaction, pad, but=NeedsPoints)
 
 
-async def throw(interaction: Interaction, challenge_id: int, number: int, *chosen: int) -> None:
+async def throw(
+    interaction: Interaction, challenge_id: int, number: int, _target_id: int = 0, *chosen: int
+) -> None:
     """`chosen` ends with a character, if the tap answers "Which character?"."""
     tap = interaction.guild_id, challenge_id, number or None, chosen[-1] if chosen else None
     thrown = act_anywhere(interaction, challenges.throw, *tap)

@@ -159,8 +159,10 @@ def _redrawn(interaction: Interaction, view: View) -> AbstractAsyncContextManage
     return redrawn_if_refused(interaction, as_it_is)
 
 
-async def _show(interaction: Interaction, call_id: int, *chosen: int) -> None:
-    view = View(call_id, *chosen[:1], *chosen[2:])
+async def _show(
+    interaction: Interaction, call_id: int, position: int | None = None, *chosen: int
+) -> None:
+    view = View(call_id, position, *chosen[-1:])
     async with _redrawn(interaction, view):
         await act(interaction, details.read, view).private(_card)
 
@@ -173,8 +175,13 @@ async def _correct(interaction: Interaction, view: View, action: Correction) -> 
 def _asking(form: Callable[[Details, View], Form]) -> Click:
     """The handler of a GM's button that opens a form."""
 
-    async def click(interaction: Interaction, *numbers: int) -> None:
-        view = View(*numbers)
+    async def click(
+        interaction: Interaction,
+        call_id: int,
+        position: int | None = None,
+        number: int | None = None,
+    ) -> None:
+        view = View(call_id, position, number)
         async with _redrawn(interaction, view):
             shown = await act(interaction, details.as_gm, view).run()
             await forms.open_form(interaction, form(shown, view))
@@ -182,28 +189,31 @@ def _asking(form: Callable[[Details, View], Form]) -> Click:
     return click
 
 
-async def _void(interaction: Interaction, call_id: int, at: int, number: int) -> None:
-    await _correct(interaction, View(call_id, at), lambda tx, gm, _: void(tx, gm, number))
+async def _void(interaction: Interaction, call_id: int, position: int, number: int) -> None:
+    await _correct(interaction, View(call_id, position), lambda tx, gm, _: void(tx, gm, number))
 
 
-async def _disallow(interaction: Interaction, call_id: int, at: int, number: int) -> None:
-    await _correct(interaction, View(call_id, at), lambda tx, gm, _: amend(tx, gm, number, NO_GEAR))
+async def _disallow(interaction: Interaction, call_id: int, position: int, number: int) -> None:
+    view = View(call_id, position)
+    await _correct(interaction, view, lambda tx, gm, _: amend(tx, gm, number, NO_GEAR))
 
 
-async def _excuse(interaction: Interaction, call_id: int, at: int) -> None:
-    await _correct(interaction, View(call_id, at), details.excuse)
+async def _excuse(interaction: Interaction, call_id: int, position: int) -> None:
+    await _correct(interaction, View(call_id, position), details.excuse)
 
 
-async def _aim(interaction: Interaction, call_id: int, at: int, enemy_id: int) -> None:
-    view = View(call_id, at)
-    await _correct(interaction, view, lambda tx, _, it: aim_enemy(tx, it.part[0], enemy_id, at))
+async def _aim(interaction: Interaction, call_id: int, position: int, enemy_id: int) -> None:
+    view = View(call_id, position)
+    await _correct(
+        interaction, view, lambda tx, _, it: aim_enemy(tx, it.part[0], enemy_id, position)
+    )
 
 
-async def _mark_away(interaction: Interaction, call_id: int, at: int | None = None) -> None:
-    if at is None:
+async def _mark_away(interaction: Interaction, call_id: int, position: int | None = None) -> None:
+    if position is None:
         await act(interaction, excusing.mark_away, call_id).update()
     else:
-        await _correct(interaction, View(call_id, at), details.mark_away)
+        await _correct(interaction, View(call_id, position), details.mark_away)
 
 
 def _players_form(shown: Details, _: View) -> Form:
@@ -218,22 +228,22 @@ async def _add_players(interaction: Interaction, call_id: int) -> None:
     await _correct(interaction, View(call_id), adding)
 
 
-def _points_form(call_id: int, at: int, how: str = "add", amount: str = "") -> Form:
+def _points_form(call_id: int, position: int, how: str = "add", amount: str = "") -> Form:
     ways = {"add": tr("Heal by"), "remove": tr("Hurt by"), "set": tr("Set to")}
     fields: list[Field] = [
         Menu(tr("Hit points"), "how", ways, chosen=[how], as_radio=True),
         TextBox(tr("How many"), "amount", amount, 10, required=True),
     ]
-    return Form(tr("Change hit points"), Route.POINTS_CHANGED.id(call_id, at), fields)
+    return Form(tr("Change hit points"), Route.POINTS_CHANGED.id(call_id, position), fields)
 
 
-async def _change_points(interaction: Interaction, call_id: int, at: int) -> None:
+async def _change_points(interaction: Interaction, call_id: int, position: int) -> None:
     how, typed = forms.entered(interaction, "how"), forms.entered(interaction, "amount")
-    async with forms.losing_nothing(interaction, _points_form(call_id, at, how, typed)):
+    async with forms.losing_nothing(interaction, _points_form(call_id, position, how, typed)):
         if (amount := whole_number(typed, 0 if how == "set" else 1, MAX_POINTS)) is None:
             raise UserError("Type how many hit points, in digits.")
         changing = partial(details.change_points, change=Adjustment(Operation(how), amount, ""))
-        await _correct(interaction, View(call_id, at), changing)
+        await _correct(interaction, View(call_id, position), changing)
 
 
 def _rating_form(shown: Details, view: View) -> Form:
@@ -248,9 +258,9 @@ def _rating_form(shown: Details, view: View) -> Form:
     return Form(tr("Amend #{number}", number=exchange.number), custom_id, fields)
 
 
-async def _rerate(interaction: Interaction, call_id: int, at: int, number: int) -> None:
+async def _rerate(interaction: Interaction, call_id: int, position: int, number: int) -> None:
     rating, widely = int(forms.entered(interaction, "rating")), forms.ticked(interaction, "widely")
-    view = View(call_id, at, number)
+    view = View(call_id, position, number)
     await _correct(
         interaction, view, lambda tx, gm, _: rerate(tx, gm, number, rating, bool(widely))
     )
@@ -275,7 +285,9 @@ def _test_form(shown: Details, _: View) -> Form:
     return Form(tr("Amend #{number}", number=test.number), custom_id, fields)
 
 
-async def _amend(interaction: Interaction, call_id: int, at: int, number: int, *shown: int) -> None:
+async def _amend(
+    interaction: Interaction, call_id: int, position: int, number: int, *shown: int
+) -> None:
     attribute = Attribute(forms.entered(interaction, "attribute"))
     hits = int(forms.picked(interaction, "hits")[0])
     items = int(forms.entered(interaction, "items"))
@@ -287,7 +299,9 @@ async def _amend(interaction: Interaction, call_id: int, at: int, number: int, *
         expertise=None if expertise == shown[3] else expertise,
         harmless=None if harmless == shown[4] else harmless,
     )
-    await _correct(interaction, View(call_id, at), lambda tx, gm, _: amend(tx, gm, number, change))
+    await _correct(
+        interaction, View(call_id, position), lambda tx, gm, _: amend(tx, gm, number, change)
+    )
 
 
 CLICKS: dict[Route, Click] = {
