@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.fights import cancel
 from tests.support.games import end, start
 from tests.support.rounds import (
     CLOSE,
@@ -210,7 +211,7 @@ async def test_a_reopened_round_that_is_cancelled_says_that_its_hits_stay(table)
     await play(table, card)
     await apply(table)
     await table.do(table.gm, "game void", number=2)
-    await table.tap(table.gm, card, "Cancel")
+    await cancel(table, card)
     assert (left(table), "already applied stay off its Danger" in text(card)) == (6, True)
 
 

@@ -75,7 +75,7 @@ wid:strain:5                     STRAIN_PARTY       form_id
 
 details:show:5                   DETAILS            call_id
 details:show:5:1                 DETAILS            call_id position
-details:show:5:1:0:7             DETAILS            call_id position chosen
+details:show:5:1:0:7             DETAILS            call_id position chosen chosen
 details:rerate:5:1:7             RERATE             call_id position number
 details:rerated:5:1:7            RERATED            call_id position number
 details:points:5:1               POINTS             call_id position
