@@ -87,7 +87,10 @@ class Melee(Fight):
             )
 
     def _aimed(self, shown, call, aim, answer):
-        if answer.id == shown.id:
+        """A refusal redraws Details too, but then it still offers that enemy."""
+        menus = (each for each in controls(shown) if "details:aim" in each["custom_id"])
+        offered = {int(each["value"]) for menu in menus for each in menu["options"]}
+        if answer.id == shown.id and not offered & aim.keys():
             call.aims |= aim
             call.pinned |= aim
 
