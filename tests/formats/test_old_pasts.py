@@ -52,6 +52,7 @@ async def test_its_summaries_are_drawn_with_their_own_figures(table, old):
     assert points[14] == points[17] == {"Flood": 7, "Troll": 11}
     assert points[23]["Wolf"] == 8
     assert "Brought down: **Wisp**" in summaries[20]
+    assert fight_lines.points(summaries[1])["Rat 1"] == (3, 0, 3)
     assert "Flood: 9/9 → 7/9" in summaries[14]
     assert summaries[17].count("strain 1 → 2") == 2
     assert "The fight is won" in summaries[5]

@@ -295,6 +295,16 @@ SELECT owner_id, 'points', 'correct', 0, 0, 0, coalesce(total, 9999), before IS 
        number, round_id
 FROM hits WHERE void;
 
+-- Those hits and each Apply lie after their round's end, so they are replayed from its record.
+-- An older record already counts them, and goes back to the figure before the first.
+UPDATE rounds SET record = json_patch(record, (
+    SELECT json_group_object(CAST(owner_id AS TEXT), json_object('points', before))
+    FROM (SELECT owner_id, before, min(id) AS first FROM ledger
+          WHERE round_id = rounds.id AND cause = 'hit' GROUP BY +owner_id)
+    WHERE first > coalesce(last_entry_id, 0)
+      AND json_extract(record, '$."' || owner_id || '"') NOT NULL))
+WHERE kind LIKE '%call' AND status <> 'open';
+
 DROP TABLE hits;
 DROP TABLE owners;
 DROP TABLE old_ledger;

@@ -32,7 +32,8 @@ class Account:
     def total(self):
         return self.replayed(self.entries.values())
 
-    def replayed(self, entries, total=0):
+    def replayed(self, entries):
+        total = 0
         for how, amount in entries:
             total = {"add": total + amount, "remove": total - amount, "set": amount}[how]
             total = max(0, min(total, self.ceiling))

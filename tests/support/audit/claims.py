@@ -27,16 +27,15 @@ class Endings:
         accounts = *self._books.points.values(), *self._books.strain.values()
         return {each: dict(each.entries) for each in accounts}
 
-    def left_by(self, call, account):
+    def left_by(self, call, account, *, with_late=True):
         """The totals that a round may have left, with its own results as they now stand.
 
         There are several only if other results came in the same action as its end.
+        An Apply, or a sealed throw that was rated since, is late, and counts as its last result.
         """
         earlier, then = (e.get(account, {}) for e in self._ended[call["number"], call["endings"]])
         own = own_entries(call, account)
-        late = [entry for number, entry in own.items() if number not in then]
-        if late and len(late) == len(own):  # an Apply, or a sealed throw that was rated since
-            return {account.replayed(late, account.before[next(iter(own))])}
+        late = [entry for number, entry in own.items() if with_late and number not in then]
         entries = [own.get(key, entry) for key, entry in then.items()]
         least = max([len(earlier), *(at + 1 for at, key in enumerate(then) if key in own)])
         return {account.replayed(entries[:at] + late) for at in range(least, len(entries) + 1)}
@@ -102,6 +101,8 @@ def a_summary_shows_what_its_round_did(evidence, books, endings, report):
             own = own_entries(call, account)
             due = {account.before[each] for each in own}
             due |= set() if any(amount for _, amount in own.values()) else {points.after}
+            if own and next(iter(own)) in evidence.rounds:  # a sealed throw, which may be late
+                due |= endings.left_by(call, account, with_late=False)
             report.require(
                 name not in ids or points.before in due,
                 Flaw.STALE,
