@@ -24,6 +24,11 @@ def long(name, length=64):
     return name.ljust(length, "*")
 
 
+def _id_on(message, route):
+    ids = (each["custom_id"] for each in controls(message))
+    return next(each for each in ids if each.startswith(f"{route}:"))
+
+
 class Scene:
     """Ten players and 25 counters. `command` is the one whose answer is being sent, if any."""
 
@@ -67,6 +72,9 @@ class Scene:
         table.mend_discord()
         for player in (self.first, self.second):
             await self._tap(player, card, "digits:throw")
+        details = await self._tap(self.gm, table.last(), "details:show")
+        form = await self.gm.click(details, custom_id=_id_on(details, "details:rerate"))
+        await self.gm.submit_modal(form, {"rating": "1"})
         await table.do(self.gm, "game void", number=number_of(card))
         pad = await table.do(self.first, "digits throw", stakes=NOTE, npc=long("D", 61))
         await self._tap(self.first, pad, "digits:seal")
@@ -85,7 +93,7 @@ class Scene:
 
     async def _wid_round(self):
         terms = {"attribute": "athleticism", "reason": NOTE, "danger": long("D", 61)}
-        card = await self._submit("wid call", deadline="off", **terms)
+        card = await self._submit("wid call", {"quiet": False}, deadline="off", **terms)
         await self.table.do(self.third, "wid assist", player=self.first)
         await self.table.wait(3 * DAY)  # for a reminder, and then word that the round has stalled
         await self.table.do(self.gm, "game excuse", player=self.first)
@@ -117,14 +125,12 @@ class Scene:
         await self._tap(gm, await do(gm, "game end"), "game:end")
 
     async def _tap(self, who, message, route):
-        ids = (each["custom_id"] for each in controls(message))
-        custom_id = next(each for each in ids if each.startswith(f"{route}:"))
-        return answer(await who.click(message, custom_id=custom_id))
+        return answer(await who.click(message, custom_id=_id_on(message, route)))
 
-    async def _submit(self, command, **options):
+    async def _submit(self, command, fields=(), **options):
         """As the GM, open a form, and send it with the whole party and every counter."""
         form = await self.gm.slash(self.table.channel, command, **options)
-        chosen = shown_in(form) | {"party": self.party}
+        chosen = shown_in(form) | {"party": self.party} | dict(fields)
         for field in (part["component"] for part in form.modal["components"]):
             if field.get("max_values", 1) > 1 and "options" in field:
                 chosen[field["custom_id"]] = [each["value"] for each in field["options"]]
