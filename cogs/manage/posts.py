@@ -179,18 +179,19 @@ async def _throw(interaction: Interaction, post_id: int, form_id: int = 0, *chos
     await act(interaction, begin).private(sealed_cards.pad)
 
 
-async def _call(interaction: Interaction, post_id: int, author_id: int, *chosen: int) -> None:
-    """With nothing `chosen`, a GM has only said whose the post is."""
-    if not chosen:
+async def _call(
+    interaction: Interaction, post_id: int, author_id: int, choice: int | None = None, *chosen: int
+) -> None:
+    """Without a `choice`, a GM has only said whose the post is."""
+    if choice is None:
         await answers.replace(interaction, await _for_unknown_name(interaction, post_id, author_id))
         return
-    choice, character_id = chosen[0], controls.chosen_character(chosen[1:])
     await require_reach(interaction)
     await require_post(interaction, post_id)
     author = replace(await people.member_of(interaction, author_id), post_id=post_id)
     await warn_of_borrowed_sheets(interaction, [author])
     asked: Attribute | int = -choice if choice < 0 else list(Attribute)[choice]
-    await act(interaction, post_calls.call, author, asked, character_id).post()
+    await act(interaction, post_calls.call, author, asked, controls.chosen_character(chosen)).post()
     await point_out_stray_post(interaction)
 
 

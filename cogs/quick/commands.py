@@ -140,12 +140,18 @@ async def _throw(interaction: Interaction, game_id: int, number: int) -> None:
         await answers.ephemeral(interaction, told)
 
 
-async def _again(interaction: Interaction, game_id: int, rating: int, *numbers: int) -> None:
+async def _again(
+    interaction: Interaction,
+    game_id: int,
+    rating: int,
+    attacker_id: int,
+    defender_id: int,
+    secret: int = 0,
+) -> None:
     """The game has been deleted, so all that is known of it is on the card."""
     _require_audience(interaction)
-    attacker_id, defender_id, *secret = numbers
     sides, stakes = (attacker_id, defender_id), cards.stakes_on(interaction.message)
-    start = act_anywhere(interaction, quick.again, game_id, sides, rating, stakes, any(secret))
+    start = act_anywhere(interaction, quick.again, game_id, sides, rating, stakes, bool(secret))
     await _post(interaction, await start.run())
 
 

@@ -96,6 +96,10 @@ post:test:8:2:0:7                POST_TEST          post_id attribute chosen cho
 post:throw:8                     POST_THROW         post_id
 post:throw:8:5:0:7               POST_THROW         post_id form_id chosen chosen
 post:call:8:7:-3                 POST_CALL          post_id author_id choice
+post:call:8:7                    POST_CALL          post_id author_id
+post:call:8:7:2:6                POST_CALL          post_id author_id choice chosen
+post:which:8:0:0:6               POST_WHICH         post_id round_id chosen chosen
+post:answer:8:0:6                POST_ANSWER        post_id round_id character_id
 post:which:8:5                   POST_WHICH         post_id round_id
 post:answer:8:5                  POST_ANSWER        post_id round_id
 
