@@ -127,11 +127,10 @@ async def edit(interaction: discord.Interaction, message: Message, pings: Iterab
     """Rewrite the message that was clicked. Raises if that fails."""
     may = EVERYTHING if is_on_private_message(interaction) else _permissions(interaction)
     async with _answering(interaction) as stage:
-        arguments = for_editing(message, may, pings)
         if stage is Stage.FRESH:
-            await interaction.response.edit_message(**arguments)
+            await interaction.response.edit_message(**for_editing(message, may, pings))
         else:
-            await interaction.edit_original_response(**arguments)
+            await interaction.edit_original_response(**for_editing(message, may, pings))
 
 
 def was_blocked(interaction: discord.Interaction) -> bool:

@@ -101,8 +101,7 @@ class Attempts:
         # An earlier edit that is still on its way may land after this one, and undo it.
         alone = not contested and outgoing.id not in self.in_doubt
         self.in_doubt.add(outgoing.id)
-        sent = await respond()
-        if not sent:
+        if not (sent := await respond()):
             return False
         receipt = Receipt(outgoing, sent, alone)
         if outgoing.message_id:

@@ -89,10 +89,8 @@ class LoadedMessage:
     def _apology(self, message: Message) -> str:
         place = f"<#{self.outgoing.channel_id}>"
         apology = tr("I couldn't post this in {place}, so here it is.", place=place)
-        if not message.repost_if_deleted:
-            return apology
         promise = tr("I'll try again. Its caller can reach its buttons with `/waiting` there.")
-        return f"{apology} {promise}"
+        return f"{apology} {promise}" if message.repost_if_deleted else apology
 
 
 def _with_note(message: Message, note: str) -> Message:

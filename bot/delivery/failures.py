@@ -62,8 +62,7 @@ def sort(error: Exception) -> Failure:
     # 401 is temporary too: the host will put in a new token, and nothing should be lost meanwhile.
     if not isinstance(error, discord.HTTPException) or error.status in (401, 408, 429):
         return Failure.TEMPORARY
-    # An error with no code comes from a proxy, and not from Discord.
-    if error.status >= 500 or not error.code:
+    if error.status >= 500 or not error.code:  # one with no code comes from a proxy
         return Failure.TEMPORARY
     return _BY_CODE.get(error.code, Failure.PERMANENT)
 

@@ -257,12 +257,9 @@ def _item(control: Button | Menu | PeopleMenu) -> dict[str, Any]:
     if isinstance(control, Menu | PeopleMenu):
         placeholder = shortened(control.prompt, _MAX_PLACEHOLDER)
         return _select(control, placeholder=placeholder).to_component_dict()
-    return {
-        "type": discord.ComponentType.button.value,
-        "style": control.style.value,
-        "label": shortened(control.label, _MAX_BUTTON_LABEL),
-        "custom_id": control.custom_id,
-    }
+    kind = {"type": discord.ComponentType.button.value, "style": control.style.value}
+    label = shortened(control.label, _MAX_BUTTON_LABEL)
+    return kind | {"label": label, "custom_id": control.custom_id}
 
 
 def _select(menu: Menu | PeopleMenu, **placing: Any) -> discord.ui.Item[Any]:

@@ -126,10 +126,9 @@ def clicked_card(interaction: discord.Interaction, tx: Transaction) -> OutboxMes
 
 
 def _done(interaction: discord.Interaction, rows: list[OutboxMessage]) -> Message:
-    first = next((each for each in rows if each.caused_by == interaction.id), None)
-    if first and first.channel_id != interaction.channel_id:
-        return _telling(first)
-    return Message(tr("Done."))
+    posts = [each for each in rows if each.caused_by == interaction.id]
+    is_elsewhere = posts and posts[0].channel_id != interaction.channel_id
+    return _telling(posts[0]) if is_elsewhere else Message(tr("Done."))
 
 
 def _telling(outgoing: OutboxMessage) -> Message:
