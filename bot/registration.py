@@ -18,6 +18,7 @@ log = logging.getLogger(__name__)
 
 _LONGEST_TEXT = 100
 _LONGEST_NAME = 32
+_NAMES = (Location.command_name, Location.group_name, Location.parameter_name)
 # Turning Activities on adds a command of this type, which Discord refuses to let an overwrite drop.
 _ENTRY_POINT = 4
 _ENTRY_POINT_DROPPED = 50240
@@ -42,24 +43,18 @@ class _Translator(app_commands.Translator):
         locale: discord.Locale,
         context: app_commands.TranslationContextTypes,
     ) -> str | None:
-        if (catalogue := self._by_locale[locale]) is None:
+        catalogue = self._by_locale[locale]
+        is_menu = isinstance(context.data, app_commands.ContextMenu)  # whose name is not typed
+        if catalogue is None or (context.location in _NAMES and not is_menu):
             return None
         translated = catalogue.gettext(string.message)
-        fits = translated != string.message and len(translated) <= _room(context)
-        return translated if fits else None
+        room = _LONGEST_NAME if is_menu else _LONGEST_TEXT
+        return translated if translated != string.message and len(translated) <= room else None
 
     def all_of(self, texts: list[str]) -> dict[str, list[str]]:
         """Each locale's words for the texts."""
         known = {locale.value: each for locale, each in self._by_locale.items() if each}
         return {locale: [*map(each.gettext, texts)] for locale, each in known.items()}
-
-
-def _room(context: app_commands.TranslationContextTypes) -> int:
-    """How long Discord lets a translation be, or 0 where we give none."""
-    if isinstance(context.data, app_commands.ContextMenu):
-        return _LONGEST_NAME
-    is_typed = (Location.command_name, Location.group_name, Location.parameter_name)
-    return 0 if context.location in is_typed else _LONGEST_TEXT
 
 
 def has_user_install(bot: TableBot) -> bool:

@@ -127,7 +127,7 @@ class Scheduler:
         elif timer.kind is TimerKind.PURGE_SERVER and await self._still_in(timer.subject_id):
             await self._transactions.play(lambda tx: forgetting.note_return(tx, timer.subject_id))
         else:
-            await self._transactions.play(partial(_run_job, timer=timer))
+            await self._transactions.play(lambda tx: _run_job(tx, timer))
 
     async def _back_up(self) -> None:
         # The retry is set first. If even that cannot be written, no copy is made to push the

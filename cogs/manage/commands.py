@@ -26,7 +26,7 @@ from cogs.ui import controls, options
 from cogs.ui.acting import act, act_anywhere, read_snapshot
 from cogs.ui.base import Click, Interaction, TableCog
 from cogs.ui.people import actor_of, person_of
-from cogs.ui.places import Picked, place_of, shared_visibility, visibility_of
+from cogs.ui.places import Picked, place_of, visibility_of
 from cogs.ui.routes import Route
 
 
@@ -79,7 +79,7 @@ class GameCommands(TableCog):
     )
     @app_commands.describe(public="Show it to everyone here")
     async def show_status(self, interaction: Interaction, public: bool = False) -> None:
-        visibility = shared_visibility(interaction) if public else visibility_of(interaction)
+        visibility = visibility_of(interaction, public=public)
         await act(interaction, status.read, visibility, public=public).show(
             status_card, public=public
         )
@@ -167,7 +167,7 @@ class GameCommands(TableCog):
         self, interaction: Interaction, character: str | None = None, public: bool = False
     ) -> None:
         log.readable_channel(interaction)
-        visibility = shared_visibility(interaction) if public else visibility_of(interaction)
+        visibility = visibility_of(interaction, public=public)
         report = await read_snapshot(
             interaction, results_stats.read, visibility, character, public=public
         )

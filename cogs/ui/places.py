@@ -1,13 +1,13 @@
 """Threads, channels and categories: what the bot and the person who is acting can do in them."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any, cast
 
 import discord
 from discord import app_commands
 
-from bot.core.errors import UserError
+from bot.core.errors import Phrase, UserError
 from bot.core.text import shortened
 from bot.core.transaction import Person
 from bot.delivery import answers
@@ -31,13 +31,6 @@ NEEDED = discord.Permissions(
 
 # A channel option as Discord sent it. An archived thread is in no cache.
 Picked = app_commands.AppCommandChannel | app_commands.AppCommandThread
-
-
-class OutOfReach(UserError):
-    """An error whose facts are the bot's own markup, which must not be escaped."""
-
-    def worded(self, escape: Callable[[str], str]) -> str:
-        return super().worded(str)
 
 
 def invite_link(application_id: int) -> str:
@@ -68,10 +61,8 @@ def invitation(interaction: Interaction) -> str:
 async def require_reach(interaction: Interaction) -> None:
     """Refuse to start anything here whose result the bot could not post later."""
     if lacks_bot(interaction):
-        raise OutOfReach(
-            N_("I couldn't post the result here later. {invitation}"),
-            invitation=invitation(interaction),
-        )
+        invite = Phrase(invitation(interaction))
+        raise UserError("I couldn't post the result here later. {invitation}", invitation=invite)
     may, channel = interaction.app_permissions, interaction.channel
     thread = channel if isinstance(channel, discord.Thread) else None
     # The history is for replies, and for checking after a fault whether a result was posted.
@@ -88,12 +79,10 @@ async def require_reach(interaction: Interaction) -> None:
     if isinstance(channel, discord.VoiceChannel | discord.StageChannel):
         held[N_("Connect (to read this chat's history)")] = may.connect
     if missing := [f"**{tr(name)}**" for name, has in held.items() if not has]:
-        raise OutOfReach(
-            N_(
-                "I couldn't post the result here later, because I lack {permissions}. "
-                "Ask an admin to allow that, or play in another channel."
-            ),
-            permissions=listed(missing),
+        raise UserError(
+            "I couldn't post the result here later, because I lack {permissions}. "
+            "Ask an admin to allow that, or play in another channel.",
+            permissions=Phrase(listed(missing)),
         )
     if thread and thread.is_private() and not may.manage_threads and not thread.me:
         try:  # the cache may not know that the bot is in it
@@ -111,9 +100,8 @@ def place_of(interaction: Interaction, picked: Picked | None) -> Place:
     if picked is None or picked.id == actor.channel_id:
         return Place(actor, {actor.parent_id: actor.manages_channel})
     if lacks_bot(interaction):
-        raise OutOfReach(
-            N_("I can't see that place. {invitation}"), invitation=invitation(interaction)
-        )
+        invite = Phrase(invitation(interaction))
+        raise UserError("I can't see that place. {invitation}", invitation=invite)
     member = interaction.user
     assert isinstance(member, discord.Member)
     if member.guild.unavailable:
@@ -159,19 +147,14 @@ def complete_threads(interaction: Interaction) -> None:
             each.setdefault("message_count", 0)
 
 
-def visibility_of(interaction: Interaction) -> Visibility:
-    """The channels whose results the user may be shown privately."""
+def visibility_of(interaction: Interaction, *, public: bool = False) -> Visibility:
+    """The channels whose results may be shown: this one, and in private all that the user reads."""
     actor, member = actor_of(interaction), interaction.user
     assert isinstance(member, discord.Member)
     needed = discord.Permissions(view_channel=True, read_message_history=True)
-    readable = (each.id for each in member.guild.channels if each.permissions_for(member) >= needed)
+    others = () if public else member.guild.channels
+    readable = (each.id for each in others if each.permissions_for(member) >= needed)
     return Visibility(actor.channel_id, frozenset([actor.parent_id, *readable]))
-
-
-def shared_visibility(interaction: Interaction) -> Visibility:
-    """The channels whose results everyone here may be shown: this one, and a thread's parent."""
-    actor = actor_of(interaction)
-    return Visibility(actor.channel_id, frozenset([actor.parent_id]))
 
 
 async def start_round(interaction: Interaction, party: Iterable[Person], opening: Act[Any]) -> None:
