@@ -1,4 +1,4 @@
-"""Spans of time, as people type them."""
+"""Durations, as people type them."""
 
 import pytest
 
@@ -31,7 +31,7 @@ async def test_a_deadline_is_turned_off(table, typed):
     assert "1 hour → off" in text(await table.do(table.gm, "game settings", deadline=typed))
 
 
-def test_a_caller_sets_the_longest_span():
+def test_a_caller_sets_the_longest_duration():
     assert durations.read("90 days", longest=90 * DAY) == 90 * DAY
     with pytest.raises(UserError, match="5 minutes to 12 hours"):
         durations.read("13h", longest=12 * HOUR)

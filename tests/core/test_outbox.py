@@ -48,7 +48,7 @@ async def test_cards_of_several_subjects_are_refreshed_together(table):
     async def refresh(tx):
         tx.mark_stale(*(subject for (subject,) in subjects))
         await outbox.queue_edits(tx)
-        return {owed.message_id for owed in tx.edits}
+        return {outgoing.message_id for outgoing in tx.edits}
 
     assert await table.env.bot.responder.play(refresh) == {card.id for card in cards}
 
@@ -61,8 +61,8 @@ async def test_a_first_card_links_to_a_later_one_in_one_edit_and_again_if_that_i
         lambda tx: rounds.numbered(tx, table.guild.id, number_of(card))
     )
 
-    async def load_link(tx, owed):
-        return f"See {await outbox.card_id(tx, owed.subject_id, MessageKind.ALL_IN)}"
+    async def load_link(tx, outgoing):
+        return f"See {await outbox.card_id(tx, outgoing.subject_id, MessageKind.ALL_IN)}"
 
     monkeypatch.setitem(CARDS, MessageKind.CHALLENGE, Card(Message, load_link))
     monkeypatch.setitem(
@@ -108,9 +108,9 @@ async def test_dozens_of_edits_at_once_are_background_work(
         await table.challenge(deadline="1d")
     wake, urgencies = QueueWorkers.wake, set()
 
-    def watched(lanes, lane, *, urgent=False, ahead=False):
+    def watched(workers, queue_id, *, urgent=False, ahead=False):
         urgencies.add(urgent)
-        wake(lanes, lane, urgent=urgent, ahead=ahead)
+        wake(workers, queue_id, urgent=urgent, ahead=ahead)
 
     monkeypatch.setattr(QueueWorkers, "wake", watched)
     await table.do(table.gm, "game pause")

@@ -29,7 +29,7 @@ async def test_again_starts_one_challenge(table):
     assert table.query("SELECT number FROM rounds ORDER BY number") == [(1,), (2,)]
 
 
-async def test_roll_rolls_once_and_the_helper_pays_once(table):
+async def test_roll_rolls_once_and_the_helper_takes_strain_once(table):
     await table.create(table.ann, "Mara")
     await table.create(table.bob, "Bo")
     card = await table.call(table.ann)

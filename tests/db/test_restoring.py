@@ -34,24 +34,24 @@ async def back_up(scene):
     return await backups.make(scene.bot.database, now=0, label="manual")
 
 
-async def restore(scene, backup, mishap=keep):
+async def restore(scene, backup, accident=keep):
     await scene.settled()
     await scene.bot.kill()
-    mishap(scene.bot.database)
+    accident(scene.bot.database)
     assert (await scene.command_line("restore", backup)).exit_code == 0
     await scene.restart_much_later()
     await scene.settled()
 
 
 @pytest.mark.parametrize(
-    ("mishap", "next_number"), [(keep, 3), (ruin, 1002), (lose, 1002), (begin_afresh, 1002)]
+    ("accident", "next_number"), [(keep, 3), (ruin, 1002), (lose, 1002), (begin_afresh, 1002)]
 )
-async def test_no_number_is_used_twice_and_a_reopened_card_works(scene, mishap, next_number):
+async def test_no_number_is_used_twice_and_a_reopened_card_works(scene, accident, next_number):
     card = await scene.half_thrown()
     backup = await back_up(scene)
     await scene.finish(card)
     await scene.finish(await scene.half_thrown())
-    await restore(scene, backup, mishap)
+    await restore(scene, backup, accident)
     old_reveals = [each.content for each in scene.posted("reveal")]
 
     assert scene.bob.dm.messages[0].buttons

@@ -210,7 +210,7 @@ async def test_a_backup_made_in_play_can_be_restored_and_played_on(scene):
     assert "no longer have that game" in (await scene.finish(later)).content
 
 
-async def test_what_a_restored_backup_still_owed_is_not_posted_again(scene):
+async def test_what_a_restored_backup_had_yet_to_send_is_not_posted_again(scene):
     card = await scene.half_thrown()
     scene.faults.stall(scene.channel)
     await scene.finish(card)

@@ -14,9 +14,9 @@ FEW_REFUSALS = "tests.support.altered:few_refusals"
 
 
 async def restart_with_a_backlog(scene):
-    """Two hours later, with an announcement owed to each of the channels that it returns."""
+    """Two hours later, with an unsent announcement for each of the channels that it returns."""
     others = [scene.world.add_channel(scene.guild) for _ in range(200)]
-    scene.world.answer_window = 0  # so that each announcement is left to the courier
+    scene.world.answer_window = 0  # so that each announcement is left to the sender
     scene.faults.randomly(0, {Fault.HTTP_503: 1}, routes={"send", "history"})
     for channel in others:
         scene.players.slash(scene.gm, channel, "game settings", strain_alert=5)

@@ -122,7 +122,7 @@ async def test_a_reveal_goes_as_plain_text_if_that_is_all_that_is_allowed(table,
     assert ("The key" in table.last().content, table.last().attachments) == (True, [])
 
 
-async def owe_two_reveals(table, monkeypatch):
+async def leave_two_reveals_unsent(table, monkeypatch):
     """Both wait in one channel, as after an outage."""
     monkeypatch.setattr("bot.delivery.sender.BACKOFF", (600,))
     cards = [await table.challenge(), await table.challenge()]
@@ -142,7 +142,7 @@ def damage(table, sql):
     "change", ["kind = 'sonnet'", "facts = '{'", "pings = CAST(x'ff' AS TEXT)"]
 )
 async def test_a_row_that_cannot_be_read_is_kept_and_holds_up_no_other(table, monkeypatch, change):
-    await owe_two_reveals(table, monkeypatch)
+    await leave_two_reveals_unsent(table, monkeypatch)
     first = "SELECT min(id) FROM messages WHERE kind = 'reveal'"
     damage(table, f"UPDATE messages SET {change} WHERE id = ({first})")
     await table.wait(HOUR)
@@ -152,7 +152,7 @@ async def test_a_row_that_cannot_be_read_is_kept_and_holds_up_no_other(table, mo
 
 @pytest.mark.logs_errors
 async def test_a_row_that_cannot_be_drawn_holds_up_no_other(table, monkeypatch):
-    await owe_two_reveals(table, monkeypatch)
+    await leave_two_reveals_unsent(table, monkeypatch)
     reveal, drawn = CARDS[MessageKind.REVEAL], []
 
     def draw_all_but_the_first(state):

@@ -1,4 +1,4 @@
-"""SIGTERM finishes the work in hand, and the bot exits 0 within five seconds."""
+"""SIGTERM lets running handlers finish, and the bot exits 0 within five seconds."""
 
 import asyncio
 import time
@@ -20,7 +20,7 @@ async def stops_in_time(bot):
     assert time.monotonic() - began < 5
 
 
-async def test_an_answer_in_hand_and_its_reveal_are_delivered_first(scene):
+async def test_a_running_answer_and_its_reveal_are_delivered_first(scene):
     card = await scene.half_thrown()
     scene.faults.stall_route("callback")
     throw = scene.players.click(scene.bob, card, "3")

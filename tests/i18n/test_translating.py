@@ -1,4 +1,4 @@
-"""Words, lists, spans, pictures and commands in a language other than English."""
+"""Words, lists, durations, pictures and commands in a language other than English."""
 
 from fractions import Fraction
 from unittest.mock import patch
@@ -105,12 +105,12 @@ def test_a_refusal_about_typed_text_is_one_whole_sentence(spanish):
         (None, ["nunca", "Sin plazo", "off"]),
     ],
 )
-def test_a_span_is_read_in_the_language_and_in_english(spanish, seconds, spellings):
+def test_a_duration_is_read_in_the_language_and_in_english(spanish, seconds, spellings):
     assert [durations.read(typed) for typed in spellings] == [seconds] * len(spellings)
 
 
 @pytest.mark.parametrize("typed", ["2 s", "1.500 h"])
-def test_a_span_that_means_two_things_is_refused_by_name(spanish, typed):
+def test_a_duration_that_means_two_things_is_refused_by_name(spanish, typed):
     with pytest.raises(UserError) as refused:
         durations.read(typed)
     assert refused.value.worded(str).startswith(f"“{typed}” means one thing")

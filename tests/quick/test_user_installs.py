@@ -379,7 +379,7 @@ async def test_a_blocked_answer_at_a_table_is_explained_and_its_action_stands(sc
     scene.guild.blocked_words = ("Turnip",)
     made = await do("character create", name="Turnip", best="composure", worst="reasoning")
     answered = [made, await do("character show"), await do("character show", private=True)]
-    await until(lambda: scene.requests("send"))  # the courier has taken over
+    await until(lambda: scene.requests("send"))  # the sender has taken over
 
     for each in answered:
         assert each.message.ephemeral

@@ -52,22 +52,22 @@ def shows(image: Image.Image, ink: Ink) -> bool:
     return any(colour == ink.value for _, colour in image.getcolors())
 
 
-def seat(number: int, orbit: int = 98) -> tuple[int, int]:
+def spot(number: int, orbit: int = 98) -> tuple[int, int]:
     """Clockwise, with 10 and 1 either side of the top."""
     angle = radians(36 * number - 18)
     return round(140 + orbit * sin(angle)), round(138 - orbit * cos(angle))
 
 
-def seats_showing(image: Image.Image, ink: Ink, *offsets: tuple[int, int]) -> set[int]:
+def numbers_showing(image: Image.Image, ink: Ink, *offsets: tuple[int, int]) -> set[int]:
     return {
         number
-        for number, (x, y) in zip(THROWS, map(seat, THROWS), strict=True)
+        for number, (x, y) in zip(THROWS, map(spot, THROWS), strict=True)
         if all(ink_at(image, x + dx, y + dy) is ink for dx, dy in offsets)
     }
 
 
 def beads(image: Image.Image) -> set[int]:
-    return {number for number in THROWS if ink_at(image, *seat(number, 63)) is Ink.CHALK}
+    return {number for number in THROWS if ink_at(image, *spot(number, 63)) is Ink.CHALK}
 
 
 def columns(image: Image.Image, count: int, top: int, bottom: int) -> list[Image.Image]:
@@ -88,13 +88,15 @@ def test_every_picture_fits_discords_limits_and_a_phone() -> None:
         assert image.height <= 0.6 * image.width
 
 
-def test_both_throws_and_the_reach_land_on_their_seats_in_every_exchange() -> None:
+def test_both_throws_and_the_reach_land_on_their_numbers_in_every_exchange() -> None:
     for exchange in EXCHANGES:
         image = seen(ring_picture(exchange))
         rim = 30 if exchange.critical else 21
-        assert seats_showing(image, Ink.ATTACK, (0, -18), (0, 18)) == {exchange.attack}
-        assert seats_showing(image, Ink.DEFENCE, (0, -rim), (0, rim)) == {exchange.defence}
-        assert seats_showing(image, Ink.REACH, (15, 15)) == reach(exchange.rating, exchange.attack)
+        assert numbers_showing(image, Ink.ATTACK, (0, -18), (0, 18)) == {exchange.attack}
+        assert numbers_showing(image, Ink.DEFENCE, (0, -rim), (0, rim)) == {exchange.defence}
+        assert numbers_showing(image, Ink.REACH, (15, 15)) == reach(
+            exchange.rating, exchange.attack
+        )
 
 
 def test_the_beads_count_the_distance_from_one_throw_to_the_other() -> None:

@@ -18,11 +18,11 @@ ORDER = "die-after-a-commit"
 def main():
     take_over = Sender._take_over
 
-    def die_first(courier, turn):
-        if (turn.posts or turn.edits) and Path(ORDER).exists():
+    def die_first(sender, tx):
+        if (tx.posts or tx.edits) and Path(ORDER).exists():
             Path(ORDER).unlink()
             os.kill(os.getpid(), signal.SIGKILL)
-        take_over(courier, turn)
+        take_over(sender, tx)
 
     Sender._take_over = die_first
     outages.main()
