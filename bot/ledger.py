@@ -5,6 +5,7 @@ Entries never change. A correction is a new entry, and a trigger moves the total
 
 from dataclasses import dataclass, fields
 from enum import StrEnum
+from itertools import takewhile
 from typing import Literal, TypedDict
 
 from bot.core.transaction import Transaction
@@ -125,13 +126,39 @@ async def correct(tx: Transaction, move: Move) -> Change | None:
 
     Returns None, and changes nothing, if that result has no entry in the account.
     """
-    replay = _Replay(move)
-    while await replay.read_back(tx):
-        pass
-    if replay.total is None:
+    if (total := await _replayed(tx, move)) is None:
         return None
-    await tx.db.insert("ledger", _row(tx, move, replay.total))
-    return _report(tx, move.account, replay.total)
+    await tx.db.insert("ledger", _row(tx, move, total))
+    return _report(tx, move.account, total)
+
+
+async def _replayed(tx: Transaction, correction: Move) -> int | None:
+    """The total after a correction. The account is read backwards, only as far as that reaches."""
+    account = correction.account
+    limit = NO_LIMIT if account.total is None else account.total
+    amounts = {correction.number: correction.amount}  # the latest correction of each result
+    unmet = {correction.number}  # corrected results whose entries lie further back
+    # The entries read so far begin at `start`, add `shift`, and hold the sum from `low` to `high`.
+    start, shift, low, high = account.value, 0, 0, limit
+    sql = """SELECT id, operation, amount, before, number FROM ledger
+             WHERE owner_id = ? AND tally = ? AND id < ? ORDER BY id DESC LIMIT ?"""
+    oldest, owner = NO_LIMIT, (account.owner_id, account.tally)
+    while unmet and (entries := await tx.db.all(sql, *owner, oldest, _PIECE_SIZE)):
+        for entry in takewhile(lambda _: unmet, entries):
+            operation, number = Operation(entry["operation"]), entry["number"]
+            amount = amounts.get(number, int(entry["amount"]))
+            oldest, start = entry["id"], entry["before"]
+            if operation is Operation.CORRECT:
+                amounts[number] = amount
+                unmet.add(number)
+            elif operation is Operation.SET:
+                start = min(amount, limit)
+                unmet.clear()  # nothing before it matters
+            else:
+                low, high = max(low, min(shift, high)), max(low, min(limit + shift, high))
+                shift += operation.signed(amount)
+                unmet.discard(number)
+    return None if correction.number in unmet else max(low, min(start + shift, high))
 
 
 def _row(tx: Transaction, move: Move, after: int) -> Row:
@@ -171,51 +198,3 @@ async def latest(tx: Transaction, account: Account, most: int) -> list[Entry]:
         *(account.owner_id, account.tally, most),
     )
     return [Entry(cause=Cause(row.pop("cause")), **row) for row in rows]
-
-
-class _Replay:
-    """Reads an account backwards, only as far as a correction can reach."""
-
-    def __init__(self, correction: Move) -> None:
-        self._account, self._number = correction.account, correction.number
-        self._amounts = {self._number: correction.amount}  # the latest correction of each result
-        self._unmet = {self._number}  # corrected results whose entries lie further back
-        self._start = self._account.value  # the total before the entries read so far
-        self._limit = NO_LIMIT if self._account.total is None else self._account.total
-        # Together, those entries add `_shift` to a total and then hold it from `_low` to `_high`.
-        self._shift, self._low, self._high = 0, 0, self._limit
-        self._oldest_id = NO_LIMIT
-
-    @property
-    def total(self) -> int | None:
-        return None if self._number in self._unmet else self._played_from(self._start)
-
-    async def read_back(self, tx: Transaction) -> bool:
-        """Read one more piece, and say whether another is needed."""
-        entries = await tx.db.all(
-            """SELECT id, operation, amount, before, number FROM ledger
-               WHERE owner_id = ? AND tally = ? AND id < ? ORDER BY id DESC LIMIT ?""",
-            *(self._account.owner_id, self._account.tally, self._oldest_id, _PIECE_SIZE),
-        )
-        for entry in entries:
-            if self._unmet:
-                self._step_back(entry)
-        return bool(self._unmet) and len(entries) == _PIECE_SIZE
-
-    def _step_back(self, entry: Row) -> None:
-        operation, number = Operation(entry["operation"]), entry["number"]
-        amount: int = self._amounts.get(number, int(entry["amount"]))
-        self._oldest_id, self._start = entry["id"], entry["before"]
-        if operation is Operation.CORRECT:
-            self._amounts[number] = amount
-            self._unmet.add(number)
-        elif operation is Operation.SET:
-            self._start = min(amount, self._limit)
-            self._unmet.clear()  # nothing before it matters
-        else:
-            self._low, self._high = map(self._played_from, (0, self._limit))
-            self._shift += operation.signed(amount)
-            self._unmet.discard(number)
-
-    def _played_from(self, total: int) -> int:
-        return max(self._low, min(total + self._shift, self._high))

@@ -4,6 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from operator import attrgetter
 from typing import Any, TypedDict
 
 from bot import ledger
@@ -22,11 +23,10 @@ from bot.rules.wid import Attribute
 # Discord cannot send an empty option.
 CLEAR = "-"
 _NEXT_GIVEN = "SELECT coalesce(max(given), 0) + 1 FROM characters WHERE guild_id = ?"
-_ATTRIBUTES = {
-    Attribute.ATHLETICISM: N_("athleticism"),
-    Attribute.COMPOSURE: N_("composure"),
-    Attribute.REASONING: N_("reasoning"),
-}
+# What a round's card may show of a sheet, besides the totals that the ledger reports.
+_on_cards = attrgetter("name", "damage", "total_points", "companion")
+_role = attrgetter("player_id", "companion")
+_points = attrgetter("points", "total_points")
 
 
 class SheetChange(TypedDict):
@@ -51,16 +51,8 @@ class Edit:
     companion: bool | None = None
 
 
-@dataclass(frozen=True)
-class Switch:
-    """A new character who took the place of the one in play."""
-
-    former: Character
-    new: Character
-
-
-async def create(tx: Transaction, actor: Actor, edit: Edit) -> Switch | None:
-    """Make a character. If they take the place of the one whom the actor plays here, say whose."""
+async def create(tx: Transaction, actor: Actor, edit: Edit) -> tuple[Character, Character] | None:
+    """Make a character. If they replace the one whom the actor plays here, return old and new."""
     blank = Sheet.blank(actor.id)
     sheet = replace(blank, **_changes(blank, edit))
     context, is_own = await contexts.of(tx, actor), sheet.player_id == actor.id
@@ -86,7 +78,7 @@ async def create(tx: Transaction, actor: Actor, edit: Edit) -> Switch | None:
     former = context.playing if is_own and not sheet.companion else None
     if former is None or permissions.merely_keeps(context, former):
         return None
-    return Switch(former, added) if roster.may_act_in(context.game, former) else None
+    return (former, added) if roster.may_act_in(context.game, former) else None
 
 
 async def change(tx: Transaction, actor: Actor, name: str | None, edit: Edit) -> None:
@@ -186,12 +178,11 @@ async def save(tx: Transaction, pairs: Sequence[tuple[Character, Sheet]]) -> Non
         tx, *(_set_points(was, now) for was, now in pairs if _points(was) != _points(now))
     )
     tx.note_changed(guild_id, (was.id for was, now in pairs if _on_cards(was) != _on_cards(now)))
-    if handed := [pair for pair in pairs if pair[0].player_id != pair[1].player_id]:
-        await _hand_over(tx, guild_id, [was.id for was, _ in handed])
+    if handed := [was.id for was, now in pairs if was.player_id != now.player_id]:
+        await _hand_over(tx, guild_id, handed)
     if moved := [pair for pair in pairs if _role(pair[0]) != _role(pair[1])]:
-        await tx.db.write(
-            "DELETE FROM in_use WHERE character_id IN ?", [was.id for was, _ in moved]
-        )
+        ids = [was.id for was, _ in moved]
+        await tx.db.write("DELETE FROM in_use WHERE character_id IN ?", ids)
         await roster.choice_changed(tx, guild_id, (it.player_id for pair in moved for it in pair))
 
 
@@ -199,19 +190,6 @@ def _set_points(before: Character, after: Sheet) -> Move:
     """The entry for points that were written anew. No void reaches back past it."""
     account = replace(before, total_points=after.total_points).account("points")
     return Move(account, Operation.SET, after.points, Cause.BY_HAND)
-
-
-def _on_cards(sheet: Sheet) -> tuple[str, int, int, bool]:
-    """What a round's card may show of a sheet, besides the totals that the ledger reports."""
-    return sheet.name, sheet.damage, sheet.total_points, sheet.companion
-
-
-def _role(sheet: Sheet) -> tuple[int, bool]:
-    return sheet.player_id, sheet.companion
-
-
-def _points(sheet: Sheet) -> tuple[int, int]:
-    return sheet.points, sheet.total_points
 
 
 async def _hand_over(tx: Transaction, guild_id: int, character_ids: list[int]) -> None:
@@ -270,7 +248,7 @@ def _ranks(sheet: Sheet, edit: Edit) -> tuple[Attribute, Attribute]:
     if best == worst:
         raise UserError(
             "`best` and `worst` can't both be {attribute}. Choose two different attributes.",
-            attribute=tr(_ATTRIBUTES[best]),
+            attribute=tr(best.value),
         )
     return best, worst
 

@@ -30,8 +30,6 @@ from bot.ledger import Cause, Move, Operation
 
 # An import is one transaction, which every other server waits for.
 MAX_CHANGED = 1000
-
-
 # Sheets that are compared before the event loop turns to other work.
 _PIECE_SIZE = 50
 # The most players that an import alerts, so that one file cannot wake a whole server.
@@ -69,18 +67,15 @@ class Plan:
             before = COLUMNS.read(stored[key]) if key in stored else None
             after = row.applied_to(before or Sheet.blank(self.actor.id))
             if before is None and self.corrections:
-                after = self._corrected(after)
+                missed = deleted.missed_by(after, self.corrections).values()
+                self.missed += missed
+                after = Sheet.from_facts(after.facts() | {it.tally: it.now for it in missed})
             if before is None or before.facts() != after.facts():
                 change = editing.sheet_change(self.actor, before, after)
                 steps.append(Step(row.number, before, after, change))
                 self._found[key] = _digest(stored.get(key))
         self.steps += steps
         return steps
-
-    def _corrected(self, sheet: Sheet) -> Sheet:
-        missed = deleted.missed_by(sheet, self.corrections)
-        self.missed += missed.values()
-        return Sheet.from_facts(sheet.facts() | {it.tally: it.now for it in missed.values()})
 
     async def is_current(self, tx: Transaction) -> bool:
         """Whether the sheets are still as the plan found them, and its new names still free."""
@@ -115,14 +110,10 @@ async def _require_allowed(
             changed=changed,
         )
     rows = await tx.db.all("SELECT player_id FROM characters WHERE guild_id = ?", actor.guild_id)
-    held = Counter(row["player_id"] for row in rows)
     problems = [
         *await _beyond_rights(tx, actor, steps),
-        *_over_total(steps),
         *await _over_strain_limit(tx, actor, steps),
-        *_beyond_limit(held, steps),
-        *_beyond_server_limit(len(rows), steps),
-        *_given_to_bots(steps, bots),
+        *_other_problems(steps, Counter(row["player_id"] for row in rows), bots),
     ]
     if problems:
         raise BadFile(problems)
@@ -146,13 +137,6 @@ async def _beyond_rights(tx: Transaction, actor: Actor, steps: list[Step]) -> li
             why = tr("Only a GM can make a character for someone else. Leave this cell empty.")
             problems.append(problem(step.row, "player", why))
     return problems
-
-
-def _over_total(steps: list[Step]) -> Iterator[str]:
-    why = N_("{points} is more than the total of {total}. Lower it, or raise the total.")
-    for step in steps:
-        if (points := step.after.points) > (total := step.after.total_points):
-            yield problem(step.row, "points", tr(why, points=points, total=total))
 
 
 async def _over_strain_limit(tx: Transaction, actor: Actor, steps: list[Step]) -> list[str]:
@@ -183,24 +167,27 @@ async def _over_strain_limit(tx: Transaction, actor: Actor, steps: list[Step]) -
     ]
 
 
-def _beyond_limit(held: Counter[int], steps: list[Step]) -> Iterator[str]:
-    why = tr("This takes its player past the limit of {limit} characters.", limit=MAX_PER_PLAYER)
+def _other_problems(steps: list[Step], held: Counter[int], bots: Collection[int]) -> Iterator[str]:
+    """Too many points, too many characters, and bots. `held` counts each player's sheets."""
+    over = N_("{points} is more than the total of {total}. Lower it, or raise the total.")
+    too_many = tr(
+        "This takes its player past the limit of {limit} characters.", limit=MAX_PER_PLAYER
+    )
+    new, room = [step for step in steps if not step.before], max(0, MAX_PER_SERVER - held.total())
     held.subtract(step.before.player_id for step in steps if step.before)
     for step in steps:
         held[step.after.player_id] += 1
+        if (points := step.after.points) > (total := step.after.total_points):
+            yield problem(step.row, "points", tr(over, points=points, total=total))
         if held[step.after.player_id] == MAX_PER_PLAYER + 1:
-            yield problem(step.row, "player", why)
-
-
-def _beyond_server_limit(held: int, steps: list[Step]) -> list[str]:
-    new, room = [step for step in steps if not step.before], max(0, MAX_PER_SERVER - held)
-    why = tr("This takes the server past the limit of {limit:,} characters.", limit=MAX_PER_SERVER)
-    return [problem(new[room].row, "name", why)] if len(new) > room else []
-
-
-def _given_to_bots(steps: list[Step], bots: Collection[int]) -> list[str]:
-    why = tr("This is a bot, which can't play. Choose a person.")
-    return [problem(step.row, "player", why) for step in steps if step.after.player_id in bots]
+            yield problem(step.row, "player", too_many)
+        if step.after.player_id in bots:
+            yield problem(
+                step.row, "player", tr("This is a bot, which can't play. Choose a person.")
+            )
+    if len(new) > room:
+        why = N_("This takes the server past the limit of {limit:,} characters.")
+        yield problem(new[room].row, "name", tr(why, limit=MAX_PER_SERVER))
 
 
 class Import(TypedDict):
@@ -221,7 +208,11 @@ async def plan_file(tx: Transaction, actor: Actor, rows: list[SheetRow]) -> Plan
     for at in range(0, len(rows), _PIECE_SIZE):
         for step in await plan.extend(tx, rows[at : at + _PIECE_SIZE]):
             rewritten += step.before.text_size if step.before else 0
-            sheet_files.require_small_rewrite(rewritten)
+            if rewritten > sheet_files.MAX_BYTES:  # since every old line is announced
+                raise UserError(
+                    "The sheets that this file would change hold more than the limit of 1 MB. "
+                    "Split it, and import each part."
+                )
             former_id = (step.before or step.after).player_id
             plan.parts.append(Part(step.row, step.after.player_id, former_id, step.change))
     return plan
@@ -244,11 +235,8 @@ async def plan_preview(tx: Transaction, actor: Actor, form_id: int) -> Plan:
         shown = {part["position"]: json.loads(part["content"]) for part in parts}
         rows = [SheetRow(row, _in_full(each["after"])) for row, each in shown.items()]
         steps = await plan.extend(tx, rows)
-        if (
-            plan.missed
-            or len(steps) != len(shown)
-            or not all(map(_is_as_shown, steps, shown.values()))
-        ):
+        then = [each["before"] and _in_full(each["before"]) for each in shown.values()]
+        if plan.missed or then != [step.before and step.before.facts() for step in steps]:
             return Plan(actor, [])
     return plan
 
@@ -270,12 +258,6 @@ async def confirm(tx: Transaction, actor: Actor, form_id: int, plan: Plan) -> No
     told = others if len(others) <= _MAX_TOLD else []
     facts = Import(by_id=actor.id, changes=[step.change for step in steps], told=told)
     outbox.announce(tx, MessageKind.IMPORT, actor, facts, pings=told)
-
-
-def _is_as_shown(step: Step, shown: SheetChange) -> bool:
-    """Whether the sheet that a step changes is still as the preview found it."""
-    was = shown["before"]
-    return (was and _in_full(was)) == (step.before and step.before.facts())
 
 
 def _in_full(facts: dict[str, Any]) -> dict[str, Any]:

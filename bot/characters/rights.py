@@ -8,6 +8,13 @@ from bot.core.errors import Mention, UserError
 from bot.core.transaction import Actor, Person, Transaction
 from bot.games import contexts, permissions
 
+# A roll made for the absent does not count, or a call would win any moderator any sheet.
+_PLAYED_IN = """SELECT value FROM json_each(?1)
+    WHERE EXISTS (SELECT 1 FROM in_use WHERE character_id = value AND parent_id = ?2)
+       OR EXISTS (SELECT 1 FROM game_sheets WHERE character_id = value AND parent_id = ?2)
+       OR EXISTS (SELECT 1 FROM tests
+                  WHERE character_id = value AND parent_id = ?2 AND NOT absent)"""
+
 
 async def changeable(tx: Transaction, actor: Actor, name: str | None) -> Character:
     character = await acting(tx, actor, name)
@@ -53,8 +60,8 @@ async def within_rights(
     in_doubt = [
         each.id for each in others if permissions.may_change(context, each, played_here=True)
     ]
-    here = await _played_in(tx, actor.parent_id, in_doubt) if in_doubt else set()
-    denied = {each.id for each in others} - here
+    here = await tx.db.all(_PLAYED_IN, in_doubt, actor.parent_id) if in_doubt else []
+    denied = {each.id for each in others} - {row["value"] for row in here}
     return [each for each in characters if each.id not in denied]
 
 
@@ -71,13 +78,8 @@ async def beyond_disposal(
     )
     # Rolling brings a sheet into no game, and only in the server's own can it roll from outside.
     visited = {row["value"]: {actor.guild_id} for row in rows}
-    return {
-        each.id
-        for each in characters
-        if not permissions.may_dispose_of(
-            context, each, {*each.game_ids, *visited.get(each.id, ())}
-        )
-    }
+    played = ((each, {*each.game_ids, *visited.get(each.id, ())}) for each in characters)
+    return {each.id for each, ids in played if not permissions.may_dispose_of(context, each, ids)}
 
 
 async def require_disposal(tx: Transaction, actor: Actor, character: Character) -> None:
@@ -88,17 +90,3 @@ async def require_disposal(tx: Transaction, actor: Actor, character: Character) 
             name=character.name,
             player=Mention(character.player_id),
         )
-
-
-async def _played_in(tx: Transaction, parent_id: int, character_ids: list[int]) -> set[int]:
-    # A roll made for the absent does not count, or a call would win any moderator any sheet.
-    rows = await tx.db.all(
-        """SELECT value FROM json_each(?1)
-           WHERE EXISTS (SELECT 1 FROM in_use WHERE character_id = value AND parent_id = ?2)
-              OR EXISTS (SELECT 1 FROM game_sheets WHERE character_id = value AND parent_id = ?2)
-              OR EXISTS (SELECT 1 FROM tests
-                         WHERE character_id = value AND parent_id = ?2 AND NOT absent)""",
-        character_ids,
-        parent_id,
-    )
-    return {row["value"] for row in rows}

@@ -62,17 +62,21 @@ async def named(tx: Transaction, actor: Actor, name: str) -> Character:
     )
 
 
-async def listed(
-    tx: Transaction, guild_id: int, player_id: int | None = None, *, skip: int = 0, most: int = -1
-) -> list[Character]:
-    """The server's characters or one player's, by name."""
-    if player_id is None:
-        return await _select(
-            tx, "guild_id = ? ORDER BY name_key LIMIT ? OFFSET ?", guild_id, most, skip
-        )
+async def listed(tx: Transaction, guild_id: int, player_id: int) -> list[Character]:
+    """A player's characters, by name."""
     # The + keeps SQLite from walking the whole server's names to save itself a small sort.
-    where = "player_id = ? AND guild_id = ? ORDER BY +name_key LIMIT ? OFFSET ?"
-    return await _select(tx, where, player_id, guild_id, most, skip)
+    where = "player_id = ? AND guild_id = ? ORDER BY +name_key"
+    return await _select(tx, where, player_id, guild_id)
+
+
+async def page(
+    tx: Transaction, actor: Actor, player_id: int, skip: int, most: int
+) -> list[Character]:
+    """Some of a player's characters or, for player 0, the server's."""
+    if player_id:
+        return (await listed(tx, actor.guild_id, player_id))[skip : skip + most]
+    where = "guild_id = ? ORDER BY name_key LIMIT ? OFFSET ?"
+    return await _select(tx, where, actor.guild_id, most, skip)
 
 
 async def playable(tx: Transaction, guild_id: int, player_id: int) -> list[Character]:

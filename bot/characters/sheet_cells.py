@@ -12,9 +12,6 @@ from bot.core.errors import UserError
 from bot.i18n import N_
 from bot.rules.wid import Attribute
 
-# The columns that are each one line of a sheet, and that line.
-_SAME = ("name", "expertise", "item", "second_item", "strain", "wounds", "damage", "companion")
-_PLAIN = {"player": "player_id"} | {each: each for each in _SAME}
 # As people and spreadsheets write them, in each of the bot's languages.
 _YES = r"1|x|y|yes|true|ja|wahr|s[ií]|verdadero|oui|vrai|sim|verdadeiro"
 _NO = r"|0|n|no|false|nein|falsch|falso|non|faux|n[aã]o"
@@ -31,11 +28,6 @@ def read(column: str, cell: str) -> Any:
     """A cell's value, or None if it is empty and that does not simply clear its line."""
     is_cleared = cell == CLEAR and column != "name"
     return READERS[column]("" if is_cleared else spreadsheets.as_typed(cell))
-
-
-def plain_lines(values: Mapping[str, Any]) -> dict[str, Any]:
-    """The lines that one cell gives. `values` is what `read` made of a row, by column."""
-    return {line: values[each] for each, line in _PLAIN.items() if values.get(each) is not None}
 
 
 def rank_lines(values: Mapping[str, Any]) -> dict[str, Any]:

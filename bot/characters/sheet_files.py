@@ -16,6 +16,9 @@ MAX_BYTES = 2**20
 MAX_ROWS = 2000
 
 COLUMNS = tuple(sheet_cells.READERS)
+# The columns that are each one line of a sheet, and that line.
+_SAME = ("name", "expertise", "item", "second_item", "strain", "wounds", "damage", "companion")
+_PLAIN = {"player": "player_id"} | {each: each for each in _SAME}
 # What spreadsheets call a row that adds up the others.
 _TOTALS = {"total", "totals", "grand_total", "sum", "summe", "gesamt", "ergebnis", "totaux"}
 
@@ -89,15 +92,6 @@ def require_small(size: int) -> None:
         raise UserError("That file is over the limit of 1 MB. Split it, and import each part.")
 
 
-def require_small_rewrite(size: int) -> None:
-    """Refuse to rewrite more than one file could hold, since every old line is announced."""
-    if size > MAX_BYTES:
-        raise UserError(
-            "The sheets that this file would change hold more than the limit of 1 MB. "
-            "Split it, and import each part."
-        )
-
-
 def read(data: bytes) -> SheetFile:
     """A file's sheets, or a refusal that names every problem. A large file needs a thread."""
     require_small(len(data))
@@ -143,18 +137,10 @@ def _read_header(number: int, headings: list[str]) -> dict[str, int]:
     """Where each known column is."""
     header = [spreadsheets.column_name(heading) for heading in headings]
     required = ("name", *Attribute) if any(each in header for each in Attribute) else ("name",)
-    missing = [
-        problem(number, name, tr("This column is missing."))
-        for name in required
-        if name not in header
-    ]
-    doubled = [
-        problem(number, name, tr("This column appears twice."))
-        for name in COLUMNS
-        if header.count(name) > 1
-    ]
-    if missing or doubled:
-        raise BadFile(missing + doubled)
+    faults = {name: tr("This column is missing.") for name in required if name not in header}
+    faults |= {name: tr("This column appears twice.") for name in COLUMNS if header.count(name) > 1}
+    if faults:
+        raise BadFile([problem(number, name, why) for name, why in faults.items()])
     return {name: place for place, name in enumerate(header) if name in COLUMNS}
 
 
@@ -179,7 +165,7 @@ def _read_row(
             values[column] = sheet_cells.read(column, cell)
         except UserError as error:
             problems.append(problem(number, column, error.worded(str)))
-    lines = sheet_cells.plain_lines(values)
+    lines = {line: values[it] for it, line in _PLAIN.items() if values.get(it) is not None}
     for columns, combine in (
         (", ".join(Attribute), sheet_cells.rank_lines),
         ("points", sheet_cells.point_lines),

@@ -31,11 +31,8 @@ async def find(
             names=text.shortened(", ".join(whose), 300),
         )
     context = await contexts.of(tx, actor)
-    if (
-        not matches
-        and permissions.is_gm(context)
-        and not (context.playing and context.playing.wounds)
-    ):
+    is_wounded = context.playing and context.playing.wounds
+    if not matches and permissions.is_gm(context) and not is_wounded:
         raise UserError(
             "I found no wound called “{wound}” on the sheets that you run here. "
             "Pick one of those that `wound` suggests, or say whose it is in `character`.",

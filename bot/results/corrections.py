@@ -63,7 +63,7 @@ async def amend(tx: Transaction, actor: Actor, number: int, change: Amendment) -
         character.require_ranks()
         after = replace(after, attribute=change.attribute, rank=character.rank(change.attribute))
     # Ruling out gear that is not yet in use is a change only while its player could still use it.
-    if after == before and not (before.gear_is_open and before.all_gear & ruled & ~used):
+    if after == before and not (before.has_buttons and before.all_gear & ruled & ~used):
         raise UserError(
             "That would change nothing about #{number}. Fill in the terms to change.", number=number
         )

@@ -22,7 +22,6 @@ class NeedsSheet(UserError):
     def __init__(self, unranked: Character | None = None, helped_id: int = 0) -> None:
         super().__init__("To roll, you need a sheet with ranks. `/character create` makes one.")
         self.unranked, self.helped_id = unranked, helped_id
-        self.unranked_id = unranked.id if unranked else 0
 
 
 class AssistWhom(UserError):
@@ -147,14 +146,10 @@ async def _make(
     await contexts.note_names(tx, actor)
     await away.come_back(tx, game, actor.id)
     driver.publish(tx, call, MessageKind.OFFER, made, pings=pings, state=made)
-    if call and CallOptions.of(call).attribute is None:
-        await _count_as_answer(tx, call, actor.id)
-    return made
-
-
-async def _count_as_answer(tx: Transaction, call: Round, helper_id: int) -> None:
-    """Where each chooses how to act, helping is a way to act. The one helped is still awaited."""
-    if (participant := call.participant_of(helper_id)) and participant.may_answer:
-        await rounds.save_participants(tx, call, [replace(participant, state=State.ASSISTED)])
-        await tx.emit(PlayerExcused(call.id, helper_id))  # so nobody waits to help them
+    # Where each chooses how to act, helping is a way to act. The one helped is still awaited.
+    own = call.participant_of(actor.id) if call and not CallOptions.of(call).attribute else None
+    if call and own and own.may_answer:
+        await rounds.save_participants(tx, call, [replace(own, state=State.ASSISTED)])
+        await tx.emit(PlayerExcused(call.id, actor.id))  # so nobody waits to help them
         await stalls.wait_on(tx, await rounds.current(tx, call))
+    return made

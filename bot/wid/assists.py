@@ -9,7 +9,6 @@ from bot.core import events, outbox, timers
 from bot.core.durations import DAY, HOUR
 from bot.core.errors import UserError
 from bot.core.messages import MessageKind
-from bot.core.outbox import About
 from bot.core.timers import Timer, TimerKind
 from bot.core.transaction import Actor, Transaction
 from bot.db.sql import Columns
@@ -85,10 +84,8 @@ async def use(
             RETURNING {_COLUMNS.selected()}""",
         *(player_id, channel_id, call.id if call else None),
     )
-    for used in map(_COLUMNS.read, rows):
-        tx.mark_stale(used.id)
-        return used
-    return None
+    tx.mark_stale(*(row["id"] for row in rows))
+    return _COLUMNS.read(rows[0]) if rows else None
 
 
 async def may_ping(tx: Transaction, helper: Actor, player_id: int) -> bool:
@@ -106,12 +103,6 @@ async def store(tx: Transaction, made: Assist) -> None:
     await timers.start(
         tx, Timer(made.id, TimerKind.LAPSE_OFFER, due_at, made.game_id, made.parent_id, held_at)
     )
-
-
-async def close(tx: Transaction, made: Assist, status: AssistStatus) -> None:
-    await tx.db.update("assists", made.id, status=status)
-    call = await rounds.by_id(tx, made.call_id)
-    tx.mark_stale(call.id if call and call.quiet else made.id)
 
 
 async def is_helping(tx: Transaction, call: Round, helper_id: int | None, *, but: int = 0) -> bool:
@@ -139,52 +130,44 @@ async def withdraw(tx: Transaction, actor: Actor, assist_id: int) -> Assist:
         raise permissions.only_a_gm(
             context, "Only a GM, the helper or the roller can withdraw this."
         )
-    await close(tx, made, AssistStatus.WITHDRAWN)
-    must_answer = await _await_helper(tx, made)
+    call, facts = await _close(tx, made, AssistStatus.WITHDRAWN, actor.id)
     told = [made.helper_id]
     if actor.id == made.helper_id and await may_ping(tx, actor, made.player_id):
         await tx.db.update("assists", made.id, pinged_at=tx.now)
         told = [made.player_id]
-    facts = Withdrawal(by_id=actor.id, player_id=made.player_id, helper_id=made.helper_id)
-    if must_answer and made.call_number:
-        facts["awaited_in"] = made.call_number
-    call = await rounds.by_id(tx, made.call_id)
     if not (call and call.quiet):
         outbox.reply(tx, MessageKind.WITHDRAWAL, made, facts, pings=told)
-    elif must_answer and actor.id != made.helper_id:  # otherwise its card says all that is needed
+    elif "awaited_in" in facts and actor.id != made.helper_id:  # otherwise its card says it all
         outbox.reply(tx, MessageKind.WITHDRAWAL, call, facts, pings=told)
     return replace(made, status=AssistStatus.WITHDRAWN)
 
 
-async def _await_helper(tx: Transaction, withdrawn: Assist) -> bool:
-    """Wait again for a helper whose answer was this offer. Returns whether it was."""
-    call = await rounds.by_id(tx, withdrawn.call_id)
-    participant = call.participant_of(withdrawn.helper_id) if call and call.is_open else None
-    if call is None or participant is None or participant.state is not State.ASSISTED:
-        return False
-    tx.mark_stale(call.id)
-    if await is_helping(tx, call, withdrawn.helper_id):
-        return False
-    call = await rounds.save_participants(tx, call, [replace(participant, state=State.AWAITED)])
-    await stalls.wait_on(tx, call)
-    return True
-
-
-async def lapse_with(tx: Transaction, call: Round) -> None:
-    await _lapse(tx, "call_id = ?", call.id)
+async def _close(
+    tx: Transaction, made: Assist, status: AssistStatus, by_id: int | None
+) -> tuple[Round | None, Withdrawal]:
+    """End an offer unused, and wait again for a helper whose answer it was. Returns its call."""
+    await tx.db.update("assists", made.id, status=status)
+    call = await rounds.by_id(tx, made.call_id)
+    tx.mark_stale(call.id if call and call.quiet else made.id)
+    facts = Withdrawal(by_id=by_id, player_id=made.player_id, helper_id=made.helper_id)
+    participant = call.participant_of(made.helper_id) if call and call.is_open else None
+    if call and participant and participant.state is State.ASSISTED:
+        tx.mark_stale(call.id)
+        if not await is_helping(tx, call, made.helper_id):
+            awaited = replace(participant, state=State.AWAITED)
+            await stalls.wait_on(tx, await rounds.save_participants(tx, call, [awaited]))
+            facts["awaited_in"] = call.number
+    return call, facts
 
 
 async def expire(tx: Transaction, assist_id: int) -> None:
-    await _lapse(tx, "id = ?", assist_id)
+    await lapse(tx, "id = ?", assist_id)
 
 
-async def _lapse(tx: Transaction, where: str, *values: object) -> None:
+async def lapse(tx: Transaction, where: str, *values: object) -> None:
     for made in await select(tx, f"{where} AND status = 'open'", *values):
-        await close(tx, made, AssistStatus.LAPSED)
-        if made.call_number and await _await_helper(tx, made):
-            facts = Withdrawal(by_id=None, player_id=made.player_id, helper_id=made.helper_id)
-            facts["awaited_in"] = made.call_number
-            call = About(made.call_id or made.id, made.guild_id, made.channel_id)
+        call, facts = await _close(tx, made, AssistStatus.LAPSED, None)
+        if call and "awaited_in" in facts:
             outbox.reply(tx, MessageKind.WITHDRAWAL, call, facts, pings=[made.helper_id])
 
 
@@ -192,21 +175,21 @@ async def on(tx: Transaction, event: events.Event) -> None:
     """The life cycle of offers."""
     match event:
         case events.GameEnded(game_id):
-            await _lapse(tx, "game_id = ?", game_id)
+            await lapse(tx, "game_id = ?", game_id)
         case events.PlayerLeft(game_id, player_id):
-            await _lapse(tx, "game_id = ? AND ? IN (+player_id, +helper_id)", game_id, player_id)
+            await lapse(tx, "game_id = ? AND ? IN (+player_id, +helper_id)", game_id, player_id)
         case events.PlayerExcused(call_id, player_id):
-            await _lapse(tx, "call_id = ? AND +player_id = ?", call_id, player_id)
+            await lapse(tx, "call_id = ? AND +player_id = ?", call_id, player_id)
         case events.PlayerForgotten(player_id):
-            await _lapse(tx, "(player_id = ?1 OR helper_id = ?1)", player_id)
+            await lapse(tx, "(player_id = ?1 OR helper_id = ?1)", player_id)
         case events.SheetsDeleted(ids) | events.SheetsHandedOver(ids):
-            await _lapse(tx, "character_id IN ?", ids)
+            await lapse(tx, "character_id IN ?", ids)
         case events.PauseChanged(game_id) | events.PlaceMoved(game_id=game_id):
             game = await games.by_id(tx, game_id)
             made = await select(tx, "game_id = ? AND status = 'open'", game_id)
             tx.mark_stale(*(it.id for it in made if it.paused != game.is_paused_in(it.parent_id)))
         case events.PlaceLost(guild_id, place_id):
-            await _lapse(tx, "guild_id = ? AND ? IN (channel_id, parent_id)", guild_id, place_id)
+            await lapse(tx, "guild_id = ? AND ? IN (channel_id, parent_id)", guild_id, place_id)
         case (
             events.SheetsReturned()
             | events.SheetsOrCountersChanged()

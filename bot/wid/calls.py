@@ -23,29 +23,26 @@ from bot.rounds.opening import Deadline
 from bot.rounds.totals import Movements, Totals
 from bot.wid import assists, attempts, gear_buttons, tests
 from bot.wid.assists import Assist
-from bot.wid.attempts import Attempt
 from bot.wid.tests import CallOptions, Test, TestOptions
 
 # How long after the last roll a summary waits for failures that gear could still turn.
 GEAR_WAIT = 10 * MINUTE
-_OPEN_ASSISTS = "call_id = ? AND +status = 'open'"
 
 
 @dataclass(frozen=True)
 class RoundState:
-    """A call and the results so far, by player."""
+    """A call and the results so far."""
 
     call: Round
-    results: dict[int | None, Test]
-    of_forgotten: Sequence[Test] = ()  # they all have one id, so they cannot be keys
+    rolled: Sequence[Test] = ()
     totals: Totals | None = None  # for its summary
     offers: Sequence[Assist] = ()  # those still open, where its card tells of them
     danger: Counter | None = None  # as it is now
     moved: Movements = field(default_factory=Movements)
 
     @property
-    def rolled(self) -> list[Test]:
-        return [*self.results.values(), *self.of_forgotten]
+    def attribute(self) -> str | None:
+        return CallOptions.of(self.call).attribute
 
     @property
     def hits(self) -> int:
@@ -56,7 +53,8 @@ class RoundState:
         """The name of each character that has a part in it, by id."""
         called = {each.character_id: each.name for each in self.call.participants}
         helpers = {each.helper_character_id: each.helper_name for each in self.rolled}
-        return called | helpers | {each.character_id: each.name for each in self.results.values()}
+        rollers = {it.character_id: it.name for it in self.rolled if it.player_id != FORGOTTEN}
+        return called | helpers | rollers
 
     @property
     def outside_helpers(self) -> list[int | None]:
@@ -83,14 +81,13 @@ class RoundState:
         return participant
 
     def result_of(self, participant: Participant) -> Test | None:
-        """A participant's result. Forgotten people's are dealt out in order, since any fits any."""
-        participants = (
-            each
-            for each in self.call.participants
-            if each.player_id == FORGOTTEN and each.state in (State.ANSWERED, State.ABSENT)
-        )
-        dealt = dict(zip(participants, self.of_forgotten, strict=False))
-        return dealt.get(participant) or self.results.get(participant.player_id)
+        """A participant's result. Forgotten people share one id, so theirs are matched in order."""
+        theirs = (each for each in self.rolled if each.player_id == participant.player_id)
+        if participant.player_id != FORGOTTEN:
+            return next(theirs, None)
+        rolled = (it for it in self.call.participants if it.state in (State.ANSWERED, State.ABSENT))
+        forgotten = (each for each in rolled if each.player_id == FORGOTTEN)
+        return dict(zip(forgotten, theirs, strict=False)).get(participant)
 
 
 class CallRules(RoundRules):
@@ -118,7 +115,7 @@ class CallRules(RoundRules):
         return round_.quiet
 
     async def after_cancel(self, tx: Transaction, round_: Round) -> None:
-        await assists.lapse_with(tx, round_)
+        await assists.lapse(tx, "call_id = ?", round_.id)
 
 
 RULES = CallRules()
@@ -153,7 +150,7 @@ async def call(
         note=ask.reason,
         deadline=deadline,
     )
-    await opening.post_cards(tx, made, RoundState(made, {}, danger=next(iter(danger), None)))
+    await opening.post_cards(tx, made, RoundState(made, danger=next(iter(danger), None)))
 
 
 async def again(
@@ -204,9 +201,7 @@ async def call_party(
     """Make the call that `begin` kept, with any of its options that were `entered` in the form."""
     options = await pending_forms.take(tx, actor, form_id) | entered
     await call(tx, actor, party, TestOptions.typed(**options.pop("ask")), **options)
-    if (
-        options["quiet"] is not None
-    ):  # the form for one player has no such box, and names no usual party
+    if options["quiet"] is not None:  # only the form for a party has that box
         await parties.remember(tx, actor, party)
 
 
@@ -215,14 +210,12 @@ async def read(tx: Transaction, call_id: int | None) -> RoundState | None:
     if made is None:
         return None
     rolled = await _rolled(tx, made)
-    is_offered = made.is_open and (
-        made.quiet or any(each.state is State.ASSISTED for each in made.participants)
-    )
+    shows_offers = made.quiet or any(each.state is State.ASSISTED for each in made.participants)
+    where = "call_id = ? AND +status = 'open'"
     return RoundState(
         made,
-        {each.player_id: each for each in rolled if each.player_id != FORGOTTEN},
-        [each for each in rolled if each.player_id == FORGOTTEN],
-        offers=await assists.select(tx, _OPEN_ASSISTS, made.id) if is_offered else (),
+        rolled,
+        offers=await assists.select(tx, where, made.id) if made.is_open and shows_offers else (),
         danger=next(iter(await counters.by_ids(tx, made.options.counter_ids)), None),
         moved=await totals.movements(tx, made) if made.quiet and rolled else Movements(),
     )
@@ -258,7 +251,7 @@ async def _sum_up(tx: Transaction, made: Round, rolled: Sequence[Test]) -> None:
     # With no result of their own to alert them, the absent would not know to use their gear.
     pings = [it.player_id for it in rolled if made.quiet and it.absent and it.is_provisional]
     await driver.sum_up(tx, made, others=[each.helper_character_id for each in rolled], pings=pings)
-    await assists.lapse_with(tx, made)
+    await assists.lapse(tx, "call_id = ?", made.id)
 
 
 async def reopen_place(tx: Transaction, voided: Test) -> bool:
@@ -299,7 +292,7 @@ async def _act_for(
     is_theirs = sheet and sheet.player_id == absent.player_id
     if not (call.by_gm and sheet and is_theirs and sheet.ranked and sheet.is_in(call.game_id)):
         return replace(absent, state=State.SKIPPED)
-    await attempts.roll(tx, call, Attempt(sheet, ask.attribute, ask, call, absent=True))
+    await attempts.roll(tx, call, sheet, ask, call, absent=True)
     return replace(absent.playing(sheet), state=State.ABSENT)
 
 
@@ -310,21 +303,13 @@ async def follow_choice(tx: Transaction, guild_id: int, player_ids: Sequence[int
                  AND +status = 'open' AND +guild_id = ?"""
     for made in RULES.among(await rounds.select(tx, waiting, player_ids, guild_id)):
         theirs = [it for it in made.participants if it.player_id in player_ids and it.may_answer]
-        playing = await _still_playing(tx, made)
+        # For want of a clearer choice, a player keeps the sheet that the call names.
+        game = await roster.game_at(tx, made)
+        named = await roster.by_ids(tx, (each.character_id for each in theirs))
+        pairs = {(each.player_id, each.character_id) for each in theirs}
+        own = (it for it in named.values() if (it.player_id, it.id) in pairs)
+        playing = {it.player_id: it for it in own if roster.may_act_in(game, it)}
         playing |= await roster.cast(tx, made, (each.player_id or 0 for each in theirs))
         now = (each.playing(playing.get(each.player_id or 0)) for each in theirs)
         if changed := [each for each in now if each not in theirs]:
             await rounds.redraw(tx, await rounds.save_participants(tx, made, changed))
-
-
-async def _still_playing(tx: Transaction, made: Round) -> dict[int, Character]:
-    """The sheets that a call names and that may still answer it, for want of a clearer choice."""
-    game = await roster.game_at(tx, made)
-    named = await roster.by_ids(tx, (each.character_id for each in made.participants))
-    return {
-        sheet.player_id: sheet
-        for each in made.participants
-        if (sheet := named.get(each.character_id))
-        and each.player_id == sheet.player_id
-        and roster.may_act_in(game, sheet)
-    }

@@ -1,6 +1,6 @@
 """A Danger is the counter that a call's hits are for. It moves only when a GM applies them."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from bot import ledger
 from bot.characters.sheet import MAX_POINTS
@@ -15,13 +15,6 @@ from bot.rounds import rounds, totals
 from bot.rounds.model import Round, Status
 from bot.wid import calls, gear_buttons
 from bot.wid.tests import CallOptions
-
-
-@dataclass(frozen=True)
-class Applied:
-    before: Counter
-    after: Counter
-    overridden: bool  # whether a later change by hand left the hits nothing to move
 
 
 async def named(tx: Transaction, actor: Actor, name: str) -> int | None:
@@ -52,8 +45,13 @@ async def add(tx: Transaction, actor: Actor, name: str, total: str) -> int:
     return counters.called(added["names"][0], await counters.usable(tx, actor))[0].id
 
 
-async def apply(tx: Transaction, actor: Actor, call_id: int, hits: int) -> Applied:
-    """Have a round's `hits` come off its Danger, and settle it."""
+async def apply(
+    tx: Transaction, actor: Actor, call_id: int, hits: int
+) -> tuple[Counter, Counter, bool]:
+    """Take a round's `hits` off its Danger, and settle it.
+
+    Returns the Danger before and after, and whether a later change by hand left nothing to move.
+    """
     call = await rounds.clicked(tx, call_id, actor.guild_id)
     context = await contexts.of(tx, actor)
     if not permissions.is_gm_of(context, call):
@@ -78,13 +76,11 @@ async def apply(tx: Transaction, actor: Actor, call_id: int, hits: int) -> Appli
     await gear_buttons.settle(tx, call.id)
     tx.mark_stale(call.id, kind=call.rules.summary)
     # A summary keeps its own round's figures, which later play may have left behind.
-    told = [
-        (it.id, it.points) for it in (await totals.read(tx, call, None)).counters if not it.hidden
-    ]
+    shown = (await totals.read(tx, call, None)).counters
+    told = [(each.id, each.points) for each in shown if not each.hidden]
     if not after.hidden and after != before and (after.id, after.points) not in told:
         editing.tell(tx, actor, "changed", [(before, after)])
-    overridden = await ledger.overridden_by_hand(tx, before.id, call.number)
-    return Applied(before, after, overridden)
+    return before, after, await ledger.overridden_by_hand(tx, before.id, call.number)
 
 
 async def _require_due(tx: Transaction, call: Round, hits: int) -> None:

@@ -16,32 +16,27 @@ async def roll(
     tx: Transaction,
     actor: Actor,
     call_id: int,
+    post_id: int,
     attribute: Attribute | None,
     character_id: int,
     sheet: Edit,
 ) -> tuple[Test | None, bool]:
-    """Save the form and roll. If the call has moved on, the sheet is still saved.
+    """Save the form, and roll for a call or a post. If the call has moved on, it is still saved.
 
     `character_id` is the sheet that lacks ranks, or 0 for a new one. Returns the test, if one was
     rolled, and whether its round is quiet.
     """
+    if attribute and post_id:
+        character = await roster.own(tx, actor, await _save(tx, actor, character_id, sheet))
+        return await rolling.for_post(tx, actor, post_id, attribute, character.id), tx.private
     call = await rounds.clicked(tx, call_id, actor.guild_id)
     participant = call.participant_of(actor.id)
-    is_wanted = call.is_open and participant is not None and participant.may_answer
-    actor = call.acted_on_by(actor) if is_wanted else actor
-    name = await _save(tx, actor, character_id, sheet)
-    if not is_wanted:
+    if not (call.is_open and participant and participant.may_answer):
+        await _save(tx, actor, character_id, sheet)
         return None, False
-    character = await roster.own(tx, actor, name)
-    return await rolling.answer_call(tx, actor, call_id, character.id, attribute), bool(call.quiet)
-
-
-async def roll_for_post(
-    tx: Transaction, actor: Actor, post_id: int, attribute: Attribute, sheet_id: int, sheet: Edit
-) -> tuple[Test | None, bool]:
-    """As `roll`, where no call asked for it."""
-    character = await roster.own(tx, actor, await _save(tx, actor, sheet_id, sheet))
-    return await rolling.for_post(tx, actor, post_id, attribute, character.id), tx.private
+    actor = call.acted_on_by(actor)
+    character = await roster.own(tx, actor, await _save(tx, actor, character_id, sheet))
+    return await rolling.answer_call(tx, actor, call_id, character.id, attribute), tx.private
 
 
 async def assist(

@@ -61,15 +61,11 @@ def safer_failure(result: Test) -> Choice | None:
 
 def with_buttons(result: Test) -> Test:
     """The result, marked with whether its card will have any gear button."""
-    has_any = result.gear != result.declared or _could_improve(result) or safer_failure(result)
+    now = result.score  # listing the `improvements` can wait until the roll is being committed
+    gains = (now.strain or not now.success) and result.score_with(result.all_gear).merit > now.merit
+    has_any = result.gear != result.declared or gains or safer_failure(result)
     may = (result.has_buttons or result.is_latest) and not (result.settled or result.void)
     return replace(result, has_buttons=bool(may and has_any))
-
-
-def _could_improve(result: Test) -> bool:
-    """Whether there are `improvements`. Listing them can wait until the roll is being committed."""
-    now, everything = result.score, result.all_gear
-    return (not now.success or now.strain > 0) and result.score_with(everything).merit > now.merit
 
 
 async def choose(tx: Transaction, actor: Actor, test_id: int, gear: Gear) -> Test:

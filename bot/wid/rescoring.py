@@ -1,6 +1,7 @@
 """Any change to a result: the same dice scored again, strain put right, and the table told."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import replace
 from typing import Literal, NotRequired, TypedDict
 
 from bot import ledger
@@ -15,20 +16,6 @@ from bot.rounds import driver, rounds
 from bot.rounds.model import State
 from bot.wid import tests
 from bot.wid.tests import Gear, Test
-
-
-@dataclass(frozen=True)
-class Moved:
-    """What a correction did to the roller's and the helper's strain. The keys are sheets' ids."""
-
-    sheets: dict[int | None, Character]  # as they were before it
-    changes: dict[int | None, Change]
-    sheetless: list[str]  # the names of those with no sheet that bears the test's strain
-
-    @property
-    def totals(self) -> dict[int | None, int]:
-        before = {id_: each.strain for id_, each in self.sheets.items()}
-        return before | {id_: change["after"] for id_, change in self.changes.items()}
 
 
 class Outcome(TypedDict):
@@ -94,14 +81,29 @@ async def rescore(
     """
     call = await rounds.by_id(tx, before.call_id) if before.call_id else None
     in_round = call is not None and call.is_open
-    is_news = after.void or (not in_round and _turns_the_outcome(before, after, cause))
+    # By gear, only the first change between success and failure is news.
+    flips = before.score.success != after.score.success
+    is_news = after.void or (
+        flips and not in_round and not (cause is Cause.GEAR and before.flipped)
+    )
     if is_news and cause is Cause.GEAR:
         after = replace(after, flipped=True)
-    moved = await _correct_strain(tx, actor, after, cause)
-    after = await _store(tx, before, after, moved)
+    sheets = await roster.by_ids(tx, [after.character_id, after.helper_character_id])
+    changes, sheetless = await _correct_strain(tx, actor, after, sheets, cause)
+    totals = {
+        id_: changes[id_]["after"] if id_ in changes else it.strain for id_, it in sheets.items()
+    }
+    after = replace(
+        after,
+        strain_total=totals.get(after.character_id, after.strain_total),
+        helper_total=totals.get(after.helper_character_id, after.helper_total),
+    )
+    await tx.db.update("tests", before.id, **tests.COLUMNS.changes(before, after))
+    tx.mark_stale(before.id)
     driver.mark_results_stale(tx, call)
     if not (in_round and cause is Cause.GEAR):
-        readers = await _readers(tx, before, moved, cause, is_news)
+        readers = [before.player_id, *(sheets[id_].player_id for id_ in changes)]
+        readers += await _others_to_tell(tx, before, changes.values(), cause, is_news)
         facts = Correction(
             cause=cause,
             by_id=actor.id,
@@ -109,15 +111,15 @@ async def rescore(
             name=before.name,
             before=_outcome(before),
             after=None if after.void else _outcome(after),
-            changes=list(moved.changes.values()),
+            changes=list(changes.values()),
             strain_alert=before.strain_alert,
             told=outbox.people(await members.reachable(tx, before, readers), but=[actor.id]),
             reopened=before.call_number if reopened else None,
-            sheetless=moved.sheetless,
+            sheetless=sheetless,
         )
         if after.ruled == ~Gear.NONE and not after.gear and cause is Cause.AMENDMENT:
             facts["disallowed"] = after.ruled != before.ruled or bool(before.gear)
-        if before.gear_is_open and (lost := before.all_gear & ~after.all_gear & ~before.gear):
+        if before.has_buttons and (lost := before.all_gear & ~after.all_gear & ~before.gear):
             facts["ruled_out"] = before.names(lost)
         if after.void and before.helper_id:
             participant = call.participant_of(before.helper_id) if call and reopened else None
@@ -131,74 +133,54 @@ async def rescore(
     return after
 
 
-def _turns_the_outcome(before: Test, after: Test, cause: Cause) -> bool:
-    """Whether success and failure change places. By gear, only the first time counts."""
-    flips = before.score.success != after.score.success
-    return flips and not (cause is Cause.GEAR and before.flipped)
-
-
-async def _store(tx: Transaction, before: Test, after: Test, moved: Moved) -> Test:
-    """Write the result with its new totals, and redraw each card that it outdates."""
-    after = replace(
-        after,
-        strain_total=moved.totals.get(after.character_id, after.strain_total),
-        helper_total=moved.totals.get(after.helper_character_id, after.helper_total),
-    )
-    await tx.db.update("tests", before.id, **tests.COLUMNS.changes(before, after))
-    later = await _restate_totals(tx, before, moved)
-    tx.mark_stale(before.id, *later)
-    return after
-
-
-async def _readers(
-    tx: Transaction, test: Test, moved: Moved, cause: Cause, is_news: bool
+async def _others_to_tell(
+    tx: Transaction, test: Test, changes: Iterable[Change], cause: Cause, is_news: bool
 ) -> list[int]:
-    """Whom a change alerts: the sheets' players, and whoever must narrate it."""
+    """Whom a change alerts besides the sheets' players: a helper, and whoever must narrate it."""
     game = await games.by_id(tx, test.game_id)
-    told = [test.player_id, *(moved.sheets[id_].player_id for id_ in moved.changes)]
-    told += [test.helper_id] if test.helper_id and cause is Cause.VOID else []
+    told = [test.helper_id] if test.helper_id and cause is Cause.VOID else []
     if test.caller_id is not None:
         return told + (game.on_behalf_of(test.caller_id) if is_news else [])
     # A player can tap gear to and fro across the alert, of which the roll has already warned.
-    changes = () if cause is Cause.GEAR else moved.changes.values()
+    changes = () if cause is Cause.GEAR else changes
     return told + [gm for each in changes for gm in game.to_warn(each["before"], each["after"])]
 
 
-async def _correct_strain(tx: Transaction, actor: Actor, test: Test, cause: Cause) -> Moved:
-    """Make each sheet's strain what it would be, had the test always been as it now is."""
-    sheets = await roster.by_ids(tx, [test.character_id, test.helper_character_id])
+async def _correct_strain(
+    tx: Transaction, actor: Actor, test: Test, sheets: dict[int | None, Character], cause: Cause
+) -> tuple[dict[int | None, Change], list[str]]:
+    """Make each sheet's strain what it would be, had the test always been as it now is.
+
+    Returns the changes by sheet, and the names of those with no sheet that bears the test's strain.
+    """
     costs = [(test.character_id, test.name, 0 if test.void else test.score.strain)]
     if test.void and test.assisted:
-        costs.append((test.helper_character_id, test.helper_name or "", 0))
+        costs.append((test.helper_character_id, test.helper_name, 0))
     changes, sheetless = {}, []
-    for character_id, name, amount in costs:
-        sheet, change = sheets.get(character_id), None
-        account = (
-            sheet.account("strain") if sheet else await deleted.account(tx, character_id, "strain")
-        )
+    for id_, name, amount in costs:
+        sheet, change = sheets.get(id_), None
+        account = sheet.account("strain") if sheet else await deleted.account(tx, id_, "strain")
         if account:
             move = Move(account, Operation.CORRECT, amount, cause, test.number, test.call_id)
             change = await ledger.correct(tx, replace(move, by_id=actor.id))
         if sheet and change:
-            changes[character_id] = change
+            changes[id_] = change
+            if change["before"] != change["after"]:
+                await _restate_total(tx, test, sheet.id, change["after"])
         else:
             sheetless.append(name)
-    return Moved(sheets, changes, sheetless)
+    return changes, sheetless
 
 
-async def _restate_totals(tx: Transaction, corrected: Test, moved: Moved) -> list[int]:
-    """Put right "Strain now" on the last test that each sheet took part in. Returns those tests."""
-    restated = []
-    for character_id, change in moved.changes.items():
-        if change["before"] != change["after"]:
-            rows = await tx.db.write(
-                """UPDATE tests SET strain_total = iif(character_id = ?1, ?2, strain_total),
-                                    helper_total = iif(character_id = ?1, helper_total, ?2)
-                   WHERE guild_id = ?3 AND number > ?4 AND number = (
-                       SELECT number FROM ledger WHERE owner_id = ?1 AND tally = 'strain'
-                         AND cause IN ('test', 'assist') ORDER BY id DESC LIMIT 1)
-                   RETURNING id""",
-                *(character_id, change["after"], corrected.guild_id, corrected.number),
-            )
-            restated += [row["id"] for row in rows]
-    return restated
+async def _restate_total(tx: Transaction, corrected: Test, character_id: int, total: int) -> None:
+    """Put right "Strain now" on the last test that a sheet took part in, if that is a later one."""
+    rows = await tx.db.write(
+        """UPDATE tests SET strain_total = iif(character_id = ?1, ?2, strain_total),
+                            helper_total = iif(character_id = ?1, helper_total, ?2)
+           WHERE guild_id = ?3 AND number > ?4 AND number = (
+               SELECT number FROM ledger WHERE owner_id = ?1 AND tally = 'strain'
+                 AND cause IN ('test', 'assist') ORDER BY id DESC LIMIT 1)
+           RETURNING id""",
+        *(character_id, total, corrected.guild_id, corrected.number),
+    )
+    tx.mark_stale(*(row["id"] for row in rows))

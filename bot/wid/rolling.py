@@ -1,7 +1,8 @@
-"""The ways that a test comes to be rolled: typed, tapped on a call, or made for the absent."""
+"""The ways that a test comes to be rolled: typed, tapped on a call, or made for a post."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import Any
 
 from bot.characters import rights, roster
 from bot.characters.sheet import Character
@@ -15,62 +16,60 @@ from bot.rounds.model import Participant, Round, State
 from bot.rules.wid import Attribute
 from bot.wid import attempts, calls, tests
 from bot.wid.assisting import NeedsSheet, WhichCall
-from bot.wid.attempts import Attempt
 from bot.wid.tests import Gear, Test, TestOptions
 
 _MAX_LINKED = 3
 
 
-@dataclass(frozen=True)
-class Answers:
-    """What a player answered when a typed test asked which character or call. 0 is unasked."""
-
-    question_id: int  # becomes the test's id, so that one question gives one roll
-    form_id: int  # holds the options that are text
-    call_id: int
-    character_id: int
-
-
 async def take_test(
     tx: Transaction,
     actor: Actor,
+    /,
     name: str | None,
     ask: TestOptions,
     expertise: bool = False,
     items: Sequence[str] = (),
-    answers: Answers | None = None,
-    post_id: int | None = None,
+    call_id: int = 0,
+    **fields: Any,
 ) -> Test:
     """Roll now. If a call here wants this test of this character, this is its answer."""
-    assert ask.attribute is not None
     character = await rights.changeable(tx, actor, name)
-    attempt = Attempt(character, ask.attribute, ask, None, post_id=post_id)
-    actor, waiting = await _waiting_on(tx, actor, attempt)
+    actor, waiting = await _waiting_on(tx, actor, character, ask)
     await roster.require_in_game(tx, actor, character, named=name is not None)
     character.require_ranks()
-    attempt = replace(attempt, gear=_declare(character, expertise, items))
+    fields["gear"] = fields["declared"] = _declare(character, expertise, items)
     if character.player_id != actor.id:
-        attempt = replace(attempt, proxy_id=actor.id)
-    if answers:
-        attempt = replace(attempt, id=answers.question_id)
-    if call := _answered(actor, attempt, waiting, answers.call_id if answers else 0):
-        called = replace(TestOptions.of(call), reason=ask.reason or call.note)
-        attempt = replace(attempt, ask=called, call=call, overruled=not called.has_terms_of(ask))
+        fields["proxy_id"] = actor.id
+    if call := _answered(actor, character, ask, waiting, call_id):
+        called = TestOptions.of(call)
+        fields["overruled"] = not called.has_terms_of(ask)
+        ask = replace(called, attribute=ask.attribute, reason=ask.reason or call.note)
     links = await _links(tx, actor, character, [each for each in waiting if each is not call])
-    return await _roll(tx, actor, replace(attempt, also_called=links))
+    return await _roll(tx, actor, character, ask, call, also_called=links, **fields)
 
 
 async def take_test_as_answered(
-    tx: Transaction, actor: Actor, ask: TestOptions, answers: Answers, expertise: bool
+    tx: Transaction,
+    actor: Actor,
+    question_id: int,
+    ask: TestOptions,
+    expertise: bool,
+    form_id: int,
+    call_id: int,
+    character_id: int,
 ) -> Test:
-    """Go on with a `take_test` that asked a question."""
-    if rolled := await tests.by_id(tx, answers.question_id):
+    """Go on with a `take_test` that asked which call or character. Each is 0 if it was not asked.
+
+    The form holds the options that are text. The test takes the question's id, to be rolled once.
+    """
+    if rolled := await tests.by_id(tx, question_id):
         raise UserError("You've already rolled that, as #{number}.", number=rolled.number)
-    typed = await pending_forms.take(tx, actor, answers.form_id) if answers.form_id else {}
-    if answers.character_id:
-        await roster.answer(tx, actor, answers.character_id)
-    ask, items = replace(ask, reason=typed.get("reason", "")), typed.get("items", ())
-    return await take_test(tx, actor, typed.get("character"), ask, expertise, items, answers)
+    typed = await pending_forms.take(tx, actor, form_id) if form_id else {}
+    if character_id:
+        await roster.answer(tx, actor, character_id)
+    name, items = typed.get("character"), typed.get("items", ())
+    ask = replace(ask, reason=typed.get("reason", ""))
+    return await take_test(tx, actor, name, ask, expertise, items, call_id, id=question_id)
 
 
 async def for_post(
@@ -80,54 +79,54 @@ async def for_post(
     await posts.require_unrolled(tx, actor.id, post_id)
     if character_id:
         await roster.answer(tx, actor, character_id)
-    character = await _called(tx, actor, None)
-    if not character.ranked:
+    if not (character := await _called(tx, actor, None)).ranked:
         raise NeedsSheet(character)
     ask = TestOptions(attribute, 1, harmless=False, reason="")
     return await take_test(tx, actor, None, ask, post_id=post_id)
 
 
-async def _waiting_on(tx: Transaction, actor: Actor, attempt: Attempt) -> tuple[Actor, list[Round]]:
+async def _waiting_on(
+    tx: Transaction, actor: Actor, character: Character, ask: TestOptions
+) -> tuple[Actor, list[Round]]:
     """The actor in a typed test's game, and the rounds there that its player may answer.
 
     That is this place's game, unless a GM's call here that wants the test is an earlier game's.
     """
     game_id = (await roster.game_at(tx, actor)).id
-    found = await rounds.answerable(tx, attempt.character.player_id, game_id, actor.channel_id)
+    found = await rounds.answerable(tx, character.player_id, game_id, actor.channel_id)
     for each in found:
-        if each.game_id != game_id and each.by_gm and _wants(each, actor, attempt):
+        if each.game_id != game_id and each.by_gm and _wants(each, actor, character, ask):
             actor, game_id = each.acted_on_by(actor), each.game_id
             break
     return actor, [each for each in found if each.game_id == game_id]
 
 
-def _answered(actor: Actor, attempt: Attempt, waiting: list[Round], call_id: int) -> Round | None:
+def _answered(
+    actor: Actor, character: Character, ask: TestOptions, waiting: list[Round], call_id: int
+) -> Round | None:
     """The call that a typed test answers. Another player's call cannot set its terms."""
-    fitting = [each for each in waiting if _wants(each, actor, attempt) and call_id in (0, each.id)]
+    fitting = [it for it in waiting if _wants(it, actor, character, ask) and call_id in (0, it.id)]
     if call_id and not fitting:
         raise UserError("That call no longer waits on this character. Use `/wid test` again.")
     # Once they have passed or assisted, a test on other terms is about something else.
-    binding = [
-        each
-        for each in fitting
-        if (each.by_gm or each.caller_id == actor.id) and _awaits(each, attempt.character)
-    ]
-    found = binding or [each for each in fitting if TestOptions.of(each).has_terms_of(attempt.ask)]
+    awaiting = [each for each in fitting if _awaits(each, character)]
+    binding = [each for each in awaiting if each.by_gm or each.caller_id == actor.id]
+    found = binding or [each for each in fitting if TestOptions.of(each).has_terms_of(ask)]
     # A call that is still waiting comes before one that was passed or assisted in.
-    found = [each for each in found if _awaits(each, attempt.character)] or found
+    found = [each for each in found if each in awaiting] or found
     if len(found) > 1:
         raise WhichCall(found)
     return next(iter(found), None)
 
 
-def _wants(call: Round, actor: Actor, attempt: Attempt) -> bool:
-    participant = call.participant_of(attempt.character.player_id)
+def _wants(call: Round, actor: Actor, character: Character, ask: TestOptions) -> bool:
+    participant = call.participant_of(character.player_id)
     return (
         call.rules is calls.RULES
         and call.channel_id == actor.channel_id
-        and TestOptions.of(call).attribute in (None, attempt.attribute)
+        and TestOptions.of(call).attribute in (None, ask.attribute)
         and participant is not None
-        and participant.character_id in (None, attempt.character.id)
+        and participant.character_id in (None, character.id)
     )
 
 
@@ -173,7 +172,7 @@ async def answer_call(
     await roster.require_in_game(tx, actor, character)
     if not character.ranked:
         raise NeedsSheet(character)
-    return await _roll(tx, actor, Attempt(character, attribute, ask, call))
+    return await _roll(tx, actor, character, replace(ask, attribute=attribute), call)
 
 
 async def _called(tx: Transaction, actor: Actor, named_id: int | None) -> Character:
@@ -223,17 +222,24 @@ async def _own_participant(
     return call, participant
 
 
-async def _roll(tx: Transaction, actor: Actor, attempt: Attempt) -> Test:
-    """Roll at someone's own word, and answer the attempt's call."""
-    context, character = await contexts.of(tx, actor), attempt.character
-    result = await attempts.roll(tx, actor, attempt)
+async def _roll(
+    tx: Transaction,
+    actor: Actor,
+    character: Character,
+    ask: TestOptions,
+    call: Round | None,
+    **fields: Any,
+) -> Test:
+    """Roll because someone typed or tapped, and answer any `call` with it."""
+    context = await contexts.of(tx, actor)
+    result = await attempts.roll(tx, actor, character, ask, call, **fields)
     await contexts.note_names(tx, actor)
-    if attempt.is_own:
+    if result.is_own:
         # A GM rolls for a sheet in their keeping without playing it.
         if character.given and not permissions.is_gm(context):
             await tx.db.update("characters", character.id, given=0)
         await away.come_back(tx, context.game, actor.id)
-    if (call := attempt.call) and (participant := call.participant_of(character.player_id)):
+    if call and (participant := call.participant_of(character.player_id)):
         answered = replace(participant.playing(character), state=State.ANSWERED)
         await driver.advance(tx, call, [answered])
     return result

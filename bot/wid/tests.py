@@ -1,14 +1,14 @@
 """A rolled test. Its dice are stored, and its outcome is always worked out from them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntFlag
 from functools import cached_property, lru_cache
 from typing import Self
 
 from bot.characters.sheet import current_name
 from bot.core import text
-from bot.core.transaction import Transaction
+from bot.core.transaction import Transaction, new_id
 from bot.db.sql import Columns
 from bot.i18n import tr
 from bot.rounds.model import Options, Round
@@ -68,7 +68,7 @@ class TestOptions:
 
 @dataclass(frozen=True, kw_only=True)
 class Test:
-    id: int
+    id: int = field(default_factory=new_id)
     guild_id: int
     number: int
     channel_id: int
@@ -86,8 +86,8 @@ class Test:
     expertise: str
     item: str
     second_item: str
-    declared: Gear
-    gear: Gear
+    declared: Gear = Gear.NONE  # what was named before the roll
+    gear: Gear = Gear.NONE
     strain_total: int = 0
     strain_alert: int | None
     helper_id: int | None = None
@@ -122,8 +122,9 @@ class Test:
         return self.helper_id is not None
 
     @property
-    def gear_is_open(self) -> bool:
-        return bool(self.has_buttons)
+    def is_own(self) -> bool:
+        """Whether the character's player is the one who rolled."""
+        return not self.absent and self.proxy_id is None
 
     @property
     def all_gear(self) -> Gear:
@@ -140,7 +141,7 @@ class Test:
     @property
     def is_provisional(self) -> bool:
         """Whether it is shown as not final."""
-        return self.gear_is_open and self.gear_could_save
+        return bool(self.has_buttons) and self.gear_could_save
 
     @cached_property
     def score(self) -> Score:

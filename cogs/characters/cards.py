@@ -7,7 +7,7 @@ from discord import ButtonStyle
 
 from bot.characters import sheet_files
 from bot.characters.adjusting import Adjusted, OpenSheet
-from bot.characters.editing import SheetChange, Switch
+from bot.characters.editing import SheetChange
 from bot.characters.sheet import Character, Sheet
 from bot.core.messages import MessageKind
 from bot.core.text import shortened
@@ -16,7 +16,7 @@ from bot.delivery.message import Button, Document, Message
 from bot.i18n import N_, tr, tr_count
 from bot.ledger import Cause, Entry
 from bot.rules.wid import Attribute
-from cogs.ui import figures, words
+from cogs.ui import figures, options, words
 from cogs.ui.routes import Route
 from cogs.ui.words import bold, escape, isolated, known_as, lines, mention, who
 
@@ -51,22 +51,15 @@ def _section(title: str, entries: list[str]) -> list[str]:
     return ["", f"**{title}**", *entries] if entries else []
 
 
-def _label(attribute: Attribute) -> str:
-    return words.sentence(words.attribute(attribute))
-
-
 def _sheet(sheet: Sheet) -> list[str]:
     ranks = [
-        tr(line, attribute=_label(each), rank=sheet.rank(each))
+        tr(line, attribute=options.attributes()[each], rank=sheet.rank(each))
         for each, line in zip(sorted(Attribute, key=sheet.rank), _RANKS, strict=True)
     ]
+    expertise, items = escape(sheet.expertise), ", ".join(map(escape, sheet.items))
     gear = [
-        tr("Expertise: {expertise}", expertise=escape(sheet.expertise))
-        if sheet.expertise
-        else tr("Expertise: none"),
-        tr("Items: {items}", items=", ".join(map(escape, sheet.items)))
-        if sheet.items
-        else tr("Items: none"),
+        tr("Expertise: {expertise}" if expertise else "Expertise: none", expertise=expertise),
+        tr("Items: {items}" if items else "Items: none", items=items),
     ]
     wounds = _section(tr("Wounds"), [f"• {escape(each)}" for each in sheet.wounds])
     damage = [tr("Damage: {damage}", damage=sheet.damage)] if sheet.damage else []
@@ -90,10 +83,8 @@ def _entry(entry: Entry, names: Mapping[int, str]) -> str:
 
 
 def sheets_of(change: SheetChange) -> tuple[Sheet | None, Sheet | None]:
-    before, after = (
-        Sheet.from_facts(facts) if facts else None for facts in (change["before"], change["after"])
-    )
-    return before, after
+    was, now = change["before"], change["after"]
+    return Sheet.from_facts(was) if was else None, Sheet.from_facts(now) if now else None
 
 
 def sheet_change(change: SheetChange) -> Message:
@@ -132,7 +123,9 @@ def differences(before: Sheet, after: Sheet, shown: Callable[[str], str]) -> lis
             tr("Name"): shown(sheet.name),
             tr("Player"): mention(sheet.player_id),
             **{
-                _label(each): tr("rank {rank}", rank=sheet.rank(each)) if sheet.ranked else none
+                options.attributes()[each]: tr("rank {rank}", rank=sheet.rank(each))
+                if sheet.ranked
+                else none
                 for each in Attribute
             },
             tr("Expertise"): shown(sheet.expertise) or none,
@@ -173,11 +166,8 @@ def points_change(change: Adjusted) -> Message:
 
 
 def _adjustment(mark: str, in_short: str, moved: list[str], change: Adjusted) -> Message:
-    author = mention(change["by_id"])
-    if change["told"]:
-        by = tr("By {who}, for {people}", who=author, people=words.mentions(change["told"]))
-    else:
-        by = tr("By {who}", who=author)
+    author, told = mention(change["by_id"]), words.mentions(change["told"])
+    by = tr("By {who}, for {people}" if change["told"] else "By {who}", who=author, people=told)
     whole = lines(f"{mark} {moved[0]}", *moved[1:], f"-# {by}")
     if len(whole) <= words.CONTENT_LIMIT:
         return Message(whole, words.quoted(change["reason"]), words.OVER)
@@ -185,30 +175,19 @@ def _adjustment(mark: str, in_short: str, moved: list[str], change: Adjusted) ->
     return Message(summary, [*words.quoted(change["reason"]), *moved], words.OVER)
 
 
-def switched(switch: Switch | None) -> Message | None:
+def switched(switch: tuple[Character, Character] | None) -> Message | None:
     """What the maker of a character is told privately, if they played another here."""
     if switch is None:
         return None
-    former = switch.former
+    former, new = switch
     content = tr(
         "{new} is a new character, whom you now play here in place of {former}. "
         "If that was a slip, switch back, and `/character delete` removes the new one.",
-        new=bold(switch.new.name),
+        new=bold(new.name),
         former=bold(former.name),
     )
     label = tr("Switch back to {name}", name=isolated(shortened(former.name, 40)))
     return Message(content, rows=[[Button(label, Route.USE.id(SWITCH_BACK, former.id))]])
-
-
-def switched_back(character: Character) -> Message:
-    return Message(now_playing(character, character, everywhere=False))
-
-
-def chosen_here(character: Character) -> Message:
-    if character.companion:
-        return switched_back(character)
-    said = tr("You now play {name} here. Use your command again.", name=bold(character.name))
-    return Message(said)
 
 
 def now_playing(chosen: Character, here: Character, *, everywhere: bool) -> str:

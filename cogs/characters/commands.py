@@ -1,16 +1,18 @@
 """/character and its buttons."""
 
+import asyncio
+
 import discord
 from discord import app_commands
 from discord.app_commands import Range
 
-from bot.characters import adjusting, editing, importing, roster
+from bot.characters import adjusting, editing, importing, roster, sheet_files
 from bot.characters.editing import CLEAR, Edit
 from bot.characters.sheet import MAX_DAMAGE, MAX_POINTS, Character
 from bot.characters.sheet_files import BadFile
 from bot.delivery import answers
 from bot.delivery.message import Message
-from bot.i18n import tr, tr_count
+from bot.i18n import N_, tr, tr_count
 from bot.manage import deleting
 from cogs.characters import cards, files, import_cards
 from cogs.ui import controls, options, words
@@ -33,7 +35,8 @@ class Characters(TableCog):
 
     def __init__(self, bot: TableBot) -> None:
         super().__init__(bot)
-        self._lookups = files.allowance()
+        # Large files share these. A shard can send about 110 a minute before every look-up waits.
+        self._lookups = app_commands.Cooldown(40, 60)
 
     @group.command(description="Make a character, and play them in this channel")
     @app_commands.describe(
@@ -141,14 +144,19 @@ class Characters(TableCog):
 
     @group.command(description="Your sheets as a CSV file. A GM gets all that they may change")
     async def export(self, interaction: Interaction) -> None:
-        await files.export(interaction)
+        await answers.defer(interaction)
+        sheets = await read_snapshot(interaction, importing.exportable)
+        await answers.ephemeral(interaction, await asyncio.to_thread(import_cards.export, sheets))
 
     @group.command(
         name="import", description="Make or change characters from a CSV file, after a preview"
     )
     @app_commands.describe(file="A CSV file like the one /character export gives")
     async def import_file(self, interaction: Interaction, file: discord.Attachment) -> None:
-        await files.offer(interaction, file, self._lookups)
+        sheet_files.require_small(file.size)
+        await answers.defer(interaction)
+        preview = await files.preview(interaction, await file.read(), self._lookups)
+        await answers.ephemeral(interaction, preview)
 
 
 # Both answer by replacing their question, so that its other button cannot be tapped afterwards.
@@ -172,21 +180,26 @@ async def turn_page(interaction: Interaction, player_id: int, page: int) -> None
     await answers.replace(interaction, await list_page(interaction, player_id, page))
 
 
-async def use(interaction: Interaction, _menu: int, character_id: int) -> None:
-    card = cards.switched_back if _menu == cards.SWITCH_BACK else cards.chosen_here
-    await act(interaction, roster.answer, character_id).private(card)
+async def use(interaction: Interaction, menu: int, character_id: int) -> None:
+    def told(chosen: Character) -> Message:
+        if menu == cards.SWITCH_BACK or chosen.companion:
+            return Message(cards.now_playing(chosen, chosen, everywhere=False))
+        said = tr("You now play {name} here. Use your command again.", name=words.bold(chosen.name))
+        return Message(said)
+
+    await act(interaction, roster.answer, character_id).private(told)
 
 
 async def list_page(interaction: Interaction, player_id: int, number: int) -> Message:
     """`player_id` is 0 for everyone's characters."""
-    found = await act(
-        interaction,
-        lambda tx, actor: roster.listed(
-            tx, actor.guild_id, player_id or None, skip=number * PAGE, most=PAGE + 1
-        ),
-    ).run()
+    found = await act(interaction, roster.page, player_id, number * PAGE, PAGE + 1).run()
     if not found and not number:
-        return Message(_nobody(player_id))
+        said = N_(
+            "{player} has no characters yet. `/character create` makes one."
+            if player_id
+            else "This server has no characters yet. `/character create` makes one."
+        )
+        return Message(tr(said, player=mention(player_id)))
     more = len(found) > PAGE
     here = await act(interaction, roster.cast, {each.player_id for each in found}).run()
     title = tr("**Characters** in this server")
@@ -198,15 +211,6 @@ async def list_page(interaction: Interaction, player_id: int, number: int) -> Me
         words.OPEN,
         rows=[controls.page_buttons(Route.LIST, player_id, page=number, more=more)],
     )
-
-
-def _nobody(player_id: int) -> str:
-    if player_id:
-        return tr(
-            "{player} has no characters yet. `/character create` makes one.",
-            player=mention(player_id),
-        )
-    return tr("This server has no characters yet. `/character create` makes one.")
 
 
 def _line(character: Character, *, in_use: bool) -> str:

@@ -1,4 +1,4 @@
-"""Importing and exporting a file. What grows with the file runs in a thread."""
+"""Reading a file for its import's preview. What grows with the file runs in a thread."""
 
 import asyncio
 
@@ -6,7 +6,6 @@ import discord
 from discord.app_commands import Cooldown
 
 from bot.characters import importing, sheet_files
-from bot.delivery import answers
 from bot.delivery.failures import TRANSIENT_ERRORS
 from bot.delivery.message import Message
 from bot.delivery.transactions import now
@@ -19,18 +18,11 @@ _BATCH = 100  # the most ids that Discord takes in one request
 _WAIT = 10  # seconds for all of them
 
 
-def allowance() -> Cooldown:
-    """The requests that all large files share, beyond the one that any file may make.
-
-    A shard can send about 110 a minute, and past that every server's look-up would wait.
-    """
-    return Cooldown(40, 60)
-
-
 async def look_up(guild: discord.Guild | None, user_ids: list[int], extra: Cooldown) -> Lookup:
     """Which ids are bots', and which are no member's. Asking by id needs no privileged intent.
 
-    `guild` is None where the bot is not itself a member, and so cannot ask.
+    `guild` is None where the bot is not itself a member, and so cannot ask. Any file may make one
+    request, and `extra` allows more.
     """
     if guild is None:
         return Lookup(unchecked=len(user_ids))
@@ -49,20 +41,7 @@ async def look_up(guild: discord.Guild | None, user_ids: list[int], extra: Coold
     return Lookup(bots, absent, unchecked=len(user_ids) - len(asked))
 
 
-async def export(interaction: Interaction) -> None:
-    await answers.defer(interaction)
-    sheets = await read_snapshot(interaction, importing.exportable)
-    await answers.ephemeral(interaction, await asyncio.to_thread(import_cards.export, sheets))
-
-
-async def offer(interaction: Interaction, file: discord.Attachment, lookups: Cooldown) -> None:
-    """Answer an uploaded file with its preview."""
-    sheet_files.require_small(file.size)
-    await answers.defer(interaction)
-    await answers.ephemeral(interaction, await _preview(interaction, await file.read(), lookups))
-
-
-async def _preview(interaction: Interaction, data: bytes, lookups: Cooldown) -> Message:
+async def preview(interaction: Interaction, data: bytes, lookups: Cooldown) -> Message:
     read = await asyncio.to_thread(sheet_files.read, data)
     named = dict.fromkeys(row.lines.get("player_id", interaction.user.id) for row in read.rows)
     others = [each for each in named if each != interaction.user.id]

@@ -26,6 +26,17 @@ from cogs.ui.words import escape, lines, listed, mention
 # Characters of detail in a message. More would fill a phone's screen, and goes in a file.
 _MAX_SHOWN = 1500
 _MAX_NAMED = 10
+# For new sheets, changed ones, and both.
+_WOULD_DO = (
+    N_("This would create {new}."),
+    N_("This would change {changed}."),
+    N_("This would create {new} and change {changed}."),
+)
+_DID = (
+    N_("{who} imported a file, which created {new}."),
+    N_("{who} imported a file, which changed {changed}."),
+    N_("{who} imported a file, which created {new} and changed {changed}."),
+)
 
 
 @dataclass(frozen=True)
@@ -65,12 +76,17 @@ def preview(form_id: int, plan: Plan, file: SheetFile, players: Lookup) -> Messa
         "{count} other sheets would stay the same.",
         unchanged,
     )
+    unchecked = tr_count(
+        "I couldn't check {count} player against this server's members.",
+        "I couldn't check {count} players against this server's members.",
+        players.unchecked,
+    )
     content = lines(
-        f"{_would_do(changes)} {tr('Nothing has changed yet.')}",
+        f"{_counted(_WOULD_DO, changes)} {tr('Nothing has changed yet.')}",
         same if unchanged else "",
         *_left_out(file),
         _absent(changes, players),
-        _unchecked(players.unchecked),
+        f"⚠️ {unchecked}" if players.unchecked else "",
         "-# " + tr("If names look wrong, save the file as CSV UTF-8."),
     )
     embed, document = _fit(
@@ -113,51 +129,21 @@ def _absent(changes: list[SheetChange], players: Lookup) -> str:
     return f"⚠️ {tr(said, people=listed(absent))}" if absent else ""
 
 
-def _unchecked(count: int) -> str:
-    if not count:
-        return ""
-    return "⚠️ " + tr_count(
-        "I couldn't check {count} player against this server's members.",
-        "I couldn't check {count} players against this server's members.",
-        count,
-    )
-
-
 def imported(facts: Import) -> Message:
-    content = f"📋 {_did(mention(facts['by_id']), facts['changes'])}"
+    content = f"📋 {_counted(_DID, facts['changes'], who=mention(facts['by_id']))}"
     embed, document = _fit(lambda shown: _changes(facts["changes"], shown), "changes.txt")
     return Message(
         lines(content, *words.heads_up(facts["told"])), embed, words.GOOD, document=document
     )
 
 
-def _would_do(changes: list[SheetChange]) -> str:
-    new, changed = _counts(changes)
-    if new and changed:
-        return tr("This would create {new} and change {changed}.", new=new, changed=changed)
-    if new:
-        return tr("This would create {new}.", new=new)
-    return tr("This would change {changed}.", changed=changed)
-
-
-def _did(who: str, changes: list[SheetChange]) -> str:
-    new, changed = _counts(changes)
-    if new and changed:
-        said = N_("{who} imported a file, which created {new} and changed {changed}.")
-    elif new:
-        said = N_("{who} imported a file, which created {new}.")
-    else:
-        said = N_("{who} imported a file, which changed {changed}.")
-    return tr(said, who=who, new=new, changed=changed)
-
-
-def _counts(changes: list[SheetChange]) -> list[str]:
-    """How many are new and how many changed, each as "2 characters" or else empty."""
+def _counted(sentences: tuple[str, str, str], changes: list[SheetChange], **more: str) -> str:
+    """The sentence that says how many sheets are new and how many changed."""
     new = sum(each["before"] is None for each in changes)
-    return [
-        tr_count("{count} character", "{count} characters", count) if count else ""
-        for count in (new, len(changes) - new)
-    ]
+    counts = {"new": new, "changed": len(changes) - new}
+    for name, count in counts.items():
+        more[name] = tr_count("{count} character", "{count} characters", count)
+    return tr(sentences[2 if all(counts.values()) else 0 if new else 1], **more)
 
 
 def _changes(changes: list[SheetChange], shown: Callable[[str], str]) -> Iterator[str]:
@@ -172,11 +158,8 @@ def _changes(changes: list[SheetChange], shown: Callable[[str], str]) -> Iterato
 
 
 def _new_sheet(sheet: Sheet, shown: Callable[[str], str]) -> str:
-    parts = (
-        [f"{words.attribute(each)} {sheet.rank(each)}" for each in Attribute]
-        if sheet.ranked
-        else [tr("no ranks")]
-    )
+    ranks = [f"{words.attribute(each)} {sheet.rank(each)}" for each in Attribute]
+    parts = ranks if sheet.ranked else [tr("no ranks")]
     parts += [shown(each) for each in (sheet.expertise, *sheet.items) if each]
     if sheet.strain:
         parts.append(tr("strain {strain}", strain=sheet.strain))

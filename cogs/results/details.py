@@ -147,7 +147,7 @@ def _corrections(shown: Details) -> list[Button]:
         return []
     amend = Route.AMEND.id(*where) if test else Route.RERATE.id(*where, result.number)
     buttons = [Button(tr("Amend…"), amend)]
-    if test and (test.gear or test.gear_is_open):
+    if test and (test.gear or test.has_buttons):
         buttons.append(Button(tr("Disallow gear"), Route.DISALLOW.id(*where, test.number)))
     return [*buttons, Button(tr("Void"), Route.VOID.id(*where, result.number), ButtonStyle.danger)]
 

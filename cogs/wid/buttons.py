@@ -7,10 +7,10 @@ from typing import Any, TypeVar
 
 from bot.characters import adjusting
 from bot.characters.editing import Edit
-from bot.characters.sheet import Sheet
 from bot.core import text
 from bot.core.errors import UserError
 from bot.core.transaction import Actor, Transaction
+from bot.counters.counters import Counter
 from bot.delivery import answers
 from bot.delivery.message import Field, Form, Menu, Message, PeopleMenu, TextBox
 from bot.delivery.transactions import Action
@@ -22,7 +22,6 @@ from bot.rules.wid import Attribute
 from bot.wid import assisting, assists, calls, dangers, first_rolls, gear, rolling, tests
 from bot.wid.assisting import NeedsSheet
 from bot.wid.assists import Assist
-from bot.wid.rolling import Answers
 from bot.wid.tests import Gear, Test, TestOptions
 from cogs.ui import forms, options, people
 from cogs.ui import rounds as round_cards
@@ -98,12 +97,20 @@ def _sheet_form(custom_id: str, typed: dict[str, str]) -> Form:
     return Form(tr("Make your character"), custom_id, [box(tr("Name"), "name"), *shared, both])
 
 
-async def _ask_for_sheet(interaction: Interaction, custom_id: str, unranked: Sheet | None) -> None:
-    typed = dict.fromkeys(_NEW_SHEET, "")
-    if unranked:
-        facts = unranked.facts() | {"best": "", "worst": ""}
-        typed = {each: facts[each] for each in _RANKS_AND_GEAR}
-    await forms.open_form(interaction, _sheet_form(custom_id, typed))
+async def _roll_or_ask_for_sheet(
+    interaction: Interaction, roll: Act[Test], call_id: int, attribute: int, post_id: int
+) -> None:
+    try:
+        await roll.post_unless_quiet(result_card)
+    except NeedsSheet as need:
+        typed, sheet = dict.fromkeys(_NEW_SHEET, ""), need.unranked
+        if sheet:
+            typed = {each: sheet.facts()[each] for each in _RANKS_AND_GEAR} | {
+                "best": "",
+                "worst": "",
+            }
+        custom_id = Route.FIRST_ROLL.id(call_id, attribute, sheet.id if sheet else 0, post_id)
+        await forms.open_form(interaction, _sheet_form(custom_id, typed))
 
 
 async def _sheet_entered(interaction: Interaction, typed: dict[str, str]) -> Edit:
@@ -134,11 +141,9 @@ async def first_roll(
     custom_id = Route.FIRST_ROLL.id(call_id, attribute, character_id, post_id)
     async with forms.losing_nothing(interaction, _sheet_form(custom_id, typed)):
         chosen, sheet = _attribute(attribute), await _sheet_entered(interaction, typed)
-        if chosen and post_id:
+        if post_id:
             await round_cards.require_post(interaction, post_id)
-            roll = act(interaction, first_rolls.roll_for_post, post_id, chosen, character_id, sheet)
-        else:
-            roll = act(interaction, first_rolls.roll, call_id, chosen, character_id, sheet)
+        roll = act(interaction, first_rolls.roll, call_id, post_id, chosen, character_id, sheet)
         await roll.post(then=told)
 
 
@@ -166,11 +171,8 @@ async def roll(interaction: Interaction, call_id: int, *chosen: int) -> None:
 
 async def roll_on(interaction: Interaction, call_id: int, attribute: int, *chosen: int) -> None:
     given = call_id, chosen_character(chosen), _attribute(attribute)
-    try:
-        await act(interaction, rolling.answer_call, *given).post_unless_quiet(result_card)
-    except NeedsSheet as need:
-        custom_id = Route.FIRST_ROLL.id(call_id, attribute, need.unranked_id, 0)
-        await _ask_for_sheet(interaction, custom_id, need.unranked)
+    answer = act(interaction, rolling.answer_call, *given)
+    await _roll_or_ask_for_sheet(interaction, answer, call_id, attribute, 0)
 
 
 async def test_for_post(
@@ -178,11 +180,8 @@ async def test_for_post(
 ) -> None:
     await round_cards.require_post(interaction, post_id)
     given = post_id, list(Attribute)[attribute], chosen_character(chosen)
-    try:
-        await act(interaction, rolling.for_post, *given).post_unless_quiet(result_card)
-    except NeedsSheet as need:
-        custom_id = Route.FIRST_ROLL.id(0, attribute, need.unranked_id, post_id)
-        await _ask_for_sheet(interaction, custom_id, need.unranked)
+    roll = act(interaction, rolling.for_post, *given)
+    await _roll_or_ask_for_sheet(interaction, roll, 0, attribute, post_id)
 
 
 async def pass_call(interaction: Interaction, call_id: int) -> None:
@@ -193,9 +192,8 @@ async def test_as_answered(interaction: Interaction, *numbers: int) -> None:
     attribute, hits_needed, harmless, expertise, form_id, call_id, *chosen = numbers
     assert interaction.message is not None
     ask = TestOptions(list(Attribute)[attribute], hits_needed, bool(harmless), "")
-    answered = Answers(interaction.message.id, form_id, call_id, chosen_character(chosen))
-    taken = act(interaction, rolling.take_test_as_answered, ask, answered, bool(expertise))
-    await taken.post_unless_quiet(result_card)
+    given = interaction.message.id, ask, bool(expertise), form_id, call_id, chosen_character(chosen)
+    await act(interaction, rolling.take_test_as_answered, *given).post_unless_quiet(result_card)
 
 
 async def assist(interaction: Interaction, call_id: int, player_id: int = 0, *chosen: int) -> None:
@@ -203,7 +201,8 @@ async def assist(interaction: Interaction, call_id: int, player_id: int = 0, *ch
     try:
         await act(interaction, assisting.offer_on_call, *given).post_unless_quiet(assist_card)
     except NeedsSheet as need:
-        await _ask_for_sheet(interaction, Route.FIRST_ASSIST.id(call_id, need.helped_id), None)
+        custom_id = Route.FIRST_ASSIST.id(call_id, need.helped_id)
+        await forms.open_form(interaction, _sheet_form(custom_id, dict.fromkeys(_NEW_SHEET, "")))
 
 
 async def offer_as_answered(
@@ -251,9 +250,9 @@ async def apply(interaction: Interaction, call_id: int, hits: int) -> None:
     await act(interaction, dangers.apply, call_id, hits).update(then=_unshown_figures)
 
 
-def _unshown_figures(applied: dangers.Applied) -> Message | None:
-    before, after = applied.before, applied.after
-    why = [tr("Nothing moved, because of a later change by hand.")] * applied.overridden
+def _unshown_figures(applied: tuple[Counter, Counter, bool]) -> Message | None:
+    before, after, is_overridden = applied
+    why = [tr("Nothing moved, because of a later change by hand.")] * is_overridden
     why += [f"-# {tr('Hidden: only GMs see this')}"] * after.hidden
     figures = moved(*((each.points, each.total_points) for each in (before, after)))
     return Message(lines(labelled(f"🎯 {bold(after.name)}", figures), *why)) if why else None

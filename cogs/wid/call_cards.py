@@ -4,9 +4,8 @@ from dataclasses import replace
 
 from discord import ButtonStyle
 
-from bot.core.messages import MessageKind, OutboxMessage
+from bot.core.messages import MessageKind
 from bot.core.text import shortened
-from bot.core.transaction import Transaction
 from bot.delivery.cards import Card, Cards
 from bot.delivery.message import Button, Message
 from bot.i18n import N_, tr, tr_count
@@ -15,7 +14,7 @@ from bot.rounds.totals import Totals
 from bot.rules import wid
 from bot.wid import calls
 from bot.wid.calls import RoundState
-from bot.wid.tests import CallOptions, Gear, Test, TestOptions
+from bot.wid.tests import CallOptions, Gear, Test
 from cogs.ui import figures, options, words
 from cogs.ui import rounds as round_cards
 from cogs.ui.rounds import Wording
@@ -116,7 +115,7 @@ def _gear_wait(call: Round) -> str:
 def _calling(call: Round) -> str:
     players = mentions(it.player_id for it in call.participants)
     who = {"caller": mention(call.caller_id), "players": players}
-    if attribute := TestOptions.of(call).attribute:
+    if attribute := CallOptions.of(call).attribute:
         tested = words.attribute(attribute)
         return tr("{caller} calls on {players} to test **{attribute}**.", attribute=tested, **who)
     if len(call.participants) > 1:
@@ -128,7 +127,12 @@ def summary(state: RoundState) -> Message:
     """All that the caller needs to narrate the round."""
     call, totals = state.call, state.totals
     assert totals is not None
-    heading = f"{_heading(call)} {_tally(state)}"
+    heading = tr(
+        "{caller}, all are in for {attribute}." if state.attribute else "{caller}, all are in.",
+        caller=mention(call.caller_id),
+        attribute=state.attribute and words.attribute(state.attribute),
+    )
+    heading += f" {_tally(state)}"
     if call.quiet:
         content = f"{heading} {round_cards.about(call)}".rstrip()
         embed = [_line(state, each) for each in call.participants]
@@ -166,14 +170,6 @@ def _finishing(state: RoundState) -> list[Button]:
     if any(each.has_buttons for each in state.rolled) and call.is_latest:
         buttons.append(Button(tr("Settle"), Route.SETTLE.id(call.id)))
     return buttons
-
-
-def _heading(call: Round) -> str:
-    caller = mention(call.caller_id)
-    if attribute := TestOptions.of(call).attribute:
-        tested = words.attribute(attribute)
-        return tr("{caller}, all are in for {attribute}.", caller=caller, attribute=tested)
-    return tr("{caller}, all are in.", caller=caller)
 
 
 def _tally(state: RoundState) -> str:
@@ -222,7 +218,7 @@ def _in_summary(state: RoundState, participant: Participant) -> list[str]:
     """A participant's line, and under it how they rolled and the totals of their sheet."""
     result, notes = state.result_of(participant), []
     if result:
-        if TestOptions.of(state.call).attribute != result.attribute:
+        if state.attribute != result.attribute:
             notes.append(words.attribute(result.attribute))
         notes.append(_hits(result.score.hits))
         notes += [tr("amended")] * (result.corrected_by is not None)
@@ -247,15 +243,12 @@ def _outside_helpers(state: RoundState) -> list[str]:
     ]
 
 
-async def _load_summary(tx: Transaction, outgoing: OutboxMessage) -> RoundState | None:
-    return await calls.summary(tx, outgoing.subject_id, outgoing.facts)
-
-
 def _line(state: RoundState, participant: Participant) -> str:
     is_quiet = state.call.quiet
     if result := state.result_of(participant):
         mark = "✅" if result.score.success else "❔" if result.is_provisional else "❌"
-        said = _in_full(state, result) if is_quiet else _in_brief(result)
+        in_brief = _unless_final(result, f"{_told(result)} (#{result.number})")
+        said = _in_full(state, result) if is_quiet else in_brief
         return " · ".join([f"{mark} {said}", *round_cards.post_link(result, result.post_id)])
     acting = state.acting(participant)
     post = round_cards.post_link(state.call, participant.post_id)
@@ -265,13 +258,10 @@ def _line(state: RoundState, participant: Participant) -> str:
         return labelled(helper, tr("assisted {names}", names=listed(helped)) + cost)
     if participant.state is State.ASSISTED:
         return labelled(helper, tr("offered to assist"))
-    said = round_cards.unplayed(
-        participant, tr("to roll" if TestOptions.of(state.call).attribute else "to act")
-    )
-    helpers = (
-        it.helper_name for it in state.offers if is_quiet and it.player_id == participant.player_id
-    )
-    return " · ".join([said, *(tr("{name} will assist", name=_name(each)) for each in helpers)])
+    said = round_cards.unplayed(participant, tr("to roll" if state.attribute else "to act"))
+    offers = (it for it in state.offers if is_quiet and it.player_id == participant.player_id)
+    helpers = (tr("{name} will assist", name=_name(each.helper_name)) for each in offers)
+    return " · ".join([said, *helpers])
 
 
 def _told(result: Test) -> str:
@@ -282,33 +272,29 @@ def _hits(count: int) -> str:
     return tr_count("{count} hit", "{count} hits", count)
 
 
-def _in_brief(result: Test) -> str:
-    said = f"{_told(result)} (#{result.number})"
+def _unless_final(result: Test, said: str) -> str:
     return tr("{result}, not final", result=said) if result.is_provisional else said
 
 
 def _in_full(state: RoundState, result: Test) -> str:
     """All of a result that has no card of its own."""
-    outcome = _outcome(result)
+    if result.score.success:
+        said = N_("**Success**, {hits}")
+    elif result.score.hits:  # once the card has shrunk, nothing else says why that was too few
+        said = N_("**Failure**, {hits} of {needed} needed")
+    else:
+        said = N_("**Failure**, {hits}")
+    outcome = tr(said, hits=_hits(result.score.hits), needed=result.hits_needed)
     dice = " ".join(figures.faces(result.score))
-    if TestOptions.of(state.call).attribute != result.attribute:
+    if state.attribute != result.attribute:
         dice = f"{words.attribute(result.attribute)} {dice}"
     parts = [
-        tr("{result}, not final", result=outcome) if result.is_provisional else outcome,
+        _unless_final(result, outcome),
         _strain(state, result.character_id),
         dice,
         *_circumstances(state, result),
     ]
     return labelled(bold(result.name), f"{' · '.join(parts)} (#{result.number})")
-
-
-def _outcome(result: Test) -> str:
-    scored = _hits(result.score.hits)
-    if result.score.success:
-        return tr("**Success**, {hits}", hits=scored)
-    if result.score.hits:  # once the card has shrunk, nothing else says why that was too few
-        return tr("**Failure**, {hits} of {needed} needed", hits=scored, needed=result.hits_needed)
-    return tr("**Failure**, {hits}", hits=scored)
 
 
 def _circumstances(state: RoundState, result: Test) -> list[str]:
@@ -318,7 +304,7 @@ def _circumstances(state: RoundState, result: Test) -> list[str]:
         is_outsider = helper_id in state.outside_helpers
         aids.append(f"{helper} ({_strain(state, helper_id)})" if is_outsider else helper)
     said = [tr("with {aids}", aids=listed(aids))] if aids else []
-    said += [tr("rolled for them")] * (result.absent or result.proxy_id is not None)
+    said += [tr("rolled for them")] * (not result.is_own)
     said += [tr("amended")] * (result.corrected_by is not None)
     if result.reason not in ("", state.call.note):
         said.append(tr("“{text}”", text=escape(shortened(result.reason, _REASON_IN_LINE))))
@@ -348,5 +334,7 @@ CARDS: Cards = {
     MessageKind.CALL: round_cards.shrinking(
         call_card, lambda tx, it: calls.read(tx, it.subject_id)
     ),
-    MessageKind.ALL_IN: Card(summary, _load_summary, names_its_readers=True),
+    MessageKind.ALL_IN: Card(
+        summary, lambda tx, it: calls.summary(tx, it.subject_id, it.facts), names_its_readers=True
+    ),
 }

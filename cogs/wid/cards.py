@@ -1,5 +1,7 @@
 """The cards of a test, of a correction to one, and of an offer to assist."""
 
+from collections.abc import Iterator
+
 from discord import ButtonStyle
 
 from bot.core.messages import MessageKind, OutboxMessage
@@ -53,16 +55,7 @@ def result_card(result: Test) -> Message:
         voided = tr("Voided by {person}.", person=mention(result.corrected_by))
         content = lines(f"{tag(result.number)} 🎲 ~~{headline}~~", voided)
         return Message(content, [*words.quoted(result.reason), figures.dice(score)], words.OVER)
-    content = lines(
-        f"{tag(result.number)} 🎲 {headline}",
-        _rolled_for(result),
-        _helped_by(result),
-        figures.alert(result.name, result.strain_total, result.strain_alert),
-        figures.alert(result.helper_name, result.helper_total, result.strain_alert),
-        _overruled(result),
-        _also_called(result),
-        round_cards.post_line(result, result.post_id),
-    )
+    content = lines(f"{tag(result.number)} 🎲 {headline}", *_remarks(result))
     embed = [*words.quoted(result.reason), figures.dice(score), *_gear(result), _totals(result)]
     # In an embed a mention can show as a bare number, so terms that have one go in the content.
     if result.call_number or result.corrected_by is not None:
@@ -75,56 +68,42 @@ def result_card(result: Test) -> Message:
     return Message(content, embed, colour, dice_picture(score), rows=[*gear_rows(result), *details])
 
 
-def _rolled_for(result: Test) -> str:
+def _remarks(result: Test) -> Iterator[str]:
     player = mention(result.player_id)
     if result.absent:
-        return tr("I rolled for {player}, who hadn't answered.", player=player)
-    if result.proxy_id is not None:
-        return tr("Rolled for {player} by {gm}.", player=player, gm=mention(result.proxy_id))
-    return ""
-
-
-def _overruled(result: Test) -> str:
-    if not result.overruled:
-        return ""
-    return tr(
-        "This answers #{number}, so it took that call's terms, not those typed.",
-        number=result.call_number,
-    )
-
-
-def _also_called(result: Test) -> str:
-    calls = [
+        yield tr("I rolled for {player}, who hadn't answered.", player=player)
+    elif result.proxy_id is not None:
+        yield tr("Rolled for {player} by {gm}.", player=player, gm=mention(result.proxy_id))
+    if result.assisted:
+        helper = sentence(who(result.helper_name, result.helper_id))
+        yield tr("{helper} assists, and takes 1 strain.", helper=helper)
+    yield figures.alert(result.name, result.strain_total, result.strain_alert)
+    yield figures.alert(result.helper_name, result.helper_total, result.strain_alert)
+    if result.overruled:
+        said = N_("This answers #{number}, so it took that call's terms, not those typed.")
+        yield tr(said, number=result.call_number)
+    if calls := [
         f"[#{number}](<{link(About(0, result.guild_id, channel_id), card_id)}>)"
         for number, channel_id, card_id in result.also_called
-    ]
-    return "⏳ " + tr("This roll left {calls} still waiting.", calls=listed(calls)) if calls else ""
+    ]:
+        yield "⏳ " + tr("This roll left {calls} still waiting.", calls=listed(calls))
+    yield round_cards.post_line(result, result.post_id)
 
 
-def _helped_by(result: Test) -> str:
-    helper = sentence(who(result.helper_name, result.helper_id))
-    return tr("{helper} assists, and takes 1 strain.", helper=helper) if result.assisted else ""
-
-
-def _gear(result: Test) -> list[str]:
-    score, said = result.score, []
+def _gear(result: Test) -> Iterator[str]:
+    score = result.score
     if Gear.EXPERTISE in result.gear:
-        said.append(
-            tr("Expertise ({name}) adds a hit.", name=escape(result.expertise))
-            if result.expertise
-            else tr("Expertise adds a hit.")
-        )
+        name = escape(result.expertise)
+        yield tr("Expertise ({name}) adds a hit." if name else "Expertise adds a hit.", name=name)
     if items := [escape(name) for name in result.names(result.gear & ~Gear.EXPERTISE)]:
         change = figures.raises(score) or tr("no change")
-        said.append(tr("With {items}: {change}.", items=listed(items), change=change))
+        yield tr("With {items}: {change}.", items=listed(items), change=change)
     if score.cancelled and not result.harmless:
-        cancelled = tr_count(
+        yield tr_count(
             "Spare hits cancel {count} fumble.",
             "Spare hits cancel {count} fumbles.",
             score.cancelled,
         )
-        said.append(cancelled)
-    return said
 
 
 def _totals(result: Test) -> str:
@@ -151,7 +130,7 @@ def _terms(result: Test) -> str:
 
 
 def gear_rows(result: Test) -> list[list[Button]]:
-    if not result.gear_is_open:
+    if not result.has_buttons:
         return []
     buttons = [
         Button(_improvement(result, it), Route.GEAR.id(result.id, it.gear), ButtonStyle.primary)
@@ -193,15 +172,15 @@ def _improvement(result: Test, choice: Choice) -> str:
     return labelled(words.isolated(shortened(" + ".join(result.names(named)), room)), how)
 
 
+async def _load(tx: Transaction, outgoing: OutboxMessage) -> Test | int | None:
+    """The test or, if it went with a player who was forgotten, its number."""
+    return await tests.by_id(tx, outgoing.subject_id) or outgoing.facts
+
+
 def _card(found: Test | int) -> Message:
     if isinstance(found, Test):
         return result_card(found)
     return Message(f"{tag(found)} 🎲 " + tr("This test was deleted at its player's request."))
-
-
-async def _load(tx: Transaction, outgoing: OutboxMessage) -> Test | int | None:
-    """The test or, if it went with a player who was forgotten, its number."""
-    return await tests.by_id(tx, outgoing.subject_id) or outgoing.facts
 
 
 def assist_card(offer: Assist) -> Message:
@@ -238,11 +217,12 @@ def withdrawal(facts: Withdrawal) -> Message:
 
 
 def correction(facts: Correction) -> Message:
-    said = [
-        *_corrected(facts),
-        *_rulings(facts),
-        *figures.strain_changes(facts["changes"], facts["strain_alert"]),
-    ]
+    said = _corrected(facts)
+    if facts.get("disallowed"):
+        said.append(tr("Gear is disallowed for this test."))
+    elif ruled_out := facts.get("ruled_out"):
+        said.append(tr("Ruled out: {gear}.", gear=listed(map(escape, ruled_out))))
+    said += figures.strain_changes(facts["changes"], facts["strain_alert"])
     said += [
         tr("No strain moved for {name}: the sheet that took it was deleted.", name=bold(name))
         for name in facts.get("sheetless", [])
@@ -257,20 +237,13 @@ def correction(facts: Correction) -> Message:
     return Message(f"{tag(facts['number'])} {lines(*said, *words.heads_up(facts['told']))}")
 
 
-def _rulings(facts: Correction) -> list[str]:
-    if facts.get("disallowed"):
-        return [tr("Gear is disallowed for this test.")]
-    gear = [escape(each) for each in facts.get("ruled_out", [])]
-    return [tr("Ruled out: {gear}.", gear=listed(gear))] if gear else []
-
-
 def _corrected(facts: Correction) -> list[str]:
     by, name = mention(facts["by_id"]), bold(facts["name"])
     before, after = facts["before"], facts["after"]
     if before is None:
         return [tr("{by} voided this challenge. Its result no longer stands.", by=by)]
+    was = figures.outcome(before["success"], before["strain"])
     if after is None:
-        was = _outcome(before)
         return [tr("{by} voided {name}'s test: ~~{before}~~.", by=by, name=name, before=was)]
     said = tr(
         "{by} amended {name}'s test: {before} → {after}."
@@ -278,14 +251,10 @@ def _corrected(facts: Correction) -> list[str]:
         else "{by} changed the gear on {name}'s test: {before} → {after}.",
         by=by,
         name=name,
-        before=_outcome(before).replace("*", ""),
-        after=_outcome(after),
+        before=was.replace("*", ""),
+        after=figures.outcome(after["success"], after["strain"]),
     )
     return [said, *words.changed(_corrected_terms(before), _corrected_terms(after))]
-
-
-def _outcome(outcome: Outcome) -> str:
-    return figures.outcome(outcome["success"], outcome["strain"])
 
 
 def _corrected_terms(outcome: Outcome) -> dict[str, str]:

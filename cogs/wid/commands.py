@@ -137,19 +137,11 @@ class Wid(TableCog):
         duration = opening.read_deadline(deadline)
         party = [person_of(player)] if player else []
         if danger is None:
-            await _call(interaction, party, ask, duration, None)
+            await _call(interaction, party, ask, duration)
             return
         async with forms.losing_nothing(interaction, reason):
-            if danger_id := await act(interaction, dangers.named, danger).run():
-                await _call(interaction, party, ask, duration, danger_id)
-            else:
-                await require_reach(interaction)
-                form = await act(interaction, calls.begin, ask, duration, None).run()
-                called, quiet = ([player.id], None) if player else (form.last_party, form.quiet)
-                name = shortened(one_line(danger), NAME_LIMIT)
-                await forms.open_form(
-                    interaction, danger_form(form.form_id, called, name, "", quiet)
-                )
+            danger_id = await act(interaction, dangers.named, danger).run()
+            await _call(interaction, party, ask, duration, danger_id, None if danger_id else danger)
 
     @group.command(name="strain", description="Add, remove or set strain")
     @app_commands.rename(set_to="set")
@@ -246,15 +238,21 @@ async def _call(
     party: list[Person],
     ask: TestOptions,
     deadline: opening.Deadline,
-    danger_id: int | None,
+    danger_id: int | None = None,
+    new_danger: str | None = None,
 ) -> None:
-    """Call on the player who was named, or else ask for the party."""
-    if party:
+    """Call on the player who was named, or else ask for the party and any new Danger's hits."""
+    if party and new_danger is None:
         opened = act(interaction, calls.call, party, ask, deadline, danger_id=danger_id)
         await start_round(interaction, party, opened)
         return
     await require_reach(interaction)
     form = await act(interaction, calls.begin, ask, deadline, danger_id).run()
+    if new_danger is not None:
+        called, quiet = ([party[0].id], None) if party else (form.last_party, form.quiet)
+        name = shortened(one_line(new_danger), NAME_LIMIT)
+        await forms.open_form(interaction, danger_form(form.form_id, called, name, "", quiet))
+        return
     title = tr("Who acts?")
     if ask.attribute:
         title = tr("Who tests {attribute}?", attribute=words.attribute(ask.attribute))
