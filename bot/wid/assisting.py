@@ -148,7 +148,7 @@ async def _make(
     driver.publish(tx, call, MessageKind.OFFER, made, pings=pings, state=made)
     # Where each chooses how to act, helping is a way to act. The one helped is still awaited.
     own = call.participant_of(actor.id) if call and not CallOptions.of(call).attribute else None
-    if call and own and own.may_answer:
+    if call and own and own.may_answer and not helper.companion:
         await rounds.save_participants(tx, call, [replace(own, state=State.ASSISTED)])
         await tx.emit(PlayerExcused(call.id, actor.id))  # so nobody waits to help them
         await stalls.wait_on(tx, await rounds.current(tx, call))

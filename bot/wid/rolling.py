@@ -125,6 +125,7 @@ def _wants(call: Round, actor: Actor, character: Character, ask: TestOptions) ->
         call.rules is calls.RULES
         and call.channel_id == actor.channel_id
         and TestOptions.of(call).attribute in (None, ask.attribute)
+        and not character.companion
         and participant is not None
         and participant.character_id in (None, character.id)
     )

@@ -100,8 +100,8 @@ def sheet_change(change: SheetChange) -> Message:
         said = tr("{who} made {name}.", who=by, name=name)
         points = [figures.of_sheet(after)] if after.total_points else []
         return Message(f"📋 {said}", [*points, *_sheet(after)], words.GOOD)
-    said = N_("{who} deleted {name}. `/character import` brings them back from their file.")
-    return Message(f"📋 {tr(said, who=by, name=name)}", document=_file(sheet))
+    deleted = N_("{who} deleted {name}. `/character import` brings them back from their file.")
+    return Message(f"📋 {tr(deleted, who=by, name=name)}", document=_file(sheet))
 
 
 def handed_back(sheet: Sheet) -> Message:

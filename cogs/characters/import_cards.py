@@ -159,7 +159,8 @@ def _changes(changes: list[SheetChange], shown: Callable[[str], str]) -> Iterato
 
 def _new_sheet(sheet: Sheet, shown: Callable[[str], str]) -> str:
     ranks = [f"{words.attribute(each)} {sheet.rank(each)}" for each in Attribute]
-    parts = ranks if sheet.ranked else [tr("no ranks")]
+    parts = [tr("companion")] if sheet.companion else []
+    parts += ranks if sheet.ranked else [tr("no ranks")]
     parts += [shown(each) for each in (sheet.expertise, *sheet.items) if each]
     if sheet.strain:
         parts.append(tr("strain {strain}", strain=sheet.strain))

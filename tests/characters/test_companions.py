@@ -52,3 +52,36 @@ async def test_a_companion_goes_out_in_a_file_and_comes_back(table):
     assert "Companion: yes → no" in text(await bring_in(table, "name,companion\nWolf,FALSCH"))
     assert "Companion: no → yes" in text(await offer(table, exported))
     assert "Write yes or no" in await refusal(table, "name,companion\nWolf,of Mara")
+
+
+async def test_an_import_says_that_a_new_sheet_is_a_companion(table):
+    preview = text(await offer(table, "name,companion\nWolf,yes\nMara,no"))
+    assert preview.count("companion") == 1
+    assert "• companion, no ranks\n🆕 Mara" in preview
+
+
+async def test_a_companions_test_does_not_spend_its_players_answer(table):
+    await table.create(table.ann, "Wolf", companion=True)
+    card = await table.call(table.ann, table.bob)
+    rolled = await table.roll(table.ann, 5, 5, 5, 5, character="Wolf")
+    assert "called by" not in text(rolled)
+    assert text(card).count("to roll") == 2
+
+
+async def test_a_call_stops_naming_a_sheet_that_becomes_a_companion(table):
+    await table.create(table.ann, "Wolf")
+    card = await table.call(table.ann)
+    assert "Wolf" in text(card)
+    await table.arm(table.ann, "Wolf", companion=True)
+    assert "Wolf" not in text(card)
+    assert (await table.ann.click(card, label="Roll")).modal["title"] == "Make your character"
+
+
+async def test_a_companions_help_does_not_spend_its_players_answer(table):
+    await table.create(table.ann, "Mara")
+    await table.create(table.ann, "Wolf", companion=True)
+    form = await table.gm.slash(table.channel, "wid call")
+    await table.gm.submit_modal(form, {"party": [table.ann, table.bob]})
+    card = table.last()
+    await table.do(table.ann, "wid assist", player=table.bob, character="Wolf")
+    assert text(card).count(": to act") == 2
