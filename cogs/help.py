@@ -14,14 +14,14 @@ from cogs.ui.base import Interaction, TableBot, TableCog
 TOPICS = {
     None: """**Digits & Danger** runs two games, live or by post. The GM types one command, and players tap.
 {digits fight} starts a **DIGITS** fight. It asks for an enemy, and a player's first throw asks for their name, hit points and damage.
-{wid call} starts a round of **We're in Danger**. Name a `danger` to overcome. A player's first roll makes their sheet.
+{wid call} starts a round of **We're in Danger**. Name a `danger` to overcome. A player's first tap on its card makes their sheet.
 No button grows old, and {waiting} shows what needs you.
 In a group DM, play {quick digits} or {quick wid}, even in `secret`.
 For more, give {help} a topic: digits, wid, rounds, posts, characters, games or table.""",
     "digits": """**DIGITS**: each side throws a secret number from 1 to 10.
 The numbers form a ring, 10 beside 1. Count the shorter way round, both ends included: from 2 to 9 is 4.
 The attacker wins if that is at most the **rating**. A match is a critical success. {digits odds} gives the odds.
-{digits challenge} sets two sides against each other, and {digits call} a party against me. Throw in my DM or on the card: nobody sees your tap.
+{digits challenge} sets two sides against each other, {digits call} a party against me, and {digits fight} runs a whole fight. Throw in my DM or on the card: nobody sees your tap.
 {character create} gives you hit points and damage, and {digits points} heals or hurts.
 -# DIGITS is from DNDIY.xyz.""",
     "wid": """**We're in Danger**: roll four dice against an attribute.

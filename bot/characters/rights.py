@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.characters.roster import acting, cast
+from bot.characters.roster import acting, playing_in_game
 from bot.characters.sheet import Character
 from bot.core.errors import Mention, UserError
 from bot.core.transaction import Actor, Person, Transaction
@@ -24,7 +24,7 @@ async def changeable(tx: Transaction, actor: Actor, name: str | None) -> Charact
 
 async def of_party(tx: Transaction, actor: Actor, party: Sequence[Person]) -> list[Character]:
     """The sheet that each of a party plays here. The actor must have rights over them all."""
-    playing = await cast(tx, actor, (person.id for person in party))
+    playing = await playing_in_game(tx, actor, (person.id for person in party))
     if unclear := [person.id for person in party if person.id not in playing]:
         raise UserError(
             "I can't tell who {players} would be playing here. Leave them out, "

@@ -150,7 +150,7 @@ async def in_play(
     return {row["player_id"]: COLUMNS.read(row) for row in rows}
 
 
-async def cast(
+async def playing_in_game(
     tx: Transaction, location: Location, player_ids: Iterable[int]
 ) -> dict[int, Character]:
     """As `in_play`, less any sheet that its player has yet to bring into this game."""

@@ -108,7 +108,7 @@ async def _participants(
 ) -> list[Participant]:
     """Each side as the NPC, its player's character, or just its player."""
     context = await contexts.of(tx, actor)
-    playing = await roster.cast(tx, actor, filter(None, sides))
+    playing = await roster.playing_in_game(tx, actor, filter(None, sides))
     participants = []
     for player_id in sides:
         side = Participant(position=0, player_id=player_id, nickname=actor.nickname_of(player_id))

@@ -142,9 +142,7 @@ async def throw_first(
     call.require_live_game()
     fighter = call.participant_of(player_id)
     if fighter is None:
-        raise UserError(
-            "You weren't called in #{number}. `/waiting` shows what needs you.", number=call.number
-        )
+        raise UserError(throwing.NOT_CALLED, number=call.number)
     character_id = await _save_sheet(tx, throwing.at_the_table(call, fighter), fighter, sheet)
     await tx.db.update("characters", character_id, asked_for_points=True)
     await tx.report_changes()

@@ -220,7 +220,7 @@ async def _participants(
     tx: Transaction, actor: Actor, party: Sequence[Person]
 ) -> tuple[list[Participant], tuple[Absentee, ...]]:
     """Those of a party who fight, and those who are down."""
-    playing = await roster.cast(tx, actor, (each.id for each in party))
+    playing = await roster.playing_in_game(tx, actor, (each.id for each in party))
     down = [each for each in party if each.id in playing and playing[each.id].is_down]
     if len(down) == len(party):
         raise UserError("Everyone picked is down. `/digits points` heals them, or pick others.")

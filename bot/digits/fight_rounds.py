@@ -104,7 +104,7 @@ class FightRules(RoundRules):
             if strike.change and not strike.change["after"]:
                 felled.append(round_.participants[strike.position or 0])
         were_down = [each.player_id for each in round_.sitting_out if each.why == "down"]
-        resting = await roster.cast(tx, round_, were_down) if were_down else {}
+        resting = await roster.playing_in_game(tx, round_, were_down) if were_down else {}
         pings = [each.player_id or 0 for each in felled if not each.companion]
         await driver.sum_up(tx, round_, others=[each.id for each in resting.values()], pings=pings)
         await fights.review(tx, await rounds.current(tx, round_))

@@ -190,7 +190,7 @@ async def _sides(
         counters.refuse_misspelt(options.npc, await counters.usable(tx, actor))
         participant = await challenges.as_npc(tx, actor, participant, options.npc)
     sheets = await roster.playable(tx, actor.guild_id, actor.id)
-    character = (await roster.cast(tx, actor, [actor.id])).get(actor.id)
+    character = (await roster.playing_in_game(tx, actor, [actor.id])).get(actor.id)
     if character is None and any(each.total_points or each.damage for each in sheets):
         character = await roster.own(tx, actor, None)  # which asks, since it is not clear
         await roster.require_in_game(tx, actor, character)

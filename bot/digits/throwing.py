@@ -19,6 +19,8 @@ from bot.rules import digits
 
 NOBODY = 0  # the answer to `WhoThrows` of someone who throws with no character
 
+NOT_CALLED = N_("You weren't called in #{number}. A GM can add you from **Details**.")
+
 
 class WhoThrows(UserError):
     """Asks which character throws `number`, which is 0 for Random."""
@@ -57,8 +59,7 @@ async def own_part(
     """A call that awaits a player's throw, and their part in it. `guild_id` is None in a DM."""
     call = await driver.rejoin(tx, await rounds.clicked(tx, call_id, guild_id), player_id)
     if (thrower := call.participant_of(player_id)) is None:
-        said = N_("You weren't called in #{number}. `/waiting` shows what needs you.")
-        raise UserError(said, number=call.number)
+        raise UserError(NOT_CALLED, number=call.number)
     call.require_open()
     if thrower.state is State.DOWN:
         raise IsDown(thrower.name)
@@ -105,7 +106,7 @@ async def with_character(tx: Transaction, call: Round, thrower: Participant) -> 
     """Someone who had no character when the round opened plays whichever they have now."""
     if thrower.name or not thrower.player_id:
         return thrower
-    playing = await roster.cast(tx, call, [thrower.player_id])
+    playing = await roster.playing_in_game(tx, call, [thrower.player_id])
     return thrower.playing(playing.get(thrower.player_id))
 
 

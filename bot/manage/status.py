@@ -75,10 +75,10 @@ async def _players(
     tx: Transaction, actor: Actor, game: Game, player_ids: list[int]
 ) -> list[Player]:
     # Whom they play here or, failing that, in the game: no place's choice reaches place 0.
-    playing = await roster.cast(
+    playing = await roster.playing_in_game(
         tx, replace(actor, game_id=game.id, channel_id=0, parent_id=0), player_ids
     )
-    playing |= await roster.cast(tx, actor, player_ids)
+    playing |= await roster.playing_in_game(tx, actor, player_ids)
     sql = "SELECT player_id, back_at FROM members WHERE game_id = ? AND player_id IN ?"
     back = {row["player_id"]: row["back_at"] for row in await tx.db.all(sql, game.id, player_ids)}
     return [Player(each, playing.get(each), back.get(each)) for each in player_ids]

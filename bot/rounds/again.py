@@ -72,7 +72,7 @@ async def next_party(tx: Transaction, last: Round) -> tuple[list[Person], tuple[
     nicknames = {each.player_id: each.nickname for each in first.participants}
     nicknames |= {each.player_id: each.nickname for each in first.sitting_out}
     party = [Person(each, nicknames[each]) for each in outbox.people(nicknames)]
-    playing = await roster.cast(tx, last, (each.id for each in party))
+    playing = await roster.playing_in_game(tx, last, (each.id for each in party))
     able, absent = [], []
     for each in party:
         if each.id in game.gone:

@@ -32,7 +32,7 @@ async def participants_for(
     tx: Transaction, location: roster.Location, party: Sequence[Person]
 ) -> list[Participant]:
     """A party, each with the character that they play here."""
-    playing = await roster.cast(tx, location, (each.id for each in party))
+    playing = await roster.playing_in_game(tx, location, (each.id for each in party))
     called = (
         Participant(position=at, player_id=each.id, nickname=each.nickname, post_id=each.post_id)
         for at, each in enumerate(party)

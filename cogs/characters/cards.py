@@ -67,8 +67,9 @@ def _sheet(sheet: Sheet) -> list[str]:
         damage.append(tr("A companion, who fights beside their player's character"))
     if sheet.ranked:
         return [*ranks, *gear, *damage, *wounds]
-    unranked = "-# " + tr("No ranks for We're in Danger. `/character edit` adds them.")
-    return [*damage, *(gear if sheet.expertise or sheet.items else []), unranked, *wounds]
+    unranked = ["-# " + tr("No ranks for We're in Danger. `/character edit` adds them.")]
+    shown = [*damage, *(gear if sheet.expertise or sheet.items else [])]
+    return [*shown, *([] if sheet.total_points else unranked), *wounds]
 
 
 def _entry(entry: Entry, names: Mapping[int, str]) -> str:

@@ -130,12 +130,15 @@ def reveal(exchange: Exchange, *, for_gm: bool = False) -> Message:
 
 
 def verdict(exchange: Exchange) -> str:
-    """How it came out. A test of skill has no attacker, and is not won."""
-    if not exchange.is_check:
-        return figures.verdict(exchange.throws)
-    if exchange.went_well:
-        return tr("Critical success" if exchange.throws.critical else "Success")
-    return tr("Critical failure" if exchange.throws.critical else "Failure")
+    """How it came out. A check succeeds, an attack in a round hits, and a duel is won."""
+    throws = exchange.throws
+    if exchange.is_check and exchange.went_well:
+        return tr("Critical success" if throws.critical else "Success")
+    if exchange.is_check:
+        return tr("Critical failure" if throws.critical else "Failure")
+    if not exchange.call_id:
+        return figures.verdict(throws)
+    return tr("Critical hit" if throws.critical else "Hit") if throws.attacker_wins else tr("Miss")
 
 
 def outcome(exchange: Exchange, named: Naming, *, totals: bool = True, for_gm: bool = False) -> str:
@@ -145,8 +148,9 @@ def outcome(exchange: Exchange, named: Naming, *, totals: bool = True, for_gm: b
         said = tr_count(
             "{verdict}, {count} damage", "{verdict}, {count} damage", damage, verdict=said
         )
-    if exchange.is_check:
-        said = labelled(_short(exchange.player), f"{said}.")
+    if exchange.is_check or exchange.call_id:
+        acting = exchange.player if exchange.is_check else exchange.attacker
+        said = labelled(_short(acting), f"{said}.")
     else:
         said = f"{said}. 🏆 " + tr("Won by {winner}.", winner=_short(_winner(exchange)))
     change = exchange.change if totals else None

@@ -181,7 +181,11 @@ def _summary(now: FightRound) -> Message:
         onward.insert(
             0, Button(tr("Next round"), Route.FIGHT_NEXT.id(call.id), ButtonStyle.primary)
         )
-    embed, buttons = [*fighters, *_enemies(now, fighters)], onward if call.is_latest else []
+    # A player who was absent from their first round has had no chance to give their damage.
+    sheetless = (each for each in call.participants if each.player_id and not each.character_id)
+    unarmed = [each for each in sheetless if each.action == "attack" and now.attack_of(each)]
+    embed = [*fighters, *_enemies(now, fighters), *hits.unmoved(without_damage=unarmed)]
+    buttons = onward if call.is_latest else []
     return round_cards.summary_card(call, now.totals, heading, embed, buttons)
 
 

@@ -99,7 +99,7 @@ async def test_a_number_that_was_tapped_before_a_target_is_the_one_thrown(table,
     await table.restart()
     table.dice.next(2, 2)
     await (table.wait(DAY) if ending == "deadline" else table.tap(table.gm, card, ending))
-    assert "threw 7" in text(table.saying("🏆")[-1])
+    assert "threw 7" in text(table.saying("Distance")[-1])
 
 
 async def test_a_pad_stops_offering_a_goblin_that_has_fallen(table):
@@ -127,4 +127,4 @@ async def test_a_challenge_asks_about_a_sheet_that_is_outside_the_game(table):
     assert any(each.startswith("Bring in") for each in labels(question)), question.content
     table.dice.next(HIT)
     await games.bring_in(table, table.ann, question)
-    assert "10/10 → 6/10" in text(table.saying("🏆", hall)[-1])
+    assert "10/10 → 6/10" in text(table.saying("Distance", hall)[-1])

@@ -262,7 +262,7 @@ async def test_two_who_strike_one_counter_at_the_same_moment_each_change_it_once
     table.dice.next(HIT, HIT)
     five = id_of(card, "5")
     await table.at_once(card, (table.ann, five), (table.bob, five), (table.ann, five))
-    assert len(table.saying("🏆")) == 2
+    assert len(table.saying("Distance")) == 2
     (told,) = summaries(table)
     assert "Ogre: 13/20" in text(told)
 
@@ -359,7 +359,7 @@ async def test_a_throw_asks_to_bring_in_a_sheet_that_is_not_in_the_game(table):
     table.dice.next(HIT)
     await games.bring_in(table, table.ann, question)
     assert "Mara (<@" in text(pad)
-    assert "Mara · Points: 10/10 → 8/10" in text(table.saying("🏆", keep)[-1])
+    assert "Mara · Points: 10/10 → 8/10" in text(table.saying("Distance", keep)[-1])
 
     await table.tap(table.gm, summaries(table, keep)[-1], "Again")
     assert "calls on Mara" in text(table.dms(table.ann)[-1])
@@ -371,7 +371,7 @@ async def test_the_target_and_the_number_outlast_the_question_of_who_throws(tabl
     question = await pick(table, table.ann, await table.tap(table.ann, card, "5"), "Goblin 2")
     table.dice.next(HIT)
     await games.bring_in(table, table.ann, question)
-    reveal = text(table.saying("🏆", keep)[-1])
+    reveal = text(table.saying("Distance", keep)[-1])
     assert "Goblin 2: 9/9 → 6/9" in reveal
     assert "threw 5 and Goblin 2" in reveal
 

@@ -172,3 +172,10 @@ async def test_a_form_that_outlasts_its_game_or_its_player_makes_nothing(table, 
     await (games.end(table, table.gm) if how == "ended" else forget(table, table.ann))
     assert (await submit(table.ann, form, **MARA)).ephemeral
     assert (table.query("SELECT name FROM characters"), table.dice.rolled) == ([], [])
+
+
+async def test_the_summary_says_why_an_absent_newcomers_hit_moved_nothing(table, on):
+    table.dice.next(5, HIT, 5, HIT)
+    await table.tap(table.gm, card_of(table), "Resolve now")
+    assert "🎯 Ogre  20 of 20" in text(summary(table))
+    assert "No damage is set for" in text(summary(table)).splitlines()[-1]

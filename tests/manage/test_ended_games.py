@@ -109,7 +109,7 @@ async def test_a_blow_does_not_land_on_a_sheet_outside_the_game(table):
     assert "Mara" in text(card)
     table.dice.next(HIT)
     await table.tap(table.ann, card, "5")
-    assert "4 damage" in text(table.saying("🏆", hall)[0])
+    assert "4 damage" in text(table.saying("Distance", hall)[0])
     assert await points_of(table, "Mara") == "10/10"
 
 

@@ -80,7 +80,7 @@ async def test_no_pad_of_theirs_is_left_live(table, go, has_thrown):
     assert [labels(pad) for pad, _ in pads] == [[], []]
     for pad, button in pads:
         await table.stale(table.ann, pad, button)
-    assert table.saying("🏆") == []
+    assert table.saying("Distance") == []
 
 
 async def test_nobody_dodges_a_blow_by_leaving_between_their_throw_and_the_reveal(table):

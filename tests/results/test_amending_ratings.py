@@ -61,11 +61,11 @@ async def test_one_exchange_is_amended_and_the_rest_stand(table, quiet):
     said = table.last()
     assert "amended the rating: 3 → 1.\n#2 is now a miss.\nOgre: 13/20 → 16/20" in text(said)
     assert table.pinged(said) == {"ann"}
-    assert "Defender wins" in shown.content
+    assert "Mara**: **Miss" in shown.content
     assert "Mara misses Ogre" in text(card)
     assert "Bo hits Ogre for 4" in text(card)
     assert "Rating 3" in text(card)
-    assert "Defender wins" in table.dms(table.ann)[-1].content
+    assert "**Miss**" in table.dms(table.ann)[-1].content
     await rerate(table, shown, 3)
     assert points(table, "Ogre") == 13
 
@@ -238,7 +238,7 @@ async def test_an_amendment_goes_through_whatever_became_of_its_player(table, ev
     else:
         table.fail_sends(table.channel, 50013)
     await submit(table.gm, form, rating="1")
-    assert (points(table, "Ogre"), "Defender wins" in shown.content) == (16, True)
+    assert (points(table, "Ogre"), "**Miss**" in shown.content) == (16, True)
     assert "misses Ogre (#2)" in text(card)
 
 

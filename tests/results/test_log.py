@@ -173,8 +173,8 @@ async def test_a_calls_exchanges_are_logged_without_a_hidden_counters_figures(ta
     await table.tap(table.gm, defence, "Resolve now")
 
     missed, hit = (line.split(" · ")[:2] for line in await log_lines(table))
-    assert hit == ["#2 Mara (3) against Ogre (4): Attacker wins, 7 damage", "“The bridge”"]
-    assert missed[0] == "#4 Ogre (6) against Mara (1, thrown for them): Defender wins"
+    assert hit == ["#2 Mara (3) against Ogre (4): Hit, 7 damage", "“The bridge”"]
+    assert missed[0] == "#4 Ogre (6) against Mara (1, thrown for them): Miss"
     rows = await log_rows(table)
     assert [row["damage"] for row in rows] == ["7", "0"]
     assert not {"8765", "8758", "432"} & {cell for row in rows for cell in row.values()}

@@ -17,7 +17,8 @@ _KINDS = {
     "summary": r"📜|summary no longer stands",
     "shrunk": r"This round is over",
     "sealed throw": r"✉",
-    "reveal": r"(Attacker|Defender) wins|^\*\*#\d+\*\*.*(succeeds|fails)",
+    "reveal": r"(Attacker|Defender) wins|\*\*(Critical hit|Hit|Miss)\*\*"
+    r"|^\*\*#\d+\*\*.*(succeeds|fails)",
     "fight pad": r"⚔.* Round \d+, for",
     "fight": r"⚔.* Round \d+\. ",
     "digits call": r"⚔.* calls on",
@@ -205,7 +206,7 @@ def tally(text):
 
 
 def attacker_wins(text):
-    return "Attacker wins" in text
+    return bool(re.search(r"Attacker wins|\*\*(Critical hit|Hit)\*\*", text))
 
 
 def is_struck_out(text):
