@@ -201,7 +201,7 @@ async def list_page(interaction: Interaction, player_id: int, number: int) -> Me
         )
         return Message(tr(said, player=mention(player_id)))
     more = len(found) > PAGE
-    here = await act(interaction, roster.cast, {each.player_id for each in found}).run()
+    here = await act(interaction, roster.playing_in_game, {each.player_id for each in found}).run()
     title = tr("**Characters** in this server")
     if player_id:
         title = tr("**Characters** of {player}", player=mention(player_id))
