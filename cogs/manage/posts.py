@@ -26,7 +26,7 @@ from cogs.ui import controls, guard, people, words
 from cogs.ui import rounds as round_cards
 from cogs.ui.acting import act
 from cogs.ui.base import Click, Interaction, TableBot, TableCog
-from cogs.ui.places import point_out_stray_post, require_reach, warn_of_borrowed_sheets
+from cogs.ui.places import require_reach, start_round
 from cogs.ui.rounds import require_post, title_of
 from cogs.ui.routes import Route
 from cogs.ui.words import percent, sentence
@@ -186,13 +186,11 @@ async def _call(
     if choice is None:
         await answers.replace(interaction, await _for_unknown_name(interaction, post_id, author_id))
         return
-    await require_reach(interaction)
     await require_post(interaction, post_id)
     author = replace(await people.member_of(interaction, author_id), post_id=post_id)
-    await warn_of_borrowed_sheets(interaction, [author])
     asked: Attribute | int = -choice if choice < 0 else list(Attribute)[choice]
-    await act(interaction, post_calls.call, author, asked, controls.chosen_character(chosen)).post()
-    await point_out_stray_post(interaction)
+    calling = act(interaction, post_calls.call, author, asked, controls.chosen_character(chosen))
+    await start_round(interaction, [author], calling)
 
 
 CLICKS: dict[Route, Click] = {

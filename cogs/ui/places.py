@@ -160,12 +160,12 @@ def visibility_of(interaction: Interaction, *, public: bool = False) -> Visibili
 async def start_round(interaction: Interaction, party: Iterable[Person], opening: Act[Any]) -> None:
     """Run an action that opens a round for some players, with the checks on this place."""
     await require_reach(interaction)
-    await warn_of_borrowed_sheets(interaction, party)
+    await _warn_of_borrowed_sheets(interaction, party)
     await opening.post()
-    await point_out_stray_post(interaction)
+    await _point_out_stray_post(interaction)
 
 
-async def warn_of_borrowed_sheets(interaction: Interaction, players: Iterable[Person]) -> None:
+async def _warn_of_borrowed_sheets(interaction: Interaction, players: Iterable[Person]) -> None:
     """In a forum post that is in no game, refuse once before a call uses another game's sheet."""
     if not _forum_post(interaction):
         return
@@ -178,7 +178,7 @@ async def warn_of_borrowed_sheets(interaction: Interaction, players: Iterable[Pe
         )
 
 
-async def point_out_stray_post(interaction: Interaction) -> None:
+async def _point_out_stray_post(interaction: Interaction) -> None:
     """After a call in a forum post of their own, tell a GM if it is in none of their games."""
     post = _forum_post(interaction)
     if not post or post.owner_id != interaction.user.id:
