@@ -1,4 +1,4 @@
-"""Measure the bot against its targets. docs/performance.md gives the method."""
+"""Measure the bot against its limits. docs/performance.md gives the method."""
 
 import argparse
 import asyncio

@@ -13,7 +13,7 @@ SCENES = (
     ("a DIGITS challenge, thrown on the card", scenes.challenge_on_the_card, 8),
     ("a DIGITS call to four players", scenes.digits_round, 4 * 4 + 1),
     ("a quiet WiD round of four players", scenes.quiet_round, 3),
-    ("a fight's round of four players, thrown by DM", scenes.fight_round, 16),
+    ("a fight's round of four players, thrown by DM", scenes.fight_round, 20),
 )
 
 

@@ -16,7 +16,7 @@ def shown(value, unit):
 
 def heading(title, measured="bot", against="baseline"):
     print(f"\n{title}")
-    _row("", measured, against, "ratio", "target", "")
+    _row("", measured, against, "ratio", "limit", "")
 
 
 def compare(name, value, against, unit, *, at_most=None):
@@ -29,8 +29,8 @@ def compare(name, value, against, unit, *, at_most=None):
 def bound(name, value, against, unit, *, at_most):
     """`at_most` is in the figure's own unit."""
     ratio = f"{value / against:.2f}×" if against else ""
-    target, verdict = f"≤ {shown(at_most, unit)}", _verdict(value <= at_most)
-    _row(name, shown(value, unit), shown(against, unit), ratio, target, verdict)
+    limit, verdict = f"≤ {shown(at_most, unit)}", _verdict(value <= at_most)
+    _row(name, shown(value, unit), shown(against, unit), ratio, limit, verdict)
 
 
 def note(text):
@@ -41,6 +41,6 @@ def _verdict(met):
     return "met" if met else "MISSED"
 
 
-def _row(name, value, against, ratio, target, verdict):
-    line = f"  {name:<44}{value:>11}{against:>11}{ratio:>8}{target:>11}  {verdict}"
+def _row(name, value, against, ratio, limit, verdict):
+    line = f"  {name:<44}{value:>11}{against:>11}{ratio:>8}{limit:>11}  {verdict}"
     print(line.rstrip(), flush=True)
