@@ -32,7 +32,7 @@ def card_with(table, monkeypatch):
 async def test_a_pad_with_25_enemies_of_the_longest_names_arrives_with_its_link(table):
     await table.arm(table.ann, "*" * 64, points=10, damage=3)
     for letter in "ABCDEFGHIJKLMNOPQRSTUVWXY":
-        await add(table, "*" * 63 + letter, 500)
+        await add(table, "*" * 63 + letter, 500, damage=1)
     await start_fight(table, table.ann)
     pad = pad_of(table, table.ann)
     await table.ann.user.select(pad, [controls(pad)[0]["options"][0]["value"]])

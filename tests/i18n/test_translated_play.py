@@ -32,10 +32,10 @@ async def test_no_word_is_untranslated_and_none_too_long_when_40_percent_longer(
         finally:  # so that a scene's failure does not hide the list
             offenders = untranslated(table)
             assert not offenders, "\n".join(["These were said in English:", *offenders])
-    # After a fault the courier knows a message by its first word, in whatever language.
+    # After a fault the sender knows a message by its first word, in whatever language.
     sent = [each.json["content"] for each in said(table) if each.path.endswith("/messages")]
     assert len(sent) > 50
-    assert not [story for story in sent if is_pseudo(story.split()[0])]
+    assert not [content for content in sent if is_pseudo(content.split()[0])]
 
 
 @pytest.mark.no_shortcuts
@@ -71,13 +71,13 @@ async def play_in(code, table, monkeypatch, translations):
     set_locale(table, {"es": "es-ES"}.get(code, code))
     await table.do(table.gm, "game settings", language=code)
     posts, to_row = [], messages.to_row
-    monkeypatch.setattr(outbox, "to_row", lambda owed: posts.append(owed) or to_row(owed))
+    monkeypatch.setattr(outbox, "to_row", lambda post: posts.append(post) or to_row(post))
     statements = watch_statements(monkeypatch)
     await play_everything(table)
     assert_no_scans(table, statements)
     # A message that does not know its game would be in the server's language.
     assert len(posts) > 100
-    assert not {owed.kind for owed in posts if owed.game_id is None}
+    assert not {post.kind for post in posts if post.game_id is None}
 
 
 def means(shown, label, meanings):
@@ -132,8 +132,8 @@ def typed_in(table):
         for option in getattr(command, "parameters", ())
         for choice in option.choices
     }
-    for _, event, payload in table.env.backend.transcript:
-        if event == "INTERACTION_CREATE":
+    for way, event, payload in table.env.backend.transcript:
+        if (way, event) == ("GATEWAY", "INTERACTION_CREATE"):
             yield from (each for each in read_in(payload["data"], {"value"}) if each not in chosen)
 
 

@@ -15,7 +15,7 @@ from tests.support.games import (
     start,
     status,
 )
-from tests.support.table import DAY, HOUR, labels, text
+from tests.support.table import DAY, HOUR, id_of, labels, text
 
 
 @pytest.fixture
@@ -94,11 +94,12 @@ async def test_leave_takes_the_sheet_out_but_not_while_a_call_waits(table, card)
     await table.tap(ann, call, "Roll")
     offer = await table.do(ann, "wid assist", player=table.bob)
 
+    leave = id_of(shown, "Leave")
     assert "left Salt, taking Mara" in text(await table.tap(ann, shown, "Leave"))
 
     assert (await form_party(table, table.cat), labels(offer)) == ([], [])
     await table.refuse(table.cat, "wid strain", add=1, character="Mara")
-    await table.refused(ann.click(shown, label="Leave"))
+    await table.refused(table.stale(ann, shown, leave))
     question = await table.do(ann, "wid test", attribute="composure")
     await bring_in(table, ann, question)
     assert await form_party(table, table.cat) == ["ann"]

@@ -193,6 +193,7 @@ class Table:
     def fail_sends(self, where, code, *, status=403, times=None):
         path = f"/channels/{where.id}/messages"
         self.env.inject_error("POST", path, status=status, code=code, times=times)
+        self.env.refusing |= {where.id}
 
     def close_dms(self, who):
         self.fail_sends(who.user.dm_channel, 50007)
@@ -220,13 +221,14 @@ class Table:
 
 class PromptEnv(Env):
     _checked = 0  # interactions
+    refusing = frozenset()  # channels in which the bot may believe that it cannot post
 
     async def _settle_internal(self, **options):
         """SimCord would sleep for 50 ms before it looked again at a bot that is nearly done."""
         await super()._settle_internal(**options | {"idle": 0.005})
         new = [*self.backend.interactions.values()][self._checked :]
         self._checked += len(new)
-        for each in new:
+        for each in (it for it in new if it.channel_id not in self.refusing):
             _require_no_orphan(self.backend, each)
 
 

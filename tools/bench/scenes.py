@@ -141,12 +141,14 @@ def _challenge(table, name, where):
 
 
 def _call_party(table, line, quiet=False, **options):
-    """With `quiet` as None, the rest of the form is sent as it opened."""
+    """With `quiet` as None it is a fight's form, in which the one enemy is picked."""
     offer = yield Command(table.gm, table.channel, line, expects=FORM, **options)
     while table.last.answer is not Answer.MODAL:  # a burst made it late
         offer = yield Click("late form", table.gm, offer, "Open the form", expects=FORM)
-    fields = [table.players] if quiet is None else [table.players, quiet]
-    return (yield Submit("party form", table.last, *fields, expects="calls on"))
+    second = quiet
+    if quiet is None:
+        second = [table.last.data["components"][1]["component"]["options"][0]["value"]]
+    return (yield Submit("party form", table.last, table.players, second, expects="calls on"))
 
 
 def _throw_in_round(table, card):
