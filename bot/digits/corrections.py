@@ -168,9 +168,8 @@ async def _change_setting(
     tx.note_changed(call.game_id, (each.id for each in owners))
     later = None if owners else call
     while later and getattr(later.options, name) == was:  # unless a GM has since chosen another
-        if later is call or not later.next_id:  # those between were played at the old one
-            await rounds.change(tx, later, options=replace(later.options, **changed))
-            tx.mark_stale(later.id, dms=later.is_open)
+        await rounds.change(tx, later, options=replace(later.options, **changed))
+        tx.mark_stale(later.id, dms=later.is_open)
         later = await rounds.by_id(tx, later.next_id)
     return was, [it for it in made if _setting_of(call, it, foes) == setting] or [exchange]
 

@@ -207,14 +207,17 @@ def _result(state: RoundState, exchange: Exchange, participant: Participant) -> 
 def _terms(state: RoundState) -> list[str]:
     call, terms = state.call, CallOptions.of(state.call)
     is_secret = call.is_against_hidden or any(each.hidden for each in state.targets)
-    wins = digits.odds(terms.rating).attacker_wins
+    # An earlier round's amendment changes the options of this one, but not the throws made in it.
+    thrown_at = {each.rating for each in state.exchanges if not (each.void or call.is_open)}
+    rating = thrown_at.pop() if len(thrown_at) == 1 else terms.rating
+    wins = digits.odds(rating).attacker_wins
     if terms.is_check:
         odds = N_("**Rating {rating}**: a player succeeds {chance} of the time")
     elif terms.defend:
         odds = N_("**Rating {rating}**: a player defends {chance} of the time")
     else:
         odds = N_("**Rating {rating}**: a player hits {chance} of the time")
-    said = tr(odds, rating=terms.rating, chance=percent(1 - wins if terms.defend else wins))
+    said = tr(odds, rating=rating, chance=percent(1 - wins if terms.defend else wins))
     said = hits.secret_rating() if is_secret else said
     return [said, *hits.damage_line(terms.damage), *round_cards.deadline(call)]
 

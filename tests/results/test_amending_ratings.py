@@ -97,6 +97,32 @@ async def test_a_rating_that_a_gm_has_since_chosen_is_left_alone(table):
     assert "at rating 5" in text(await throw(table, table.ann, later, MISS))
 
 
+async def two_rounds_later(table):
+    """Returns Details on Mara in the first round, and the cards of the second and the third."""
+    first, shown = await call(table, NEAR)
+    table.dice.next(MISS)
+    await table.tap(table.cat, first, "5")
+    second = await table.tap(table.gm, summary(table), "Again")
+    for who in (table.ann, table.bob, table.cat):
+        await throw(table, who, second, MISS)
+    return shown, second, await table.tap(table.gm, summary(table), "Again")
+
+
+async def test_a_second_amendment_of_an_old_round_reaches_the_latest_too(table):
+    shown, second, third = await two_rounds_later(table)
+    await rerate(table, shown, 1, widely=True)
+    await rerate(table, shown, 2, widely=True)
+    assert "Rating 3" in text(second)
+    assert "at rating 2" in text(await throw(table, table.ann, third, MISS))
+
+
+async def test_an_amended_rating_outlasts_the_cancelling_of_the_latest_round(table):
+    shown, _, third = await two_rounds_later(table)
+    await rerate(table, shown, 1, widely=True)
+    await table.tap(table.gm, third, "Cancel")
+    assert "Rating 1" in text(await table.tap(table.gm, summary(table), "Again"))
+
+
 async def test_in_a_fight_only_what_took_its_rating_from_the_same_setting_changes(table):
     await add(table, "Imp", 20, damage=1, rating=3)
     card = await start_fight(table, table.ann, table.bob, enemy_rating=3)
