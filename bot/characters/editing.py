@@ -157,6 +157,7 @@ async def add(
     await ledger.record(tx, *(_set_points(replace(it, points=had[it.id]), it) for it in differing))
     await members.bring_in(tx, game, actor.parent_id, added)
     if had:
+        tx.note_changed(game.id, had)
         await tx.emit(events.SheetsReturned(list(had)))
     counts = Counter(
         it.player_id for it in added if not it.companion and it.player_id not in with_sheets

@@ -225,3 +225,10 @@ async def test_a_player_is_not_added_twice_or_after_the_summary(table, card):
     await resolve(table, card)
     attempt = table.gm.submit_modal(form, {"party": [table.cat]})
     assert "already over" in await table.refused(attempt)
+
+
+async def test_an_open_card_shows_the_points_of_one_that_is_made_again(table, card):
+    await delete_sheet(table, table.gm, "Wolf")
+    assert "6 of 6" not in line_of(card, "Wolf")
+    await companion(table, table.ann)
+    assert line_of(card, "Wolf") == "🐾 Wolf  6 of 6\n➖ Excused"
