@@ -151,7 +151,8 @@ async def add_players(tx: Transaction, call: Round, party: Sequence[Person]) -> 
     new = await participants_for(tx, call, [it for it in party if not call.participant_of(it.id)])
     if len(call.player_ids) + len(new) > parties.LARGEST:
         raise UserError("A round has at most {most} players. Pick fewer.", most=parties.LARGEST)
-    new = [replace(each, position=at) for at, each in enumerate(new, len(call.participants))]
+    absent, first = (await games.by_id(tx, call.game_id)).away, len(call.participants)
+    new = [replace(it, position=first + it.position, away=it.player_id in absent) for it in new]
     added = [replace(each, state=State.AWAITED) for each in known]
     added += await call.rules.admit(tx, call, new)
     sql = "DELETE FROM sitting_out WHERE round_id = ? AND player_id IN ?"

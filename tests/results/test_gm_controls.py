@@ -229,6 +229,14 @@ async def test_a_player_marked_away_comes_back_into_that_same_round(table, kind)
     assert ("excused" in text(card), table.query("SELECT 1 FROM members WHERE away")) == (False, [])
 
 
+@EVERY_KIND
+async def test_someone_who_is_added_while_away_is_shown_as_away(table, kind):
+    card = await begin(table, kind)
+    await table.do(table.cat, "game away")
+    await add_players(table, card, table.cat)
+    assert "🌙 Cy" in text(card)
+
+
 async def test_someone_who_was_away_and_has_left_does_not_come_back_by_a_tap(table):
     card = await begin(table, "call")
     await table.tap(table.gm, await details(table, table.gm, card, "Bo"), "Mark away")
