@@ -10,3 +10,6 @@ async def test_a_short_soak_loses_nothing_and_doubles_nothing(tmp_path):
     )
     assert report.counts["interactions answered"]
     assert report.counts["interactions deferred"]
+    assert report.counts["attacks by companions"]
+    assert report.counts["something else"]
+    assert report.counts["messages: amendment"]

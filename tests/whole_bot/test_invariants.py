@@ -10,9 +10,10 @@ from random import Random
 
 import pytest
 
+from tests.support.machine.amending import Amending
+from tests.support.machine.arrivals import Arrivals
+from tests.support.machine.companions import Companions
 from tests.support.machine.danger import Danger
-from tests.support.machine.fight import Fight
-from tests.support.machine.melee import Melee
 from tests.support.machine.pace import Pace
 from tests.support.machine.rules import play
 from tests.support.table import seated
@@ -22,19 +23,21 @@ SEEDS = int(os.environ.get("SEEDS", 3))
 STEPS = 50
 
 
-class Wid(Danger):
+class Wid(Danger, Arrivals):
     """We're in Danger, at a table whose people come and go."""
 
 
-class Digits(Fight, Pace):
+class Digits(Amending, Arrivals, Pace):
     """DIGITS, likewise."""
 
 
-class Fights(Melee, Pace):
+class Fights(Companions, Amending, Arrivals, Pace):
     """DIGITS again, and mostly its fights."""
 
+    is_thorough = True
 
-class Both(Danger, Melee):
+
+class Both(Danger, Companions, Amending, Arrivals):
     """Both games, with the same sheets."""
 
 

@@ -16,7 +16,7 @@ def audit(world, bot, gms, report):
     )
     checks.run(evidence, _books(evidence), report)
     _each_game_has_one_card(evidence, report)
-    for kind in ("pause", "excusal", "counter"):
+    for kind in ("pause", "excusal", "counter", "points", "amendment"):
         report.counts[f"messages: {kind}"] = len(evidence.posted[kind])
     for line in bot.log().splitlines():
         report.require(" ERROR " not in line, Flaw.ERROR, line)
@@ -54,7 +54,7 @@ def _books(evidence):
     for owner in owners:
         books.points[owner["id"]].fill(owner["total_points"])
     ids = {owner["name"]: owner["id"] for owner in owners}
-    for card in evidence.posted["counter"]:
+    for card in (*evidence.posted["counter"], *evidence.posted["points"]):
         if reading.is_a_change(card.text):
             (name,) = reading.points(card.text)
             books.points[ids.get(name)].change("remove", BY_HAND)

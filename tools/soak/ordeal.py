@@ -6,13 +6,13 @@ from contextlib import suppress
 from itertools import cycle
 from random import Random
 
-from tests.support.audit.report import Report
+from tests.support.audit.report import Flaw, Report
 from tests.support.standin.faults import Fault
 from tests.support.standin.server import StandIn
 from tests.support.standin.stored import all_delivered
 from tools.soak import fragile, outages, overloaded
 from tools.soak.audit import audit
-from tools.soak.party import Party
+from tools.soak.errands import PurposefulParty
 
 CHANCES = dict.fromkeys(Fault, 0.02)
 MOVES_A_SECOND = 25
@@ -47,7 +47,7 @@ class Ordeal:
     def __init__(self, standin, bot, random):
         self.bot, self.report = bot, Report()
         self._standin, self._faults, self._random = standin, standin.faults, random
-        self.party = Party(standin, random)
+        self.party = PurposefulParty(standin, random)
         self.unanswered = outages.Unanswered(bot)
         self._overloaded = standin.bot(bot.directory, overloaded.ENTRY)
         self._fragile = standin.bot(bot.directory, fragile.ENTRY)
@@ -58,6 +58,7 @@ class Ordeal:
     async def begin(self):
         await self.bot.start()
         await self.party.set_up()
+        await self._run_every_errand()
         await self.unanswered.start(self._standin, self.party.gms[0], self.party.channels[0].guild)
         self._loose_faults()
 
@@ -100,6 +101,16 @@ class Ordeal:
                 await self._fall_silent()
         await self.bot.terminate()
         self._count_traffic()
+        self.report.counts.update(self.party.done)
+        self.report.findings += [(Flaw.UNPLAYED, each) for each in self.party.undone]
+
+    async def _run_every_errand(self):
+        """Once each, since the lives of a short soak would leave most of them undone."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(120):
+                while self.party.undone:
+                    self.party.catch_up()
+                    await asyncio.sleep(1 / MOVES_A_SECOND)
 
     async def _fall_silent(self):
         """An empty outbox is not enough, since an interaction that was deferred may yet fill it."""

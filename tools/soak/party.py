@@ -12,7 +12,7 @@ ANSWERS = ("Roll", "Assist", "Pass", *map(str.title, ATTRIBUTES))
 NAMES = ("Ann", "Bob", "Cy", "Di", "Ed", "Flo", "Gil", "Hal")
 SCROLLBACK = 40
 POINTS = 2000  # a sheet's: enough to last, since nobody heals
-BY_HAND = 2  # what a GM takes off a counter
+BY_HAND = 2  # what a GM takes off a counter or a sheet
 
 
 class Party:
@@ -110,7 +110,8 @@ class Party:
         """Only a form that calls a party, and never with the counter that nothing uses."""
         fields = [each["component"] for each in form.data["components"]]
         if fields[0]["custom_id"] == "party":
-            self._act.submit(form, *map(self._value_for, fields))
+            return self._act.submit(form, *map(self._value_for, fields))
+        return None
 
     def _value_for(self, field):
         match field["custom_id"]:
@@ -129,9 +130,11 @@ class Party:
         control = self._pick(message.controls)
         if "options" not in control:
             return self._act.press(user, message, control["custom_id"])
-        option = self._pick(control["options"])["value"]
+        return self._choose(user, message, control, self._pick(control["options"])["value"])
+
+    def _choose(self, user, message, menu, option):
         # `choose` takes a message with one menu, and Details can have two.
-        with_one_menu = replace(message, components=[{"components": [control]}])
+        with_one_menu = replace(message, components=[{"components": [menu]}])
         made = self._act.choose(user, with_one_menu, option)
         made.source = message
         return made
@@ -296,7 +299,7 @@ class Party:
         return self._random.choice(choices) if choices else None
 
     def _number(self, pad):
-        labels = [*map(str, range(1, 11)), "Random", "Random", "Pass", "Pass"]
+        labels = [*map(str, range(1, 11)), "Random", "Random", "Pass", "Pass", "Something else"]
         return self._pick([each for each in labels if each in pad.buttons])
 
     def _terms(self):

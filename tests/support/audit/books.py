@@ -4,10 +4,11 @@ It imports nothing from the bot, and reads nothing of its ledger.
 """
 
 from collections import defaultdict
+from itertools import pairwise
 from math import inf
 
 from tests.support.audit import cast, reading
-from tests.support.audit.evidence import applied, danger_of, throws
+from tests.support.audit.evidence import applied, danger_of, is_strike, throws
 from tests.support.audit.report import Flaw
 from tests.support.rulebook import Table, count_round_the_ring, resolve
 
@@ -22,6 +23,11 @@ class Account:
     def fill(self, total):
         self.ceiling = total
         self.change("set", total)
+
+    def make(self, total):
+        """A sheet that is made again, with the points that it had, goes on with its history."""
+        if (self.ceiling, self.total) != (total, total):
+            self.fill(total)
 
     def change(self, how, amount, number=None):
         if number and number not in self.entries:
@@ -45,7 +51,7 @@ class Books:
 
     def __init__(self):
         self.strain, self.points = defaultdict(Account), defaultdict(Account)
-        self._blows = {}  # by number: who took it, if anyone, and how much
+        self._blows = {}  # by number: who takes it, if anyone, and how much if it hits
 
     def read(self, evidence):
         for card in evidence.posted["result"]:
@@ -57,9 +63,10 @@ class Books:
                 self._enter_test(test, scored(test, roll).strain)
         for number, exchange in evidence.exchanges.items():
             if number not in self._blows:
-                self._blows[number] = _struck(evidence, exchange), damage(exchange)
+                self._blows[number] = _struck(evidence, exchange), damage_of_a_hit(exchange)
             owner_id, amount = self._blows[number]
-            self.points[owner_id].change("remove", amount * (not exchange["void"]), number)
+            is_dealt = is_a_hit(exchange) and not exchange["void"]
+            self.points[owner_id].change("remove", amount * is_dealt, number)
         for number, call in evidence.rounds.items():
             if applied(call) is not None:
                 self.points[danger_of(call)].change("remove", applied(call), number)
@@ -86,14 +93,27 @@ def is_a_hit(exchange):
     return count_round_the_ring(*throws(exchange)) <= exchange["rating"]
 
 
+def outcomes(evidence, exchange):
+    """Whether it hits, in any version of a message: either, once an amendment has turned it."""
+    return {True, False} if exchange["number"] in evidence.turned else {is_a_hit(exchange)}
+
+
+def damages(evidence, exchange):
+    return {damage_of_a_hit(exchange) * hits for hits in outcomes(evidence, exchange)}
+
+
 def damage(exchange):
-    """What an exchange's throws deal, by the rulebook and what its round was called with."""
+    return damage_of_a_hit(exchange) * is_a_hit(exchange)
+
+
+def damage_of_a_hit(exchange):
+    """By the rulebook, and what its round was called with."""
     round_, attacker = exchange["round"], exchange["attacker"]
     options = round_["options"]
     is_secret = attacker["name"] in (cast.WRAITH, cast.LURKER) and not round_["by_gm"]
     has_own = (attacker["character_id"] or attacker["counter_id"]) and not is_secret
     own, typed = cast.own_damage(attacker["name"]) if has_own else 0, options.get("damage") or 0
-    if exchange["is_check"] or not is_a_hit(exchange):
+    if exchange["is_check"]:
         return 0
     dealt = (own or typed) if options.get("swapped") else (typed or own)
     return dealt * (2 if len(set(throws(exchange))) == 1 else 1)
@@ -107,9 +127,7 @@ def _struck(evidence, exchange):
     if not defender["character_id"]:
         return defender["counter_id"]
     sheet_id = defender["character_id"]
-    rows = evidence.rows(f"SELECT game_id FROM game_sheets WHERE character_id = {sheet_id}")
-    game_ids = [row["game_id"] for row in rows] or [exchange["guild_id"]]
-    return sheet_id if exchange["game_id"] in game_ids else None
+    return sheet_id if evidence.is_in(sheet_id, exchange["game_id"]) else None
 
 
 def each_total_equals_its_history(evidence, books, report):
@@ -127,11 +145,22 @@ def each_total_equals_its_history(evidence, books, report):
         report.require(len(set(three)) == 1, Flaw.STRAIN, said)
 
 
+def each_amendment_says_what_it_turned(evidence, report):
+    for number, said in evidence.turned.items():
+        exchange = evidence.exchanges[number]
+        succeeds = is_a_hit(exchange) != bool(exchange["is_check"] and is_strike(exchange))
+        report.require(said[-1] == succeeds, Flaw.STALE, f"#{number} was amended to {said}")
+        is_repeated = any(earlier == later for earlier, later in pairwise(said))
+        report.require(not is_repeated, Flaw.DOUBLED, f"#{number} was amended to {said}")
+
+
 def each_reveal_takes_its_damage_once(evidence, report):
     for card in evidence.posted["reveal"]:
-        dealt = damage(evidence.exchanges[card.number])
+        exchange = evidence.exchanges[card.number]
         for text in (each for each in card.versions if not reading.is_struck_out(each)):
-            report.require(reading.damage(text) == dealt, Flaw.POINTS, f"{dealt} is due: {text}")
+            due = {damage(exchange)} if text == card.text else damages(evidence, exchange)
+            dealt = reading.damage(text)
+            report.require(dealt in due, Flaw.POINTS, f"{due} is due: {text}")
             if shift := reading.shift(text):
                 report.require(shift[1] == max(0, shift[0] - dealt), Flaw.POINTS, text)
         report.counts["blows taken"] += bool(reading.shift(card.versions[0]))

@@ -66,9 +66,7 @@ def a_round_agrees_with_its_results(evidence, report):
 
 
 def only_its_own_corrections_change_a_summarys_totals(evidence, report):
-    corrected = {
-        each.number for kind in ("voiding", "correction") for each in evidence.posted[kind]
-    }
+    corrected = {*evidence.by_number("voiding", "correction"), *evidence.turned}
     for card in evidence.posted["summary"]:
         versions = map(cast.with_usual_names, card.versions)
         totals = [(reading.points(each), reading.strains(each)) for each in versions]

@@ -18,6 +18,7 @@ _CHECKS = (
     lines.apply_takes_the_hits_that_were_shown,
     lines.nobody_in_a_fight_acts_twice,
     lines.each_standing_enemy_strikes_last,
+    reckoning.each_amendment_says_what_it_turned,
     reckoning.each_reveal_takes_its_damage_once,
     secrets.no_throw_shows_early,
     secrets.no_defence_or_sealed_throw_shows_early,

@@ -114,6 +114,7 @@ def a_summary_shows_what_its_round_did(evidence, books, endings, report):
 
 def _require_its_own_outcome(text, report):
     is_won = not any(each.stands for each in fight_lines.enemies(text).values())
-    is_anyone_up = any(each.points and each.points.after for each in fight_lines.fighters(text))
+    party = (each for each in fight_lines.fighters(text) if each.mark != "🐾")
+    is_anyone_up = any(each.points and each.points.after for each in party)
     allowed = ["won"] if is_won else [None] if is_anyone_up else [None, "lost"]
     report.require(fight_lines.outcome(text) in allowed, Flaw.STALE, text)

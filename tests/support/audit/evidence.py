@@ -95,12 +95,35 @@ class Evidence:
 
     def fighters(self, text):
         """Each participant on a fight's card or summary, with what it shows of them."""
-        participants = self.rounds[reading.number(text)]["participants"]
+        round_ = self.rounds[reading.number(text)]
+        participants = [
+            each
+            for player in players(round_)
+            for each in (player, *companions(round_))
+            if each["player_id"] == player["player_id"]
+        ]
         shown = fight_lines.fighters(text)
         assert len(shown) == len(participants) or text != self.faces[reading.number(text)].text, (
             text
         )
+        if len(shown) < len(participants):  # drawn before the last of them arrived
+            participants = [each for each in participants if each["position"] < len(shown)]
         return list(zip(participants, shown, strict=False))
+
+    @cached_property
+    def turned(self):
+        """The outcomes that amendments have announced for an exchange, in order, by its number."""
+        said = defaultdict(list)
+        for each in self.posted["amendment"]:
+            for number, succeeds in reading.turned(each.text).items():
+                said[number].append(succeeds)
+        return dict(said)
+
+    def is_in(self, sheet_id, game_id):
+        """A sheet that is in no named game is in the server's own."""
+        rows = self.rows(f"SELECT game_id FROM game_sheets WHERE character_id = {sheet_id}")
+        game_ids = [row["game_id"] for row in rows]
+        return game_id in game_ids if game_ids else not self.games[game_id]["name"]
 
     @cached_property
     def owners(self):
@@ -194,6 +217,14 @@ def _copy_of(database):
     with closing(sqlite3.connect(f"{database.resolve().as_uri()}?mode=ro", uri=True)) as stored:
         stored.backup(copy)
     return copy
+
+
+def players(round_):
+    return [each for each in round_["participants"] if not each["companion"]]
+
+
+def companions(round_):
+    return [each for each in round_["participants"] if each["companion"]]
 
 
 def awaited(round_):

@@ -4,7 +4,7 @@ import json
 from collections import Counter
 
 from tests.support.audit import books, fight_lines, reading
-from tests.support.audit.evidence import ROUND_CARDS, applied, is_strike, throws
+from tests.support.audit.evidence import ROUND_CARDS, applied, companions, is_strike, throws
 from tests.support.audit.report import Flaw
 
 _OUT_OF_REACH = "excused", "skipped", "no_foe", "down"
@@ -29,10 +29,9 @@ def each_line_tells_of_its_result(evidence, report):
                 exchange = evidence.exchanges[number]
                 stored = throws(exchange)[:: -1 if is_strike(exchange) else 1]
                 report.require(blow.throws == stored, Flaw.REROLLED, f"#{number} on {text}")
-                dealt = books.damage(exchange)
-                report.require(
-                    blow.damage == dealt, Flaw.POINTS, f"#{number} deals {dealt}: {text}"
-                )
+                is_now = text == evidence.faces[card.number].text
+                due = {books.damage(exchange)} if is_now else books.damages(evidence, exchange)
+                report.require(blow.damage in due, Flaw.POINTS, f"#{number} deals {due}: {text}")
             for number, roll in reading.rolls(text).items():
                 stored = json.loads(evidence.tests[number]["dice"])
                 report.require(roll.fell == stored, Flaw.REROLLED, roll.line)
@@ -44,7 +43,11 @@ def each_line_tells_of_its_result(evidence, report):
 
 def _require_made(evidence, call, text, report):
     for who, fighter in evidence.fighters(text):
-        made = [_as_a_result(each) for each in _exchanges_of(evidence, call, who)]
+        made = [
+            _as_a_result(each, hits)
+            for each in _exchanges_of(evidence, call, who)
+            for hits in books.outcomes(evidence, each)
+        ]
         for each in fighter.results:
             alike = [it for it in made if it[:2] == each[:2]]
             report.require(alike, Flaw.REROLLED, f"{each} on {text}")
@@ -56,11 +59,11 @@ def _exchanges_of(evidence, call, participant):
     return [each for each in made if each["position"] == participant["position"]]
 
 
-def _as_a_result(exchange):
+def _as_a_result(exchange, hits):
     strike = is_strike(exchange)
     own_first = throws(exchange)[:: -1 if strike else 1]
     return fight_lines.Result(
-        strike, own_first, books.damage(exchange), books.is_a_hit(exchange) != strike
+        strike, own_first, books.damage_of_a_hit(exchange) * hits, hits != strike
     )
 
 
@@ -73,7 +76,9 @@ def each_result_that_stands_has_a_line(evidence, report):
             for who, fighter in evidence.fighters(card.text):
                 made = _exchanges_of(evidence, call, who)
                 stand = [
-                    _as_a_result(each) for each in sorted(made, key=is_strike) if not each["void"]
+                    _as_a_result(each, books.is_a_hit(each))
+                    for each in sorted(made, key=is_strike)
+                    if not each["void"]
                 ]
                 report.require(fighter.results == stand, Flaw.STALE, f"{stand} stand: {card.text}")
         elif not reading.names_someone_forgotten(card.text):
@@ -115,6 +120,10 @@ def nobody_in_a_fight_acts_twice(evidence, report):
             report.require(times == 1, Flaw.DOUBLED, f"in #{call['number']} {act} {times} times")
         report.counts["attacks in fights"] += len(attacks)
         report.counts["strikes"] += len(strikes)
+        pets = {each["position"] for each in companions(call)}
+        report.counts["attacks by companions"] += sum(e["position"] in pets for e in attacks)
+        report.counts["strikes on companions"] += sum(e["position"] in pets for e in strikes)
+        report.counts["something else"] += sum(each["is_check"] for each in attacks)
 
 
 def each_standing_enemy_strikes_last(evidence, report):

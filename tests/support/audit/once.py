@@ -23,7 +23,8 @@ _OWED = {
 }
 _PADS = """SELECT player_id, number, kind, state
            FROM participants JOIN rounds ON id = round_id
-           WHERE kind NOT IN ('call', 'sealed_throw') AND player_id AND NOT muted"""
+           WHERE kind NOT IN ('call', 'sealed_throw') AND player_id
+             AND NOT (muted OR companion)"""
 _CORRECTIONS = """SELECT tests.channel_id, tests.number, call_id AND cause = 'gear' AS in_a_round
                   FROM ledger JOIN tests ON character_id = owner_id AND tests.number = ledger.number
                   WHERE operation = 'correct' AND cause <> 'void'"""
@@ -65,7 +66,7 @@ def each_correction_is_announced_once(evidence, report):
 
 
 def each_ending_has_one_summary(evidence, report):
-    """Only a void lets a call end again, and then its earlier summary no longer stands."""
+    """Only a correction lets a call end again, and then its earlier summary no longer stands."""
     calls = _calls(evidence)
     summaries = evidence.posted["summary"]
     owed = {_place(each): each["endings"] - (each["status"] == "cancelled") for each in calls}
@@ -73,10 +74,10 @@ def each_ending_has_one_summary(evidence, report):
     stale = _seen(each for each in summaries if reading.is_superseded(each.text))
     finished = Counter(_place(each) for each in calls if each["status"] == "done")
     _compare("summary that stands", finished, _seen(summaries) - stale, report)
-    voided = {each.number for each in evidence.posted["voiding"]}
-    voids = Counter({_place(each): len(voided.intersection(each["results"])) for each in calls})
-    for _, number in stale - voids:
-        report.require(False, Flaw.DOUBLED, f"#{number} ended again without a void")
+    made = Counter(e.number for kind in ("voiding", "amendment") for e in evidence.posted[kind])
+    corrections = Counter({_place(each): sum(made[e] for e in each["results"]) for each in calls})
+    for _, number in stale - corrections:
+        report.require(False, Flaw.DOUBLED, f"#{number} ended again without a correction")
 
 
 def each_participant_has_one_result(evidence, report):
@@ -100,11 +101,12 @@ def each_participant_has_one_result(evidence, report):
 
 
 def again_works_once(evidence, report):
-    """So the rounds that it leads to make one chain."""
+    """So the rounds that it leads to make one chain. A late arrival makes a round its own first."""
     calls = _calls(evidence)
     sequels = {each["next_id"] for each in calls}
     for call in calls:
-        in_chain = not call["first_id"] or call["id"] in sequels or call["status"] == "cancelled"
+        is_first = call["first_id"] in (None, call["id"]) and call["options"].get("round", 1) == 1
+        in_chain = is_first or call["id"] in sequels or call["status"] == "cancelled"
         report.require(in_chain, Flaw.DOUBLED, f"#{call['number']} forks its round")
 
 

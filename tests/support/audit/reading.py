@@ -8,6 +8,7 @@ from tests.support.audit import fight_lines
 
 _KINDS = {
     "voiding": r"> voided",
+    "amendment": r"> amended the rating",
     "correction": r"> (amended|changed the gear)",
     "cancellation": r"cancelled this",
     "excusal": r"> excused",
@@ -18,7 +19,7 @@ _KINDS = {
     "shrunk": r"This round is over",
     "sealed throw": r"✉",
     "reveal": r"(Attacker|Defender) wins|\*\*(Critical hit|Hit|Miss)\*\*"
-    r"|^\*\*#\d+\*\*.*(succeeds|fails)",
+    r"|: \*\*(Success|Failure|Critical \w+)\*\*\.$",
     "fight pad": r"⚔.* Round \d+, for",
     "fight": r"⚔.* Round \d+\. ",
     "digits call": r"⚔.* calls on",
@@ -29,6 +30,7 @@ _KINDS = {
     "pause": r"⏸",
     "game": r"🎭 \*\*.*\*\*(, run by| has ended)",
     "counter": r"🎯",
+    "points": r"❤",
 }
 
 
@@ -205,6 +207,12 @@ def tally(text):
     return (int(found[1]), int(found[2])) if found else None
 
 
+def turned(amendment):
+    """Whether each exchange that it turned is now a hit or a success, by number."""
+    found = re.findall(r"#(\d+) is now a (\w+)", amendment)
+    return {int(number): word in ("hit", "success") for number, word in found}
+
+
 def attacker_wins(text):
     return bool(re.search(r"Attacker wins|\*\*(Critical hit|Hit)\*\*", text))
 
@@ -231,9 +239,20 @@ def is_an_outcome(answer):
     return _kind(heading) in ("result", "reveal", "offer", "fight pad")
 
 
+def is_details(message):
+    """A GM's, which shows a result as it was thrown."""
+    is_private = message.reader_id is not None
+    return is_private and any(e["custom_id"].startswith("details:") for e in message.controls)
+
+
+def is_told_elsewhere(answer):
+    """Whether it is private only because the news goes to another place."""
+    return "I'm telling the table" in answer.content
+
+
 def is_a_refusal(custom_id, answer):
     """Whether a tap was turned down. Some that work are answered privately too."""
-    if answer and is_an_outcome(answer):
+    if answer and (is_an_outcome(answer) or is_told_elsewhere(answer)):
         return False
     works = {"game:end": "It had", "wid:apply": "→", "game:forget": ""}
     works["game:cancel"] = " is cancelled"

@@ -13,6 +13,7 @@ class Flaw(StrEnum):
     LEAKED = "secrets shown"
     HUNG = "hung"
     REROLLED = "rolled again"
+    UNPLAYED = "never played"
     LOST = "lost"
     DOUBLED = "doubled"
 

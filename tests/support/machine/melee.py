@@ -4,7 +4,7 @@ from functools import partial
 
 from tests.support.audit import cast, fight_lines, reading
 from tests.support.machine.fight import Fight
-from tests.support.machine.fight_things import FightRound
+from tests.support.machine.fight_things import FightRound, fighter_id
 from tests.support.machine.rules import rule
 from tests.support.machine.sitting import (
     NAMES,
@@ -33,6 +33,7 @@ class Melee(Fight):
 
     @rule(
         8,
+        until="attacks by companions",
         place=places,
         party=parties,
         choice=choices,
@@ -52,7 +53,13 @@ class Melee(Fight):
             fields |= {"party": [self.person(each) for each in party], "enemies": enemies}
             self._fight(self.act(gm.submit_modal(form, fields)), moves)
 
-    @rule(10, needs=lambda self: self._rounds(), choice=choices, moves=moves)
+    @rule(
+        10,
+        needs=lambda self: self._rounds(),
+        until="strikes on companions",
+        choice=choices,
+        moves=moves,
+    )
     def attack_pass_or_defend(self, choice, moves):
         self._fight(pick(self._rounds(), choice), moves)
 
@@ -70,17 +77,31 @@ class Melee(Fight):
             if (menu := controls(pad)[0]).get("options") and choice % 4:
                 actor = who.user if pad.channel_id == who.user.dm_channel.id else who
                 target = pick(menu["options"], choice)["value"]
-                self.act(actor.select(pad, [target], custom_id=menu["custom_id"]))
+                self.act(
+                    actor.select(pad, [target], custom_id=menu["custom_id"]),
+                    partial(self._tell, who, menu["custom_id"]),
+                )
             self.tap(who, pad, pick([each for each in MOVES if each in labels(pad)], choice * 7))
+
+    def _yet_to_attack(self):
+        cards = ((each, self.round_of(each)) for each in self._rounds())
+        return [(card, id_) for card, it in cards for id_ in sorted(it.awaited - it.have_attacked)]
+
+    @rule(3, needs=lambda self: self._yet_to_attack(), until="something else", choice=choices)
+    def try_something_else(self, choice):
+        card, player_id = pick(self._yet_to_attack(), choice)
+        who = self.player(player_id)
+        self.tap(who, card, "Something else")
+        self.tap(who, card, pick(MOVES[:11], choice))
 
     @rule(5, needs=lambda self: self._rounds(), choice=choices)
     def aim_an_enemy(self, choice):
         card = pick(self._rounds(), choice)
         call = self.model.numbered(reading.number(card.content))
-        gm, shown, player_id = self.details(card, choice // 2)
+        gm, shown, seat = self.details(card, choice // 2)
         for menu in (each for each in controls(shown) if "details:aim" in each["custom_id"]):
             enemy = pick(menu["options"], choice)["value"]
-            aim = {int(enemy): player_id}
+            aim = {int(enemy): fighter_id(seat)}
             self.act(
                 gm.select(shown, [enemy], custom_id=menu["custom_id"]),
                 partial(self._aimed, shown, call, aim),
@@ -116,7 +137,14 @@ class Melee(Fight):
             for who in NAMES:
                 self.fell_or_heal(who, to)
 
-    @rule(8, needs=lambda self: self.cards("Next round"), choice=choices, more=either, moves=moves)
+    @rule(
+        8,
+        needs=lambda self: self.cards("Next round"),
+        until="amendments of an old round",
+        choice=choices,
+        more=either,
+        moves=moves,
+    )
     def next_round(self, choice, more, moves):
         """A group's new members join it."""
         summary = pick(self.cards("Next round"), choice)

@@ -7,8 +7,8 @@ sheet, who has left, and who is up. It reads no status, timer or mark of the bot
 from collections import defaultdict
 from functools import cached_property
 
-from tests.support.audit import reading
-from tests.support.audit.evidence import ROUND_CARDS, player_in
+from tests.support.audit import books, reading
+from tests.support.audit.evidence import ROUND_CARDS, player_in, players
 from tests.support.machine import things
 from tests.support.machine.fight_things import FightRound, SealedThrow
 from tests.support.machine.things import (
@@ -79,7 +79,14 @@ class World:
         return counter_id in self.counters
 
     def seats(self, number):
-        return self.evidence.rounds[number]["participants"]
+        """A round's participants, less the companions."""
+        return players(self.evidence.rounds[number])
+
+    @cached_property
+    def companions(self):
+        return {
+            row["id"] for row in self.evidence.rows("SELECT id FROM characters WHERE companion")
+        }
 
     def down_in(self, number):
         """The players of a round whose characters are at 0 points."""
@@ -95,6 +102,7 @@ class Model:
         self._games, self._things, self._numbered = {}, {}, {}
         self._cards = {}  # the things that have no number, by the id of their card
         self._forgotten = {}  # by player: the last number that was theirs
+        self.ratings = {}  # of each exchange, by number
         self._continued = None  # the round whose Again was just tapped
 
     def all(self, kind):
@@ -116,7 +124,7 @@ class Model:
         thing = self._things.get(thing_id)
         if thing is None or route in things.QUESTIONS:
             return things.NOBODY
-        return thing.controls().get(route)
+        return thing.controls().get(route, things.NOBODY if route in thing.idle else None)
 
     # What people do. Each is for an action that the bot accepted.
 
@@ -177,6 +185,21 @@ class Model:
         if isinstance(result, Result):
             self._revive(result.sheet_id)
 
+    def amended(self, number, rating, *, widely):
+        result = self._numbered[number]
+        call, alike = getattr(result, "call", None), [result]
+        if widely:
+            call.set_rating(rating)
+            alike = [each for each in call.standing if isinstance(each, Throws)]
+        for each in alike:
+            self.ratings[each.number] = rating
+            was, now = (e.evidence.exchanges[each.number] for e in (self.before, self.world))
+            if call and books.damage(was) != books.damage(now):
+                hurt_id = now["defender"]["counter_id"] if now["round"]["by_gm"] else None
+                each.hurt_id = hurt_id if books.damage(now) else None
+                if call.can_reopen and self.world.has(hurt_id):
+                    call.bring_back(self)
+
     def _revive(self, sheet_id):
         for each in self.all(Result):
             if each.sheet_id == sheet_id and not each.is_open:
@@ -210,6 +233,8 @@ class Model:
         for number, row in sorted((evidence.exchanges | evidence.rounds | evidence.tests).items()):
             if number not in self._numbered:
                 self._numbered[number] = self._add(self._begin(row))
+        for number, row in evidence.exchanges.items():
+            assert self.ratings.setdefault(number, row["rating"]) == row["rating"], f"#{number}"
         for card in evidence.posted["offer"]:
             if id(card) not in self._cards:
                 offer_id = parsed(card.controls[0]["custom_id"])[1]
@@ -235,12 +260,14 @@ class Model:
         elif call:
             made = Throws(game, row, call)
             absent = player_in(row)["state"] == "absent"
+            self.ratings[made.number] = call.rating
         else:
             is_fight = row["kind"] == "fight_call"
             made = self._fight(game, row) if is_fight else _KINDS[row["kind"]](game, row)
             if isinstance(made, SealedThrow):
                 made.take_the_place_of_an_attack(self)
             if self._continued and isinstance(made, Round):
+                made.rating = self._continued.rating
                 self._continued.sequel, self._continued = made, None
         if call:
             call.take(made, absent=bool(absent))
@@ -252,7 +279,7 @@ class Model:
             if old.channel_id == row["channel_id"] and old.can_reopen:
                 assert not old.is_open, f"#{old.number} and #{row['number']} share a place"
                 old.is_finale = True
-        return FightRound(game, row, self.world, self._continued)
+        return FightRound(game, row, self, self._continued)
 
     def _use_offer(self, result, channel_id):
         """One that was made for its call comes first."""

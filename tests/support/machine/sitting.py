@@ -55,6 +55,8 @@ def _is_a_question(answer):
 class Sitting:
     """`run` carries a coroutine out, so that the rules can be plain functions."""
 
+    is_thorough = False  # whether a run fails unless each rule's `until` has happened
+
     def __init__(self, table, run):
         self.table, self.run = table, run
         keep = table.guild.create_text_channel("keep")
@@ -107,7 +109,12 @@ class Sitting:
     def do(self, who, place, command, /, *, then=None, **options):
         """`then` tells the model of it, given its answer, unless that is a private refusal."""
         attempt = self.person(who, place).slash(self.places[place], command, **options)
-        return self.act(attempt, lambda said: then and not said.ephemeral and then(said))
+
+        def tell(said):
+            if then and (not said.ephemeral or reading.is_told_elsewhere(said)):
+                then(said)
+
+        return self.act(attempt, tell)
 
     def tap(self, who, message, label):
         """Click, and answer each private question that follows with yes or its last choice."""
@@ -166,6 +173,8 @@ class Sitting:
             return None
         values = {"party": [self.person(each) for each in party], "quiet": quiet}
         for part in (each["component"] for each in form.modal["components"]):
+            if part["custom_id"] == "name":  # of a Danger that is not here
+                return None
             if part["custom_id"] != "targets":
                 continue
             targets = part["options"]
@@ -183,7 +192,8 @@ class Sitting:
         result = self.run(attempt)
         assert result.acknowledged
         new = self.onlooker.look()
-        for latest in {each.channel_id: each for each in new}.values():
+        news = (each for each in new if not reading.is_details(each))
+        for latest in {each.channel_id: each for each in news}.values():
             self._require_current_totals(latest)
         self.follow(asked if result.modal else lambda: tell(result.response))
         for each in (e for e in new if reading.kind(e) == "summary"):
@@ -261,29 +271,33 @@ class Sitting:
         )
         return sorted(found, key=lambda each: -each.id)
 
-    def details(self, card, choice):
-        """Open Details as a GM, at a player. Returns the GM, the message and the player's id."""
+    def round_of(self, card):
+        return self.model.numbered(reading.number(card.content))
+
+    def participants(self, card):
+        return self.model.world.evidence.rounds[reading.number(card.content)]["participants"]
+
+    def details(self, card, choice, among=None):
+        """Open Details as a GM, at a participant. Returns the GM, the message and their row."""
         gm = self.person("gm", self.place_of(card))
         shown = self.act(gm.click(card, label="Details"))
-        seats = self.model.world.seats(reading.number(card.content))
-        seat = pick(seats, choice)
-        if len(seats) > 1:
-            (menu,) = (each for each in controls(shown) if "details:show" in each["custom_id"])
+        seat = pick(among or self.participants(card), choice)
+        for menu in (e for e in controls(shown) if e.get("placeholder") == "Choose a player"):
             self.act(gm.select(shown, [str(seat["position"])], custom_id=menu["custom_id"]))
         for menu in (e for e in controls(shown) if e.get("placeholder") == "Choose a result"):
             result = pick(menu["options"], choice)["value"]
             self.act(gm.select(shown, [result], custom_id=menu["custom_id"]))
-        return gm, shown, seat["player_id"]
+        return gm, shown, seat
 
-    def _calls(self):
+    def calls(self):
         """The cards and summaries of calls that have Details."""
         exchanges = self.model.world.evidence.exchanges
         return [e for e in self.cards("Details") if reading.number(e.content) not in exchanges]
 
-    @rule(3, needs=lambda self: self._calls(), choice=choices)
+    @rule(3, needs=lambda self: self.calls(), choice=choices)
     def void_or_excuse_from_details(self, choice):
-        card = pick(self._calls()[:3], choice)
-        gm, shown, player_id = self.details(card, choice // 3)
+        card = pick(self.calls()[:3], choice)
+        gm, shown, seat = self.details(card, choice // 3)
         offered = [each for each in labels(shown) if each in ("Void", "Excuse")]
         if not offered:
             return
@@ -292,8 +306,10 @@ class Sitting:
 
         def tell(answer):
             assert answer.id == shown.id, answer.content
-            if label == "Excuse":
-                self.model.excused(call.game.id, player_id, call.number)
+            if label == "Excuse" and seat["companion"]:
+                call.dismiss(seat["character_id"])
+            elif label == "Excuse":
+                self.model.excused(call.game.id, seat["player_id"], call.number)
             else:
                 self.model.voided(last)
 

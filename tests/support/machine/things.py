@@ -8,7 +8,14 @@ from enum import Enum, auto
 from math import inf
 
 from tests.support.audit import books, reading
-from tests.support.audit.evidence import applied, danger_of, is_strike, player_in
+from tests.support.audit.evidence import (
+    applied,
+    companions,
+    danger_of,
+    is_strike,
+    player_in,
+    players,
+)
 from tests.support.table import DAY, MINUTE
 
 GEAR_WAIT, OFFER_LIFE = 10 * MINUTE, 30 * DAY
@@ -43,6 +50,7 @@ class Thing:
     """An event that a thing does not override leaves it as it is."""
 
     optional = frozenset()  # controls that come and go with the dice or the targets
+    idle = frozenset()  # withdrawn controls that still redraw its card
 
     def __init__(self, game, row):
         self.game, self.id, self.channel_id = game, row["id"], row.get("channel_id")
@@ -197,7 +205,7 @@ class Prompt(Thing):
         self.span = (row["deadline_at"] or inf) - row["opened_at"]
         self.parts = {
             seat["player_id"]: Part.OUT if seat["state"] == "spared" else Part.AWAITED
-            for seat in row["participants"]
+            for seat in players(row)
             if seat["player_id"]
         }
         self.is_quiet = bool(row["quiet"])
@@ -313,6 +321,16 @@ class Round(Prompt):
     unsure = frozenset()  # its game's optional controls
     came_to_nothing = False
 
+    def __init__(self, game, row):
+        super().__init__(game, row)
+        self.rating = self.options.get("rating")  # of its next throw
+
+    def set_rating(self, rating):
+        """Later rounds follow, as far as one that has been given another."""
+        was, self.rating = self.rating, rating
+        if self.has_gone_on and self.sequel.rating == was:
+            self.sequel.set_rating(rating)
+
     def answers(self):
         """The card's controls for those who were called."""
         raise NotImplementedError
@@ -366,9 +384,9 @@ class Round(Prompt):
         if self.is_open and route in self.answers() and is_back:
             was = self.parts.get(player_id)
             if was is None or (was is Part.OUT and is_away):
-                self.admit(player_id)
+                self.admit(player_id, model)
 
-    def admit(self, player_id):
+    def admit(self, player_id, model):
         self.parts[player_id] = Part.AWAITED
 
     def tapped(self, route, player_id):
@@ -404,6 +422,11 @@ class WidRound(Round):
     def __init__(self, game, row):
         super().__init__(game, row)
         self.danger_id, self.applied, self.hits = danger_of(row), 0, 0
+
+    @property
+    def idle(self):
+        """Again has settled the round already."""
+        return {"wid:settle"} if self.has_gone_on and not self.game.ended else set()
 
     def _applying(self):
         """Apply outlives Again, for as long as the hits differ from what was applied."""
@@ -496,6 +519,9 @@ class Throws(Thing):
         self.player_id = player_in(row)["player_id"]
         self.number, self.call, self.is_void = row["number"], call, False
         self.attacker_id, self.is_strike = row["attacker"]["counter_id"], is_strike(row)
+        self.is_check, self.target_id = row["is_check"], row["defender"]["counter_id"]
+        pets = {each["position"]: each["character_id"] for each in companions(row["round"])}
+        self.companion_id = pets.get(row["position"])
         is_hurt = row["round"]["by_gm"] and books.damage(row)
         self.hurt_id = row["defender"]["counter_id"] if is_hurt else None
 
@@ -524,9 +550,9 @@ class DigitsRound(Round):
         if self.is_open and is_in and (self._is_check or not result.is_strike):
             self.parts[result.player_id] = Part.AWAITED
         elif self.can_reopen and result.hurt_id:
-            self._bring_back(model)
+            self.bring_back(model)
 
-    def _bring_back(self, model):
+    def bring_back(self, model):
         idle = self.having(Part.UNOPPOSED, *[Part.DOWN] * self.is_open) - self._down(model)
         self.ask_again([each for each in idle if self._is_opposed(each, model)], model)
 
@@ -546,7 +572,7 @@ class DigitsRound(Round):
     def review(self, model):
         super().review(model)
         if self.is_open:
-            self._bring_back(model)
+            self.bring_back(model)
             self.parts |= dict.fromkeys(self.having(Part.DOWN), Part.UNOPPOSED)
             fallen = self.having(Part.AWAITED, Part.UNOPPOSED) & self._down(model)
             self.parts |= dict.fromkeys(fallen, Part.DOWN)
