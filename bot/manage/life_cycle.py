@@ -42,6 +42,7 @@ async def on(tx: Transaction, event: events.Event) -> None:  # noqa: C901  (a ca
             await pausing.follow(tx, game, await rounds.open_in(tx, game_id))
         case events.PlayerLeft(game_id, player_id):
             await _excuse(tx, game_id, player_id)
+            await fights.review_all(tx, game_id, [player_id])
         case events.PlayerForgotten(player_id):
             await _skip(tx, player_id)
         case events.SheetsDeleted(ids):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support import games
 from tests.support.fights import (
     FENDED,
     STRUCK,
@@ -99,6 +100,18 @@ async def test_next_round_comes_back_with_an_enemy(table, command, options):
     await table.do(table.gm, command, name="Ogre", **options)
     assert text(summary(table)) == said
     assert "faces Ogre" in text(await next_round(table))
+
+
+async def test_next_round_goes_with_the_last_player_and_comes_back_with_them(table):
+    await games.start(table, table.gm, "The Deep")
+    await add(table, "Troll", 30, damage=1)
+    await table.do(table.ann, "character use", character="Mara")
+    card = await start_fight(table, table.ann, enemies=["Troll"])
+    await table.tap(table.gm, card, "Resolve now")
+    await table.do(table.gm, "game edit", remove_player=table.ann)
+    assert "Next round" not in labels(summary(table))
+    await table.do(table.ann, "character use", character="Mara")
+    assert "Next round" in labels(summary(table))
 
 
 async def test_an_open_card_follows_a_sealed_throw_and_a_duel(table):
