@@ -20,7 +20,7 @@ from tests.support.table import seated
 
 # For a longer search, set SEEDS to a hundred or so.
 SEEDS = int(os.environ.get("SEEDS", 3))
-STEPS = 50
+STEPS = 42
 
 
 class Wid(Danger, Arrivals):

@@ -49,6 +49,7 @@ def _kind(line):
     return next((name for name, sign in _KINDS.items() if re.search(sign, line)), None)
 
 
+@cache
 def number(text):
     """The number that a message opens with, or else the first that it names. An offer has none."""
     found = None if text.startswith("🤝") else re.search(r"(?<!<)#(\d+)", text)
@@ -59,6 +60,7 @@ def mentioned(text):
     return [int(each) for each in re.findall(r"<@(\d+)>", text)]
 
 
+@cache
 def own_throw(text):
     found = re.search(r"You threw \*\*(\d+)\*\*", text)
     return int(found[1]) if found else None
@@ -68,6 +70,7 @@ def throws(text):
     return [int(each) for each in re.findall(r"threw \*\*(\d+)\*\*", text)]
 
 
+@cache
 def without_reveals(text):
     return re.sub(r".* threw .* and .* threw .*", "", text)
 
@@ -76,6 +79,7 @@ def is_sealed(text):
     return _kind(text.splitlines()[0]) == "sealed throw"
 
 
+@cache
 def stray_numbers(text):
     """Those that could be a throw, and are not a result's, a total, a name or the like."""
     text = fight_lines.without_figures(text)
@@ -86,11 +90,13 @@ def stray_numbers(text):
     return re.findall(r"\b(?:10|[1-9])\b", re.sub(accounted_for, "", _without_links(text)))
 
 
+@cache
 def shows_a_throw(text):
     """Other than the reader's own."""
     return bool(re.search(r"(?<!You )(threw|attack|defence) \**\d", text))
 
 
+@cache
 def awaits_a_throw(text):
     return bool(re.search(r"Waiting for|Tap a number|stays secret", text))
 
@@ -118,6 +124,7 @@ def shift(text):
     return (int(found[1] or found[2]), int(found[2])) if found else None
 
 
+@cache
 def points(text):
     """The latest points of each character and counter that a message gives, by name."""
     text = _without_links(text)
@@ -127,6 +134,7 @@ def points(text):
     return found | in_a_fight | _under_names("Points", text)
 
 
+@cache
 def strains(text):
     """The strain of each character on a card, a summary or a status, by name."""
     quiet = r"^. \*\*(\w+)\*\*[^:\n]*: [^·\n]* · (?:strain \d+ → |\d+ strain, (?:now )?)(\d+)"
@@ -139,6 +147,7 @@ def _under_names(label, text):
     return {name: int(figure) for name, figure in found}
 
 
+@cache
 def shows_a_hidden_figure(text):
     return bool(re.search(r"(?<![\w#.-])[89],?\d{3}\b", text))
 
@@ -153,6 +162,7 @@ def waits_on(text):
     return {each: line.startswith("🌙") for line in lines for each in mentioned(line)}
 
 
+@cache
 def listed_results(text):
     """The lines of a call's card or summary that give a result, by its number."""
     found = re.findall(r"^([✅❌❔➖].* \(#(\d+)[,)].*)", text, re.MULTILINE)
@@ -164,6 +174,7 @@ class Blow(NamedTuple):
     damage: int
 
 
+@cache
 def blows(text):
     """The exchanges that a quiet call lists as standing, by number."""
     found = {}
@@ -180,6 +191,7 @@ class Roll(NamedTuple):
     line: str
 
 
+@cache
 def rolls(text):
     """The tests that a quiet round lists as standing, by number."""
     found = {}

@@ -58,12 +58,21 @@ class Arrivals(Sitting):
 
     @rule(2, needs=lambda self: self._waiting_on_several(), until="back by a tap", choice=choices)
     def be_marked_away_and_come_back(self, choice):
+        self._lose_one_who_is_awaited(choice)
+        if self._away():
+            self.come_back_by_a_tap(choice)
+
+    @rule(1, needs=lambda self: self._waiting_on_several(), until="players added", choice=choices)
+    def be_marked_away_and_be_added(self, choice):
+        self._lose_one_who_is_awaited(choice)
+        if self._missing():
+            self.add_a_player(choice)
+
+    def _lose_one_who_is_awaited(self, choice):
         card = pick(self._waiting_on_several(), choice)
         awaited = [each for each in self.participants(card) if each["state"] == "awaited"]
         self._mark_away(card, pick(awaited, choice))
         self.audit()
-        if self._away():
-            self.come_back_by_a_tap(choice)
 
     def _away(self):
         """Those of `_missing` whom the round left out, or excused, for being away."""

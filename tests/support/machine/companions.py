@@ -1,9 +1,10 @@
 """Companions, which are made, handed over, deleted and excused, often in mid-round."""
 
 from tests.support.audit import cast
-from tests.support.machine.melee import Melee
+from tests.support.machine.melee import Melee, moves
 from tests.support.machine.rules import rule
 from tests.support.machine.sitting import NAMES, choices, pick, places, players
+from tests.support.table import labels
 
 # No more than one player may bring.
 PETS = "Wolf", "Hawk", "Pup"
@@ -49,6 +50,20 @@ class Companions(Melee):
             self.start_a_fight("keep", players, choice, "off", [choice], acts="both", quiet=True)
             self.audit()
         return pick(self._fighting() or [(None, None)], choice)
+
+    @rule(0.5, until="attacks by companions", choice=choices, moves=moves)
+    def fight_beside_a_companion(self, choice, moves):
+        card, _ = self._one_that_fights(choice)
+        if card:
+            self._fight(card, moves)
+
+    @rule(0.5, until="strikes on companions", choice=choices)
+    def let_a_companion_be_struck(self, choice):
+        card, pet = self._one_that_fights(choice)
+        if card:
+            self.aim_at(card, pet, choice)
+        if card and "Resolve now" in labels(card):
+            self.tap(self.person("gm", self.place_of(card)), card, "Resolve now")
 
     @rule(until="companions handed over", choice=choices)
     def hand_a_companion_over(self, choice):

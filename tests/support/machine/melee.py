@@ -33,7 +33,6 @@ class Melee(Fight):
 
     @rule(
         8,
-        until="attacks by companions",
         place=places,
         party=parties,
         choice=choices,
@@ -56,7 +55,6 @@ class Melee(Fight):
     @rule(
         10,
         needs=lambda self: self._rounds(),
-        until="strikes on companions",
         choice=choices,
         moves=moves,
     )
@@ -97,8 +95,11 @@ class Melee(Fight):
     @rule(5, needs=lambda self: self._rounds(), choice=choices)
     def aim_an_enemy(self, choice):
         card = pick(self._rounds(), choice)
-        call = self.model.numbered(reading.number(card.content))
-        gm, shown, seat = self.details(card, choice // 2)
+        self.aim_at(card, pick(self.participants(card), choice // 2), choice)
+
+    def aim_at(self, card, seat, choice):
+        call = self.round_of(card)
+        gm, shown, _ = self.details(card, choice, [seat])
         for menu in (each for each in controls(shown) if "details:aim" in each["custom_id"]):
             enemy = pick(menu["options"], choice)["value"]
             aim = {int(enemy): fighter_id(seat)}

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from inspect import getmembers
 
 # How much likelier a rule is while what it is for has yet to happen.
-URGENCY = 8
+URGENCY = 12
 
 
 @dataclass(frozen=True)
