@@ -97,7 +97,10 @@ class FightRules(RoundRules):
         await driver.advance(tx, await rounds.current(tx, round_))
 
     async def finish(self, tx: Transaction, round_: Round) -> None:
-        await _attack_with(tx, round_, [each for each in round_.participants if each.companion])
+        late = [each for each in round_.participants if each.companion and not each.has_attacked]
+        await _attack_with(tx, round_, late)
+        for each in late:
+            tx.mark_stale(round_.id, dm=each.player_id, kind=self.pad)
         felled = []
         for strike in await _strike(tx, await load_enemies(tx, round_)):
             tx.mark_stale(round_.id, dm=strike.defender.player_id, kind=self.pad)

@@ -227,6 +227,14 @@ async def test_a_player_is_not_added_twice_or_after_the_summary(table, card):
     assert "already over" in await table.refused(attempt)
 
 
+async def test_a_pad_shows_the_attack_that_a_companion_makes_as_the_round_ends(table):
+    card = await start_fight(table, table.ann, table.bob, acts="party")
+    await table.tap(table.ann, card, "Pass")
+    table.dice.next(*BITES)
+    await table.tap(table.bob, card, "Pass")
+    assert attacked_by(pad_of(table, table.ann), "Wolf") == "Ogre"
+
+
 async def test_an_open_card_shows_the_points_of_one_that_is_made_again(table, card):
     await delete_sheet(table, table.gm, "Wolf")
     assert "6 of 6" not in line_of(card, "Wolf")

@@ -2,7 +2,7 @@
 
 from tests.support.machine.rules import rule
 from tests.support.machine.sitting import NAMES, Sitting, choices, pick
-from tests.support.machine.things import Part, Round
+from tests.support.machine.things import Round
 from tests.support.table import labels, text
 
 
@@ -11,12 +11,12 @@ class Arrivals(Sitting):
         return [each for each in self.cards("Cancel") if isinstance(self.round_of(each), Round)]
 
     def _missing(self):
-        """Each open call's card, with each player who is not in it."""
+        """Each open call's card, with each player who is in its game but not in it."""
         return [
             (card, who)
             for card in self._open_calls()
             for who in map(self.person, NAMES)
-            if self.round_of(card).parts.get(who.id, Part.OUT) is Part.OUT
+            if self.model.is_in(self.round_of(card), who.id) and not self._has_arrived(card, who)
         ]
 
     def _has_arrived(self, card, who):
@@ -82,7 +82,7 @@ class Arrivals(Sitting):
         return [
             (card, who)
             for card, who in self._missing()
-            if ((call := self.round_of(card)).game.id, who.id) in world.away - world.gone
+            if ((call := self.round_of(card)).game.id, who.id) in world.away
             and (who.id in call.parts or (call.id, who.id) in left_out)
         ]
 

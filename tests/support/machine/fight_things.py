@@ -1,6 +1,7 @@
 """A fight's round and a sealed throw, as `tests/support/machine/things.py` has the rest."""
 
 from collections import Counter
+from functools import partial
 
 from tests.support.audit import reading
 from tests.support.audit.evidence import companions
@@ -22,7 +23,7 @@ class FightRound(Round):
 
     def __init__(self, game, row, model, last):
         super().__init__(game, row)
-        world = model.world
+        world, self._is_in = model.world, partial(model.is_in, self)
         self.is_finale, self.acts = False, self.options["acts"]
         self.enemy_ids = self.options["counter_ids"]
         self.aims = {
@@ -114,7 +115,7 @@ class FightRound(Round):
     def _party_is_up(self, world):
         """Both answers, where that depends on which sheet someone plays, or on an earlier round."""
         own = {e["player_id"]: e["character_id"] for e in world.seats(self.number)}
-        here = {each for each in own if each > 0 and (self.game.id, each) not in world.gone}
+        here = {each for each in own if each > 0 and self._is_in(each)}
         hold_a_fallen_one = {world.holder_of(each) for each in world.fallen - world.companions}
         if here - hold_a_fallen_one:
             return [True]
