@@ -75,7 +75,7 @@ async def void(tx: Transaction, actor: Actor, exchange: Exchange) -> None:
     outbox.reply(tx, MessageKind.VOIDING, subject, facts, pings=facts["told"])
     if (call := await rounds.by_id(tx, exchange.call_id)) is None:
         return
-    if call.is_open and (thrower := _to_throw_again(call, exchange)):
+    if call.is_open and (thrower := await _to_throw_again(tx, call, exchange)):
         await driver.advance(tx, call, [thrower])
         if not thrower.companion:
             facts["again_in"] = call.number
@@ -83,9 +83,10 @@ async def void(tx: Transaction, actor: Actor, exchange: Exchange) -> None:
         await driver.reopen_if_needed(tx, call)
 
 
-def _to_throw_again(call: Round, voided: Exchange) -> Participant | None:
+async def _to_throw_again(tx: Transaction, call: Round, voided: Exchange) -> Participant | None:
     thrower = call.participants[voided.position or 0]
-    if thrower.state in (State.EXCUSED, State.SKIPPED):
+    is_let_off = thrower.state in (State.EXCUSED, State.SKIPPED)
+    if is_let_off or not await driver.is_still_in_game(tx, call, thrower):
         return None
     return call.rules.after_void(thrower, was_defence=voided.is_defence and not voided.is_check)
 

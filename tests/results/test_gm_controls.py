@@ -237,6 +237,20 @@ async def test_someone_who_is_added_while_away_is_shown_as_away(table, kind):
     assert "🌙 Cy" in text(card)
 
 
+@pytest.mark.parametrize("how", ["removed", "forgotten"])
+async def test_a_void_does_not_ask_again_of_someone_who_has_gone(table, how):
+    card = await begin(table, "call")
+    await play(table, table.bob, card)
+    if how == "removed":
+        await table.do(table.gm, "game edit", remove_player=table.bob)
+    else:
+        await forget(table, table.bob)
+    said = await table.do(table.gm, "game void", number=2)
+    assert "wants this throw again" not in text(said)
+    await play(table, table.ann, card)
+    assert "all are in" in text(summary(table))
+
+
 async def test_someone_who_was_away_and_has_left_does_not_come_back_by_a_tap(table):
     card = await begin(table, "call")
     await table.tap(table.gm, await details(table, table.gm, card, "Bo"), "Mark away")

@@ -229,7 +229,7 @@ class FightRound(Round):
 
     def void(self, result, model):
         if self.is_open and not result.is_strike:
-            if not result.companion_id:
+            if not result.companion_id and model.is_in(self, result.player_id):
                 self.give_back_attack(result.player_id)
         elif self.can_reopen and result.hurt_id and model.world.has(result.hurt_id):
             self.bring_back(model)

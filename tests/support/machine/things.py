@@ -546,7 +546,7 @@ class DigitsRound(Round):
         super().resolve()
 
     def void(self, result, model):
-        is_in = self.parts[result.player_id] is not Part.OUT
+        is_in = self.parts[result.player_id] is not Part.OUT and model.is_in(self, result.player_id)
         if self.is_open and is_in and (self._is_check or not result.is_strike):
             self.parts[result.player_id] = Part.AWAITED
         elif self.can_reopen and result.hurt_id:
