@@ -43,6 +43,8 @@ async def join(
     await contexts.note_names(tx, actor)
     if bringing:
         await _bring(tx, actor, game, bringing)
+    else:  # a sheet that they had left in the game can play again
+        await roster.choice_changed(tx, actor.guild_id, [actor.id])
     return Joined(game, unsure)
 
 

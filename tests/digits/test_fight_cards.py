@@ -110,7 +110,7 @@ async def test_next_round_goes_with_the_last_player_and_comes_back_with_them(tab
     await table.tap(table.gm, card, "Resolve now")
     await table.do(table.gm, "game edit", remove_player=table.ann)
     assert "Next round" not in labels(summary(table))
-    await table.do(table.ann, "character use", character="Mara")
+    await table.tap(table.ann, await table.do(table.ann, "game status"), "Join")
     assert "Next round" in labels(summary(table))
 
 
