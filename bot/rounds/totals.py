@@ -132,6 +132,8 @@ def _replayed(call: Round, entries: list[Row], by_result: dict[int, Change]) -> 
             overall["after"] = operation.applied(before, amounts[each["number"]], limit)
             if each["tally"] == "points":
                 by_result[each["number"]] = {**overall, "before": before, "total": limit}
+    if not entries[-1]["is_late"]:  # the ledger is exact, also where another round was corrected
+        overall["after"] = entries[-1]["after"]
     return overall
 
 

@@ -123,6 +123,21 @@ async def test_an_amended_rating_outlasts_the_cancelling_of_the_latest_round(tab
     assert "Rating 1" in text(await table.tap(table.gm, summary(table), "Again"))
 
 
+async def test_a_summary_has_the_true_total_after_two_rounds_are_corrected(table):
+    await add(table, "Imp", 3, damage=1)
+    first = await start_fight(table, table.ann, table.bob, acts="party")
+    await attack(table, table.bob, first, 8, "Imp")  # a miss at rating 3, and a hit at 5
+    await table.tap(table.ann, first, "Pass")
+    shown = await details(table, table.gm, summary(table), "Bo")
+    second = await start_fight(table, table.cat, table.dan, acts="party")
+    await attack(table, table.cat, second, HIT, "Imp")
+    await rerate(table, shown, 5)
+    await rerate(table, await details(table, table.gm, second, "Cy"), 1)
+    await table.tap(table.dan, second, "Pass")
+    assert points(table, "Imp") == 0
+    assert "Imp  3 → 0 of 3, down" in enemies_on(summary(table))
+
+
 async def test_in_a_fight_only_what_took_its_rating_from_the_same_setting_changes(table):
     await add(table, "Imp", 20, damage=1, rating=3)
     card = await start_fight(table, table.ann, table.bob, enemy_rating=3)
