@@ -235,9 +235,13 @@ def _block(now: FightRound, fighter: Participant, on_pad: bool) -> list[str]:
         said += ["➖ " + tr("Passed")] if fighter.action == "pass" else []
         said += ["➖ " + tr("Throw cancelled")] if fighter.action == "attack" and not attack else []
     said += (_result(now, each) for each in strikes)
+    # A pad is no longer kept up to date once its player is done.
+    is_kept = fighter.companion and any(
+        it.player_id == fighter.player_id for it in now.call.awaited
+    )
     if fighter.state in _LET_OFF:
         said.append("➖ " + tr(_LET_OFF[fighter.state]))
-    elif now.call.is_open and not fighter.is_down and (fighter.companion or not on_pad):
+    elif now.call.is_open and not fighter.is_down and (is_kept or not on_pad):
         said += _to_come(now, fighter)
     if attack and attack.player.state is State.ABSENT:
         said.append("-# " + tr("thrown for them"))

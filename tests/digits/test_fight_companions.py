@@ -10,6 +10,7 @@ from tests.support.fights import (
     aim,
     attack,
     attacked_by,
+    cancel,
     change_round,
     companion,
     defend,
@@ -233,6 +234,14 @@ async def test_a_pad_shows_the_attack_that_a_companion_makes_as_the_round_ends(t
     table.dice.next(*BITES)
     await table.tap(table.bob, card, "Pass")
     assert attacked_by(pad_of(table, table.ann), "Wolf") == "Ogre"
+
+
+async def test_a_finished_pad_foretells_no_strike_on_a_companion(table, card):
+    pad = await attack(table, table.ann, card, MISS, then=SNAPS)
+    assert "faces Rat" in line_of(pad, "Wolf")
+    await defend(table, table.ann, pad)
+    await cancel(table, card)
+    assert not any("faces" in text(each) for each in (pad, pad_of(table, table.ann)))
 
 
 async def test_an_open_card_shows_the_points_of_one_that_is_made_again(table, card):
