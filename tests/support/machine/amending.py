@@ -3,7 +3,7 @@
 from tests.support.audit import books, reading
 from tests.support.machine.fight import Fight
 from tests.support.machine.rules import rule
-from tests.support.machine.sitting import changes, choices, either, pick
+from tests.support.machine.sitting import changes, choices, pick
 from tests.support.rounds import shown_in
 from tests.support.table import id_of, labels
 
@@ -37,7 +37,7 @@ class Amending(Fight):
         needs=lambda self: self._in_old_rounds(),
         until="amendments of an old round",
         choice=choices,
-        widely=either,
+        widely=[False, True, True],
     )
     def amend_an_old_round(self, choice, widely):
         self._amend(self._in_old_rounds(), choice, widely=widely)
@@ -62,7 +62,7 @@ class Amending(Fight):
         )
         counts = self.report.counts
         counts["amendments of a round" if widely else "amendments of one"] += bool(turning)
-        counts["amendments of an old round"] += not is_alone and self.round_of(card).has_gone_on
+        counts["amendments of an old round"] += widely and self.round_of(card).has_gone_on
 
     @rule(
         2,

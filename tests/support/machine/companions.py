@@ -96,3 +96,8 @@ class Companions(Melee):
         call = self.round_of(card)
         self.act(gm.click(shown, label="Excuse"), lambda _: call.dismiss(pet["character_id"]))
         self.report.counts["companions excused"] += 1
+        self.audit()
+        if "Resolve now" in labels(card):
+            self.tap(gm, card, "Resolve now")
+        for summary in (each for each in self.cards("Next round") if self.round_of(each) is call):
+            self.tap(gm, summary, "Next round")

@@ -75,7 +75,9 @@ class FightRound(Round):
             return
         attacks = {e.companion_id: e for e in self.standing if not e.is_strike}
         for pet in due.keys() & self.fighting_pets - world.fallen - model.before.fallen:
-            assert pet in attacks or not model.is_in(self, self.pets[pet]), f"#{self.number}: {pet}"
+            if not self._is_in(self.pets[pet]):
+                continue
+            assert pet in attacks, f"a companion made no attack in #{self.number}"
             if world.stands(due[pet]):
                 assert attacks[pet].target_id == due[pet], f"#{attacks[pet].number}'s target"
 

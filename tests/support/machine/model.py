@@ -233,8 +233,7 @@ class Model:
         for number, row in sorted((evidence.exchanges | evidence.rounds | evidence.tests).items()):
             if number not in self._numbered:
                 self._numbered[number] = self._add(self._begin(row))
-        for number, row in evidence.exchanges.items():
-            assert self.ratings.setdefault(number, row["rating"]) == row["rating"], f"#{number}"
+        self._check_the_ratings(evidence)
         for card in evidence.posted["offer"]:
             if id(card) not in self._cards:
                 offer_id = parsed(card.controls[0]["custom_id"])[1]
@@ -245,6 +244,13 @@ class Model:
         for kind in (Result, Offer, SealedThrow, Prompt, Offer):
             for each in self.all(kind):
                 each.review(self)
+
+    def _check_the_ratings(self, evidence):
+        for number, row in evidence.exchanges.items():
+            assert self.ratings.setdefault(number, row["rating"]) == row["rating"], f"#{number}"
+        for call in (each for each in self.all(Round) if not each.has_gone_on):
+            stored = evidence.rounds[call.number]["options"].get("rating")
+            assert stored == call.rating, f"#{call.number} would go on at rating {stored}"
 
     def _add(self, thing):
         self._things[thing.id] = thing
