@@ -12,7 +12,7 @@ from bot.core.transaction import Transaction
 from bot.db.sql import Row
 
 NO_LIMIT = 2**63 - 1
-_PIECE_SIZE = 1000
+_PIECE_SIZE = 200
 
 Tally = Literal["strain", "points"]
 
@@ -140,13 +140,18 @@ async def _replayed(tx: Transaction, correction: Move) -> int | None:
     unmet = {correction.number}  # corrected results whose entries lie further back
     # The entries read so far begin at `start`, add `shift`, and hold the sum from `low` to `high`.
     start, shift, low, high = account.value, 0, 0, limit
-    sql = """SELECT id, operation, amount, before, number FROM ledger
-             WHERE owner_id = ? AND tally = ? AND id < ? ORDER BY id DESC LIMIT ?"""
-    oldest, owner = NO_LIMIT, (account.owner_id, account.tally)
+    # Strain that was added meets no bound, so unless it was corrected only its sum matters.
+    sql = """SELECT id, operation, amount, before, after, number FROM ledger
+        WHERE owner_id = ?1 AND tally = ?2 AND id < ?4
+          AND (?2 = 'points' OR operation <> 'add' OR number = ?3 OR number IN (
+               SELECT number FROM ledger WHERE owner_id = ?1 AND operation = 'correct'))
+        ORDER BY id DESC LIMIT ?5"""
+    oldest, owner = NO_LIMIT, (account.owner_id, account.tally, correction.number)
     while unmet and (entries := await tx.db.all(sql, *owner, oldest, _PIECE_SIZE)):
         for entry in takewhile(lambda _: unmet, entries):
             operation, number = Operation(entry["operation"]), entry["number"]
             amount = amounts.get(number, int(entry["amount"]))
+            shift += start - entry["after"] if account.tally == "strain" else 0
             oldest, start = entry["id"], entry["before"]
             if operation is Operation.CORRECT:
                 amounts[number] = amount

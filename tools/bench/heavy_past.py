@@ -47,7 +47,7 @@ def _add_results(db, count):
     _copy(
         db, "messages", f"guild_id = {GUILD} AND kind = 'result'", count, id="NULL", subject_id=test
     )
-    rest, strain = "n % 11 = 10", "n - n / 11 * 2"
+    rest, strain = "n % 11 = 10", f"{history.TESTS // history.CHARACTERS} + n - n / 11 * 2"
     _copy(
         db,
         "ledger",

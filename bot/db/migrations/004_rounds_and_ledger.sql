@@ -256,6 +256,7 @@ FROM (SELECT *, sum(delta) OVER (PARTITION BY owner_id ORDER BY id DESC) AS sinc
 LEFT JOIN hits ON (hits.owner_id, hits.number) = (it.owner_id, it.number) ORDER BY it.id;
 
 CREATE INDEX ledger_by_owner ON ledger (owner_id, tally);
+CREATE INDEX ledger_corrections ON ledger (owner_id, number) WHERE operation = 'correct';
 CREATE INDEX ledger_by_round ON ledger (round_id) WHERE round_id IS NOT NULL;
 
 -- An older round ended with its own last result, or with the first change after it that left a
