@@ -19,13 +19,15 @@ def played(changes, start, ceiling):
     return total
 
 
-@pytest.mark.parametrize("ceiling", [NO_LIMIT, 12, 3])
-async def test_a_total_becomes_what_it_would_have_been(tmp_path, monkeypatch, ceiling):
+@pytest.mark.parametrize(
+    ("tally", "ceiling"), [("strain", NO_LIMIT), *(("points", it) for it in (NO_LIMIT, 12, 3))]
+)
+async def test_a_total_becomes_what_it_would_have_been(tmp_path, monkeypatch, tally, ceiling):
     monkeypatch.setattr(ledger, "_PIECE_SIZE", 7)
     chance, changes, total = random.Random(ceiling), {}, 2
 
     def make(operation, amount, number):
-        account = Account(1, 1, "Ogre", "points", total, ceiling)
+        account = Account(1, 1, "Ogre", tally, total, ceiling)
         move = Move(account, operation, amount, Cause.HIT, number)
         how = ledger.correct if operation is Operation.CORRECT else ledger.record
         return database.run(lambda db: how(Transaction(db, 0, None), move))
