@@ -117,8 +117,9 @@ class Entry:
 
 async def record(tx: Transaction, *moves: Move) -> list[Change]:
     """Make moves, at most one to each account. One of 0 is kept too, for a later correction."""
-    await tx.db.insert("ledger", *(_row(tx, each, each.after) for each in moves))
-    return [_report(tx, each.account, each.after) for each in moves]
+    made = [(each, each.after) for each in moves]
+    await tx.db.insert("ledger", *(_row(tx, each, after) for each, after in made))
+    return [_report(tx, each.account, after) for each, after in made]
 
 
 async def correct(tx: Transaction, move: Move) -> Change | None:
@@ -169,8 +170,9 @@ async def _replayed(tx: Transaction, correction: Move) -> int | None:
 def _row(tx: Transaction, move: Move, after: int) -> Row:
     row, account = dict(vars(move)), move.account
     del row["account"]
-    row |= {name: getattr(account, name) for name in ("owner_id", "tally", "total", "hidden")}
-    return row | {"before": account.value, "after": after, "created_at": tx.now}
+    row.update(owner_id=account.owner_id, tally=account.tally, total=account.total)
+    row.update(hidden=account.hidden, before=account.value, after=after, created_at=tx.now)
+    return row
 
 
 def _report(tx: Transaction, account: Account, after: int) -> Change:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
+from operator import attrgetter
 from typing import Any, Self
 
 from bot.core.errors import UserError
@@ -65,7 +66,7 @@ class Sheet:
 
     def facts(self) -> dict[str, Any]:
         """The sheet alone, fit for JSON."""
-        return {line: getattr(self, line) for line in _LINES}
+        return dict(zip(_LINES, _VALUES(self), strict=True))
 
     @classmethod
     def blank(cls, player_id: int) -> Self:
@@ -84,6 +85,7 @@ class Sheet:
 
 
 _LINES = [each.name for each in fields(Sheet)]
+_VALUES = attrgetter(*_LINES)
 
 
 @dataclass(frozen=True, kw_only=True)

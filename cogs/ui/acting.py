@@ -28,12 +28,18 @@ class Act(Generic[T]):
     """
 
     def __init__(self, interaction: Interaction, action: Action[T]) -> None:
-        self._interaction, self._action = interaction, action
-        self._respond = partial(interaction.client.responder.respond, interaction, self._as_user)
+        async def as_user(tx: Transaction) -> T:
+            user = interaction.user
+            tx.by_id, tx.by_name = user.id, user.display_name if interaction.guild_id else ""
+            return await action(tx)
+
+        # No bound method is kept: that cycle would hold an import's sheets until a full collection.
+        self._interaction, self._action = interaction, as_user
+        self._respond = partial(interaction.client.responder.respond, interaction, as_user)
 
     async def run(self) -> T:
         """Return the result, and leave the answer to the caller."""
-        return await self._interaction.client.responder.play(self._as_user)
+        return await self._interaction.client.responder.play(self._action)
 
     async def post(self, *, otherwise: Draw[T] | None = None, then: Draw[T] | None = None) -> None:
         """Answer with the first message that it posts here or, `otherwise`, privately.
@@ -66,11 +72,6 @@ class Act(Generic[T]):
         """For an action that only reads. A public answer of this kind is not retried."""
         answer = answers.show if public else answers.ephemeral
         await answer(self._interaction, draw(await self.run()))
-
-    async def _as_user(self, tx: Transaction) -> T:
-        user = self._interaction.user
-        tx.by_id, tx.by_name = user.id, user.display_name if self._interaction.guild_id else ""
-        return await self._action(tx)
 
 
 def act(
