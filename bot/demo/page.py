@@ -38,8 +38,7 @@ _TICK = 1.0
 @asynccontextmanager
 async def opened(table: Table, port: int | None = None) -> AsyncIterator[Preview]:
     """The page, on a fight that waits for Ann."""
-    patches.draw_as_discord_does()
-    patches.explain_a_missing_token()
+    patches.mend_the_page()
     await table.play_all_but_ann()
     async with AsyncExitStack() as cleanup:
         try:

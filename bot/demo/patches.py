@@ -44,12 +44,9 @@ def _append(path: str, text: str) -> None:
 
 
 @cache
-def explain_a_missing_token() -> None:
+def mend_the_page() -> None:
+    """Have it explain an address that lacks its token, and draw messages as Discord does."""
     _append("/app.js", _HINT)
-
-
-@cache
-def draw_as_discord_does() -> None:
     _append("/preview.css", _STYLE)
 
     with suppress(ImportError, AttributeError, KeyError):

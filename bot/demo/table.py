@@ -21,8 +21,6 @@ _SHEETS: list[dict[str, Any]] = [
     {"name": "Tobin", "best": "composure", "worst": "athleticism", "expertise": "Field medicine"},
     {"name": "Wren", "best": "athleticism", "worst": "reasoning"},
 ]
-_GAME = "The Old Bridge"
-_DANGER = "Collapse"
 _TROLL = "Bridge troll"
 
 
@@ -40,20 +38,14 @@ class Table:
         self.bob = self.guild.add_member(env.create_user("Bob"))
         self.cat = self.guild.add_member(env.create_user("Cat"))
         self.dan = self.guild.add_member(env.create_user("Dan"))  # who has no sheet yet
-
-    @property
-    def players(self) -> list[MemberActor]:
-        return [self.ann, self.bob, self.cat]
-
-    @property
-    def people(self) -> list[MemberActor]:
-        return [*self.players, self.dan, self.gm]
+        self.players = [self.ann, self.bob, self.cat]
+        self.people = [*self.players, self.dan, self.gm]
 
     async def make_characters(self) -> None:
         """Start the game, and make its party in a second channel, so that the first stays short."""
         await self.env.settle()
         for place in (self.channel, self.aside):
-            await self.gm.slash(place, "game start", name=_GAME)
+            await self.gm.slash(place, "game start", name="The Old Bridge")
         for player, sheet in zip(self.players, _SHEETS, strict=True):
             await player.slash(self.aside, "character create", points=10, damage=3, **sheet)
         dog: dict[str, Any] = {"name": "Biscuit", "points": 6, "damage": 1, "companion": True}
@@ -62,9 +54,9 @@ class Table:
     async def play_all_but_ann(self) -> ResponseMessage:
         """A quiet round among story posts, and then a fight. Returns the fight's card."""
         await self.gm.send(self.channel, "Halfway over the gorge, the old bridge starts to groan.")
-        await self._add(_DANGER, 6)
+        await self._add("Collapse", 6)
         reason = "The planks give way. What do you do?"
-        leap = await self._call("wid call", danger=_DANGER, reason=reason)
+        leap = await self._call("wid call", danger="Collapse", reason=reason)
         await self.cat.send(self.channel, "Wren runs for the far side, and does not look down.")
         await self.cat.click(leap, label="Athleticism")
         await self.bob.send(self.channel, "Tobin holds the rail still for Mira.")
@@ -93,16 +85,9 @@ class Table:
         return answer(await player.user.click(pad, label=str(number)))
 
     async def challenge_ann(self) -> ResponseMessage:
-        started = await self.gm.slash(
-            self.channel,
-            "digits challenge",
-            attacker=self.gm,
-            defender=self.ann,
-            rating=3,
-            npc=_TROLL,
-            stakes="It grabs at Mira from below.",
-        )
-        return answer(started)
+        terms: dict[str, Any] = {"attacker": self.gm, "defender": self.ann, "npc": _TROLL}
+        terms |= {"rating": 3, "stakes": "It grabs at Mira from below."}
+        return answer(await self.gm.slash(self.channel, "digits challenge", **terms))
 
     async def _add(self, name: str, total: int, **options: int) -> None:
         await self.gm.slash(self.aside, "counter add", name=name, total=total, **options)

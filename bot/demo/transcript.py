@@ -49,11 +49,8 @@ def run() -> None:
 
 async def play(roll: Roll = fair_roll) -> None:
     async with seated(roll) as table:
-        narrator = _Narrator(table)
-        await _story_so_far(table, narrator)
-        await _fight(table, narrator)
-        await _sealed_throw(table, narrator)
-        await _duel(table, narrator)
+        for scene in (_story_so_far, _fight, _sealed_throw, _duel):
+            await scene(table, _Narrator(table))
         table.env.raise_errors()
 
 

@@ -279,7 +279,8 @@ async def _strike(tx: Transaction, now: FightRound) -> list[Exchange]:
 
 async def _may_be_struck(tx: Transaction, call: Round, position: int) -> bool:
     fighter = call.participants[position]
-    is_there = await driver.is_still_in_game(tx, call, fighter)
+    # Leaving excuses someone from an open round, but not from one that a void opens again.
+    is_there = not call.endings or await driver.is_still_in_game(tx, call, fighter)
     return is_there and fighter.state not in _OUT_OF_REACH and not fighter.is_down
 
 

@@ -15,8 +15,7 @@ async def delete(tx: Transaction, actor: Actor, character_id: int) -> Character:
     if character is None or character.guild_id != actor.guild_id:
         raise UserError("That character is already deleted. `/character list` shows who is left.")
     await rights.require_rights(tx, actor, character)
-    await rights.require_disposal(tx, actor, character)
-    await _require_unawaited(tx, actor, character)
+    await _require_deletable(tx, actor, character)
     await announce(tx, actor, character, None)
     await tx.emit(events.SheetsDeleted([character.id]))
     await deleted.remove(tx, [character.id])
@@ -26,13 +25,12 @@ async def delete(tx: Transaction, actor: Actor, character_id: int) -> Character:
 
 async def deletable(tx: Transaction, actor: Actor, name: str) -> Character:
     character = await rights.changeable(tx, actor, name)
-    await rights.require_disposal(tx, actor, character)
-    await _require_unawaited(tx, actor, character)
+    await _require_deletable(tx, actor, character)
     return character
 
 
-async def _require_unawaited(tx: Transaction, actor: Actor, character: Character) -> None:
-    """Keep a player from deleting a sheet to dodge what is coming to it."""
+async def _require_deletable(tx: Transaction, actor: Actor, character: Character) -> None:
+    await rights.require_disposal(tx, actor, character)
     context = await contexts.of(tx, actor)
     for round_ in await rounds.needing(tx, [character.id]):
         if character.player_id == actor.id and not permissions.is_gm_of(context, round_):

@@ -173,7 +173,7 @@ async def _apply(tx: Transaction, actor: Actor, game: Game, change: Edit) -> Non
         await _appoint(tx, await games.by_id(tx, game.id), change.add_gm)
         facts["add_gm"] = change.add_gm
     if change.remove_player:
-        await _remove_player(tx, actor, game, change.remove_player)
+        await _remove_player(tx, game, change.remove_player)
         facts["remove_player"] = change.remove_player
     tx.mark_stale(game.id, game.pause_id)
     await contexts.note_names(tx, actor)
@@ -247,14 +247,14 @@ async def _dismiss(tx: Transaction, game: Game, user_id: int) -> None:
     await members.mark(tx, game, user_id, is_gm=False, gone=not plays)
 
 
-async def _remove_player(tx: Transaction, actor: Actor, game: Game, player_id: int) -> None:
+async def _remove_player(tx: Transaction, game: Game, player_id: int) -> None:
     is_called = await rounds.awaiting_in(tx, player_id, game.id)
     if not is_called and player_id not in await members.party(tx, game):
         raise UserError(
             "{player} isn't in this game's party. `/game status` shows who is.",
             player=Mention(player_id),
         )
-    await joining.remove(tx, actor, game, player_id)
+    await joining.remove(tx, game, player_id)
 
 
 async def change_settings(

@@ -99,10 +99,10 @@ async def leave(tx: Transaction, actor: Actor, game_id: int) -> None:
             )
     _announce(tx, actor, game, "left", [each for each in theirs if game.id in each.named_game_ids])
     await members.take_out(tx, "character_id IN ? AND +game_id = ?", ids, game.id)
-    await remove(tx, actor, game, actor.id)
+    await remove(tx, game, actor.id)
 
 
-async def remove(tx: Transaction, actor: Actor, game: Game, player_id: int) -> None:
+async def remove(tx: Transaction, game: Game, player_id: int) -> None:
     """Take a player out of the party. A sheet that they leave in the game can be handed over."""
     marks = {"joined": False, "gone": True, "away": False, "back_at": None}
     await timers.stop(tx, await members.mark(tx, game, player_id, **marks))

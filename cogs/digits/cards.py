@@ -141,13 +141,15 @@ def verdict(exchange: Exchange) -> str:
     return tr("Critical hit" if throws.critical else "Hit") if throws.attacker_wins else tr("Miss")
 
 
+def with_damage(said: str, exchange: Exchange) -> str:
+    if not (dealt := exchange.dealt):
+        return said
+    return tr_count("{verdict}, {count} damage", "{verdict}, {count} damage", dealt, verdict=said)
+
+
 def outcome(exchange: Exchange, named: Naming, *, totals: bool = True, for_gm: bool = False) -> str:
     """Who won, what that cost, and the throws."""
-    said = f"**{verdict(exchange)}**"
-    if damage := exchange.dealt:
-        said = tr_count(
-            "{verdict}, {count} damage", "{verdict}, {count} damage", damage, verdict=said
-        )
+    said = with_damage(f"**{verdict(exchange)}**", exchange)
     if exchange.is_check or exchange.call_id:
         acting = exchange.player if exchange.is_check else exchange.attacker
         said = labelled(_short(acting), f"{said}.")

@@ -61,13 +61,10 @@ def _place(place: Held) -> str:
 
 
 def game_change(facts: GameChange) -> Message:
-    said = [
-        "🎭 " + tr("{who} changed {game}.", who=mention(facts["by_id"]), game=title(facts["game"]))
-    ]
+    game = facts["game"]
+    said = ["🎭 " + tr("{who} changed {game}.", who=mention(facts["by_id"]), game=title(game))]
     if "former_name" in facts:
-        said.append(
-            tr("Name: {was} → {now}", was=escape(facts["former_name"]), now=escape(facts["game"]))
-        )
+        said.append(tr("Name: {was} → {now}", was=escape(facts["former_name"]), now=escape(game)))
     if "add_place" in facts:
         said.append(tr("It is now also played in {place}.", place=_place(facts["add_place"])))
     if "remove_place" in facts:
@@ -77,13 +74,11 @@ def game_change(facts: GameChange) -> Message:
     if "remove_gm" in facts:
         said.append(tr("{who} is no longer a GM.", who=mention(facts["remove_gm"])))
     if "remove_player" in facts:
-        said.append(
-            tr(
-                "{who} is out of the party, and excused from its calls. "
-                "`/character edit` can hand over a sheet that is played only in this game.",
-                who=mention(facts["remove_player"]),
-            )
+        removed = N_(
+            "{who} is out of the party, and excused from its calls. "
+            "`/character edit` can hand over a sheet that is played only in this game."
         )
+        said.append(tr(removed, who=mention(facts["remove_player"])))
     return Message(lines(*said))
 
 
@@ -91,10 +86,10 @@ def party_change(facts: PartyChange) -> Message:
     sheets = ", ".join(words.fitted([bold(each) for each in facts.get("sheets", [])], 400))
     until = facts.get("until")
     match facts["what"]:
+        case "joined" if sheets:
+            said = N_("{who} joined {game} with {sheets}.")
         case "joined":
-            said = (
-                N_("{who} joined {game} with {sheets}.") if sheets else N_("{who} joined {game}.")
-            )
+            said = N_("{who} joined {game}.")
         case "brought":
             said = N_("{who} brought {sheets} into {game}.")
         case "left" if sheets:
@@ -244,8 +239,7 @@ def _listed(values: dict[str, str], game: str = "") -> Message:
 
 def settings_change(facts: SettingsChange) -> Message:
     before, after = Settings(**facts["before"]), Settings(**facts["after"])
-    changed = words.changed(_settings(before), _settings(after))
-    if not changed:
+    if not (changed := words.changed(_settings(before), _settings(after))):
         return _listed(_settings(after))
     by = mention(facts["by_id"])
     if "game" in facts:

@@ -90,7 +90,7 @@ class GameCommands(TableCog):
     )
     @app_commands.autocomplete(duration=options.duration)
     async def pause(self, interaction: Interaction, duration: str | None = None) -> None:
-        seconds = _duration(duration)
+        seconds = None if duration is None else durations.read(duration, longest=away.LONGEST)
         if duration is not None and seconds is None:
             await act(interaction, pausing.resume).post()
         else:
@@ -104,7 +104,7 @@ class GameCommands(TableCog):
     )
     @app_commands.autocomplete(duration=options.duration)
     async def go_away(self, interaction: Interaction, duration: str | None = None) -> None:
-        seconds = _duration(duration)
+        seconds = None if duration is None else durations.read(duration, longest=away.LONGEST)
         if duration is not None and seconds is None:
             await act(interaction, away.end).post()
         else:
@@ -221,10 +221,6 @@ class GameCommands(TableCog):
     @group.command(description="Delete what I hold about you, in every server. I ask first")
     async def forget(self, interaction: Interaction) -> None:
         await answers.ephemeral(interaction, cards.really_forget(interaction.user.id))
-
-
-def _duration(duration: str | None) -> int | None:
-    return None if duration is None else durations.read(duration, longest=away.LONGEST)
 
 
 def _excused(count: int) -> Message:

@@ -20,7 +20,7 @@ from bot.results import log, log_file
 from bot.results.log import Line, Result
 from bot.rounds.model import Side, State
 from bot.wid.tests import Test
-from cogs.digits.cards import verdict
+from cogs.digits.cards import verdict, with_damage
 from cogs.ui import controls, figures, words
 from cogs.ui import rounds as round_cards
 from cogs.ui.acting import act
@@ -183,13 +183,7 @@ def _hit_or_miss(exchange: Exchange) -> str:
     if not exchange.throws.attacker_wins:
         return tr("missed by {foe}" if exchange.is_defence else "misses {foe}", foe=foe)
     said = tr("hit by {foe}" if exchange.is_defence else "hits {foe}", foe=foe)
-    return _with_damage(said, exchange)
-
-
-def _with_damage(said: str, exchange: Exchange) -> str:
-    if not (dealt := exchange.dealt):
-        return said
-    return tr_count("{verdict}, {count} damage", "{verdict}, {count} damage", dealt, verdict=said)
+    return with_damage(said, exchange)
 
 
 def _test(line: Line, test: Test) -> str:
@@ -204,7 +198,7 @@ def _test(line: Line, test: Test) -> str:
 def _exchange(line: Line, exchange: Exchange) -> str:
     attacker, defender = (_side(line, each) for each in exchange.sides)
     facts = {"attacker": attacker, "defender": defender, "verdict": verdict(exchange)}
-    return _with_damage(tr("{attacker} against {defender}: **{verdict}**", **facts), exchange)
+    return with_damage(tr("{attacker} against {defender}: **{verdict}**", **facts), exchange)
 
 
 def _side(line: Line, side: Side) -> str:

@@ -163,9 +163,8 @@ def raises(score: Score, *, since: Score | None = None) -> str:
 
 def odds(rating: int) -> str:
     wins = digits.odds(rating).attacker_wins
-    return tr(
-        "Odds: attacker {wins}, defender {loses}", wins=percent(wins), loses=percent(1 - wins)
-    )
+    said = N_("Odds: attacker {wins}, defender {loses}")
+    return tr(said, wins=percent(wins), loses=percent(1 - wins))
 
 
 def rating(rating: int) -> str:

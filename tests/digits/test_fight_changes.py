@@ -146,3 +146,12 @@ async def test_an_enemy_that_has_struck_does_not_strike_again_in_a_reopened_roun
     await table.tap(cat, card, "Pass")
     assert "Next round" in labels(summary(table))
     assert await points_of(table, "Mara") == "7/10"
+
+
+async def test_a_player_who_left_and_is_called_again_can_be_struck(table):
+    await table.arm(table.ann, "Mara", points=10, damage=3)
+    await add(table, "Ogre", 20, damage=4)
+    await table.do(table.gm, "game edit", remove_player=table.ann)
+    card = await start_fight(table, table.ann)
+    await defend(table, table.ann, await attack(table, table.ann, card, MISS), STRUCK)
+    assert "Ogre hits for 4" in text(summary(table))
