@@ -216,7 +216,10 @@ def _fighters(now: FightRound) -> list[str]:
 
 
 def _with_companions(now: FightRound, player: Participant, *, on_pad: bool = False) -> list[str]:
-    return [line for it in (player, *now.companions_of(player)) for line in _block(now, it, on_pad)]
+    # Forgotten players share one id, so only the first of them lists their companions.
+    is_first = now.call.participant_of(player.player_id or 0) == player
+    pets = now.companions_of(player) if is_first else []
+    return [line for it in (player, *pets) for line in _block(now, it, on_pad)]
 
 
 def _block(now: FightRound, fighter: Participant, on_pad: bool) -> list[str]:

@@ -249,3 +249,12 @@ async def test_an_open_card_shows_the_points_of_one_that_is_made_again(table, ca
     assert "6 of 6" not in line_of(card, "Wolf")
     await companion(table, table.ann)
     assert line_of(card, "Wolf") == "🐾 Wolf  6 of 6\n➖ Excused"
+
+
+async def test_the_companions_of_two_forgotten_players_are_each_listed_once(table):
+    await companion(table, table.bob, "Hawk")
+    card = await start_fight(table, table.ann, table.bob, table.cat)
+    for who in (table.ann, table.bob):
+        await forget(table, who)
+    await table.tap(table.gm, card, "Resolve now")
+    assert text(summary(table)).count("🐾") == 2
