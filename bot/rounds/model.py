@@ -105,6 +105,7 @@ class Options:
 
     counter_ids: Sequence[int] = ()  # its enemies or its Danger, fallen ones too
     hidden: bool = False  # whether any of them was hidden when it opened
+    on_post: bool = False  # whether it was called for its first participant's post
 
     @classmethod
     def of(cls, round_: "Round") -> Self:

@@ -65,7 +65,7 @@ async def start(
         caller_id=actor.id,
         caller_name=actor.nickname_of(actor.id),
         by_gm=by_gm,
-        options=options,
+        options=replace(options, on_post=bool(participants[0].post_id)),
         note=note,
         note_by=_writer(after) if after and note and note == after.note else None,
         first_id=(after.first_id or after.id) if after else None,

@@ -38,10 +38,11 @@ async def require_unrolled(
         )
 
 
-def called_on(round_: Round) -> int | None:
-    """The post that a call on one player is for, however they answer it."""
-    is_alone = round_.rules.summary and len(round_.participants) == 1
-    return round_.participants[0].post_id if is_alone else None
+def called_on(round_: Round, player_id: int | None = None) -> int | None:
+    """The post that a call on one player is for, however they answer it. It binds nobody added."""
+    first, *others = round_.participants
+    is_for_post = round_.rules.summary and (round_.options.on_post or not others)
+    return first.post_id if is_for_post and player_id in (None, first.player_id) else None
 
 
 async def waiting_on(tx: Transaction, actor: Actor, post_id: int, character_id: int) -> list[Round]:
@@ -56,7 +57,7 @@ async def waiting_on(tx: Transaction, actor: Actor, post_id: int, character_id: 
         own = each.participant_of(actor.id)
         if own is None or each.rules.waits_for_gm:
             continue
-        is_fixed = each.rules.fixes_characters or called_on(each)
+        is_fixed = each.rules.fixes_characters or called_on(each, actor.id)
         if own.post_id == post_id:
             for_this.append(each)
         elif not (character_id and is_fixed) or own.character_id in (None, character_id):
@@ -74,6 +75,6 @@ async def attach(
     own = round_.participant_of(actor.id)
     await require_unrolled(tx, actor.id, post_id, or_called=not own or own.post_id != post_id)
     # In a fight, the link stays with the post that the attack was made for.
-    is_settled = called_on(round_) or (own and own.post_id and own.has_attacked)
+    is_settled = called_on(round_, actor.id) or (own and own.post_id and own.has_attacked)
     if round_.is_open and own and own.may_answer and not is_settled:
         await rounds.save_participants(tx, round_, [replace(own, post_id=post_id)])

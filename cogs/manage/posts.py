@@ -125,7 +125,7 @@ def _answering(post_id: int, round_: Round, player_id: int, character_id: int) -
         [replace(each, custom_id=f"{first}/{each.custom_id}") for each in row]
         for row in round_cards.view_of(round_).answer_rows(round_, round_.participant_of(player_id))
     ]
-    call, called_on = f"**{title_of(round_)}**", posts.called_on(round_)
+    call, called_on = f"**{title_of(round_)}**", posts.called_on(round_, player_id)
     if called_on in (None, post_id):
         said = tr("Answer {call} with this post.", call=call)
     else:

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support import games
+from tests.support.details import add_players
 from tests.support.posts import link_to, offer, roll_for, roll_with, seal, write, write_in_character
 from tests.support.rounds import HIT, WON, fight, free_call, pick, summary
 from tests.support.table import answer, id_of, labels, text
@@ -143,6 +144,22 @@ async def test_a_gms_call_and_its_roll_reply_to_the_post(table, asked, reply, th
     assert not table.saying(link_to(table, later))
     assert "is already" in await table.refused(roll_for(table, table.ann, post))
     assert "Throw" in labels(await offer(table, table.ann, later))
+
+
+@pytest.mark.parametrize(("asked", "reply"), [("Composure", "Roll"), ("4 · 70%", "5")])
+async def test_a_call_stays_for_its_post_when_a_player_is_added(table, asked, reply):
+    await table.create(table.bob, "Bo")
+    post, later, bobs = [await write(table, who) for who in (table.ann, table.ann, table.bob)]
+    card = await table.tap(table.gm, await offer(table, table.gm, post), asked)
+    await add_players(table, card, table.bob)
+
+    for who, through, linked in ((table.ann, later, post), (table.bob, bobs, bobs)):
+        offered = await offer(table, who, through)
+        assert ("another post" in text(offered)) == (through is not linked)
+        table.dice.next(*(WON if reply == "Roll" else [HIT]))
+        await table.tap(who, offered, reply)
+        assert "is already" in await table.refused(roll_for(table, who, linked))
+    assert not table.saying(link_to(table, later))
 
 
 async def test_a_typed_test_that_answers_it_replies_to_the_post(table):
