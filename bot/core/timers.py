@@ -63,11 +63,10 @@ async def hold(tx: Transaction, game_id: int, *, paused: bool, parent_id: int | 
     _wake_for(tx, (row["due_at"] for row in rows))
 
 
-async def stop(tx: Transaction, subject_id: int, *, only: TimerKind | None = None) -> None:
-    """Delete a subject's timers, or `only` one of them."""
-    await tx.db.write(
-        "DELETE FROM timers WHERE subject_id = ? AND kind = coalesce(?, kind)", subject_id, only
-    )
+async def stop(tx: Transaction, subject_id: int, *, only: TimerKind | None = None) -> list[int]:
+    """Delete a subject's timers, or `only` one of them, and return when each was due."""
+    sql = "DELETE FROM timers WHERE subject_id = ? AND kind = coalesce(?, kind) RETURNING due_at"
+    return [row["due_at"] for row in await tx.db.write(sql, subject_id, only)]
 
 
 async def bring_forward(tx: Transaction, timer: Timer) -> None:
@@ -76,8 +75,8 @@ async def bring_forward(tx: Transaction, timer: Timer) -> None:
 
 
 async def is_set(tx: Transaction, subject_id: int, kind: TimerKind) -> bool:
-    where = "subject_id = ? AND kind = ?"
-    return bool(await tx.db.one(f"SELECT 1 FROM timers WHERE {where}", subject_id, kind))
+    sql = "SELECT 1 FROM timers WHERE subject_id = ? AND kind = ?"
+    return bool(await tx.db.one(sql, subject_id, kind))
 
 
 async def claim(tx: Transaction, timer: Timer) -> bool:

@@ -13,7 +13,7 @@ from bot.core.events import PlayerForgotten
 from bot.core.timers import Timer, TimerKind
 from bot.core.transaction import FORGOTTEN, Transaction
 from bot.db import forgotten
-from bot.manage import life_cycle
+from bot.manage import life_cycle, outages
 from bot.wid import assists
 
 log = logging.getLogger(__name__)
@@ -275,7 +275,8 @@ async def note_return(tx: Transaction, guild_id: int) -> None:
     """The bot is in a server. That is stored at once, since it may be removed while it is off."""
     anew = f"ON CONFLICT DO UPDATE SET had_bot = {_HAD_BOT} WHERE had_bot <> {_HAD_BOT}"
     await tx.db.insert("servers", {"id": guild_id, "had_bot": _HAD_BOT}, then=anew)
-    await timers.stop(tx, guild_id, only=TimerKind.PURGE_SERVER)
+    for purge_at in await timers.stop(tx, guild_id, only=TimerKind.PURGE_SERVER):
+        await outages.make_up_for_removal(tx, guild_id, tx.now - purge_at + KEPT_AFTER_REMOVAL)
 
 
 async def note_commands_only(tx: Transaction, guild_id: int) -> None:

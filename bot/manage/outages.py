@@ -40,6 +40,16 @@ async def make_up_for(tx: Transaction, lost: int) -> None:
     await _give_grace(tx)
 
 
+async def make_up_for_removal(tx: Transaction, guild_id: int, lost: int) -> None:
+    """As `make_up_for`, in a server that took the bot back. Its timers were put off meanwhile."""
+    await _move_rounds(tx, "?1", f"guild_id = {guild_id:d}", lost)
+    sql = """UPDATE timers SET due_at = CASE timers.kind WHEN 'deadline' THEN deadline_at
+                 WHEN 'remind' THEN remind_at ELSE due_at + ? END FROM rounds
+             WHERE id = subject_id AND guild_id = ? AND status = 'open' AND timers.held_at ISNULL"""
+    await tx.db.write(sql, lost, guild_id)
+    tx.wake_at = tx.now
+
+
 async def _give_grace(tx: Transaction) -> None:
     """A stall notice waits too if its reminder is still to go, so that they do not coincide."""
     await tx.db.write(

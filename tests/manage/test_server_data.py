@@ -1,6 +1,9 @@
-import pytest
+import re
 
-from tests.support.table import DAY
+import pytest
+from simcord.backend.serializers import guild_create_payload
+
+from tests.support.table import DAY, text
 
 
 @pytest.fixture
@@ -64,6 +67,22 @@ async def test_nobody_is_chased_or_rolled_for_in_a_server_that_the_bot_has_left(
     dms, dice = len(played.dms(played.ann)), len(played.dice.rolled)
     await played.wait(5 * DAY)
     assert (len(played.dms(played.ann)), len(played.dice.rolled)) == (dms, dice)
+
+
+async def test_a_call_has_the_time_that_it_had_left_once_the_bot_is_invited_back(table):
+    await table.create(table.ann, "Mara")
+    card, backend = await table.call(table.ann, deadline="2d"), table.env.backend
+    await table.wait(DAY // 2)
+    server = dict(guild_create_payload(backend, backend.guilds[table.guild.id]))
+    backend.emit("GUILD_DELETE", {"id": server["id"]})
+    await table.wait(5 * DAY)
+    backend.emit("GUILD_CREATE", server)
+    await table.wait(DAY + DAY // 4)
+    assert not table.dice.rolled
+    due_in = int(re.search(r"<t:(\d+):R>", text(card))[1]) - table.env.now().timestamp()
+    assert due_in == pytest.approx(DAY // 4, abs=60)
+    await table.wait(DAY // 4 + 60)
+    assert table.dice.rolled
 
 
 async def test_a_restart_is_not_taken_for_a_removal(played):
