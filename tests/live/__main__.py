@@ -59,6 +59,7 @@ def _parser():
 
 
 def _run(token, options):
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
     logging.getLogger().addHandler(logging.NullHandler())  # a traceback could hold a token

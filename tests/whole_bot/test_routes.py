@@ -104,7 +104,7 @@ post:which:8:5                   POST_WHICH         post_id round_id
 post:answer:8:5                  POST_ANSWER        post_id round_id
 
 character:list:0:1               LIST               player_id page
-character:use:0:7                USE                _menu character_id
+character:use:0:7                USE                menu character_id
 character:delete:5               DELETE             character_id
 character:import:5               IMPORT             form_id
 
