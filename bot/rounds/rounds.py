@@ -125,8 +125,11 @@ async def needing(tx: Transaction, character_ids: Sequence[int]) -> list[Round]:
 
 
 async def showing(tx: Transaction, game_id: int, ids: Sequence[int]) -> list[Round]:
-    """The open rounds, in a game's server, that involve any of these sheets or counters."""
-    where = """guild_id = (SELECT guild_id FROM games WHERE id = ?1) AND status = 'open' AND (
+    """The open rounds that involve these sheets or counters, also in a thread that moved games."""
+    where = """status = 'open' AND game_id IN (
+        SELECT ?1 UNION SELECT game_id FROM game_sheets WHERE character_id IN ?2
+        UNION SELECT places.game_id FROM counters AS it CROSS JOIN places USING (parent_id)
+              WHERE it.id IN ?2 AND EXISTS (SELECT 1 FROM servers WHERE id = ?1)) AND (
         EXISTS (SELECT 1 FROM participants AS it WHERE it.round_id = rounds.id
                   AND +coalesce(it.character_id, it.counter_id) IN ?2)
         OR EXISTS (SELECT 1 FROM json_each(options, '$.counter_ids') AS it WHERE it.value IN ?2))"""

@@ -7,6 +7,10 @@ from discord import app_commands
 from discord.ext import commands
 
 
+def _is_private(interaction):
+    return bool(interaction.message and interaction.message.flags.ephemeral)
+
+
 class NoCommands(app_commands.CommandTree):
     async def interaction_check(self, interaction):
         # Otherwise each command would log a traceback as unknown, and slow the yardstick.
@@ -28,7 +32,7 @@ class Baseline(commands.AutoShardedBot):
         if interaction.type is discord.InteractionType.autocomplete:
             await interaction.response.autocomplete([])
         else:
-            await interaction.response.send_message("Done.")
+            await interaction.response.send_message("Done.", ephemeral=_is_private(interaction))
 
 
 def main():
