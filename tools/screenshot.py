@@ -24,9 +24,9 @@ TIDY = """() => {
 
 
 async def play():
-    """Three columns: a quiet round in its story, the fight that follows, and Ann's pad."""
+    """Three columns: a quiet round in its story, the fight's card, and its pad and summary."""
     dice = Dice()
-    dice.next(6, 2, 3, 5, 4, 4, 5, 1, 3, 8, 2, 9, 5, 10, 6, 8, 1)
+    dice.next(6, 2, 3, 5, 4, 4, 5, 1, 3, 7, 1, 2, 2, 9, 5, 10, 6, 8, 1, 1, 6)
     async with (
         seated(dice) as table,
         opened(table) as preview,
@@ -36,11 +36,11 @@ async def play():
         story = await pictures_of(visitor, "starts to groan", "to fight")
         await table.attack_the_troll(table.ann, 2)
         await visitor.become("Ann's DMs")
-        pad = await pictures_of(visitor, "to defend", "to defend")
+        pad = await pictures_of(visitor, "for Mira", "for Mira")
         await visitor.tap("7", on="to defend")
         await visitor.become("GM")
-        summary = await pictures_of(visitor, "Round 1 is over", "round 1 is over")
-        return [story[:-1], [story[-1], *summary], pad]
+        summary = await pictures_of(visitor, "Round 1 is over", "Round 1 is over")
+        return [story[:-1], story[-1:], [*pad, *summary]]
 
 
 async def pictures_of(visitor, first, last):
