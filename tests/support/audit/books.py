@@ -132,7 +132,10 @@ def _struck(evidence, exchange):
 
 def each_total_equals_its_history(evidence, books, report):
     sheets = evidence.rows("SELECT * FROM characters")
-    for owner in (*sheets, *evidence.rows("SELECT * FROM counters")):
+    # A sealed throw deals nothing if its enemy is removed before it is rated, and no row says when.
+    counters = """SELECT * FROM counters WHERE NOT removed OR id NOT IN (
+        SELECT defender_counter_id FROM exchanges WHERE was_sealed AND defender_counter_id)"""
+    for owner in (*sheets, *evidence.rows(counters)):
         expected = books.points[owner["id"]].total
         said = f"{owner['name']} has {owner['points']} points, and should have {expected}"
         report.require(owner["points"] == expected, Flaw.POINTS, said)
