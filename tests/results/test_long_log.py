@@ -45,7 +45,8 @@ async def test_a_reveal_does_not_wait_for_a_long_log(standin, table):
     await players.click(bob, card, "9")
     await until(lambda: any(each.reply_to == card.id for each in table.channel.messages))
     assert not log.content
-    assert (await log).content.startswith("20101 results")
+    # The log is read from a snapshot, which may have been taken on either side of the reveal.
+    assert (await log).content.startswith(("20100 results", "20101 results"))
 
 
 async def test_a_game_ends_during_a_long_log_and_its_own_log_follows(standin, table):
