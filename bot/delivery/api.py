@@ -105,7 +105,7 @@ class DiscordApi:
         self,
         client: discord.Client,
         transactions: Transactions,
-        pace: Callable[[], Awaitable[None]],
+        pace: Callable[[int], Awaitable[None]],
     ) -> None:
         self._client = client
         self._transactions = transactions
@@ -180,7 +180,7 @@ class DiscordApi:
 
     @asynccontextmanager
     async def _request(self, outgoing: OutboxMessage) -> AsyncIterator[None]:
-        await self._pace()
+        await self._pace(outgoing.queue_id)
         with self._limiter.counting(outgoing):
             yield
 

@@ -3,7 +3,6 @@
 import asyncio
 from collections import OrderedDict, deque
 from collections.abc import Awaitable, Callable, Iterable
-from typing import Any
 
 from bot.core.durations import DAY, HOUR, MINUTE
 from bot.core.messages import OutboxMessage
@@ -63,8 +62,8 @@ class Queues:
 class QueueWorkers:
     """Runs `drain(queue_id)` in a task for each queue. It returns the seconds to a retry, or None.
 
-    An urgent queue starts at once, and its requests go first. The others wait in a backlog, and
-    start only as fast as their requests can be made, to spare the database and the memory.
+    When many have work, they wait in a backlog and start only as fast as their requests can be
+    made, since each running queue holds a drawn message. Urgent ones start, and are sent, first.
     `on_idle` is called when the last running queue stops.
     """
 
@@ -77,7 +76,7 @@ class QueueWorkers:
         self._woken: set[int] = set()
         self._retries: dict[int, asyncio.TimerHandle] = {}
         self._backlog: OrderedDict[int, None] = OrderedDict()  # queues yet to start
-        self._urgent_until: dict[asyncio.Task[Any] | None, float] = {}
+        self._urgent_until: dict[int, float] = {}  # by queue, in the order that they came
         self._urgent_turns: deque[asyncio.Future[None]] = deque()
         self._other_turns: deque[asyncio.Future[None]] = deque()
         self._pacer: asyncio.Task[None] | None = None
@@ -95,23 +94,23 @@ class QueueWorkers:
         if self._closed:
             return
         self._woken.add(queue_id)
+        if urgent:
+            self._urgent_until[queue_id] = _loop_time() + _URGENT_FOR
         if retry := self._retries.pop(queue_id, None):
             retry.cancel()
         if queue_id not in self._running:
             self._backlog[queue_id] = None
             if ahead:
                 self._backlog.move_to_end(queue_id, last=False)
-            if urgent or not self._must_pace():
+            if not self._must_pace() or (urgent and len(self._urgent_until) <= UNPACED_QUEUES):
                 self._start(queue_id)
             else:
                 self._start_pacing()
-        if urgent:
-            self._urgent_until[self._running[queue_id]] = _loop_time() + _URGENT_FOR
 
-    async def take_turn(self) -> None:
-        """Wait, in a queue's own task, until it may make a request."""
+    async def take_turn(self, queue_id: int) -> None:
+        """Wait until a queue may make a request."""
         if self._must_pace():
-            urgent = _loop_time() < self._urgent_until.get(asyncio.current_task(), 0)
+            urgent = _loop_time() < self._urgent_until.get(queue_id, 0)
             turn: asyncio.Future[None] = asyncio.get_running_loop().create_future()
             (self._urgent_turns if urgent else self._other_turns).append(turn)
             self._start_pacing()
@@ -146,8 +145,10 @@ class QueueWorkers:
                 turn = turns.popleft()
                 if not turn.cancelled():
                     turn.set_result(None)
-            if self._backlog and len(self._urgent_turns) + len(self._other_turns) < UNPACED_QUEUES:
-                self._start(next(iter(self._backlog)))
+            urgent = next((each for each in self._urgent_until if each in self._backlog), None)
+            ahead = len(self._urgent_turns) + (0 if urgent else len(self._other_turns))
+            if self._backlog and ahead < UNPACED_QUEUES:
+                self._start(urgent or next(iter(self._backlog)))
             next_at = max(next_at + PACE, _loop_time())
             await asyncio.sleep(next_at - _loop_time())
 
@@ -162,7 +163,8 @@ class QueueWorkers:
                 self._woken.remove(queue_id)
                 delay = await self._drain(queue_id)
         finally:
-            self._urgent_until.pop(self._running.pop(queue_id), None)
+            del self._running[queue_id]
+            self._urgent_until.pop(queue_id, None)
         if delay is not None:
             retry = asyncio.get_running_loop().call_later(delay, self.wake, queue_id)
             self._retries[queue_id] = retry

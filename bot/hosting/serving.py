@@ -112,8 +112,6 @@ def _shorten_pauses() -> None:
     # While a thread reads or writes a file, each step of a query waits this long. Python's is 5 ms.
     sys.setswitchinterval(0.0005)
     gc.freeze()  # a full collection need not walk the imported code again
-    # It does walk every cached server, and finds little, so it comes a tenth as often.
-    gc.set_threshold(700, 10, 100)
 
 
 async def _serve(settings: Settings, token: str) -> None:
