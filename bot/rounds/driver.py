@@ -200,7 +200,7 @@ async def reopen_if_needed(tx: Transaction, call: Round) -> None:
 
 async def follow_change(tx: Transaction, change: events.SheetsOrCountersChanged) -> None:
     """Bring up to date every open round that involves the sheets or counters that changed."""
-    for round_ in await rounds.showing(tx, change.game_id, change.ids):
+    for round_ in await rounds.involving(tx, change.ids):
         if not change.totals_only:
             await _review(tx, round_, change.ids)
         elif round_.rules.shows_totals(round_):

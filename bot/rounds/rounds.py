@@ -117,23 +117,15 @@ async def answerable(tx: Transaction, player_id: int, game_id: int, channel_id: 
     return await select(tx, where, player_id, game_id, channel_id)
 
 
+async def involving(tx: Transaction, ids: Sequence[int]) -> list[Round]:
+    """The open rounds that these sheets or counters are in."""
+    return await select(tx, "id IN (SELECT round_id FROM involved WHERE owner_id IN ?)", ids)
+
+
 async def needing(tx: Transaction, character_ids: Sequence[int]) -> list[Round]:
     """The open rounds that await these sheets, or that may yet strike them."""
-    theirs = "id IN (SELECT round_id FROM participants WHERE character_id IN ?)"
-    found = await select(tx, f"{theirs} AND +status = 'open'", character_ids)
+    found = await involving(tx, character_ids)
     return [it for it in found if any(each.character_id in character_ids for each in it.at_stake)]
-
-
-async def showing(tx: Transaction, game_id: int, ids: Sequence[int]) -> list[Round]:
-    """The open rounds that involve these sheets or counters, also in a thread that moved games."""
-    where = """status = 'open' AND game_id IN (
-        SELECT ?1 UNION SELECT game_id FROM game_sheets WHERE character_id IN ?2
-        UNION SELECT places.game_id FROM counters AS it CROSS JOIN places USING (parent_id)
-              WHERE it.id IN ?2 AND EXISTS (SELECT 1 FROM servers WHERE id = ?1)) AND (
-        EXISTS (SELECT 1 FROM participants AS it WHERE it.round_id = rounds.id
-                  AND +coalesce(it.character_id, it.counter_id) IN ?2)
-        OR EXISTS (SELECT 1 FROM json_each(options, '$.counter_ids') AS it WHERE it.value IN ?2))"""
-    return await select(tx, where, game_id, ids)
 
 
 async def open_in(tx: Transaction, game_id: int) -> list[Round]:

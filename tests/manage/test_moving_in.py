@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.fights import start_fight
 from tests.support.games import (
     FUMBLES,
     HITS,
@@ -13,6 +14,7 @@ from tests.support.games import (
     start,
     status,
 )
+from tests.support.rounds import add
 from tests.support.table import DAY, HOUR, labels, number_of, text
 
 
@@ -227,3 +229,18 @@ async def test_a_typed_test_answers_a_call_that_its_place_left_behind(table):
 
     assert (f"in #{number_of(call)}" in text(result), labels(call)) == (True, ["Details"])
     assert not await may_change(table, table.cat, "Mara", thread)
+
+
+@pytest.mark.parametrize("named", [False, True])
+async def test_a_round_that_moves_still_follows_the_enemy_that_it_left_behind(table, named):
+    thread = table.thread()
+    if named:
+        await start(table, table.gm, "Salt")
+    await table.arm(table.ann, "Mara", points=10, damage=3)
+    await add(table, "Ogre", 20, damage=2)
+    card = await start_fight(table, table.ann, where=thread)
+    await start(table, table.gm, "Pepper", thread)
+
+    await table.do(table.gm, "counter change", name="Ogre", remove=5)
+
+    assert "15 of 20" in text(card)

@@ -415,3 +415,31 @@ WHERE kind = 'counter' AND json_valid(facts) AND json_extract(facts, '$.states')
 -- A forgotten player's character had an English name. A blank one is shown in any language.
 UPDATE tests SET name = '' WHERE player_id = 0 AND name = 'Someone'
     AND NOT EXISTS (SELECT 1 FROM characters WHERE id = character_id);
+
+-- The sheets and counters of each open round, so that a change to one finds the cards to redraw.
+CREATE TABLE involved (
+    round_id INTEGER NOT NULL REFERENCES rounds ON DELETE CASCADE,
+    owner_id INTEGER NOT NULL,
+    PRIMARY KEY (round_id, owner_id)
+) WITHOUT ROWID;
+CREATE INDEX involved_by_owner ON involved (owner_id);
+
+CREATE TRIGGER involved_follows_rounds AFTER UPDATE OF status, options ON rounds
+BEGIN
+    DELETE FROM involved WHERE round_id = NEW.id;
+    INSERT INTO involved
+    SELECT NEW.id, coalesce(character_id, counter_id) AS owner_id FROM participants
+    WHERE NEW.status = 'open' AND round_id = NEW.id AND owner_id IS NOT NULL
+    UNION SELECT NEW.id, value FROM json_each(NEW.options, '$.counter_ids')
+    WHERE NEW.status = 'open';
+END;
+
+-- A new or replaced participant may bring another sheet. The update only sets off the trigger above.
+CREATE TRIGGER involved_follows_participants AFTER INSERT ON participants
+WHEN NOT EXISTS (SELECT 1 FROM involved WHERE round_id = NEW.round_id
+                   AND owner_id = coalesce(NEW.character_id, NEW.counter_id))
+BEGIN
+    UPDATE rounds SET options = options WHERE id = NEW.round_id AND status = 'open';
+END;
+
+UPDATE rounds SET options = options WHERE status = 'open';
