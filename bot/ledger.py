@@ -127,27 +127,31 @@ async def correct(tx: Transaction, move: Move) -> Change | None:
 
     Returns None, and changes nothing, if that result has no entry in the account.
     """
-    if (total := await _replayed(tx, move)) is None:
+    if (total := await replayed(tx, move.account, {move.number: move.amount})) is None:
         return None
     await tx.db.insert("ledger", _row(tx, move, total))
     return _report(tx, move.account, total)
 
 
-async def _replayed(tx: Transaction, correction: Move) -> int | None:
-    """The total after a correction. The account is read backwards, only as far as that reaches."""
-    account = correction.account
+async def replayed(
+    tx: Transaction, account: Account, corrected: dict[int | None, int], oldest: int = NO_LIMIT
+) -> int | None:
+    """The total before the entry `oldest`, had these results been for these amounts.
+
+    The account is read backwards from there, only as far as the corrections reach.
+    """
     limit = NO_LIMIT if account.total is None else account.total
-    amounts = {correction.number: correction.amount}  # the latest correction of each result
-    unmet = {correction.number}  # corrected results whose entries lie further back
+    amounts = dict(corrected)  # the latest correction of each result
+    unmet = set(corrected)  # corrected results whose entries lie further back
     # The entries read so far begin at `start`, add `shift`, and hold the sum from `low` to `high`.
     start, shift, low, high = account.value, 0, 0, limit
     # Strain that was added meets no bound, so unless it was corrected only its sum matters.
     sql = """SELECT id, operation, amount, before, after, number FROM ledger
         WHERE owner_id = ?1 AND tally = ?2 AND id < ?4
-          AND (?2 = 'points' OR operation <> 'add' OR number = ?3 OR number IN (
+          AND (?2 = 'points' OR operation <> 'add' OR number IN ?3 OR number IN (
                SELECT number FROM ledger WHERE owner_id = ?1 AND operation = 'correct'))
         ORDER BY id DESC LIMIT ?5"""
-    oldest, owner = NO_LIMIT, (account.owner_id, account.tally, correction.number)
+    owner = account.owner_id, account.tally, list(corrected)
     while unmet and (entries := await tx.db.all(sql, *owner, oldest, _PIECE_SIZE)):
         for entry in takewhile(lambda _: unmet, entries):
             operation, number = Operation(entry["operation"]), entry["number"]
@@ -164,7 +168,7 @@ async def _replayed(tx: Transaction, correction: Move) -> int | None:
                 low, high = max(low, min(shift, high)), max(low, min(limit + shift, high))
                 shift += operation.signed(amount)
                 unmet.discard(number)
-    return None if correction.number in unmet else max(low, min(start + shift, high))
+    return None if unmet & corrected.keys() else max(low, min(start + shift, high))
 
 
 def _row(tx: Transaction, move: Move, after: int) -> Row:

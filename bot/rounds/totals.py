@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby
 from typing import Any
 
+from bot import ledger
 from bot.characters import roster
 from bot.characters.sheet import Character, Sheet
 from bot.core.transaction import Transaction
@@ -17,7 +18,7 @@ from bot.counters import counters
 from bot.counters.counters import Counter
 from bot.db.sql import Row
 from bot.games import games
-from bot.ledger import NO_LIMIT, Cause, Change, Operation, Tally
+from bot.ledger import NO_LIMIT, Account, Cause, Change, Operation, Tally
 from bot.rounds.model import Round
 
 _OF_SHEET = ("strain", "points", "total_points", "ranked")
@@ -109,11 +110,13 @@ async def movements(tx: Transaction, call: Round) -> Movements:
     rows.sort(key=lambda row: (row["owner_id"], row["tally"], row["id"]))
     moved = Movements()
     for account, entries in groupby(rows, key=lambda row: (row["owner_id"], row["tally"])):
-        moved.overall[account] = _replayed(call, list(entries), moved.by_result)
+        moved.overall[account] = await _replayed(tx, call, list(entries), moved.by_result)
     return moved
 
 
-def _replayed(call: Round, entries: list[Row], by_result: dict[int, Change]) -> Change:
+async def _replayed(
+    tx: Transaction, call: Round, entries: list[Row], by_result: dict[int, Change]
+) -> Change:
     """What one total did over a round. Each of the round's own hits is added to `by_result`."""
     own = [each for each in entries if each["round_id"] == call.id]
     amounts = {each["number"]: each["amount"] for each in own}  # the last correction counts
@@ -122,6 +125,7 @@ def _replayed(call: Round, entries: list[Row], by_result: dict[int, Change]) -> 
     if _is_late_hit(call, first) and (left := call.record.get(str(first["owner_id"]))):
         start, total = left["points"], left["total_points"]  # as if it had hit in its round
     overall = Change(name="", before=start, after=start, total=total, hidden=hidden, on_sheet=False)
+    last = next((each for each in reversed(entries) if not each["is_late"]), None)
     for each in entries:
         operation, before, limit = Operation(each["operation"]), overall["after"], each["total"]
         if each["round_id"] != call.id and operation is Operation.CORRECT:
@@ -132,9 +136,20 @@ def _replayed(call: Round, entries: list[Row], by_result: dict[int, Change]) -> 
             overall["after"] = operation.applied(before, amounts[each["number"]], limit)
             if each["tally"] == "points":
                 by_result[each["number"]] = {**overall, "before": before, "total": limit}
-    if not entries[-1]["is_late"]:  # the ledger is exact, also where another round was corrected
-        overall["after"] = entries[-1]["after"]
+        if each is last:
+            overall["after"] = await _at_its_end(tx, own, last)
     return overall
+
+
+async def _at_its_end(tx: Transaction, own: list[Row], last: Row) -> int:
+    """The total after a round's `last` entry, with what was later corrected of its `own`.
+
+    Only the ledger is exact where a result of an earlier round was corrected meanwhile.
+    """
+    in_time = {each["number"] for each in own if not each["is_late"]}
+    late = {it["number"]: it["amount"] for it in own if it["is_late"] and it["number"] in in_time}
+    account = Account(last["owner_id"], 0, "", last["tally"], last["after"], last["total"])
+    return await ledger.replayed(tx, account, late, last["id"] + 1) or 0
 
 
 def _is_late_hit(call: Round, entry: Row) -> bool:

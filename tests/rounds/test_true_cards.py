@@ -16,6 +16,8 @@ from tests.support.rounds import (
     arm_party,
     details,
     fight,
+    menu,
+    pick,
     quiet_call,
     quiet_roll,
     rank_party,
@@ -24,6 +26,7 @@ from tests.support.rounds import (
     summaries,
     summary,
     throw,
+    void,
 )
 from tests.support.table import labels, text
 
@@ -228,3 +231,22 @@ async def test_the_log_says_only_sealed_of_a_throw_that_waits_in_a_round(table):
     assert "sealed" not in text(await table.do(table.cat, "game log", character="Bo"))
     await table.tap(table.gm, card, labels(card)[0])
     assert "sealed" not in text(await table.do(table.cat, "game log"))
+
+
+async def test_a_summary_is_exact_after_voids_of_an_earlier_hit_and_of_its_own(table):
+    await add(table, "Rat", 5)
+    earlier = await throw(table, table.ann, await fight(table, table.ann, npc="Rat"), HIT)
+    await table.tap(table.gm, summary(table), "Again")
+    card = await fight(table, table.bob, table.cat, targets=["Rat", "Ogre"])
+    await pick(table, table.bob, card, next(it for it in menu(card) if it.startswith("Rat")))
+    own = await throw(table, table.bob, card, HIT)  # for 4, of which the Rat has only 2 to lose
+    await void(table, earlier)
+    await pick(table, table.cat, card, next(it for it in menu(card) if it.startswith("Ogre")))
+    await throw(table, table.cat, card, MISS)
+    over = summary(table)
+    assert "Rat: 1/5" in text(over)
+    await table.tap(table.gm, over, "Again")  # so that the next void reopens nothing
+
+    await void(table, own)
+
+    assert "Rat: 5/5" in text(over)
