@@ -80,7 +80,7 @@ def _entry(entry: Entry, names: Mapping[int, str]) -> str:
     else:
         by = known_as(names.get(entry.by_id or 0, ""), entry.by_id)
         why = escape(shortened(entry.reason, 40)) or tr("by {who}", who=by)
-    return f"`{entry.after - entry.before:+}` {why} · <t:{entry.created_at}:R>"
+    return f"`{entry.after - entry.before:+}` {why} · {words.timestamp(entry.created_at)}"
 
 
 def sheets_of(change: SheetChange) -> tuple[Sheet | None, Sheet | None]:

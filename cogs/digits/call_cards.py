@@ -1,11 +1,8 @@
 """A DIGITS call's card, pads and summary."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from bot.core.messages import MessageKind, OutboxMessage
-from bot.core.transaction import Transaction
-from bot.delivery.cards import Card, Cards
 from bot.delivery.message import Button, Menu, Message
 from bot.digits import calls, throwing
 from bot.digits.calls import CallOptions, RoundState
@@ -20,13 +17,6 @@ from cogs.ui import rounds as round_cards
 from cogs.ui.controls import number_pad
 from cogs.ui.routes import Route
 from cogs.ui.words import bold, escape, known_as, lines, mention, mentions, percent, tag
-
-
-@dataclass(frozen=True)
-class CallPad:
-    state: RoundState
-    participant: Participant
-
 
 VIEW = hits.ThrowView(calls.RULES, Route.CALL_THROW, Route.CALL_THROW_AS)
 
@@ -45,9 +35,9 @@ def call_card(state: RoundState) -> Message:
     )
 
 
-def pad_card(pad: CallPad) -> Message:
+def pad_card(state: RoundState, participant: Participant) -> Message:
     """A pad shows no totals, since it is not redrawn as others throw."""
-    state, participant, call = pad.state, pad.participant, pad.state.call
+    call = state.call
     you = bold(participant.name) if participant.name else mention(participant.player_id)
     caller, place = known_as(call.caller_name, call.caller_id), round_cards.whereabouts(call)
     content = _calling(call, caller, you, _foe(state, participant))
@@ -247,24 +237,4 @@ def _controls(state: RoundState, *, beside: Sequence[Button] = ()) -> list[Seque
     return [[hits.menu_of(Route.AIM.id(call_id), state.targets)], *pad]
 
 
-async def _load(tx: Transaction, outgoing: OutboxMessage) -> RoundState | None:
-    return await tx.once(calls.read, outgoing.subject_id)  # a pad goes with its card
-
-
-async def _load_pad(tx: Transaction, outgoing: OutboxMessage) -> CallPad | None:
-    state = await _load(tx, outgoing)
-    own = state.call.participant_of(outgoing.user_id) if state and outgoing.user_id else None
-    return CallPad(state, own) if state and own else None
-
-
-async def _load_summary(tx: Transaction, outgoing: OutboxMessage) -> RoundState | None:
-    return await calls.summary(tx, outgoing.subject_id, outgoing.facts)
-
-
-CARDS: Cards = {
-    MessageKind.DIGITS_CALL: replace(
-        round_cards.shrinking(call_card, _load), names_its_readers=True
-    ),
-    MessageKind.CALL_PAD: Card(pad_card, _load_pad),
-    MessageKind.DIGITS_SUMMARY: Card(summary, _load_summary, names_its_readers=True),
-}
+CARDS = hits.cards_of(calls.RULES, calls.read, calls.summary, call_card, pad_card, summary)

@@ -7,10 +7,7 @@ from fractions import Fraction
 from discord import ButtonStyle
 
 from bot.characters.sheet import Character
-from bot.core.messages import MessageKind, OutboxMessage
-from bot.core.transaction import Transaction
 from bot.counters.counters import Counter
-from bot.delivery.cards import Card, Cards
 from bot.delivery.message import Button, Menu, Message
 from bot.digits import fight_rounds
 from bot.digits.exchanges import Exchange
@@ -163,9 +160,9 @@ def _when_done(part: Part) -> str:
     return tr("You have nothing more to throw in this round.")
 
 
-def _dm_pad(part: Part) -> Message:
-    card = pad(part)
-    return replace(card, content=lines(card.content, round_cards.whereabouts(part.round.call)))
+def _dm_pad(now: FightRound, fighter: Participant) -> Message:
+    card = pad(Part(now, fighter))
+    return replace(card, content=lines(card.content, round_cards.whereabouts(now.call)))
 
 
 def _summary(now: FightRound) -> Message:
@@ -338,22 +335,6 @@ def _chances(now: FightRound, chances: dict[Counter, Fraction]) -> str:
     return " · ".join([*(f"{it} ({_named(now, some)})" for it, some in few), f"{usual} ({rest})"])
 
 
-async def _load(tx: Transaction, outgoing: OutboxMessage) -> FightRound | None:
-    return await tx.once(fight_rounds.read, outgoing.subject_id)
-
-
-async def _load_pad(tx: Transaction, outgoing: OutboxMessage) -> Part | None:
-    now = await _load(tx, outgoing)
-    fighter = now.call.participant_of(outgoing.user_id) if now and outgoing.user_id else None
-    return Part(now, fighter) if now and fighter else None
-
-
-async def _load_summary(tx: Transaction, outgoing: OutboxMessage) -> FightRound | None:
-    return await fight_rounds.summary(tx, outgoing.subject_id, outgoing.facts)
-
-
-CARDS: Cards = {
-    MessageKind.FIGHT_CALL: replace(round_cards.shrinking(_card, _load), names_its_readers=True),
-    MessageKind.FIGHT_PAD: Card(_dm_pad, _load_pad),
-    MessageKind.FIGHT_SUMMARY: Card(_summary, _load_summary, names_its_readers=True),
-}
+CARDS = hits.cards_of(
+    fight_rounds.RULES, fight_rounds.read, fight_rounds.summary, _card, _dm_pad, _summary
+)

@@ -1,9 +1,13 @@
 """The words for one exchange in a round, and for damage that will move nothing."""
 
-from collections.abc import Iterable
+from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import replace
+from typing import TypeVar
 
+from bot.core.messages import OutboxMessage
+from bot.core.transaction import Transaction
 from bot.counters.counters import Counter
+from bot.delivery.cards import Card, Cards
 from bot.delivery.message import Button, Menu, Message
 from bot.digits.calls import RoundState
 from bot.digits.exchanges import Exchange
@@ -14,9 +18,11 @@ from bot.rounds.totals import Movements
 from cogs.ui import figures
 from cogs.ui.controls import number_pad, which_character
 from cogs.ui.figures import short
-from cogs.ui.rounds import RoundView, Wording, view_of
+from cogs.ui.rounds import RoundView, Wording, shrinking, view_of
 from cogs.ui.routes import Route
 from cogs.ui.words import bold, escape, filled_in, fitted, listed, mention
+
+Shown = TypeVar("Shown", bound=RoundState)
 
 # By whether the player defends, whether it went well for them, and whether the foe has a name.
 _DEEDS = {
@@ -187,3 +193,33 @@ def only_told(damage: int | None) -> list[str]:
 def _named(some: list[Participant]) -> list[str]:
     names = [each.name or each.nickname for each in some]
     return [short(it.name or it.nickname, names) or mention(it.player_id) for it in some]
+
+
+def cards_of(
+    rules: RoundRules,
+    read: Callable[[Transaction, int | None], Awaitable[Shown | None]],
+    read_summary: Callable[[Transaction, int | None, int | None], Awaitable[Shown | None]],
+    card: Callable[[Shown], Message],
+    pad: Callable[[Shown, Participant], Message],
+    summary: Callable[[Shown], Message],
+) -> Cards:
+    """How a call's or a fight's card, pads and summary are loaded and drawn."""
+
+    async def load(tx: Transaction, outgoing: OutboxMessage) -> Shown | None:
+        return await tx.once(read, outgoing.subject_id)  # a pad goes with its card
+
+    async def load_pad(tx: Transaction, dm: OutboxMessage) -> tuple[Shown, Participant] | None:
+        state = await load(tx, dm)
+        own = state.call.participant_of(dm.user_id) if state and dm.user_id else None
+        return (state, own) if state and own else None
+
+    async def load_summary(tx: Transaction, outgoing: OutboxMessage) -> Shown | None:
+        return await read_summary(tx, outgoing.subject_id, outgoing.facts)
+
+    assert rules.pad
+    assert rules.summary
+    return {
+        rules.card: replace(shrinking(card, load), names_its_readers=True),
+        rules.pad: Card(lambda loaded: pad(*loaded), load_pad),
+        rules.summary: Card(summary, load_summary, names_its_readers=True),
+    }

@@ -104,7 +104,8 @@ def party_change(facts: PartyChange) -> Message:
             said = N_("{who} is away from {game} until their next roll or throw.")
     icon = {"back": "☀️", "away": "🌙"}.get(facts["what"], "👋")
     who, game = mention(facts["player_id"]), title(facts["game"])
-    return Message(f"{icon} " + tr(said, who=who, game=game, sheets=sheets, time=f"<t:{until}:f>"))
+    time = words.timestamp(until, "f") if until else ""
+    return Message(f"{icon} " + tr(said, who=who, game=game, sheets=sheets, time=time))
 
 
 def which_to_bring(joined: Joined) -> Message | None:
@@ -142,7 +143,8 @@ def _pause_card(pause: tuple[int | None, Game]) -> Message:
 
 
 def _paused(game: Game) -> str:
-    name, place, time = title(game.name), f"<#{game.paused_parent_id}>", f"<t:{game.resume_at}:f>"
+    name, place = title(game.name), f"<#{game.paused_parent_id}>"
+    time = words.timestamp(game.resume_at, "f") if game.resume_at else ""
     if game.paused_parent_id and game.resume_at:
         return tr("{game} is paused in {place} until {time}.", game=name, place=place, time=time)
     if game.paused_parent_id:

@@ -12,7 +12,7 @@ from cogs.manage.cards import join_button, title
 from cogs.ui import figures, words
 from cogs.ui.rounds import open_line
 from cogs.ui.routes import Route
-from cogs.ui.words import bold, escape, known_as, lines, mentions, sentence
+from cogs.ui.words import bold, escape, known_as, lines, mentions, sentence, timestamp
 
 # In characters. The counters have what the other two parts leave of the whole.
 _WOUNDS_SHOWN = 80
@@ -42,7 +42,9 @@ def _pause(status: GameStatus) -> str:
     if not status.paused:
         return ""
     until = status.game.resume_at
-    return "⏸️ " + (tr("Paused until {time}.", time=f"<t:{until}:f>") if until else tr("Paused."))
+    return "⏸️ " + (
+        tr("Paused until {time}.", time=timestamp(until, "f")) if until else tr("Paused.")
+    )
 
 
 def _party(status: GameStatus) -> list[str]:
@@ -62,7 +64,7 @@ def _player(status: GameStatus, player: Player) -> str:
     if player.id in status.game.away:
         back_at = player.back_at
         line += " · 🌙 " + (
-            tr("away until {date}", date=f"<t:{back_at}:d>") if back_at else tr("away")
+            tr("away until {date}", date=timestamp(back_at, "d")) if back_at else tr("away")
         )
     if sheet is None:
         return line
