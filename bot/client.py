@@ -8,7 +8,7 @@ from pathlib import Path
 
 import discord
 from discord import app_commands
-from discord.abc import GuildChannel, Snowflake
+from discord.abc import GuildChannel
 from discord.ext import commands
 
 from bot import registration
@@ -160,12 +160,12 @@ class Bot(TableBot):
     async def on_interaction(self, interaction: Interaction) -> None:
         await guard.route(interaction, CLICKS)
 
-    async def on_thread_update(self, before: Snowflake, after: Snowflake) -> None:
-        """A thread that refused a card may have been unlocked."""
-        self._sender.retries.try_again(after.id)
+    async def on_raw_thread_update(self, update: discord.RawThreadUpdateEvent) -> None:
+        """A thread that refused a card may have been unlocked. An archived one is in no cache."""
+        self._sender.retries.try_again(update.thread_id)
 
     async def on_guild_channel_update(self, before: GuildChannel, after: GuildChannel) -> None:
-        await self.on_thread_update(before, after)
+        self._sender.retries.try_again(after.id)
         me = after.guild.me
         if me and not after.permissions_for(me) <= before.permissions_for(me):
             # The whole server's, since the cache does not know an archived thread's channel.

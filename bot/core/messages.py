@@ -74,6 +74,7 @@ class OutboxMessage:
     state: Any = field(default=None, repr=False)
     silent: bool = False  # sent without a notification
     caused_by: int | None = None  # the interaction that caused it, whose id is a Discord time
+    tapped_by: int | None = None  # who was told that it is coming, so gets it by DM if it cannot
     is_linked: bool = False  # whether its subject's first card links to it
     refusals: int = 0  # how often in a row Discord has refused this card
     dm_channel_id: int | None = None  # if it was known when the row was read
@@ -86,7 +87,7 @@ class OutboxMessage:
 
 
 # The fields that are written to the table `messages`. SQLite gives the id.
-_NOT_WRITTEN = ("id", "state", "dm_channel_id")
+_NOT_WRITTEN = ("id", "state", "tapped_by", "dm_channel_id")
 _COLUMNS = [each.name for each in fields(OutboxMessage) if each.name not in _NOT_WRITTEN]
 DM_CHANNEL = "(SELECT dm_channel_id FROM users WHERE users.id = user_id) AS dm_channel_id"
 SELECTED = ", ".join(("id", *_COLUMNS, DM_CHANNEL))

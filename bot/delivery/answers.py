@@ -21,7 +21,6 @@ log = logging.getLogger(__name__)
 SEE_BELOW = N_("Thanks for waiting. My answer follows.")
 _MAYBE_LOST = N_("Discord may have lost my answer. If you don't see it, please try again.")
 
-_BLOCKED_BY_AUTOMOD = 200000
 # These quote nothing, or AutoMod would block them too.
 _BLOCKED = N_(
     "This server's AutoMod blocked my answer, probably for a word in a name or in something typed. "
@@ -199,7 +198,7 @@ async def _answering(
         with acknowledgement.using_token():
             yield stage
     except discord.HTTPException as error:
-        if error.code == _BLOCKED_BY_AUTOMOD and not acknowledgement.blocked:
+        if failures.sort(error) is failures.Failure.BLOCKED and not acknowledgement.blocked:
             acknowledgement.blocked = True
             # As a click's first answer, the explanation would be what a later edit rewrites.
             await acknowledgement.recover()

@@ -191,7 +191,7 @@ async def _fall_back(tx: Transaction, outgoing: OutboxMessage, *, for_now: bool)
     if outgoing.user_id:
         outbox.reroute(tx, outgoing, MessageKind.NUDGE, dm=None, pings=[outgoing.user_id])
         return
-    told = outbox.people(outgoing.pings)
+    told = outbox.people([*outgoing.pings, outgoing.tapped_by])
     if for_now and (round_ := await rounds.by_id(tx, outgoing.subject_id)):
         game = await games.by_id(tx, round_.game_id)
         told = outbox.people([*told, *game.on_behalf_of(round_.caller_id)])

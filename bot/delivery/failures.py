@@ -36,6 +36,7 @@ class Failure(Enum):
     CHANNEL_GONE = auto()
     SHUT_OUT = auto()
     FORBIDDEN = auto()  # perhaps only the picture, the embed or the reply is
+    BLOCKED = auto()  # by AutoMod, for this message's words alone
     MALFORMED = auto()  # a bug in this program
     PERMANENT = auto()
 
@@ -54,6 +55,7 @@ _BY_CODE = {
     50035: Failure.MALFORMED,
     50083: Failure.ARCHIVED,
     160002: Failure.FORBIDDEN,  # a reply needs Read Message History
+    200000: Failure.BLOCKED,
     400001: Failure.FORBIDDEN,  # the server's uploads are limited
 }
 

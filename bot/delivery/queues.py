@@ -182,25 +182,26 @@ class Retries:
 
     def __init__(self, wake: Callable[[int], None]) -> None:
         self.due: set[int] = set()
+        self.barred: set[int] = set()  # until their retry, those that would refuse any message
         self._wake = wake
         self._refused: dict[int, int] = {}  # each queue's server
         self._timers: dict[int, tuple[int, asyncio.TimerHandle]] = {}  # each with its refusals
 
-    def note(self, queue_id: int, guild_id: int, refusals: int) -> None:
+    def note(self, queue_id: int, guild_id: int, refusals: int, *, barred: bool = False) -> None:
         """Plan a retry. The card that has been refused least often sets its queue's delay."""
         self._refused[queue_id] = guild_id
+        if barred:
+            self.barred.add(queue_id)
         is_planned = queue_id in self._timers and self._timers[queue_id][0] <= refusals
         if refusals <= len(DELAYS) and not is_planned:
             self._stop_timer(queue_id)
             loop, delay = asyncio.get_running_loop(), DELAYS[refusals - 1]
             self._timers[queue_id] = refusals, loop.call_later(delay, self.try_again, queue_id)
 
-    def is_refusing(self, queue_id: int) -> bool:
-        return queue_id in self._refused
-
     def try_again(self, queue_id: int) -> None:
         if queue_id in self._refused:
             del self._refused[queue_id]
+            self.barred.discard(queue_id)
             self._stop_timer(queue_id)
             self.due.add(queue_id)
             self._wake(queue_id)

@@ -100,8 +100,9 @@ class Responder:
         loaded = await self._sender.load_message(tx, outgoing)
         if outgoing.message_id is None:
             is_unfit = loaded.post_id or answers.is_on_private_message(interaction)
-            is_refusing = self._sender.retries.is_refusing(outgoing.queue_id)
-            if is_unfit and answers.can_post(interaction) and not is_refusing:
+            is_barred = outgoing.queue_id in self._sender.retries.barred
+            if is_unfit and answers.can_post(interaction) and not is_barred:
+                outgoing.tapped_by = interaction.user.id
                 card = clicked_card(interaction, tx)
                 return await self._response(interaction, tx, card) if card else _telling(outgoing)
             outgoing.interaction_id = interaction.id

@@ -218,10 +218,12 @@ class Sender:
                     return False  # until a send reopens the thread
                 case Failure.MALFORMED:
                     self._set_aside(outgoing.id, outgoing.kind)
-                case _:
-                    refusals = outgoing.refusals + 1
+                case failure:
+                    refusals, barred = outgoing.refusals + 1, failure is not Failure.BLOCKED
                     if await self._attempts.give_up(loaded, error):
-                        self.retries.note(outgoing.queue_id, outgoing.guild_id, refusals)
+                        self.retries.note(
+                            outgoing.queue_id, outgoing.guild_id, refusals, barred=barred
+                        )
         except Exception:
             self._set_aside(outgoing.id, outgoing.kind)
         return True

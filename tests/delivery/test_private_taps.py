@@ -4,11 +4,13 @@ import discord
 import pytest
 
 from tests.support import games
-from tests.support.posts import offer, write
+from tests.support.posts import offer, roll_with, write
 from tests.support.rounds import rank_party
 from tests.support.standin import entities
 from tests.support.standin.waiting import until
 from tests.support.table import labels, text
+
+AUTOMOD = 200000
 
 
 def assert_sent_apart(table, result, words, where=None):
@@ -97,3 +99,26 @@ async def test_a_gms_call_is_sent_to_the_channel_as_a_reply_to_the_post(scene):
     await scene.players.click(scene.gm, offered, "Composure")
     _, card = await until(lambda: scene.channel.messages[1:] and scene.channel.messages)
     assert (card.reply_to, card.interaction, offered.buttons) == (post.id, None, {})
+
+
+async def test_one_blocked_card_does_not_make_results_answer_private_taps(table):
+    await rank_party(table)
+    offered = await offer(table, table.gm, await write(table, table.ann))
+    table.fail_sends(table.channel, AUTOMOD, status=400, times=1)
+    await table.gm.click(offered, label="Composure")
+    table.mend_discord()
+    post = await write(table, table.bob)
+    await roll_with(table, table.bob, post)
+    (result,) = table.saying("Bo tests")
+    assert (result.message.interaction_metadata, table.replies_to(result)) == (None, post.id)
+
+
+async def test_whoever_tapped_gets_by_dm_a_result_that_automod_blocks(table):
+    await rank_party(table)
+    offered = await offer(table, table.ann, await write(table, table.ann))
+    table.fail_sends(table.channel, AUTOMOD, status=400)
+
+    await table.ann.click(offered, label="Athleticism")
+
+    (dm,) = table.dms(table.ann)
+    assert ("Mara tests" in text(dm), "I couldn't post this" in text(dm)) == (True, True)

@@ -2,6 +2,7 @@
 
 import discord
 import pytest
+from simcord.backend import serializers
 from simcord.backend.models.channel import Overwrite, OverwriteType
 from simcord.intents import EVENT_INTENTS
 
@@ -75,3 +76,21 @@ async def test_a_change_in_another_server_retries_nothing(table):
         other.id, other.id, {"permissions": discord.Permissions.all().value}
     )
     assert not await is_posted(table, table.channel)
+
+
+async def test_a_card_is_posted_when_its_archived_thread_is_unlocked(table):
+    thread, backend = table.thread(), table.env.backend
+
+    async def update(**state):
+        payload = dict(serializers.thread_payload(backend, backend.get_channel(thread.id)))
+        payload["thread_metadata"] = {**payload["thread_metadata"], **state}
+        backend.emit("THREAD_UPDATE", payload)
+        await table.env.settle()
+
+    await refused_summary(table, thread)
+    table.fail_sends(thread, 160005)
+    await update(archived=True, locked=True)  # which takes it out of discord.py's cache
+    await table.wait(DAY)
+    table.mend_discord()
+    await update(archived=False, locked=False)
+    assert await is_posted(table, thread)
