@@ -34,6 +34,7 @@ class ThrowOptions:
     npc: str = ""
     defend: bool = False
     post_id: int | None = None
+    character_id: int = 0  # whose post that is, if it is in character
 
 
 @dataclass(frozen=True)
@@ -154,7 +155,8 @@ async def throw(
     stored = SealedOptions(is_check=not options.npc, hidden=foe.hidden)
     fight = None if options.defend else await fights.latest_round(tx, actor.channel_id)
     due = [each for each in fight.awaited if not each.has_attacked] if fight else []
-    fighter = next((each for each in due if each.player_id == actor.id), None)
+    own = (each for each in due if each.character_id in (None, player.character_id))
+    fighter = next((each for each in own if each.player_id == actor.id), None)
     if fight and fighter:
         at = fighter.position
         stored = replace(stored, call_id=fight.id, call_number=fight.number, position=at)
@@ -191,7 +193,9 @@ async def _sides(
         participant = await challenges.as_npc(tx, actor, participant, options.npc)
     sheets = await roster.playable(tx, actor.guild_id, actor.id)
     character = (await roster.playing_in_game(tx, actor, [actor.id])).get(actor.id)
-    if character is None and any(each.total_points or each.damage for each in sheets):
+    if options.character_id:
+        character = await roster.answer(tx, actor, options.character_id)
+    elif character is None and any(each.total_points or each.damage for each in sheets):
         character = await roster.own(tx, actor, None)  # which asks, since it is not clear
         await roster.require_in_game(tx, actor, character)
     if character and character.is_down and options.npc and not options.defend:

@@ -4,6 +4,7 @@ import re
 
 from bot.characters import roster
 from bot.characters.sheet import Character
+from bot.core.errors import UserError
 from bot.core.messages import MessageKind, OutboxMessage
 from bot.core.transaction import Actor, Person, Transaction
 from bot.digits import calls as digits_calls
@@ -26,35 +27,37 @@ async def character_named(tx: Transaction, actor: Actor, name: str) -> Character
     game, untagged = await roster.game_at(tx, actor), _TAG.sub("", name).strip()
     for each in dict.fromkeys([name, untagged, _SYMBOLS_AROUND.sub("", untagged)]):
         if found := await roster.find(tx, actor.guild_id, each):
-            return found if roster.may_act_in(game, found) and not found.companion else None
+            return found if roster.may_act_in(game, found) else None
     return None
 
 
-async def require_callable(tx: Transaction, actor: Actor, author_id: int, post_id: int) -> None:
+async def require_callable(
+    tx: Transaction, actor: Actor, author_id: int, post_id: int, character: Character | None
+) -> None:
     permissions.require_gm(
         await contexts.of(tx, actor),
         "That is someone else's post, and only a GM can call for a roll on it. "
         "Use this on a post of your own.",
     )
+    if character and character.companion:
+        raise UserError(
+            "{name} is a companion, and can't be called on. Their player can roll for the post.",
+            name=character.name,
+        )
     await posts.require_unrolled(tx, author_id, post_id)
 
 
-async def call(
-    tx: Transaction, actor: Actor, author: Person, asked: Attribute | int, character_id: int
-) -> None:
-    """Call for a test of an attribute, or for a throw at a rating.
-
-    If the post is a character's, that is the one whom its author then plays here.
-    """
-    await require_callable(tx, actor, author.id, author.post_id or 0)
+async def call(tx: Transaction, actor: Actor, author: Person, asked: Attribute | int) -> None:
+    """Call for a test of an attribute, or for a throw at a rating."""
+    character, game = await roster.by_id(tx, author.character_id), await roster.game_at(tx, actor)
+    await require_callable(tx, actor, author.id, author.post_id or 0, character)
+    is_theirs = character and character.player_id == author.id
+    if author.character_id and not (character and is_theirs and roster.may_act_in(game, character)):
+        raise UserError("That player no longer has that character here. Nobody was called.")
     if author.nickname:
         await servers.ensure_row(tx, actor.guild_id)
         row = {"guild_id": actor.guild_id, "user_id": author.id, "name": author.nickname}
         await tx.db.insert("names", row, then="ON CONFLICT DO UPDATE SET name = excluded.name")
-    character = await roster.by_id(tx, character_id)
-    if character and character.player_id == author.id:
-        await roster.put_in_use(tx, actor, character)
-        await roster.choice_changed(tx, actor.guild_id, [author.id])
     if isinstance(asked, Attribute):
         await calls.call(tx, actor, [author], TestOptions(asked, 1, False, ""), "default")
     else:

@@ -31,13 +31,14 @@ class Cancellation(TypedDict):
 async def participants_for(
     tx: Transaction, location: roster.Location, party: Sequence[Person]
 ) -> list[Participant]:
-    """A party, each with the character that they play here."""
-    playing = await roster.playing_in_game(tx, location, (each.id for each in party))
-    called = (
-        Participant(position=at, player_id=each.id, nickname=each.nickname, post_id=each.post_id)
-        for at, each in enumerate(party)
-    )
-    return [each.playing(playing.get(each.player_id or 0)) for each in called]
+    """A party, each with the character that they play here, or whose post they are called for."""
+    playing, called = await roster.playing_in_game(tx, location, (it.id for it in party)), []
+    for at, each in enumerate(party):
+        named = await roster.by_id(tx, each.character_id) if each.character_id else None
+        person = Participant(position=at, player_id=each.id, nickname=each.nickname)
+        person = replace(person, post_id=each.post_id, in_character=bool(named))
+        called.append(person.playing(named or playing.get(each.id)))
+    return called
 
 
 async def open_call(

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from bot.characters import roster
+from bot.characters.sheet import Character
 from bot.core.errors import Mention, UserError
 from bot.core.transaction import Actor, Transaction
 from bot.rounds import rounds
@@ -40,12 +41,13 @@ async def require_unrolled(
 
 def called_on(round_: Round, player_id: int | None = None) -> int | None:
     """The post that a call on one player is for, however they answer it. It binds nobody added."""
-    first, *others = round_.participants
-    is_for_post = round_.rules.summary and (round_.options.on_post or not others)
+    first, is_for_post = round_.participants[0], round_.rules.summary and round_.options.on_post
     return first.post_id if is_for_post and player_id in (None, first.player_id) else None
 
 
-async def waiting_on(tx: Transaction, actor: Actor, post_id: int, character_id: int) -> list[Round]:
+async def waiting_on(
+    tx: Transaction, actor: Actor, post_id: int, character: Character | None
+) -> list[Round]:
     """The calls and challenges that a post of the actor's here could answer.
 
     One that was made for this post is the only one. If the post is a character's, one that has to
@@ -55,12 +57,12 @@ async def waiting_on(tx: Transaction, actor: Actor, post_id: int, character_id: 
     for_this, others = [], []
     for each in await rounds.awaiting(tx, actor.id, "+channel_id = ?", actor.channel_id):
         own = each.participant_of(actor.id)
-        if own is None or each.rules.waits_for_gm:
+        if own is None or each.rules.waits_for_gm or (character and character.companion):
             continue
-        is_fixed = each.rules.fixes_characters or called_on(each, actor.id)
+        is_fixed = own.character_id and (each.rules.fixes_characters or own.in_character)
         if own.post_id == post_id:
             for_this.append(each)
-        elif not (character_id and is_fixed) or own.character_id in (None, character_id):
+        elif not (character and is_fixed) or own.character_id == character.id:
             others.append(each)
     return for_this or others
 
@@ -69,12 +71,13 @@ async def attach(
     tx: Transaction, actor: Actor, post_id: int, round_id: int, character_id: int
 ) -> None:
     """Have the actor's answer to a round be for a post, and by its character if it has one."""
-    if character_id:
-        await roster.answer(tx, actor, character_id)
     round_ = await rounds.clicked(tx, round_id, actor.guild_id)
     own = round_.participant_of(actor.id)
     await require_unrolled(tx, actor.id, post_id, or_called=not own or own.post_id != post_id)
+    if not (round_.is_open and own and own.may_answer):
+        return  # the answer that follows says why not
     # In a fight, the link stays with the post that the attack was made for.
-    is_settled = called_on(round_, actor.id) or (own and own.post_id and own.has_attacked)
-    if round_.is_open and own and own.may_answer and not is_settled:
+    if not (called_on(round_, actor.id) or (own.post_id and own.has_attacked)):
         await rounds.save_participants(tx, round_, [replace(own, post_id=post_id)])
+    if character_id:
+        await roster.answer(tx, actor, character_id)

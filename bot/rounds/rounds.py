@@ -109,12 +109,13 @@ async def awaiting_in(tx: Transaction, player_id: int, game_id: int) -> list[Rou
     return await awaiting(tx, player_id, "+game_id = ?", game_id)
 
 
-async def answerable(tx: Transaction, player_id: int, game_id: int, channel_id: int) -> list[Round]:
-    """A game's and a place's open rounds that a player may answer, as after a pass they may."""
+async def answerable(
+    tx: Transaction, player_ids: Sequence[int], where: str, *values: object
+) -> list[Round]:
+    """The open rounds that any of these players may answer, as after a pass they may."""
     theirs = """id IN (SELECT round_id FROM participants
-                       WHERE player_id = ? AND state IN ('awaited', 'passed', 'assisted'))"""
-    where = f"{theirs} AND +status = 'open' AND (+game_id = ? OR +channel_id = ?)"
-    return await select(tx, where, player_id, game_id, channel_id)
+                       WHERE player_id IN ? AND state IN ('awaited', 'passed', 'assisted'))"""
+    return await select(tx, f"{theirs} AND +status = 'open' AND {where}", player_ids, *values)
 
 
 async def involving(tx: Transaction, ids: Sequence[int]) -> list[Round]:

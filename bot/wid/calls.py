@@ -298,10 +298,7 @@ async def _act_for(
 
 async def follow_choice(tx: Transaction, guild_id: int, player_ids: Sequence[int]) -> None:
     """Have the calls that await these players name whom each now plays."""
-    waiting = """id IN (SELECT round_id FROM participants WHERE player_id IN ?
-                          AND state IN ('awaited', 'passed', 'assisted'))
-                 AND +status = 'open' AND +guild_id = ?"""
-    for made in RULES.among(await rounds.select(tx, waiting, player_ids, guild_id)):
+    for made in RULES.among(await rounds.answerable(tx, player_ids, "+guild_id = ?", guild_id)):
         theirs = [it for it in made.participants if it.player_id in player_ids and it.may_answer]
         # For want of a clearer choice, a player keeps the sheet that the call names.
         game = await roster.game_at(tx, made)
@@ -309,7 +306,8 @@ async def follow_choice(tx: Transaction, guild_id: int, player_ids: Sequence[int
         pairs = {(each.player_id, each.character_id) for each in theirs}
         own = (it for it in named.values() if (it.player_id, it.id) in pairs and not it.companion)
         playing = {it.player_id: it for it in own if roster.may_act_in(game, it)}
-        playing |= await roster.playing_in_game(tx, made, (each.player_id or 0 for each in theirs))
+        free = (each for each in theirs if not (each.in_character and each.player_id in playing))
+        playing |= await roster.playing_in_game(tx, made, (each.player_id or 0 for each in free))
         now = (each.playing(playing.get(each.player_id or 0)) for each in theirs)
         if changed := [each for each in now if each not in theirs]:
             await rounds.redraw(tx, await rounds.save_participants(tx, made, changed))

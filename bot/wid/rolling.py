@@ -77,12 +77,11 @@ async def for_post(
 ) -> Test:
     """Roll a plain test for a post. `character_id` is the answer to "Which character?"."""
     await posts.require_unrolled(tx, actor.id, post_id)
-    if character_id:
-        await roster.answer(tx, actor, character_id)
-    if not (character := await _called(tx, actor, None)).ranked:
+    chosen = await roster.answer(tx, actor, character_id) if character_id else None
+    if not (character := chosen or await _called(tx, actor, None)).ranked:
         raise NeedsSheet(character)
     ask = TestOptions(attribute, 1, harmless=False, reason="")
-    return await take_test(tx, actor, None, ask, post_id=post_id)
+    return await take_test(tx, actor, chosen.name if chosen else None, ask, post_id=post_id)
 
 
 async def _waiting_on(
@@ -93,7 +92,8 @@ async def _waiting_on(
     That is this place's game, unless a GM's call here that wants the test is an earlier game's.
     """
     game_id = (await roster.game_at(tx, actor)).id
-    found = await rounds.answerable(tx, character.player_id, game_id, actor.channel_id)
+    where = "(+game_id = ? OR +channel_id = ?)"
+    found = await rounds.answerable(tx, [character.player_id], where, game_id, actor.channel_id)
     for each in found:
         if each.game_id != game_id and each.by_gm and _wants(each, actor, character, ask):
             actor, game_id = each.acted_on_by(actor), each.game_id
@@ -241,8 +241,8 @@ async def _roll(
             await tx.db.update("characters", character.id, given=0)
         await away.come_back(tx, context.game, actor.id)
     if call and (participant := call.participant_of(character.player_id)):
-        answered = replace(participant.playing(character), state=State.ANSWERED)
-        await driver.advance(tx, call, [answered])
+        answered = replace(participant, state=State.ANSWERED, post_id=result.post_id)
+        await driver.advance(tx, call, [answered.playing(character)])
     return result
 
 

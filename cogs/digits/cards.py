@@ -112,7 +112,7 @@ def reveal(exchange: Exchange, *, for_gm: bool = False) -> Message:
     content = lines(
         f"{tag(exchange.number)} {outcome(exchange, _who, for_gm=for_gm)}",
         f"-# {tr(by, caller=mention(exchange.caller_id))}" if onlooker else "",
-        round_cards.post_line(exchange, exchange.post_id),
+        round_cards.post_line(exchange, exchange.attacker.post_id, exchange.defender.post_id),
     )
     again = Button(tr("Again"), Route.AGAIN.id(exchange.id, False))
     swap = Button(tr("Swap sides"), Route.AGAIN.id(exchange.id, True))

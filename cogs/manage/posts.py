@@ -72,7 +72,7 @@ async def _offer(
 ) -> Message:
     if author_id == interaction.user.id:
         return await _for_own(interaction, post_id, character)
-    await act(interaction, post_calls.require_callable, author_id, post_id).run()
+    await act(interaction, post_calls.require_callable, author_id, post_id, character).run()
     await people.member_of(interaction, author_id)
     return _for_a_gm(post_id, author_id, character)
 
@@ -97,14 +97,13 @@ async def _for_own(
 ) -> Message:
     """What a player can roll for their post. `round_id` is the call that they chose for it."""
     as_id = character.id if character else 0
-    waiting = await act(interaction, posts.waiting_on, post_id, as_id).run()
+    waiting = await act(interaction, posts.waiting_on, post_id, character).run()
     waiting = [each for each in waiting if each.id == round_id] or waiting
     if len(waiting) == 1:
         offer = _answering(post_id, waiting[0], interaction.user.id, as_id)
     elif waiting:
-        rows = [
-            [Button(title_of(it), Route.POST_WHICH.id(post_id, it.id, as_id))] for it in waiting
-        ]
+        calls = [Button(title_of(it), Route.POST_WHICH.id(post_id, it.id, as_id)) for it in waiting]
+        rows = [calls[at : at + 5] for at in range(0, len(calls), 5)]
         offer = Message(tr("More than one call is open here. Which is this for?"), rows=rows)
     else:
         throw = Button(tr("Throw"), Route.POST_THROW.id(post_id, 0, as_id), ButtonStyle.primary)
@@ -114,7 +113,12 @@ async def _for_own(
         )
     if character is None:
         return offer
-    note = tr("You roll as {name}, whom you then play here.", name=words.bold(character.name))
+    note = tr(
+        "You roll as {name}."
+        if character.companion
+        else "You roll as {name}, whom you then play here.",
+        name=words.bold(character.name),
+    )
     return replace(offer, content=words.lines(offer.content, note))
 
 
@@ -171,9 +175,8 @@ async def _throw(interaction: Interaction, post_id: int, form_id: int = 0, *chos
     async def begin(tx: Transaction, actor: Actor) -> sealed.Begun:
         if form_id:
             return await sealed.begin_as(tx, actor, form_id, character_id)
-        if character_id:
-            await roster.answer(tx, actor, character_id)
-        return await sealed.begin(tx, actor, sealed.ThrowOptions(post_id=post_id))
+        options = sealed.ThrowOptions(post_id=post_id, character_id=character_id)
+        return await sealed.begin(tx, actor, options)
 
     await require_reach(interaction)
     await act(interaction, begin).private(sealed_cards.pad)
@@ -187,10 +190,10 @@ async def _call(
         await answers.replace(interaction, await _for_unknown_name(interaction, post_id, author_id))
         return
     await require_post(interaction, post_id)
-    author = replace(await people.member_of(interaction, author_id), post_id=post_id)
+    author = await people.member_of(interaction, author_id)
+    author = replace(author, post_id=post_id, character_id=controls.chosen_character(chosen))
     asked: Attribute | int = -choice if choice < 0 else list(Attribute)[choice]
-    calling = act(interaction, post_calls.call, author, asked, controls.chosen_character(chosen))
-    await start_round(interaction, [author], calling)
+    await start_round(interaction, [author], act(interaction, post_calls.call, author, asked))
 
 
 CLICKS: dict[Route, Click] = {

@@ -298,9 +298,10 @@ def post_link(place: Place, post_id: int | None) -> list[str]:
     return [tr("[the post](<{link}>)", link=link(place, post_id))] if post_id else []
 
 
-def post_line(place: Place, post_id: int | None) -> str:
-    """A line for a result's own card, if it is for a post."""
-    return "-# " + tr("For [this post](<{link}>)", link=link(place, post_id)) if post_id else ""
+def post_line(place: Place, *post_ids: int | None) -> str:
+    """A line for a result's own card, if it is for a post. In a duel each side may have one."""
+    links = [tr("For [this post](<{link}>)", link=link(place, each)) for each in post_ids if each]
+    return f"-# {' · '.join(links)}" if links else ""
 
 
 async def require_post(interaction: Interaction, post_id: int) -> None:

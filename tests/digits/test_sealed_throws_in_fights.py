@@ -141,3 +141,13 @@ async def test_nothing_waits_on_a_thrower_who_has_gone(table, card, sealed, how)
         await games.end(table, table.gm)
     assert (len(summaries(table)), labels(sealed)) == (how != "ended", [])
     assert "Sealed" not in "".join(map(text, [card, *summaries(table)]))
+
+
+async def test_a_throw_by_a_players_other_character_leaves_the_fighters_attack(table, card):
+    await table.arm(table.ann, "Wren", points=5, damage=9)
+    await table.do(table.ann, "character use", character="Wren")
+
+    sealed = await seal(table, table.ann, npc="Ogre")
+
+    assert ("Wren" in text(sealed), "takes the place" in text(sealed)) == (True, False)
+    assert "to attack" in line_of(card, "Mara")

@@ -4,8 +4,9 @@ import pytest
 
 from tests.support import games
 from tests.support.details import add_players
+from tests.support.fights import start_fight
 from tests.support.posts import link_to, offer, roll_for, roll_with, seal, write, write_in_character
-from tests.support.rounds import HIT, WON, fight, free_call, pick, summary
+from tests.support.rounds import HIT, LOST, WON, add, fight, free_call, pick, summary
 from tests.support.table import answer, id_of, labels, text
 
 
@@ -20,6 +21,10 @@ async def wren_and_pike(table):
 
 def by(table, name):
     return write_in_character(table, name=name)
+
+
+async def call_on(table, post, label="Athleticism"):
+    return await table.tap(table.gm, await offer(table, table.gm, post), label)
 
 
 @pytest.mark.parametrize(
@@ -184,3 +189,91 @@ async def test_an_assist_shows_its_post(table):
     await table.tap(table.bob, card, "Athleticism")
     assert link_to(table, post) in text(assist)
     assert link_to(table, post) in text(summary(table))
+
+
+async def test_a_roll_for_pikes_post_does_not_answer_the_call_on_wrens(table):
+    card = await call_on(table, await by(table, "Wren"))
+    await roll_with(table, table.ann, await by(table, "Pike"))
+    assert "Wren (" in text(card)
+    assert "Roll" in labels(card)
+
+
+@pytest.mark.parametrize("then", ["ann rolls for Pike", "the GM calls on Pike"])
+async def test_a_call_on_wrens_post_stays_with_wren(table, then):
+    card, pikes = await call_on(table, await by(table, "Wren")), await by(table, "Pike")
+    if then == "ann rolls for Pike":
+        await roll_with(table, table.ann, pikes, label="Composure")
+    else:
+        await call_on(table, pikes, "Composure")
+    table.dice.next(*LOST)
+    await table.tap(table.ann, card, "Roll")
+    assert (await table.strain("Wren"), await table.strain("Pike")) == (4, 0)
+
+
+async def test_resolve_now_rolls_for_wren_on_wrens_post(table):
+    card = await call_on(table, await by(table, "Wren"))
+    await roll_with(table, table.ann, await by(table, "Pike"), label="Composure")
+    table.dice.next(*LOST)
+    await table.tap(table.gm, card, "Resolve now")
+    assert (await table.strain("Wren"), await table.strain("Pike")) == (4, 0)
+
+
+async def test_a_pad_for_wrens_post_throws_as_wren(table):
+    wrens = await by(table, "Wren")
+    pad = await table.tap(table.ann, await offer(table, table.ann, wrens), "Throw")
+    await roll_with(table, table.ann, await by(table, "Pike"))
+    await table.tap(table.ann, pad, "5")
+    assert "Wren" in text(table.last())
+
+
+async def test_a_gms_call_on_wrens_post_does_not_take_pike_out_of_a_fight(table):
+    await add(table, "Ogre", 99, damage=1)
+    fight = await start_fight(table, table.ann)
+    await table.tap(table.gm, await call_on(table, await by(table, "Wren")), "Cancel")
+    await table.tap(table.gm, fight, "Resolve now")
+    card = await table.tap(table.gm, summary(table), "Next round")
+    assert "Pike" in text(card)
+
+
+async def test_a_refused_tap_does_not_change_whom_a_player_plays(table):
+    card = await table.call(table.ann)
+    offered = await offer(table, table.ann, await by(table, "Wren"))
+    await table.tap(table.gm, card, "Cancel")
+    assert "was cancelled" in text(await table.tap(table.ann, offered, "Roll"))
+    assert "Pike tests" in text(await table.roll(table.ann, *LOST))
+
+
+async def test_call_on_wren_does_not_call_on_pike_once_wren_is_deleted(table):
+    offered = await offer(table, table.gm, await by(table, "Wren"))
+    question = await table.do(table.ann, "character delete", character="Wren")
+    await table.tap(table.ann, question, labels(question)[0])
+    said = await table.tap(table.gm, offered, "Composure")
+    assert said.ephemeral
+
+
+async def test_a_call_on_wrens_post_passes_to_pike_once_wren_is_handed_over(table):
+    card = await call_on(table, await by(table, "Wren"))
+    await table.do(table.gm, "character edit", character="Wren", player=table.cat)
+    await table.tap(table.ann, card, "Roll")
+    assert table.saying("Pike tests")
+
+
+async def test_a_throw_that_is_called_on_wrens_post_is_wrens(table):
+    card = await call_on(table, await by(table, "Wren"), "3 · 50%")
+    await table.tap(table.ann, card, "5")
+    assert "Wren" in text(summary(table))
+    assert "Pike tests" in text(await table.roll(table.ann, *WON))
+
+
+async def test_a_companion_rolls_and_throws_for_its_own_posts_and_answers_no_call(table):
+    await table.create(table.ann, "Wolf", companion=True)
+    card, post = await table.call(table.ann), await by(table, "Wolf")
+    assert "Wolf is a companion" in await table.refused(roll_for(table, table.gm, post))
+    assert "someone else's post" in await table.refused(roll_for(table, table.bob, post))
+    assert text(await offer(table, table.ann, post)).endswith("You roll as Wolf.")
+
+    await roll_with(table, table.ann, post, LOST)
+    sealed = await seal(table, table.ann, post=await by(table, "Wolf"))
+
+    assert (await table.strain("Wolf"), await table.strain("Pike")) == (4, 0)
+    assert ("Wolf" in text(sealed), "⏳ Pike" in text(card)) == (True, True)

@@ -416,6 +416,13 @@ WHERE kind = 'counter' AND json_valid(facts) AND json_extract(facts, '$.states')
 UPDATE tests SET name = '' WHERE player_id = 0 AND name = 'Someone'
     AND NOT EXISTS (SELECT 1 FROM characters WHERE id = character_id);
 
+-- Whether they were called for a post of their character's, who must then be the one to answer.
+ALTER TABLE participants ADD COLUMN in_character INTEGER NOT NULL DEFAULT 0;
+-- Format 3 did not note that a call was made on a post, which then has its one player's roll.
+UPDATE rounds SET options = json_set(options, '$.on_post', json('true'))
+WHERE kind IN ('call', 'digits_call') AND status = 'open' AND (
+    SELECT count(*) = 1 AND count(post_id) = 1 FROM participants WHERE round_id = rounds.id);
+
 -- The sheets and counters of each open round, so that a change to one finds the cards to redraw.
 CREATE TABLE involved (
     round_id INTEGER NOT NULL REFERENCES rounds ON DELETE CASCADE,

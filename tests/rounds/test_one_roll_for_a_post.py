@@ -1,0 +1,60 @@
+"""Each roll is for the post that it was made or called for, and no post gets two."""
+
+import pytest
+
+from tests.support.posts import link_to, offer, rate, roll_with, seal, write
+from tests.support.rounds import WON, free_call, rank_party
+from tests.support.table import labels, text
+
+
+@pytest.fixture(autouse=True)
+async def sheets(table):
+    await rank_party(table)
+
+
+def standing_rolls(table, post):
+    tests = table.query("SELECT number FROM tests WHERE post_id = ? AND NOT void", post.id)
+    throws = "SELECT number FROM exchanges WHERE attacker_post_id = ? AND NOT void"
+    return len(tests) + len(table.query(throws, post.id))
+
+
+async def test_a_menu_opened_before_a_call_does_not_take_its_roll_from_its_post(table):
+    called, other = await write(table, table.bob), await write(table, table.bob)
+    offered = await offer(table, table.bob, other)
+    await table.tap(table.gm, await offer(table, table.gm, called), "Athleticism")
+    table.dice.next(*WON)
+    await table.tap(table.bob, offered, "Athleticism")
+    assert (standing_rolls(table, called), standing_rolls(table, other)) == (1, 0)
+
+
+async def test_a_post_that_passed_does_not_get_two_rolls(table):
+    card, post = await free_call(table, table.bob, table.ann), await write(table, table.bob)
+    await table.bob.click(await offer(table, table.bob, post), label="Pass")
+    await rate(table, await seal(table, table.bob, post=post))
+    table.dice.next(*WON)
+    await table.tap(table.bob, card, "Athleticism")
+    assert standing_rolls(table, post) == 1
+
+
+async def test_a_refused_tap_does_not_bind_a_call_to_its_post(table):
+    await table.call(table.bob)
+    offered = await offer(table, table.bob, await write(table, table.bob))
+    assert "can't assist yourself" in text(await table.tap(table.bob, offered, "Assist"))
+    later = await write(table, table.bob)
+    result = await roll_with(table, table.bob, later, label="Roll")
+    assert table.replies_to(result) == later.id
+
+
+async def test_a_challenge_links_to_the_defenders_post_too(table):
+    await table.challenge(table.ann, table.bob)
+    for who in (table.ann, table.bob):
+        post = await write(table, who)
+        await who.click(await offer(table, who, post), label="5")
+    assert table.saying(link_to(table, post))
+
+
+async def test_a_post_can_answer_the_sixth_open_call(table):
+    for _ in range(6):
+        await table.call(table.bob)
+    offered = await offer(table, table.bob, await write(table, table.bob))
+    assert "#6 athleticism test" in labels(offered)
