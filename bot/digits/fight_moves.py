@@ -15,14 +15,6 @@ from bot.rules import digits
 
 
 @dataclass(frozen=True)
-class Part:
-    """One player's part in a round, as their pad shows it."""
-
-    round: FightRound
-    fighter: Participant
-
-
-@dataclass(frozen=True)
 class Tap:
     """A throw of `number`, or at random. The ids answer `WhichTarget` and `WhoThrows`."""
 
@@ -41,7 +33,7 @@ class NeedsPoints(UserError):
 
 async def aim(
     tx: Transaction, player_id: int, guild_id: int | None, call_id: int, target_id: int
-) -> Part:
+) -> FightRound:
     call, fighter = await _before_attack(tx, player_id, guild_id, call_id)
     among = (await fight_rounds.load_enemies(tx, call)).targets
     target = throwing.choose_target(call, fighter, among, target_id, None)
@@ -50,7 +42,7 @@ async def aim(
 
 async def choose_action(
     tx: Transaction, player_id: int, guild_id: int | None, call_id: int, is_other: bool
-) -> Part:
+) -> FightRound:
     """Have the next number be a check for something else, or an attack after all."""
     call, fighter = await _before_attack(tx, player_id, guild_id, call_id)
     return await _plan(tx, call, replace(fighter, action="other" if is_other else "attack"))
@@ -68,24 +60,24 @@ async def _before_attack(
     return call, fighter
 
 
-async def _plan(tx: Transaction, call: Round, fighter: Participant) -> Part:
+async def _plan(tx: Transaction, call: Round, fighter: Participant) -> FightRound:
     call = await rounds.save_participants(tx, call, [fighter])
     await rounds.redraw(tx, call, dm=fighter.player_id)
-    return await _part(tx, call, fighter)
+    return await _as_it_stands(tx, call)
 
 
 async def attack(
     tx: Transaction, player_id: int, guild_id: int | None, call_id: int, tap: Tap | None
-) -> Part:
+) -> FightRound:
     """Attack or, with no `tap`, pass. A second one only brings back the pad to defend on."""
     call, fighter = await throwing.own_part(tx, player_id, guild_id, call_id)
     if guild_id is None:  # a DM's pad that was not tapped waits until its player's part ends
         tx.mark_stale(call.id, dm=player_id, kind=call.rules.pad)
     if fighter.has_attacked:
-        return await _part(tx, call, fighter)
+        return await _as_it_stands(tx, call)
     fighter = await _throw(tx, call, fighter, tap) if tap else replace(fighter, action="pass")
     fighter = replace(fighter, has_attacked=True, held=None)
-    return await _part(tx, await driver.advance(tx, call, [fighter]), fighter)
+    return await _as_it_stands(tx, await driver.advance(tx, call, [fighter]))
 
 
 async def _throw(tx: Transaction, call: Round, fighter: Participant, tap: Tap) -> Participant:
@@ -106,7 +98,7 @@ async def _throw(tx: Transaction, call: Round, fighter: Participant, tap: Tap) -
 
 async def defend(
     tx: Transaction, player_id: int, guild_id: int | None, call_id: int, tap: Tap
-) -> Part:
+) -> FightRound:
     """Make the one throw that meets every strike. It stays secret until they are made."""
     call, fighter = await throwing.own_part(tx, player_id, guild_id, call_id)
     if not fighter.has_attacked:
@@ -114,7 +106,7 @@ async def defend(
     if fighter.action in ("pass", "sealed") or FightOptions.of(call).acts == "enemies":
         fighter = await _with_character(tx, call, fighter, tap)
     fighter = _with_defence(tx, fighter, tap.number)
-    return await _part(tx, await driver.advance(tx, call, [fighter]), fighter)
+    return await _as_it_stands(tx, await driver.advance(tx, call, [fighter]))
 
 
 async def _with_character(
@@ -133,7 +125,7 @@ async def _with_character(
 
 async def throw_first(
     tx: Transaction, player_id: int, guild_id: int | None, call_id: int, sheet: Edit, defends: bool
-) -> Part | None:
+) -> FightRound | None:
     """Save the form that `NeedsPoints` opened, and throw the number that was held for it.
 
     If the round has moved on, the sheet is still saved, and this returns None.
@@ -154,7 +146,7 @@ async def throw_first(
     try:
         return await (defend if defends else attack)(tx, player_id, guild_id, call_id, tap)
     except throwing.WhichTarget:  # theirs fell while they typed, so the pad asks for another
-        return await _part(tx, call, fighter)
+        return await _as_it_stands(tx, call)
 
 
 async def _save_sheet(tx: Transaction, actor: Actor, fighter: Participant, sheet: Edit) -> int:
@@ -172,8 +164,8 @@ def _with_defence(tx: Transaction, fighter: Participant, number: int | None) -> 
     return replace(throwing.answering(fighter, number), throw=number or tx.roll(digits.RING))
 
 
-async def _part(tx: Transaction, call: Round, fighter: Participant) -> Part:
+async def _as_it_stands(tx: Transaction, call: Round) -> FightRound:
     await tx.report_changes()
     now = await tx.once(fight_rounds.read, call.id)  # the action is over, so its cards share this
     assert now is not None
-    return Part(now, now.call.participants[fighter.position])
+    return now

@@ -57,8 +57,7 @@ async def on(tx: Transaction, event: events.Event) -> None:  # noqa: C901  (a ca
             await driver.follow_change(tx, event)
             await fights.follow_change(tx, event)
         case events.PlaceLost(guild_id, place_id):
-            await reminders.lose_channel(tx, place_id)
-            await reminders.lose_parent(tx, guild_id, place_id)
+            await reminders.lose_place(tx, guild_id, place_id)
         case events.PlaceMoved():
             await _follow_move(tx, event)
         case events.PlayerExcused() | events.SheetsReturned():

@@ -215,10 +215,7 @@ class Round:
 
 class GameIsOver(UserError):
     def __init__(self, number: int) -> None:
-        super().__init__(
-            "#{number}'s game has ended, so it is final.",
-            number=number,
-        )
+        super().__init__("#{number}'s game has ended, so it is final.", number=number)
 
 
 class RoundRules(ABC):

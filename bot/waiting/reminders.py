@@ -108,18 +108,11 @@ async def cancel(tx: Transaction, actor: Actor, round_id: int, *, confirmed: boo
     return round_.number
 
 
-async def lose_channel(tx: Transaction, channel_id: int) -> None:
-    await _lose(tx, "channel_id = ?", channel_id)
-
-
-async def lose_parent(tx: Transaction, guild_id: int, parent_id: int) -> None:
-    """A channel takes its threads with it, and nothing reports the archived ones."""
-    await _lose(tx, "guild_id = ? AND parent_id = ?", guild_id, parent_id)
-
-
-async def _lose(tx: Transaction, where: str, *values: int) -> None:
+async def lose_place(tx: Transaction, guild_id: int, place_id: int) -> None:
     """Cancel what nobody can answer now. A challenge goes on if its players have their pads."""
-    for round_ in await rounds.select(tx, f"{where} AND status = 'open'", *values):
+    # A channel takes its threads with it, and nothing reports the archived ones.
+    where = "guild_id = ? AND status = 'open' AND ? IN (channel_id, parent_id)"
+    for round_ in await rounds.select(tx, where, guild_id, place_id):
         pads = await outbox.dm_cards(tx, round_.id)
         if round_.rules.waits_for_gm or any(it.player_id not in pads for it in round_.awaited):
             await driver.call_off(tx, round_, by_id=None)

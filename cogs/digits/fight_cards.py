@@ -11,7 +11,6 @@ from bot.counters.counters import Counter
 from bot.delivery.message import Button, Menu, Message
 from bot.digits import fight_rounds
 from bot.digits.exchanges import Exchange
-from bot.digits.fight_moves import Part
 from bot.digits.fight_rounds import FightRound
 from bot.i18n import N_, tr, tr_count
 from bot.rounds.model import Participant, Round, State, Status
@@ -110,14 +109,14 @@ def _controls(now: FightRound, fighter: Participant | None) -> list[Sequence[But
     return [*menu, *VIEW.answer_rows(now.call, fighter)]
 
 
-def pad(part: Part) -> Message:
+def pad(now: FightRound, fighter: Participant) -> Message:
     """A player's pad, by DM or in private: all that their next decision needs."""
-    now, fighter, call = part.round, part.fighter, part.round.call
+    call = now.call
     name = bold(fighter.name) if fighter.name else mention(fighter.player_id)
     title = tr("Round {round}, for {name}.", round=now.options.round, name=name)
     heading, own = f"{tag(call.number)} ⚔️ {title}", _with_companions(now, fighter, on_pad=True)
     if fighter not in call.awaited:
-        return Message(lines(heading, _when_done(part)), own, words.OVER)
+        return Message(lines(heading, _when_done(now, fighter)), own, words.OVER)
     strikers, (to_do, *odds) = now.going_for(fighter), _next_throw(now, fighter)
     going = tr("Going for you: {foes}.", foes=_named(now, strikers)) if strikers else ""
     odds += [_to_defend(now, strikers)] if strikers else []
@@ -139,8 +138,7 @@ def _next_throw(now: FightRound, fighter: Participant) -> list[str]:
     return [tr("Pick a target, then tap a number to attack."), _to_hit(now, now.targets)]
 
 
-def _when_done(part: Part) -> str:
-    now, fighter = part.round, part.fighter
+def _when_done(now: FightRound, fighter: Participant) -> str:
     sheet = now.sheets.get(fighter.character_id)
     if now.call.status is Status.CANCELLED:
         return round_cards.ending(now.call)
@@ -161,7 +159,7 @@ def _when_done(part: Part) -> str:
 
 
 def _dm_pad(now: FightRound, fighter: Participant) -> Message:
-    card = pad(Part(now, fighter))
+    card = pad(now, fighter)
     return replace(card, content=lines(card.content, round_cards.whereabouts(now.call)))
 
 

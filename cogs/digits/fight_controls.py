@@ -13,8 +13,9 @@ from bot.counters.counters import MAX_PER_GAME, Counter
 from bot.counters.editing import Plan
 from bot.delivery.message import Button, Field, Form, Menu, Message, TextBox
 from bot.digits import fight_moves, fight_opening
-from bot.digits.fight_moves import NeedsPoints, Part, Tap
+from bot.digits.fight_moves import NeedsPoints, Tap
 from bot.digits.fight_opening import FightForm, Lineup
+from bot.digits.fight_rounds import FightRound
 from bot.digits.fights import Acts
 from bot.i18n import tr, tr_count
 from cogs.digits import fight_cards
@@ -145,15 +146,16 @@ async def _pick_party(interaction: Interaction, form_id: int) -> None:
 
 async def _move(
     interaction: Interaction,
-    move: Callable[..., Awaitable[Part | None]],
+    move: Callable[..., Awaitable[FightRound | None]],
     call_id: int,
     *more: object,
 ) -> None:
     """A tap on the card redraws it and brings a private pad. Any other pad is redrawn in place."""
 
-    def pad(part: Part | None) -> Message:
-        too_late = Message(tr("Your sheet is saved, but that throw is no longer due."))
-        return fight_cards.pad(part) if part else too_late
+    def pad(now: FightRound | None) -> Message:
+        if now and (fighter := now.call.participant_of(interaction.user.id)):
+            return fight_cards.pad(now, fighter)
+        return Message(tr("Your sheet is saved, but that throw is no longer due."))
 
     moving = act_anywhere(interaction, move, interaction.guild_id, call_id, *more)
     on_card = is_on_public_card(interaction)

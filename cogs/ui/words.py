@@ -99,7 +99,8 @@ def known_as(nickname: str, user_id: int | None) -> str:
 
 def fitted(parts: Sequence[str], room: int) -> list[str]:
     """As many of these lines as fit in `room` characters, and then a count of the rest."""
-    shown = [*parts[: sum(used <= room for used in accumulate(map(len, parts)))]]
+    lengths = accumulate(map(len, parts))
+    shown = [part for part, used in zip(parts, lengths, strict=True) if used <= room]
     if rest := len(parts) - len(shown):
         shown.append(tr_count("… and {count} more", "… and {count} more", rest))
     return shown

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any, TypeVar
 
 from bot.characters import adjusting
@@ -11,7 +10,6 @@ from bot.core import text
 from bot.core.errors import UserError
 from bot.core.transaction import Actor, Transaction
 from bot.counters.counters import Counter
-from bot.delivery import answers
 from bot.delivery.message import Field, Form, Menu, Message, PeopleMenu, TextBox
 from bot.delivery.transactions import Action
 from bot.games import parties
@@ -27,7 +25,7 @@ from cogs.ui import forms, options, people
 from cogs.ui import rounds as round_cards
 from cogs.ui.acting import Act, act
 from cogs.ui.base import Click, Interaction
-from cogs.ui.controls import chosen_character
+from cogs.ui.controls import chosen_character, redrawn_if_refused
 from cogs.ui.figures import moved
 from cogs.ui.people import ask_for_party, party_of
 from cogs.ui.places import require_reach, start_round
@@ -105,10 +103,8 @@ async def _roll_or_ask_for_sheet(
     except NeedsSheet as need:
         typed, sheet = dict.fromkeys(_NEW_SHEET, ""), need.unranked
         if sheet:
-            typed = {each: sheet.facts()[each] for each in _RANKS_AND_GEAR} | {
-                "best": "",
-                "worst": "",
-            }
+            typed = {each: sheet.facts()[each] for each in _RANKS_AND_GEAR}
+            typed.update(best="", worst="")
         custom_id = Route.FIRST_ROLL.id(call_id, attribute, sheet.id if sheet else 0, post_id)
         await forms.open_form(interaction, _sheet_form(custom_id, typed))
 
@@ -231,15 +227,13 @@ async def _update(
     interaction: Interaction, change: Act[T], read: Action[T | None], draw: Callable[[T], Message]
 ) -> None:
     """Answer a tap on a result or an offer. Nothing else can redraw a private one that is stale."""
-    try:
+
+    async def card() -> Message | None:
+        now = await interaction.client.responder.play(read)
+        return draw(now) if now else None
+
+    async with redrawn_if_refused(interaction, card):
         await change.update(otherwise=draw)
-    except UserError as error:
-        is_private = answers.is_on_private_message(interaction)
-        if not (is_private and (now := await interaction.client.responder.play(read))):
-            raise
-        card = draw(now)
-        content = lines(error.worded(filled_in), card.content)
-        await answers.replace(interaction, replace(card, content=content))
 
 
 async def settle(interaction: Interaction, call_id: int) -> None:
