@@ -110,14 +110,15 @@ class QueueWorkers:
     async def take_turn(self, queue_id: int) -> None:
         """Wait until a queue may make a request."""
         if self._must_pace():
-            urgent = _loop_time() < self._urgent_until.get(queue_id, 0)
             turn: asyncio.Future[None] = asyncio.get_running_loop().create_future()
-            (self._urgent_turns if urgent else self._other_turns).append(turn)
+            (self._urgent_turns if self._is_urgent(queue_id) else self._other_turns).append(turn)
             self._start_pacing()
             await turn
 
     async def close(self, patience: float) -> None:
         """Stop every queue. What is not sent in time is still in the outbox at the next start."""
+        for queue_id in [each for each in self._urgent_until if each in self._backlog]:
+            self._start(queue_id)
         if self._running:
             await asyncio.wait(self._running.values(), timeout=patience)
         self._closed = True
@@ -130,6 +131,9 @@ class QueueWorkers:
             for task in unfinished:
                 task.cancel()
             _, unfinished = await asyncio.wait(unfinished, timeout=_CANCEL_AGAIN_AFTER)
+
+    def _is_urgent(self, queue_id: int) -> bool:
+        return _loop_time() < self._urgent_until.get(queue_id, 0)
 
     def _must_pace(self) -> bool:
         return len(self._running) + len(self._backlog) > UNPACED_QUEUES
@@ -145,10 +149,10 @@ class QueueWorkers:
                 turn = turns.popleft()
                 if not turn.cancelled():
                     turn.set_result(None)
-            urgent = next((each for each in self._urgent_until if each in self._backlog), None)
-            ahead = len(self._urgent_turns) + (0 if urgent else len(self._other_turns))
-            if self._backlog and ahead < UNPACED_QUEUES:
-                self._start(urgent or next(iter(self._backlog)))
+            first = next((each for each in self._urgent_until if each in self._backlog), 0)
+            others = 0 if self._is_urgent(first) else len(self._other_turns)
+            if self._backlog and len(self._urgent_turns) + others < UNPACED_QUEUES:
+                self._start(first or next(iter(self._backlog)))
             next_at = max(next_at + PACE, _loop_time())
             await asyncio.sleep(next_at - _loop_time())
 
@@ -187,7 +191,7 @@ class Retries:
         self._refused: dict[int, int] = {}  # each queue's server
         self._timers: dict[int, tuple[int, asyncio.TimerHandle]] = {}  # each with its refusals
 
-    def note(self, queue_id: int, guild_id: int, refusals: int, *, barred: bool = False) -> None:
+    def note(self, queue_id: int, guild_id: int, refusals: int, *, barred: bool = True) -> None:
         """Plan a retry. The card that has been refused least often sets its queue's delay."""
         self._refused[queue_id] = guild_id
         if barred:
