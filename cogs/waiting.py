@@ -10,9 +10,10 @@ from discord import ButtonStyle
 from bot.core.messages import MessageKind, OutboxMessage
 from bot.core.transaction import Transaction
 from bot.delivery import answers
-from bot.delivery.cards import Card, Cards, link
+from bot.delivery.cards import Card, Cards, link, of_subject
 from bot.delivery.message import Button, Menu, Message, PeopleMenu
 from bot.i18n import N_, tr, tr_count
+from bot.rounds import rounds
 from bot.rounds.driver import Cancellation
 from bot.rounds.model import Participant, Round
 from bot.waiting import listing, reminders
@@ -58,16 +59,16 @@ async def waiting_page(interaction: Interaction, number: int) -> Message:
     waits = act_anywhere(interaction, listing.waits, reader, skip=number * PAGE, most=PAGE + 1)
     found = await waits.run()
     offers: dict[Assist, int | None] = {}
-    rounds: list[FinishedRound] = []
+    over: list[FinishedRound] = []
     if not number:
         offers = await act_anywhere(interaction, listing.open_assists, guild_id, most=PAGE).run()
-        rounds = await act_anywhere(interaction, listing.last_rounds, guild_id).run()
+        over = await act_anywhere(interaction, listing.last_rounds, guild_id).run()
     more, shown = len(found) > PAGE, found[:PAGE]
     sections = {
         tr("Waiting on you"): [open_line(wait, but=user_id) for wait in shown if wait.on_you],
         tr("You're waiting on"): [open_line(it, but=user_id) for it in shown if not it.on_you],
         tr("Offers to assist"): [_offer(*each, user_id) for each in offers.items()],
-        tr("Your rounds that can go on"): [*map(_round, rounds)],
+        tr("Your rounds that can go on"): [*map(_round, over)],
     }
     embed = []
     for title, items in sections.items():
@@ -79,7 +80,7 @@ async def waiting_page(interaction: Interaction, number: int) -> Message:
     if own and guild_id:
         labels = {str(wait.round_.id): title_of(wait.round_) for wait in own}
         rows.append([Menu(tr("Cancel one of yours"), Route.CANCEL.id(), labels)])
-    rows += await _recover(interaction, own, rounds)
+    rows += await _recover(interaction, own, over)
     rows += _lost_ratings(interaction, shown)
     if not (found or offers or number):
         return Message(_nothing(in_server=bool(guild_id)), embed, words.OPEN, rows=rows)
@@ -95,7 +96,7 @@ def _nothing(*, in_server: bool) -> str:
 
 
 async def _recover(
-    interaction: Interaction, own: Sequence[Wait], rounds: Sequence[FinishedRound]
+    interaction: Interaction, own: Sequence[Wait], over: Sequence[FinishedRound]
 ) -> list[list[Button]]:
     """Bring back the reader's latest card and summary here, and lend the buttons of any not shown.
 
@@ -108,7 +109,7 @@ async def _recover(
             can_resolve = not wait.round_.rules.waits_for_gm
             rows.append(_lent(wait.round_, [resolve, cancel] if can_resolve else [cancel]))
         await act_anywhere(interaction, listing.bring_back, wait.round_.id).run()
-    for last in [each for each in rounds if each.call.channel_id == here]:
+    for last in [each for each in over if each.call.channel_id == here]:
         responder = interaction.client.responder
         if not last.summary.message_id and (summary := await responder.draw(last.summary)):
             rows.append(_lent(last.call, (each for row in summary.rows for each in row)))
@@ -235,7 +236,7 @@ def cancellation(facts: Cancellation) -> Message:
 
 async def _load_reminder(tx: Transaction, outgoing: OutboxMessage) -> Reminder | None:
     """A reminder's round and people, less any who answered while it was held up."""
-    round_ = await round_cards.load_round(tx, outgoing)
+    round_ = await rounds.by_id(tx, outgoing.subject_id)
     awaited = [each.player_id for each in round_.awaited] if round_ else []
     still = [each for each in outgoing.pings if each in awaited]
     return Reminder(round_, still) if round_ and still else None
@@ -247,9 +248,10 @@ def _closed_pad(facts: dict[str, int]) -> Message:
 
 
 CARDS: Cards = {
+    MessageKind.BLOCKED: Card(lambda _: Message(tr(answers.BLOCKED))),
     MessageKind.CLOSED_PAD: Card(_closed_pad),
     MessageKind.REMINDER: Card(reminder, _load_reminder),
-    MessageKind.STALL: Card(stall, round_cards.load_round, names_its_readers=True),
+    MessageKind.STALL: Card(stall, of_subject(rounds.by_id), names_its_readers=True),
     MessageKind.CANCELLATION: Card(cancellation),
 }
 

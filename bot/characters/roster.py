@@ -1,6 +1,6 @@
 """Finding a server's characters, and which of them a player plays in a channel."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Protocol
 
 from bot.characters.sheet import COLUMNS, Character, who_plays
@@ -8,7 +8,7 @@ from bot.core import text
 from bot.core.errors import Mention, UserError
 from bot.core.events import CharacterChoiceChanged
 from bot.core.outbox import Place
-from bot.core.transaction import Actor, Transaction
+from bot.core.transaction import Actor, Person, Transaction
 from bot.games import contexts, games, members, permissions
 from bot.games.games import Game
 
@@ -156,6 +156,18 @@ async def playing_in_game(
     """As `in_play`, less any sheet that its player has yet to bring into this game."""
     game, playing = await game_at(tx, location), await in_play(tx, location, player_ids)
     return {player_id: each for player_id, each in playing.items() if may_act_in(game, each)}
+
+
+async def called(
+    tx: Transaction, location: Location, party: Sequence[Person]
+) -> dict[int, Character]:
+    """As `playing_in_game`, but whoever is called as one of their characters has that one."""
+    playing = await playing_in_game(tx, location, (each.id for each in party))
+    for each in (it for it in party if it.character_id):
+        named, game = await by_id(tx, each.character_id), await game_at(tx, location)
+        if named and named.player_id == each.id and not named.companion and may_act_in(game, named):
+            playing[each.id] = named
+    return playing
 
 
 def may_act_in(game: Game, character: Character) -> bool:

@@ -16,6 +16,7 @@ class MessageKind(StrEnum):
     CHALLENGE = "challenge"
     PAD = "pad"
     NUDGE = "nudge"
+    BLOCKED = "blocked"
     REVEAL = "reveal"
     CALL = "call"
     ALL_IN = "all_in"

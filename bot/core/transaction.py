@@ -28,7 +28,7 @@ class Person:
     role_ids: frozenset[int] = frozenset()
     manages: bool = False  # whether they have Manage Server, or Manage Messages here
     post_id: int | None = None  # the post of theirs that they are called on for
-    character_id: int = 0  # whose post that is, if it is in character
+    character_id: int | None = None  # whose post that is, if it is in character
 
 
 @dataclass(frozen=True)

@@ -213,7 +213,7 @@ async def on(tx: Transaction, event: events.Event) -> None:
     match event:
         case events.GameEnded(game_id):
             await remove(tx, await of_game(tx, game_id))
-            await forget_kinds(tx, game_id)
+            await tx.db.write("DELETE FROM counter_kinds WHERE game_id = ?", game_id)
         case events.PlaceLost(guild_id, place_id):
             await _free_names(tx, guild_id, place_id)
         case (
@@ -244,7 +244,3 @@ async def _free_names(tx: Transaction, guild_id: int, place_id: int) -> None:
         await remove(tx, [each])
     sql = f"UPDATE counters SET parent_id = 0 WHERE {its} AND parent_id = ?2"
     await tx.db.write(sql, guild_id, place_id)
-
-
-async def forget_kinds(tx: Transaction, game_id: int) -> None:
-    await tx.db.write("DELETE FROM counter_kinds WHERE game_id = ?", game_id)

@@ -22,7 +22,7 @@ SEE_BELOW = N_("Thanks for waiting. My answer follows.")
 _MAYBE_LOST = N_("Discord may have lost my answer. If you don't see it, please try again.")
 
 # These quote nothing, or AutoMod would block them too.
-_BLOCKED = N_(
+BLOCKED = N_(
     "This server's AutoMod blocked my answer, probably for a word in a name or in something typed. "
     "Anything that you rolled or changed still stands, so check before you repeat it."
 )
@@ -109,7 +109,7 @@ async def post(
     interaction: discord.Interaction,
     message: Message,
     pings: Iterable[int] = (),
-    if_blocked: str = _BLOCKED,
+    if_blocked: str = BLOCKED,
 ) -> int | None:
     """Answer publicly, and return the new message's id. Raises if that fails."""
     async with _answering(interaction, if_blocked) as stage:
@@ -189,7 +189,7 @@ async def attempt(answer: Awaitable[object]) -> Outcome:
 
 @asynccontextmanager
 async def _answering(
-    interaction: discord.Interaction, if_blocked: str = _BLOCKED
+    interaction: discord.Interaction, if_blocked: str = BLOCKED
 ) -> AsyncIterator[Stage]:
     """Wrap each answer. The first that AutoMod refuses is explained privately, and still raised."""
     acknowledgement = acknowledging.of(interaction)

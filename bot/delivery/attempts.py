@@ -175,6 +175,8 @@ async def _give_up(tx: Transaction, loaded: LoadedMessage, failure: Failure) -> 
     else:
         is_kept = bool(outgoing.is_card and outgoing.message_id) or _must_be_reposted(loaded)
         await _fall_back(tx, outgoing, for_now=is_kept)
+        if failure is Failure.BLOCKED and not (is_kept or outgoing.is_fallback):
+            outbox.announce(tx, MessageKind.BLOCKED, outgoing, {}).is_fallback = True
         return is_kept
     return False
 

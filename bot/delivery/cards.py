@@ -15,10 +15,16 @@ from bot.i18n import speaking, spoken, tr
 from bot.manage import post_calls
 
 State = TypeVar("State")
+Load = Callable[[Transaction, OutboxMessage], Awaitable[State | None]]
 
 
 async def _stored_facts(tx: Transaction, outgoing: OutboxMessage) -> Any:
     return outgoing.facts
+
+
+def of_subject(read: Callable[[Transaction, int | None], Awaitable[State | None]]) -> Load[State]:
+    """Load a card by reading the one thing that it is about."""
+    return lambda tx, outgoing: read(tx, outgoing.subject_id)
 
 
 @dataclass(frozen=True)
@@ -26,7 +32,7 @@ class Card(Generic[State]):
     """How one kind of message is loaded and drawn. `load` returns None if it is not needed now."""
 
     draw: Callable[[State], Message]
-    load: Callable[[Transaction, OutboxMessage], Awaitable[State | None]] = _stored_facts
+    load: Load[State] = _stored_facts
     is_long: bool = False  # if so, the sender draws it in a thread
     follows: MessageKind | None = None  # the card that it replies to, if not its subject's first
     # Whether it may be for someone whom it does not mention, such as a GM standing in for another.

@@ -12,7 +12,7 @@ from bot.counters import counters
 from bot.counters.counters import Counter
 from bot.digits import exchanges, throwing
 from bot.digits.exchanges import Exchange
-from bot.digits.throwing import facing
+from bot.digits.throwing import Tap, facing
 from bot.games import contexts, parties, permissions
 from bot.games.parties import PartyForm
 from bot.rounds import driver, opening, rounds, totals
@@ -186,7 +186,7 @@ async def change(
     tx: Transaction, actor: Actor, call_id: int, party: Sequence[Person], given: CallRequest
 ) -> None:
     """As `again`, with a form's party, rating, side and stakes."""
-    last, _ = await go_on(tx, actor, call_id, party)
+    last, party = await go_on(tx, actor, call_id, party)
     terms = replace(CallOptions.of(last), rating=given.terms.rating)
     if terms.defend != given.terms.defend:  # the damage that was named was the other side's
         terms = replace(terms, defend=given.terms.defend, damage=None)
@@ -288,23 +288,16 @@ async def aim(
 
 
 async def throw(
-    tx: Transaction,
-    player_id: int,
-    guild_id: int | None,
-    call_id: int,
-    number: int | None,
-    target_id: int | None = None,
-    character_id: int | None = None,
+    tx: Transaction, player_id: int, guild_id: int | None, call_id: int, tap: Tap
 ) -> Exchange:
-    """Throw `number`, or at random. The ids answer `WhichTarget` and `WhoThrows`."""
     call, thrower = await throwing.own_part(tx, player_id, guild_id, call_id)
     if among := await _targets(tx, call):
-        target = throwing.choose_target(call, thrower, among, target_id, number or 0)
+        target = throwing.choose_target(call, thrower, among, tap.target_id, tap.number or 0)
         thrower = facing(thrower, target)
-    thrower = await throwing.choose_character(tx, call, thrower, number, character_id)
+    thrower = await throwing.choose_character(tx, call, thrower, tap)
     if thrower.is_down and CallOptions.of(call).is_attack:
         raise throwing.IsDown(thrower.name)
-    thrower = throwing.answering(thrower, number)
+    thrower = throwing.answering(thrower, tap.number)
     exchange = await _exchange(tx, call, thrower)
     await driver.advance(tx, call, [replace(thrower, throw=None)])
     return exchange

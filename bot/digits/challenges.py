@@ -220,17 +220,9 @@ async def read(tx: Transaction, round_id: int | None) -> Duel | None:
 
 
 async def throw(
-    tx: Transaction,
-    player_id: int,
-    guild_id: int | None,
-    challenge_id: int,
-    number: int | None,
-    character_id: int | None = None,
+    tx: Transaction, player_id: int, guild_id: int | None, challenge_id: int, tap: throwing.Tap
 ) -> Thrown:
-    """Throw `number`, or at random. `character_id` answers `WhoThrows`.
-
-    `guild_id` is None for a throw on the DM's pad.
-    """
+    """`guild_id` is None for a throw on the DM's pad."""
     challenge = await rounds.clicked(tx, challenge_id, guild_id)
     if (thrower := challenge.participant_of(player_id)) is None:
         said = N_("You're not in #{number}. Start your own with `/digits challenge`.")
@@ -240,10 +232,10 @@ async def throw(
         return Thrown(challenge, thrower.throw, repeated=True)
     await rounds.note_nickname(tx, challenge, thrower)
     if await _may_have_a_sheet(tx, challenge, thrower):
-        thrower = await throwing.choose_character(tx, challenge, thrower, number, character_id)
+        thrower = await throwing.choose_character(tx, challenge, thrower, tap)
         if thrower.is_down and not thrower.position:
             raise throwing.IsDown(thrower.name)
-    thrower = replace(throwing.answering(thrower, number), throw=number or tx.roll(digits.RING))
+    thrower = throwing.in_secret(tx, thrower, tap.number)
     return Thrown(await driver.advance(tx, challenge, [thrower]), thrower.throw, repeated=False)
 
 

@@ -1,6 +1,6 @@
 """What a player does in a fight's round: pick a target, attack or pass, and defend."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from bot.characters import editing, roster
 from bot.characters.editing import Edit
@@ -9,18 +9,9 @@ from bot.core.transaction import Actor, Transaction
 from bot.digits import fight_rounds, throwing
 from bot.digits.fight_rounds import FightRound
 from bot.digits.fights import FightOptions
+from bot.digits.throwing import Tap
 from bot.rounds import driver, rounds
 from bot.rounds.model import Participant, Round
-from bot.rules import digits
-
-
-@dataclass(frozen=True)
-class Tap:
-    """A throw of `number`, or at random. The ids answer `WhichTarget` and `WhoThrows`."""
-
-    number: int | None
-    target_id: int | None = None
-    character_id: int | None = None
 
 
 class NeedsPoints(UserError):
@@ -93,7 +84,7 @@ async def _throw(tx: Transaction, call: Round, fighter: Participant, tap: Tap) -
     if tap.number or fighter.throw:
         return fighter
     is_faced = (await fight_rounds.load_enemies(tx, call)).going_for(fighter)
-    return _with_defence(tx, fighter, None) if is_faced else fighter
+    return throwing.in_secret(tx, fighter, None) if is_faced else fighter
 
 
 async def defend(
@@ -105,7 +96,7 @@ async def defend(
         raise UserError("Attack or pass first, in #{number}.", number=call.number)
     if fighter.action in ("pass", "sealed") or FightOptions.of(call).acts == "enemies":
         fighter = await _with_character(tx, call, fighter, tap)
-    fighter = _with_defence(tx, fighter, tap.number)
+    fighter = throwing.in_secret(tx, fighter, tap.number)
     return await _as_it_stands(tx, await driver.advance(tx, call, [fighter]))
 
 
@@ -113,7 +104,7 @@ async def _with_character(
     tx: Transaction, call: Round, fighter: Participant, tap: Tap
 ) -> Participant:
     """At a player's first throw of a round, ask for whatever is missing from their sheet."""
-    fighter = await throwing.choose_character(tx, call, fighter, tap.number, tap.character_id)
+    fighter = await throwing.choose_character(tx, call, fighter, tap)
     if fighter.is_down:
         raise throwing.IsDown(fighter.name)
     was_asked = "SELECT 1 FROM characters WHERE id = ? AND asked_for_points"
@@ -158,10 +149,6 @@ async def _save_sheet(tx: Transaction, actor: Actor, fighter: Participant, sheet
     elif not editing.changes_nothing(found, sheet):
         await editing.change(tx, actor, found.name, sheet)
     return (await roster.own(tx, actor, sheet.name)).id
-
-
-def _with_defence(tx: Transaction, fighter: Participant, number: int | None) -> Participant:
-    return replace(throwing.answering(fighter, number), throw=number or tx.roll(digits.RING))
 
 
 async def _as_it_stands(tx: Transaction, call: Round) -> FightRound:

@@ -220,12 +220,11 @@ async def _participants(
     tx: Transaction, actor: Actor, party: Sequence[Person]
 ) -> tuple[list[Participant], tuple[Absentee, ...]]:
     """Those of a party who fight, and those who are down."""
-    playing = await roster.playing_in_game(tx, actor, (each.id for each in party))
-    down = [each for each in party if each.id in playing and playing[each.id].is_down]
+    called = await driver.participants_for(tx, actor, party)
+    down = [Absentee(each.player_id or 0, each.nickname, "down") for each in called if each.is_down]
     if len(down) == len(party):
         raise UserError("Everyone picked is down. `/digits points` heals them, or pick others.")
-    participants = await driver.participants_for(tx, actor, [it for it in party if it not in down])
-    return participants, tuple(sorted(Absentee(each.id, each.nickname, "down") for each in down))
+    return [each for each in called if not each.is_down], tuple(sorted(down))
 
 
 def _with_last_target(

@@ -1,7 +1,7 @@
 """What every DIGITS throw shares: who throws it, whom it is against, and meeting the bot's."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from bot.characters import roster
@@ -20,6 +20,20 @@ from bot.rules import digits
 NOBODY = 0  # the answer to `WhoThrows` of someone who throws with no character
 
 NOT_CALLED = N_("You weren't called in #{number}. A GM can add you from **Details**.")
+
+
+@dataclass(frozen=True)
+class Tap:
+    """A throw of `number`, or at random. The ids answer `WhichTarget` and `WhoThrows`."""
+
+    number: int | None
+    target_id: int | None = None
+    character_id: int | None = None
+
+    @classmethod
+    def of(cls, number: int, target_id: int, chosen: Sequence[int]) -> "Tap":
+        """From the numbers in a button's id. `chosen` ends with any character."""
+        return cls(number or None, target_id or None, chosen[-1] if chosen else None)
 
 
 class WhoThrows(UserError):
@@ -96,6 +110,11 @@ def answering(thrower: Participant, number: int | None) -> Participant:
     return replace(thrower, state=State.ANSWERED, throw=number, at_random=not number, held=None)
 
 
+def in_secret(tx: Transaction, thrower: Participant, number: int | None) -> Participant:
+    """As `answering`, for a throw that is kept until later. A random one is made now."""
+    return replace(answering(thrower, number), throw=number or tx.roll(digits.RING))
+
+
 def unanswered(thrower: Participant) -> Participant:
     """The participant when time is up. A number that they tapped counts, if there is one."""
     state = State.ANSWERED if thrower.held else State.ABSENT
@@ -111,21 +130,21 @@ async def with_character(tx: Transaction, call: Round, thrower: Participant) -> 
 
 
 async def choose_character(
-    tx: Transaction, call: Round, thrower: Participant, number: int | None, chosen_id: int | None
+    tx: Transaction, call: Round, thrower: Participant, tap: Tap
 ) -> Participant:
-    """As `with_character`, but ask before a sheet's figures go unused. `chosen_id` answers."""
-    if thrower.name or chosen_id == NOBODY:
+    """As `with_character`, but ask before a sheet's figures go unused."""
+    if thrower.name or tap.character_id == NOBODY:
         return thrower
     actor = at_the_table(call, thrower)
-    if chosen_id:
-        return thrower.playing(await roster.answer(tx, actor, chosen_id))
+    if tap.character_id:
+        return thrower.playing(await roster.answer(tx, actor, tap.character_id))
     thrower = await with_character(tx, call, thrower)
     sheets = [] if thrower.name else await roster.playable(tx, call.guild_id, actor.id)
     if any(each.total_points or each.damage for each in sheets):
         outsider = (await roster.in_play(tx, call, [actor.id])).get(actor.id)
         game = await roster.game_at(tx, call)
         which = WhichCharacter(sheets, outsider=outsider, game=game.name)
-        raise WhoThrows(call, thrower, number or 0, which)
+        raise WhoThrows(call, thrower, tap.number or 0, which)
     return thrower
 
 

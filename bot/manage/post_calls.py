@@ -1,6 +1,7 @@
 """Roll for this, across both games: whose a post is, a GM's call on it, and the cards for it."""
 
 import re
+from dataclasses import replace
 
 from bot.characters import roster
 from bot.characters.sheet import Character
@@ -10,7 +11,7 @@ from bot.core.transaction import Actor, Person, Transaction
 from bot.digits import calls as digits_calls
 from bot.digits import sealed
 from bot.digits.exchanges import Exchange
-from bot.games import contexts, permissions, servers
+from bot.games import contexts, permissions
 from bot.rounds import posts, rounds
 from bot.rules.wid import Attribute
 from bot.wid import calls
@@ -49,15 +50,12 @@ async def require_callable(
 
 async def call(tx: Transaction, actor: Actor, author: Person, asked: Attribute | int) -> None:
     """Call for a test of an attribute, or for a throw at a rating."""
-    character, game = await roster.by_id(tx, author.character_id), await roster.game_at(tx, actor)
+    character = (await roster.called(tx, actor, [author])).get(author.id)
     await require_callable(tx, actor, author.id, author.post_id or 0, character)
-    is_theirs = character and character.player_id == author.id
-    if author.character_id and not (character and is_theirs and roster.may_act_in(game, character)):
+    if author.character_id not in (None, character.id if character else None):
         raise UserError("That player no longer has that character here. Nobody was called.")
-    if author.nickname:
-        await servers.ensure_row(tx, actor.guild_id)
-        row = {"guild_id": actor.guild_id, "user_id": author.id, "name": author.nickname}
-        await tx.db.insert("names", row, then="ON CONFLICT DO UPDATE SET name = excluded.name")
+    if author.nickname:  # which then goes on record
+        actor = replace(actor, seen=(*actor.seen, author))
     if isinstance(asked, Attribute):
         await calls.call(tx, actor, [author], TestOptions(asked, 1, False, ""), "default")
     else:

@@ -1,6 +1,7 @@
 """Going on from a finished round to the next: who may, and who is in it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import assert_never
 
 from bot.characters import roster
@@ -59,7 +60,8 @@ async def go_on(
             command=last.rules.command,
         )
     tx.mark_stale(last.id, kind=last.rules.summary)
-    return last, list(party or able)
+    called_as = {each.id: each.character_id for each in able}
+    return last, [replace(each, character_id=called_as.get(each.id)) for each in party or able]
 
 
 async def next_party(tx: Transaction, last: Round) -> tuple[list[Person], tuple[Absentee, ...]]:
@@ -71,8 +73,10 @@ async def next_party(tx: Transaction, last: Round) -> tuple[list[Person], tuple[
     game = await games.by_id(tx, first.game_id)
     nicknames = {each.player_id: each.nickname for each in first.participants}
     nicknames |= {each.player_id: each.nickname for each in first.sitting_out}
-    party = [Person(each, nicknames[each]) for each in outbox.people(nicknames)]
-    playing = await roster.playing_in_game(tx, last, (each.id for each in party))
+    called_as = {each.player_id: each.called_as for each in first.participants}
+    ids = outbox.people(nicknames)
+    party = [Person(each, nicknames[each], character_id=called_as.get(each)) for each in ids]
+    playing = await roster.called(tx, last, party)
     able, absent = [], []
     for each in party:
         if each.id in game.gone:

@@ -32,13 +32,12 @@ async def participants_for(
     tx: Transaction, location: roster.Location, party: Sequence[Person]
 ) -> list[Participant]:
     """A party, each with the character that they play here, or whose post they are called for."""
-    playing, called = await roster.playing_in_game(tx, location, (it.id for it in party)), []
+    playing, participants = await roster.called(tx, location, party), []
     for at, each in enumerate(party):
-        named = await roster.by_id(tx, each.character_id) if each.character_id else None
-        person = Participant(position=at, player_id=each.id, nickname=each.nickname)
-        person = replace(person, post_id=each.post_id, in_character=bool(named))
-        called.append(person.playing(named or playing.get(each.id)))
-    return called
+        called = Participant(position=at, player_id=each.id, nickname=each.nickname)
+        called = replace(called, post_id=each.post_id, called_as=each.character_id)
+        participants.append(called.playing(playing.get(each.id)))
+    return participants
 
 
 async def open_call(

@@ -64,7 +64,7 @@ class Participant(Side):
     foe_id: int | None = None  # the counter that they face
     foe: str = ""  # the name of whom they face
     companion: bool = False  # whether it is a player's pet or ally, for whom the bot throws
-    in_character: bool = False  # called for their character's post, so nobody else answers it
+    called_as: int | None = None  # the character whose post they were called for
     # In a fight, `throw` is the defence. These say how their attack is spent, and whether it is.
     action: Literal["attack", "pass", "other", "sealed"] = "attack"
     has_attacked: bool = False

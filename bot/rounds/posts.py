@@ -6,15 +6,14 @@ from bot.characters import roster
 from bot.characters.sheet import Character
 from bot.core.errors import Mention, UserError
 from bot.core.transaction import Actor, Transaction
+from bot.db.sql import Row
 from bot.rounds import rounds
-from bot.rounds.model import Round, call_kinds
+from bot.rounds.model import Participant, Round, call_kinds
 
 
-async def require_unrolled(
-    tx: Transaction, player_id: int, post_id: int, *, or_called: bool = True
-) -> None:
-    """Refuse a post whose roll stands or is sealed or, with `or_called`, has been asked for."""
-    row = await tx.db.one(
+async def roll_for(tx: Transaction, player_id: int, post_id: int, *, or_called: bool) -> Row | None:
+    """A post's roll that stands or is sealed or, with `or_called`, has been asked for."""
+    return await tx.db.one(
         """SELECT number, 0 AS is_called FROM tests
            WHERE post_id = ?1 AND +player_id = ?2 AND NOT void
            UNION ALL SELECT number, 0 FROM participants CROSS JOIN exchanges USING (round_id)
@@ -27,7 +26,12 @@ async def require_unrolled(
            ORDER BY is_called""",
         *(post_id, player_id, or_called, call_kinds()),
     )
-    if row:
+
+
+async def require_unrolled(
+    tx: Transaction, player_id: int, post_id: int, *, or_called: bool = True
+) -> None:
+    if row := await roll_for(tx, player_id, post_id, or_called=or_called):
         raise UserError(
             "#{number} already calls on {player} for that post. "
             "There can be another roll once that is cancelled."
@@ -45,6 +49,13 @@ def called_on(round_: Round, player_id: int | None = None) -> int | None:
     return first.post_id if is_for_post and player_id in (None, first.player_id) else None
 
 
+def fixed_in(round_: Round, player_id: int) -> Participant | None:
+    """A player's participant, if the round has to stay with its character."""
+    own = round_.participant_of(player_id)
+    is_fixed = own and (round_.rules.fixes_characters or own.character_id == own.called_as)
+    return own if own and own.character_id and is_fixed else None
+
+
 async def waiting_on(
     tx: Transaction, actor: Actor, post_id: int, character: Character | None
 ) -> list[Round]:
@@ -59,10 +70,9 @@ async def waiting_on(
         own = each.participant_of(actor.id)
         if own is None or each.rules.waits_for_gm or (character and character.companion):
             continue
-        is_fixed = own.character_id and (each.rules.fixes_characters or own.in_character)
         if own.post_id == post_id:
             for_this.append(each)
-        elif not (character and is_fixed) or own.character_id == character.id:
+        elif not (character and fixed_in(each, actor.id)) or own.character_id == character.id:
             others.append(each)
     return for_this or others
 

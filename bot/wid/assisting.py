@@ -9,7 +9,7 @@ from bot.core.events import PlayerExcused
 from bot.core.messages import MessageKind
 from bot.core.transaction import Actor, Transaction, new_id
 from bot.games import contexts
-from bot.rounds import away, driver, rounds, stalls
+from bot.rounds import away, driver, posts, rounds, stalls
 from bot.rounds.model import Participant, Round, State
 from bot.wid.assists import Assist, may_ping, store, waiting_for
 from bot.wid.calls import RULES
@@ -88,6 +88,8 @@ async def offer_on_call(
             "`/wid assist` offers help with a later test.",
             number=call.number,
         )
+    if not name and (fixed := posts.fixed_in(call, actor.id)):
+        name = fixed.name
     if chosen_id:
         await roster.answer(tx, actor, chosen_id)
     elif not (name or await roster.playable(tx, actor.guild_id, actor.id)):

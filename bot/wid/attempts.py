@@ -12,7 +12,7 @@ from bot.games import members, servers
 from bot.games.games import Game
 from bot.ledger import Cause, Move, Operation
 from bot.rounds import driver, posts
-from bot.rounds.model import Round, State
+from bot.rounds.model import Round
 from bot.rules import wid
 from bot.wid import assists, gear, gear_buttons, tests
 from bot.wid.tests import Test, TestOptions
@@ -32,10 +32,11 @@ async def roll(
     offer = await assists.use(tx, character.player_id, place.channel_id, call)
     helper = await roster.by_id(tx, offer.character_id) if offer else None
     if call and (participant := call.participant_of(character.player_id)):
+        post_id = posts.called_on(call, character.player_id)
+        post_id = post_id or fields.get("post_id", participant.post_id)
         # A post through which they passed or assisted may have had a roll of its own since.
-        attached = participant.post_id if participant.state is State.AWAITED else None
-        called_on = posts.called_on(call, character.player_id)
-        fields["post_id"] = called_on or fields.get("post_id", attached)
+        taken = post_id and await posts.roll_for(tx, character.player_id, post_id, or_called=False)
+        fields["post_id"] = None if taken else post_id
     result = Test(
         guild_id=place.guild_id,
         game_id=game.id,

@@ -306,8 +306,8 @@ async def follow_choice(tx: Transaction, guild_id: int, player_ids: Sequence[int
         pairs = {(each.player_id, each.character_id) for each in theirs}
         own = (it for it in named.values() if (it.player_id, it.id) in pairs and not it.companion)
         playing = {it.player_id: it for it in own if roster.may_act_in(game, it)}
-        free = (each for each in theirs if not (each.in_character and each.player_id in playing))
-        playing |= await roster.playing_in_game(tx, made, (each.player_id or 0 for each in free))
+        party = [Person(each.player_id or 0, "", character_id=each.called_as) for each in theirs]
+        playing |= await roster.called(tx, made, party)
         now = (each.playing(playing.get(each.player_id or 0)) for each in theirs)
         if changed := [each for each in now if each not in theirs]:
             await rounds.redraw(tx, await rounds.save_participants(tx, made, changed))

@@ -37,11 +37,8 @@ async def named(tx: Transaction, actor: Actor, name: str) -> int | None:
 
 async def add(tx: Transaction, actor: Actor, name: str, total: str) -> int:
     """Make the Danger that was typed in a call's form, and return its id."""
-    if not (total.strip().isdecimal() and 1 <= int(total) <= MAX_POINTS):
-        raise UserError(
-            "A Danger takes from 1 to {most} hits. Type that in digits.", most=MAX_POINTS
-        )
-    added = await editing.add(tx, actor, editing.Plan(name, int(total), hidden=False))
+    hits = text.whole_number(total, 1, MAX_POINTS)
+    added = await editing.add(tx, actor, editing.Plan(name, hits, hidden=False))
     return counters.called(added["names"][0], await counters.usable(tx, actor))[0].id
 
 

@@ -11,7 +11,7 @@ from bot.delivery.message import Menu, Message, TextBox
 from bot.digits import calls, challenges, sealed, throwing
 from bot.digits.calls import CallOptions
 from bot.digits.fight_moves import NeedsPoints
-from bot.digits.throwing import WhichTarget, WhoThrows
+from bot.digits.throwing import Tap, WhichTarget, WhoThrows
 from bot.games.parties import PartyForm
 from bot.i18n import tr
 from bot.rounds import rounds
@@ -51,9 +51,8 @@ def redrawing_the_pad(interaction: Interaction) -> AbstractAsyncContextManager[N
 async def throw(
     interaction: Interaction, challenge_id: int, number: int, _target_id: int = 0, *chosen: int
 ) -> None:
-    """`chosen` ends with a character, if the tap answers "Which character?"."""
-    tap = interaction.guild_id, challenge_id, number or None, chosen[-1] if chosen else None
-    thrown = act_anywhere(interaction, challenges.throw, *tap)
+    tap = Tap.of(number, 0, chosen)
+    thrown = act_anywhere(interaction, challenges.throw, interaction.guild_id, challenge_id, tap)
     async with keeping_the_number(interaction, number):
         if interaction.guild_id:
             await thrown.private(cards.confirmation)
@@ -69,8 +68,8 @@ async def again(interaction: Interaction, challenge_id: int, swap: int) -> None:
 async def throw_in_call(
     interaction: Interaction, call_id: int, number: int, target_id: int = 0, *chosen: int
 ) -> None:
-    tap = number or None, target_id or None, chosen[-1] if chosen else None
-    thrown = act_anywhere(interaction, calls.throw, interaction.guild_id, call_id, *tap)
+    tap = Tap.of(number, target_id, chosen)
+    thrown = act_anywhere(interaction, calls.throw, interaction.guild_id, call_id, tap)
     async with keeping_the_number(interaction, number):
         if is_on_public_card(interaction):
             await thrown.update(then=lambda it: call_cards.thrown(it) if it.quiet else None)

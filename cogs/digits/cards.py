@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from bot.core.messages import MessageKind, OutboxMessage
 from bot.core.transaction import Transaction
-from bot.delivery.cards import Card, Cards
+from bot.delivery.cards import Card, Cards, of_subject
 from bot.delivery.message import Button, Message
 from bot.digits import challenges, exchanges
 from bot.digits.challenges import ChallengeOptions, Duel, Thrown, damage_of
@@ -102,6 +102,14 @@ def confirmation(thrown: Thrown) -> Message:
     return Message(tr(said, throw=thrown.throw, number=thrown.challenge.number))
 
 
+def _posts(exchange: Exchange) -> str:
+    """The post that it is for or, where each side of a duel threw for their own, both."""
+    sides = exchange.attacker, exchange.defender
+    links = [(it, link) for it in sides for link in round_cards.post_link(exchange, it.post_id)]
+    both = " · ".join(labelled(round_cards.in_short(side), link) for side, link in links)
+    return f"-# {both}" if len(links) > 1 else round_cards.post_line(exchange, exchange.post_id)
+
+
 def reveal(exchange: Exchange, *, for_gm: bool = False) -> Message:
     """Against a hidden counter only a GM gets the rating, and the picture that shows its reach."""
     if exchange.void:
@@ -112,7 +120,7 @@ def reveal(exchange: Exchange, *, for_gm: bool = False) -> Message:
     content = lines(
         f"{tag(exchange.number)} {outcome(exchange, _who, for_gm=for_gm)}",
         f"-# {tr(by, caller=mention(exchange.caller_id))}" if onlooker else "",
-        round_cards.post_line(exchange, exchange.attacker.post_id, exchange.defender.post_id),
+        _posts(exchange),
     )
     again = Button(tr("Again"), Route.AGAIN.id(exchange.id, False))
     swap = Button(tr("Swap sides"), Route.AGAIN.id(exchange.id, True))
@@ -328,16 +336,8 @@ def _unmoved(challenge: Round) -> list[str]:
     return hits.not_a_counter(defender.name)
 
 
-async def _load(tx: Transaction, outgoing: OutboxMessage) -> Duel | None:
-    return await challenges.read(tx, outgoing.subject_id)
-
-
-async def _load_reveal(tx: Transaction, outgoing: OutboxMessage) -> Exchange | None:
-    return await exchanges.by_id(tx, outgoing.subject_id)
-
-
 async def _load_pad(tx: Transaction, outgoing: OutboxMessage) -> Pad | None:
-    duel = await _load(tx, outgoing)
+    duel = await challenges.read(tx, outgoing.subject_id)
     own = duel.challenge.participant_of(outgoing.user_id or outgoing.pings[0]) if duel else None
     return Pad(duel, own) if duel and own else None
 
@@ -348,10 +348,10 @@ async def _load_nudge(tx: Transaction, outgoing: OutboxMessage) -> Pad | None:
 
 
 CARDS: Cards = {
-    MessageKind.CHALLENGE: Card(challenge_card, _load),
+    MessageKind.CHALLENGE: Card(challenge_card, of_subject(challenges.read)),
     MessageKind.PAD: Card(pad_card, _load_pad),
     MessageKind.NUDGE: Card(nudge, _load_nudge),
-    MessageKind.REVEAL: Card(reveal, _load_reveal, names_its_readers=True),
+    MessageKind.REVEAL: Card(reveal, of_subject(exchanges.by_id), names_its_readers=True),
     MessageKind.AMENDMENT: Card(amendment, follows=MessageKind.REVEAL),
     MessageKind.VOIDING: Card(voiding, follows=MessageKind.REVEAL),
 }

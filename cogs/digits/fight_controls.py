@@ -13,10 +13,11 @@ from bot.counters.counters import MAX_PER_GAME, Counter
 from bot.counters.editing import Plan
 from bot.delivery.message import Button, Field, Form, Menu, Message, TextBox
 from bot.digits import fight_moves, fight_opening
-from bot.digits.fight_moves import NeedsPoints, Tap
+from bot.digits.fight_moves import NeedsPoints
 from bot.digits.fight_opening import FightForm, Lineup
 from bot.digits.fight_rounds import FightRound
 from bot.digits.fights import Acts
+from bot.digits.throwing import Tap
 from bot.i18n import tr, tr_count
 from cogs.digits import fight_cards
 from cogs.digits.buttons import is_on_public_card, keeping_the_number, redrawing_the_pad
@@ -168,10 +169,9 @@ def _throwing(*, defends: bool) -> Click:
     async def throw(
         interaction: Interaction, call_id: int, number: int, target_id: int = 0, *chosen: int
     ) -> None:
-        tap = Tap(number or None, target_id or None, chosen[-1] if chosen else None)
         try:
             async with keeping_the_number(interaction, number):
-                await _move(interaction, move, call_id, tap)
+                await _move(interaction, move, call_id, Tap.of(number, target_id, chosen))
         except NeedsPoints as need:
             form = _sheet_form(call_id, defends, [need.thrower.name, "", ""])
             await forms.open_form(interaction, form)

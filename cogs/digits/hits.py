@@ -49,13 +49,9 @@ def told(exchange: Exchange, player: str) -> str:
     return tr("{blow}, critical", blow=said) if exchange.throws.critical else said
 
 
-def both_throws(exchange: Exchange) -> str:
-    return tr("{own} against {other}", own=exchange.player.throw, other=exchange.foe.throw)
-
-
 def throws_and_points(exchange: Exchange, moved: Movements) -> str:
     """Both throws, the player's first, and what they moved: "2 against 10 · 20 → 17"."""
-    said = [both_throws(exchange)]
+    said = [tr("{own} against {other}", own=exchange.player.throw, other=exchange.foe.throw)]
     said += [tr("thrown for them")] * (exchange.player.state is State.ABSENT)
     change = moved.by_result.get(exchange.number)
     if change and exchange.dealt and not change["hidden"]:
@@ -213,13 +209,11 @@ def cards_of(
         own = state.call.participant_of(dm.user_id) if state and dm.user_id else None
         return (state, own) if state and own else None
 
-    async def load_summary(tx: Transaction, outgoing: OutboxMessage) -> Shown | None:
-        return await read_summary(tx, outgoing.subject_id, outgoing.facts)
-
+    ending = Card(summary, lambda tx, it: read_summary(tx, it.subject_id, it.facts))
     assert rules.pad
     assert rules.summary
     return {
         rules.card: replace(shrinking(card, load), names_its_readers=True),
         rules.pad: Card(lambda loaded: pad(*loaded), load_pad),
-        rules.summary: Card(summary, load_summary, names_its_readers=True),
+        rules.summary: replace(ending, names_its_readers=True),
     }

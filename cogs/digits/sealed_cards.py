@@ -3,9 +3,8 @@
 from discord import ButtonStyle
 
 from bot.core import outbox
-from bot.core.messages import MessageKind, OutboxMessage
-from bot.core.transaction import Transaction
-from bot.delivery.cards import Card, Cards
+from bot.core.messages import MessageKind
+from bot.delivery.cards import Card, Cards, of_subject
 from bot.delivery.message import Button, Message
 from bot.digits import sealed
 from bot.digits.exchanges import Exchange
@@ -144,8 +143,4 @@ def _would_take(name: str, damage: int) -> str:
     )
 
 
-async def _load(tx: Transaction, outgoing: OutboxMessage) -> Sealed | Exchange | None:
-    return await sealed.read(tx, outgoing.subject_id)
-
-
-CARDS: Cards = {MessageKind.SEALED_THROW: Card(_card, _load)}
+CARDS: Cards = {MessageKind.SEALED_THROW: Card(_card, of_subject(sealed.read))}

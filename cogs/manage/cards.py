@@ -10,7 +10,7 @@ from bot.characters.sheet import Sheet
 from bot.core import durations
 from bot.core.messages import MessageKind, OutboxMessage
 from bot.core.transaction import Transaction
-from bot.delivery.cards import Card, Cards
+from bot.delivery.cards import Card, Cards, of_subject
 from bot.delivery.message import Button, Document, Message
 from bot.games import games
 from bot.games.games import Game, Settings
@@ -196,10 +196,6 @@ def game_end(facts: Ending) -> Message:
     return Message(f"🎭 {said}")
 
 
-async def _load_game(tx: Transaction, outgoing: OutboxMessage) -> Overview | None:
-    return await editing.overview(tx, outgoing.subject_id)
-
-
 async def _load_pause(tx: Transaction, outgoing: OutboxMessage) -> tuple[int | None, Game]:
     return outgoing.subject_id, await games.by_id(tx, outgoing.facts)
 
@@ -299,7 +295,7 @@ def forgotten(finished: bool) -> Message:
 
 
 CARDS: Cards = {
-    MessageKind.GAME: Card(game_card, _load_game),
+    MessageKind.GAME: Card(game_card, of_subject(editing.overview)),
     MessageKind.GAME_CHANGE: Card(game_change),
     MessageKind.GAME_END: Card(game_end),
     MessageKind.PARTY_CHANGE: Card(party_change),

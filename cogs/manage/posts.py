@@ -96,9 +96,10 @@ async def _for_own(
     interaction: Interaction, post_id: int, character: Character | None, round_id: int = 0
 ) -> Message:
     """What a player can roll for their post. `round_id` is the call that they chose for it."""
-    as_id = character.id if character else 0
     waiting = await act(interaction, posts.waiting_on, post_id, character).run()
     waiting = [each for each in waiting if each.id == round_id] or waiting
+    fixed = posts.fixed_in(waiting[0], interaction.user.id) if len(waiting) == 1 else None
+    as_id = character.id if character and not fixed else 0
     if len(waiting) == 1:
         offer = _answering(post_id, waiting[0], interaction.user.id, as_id)
     elif waiting:
@@ -115,9 +116,9 @@ async def _for_own(
         return offer
     note = tr(
         "You roll as {name}."
-        if character.companion
+        if fixed or character.companion
         else "You roll as {name}, whom you then play here.",
-        name=words.bold(character.name),
+        name=words.bold((fixed or character).name),
     )
     return replace(offer, content=words.lines(offer.content, note))
 
@@ -191,7 +192,9 @@ async def _call(
         return
     await require_post(interaction, post_id)
     author = await people.member_of(interaction, author_id)
-    author = replace(author, post_id=post_id, character_id=controls.chosen_character(chosen))
+    author = replace(
+        author, post_id=post_id, character_id=controls.chosen_character(chosen) or None
+    )
     asked: Attribute | int = -choice if choice < 0 else list(Attribute)[choice]
     await start_round(interaction, [author], act(interaction, post_calls.call, author, asked))
 

@@ -1,7 +1,7 @@
 """What the cards and summaries of every kind of round have in common."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import TypeVar
@@ -17,7 +17,7 @@ from bot.core.outbox import Place
 from bot.core.text import shortened
 from bot.core.transaction import Transaction
 from bot.delivery import failures
-from bot.delivery.cards import Card, link
+from bot.delivery.cards import Card, Load, link
 from bot.delivery.message import Button, Menu, Message
 from bot.i18n import N_, tr, tr_count
 from bot.rounds import rounds
@@ -36,10 +36,6 @@ _ROOM_FOR_COUNTERS = 2200  # enough for 25 with the longest names, if they have 
 _ROOM_IN_ONE_LINE = 1000  # what ten of a quiet round's longest lines leave
 
 _MAX_NAMED = 4
-
-
-async def load_round(tx: Transaction, outgoing: OutboxMessage) -> Round | None:
-    return await rounds.by_id(tx, outgoing.subject_id)
 
 
 @dataclass(frozen=True)
@@ -240,9 +236,7 @@ class _Shrunk:
     summary_id: int
 
 
-def shrinking(
-    draw: Callable[[T], Message], load: Callable[[Transaction, OutboxMessage], Awaitable[T | None]]
-) -> Card[T | _Shrunk]:
+def shrinking(draw: Callable[[T], Message], load: Load[T]) -> Card[T | _Shrunk]:
     """A call's card, which in a quiet round gives way to its summary once that is posted."""
 
     async def load_either(tx: Transaction, outgoing: OutboxMessage) -> T | _Shrunk | None:
@@ -298,10 +292,9 @@ def post_link(place: Place, post_id: int | None) -> list[str]:
     return [tr("[the post](<{link}>)", link=link(place, post_id))] if post_id else []
 
 
-def post_line(place: Place, *post_ids: int | None) -> str:
-    """A line for a result's own card, if it is for a post. In a duel each side may have one."""
-    links = [tr("For [this post](<{link}>)", link=link(place, each)) for each in post_ids if each]
-    return f"-# {' · '.join(links)}" if links else ""
+def post_line(place: Place, post_id: int | None) -> str:
+    """A line for a result's own card, if it is for a post."""
+    return "-# " + tr("For [this post](<{link}>)", link=link(place, post_id)) if post_id else ""
 
 
 async def require_post(interaction: Interaction, post_id: int) -> None:

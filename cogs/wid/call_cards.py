@@ -6,7 +6,7 @@ from discord import ButtonStyle
 
 from bot.core.messages import MessageKind
 from bot.core.text import shortened
-from bot.delivery.cards import Card, Cards
+from bot.delivery.cards import Card, Cards, of_subject
 from bot.delivery.message import Button, Message
 from bot.i18n import N_, tr, tr_count
 from bot.rounds.model import Participant, Round, State, Status
@@ -63,14 +63,15 @@ class CallView(round_cards.RoundView):
         """The ways to answer that someone can still use."""
         if not any(each.may_answer for each in round_.participants):
             return []
-        assist = Button(tr("Assist"), Route.ASSIST.id(round_.id), ButtonStyle.success)
+        assist = [Button(tr("Assist"), Route.ASSIST.id(round_.id), ButtonStyle.success)]
+        assist *= round_.awaited != [participant]  # nobody assists themselves
         if CallOptions.of(round_).attribute:
-            return [[Button(tr("Roll"), Route.ROLL.id(round_.id), ButtonStyle.primary), assist]]
+            return [[Button(tr("Roll"), Route.ROLL.id(round_.id), ButtonStyle.primary), *assist]]
         attributes = [
             Button(label, Route.ROLL_ON.id(round_.id, at), ButtonStyle.primary)
             for at, label in enumerate(options.attributes().values())
         ]
-        others = [[assist, Button(tr("Pass"), Route.PASS.id(round_.id))]] if round_.awaited else []
+        others = [[*assist, Button(tr("Pass"), Route.PASS.id(round_.id))]] if round_.awaited else []
         return [attributes, *others]
 
 
@@ -331,9 +332,7 @@ def _name(name: str) -> str:
 
 
 CARDS: Cards = {
-    MessageKind.CALL: round_cards.shrinking(
-        call_card, lambda tx, it: calls.read(tx, it.subject_id)
-    ),
+    MessageKind.CALL: round_cards.shrinking(call_card, of_subject(calls.read)),
     MessageKind.ALL_IN: Card(
         summary, lambda tx, it: calls.summary(tx, it.subject_id, it.facts), names_its_readers=True
     ),

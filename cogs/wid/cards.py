@@ -8,7 +8,7 @@ from bot.core.messages import MessageKind, OutboxMessage
 from bot.core.outbox import About
 from bot.core.text import shortened
 from bot.core.transaction import Transaction
-from bot.delivery.cards import Card, Cards, link
+from bot.delivery.cards import Card, Cards, link, of_subject
 from bot.delivery.message import Button, Message
 from bot.i18n import N_, tr, tr_count
 from bot.ledger import Cause
@@ -272,6 +272,6 @@ def _corrected_terms(outcome: Outcome) -> dict[str, str]:
 CARDS: Cards = {
     MessageKind.RESULT: Card(_card, _load, names_its_readers=True),
     MessageKind.CORRECTION: Card(correction, follows=MessageKind.CALL),
-    MessageKind.OFFER: Card(assist_card, lambda tx, it: assists.by_id(tx, it.subject_id)),
+    MessageKind.OFFER: Card(assist_card, of_subject(assists.by_id)),
     MessageKind.WITHDRAWAL: Card(withdrawal),
 }

@@ -8,7 +8,7 @@ from tests.support.posts import offer, roll_with, write
 from tests.support.rounds import rank_party
 from tests.support.standin import entities
 from tests.support.standin.waiting import until
-from tests.support.table import labels, text
+from tests.support.table import DAY, labels, text
 
 AUTOMOD = 200000
 
@@ -122,3 +122,29 @@ async def test_whoever_tapped_gets_by_dm_a_result_that_automod_blocks(table):
 
     (dm,) = table.dms(table.ann)
     assert ("Mara tests" in text(dm), "I couldn't post this" in text(dm)) == (True, True)
+
+
+async def test_a_refusing_channel_still_gets_results_as_answers_after_a_restart(table):
+    await rank_party(table)
+    offered = await offer(table, table.gm, await write(table, table.ann))
+    post = await write(table, table.bob)
+    table.fail_sends(table.channel, 50013)
+    await table.gm.click(offered, label="Composure")
+    await table.restart()
+    await table.bob.click(await offer(table, table.bob, post), label="Athleticism")
+    assert table.saying("Bo tests")
+
+
+@pytest.mark.parametrize("blocked", [1, 2])
+async def test_the_table_is_told_once_that_automod_blocked_a_result(table, blocked):
+    await rank_party(table)
+    await table.do(table.bob, "game notifications", dms=False)
+    offered = await offer(table, table.bob, await write(table, table.bob))
+    table.fail_sends(table.channel, 0, status=503, times=1)
+    table.fail_sends(table.channel, AUTOMOD, status=400, times=blocked)  # the notice too, if 2
+
+    await table.bob.click(offered, label="Athleticism")
+    await table.wait(DAY)
+
+    assert (len(table.saying("AutoMod blocked")), table.dms(table.bob)) == (2 - blocked, [])
+    assert "Bo" in text(await table.do(table.bob, "game log"))

@@ -6,6 +6,7 @@ Controls are found by their `custom_id`, so it plays the same in any language.
 from tests.support.rounds import shown_in
 from tests.support.table import DAY, answer, controls, number_of
 
+AUTOMOD = 200000
 NOTE = "*" * 500  # An asterisk takes twice the room once it is escaped.
 LOOK_UPS = (
     "character list",
@@ -101,6 +102,8 @@ class Scene:
 
     async def _digits_round(self):
         card = await self._submit("digits call", rating=3, choose_target=True, stakes=NOTE)
+        self.table.fail_sends(self.table.channel, AUTOMOD, status=400, times=1)
+        await self.table.wait(DAY)  # for a reminder, which is blocked
         await self._tap(self.gm, card, "game:resolve")
 
     async def _fight(self):

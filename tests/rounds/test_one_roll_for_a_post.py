@@ -37,8 +37,9 @@ async def test_a_post_that_passed_does_not_get_two_rolls(table):
 
 
 async def test_a_refused_tap_does_not_bind_a_call_to_its_post(table):
-    await table.call(table.bob)
+    card = await table.call(table.bob, table.ann)
     offered = await offer(table, table.bob, await write(table, table.bob))
+    await table.tap(table.ann, card, "Roll")
     assert "can't assist yourself" in text(await table.tap(table.bob, offered, "Assist"))
     later = await write(table, table.bob)
     result = await roll_with(table, table.bob, later, label="Roll")
@@ -50,7 +51,7 @@ async def test_a_challenge_links_to_the_defenders_post_too(table):
     for who in (table.ann, table.bob):
         post = await write(table, who)
         await who.click(await offer(table, who, post), label="5")
-    assert table.saying(link_to(table, post))
+    assert table.saying(f"Bo: [the post](<{link_to(table, post)}>)")
 
 
 async def test_a_post_can_answer_the_sixth_open_call(table):
@@ -58,3 +59,20 @@ async def test_a_post_can_answer_the_sixth_open_call(table):
         await table.call(table.bob)
     offered = await offer(table, table.bob, await write(table, table.bob))
     assert "#6 athleticism test" in labels(offered)
+
+
+async def test_a_post_whose_assist_is_withdrawn_does_not_get_two_rolls(table):
+    card, post = await free_call(table, table.ann, table.bob), await write(table, table.ann)
+    assist = await table.tap(table.ann, await offer(table, table.ann, post), "Assist")
+    await rate(table, await seal(table, table.ann, post=post))
+    await table.tap(table.ann, assist, "Withdraw")
+    await table.tap(table.ann, card, "Athleticism")
+    assert standing_rolls(table, post) == 1
+
+
+async def test_a_roll_through_a_posts_menu_is_for_that_post_after_a_pass(table):
+    card, post = await free_call(table, table.ann, table.bob), await write(table, table.ann)
+    offered = await offer(table, table.ann, post)
+    await table.tap(table.ann, card, "Pass")
+    await table.tap(table.ann, offered, "Athleticism")
+    assert standing_rolls(table, post) == 1

@@ -6,8 +6,8 @@ from tests.support import games
 from tests.support.details import add_players
 from tests.support.fights import start_fight
 from tests.support.posts import link_to, offer, roll_for, roll_with, seal, write, write_in_character
-from tests.support.rounds import HIT, LOST, WON, add, fight, free_call, pick, summary
-from tests.support.table import answer, id_of, labels, text
+from tests.support.rounds import HIT, LOST, WON, add, fight, free_call, pick, submit, summary
+from tests.support.table import HOUR, answer, id_of, labels, text
 
 
 @pytest.fixture(autouse=True)
@@ -277,3 +277,54 @@ async def test_a_companion_rolls_and_throws_for_its_own_posts_and_answers_no_cal
 
     assert (await table.strain("Wolf"), await table.strain("Pike")) == (4, 0)
     assert ("Wolf" in text(sealed), "⏳ Pike" in text(card)) == (True, True)
+
+
+@pytest.mark.parametrize("how", ["Again", "Change…"])
+@pytest.mark.parametrize(("asked", "tap"), [("Athleticism", "Roll"), ("3 · 50%", "5")])
+async def test_the_round_after_a_call_on_wrens_post_calls_on_wren(table, asked, tap, how):
+    await table.tap(table.ann, await call_on(table, await by(table, "Wren"), asked), tap)
+    await table.wait(HOUR)
+    tapped = await table.gm.click(summary(table), label=how)
+    if tapped.modal:
+        await submit(table.gm, tapped, party=[table.ann])
+    assert "⏳ Wren" in text(table.last())
+
+
+async def test_a_call_does_not_stay_with_the_character_who_stood_in_for_wren(table):
+    post = await by(table, "Wren")
+    await call_on(table, post)
+    for player in (table.cat, table.ann):
+        await table.do(table.gm, "character edit", character="Wren", player=player)
+    offered = await offer(table, table.ann, post)
+    assert "You roll as Wren" in text(offered)
+    table.dice.next(*LOST)
+    await table.tap(table.ann, offered, "Roll")
+    assert (await table.strain("Wren"), await table.strain("Pike")) == (4, 0)
+
+
+async def test_wren_is_the_one_to_assist_in_the_call_on_wrens_post(table):
+    await table.create(table.bob, "Bo")
+    card = await call_on(table, await by(table, "Wren"))
+    await add_players(table, card, table.bob)
+    await table.tap(table.ann, card, "Assist")
+    table.dice.next(5, 5, 5, 5, 5)
+    await table.tap(table.bob, card, "Roll")
+    assert (await table.strain("Wren"), await table.strain("Pike")) == (1, 0)
+
+
+async def test_the_menu_names_whom_a_call_has_fixed_for_a_post_of_unknown_name(table):
+    post = await by(table, "The Little Bird")
+    asked = answer(await table.gm.select(await offer(table, table.gm, post), [table.ann]))
+    await table.tap(table.gm, asked, "3 · 50%")
+
+    offered = await pick(table, table.ann, await offer(table, table.ann, post), "Wren")
+    assert "You roll as Pike." in text(offered)
+    await table.ann.click(offered, label="5")
+
+    assert "Pike" in text(summary(table))
+    assert "Pike tests" in text(await table.roll(table.ann, *WON))
+
+
+async def test_the_menu_offers_no_assist_when_nobody_else_is_awaited(table):
+    await table.call(table.ann)
+    assert labels(await offer(table, table.ann, await by(table, "Wren"))) == ["Roll"]

@@ -416,8 +416,8 @@ WHERE kind = 'counter' AND json_valid(facts) AND json_extract(facts, '$.states')
 UPDATE tests SET name = '' WHERE player_id = 0 AND name = 'Someone'
     AND NOT EXISTS (SELECT 1 FROM characters WHERE id = character_id);
 
--- Whether they were called for a post of their character's, who must then be the one to answer.
-ALTER TABLE participants ADD COLUMN in_character INTEGER NOT NULL DEFAULT 0;
+-- The character whose post they were called for, who must then be the one to answer.
+ALTER TABLE participants ADD COLUMN called_as INTEGER;
 -- Format 3 did not note that a call was made on a post, which then has its one player's roll.
 UPDATE rounds SET options = json_set(options, '$.on_post', json('true'))
 WHERE kind IN ('call', 'digits_call') AND status = 'open' AND (
