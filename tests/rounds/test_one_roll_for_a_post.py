@@ -3,8 +3,8 @@
 import pytest
 
 from tests.support.posts import link_to, offer, rate, roll_with, seal, write
-from tests.support.rounds import WON, free_call, rank_party
-from tests.support.table import labels, text
+from tests.support.rounds import WON, free_call, rank_party, void
+from tests.support.table import labels
 
 
 @pytest.fixture(autouse=True)
@@ -36,11 +36,11 @@ async def test_a_post_that_passed_does_not_get_two_rolls(table):
     assert standing_rolls(table, post) == 1
 
 
-async def test_a_refused_tap_does_not_bind_a_call_to_its_post(table):
-    card = await table.call(table.bob, table.ann)
-    offered = await offer(table, table.bob, await write(table, table.bob))
-    await table.tap(table.ann, card, "Roll")
-    assert "can't assist yourself" in text(await table.tap(table.bob, offered, "Assist"))
+async def test_a_plain_call_is_not_bound_to_the_post_of_a_voided_roll(table):
+    await table.call(table.bob)
+    await void(
+        table, await roll_with(table, table.bob, await write(table, table.bob), label="Roll")
+    )
     later = await write(table, table.bob)
     result = await roll_with(table, table.bob, later, label="Roll")
     assert table.replies_to(result) == later.id
