@@ -254,6 +254,7 @@ async def test_call_on_wren_does_not_call_on_pike_once_wren_is_deleted(table):
 async def test_a_call_on_wrens_post_passes_to_pike_once_wren_is_handed_over(table):
     card = await call_on(table, await by(table, "Wren"))
     await table.do(table.gm, "character edit", character="Wren", player=table.cat)
+    assert "⏳ Pike" in text(card)
     await table.tap(table.ann, card, "Roll")
     assert table.saying("Pike tests")
 
