@@ -5,7 +5,7 @@ from bot.characters.editing import Edit
 from bot.core import text
 from bot.core.errors import UserError
 from bot.core.transaction import Actor, Transaction
-from bot.rounds import rounds
+from bot.rounds import driver, rounds
 from bot.rules.wid import Attribute
 from bot.wid import assisting, rolling
 from bot.wid.assists import Assist
@@ -29,7 +29,7 @@ async def roll(
     if attribute and post_id:
         character = await roster.own(tx, actor, await _save(tx, actor, character_id, sheet))
         return await rolling.for_post(tx, actor, post_id, attribute, character.id), tx.private
-    call = await rounds.clicked(tx, call_id, actor.guild_id)
+    call = await driver.rejoin(tx, await rounds.clicked(tx, call_id, actor.guild_id), actor.id)
     participant = call.participant_of(actor.id)
     if not (call.is_open and participant and participant.may_answer):
         await _save(tx, actor, character_id, sheet)

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.games import end, start
-from tests.support.rounds import CLOSE, ROPE, WON, quiet_call, shown_in, submit, summary
+from tests.support.rounds import CLOSE, ROPE, WON, details, quiet_call, shown_in, submit, summary
 from tests.support.table import labels, text
 
 RANKS = {"best": "reasoning", "worst": "athleticism"}
@@ -27,6 +27,15 @@ async def test_one_tap_and_one_form_make_a_sheet_and_roll(table, card):
     (result,) = (await table.ann.submit_modal(form, SHEET)).followups
     assert (result.ephemeral, labels(result)) == (True, [ROPE, "Keep it"])
     assert ("Mara: Failure" in text(card), await table.strain("Mara")) == (True, 1)
+
+
+async def test_a_newcomer_who_was_marked_away_comes_back_by_the_form(table, card):
+    await table.tap(table.gm, await details(table, table.gm, card, "ann"), "Mark away")
+    form = await table.ann.click(card, label="Roll")
+    table.dice.next(*WON)
+    await table.ann.submit_modal(form, SHEET)
+    assert "Mara: Success" in text(card)
+    assert table.query("SELECT 1 FROM members WHERE away") == []
 
 
 async def test_the_result_is_posted_in_a_round_that_posts_them(table):

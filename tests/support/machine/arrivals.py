@@ -92,5 +92,6 @@ class Arrivals(Sitting):
         for label in [e for e in ("5", "Roll", "Athleticism") if e in labels(card)][:1]:
             answer = self.tap(who, card, label)
             is_back = (self.round_of(card).game.id, who.id) not in self.model.world.away
-            assert is_back or "is down" in text(answer), text(answer)
+            needs_a_sheet = answer is None and label != "5"  # they are back once its form is sent
+            assert is_back or needs_a_sheet or "is down" in text(answer), text(answer)
             self.report.counts["back by a tap"] += is_back
