@@ -171,7 +171,8 @@ async def _change_setting(
     while later and getattr(later.options, name) == was:  # unless a GM has since chosen another
         await rounds.change(tx, later, options=replace(later.options, **changed))
         tx.mark_stale(later.id, dms=later.is_open)
-        later = await rounds.by_id(tx, later.next_id)
+        # A rematch keeps the rating that its players were shown when they threw.
+        later = None if exchange.stands_alone else await rounds.by_id(tx, later.next_id)
     return was, [it for it in made if _setting_of(call, it, foes) == setting] or [exchange]
 
 

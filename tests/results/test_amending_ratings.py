@@ -183,6 +183,20 @@ async def test_a_duel_is_amended_from_its_reveal_and_again_keeps_the_new_rating(
     assert "at rating 1" in (await table.tap(table.gm, reveal, "Again")).content
 
 
+@pytest.mark.parametrize("is_over", [False, True])
+async def test_an_amended_duel_leaves_the_rating_of_its_rematch(table, is_over):
+    card = await table.challenge(rating=3)
+    await table.tap(table.ann, card, "5")
+    await table.tap(table.bob, card, str(NEAR))
+    reveal = table.saying("Distance")[-1]
+    rematch = await table.tap(table.gm, reveal, "Again")
+    await table.tap(table.ann, rematch, "5")
+    if is_over:
+        await table.tap(table.bob, rematch, str(NEAR))
+    await rerate(table, await table.tap(table.gm, reveal, "Details"), 1)
+    assert "at rating 3" in rematch.content
+
+
 async def test_a_sealed_throw_is_amended_but_by_nobody_who_threw_it(table):
     await table.do(table.gm, "game edit", add_gm=table.ann)
     await table.tap(table.ann, await table.do(table.ann, "digits throw", npc="Ogre"), "5")
