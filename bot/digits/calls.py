@@ -95,10 +95,9 @@ class CallRules(RoundRules):
             has_foe = not options.counter_ids or (each.foe_id in up if options.defend else up)
             state = State.AWAITED if has_foe else State.NO_FOE
             state = State.DOWN if each.is_down and options.is_attack else state
-            if state is not each.state and (
-                each.may_answer or await driver.is_still_in_game(tx, round_, each)
-            ):
-                changed.append(replace(each, state=state))
+            if state is not each.state:
+                is_in = each.may_answer or await driver.is_still_in_game(tx, round_, each)
+                changed.append(replace(each, state=state if is_in else State.EXCUSED))
         return changed
 
     async def admit(

@@ -251,6 +251,17 @@ async def test_a_void_does_not_ask_again_of_someone_who_has_gone(table, how):
     assert "all are in" in text(summary(table))
 
 
+async def test_someone_who_had_gone_when_a_void_raised_their_target_can_be_added(table):
+    await table.do(table.gm, "counter change", name="Ogre", set=1)
+    card = await begin(table, "call", table.ann, table.bob, table.cat)
+    await play(table, table.ann, card)
+    await table.do(table.gm, "game edit", remove_player=table.bob)
+    await table.do(table.gm, "game void", number=2)
+    await table.do(table.bob, "character use", character="Bo")
+    await add_players(table, card, table.bob)
+    assert "⏳ Bo" in text(card)
+
+
 async def test_someone_who_was_away_and_has_left_does_not_come_back_by_a_tap(table):
     card = await begin(table, "call")
     await table.tap(table.gm, await details(table, table.gm, card, "Bo"), "Mark away")
