@@ -153,14 +153,15 @@ def summary(state: RoundState) -> Message:
     again = round_cards.again_buttons(call, Route.WID_AGAIN, Route.WID_CHANGE)
     content = lines(content, _not_final(state), _alerts(totals))
     embed += round_cards.footer(call, counters)
-    return round_cards.summary_card(call, totals, content, embed, [*_finishing(state), *again])
+    return round_cards.summary_card(call, totals, content, embed, _finishing(state, totals) + again)
 
 
-def _finishing(state: RoundState) -> list[Button]:
+def _finishing(state: RoundState, left: Totals) -> list[Button]:
     """Apply, while any hits are not off the Danger, and Settle, while gear is open."""
-    call, buttons = state.call, []
+    call, danger, buttons = state.call, state.danger, []
     applied = CallOptions.of(call).applied or 0
-    if state.danger and (state.danger.stands or applied) and (due := state.hits - applied):
+    overcome = [it.id for it in left.counters if not it.stands]  # later play redraws no summary
+    if danger and (applied or danger.id not in overcome) and (due := state.hits - applied):
         if due < 0:
             label = tr_count("Apply: give back {count} hit", "Apply: give back {count} hits", -due)
         elif applied:

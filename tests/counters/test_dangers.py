@@ -135,6 +135,23 @@ async def test_hits_beyond_what_was_left_are_not_given_back(table):
     assert (left(table), "Flood: 1/9 → 0/9, down" in text(told)) == (0, True)
 
 
+async def test_a_summary_keeps_its_apply_when_later_play_overcomes_the_danger(table):
+    await table.do(table.gm, "counter change", name="Flood", set=3)
+    first = await play(table)
+    await play(table, await table.tap(table.gm, first, "Again"))
+    await apply(table)
+    await table.do(table.gm, "game void", number=3)
+    assert (left(table), applies(first)) == (0, ["Apply 2 hits"])
+
+
+async def test_a_late_apply_shows_what_it_moved(table):
+    first = await play(table)
+    await play(table, await table.tap(table.gm, first, "Again"))
+    await apply(table)
+    await apply(table, first)
+    assert "Flood: 6/9 → 3/9" in text(first)
+
+
 async def test_apply_outlasts_again_and_a_pause_but_not_the_game(table):
     first = await play(table)
     second = await play(table, await table.tap(table.gm, first, "Again"))
