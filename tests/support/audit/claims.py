@@ -31,10 +31,13 @@ class Endings:
         """The totals that a round may have left, with its own results as they now stand.
 
         There are several only if other results came in the same action as its end.
-        An Apply, or a sealed throw that was rated since, is late, and counts as its last result.
+        A sealed throw that was rated since is late, and counts as its last result.
+        An Apply that came since starts from the total that it met.
         """
         earlier, then = (e.get(account, {}) for e in self._ended[call["number"], call["endings"]])
         own = own_entries(call, account)
+        if (number := call["number"]) in own.keys() - then.keys():
+            return {account.replayed([("set", account.before[number]), own[number]])}
         late = [entry for number, entry in own.items() if with_late and number not in then]
         entries = [own.get(key, entry) for key, entry in then.items()]
         least = max([len(earlier), *(at + 1 for at, key in enumerate(then) if key in own)])

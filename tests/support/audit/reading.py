@@ -258,8 +258,11 @@ def is_details(message):
 
 
 def is_told_elsewhere(answer):
-    """Whether it is private only because the news goes to another place."""
-    return "I'm telling the table" in answer.content
+    """Whether it is private only because the news goes to another place, or in another message.
+
+    An action gets a bare "Done." if it also brings about a quiet round's results.
+    """
+    return "I'm telling the table" in answer.content or answer.content == "Done."
 
 
 def is_a_refusal(custom_id, answer):

@@ -459,15 +459,21 @@ class Sitting:
             assert was[is_anonymous:] == now[is_anonymous:], f"{was}\nis drawn afresh as\n{now}"
 
     def _lasting_parts(self):
-        """All but what is left alone to save requests: totals, a pad's targets, an idle Settle."""
+        """All but what is left alone to save requests: totals, a pad's targets, idle buttons."""
         self.onlooker.look()
         return [
-            (reading.lasting(cast.with_usual_names(each.text)), set(each.labels) - {"Settle"})
+            (reading.lasting(cast.with_usual_names(each.text)), set(each.labels) - self._idle(each))
             for each in self.onlooker.shown.values()
             if not (
                 each.is_dm and each.labels and reading.kind(each) in ("digits call", "fight pad")
             )
         ]
+
+    def _idle(self, shown):
+        """Settle, and the Apply of a Danger that has been removed."""
+        applies = (e for e in shown.controls if e.get("custom_id", "").startswith("wid:apply"))
+        idle = (e["label"] for e in applies if not self.model.numbered(shown.number).has_danger)
+        return {"Settle", *idle}
 
     def audit(self):
         self.follow(lambda: None)

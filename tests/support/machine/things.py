@@ -343,9 +343,10 @@ class Round(Prompt):
     def standing(self):
         return [each for each in self.results if not each.is_void]
 
-    def cancel(self):
-        self.came_to_nothing |= self.is_open and not self.standing
-        super().cancel()
+    def review(self, model):
+        """A cancelled round also comes to nothing when the last of its results is voided."""
+        super().review(model)
+        self.came_to_nothing |= self.is_cancelled and not self.standing
 
     @property
     def has_gone_on(self):
@@ -415,13 +416,22 @@ class Round(Prompt):
 
 class WidRound(Round):
     again, change = "wid:again", "wid:change"
-    unsure = frozenset({"wid:settle"})
     fixes_characters = False
     _gear_due = 0
 
     def __init__(self, game, row):
         super().__init__(game, row)
         self.danger_id, self.applied, self.hits = danger_of(row), 0, 0
+        self.has_danger = bool(self.danger_id)
+
+    def open(self):
+        super().open()
+        self._left_it_standing = None  # its Danger, once the round has ended
+
+    @property
+    def unsure(self):
+        """Removing a Danger redraws no summary, so its Apply may stay, and refuse."""
+        return {"wid:settle"} if self.has_danger else {"wid:settle", "wid:apply"}
 
     @property
     def idle(self):
@@ -431,7 +441,7 @@ class WidRound(Round):
     def _applying(self):
         """Apply outlives Again, for as long as the hits differ from what was applied."""
         is_over = self.is_open or self.is_cancelled or self.game.ended
-        if is_over or not self.danger_id or self.hits == self.applied:
+        if is_over or not (self._left_it_standing or self.applied) or self.hits == self.applied:
             return {}
         return {"wid:apply": NOBODY}
 
@@ -493,8 +503,13 @@ class WidRound(Round):
         evidence = model.world.evidence
         assert self.applied == (applied(evidence.rounds[self.number]) or 0)
         self.hits = reading.hits_in_all(evidence.faces[self.number].text)
-        if not self.is_open:
-            return
+        self.has_danger = model.world.has(self.danger_id)
+        if self.is_open:
+            self._review_the_players(model)
+        if not self.is_open and self._left_it_standing is None:
+            self._left_it_standing = model.world.stands(self.danger_id)
+
+    def _review_the_players(self, model):
         offers = (each for each in model.all(Offer) if each.call is self and each.is_open)
         idle = self.having(Part.HELPING) - {each.helper_id for each in (*offers, *self.standing)}
         self.parts |= dict.fromkeys(idle, Part.AWAITED)
@@ -540,6 +555,11 @@ class DigitsRound(Round):
     def answers(self):
         return {"digits:call-throw": NOBODY, "digits:aim": NOBODY}
 
+    def admit(self, player_id, model):
+        """A latecomer to a defence is not attacked if every attacker has someone already."""
+        (seat,) = (e for e in model.world.seats(self.number) if e["player_id"] == player_id)
+        self.parts[player_id] = Part.OUT if seat["state"] == "spared" else Part.AWAITED
+
     def resolve(self):
         """Those who are thrown for have then played. The rest had nothing left to attack."""
         self.parts |= dict.fromkeys(self.awaited, Part.UNOPPOSED)
@@ -569,9 +589,18 @@ class DigitsRound(Round):
             foes = [e["foe_id"] for e in seats if e["player_id"] == player_id and e["foe_id"]]
         return not foes or any(map(model.world.stands, foes))
 
+    def _excuse_the_gone(self, model):
+        """One who has left the game is out for good, once what let them off has changed."""
+        for each in self.having(Part.UNOPPOSED, Part.DOWN):
+            due = Part.AWAITED if self._is_opposed(each, model) else Part.UNOPPOSED
+            due = Part.DOWN if each in self._down(model) else due
+            if due is not self.parts[each] and not model.is_in(self, each):
+                self.parts[each] = Part.OUT
+
     def review(self, model):
         super().review(model)
         if self.is_open:
+            self._excuse_the_gone(model)
             self.bring_back(model)
             self.parts |= dict.fromkeys(self.having(Part.DOWN), Part.UNOPPOSED)
             fallen = self.having(Part.AWAITED, Part.UNOPPOSED) & self._down(model)
