@@ -20,6 +20,7 @@ from bot.rounds.model import Participant, Round, RoundRules, State
 from bot.rounds.totals import Movements
 from bot.rules import digits
 
+_DONE = (State.ANSWERED, State.ABSENT)
 _LET_OFF = (State.EXCUSED, State.SKIPPED)
 _OUT_OF_REACH = (*_LET_OFF, State.NO_FOE, State.DOWN)
 _AT_STAKE = (State.AWAITED, State.ANSWERED, State.DOWN)
@@ -158,6 +159,10 @@ class FightRules(RoundRules):
     async def changed_participants(self, tx: Transaction, round_: Round) -> list[Participant]:
         now, changed = await load_enemies(tx, round_), []
         for each in round_.participants:
+            # Going excuses a fighter only from an open round, so one that reopens must catch up.
+            if round_.endings and each.state in _DONE and not await _may_return(tx, round_, each):
+                changed.append(replace(each, state=State.EXCUSED))
+                continue
             state = _due_state(now, each)
             if state is not each.state and (each.may_answer or await _may_return(tx, round_, each)):
                 changed.append(replace(each, state=state))
@@ -211,7 +216,9 @@ def _due_state(now: FightRound, fighter: Participant) -> State:
 
 
 async def _may_return(tx: Transaction, call: Round, fighter: Participant) -> bool:
-    """Not if their player has left, or their sheet is now someone else's."""
+    """Not if they were dismissed, their player has left, or their sheet is now someone else's."""
+    if fighter.companion and fighter.character_id in FightOptions.of(call).dismissed:
+        return False
     sheet = await roster.by_id(tx, fighter.character_id)
     is_theirs = sheet.player_id == fighter.player_id if sheet else not fighter.companion
     return is_theirs and await driver.is_still_in_game(tx, call, fighter)
@@ -238,7 +245,7 @@ async def attack(tx: Transaction, now: FightRound, fighter: Participant) -> None
 async def _attack_with(tx: Transaction, call: Round, companions: Sequence[Participant]) -> None:
     """Each that has yet to attack goes for its target, its attacker or else the first enemy."""
     for each in companions:
-        if not each.has_attacked and await _may_be_struck(tx, call, each.position):
+        if not each.has_attacked and _is_in_reach(each):
             now = await load_enemies(tx, call)
             if target := now.target_of(each) or next(iter(now.targets), None):
                 await attack(tx, now, throwing.answering(throwing.facing(each, target), None))
@@ -267,7 +274,7 @@ async def _strike(tx: Transaction, now: FightRound) -> list[Exchange]:
     made = []
     for enemy in now.strikers:
         at = aims.get(enemy.id)
-        if at is None or enemy.id in have_struck or not await _may_be_struck(tx, call, at):
+        if at is None or enemy.id in have_struck or not _is_in_reach(call.participants[at]):
             continue
         if at not in defenders:
             defenders[at] = _defending(tx, call.participants[at])
@@ -277,11 +284,8 @@ async def _strike(tx: Transaction, now: FightRound) -> list[Exchange]:
     return made
 
 
-async def _may_be_struck(tx: Transaction, call: Round, position: int) -> bool:
-    fighter = call.participants[position]
-    # Leaving excuses someone from an open round, but not from one that a void opens again.
-    is_there = not call.endings or await driver.is_still_in_game(tx, call, fighter)
-    return is_there and fighter.state not in _OUT_OF_REACH and not fighter.is_down
+def _is_in_reach(fighter: Participant) -> bool:
+    return fighter.state not in _OUT_OF_REACH and not fighter.is_down
 
 
 def _defending(tx: Transaction, fighter: Participant) -> Participant:
@@ -304,7 +308,7 @@ async def aim_enemy(tx: Transaction, call: Round, enemy_id: int, position: int) 
     """Have an enemy go for another fighter."""
     call.require_open()
     now = await load_enemies(tx, call)
-    if now.options.acts == "party" or not await _may_be_struck(tx, call, position):
+    if now.options.acts == "party" or not _is_in_reach(call.participants[position]):
         raise UserError("No enemy can strike that player in #{number}.", number=call.number)
     if not any(each.id == enemy_id for each in now.targets):
         raise UserError("That enemy is down or removed. Open Details again for those that stand.")

@@ -258,3 +258,22 @@ async def test_the_companions_of_two_forgotten_players_are_each_listed_once(tabl
         await forget(table, who)
     await table.tap(table.gm, card, "Resolve now")
     assert text(summary(table)).count("🐾") == 2
+
+
+@pytest.mark.parametrize("how", ["excused", "deleted", "handed over"])
+async def test_one_that_goes_after_its_round_stays_out_if_a_void_reopens_that(table, how):
+    await table.do(table.gm, "counter change", name="Ogre", set=1)
+    card = await start_fight(table, table.ann, table.bob, enemies=["Ogre"])
+    await aim(table, card, "Ogre", "Wolf (ann)")
+    await attack(table, table.bob, card, HIT)
+    if how == "excused":
+        shown = await details_of(table, table.gm, summary(table), "Wolf (ann)")
+        await table.tap(table.gm, shown, "Excuse")
+    elif how == "deleted":
+        await delete_sheet(table, table.gm, "Wolf")
+    else:
+        await table.do(table.gm, "character edit", character="Wolf", player=table.bob)
+    await table.do(table.gm, "game void", number=2)
+    assert line_of(card, "Wolf").splitlines()[1:] == ["➖ Excused"]
+    await table.tap(table.ann, card, "Pass")
+    assert line_of(summary(table), "Wolf").splitlines()[1:] == ["➖ Excused"]

@@ -3,7 +3,8 @@
 import pytest
 
 from tests.support import games
-from tests.support.fights import attack, pad_of, start_fight
+from tests.support.fights import aim, attack, line_of, pad_of, start_fight
+from tests.support.lives import points_of
 from tests.support.rounds import HIT, add, summary
 from tests.support.table import DAY, labels, text
 
@@ -38,3 +39,15 @@ async def test_a_void_reopens_no_fight_of_a_game_that_has_ended(table):
     await games.end(table, table.gm)
     assert "final" in await table.refuse(table.gm, "game void", number=2)
     assert [labels(each) for each in (card, summary(table), pad_of(table, table.ann))] == [[]] * 3
+
+
+async def test_a_sheet_that_was_handed_over_meanwhile_is_not_struck(table):
+    card = await start_fight(table, table.ann, table.bob)
+    await aim(table, card, "Ogre", "Bo (bob)")
+    await attack(table, table.bob, card, HIT)
+    await table.do(table.gm, "character edit", character="Bo", player=table.cat)
+    await table.do(table.gm, "game void", number=2)
+    table.dice.next(5, HIT)  # a defence, and a strike that would beat it
+    await table.tap(table.ann, card, "Pass")
+    assert line_of(summary(table), "Bo").endswith("➖ Excused")
+    assert await points_of(table, "Bo") == "10/10"

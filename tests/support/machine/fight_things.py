@@ -246,6 +246,22 @@ class FightRound(Round):
         idle = self.having(Part.UNOPPOSED) - model.world.down_in(self.number)
         self.ask_again([each for each in idle if self._is_opposed(each, model)], model)
 
+    def ask_again(self, player_ids, model):
+        was_over = not self.is_open
+        super().ask_again(player_ids, model)
+        if was_over and self.is_open:
+            self._excuse_those_who_went(model)
+
+    def _excuse_those_who_went(self, model):
+        """As if it had been open all along, except that a player outlasts a deleted sheet."""
+        holder_of = model.world.holder_of
+        self._lost |= {pet for pet, player_id in self.pets.items() if holder_of(pet) != player_id}
+        for seat in model.world.seats(self.number):
+            player_id = seat["player_id"]
+            is_theirs = holder_of(seat["character_id"]) in (None, player_id)
+            if player_id in self.having(Part.PLAYED) and not (is_theirs and self._is_in(player_id)):
+                self.parts[player_id] = Part.OUT
+
     def review(self, model):
         super().review(model)
         if self.is_open:
