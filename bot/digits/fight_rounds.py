@@ -100,13 +100,11 @@ class FightRules(RoundRules):
     async def finish(self, tx: Transaction, round_: Round) -> None:
         late = [each for each in round_.participants if each.companion and not each.has_attacked]
         await _attack_with(tx, round_, late)
-        for each in late:
-            tx.mark_stale(round_.id, dm=each.player_id, kind=self.pad)
-        felled = []
-        for strike in await _strike(tx, await load_enemies(tx, round_)):
-            tx.mark_stale(round_.id, dm=strike.defender.player_id, kind=self.pad)
-            if strike.change and not strike.change["after"]:
-                felled.append(round_.participants[strike.position or 0])
+        strikes = await _strike(tx, await load_enemies(tx, round_))
+        for side in (*late, *(each.defender for each in strikes)):
+            tx.mark_stale(round_.id, dm=side.player_id, kind=self.pad)
+        felling = [each for each in strikes if each.change and not each.change["after"]]
+        felled = [round_.participants[each.position or 0] for each in felling]
         were_down = [each.player_id for each in round_.sitting_out if each.why == "down"]
         resting = await roster.playing_in_game(tx, round_, were_down) if were_down else {}
         pings = [each.player_id or 0 for each in felled if not each.companion]

@@ -97,9 +97,7 @@ def _unmoved(now: FightRound) -> list[str]:
     return hits.unmoved(
         without_damage=[each for each in armed if not each.own_damage],
         without_points=[it for it in now.call.at_stake if now.strikers and it not in awaited],
-        foes_without_damage=[
-            each.name for each in now.strikers if not (each.damage or each.hidden)
-        ],
+        foes_without_damage=[it.name for it in now.strikers if not (it.damage or it.hidden)],
     )
 
 
@@ -173,9 +171,8 @@ def _summary(now: FightRound) -> Message:
         Button(tr("End fight"), Route.FIGHT_END.id(call.id)),
     ]
     if now.can_go_on:
-        onward.insert(
-            0, Button(tr("Next round"), Route.FIGHT_NEXT.id(call.id), ButtonStyle.primary)
-        )
+        go_on = Button(tr("Next round"), Route.FIGHT_NEXT.id(call.id), ButtonStyle.primary)
+        onward.insert(0, go_on)
     # A player who was absent from their first round has had no chance to give their damage.
     sheetless = (each for each in call.participants if each.player_id and not each.character_id)
     unarmed = [each for each in sheetless if each.action == "attack" and now.attack_of(each)]
@@ -222,7 +219,8 @@ def _block(now: FightRound, fighter: Participant, on_pad: bool) -> list[str]:
     name = f"**{_short(now, fighter.name)}**" if fighter.name else round_cards.named(fighter)
     if sheet := now.sheets.get(fighter.character_id):
         name += f"  {_points(now, sheet)}"
-    is_awaited = fighter in now.call.awaited and not on_pad
+    awaited = now.call.awaited
+    is_awaited = fighter in awaited and not on_pad
     mark = "🐾 " if fighter.companion else ("🌙 " if fighter.away else "⏳ ") * is_awaited
     attack, strikes = now.attack_of(fighter), now.strikes_on(fighter)
     said = [" · ".join([mark + name.rstrip(), *round_cards.post_link(now.call, fighter.post_id)])]
@@ -234,9 +232,7 @@ def _block(now: FightRound, fighter: Participant, on_pad: bool) -> list[str]:
         said += ["➖ " + tr("Throw cancelled")] if fighter.action == "attack" and not attack else []
     said += (_result(now, each) for each in strikes)
     # A pad is no longer kept up to date once its player is done.
-    is_kept = fighter.companion and any(
-        it.player_id == fighter.player_id for it in now.call.awaited
-    )
+    is_kept = fighter.companion and any(it.player_id == fighter.player_id for it in awaited)
     if fighter.state in _LET_OFF:
         said.append("➖ " + tr(_LET_OFF[fighter.state]))
     elif now.call.is_open and not fighter.is_down and (is_kept or not on_pad):
