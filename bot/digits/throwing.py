@@ -103,6 +103,8 @@ async def hold(
     if now and now in round_.awaited and now.has_attacked == thrower.has_attacked:
         holding = replace(now, held=number or None, foe_id=thrower.foe_id)
         await rounds.save_participants(tx, round_, [holding])
+        if holding.foe_id != now.foe_id:  # the card and the pad name their target
+            tx.mark_stale(round_.id, dm=player_id)
 
 
 def answering(thrower: Participant, number: int | None) -> Participant:

@@ -17,8 +17,8 @@ from tests.support.fights import (
     ticked,
 )
 from tests.support.lives import forget, points_of
-from tests.support.rounds import HIT, add, pick, shown_in, submit, summary
-from tests.support.table import DAY, answer, labels, text
+from tests.support.rounds import HIT, add, pick, shown_in, submit, summary, values
+from tests.support.table import DAY, answer, controls, labels, text
 
 MARA = {"name": "Mara", "points": "10", "damage": "3"}
 
@@ -149,6 +149,15 @@ async def test_a_sheet_without_points_is_filled_in_at_a_first_defence(table):
     table.dice.next(STRUCK)
     await submit(table.ann, form, points="10")
     assert await points_of(table, "Mara") == "6/10"
+
+
+async def test_a_target_that_is_picked_before_the_form_shows_at_once(table):
+    await add(table, "Rat", 3, damage=1, count=2)
+    card = await start_fight(table, table.ann, acts="party")
+    question = await table.tap(table.ann, card, "5")
+    assert (await table.ann.select(question, [values(controls(question)[0])["Rat 2"]])).modal
+    assert "to attack Rat 2" in text(card)
+    assert "to attack Rat 2" in text(pad_of(table, table.ann))
 
 
 async def test_a_target_that_falls_while_the_form_is_open_loses_no_sheet(table):

@@ -3,6 +3,8 @@
 These need the books to have been read after each action, so only the state machine runs them.
 """
 
+import json
+
 from tests.support.audit import cast, fight_lines, reading
 from tests.support.audit.evidence import ROUND_CARDS
 from tests.support.audit.report import Flaw
@@ -112,11 +114,14 @@ def a_summary_shows_what_its_round_did(evidence, books, endings, report):
                 f"{name} began with {due}: {text}",
             )
         if fight_lines.is_a_fights(text):
-            _require_its_own_outcome(text, report)
+            _require_its_own_outcome(call, text, report)
 
 
-def _require_its_own_outcome(text, report):
-    is_won = not any(each.stands for each in fight_lines.enemies(text).values())
+def _require_its_own_outcome(call, text, report):
+    """If a GM has removed every enemy, the round left none down, and so has won nothing."""
+    left = json.loads(call["record"])
+    had_enemies = any(str(each) in left for each in call["options"]["counter_ids"])
+    is_won = had_enemies and not any(each.stands for each in fight_lines.enemies(text).values())
     party = (each for each in fight_lines.fighters(text) if each.mark != "🐾")
     is_anyone_up = any(each.points and each.points.after for each in party)
     allowed = ["won"] if is_won else [None] if is_anyone_up else [None, "lost"]

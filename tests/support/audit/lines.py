@@ -144,8 +144,8 @@ def each_standing_enemy_strikes_last(evidence, report):
             if call["endings"] > 1 and enemy_id in struck:
                 continue  # it may have struck at the earlier ending, and fallen since
             is_down = left.get(str(seat["character_id"]), {}).get("points") == 0
-            if seat["companion"] and is_down and position not in struck.values():
-                continue  # it fell before the strikes, which no state of a companion's shows
+            if is_down and position not in struck.values():
+                continue  # they fell before the strikes, which changes no state once they are done
             if stood and (enemy_id in raised or has_left or seat["state"] in _OUT_OF_REACH):
                 continue
             is_right = struck.get(enemy_id) == (position if stood else None)

@@ -1,7 +1,7 @@
 """Players who arrive late: added by a GM, or marked away and back by a tap."""
 
 from tests.support.machine.rules import rule
-from tests.support.machine.sitting import NAMES, Sitting, choices, pick
+from tests.support.machine.sitting import NAMES, POINTS, Sitting, choices, pick
 from tests.support.machine.things import Round
 from tests.support.table import labels, text
 
@@ -26,6 +26,17 @@ class Arrivals(Sitting):
     @rule(3, needs=lambda self: self._missing(), until="players added", choice=choices)
     def add_a_player(self, choice):
         card, who = pick(self._missing(), choice)
+        self._add(card, who, choice)
+        if self.is_thorough and not self.report.counts["players added"]:
+            self._heal(who)  # or else a run in which all who are missing are down never adds one
+            self._add(card, who, choice)
+
+    def _heal(self, who):
+        for name in NAMES:
+            if self.model.world.holder_of(self.sheet_id(NAMES[name])) == who.id:
+                self.change_points(name, ("set", POINTS))
+
+    def _add(self, card, who, choice):
         gm, shown, _ = self.details(card, choice)
         form = self.run(gm.click(shown, label="Add players"))
 
