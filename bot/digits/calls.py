@@ -103,8 +103,10 @@ class CallRules(RoundRules):
     async def admit(
         self, tx: Transaction, round_: Round, newcomers: Sequence[Participant]
     ) -> list[Participant]:
-        foes = [it for it in await counters.by_ids(tx, round_.options.counter_ids) if it.stands]
-        return [_with_foe(each, CallOptions.of(round_), foes, round_.by_gm) for each in newcomers]
+        terms, faced = CallOptions.of(round_), [each.foe_id for each in round_.participants]
+        foes = [it for it in await counters.by_ids(tx, terms.counter_ids) if it.stands]
+        free = [it for it in foes if it.id not in faced or it.group_name != terms.npc]
+        return [_with_foe(it, at, terms, free, round_.by_gm) for at, it in enumerate(newcomers)]
 
     def after_void(self, participant: Participant, *, was_defence: bool) -> Participant | None:
         return None if was_defence else replace(participant, state=State.AWAITED)
@@ -209,7 +211,7 @@ async def call(
     terms = replace(terms, hidden=any(each.hidden for each in standing))
     is_gm = permissions.is_gm(await contexts.of(tx, actor))
     players = await driver.participants_for(tx, actor, party)
-    players = [_with_foe(each, terms, standing, is_gm) for each in players]
+    players = [_with_foe(each, at, terms, standing, is_gm) for at, each in enumerate(players)]
     if all(each.state is State.DOWN for each in players):
         raise UserError("Everyone picked is down. `/digits points` heals them, or pick others.")
     quiet, note, deadline = given.quiet, given.stakes, given.deadline
@@ -253,14 +255,15 @@ def _foes(terms: CallOptions, usable: list[Counter]) -> list[Counter]:
 
 
 def _with_foe(
-    player: Participant, options: CallOptions, foes: list[Counter], by_gm: bool
+    player: Participant, nth: int, options: CallOptions, foes: list[Counter], by_gm: bool
 ) -> Participant:
     """Fix a player's damage and foe, unless they pick that. A group's members attack one each."""
-    if not (options.defend and foes):
+    if not (options.defend and options.counter_ids):
         state = State.DOWN if player.is_down and options.is_attack else player.state
         damage = options.damage or (None if options.defend else player.own_damage)
-        return replace(player, state=state, foe="" if foes else options.npc, damage=damage)
-    at = player.position if foes[0].group_name == options.npc else 0
+        foe = "" if options.counter_ids else options.npc
+        return replace(player, state=state, foe=foe, damage=damage)
+    at = nth if foes and foes[0].group_name == options.npc else 0
     if at >= len(foes):
         return replace(player, state=State.SPARED)
     # A player's own call must not give a hidden figure away.

@@ -34,7 +34,7 @@ class ThrowOptions:
     npc: str = ""
     defend: bool = False
     post_id: int | None = None
-    character_id: int = 0  # whose post that is, if it is in character
+    character_id: int = 0  # who throws, if a post's name or the player has said
 
 
 @dataclass(frozen=True)
@@ -136,8 +136,7 @@ async def begin(tx: Transaction, actor: Actor, options: ThrowOptions) -> Begun:
 async def begin_as(tx: Transaction, actor: Actor, form_id: int, character_id: int) -> Begun:
     """Go on with the answer to "Which character?"."""
     options = ThrowOptions(**await pending_forms.take(tx, actor, form_id))
-    await roster.answer(tx, actor, character_id)
-    return await begin(tx, actor, options)
+    return await begin(tx, actor, replace(options, character_id=character_id))
 
 
 async def throw(

@@ -9,7 +9,6 @@ from bot.characters import roster
 from bot.characters.roster import WhichCharacter
 from bot.characters.sheet import Character
 from bot.core.errors import UserError
-from bot.core.transaction import Actor, Transaction
 from bot.delivery import answers
 from bot.delivery.cards import link
 from bot.delivery.message import Button, Message, PeopleMenu
@@ -172,15 +171,12 @@ async def _name_the_post(
 async def _throw(interaction: Interaction, post_id: int, form_id: int = 0, *chosen: int) -> None:
     """With a `form_id`, this answers "Which character?", which `/digits throw` asks too."""
     character_id = controls.chosen_character(chosen)
-
-    async def begin(tx: Transaction, actor: Actor) -> sealed.Begun:
-        if form_id:
-            return await sealed.begin_as(tx, actor, form_id, character_id)
-        options = sealed.ThrowOptions(post_id=post_id, character_id=character_id)
-        return await sealed.begin(tx, actor, options)
-
     await require_reach(interaction)
-    await act(interaction, begin).private(sealed_cards.pad)
+    if form_id:
+        await act(interaction, sealed.begin_as, form_id, character_id).private(sealed_cards.pad)
+    else:
+        options = sealed.ThrowOptions(post_id=post_id, character_id=character_id)
+        await act(interaction, sealed.begin, options).private(sealed_cards.pad)
 
 
 async def _call(
