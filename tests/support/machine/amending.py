@@ -81,5 +81,8 @@ class Amending(Fight):
             how, amount = change
             form = self.run(gm.click(shown, label="Points…"))
             self.act(gm.submit_modal(form, {"how": how, "amount": str(amount)}))
+            game_id = self.game_id(self.place_of(card))
+            if not self.model.world.evidence.is_in(who["character_id"], game_id):
+                return  # its player has left with it, so this game's GM may not change it
             self.books.points[who["character_id"]].change(how, amount)
             self.report.counts["points changed in Details"] += 1
