@@ -163,11 +163,16 @@ async def called(
 ) -> dict[int, Character]:
     """As `playing_in_game`, but whoever is called as one of their characters has that one."""
     playing = await playing_in_game(tx, location, (each.id for each in party))
-    for each in (it for it in party if it.character_id):
-        named, game = await by_id(tx, each.character_id), await game_at(tx, location)
-        if named and named.player_id == each.id and not named.companion and may_act_in(game, named):
-            playing[each.id] = named
-    return playing
+    return playing | await still_theirs(tx, location, {it.id: it.character_id for it in party})
+
+
+async def still_theirs(
+    tx: Transaction, location: Location, named: dict[int | None, int | None]
+) -> dict[int, Character]:
+    """Of the sheet that is `named` for each player, those that they can play in this game."""
+    found = await by_ids(tx, named.values()) if any(named.values()) else {}
+    own = (it for it in found.values() if named.get(it.player_id) == it.id and not it.companion)
+    return {it.player_id: it for it in own if may_act_in(await game_at(tx, location), it)}
 
 
 def may_act_in(game: Game, character: Character) -> bool:

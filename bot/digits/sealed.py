@@ -148,7 +148,7 @@ async def throw(
     """
     options = ThrowOptions(**await pending_forms.take(tx, actor, form_id))
     player, foe = await _sides(tx, actor, options)
-    player = replace(player, throw=number or tx.roll(digits.RING), at_random=not number)
+    player = throwing.in_secret(tx, player, number)
     gms = await _raters(tx, actor, owner_id)
     sides = (foe, player) if options.defend else (player, foe)
     stored = SealedOptions(is_check=not options.npc, hidden=foe.hidden)
@@ -190,11 +190,11 @@ async def _sides(
     if options.npc:
         counters.refuse_misspelt(options.npc, await counters.usable(tx, actor))
         participant = await challenges.as_npc(tx, actor, participant, options.npc)
-    sheets = await roster.playable(tx, actor.guild_id, actor.id)
     character = (await roster.playing_in_game(tx, actor, [actor.id])).get(actor.id)
     if options.character_id:
         character = await roster.answer(tx, actor, options.character_id)
-    elif character is None and any(each.total_points or each.damage for each in sheets):
+    sheets = [] if character else await roster.playable(tx, actor.guild_id, actor.id)
+    if any(each.total_points or each.damage for each in sheets):
         character = await roster.own(tx, actor, None)  # which asks, since it is not clear
         await roster.require_in_game(tx, actor, character)
     if character and character.is_down and options.npc and not options.defend:

@@ -301,11 +301,8 @@ async def follow_choice(tx: Transaction, guild_id: int, player_ids: Sequence[int
     for made in RULES.among(await rounds.answerable(tx, player_ids, "+guild_id = ?", guild_id)):
         theirs = [it for it in made.participants if it.player_id in player_ids and it.may_answer]
         # For want of a clearer choice, a player keeps the sheet that the call names.
-        game = await roster.game_at(tx, made)
-        named = await roster.by_ids(tx, (each.character_id for each in theirs))
-        pairs = {(each.player_id, each.character_id) for each in theirs}
-        own = (it for it in named.values() if (it.player_id, it.id) in pairs and not it.companion)
-        playing = {it.player_id: it for it in own if roster.may_act_in(game, it)}
+        named = {each.player_id: each.character_id for each in theirs}
+        playing = await roster.still_theirs(tx, made, named)
         party = [Person(each.player_id or 0, "", character_id=each.called_as) for each in theirs]
         playing |= await roster.called(tx, made, party)
         now = (each.playing(playing.get(each.player_id or 0)) for each in theirs)

@@ -188,9 +188,8 @@ async def _call(
         return
     await require_post(interaction, post_id)
     author = await people.member_of(interaction, author_id)
-    author = replace(
-        author, post_id=post_id, character_id=controls.chosen_character(chosen) or None
-    )
+    as_id = controls.chosen_character(chosen)
+    author = replace(author, post_id=post_id, character_id=as_id or None)
     asked: Attribute | int = -choice if choice < 0 else list(Attribute)[choice]
     await start_round(interaction, [author], act(interaction, post_calls.call, author, asked))
 

@@ -41,10 +41,9 @@ def _gms(game: Game) -> str:
 def _pause(status: GameStatus) -> str:
     if not status.paused:
         return ""
-    until = status.game.resume_at
-    return "⏸️ " + (
-        tr("Paused until {time}.", time=timestamp(until, "f")) if until else tr("Paused.")
-    )
+    if until := status.game.resume_at:
+        return "⏸️ " + tr("Paused until {time}.", time=timestamp(until, "f"))
+    return "⏸️ " + tr("Paused.")
 
 
 def _party(status: GameStatus) -> list[str]:

@@ -64,7 +64,8 @@ class CallView(round_cards.RoundView):
         if not any(each.may_answer for each in round_.participants):
             return []
         assist = [Button(tr("Assist"), Route.ASSIST.id(round_.id), ButtonStyle.success)]
-        assist *= round_.awaited != [participant]  # nobody assists themselves
+        if round_.awaited == [participant]:
+            assist = []  # nobody assists themselves
         if CallOptions.of(round_).attribute:
             return [[Button(tr("Roll"), Route.ROLL.id(round_.id), ButtonStyle.primary), *assist]]
         attributes = [

@@ -3,7 +3,7 @@
 import discord
 import pytest
 
-from tests.support.table import DAY, labels, text
+from tests.support.table import AUTOMOD, DAY, labels, text
 
 
 def channel_without(table, permission):
@@ -149,7 +149,7 @@ async def test_a_void_brings_back_the_deleted_card_of_the_call_it_reopens(table)
 
 async def test_a_card_that_discord_refused_is_tried_again_at_the_reminder(table):
     table.env.inject_error("POST", "/interactions/*", status=404, code=10062)
-    table.fail_sends(table.channel, 200000, status=400, times=1)
+    table.fail_sends(table.channel, AUTOMOD, status=400, times=1)
     await table.gm.slash(table.channel, "wid call", attribute="composure", player=table.ann)
     await table.wait(DAY)
     card, reminder = table.messages()

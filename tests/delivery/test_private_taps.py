@@ -8,9 +8,7 @@ from tests.support.posts import offer, roll_with, write
 from tests.support.rounds import rank_party
 from tests.support.standin import entities
 from tests.support.standin.waiting import until
-from tests.support.table import DAY, labels, text
-
-AUTOMOD = 200000
+from tests.support.table import AUTOMOD, DAY, labels, text
 
 
 def assert_sent_apart(table, result, words, where=None):

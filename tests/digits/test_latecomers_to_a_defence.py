@@ -3,8 +3,7 @@
 import pytest
 
 from tests.support.details import add_players
-from tests.support.rounds import add, arm_party, fight
-from tests.support.table import text
+from tests.support.rounds import add, arm_party, fight, line_of
 
 
 @pytest.fixture(autouse=True)
@@ -13,18 +12,14 @@ async def rats(table):
     await add(table, "Rat", 3, count=3, damage=1)
 
 
-def line_for(card, name):
-    return next(each for each in text(card).splitlines() if f"{name} (" in each)
-
-
 async def test_a_latecomer_faces_the_one_that_is_free_after_another_has_fallen(table):
     card = await fight(table, table.ann, table.bob, npc="Rat", defend=True)
     await table.do(table.gm, "counter change", name="Rat 1", set=0)
 
     await add_players(table, card, table.cat, table.dan)
 
-    assert line_for(card, "Cy").endswith("faces Rat 3")
-    assert line_for(card, "Dee").endswith("not attacked")
+    assert line_of(card, "Cy").endswith("faces Rat 3")
+    assert line_of(card, "Dee").endswith("not attacked")
 
 
 async def test_one_that_has_risen_attacks_a_latecomer_and_none_attacks_twice(table):
@@ -34,5 +29,5 @@ async def test_one_that_has_risen_attacks_a_latecomer_and_none_attacks_twice(tab
 
     await add_players(table, card, table.cat)
 
-    assert line_for(card, "Bo").endswith("faces Rat 3")
-    assert line_for(card, "Cy").endswith("faces Rat 1")
+    assert line_of(card, "Bo").endswith("faces Rat 3")
+    assert line_of(card, "Cy").endswith("faces Rat 1")

@@ -4,9 +4,8 @@ Controls are found by their `custom_id`, so it plays the same in any language.
 """
 
 from tests.support.rounds import shown_in
-from tests.support.table import DAY, answer, controls, number_of
+from tests.support.table import AUTOMOD, DAY, answer, controls, number_of
 
-AUTOMOD = 200000
 NOTE = "*" * 500  # An asterisk takes twice the room once it is escaped.
 LOOK_UPS = (
     "character list",

@@ -16,6 +16,7 @@ from bot.client import create_bot
 MINUTE = 60
 HOUR = 60 * MINUTE
 DAY = 24 * HOUR
+AUTOMOD = 200000  # the code of a message that it blocks
 
 
 class Dice:
